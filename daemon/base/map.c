@@ -1,0 +1,89 @@
+#include "base/map.h"
+
+#include "base/dice.h"
+#include "base/memory.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Open addressing with linear probing, at most half full. */
+
+static const char *key_of(const void *item)
+{
+    return *(const char *const *)item;
+}
+
+static uint32_t home_of(const struct map *map, uint64_t hash)
+{
+    return (uint32_t)((hash ^ hash >> 32) * 0x9E3779B97F4A7C15 >> 32) & (map->capacity - 1);
+}
+
+static uint32_t after(const struct map *map, uint32_t place)
+{
+    return (place + 1) & (map->capacity - 1);
+}
+
+void *map_find(const struct map *map, const char *key)
+{
+    if (map->count == 0) return NULL;
+    uint64_t hash = hash_text(key);
+    for (uint32_t place = home_of(map, hash);; place = after(map, place)) {
+        const struct map_entry *entry = &map->entries[place];
+        if (!entry->item || (entry->hash == hash && strcmp(key_of(entry->item), key) == 0))
+            return entry->item;
+    }
+}
+
+static void place_entry(struct map *map, struct map_entry entry)
+{
+    uint32_t place = home_of(map, entry.hash);
+    while (map->entries[place].item) place = after(map, place);
+    map->entries[place] = entry;
+    map->count++;
+}
+
+void map_reserve(struct map *map)
+{
+    if (map->count < map->capacity / 2) return;
+    struct map grown = {.capacity = map->capacity ? 2 * map->capacity : 8};
+    grown.entries = memory_allocate(grown.capacity * sizeof *grown.entries);
+    for (uint32_t place = 0; place < map->capacity; place++)
+        if (map->entries[place].item) place_entry(&grown, map->entries[place]);
+    free(map->entries);
+    *map = grown;
+}
+
+void map_insert(struct map *map, void *item)
+{
+    map_reserve(map);
+    place_entry(map, (struct map_entry){hash_text(key_of(item)), item});
+}
+
+void map_remove(struct map *map, const void *item)
+{
+    uint32_t hole = home_of(map, hash_text(key_of(item)));
+    while (map->entries[hole].item != item) hole = after(map, hole);
+
+    /* Pull back each later entry that the hole would cut off from its home. */
+    uint32_t mask = map->capacity - 1;
+    for (uint32_t place = after(map, hole); map->entries[place].item; place = after(map, place)) {
+        uint32_t home = home_of(map, map->entries[place].hash);
+        if (((place - home) & mask) < ((place - hole) & mask)) continue;
+        map->entries[hole] = map->entries[place];
+        hole = place;
+    }
+    map->entries[hole].item = NULL;
+    map->count--;
+}
+
+void map_free(struct map *map)
+{
+    free(map->entries);
+    *map = (struct map){0};
+}
+
+void map_free_all(struct map *map)
+{
+    for (uint32_t place = 0; place < map->capacity; place++) free(map->entries[place].item);
+    map_free(map);
+}

@@ -1,0 +1,41 @@
+/* A hash table of items that it does not own. An item is a struct whose first member is its key, a
+ * `const char *`. All zeroes is an empty map. */
+#pragma once
+
+#include <stdint.h>
+
+struct map_entry {
+    uint64_t hash;
+    void *item; /* NULL where the entry is free */
+};
+
+struct map {
+    struct map_entry *entries;
+    uint32_t count, capacity;
+};
+
+/* Sets `item` to each item in turn, in no useful order. The map must not change meanwhile. */
+#define MAP_EACH(type, item, map)                                                                            \
+    for (uint32_t place_ = 0; place_ < (map).capacity; place_++)                                             \
+        for (type *item = map_item_at(&(map), place_); item; item = NULL)
+
+static inline void *map_item_at(const struct map *map, uint32_t place)
+{
+    return map->entries[place].item;
+}
+
+void *map_find(const struct map *map, const char *key);
+
+/* Makes sure that the next map_insert() allocates nothing. */
+void map_reserve(struct map *map);
+
+/* The item's key must not be in the map. */
+void map_insert(struct map *map, void *item);
+
+/* The item must be in the map. */
+void map_remove(struct map *map, const void *item);
+
+void map_free(struct map *map);
+
+/* Also calls free() on each item. */
+void map_free_all(struct map *map);

@@ -1,0 +1,43 @@
+#include "base/memory.h"
+
+#include "base/log.h"
+
+#include <setjmp.h>
+#include <stdlib.h>
+
+static _Thread_local jmp_buf *innermost_attempt;
+
+_Noreturn void memory_exhausted(void)
+{
+    if (innermost_attempt) longjmp(*innermost_attempt, 1);
+    log_error("out of memory");
+    abort();
+}
+
+void *memory_allocate(size_t size)
+{
+    void *block = calloc(1, size ? size : 1);
+    if (!block) memory_exhausted();
+    return block;
+}
+
+void *memory_resize(void *block, size_t size)
+{
+    void *resized = realloc(block, size ? size : 1);
+    if (!resized) memory_exhausted();
+    return resized;
+}
+
+bool memory_attempt(void (*work)(void *context), void *context)
+{
+    jmp_buf *outer = innermost_attempt;
+    jmp_buf attempt;
+    if (setjmp(attempt)) {
+        innermost_attempt = outer;
+        return false;
+    }
+    innermost_attempt = &attempt;
+    work(context);
+    innermost_attempt = outer;
+    return true;
+}

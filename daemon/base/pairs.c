@@ -1,0 +1,66 @@
+#include "base/pairs.h"
+
+#include "base/memory.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static int compare_pairs(const void *left, const void *right)
+{
+    const struct pair *a = left;
+    const struct pair *b = right;
+    int order = strcmp(a->key, b->key);
+    return order ? order : strcmp(a->text, b->text);
+}
+
+static const char *append_text(char **end, const char *text)
+{
+    const char *copy = *end;
+    *end = stpcpy(*end, text) + 1;
+    return copy;
+}
+
+struct pairs *pairs_copy(const struct pairs *pairs)
+{
+    size_t count = pairs_count(pairs);
+    if (count == 0) return NULL;
+
+    size_t size = sizeof(struct pairs) + 2 * count * sizeof(struct pair);
+    for (size_t i = 0; i < count; i++) size += strlen(pairs->items[i].key) + strlen(pairs->items[i].text) + 2;
+    struct pairs *copy = memory_allocate(size);
+    struct pair *items = (struct pair *)(copy + 1);
+    struct pair *sorted = items + count;
+    char *end = (char *)(sorted + count);
+
+    for (size_t i = 0; i < count; i++) {
+        items[i].key = append_text(&end, pairs->items[i].key);
+        items[i].text = append_text(&end, pairs->items[i].text);
+        items[i].number = pairs->items[i].number;
+        sorted[i] = items[i];
+    }
+    qsort(sorted, count, sizeof *sorted, compare_pairs);
+    *copy = (struct pairs){pairs->count, items, sorted};
+    return copy;
+}
+
+uint32_t pairs_seek(const struct pairs *pairs, const char *key, const char *text)
+{
+    const struct pair wanted = {.key = key, .text = text};
+    uint32_t low = 0;
+    uint32_t high = pairs_count(pairs);
+    while (low < high) {
+        uint32_t middle = low + (high - low) / 2;
+        if (compare_pairs(&pairs->sorted[middle], &wanted) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+const struct pair *pairs_find(const struct pairs *pairs, const char *key, const char *text)
+{
+    if (!pairs) return NULL;
+    const struct pair wanted = {.key = key, .text = text};
+    return bsearch(&wanted, pairs->sorted, pairs->count, sizeof wanted, compare_pairs);
+}

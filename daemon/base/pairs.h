@@ -1,0 +1,31 @@
+/* A short, fixed list of strings paired with numbers (`dispositions`) or with other strings (`enemies`). It
+ * keeps the order in which it was given, and can be searched. A NULL `struct pairs *` is the empty list. */
+#pragma once
+
+#include <stdint.h>
+
+struct pair {
+    const char *key;
+    const char *text; /* "" in a list of numbers */
+    double number;
+};
+
+struct pairs {
+    uint32_t count;
+    const struct pair *items;
+    const struct pair *sorted; /* by key, then by text; only in what pairs_copy() returns */
+};
+
+/* Returns a deep copy in one block, to be given to free(). */
+struct pairs *pairs_copy(const struct pairs *pairs);
+
+static inline uint32_t pairs_count(const struct pairs *pairs)
+{
+    return pairs ? pairs->count : 0;
+}
+
+/* The index in `sorted` of the first pair that is not before (key, text). */
+uint32_t pairs_seek(const struct pairs *pairs, const char *key, const char *text);
+
+/* Returns NULL if there is no such pair. */
+const struct pair *pairs_find(const struct pairs *pairs, const char *key, const char *text);

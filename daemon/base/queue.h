@@ -1,0 +1,36 @@
+/* First-in, first-out queues threaded through their members. All zeroes is an empty queue. */
+#pragma once
+
+#include <stddef.h>
+
+struct queue_link {
+    struct queue_link *next;
+};
+
+struct queue {
+    struct queue_link *first, *last;
+};
+
+static inline void queue_push(struct queue *queue, struct queue_link *link)
+{
+    link->next = NULL;
+    *(queue->last ? &queue->last->next : &queue->first) = link;
+    queue->last = link;
+}
+
+/* Returns NULL if the queue is empty. */
+static inline struct queue_link *queue_pop(struct queue *queue)
+{
+    struct queue_link *link = queue->first;
+    if (link) queue->first = link->next;
+    if (!queue->first) queue->last = NULL;
+    return link;
+}
+
+/* Empties the queue and returns what it held. */
+static inline struct queue queue_take(struct queue *queue)
+{
+    struct queue taken = *queue;
+    *queue = (struct queue){0};
+    return taken;
+}

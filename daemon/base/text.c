@@ -1,0 +1,149 @@
+#include "base/text.h"
+
+#include <stdio.h>
+#include <string.h>
+
+size_t text_character_length(const char *text)
+{
+    const unsigned char *bytes = (const unsigned char *)text;
+    if (bytes[0] < 0x80) return bytes[0] ? 1 : 0;
+    if (bytes[0] < 0xC2 || bytes[0] > 0xF4) return 0;
+
+    /* The second byte's range rules out overlong forms, surrogates and anything past U+10FFFF. */
+    unsigned lowest = bytes[0] == 0xE0 ? 0xA0 : bytes[0] == 0xF0 ? 0x90 : 0x80;
+    unsigned highest = bytes[0] == 0xED ? 0x9F : bytes[0] == 0xF4 ? 0x8F : 0xBF;
+    if (bytes[1] < lowest || bytes[1] > highest) return 0;
+
+    size_t length = bytes[0] < 0xE0 ? 2 : bytes[0] < 0xF0 ? 3 : 4;
+    for (size_t i = 2; i < length; i++)
+        if ((bytes[i] & 0xC0) != 0x80) return 0;
+    return length;
+}
+
+/* `text` starts with a well-formed character. */
+static bool starts_with_control(const char *text)
+{
+    const unsigned char *bytes = (const unsigned char *)text;
+    return bytes[0] < 0x20 || bytes[0] == 0x7F || (bytes[0] == 0xC2 && bytes[1] < 0xA0);
+}
+
+const char *text_id_fault(const char *text)
+{
+    if (!*text) return "is empty";
+    const char *next = text;
+    while (*next) {
+        size_t length = text_character_length(next);
+        if (length == 0) return "is not UTF-8";
+        if (starts_with_control(next)) return "has a control character";
+        next += length;
+    }
+    return next - text > ID_MAX_BYTES ? "is longer than 128 bytes" : NULL;
+}
+
+bool text_is_name(const char *text)
+{
+    size_t length = strspn(text, "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_-.");
+    return length >= 1 && length <= NAME_MAX_BYTES && text[length] == '\0' && text[0] != '.';
+}
+
+void text_make_printable(char *text)
+{
+    while (*text) {
+        size_t length = text_character_length(text);
+        if (length == 0 || starts_with_control(text))
+            *text++ = '?';
+        else
+            text += length;
+    }
+}
+
+/* Steps past the next character that counts in a loose comparison, and returns it in lower case. */
+static int next_loosely(const char **text)
+{
+    while (**text == '_') ++*text;
+    int character = (unsigned char)**text;
+    if (character) ++*text;
+    return character >= 'A' && character <= 'Z' ? character - 'A' + 'a' : character;
+}
+
+bool text_equal_loosely(const char *a, const char *b)
+{
+    for (;;) {
+        int character = next_loosely(&a);
+        if (character != next_loosely(&b)) return false;
+        if (!character) return true;
+    }
+}
+
+int text_find_loosely(const char *const *words, const char *text)
+{
+    for (int i = 0; words[i]; i++)
+        if (text_equal_loosely(words[i], text)) return i;
+    return -1;
+}
+
+enum { LONGEST_COMPARED = 40 };
+
+static size_t fold(const char *text, int folded[LONGEST_COMPARED])
+{
+    size_t length = 0;
+    while (length < LONGEST_COMPARED && (folded[length] = next_loosely(&text))) length++;
+    return length;
+}
+
+static size_t least(size_t a, size_t b)
+{
+    return a < b ? a : b;
+}
+
+size_t text_distance(const char *a, const char *b)
+{
+    int x[LONGEST_COMPARED];
+    int y[LONGEST_COMPARED];
+    size_t x_length = fold(a, x);
+    size_t y_length = fold(b, y);
+
+    /* edits[i][j] parts the first i of x from the first j of y. Swapping two neighbours is one edit. */
+    size_t edits[LONGEST_COMPARED + 1][LONGEST_COMPARED + 1] = {{0}};
+    for (size_t i = 0; i <= x_length; i++) {
+        for (size_t j = 0; j <= y_length; j++) {
+            if (i == 0 || j == 0) {
+                edits[i][j] = i + j;
+                continue;
+            }
+            size_t best = least(edits[i - 1][j], edits[i][j - 1]) + 1;
+            best = least(best, edits[i - 1][j - 1] + (x[i - 1] != y[j - 1]));
+            if (i > 1 && j > 1 && x[i - 1] == y[j - 2] && x[i - 2] == y[j - 1])
+                best = least(best, edits[i - 2][j - 2] + 1);
+            edits[i][j] = best;
+        }
+    }
+    return edits[x_length][y_length];
+}
+
+const char *text_list_choices(const char *const *words, char *out, size_t size)
+{
+    size_t length = 0;
+    out[0] = '\0';
+    for (size_t i = 0; words[i] && length < size; i++) {
+        const char *separator = i == 0 ? "" : words[i + 1] ? ", " : " or ";
+        length += (size_t)snprintf(out + length, size - length, "%s%s", separator, words[i]);
+    }
+    return out;
+}
+
+bool text_to_whole(const char *text, uint64_t *whole)
+{
+    *whole = 0;
+    if (!*text) return false;
+    for (; *text; text++) {
+        if (*text < '0' || *text > '9' || *whole > (UINT64_MAX - 9) / 10) return false;
+        *whole = *whole * 10 + (uint64_t)(*text - '0');
+    }
+    return true;
+}
+
+int text_compare(const void *a, const void *b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}

@@ -1,0 +1,47 @@
+/* Judging, comparing and listing users' text. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define ID_MAX_BYTES 128
+#define NAME_MAX_BYTES 64
+
+/* A view of strings that someone else owns. */
+struct texts {
+    const char **items;
+    uint32_t count;
+};
+
+/* The length of the well-formed UTF-8 character that `text` starts with, or 0 if there is none. */
+size_t text_character_length(const char *text);
+
+/* Why `text` can't be the id of an actor, space, party or faction, as in "the id is empty"; NULL if it can.
+ */
+const char *text_id_fault(const char *text);
+
+/* Whether `text` can name a world or a client. */
+bool text_is_name(const char *text);
+#define NAME_RULE "1 to 64 of A-Z a-z 0-9 _ - . and does not start with a dot"
+
+/* Replaces control characters and broken UTF-8 with question marks. */
+void text_make_printable(char *text);
+
+/* Equal but for letter case and underscores. */
+bool text_equal_loosely(const char *a, const char *b);
+
+/* The index of the word, in a list that ends with NULL, that loosely equals `text`; -1 if there is none. */
+int text_find_loosely(const char *const *words, const char *text);
+
+/* How many edits part the two, case and underscores aside. For suggesting what a typist meant. */
+size_t text_distance(const char *a, const char *b);
+
+/* Writes a list that ends with NULL as "a, b or c". Returns `out`. */
+const char *text_list_choices(const char *const *words, char *out, size_t size);
+
+/* Reads a string of decimal digits and nothing else. */
+bool text_to_whole(const char *text, uint64_t *whole);
+
+/* For qsort() and bsearch() on arrays of strings. */
+int text_compare(const void *a, const void *b);

@@ -1,0 +1,150 @@
+#include "base/wire.h"
+
+#include <endian.h>
+#include <float.h>
+
+enum { FLOAT_FOLLOWS = 254, DOUBLE_FOLLOWS = 255, LONGEST_WHOLE = 10, LONGEST_NUMBER = 9 };
+
+void wire_put_whole(struct buffer *buffer, uint64_t whole)
+{
+    char *start = buffer_reserve(buffer, LONGEST_WHOLE);
+    char *out = start;
+    for (; whole >= 0x80; whole >>= 7) *out++ = (char)(whole | 0x80);
+    *out++ = (char)whole;
+    buffer->length += (size_t)(out - start);
+}
+
+static size_t encode_number(char *out, double number)
+{
+    if (number >= 0 && number < FLOAT_FOLLOWS && number == (int)number) {
+        out[0] = (char)(int)number;
+        return 1;
+    }
+    if (fabs(number) <= FLT_MAX && (float)number == number) {
+        float narrow = (float)number;
+        uint32_t bits;
+        memcpy(&bits, &narrow, sizeof bits);
+        bits = htole32(bits);
+        out[0] = (char)FLOAT_FOLLOWS;
+        memcpy(out + 1, &bits, sizeof bits);
+        return 1 + sizeof bits;
+    }
+    uint64_t bits;
+    memcpy(&bits, &number, sizeof bits);
+    bits = htole64(bits);
+    out[0] = (char)DOUBLE_FOLLOWS;
+    memcpy(out + 1, &bits, sizeof bits);
+    return 1 + sizeof bits;
+}
+
+void wire_put_number(struct buffer *buffer, double number)
+{
+    char *out = buffer_reserve(buffer, LONGEST_NUMBER);
+    buffer->length += encode_number(out, number);
+}
+
+void wire_put_vector(struct buffer *buffer, struct vec3 vector)
+{
+    for (int axis = 0; axis < AXIS_COUNT; axis++) wire_put_number(buffer, vector.along[axis]);
+}
+
+void wire_put_text(struct buffer *buffer, const char *text)
+{
+    buffer_add(buffer, text, strlen(text) + 1);
+}
+
+void wire_put_bytes(struct buffer *buffer, const void *bytes, size_t length)
+{
+    wire_put_whole(buffer, length);
+    buffer_add(buffer, bytes, length);
+}
+
+void wire_fail(struct wire_reader *reader)
+{
+    reader->failed = true;
+    reader->left = 0;
+}
+
+/* Returns the next `length` bytes, or NULL if there are too few. */
+static const char *take(struct wire_reader *reader, size_t length)
+{
+    if (length > reader->left || reader->left == 0) {
+        if (length) wire_fail(reader);
+        return NULL;
+    }
+    const char *bytes = reader->next;
+    reader->next += length;
+    reader->left -= length;
+    return bytes;
+}
+
+uint64_t wire_get_whole(struct wire_reader *reader)
+{
+    uint64_t whole = 0;
+    for (unsigned shift = 0; shift < 64; shift += 7) {
+        const char *byte = take(reader, 1);
+        if (!byte) break;
+        whole |= (uint64_t)(*byte & 0x7F) << shift;
+        if (!(*byte & 0x80)) return whole;
+    }
+    wire_fail(reader);
+    return 0;
+}
+
+uint32_t wire_get_below(struct wire_reader *reader, uint64_t bound)
+{
+    uint64_t whole = wire_get_whole(reader);
+    if (whole < bound && whole <= UINT32_MAX) return (uint32_t)whole;
+    wire_fail(reader);
+    return 0;
+}
+
+uint32_t wire_get_count(struct wire_reader *reader)
+{
+    return wire_get_below(reader, reader->left);
+}
+
+double wire_get_number(struct wire_reader *reader)
+{
+    const char *first = take(reader, 1);
+    if (!first) return 0;
+    unsigned char form = (unsigned char)*first;
+    if (form < FLOAT_FOLLOWS) return form;
+
+    const char *bytes = take(reader, form == FLOAT_FOLLOWS ? sizeof(float) : sizeof(double));
+    if (!bytes) return 0;
+    if (form == FLOAT_FOLLOWS) {
+        uint32_t bits;
+        float narrow;
+        memcpy(&bits, bytes, sizeof bits);
+        bits = le32toh(bits);
+        memcpy(&narrow, &bits, sizeof narrow);
+        return narrow;
+    }
+    uint64_t bits;
+    double number;
+    memcpy(&bits, bytes, sizeof bits);
+    bits = le64toh(bits);
+    memcpy(&number, &bits, sizeof number);
+    return number;
+}
+
+struct vec3 wire_get_vector(struct wire_reader *reader)
+{
+    struct vec3 vector;
+    for (int axis = 0; axis < AXIS_COUNT; axis++) vector.along[axis] = wire_get_number(reader);
+    return vector;
+}
+
+const char *wire_get_text(struct wire_reader *reader)
+{
+    const char *text = take(reader, (reader->left ? strnlen(reader->next, reader->left) : 0) + 1);
+    return text ? text : "";
+}
+
+struct wire_reader wire_get_bytes(struct wire_reader *reader)
+{
+    size_t length = wire_get_count(reader);
+    const char *bytes = take(reader, length);
+    return (struct wire_reader){.next = bytes, .left = bytes ? length : 0, .failed = reader->failed};
+}

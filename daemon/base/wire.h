@@ -1,0 +1,45 @@
+/* The compact, portable encoding of everything that npcd stores as bytes. Changing it changes the format of
+ * the database.
+ *
+ *   whole    7 bits to the byte, lowest first; the top bit says that another byte follows
+ *   number   one byte below 254: that number; 254: a little-endian float; 255: a little-endian double
+ *   text     its bytes and a NUL
+ *   bytes    a whole for the length, then that many bytes
+ */
+#pragma once
+
+#include "base/buffer.h"
+#include "base/vec3.h"
+
+#include <stdbool.h>
+
+void wire_put_whole(struct buffer *buffer, uint64_t whole);
+void wire_put_number(struct buffer *buffer, double number);
+void wire_put_vector(struct buffer *buffer, struct vec3 vector);
+void wire_put_text(struct buffer *buffer, const char *text);
+void wire_put_bytes(struct buffer *buffer, const void *bytes, size_t length);
+
+/* Reads bytes that it does not own. Past a fault it yields zeroes and empty text, so a caller checks `failed`
+ * once, at the end. */
+struct wire_reader {
+    const char *next;
+    size_t left;
+    bool failed;
+};
+
+static inline struct wire_reader wire_reader(const void *bytes, size_t length)
+{
+    return (struct wire_reader){.next = bytes, .left = length};
+}
+
+void wire_fail(struct wire_reader *reader);
+
+uint64_t wire_get_whole(struct wire_reader *reader);
+/* A whole that must be less than `bound`. */
+uint32_t wire_get_below(struct wire_reader *reader, uint64_t bound);
+/* The length of a list, which can't have more items than there are bytes left. */
+uint32_t wire_get_count(struct wire_reader *reader);
+double wire_get_number(struct wire_reader *reader);
+struct vec3 wire_get_vector(struct wire_reader *reader);
+const char *wire_get_text(struct wire_reader *reader);
+struct wire_reader wire_get_bytes(struct wire_reader *reader);
