@@ -1,0 +1,65 @@
+#include "rules/rules.h"
+
+static double energy(const struct actor *actor, const struct settings *settings)
+{
+    return settings->fFatigueBase -
+           settings->fFatigueMult * (1 - stat_ratio(actor->fatigue, actor->max_fatigue));
+}
+
+static double stealth(const struct encounter *encounter)
+{
+    const struct actor *other = encounter->other;
+    const struct settings *settings = encounter->settings;
+
+    double sneaking = 0;
+    if (other->sneaking) {
+        double skill = settings->fSneakSkillMult * other->sneak + 0.2 * other->agility + 0.1 * other->luck +
+                       other->boot_weight * settings->fSneakBootMult;
+        double remoteness =
+            settings->fSneakDistanceBase + settings->fSneakDistanceMultiplier * encounter->distance;
+        sneaking = skill * remoteness * energy(other, settings);
+    }
+    return sneaking + other->chameleon + (other->invisible ? 100 : 0);
+}
+
+static double vigilance(const struct encounter *encounter)
+{
+    const struct actor *npc = encounter->npc;
+    const struct settings *settings = encounter->settings;
+
+    bool behind = vec3_dot(npc->facing, vec3_minus(encounter->other->position, npc->position)) < 0;
+    double view = behind ? settings->fSneakNoViewMult : settings->fSneakViewMult;
+    return (npc->sneak + 0.2 * npc->agility + 0.1 * npc->luck - npc->blind) * energy(npc, settings) * view;
+}
+
+/* A roll stands for a whole period, so that scanning faster does not make sneaking harder. */
+static int current_roll(const struct encounter *encounter)
+{
+    int64_t interval = encounter->settings->awareness_interval_ms;
+    int64_t phase = (int64_t)(encounter->npc->hash % (uint64_t)interval);
+    int64_t period = (encounter->now_ms + interval - phase) / interval;
+    return roll(encounter->settings, encounter->npc, encounter->other, period);
+}
+
+struct awareness awareness_check(const struct encounter *encounter)
+{
+    struct awareness check = {stealth(encounter), vigilance(encounter), current_roll(encounter), 0, false};
+    double needed = check.stealth - check.vigilance;
+    check.noticed = check.roll >= needed;
+    check.notice_chance = (100 - fmin(fmax(ceil(needed), 0), 100)) / 100;
+    return check;
+}
+
+static bool is_chasing(const struct actor *npc, const struct actor *other)
+{
+    enum action action = npc->mind.action;
+    return other == npc->mind.target &&
+           (action == ACTION_FIGHT || action == ACTION_FLEE || action == ACTION_UPHOLD_LAW);
+}
+
+bool awareness_holds(const struct encounter *encounter)
+{
+    if (is_chasing(encounter->npc, encounter->other) && !actor_is_concealed(encounter->other)) return true;
+    double needed = stealth(encounter) - vigilance(encounter);
+    return needed <= 0 || current_roll(encounter) >= needed;
+}

@@ -1,0 +1,95 @@
+#include "rules/rules.h"
+
+static bool is_werewolf(const struct actor *actor)
+{
+    return actor->werewolf || (actor_is_player(actor) && actor->known_werewolf);
+}
+
+static bool is_enemy(const struct encounter *encounter)
+{
+    const struct pairs *enemies = encounter->settings->enemies;
+    return enemies && pairs_find(enemies, encounter->npc->faction, encounter->other->faction);
+}
+
+static bool is_fighting_an_ally(const struct actor *npc, const struct actor *other)
+{
+    if (npc->side->size < 2) return false;
+    LIST_EACH (opponent, other->mind.opponents)
+        if (actors_are_allies(npc, opponent->actor)) return true;
+    LIST_EACH (attacker, other->attackers)
+        if (actors_are_allies(npc, *attacker)) return true;
+    return false;
+}
+
+/* The rows that calm passes over. */
+static enum reason provocation(const struct actor *npc, const struct actor *other)
+{
+    if (actor_find_opponent(other, npc)) return REASON_SELF_DEFENCE;
+    if (is_fighting_an_ally(npc, other)) return REASON_DEFENDING_ALLY;
+
+    if (npc->kind != KIND_NPC || !npc->guard) return REASON_NONE;
+    if (actor_is_player(other) && other->resisting_arrest) return REASON_RESISTING_ARREST;
+
+    if (!actor_in_combat(other)) return REASON_NONE;
+    if (other->kind == KIND_CREATURE && other->side->people_in_play == 0) return REASON_WILD_CREATURE;
+    if (is_werewolf(other)) return REASON_WEREWOLF;
+    if (npc->enforces_warrants && actor_is_player(other) && other->death_warrant && !other->chargen)
+        return REASON_DEATH_WARRANT;
+    return REASON_NONE;
+}
+
+static double disposition_toward(const struct actor *npc, const struct actor *other)
+{
+    const struct pair *particular = npc->dispositions ? pairs_find(npc->dispositions, other->id, "") : NULL;
+    return particular ? particular->number : npc->disposition;
+}
+
+double fight_distance(const struct encounter *encounter)
+{
+    const struct actor *npc = encounter->npc;
+    if (!npc->flying && !npc->swimming) return encounter->distance;
+    enum axis up = encounter->settings->up_axis;
+    double rise = encounter->other->position.along[up] - npc->position.along[up];
+    return encounter->distance - fabs(rise) * encounter->settings->scale;
+}
+
+double fight_distance_term(const struct settings *settings, double distance)
+{
+    return settings->iFightDistanceBase - settings->fFightDistanceMultiplier * distance;
+}
+
+struct urge fight_urge(const struct encounter *encounter)
+{
+    const struct actor *npc = encounter->npc;
+    const struct actor *other = encounter->other;
+    const struct settings *settings = encounter->settings;
+
+    struct urge urge = {.rating = npc->fight + npc->frenzy - npc->calm};
+    if (is_werewolf(other)) urge.werewolf = settings->iWerewolfFightMod;
+    if (is_enemy(encounter)) urge.enemy = settings->enemy_fight_bonus;
+    urge.distance = fight_distance_term(settings, fight_distance(encounter));
+    if (npc->kind != KIND_CREATURE)
+        urge.disposition = settings->fFightDispMult * (50 - disposition_toward(npc, other));
+    urge.total = urge.rating + urge.werewolf + urge.enemy + urge.distance + urge.disposition;
+    return urge;
+}
+
+struct verdict fight_weight(const struct encounter *encounter)
+{
+    const struct actor *npc = encounter->npc;
+    const struct actor *other = encounter->other;
+
+    if (encounter->is_opponent) return accepted(REASON_OPPONENT);
+    if (actor_is_concealed(other)) return declined(REASON_CONCEALED);
+    if (actors_are_allies(npc, other)) return declined(REASON_ALLY);
+    if (actor_in_truce(npc, encounter->now_ms) || actor_in_truce(other, encounter->now_ms))
+        return declined(REASON_TRUCE);
+
+    enum reason provoked = npc->calm > 0 ? REASON_NONE : provocation(npc, other);
+    if (provoked != REASON_NONE) return accepted(provoked);
+
+    if (!actor_is_player(other) && other->side->players_in_play == 0 && !is_enemy(encounter))
+        return declined(REASON_NOT_A_TARGET);
+    double urge = fight_urge(encounter).total;
+    return urge >= FULL_WEIGHT ? weighed(urge, REASON_AGGRESSION) : declined(REASON_BELOW_THRESHOLD);
+}

@@ -1,0 +1,80 @@
+#include "rules/settings.h"
+
+#include "base/memory.h"
+
+#define FIELD(member, kind) .name = #member, .offset = offsetof(struct settings, member), .type = (kind)
+#define RANGE(member, start, low, high)                                                                      \
+    FIELD(member, FIELD_NUMBER), .initial.number = (start), .min = (low), .max = (high)
+#define WHOLE(member, start, low, high)                                                                      \
+    FIELD(member, FIELD_WHOLE), .initial.number = (start), .min = (low), .max = (high)
+#define NUMBER(member, start) RANGE(member, start, -NUMBER_LIMIT, NUMBER_LIMIT)
+#define LENGTH(member, start) RANGE(member, start, 0, NUMBER_LIMIT)
+/* The first choice is the default. */
+#define CHOICE(member, ...) FIELD(member, FIELD_CHOICE), .choices = ((const char *const[]){__VA_ARGS__, NULL})
+
+static const struct field world_rows[] = {
+    [WORLD_CLOCK] = {CHOICE(clock, "realtime", "manual")},
+    [WORLD_UP] = {CHOICE(up, "z", "y")},
+    [WORLD_UNITS_PER_METRE] = {RANGE(units_per_metre, RULE_UNITS_PER_METRE, 0.01, 10000)},
+    {WHOLE(history, 100000, 1, 10000000)},
+};
+
+static const struct field setting_rows[] = {
+    [SETTING_SCAN_INTERVAL] = {RANGE(scan_interval, 5, 0.05, 3600)},
+    [SETTING_FORGET_AFTER] = {RANGE(forget_after, 15, 0.05, 86400)},
+    [SETTING_SIGHT] = {CHOICE(sight, "geometry", "ask")},
+    [SETTING_ENEMIES] = {FIELD(enemies, FIELD_PAIRS)},
+    [SETTING_STORM_TEST] = {CHOICE(storm_test, "headwind", "original", "tailwind")},
+    [SETTING_STORM_WIND_SPEED] = {NUMBER(fStromWindSpeed, 0.7)},
+    {RANGE(awareness_interval, 5, 0.05, 3600)},
+    {RANGE(authority_timeout, 30, 0.05, 86400)},
+    {LENGTH(scan_range, 7168)},
+    {LENGTH(look_range, 640)},
+    {CHOICE(selection, "best", "first")},
+    {WHOLE(seed, 0, 0, UINT32_MAX)},
+    {WHOLE(fixed_roll, -1, -1, 99)},
+    {NUMBER(enemy_fight_bonus, 60)},
+    {LENGTH(fAlarmRadius, 2000)},
+    {RANGE(fCombatDelayNPC, 0.1, 0, 3600)},
+    {RANGE(fCombatDelayCreature, 0.1, 0, 3600)},
+    {NUMBER(iGreetDistanceMultiplier, 6)},
+    {NUMBER(iCrimeThreshold, 1000)},
+    {NUMBER(iFightDistanceBase, 20)},
+    {NUMBER(fFightDistanceMultiplier, 0.005)},
+    {NUMBER(fFightDispMult, 0.2)},
+    {NUMBER(iWerewolfFightMod, 100)},
+    {NUMBER(fSneakSkillMult, 1)},
+    {NUMBER(fSneakBootMult, -1)},
+    {NUMBER(fSneakDistanceBase, 0.5)},
+    {NUMBER(fSneakDistanceMultiplier, 0.002)},
+    {NUMBER(fSneakViewMult, 1.5)},
+    {NUMBER(fSneakNoViewMult, 0.5)},
+    {NUMBER(fFatigueBase, 1.25)},
+    {NUMBER(fFatigueMult, 0.5)},
+    {NUMBER(fAIFleeHealthMult, 7)},
+    {NUMBER(fAIFleeFleeMult, 0.3)},
+};
+
+const struct field_table world_fields = {world_rows, COUNT_OF(world_rows)};
+const struct field_table setting_fields = {setting_rows, COUNT_OF(setting_rows)};
+
+void settings_init(struct settings *settings)
+{
+    fields_reset(&world_fields, UINT64_MAX, settings, NULL);
+    fields_reset(&setting_fields, UINT64_MAX, settings, NULL);
+    settings_derive(settings);
+}
+
+void settings_derive(struct settings *settings)
+{
+    settings->scale = RULE_UNITS_PER_METRE / settings->units_per_metre;
+    settings->up_axis = settings->up == UP_Y ? AXIS_Y : AXIS_Z;
+    settings->scan_interval_ms = seconds_to_ms(settings->scan_interval);
+    settings->awareness_interval_ms = seconds_to_ms(settings->awareness_interval);
+    settings->forget_after_ms = seconds_to_ms(settings->forget_after);
+}
+
+void settings_free(struct settings *settings)
+{
+    fields_release(&setting_fields, settings, NULL);
+}

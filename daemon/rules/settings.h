@@ -1,0 +1,66 @@
+/* How a world is set up. Members are spelt as in the API; the `i...` and `f...` names are Morrowind's. */
+#pragma once
+
+#include "base/field.h"
+
+#define RULE_UNITS_PER_METRE 70.0
+
+enum clock_kind { CLOCK_KIND_REALTIME, CLOCK_KIND_MANUAL };
+enum up { UP_Z, UP_Y };
+enum selection { SELECTION_BEST, SELECTION_FIRST };
+enum storm_test { STORM_TEST_HEADWIND, STORM_TEST_ORIGINAL, STORM_TEST_TAILWIND };
+enum sight_mode { SIGHT_GEOMETRY, SIGHT_ASK };
+
+struct settings {
+    /* world_fields */
+    uint8_t clock, up;
+    double units_per_metre, history;
+
+    /* setting_fields */
+    uint8_t selection, storm_test, sight;
+    double scan_interval, awareness_interval, forget_after, authority_timeout;
+    double scan_range, look_range;
+    double seed, fixed_roll;
+    struct pairs *enemies;
+    double enemy_fight_bonus;
+    double fAlarmRadius, fCombatDelayNPC, fCombatDelayCreature, fStromWindSpeed;
+    double iGreetDistanceMultiplier, iCrimeThreshold;
+    double iFightDistanceBase, fFightDistanceMultiplier, fFightDispMult, iWerewolfFightMod;
+    double fSneakSkillMult, fSneakBootMult, fSneakDistanceBase, fSneakDistanceMultiplier;
+    double fSneakViewMult, fSneakNoViewMult;
+    double fFatigueBase, fFatigueMult, fAIFleeHealthMult, fAIFleeFleeMult;
+
+    /* Worked out by settings_derive(). */
+    double scale; /* rule units to a game unit */
+    enum axis up_axis;
+    int64_t scan_interval_ms, awareness_interval_ms, forget_after_ms;
+};
+
+/* The rows that code refers to. Each table has more after these. */
+enum world_field { WORLD_CLOCK, WORLD_UP, WORLD_UNITS_PER_METRE };
+enum setting_field {
+    SETTING_SCAN_INTERVAL,
+    SETTING_FORGET_AFTER,
+    SETTING_SIGHT,
+    SETTING_ENEMIES,
+    SETTING_STORM_TEST,
+    SETTING_STORM_WIND_SPEED,
+};
+
+extern const struct field_table world_fields;
+extern const struct field_table setting_fields;
+
+/* Gives zeroed settings their defaults. */
+void settings_init(struct settings *settings);
+void settings_derive(struct settings *settings);
+void settings_free(struct settings *settings);
+
+static inline int64_t seconds_to_ms(double seconds)
+{
+    return (int64_t)floor(seconds * 1000 + 0.5);
+}
+
+static inline double ms_to_seconds(int64_t ms)
+{
+    return (double)ms / 1000;
+}

@@ -1,0 +1,83 @@
+/* What an NPC can do, and every reason that a rule can give.
+ * The numbers of actions and reasons are stored: add new ones at the end. */
+#pragma once
+
+enum action {
+    ACTION_NONE,
+    /* The four that are weighed, from the least urgent to the most. */
+    ACTION_LOOK_AT,
+    ACTION_GREET,
+    ACTION_FIGHT,
+    ACTION_UPHOLD_LAW,
+    /* Outcomes. */
+    ACTION_FLEE,
+    ACTION_SEARCH,
+    ACTION_RETURN,
+    ACTION_COUNT
+};
+
+enum reason {
+    REASON_NONE, /* not scanned yet */
+    REASON_NEARBY,
+    REASON_HELLO,
+    REASON_OPPONENT,
+    REASON_SELF_DEFENCE,
+    REASON_DEFENDING_ALLY,
+    REASON_RESISTING_ARREST,
+    REASON_WILD_CREATURE,
+    REASON_WEREWOLF,
+    REASON_DEATH_WARRANT,
+    REASON_AGGRESSION,
+    REASON_WANTED,
+    REASON_TARGET_INCAPACITATED,
+    REASON_CONCEALED,
+    REASON_PACKAGE,
+    REASON_TOO_FAR,
+    REASON_ESCORT,
+    REASON_CREATURE,
+    REASON_NOT_PLAYER,
+    REASON_NO_HELLO,
+    REASON_ALREADY_GREETED,
+    REASON_ALLY,
+    REASON_TRUCE,
+    REASON_NOT_A_TARGET,
+    REASON_BELOW_THRESHOLD,
+    REASON_NO_ALARM,
+    REASON_NOT_GUARD,
+    REASON_PETTY_BOUNTY,
+    REASON_DEAD,
+    REASON_SUSPENDED,
+    REASON_INCAPACITATED,
+    REASON_LEASH,
+    REASON_NOTHING_TO_DO,
+    REASON_AFRAID,
+    REASON_LOST_SIGHT,
+    REASON_COUNT
+};
+
+/* Each ends with NULL. */
+extern const char *const action_names[ACTION_COUNT + 1];
+extern const char *const reason_names[REASON_COUNT + 1];
+
+/* The weight of a plain yes, and the least that a sum must reach to count. */
+#define FULL_WEIGHT 100.0
+
+struct verdict {
+    double weight;
+    enum reason reason;
+};
+
+static inline struct verdict weighed(double weight, enum reason reason)
+{
+    return (struct verdict){weight, reason};
+}
+
+static inline struct verdict accepted(enum reason reason)
+{
+    return weighed(FULL_WEIGHT, reason);
+}
+
+static inline struct verdict declined(enum reason reason)
+{
+    return weighed(0, reason);
+}
