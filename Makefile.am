@@ -1,0 +1,73 @@
+AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir) -I$(srcdir)/daemon $(LIBRARIES_CFLAGS)
+
+# Without fused multiply-add, every machine makes the same decisions.
+AM_CFLAGS = -std=gnu11 -ffp-contract=off -fno-math-errno -pthread \
+	-Wall -Wextra -Wshadow -Wconversion -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes -Wvla \
+	$(WERROR_FLAGS) $(SANITIZER_FLAGS)
+
+# The rules and the simulation, which need only libm.
+noinst_LIBRARIES = libcore.a
+libcore_a_SOURCES = \
+	daemon/base/arena.c daemon/base/arena.h \
+	daemon/base/box_tree.c daemon/base/box_tree.h \
+	daemon/base/buffer.c daemon/base/buffer.h \
+	daemon/base/dice.h \
+	daemon/base/error.c daemon/base/error.h \
+	daemon/base/field.c daemon/base/field.h \
+	daemon/base/link.h \
+	daemon/base/list.c daemon/base/list.h \
+	daemon/base/log.c daemon/base/log.h \
+	daemon/base/map.c daemon/base/map.h \
+	daemon/base/memory.c daemon/base/memory.h \
+	daemon/base/names.c daemon/base/names.h \
+	daemon/base/pairs.c daemon/base/pairs.h \
+	daemon/base/point_tree.c daemon/base/point_tree.h \
+	daemon/base/queue.h \
+	daemon/base/text.c daemon/base/text.h \
+	daemon/base/vec3.h \
+	daemon/base/wire.c daemon/base/wire.h \
+	daemon/rules/actor.c daemon/rules/actor.h \
+	daemon/rules/attack.c \
+	daemon/rules/awareness.c \
+	daemon/rules/fear.c \
+	daemon/rules/fight.c \
+	daemon/rules/greet.c \
+	daemon/rules/law.c \
+	daemon/rules/leash.c \
+	daemon/rules/look.c \
+	daemon/rules/rules.h \
+	daemon/rules/selection.c \
+	daemon/rules/settings.c daemon/rules/settings.h \
+	daemon/rules/storm.c \
+	daemon/rules/verdict.c daemon/rules/verdict.h \
+	daemon/sim/agenda.c daemon/sim/agenda.h \
+	daemon/sim/alarms.c daemon/sim/alarms.h \
+	daemon/sim/attacks.c daemon/sim/attacks.h \
+	daemon/sim/change.c daemon/sim/change.h \
+	daemon/sim/combat.c daemon/sim/combat.h \
+	daemon/sim/event.c daemon/sim/event.h \
+	daemon/sim/event_log.c daemon/sim/event_log.h \
+	daemon/sim/explain.c daemon/sim/explain.h \
+	daemon/sim/id_set.c \
+	daemon/sim/limits.h \
+	daemon/sim/outcome.c daemon/sim/outcome.h \
+	daemon/sim/reports.c daemon/sim/reports.h \
+	daemon/sim/rhythm.c daemon/sim/rhythm.h \
+	daemon/sim/roster.c daemon/sim/roster.h \
+	daemon/sim/scan.c daemon/sim/scan.h \
+	daemon/sim/sides.c daemon/sim/sides.h \
+	daemon/sim/sight.c daemon/sim/sight.h \
+	daemon/sim/space.c daemon/sim/space.h \
+	daemon/sim/update.h \
+	daemon/sim/update_apply.c \
+	daemon/sim/update_check.c \
+	daemon/sim/update_fingerprint.c \
+	daemon/sim/world.c daemon/sim/world.h
+
+check_PROGRAMS =
+TESTS =
+EXTRA_DIST = LICENSE
+CLEANFILES =
+
+include tests/unit/local.mk
+include tests/e2e/local.mk

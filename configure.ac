@@ -1,0 +1,35 @@
+AC_INIT([npcd], [0.1.0])
+AC_CONFIG_SRCDIR([daemon/sim/world.c])
+AC_CONFIG_AUX_DIR([build-aux])
+AM_INIT_AUTOMAKE([foreign subdir-objects tar-ustar -Wall -Werror])
+AM_SILENT_RULES([yes])
+
+AC_PROG_CC
+AM_PROG_AR
+AC_PROG_RANLIB
+AC_SYS_LARGEFILE
+PKG_PROG_PKG_CONFIG
+
+PKG_CHECK_MODULES([LIBRARIES], [libuv >= 1.40 libmicrohttpd >= 0.9.75 jansson >= 2.13 sqlite3 >= 3.37])
+
+dnl Only `make check` needs these two, and it fails without them rather than skip tests.
+PKG_CHECK_MODULES([CHECK], [check >= 0.15], [], [AC_MSG_WARN([Check is missing: 'make check' will fail])])
+AC_ARG_VAR([PYTHON], [a Python 3 with pytest and jsonschema, for the end-to-end tests])
+AC_CACHE_CHECK([for a Python with pytest and jsonschema], [ac_cv_path_PYTHON],
+    [AC_PATH_PROGS_FEATURE_CHECK([PYTHON], [python3],
+        [AS_IF(["$ac_path_PYTHON" -c 'import pytest, jsonschema' 2>/dev/null],
+               [ac_cv_path_PYTHON=$ac_path_PYTHON ac_path_PYTHON_found=:])],
+        [ac_cv_path_PYTHON=python3], [/usr/bin$PATH_SEPARATOR$PATH])])
+AC_SUBST([PYTHON], [$ac_cv_path_PYTHON])
+
+AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat compiler warnings as errors])])
+AS_IF([test "$enable_werror" = yes], [AC_SUBST([WERROR_FLAGS], [-Werror])])
+
+AC_ARG_ENABLE([sanitizers],
+    [AS_HELP_STRING([--enable-sanitizers], [build with AddressSanitizer and UndefinedBehaviorSanitizer])])
+AS_IF([test "$enable_sanitizers" = yes],
+    [AC_SUBST([SANITIZER_FLAGS],
+        ['-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all -fno-omit-frame-pointer'])])
+
+AC_CONFIG_FILES([Makefile])
+AC_OUTPUT

@@ -1,0 +1,74 @@
+/* What is left to do at the world's present instant, and the clock that leads from one instant to the next.
+ *
+ * An update and a millisecond of the clock end alike: scans by id, then storm changes by id, then attacks by
+ * id. Whatever comes before only notes here whom that may concern. */
+#pragma once
+
+#include "rules/actor.h"
+
+struct world;
+
+/* The lists that an actor is on, so that it is on none twice. */
+enum duty {
+    DUTY_SCAN = 1 << 0,
+    DUTY_STORM = 1 << 1,
+    DUTY_STIRRED = 1 << 2,
+    DUTY_ATTACK = 1 << 3,
+    DUTY_SIDE = 1 << 4,
+    DUTY_HOME = 1 << 5,
+};
+
+struct agenda {
+    bool open;    /* the present instant is unfinished */
+    bool ticking; /* it is a millisecond of the clock, not an update */
+    int64_t until_ms;
+
+    actor_list scans;
+    uint32_t scans_done;
+    actor_list storms;  /* may have to start or stop shielding */
+    actor_list stirred; /* an attack by or on it may have become possible */
+    actor_list attacks;
+    actor_list sides;   /* may have changed sides */
+    actor_list homes;   /* changed space, and gets a new home after the moves */
+    actor_list rung;    /* its alarm rang */
+    actor_list removed; /* freed when the instant ends, as the lists above may still hold it */
+};
+
+static inline void agenda_note(actor_list *list, struct actor *actor, enum duty duty)
+{
+    if (actor->filing.duties & duty) return;
+    LIST_PUSH(*list, actor);
+    actor->filing.duties |= (uint16_t)duty;
+}
+
+/* Takes the duty off an actor. Returns whether it is still to be done. */
+static inline bool agenda_discharge(struct actor *actor, enum duty duty)
+{
+    bool pending = actor->filing.duties & duty;
+    actor->filing.duties &= (uint16_t)~duty;
+    return pending && !actor->filing.removed;
+}
+
+/* Has an NPC scanned at this instant. A player is passed over. */
+void agenda_prompt(struct world *world, struct actor *actor);
+/* Prompts the NPCs whose target the actor is. */
+void agenda_prompt_watchers(struct world *world, const struct actor *actor);
+
+/* Notes that the actor has moved or changed in a way that may bear on attacks, or on shielding. */
+void agenda_stir(struct world *world, struct actor *actor);
+void agenda_check_storm(struct world *world, struct actor *actor);
+
+/* Ends an update's changes: what they have noted is now to be done. */
+void agenda_open(struct world *world);
+
+/* Sends the clock on to a later time. Nothing happens until agenda_work(). */
+void agenda_advance_to(struct world *world, int64_t until_ms);
+
+/* Does about `budget` scans' worth of what is outstanding. Returns whether all is done; until then the world
+ * is in mid-change, and must be neither read nor updated. */
+bool agenda_work(struct world *world, uint32_t budget);
+
+/* The next time at which anything may happen by itself, or NEVER. */
+int64_t agenda_next_ms(struct world *world);
+
+void agenda_free(struct agenda *agenda);

@@ -1,0 +1,53 @@
+#include "sim/attacks.h"
+
+#include "sim/sight.h"
+
+/* Returns the delay that it rolled. */
+static int64_t set_timer(struct world *world, struct actor *npc)
+{
+    struct mind *mind = &npc->mind;
+    int64_t delay_ms = attack_delay_ms(npc, &world->settings, world->now_ms);
+    mind->ready_ms = (mind->attack_end_ms > world->now_ms ? mind->attack_end_ms : world->now_ms) + delay_ms;
+    world_note_unsaved(world, npc, UNSAVED_MIND);
+    world_review_alarm(world, npc);
+    return delay_ms;
+}
+
+void attacks_wind_up(struct world *world, struct actor *npc)
+{
+    set_timer(world, npc);
+}
+
+static bool can_strike(const struct world *world, const struct actor *npc)
+{
+    const struct actor *target = npc->mind.target;
+    return npc->mind.action == ACTION_FIGHT && world->now_ms >= npc->mind.ready_ms &&
+           !actors_are_allies(npc, target) && vec3_span(npc->position, target->position) <= npc->reach &&
+           sight_is_clear(world, npc, target);
+}
+
+void attacks_consider(struct world *world, struct actor *actor)
+{
+    if (can_strike(world, actor)) agenda_note(&world->agenda.attacks, actor, DUTY_ATTACK);
+}
+
+static void strike(struct world *world, struct actor *npc)
+{
+    npc->mind.attack_end_ms = world->now_ms + seconds_to_ms(npc->attack_duration);
+    struct event attack = {
+        .type = EVENT_ATTACK,
+        .target = npc->mind.target->id,
+        .missile = npc->ranged,
+        .delay_ms = set_timer(world, npc),
+    };
+    world_emit(world, npc, &attack);
+}
+
+void attacks_make(struct world *world)
+{
+    actor_list *attacks = &world->agenda.attacks;
+    LIST_SORT(*attacks, actor_compare_ids);
+    LIST_EACH (npc, *attacks)
+        if (agenda_discharge(*npc, DUTY_ATTACK)) strike(world, *npc);
+    attacks->count = 0;
+}

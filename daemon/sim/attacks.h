@@ -1,0 +1,14 @@
+/* Attack timing. An NPC that is ready but can't strike is not polled: it is considered again when it, its
+ * target or its space changes. */
+#pragma once
+
+#include "sim/world.h"
+
+/* Starts the timer of an NPC whose action has just become `fight`. */
+void attacks_wind_up(struct world *world, struct actor *npc);
+
+/* Puts the actor on the agenda if it can strike now. */
+void attacks_consider(struct world *world, struct actor *actor);
+
+/* Makes the attacks that are on the agenda, by id. */
+void attacks_make(struct world *world);

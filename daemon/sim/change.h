@@ -1,0 +1,13 @@
+/* Changing one actor, and all that follows from it. */
+#pragma once
+
+#include "sim/update.h"
+
+void change_create(struct world *world, const struct actor_entry *entry);
+void change_merge(struct world *world, struct actor *actor, const struct actor_entry *entry);
+
+/* `facing` may be NULL. */
+void change_move(struct world *world, struct actor *actor, struct vec3 position, const struct vec3 *facing);
+
+/* Gives each actor that has changed space its new home: where it stands now. */
+void change_settle_homes(struct world *world);

@@ -1,0 +1,84 @@
+#include "sim/combat.h"
+
+void combat_see(struct world *world, struct actor *actor, struct opponent *opponent)
+{
+    opponent->seen_ms = world->now_ms;
+    opponent->seen_at = opponent->actor->position;
+    world_note_unsaved(world, actor, UNSAVED_MIND);
+}
+
+/* Of several, the first by id. */
+static struct opponent *longest_unseen(const struct actor *actor)
+{
+    struct opponent *longest = actor->mind.opponents.items;
+    LIST_EACH (opponent, actor->mind.opponents) {
+        int order = COMPARE(opponent->seen_ms, longest->seen_ms);
+        if ((order ? order : strcmp(opponent->actor->id, longest->actor->id)) < 0) longest = opponent;
+    }
+    return longest;
+}
+
+struct opponent *combat_oppose(struct world *world, struct actor *actor, struct actor *other)
+{
+    struct opponent *opponent = actor_find_opponent(actor, other);
+    if (!opponent) {
+        if (actor->mind.opponents.count >= MAX_OPPONENTS) combat_drop(world, actor, longest_unseen(actor));
+        LIST_PUSH(other->attackers, actor);
+        LIST_PUSH(actor->mind.opponents, (struct opponent){.actor = other});
+        opponent = &actor->mind.opponents.items[actor->mind.opponents.count - 1];
+        space_retag(actor);
+        space_retag(other);
+    }
+    combat_see(world, actor, opponent);
+    return opponent;
+}
+
+void combat_drop(struct world *world, struct actor *actor, struct opponent *opponent)
+{
+    struct actor *other = opponent->actor;
+    LIST_REMOVE(actor->mind.opponents, opponent);
+
+    struct actor **last = &other->attackers.items[--other->attackers.count];
+    struct actor **attacker = last;
+    while (*attacker != actor) attacker--;
+    *attacker = *last;
+
+    space_retag(actor);
+    space_retag(other);
+    world_note_unsaved(world, actor, UNSAVED_MIND);
+}
+
+void combat_drop_all(struct world *world, struct actor *actor)
+{
+    while (actor_in_combat(actor))
+        combat_drop(world, actor, &actor->mind.opponents.items[actor->mind.opponents.count - 1]);
+}
+
+bool combat_is_forgotten(const struct world *world, const struct opponent *opponent)
+{
+    return world->now_ms - opponent->seen_ms >= world->settings.forget_after_ms;
+}
+
+void combat_forget_unseen(struct world *world, struct actor *actor)
+{
+    for (uint32_t i = actor->mind.opponents.count; i-- > 0;) {
+        struct opponent *opponent = &actor->mind.opponents.items[i];
+        if (combat_is_forgotten(world, opponent)) combat_drop(world, actor, opponent);
+    }
+}
+
+void combat_withdraw(struct world *world, struct actor *actor)
+{
+    combat_drop_all(world, actor);
+    while (actor->attackers.count > 0) {
+        struct actor *attacker = actor->attackers.items[actor->attackers.count - 1];
+        combat_drop(world, attacker, actor_find_opponent(attacker, actor));
+    }
+}
+
+void combat_set_target(struct actor *npc, struct actor *target)
+{
+    link_leave(&npc->filing.watching);
+    npc->mind.target = target;
+    if (target) link_join(&target->filing.watchers, &npc->filing.watching);
+}

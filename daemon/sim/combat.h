@@ -1,0 +1,27 @@
+/* Who fights whom. Only these functions change a list of opponents, and they keep each actor's `attackers`,
+ * its reverse, in step. */
+#pragma once
+
+#include "sim/world.h"
+
+#define MAX_OPPONENTS 256
+
+/* Makes `other` an opponent if it was not, with no threat, and has it seen now. */
+struct opponent *combat_oppose(struct world *world, struct actor *actor, struct actor *other);
+
+/* Stores when and where the opponent was last seen: now, where it stands. */
+void combat_see(struct world *world, struct actor *actor, struct opponent *opponent);
+
+/* The opponents after it move up by one. */
+void combat_drop(struct world *world, struct actor *actor, struct opponent *opponent);
+void combat_drop_all(struct world *world, struct actor *actor);
+
+/* Drops each opponent that has not been seen for `forget_after`. */
+void combat_forget_unseen(struct world *world, struct actor *actor);
+bool combat_is_forgotten(const struct world *world, const struct opponent *opponent);
+
+/* The actor drops its opponents and is dropped as one. */
+void combat_withdraw(struct world *world, struct actor *actor);
+
+/* `target` may be NULL. */
+void combat_set_target(struct actor *npc, struct actor *target);

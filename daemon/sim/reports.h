@@ -1,0 +1,8 @@
+/* What the game's reports do. */
+#pragma once
+
+#include "sim/update.h"
+
+/* `target` is NULL for a truce. */
+void report_apply(struct world *world, const struct report *report, struct actor *actor,
+                  struct actor *target);

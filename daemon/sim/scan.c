@@ -1,0 +1,355 @@
+#include "sim/scan.h"
+
+#include "sim/combat.h"
+#include "sim/sight.h"
+
+/* A scan does not visit every neighbour. Toward an actor that is no player, `greet` and `uphold_law` weigh
+ * nothing, and `fight` weighs nothing unless that actor is marked in the index (see fight_tags()). And since
+ * all looks weigh the same and rank last, one at such an actor matters only when there is no other option. */
+
+enum reason scan_idle_reason(const struct actor *npc)
+{
+    if (actor_is_dead(npc)) return REASON_DEAD;
+    if (npc->suspended) return REASON_SUSPENDED;
+    if (npc->incapacitated) return REASON_INCAPACITATED;
+    return REASON_NONE;
+}
+
+static struct encounter meet(const struct scan *scan, const struct actor *other)
+{
+    return encounter_between(scan->npc, other, &scan->world->settings, scan->world->now_ms);
+}
+
+static bool in_range(const struct encounter *encounter)
+{
+    return encounter->distance <= encounter->settings->scan_range;
+}
+
+bool scan_perceives(const struct scan *scan, const struct encounter *encounter)
+{
+    return in_range(encounter) && awareness_holds(encounter) &&
+           sight_is_clear(scan->world, encounter->npc, encounter->other);
+}
+
+static const struct recollection *recollection_of(const struct scan *scan, const struct actor *other)
+{
+    LIST_EACH (recollection, scan->opponents)
+        if (recollection->opponent->actor == other) return recollection;
+    return NULL;
+}
+
+static bool has_greeted(const struct actor *npc, const struct actor *other)
+{
+    LIST_EACH (greeted, npc->mind.greeted)
+        if (greeted->slot == other->slot && greeted->stamp == other->serial) return true;
+    return false;
+}
+
+struct encounter scan_encounter(const struct scan *scan, const struct actor *other)
+{
+    struct encounter encounter = meet(scan, other);
+    encounter.is_opponent = recollection_of(scan, other) != NULL;
+    encounter.greeted = has_greeted(scan->npc, other) && (scan->idle || !greet_is_forgotten(&encounter));
+    return encounter;
+}
+
+/* Appends to `nearby`. `range` is in rule units. */
+static void gather(struct scan *scan, const struct point_tree *tree, double range, uint32_t tags)
+{
+    space_collect(tree, scan->npc->position, range / scan->world->settings.scale, tags, &scan->nearby);
+}
+
+static void gather_players(struct scan *scan)
+{
+    gather(scan, &scan->npc->filing.space->players, scan->world->settings.scan_range, TAG_IN_PLAY);
+}
+
+static void gather_opponents(struct scan *scan)
+{
+    LIST_EACH (recollection, scan->opponents) LIST_PUSH(scan->nearby, recollection->opponent->actor);
+}
+
+/* The marks of the actors, players and its own attackers aside, that the NPC could have reason to fight. */
+static uint32_t fight_tags(const struct scan *scan)
+{
+    const struct actor *npc = scan->npc;
+    uint32_t tags = TAG_COMPANION;
+    if (npc->guard || npc->side->size > 1) tags |= TAG_FIGHTER;
+
+    const struct pairs *enemies = scan->world->settings.enemies;
+    for (uint32_t i = enemies ? pairs_seek(enemies, npc->faction, "") : 0; i < pairs_count(enemies); i++) {
+        if (strcmp(enemies->sorted[i].key, npc->faction) != 0) break;
+        tags |= space_faction_tag(enemies->sorted[i].text);
+    }
+    return tags;
+}
+
+static void gather_foes(struct scan *scan)
+{
+    LIST_EACH (attacker, scan->npc->attackers) LIST_PUSH(scan->nearby, *attacker);
+    gather(scan, &scan->npc->filing.space->npcs, scan->world->settings.scan_range, fight_tags(scan));
+}
+
+static int compare_players_first(const void *left, const void *right)
+{
+    const struct actor *a = *(struct actor *const *)left;
+    const struct actor *b = *(struct actor *const *)right;
+    return actor_is_player(a) != actor_is_player(b) ? actor_is_player(b) - actor_is_player(a)
+                                                    : strcmp(a->id, b->id);
+}
+
+/* Leaves in `nearby` only the candidates, once each: players by id, then the others by id. */
+static void sift_nearby(struct scan *scan)
+{
+    LIST_SORT(scan->nearby, compare_players_first);
+    uint32_t kept = 0;
+    LIST_EACH (other, scan->nearby) {
+        if (*other == scan->npc || (kept > 0 && *other == scan->nearby.items[kept - 1])) continue;
+        struct encounter encounter = scan_encounter(scan, *other);
+        if (encounter.is_opponent || in_range(&encounter)) scan->nearby.items[kept++] = *other;
+    }
+    scan->nearby.count = kept;
+}
+
+actor_list *scan_candidates(struct scan *scan)
+{
+    scan->nearby.count = 0;
+    gather_players(scan);
+    gather_opponents(scan);
+    gather(scan, &scan->npc->filing.space->npcs, scan->world->settings.scan_range, TAG_IN_PLAY);
+    sift_nearby(scan);
+    return &scan->nearby;
+}
+
+static void begin(struct scan *scan, const struct world *world, const struct actor *npc)
+{
+    scan->world = world;
+    scan->npc = npc;
+    scan->idle = scan_idle_reason(npc) != REASON_NONE;
+    scan->opponents.count = scan->players.count = scan->nearby.count = 0;
+    scan->chosen = (struct option){0};
+}
+
+/* Step 2. */
+static void recall_opponents(struct scan *scan)
+{
+    LIST_EACH (opponent, scan->npc->mind.opponents) {
+        bool perceived = false;
+        if (!scan->idle) {
+            if (actors_are_allies(scan->npc, opponent->actor)) continue;
+            struct encounter encounter = meet(scan, opponent->actor);
+            perceived = scan_perceives(scan, &encounter);
+            if (!perceived && combat_is_forgotten(scan->world, opponent)) continue;
+        }
+        LIST_PUSH(scan->opponents, (struct recollection){opponent, perceived});
+    }
+}
+
+/* Step 3. */
+static void notice_players(struct scan *scan)
+{
+    gather_players(scan);
+    LIST_EACH (player, scan->nearby) {
+        struct encounter encounter = meet(scan, *player);
+        if (scan_perceives(scan, &encounter))
+            LIST_PUSH(scan->players, (struct sighting){*player, encounter.span});
+    }
+}
+
+/* Step 5, for an actor that is taken to be perceived unless it is an opponent known not to be. Where there is
+ * no such option, the weight is 0. */
+static struct option option_for(const struct scan *scan, struct actor *other,
+                                const struct encounter *encounter, enum action action)
+{
+    struct option option = {other, action, .perceived = true, .span = encounter->span};
+    if (encounter->is_opponent) {
+        const struct recollection *recollection = recollection_of(scan, other);
+        option.is_opponent = true;
+        option.perceived = recollection->perceived;
+        option.threat = recollection->opponent->threat;
+        if (!option.perceived && action != ACTION_FIGHT) return option;
+    }
+    option.verdict = action_weight(action, encounter);
+    if (option.verdict.weight != 0 && leash_forbids(encounter, action)) option.verdict.weight = 0;
+    return option;
+}
+
+static bool beats_chosen(const struct scan *scan, const struct option *option)
+{
+    if (option->verdict.weight == 0) return false;
+    if (scan->world->settings.selection == SELECTION_FIRST) return selection_displaces(option, &scan->chosen);
+    return selection_prefers(option, &scan->chosen, scan->npc->mind.target);
+}
+
+/* Step 6, for the actions from `first` to `last`. Perception costs most, so it is tested last, and not at all
+ * for an actor that has been tested before. */
+static void offer(struct scan *scan, struct actor *other, enum action first, enum action last, bool tested)
+{
+    if (other == scan->npc) return;
+    struct encounter encounter = scan_encounter(scan, other);
+    for (enum action action = first; action <= last; action++) {
+        struct option option = option_for(scan, other, &encounter, action);
+        if (!beats_chosen(scan, &option)) continue;
+        if (!tested && !encounter.is_opponent && !scan_perceives(scan, &encounter)) return;
+        tested = true;
+        scan->chosen = option;
+    }
+}
+
+static double look_range(const struct scan *scan)
+{
+    return fmin(scan->world->settings.look_range, scan->world->settings.scan_range);
+}
+
+static void offer_look(struct tree_search *search, struct tree_spot *spot)
+{
+    struct scan *scan = search->context;
+    offer(scan, space_actor_at(spot), ACTION_LOOK_AT, ACTION_LOOK_AT, false);
+    if (scan->chosen.other) search->radius = scan->chosen.span;
+}
+
+static void look_around(struct scan *scan)
+{
+    const struct actor *npc = scan->npc;
+    struct actor *target = npc->mind.target;
+    if (target && target->filing.space == npc->filing.space && actor_in_play(target))
+        offer(scan, target, ACTION_LOOK_AT, ACTION_LOOK_AT, false);
+    if (scan->chosen.other) return;
+
+    struct tree_search search = {
+        .centre = npc->position,
+        .radius = look_range(scan) / scan->world->settings.scale,
+        .tags = TAG_IN_PLAY,
+        .near_first = true,
+        .visit = offer_look,
+        .context = scan,
+    };
+    point_tree_search(&npc->filing.space->npcs, &search);
+}
+
+static void select_best(struct scan *scan)
+{
+    LIST_EACH (recollection, scan->opponents)
+        offer(scan, recollection->opponent->actor, ACTION_FIGHT, ACTION_FIGHT, true);
+    if (scan->chosen.perceived) return; /* nothing outranks a running fight */
+
+    LIST_EACH (sighting, scan->players)
+        offer(scan, sighting->player, ACTION_LOOK_AT, ACTION_UPHOLD_LAW, true);
+
+    scan->nearby.count = 0;
+    gather_foes(scan);
+    LIST_EACH (foe, scan->nearby) offer(scan, *foe, ACTION_FIGHT, ACTION_FIGHT, false);
+
+    if (!scan->chosen.other) look_around(scan);
+}
+
+static void select_first(struct scan *scan)
+{
+    gather_opponents(scan);
+    gather_foes(scan);
+    gather(scan, &scan->npc->filing.space->npcs, look_range(scan), TAG_IN_PLAY);
+    sift_nearby(scan);
+    LIST_EACH (other, scan->nearby) offer(scan, *other, ACTION_LOOK_AT, ACTION_UPHOLD_LAW, false);
+}
+
+/* Step 7. */
+static struct decision conclude(const struct scan *scan)
+{
+    const struct option *chosen = &scan->chosen;
+    if (!chosen->other) return (struct decision){.action = ACTION_NONE, .reason = REASON_NOTHING_TO_DO};
+
+    struct decision decision = {chosen->action, chosen->verdict.reason, chosen->other, chosen->verdict.weight,
+                                chosen->perceived ? actor_head(chosen->other, &scan->world->settings)
+                                                  : recollection_of(scan, chosen->other)->opponent->seen_at};
+    if (chosen->action != ACTION_FIGHT) return decision;
+
+    struct encounter encounter = meet(scan, chosen->other);
+    if (fear_rating(&encounter) >= FULL_WEIGHT) {
+        decision.action = ACTION_FLEE;
+        decision.reason = REASON_AFRAID;
+    } else if (!chosen->perceived) {
+        decision.action = ACTION_SEARCH;
+        decision.reason = REASON_LOST_SIGHT;
+    }
+    return decision;
+}
+
+void scan_decide(struct scan *scan, const struct world *world, const struct actor *npc)
+{
+    begin(scan, world, npc);
+    recall_opponents(scan);
+    if (scan->idle) {
+        scan->decision = (struct decision){.action = ACTION_NONE, .reason = scan_idle_reason(npc)};
+        return;
+    }
+    notice_players(scan);
+    if (leash_has_strayed(npc, &world->settings, world->now_ms)) {
+        scan->decision =
+            (struct decision){.action = ACTION_RETURN, .reason = REASON_LEASH, .point = npc->home};
+        return;
+    }
+    if (world->settings.selection == SELECTION_FIRST)
+        select_first(scan);
+    else
+        select_best(scan);
+    scan->decision = conclude(scan);
+}
+
+/* The best option, looks aside, that the NPC would have on a candidate in plain sight. */
+static struct option best_in_sight(const struct scan *scan, struct actor *other,
+                                   const struct encounter *encounter)
+{
+    struct option best = {0};
+    for (enum action action = ACTION_GREET; action <= ACTION_UPHOLD_LAW; action++) {
+        struct option option = option_for(scan, other, encounter, action);
+        if (option.verdict.weight != 0 && selection_prefers(&option, &best, scan->npc->mind.target))
+            best = option;
+    }
+    return best;
+}
+
+static int compare_doubts(const void *left, const void *right, void *target)
+{
+    const struct option *a = left;
+    const struct option *b = right;
+    if (a->action != ACTION_NONE || b->action != ACTION_NONE) return selection_prefers(a, b, target) ? -1 : 1;
+    return a->span != b->span ? COMPARE(a->span, b->span) : strcmp(a->other->id, b->other->id);
+}
+
+const actor_list *scan_doubts(struct scan *scan, const struct world *world, const struct actor *npc)
+{
+    begin(scan, world, npc);
+    LIST_EACH (opponent, npc->mind.opponents)
+        if (!actors_are_allies(npc, opponent->actor))
+            LIST_PUSH(scan->opponents, (struct recollection){opponent, .perceived = true});
+    gather_players(scan);
+    gather_opponents(scan);
+    gather_foes(scan);
+    sift_nearby(scan);
+
+    scan->ranking.count = 0;
+    LIST_EACH (other, scan->nearby) {
+        struct encounter encounter = scan_encounter(scan, *other);
+        if (!encounter.is_opponent && !awareness_holds(&encounter)) continue;
+        struct option best = best_in_sight(scan, *other, &encounter);
+        if (best.other)
+            LIST_PUSH(scan->ranking, best);
+        else if (actor_is_player(*other))
+            LIST_PUSH(scan->ranking, (struct option){*other, ACTION_NONE, .span = encounter.span});
+    }
+    if (scan->ranking.count > 1)
+        qsort_r(scan->ranking.items, scan->ranking.count, sizeof(struct option), compare_doubts,
+                npc->mind.target);
+
+    scan->nearby.count = 0;
+    LIST_EACH (option, scan->ranking) LIST_PUSH(scan->nearby, option->other);
+    return &scan->nearby;
+}
+
+void scan_free(struct scan *scan)
+{
+    LIST_FREE(scan->opponents);
+    LIST_FREE(scan->players);
+    LIST_FREE(scan->nearby);
+    LIST_FREE(scan->ranking);
+}

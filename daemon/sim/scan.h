@@ -1,0 +1,60 @@
+/* The decision of a scan (steps 1 to 7 of docs/rules.md). Deciding changes nothing: outcome.h acts on a
+ * decision, and explain.h shows one, so an explanation can't differ from what a scan would do. */
+#pragma once
+
+#include "rules/rules.h"
+
+struct world;
+
+#define MAX_AWARE_OF 256
+
+struct decision {
+    enum action action;
+    enum reason reason;
+    struct actor *target;
+    double weight;
+    struct vec3 point; /* unless the action is `none` */
+};
+
+/* An opponent that the memory step has kept. */
+struct recollection {
+    const struct opponent *opponent;
+    bool perceived;
+};
+
+struct sighting {
+    struct actor *player;
+    double span;
+};
+
+/* Room to work in, which can be used again and again. All zeroes is ready for use. */
+struct scan {
+    const struct world *world;
+    const struct actor *npc;
+
+    /* The results, good until the world changes. */
+    bool idle; /* out of action: memory is left as it was, and nobody is perceived */
+    LIST(struct recollection) opponents; /* in the order of the NPC's own list */
+    LIST(struct sighting) players;       /* those perceived, allies too */
+    struct decision decision;
+
+    struct option chosen;
+    actor_list nearby;
+    LIST(struct option) ranking;
+};
+
+void scan_decide(struct scan *scan, const struct world *world, const struct actor *npc);
+void scan_free(struct scan *scan);
+
+/* Why an NPC is out of action, or REASON_NONE. */
+enum reason scan_idle_reason(const struct actor *npc);
+
+/* How the NPC of the last decision stands to another actor in its space. */
+struct encounter scan_encounter(const struct scan *scan, const struct actor *other);
+bool scan_perceives(const struct scan *scan, const struct encounter *encounter);
+
+/* Every candidate of the NPC of the last decision, in no order. Good until the next use of `scan`. */
+actor_list *scan_candidates(struct scan *scan);
+
+/* The candidates whose sight could change the NPC's scan, those that matter most first. */
+const actor_list *scan_doubts(struct scan *scan, const struct world *world, const struct actor *npc);

@@ -1,0 +1,20 @@
+/* Who is whose ally. Each actor points at its side, so that the rules need only compare two pointers. A
+ * change of leader or party is noted on the agenda, and sides_settle() then reworks only the actors that it
+ * reaches. */
+#pragma once
+
+#include "sim/world.h"
+
+#define MAX_LEADER_LINKS 64
+
+/* For an actor that has just come into the world, and one that is leaving it. */
+void sides_add(struct world *world, struct actor *actor);
+void sides_remove(struct world *world, struct actor *actor);
+
+/* After a change to the actor's `leader` or `party`. */
+void sides_relink(struct world *world, struct actor *actor);
+
+/* After it has come into or gone out of play. */
+void sides_recount(struct actor *actor);
+
+void sides_settle(struct world *world);

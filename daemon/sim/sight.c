@@ -1,0 +1,69 @@
+#include "sim/sight.h"
+
+static bool is_about(const struct sight_report *report, const struct actor *other)
+{
+    return report->target.slot == other->slot && report->target.stamp == other->mind.stay;
+}
+
+bool sight_is_clear(const struct world *world, const struct actor *npc, const struct actor *other)
+{
+    LIST_EACH (report, npc->mind.sights)
+        if (is_about(report, other)) return report->clear;
+
+    const struct settings *settings = &world->settings;
+    if (settings->sight == SIGHT_ASK) return false;
+    const struct box_tree *boxes = &npc->filing.space->boxes;
+    return boxes->count == 0 ||
+           !box_tree_touches(boxes, actor_head(npc, settings), actor_head(other, settings));
+}
+
+void sight_store_report(struct world *world, struct actor *npc, const struct actor *other, bool clear)
+{
+    struct mind *mind = &npc->mind;
+    uint32_t kept = 0;
+    LIST_EACH (report, mind->sights) {
+        const struct actor *target = world_actor_in(world, report->target.slot);
+        if (target && target != other && is_about(report, target)) mind->sights.items[kept++] = *report;
+    }
+    mind->sights.count = kept;
+
+    if (kept >= MAX_SIGHT_REPORTS) LIST_REMOVE(mind->sights, mind->sights.items);
+    LIST_PUSH(mind->sights, (struct sight_report){{other->slot, other->mind.stay}, clear});
+    world_note_unsaved(world, npc, UNSAVED_MIND);
+}
+
+void sight_forget(struct world *world, struct actor *actor)
+{
+    actor->mind.sights.count = 0;
+    actor->mind.stay = world_new_stamp(world);
+    world_note_unsaved(world, actor, UNSAVED_MIND);
+}
+
+bool sight_ask(struct world *world, struct actor *npc)
+{
+    if (scan_idle_reason(npc) != REASON_NONE) return false;
+    if (npc->mind.sight_deadline_ms != NEVER) return true;
+
+    const actor_list *doubts = scan_doubts(&world->scan, world, npc);
+    if (doubts->count == 0) return false;
+
+    world->scratch.length = 0;
+    for (uint32_t i = 0; i < doubts->count && i < MAX_SIGHT_TARGETS; i++)
+        wire_put_text(&world->scratch, doubts->items[i]->id);
+    struct event query = {.type = EVENT_SIGHT_QUERY,
+                          .targets = {world->scratch.bytes, world->scratch.length}};
+    world_emit(world, npc, &query);
+
+    npc->mind.sight_deadline_ms = world->now_ms + SIGHT_WAIT_MS;
+    world_note_unsaved(world, npc, UNSAVED_MIND);
+    world_review_alarm(world, npc);
+    return true;
+}
+
+void sight_stop_waiting(struct world *world, struct actor *npc)
+{
+    if (npc->mind.sight_deadline_ms == NEVER) return;
+    npc->mind.sight_deadline_ms = NEVER;
+    world_note_unsaved(world, npc, UNSAVED_MIND);
+    agenda_prompt(world, npc);
+}

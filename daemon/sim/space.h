@@ -1,0 +1,59 @@
+/* A space is one coordinate system: its wind, its boxes, and the index of who stands where.
+ * It exists while it is declared or has actors in it. */
+#pragma once
+
+#include "base/box_tree.h"
+#include "base/text.h"
+#include "rules/actor.h"
+
+struct world;
+
+struct space {
+    const char *id;
+    struct point_tree players, npcs;
+    uint32_t population;
+    struct box_tree boxes;
+    struct vec3 wind;
+    bool declared;
+    bool unsaved, boxes_unsaved;
+    char id_bytes[];
+};
+
+/* What the index can be searched for. */
+enum {
+    TAG_ANYONE = 1 << 0,
+    TAG_GUARD = 1 << 1,
+    /* Only actors in play have the rest. */
+    TAG_IN_PLAY = 1 << 2,
+    TAG_FIGHTER = 1 << 3,   /* has opponents, or is one */
+    TAG_COMPANION = 1 << 4, /* is the ally of a player in play */
+    TAG_FIRST_FACTION_BIT = 5,
+};
+
+/* Factions share the remaining bits, so a search for one may also find others. */
+uint32_t space_faction_tag(const char *faction);
+
+/* Returns NULL if there is no such space. */
+struct space *space_find(const struct world *world, const char *id);
+/* Finds the space or makes it. */
+struct space *space_obtain(struct world *world, const char *id);
+void space_destroy(struct space *space);
+
+/* Frees a space that has no reason left to exist. */
+void space_retire_if_unused(struct world *world, struct space *space);
+
+/* Files an actor under the space that its `space` field names, and takes it out again. */
+void space_enter(struct world *world, struct actor *actor);
+void space_leave(struct world *world, struct actor *actor);
+
+/* Bring the index up to date after a change to the actor's position, or to anything that a tag stands for. */
+void space_track(struct actor *actor);
+void space_retag(struct actor *actor);
+
+/* Appends at least the actors in `tree` that have one of `tags` and stand within `radius` game units. */
+void space_collect(const struct point_tree *tree, struct vec3 centre, double radius, uint32_t tags,
+                   actor_list *found);
+/* Appends all actors in the space that have one of `tags`. */
+void space_collect_all(const struct space *space, uint32_t tags, actor_list *found);
+
+struct actor *space_actor_at(struct tree_spot *spot);

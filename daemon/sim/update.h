@@ -1,0 +1,99 @@
+/* The one way to change a world. Every route and format becomes a `struct update`, whose values are already
+ * known to be in range. update_check() then refuses whatever this world can't take, and update_apply() can't
+ * be refused: that is what makes an update atomic. An update owns nothing; whoever decodes it keeps it in an
+ * arena. */
+#pragma once
+
+#include "base/arena.h"
+#include "base/error.h"
+#include "sim/limits.h"
+#include "sim/world.h"
+
+#define MAX_STEP_SECONDS 3600
+
+struct space_entry {
+    const char *id;
+    bool has_wind, has_boxes;
+    struct vec3 wind;
+    const struct box *boxes;
+    uint32_t box_count;
+};
+
+struct actor_entry {
+    const char *id;
+    struct patch fields;
+    bool replaces; /* the fields not given go back to their defaults */
+};
+
+struct moves {
+    struct texts ids;
+    const struct vec3 *positions;
+    const struct vec3 *facings; /* or NULL */
+};
+
+enum report_type { REPORT_HIT, REPORT_ENGAGE, REPORT_TRUCE, REPORT_SIGHT };
+
+struct report {
+    enum report_type type;
+    const char *actor;
+    const char *target; /* NULL in a truce */
+    double damage;
+    bool has_duration;
+    double duration;
+    bool clear;
+};
+
+/* In the order in which they are applied. */
+struct update {
+    struct patch world; /* of world_fields */
+    struct patch settings;
+    const struct space_entry *spaces;
+    uint32_t space_count;
+    const struct actor_entry *actors;
+    uint32_t actor_count;
+    struct moves moves;
+    struct texts remove, remove_spaces;
+    const struct report *reports;
+    uint32_t report_count;
+    struct texts scan;
+    bool scan_all;
+    bool has_step;
+    double step;
+};
+
+/* Who sends an update. */
+struct author {
+    const char *client;
+    bool is_owner;
+    /* Whether another client has been silent for long enough to lose its actors. NULL stands for no. */
+    bool (*has_lapsed)(const struct author *author, const char *holder);
+    const void *context;
+};
+
+/* Ids, each once, in the order met. */
+struct id_set {
+    LIST(const char *) ids;
+    struct map index;
+};
+
+/* The entries that an update passed over. All zeroes is empty. */
+struct leftovers {
+    struct id_set unknown, denied;
+    struct arena arena;
+};
+
+/* Returns whether the id was new. The set keeps a copy of it in the arena. */
+bool id_set_add(struct id_set *set, const char *id, struct arena *arena);
+void id_set_free(struct id_set *set);
+void leftovers_free(struct leftovers *leftovers);
+
+bool update_check(const struct world *world, const struct update *update, const struct limits *limits,
+                  struct error *error);
+
+/* Makes the changes of an update that has passed its check. The scans, attacks and step that follow from them
+ * are left on the agenda, for agenda_work(). */
+void update_apply(struct world *world, const struct update *update, const struct author *author,
+                  struct leftovers *leftovers);
+
+/* Equal for two updates that make the same changes, however they were spelt. */
+uint64_t update_fingerprint(const struct update *update);

@@ -1,0 +1,180 @@
+#include "sim/update.h"
+
+#include "sim/change.h"
+#include "sim/reports.h"
+#include "sim/roster.h"
+#include "sim/sides.h"
+
+struct applying {
+    struct world *world;
+    const struct update *update;
+    const struct author *author;
+    struct leftovers *leftovers;
+};
+
+/* Returns NULL, having listed the id as unknown, if there is no such actor. */
+static struct actor *find(struct applying *applying, const char *id)
+{
+    struct actor *actor = world_find(applying->world, id);
+    if (!actor) id_set_add(&applying->leftovers->unknown, id, &applying->leftovers->arena);
+    return actor;
+}
+
+/* Lists the actor as denied if it is another client's. */
+static bool may_write(struct applying *applying, const struct actor *actor)
+{
+    if (!*actor->authority || strcmp(actor->authority, applying->author->client) == 0) return true;
+    id_set_add(&applying->leftovers->denied, actor->id, &applying->leftovers->arena);
+    return false;
+}
+
+static bool may_take_over(const struct author *author, const struct actor *actor,
+                          const struct actor_entry *entry)
+{
+    if (!patch_find(&entry->fields, ACTOR_AUTHORITY)) return false;
+    return author->is_owner || (author->has_lapsed && author->has_lapsed(author, actor->authority));
+}
+
+static void apply_settings(struct applying *applying)
+{
+    struct world *world = applying->world;
+    uint64_t frame = patch_apply(&applying->update->world, &world_fields, &world->settings, NULL);
+    uint64_t changed = patch_apply(&applying->update->settings, &setting_fields, &world->settings, NULL);
+    if (!frame && !changed) return;
+    settings_derive(&world->settings);
+    world->unsaved.settings = true;
+
+    if (changed & FIELD_BIT(SETTING_SCAN_INTERVAL))
+        rhythm_set_interval(&world->rhythm, world->settings.scan_interval_ms);
+
+    bool storms = changed & (FIELD_BIT(SETTING_STORM_TEST) | FIELD_BIT(SETTING_STORM_WIND_SPEED));
+    bool sight = changed & FIELD_BIT(SETTING_SIGHT);
+    bool memory = changed & FIELD_BIT(SETTING_FORGET_AFTER);
+    if (!storms && !sight && !memory) return;
+    LIST_EACH (actor, world->slots) {
+        if (*actor && storms) agenda_check_storm(world, *actor);
+        if (*actor && sight) agenda_stir(world, *actor);
+        if (*actor && memory) world_review_alarm(world, *actor);
+    }
+}
+
+static actor_list *actors_in(struct world *world, const struct space *space, uint32_t tags)
+{
+    world->found.count = 0;
+    space_collect_all(space, tags, &world->found);
+    return &world->found;
+}
+
+static void apply_space(struct world *world, const struct space_entry *entry)
+{
+    struct space *space = space_obtain(world, entry->id);
+    bool wind_changes = entry->has_wind && !vec3_equal(entry->wind, space->wind);
+    if (!space->declared || wind_changes || entry->has_boxes) world_note_space_unsaved(world, space);
+    space->declared = true;
+
+    if (wind_changes) {
+        space->wind = entry->wind;
+        const actor_list *exposed = actors_in(world, space, TAG_IN_PLAY);
+        LIST_EACH (actor, *exposed) agenda_check_storm(world, *actor);
+    }
+    if (entry->has_boxes) {
+        box_tree_set(&space->boxes, entry->boxes, entry->box_count);
+        space->boxes_unsaved = true;
+        const actor_list *fighters = actors_in(world, space, TAG_FIGHTER);
+        LIST_EACH (actor, *fighters) agenda_stir(world, *actor);
+    }
+}
+
+static void apply_actor(struct applying *applying, const struct actor_entry *entry)
+{
+    struct world *world = applying->world;
+    if (patch_find(&entry->fields, ACTOR_KIND) && !world_find(world, entry->id)) {
+        change_create(world, entry);
+        return;
+    }
+    struct actor *actor = find(applying, entry->id);
+    if (actor && (may_take_over(applying->author, actor, entry) || may_write(applying, actor)))
+        change_merge(world, actor, entry);
+}
+
+static void apply_moves(struct applying *applying, const struct moves *moves)
+{
+    for (uint32_t i = 0; i < moves->ids.count; i++) {
+        struct actor *actor = find(applying, moves->ids.items[i]);
+        if (actor && may_write(applying, actor))
+            change_move(applying->world, actor, moves->positions[i],
+                        moves->facings ? &moves->facings[i] : NULL);
+    }
+}
+
+static void remove_actor(struct applying *applying, struct actor *actor)
+{
+    if (actor && may_write(applying, actor)) roster_remove(applying->world, actor, REMOVAL_DELETED);
+}
+
+static void remove_space(struct applying *applying, const char *id)
+{
+    struct world *world = applying->world;
+    struct space *space = space_find(world, id);
+    if (!space) return;
+    world_note_space_unsaved(world, space);
+
+    actor_list *inhabitants = actors_in(world, space, TAG_ANYONE);
+    LIST_SORT(*inhabitants, actor_compare_ids);
+    LIST_EACH (actor, *inhabitants) remove_actor(applying, *actor);
+    if (space->population > 0) return; /* another client's actors keep their ground */
+
+    space->declared = false;
+    space->wind = vec3(0, 0, 0);
+    box_tree_free(&space->boxes);
+    space->boxes_unsaved = true;
+}
+
+static void apply_report(struct applying *applying, const struct report *report)
+{
+    struct actor *actor = find(applying, report->actor);
+    struct actor *target = report->target ? find(applying, report->target) : NULL;
+    if (!actor || (report->target && !target)) return;
+    if (report->type == REPORT_SIGHT && !may_write(applying, actor)) return;
+    report_apply(applying->world, report, actor, target);
+}
+
+static void apply_scan(struct applying *applying)
+{
+    const struct update *update = applying->update;
+    for (uint32_t i = 0; i < update->scan.count; i++) {
+        struct actor *actor = find(applying, update->scan.items[i]);
+        if (actor) agenda_prompt(applying->world, actor);
+    }
+    if (!update->scan_all) return;
+    LIST_EACH (actor, applying->world->slots)
+        if (*actor) agenda_prompt(applying->world, *actor);
+}
+
+static void apply_step(struct world *world, double seconds)
+{
+    int64_t step_us = world->spare_us + (int64_t)floor(seconds * 1e6 + 0.5);
+    world->spare_us = step_us % 1000;
+    agenda_advance_to(world, world->now_ms + step_us / 1000);
+}
+
+void update_apply(struct world *world, const struct update *update, const struct author *author,
+                  struct leftovers *leftovers)
+{
+    struct applying applying = {world, update, author, leftovers};
+    apply_settings(&applying);
+    for (uint32_t i = 0; i < update->space_count; i++) apply_space(world, &update->spaces[i]);
+    for (uint32_t i = 0; i < update->actor_count; i++) apply_actor(&applying, &update->actors[i]);
+    apply_moves(&applying, &update->moves);
+    change_settle_homes(world);
+    for (uint32_t i = 0; i < update->remove.count; i++)
+        remove_actor(&applying, find(&applying, update->remove.items[i]));
+    for (uint32_t i = 0; i < update->remove_spaces.count; i++)
+        remove_space(&applying, update->remove_spaces.items[i]);
+    sides_settle(world);
+    for (uint32_t i = 0; i < update->report_count; i++) apply_report(&applying, &update->reports[i]);
+    apply_scan(&applying);
+
+    agenda_open(world);
+    if (update->has_step) apply_step(world, update->step);
+}

@@ -1,0 +1,169 @@
+#include "sim/update.h"
+
+#include "base/memory.h"
+
+#include <inttypes.h>
+
+/* An actor that an earlier entry of the same update creates. */
+struct newcomer {
+    const char *id;
+    enum kind kind;
+};
+
+struct check {
+    const struct world *world;
+    const struct update *update;
+    const struct limits *limits;
+    struct error *error;
+
+    struct map newcomers;
+    uint64_t new_npcs;
+    struct id_set new_spaces;
+    struct arena arena;
+    bool passed;
+};
+
+static bool within(struct check *check, uint64_t count, uint64_t limit, const char *what, const char *flag)
+{
+    if (count <= limit) return true;
+    return fail(check->error, ERROR_LIMIT_EXCEEDED, "%" PRIu64 " %s is over the limit of %" PRIu64 " (--%s)",
+                count, what, limit, flag);
+}
+
+static bool check_frame(struct check *check)
+{
+    const struct world *world = check->world;
+    const union value *up = patch_find(&check->update->world, WORLD_UP);
+    const union value *units = patch_find(&check->update->world, WORLD_UNITS_PER_METRE);
+    const char *changed = up && up->choice != world->settings.up                      ? "up"
+                          : units && units->number != world->settings.units_per_metre ? "units_per_metre"
+                                                                                      : NULL;
+    if (!changed || world->actors.count == 0) return true;
+    error_set(check->error, ERROR_WORLD_NOT_EMPTY,
+              "%s can't change while the world has actors, and it has %" PRIu32 "; remove them first",
+              changed, world->actors.count);
+    return fail_in(check->error, changed);
+}
+
+static bool check_settings(struct check *check)
+{
+    const union value *enemies = patch_find(&check->update->settings, SETTING_ENEMIES);
+    if (!enemies) return true;
+    return within(check, pairs_count(enemies->pairs), check->limits->enemies, "pairs of enemies",
+                  "max-enemies") ||
+           fail_in(check->error, "enemies");
+}
+
+static bool check_use_of_space(struct check *check, const char *id)
+{
+    if (space_find(check->world, id) || !id_set_add(&check->new_spaces, id, &check->arena)) return true;
+    return within(check, (uint64_t)check->world->spaces.count + check->new_spaces.ids.count,
+                  check->limits->spaces, "spaces in a world", "max-spaces");
+}
+
+static bool check_spaces(struct check *check)
+{
+    for (uint32_t i = 0; i < check->update->space_count; i++) {
+        const struct space_entry *entry = &check->update->spaces[i];
+        bool fits = within(check, entry->box_count, check->limits->boxes, "boxes in a space", "max-boxes") ||
+                    fail_in(check->error, "boxes");
+        if (!fits || !check_use_of_space(check, entry->id)) return fail_at(check->error, i);
+    }
+    return true;
+}
+
+static bool check_newcomer(struct check *check, const struct actor_entry *entry, enum kind kind)
+{
+    if (!patch_find(&entry->fields, ACTOR_POSITION)) {
+        error_set(check->error, ERROR_INVALID_VALUE, "the new actor \"%s\" needs a position", entry->id);
+        return fail_in(check->error, "position");
+    }
+    struct newcomer *newcomer = arena_allocate(&check->arena, 1, sizeof *newcomer);
+    *newcomer = (struct newcomer){entry->id, kind};
+    map_insert(&check->newcomers, newcomer);
+    check->new_npcs += kind != KIND_PLAYER;
+    return within(check, (uint64_t)check->world->actors.count + check->newcomers.count, check->limits->actors,
+                  "actors in a world", "max-actors");
+}
+
+static bool check_kind(struct check *check, const struct actor_entry *entry, enum kind kind, enum kind given)
+{
+    if (given == kind) return true;
+    const char *const *kinds = actor_fields.fields[ACTOR_KIND].choices;
+    error_set(check->error, ERROR_INVALID_VALUE,
+              "\"%s\" is of kind %s and can't become %s; remove it and create it again", entry->id,
+              kinds[kind], kinds[given]);
+    return fail_in(check->error, "kind");
+}
+
+static bool check_actor(struct check *check, const struct actor_entry *entry)
+{
+    const union value *dispositions = patch_find(&entry->fields, ACTOR_DISPOSITIONS);
+    if (dispositions && !within(check, pairs_count(dispositions->pairs), check->limits->dispositions,
+                                "dispositions of an actor", "max-dispositions"))
+        return fail_in(check->error, "dispositions");
+
+    const union value *kind = patch_find(&entry->fields, ACTOR_KIND);
+    const union value *space = patch_find(&entry->fields, ACTOR_SPACE);
+    if (!kind && !space) return true;
+
+    const struct actor *actor = world_find(check->world, entry->id);
+    const struct newcomer *newcomer = actor ? NULL : map_find(&check->newcomers, entry->id);
+    bool exists = actor || newcomer;
+    if (!exists && !kind) return true; /* it will be passed over */
+    if (!exists && !check_newcomer(check, entry, kind->choice)) return false;
+    if (exists && kind && !check_kind(check, entry, actor ? actor->kind : newcomer->kind, kind->choice))
+        return false;
+
+    if (space) return check_use_of_space(check, space->name) || fail_in(check->error, "space");
+    if (exists && !entry->replaces) return true;
+    return check_use_of_space(check, actor_fields.fields[ACTOR_SPACE].initial.name);
+}
+
+static bool check_actors(struct check *check)
+{
+    for (uint32_t i = 0; i < check->update->actor_count; i++)
+        if (!check_actor(check, &check->update->actors[i])) return fail_at(check->error, i);
+    return true;
+}
+
+static bool check_step(struct check *check)
+{
+    const struct settings *settings = &check->world->settings;
+    if (!check->update->has_step) return true;
+    if (settings->clock != CLOCK_KIND_MANUAL)
+        return fail(
+            check->error, ERROR_CLOCK_NOT_MANUAL,
+            "step needs a manual clock, and this world runs in real time; set its \"clock\" to \"manual\"");
+
+    const union value *given = patch_find(&check->update->settings, SETTING_SCAN_INTERVAL);
+    double interval = fmin(given ? given->number : settings->scan_interval, 5);
+    double scans =
+        (double)(check->world->rhythm.npc_count + check->new_npcs) * check->update->step / interval;
+    return within(check, (uint64_t)ceil(scans), check->limits->step_scans, "scans in one step",
+                  "max-step-scans");
+}
+
+static void check_all(void *context)
+{
+    struct check *check = context;
+    struct error *error = check->error;
+    check->passed = check_frame(check) && (check_settings(check) || fail_in(error, "settings")) &&
+                    (check_spaces(check) || fail_in(error, "spaces")) &&
+                    (check_actors(check) || fail_in(error, "actors")) &&
+                    (within(check, check->update->report_count, check->limits->reports,
+                            "reports in an update", "max-reports") ||
+                     fail_in(error, "reports")) &&
+                    (check_step(check) || fail_in(error, "step"));
+}
+
+bool update_check(const struct world *world, const struct update *update, const struct limits *limits,
+                  struct error *error)
+{
+    struct check check = {.world = world, .update = update, .limits = limits, .error = error};
+    if (!memory_attempt(check_all, &check)) check.passed = fail_out_of_memory(error);
+    map_free(&check.newcomers);
+    id_set_free(&check.new_spaces);
+    arena_free(&check.arena);
+    return check.passed;
+}
