@@ -5,15 +5,19 @@ AM_CFLAGS = -std=gnu11 -ffp-contract=off -fno-math-errno -pthread \
 	-Wall -Wextra -Wshadow -Wconversion -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes -Wvla \
 	$(WERROR_FLAGS) $(SANITIZER_FLAGS)
 
+ARFLAGS = cr
+noinst_LIBRARIES = libcore.a libdaemon.a
+
 # The rules and the simulation, which need only libm.
-noinst_LIBRARIES = libcore.a
 libcore_a_SOURCES = \
 	daemon/base/arena.c daemon/base/arena.h \
 	daemon/base/box_tree.c daemon/base/box_tree.h \
 	daemon/base/buffer.c daemon/base/buffer.h \
 	daemon/base/dice.h \
+	daemon/base/embedded.h \
 	daemon/base/error.c daemon/base/error.h \
 	daemon/base/field.c daemon/base/field.h \
+	daemon/base/field_check.c \
 	daemon/base/link.h \
 	daemon/base/list.c daemon/base/list.h \
 	daemon/base/log.c daemon/base/log.h \
@@ -64,10 +68,30 @@ libcore_a_SOURCES = \
 	daemon/sim/update_fingerprint.c \
 	daemon/sim/world.c daemon/sim/world.h
 
+# Storage, use cases and HTTP.
+libdaemon_a_SOURCES = \
+	daemon/store/batch.c daemon/store/batch.h \
+	daemon/store/columns.c daemon/store/columns.h \
+	daemon/store/database.c daemon/store/database.h \
+	daemon/store/journal.c daemon/store/journal.h \
+	daemon/store/ledger.c daemon/store/ledger.h \
+	daemon/store/load.c daemon/store/load.h \
+	daemon/store/mind_record.c daemon/store/mind_record.h \
+	daemon/store/query.c daemon/store/query.h \
+	daemon/store/statements.c daemon/store/statements.h \
+	daemon/store/store.c daemon/store/store.h \
+	daemon/store/writer.c daemon/store/writer.h
+
+# Migrations run in the order of this list.
+EMBEDDED = schema/001_worlds.sql
+nodist_libdaemon_a_SOURCES = embedded.c
+embedded.c: scripts/embed $(EMBEDDED) Makefile
+	$(AM_V_GEN)$(SHELL) $(srcdir)/scripts/embed $(srcdir) $(EMBEDDED) >$@.new && mv $@.new $@
+
 check_PROGRAMS =
 TESTS =
-EXTRA_DIST = LICENSE
-CLEANFILES =
+EXTRA_DIST = LICENSE scripts/embed $(EMBEDDED)
+CLEANFILES = embedded.c
 
 include tests/unit/local.mk
 include tests/e2e/local.mk

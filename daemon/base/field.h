@@ -2,6 +2,7 @@
  * defaults, encoding and storage. */
 #pragma once
 
+#include "base/error.h"
 #include "base/names.h"
 #include "base/pairs.h"
 #include "base/vec3.h"
@@ -77,6 +78,9 @@ static inline const union value *patch_find(const struct patch *patch, unsigned 
     if (!(patch->given & FIELD_BIT(index))) return NULL;
     return &patch->values[__builtin_popcountll(patch->given & (FIELD_BIT(index) - 1))];
 }
+
+/* Whether the field can take the value; if not, the error says what it can take. */
+bool field_check(const struct field *field, union value value, struct error *error);
 
 union value field_get(const struct field *field, const void *object);
 

@@ -1,0 +1,33 @@
+/* A batch is a list of statements with their values, committed whole or not at all. The loop writes it and
+ * the writer thread runs it; the two share nothing else. All zeroes is an empty batch. */
+#pragma once
+
+#include "base/queue.h"
+#include "base/wire.h"
+#include "store/statements.h"
+
+struct sqlite3_stmt;
+
+struct batch {
+    struct queue_link link;
+    struct buffer commands;
+    bool is_probe;       /* see store.h */
+    const char *failure; /* once it is finished: NULL if it was committed, else why not */
+};
+
+/* Starts a statement. Exactly as many values as it has parameters must follow. */
+void batch_add(struct batch *batch, enum statement statement);
+
+void batch_integer(struct batch *batch, int64_t integer);
+void batch_real(struct batch *batch, double real);
+void batch_vector(struct batch *batch, struct vec3 vector); /* three reals */
+void batch_text(struct batch *batch, const char *text);     /* NULL is SQL's NULL */
+void batch_blob(struct batch *batch, const void *bytes, size_t length);
+
+/* For a value that is built in place: append it to `commands` between the two calls. */
+size_t batch_open_blob(struct batch *batch);
+size_t batch_open_text(struct batch *batch);
+void batch_close(struct batch *batch, size_t opened);
+
+/* Runs the batch on the prepared statements. Returns SQLite's result, 0 for success. */
+int batch_run(const struct batch *batch, struct sqlite3_stmt *const statements[STATEMENT_COUNT]);

@@ -1,0 +1,129 @@
+#include "store/columns.h"
+
+#include "base/memory.h"
+#include "base/text.h"
+
+#include <sqlite3.h>
+#include <stdlib.h>
+
+void columns_name(const struct field_table *table, struct buffer *sql)
+{
+    for (const struct field *field = table->fields; field < table->fields + table->count; field++) {
+        if (field->type == FIELD_VECTOR || field->type == FIELD_DIRECTION)
+            buffer_printf(sql, ", %s_x, %s_y, %s_z", field->name, field->name, field->name);
+        else
+            buffer_printf(sql, ", %s", field->name);
+    }
+}
+
+/* A line for each pair, with a tab in it. No id has either character. */
+static void write_pairs(const struct field *field, const struct pairs *pairs, struct batch *batch)
+{
+    size_t text = batch_open_text(batch);
+    for (uint32_t i = 0; i < pairs_count(pairs); i++) {
+        const struct pair *pair = &pairs->items[i];
+        if (field->type == FIELD_RATINGS)
+            buffer_printf(&batch->commands, "%s\t%.17g\n", pair->key, pair->number);
+        else
+            buffer_printf(&batch->commands, "%s\t%s\n", pair->key, pair->text);
+    }
+    batch_close(batch, text);
+}
+
+static const struct pairs *read_pairs(const struct field *field, const char *text, struct arena *scratch)
+{
+    if (!*text) return NULL;
+    size_t lines = 1;
+    for (const char *next = text; *next; next++) lines += *next == '\n';
+    struct pairs *pairs = arena_allocate(scratch, 1, sizeof *pairs);
+    struct pair *items = arena_allocate(scratch, lines, sizeof *items);
+    pairs->items = items;
+
+    char *rest = arena_copy(scratch, text, strlen(text));
+    while (rest && *rest) {
+        char *line = strsep(&rest, "\n");
+        const char *key = strsep(&line, "\t");
+        const char *second = line ? line : "";
+        items[pairs->count++] = field->type == FIELD_RATINGS ? (struct pair){key, "", strtod(second, NULL)}
+                                                             : (struct pair){key, second, 0};
+    }
+    return pairs;
+}
+
+void columns_write(const struct field_table *table, const void *object, struct batch *batch)
+{
+    for (const struct field *field = table->fields; field < table->fields + table->count; field++) {
+        union value value = field_get(field, object);
+        switch (field->type) {
+        case FIELD_NUMBER:
+        case FIELD_WHOLE: batch_real(batch, value.number); break;
+        case FIELD_FLAG: batch_integer(batch, value.flag); break;
+        case FIELD_CHOICE: batch_text(batch, field->choices[value.choice]); break;
+        case FIELD_VECTOR:
+        case FIELD_DIRECTION: batch_vector(batch, value.vector); break;
+        case FIELD_NAME: batch_text(batch, value.name); break;
+        case FIELD_RATINGS:
+        case FIELD_PAIRS: write_pairs(field, value.pairs, batch); break;
+        }
+    }
+}
+
+int64_t row_integer(struct row *row)
+{
+    return sqlite3_column_int64(row->statement, row->next++);
+}
+
+static double row_real(struct row *row)
+{
+    return sqlite3_column_double(row->statement, row->next++);
+}
+
+struct vec3 row_vector(struct row *row)
+{
+    struct vec3 vector;
+    for (int axis = 0; axis < AXIS_COUNT; axis++) vector.along[axis] = row_real(row);
+    return vector;
+}
+
+const char *row_text(struct row *row)
+{
+    /* No column that is read can be NULL. */
+    const unsigned char *text = sqlite3_column_text(row->statement, row->next++);
+    if (!text) memory_exhausted();
+    return (const char *)text;
+}
+
+struct wire_reader row_blob(struct row *row)
+{
+    const void *bytes = sqlite3_column_blob(row->statement, row->next);
+    int length = sqlite3_column_bytes(row->statement, row->next++);
+    return wire_reader(bytes, bytes ? (size_t)length : 0);
+}
+
+static union value read_value(const struct field *field, struct row *row, struct arena *scratch)
+{
+    switch (field->type) {
+    case FIELD_NUMBER:
+    case FIELD_WHOLE: return (union value){.number = row_real(row)};
+    case FIELD_FLAG: return (union value){.flag = row_integer(row)};
+    case FIELD_CHOICE:
+        return (union value){.choice = (uint8_t)text_find_loosely(field->choices, row_text(row))};
+    case FIELD_VECTOR:
+    case FIELD_DIRECTION: return (union value){.vector = row_vector(row)};
+    case FIELD_NAME: return (union value){.name = row_text(row)};
+    case FIELD_RATINGS:
+    case FIELD_PAIRS: return (union value){.pairs = read_pairs(field, row_text(row), scratch)};
+    }
+    abort();
+}
+
+bool columns_read(const struct field_table *table, struct row *row, void *object, struct names *names,
+                  struct arena *scratch, struct error *error)
+{
+    for (const struct field *field = table->fields; field < table->fields + table->count; field++) {
+        union value value = read_value(field, row, scratch);
+        if (!field_check(field, value, error)) return false;
+        field_set(field, object, value, names);
+    }
+    return true;
+}

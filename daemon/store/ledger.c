@@ -1,0 +1,221 @@
+#include "store/ledger.h"
+
+#include "store/columns.h"
+#include "store/journal.h"
+#include "store/mind_record.h"
+
+enum staleness { ROW_CURRENT, ROW_LACKS_STATE, ROW_LACKS_MORE };
+
+/* What SET_ACTOR_STATE writes. */
+#define STATE (FIELD_BIT(ACTOR_POSITION) | FIELD_BIT(ACTOR_FACING) | UNSAVED_MIND | UNSAVED_WRITTEN)
+
+struct ledger ledger_for_new_world(int64_t number, const char *owner, const char *name)
+{
+    return (struct ledger){.number = number, .owner = owner, .name = name};
+}
+
+void ledger_free(struct ledger *ledger)
+{
+    LIST_FREE(ledger->stale);
+    *ledger = (struct ledger){0};
+}
+
+/* Starts a statement whose first value is the world. */
+static void add(const struct ledger *ledger, enum statement statement, struct batch *batch)
+{
+    batch_add(batch, statement);
+    batch_integer(batch, ledger->number);
+}
+
+static void add_with(const struct ledger *ledger, enum statement statement, int64_t integer,
+                     struct batch *batch)
+{
+    add(ledger, statement, batch);
+    batch_integer(batch, integer);
+}
+
+static void save_world_row(struct ledger *ledger, const struct world *world, struct batch *batch)
+{
+    add_with(ledger, world->unsaved.settings ? PUT_WORLD : SET_TIME, world->now_ms, batch);
+    batch_integer(batch, world->spare_us);
+    batch_integer(batch, world->last_stamp);
+    ledger->saved_ms = world->now_ms;
+    ledger->saved_spare_us = world->spare_us;
+    if (!world->unsaved.settings) return;
+
+    batch_integer(batch, (int64_t)event_log_cursor(&world->log, 0).epoch);
+    batch_integer(batch, (int64_t)world->log.oldest);
+    batch_text(batch, ledger->owner);
+    batch_text(batch, ledger->name);
+    columns_write(&world_fields, &world->settings, batch);
+    columns_write(&setting_fields, &world->settings, batch);
+}
+
+static void save_space(const struct ledger *ledger, const struct space *space, struct batch *batch)
+{
+    add(ledger, space->declared ? PUT_SPACE : DELETE_SPACE, batch);
+    batch_text(batch, space->id);
+    if (space->declared) batch_vector(batch, space->wind);
+    if (!space->boxes_unsaved) return;
+
+    add(ledger, DELETE_BOXES, batch);
+    batch_text(batch, space->id);
+    for (uint32_t i = 0; i < space->boxes.count; i++) {
+        add(ledger, ADD_BOX, batch);
+        batch_text(batch, space->id);
+        batch_integer(batch, i);
+        batch_vector(batch, space->boxes.boxes[i].min);
+        batch_vector(batch, space->boxes.boxes[i].max);
+    }
+}
+
+void ledger_note_stale(struct ledger *ledger, uint32_t slot, uint64_t changes)
+{
+    while (ledger->stale.count <= slot) LIST_PUSH(ledger->stale, ROW_CURRENT);
+    uint8_t *stale = &ledger->stale.items[slot];
+    ledger->stale_count += *stale == ROW_CURRENT;
+    if (*stale != ROW_LACKS_MORE) *stale = changes && !(changes & ~STATE) ? ROW_LACKS_STATE : ROW_LACKS_MORE;
+}
+
+static void save_actors(struct ledger *ledger, struct world *world, struct batch *batch)
+{
+    add_with(ledger, ADD_JOURNAL_ENTRY, ++ledger->last_entry, batch);
+    size_t entry = batch_open_blob(batch);
+    LIST_EACH (slot, world->unsaved.slots) {
+        struct actor *actor = world->slots.items[*slot];
+        if (actor && !actor->filing.unsaved) continue; /* its slot was listed twice */
+        journal_write(&batch->commands, *slot, actor, &world->scratch);
+        ledger_note_stale(ledger, *slot, actor ? actor->filing.unsaved : 0);
+        if (actor) actor->filing.unsaved = 0;
+    }
+    world->unsaved.slots.count = 0;
+    batch_close(batch, entry);
+    ledger->journal_bytes += batch->commands.length - entry;
+}
+
+static void save_events(struct ledger *ledger, const struct event_log *log, struct batch *batch)
+{
+    while (ledger->saved_seq < log->newest) {
+        struct wire_reader records;
+        uint32_t count = event_log_records(log, ledger->saved_seq + 1, &records);
+        ledger->saved_seq += count;
+        add_with(ledger, ADD_EVENTS, (int64_t)ledger->saved_seq, batch);
+        batch_integer(batch, count);
+        batch_integer(batch, (int64_t)event_log_cursor(log, ledger->saved_seq).epoch);
+        batch_blob(batch, records.next, records.left);
+    }
+}
+
+bool ledger_has_news(const struct ledger *ledger, const struct world *world)
+{
+    const struct unsaved *unsaved = &world->unsaved;
+    return unsaved->settings || unsaved->spaces.count > 0 || unsaved->slots.count > 0 ||
+           ledger->saved_seq < world->log.newest;
+}
+
+void ledger_save(struct ledger *ledger, struct world *world, struct batch *batch)
+{
+    if (!ledger_has_news(ledger, world) && ledger->saved_ms == world->now_ms &&
+        ledger->saved_spare_us == world->spare_us)
+        return;
+    save_world_row(ledger, world, batch);
+    LIST_EACH (space, world->unsaved.spaces) save_space(ledger, *space, batch);
+    if (world->unsaved.slots.count > 0) save_actors(ledger, world, batch);
+    save_events(ledger, &world->log, batch);
+    world_mark_saved(world);
+}
+
+static void delete_actors(const struct ledger *ledger, uint32_t first, uint32_t last, struct batch *batch)
+{
+    batch_add(batch, DELETE_ACTORS);
+    batch_integer(batch, actor_key(ledger->number, first));
+    batch_integer(batch, actor_key(ledger->number, last));
+}
+
+static void write_actor_row(const struct ledger *ledger, const struct actor *actor, enum staleness staleness,
+                            struct batch *batch)
+{
+    const struct mind *mind = &actor->mind;
+    batch_add(batch, staleness == ROW_LACKS_STATE ? SET_ACTOR_STATE : PUT_ACTOR);
+    batch_integer(batch, actor_key(ledger->number, actor->slot));
+    batch_integer(batch, actor->written_ms);
+    size_t record = batch_open_blob(batch);
+    mind_record_write(&batch->commands, mind);
+    batch_close(batch, record);
+    batch_text(batch, action_names[mind->action]);
+    batch_text(batch, mind->target ? mind->target->id : NULL);
+    batch_real(batch, mind->weight);
+    batch_text(batch, mind->reason != REASON_NONE ? reason_names[mind->reason] : NULL);
+
+    if (staleness == ROW_LACKS_STATE) {
+        batch_vector(batch, actor->position);
+        batch_vector(batch, actor->facing);
+        return;
+    }
+    batch_integer(batch, ledger->number);
+    batch_text(batch, actor->id);
+    batch_integer(batch, actor->serial);
+    columns_write(&actor_fields, actor, batch);
+}
+
+void ledger_checkpoint(struct ledger *ledger, const struct world *world, uint32_t rows, struct batch *batch)
+{
+    if (!ledger->checkpointing) {
+        ledger->checkpointing = true;
+        ledger->next_slot = 0;
+        ledger->folded_entry = ledger->last_entry;
+        ledger->journal_bytes = 0;
+    }
+    for (; ledger->next_slot < ledger->stale.count; ledger->next_slot++) {
+        uint32_t slot = ledger->next_slot;
+        if (ledger->stale.items[slot] == ROW_CURRENT) continue;
+        if (rows-- == 0) return;
+        const struct actor *actor = world_actor_in(world, slot);
+        if (actor)
+            write_actor_row(ledger, actor, ledger->stale.items[slot], batch);
+        else
+            delete_actors(ledger, slot, slot, batch);
+        ledger->stale.items[slot] = ROW_CURRENT;
+        ledger->stale_count--;
+    }
+    add_with(ledger, TRIM_JOURNAL, ledger->folded_entry, batch);
+    ledger->checkpointing = false;
+}
+
+void ledger_trim_events(struct ledger *ledger, struct world *world, uint64_t oldest, struct batch *batch)
+{
+    if (oldest <= world->log.oldest) return;
+    event_log_trim(&world->log, oldest);
+    add_with(ledger, SET_OLDEST_EVENT, (int64_t)oldest, batch);
+    /* The event before the oldest stays, since a cursor that points at it needs its epoch. */
+    add_with(ledger, TRIM_EVENTS, (int64_t)oldest - 1, batch);
+}
+
+void ledger_add_receipt(const struct ledger *ledger, const struct stored_receipt *receipt,
+                        struct batch *batch)
+{
+    add(ledger, ADD_RECEIPT, batch);
+    batch_text(batch, receipt->client);
+    batch_integer(batch, receipt->number);
+    batch_text(batch, receipt->key);
+    batch_integer(batch, (int64_t)receipt->fingerprint);
+    batch_blob(batch, receipt->answer.next, receipt->answer.left);
+}
+
+void ledger_trim_receipts(const struct ledger *ledger, const char *client, int64_t last, struct batch *batch)
+{
+    add(ledger, TRIM_RECEIPTS, batch);
+    batch_text(batch, client);
+    batch_integer(batch, last);
+}
+
+void ledger_delete_world(const struct ledger *ledger, struct batch *batch)
+{
+    add(ledger, DELETE_WORLD, batch);
+    add(ledger, DELETE_WORLD_SPACES, batch);
+    add(ledger, DELETE_WORLD_BOXES, batch);
+    add(ledger, DELETE_WORLD_RECEIPTS, batch);
+    add_with(ledger, TRIM_JOURNAL, INT64_MAX, batch);
+    add_with(ledger, TRIM_EVENTS, INT64_MAX, batch);
+    delete_actors(ledger, 0, (1U << SLOT_BITS) - 1, batch);
+}

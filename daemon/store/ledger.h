@@ -1,0 +1,62 @@
+/* How much of one world the database has, and the statements that bring it up to date.
+ *
+ * Changes to actors, which are many, are appended to the journal. A checkpoint later writes the changed
+ * actors into their table, a few at a time while the world goes on, and then drops the journal as it stood
+ * when the checkpoint began. Everything else goes straight into its table.
+ *
+ * A ledger takes each batch to be committed. If one is not, the world must be loaded again. */
+#pragma once
+
+#include "sim/world.h"
+#include "store/batch.h"
+
+struct ledger {
+    int64_t number;           /* of the world, in the database */
+    const char *owner, *name; /* not owned */
+
+    int64_t saved_ms, saved_spare_us;
+    uint64_t saved_seq;
+
+    int64_t last_entry;
+    uint64_t journal_bytes; /* since the last checkpoint began */
+    LIST(uint8_t) stale;    /* for each slot, how far behind its row is */
+    uint32_t stale_count;
+
+    bool checkpointing;
+    uint32_t next_slot;
+    int64_t folded_entry; /* the last that the checkpoint under way makes needless */
+};
+
+/* An update that came with a key. The strings are not owned. */
+struct stored_receipt {
+    const char *client, *key;
+    int64_t number; /* rises, for each client */
+    uint64_t fingerprint;
+    struct wire_reader answer;
+};
+
+/* For a world that the database does not have yet. The strings must outlast the ledger. */
+struct ledger ledger_for_new_world(int64_t number, const char *owner, const char *name);
+void ledger_free(struct ledger *ledger);
+
+/* Whether anything is unsaved, other than that time has passed. */
+bool ledger_has_news(const struct ledger *ledger, const struct world *world);
+
+/* Adds all that is unsaved to the batch, which may be nothing. The world's agenda must be done. */
+void ledger_save(struct ledger *ledger, struct world *world, struct batch *batch);
+
+/* Starts a checkpoint or carries it on by at most `rows` rows; `checkpointing` tells whether there is more to
+ * do. The world must have no news. */
+void ledger_checkpoint(struct ledger *ledger, const struct world *world, uint32_t rows, struct batch *batch);
+
+/* Drops the events before `oldest`, here and in the world. They must have been saved. */
+void ledger_trim_events(struct ledger *ledger, struct world *world, uint64_t oldest, struct batch *batch);
+
+void ledger_add_receipt(const struct ledger *ledger, const struct stored_receipt *receipt,
+                        struct batch *batch);
+void ledger_trim_receipts(const struct ledger *ledger, const char *client, int64_t last, struct batch *batch);
+
+void ledger_delete_world(const struct ledger *ledger, struct batch *batch);
+
+/* Notes that a slot's row lacks some changes (as in journal.h). */
+void ledger_note_stale(struct ledger *ledger, uint32_t slot, uint64_t changes);

@@ -1,0 +1,244 @@
+#include "store/load.h"
+
+#include "base/memory.h"
+#include "sim/roster.h"
+#include "store/journal.h"
+#include "store/mind_record.h"
+#include "store/query.h"
+
+struct loader {
+    sqlite3 *connection;
+    struct loading *loading;
+    struct error *error;
+    bool loaded;
+
+    struct buffer sql;
+    struct arena arena;
+    uint64_t oldest_event;
+    LIST(struct box) boxes;
+    LIST(struct wire_reader) minds; /* by slot: they name other actors, so they are read last */
+};
+
+static bool fail_damaged(struct error *error, const char *table)
+{
+    return fail(error, ERROR_STORAGE_UNAVAILABLE, "its rows in the table \"%s\" are damaged", table);
+}
+
+/* Runs a query whose parameter is the world's number. */
+static bool read_rows(struct loader *loader, const char *sql,
+                      bool (*take_row)(void *context, struct row *row, struct error *error))
+{
+    struct query query = {sql, take_row, loader, .integers = {loader->loading->ledger.number}};
+    return query_run(loader->connection, &query, loader->error);
+}
+
+static bool take_world(void *context, struct row *row, struct error *error)
+{
+    struct loader *loader = context;
+    struct loading *loading = loader->loading;
+    loading->ledger = ledger_for_new_world(row_integer(row), loading->owner, loading->name);
+    world_create(&loading->world, (uint64_t)row_integer(row));
+
+    struct world *world = loading->world;
+    loading->ledger.saved_ms = world->now_ms = row_integer(row);
+    loading->ledger.saved_spare_us = world->spare_us = row_integer(row);
+    world->last_stamp = (uint32_t)row_integer(row);
+    loader->oldest_event = (uint64_t)row_integer(row);
+    if (world->now_ms < 0 || world->spare_us < 0) return fail_damaged(error, "worlds");
+    return columns_read(&world_fields, row, &world->settings, NULL, &loader->arena, error) &&
+           columns_read(&setting_fields, row, &world->settings, NULL, &loader->arena, error);
+}
+
+static bool read_world(struct loader *loader)
+{
+    buffer_add_text(&loader->sql, "SELECT number, epoch, time_ms, spare_us, last_stamp, oldest_event");
+    columns_name(&world_fields, &loader->sql);
+    columns_name(&setting_fields, &loader->sql);
+    buffer_add_text(&loader->sql, " FROM worlds WHERE owner = ? AND name = ?");
+    struct query query = {buffer_text(&loader->sql), take_world, loader,
+                          .texts = {loader->loading->owner, loader->loading->name}};
+    return query_run(loader->connection, &query, loader->error);
+}
+
+static bool take_space(void *context, struct row *row, struct error *error)
+{
+    (void)error;
+    struct loader *loader = context;
+    struct space *space = space_obtain(loader->loading->world, row_text(row));
+    space->declared = true;
+    space->wind = row_vector(row);
+    return true;
+}
+
+/* A space's boxes come together, its last one marked. */
+static bool take_box(void *context, struct row *row, struct error *error)
+{
+    struct loader *loader = context;
+    struct space *space = space_find(loader->loading->world, row_text(row));
+    if (!space) return fail_damaged(error, "boxes");
+    struct vec3 min = row_vector(row);
+    LIST_PUSH(loader->boxes, (struct box){min, row_vector(row)});
+    if (!row_integer(row)) return true;
+    box_tree_set(&space->boxes, loader->boxes.items, loader->boxes.count);
+    loader->boxes.count = 0;
+    return true;
+}
+
+static bool read_spaces(struct loader *loader)
+{
+    return read_rows(loader, "SELECT id, wind_x, wind_y, wind_z FROM spaces WHERE world = ?", take_space) &&
+           read_rows(loader,
+                     "SELECT space, min_x, min_y, min_z, max_x, max_y, max_z,"
+                     " place = (SELECT max(place) FROM boxes WHERE world = ?1 AND space = box.space)"
+                     " FROM boxes AS box WHERE world = ?1 ORDER BY space, place",
+                     take_box);
+}
+
+static void keep_mind(struct loader *loader, uint32_t slot, struct wire_reader record)
+{
+    while (loader->minds.count <= slot) LIST_PUSH(loader->minds, wire_reader(NULL, 0));
+    struct wire_reader *kept = &loader->minds.items[slot];
+    if (record.left > 0 && record.left <= kept->left)
+        *kept = wire_reader(memcpy((char *)kept->next, record.next, record.left), record.left);
+    else
+        *kept = wire_reader(arena_copy(&loader->arena, record.next, record.left), record.left);
+}
+
+static bool take_actor(void *context, struct row *row, struct error *error)
+{
+    struct loader *loader = context;
+    struct world *world = loader->loading->world;
+    uint32_t slot = (uint32_t)(row_integer(row) - actor_key(loader->loading->ledger.number, 0));
+    struct actor *actor = roster_fill_slot(world, slot, row_text(row));
+    actor->serial = (uint32_t)row_integer(row);
+    actor->written_ms = row_integer(row);
+    keep_mind(loader, slot, row_blob(row));
+    if (text_id_fault(actor->id)) return fail_damaged(error, "actors");
+    return columns_read(&actor_fields, row, actor, &world->names, &loader->arena, error);
+}
+
+static bool take_journal_entry(void *context, struct row *row, struct error *error)
+{
+    struct loader *loader = context;
+    struct ledger *ledger = &loader->loading->ledger;
+    ledger->last_entry = row_integer(row);
+    struct wire_reader entry = row_blob(row);
+    ledger->journal_bytes += entry.left;
+    while (entry.left > 0) {
+        struct journal_record record;
+        if (!journal_replay(&entry, loader->loading->world, &record, &loader->arena, error)) return false;
+        if (record.changes & UNSAVED_MIND) keep_mind(loader, record.slot, record.mind);
+        ledger_note_stale(ledger, record.slot, record.changes);
+    }
+    return true;
+}
+
+static bool read_actors(struct loader *loader)
+{
+    struct world *world = loader->loading->world;
+    loader->sql.length = 0;
+    buffer_add_text(&loader->sql, "SELECT key, id, serial, written_ms, mind");
+    columns_name(&actor_fields, &loader->sql);
+    buffer_printf(&loader->sql, " FROM actors WHERE key >= ?1 << %d AND key < (?1 + 1) << %d", SLOT_BITS,
+                  SLOT_BITS);
+    if (!read_rows(loader, buffer_text(&loader->sql), take_actor) ||
+        !read_rows(loader, "SELECT entry, changes FROM journal WHERE world = ? ORDER BY entry",
+                   take_journal_entry))
+        return false;
+
+    for (uint32_t slot = 0; slot < world->slots.count; slot++) {
+        struct actor *actor = world->slots.items[slot];
+        if (actor && (slot >= loader->minds.count ||
+                      !mind_record_read(loader->minds.items[slot], &actor->mind, world)))
+            return fail_damaged(loader->error, "actors");
+    }
+    return roster_build_indexes(world) || fail_damaged(loader->error, "actors");
+}
+
+static bool take_events(void *context, struct row *row, struct error *error)
+{
+    struct event_log *log = &((struct loader *)context)->loading->world->log;
+    uint64_t last = (uint64_t)row_integer(row);
+    uint64_t before = last - (uint64_t)row_integer(row);
+    uint64_t epoch = (uint64_t)row_integer(row);
+    if (log->newest == 0 && before > 0) {
+        event_log_free(log);
+        event_log_init(log, epoch, before + 1);
+    }
+    event_log_enter_epoch(log, epoch);
+
+    struct wire_reader records = row_blob(row);
+    if (log->newest != before) return fail_damaged(error, "events");
+    while (records.left > 0) {
+        struct event event;
+        event_read(&records, &event);
+        event_log_append(log, &event);
+    }
+    return (!records.failed && log->newest == last) || fail_damaged(error, "events");
+}
+
+static bool read_events(struct loader *loader)
+{
+    struct event_log *log = &loader->loading->world->log;
+    if (!read_rows(loader,
+                   "SELECT last_seq, count, epoch, records FROM events WHERE world = ? ORDER BY last_seq",
+                   take_events))
+        return false;
+    if (loader->oldest_event > log->newest + 1) return fail_damaged(loader->error, "events");
+    event_log_trim(log, loader->oldest_event);
+    event_log_enter_epoch(log, loader->loading->epoch);
+    loader->loading->ledger.saved_seq = log->newest;
+    return true;
+}
+
+static bool take_receipt(void *context, struct row *row, struct error *error)
+{
+    (void)error;
+    const struct loading *loading = ((struct loader *)context)->loading;
+    struct stored_receipt receipt = {.client = row_text(row)};
+    receipt.key = row_text(row);
+    receipt.number = row_integer(row);
+    receipt.fingerprint = (uint64_t)row_integer(row);
+    receipt.answer = row_blob(row);
+    if (loading->take_receipt) loading->take_receipt(loading->context, &receipt);
+    return true;
+}
+
+static void read_all(void *context)
+{
+    struct loader *loader = context;
+    if (!read_world(loader)) return;
+    struct world *world = loader->loading->world;
+    if (!world) {
+        loader->loaded = true;
+        return;
+    }
+    settings_derive(&world->settings);
+    world_mark_saved(world);
+    loader->loaded = read_spaces(loader) && read_actors(loader) && read_events(loader) &&
+                     read_rows(loader,
+                               "SELECT client, key, number, fingerprint, answer FROM receipts WHERE world = ?"
+                               " ORDER BY client, number",
+                               take_receipt);
+}
+
+/* No transaction is needed to see one instant: while a world is being loaded, nothing writes its rows. */
+bool load_world(sqlite3 *connection, struct loading *loading, struct error *error)
+{
+    struct loader loader = {.connection = connection, .loading = loading, .error = error};
+    loading->world = NULL;
+    loading->ledger = (struct ledger){0};
+    if (!memory_attempt(read_all, &loader)) loader.loaded = fail_out_of_memory(error);
+
+    buffer_free(&loader.sql);
+    arena_free(&loader.arena);
+    LIST_FREE(loader.boxes);
+    LIST_FREE(loader.minds);
+    if (loader.loaded) return true;
+
+    error->code = ERROR_STORAGE_UNAVAILABLE;
+    world_destroy(loading->world);
+    loading->world = NULL;
+    ledger_free(&loading->ledger);
+    return false;
+}

@@ -1,0 +1,19 @@
+/* Reading rows. */
+#pragma once
+
+#include "store/columns.h"
+
+#include <sqlite3.h>
+
+struct query {
+    const char *sql;
+    bool (*take_row)(void *context, struct row *row,
+                     struct error *error); /* false ends the query as failed */
+    void *context;
+    /* The parameters from ?1 on: first those texts that are not NULL, else the integers. */
+    const char *texts[2];
+    int64_t integers[2];
+};
+
+/* Running out of memory in `take_row` is one more failure. */
+bool query_run(sqlite3 *connection, const struct query *query, struct error *error);

@@ -1,0 +1,60 @@
+#include "store/statements.h"
+
+#include "rules/actor.h"
+#include "store/columns.h"
+
+static const char *const fixed[STATEMENT_COUNT] = {
+    [SET_TIME] = "UPDATE worlds SET time_ms = ?2, spare_us = ?3, last_stamp = ?4 WHERE number = ?1",
+    [SET_OLDEST_EVENT] = "UPDATE worlds SET oldest_event = ?2 WHERE number = ?1",
+    [PUT_SPACE] = "REPLACE INTO spaces VALUES (?, ?, ?, ?, ?)",
+    [DELETE_SPACE] = "DELETE FROM spaces WHERE world = ? AND id = ?",
+    [ADD_BOX] = "INSERT INTO boxes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+    [DELETE_BOXES] = "DELETE FROM boxes WHERE world = ? AND space = ?",
+    [SET_ACTOR_STATE] =
+        "UPDATE actors SET (written_ms, mind, action, target, weight, reason, position_x, position_y,"
+        " position_z, facing_x, facing_y, facing_z) = (?2, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+        " WHERE key = ?1",
+    [DELETE_ACTORS] = "DELETE FROM actors WHERE key BETWEEN ? AND ?",
+    [ADD_JOURNAL_ENTRY] = "INSERT INTO journal VALUES (?, ?, ?)",
+    [TRIM_JOURNAL] = "DELETE FROM journal WHERE world = ? AND entry <= ?",
+    [ADD_EVENTS] = "INSERT INTO events VALUES (?, ?, ?, ?, ?)",
+    [TRIM_EVENTS] = "DELETE FROM events WHERE world = ? AND last_seq < ?",
+    [ADD_RECEIPT] = "INSERT INTO receipts VALUES (?, ?, ?, ?, ?, ?)",
+    [TRIM_RECEIPTS] = "DELETE FROM receipts WHERE world = ? AND client = ? AND number <= ?",
+    [DELETE_WORLD] = "DELETE FROM worlds WHERE number = ?",
+    [DELETE_WORLD_SPACES] = "DELETE FROM spaces WHERE world = ?",
+    [DELETE_WORLD_BOXES] = "DELETE FROM boxes WHERE world = ?",
+    [DELETE_WORLD_RECEIPTS] = "DELETE FROM receipts WHERE world = ?",
+};
+
+/* Ends a list of columns with a value for each. */
+static void add_values(struct buffer *sql)
+{
+    size_t end = sql->length;
+    buffer_add_text(sql, ") VALUES (?");
+    for (size_t i = 0; i < end; i++)
+        if (sql->bytes[i] == ',') buffer_add_text(sql, ", ?");
+    buffer_add_text(sql, ")");
+}
+
+void statement_sql(enum statement statement, struct buffer *sql)
+{
+    switch (statement) {
+    case PUT_WORLD:
+        buffer_add_text(
+            sql,
+            "REPLACE INTO worlds (number, time_ms, spare_us, last_stamp, epoch, oldest_event, owner, name");
+        columns_name(&world_fields, sql);
+        columns_name(&setting_fields, sql);
+        add_values(sql);
+        break;
+    case PUT_ACTOR:
+        buffer_add_text(
+            sql,
+            "REPLACE INTO actors (key, written_ms, mind, action, target, weight, reason, world, id, serial");
+        columns_name(&actor_fields, sql);
+        add_values(sql);
+        break;
+    default: buffer_add_text(sql, fixed[statement]);
+    }
+}

@@ -1,0 +1,39 @@
+/* Every statement that changes the database. A batch names one and gives its values. */
+#pragma once
+
+#include "base/buffer.h"
+
+enum statement {
+    PUT_WORLD,
+    SET_TIME,
+    SET_OLDEST_EVENT,
+    PUT_SPACE,
+    DELETE_SPACE,
+    ADD_BOX,
+    DELETE_BOXES,
+    PUT_ACTOR,
+    SET_ACTOR_STATE,
+    DELETE_ACTORS,
+    ADD_JOURNAL_ENTRY,
+    TRIM_JOURNAL,
+    ADD_EVENTS,
+    TRIM_EVENTS,
+    ADD_RECEIPT,
+    TRIM_RECEIPTS,
+    DELETE_WORLD,
+    DELETE_WORLD_SPACES,
+    DELETE_WORLD_BOXES,
+    DELETE_WORLD_RECEIPTS,
+    STATEMENT_COUNT
+};
+
+/* Appends the statement's SQL. */
+void statement_sql(enum statement statement, struct buffer *sql);
+
+/* An actor's key is its world's number, then this many bits for its slot. */
+#define SLOT_BITS 24
+
+static inline int64_t actor_key(int64_t world, uint32_t slot)
+{
+    return (world << SLOT_BITS) + slot;
+}

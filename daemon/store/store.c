@@ -1,0 +1,105 @@
+#include "store/store.h"
+
+#include "base/memory.h"
+#include "store/database.h"
+#include "store/load.h"
+#include "store/query.h"
+#include "store/writer.h"
+
+struct store {
+    struct database database;
+    struct writer *writer;
+    struct queue finished;
+    const char *failure;
+    size_t backlog;
+    int64_t last_world_number;
+};
+
+static bool note_last_number(void *context, struct row *row, struct error *error)
+{
+    (void)error;
+    ((struct store *)context)->last_world_number = row_integer(row);
+    return true;
+}
+
+struct store *store_open(const struct store_options *options, struct error *error)
+{
+    struct store *store = memory_allocate(sizeof *store);
+    struct query last_number = {.sql = "SELECT max(number) FROM worlds", note_last_number, store};
+    if (database_open(&store->database, options->path, options->sync_full, error) &&
+        query_run(store->database.reading, &last_number, error))
+        store->writer = writer_start(store->database.writing, options->notify, options->context, error);
+    if (store->writer) return store;
+    store_close(store);
+    return NULL;
+}
+
+void store_close(struct store *store)
+{
+    if (!store) return;
+    writer_stop(store->writer);
+    database_close(&store->database);
+    free(store);
+}
+
+void store_submit(struct store *store, struct batch *batch)
+{
+    /* The writer may have recovered already, while batches that this one builds on are yet to be collected.
+     */
+    batch->failure = batch->is_probe ? NULL : store->failure;
+    store->backlog += batch->commands.length;
+    writer_submit(store->writer, batch);
+}
+
+struct batch *store_collect(struct store *store, bool wait)
+{
+    if (!store->finished.first) store->finished = writer_collect(store->writer, wait);
+    struct queue_link *link = queue_pop(&store->finished);
+    if (!link) return NULL;
+
+    struct batch *batch = CONTAINER_OF(link, struct batch, link);
+    store->backlog -= batch->commands.length;
+    if (batch->failure || batch->is_probe) store->failure = batch->failure;
+    return batch;
+}
+
+const char *store_failure(const struct store *store)
+{
+    return store->failure;
+}
+
+size_t store_backlog(const struct store *store)
+{
+    return store->backlog;
+}
+
+int64_t store_new_world_number(struct store *store)
+{
+    return ++store->last_world_number;
+}
+
+struct world_visitor {
+    bool (*visit)(void *context, const char *owner, const char *name);
+    void *context;
+};
+
+static bool visit_world(void *context, struct row *row, struct error *error)
+{
+    (void)error;
+    const struct world_visitor *visitor = context;
+    const char *owner = row_text(row);
+    return visitor->visit(visitor->context, owner, row_text(row));
+}
+
+bool store_each_world(struct store *store, bool (*visit)(void *context, const char *owner, const char *name),
+                      void *context, struct error *error)
+{
+    struct query worlds = {
+        .sql = "SELECT owner, name FROM worlds", visit_world, &(struct world_visitor){visit, context}};
+    return query_run(store->database.reading, &worlds, error);
+}
+
+bool store_load(struct store *store, struct loading *loading, struct error *error)
+{
+    return load_world(store->database.reading, loading, error);
+}

@@ -1,0 +1,58 @@
+/* The durable copy of every world, in SQLite. All of this is for one thread, the loop's.
+ *
+ * Writing is asynchronous: fill a batch (see ledger.h), submit it, and collect it when it is finished. After
+ * a batch has failed, so does every other, until one marked `is_probe` succeeds. */
+#pragma once
+
+#include "base/error.h"
+#include "store/ledger.h"
+
+struct store;
+
+struct store_options {
+    const char *path;
+    bool sync_full;
+    /* Called on another thread when there are batches to collect. May be NULL. */
+    void (*notify)(void *context);
+    void *context;
+};
+
+/* Returns NULL on failure. */
+struct store *store_open(const struct store_options *options, struct error *error);
+
+/* Commits what has been submitted first. Takes NULL. */
+void store_close(struct store *store);
+
+/* The batch stays its caller's, but must be left alone until it has been collected. */
+void store_submit(struct store *store, struct batch *batch);
+
+/* The next finished batch, in the order of submission, or NULL if there is none. With `wait`, NULL means that
+ * none is outstanding. */
+struct batch *store_collect(struct store *store, bool wait);
+
+/* Why batches are failing, or NULL while they are not. */
+const char *store_failure(const struct store *store);
+
+/* The bytes that have been submitted and not yet collected. */
+size_t store_backlog(const struct store *store);
+
+/* A number that no world in the database has. */
+int64_t store_new_world_number(struct store *store);
+
+/* Calls `visit` for each world until it returns false. */
+bool store_each_world(struct store *store, bool (*visit)(void *context, const char *owner, const char *name),
+                      void *context, struct error *error);
+
+struct loading {
+    const char *owner, *name;                                                  /* must outlast the ledger */
+    uint64_t epoch;                                                            /* for the events to come */
+    void (*take_receipt)(void *context, const struct stored_receipt *receipt); /* oldest first; may be NULL */
+    void *context;
+
+    /* The results, which are the caller's to free. `world` is NULL if there is no such world. */
+    struct world *world;
+    struct ledger ledger;
+};
+
+/* Reads a world as it was last committed. On failure there is nothing to free. */
+bool store_load(struct store *store, struct loading *loading, struct error *error);

@@ -1,0 +1,184 @@
+#include "store/writer.h"
+
+#include "base/memory.h"
+#include "store/database.h"
+
+#include <pthread.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+struct writer {
+    sqlite3 *connection;
+    sqlite3_stmt *statements[STATEMENT_COUNT];
+    sqlite3_stmt *begin, *commit;
+    const char *failure; /* why it is refusing batches, or NULL */
+    void (*notify)(void *context);
+    void *context;
+
+    pthread_t thread;
+    bool started;
+    pthread_mutex_t mutex; /* guards the rest */
+    pthread_cond_t has_work, is_idle;
+    struct queue submitted, finished;
+    bool busy, stopping;
+};
+
+static struct batch *batch_at(struct queue_link *link)
+{
+    return CONTAINER_OF(link, struct batch, link);
+}
+
+static int run(sqlite3_stmt *statement)
+{
+    sqlite3_step(statement);
+    return sqlite3_reset(statement);
+}
+
+/* A write that changes nothing, but has to reach the disk. */
+static int run_probe(struct writer *writer)
+{
+    char sql[64];
+    snprintf(sql, sizeof sql, "PRAGMA user_version = %d", database_version());
+    return sqlite3_exec(writer->connection, sql, NULL, NULL, NULL);
+}
+
+/* Commits the batches from `first` on in one transaction. */
+static void commit_from(struct writer *writer, struct queue_link *first)
+{
+    int result = run(writer->begin);
+    for (struct queue_link *link = first; link && result == SQLITE_OK; link = link->next) {
+        const struct batch *batch = batch_at(link);
+        if (batch->failure) continue;
+        result = batch->is_probe ? run_probe(writer) : batch_run(batch, writer->statements);
+    }
+    if (result == SQLITE_OK) result = run(writer->commit);
+    writer->failure = result == SQLITE_OK ? NULL : sqlite3_errstr(result);
+    if (!writer->failure) return;
+
+    if (!sqlite3_get_autocommit(writer->connection))
+        sqlite3_exec(writer->connection, "ROLLBACK", NULL, NULL, NULL);
+    for (struct queue_link *link = first; link; link = link->next) batch_at(link)->failure = writer->failure;
+}
+
+static void finish(struct writer *writer, struct queue batches)
+{
+    struct queue_link *link = batches.first;
+    for (; link && writer->failure && !batch_at(link)->is_probe; link = link->next)
+        batch_at(link)->failure = writer->failure;
+    if (link) commit_from(writer, link);
+}
+
+static void *work(void *context)
+{
+    struct writer *writer = context;
+    pthread_mutex_lock(&writer->mutex);
+    while (writer->submitted.first || !writer->stopping) {
+        if (!writer->submitted.first) {
+            pthread_cond_wait(&writer->has_work, &writer->mutex);
+            continue;
+        }
+        struct queue batches = queue_take(&writer->submitted);
+        writer->busy = true;
+        pthread_mutex_unlock(&writer->mutex);
+
+        finish(writer, batches);
+
+        pthread_mutex_lock(&writer->mutex);
+        for (struct queue_link *link; (link = queue_pop(&batches));) queue_push(&writer->finished, link);
+        writer->busy = false;
+        pthread_cond_signal(&writer->is_idle);
+        pthread_mutex_unlock(&writer->mutex);
+        if (writer->notify) writer->notify(writer->context);
+        pthread_mutex_lock(&writer->mutex);
+    }
+    pthread_mutex_unlock(&writer->mutex);
+    return NULL;
+}
+
+static bool prepare(struct writer *writer, const char *sql, sqlite3_stmt **statement, struct error *error)
+{
+    return sqlite3_prepare_v3(writer->connection, sql, -1, SQLITE_PREPARE_PERSISTENT, statement, NULL) ==
+               SQLITE_OK ||
+           fail(error, ERROR_STORAGE_UNAVAILABLE, "%s", sqlite3_errmsg(writer->connection));
+}
+
+static bool prepare_all(struct writer *writer, struct error *error)
+{
+    struct buffer sql = {0};
+    bool prepared = prepare(writer, "BEGIN IMMEDIATE", &writer->begin, error) &&
+                    prepare(writer, "COMMIT", &writer->commit, error);
+    for (enum statement statement = 0; prepared && statement < STATEMENT_COUNT; statement++) {
+        sql.length = 0;
+        statement_sql(statement, &sql);
+        prepared = prepare(writer, buffer_text(&sql), &writer->statements[statement], error);
+    }
+    buffer_free(&sql);
+    return prepared;
+}
+
+static bool start_thread(struct writer *writer, struct error *error)
+{
+    /* Signals are the loop's business. */
+    sigset_t all;
+    sigset_t before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    int result = pthread_create(&writer->thread, NULL, work, writer);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    writer->started = result == 0;
+    return writer->started ||
+           fail(error, ERROR_STORAGE_UNAVAILABLE, "can't start a thread: %s", strerror(result));
+}
+
+struct writer *writer_start(sqlite3 *connection, void (*notify)(void *context), void *context,
+                            struct error *error)
+{
+    struct writer *writer = memory_allocate(sizeof *writer);
+    writer->connection = connection;
+    writer->notify = notify;
+    writer->context = context;
+    pthread_mutex_init(&writer->mutex, NULL);
+    pthread_cond_init(&writer->has_work, NULL);
+    pthread_cond_init(&writer->is_idle, NULL);
+    if (prepare_all(writer, error) && start_thread(writer, error)) return writer;
+    writer_stop(writer);
+    return NULL;
+}
+
+void writer_stop(struct writer *writer)
+{
+    if (!writer) return;
+    if (writer->started) {
+        pthread_mutex_lock(&writer->mutex);
+        writer->stopping = true;
+        pthread_cond_signal(&writer->has_work);
+        pthread_mutex_unlock(&writer->mutex);
+        pthread_join(writer->thread, NULL);
+    }
+    for (int i = 0; i < STATEMENT_COUNT; i++) sqlite3_finalize(writer->statements[i]);
+    sqlite3_finalize(writer->begin);
+    sqlite3_finalize(writer->commit);
+    pthread_cond_destroy(&writer->is_idle);
+    pthread_cond_destroy(&writer->has_work);
+    pthread_mutex_destroy(&writer->mutex);
+    free(writer);
+}
+
+void writer_submit(struct writer *writer, struct batch *batch)
+{
+    pthread_mutex_lock(&writer->mutex);
+    queue_push(&writer->submitted, &batch->link);
+    pthread_mutex_unlock(&writer->mutex);
+    pthread_cond_signal(&writer->has_work);
+}
+
+struct queue writer_collect(struct writer *writer, bool wait)
+{
+    pthread_mutex_lock(&writer->mutex);
+    while (wait && (writer->busy || writer->submitted.first))
+        pthread_cond_wait(&writer->is_idle, &writer->mutex);
+    struct queue finished = queue_take(&writer->finished);
+    pthread_mutex_unlock(&writer->mutex);
+    return finished;
+}
