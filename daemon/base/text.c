@@ -1,6 +1,7 @@
 #include "base/text.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 size_t text_character_length(const char *text)
@@ -146,4 +147,9 @@ bool text_to_whole(const char *text, uint64_t *whole)
 int text_compare(const void *a, const void *b)
 {
     return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+bool texts_admit(struct texts filter, const char *text)
+{
+    return filter.count == 0 || bsearch(&text, filter.items, filter.count, sizeof text, text_compare);
 }

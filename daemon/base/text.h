@@ -45,3 +45,6 @@ bool text_to_whole(const char *text, uint64_t *whole);
 
 /* For qsort() and bsearch() on arrays of strings. */
 int text_compare(const void *a, const void *b);
+
+/* Whether a filter, which is sorted, has the text or is empty. */
+bool texts_admit(struct texts filter, const char *text);

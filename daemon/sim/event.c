@@ -99,11 +99,6 @@ void event_read(struct wire_reader *record, struct event *event)
     }
 }
 
-static bool admits(struct texts wanted, const char *text)
-{
-    return wanted.count == 0 || bsearch(&text, wanted.items, wanted.count, sizeof text, text_compare);
-}
-
 bool event_filter_is_empty(const struct event_filter *filter)
 {
     return !filter->types && !filter->actors.count && !filter->spaces.count && !filter->authorities.count;
@@ -112,7 +107,8 @@ bool event_filter_is_empty(const struct event_filter *filter)
 bool event_filter_passes(const struct event_filter *filter, const struct event *event)
 {
     if (filter->types && !(filter->types & 1U << event->type)) return false;
-    if (!admits(filter->actors, event->actor) || !admits(filter->spaces, event->space)) return false;
-    return admits(filter->authorities, event->authority) ||
-           (event->type == EVENT_AUTHORITY && admits(filter->authorities, event->previous));
+    if (!texts_admit(filter->actors, event->actor) || !texts_admit(filter->spaces, event->space))
+        return false;
+    return texts_admit(filter->authorities, event->authority) ||
+           (event->type == EVENT_AUTHORITY && texts_admit(filter->authorities, event->previous));
 }

@@ -37,6 +37,7 @@ void world_destroy(struct world *world)
 
     scan_free(&world->scan);
     LIST_FREE(world->found);
+    LIST_FREE(world->named);
     LIST_FREE(world->noticed);
     LIST_FREE(world->lost);
     buffer_free(&world->scratch);

@@ -42,7 +42,7 @@ struct world {
 
     /* Room to work in. */
     struct scan scan;
-    actor_list found, noticed, lost;
+    actor_list found, named, noticed, lost;
     struct buffer scratch;
 };
 

@@ -28,7 +28,7 @@ static bool fail_damaged(struct error *error, const char *table)
 static bool read_rows(struct loader *loader, const char *sql,
                       bool (*take_row)(void *context, struct row *row, struct error *error))
 {
-    struct query query = {sql, take_row, loader, .integers = {loader->loading->ledger.number}};
+    struct sql_query query = {sql, take_row, loader, .integers = {loader->loading->ledger.number}};
     return query_run(loader->connection, &query, loader->error);
 }
 
@@ -55,8 +55,8 @@ static bool read_world(struct loader *loader)
     columns_name(&world_fields, &loader->sql);
     columns_name(&setting_fields, &loader->sql);
     buffer_add_text(&loader->sql, " FROM worlds WHERE owner = ? AND name = ?");
-    struct query query = {buffer_text(&loader->sql), take_world, loader,
-                          .texts = {loader->loading->owner, loader->loading->name}};
+    struct sql_query query = {buffer_text(&loader->sql), take_world, loader,
+                              .texts = {loader->loading->owner, loader->loading->name}};
     return query_run(loader->connection, &query, loader->error);
 }
 

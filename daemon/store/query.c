@@ -3,7 +3,7 @@
 #include "base/memory.h"
 
 struct reading {
-    const struct query *query;
+    const struct sql_query *query;
     sqlite3_stmt *statement;
     struct error *error;
     int result;
@@ -12,14 +12,14 @@ struct reading {
 static void take_rows(void *context)
 {
     struct reading *reading = context;
-    const struct query *query = reading->query;
+    const struct sql_query *query = reading->query;
     do {
         reading->result = sqlite3_step(reading->statement);
     } while (reading->result == SQLITE_ROW &&
              query->take_row(query->context, &(struct row){.statement = reading->statement}, reading->error));
 }
 
-bool query_run(sqlite3 *connection, const struct query *query, struct error *error)
+bool query_run(sqlite3 *connection, const struct sql_query *query, struct error *error)
 {
     struct reading reading = {.query = query, .error = error};
     reading.result = sqlite3_prepare_v2(connection, query->sql, -1, &reading.statement, NULL);

@@ -5,7 +5,7 @@
 
 #include <sqlite3.h>
 
-struct query {
+struct sql_query {
     const char *sql;
     bool (*take_row)(void *context, struct row *row,
                      struct error *error); /* false ends the query as failed */
@@ -16,4 +16,4 @@ struct query {
 };
 
 /* Running out of memory in `take_row` is one more failure. */
-bool query_run(sqlite3 *connection, const struct query *query, struct error *error);
+bool query_run(sqlite3 *connection, const struct sql_query *query, struct error *error);

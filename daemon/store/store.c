@@ -25,7 +25,7 @@ static bool note_last_number(void *context, struct row *row, struct error *error
 struct store *store_open(const struct store_options *options, struct error *error)
 {
     struct store *store = memory_allocate(sizeof *store);
-    struct query last_number = {.sql = "SELECT max(number) FROM worlds", note_last_number, store};
+    struct sql_query last_number = {.sql = "SELECT max(number) FROM worlds", note_last_number, store};
     if (database_open(&store->database, options->path, options->sync_full, error) &&
         query_run(store->database.reading, &last_number, error))
         store->writer = writer_start(store->database.writing, options->notify, options->context, error);
@@ -94,7 +94,7 @@ static bool visit_world(void *context, struct row *row, struct error *error)
 bool store_each_world(struct store *store, bool (*visit)(void *context, const char *owner, const char *name),
                       void *context, struct error *error)
 {
-    struct query worlds = {
+    struct sql_query worlds = {
         .sql = "SELECT owner, name FROM worlds", visit_world, &(struct world_visitor){visit, context}};
     return query_run(store->database.reading, &worlds, error);
 }

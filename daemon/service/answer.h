@@ -1,0 +1,21 @@
+/* What the reply to an update says. It names its events by their place in the log rather than holding them,
+ * so it is small enough to keep with every key. */
+#pragma once
+
+#include "base/arena.h"
+#include "sim/event.h"
+
+struct answer {
+    int64_t time_ms;
+    uint64_t from, to; /* the places that its events lie between */
+    uint32_t limit;
+    struct event_filter filter;
+    struct texts unknown, denied;
+    bool cursor_expired;
+    bool duplicate; /* not stored */
+};
+
+void answer_write(struct buffer *record, const struct answer *answer);
+
+/* The answer's strings are copied into the arena. Returns whether the record was sound. */
+bool answer_read(struct wire_reader record, struct answer *answer, struct arena *arena);

@@ -1,0 +1,94 @@
+#include "service/commit.h"
+
+#include "base/memory.h"
+#include "service/subscriber.h"
+
+struct commit {
+    struct batch batch;
+    struct host *host;
+    enum commit_kind kind;
+    uint64_t seq;
+    int64_t time_ms;
+    struct queue jobs;
+};
+
+static void commit_destroy(struct commit *commit)
+{
+    if (commit) buffer_free(&commit->batch.commands);
+    free(commit);
+}
+
+struct batch *commit_draft(struct host *host)
+{
+    if (!host->draft) host->draft = memory_allocate(sizeof *host->draft);
+    return &host->draft->batch;
+}
+
+void commit_discard_draft(struct host *host)
+{
+    commit_destroy(host->draft);
+    host->draft = NULL;
+}
+
+void commit_send(struct host *host, enum commit_kind kind)
+{
+    struct commit *commit = host->draft;
+    if (!commit || commit->batch.commands.length == 0) return;
+    host->draft = NULL;
+    commit->host = host;
+    commit->kind = kind;
+    commit->seq = host->ledger.saved_seq;
+    commit->time_ms = host->ledger.saved_ms;
+
+    if (kind == COMMIT_CHANGES || kind == COMMIT_DELETION) host->awaited = commit;
+    if (kind == COMMIT_DELETION) host->is_being_deleted = true;
+    if (kind == COMMIT_CHECKPOINT) host->checkpoint_in_flight = true;
+    host->commits_in_flight++;
+    store_submit(host->service->store, &commit->batch);
+}
+
+void commit_changes(struct host *host)
+{
+    ledger_save(&host->ledger, host->world, commit_draft(host));
+    commit_send(host, COMMIT_CHANGES);
+}
+
+void commit_await(struct host *host, struct job *job)
+{
+    if (host->awaited)
+        queue_push(&host->awaited->jobs, &job->link);
+    else
+        job->finish(job);
+}
+
+static void take_effect(struct host *host, const struct commit *commit)
+{
+    if (commit->kind == COMMIT_DELETION) {
+        subscribers_end_with_world(host);
+        host_drop_world(host);
+        return;
+    }
+    bool has_events = commit->seq > host->committed_seq;
+    host->committed_seq = commit->seq;
+    host->committed_ms = commit->time_ms;
+    if (has_events) subscribers_wake(host);
+}
+
+void commit_finish(struct batch *batch)
+{
+    struct commit *commit = CONTAINER_OF(batch, struct commit, batch);
+    struct host *host = commit->host;
+    host->commits_in_flight--;
+    if (host->awaited == commit) host->awaited = NULL;
+    if (commit->kind == COMMIT_CHECKPOINT) host->checkpoint_in_flight = false;
+
+    if (!batch->failure) take_effect(host, commit);
+    for (struct queue_link *link; (link = queue_pop(&commit->jobs));) {
+        struct job *job = CONTAINER_OF(link, struct job, link);
+        if (batch->failure) host_fail_lost(host, &job->error);
+        job->finish(job);
+    }
+    if (batch->failure) host_lose(host, 0);
+    service_schedule(host->service, host);
+    commit_destroy(commit);
+}

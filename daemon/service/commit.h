@@ -1,0 +1,29 @@
+/* A host's batches on their way to the database, and the jobs that wait for them. */
+#pragma once
+
+#include "service/host.h"
+#include "store/store.h"
+
+enum commit_kind {
+    COMMIT_CHANGES,
+    COMMIT_DELETION,
+    /* Nobody waits for these two. */
+    COMMIT_UPKEEP,
+    COMMIT_CHECKPOINT,
+};
+
+/* The batch that the host's next commit_send() will send. */
+struct batch *commit_draft(struct host *host);
+void commit_discard_draft(struct host *host);
+
+/* Does nothing if the draft is empty. */
+void commit_send(struct host *host, enum commit_kind kind);
+
+/* Sends all that the world has unsaved, together with the draft. */
+void commit_changes(struct host *host);
+
+/* Finishes the job once all that has been sent is committed, which may be at once. */
+void commit_await(struct host *host, struct job *job);
+
+/* For a batch that has been collected from the store. */
+void commit_finish(struct batch *batch);

@@ -1,0 +1,117 @@
+#include "service/host.h"
+
+#include "base/memory.h"
+#include "service/clients.h"
+#include "service/commit.h"
+#include "service/upkeep.h"
+#include "store/store.h"
+
+struct host *host_find(const struct service *service, const char *owner, const char *name)
+{
+    char key[sizeof((struct host *)NULL)->key_bytes];
+    if (snprintf(key, sizeof key, "%s:%s", owner, name) >= (int)sizeof key) return NULL;
+    return map_find(&service->hosts, key);
+}
+
+struct host *host_create(struct service *service, const char *owner, const char *name)
+{
+    clients_add(service, owner);
+    map_reserve(&service->hosts);
+    struct host *host = memory_allocate(sizeof *host);
+    snprintf(host->owner, sizeof host->owner, "%s", owner);
+    snprintf(host->name, sizeof host->name, "%s", name);
+    snprintf(host->key_bytes, sizeof host->key_bytes, "%s:%s", host->owner, host->name);
+    host->key = host->key_bytes;
+    host->service = service;
+    uv_timer_init(service->loop, &host->timer);
+    host->timer.data = host;
+    map_insert(&service->hosts, host);
+    return host;
+}
+
+static void on_closed(uv_handle_t *handle)
+{
+    free(handle->data);
+}
+
+void host_destroy(struct host *host)
+{
+    host_drop_world(host);
+    uv_close((uv_handle_t *)&host->timer, on_closed);
+}
+
+void host_drop_world(struct host *host)
+{
+    if (host->ledger.number) clients_find(host->service, host->owner)->worlds--;
+    world_destroy(host->world);
+    host->world = NULL;
+    ledger_free(&host->ledger);
+    receipts_free(&host->receipts);
+    commit_discard_draft(host);
+    upkeep_reset(host);
+    host->clock_is_running = host->is_being_deleted = false;
+    host->committed_seq = 0;
+    host->committed_ms = 0;
+}
+
+static void adopt_ledger(struct host *host, struct ledger ledger)
+{
+    host->ledger = ledger;
+    clients_find(host->service, host->owner)->worlds++;
+}
+
+void host_create_world(struct host *host)
+{
+    host_drop_world(host);
+    adopt_ledger(host,
+                 ledger_for_new_world(store_new_world_number(host->service->store), host->owner, host->name));
+    world_create(&host->world, service_draw_epoch());
+}
+
+static void restore_receipt(void *context, const struct stored_receipt *receipt)
+{
+    struct host *host = context;
+    receipts_restore(&host->receipts, receipt, (int64_t)uv_now(host->service->loop));
+}
+
+bool host_load(struct host *host, struct error *error)
+{
+    host_drop_world(host);
+    struct loading loading = {host->owner, host->name, service_draw_epoch(), restore_receipt,
+                              .context = host};
+    struct error cause;
+    if (!store_load(host->service->store, &loading, &cause))
+        return fail(error, cause.code, "the world \"%s\" can't be loaded: %.300s", host->key, cause.detail);
+    host->is_lost = false;
+    if (!loading.world) return true;
+
+    host->world = loading.world;
+    adopt_ledger(host, loading.ledger);
+    host->committed_seq = host->world->log.newest;
+    host->committed_ms = host->world->now_ms;
+    return true;
+}
+
+void host_lose(struct host *host, int64_t delay_ms)
+{
+    host->is_lost = true;
+    host->reload_ms = service_wall_ms(host->service) + delay_ms;
+    host->stage = STAGE_BETWEEN_JOBS;
+    for (struct queue_link *link; (link = queue_pop(&host->jobs));) {
+        struct job *job = CONTAINER_OF(link, struct job, link);
+        host_fail_lost(host, &job->error);
+        job->finish(job);
+    }
+    service_schedule(host->service, host);
+}
+
+bool host_fail_not_found(const char *name, struct error *error)
+{
+    return fail(error, ERROR_WORLD_NOT_FOUND, "there is no world \"%.130s\"; PUT creates one", name);
+}
+
+bool host_fail_lost(const struct host *host, struct error *error)
+{
+    if (!service_is_ready(host->service, error)) return false;
+    return fail(error, ERROR_STORAGE_UNAVAILABLE, "the world is being loaded again after a failure");
+}

@@ -1,0 +1,77 @@
+/* A host is the place of one world's name in the daemon: the world, if it exists, with its queue of jobs, its
+ * subscribers and its one timer. Creating and deleting the world are jobs like any other, so the host
+ * outlasts the world for as long as anything is waiting on that name. */
+#pragma once
+
+#include "service/receipts.h"
+#include "service/service.h"
+
+/* By when, on the wall clock, all events up to `seq` will be old enough to drop. */
+struct age_mark {
+    uint64_t seq;
+    int64_t wall_ms;
+};
+
+enum stage { STAGE_BETWEEN_JOBS, STAGE_CATCHING_UP, STAGE_APPLYING };
+
+struct host {
+    const char *key; /* "owner:name" */
+    char owner[NAME_MAX_BYTES + 1], name[NAME_MAX_BYTES + 1];
+    char key_bytes[2 * NAME_MAX_BYTES + 2];
+    struct service *service;
+    uv_timer_t timer;
+
+    struct world *world; /* or NULL */
+    struct ledger ledger;
+    struct receipts receipts;
+    struct link *subscribers;
+
+    /* Memory has got ahead of the database for good, so the world must be loaded again. */
+    bool is_lost;
+    int64_t reload_ms;
+
+    /* turns.c */
+    struct queue jobs; /* the first may be under way */
+    enum stage stage;
+    struct queue_link ready;
+    bool is_ready;
+
+    /* commit.c */
+    struct commit *draft;
+    struct commit *awaited; /* the last one in flight that has anything a caller can see */
+    uint32_t commits_in_flight;
+    bool is_being_deleted;
+    uint64_t committed_seq;
+    int64_t committed_ms;
+
+    /* realtime.c */
+    bool clock_is_running;
+    int64_t clock_origin_ms; /* the wall time at which world time would have been 0 */
+
+    /* upkeep.c */
+    LIST(struct age_mark) age_marks;
+    uint64_t aged_seq;
+    int64_t tidied_ms;
+    int64_t journal_since_ms; /* or NEVER */
+    uint64_t journal_bytes_paced;
+    bool checkpoint_in_flight;
+};
+
+/* Returns NULL if nothing is known under that name. */
+struct host *host_find(const struct service *service, const char *owner, const char *name);
+struct host *host_create(struct service *service, const char *owner, const char *name);
+
+/* The caller takes it out of the service's map. */
+void host_destroy(struct host *host);
+
+/* Each replaces the world: with a new one, with none, and with what the database has under this name. */
+void host_create_world(struct host *host);
+void host_drop_world(struct host *host);
+bool host_load(struct host *host, struct error *error);
+
+/* Gives up on the world in memory: its jobs fail, and it is loaded again in `delay_ms`, once no commit of it
+ * is in flight. */
+void host_lose(struct host *host, int64_t delay_ms);
+
+bool host_fail_not_found(const char *name, struct error *error);
+bool host_fail_lost(const struct host *host, struct error *error);

@@ -1,0 +1,54 @@
+/* A job is one caller's turn at one world. A world takes its jobs one at a time, in order:
+ *
+ *   bring the clock up to the present -> apply -> present -> wait for the commit -> finish
+ *
+ * So `present` sees the world just as the job left it, and what it makes is sent only once SQLite has all
+ * that it shows. The caller owns the job and all that it points to, and keeps them until `finish`. */
+#pragma once
+
+#include "base/queue.h"
+#include "service/answer.h"
+#include "service/feed.h"
+#include "sim/update.h"
+
+#define ADMIN_CLIENT "default"
+
+struct host;
+
+enum job_kind { JOB_READ, JOB_UPDATE, JOB_DELETE };
+
+struct job {
+    enum job_kind kind;
+    const char *client; /* who asks */
+    const char *owner, *world;
+
+    /* For JOB_UPDATE. */
+    const struct update *update;
+    bool may_create;
+    const char *key;                 /* or NULL */
+    const struct event_query *query; /* the events that the answer is to have, or NULL */
+
+    /* Has the last word before the job does anything, and may refuse it. May be NULL. */
+    bool (*vet)(struct job *job, const struct host *host, struct error *error);
+    /* Not called if the job has been refused. It may refuse in its turn, and may run out of memory. */
+    bool (*present)(struct job *job, struct host *host, struct error *error);
+    /* Called last, always from the loop and never from within service_submit(). */
+    void (*finish)(struct job *job);
+
+    /* The results. */
+    struct error error; /* ERROR_NONE unless it has failed */
+    bool created;
+    struct answer answer;
+    struct leftovers leftovers;
+
+    struct queue_link link;
+};
+
+/* Frees the results, after which the job can be submitted again. */
+static inline void job_reset(struct job *job)
+{
+    leftovers_free(&job->leftovers);
+    job->error.code = ERROR_NONE;
+    job->created = false;
+    job->answer = (struct answer){0};
+}

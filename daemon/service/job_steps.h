@@ -1,0 +1,10 @@
+/* What a job does to its world, before and after the world has worked through its agenda. */
+#pragma once
+
+#include "service/host.h"
+
+/* Refuses the job, setting its error, or makes its changes. */
+void job_begin(struct job *job, struct host *host);
+
+/* Sends the changes to the database, and has the job present its results. */
+void job_conclude(struct job *job, struct host *host);

@@ -1,0 +1,44 @@
+#include "service/realtime.h"
+
+#include "store/store.h"
+
+/* A world that is further behind than this lets the rest go, and its time runs slow. No scan is skipped. */
+#define MAX_BACKLOG_MS 1000
+
+/* How often a clock that storage has stopped looks whether it can go on. */
+#define RETRY_MS 100
+
+static bool is_realtime(const struct host *host)
+{
+    return host->world && host->world->settings.clock == CLOCK_KIND_REALTIME;
+}
+
+void realtime_review(struct host *host, int64_t wall_ms)
+{
+    const struct service *service = host->service;
+    bool may_run = is_realtime(host) && !store_failure(service->store) && !service_is_backlogged(service);
+    if (may_run && !host->clock_is_running) host->clock_origin_ms = wall_ms - host->world->now_ms;
+    host->clock_is_running = may_run;
+}
+
+void realtime_catch_up(struct host *host, int64_t wall_ms)
+{
+    realtime_review(host, wall_ms);
+    if (!host->clock_is_running) return;
+
+    /* The backlog is counted from the first thing due: a world with nothing to do can't be behind. */
+    int64_t present_ms = wall_ms - host->clock_origin_ms;
+    int64_t due_ms = agenda_next_ms(host->world);
+    int64_t forgiven_ms = due_ms < present_ms - MAX_BACKLOG_MS ? present_ms - MAX_BACKLOG_MS - due_ms : 0;
+    host->clock_origin_ms += forgiven_ms;
+    agenda_advance_to(host->world, present_ms - forgiven_ms);
+}
+
+int64_t realtime_next_ms(struct host *host, int64_t wall_ms)
+{
+    realtime_review(host, wall_ms);
+    if (!is_realtime(host)) return NEVER;
+    if (!host->clock_is_running) return wall_ms + RETRY_MS;
+    int64_t due_ms = agenda_next_ms(host->world);
+    return due_ms == NEVER ? NEVER : host->clock_origin_ms + due_ms;
+}

@@ -1,0 +1,189 @@
+#include "service/service.h"
+
+#include "base/log.h"
+#include "base/memory.h"
+#include "service/clients.h"
+#include "service/commit.h"
+#include "service/host.h"
+#include "service/turns.h"
+
+#define MAX_BACKLOG (64 * MIB)
+#define PROBE_INTERVAL_MS 500
+
+/* How long the worlds may work before the loop looks at its sockets again. */
+#define SLICE_NS 2000000
+
+int64_t service_wall_ms(struct service *service)
+{
+    uv_update_time(service->loop);
+    return (int64_t)uv_now(service->loop);
+}
+
+uint64_t service_draw_epoch(void)
+{
+    uint64_t random = 0;
+    if (uv_random(NULL, NULL, &random, sizeof random, 0, NULL) != 0) random = hash_mix(uv_hrtime());
+    return random >> 16;
+}
+
+bool service_is_backlogged(const struct service *service)
+{
+    return store_backlog(service->store) >= MAX_BACKLOG;
+}
+
+bool service_is_ready(const struct service *service, struct error *error)
+{
+    const char *failure = store_failure(service->store);
+    if (failure) return fail(error, ERROR_STORAGE_UNAVAILABLE, "the database can't be written: %s", failure);
+    return !service->stopping || fail(error, ERROR_STORAGE_UNAVAILABLE, "the daemon is shutting down");
+}
+
+/* Hosts take turns: one that uses up the slice goes to the back. */
+static void work_one_slice(struct service *service)
+{
+    uint64_t deadline_ns = uv_hrtime() + SLICE_NS;
+    do {
+        struct queue_link *link = queue_pop(&service->ready);
+        if (!link) return;
+        struct host *host = CONTAINER_OF(link, struct host, ready);
+        host->is_ready = false;
+        turns_work(host, deadline_ns);
+    } while (uv_hrtime() < deadline_ns);
+}
+
+static void on_idle(uv_idle_t *handle)
+{
+    struct service *service = handle->data;
+    work_one_slice(service);
+    if (!service->ready.first) uv_idle_stop(handle);
+}
+
+void service_schedule(struct service *service, struct host *host)
+{
+    if (host->is_ready) return;
+    host->is_ready = true;
+    queue_push(&service->ready, &host->ready);
+    uv_idle_start(&service->working, on_idle);
+}
+
+static void on_probe_due(uv_timer_t *handle)
+{
+    struct service *service = handle->data;
+    if (service->probe_is_out) return;
+    service->probe_is_out = true;
+    store_submit(service->store, service->probe);
+}
+
+static void note_storage_state(struct service *service)
+{
+    const char *failure = store_failure(service->store);
+    if (!failure == !uv_is_active((uv_handle_t *)&service->probing)) return;
+    if (failure) {
+        log_error("the database can't be written (%s); worlds stand still until it can", failure);
+        uv_timer_start(&service->probing, on_probe_due, PROBE_INTERVAL_MS, PROBE_INTERVAL_MS);
+    } else {
+        log_info("the database can be written again");
+        uv_timer_stop(&service->probing);
+    }
+}
+
+static void collect_commits(struct service *service, bool wait)
+{
+    for (struct batch *batch; (batch = store_collect(service->store, wait));) {
+        note_storage_state(service);
+        if (batch->is_probe)
+            service->probe_is_out = false;
+        else
+            commit_finish(batch);
+    }
+}
+
+static void on_committed(uv_async_t *handle)
+{
+    collect_commits(handle->data, false);
+}
+
+static void notify_committed(void *context)
+{
+    uv_async_send(context);
+}
+
+struct opening {
+    struct service *service;
+    struct error *error;
+};
+
+static bool load_host(void *context, const char *owner, const char *name)
+{
+    const struct opening *opening = context;
+    struct host *host = host_create(opening->service, owner, name);
+    service_schedule(opening->service, host);
+    return host_load(host, opening->error);
+}
+
+bool service_open(struct service *service, uv_loop_t *loop, const struct service_options *options,
+                  struct error *error)
+{
+    *service = (struct service){.loop = loop, .limits = options->limits};
+    uv_idle_init(loop, &service->working);
+    uv_async_init(loop, &service->committed, on_committed);
+    uv_timer_init(loop, &service->probing);
+    service->working.data = service->committed.data = service->probing.data = service;
+    service->probe = memory_allocate(sizeof *service->probe);
+    service->probe->is_probe = true;
+    clients_add(service, ADMIN_CLIENT);
+
+    struct store_options store = {options->database, options->sync_full, notify_committed,
+                                  &service->committed};
+    service->store = store_open(&store, error);
+    return service->store &&
+           store_each_world(service->store, load_host, &(struct opening){service, error}, error);
+}
+
+void service_drain(struct service *service)
+{
+    service->stopping = true;
+    MAP_EACH (struct host, host, service->hosts) service_schedule(service, host);
+    do {
+        while (service->ready.first) work_one_slice(service);
+        collect_commits(service, true);
+    } while (service->ready.first);
+}
+
+void service_close(struct service *service)
+{
+    store_close(service->store);
+    MAP_EACH (struct host, host, service->hosts) host_destroy(host);
+    map_free(&service->hosts);
+    map_free_all(&service->clients);
+    free(service->probe);
+    uv_close((uv_handle_t *)&service->working, NULL);
+    uv_close((uv_handle_t *)&service->committed, NULL);
+    uv_close((uv_handle_t *)&service->probing, NULL);
+}
+
+bool service_submit(struct service *service, struct job *job)
+{
+    if ((service->stopping || job->kind != JOB_READ) && !service_is_ready(service, &job->error)) return false;
+    struct host *host = host_find(service, job->owner, job->world);
+    if (!host && !job->may_create) return host_fail_not_found(job->world, &job->error);
+    if (!host) host = host_create(service, job->owner, job->world);
+    if (host->is_lost) return host_fail_lost(host, &job->error);
+    queue_push(&host->jobs, &job->link);
+    service_schedule(service, host);
+    return true;
+}
+
+struct texts service_list_worlds(const struct service *service, const char *client, const char *after,
+                                 uint32_t limit, struct arena *arena)
+{
+    struct texts names = {arena_allocate(arena, service->hosts.count, sizeof *names.items), 0};
+    MAP_EACH (struct host, host, service->hosts)
+        if (strcmp(host->owner, client) == 0 && strcmp(host->name, after) > 0)
+            names.items[names.count++] = host->name;
+    qsort(names.items, names.count, sizeof *names.items, text_compare);
+    if (names.count > limit) names.count = limit;
+    for (uint32_t i = 0; i < names.count; i++)
+        names.items[i] = arena_copy(arena, names.items[i], strlen(names.items[i]));
+    return names;
+}

@@ -1,0 +1,54 @@
+/* All the worlds, on one libuv loop: their jobs, their clocks and their commits. */
+#pragma once
+
+#include "service/job.h"
+
+#include <uv.h>
+
+struct service_options {
+    const char *database;
+    bool sync_full;
+    struct limits limits;
+};
+
+struct service {
+    uv_loop_t *loop;
+    struct limits limits;
+    struct store *store;
+    struct map hosts;   /* by "owner:name" */
+    struct map clients; /* by name */
+    bool stopping;
+
+    struct queue ready; /* the hosts that have work to do */
+    uv_idle_t working;
+    uv_async_t committed;
+    uv_timer_t probing;
+    struct batch *probe;
+    bool probe_is_out;
+};
+
+/* Opens the database and loads every world. Whether or not that succeeds, end with service_close(). */
+bool service_open(struct service *service, uv_loop_t *loop, const struct service_options *options,
+                  struct error *error);
+
+/* Refuses further jobs, finishes those that it has, and folds the journal into the tables. Blocks. */
+void service_drain(struct service *service);
+
+/* Run the loop afterwards, so that the handles can close. */
+void service_close(struct service *service);
+
+/* Returns false, with the job's error set, if it is refused at once; `finish` is then not called. */
+bool service_submit(struct service *service, struct job *job);
+
+/* Whether writes can be committed. */
+bool service_is_ready(const struct service *service, struct error *error);
+
+/* The names of the first `limit` of a client's worlds that come after `after`, in order, in the arena. */
+struct texts service_list_worlds(const struct service *service, const char *client, const char *after,
+                                 uint32_t limit, struct arena *arena);
+
+/* For the hosts. */
+int64_t service_wall_ms(struct service *service);
+uint64_t service_draw_epoch(void);
+bool service_is_backlogged(const struct service *service);
+void service_schedule(struct service *service, struct host *host);
