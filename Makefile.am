@@ -70,6 +70,48 @@ libcore_a_SOURCES = \
 
 # Storage, use cases and HTTP.
 libdaemon_a_SOURCES = \
+	api/actors.c \
+	api/cursor.c api/cursor.h \
+	api/decode.c api/decode.h \
+	api/decode_update.c api/decode_update.h \
+	api/encode.c api/encode.h \
+	api/encode_events.c api/encode_events.h \
+	api/encode_explanation.c \
+	api/event_options.c api/event_options.h \
+	api/exchange.c api/exchange.h \
+	api/filters.c api/filters.h \
+	api/following.c api/following.h \
+	api/guards.c api/guards.h \
+	api/json_out.c api/json_out.h \
+	api/linger.c api/linger.h \
+	api/listener.c api/listener.h \
+	api/long_poll.c \
+	api/paging.c api/paging.h \
+	api/parse.c api/parse.h \
+	api/problem.c api/problem.h \
+	api/query.c api/query.h \
+	api/request.c api/request.h \
+	api/router.c api/router.h \
+	api/routes.c api/routes.h \
+	api/server.c api/server.h \
+	api/spaces.c \
+	api/status.c \
+	api/stream.c \
+	api/watch.c api/watch.h \
+	api/worlds.c \
+	daemon/service/answer.c daemon/service/answer.h \
+	daemon/service/clients.c daemon/service/clients.h \
+	daemon/service/commit.c daemon/service/commit.h \
+	daemon/service/feed.c daemon/service/feed.h \
+	daemon/service/host.c daemon/service/host.h \
+	daemon/service/job.h \
+	daemon/service/job_steps.c daemon/service/job_steps.h \
+	daemon/service/realtime.c daemon/service/realtime.h \
+	daemon/service/receipts.c daemon/service/receipts.h \
+	daemon/service/service.c daemon/service/service.h \
+	daemon/service/subscriber.c daemon/service/subscriber.h \
+	daemon/service/turns.c daemon/service/turns.h \
+	daemon/service/upkeep.c daemon/service/upkeep.h \
 	daemon/store/batch.c daemon/store/batch.h \
 	daemon/store/columns.c daemon/store/columns.h \
 	daemon/store/database.c daemon/store/database.h \
@@ -82,8 +124,14 @@ libdaemon_a_SOURCES = \
 	daemon/store/store.c daemon/store/store.h \
 	daemon/store/writer.c daemon/store/writer.h
 
+bin_PROGRAMS = npcd
+npcd_SOURCES = \
+	daemon/main.c \
+	daemon/options.c daemon/options.h
+npcd_LDADD = libdaemon.a libcore.a $(LIBRARIES_LIBS) -lm
+
 # Migrations run in the order of this list.
-EMBEDDED = schema/001_worlds.sql
+EMBEDDED = schema/001_worlds.sql api/openapi.json
 nodist_libdaemon_a_SOURCES = embedded.c
 embedded.c: scripts/embed $(EMBEDDED) Makefile
 	$(AM_V_GEN)$(SHELL) $(srcdir)/scripts/embed $(srcdir) $(EMBEDDED) >$@.new && mv $@.new $@

@@ -1,0 +1,63 @@
+/* Turning JSON values into ours. This is the one place that knows the looser forms that engines write: any
+ * letter case in keys, numbers for ids, objects for vectors, and `{}`, `[]` and `false` for each other.
+ *
+ * Each function takes the name to call the value by in an error, and on failure leaves it to the caller to
+ * add its step to the error's pointer. What they return is in the decoder's arena. */
+#pragma once
+
+#include "base/arena.h"
+#include "base/field.h"
+#include "base/text.h"
+#include "sim/limits.h"
+
+#include <jansson.h>
+#include <string.h>
+
+struct decoder {
+    struct arena *arena;
+    const struct limits *limits;
+    struct error *error;
+};
+
+/* A key of an object as it was spelt. `value` is NULL where it was left out or `null`. */
+struct member {
+    const char *key;
+    json_t *value;
+};
+
+#define MAX_MEMBERS 72
+
+/* The keys that an object may have: some names, then the fields of a table. Either may be NULL. */
+struct shape {
+    const char *what; /* as in "an actor" */
+    const char *const *names;
+    const struct field_table *table;
+};
+
+/* Fills one member for each key of the shape, in its order. */
+bool decode_members(struct decoder *decoder, json_t *json, const struct shape *shape, struct member *members);
+
+/* `members` has one for each field of the table. */
+bool decode_patch(struct decoder *decoder, const struct member *members, const struct field_table *table,
+                  struct patch *patch);
+
+/* A value of that field's type and range. */
+bool decode_value(struct decoder *decoder, json_t *json, const struct field *field, union value *value);
+
+bool decode_number(struct decoder *decoder, json_t *json, const char *name, double min, double max,
+                   double *number);
+bool decode_vector(struct decoder *decoder, json_t *json, const char *name, struct vec3 *vector);
+
+/* A string, or the digits of a whole number. */
+bool decode_text(struct decoder *decoder, json_t *json, const char *name, const char **text);
+bool decode_id(struct decoder *decoder, json_t *json, const char *name, const char **id);
+bool decode_ids(struct decoder *decoder, json_t *json, const char *name, struct texts *ids);
+
+/* Checks that it is a list, whose items json_array_get() then gives. */
+bool decode_list(struct decoder *decoder, json_t *json, const char *name, uint32_t *count);
+
+/* Fails if a member that is required is missing. */
+bool decode_require(struct decoder *decoder, const struct member *member, const char *what, const char *name);
+
+/* The word of the shape that `text` is most like. */
+const char *shape_nearest(const struct shape *shape, const char *text);

@@ -1,0 +1,23 @@
+/* The bodies that change a world, each of which becomes a `struct update`. */
+#pragma once
+
+#include "api/decode.h"
+#include "service/feed.h"
+#include "sim/update.h"
+
+struct submission {
+    struct update update;
+    const char *key;          /* or NULL */
+    struct event_query query; /* the body overrides only the options that it gives */
+};
+
+/* Each fills in a submission that is otherwise zeroed. */
+bool decode_update(struct decoder *decoder, const char *bytes, size_t length, struct submission *submission);
+bool decode_world(struct decoder *decoder, const char *bytes, size_t length, struct submission *submission);
+
+/* The body of PUT (`replaces`) or PATCH on the actor `id`. */
+bool decode_actor(struct decoder *decoder, const char *bytes, size_t length, const char *id, bool replaces,
+                  struct submission *submission);
+
+/* Refuses the one option of events that an update does not take. */
+bool decode_fail_wait(struct error *error);

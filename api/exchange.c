@@ -1,0 +1,161 @@
+#include "api/exchange.h"
+
+#include "api/guards.h"
+#include "api/linger.h"
+#include "api/parse.h"
+#include "api/problem.h"
+#include "api/router.h"
+
+struct arrival {
+    struct request *request;
+    const char *bytes; /* of the body, or the path */
+    size_t length;
+};
+
+static bool has_failed(const struct request *request)
+{
+    return request->job.error.code != ERROR_NONE;
+}
+
+static void add_to_body(void *context)
+{
+    const struct arrival *arrival = context;
+    buffer_add(&arrival->request->body, arrival->bytes, arrival->length);
+}
+
+/* No reply can be sent in mid-upload, so after a failure the rest is thrown away. */
+static void receive(struct request *request, const char *bytes, size_t length)
+{
+    struct error *error = &request->job.error;
+    if (!has_failed(request) && guard_body_length(request->body.length + length, error) &&
+        !memory_attempt(add_to_body, &(struct arrival){request, bytes, length}))
+        (void)fail_out_of_memory(error);
+    if (has_failed(request)) buffer_free(&request->body);
+}
+
+static void dispatch(void *context)
+{
+    const struct arrival *arrival = context;
+    router_dispatch(arrival->request, arrival->bytes, &arrival->request->job.error);
+}
+
+static void handle(struct request *request, const char *path)
+{
+    if (!has_failed(request) && !memory_attempt(dispatch, &(struct arrival){request, path, 0}))
+        (void)fail_out_of_memory(&request->job.error);
+    buffer_free(&request->body);
+    if (request->stage == REQUEST_RECEIVING) request->stage = REQUEST_FINISHED;
+}
+
+static void complete_reply(void *context)
+{
+    struct request *request = context;
+    if (has_failed(request)) {
+        request->status = problem_status(request->job.error.code);
+        request->content_type = PROBLEM_TYPE;
+        request->reply.length = 0;
+        problem_encode(&request->reply, &request->job.error);
+    }
+    if (request->reply.length > 0 && request->reply.bytes[request->reply.length - 1] != '\n')
+        buffer_add_byte(&request->reply, '\n');
+}
+
+static struct MHD_Response *make_response(struct request *request)
+{
+    if (!has_failed(request) && request->hooks && request->hooks->respond)
+        return request->hooks->respond(request);
+    if (!memory_attempt(complete_reply, request)) return NULL;
+    return MHD_create_response_from_buffer(request->reply.length, request->reply.bytes,
+                                           MHD_RESPMEM_PERSISTENT);
+}
+
+static void add_headers(const struct request *request, struct MHD_Response *response)
+{
+    unsigned status = request->status;
+    if (status == MHD_HTTP_NO_CONTENT) return;
+    MHD_add_response_header(response, "Content-Type", request->content_type);
+    MHD_add_response_header(response, "Cache-Control", "no-store");
+    MHD_add_response_header(response, "X-Content-Type-Options", "nosniff");
+    if (status == MHD_HTTP_METHOD_NOT_ALLOWED) MHD_add_response_header(response, "Allow", request->allow);
+    if (status == MHD_HTTP_TOO_MANY_REQUESTS || status == MHD_HTTP_SERVICE_UNAVAILABLE)
+        MHD_add_response_header(response, "Retry-After", "1");
+}
+
+static enum MHD_Result answer(struct request *request)
+{
+    request->stage = REQUEST_ANSWERED;
+    struct MHD_Response *response = make_response(request);
+    if (!response) return MHD_NO;
+    add_headers(request, response);
+    enum MHD_Result result = MHD_queue_response(request->connection, request->status, response);
+    MHD_destroy_response(response);
+    return result;
+}
+
+static enum MHD_Result begin(struct server *server, struct MHD_Connection *connection, const char *method,
+                             void **state)
+{
+    struct request *request = calloc(1, sizeof *request);
+    if (!request) return MHD_NO;
+    *state = request;
+    server->open_requests++;
+    request->server = server;
+    request->connection = connection;
+    request->is_head = strcmp(method, "HEAD") == 0;
+    request->method = request->is_head ? "GET" : method;
+    request->status = MHD_HTTP_OK;
+    request->content_type = JSON_TYPE;
+
+    /* Replying this early closes the connection, so it is only for a body that is not to be read. */
+    request->is_cut_off = !guard_framing(request, &request->job.error);
+    if (request->is_cut_off) return answer(request);
+    router_admit(request, &request->job.error);
+    return MHD_YES;
+}
+
+enum MHD_Result exchange_advance(void *server, struct MHD_Connection *connection, const char *path,
+                                 const char *method, const char *version, const char *upload,
+                                 size_t *upload_size, void **state)
+{
+    (void)version;
+    struct request *request = *state;
+    if (!request) return begin(server, connection, method, state);
+    if (*upload_size > 0) {
+        receive(request, upload, *upload_size);
+        *upload_size = 0;
+        return MHD_YES;
+    }
+    if (request->stage == REQUEST_RECEIVING) handle(request, path);
+    if (request->stage == REQUEST_FINISHED) return answer(request);
+    if (request->stage == REQUEST_DEFERRED) request_suspend(request);
+    return MHD_YES;
+}
+
+/* A deferred request is suspended, and the library never ends one that is: so its job can't outlive it. */
+void exchange_end(void *server, struct MHD_Connection *connection, void **state,
+                  enum MHD_RequestTerminationCode code)
+{
+    (void)connection;
+    struct request *request = *state;
+    if (!request) return;
+    *state = NULL;
+    request->server->open_requests--;
+    if (request->is_cut_off && code == MHD_REQUEST_TERMINATED_COMPLETED_OK)
+        linger_start(server, request_socket(request));
+
+    if (request->hooks) request->hooks->release(request);
+    link_leave(&request->subscription);
+    job_reset(&request->job);
+    buffer_free(&request->body);
+    buffer_free(&request->reply);
+    arena_free(&request->arena);
+    free(request);
+}
+
+void exchange_end_subscriptions(struct server *server)
+{
+    LINK_EACH (link, server->subscriptions) {
+        struct request *request = CONTAINER_OF(link, struct request, subscription);
+        request->hooks->cut_short(request);
+    }
+}

@@ -1,0 +1,62 @@
+#include "api/following.h"
+
+#include "api/event_options.h"
+#include "base/memory.h"
+
+void *following_begin(struct request *request, size_t size, const struct subscription_hooks *hooks,
+                      void (*wake)(struct subscriber *subscriber))
+{
+    struct following *following = request_keep(request, size);
+    following->request = request;
+    following->subscriber.client = request->job.client;
+    following->subscriber.filter = &following->query.filter;
+    following->subscriber.wake = wake;
+    request_subscribe(request, hooks);
+
+    struct decoder decoder = request_decoder(request);
+    bool understood =
+        event_options_from_query(&decoder, &request->query, &following->query) &&
+        query_seconds(&request->query, "wait", MAX_WAIT_SECONDS, &following->wait, decoder.error);
+    return understood ? following : NULL;
+}
+
+bool following_locate(struct following *following, const struct host *host, struct error *error)
+{
+    const struct event_log *log = &host->world->log;
+    return feed_locate(log, &following->query, log->newest, &following->subscriber.seq, error);
+}
+
+bool following_present(struct job *job, struct host *host, struct error *error)
+{
+    struct following *following = request_of(job)->details;
+    return following_locate(following, host, error) && subscriber_attach(&following->subscriber, host, error);
+}
+
+bool following_watch(struct following *following, void (*on_hang_up)(void *details, int events),
+                     void (*on_timer)(void *details), uint64_t interval_ms)
+{
+    struct request *request = following->request;
+    following->watch =
+        watch_start(request->server->service->loop, request_socket(request), on_hang_up, on_timer, following);
+    if (!following->watch) return fail_out_of_memory(&request->job.error);
+    watch_for(following->watch, UV_DISCONNECT);
+    watch_every(following->watch, interval_ms);
+    return true;
+}
+
+void following_stop(struct following *following)
+{
+    subscriber_detach(&following->subscriber);
+    watch_stop(following->watch);
+    following->watch = NULL;
+}
+
+void following_release(struct request *request)
+{
+    following_stop(request->details);
+}
+
+void *following_of(struct subscriber *subscriber)
+{
+    return CONTAINER_OF(subscriber, struct following, subscriber);
+}

@@ -1,0 +1,27 @@
+/* Writing JSON straight into a buffer. `key` is NULL for an item of an array and for the outermost value. */
+#pragma once
+
+#include "base/buffer.h"
+#include "base/text.h"
+#include "base/vec3.h"
+
+void out_object(struct buffer *out, const char *key);
+void out_object_end(struct buffer *out);
+void out_array(struct buffer *out, const char *key);
+void out_array_end(struct buffer *out);
+
+/* Anything in `text` that is not UTF-8 becomes U+FFFD. */
+void out_text(struct buffer *out, const char *key, const char *text);
+/* Leaves the key out if the text is empty. */
+void out_text_if_any(struct buffer *out, const char *key, const char *text);
+void out_texts(struct buffer *out, const char *key, struct texts texts);
+
+void out_flag(struct buffer *out, const char *key, bool flag);
+void out_whole(struct buffer *out, const char *key, uint64_t whole);
+/* With 15 significant digits. */
+void out_number(struct buffer *out, const char *key, double number);
+void out_seconds(struct buffer *out, const char *key, int64_t ms);
+void out_vector(struct buffer *out, const char *key, struct vec3 vector);
+
+/* A value that is JSON already. */
+void out_raw(struct buffer *out, const char *key, const char *json, size_t length);

@@ -1,0 +1,35 @@
+#include "api/paging.h"
+
+#include "api/json_out.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+/* Longer than any id, and than "owner:name". */
+#define MAX_ID_BYTES (ID_MAX_BYTES + 2)
+
+bool paging_from_query(const struct query *query, struct arena *arena, struct paging *paging,
+                       struct error *error)
+{
+    const char *page = "";
+    paging->limit = DEFAULT_PAGE_LIMIT;
+    if (!query_limit(query, &paging->limit, error) || !query_text(query, "page", &page, error)) return false;
+
+    size_t length = strlen(page);
+    if (length % 2 != 0 || strspn(page, "0123456789abcdef") != length)
+        return fail(error, ERROR_BAD_REQUEST, "page must be the \"next\" of an earlier reply, not \"%.60s\"",
+                    page);
+    char *after = arena_allocate(arena, length / 2 + 1, 1);
+    for (size_t i = 0; i < length; i += 2)
+        after[i / 2] = (char)strtol((const char[]){page[i], page[i + 1], '\0'}, NULL, 16);
+    paging->after = after;
+    return true;
+}
+
+void paging_encode_next(struct buffer *out, const char *last_id)
+{
+    char next[2 * MAX_ID_BYTES + 1] = "";
+    for (size_t i = 0; i < MAX_ID_BYTES && last_id[i]; i++)
+        snprintf(next + 2 * i, 3, "%02x", (unsigned char)last_id[i]);
+    out_text(out, "next", next);
+}

@@ -1,0 +1,18 @@
+/* Lists that come in pages, in the order of their ids. A page's `next` is its last id in hexadecimal, so that
+ * it can go into a URL as it is. */
+#pragma once
+
+#include "api/query.h"
+#include "base/buffer.h"
+
+#define PAGING_OPTION_NAMES "limit", "page"
+
+struct paging {
+    const char *after; /* "" for the first page */
+    uint32_t limit;
+};
+
+bool paging_from_query(const struct query *query, struct arena *arena, struct paging *paging,
+                       struct error *error);
+
+void paging_encode_next(struct buffer *out, const char *last_id);

@@ -1,0 +1,111 @@
+#include "api/parse.h"
+
+#include "base/arena.h"
+
+#include <string.h>
+
+struct parsing {
+    const char *bytes;
+    size_t length;
+    bool (*use)(void *context, json_t *value);
+    void *context;
+    struct error *error;
+
+    struct arena arena;
+    bool too_large, succeeded;
+};
+
+/* Jansson's allocator takes no context. Only the loop's thread parses, and one body at a time. */
+static struct parsing *current;
+
+/* All that jansson holds is in the arena, so it can be unwound, and that spares its own paths for failure. */
+static void *allocate_for_jansson(size_t size)
+{
+    current->too_large = current->arena.size + size > MAX_PARSED_BYTES;
+    void *memory = current->too_large ? NULL : arena_try_allocate(&current->arena, size);
+    if (!memory) memory_exhausted();
+    return memory;
+}
+
+static void free_for_jansson(void *memory)
+{
+    (void)memory;
+}
+
+static bool starts_with(const struct parsing *parsing, const char *prefix)
+{
+    return parsing->length >= strlen(prefix) && memcmp(parsing->bytes, prefix, strlen(prefix)) == 0;
+}
+
+static bool is_space(char byte)
+{
+    return byte == ' ' || byte == '\t' || byte == '\r' || byte == '\n';
+}
+
+static bool is_blank(const struct parsing *parsing)
+{
+    for (size_t i = 0; i < parsing->length; i++)
+        if (!is_space(parsing->bytes[i])) return false;
+    return true;
+}
+
+static bool follows_comma(const struct parsing *parsing, size_t end)
+{
+    if (end == 0 || end > parsing->length) return false;
+    size_t at = end - 1;
+    if (parsing->bytes[at] != ']' && parsing->bytes[at] != '}') return false;
+    while (at > 0 && is_space(parsing->bytes[at - 1])) at--;
+    return at > 0 && parsing->bytes[at - 1] == ',';
+}
+
+/* What probably went wrong, for the mistakes that engines and shells are known to make. */
+static const char *advice(const struct parsing *parsing, const json_error_t *fault)
+{
+    if (starts_with(parsing, "\x1F\x8B") || starts_with(parsing, "\x78\x9C") ||
+        starts_with(parsing, "\x28\xB5\x2F\xFD"))
+        return "; the body is compressed, and must be sent as plain JSON";
+    if (starts_with(parsing, "\xFF\xFE") || starts_with(parsing, "\xFE\xFF") ||
+        (parsing->length >= 2 && (!parsing->bytes[0] != !parsing->bytes[1])))
+        return "; the body is UTF-16, and must be UTF-8";
+    if (strcasestr(fault->text, "near 'nan") || strcasestr(fault->text, "near 'inf") ||
+        strstr(fault->text, "near '-'"))
+        return "; JSON has no nan or infinity, so check the number before sending it";
+    if (follows_comma(parsing, (size_t)fault->position)) return "; JSON allows no comma after the last item";
+    return "";
+}
+
+static void parse_and_use(void *context)
+{
+    struct parsing *parsing = context;
+    json_error_t fault;
+    json_t *value = is_blank(parsing) ? json_null()
+                                      : json_loadb(parsing->bytes, parsing->length,
+                                                   JSON_REJECT_DUPLICATES | JSON_DECODE_ANY, &fault);
+    if (value)
+        parsing->succeeded = parsing->use(parsing->context, value);
+    else
+        error_set(parsing->error, ERROR_MALFORMED_JSON, "line %d, column %d: %s%s", fault.line, fault.column,
+                  fault.text, advice(parsing, &fault));
+}
+
+bool parse_json(const char *bytes, size_t length, bool (*use)(void *context, json_t *value), void *context,
+                struct error *error)
+{
+    struct parsing parsing = {bytes, length, use, context, .error = error};
+    static const char byte_order_mark[] = "\xEF\xBB\xBF";
+    if (starts_with(&parsing, byte_order_mark)) {
+        parsing.bytes += strlen(byte_order_mark);
+        parsing.length -= strlen(byte_order_mark);
+    }
+
+    json_set_alloc_funcs(allocate_for_jansson, free_for_jansson);
+    current = &parsing;
+    bool completed = memory_attempt(parse_and_use, &parsing);
+    current = NULL;
+    arena_free(&parsing.arena);
+
+    if (completed) return parsing.succeeded;
+    if (!parsing.too_large) return fail_out_of_memory(error);
+    return fail(error, ERROR_TOO_LARGE,
+                "parsing the body would take over 128 MiB; split it into several requests");
+}

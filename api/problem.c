@@ -1,0 +1,48 @@
+#include "api/problem.h"
+
+#include "api/json_out.h"
+
+static const struct {
+    unsigned status;
+    const char *code, *title;
+} problems[ERROR_CODE_COUNT] = {
+    [ERROR_MALFORMED_JSON] = {400, "malformed_json", "Malformed JSON"},
+    [ERROR_BAD_REQUEST] = {400, "bad_request", "Bad request"},
+    [ERROR_FORBIDDEN] = {403, "forbidden", "Forbidden"},
+    [ERROR_WORLD_NOT_FOUND] = {404, "world_not_found", "World not found"},
+    [ERROR_ACTOR_NOT_FOUND] = {404, "actor_not_found", "Actor not found"},
+    [ERROR_NOT_FOUND] = {404, "not_found", "Not found"},
+    [ERROR_METHOD_NOT_ALLOWED] = {405, "method_not_allowed", "Method not allowed"},
+    [ERROR_WORLD_NOT_EMPTY] = {409, "world_not_empty", "World not empty"},
+    [ERROR_CLOCK_NOT_MANUAL] = {409, "clock_not_manual", "Clock not manual"},
+    [ERROR_KEY_REUSED] = {409, "key_reused", "Key reused"},
+    [ERROR_NOT_AUTHORITY] = {409, "not_authority", "Not the actor's authority"},
+    [ERROR_CURSOR_EXPIRED] = {410, "cursor_expired", "Cursor expired"},
+    [ERROR_TOO_LARGE] = {413, "too_large", "Too large"},
+    [ERROR_INVALID_VALUE] = {422, "invalid_value", "Invalid value"},
+    [ERROR_UNKNOWN_FIELD] = {422, "unknown_field", "Unknown field"},
+    [ERROR_LIMIT_EXCEEDED] = {422, "limit_exceeded", "Limit exceeded"},
+    [ERROR_TOO_MANY_REQUESTS] = {429, "too_many_requests", "Too many requests"},
+    [ERROR_STORAGE_UNAVAILABLE] = {503, "storage_unavailable", "Storage unavailable"},
+};
+
+unsigned problem_status(enum error_code code)
+{
+    return problems[code].status;
+}
+
+void problem_encode_members(struct buffer *out, const struct error *error)
+{
+    out_whole(out, "status", problems[error->code].status);
+    out_text(out, "title", problems[error->code].title);
+    out_text(out, "code", problems[error->code].code);
+    out_text(out, "detail", error->detail);
+    out_text_if_any(out, "pointer", error->pointer);
+}
+
+void problem_encode(struct buffer *out, const struct error *error)
+{
+    out_object(out, NULL);
+    problem_encode_members(out, error);
+    out_object_end(out);
+}

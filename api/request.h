@@ -1,0 +1,84 @@
+/* One HTTP request, as its handler sees it.
+ *
+ * A handler returns false to refuse the request. Otherwise it has either written the reply, or called
+ * request_submit() or request_defer(), and the reply is sent when request_finish() is called. It may run out
+ * of memory: all that it allocates belongs to the request. */
+#pragma once
+
+#include "api/decode_update.h"
+#include "api/paging.h"
+#include "api/server.h"
+
+struct MHD_Connection;
+struct MHD_Response;
+
+#define JSON_TYPE "application/json"
+
+struct request;
+
+/* What a request that waits on events adds to the ordinary course of things. */
+struct subscription_hooks {
+    void (*cut_short)(struct request *request); /* the daemon is stopping, so end as soon as may be */
+    void (*release)(struct request *request);   /* the request is about to be freed */
+    /* Makes the response in place of `reply`, unless the request has failed. May be NULL. */
+    struct MHD_Response *(*respond)(struct request *request);
+};
+
+enum request_stage { REQUEST_RECEIVING, REQUEST_DEFERRED, REQUEST_FINISHED, REQUEST_ANSWERED };
+
+struct request {
+    struct server *server;
+    struct arena arena;
+    const char *method;
+    bool is_head;
+    const char *id; /* what stands for the route's {id} */
+    struct query query;
+    struct buffer body;
+
+    /* Its `client`, `owner` and `world` are set by the router; its `error` is the request's own. */
+    struct job job;
+    struct submission submission;
+    void *details; /* for the handler to keep its own things in the arena */
+
+    unsigned status; /* 200 unless the handler changes it */
+    const char *content_type;
+    struct buffer reply;
+    char allow[48];
+
+    const struct subscription_hooks *hooks;
+    struct link subscription;
+
+    /* exchange.c */
+    struct MHD_Connection *connection;
+    enum request_stage stage;
+    bool is_suspended, is_cut_off;
+};
+
+typedef bool request_handler(struct request *request, struct error *error);
+typedef bool job_presenter(struct job *job, struct host *host, struct error *error);
+
+struct request *request_of(struct job *job);
+
+/* Returns NULL if there is no such header. */
+const char *request_header(const struct request *request, const char *name);
+int request_socket(const struct request *request);
+struct decoder request_decoder(struct request *request);
+
+/* Allocates zeroed `details`. */
+void *request_keep(struct request *request, size_t size);
+
+/* Hands the request's job to its world, with the submission if it is an update. The request finishes with the
+ * job, unless the handler has set another `finish`. */
+bool request_submit(struct request *request, enum job_kind kind, job_presenter *present);
+
+void request_defer(struct request *request);
+void request_finish(struct request *request);
+
+/* Runs a step of a deferred request. Running out of memory in it fails the request. */
+void request_attempt(struct request *request, void (*step)(void *request));
+
+void request_subscribe(struct request *request, const struct subscription_hooks *hooks);
+
+/* A suspended connection is left alone by the library. Each does nothing if it is so already. */
+void request_suspend(struct request *request);
+void request_resume(struct request *request);

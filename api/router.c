@@ -1,0 +1,113 @@
+#include "api/router.h"
+
+#include "api/guards.h"
+#include "api/routes.h"
+
+#include <microhttpd.h>
+
+bool router_admit(struct request *request, struct error *error)
+{
+    request->job.client = ADMIN_CLIENT;
+    return guard_local(request, error);
+}
+
+static enum MHD_Result note_option(void *context, enum MHD_ValueKind kind, const char *name,
+                                   const char *value)
+{
+    (void)kind;
+    struct query *query = context;
+    if (*name) query->options[query->count++] = (struct query_option){name, value ? value : ""};
+    return MHD_YES;
+}
+
+static bool read_query(struct request *request, struct error *error)
+{
+    struct query *query = &request->query;
+    int count = MHD_get_connection_values(request->connection, MHD_GET_ARGUMENT_KIND, NULL, NULL);
+    query->options = arena_allocate(&request->arena, (size_t)count, sizeof *query->options);
+    MHD_get_connection_values(request->connection, MHD_GET_ARGUMENT_KIND, note_option, query);
+
+    for (struct query_option *option = query->options; option < query->options + query->count; option++)
+        if (!url_unescape(&request->arena, option->name, strlen(option->name), &option->name, error) ||
+            !url_unescape(&request->arena, option->value, strlen(option->value), &option->value, error))
+            return false;
+    return true;
+}
+
+/* For engines that have only GET and POST. */
+static bool override_method(struct request *request, struct error *error)
+{
+    static const char *const methods[] = {"PUT", "PATCH", "DELETE", NULL};
+    int chosen = -1;
+    if (!query_choice(&request->query, "_method", methods, &chosen, error)) return false;
+    if (chosen < 0) return true;
+    if (strcmp(request->method, "POST") != 0)
+        return fail(error, ERROR_BAD_REQUEST, "_method goes only with POST");
+    request->method = methods[chosen];
+    return true;
+}
+
+static bool is_part(const char *pattern, size_t length, const char *part)
+{
+    return strlen(part) == length && memcmp(pattern, part, length) == 0;
+}
+
+struct path_values {
+    const char *world, *id;
+};
+
+static bool matches(const char *pattern, struct texts segments, struct path_values *values)
+{
+    *values = (struct path_values){0};
+    uint32_t next = 0;
+    for (; *pattern && next < segments.count; next++) {
+        const char *segment = segments.items[next];
+        size_t length = strcspn(++pattern, "/");
+        if (*pattern == '{' && *segment)
+            *(is_part(pattern, length, "{world}") ? &values->world : &values->id) = segment;
+        else if (!is_part(pattern, length, segment))
+            return false;
+        pattern += length;
+    }
+    return !*pattern && next == segments.count;
+}
+
+static void allow(struct request *request, const char *method)
+{
+    size_t length = strlen(request->allow);
+    snprintf(request->allow + length, sizeof request->allow - length, "%s%s%s", length ? ", " : "", method,
+             strcmp(method, "GET") == 0 ? ", HEAD" : "");
+}
+
+/* Returns NULL on failure. */
+static const struct route *find_route(struct request *request, const char *path, struct path_values *values,
+                                      struct error *error)
+{
+    struct texts segments;
+    if (!url_split_path(&request->arena, path, &segments, error)) return NULL;
+    for (const struct route *route = routes; route->method; route++) {
+        if (!matches(route->path, segments, values)) continue;
+        if (strcmp(route->method, request->method) == 0) return route;
+        allow(request, route->method);
+    }
+    if (*request->allow)
+        error_set(error, ERROR_METHOD_NOT_ALLOWED, "this path takes %s, not %.20s", request->allow,
+                  request->method);
+    else
+        error_set(error, ERROR_NOT_FOUND, "there is no route \"%.200s\"; /v1/openapi.json lists them", path);
+    return NULL;
+}
+
+bool router_dispatch(struct request *request, const char *path, struct error *error)
+{
+    static const char *const common_options[] = {"_method", NULL};
+    if (!read_query(request, error) || !override_method(request, error)) return false;
+
+    struct path_values values;
+    const struct route *route = find_route(request, path, &values, error);
+    if (!route || !query_check(&request->query, route->options, common_options, error)) return false;
+    request->job.owner = request->job.client;
+    request->job.world = values.world;
+    request->id = values.id;
+    return route->handler(request, error);
+}

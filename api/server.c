@@ -1,0 +1,167 @@
+#include "api/server.h"
+
+#include "api/exchange.h"
+#include "api/linger.h"
+#include "base/memory.h"
+
+#include <microhttpd.h>
+#include <poll.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+/* A connection that neither sends nor takes anything for this long is closed. */
+#define IDLE_TIMEOUT_SECONDS 60
+
+/* For one request's line and headers. */
+#define CONNECTION_MEMORY (64 * KIB)
+
+/* For the database, the loop and lingering sockets. */
+#define SPARE_DESCRIPTORS 64
+#define MAX_CONNECTIONS 1000000
+
+#define LAST_REPLIES_MS 1000
+
+static void run(struct server *server)
+{
+    server->must_run = false;
+    MHD_run(server->daemon);
+}
+
+static void on_readable(uv_poll_t *handle, int status, int events)
+{
+    (void)status;
+    (void)events;
+    run(handle->data);
+}
+
+static void on_timeout(uv_timer_t *handle)
+{
+    run(handle->data);
+}
+
+static void before_waiting(uv_prepare_t *handle)
+{
+    struct server *server = handle->data;
+    if (server->must_run) run(server);
+
+    MHD_UNSIGNED_LONG_LONG timeout_ms = 0;
+    if (server->must_run || MHD_get_timeout(server->daemon, &timeout_ms) == MHD_YES)
+        uv_timer_start(&server->timer, on_timeout, timeout_ms, 0);
+    else
+        uv_timer_stop(&server->timer);
+}
+
+/* At its limit of connections the library stops accepting, and starts again only when it is next run. */
+static void on_connection(void *context, struct MHD_Connection *connection, void **socket_context,
+                          enum MHD_ConnectionNotificationCode code)
+{
+    (void)connection;
+    (void)socket_context;
+    if (code == MHD_CONNECTION_NOTIFY_CLOSED) ((struct server *)context)->must_run = true;
+}
+
+/* The library would decode %2F and cut at %00 before the path could be split. See query.h. */
+static size_t leave_escaped(void *context, struct MHD_Connection *connection, char *text)
+{
+    (void)context;
+    (void)connection;
+    return strlen(text);
+}
+
+/* Takes all the descriptors that the system allows, and returns how many connections that makes. */
+static unsigned claim_descriptors(void)
+{
+    struct rlimit limit = {0};
+    getrlimit(RLIMIT_NOFILE, &limit);
+    if (setrlimit(RLIMIT_NOFILE, &(struct rlimit){limit.rlim_max, limit.rlim_max}) == 0)
+        limit.rlim_cur = limit.rlim_max;
+    if (limit.rlim_cur > MAX_CONNECTIONS) return MAX_CONNECTIONS;
+    return (unsigned)(limit.rlim_cur > 2 * (rlim_t)SPARE_DESCRIPTORS ? limit.rlim_cur - SPARE_DESCRIPTORS
+                                                                     : limit.rlim_cur / 2);
+}
+
+static struct MHD_Daemon *start_daemon(struct server *server, int socket)
+{
+    /* clang-format off */
+    return MHD_start_daemon(MHD_USE_EPOLL | MHD_ALLOW_SUSPEND_RESUME, 0, NULL, NULL, exchange_advance, server,
+                            MHD_OPTION_LISTEN_SOCKET, socket,
+                            MHD_OPTION_CONNECTION_LIMIT, claim_descriptors(),
+                            MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)IDLE_TIMEOUT_SECONDS,
+                            MHD_OPTION_CONNECTION_MEMORY_LIMIT, CONNECTION_MEMORY,
+                            MHD_OPTION_NOTIFY_COMPLETED, exchange_end, server,
+                            MHD_OPTION_NOTIFY_CONNECTION, on_connection, server,
+                            MHD_OPTION_UNESCAPE_CALLBACK, leave_escaped, NULL,
+                            MHD_OPTION_END);
+    /* clang-format on */
+}
+
+static int epoll_descriptor(const struct server *server)
+{
+    return MHD_get_daemon_info(server->daemon, MHD_DAEMON_INFO_EPOLL_FD)->epoll_fd;
+}
+
+struct server *server_start(struct service *service, const struct listener *listener, struct error *error)
+{
+    struct server *server = memory_allocate(sizeof *server);
+    server->service = service;
+    server->port = listener->port;
+    server->daemon = start_daemon(server, listener->socket);
+    if (!server->daemon) {
+        free(server);
+        error_set(error, ERROR_BAD_REQUEST, "libmicrohttpd did not start");
+        return NULL;
+    }
+    uv_poll_init(service->loop, &server->poll, epoll_descriptor(server));
+    uv_prepare_init(service->loop, &server->prepare);
+    uv_timer_init(service->loop, &server->timer);
+    server->poll.data = server->prepare.data = server->timer.data = server;
+    uv_poll_start(&server->poll, UV_READABLE, on_readable);
+    uv_prepare_start(&server->prepare, before_waiting);
+    server->must_run = true;
+    return server;
+}
+
+static void send_last_replies(struct server *server)
+{
+    int64_t deadline_ms = service_wall_ms(server->service) + LAST_REPLIES_MS;
+    run(server);
+    while (server->open_requests > 0 && service_wall_ms(server->service) < deadline_ms) {
+        if (!server->must_run) poll(&(struct pollfd){epoll_descriptor(server), POLLIN, 0}, 1, 5);
+        run(server);
+    }
+}
+
+static void on_closed(uv_handle_t *handle)
+{
+    struct server *server = handle->data;
+    event_printer_free(&server->printer);
+    free(server);
+}
+
+static void close_timer(uv_handle_t *handle)
+{
+    uv_close((uv_handle_t *)&((struct server *)handle->data)->timer, on_closed);
+}
+
+static void close_prepare(uv_handle_t *handle)
+{
+    uv_close((uv_handle_t *)&((struct server *)handle->data)->prepare, close_timer);
+}
+
+/* The library aborts if it is stopped while a connection is suspended. After these steps none is, and the
+ * service refuses the jobs that would suspend another. */
+void server_stop(struct server *server)
+{
+    server->stopping = true;
+    int socket = MHD_quiesce_daemon(server->daemon);
+    service_drain(server->service);
+    exchange_end_subscriptions(server);
+    send_last_replies(server);
+
+    uv_prepare_stop(&server->prepare);
+    uv_timer_stop(&server->timer);
+    uv_close((uv_handle_t *)&server->poll, close_prepare);
+    MHD_stop_daemon(server->daemon);
+    if (socket >= 0) close(socket);
+    linger_stop_all(server);
+}

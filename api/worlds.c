@@ -1,0 +1,153 @@
+/* The routes of worlds, and the main call. */
+#include "api/routes.h"
+
+#include "api/encode.h"
+#include "api/event_options.h"
+#include "api/json_out.h"
+#include "base/memory.h"
+#include "service/host.h"
+
+static bool present_world(struct job *job, struct host *host, struct error *error)
+{
+    (void)error;
+    struct request *request = request_of(job);
+    if (job->created) request->status = 201;
+    encode_world(&request->reply, host->name, host->owner, host->world);
+    return true;
+}
+
+bool get_world(struct request *request, struct error *error)
+{
+    (void)error;
+    return request_submit(request, JOB_READ, present_world);
+}
+
+bool patch_world(struct request *request, struct error *error)
+{
+    (void)error;
+    struct decoder decoder = request_decoder(request);
+    return decode_world(&decoder, request->body.bytes, request->body.length, &request->submission) &&
+           request_submit(request, JOB_UPDATE, present_world);
+}
+
+bool put_world(struct request *request, struct error *error)
+{
+    if (!text_is_name(request->job.world))
+        return fail(error, ERROR_INVALID_VALUE, "a world's name is " NAME_RULE ", unlike \"%.100s\"",
+                    request->job.world);
+    request->job.may_create = true;
+    return patch_world(request, error);
+}
+
+bool delete_world(struct request *request, struct error *error)
+{
+    (void)error;
+    request->status = 204;
+    return request_submit(request, JOB_DELETE, NULL);
+}
+
+static bool present_answer(struct job *job, struct host *host, struct error *error)
+{
+    (void)error;
+    struct request *request = request_of(job);
+    const struct answer *answer = &job->answer;
+    struct feed feed = {&host->world->log, &answer->filter, answer->from, answer->to};
+    out_object(&request->reply, NULL);
+    encode_page(&request->reply, &request->server->printer, &feed, answer->limit, answer->time_ms);
+    encode_leftovers(&request->reply, answer);
+    if (answer->cursor_expired) out_flag(&request->reply, "cursor_expired", true);
+    out_object_end(&request->reply);
+    return true;
+}
+
+bool post_update(struct request *request, struct error *error)
+{
+    if (query_all(&request->query, "wait", &request->arena).count > 0) return decode_fail_wait(error);
+    struct decoder decoder = request_decoder(request);
+    request->job.query = &request->submission.query;
+    return event_options_from_query(&decoder, &request->query, &request->submission.query) &&
+           decode_update(&decoder, request->body.bytes, request->body.length, &request->submission) &&
+           request_submit(request, JOB_UPDATE, present_answer);
+}
+
+/* Each world of a page is read by a job of its own, so that it too shows only what is committed. */
+struct listed_world {
+    struct job job;
+    struct request *request;
+    const char *json; /* NULL if the world turned out not to exist */
+};
+
+struct world_listing {
+    struct listed_world *worlds;
+    uint32_t count, outstanding;
+    bool has_more;
+};
+
+static bool present_listed(struct job *job, struct host *host, struct error *error)
+{
+    (void)error;
+    struct listed_world *listed = CONTAINER_OF(job, struct listed_world, job);
+    struct buffer *scratch = &listed->request->reply;
+    scratch->length = 0;
+    encode_world(scratch, host->name, host->owner, host->world);
+    listed->json = arena_copy(&listed->request->arena, scratch->bytes, scratch->length);
+    return true;
+}
+
+static void write_listing(void *context)
+{
+    struct request *request = context;
+    const struct world_listing *listing = request->details;
+    struct buffer *out = &request->reply;
+    out->length = 0;
+    out_object(out, NULL);
+    out_array(out, "worlds");
+    for (const struct listed_world *listed = listing->worlds; listed < listing->worlds + listing->count;
+         listed++)
+        if (listed->json) out_raw(out, NULL, listed->json, strlen(listed->json));
+    out_array_end(out);
+    if (listing->has_more) paging_encode_next(out, listing->worlds[listing->count - 1].job.world);
+    out_object_end(out);
+}
+
+static void count_off(struct request *request)
+{
+    struct world_listing *listing = request->details;
+    if (--listing->outstanding > 0) return;
+    request_attempt(request, write_listing);
+    request_finish(request);
+}
+
+static void finish_listed(struct job *job)
+{
+    struct request *request = CONTAINER_OF(job, struct listed_world, job)->request;
+    if (job->error.code != ERROR_NONE && job->error.code != ERROR_WORLD_NOT_FOUND)
+        request->job.error = job->error;
+    count_off(request);
+}
+
+bool list_worlds(struct request *request, struct error *error)
+{
+    struct service *service = request->server->service;
+    struct paging paging;
+    if (!paging_from_query(&request->query, &request->arena, &paging, error)) return false;
+    struct texts names =
+        service_list_worlds(service, request->job.client, paging.after, paging.limit + 1, &request->arena);
+
+    struct world_listing *listing = request_keep(request, sizeof *listing);
+    listing->has_more = names.count > paging.limit;
+    listing->count = listing->has_more ? paging.limit : names.count;
+    listing->worlds = arena_allocate(&request->arena, listing->count, sizeof *listing->worlds);
+    listing->outstanding = listing->count + 1;
+    request_defer(request);
+
+    for (uint32_t i = 0; i < listing->count; i++) {
+        struct listed_world *listed = &listing->worlds[i];
+        listed->request = request;
+        listed->job = (struct job){JOB_READ,       request->job.client,       request->job.client,
+                                   names.items[i], .present = present_listed, .finish = finish_listed};
+        if (!service_submit(service, &listed->job)) finish_listed(&listed->job);
+    }
+    count_off(request);
+    return true;
+}

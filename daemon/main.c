@@ -1,0 +1,80 @@
+#include "api/server.h"
+#include "base/log.h"
+#include "base/memory.h"
+#include "options.h"
+
+#include <unistd.h>
+
+enum { EXIT_USAGE = 2 };
+
+static void on_signal(uv_signal_t *handle, int number)
+{
+    (void)number;
+    uv_stop(handle->loop);
+}
+
+static void run_until_signalled(uv_loop_t *loop, const struct listener *listener, uv_signal_t handles[2])
+{
+    static const int numbers[] = {SIGTERM, SIGINT};
+    for (size_t i = 0; i < COUNT_OF(numbers); i++) {
+        uv_signal_init(loop, &handles[i]);
+        uv_signal_start(&handles[i], on_signal, numbers[i]);
+    }
+    printf("listening on http://%s:%u\n", listener->host, listener->port);
+    fflush(stdout);
+    uv_run(loop, UV_RUN_DEFAULT);
+
+    /* A second signal must not cut the shutdown short. */
+    sigset_t all;
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, NULL);
+    for (size_t i = 0; i < COUNT_OF(numbers); i++) uv_close((uv_handle_t *)&handles[i], NULL);
+}
+
+static bool serve(uv_loop_t *loop, const struct options *options, const struct listener *listener)
+{
+    struct error error;
+    struct service service;
+    struct server *server = NULL;
+    uv_signal_t signals[2];
+    struct service_options storage = {options->database, options->sync == SYNC_FULL, options->limits};
+
+    if (!service_open(&service, loop, &storage, &error))
+        log_error("can't open the database %s: %s", options->database, error.detail);
+    else if (!(server = server_start(&service, listener, &error)))
+        log_error("%s", error.detail);
+
+    if (server) {
+        run_until_signalled(loop, listener, signals);
+        server_stop(server);
+    }
+    service_close(&service);
+    uv_run(loop, UV_RUN_DEFAULT);
+    return server != NULL;
+}
+
+int main(int argc, char **argv)
+{
+    struct error error;
+    struct options options;
+    if (!options_read(&options, argc, argv, &error)) {
+        log_error("%s (see npcd --help)", error.detail);
+        return EXIT_USAGE;
+    }
+    if (options.help) options_print_help();
+    if (options.version) printf("%s\n", PACKAGE_STRING);
+    if (options.help || options.version) return EXIT_SUCCESS;
+
+    /* A closed socket or a full disk is an error to handle, not a reason to die. */
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+
+    struct listener listener;
+    if (!listener_open(&listener, options.listen, true, &error)) {
+        log_error("can't listen on %s: %s", options.listen, error.detail);
+        return EXIT_FAILURE;
+    }
+    bool served = serve(uv_default_loop(), &options, &listener);
+    uv_loop_close(uv_default_loop());
+    return served ? EXIT_SUCCESS : EXIT_FAILURE;
+}

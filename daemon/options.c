@@ -1,0 +1,151 @@
+#include "options.h"
+
+#include "api/decode.h"
+#include "base/memory.h"
+#include "store/statements.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+
+enum flag_type { FLAG_SWITCH, FLAG_TEXT, FLAG_CHOICE, FLAG_COUNT };
+
+struct flag {
+    const char *name;
+    const char *value; /* what the help calls it */
+    const char *help;
+    size_t offset;
+    enum flag_type type;
+    const char *const *choices;
+    uint64_t max;
+    bool has_no_variable;
+};
+
+#define AT(member, kind) .offset = offsetof(struct options, member), .type = (kind)
+#define LIMIT(member, most) AT(limits.member, FLAG_COUNT), .max = (most)
+
+static const char *const sync_modes[] = {"normal", "full", NULL};
+
+static const struct flag flags[] = {
+    {"listen", "HOST:PORT", "where to serve; port 0 picks a free one", AT(listen, FLAG_TEXT)},
+    {"db", "PATH", "the SQLite database, made if it is not there", AT(database, FLAG_TEXT)},
+    {"sync", "normal|full", "commits survive kill -9, or also a power cut", AT(sync, FLAG_CHOICE),
+     .choices = sync_modes},
+    {"demo", NULL, "run a small living town in the world \"demo\"", AT(demo, FLAG_SWITCH)},
+    {"max-worlds", "N", "worlds of one client", LIMIT(worlds, UINT32_MAX)},
+    {"max-subscriptions", "N", "open subscriptions of one client", LIMIT(subscriptions, UINT32_MAX)},
+    {"max-actors", "N", "actors in a world", LIMIT(actors, 1 << SLOT_BITS)},
+    {"max-spaces", "N", "spaces in a world", LIMIT(spaces, 1 << SLOT_BITS)},
+    {"max-enemies", "N", "pairs in the setting \"enemies\"", LIMIT(enemies, UINT32_MAX)},
+    {"max-boxes", "N", "boxes in a space", LIMIT(boxes, UINT32_MAX)},
+    {"max-dispositions", "N", "dispositions of an actor", LIMIT(dispositions, UINT32_MAX)},
+    {"max-reports", "N", "reports in an update", LIMIT(reports, UINT32_MAX)},
+    {"max-step-scans", "N", "NPCs * step / min(scan_interval, 5) in an update",
+     LIMIT(step_scans, UINT32_MAX)},
+    {"max-key-bytes", "N", "length of an update's key", LIMIT(key_bytes, UINT16_MAX)},
+    {"max-filter-values", "N", "values of one filter", LIMIT(filter_values, UINT32_MAX)},
+    {"help", NULL, "print this and stop", AT(help, FLAG_SWITCH), .has_no_variable = true},
+    {"version", NULL, "print the version and stop", AT(version, FLAG_SWITCH), .has_no_variable = true},
+};
+
+static struct options defaults(void)
+{
+    return (struct options){.listen = "127.0.0.1:7168", .database = "npcd.db", .limits = DEFAULT_LIMITS};
+}
+
+static bool set_switch(bool *on, const char *source, const char *text, struct error *error)
+{
+    static const char *const words[] = {"0", "1", "false", "true", "no", "yes", "off", "on", NULL};
+    int index = text_find_loosely(words, text);
+    *on = index % 2 == 1;
+    return index >= 0 || fail(error, ERROR_BAD_REQUEST, "%s must be true or false, not \"%s\"", source, text);
+}
+
+/* `source` is the flag or variable, for errors. */
+static bool set(struct options *options, const struct flag *flag, const char *source, const char *text,
+                struct error *error)
+{
+    void *member = (char *)options + flag->offset;
+    char list[128];
+    switch (flag->type) {
+    case FLAG_SWITCH: return set_switch(member, source, text, error);
+    case FLAG_TEXT:
+        *(const char **)member = text;
+        return *text || fail(error, ERROR_BAD_REQUEST, "%s is empty", source);
+    case FLAG_CHOICE:
+        *(int *)member = text_find_loosely(flag->choices, text);
+        return *(int *)member >= 0 || fail(error, ERROR_BAD_REQUEST, "%s must be %s, not \"%s\"", source,
+                                           text_list_choices(flag->choices, list, sizeof list), text);
+    case FLAG_COUNT:
+        return (text_to_whole(text, member) && *(uint64_t *)member <= flag->max) ||
+               fail(error, ERROR_BAD_REQUEST, "%s must be a whole number from 0 to %" PRIu64 ", not \"%s\"",
+                    source, flag->max, text);
+    }
+    return false;
+}
+
+static bool read_variable(struct options *options, const struct flag *flag, struct error *error)
+{
+    char name[64];
+    snprintf(name, sizeof name, "NPCD_%s", flag->name);
+    for (char *letter = name; *letter; letter++) *letter = (char)(*letter == '-' ? '_' : toupper(*letter));
+    const char *text = flag->has_no_variable ? NULL : getenv(name);
+    return !text || !*text || set(options, flag, name, text, error);
+}
+
+/* Returns NULL on failure. */
+static const struct flag *find_flag(const char *source, struct error *error)
+{
+    const char *names[COUNT_OF(flags) + 1] = {0};
+    for (size_t i = 0; i < COUNT_OF(flags); i++) {
+        if (strncmp(source, "--", 2) == 0 && strcmp(source + 2, flags[i].name) == 0) return &flags[i];
+        names[i] = flags[i].name;
+    }
+    error_set(error, ERROR_BAD_REQUEST, "there is no flag %s; did you mean --%s?", source,
+              shape_nearest(&(struct shape){.names = names}, source + strspn(source, "-")));
+    return NULL;
+}
+
+bool options_read(struct options *options, int argc, char **argv, struct error *error)
+{
+    *options = defaults();
+    bool given[COUNT_OF(flags)] = {false};
+    for (int i = 1; i < argc; i++) {
+        const char *argument = strcmp(argv[i], "-h") == 0 ? "--help" : argv[i];
+        const char *equals = strchr(argument, '=');
+        char source[64];
+        snprintf(source, sizeof source, "%.*s", (int)strcspn(argument, "="), argument);
+        const struct flag *flag = find_flag(source, error);
+        if (!flag) return false;
+
+        const char *text = equals ? equals + 1 : flag->type == FLAG_SWITCH ? "true" : argv[++i];
+        if (!text)
+            return fail(error, ERROR_BAD_REQUEST, "%s needs a value: %s %s", source, source, flag->value);
+        if (!set(options, flag, source, text, error)) return false;
+        given[flag - flags] = true;
+    }
+    for (size_t i = 0; i < COUNT_OF(flags) && !options->help && !options->version; i++)
+        if (!given[i] && !read_variable(options, &flags[i], error)) return false;
+    return true;
+}
+
+static void print_default(const struct flag *flag)
+{
+    struct options initial = defaults();
+    const void *member = (const char *)&initial + flag->offset;
+    if (flag->type == FLAG_TEXT && *(const char *const *)member)
+        printf(" (%s)", *(const char *const *)member);
+    if (flag->type == FLAG_CHOICE) printf(" (%s)", flag->choices[*(const int *)member]);
+    if (flag->type == FLAG_COUNT) printf(" (%" PRIu64 ")", *(const uint64_t *)member);
+}
+
+void options_print_help(void)
+{
+    printf("Usage: npcd [FLAG]...\nRuns the AI of a game's NPCs, behind a JSON HTTP API.\n\n");
+    for (const struct flag *flag = flags; flag < flags + COUNT_OF(flags); flag++) {
+        int width = printf("  --%s %s", flag->name, flag->value ? flag->value : "");
+        printf("%*s%s", 28 - width, "", flag->help);
+        print_default(flag);
+        printf("\n");
+    }
+    printf("\nEach flag is also an environment variable: --max-actors is NPCD_MAX_ACTORS.\n");
+}
