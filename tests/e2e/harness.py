@@ -1,0 +1,181 @@
+"""The daemon under test, and the words that the tests use to talk to it."""
+
+import os
+import re
+import select
+import signal
+import subprocess
+import time
+from urllib.parse import quote
+
+from client import PATIENCE, Client
+
+SANITIZER_REPORT = re.compile(r"Sanitizer|runtime error:")
+
+
+def _command(arguments, environment):
+    """Popen's arguments. The NPCD_ variables of whoever runs the tests don't reach the daemon."""
+    inherited = {name: value for name, value in os.environ.items() if not name.startswith("NPCD_")}
+    return {"args": [os.path.abspath(os.environ["NPCD"]), *map(str, arguments)],
+            "env": {**inherited, **(environment or {})}, "stdin": subprocess.DEVNULL, "text": True}
+
+
+def run(directory, *arguments, environment=None):
+    """Runs an npcd that is expected to end by itself."""
+    result = subprocess.run(**_command(arguments, environment), cwd=directory, capture_output=True,
+                            timeout=PATIENCE)
+    assert result.returncode >= 0 and not SANITIZER_REPORT.search(result.stderr), result.stderr
+    return result
+
+
+def refusal(directory, *arguments, environment=None):
+    """Asserts that npcd refuses to start, and returns what it says."""
+    result = run(directory, *arguments, environment=environment)
+    assert result.returncode != 0 and result.stdout == "", result
+    return result.stderr
+
+
+def eventually(condition, what):
+    """Polls for something that no event announces, and returns the condition's first true value."""
+    deadline = time.monotonic() + PATIENCE
+    while not (value := condition()):
+        assert time.monotonic() < deadline, f"gave up waiting until {what}"
+        time.sleep(0.05)
+    return value
+
+
+class Daemon:
+    """An npcd on a free loopback port, with its database and its log in `directory`."""
+
+    def __init__(self, directory, *flags, environment=None):
+        self.directory = directory
+        self.database = directory / "npcd.db"
+        self.log = directory / "npcd.log"
+        self.flags = flags
+        self.environment = {"NPCD_LISTEN": "127.0.0.1:0", **(environment or {})}
+        self.process = None
+        self.api = Client(self)
+
+    def start(self):
+        with self.log.open("a") as log:
+            self.process = subprocess.Popen(**_command(self.flags, self.environment), cwd=self.directory,
+                                            stdout=subprocess.PIPE, stderr=log)
+        has_spoken = select.select([self.process.stdout], [], [], PATIENCE)[0]
+        line = self.process.stdout.readline() if has_spoken else ""
+        match = re.fullmatch(r"listening on http://((\S+):(\d+))\n", line)
+        if not match:
+            self.kill()
+            raise AssertionError(f"npcd did not start: it printed {line!r} and logged\n{self.logged()}")
+        self.address, self.host, self.port = match[1], match[2].strip("[]"), int(match[3])
+        return self
+
+    def logged(self):
+        return self.log.read_text(errors="replace")
+
+    def _end(self, signal_number):
+        process, self.process = self.process, None
+        process.send_signal(signal_number)
+        try:
+            output, _ = process.communicate(timeout=PATIENCE)
+        finally:
+            process.kill()
+        assert not SANITIZER_REPORT.search(self.logged()), self.logged()
+        assert output == "", "the start-up line is all that goes to standard output"
+        return process.returncode
+
+    def stop(self, signal_number=signal.SIGTERM):
+        assert self._end(signal_number) == 0, self.logged()
+
+    def kill(self):
+        assert self._end(signal.SIGKILL) == -signal.SIGKILL, f"npcd had ended already:\n{self.logged()}"
+
+    def crash_and_restart(self):
+        self.kill()
+        self.start()
+
+    def world(self, name):
+        """A client for the world of that name, whether or not there is one."""
+        return World(self, f"/v1/worlds/{name}")
+
+    def create_world(self, name="town", **fields):
+        """A new world, on the manual clock unless `clock` says otherwise."""
+        world = self.world(name)
+        world.put("", {"clock": "manual", **fields}).expect(201)
+        return world
+
+
+class World(Client):
+    """A client under one world's path, with short forms for calls that must succeed."""
+
+    @property
+    def name(self):
+        return self.prefix.rpartition("/")[2]
+
+    def read(self):
+        return self.get().expect(200)
+
+    def update(self, **update):
+        return self.try_update(**update).expect(200)
+
+    def try_update(self, **update):
+        return self.post("/updates", update)
+
+    def actor(self, actor_id):
+        return self.get(actor_path(actor_id)).expect(200)
+
+    def actors(self, **query):
+        return [actor for page in self.pages("/actors", **query) for actor in page["actors"]]
+
+    def events(self, **query):
+        return self.get("/events", **query).expect(200)
+
+    def history(self, **filters):
+        page = self.events(after=0, limit=10000, **filters)
+        assert not page["more"]
+        return page["events"]
+
+    def stream(self, **query):
+        return self.send("GET", "/stream", **query).stream()
+
+    def explain(self, actor_id, **query):
+        return self.get(actor_path(actor_id) + "/explain", **query).expect(200)
+
+    def snapshot(self):
+        """All that can be read of the world, to compare before and after."""
+        return {"world": self.read(), "actors": self.actors(), "spaces": self.pages("/spaces"),
+                "events": self.history()}
+
+    def emit(self, *actor_ids, **fields):
+        """Causes one `removed` event for each id, and returns those."""
+        actors = [player(actor_id, **fields) for actor_id in actor_ids]
+        return self.update(actors=actors, remove=actor_ids, type=["removed"])["events"]
+
+    def flood(self):
+        """Causes some 10 MB of events, which is more than a socket will hold."""
+        ids = [f"{number:0128}" for number in range(5000)]
+        for _ in range(5):
+            self.update(actors=[player(actor_id, space="s" * 128) for actor_id in ids], remove=ids, limit=1)
+
+
+def actor_path(actor_id):
+    return "/actors/" + quote(actor_id, safe="")
+
+
+def npc(actor_id, position=(0, 0, 0), **fields):
+    return {"id": actor_id, "kind": "npc", "position": list(position), **fields}
+
+
+def player(actor_id, position=(0, 0, 0), **fields):
+    return {"id": actor_id, "kind": "player", "position": list(position), **fields}
+
+
+GUARD = npc("guard", guard=True)
+THIEF = player("thief", (0, 300, 0), bounty=1500)
+
+
+def each(key, items):
+    return [item[key] for item in items]
+
+
+def pick(item, *keys):
+    return tuple(item[key] for key in keys)
