@@ -1,1 +1,39 @@
-# The end-to-end tests.
+# The end-to-end tests: pytest, talking to the real daemon. `run` shows how to run only some of them.
+TESTS += tests/e2e/run
+AM_TESTS_ENVIRONMENT = NPCD='$(abs_builddir)/npcd$(EXEEXT)' PYTHON='$(PYTHON)'; export NPCD PYTHON;
+
+EXTRA_DIST += \
+	tests/e2e/client.py \
+	tests/e2e/conftest.py \
+	tests/e2e/contract.py \
+	tests/e2e/harness.py \
+	tests/e2e/pytest.ini \
+	tests/e2e/run \
+	tests/e2e/scenarios.py \
+	tests/e2e/test_actors.py \
+	tests/e2e/test_cursors.py \
+	tests/e2e/test_database.py \
+	tests/e2e/test_durability.py \
+	tests/e2e/test_events.py \
+	tests/e2e/test_explain.py \
+	tests/e2e/test_guards.py \
+	tests/e2e/test_http.py \
+	tests/e2e/test_input.py \
+	tests/e2e/test_keys.py \
+	tests/e2e/test_limits.py \
+	tests/e2e/test_openapi.py \
+	tests/e2e/test_problems.py \
+	tests/e2e/test_program.py \
+	tests/e2e/test_realtime.py \
+	tests/e2e/test_scenarios.py \
+	tests/e2e/test_spaces.py \
+	tests/e2e/test_stream.py \
+	tests/e2e/test_updates.py \
+	tests/e2e/test_worlds.py \
+	tests/scenarios/README.md \
+	tests/scenarios/attacks_and_storms.jsonl \
+	tests/scenarios/fight.jsonl \
+	tests/scenarios/greet_and_look.jsonl \
+	tests/scenarios/law.jsonl \
+	tests/scenarios/perception.jsonl \
+	tests/scenarios/random_worlds.jsonl

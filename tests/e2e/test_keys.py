@@ -1,0 +1,63 @@
+"""Retries: an update that repeats a `key` is not applied again."""
+
+from harness import GUARD, THIEF, npc
+
+TICK = {"key": "tick-1", "actors": [GUARD, THIEF], "remove": ["ghost"], "scan": True, "step": 1}
+
+
+def test_a_repeat_gets_the_first_reply_and_changes_nothing(world):
+    first = world.update(**TICK)
+    assert first["events"] and first["unknown"] and "duplicate" not in first
+    world.update(actors=[{"id": "thief", "bounty": 0}], step=3)
+    before = world.snapshot()
+    assert world.update(**TICK) == {**first, "duplicate": True}
+    assert world.snapshot() == before
+
+
+def test_a_repeat_gets_the_first_replys_page_of_events(world):
+    world.emit("a", "b", "c")
+    update = {"key": "k", "step": 1, "after": "0", "limit": 1, "actor": ["b", "c"]}
+    first = world.update(**update)
+    world.emit("b")
+    assert world.update(**update) == {**first, "duplicate": True}
+
+
+def test_the_same_changes_may_be_spelt_differently(world):
+    world.update(key="k", actors=[npc("a", (1, 2, 3), weapon_drawn=True)])
+    respelt = {"weaponDrawn": True, "position": {"x": 1.0, "y": 2, "z": 3}, "kind": "NPC", "id": "a"}
+    assert world.update(actors=[respelt], key="k")["duplicate"]
+
+
+def test_the_same_key_with_other_changes_is_refused(world):
+    world.update(**TICK)
+    world.try_update(**{**TICK, "step": 2}).refused("key_reused", "/key", "tick-1")
+    assert world.read()["time"] == 1
+
+
+def test_a_refused_update_does_not_use_up_its_key(world):
+    world.try_update(key="k", actors=[{"id": "a", "kind": "npc"}]).refused("invalid_value")
+    assert "duplicate" not in world.update(key="k", actors=[npc("a")])
+
+
+def test_each_world_has_its_own_keys(daemon, world):
+    world.update(**TICK)
+    assert "duplicate" not in daemon.create_world("elsewhere").update(**TICK)
+
+
+def test_retries_that_race_are_applied_once(world):
+    calls = [world.send("POST", "/updates", TICK) for _ in range(8)]
+    replies = [call.reply().expect(200) for call in calls]
+    assert sorted(reply.pop("duplicate", False) for reply in replies) == [False] + [True] * 7
+    assert replies == [replies[0]] * 8
+    assert world.read()["time"] == 1
+
+
+def test_keys_outlast_kill_9(start):
+    daemon = start()
+    town = daemon.create_world()
+    first = town.update(**TICK)
+    for _ in range(2):
+        daemon.crash_and_restart()
+        assert town.update(**TICK) == {**first, "duplicate": True}
+        town.try_update(key=TICK["key"], step=2).refused("key_reused")
+    assert town.read()["time"] == 1
