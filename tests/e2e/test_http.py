@@ -49,8 +49,9 @@ def test_head_is_get_without_the_body(world, path):
 def test_nothing_follows_the_headers_of_a_head(world, path):
     world.request("HEAD", path).expect(200)
     connection = world.connect()
-    connection.sendall(world.preamble("HEAD", path, "Connection: close"))
-    assert read_to_end(connection).partition(b"\r\n\r\n")[1:] == (b"\r\n\r\n", b"")
+    connection.sendall(world.preamble("HEAD", path) + world.preamble("GET", "", "Connection: close"))
+    headers, _, rest = read_to_end(connection).partition(b"\r\n\r\n")
+    assert rest.startswith(b"HTTP/1.1 200") or (rest == b"" and b"Connection: close" in headers)
 
 
 def test_one_connection_serves_many_requests_refusals_included(world):
