@@ -125,12 +125,20 @@ def test_a_plus_in_a_path_is_no_space(world):
     assert world.put("/actors/a+b", AT_ORIGIN).expect(201)["id"] == "a+b"
 
 
-@pytest.mark.parametrize("encoded", ["guard%00x", "a%0Ab", "a%7F", "%FF", "%C0%AF", "x" * 129, "%C3%A9" * 65])
+@pytest.mark.parametrize("encoded", ["a%0Ab", "a%7F", "%FF", "%C0%AF", "x" * 129, "%C3%A9" * 65])
 def test_bad_ids_in_paths(world, encoded):
     world.update(actors=[GUARD])
     world.put(f"/actors/{encoded}", AT_ORIGIN).refused("invalid_value")
     world.get(f"/actors/{encoded}").refused("actor_not_found")
     world.delete(f"/actors/{encoded}").refused("actor_not_found")
+    assert each("id", world.actors()) == ["guard"]
+
+
+def test_a_nul_in_a_path_is_refused_not_cut_off(daemon, world):
+    world.update(actors=[GUARD])
+    world.put("/actors/guard%00x", AT_ORIGIN).refused("bad_request", saying="NUL")
+    world.delete("/actors/guard%00x").refused("bad_request", saying="NUL")
+    daemon.world(f"{world.name}%00x").delete().refused("bad_request", saying="NUL")
     assert each("id", world.actors()) == ["guard"]
 
 

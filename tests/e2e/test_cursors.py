@@ -14,12 +14,12 @@ def assert_expired(world, cursor):
     world.get("/stream", after=cursor).refused("cursor_expired")
 
 
-@pytest.mark.parametrize("after", ["1", "abc", "abc-", "-1", "ABC-1", "abc-1x", "a-1-2", "a b-1"])
+@pytest.mark.parametrize("after", ["1", "abc", "abc-", "-1", "ABC-1", "abc-1x", "a-1-2", "a b-1", "abc-" + "9" * 40])
 def test_what_is_no_cursor_is_a_bad_request(world, after):
     world.get("/events", after=after).refused("bad_request", saying="after")
 
 
-@pytest.mark.parametrize("after", ["abc-0", "abc-1", "z" * 40 + "-1", "abc-" + "9" * 40])
+@pytest.mark.parametrize("after", ["abc-0", "abc-1", "z" * 40 + "-1"])
 def test_a_made_up_cursor_has_expired(world, after):
     world.emit("a", "b")
     assert_expired(world, after)
