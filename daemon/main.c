@@ -1,6 +1,7 @@
 #include "api/server.h"
 #include "base/log.h"
 #include "base/memory.h"
+#include "demo/demo.h"
 #include "options.h"
 
 #include <unistd.h>
@@ -45,8 +46,11 @@ static bool serve(uv_loop_t *loop, const struct options *options, const struct l
         log_error("%s", error.detail);
 
     if (server) {
+        struct demo *demo = options->demo ? demo_start(&service) : NULL;
         run_until_signalled(loop, listener, signals);
+        demo_stop(demo);
         server_stop(server);
+        demo_destroy(demo);
     }
     service_close(&service);
     uv_run(loop, UV_RUN_DEFAULT);

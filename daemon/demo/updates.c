@@ -1,0 +1,121 @@
+#include "demo/updates.h"
+
+#include "api/json_out.h"
+#include "demo/wall.h"
+
+#define STORM_WIND_SPEED 0.9
+
+static void write_space(struct buffer *out, const struct town *town)
+{
+    out_array(out, "spaces");
+    out_object(out, NULL);
+    out_text(out, "id", "main");
+    out_vector(out, "wind", vec3(town->beat->stormy ? -STORM_WIND_SPEED : 0, 0, 0));
+    out_array(out, "boxes");
+    out_object(out, NULL);
+    out_vector(out, "min", wall_min);
+    out_vector(out, "max", wall_max);
+    out_object_end(out);
+    out_array_end(out);
+    out_object_end(out);
+    out_array_end(out);
+}
+
+/* Only an entry with `kind` creates an actor, so no other can bring back one that has just been removed. */
+static void write_arrival(struct buffer *out, const struct body *body)
+{
+    const struct breed *breed = body->role->breed;
+    out_text(out, "kind", breed->kind);
+    out_vector(out, "position", body->position);
+    out_vector(out, "home", body->role->stops[0]);
+    if (body->role->leader) out_text(out, "leader", body->role->leader);
+    out_flag(out, "guard", breed->guard);
+    out_flag(out, "dead", false);
+    out_number(out, "hello", breed->hello);
+    out_number(out, "fight", breed->fight);
+    out_number(out, "flee", breed->flee);
+    out_number(out, "sneak", breed->sneak);
+    out_number(out, "leash", breed->leash);
+    out_number(out, "max_health", breed->health);
+}
+
+static void write_player(struct buffer *out, const struct town *town)
+{
+    out_flag(out, "sneaking", town->beat->gait == GAIT_SNEAK);
+    out_flag(out, "invisible", town->beat->deed == DEED_VANISH);
+    out_flag(out, "weapon_drawn", town->beat->victim != NULL);
+    out_number(out, "bounty", town->bounty);
+    out_flag(out, "resisting_arrest", town->is_resisting);
+}
+
+static void write_actors(struct buffer *out, const struct town *town)
+{
+    out_array(out, "actors");
+    for (const struct body *body = town->bodies; body < town->bodies + CAST_SIZE; body++) {
+        if (body->news == NEWS_NONE) continue;
+        out_object(out, NULL);
+        out_text(out, "id", body->role->id);
+        if (body->news == NEWS_ARRIVAL) write_arrival(out, body);
+        out_number(out, "health", body->health);
+        if (body == &town->bodies[PLAYER]) write_player(out, town);
+        out_object_end(out);
+    }
+    out_array_end(out);
+}
+
+static void write_moves(struct buffer *out, const struct town *town)
+{
+    const struct body *movers[CAST_SIZE];
+    int count = 0;
+    for (int i = 0; i < CAST_SIZE; i++)
+        if (body_is_alive(&town->bodies[i])) movers[count++] = &town->bodies[i];
+
+    out_object(out, "moves");
+    out_array(out, "ids");
+    for (int i = 0; i < count; i++) out_text(out, NULL, movers[i]->role->id);
+    out_array_end(out);
+    out_array(out, "positions");
+    for (int i = 0; i < count; i++) out_vector(out, NULL, movers[i]->position);
+    out_array_end(out);
+    out_array(out, "facings");
+    for (int i = 0; i < count; i++) out_vector(out, NULL, movers[i]->facing);
+    out_array_end(out);
+    out_object_end(out);
+}
+
+static void write_reports(struct buffer *out, const struct outbox *outbox)
+{
+    out_array(out, "reports");
+    for (unsigned i = 0; i < outbox->report_count; i++) {
+        const struct town_report *report = &outbox->reports[i];
+        out_object(out, NULL);
+        out_text(out, "type", report->type);
+        out_text(out, "actor", report->actor);
+        out_text_if_any(out, "target", report->target);
+        if (report->damage > 0) out_number(out, "damage", report->damage);
+        out_object_end(out);
+    }
+    out_array_end(out);
+}
+
+void updates_write_news(struct buffer *out, const struct town *town)
+{
+    if (town->outbox.space) write_space(out, town);
+    write_actors(out, town);
+    if (town->outbox.moves) write_moves(out, town);
+    write_reports(out, &town->outbox);
+    if (town->outbox.scan) out_flag(out, "scan", true);
+}
+
+void updates_forget_news(struct town *town)
+{
+    town->outbox = (struct outbox){0};
+    for (int i = 0; i < CAST_SIZE; i++) town->bodies[i].news = NEWS_NONE;
+}
+
+void updates_write_clearance(struct buffer *out)
+{
+    out_array(out, "remove");
+    for (int i = 0; i < CAST_SIZE; i++) out_text(out, NULL, cast[i].id);
+    out_array_end(out);
+}

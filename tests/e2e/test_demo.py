@@ -1,0 +1,168 @@
+"""`npcd --demo`. The town goes by world time, so these tests pause the world and step it."""
+
+import sqlite3
+
+from harness import actor_path, each, eventually, npc, player
+
+ROUND = 80
+CAST_SIZE = 12
+PLAYER = "wren"
+CAT = "cat-biscuit"
+ACTIONS = {"none", "look_at", "greet", "fight", "flee", "search", "uphold_law", "return"}
+STOPPED = 'npcd: the world "demo" has been deleted, so the demo has stopped\n'
+
+
+def pause(daemon):
+    town = daemon.world("demo")
+    town.patch("", {"clock": "manual"}).expect(200)
+    return town
+
+
+def cast(town):
+    return {actor["id"]: actor for actor in town.actors()}
+
+
+def step(town, seconds=1):
+    """Steps the clock, and returns the cast once the game has followed. The cat never stands still."""
+    before = town.actor(CAT)["position"]
+    town.update(step=seconds)
+
+    def moved_cast():
+        actors = cast(town)
+        return CAT in actors and actors[CAT]["position"] != before and actors
+
+    return eventually(moved_cast, "the town has moved on")
+
+
+def crosses_wall(start, end, wall):
+    """Its ends are left out, since a second's walk round one can look like a short cut."""
+    middle = (wall["min"][0] + wall["max"][0]) / 2
+    is_beside = all(wall["min"][1] + 200 < y < wall["max"][1] - 200 for _, y, _ in (start, end))
+    return is_beside and (start[0] < middle) != (end[0] < middle)
+
+
+def await_fresh_start(town, cursor):
+    """The game starts afresh by removing its cast and creating it again."""
+    eventually(lambda: PLAYER in each("actor", town.events(after=cursor, type="removed")["events"]),
+               "the cast has been removed")
+    eventually(lambda: PLAYER in cast(town), "the cast is back")
+
+
+def test_the_town_is_there_at_once_and_moves_by_itself(start):
+    town = start("--demo").world("demo")
+    assert town.read()["actor_count"] == CAST_SIZE
+    assert town.read()["settings"]["scan_interval"] == 5
+    home = town.actor(PLAYER)["position"]
+    eventually(lambda: town.actor(PLAYER)["position"] != home, "the player walks")
+
+
+def test_there_is_no_town_without_the_flag(start):
+    start().world("demo").get().refused("world_not_found")
+
+
+def test_every_round_shows_everything(start):
+    daemon = start("--demo")
+    town = pause(daemon)
+    [wall] = town.get("/spaces/main").expect(200)["boxes"]
+
+    for _ in range(2):
+        cursor = town.read()["cursor"]
+        frames = [step(town) for _ in range(ROUND)]
+        events = town.events(after=cursor, limit=10000)["events"]
+
+        assert {event["action"] for event in events if event["type"] == "action"} == ACTIONS
+        assert set(each("type", events)) == {"action", "attack", "awareness", "storm"}
+        assert {event["shielding"] for event in events if event["type"] == "storm"} == {True, False}
+
+        wren = each(PLAYER, frames)
+        assert any(each("sneaking", wren)) and any(each("resisting_arrest", wren))
+        assert max(each("bounty", wren)) == 1500 and wren[-1]["bounty"] == 0
+        assert 0 < min(each("health", wren)) < wren[0]["max_health"]
+        wolf_health = each("health", each("wolf-ash", frames))
+        assert min(wolf_health) == 0 and wolf_health[-1] > 0
+
+        for name in frames[0]:
+            path = each("position", each(name, frames))
+            assert not any(crosses_wall(*leg, wall) for leg in zip(path, path[1:])), name
+        assert {frame["shepherd-finn"]["position"][0] > wall["max"][0] for frame in frames} == {True, False}
+    assert daemon.logged() == ""
+
+
+def test_a_restart_begins_the_round_afresh(start):
+    daemon = start("--demo")
+    town = pause(daemon)
+    assert any(step(town, 2)[PLAYER]["sneaking"] for _ in range(ROUND // 2))
+    town.patch(actor_path(PLAYER), {"chameleon": 80}).expect(200)
+    cursor = town.update(actors=[npc("visitor")])["cursor"]
+
+    daemon.crash_and_restart()
+    await_fresh_start(town, cursor)
+    wren = town.actor(PLAYER)
+    assert wren["position"] == wren["home"] and not wren["sneaking"] and wren["chameleon"] == 0
+    assert town.read()["actor_count"] == CAST_SIZE + 1
+    assert step(town)[PLAYER]["position"] != wren["home"]
+    assert daemon.logged() == ""
+
+
+def test_removed_actors_come_back(start):
+    daemon = start("--demo")
+    town = pause(daemon)
+    town.update(remove=[PLAYER, "guard-aldric"], actors=[player("visitor", bounty=5000)])
+    assert PLAYER not in step(town)
+    town.update(step=20)
+    eventually(lambda: len(cast(town)) == CAST_SIZE + 1, "they are back")
+    step(town, 3600)
+    assert daemon.logged() == ""
+
+
+def test_an_impostor_of_another_kind_is_replaced(start):
+    daemon = start("--demo")
+    town = pause(daemon)
+    town.update(remove=["old-tobin"])
+    step(town)
+    cursor = town.update(actors=[player("old-tobin")], step=20)["cursor"]
+    await_fresh_start(town, cursor)
+    assert town.actor("old-tobin")["kind"] == "npc"
+    assert daemon.logged() == ""
+
+
+def test_the_town_carries_on_after_a_storage_failure(start):
+    daemon = start("--demo")
+    town = daemon.world("demo")
+    town.read()
+    blocker = sqlite3.connect(daemon.database, timeout=30, isolation_level=None)
+    blocker.execute("BEGIN IMMEDIATE")
+    eventually(lambda: daemon.api.get("/readyz").status == 503, "a commit has failed")
+    blocker.close()
+
+    eventually(lambda: daemon.api.get("/readyz").status == 200, "storage works again")
+    eventually(lambda: town.get().status == 200, "the world is loaded again")
+    position = town.actor(CAT)["position"]
+    eventually(lambda: cast(town).get(CAT, {}).get("position", position) != position, "the town moves")
+    assert "the demo" not in daemon.logged()
+
+
+def test_deleting_the_world_stops_the_demo(start):
+    daemon = start("--demo")
+    town = daemon.world("demo")
+    town.delete().expect(204)
+    eventually(daemon.logged, "the demo has stopped")
+    town.get().refused("world_not_found")
+    daemon.stop()
+    assert daemon.logged() == STOPPED
+
+
+def test_a_new_world_of_the_same_name_is_left_alone(start):
+    daemon = start("--demo")
+    town = pause(daemon)
+    step(town)
+    town.delete().expect(204)
+    daemon.create_world("demo")
+    assert eventually(daemon.logged, "the demo has stopped") == STOPPED
+    assert town.actors() == []
+
+
+def test_limits_too_tight_for_the_town_stop_only_the_demo(start):
+    daemon = start("--demo", "--max-actors", 3)
+    assert "--max-actors" in eventually(daemon.logged, "the demo has given up")
+    daemon.create_world()
