@@ -4,12 +4,13 @@
 
 /* clang-format off */
 
-/*                                  kind        guard  hello fight flee sneak leash health walk run damage rest */
-static const struct breed rogue  = {"player",   false,  0,    0,    0,  60,      0, 200,  180, 380, 10,    0};
-static const struct breed folk   = {"npc",      false, 60,   30,  100,   5,      0,  50,   90, 260,  1, 2000};
-static const struct breed guard  = {"npc",      true,  30,   30,    0,   5,   1200, 150,  130, 340,  5, 1000};
-static const struct breed wolf   = {"creature", false,  0,   90,    0,   5,    700,  20,  140, 340,  3, 1500};
-static const struct breed cat    = {"creature", false,  0,    0,  100,   5,      0,  10,  110, 300,  1,    0};
+static const struct breed
+/*           kind        guard  hello fight flee sneak leash health walk  run damage  rest */
+    rogue = {"player",   false,    0,    0,   0,   60,    0,   200, 180, 380,    10,    0},
+    folk  = {"npc",      false,   60,   30, 100,    5,    0,    50,  90, 260,     1, 2000},
+    guard = {"npc",      true,    30,   30,   0,    5, 1200,   150, 130, 340,     5, 1000},
+    wolf  = {"creature", false,    0,   90,   0,    5,  700,    20, 140, 340,     3, 1500},
+    cat   = {"creature", false,    0,    0, 100,    5,    0,    10, 110, 300,     1,    0};
 
 const struct role cast[CAST_SIZE] = {
     [PLAYER] =
