@@ -13,6 +13,7 @@ EXTRA_DIST += \
 	tests/e2e/test_actors.py \
 	tests/e2e/test_cursors.py \
 	tests/e2e/test_database.py \
+	tests/e2e/test_demo.py \
 	tests/e2e/test_durability.py \
 	tests/e2e/test_events.py \
 	tests/e2e/test_explain.py \
