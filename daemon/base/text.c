@@ -138,8 +138,9 @@ bool text_to_whole(const char *text, uint64_t *whole)
     *whole = 0;
     if (!*text) return false;
     for (; *text; text++) {
-        if (*text < '0' || *text > '9' || *whole > (UINT64_MAX - 9) / 10) return false;
-        *whole = *whole * 10 + (uint64_t)(*text - '0');
+        uint64_t digit = (uint64_t)(*text - '0');
+        if (digit > 9 || *whole > (UINT64_MAX - digit) / 10) return false;
+        *whole = *whole * 10 + digit;
     }
     return true;
 }
