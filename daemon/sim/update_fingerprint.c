@@ -107,6 +107,7 @@ uint64_t update_fingerprint(const struct update *update)
     add(&sum, update->actor_count);
     for (uint32_t i = 0; i < update->actor_count; i++) {
         add_text(&sum, update->actors[i].id);
+        add(&sum, update->actors[i].replaces);
         add_patch(&sum, &update->actors[i].fields, &actor_fields);
     }
     add_moves(&sum, &update->moves);
