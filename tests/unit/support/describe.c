@@ -1,0 +1,177 @@
+#include "tests/unit/support/describe.h"
+
+#include "tests/unit/support/runner.h"
+
+#include <inttypes.h>
+
+static void describe_vector(struct buffer *out, struct vec3 vector)
+{
+    /* Adding 0 turns -0 into 0, which no rule tells apart. */
+    buffer_printf(out, " %.17g,%.17g,%.17g", vector.x + 0.0, vector.y + 0.0, vector.z + 0.0);
+}
+
+static void describe_word(struct buffer *out, const char *word)
+{
+    buffer_add_byte(out, ' ');
+    buffer_add_text(out, word);
+}
+
+static void describe_ids(struct buffer *out, const char *label, struct packed_ids ids)
+{
+    describe_word(out, label);
+    for (size_t at = 0; at < ids.length; at += strlen(ids.bytes + at) + 1) describe_word(out, ids.bytes + at);
+}
+
+void describe_event(struct buffer *out, const struct event *event)
+{
+    buffer_printf(out, "%" PRId64 " %s %s in %s", event->time_ms, event_type_names[event->type], event->actor,
+                  event->space);
+    if (*event->authority) buffer_printf(out, " of %s", event->authority);
+    buffer_add_byte(out, ':');
+    switch (event->type) {
+    case EVENT_ACTION:
+        buffer_printf(out, " %s %s", action_names[event->action], reason_names[event->reason]);
+        if (event->action == ACTION_NONE) break;
+        buffer_printf(out, " %s %.17g", event->target, event->weight);
+        describe_vector(out, event->point);
+        break;
+    case EVENT_ATTACK:
+        buffer_printf(out, " %s %s %" PRId64, event->target, event->missile ? "missile" : "melee",
+                      event->delay_ms);
+        break;
+    case EVENT_AWARENESS:
+        describe_ids(out, "noticed", event->noticed);
+        describe_ids(out, "lost", event->lost);
+        break;
+    case EVENT_STORM: describe_word(out, event->shielding ? "shielding" : "unshielded"); break;
+    case EVENT_REMOVED: describe_word(out, event->expired ? "expired" : "deleted"); break;
+    case EVENT_AUTHORITY:
+        buffer_printf(out, " from %s, %s %s", event->previous, action_names[event->action], event->target);
+        break;
+    default: describe_ids(out, "targets", event->targets);
+    }
+    buffer_add_byte(out, '\n');
+}
+
+void describe_events(struct buffer *out, const struct world *world, uint64_t seq)
+{
+    while (seq < world->log.newest) {
+        struct event event;
+        event_log_read(&world->log, ++seq, &event);
+        describe_event(out, &event);
+    }
+}
+
+void describe_portrait(struct buffer *out, struct portrait *portrait)
+{
+    buffer_printf(out,
+                  "%s: action %d on %s, reason %d, weight %.17g, since %" PRId64 ", ready %" PRId64
+                  ", hit %" PRId64 ", waits %" PRId64 ", truce %" PRId64 ", shielding %d, home",
+                  portrait->id, portrait->action, portrait->target, portrait->reason, portrait->weight,
+                  portrait->since_ms, portrait->action == ACTION_FIGHT ? portrait->ready_ms : 0,
+                  portrait->hit_ms, portrait->sight_deadline_ms,
+                  portrait->truce_left_ms > 0 ? portrait->truce_left_ms : 0, portrait->shielding);
+    describe_vector(out, portrait->home);
+
+    LIST_SORT(portrait->opponents, text_compare);
+    LIST_EACH (opponent, portrait->opponents) {
+        buffer_printf(out, ", opposes %s threat %.17g seen %" PRId64, opponent->id, opponent->threat,
+                      opponent->seen_ms);
+        describe_vector(out, opponent->seen_at);
+    }
+    LIST_SORT(portrait->aware_of, text_compare);
+    buffer_add_text(out, ", aware of");
+    LIST_EACH (id, portrait->aware_of) describe_word(out, *id);
+    LIST_SORT(portrait->greeted, text_compare);
+    buffer_add_text(out, ", greeted");
+    LIST_EACH (id, portrait->greeted) describe_word(out, *id);
+    buffer_add_byte(out, '\n');
+
+    LIST_FREE(portrait->opponents);
+    LIST_FREE(portrait->aware_of);
+    LIST_FREE(portrait->greeted);
+}
+
+static void describe_actor(struct buffer *out, const struct world *world, const struct actor *actor)
+{
+    const struct mind *mind = &actor->mind;
+    struct portrait portrait = {
+        .id = actor->id,
+        .target = mind->target ? mind->target->id : "",
+        .action = mind->action,
+        .reason = mind->reason,
+        .weight = mind->weight,
+        .shielding = mind->shielding,
+        .since_ms = mind->since_ms,
+        .ready_ms = mind->ready_ms,
+        .hit_ms = mind->hit_ms,
+        .sight_deadline_ms = mind->sight_deadline_ms,
+        .truce_left_ms = mind->truce_end_ms - world->now_ms,
+        .home = actor->home,
+    };
+    LIST_EACH (opponent, mind->opponents)
+        LIST_PUSH(portrait.opponents, (struct portrait_opponent){opponent->actor->id, opponent->threat,
+                                                                 opponent->seen_ms, opponent->seen_at});
+    LIST_EACH (player, mind->aware_of)
+        if (world_resolve(world, *player)) LIST_PUSH(portrait.aware_of, world_resolve(world, *player)->id);
+    LIST_EACH (player, mind->greeted)
+        if (world_resolve(world, *player)) LIST_PUSH(portrait.greeted, world_resolve(world, *player)->id);
+    describe_portrait(out, &portrait);
+}
+
+void describe_state(struct buffer *out, const struct world *world)
+{
+    actor_list actors = {0};
+    LIST_EACH (actor, world->slots)
+        if (*actor) LIST_PUSH(actors, *actor);
+    LIST_SORT(actors, actor_compare_ids);
+    buffer_printf(out, "time %" PRId64 "\n", world->now_ms);
+    LIST_EACH (actor, actors) describe_actor(out, world, *actor);
+    LIST_FREE(actors);
+}
+
+void describe_require_same(struct buffer *actual, struct buffer *expected, unsigned seed, unsigned turn)
+{
+    const char *got = buffer_text(actual);
+    const char *wanted = buffer_text(expected);
+    actual->length = expected->length = 0;
+    if (strcmp(got, wanted) == 0) return;
+
+    size_t line = 0;
+    for (size_t at = 0; got[at] == wanted[at]; at++)
+        if (got[at] == '\n') line = at + 1;
+    ck_abort_msg("seed %u, update %u:\n     got %.*s\nexpected %.*s", seed, turn,
+                 (int)strcspn(got + line, "\n"), got + line, (int)strcspn(wanted + line, "\n"),
+                 wanted + line);
+}
+
+static bool same_pairs(const struct pairs *a, const struct pairs *b)
+{
+    bool same = pairs_count(a) == pairs_count(b);
+    for (uint32_t i = 0; same && i < pairs_count(a); i++)
+        same = strcmp(a->items[i].key, b->items[i].key) == 0 &&
+               strcmp(a->items[i].text, b->items[i].text) == 0 && a->items[i].number == b->items[i].number;
+    return same;
+}
+
+static bool same_value(enum field_type type, union value a, union value b)
+{
+    switch (type) {
+    case FIELD_FLAG: return a.flag == b.flag;
+    case FIELD_CHOICE: return a.choice == b.choice;
+    case FIELD_VECTOR:
+    case FIELD_DIRECTION: return vec3_equal(a.vector, b.vector);
+    case FIELD_NAME: return strcmp(a.name, b.name) == 0;
+    case FIELD_RATINGS:
+    case FIELD_PAIRS: return same_pairs(a.pairs, b.pairs);
+    default: return a.number == b.number;
+    }
+}
+
+void describe_require_same_fields(const struct field_table *table, const void *actual, const void *expected,
+                                  const char *owner)
+{
+    for (const struct field *field = table->fields; field < table->fields + table->count; field++)
+        REQUIRE(same_value(field->type, field_get(field, actual), field_get(field, expected)),
+                "%s differs in %s", owner, field->name);
+}

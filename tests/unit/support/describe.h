@@ -1,0 +1,41 @@
+/* Events and actors as lines of text, exact to the bit, so that two worlds can be compared and the first
+ * difference shown. Each function appends to `out`. */
+#pragma once
+
+#include "sim/world.h"
+
+/* What an actor remembers, in a form that does not depend on how a world keeps it. */
+struct portrait {
+    const char *id, *target; /* "" for no target */
+    enum action action;
+    enum reason reason;
+    double weight;
+    bool shielding;
+    int64_t since_ms, ready_ms, hit_ms, sight_deadline_ms;
+    int64_t truce_left_ms; /* 0 or less where there is no truce */
+    struct vec3 home;
+    LIST(struct portrait_opponent {
+        const char *id; /* first, for text_compare() */
+        double threat;
+        int64_t seen_ms;
+        struct vec3 seen_at;
+    }) opponents;
+    LIST(const char *) aware_of, greeted;
+};
+
+/* Also frees the portrait's lists. */
+void describe_portrait(struct buffer *out, struct portrait *portrait);
+void describe_event(struct buffer *out, const struct event *event);
+
+/* The events after the place `seq`. */
+void describe_events(struct buffer *out, const struct world *world, uint64_t seq);
+
+/* The time, and a portrait of each actor by id. */
+void describe_state(struct buffer *out, const struct world *world);
+
+/* Fails the test at the first line that differs. Otherwise empties both buffers. */
+void describe_require_same(struct buffer *actual, struct buffer *expected, unsigned seed, unsigned turn);
+
+/* Fails the test unless the two objects agree in every field of the table. */
+void describe_require_same_fields(const struct field_table *table, const void *actual, const void *expected,
+                                  const char *owner);

@@ -1,0 +1,26 @@
+/* Seeded random updates, as scripts (see script.h). The seed also chooses the kind of world: its size, its
+ * layout, its units and its main settings. */
+#pragma once
+
+#include "tests/unit/support/stage.h"
+
+struct generator {
+    struct random random;
+    unsigned seed, turn;
+    unsigned population; /* how many ids are in use */
+    double unit;         /* game units to a rule unit */
+    const struct layout *layout;
+    uint64_t seq; /* of the last event that it has seen */
+    struct buffer text;
+};
+
+struct generator generator_start(unsigned seed);
+
+/* How many updates to play in this world: fewer in a big one. */
+unsigned generator_turns(const struct generator *generator);
+
+/* Parses the next update into `script`. As a game would, it looks at the world to aim some of its moves and
+ * reports. The world must have been made by stage_create(). */
+void generator_next(struct generator *generator, const struct world *world, struct script *script);
+
+void generator_free(struct generator *generator);

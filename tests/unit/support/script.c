@@ -1,0 +1,254 @@
+#include "tests/unit/support/script.h"
+
+#include "tests/unit/support/runner.h"
+
+struct field_values {
+    uint64_t given;
+    union value values[64];
+};
+
+struct parser {
+    struct update *update;
+    struct arena *arena;
+    char *rest; /* of the command */
+    struct field_values world, settings;
+    struct space_entry *spaces;
+    struct actor_entry *actors;
+    struct vec3 *positions, *facings;
+    struct report *reports;
+};
+
+static bool is(const char *word, const char *wanted)
+{
+    return strcmp(word, wanted) == 0;
+}
+
+static char *optional_word(struct parser *parser)
+{
+    parser->rest += strspn(parser->rest, " \n");
+    if (!*parser->rest) return NULL;
+    char *start = parser->rest;
+    parser->rest += strcspn(start, " \n");
+    if (*parser->rest) *parser->rest++ = '\0';
+    return start;
+}
+
+static char *word(struct parser *parser)
+{
+    char *next = optional_word(parser);
+    REQUIRE(next, "a command ends too soon");
+    return next;
+}
+
+static size_t count_of(const char *text, char character)
+{
+    size_t count = 0;
+    for (; *text; text++) count += *text == character;
+    return count;
+}
+
+static double parse_number(const char *text)
+{
+    char *end;
+    double number = strtod(text, &end);
+    REQUIRE(end != text && !*end, "\"%s\" is no number", text);
+    return number;
+}
+
+static struct vec3 parse_vector(char *text)
+{
+    REQUIRE(count_of(text, ',') == 2, "\"%s\" is no vector", text);
+    struct vec3 vector;
+    for (int axis = 0; axis < AXIS_COUNT && text; axis++)
+        vector.along[axis] = parse_number(strsep(&text, ","));
+    return vector;
+}
+
+static const struct pairs *parse_pairs(struct parser *parser, char *text, bool of_numbers)
+{
+    struct pairs *pairs = arena_allocate(parser->arena, 1, sizeof *pairs);
+    struct pair *items = arena_allocate(parser->arena, count_of(text, ',') + 1, sizeof *items);
+    pairs->items = items;
+    while (text && *text) {
+        char *value = strsep(&text, ",");
+        const char *key = strsep(&value, ":");
+        REQUIRE(value, "\"%s\" is no pair", key);
+        items[pairs->count++] =
+            (struct pair){key, of_numbers ? "" : value, of_numbers ? parse_number(value) : 0};
+    }
+    return pairs;
+}
+
+static union value parse_value(struct parser *parser, const struct field *field, char *text)
+{
+    if (field->type == FIELD_FLAG) return (union value){.flag = !text || parse_number(text) != 0};
+    REQUIRE(text, "%s needs a value", field->name);
+    switch (field->type) {
+    case FIELD_CHOICE: return (union value){.choice = (uint8_t)text_find_loosely(field->choices, text)};
+    case FIELD_VECTOR:
+    case FIELD_DIRECTION: return (union value){.vector = parse_vector(text)};
+    case FIELD_NAME: return (union value){.name = text};
+    case FIELD_RATINGS:
+    case FIELD_PAIRS: return (union value){.pairs = parse_pairs(parser, text, field->type == FIELD_RATINGS)};
+    default: return (union value){.number = parse_number(text)};
+    }
+}
+
+static struct patch parse_fields(struct parser *parser, const struct field_table *table,
+                                 struct field_values *fields)
+{
+    for (char *text; (text = optional_word(parser));) {
+        const char *name = strsep(&text, "=");
+        unsigned index = 0;
+        while (index < table->count &&
+               (*name != *table->fields[index].name || !is(name, table->fields[index].name)))
+            index++;
+        REQUIRE(index < table->count, "there is no field \"%s\"", name);
+        fields->values[index] = parse_value(parser, &table->fields[index], text);
+        fields->given |= FIELD_BIT(index);
+        struct error error;
+        REQUIRE(field_check(&table->fields[index], fields->values[index], &error), "%s", error.detail);
+    }
+    union value *values =
+        arena_allocate(parser->arena, (size_t)__builtin_popcountll(fields->given) + 1, sizeof *values);
+    union value *next = values;
+    for (uint64_t left = fields->given; left;) *next++ = fields->values[field_set_pop(&left)];
+    return (struct patch){fields->given, values};
+}
+
+static void parse_actor(struct parser *parser, const char *command)
+{
+    struct field_values fields = {0};
+    int kind = text_find_loosely(actor_fields.fields[ACTOR_KIND].choices, command);
+    if (kind >= 0) {
+        fields.given = FIELD_BIT(ACTOR_KIND) | FIELD_BIT(ACTOR_POSITION);
+        fields.values[ACTOR_KIND].choice = (uint8_t)kind;
+        fields.values[ACTOR_POSITION].vector = vec3(0, 0, 0);
+    } else {
+        REQUIRE(is(command, "actor") || is(command, "replace"), "there is no command \"%s\"", command);
+    }
+    struct actor_entry *entry = &parser->actors[parser->update->actor_count++];
+    entry->id = word(parser);
+    entry->replaces = is(command, "replace");
+    entry->fields = parse_fields(parser, &actor_fields, &fields);
+}
+
+static void parse_wind(struct parser *parser)
+{
+    struct space_entry *entry = &parser->spaces[parser->update->space_count++];
+    entry->id = word(parser);
+    entry->has_wind = true;
+    entry->wind = parse_vector(word(parser));
+}
+
+static void parse_boxes(struct parser *parser)
+{
+    struct box *boxes = arena_allocate(parser->arena, count_of(parser->rest, ' ') + 1, sizeof *boxes);
+    struct space_entry *entry = &parser->spaces[parser->update->space_count++];
+    *entry = (struct space_entry){.id = word(parser), .has_boxes = true, .boxes = boxes};
+    for (char *corner; (corner = optional_word(parser));)
+        boxes[entry->box_count++] = (struct box){parse_vector(corner), parse_vector(word(parser))};
+}
+
+static void add_text(struct texts *texts, const char *text)
+{
+    texts->items[texts->count++] = text;
+}
+
+/* Either every move of an update has a facing, or none has. */
+static void parse_move(struct parser *parser)
+{
+    struct moves *moves = &parser->update->moves;
+    uint32_t index = moves->ids.count;
+    add_text(&moves->ids, word(parser));
+    parser->positions[index] = parse_vector(word(parser));
+    char *facing = optional_word(parser);
+    if (!facing) return;
+    parser->facings[index] = parse_vector(facing);
+    moves->facings = parser->facings;
+}
+
+static void parse_report(struct parser *parser, enum report_type type)
+{
+    struct report *report = &parser->reports[parser->update->report_count++];
+    report->type = type;
+    report->actor = word(parser);
+    if (type != REPORT_TRUCE) report->target = word(parser);
+    if (type == REPORT_HIT) report->damage = parse_number(word(parser));
+    if (type == REPORT_SIGHT) report->clear = is(word(parser), "clear");
+    const char *duration = optional_word(parser);
+    report->has_duration = duration;
+    if (duration) report->duration = parse_number(duration);
+}
+
+static void parse_scan(struct parser *parser)
+{
+    const char *id = word(parser);
+    if (is(id, "*"))
+        parser->update->scan_all = true;
+    else
+        add_text(&parser->update->scan, id);
+}
+
+static void parse_step(struct parser *parser)
+{
+    parser->update->has_step = true;
+    parser->update->step = parse_number(word(parser));
+}
+
+static void parse_command(struct parser *parser, const char *command)
+{
+    static const char *const reports[] = {"hit", "engage", "truce", "sight", NULL};
+    struct update *update = parser->update;
+    int report = text_find_loosely(reports, command);
+    if (report >= 0)
+        parse_report(parser, (enum report_type)report);
+    else if (is(command, "world"))
+        update->world = parse_fields(parser, &world_fields, &parser->world);
+    else if (is(command, "set"))
+        update->settings = parse_fields(parser, &setting_fields, &parser->settings);
+    else if (is(command, "wind"))
+        parse_wind(parser);
+    else if (is(command, "boxes"))
+        parse_boxes(parser);
+    else if (is(command, "move"))
+        parse_move(parser);
+    else if (is(command, "remove"))
+        add_text(&update->remove, word(parser));
+    else if (is(command, "remove_space"))
+        add_text(&update->remove_spaces, word(parser));
+    else if (is(command, "scan"))
+        parse_scan(parser);
+    else if (is(command, "step"))
+        parse_step(parser);
+    else
+        parse_actor(parser, command);
+}
+
+void script_parse(struct script *script, const char *text)
+{
+    *script = (struct script){0};
+    struct update *update = &script->update;
+    struct arena *arena = &script->arena;
+    struct parser parser = {.update = update, .arena = arena};
+
+    size_t most = count_of(text, ';') + 1;
+    update->spaces = parser.spaces = arena_allocate(arena, most, sizeof *parser.spaces);
+    update->actors = parser.actors = arena_allocate(arena, most, sizeof *parser.actors);
+    update->reports = parser.reports = arena_allocate(arena, most, sizeof *parser.reports);
+    update->moves.positions = parser.positions = arena_allocate(arena, most, sizeof *parser.positions);
+    parser.facings = arena_allocate(arena, most, sizeof *parser.facings);
+    struct texts *lists[] = {&update->moves.ids, &update->remove, &update->remove_spaces, &update->scan};
+    ROW_EACH (list, lists) (*list)->items = arena_allocate(arena, most, sizeof(const char *));
+
+    for (char *left = arena_copy(arena, text, strlen(text)); left;) {
+        parser.rest = strsep(&left, ";");
+        const char *command = optional_word(&parser);
+        if (command) parse_command(&parser, command);
+    }
+}
+
+void script_free(struct script *script)
+{
+    arena_free(&script->arena);
+}

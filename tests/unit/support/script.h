@@ -1,0 +1,21 @@
+/* Updates written as text, so that a test reads like the request it stands for. Commands end at a semicolon:
+ *
+ *   world FIELDS          set FIELDS              wind SPACE X,Y,Z      boxes SPACE [MIN MAX]...
+ *   actor ID FIELDS       replace ID FIELDS       move ID X,Y,Z [FACING]
+ *   npc ID FIELDS         creature ID FIELDS      player ID FIELDS      (at 0,0,0 unless told)
+ *   remove ID             remove_space SPACE      scan ID|*             step SECONDS
+ *   hit A B DAMAGE        engage A B              truce A [SECONDS]     sight A B clear|blocked
+ *
+ * A field is `name=value`, or a flag's bare name; pairs are `a:b,c:d`. The last value given counts. */
+#pragma once
+
+#include "sim/update.h"
+
+struct script {
+    struct update update;
+    struct arena arena;
+};
+
+/* A mistake in the text fails the test. */
+void script_parse(struct script *script, const char *text);
+void script_free(struct script *script);
