@@ -1,0 +1,85 @@
+/* The order in which things happen at the end of an update, and in each millisecond. */
+#include "tests/unit/reference/model.h"
+
+static void attack_if_due(struct model *model, struct figure *npc)
+{
+    if (npc->action != ACTION_FIGHT || model->now_ms < npc->ready_ms || term_allies(npc, npc->target) ||
+        term_span(npc->is.position, npc->target->is.position) > npc->is.reach ||
+        !term_sight_is_clear(model, npc, npc->target))
+        return;
+    int64_t delay_ms = term_delay_ms(model, npc);
+    npc->attack_end_ms = model->now_ms + term_ms(npc->is.attack_duration);
+    npc->ready_ms = npc->attack_end_ms + delay_ms;
+    model_emit(model, npc,
+               (struct event){.type = EVENT_ATTACK,
+                              .target = npc->target->id,
+                              .missile = npc->is.ranged,
+                              .delay_ms = delay_ms});
+}
+
+void model_finish_update(struct model *model)
+{
+    LIST_EACH (each, model->actors) {
+        struct figure *npc = *each;
+        bool wait_ends = npc->answered && npc->asked_ms != NEVER;
+        if (wait_ends) npc->asked_ms = NEVER;
+        if (!term_player(npc) && (npc->prompted || wait_ends)) model_scan(model, npc);
+        npc->prompted = npc->answered = false;
+    }
+    LIST_EACH (actor, model->actors) {
+        if (term_shields(model, *actor) == (*actor)->shielding) continue;
+        (*actor)->shielding = !(*actor)->shielding;
+        model_emit(model, *actor, (struct event){.type = EVENT_STORM, .shielding = (*actor)->shielding});
+    }
+    LIST_EACH (actor, model->actors) attack_if_due(model, *actor);
+}
+
+static void expire_actors(struct model *model)
+{
+    uint32_t before = model->actors.count;
+    for (uint32_t i = 0; i < model->actors.count;) {
+        struct figure *actor = model->actors.items[i];
+        if (actor->is.ttl != 0 && model->now_ms - actor->written_ms >= term_ms(actor->is.ttl))
+            model_remove(model, actor, true);
+        else
+            i++;
+    }
+    if (model->actors.count != before) term_find_allies(model);
+}
+
+static void take_turn(struct model *model, struct figure *npc, bool due)
+{
+    bool timed_out = npc->asked_ms == model->now_ms - 1000;
+    if (timed_out) npc->asked_ms = NEVER;
+    bool scanned = timed_out || npc->prompted;
+    if (scanned) model_scan(model, npc);
+    npc->prompted = false;
+
+    bool may_ask = model->settings.sight == SIGHT_ASK && term_in_play(npc) && !npc->is.incapacitated;
+    if (!due || (may_ask && npc->asked_ms != NEVER)) return;
+    if (may_ask && model_ask(model, npc))
+        npc->asked_ms = model->now_ms;
+    else if (!scanned)
+        model_scan(model, npc);
+}
+
+static void tick(struct model *model)
+{
+    uint64_t interval = (uint64_t)term_ms(model->settings.scan_interval);
+    uint64_t phase = (uint64_t)model->now_ms % interval;
+    LIST_EACH (actor, model->actors)
+        if (term_player(*actor)) grudges_lapse(model, *actor);
+    expire_actors(model);
+    LIST_EACH (actor, model->actors)
+        if (!term_player(*actor)) take_turn(model, *actor, (*actor)->hash % interval == phase);
+    LIST_EACH (actor, model->actors) attack_if_due(model, *actor);
+}
+
+void model_step(struct model *model, double seconds)
+{
+    model->elapsed_us += (int64_t)floor(seconds * 1e6 + 0.5);
+    while (model->now_ms < model->elapsed_us / 1000) {
+        model->now_ms++;
+        tick(model);
+    }
+}
