@@ -1,1 +1,49 @@
-# The Check tests.
+# The Check tests. NPCD_TEST_SEEDS=1000 tries more random worlds; CK_RUN_SUITE=name runs one suite.
+check_PROGRAMS += tests/unit/core_tests tests/unit/store_tests
+TESTS += tests/unit/core_tests tests/unit/store_tests
+
+check_LIBRARIES = tests/unit/libsupport.a
+tests_unit_libsupport_a_CFLAGS = $(AM_CFLAGS) $(CHECK_CFLAGS)
+tests_unit_libsupport_a_SOURCES = \
+	tests/unit/support/describe.c \
+	tests/unit/support/describe.h \
+	tests/unit/support/generator.c \
+	tests/unit/support/generator.h \
+	tests/unit/support/pose.c \
+	tests/unit/support/pose.h \
+	tests/unit/support/random.h \
+	tests/unit/support/runner.c \
+	tests/unit/support/runner.h \
+	tests/unit/support/script.c \
+	tests/unit/support/script.h \
+	tests/unit/support/stage.c \
+	tests/unit/support/stage.h
+
+# Links with nothing else, which shows that the rules and the simulation need nothing else.
+tests_unit_core_tests_CFLAGS = $(AM_CFLAGS) $(CHECK_CFLAGS)
+tests_unit_core_tests_LDADD = tests/unit/libsupport.a libcore.a $(CHECK_LIBS) -lm
+tests_unit_core_tests_SOURCES = \
+	tests/unit/main.c \
+	tests/unit/suites.h \
+	tests/unit/bounds_test.c \
+	tests/unit/containers_test.c \
+	tests/unit/event_log_test.c \
+	tests/unit/explain_test.c \
+	tests/unit/formulas_test.c \
+	tests/unit/random_world_test.c \
+	tests/unit/selection_test.c \
+	tests/unit/text_test.c \
+	tests/unit/update_test.c \
+	tests/unit/verdicts_test.c \
+	tests/unit/wire_test.c \
+	tests/unit/reference/clock.c \
+	tests/unit/reference/model.c \
+	tests/unit/reference/model.h \
+	tests/unit/reference/scan.c \
+	tests/unit/reference/terms.c \
+	tests/unit/reference/update.c \
+	tests/unit/reference/weights.c
+
+tests_unit_store_tests_CFLAGS = $(AM_CFLAGS) $(CHECK_CFLAGS)
+tests_unit_store_tests_LDADD = tests/unit/libsupport.a libdaemon.a libcore.a $(LIBRARIES_LIBS) $(CHECK_LIBS) -lm
+tests_unit_store_tests_SOURCES = tests/unit/store_test.c

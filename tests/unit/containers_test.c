@@ -1,0 +1,193 @@
+/* The two spatial trees and the map, against brute force. */
+#include "tests/unit/suites.h"
+#include "tests/unit/support/random.h"
+
+#include "base/box_tree.h"
+#include "base/map.h"
+#include "base/point_tree.h"
+
+#include <stdio.h>
+
+enum { POINTS = 500 };
+
+struct point {
+    struct tree_spot spot;
+    struct vec3 position;
+    uint32_t tags;
+    bool filed;
+    unsigned visits;
+};
+
+static const struct cloud {
+    double centre, radius;
+} clouds[] = {{0, 1000}, {0, 1e-6}, {5, 0}, {0, 1e9}, {999999000, 1000}, {-999999999, 0.5}};
+
+static struct vec3 somewhere(struct random *random, const struct cloud *cloud)
+{
+    struct vec3 point;
+    for (int axis = 0; axis < AXIS_COUNT; axis++)
+        point.along[axis] = cloud->centre + cloud->radius * random_signed(random);
+    return point;
+}
+
+static void count_visit(struct tree_search *search, struct tree_spot *spot)
+{
+    (void)search;
+    CONTAINER_OF(spot, struct point, spot)->visits++;
+}
+
+static void close_in(struct tree_search *search, struct tree_spot *spot)
+{
+    search->radius =
+        fmin(search->radius, vec3_span(search->centre, CONTAINER_OF(spot, struct point, spot)->position));
+}
+
+static void check_search(const struct point_tree *tree, struct point *points, struct random *random,
+                         struct vec3 centre)
+{
+    /* The radius is exactly some point's distance, which puts that point on the edge. */
+    double radius = vec3_span(centre, points[random_below(random, POINTS)].position);
+    uint32_t tags = 1 + random_below(random, 7);
+    point_tree_search(
+        tree, &(struct tree_search){centre, radius, tags, random_chance(random, 50), count_visit, NULL});
+
+    double nearest = INFINITY;
+    for (struct point *point = points; point < points + POINTS; point++) {
+        double span = vec3_span(centre, point->position);
+        bool wanted = point->filed && (point->tags & tags);
+        if (wanted) nearest = fmin(nearest, span);
+        if (wanted && span <= radius)
+            REQUIRE(point->visits == 1, "%u visits to a point within the radius", point->visits);
+        if (!wanted || span > radius * 1.000001 + 1e-6) REQUIRE(point->visits == 0, "a needless visit");
+        point->visits = 0;
+    }
+    struct tree_search shrinking = {centre, INFINITY, tags, true, close_in, NULL};
+    point_tree_search(tree, &shrinking);
+    REQUIRE(shrinking.radius == nearest, "the nearest is at %g, not %g", nearest, shrinking.radius);
+}
+
+static void change_point(struct point_tree *tree, struct point *point, struct random *random,
+                         struct vec3 position, bool stays)
+{
+    if (!stays) {
+        if (point->filed) point_tree_remove(tree, &point->spot);
+    } else if (!point->filed) {
+        point->position = position;
+        point->tags = random_below(random, 8);
+        point_tree_insert(tree, &point->spot, position, point->tags);
+    } else if (random_chance(random, 70)) {
+        point->position = position;
+        point_tree_move(tree, &point->spot, position);
+    } else {
+        point->tags = random_below(random, 8);
+        point_tree_retag(&point->spot, point->tags);
+    }
+    point->filed = stays;
+}
+
+START_TEST(point_tree_finds_what_brute_force_finds)
+{
+    struct random random = {1};
+    ROW_EACH (cloud, clouds) {
+        struct point points[POINTS] = {0};
+        struct point_tree tree = {0};
+        for (int turn = 0; turn < 12000; turn++) {
+            /* Filling and draining by turns splits and merges leaves. */
+            bool stays = random_chance(&random, turn / 2400 % 2 ? 2 : 95);
+            struct vec3 position =
+                somewhere(&random, random_chance(&random, 95) ? cloud : &RANDOM_PICK(&random, clouds));
+            change_point(&tree, &points[random_below(&random, POINTS)], &random, position, stays);
+            if (turn % 40 == 0) check_search(&tree, points, &random, somewhere(&random, cloud));
+        }
+        point_tree_free(&tree);
+    }
+}
+
+START_TEST(touching_a_box_counts)
+{
+    const struct box cube = {vec3(0, 0, 0), vec3(2, 2, 2)};
+    const struct box wall = {vec3(1, 0, 0), vec3(1, 2, 2)};
+    ck_assert(box_touches(&cube, vec3(-1, 1, 1), vec3(3, 1, 1)));
+    ck_assert(box_touches(&cube, vec3(1, 1, 1), vec3(1, 1, 1)));
+    ck_assert(box_touches(&cube, vec3(-1, 1, 1), vec3(0, 1, 1)));
+    ck_assert(!box_touches(&cube, vec3(-1, 1, 1), vec3(-0.001, 1, 1)));
+    ck_assert(box_touches(&cube, vec3(-1, 2, 2), vec3(3, 2, 2)));
+    ck_assert(!box_touches(&cube, vec3(-1, 2.001, 2), vec3(3, 2.001, 2)));
+    ck_assert(box_touches(&cube, vec3(-1, 1, 1), vec3(1, -1, 1)));
+    ck_assert(!box_touches(&cube, vec3(-1, 0.9, 1), vec3(0.9, -1, 1)));
+    ck_assert(box_touches(&wall, vec3(3, 1, 1), vec3(0, 1, 1)));
+    ck_assert(!box_touches(&wall, vec3(3, 1, 1), vec3(2, 1, 1)));
+}
+
+/* Whole coordinates make many segments graze a box. */
+static struct vec3 on_grid(struct random *random, struct vec3 from, unsigned extent)
+{
+    for (int axis = 0; axis < AXIS_COUNT; axis++) from.along[axis] += random_below(random, extent);
+    return from;
+}
+
+START_TEST(box_tree_finds_what_brute_force_finds)
+{
+    static const uint32_t counts[] = {300, 0, 1, 2, 5, 9, 64};
+    struct random random = {2};
+    struct box_tree tree = {0};
+    struct box boxes[300];
+    unsigned answers[2] = {0};
+    ROW_EACH (count, counts) {
+        struct vec3 origin = *count % 2 ? vec3(-15, -15, -15) : vec3(999999900, 0, -1e9);
+        for (uint32_t i = 0; i < *count; i++) {
+            boxes[i].min = on_grid(&random, origin, 30);
+            boxes[i].max = on_grid(&random, boxes[i].min, 5);
+        }
+        box_tree_set(&tree, boxes, *count);
+        for (int turn = 0; turn < 1500; turn++) {
+            struct vec3 from = on_grid(&random, origin, 32);
+            struct vec3 to = turn % 2 ? on_grid(&random, origin, 32) : on_grid(&random, from, 3);
+            bool touches = false;
+            for (uint32_t i = 0; i < *count && !touches; i++) touches = box_touches(&boxes[i], from, to);
+            REQUIRE(box_tree_touches(&tree, from, to) == touches, "%u boxes, segment %d", *count, turn);
+            answers[touches]++;
+        }
+    }
+    box_tree_free(&tree);
+    ck_assert(answers[false] > 100 && answers[true] > 100);
+}
+
+START_TEST(map_holds_what_was_put_in)
+{
+    static struct item {
+        const char *key;
+        char text[16];
+        bool held;
+    } items[700];
+    ROW_EACH (item, items) {
+        (void)snprintf(item->text, sizeof item->text, "key%d", (int)(item - items));
+        item->key = item->text;
+    }
+    struct random random = {3};
+    struct map map = {0};
+    uint32_t count = 0;
+    for (int turn = 0; turn < 50000; turn++) {
+        struct item *item = &RANDOM_PICK(&random, items);
+        REQUIRE(map_find(&map, item->text) == (item->held ? item : NULL), "%s at turn %d", item->text, turn);
+        bool wanted = random_chance(&random, turn / 10000 % 2 ? 5 : 80);
+        if (wanted && !item->held) map_insert(&map, item);
+        if (!wanted && item->held) map_remove(&map, item);
+        count = count + wanted - item->held;
+        item->held = wanted;
+    }
+    ck_assert_uint_eq(map.count, count);
+    MAP_EACH (struct item, item, map) {
+        REQUIRE(item->held, "%s is listed twice, or after its removal", item->text);
+        item->held = false;
+        count--;
+    }
+    ck_assert_uint_eq(count, 0);
+    map_free(&map);
+}
+
+Suite *containers_suite(void)
+{
+    return SUITE_OF("containers", point_tree_finds_what_brute_force_finds, touching_a_box_counts,
+                    box_tree_finds_what_brute_force_finds, map_holds_what_was_put_in);
+}

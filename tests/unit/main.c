@@ -1,0 +1,19 @@
+#include "tests/unit/suites.h"
+
+int main(void)
+{
+    return runner_run((Suite *[]){
+        bounds_suite(),
+        containers_suite(),
+        event_log_suite(),
+        explain_suite(),
+        formulas_suite(),
+        random_world_suite(),
+        selection_suite(),
+        text_suite(),
+        update_suite(),
+        verdicts_suite(),
+        wire_suite(),
+        NULL,
+    });
+}

@@ -1,0 +1,81 @@
+/* The real simulation against the plain one in reference/, on random worlds. */
+#include "tests/unit/reference/model.h"
+#include "tests/unit/suites.h"
+#include "tests/unit/support/describe.h"
+#include "tests/unit/support/generator.h"
+
+struct tally {
+    unsigned types[EVENT_TYPE_COUNT], actions[ACTION_COUNT], reasons[REASON_COUNT];
+    unsigned expiries, missiles;
+};
+
+static void count_events(struct tally *tally, const struct event_log *log)
+{
+    for (uint64_t seq = log->oldest; seq <= log->newest; seq++) {
+        struct event event;
+        event_log_read(log, seq, &event);
+        tally->types[event.type]++;
+        tally->expiries += event.expired;
+        tally->missiles += event.missile;
+        if (event.type != EVENT_ACTION) continue;
+        tally->actions[event.action]++;
+        tally->reasons[event.reason]++;
+    }
+}
+
+static void compare_world(unsigned seed, struct tally *tally)
+{
+    struct generator generator = generator_start(seed);
+    struct random budgets = {seed};
+    struct world *world = stage_create();
+    struct model model;
+    model_init(&model);
+    struct buffer actual = {0};
+
+    while (generator.turn < generator_turns(&generator)) {
+        uint64_t seq = world->log.newest;
+        struct script script;
+        generator_next(&generator, world, &script);
+        model_update(&model, &script.update, STAGE_CLIENT);
+        stage_apply(world, &script.update);
+        script_free(&script);
+        stage_finish(world, &budgets);
+        if (random_chance(&budgets, 50)) world_mark_saved(world);
+
+        describe_events(&actual, world, seq);
+        describe_state(&actual, world);
+        model_describe(&model.events, &model);
+        describe_require_same(&actual, &model.events, seed, generator.turn);
+        LIST_EACH (figure, model.actors)
+            describe_require_same_fields(&actor_fields, stage_actor(world, (*figure)->id), &(*figure)->is,
+                                         (*figure)->id);
+    }
+    count_events(tally, &world->log);
+    buffer_free(&actual);
+    model_free(&model);
+    world_destroy(world);
+    generator_free(&generator);
+}
+
+START_TEST(random_worlds_match_the_reference)
+{
+    struct tally tally = {0};
+    for (unsigned seed = 0; seed < runner_seed_count(70); seed++) compare_world(seed, &tally);
+
+    for (int type = 0; type < EVENT_TYPE_COUNT; type++)
+        ck_assert_msg(tally.types[type] > 0, "no %s event", event_type_names[type]);
+    for (int action = 0; action < ACTION_COUNT; action++)
+        ck_assert_msg(tally.actions[action] > 0, "nobody chose %s", action_names[action]);
+    for (int reason = REASON_NEARBY; reason < REASON_COUNT; reason++) {
+        bool only_declines = reason > REASON_WANTED && reason < REASON_DEAD;
+        ck_assert_msg((tally.reasons[reason] == 0) == only_declines, "%u actions for the reason %s",
+                      tally.reasons[reason], reason_names[reason]);
+    }
+    ck_assert_uint_gt(tally.expiries, 0);
+    ck_assert_uint_gt(tally.missiles, 0);
+}
+
+Suite *random_world_suite(void)
+{
+    return SUITE_OF("random_world", random_worlds_match_the_reference);
+}

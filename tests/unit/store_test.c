@@ -1,0 +1,173 @@
+/* A world that is saved, checkpointed and reloaded must go on exactly like one that never was. */
+#include "store/store.h"
+#include "tests/unit/support/describe.h"
+#include "tests/unit/support/generator.h"
+#include "tests/unit/support/runner.h"
+
+#include <ftw.h>
+#include <stdio.h>
+
+struct tally {
+    unsigned reloads, reopenings, checkpoints, abandoned_checkpoints, trims;
+};
+
+/* All worlds share one database, so that rows which leak from one into another would show. */
+struct trial {
+    char path[512];
+    struct store *store;
+    struct tally tally;
+    struct random random;
+
+    char name[32];
+    struct world *original, *stored;
+    struct ledger ledger;
+    struct buffer actual, expected;
+};
+
+static void open_store(struct trial *trial)
+{
+    struct error error = {0};
+    trial->store = store_open(&(struct store_options){.path = trial->path}, &error);
+    REQUIRE(trial->store, "%s", error.detail);
+}
+
+static void save(struct trial *trial, unsigned checkpoint_percent)
+{
+    struct ledger *ledger = &trial->ledger;
+    struct batch batch = {0};
+    ledger_save(ledger, trial->stored, &batch);
+    REQUIRE(!ledger_has_news(ledger, trial->stored), "saving left news");
+
+    if (random_chance(&trial->random, ledger->checkpointing ? 80 : checkpoint_percent)) {
+        ledger_checkpoint(ledger, trial->stored,
+                          1 + random_below(&trial->random, trial->stored->slots.count + 1), &batch);
+        trial->tally.checkpoints += !ledger->checkpointing;
+    }
+    if (random_chance(&trial->random, 10)) {
+        const struct event_log *log = &trial->stored->log;
+        uint64_t oldest = log->oldest + random_below(&trial->random, log->newest + 2 - log->oldest);
+        ledger_trim_events(ledger, trial->stored, oldest, &batch);
+        event_log_trim(&trial->original->log, oldest);
+        trial->tally.trims++;
+    }
+    store_submit(trial->store, &batch);
+    REQUIRE(store_collect(trial->store, true) == &batch, "the batch did not come back");
+    REQUIRE(!batch.failure, "%s: %s", trial->name, batch.failure);
+    buffer_free(&batch.commands);
+}
+
+static void reload(struct trial *trial)
+{
+    const struct event_log *log = &trial->stored->log;
+    struct cursor first = event_log_cursor(log, log->oldest - 1);
+    struct cursor last = event_log_cursor(log, log->newest);
+    trial->tally.reloads++;
+    trial->tally.abandoned_checkpoints += trial->ledger.checkpointing;
+    world_destroy(trial->stored);
+    ledger_free(&trial->ledger);
+    if (random_chance(&trial->random, 10)) {
+        store_close(trial->store);
+        open_store(trial);
+        trial->tally.reopenings++;
+    }
+
+    struct error error = {0};
+    struct loading loading = {.owner = STAGE_CLIENT, .name = trial->name, .epoch = 1 + trial->tally.reloads};
+    REQUIRE(store_load(trial->store, &loading, &error), "%s: %s", trial->name, error.detail);
+    REQUIRE(loading.world, "%s is gone", trial->name);
+    trial->stored = loading.world;
+    trial->ledger = loading.ledger;
+    log = &trial->stored->log;
+    REQUIRE(event_log_accepts(log, first) && event_log_accepts(log, last), "%s lost a cursor", trial->name);
+}
+
+static void describe_all(struct buffer *out, const struct world *world, uint64_t seq)
+{
+    buffer_printf(out, "events %llu to %llu\n", (unsigned long long)world->log.oldest,
+                  (unsigned long long)world->log.newest);
+    describe_events(out, world, seq < world->log.oldest ? world->log.oldest - 1 : seq);
+    describe_state(out, world);
+}
+
+static void compare(struct trial *trial, const struct generator *generator, uint64_t seq)
+{
+    const struct world *original = trial->original;
+    const struct world *stored = trial->stored;
+    describe_all(&trial->actual, stored, seq);
+    describe_all(&trial->expected, original, seq);
+    describe_require_same(&trial->actual, &trial->expected, generator->seed, generator->turn);
+    describe_require_same_fields(&world_fields, &stored->settings, &original->settings, trial->name);
+    describe_require_same_fields(&setting_fields, &stored->settings, &original->settings, trial->name);
+    MAP_EACH (struct actor, actor, original->actors)
+        describe_require_same_fields(&actor_fields, stage_actor(stored, actor->id), actor, actor->id);
+}
+
+static void try_world(struct trial *trial, unsigned seed)
+{
+    static const unsigned checkpoint_percents[] = {0, 10, 40, 100};
+    unsigned checkpoint_percent = RANDOM_PICK(&trial->random, checkpoint_percents);
+    struct generator generator = generator_start(seed);
+    (void)snprintf(trial->name, sizeof trial->name, "seed-%u", seed);
+    trial->original = stage_create();
+    trial->stored = stage_create();
+    trial->ledger = ledger_for_new_world(store_new_world_number(trial->store), STAGE_CLIENT, trial->name);
+
+    while (generator.turn < generator_turns(&generator)) {
+        uint64_t seq = trial->original->log.newest;
+        struct script script;
+        generator_next(&generator, trial->original, &script);
+        struct world *both[] = {trial->original, trial->stored};
+        ROW_EACH (world, both) {
+            stage_apply(*world, &script.update);
+            stage_finish(*world, &trial->random);
+        }
+        script_free(&script);
+        compare(trial, &generator, seq);
+        save(trial, checkpoint_percent);
+        if (!random_chance(&trial->random, 15)) continue;
+        reload(trial);
+        compare(trial, &generator, 0);
+    }
+    ledger_free(&trial->ledger);
+    world_destroy(trial->stored);
+    world_destroy(trial->original);
+    generator_free(&generator);
+}
+
+static char folder[400];
+
+START_TEST(reloaded_worlds_go_on_like_their_originals)
+{
+    struct trial trial = {0};
+    (void)snprintf(trial.path, sizeof trial.path, "%s/npcd.db", folder);
+    open_store(&trial);
+    for (unsigned seed = 0; seed < runner_seed_count(15); seed++) try_world(&trial, seed);
+    store_close(trial.store);
+    buffer_free(&trial.actual);
+    buffer_free(&trial.expected);
+
+    ck_assert_uint_gt(trial.tally.reloads, 0);
+    ck_assert_uint_gt(trial.tally.reopenings, 0);
+    ck_assert_uint_gt(trial.tally.checkpoints, 0);
+    ck_assert_uint_gt(trial.tally.abandoned_checkpoints, 0);
+    ck_assert_uint_gt(trial.tally.trims, 0);
+}
+
+static int remove_file(const char *path, const struct stat *status, int type, struct FTW *walk)
+{
+    (void)status, (void)type, (void)walk;
+    return remove(path);
+}
+
+/* The folder is made and removed out here, so that a test which crashes leaves nothing behind. */
+int main(void)
+{
+    const char *parent = getenv("TMPDIR");
+    (void)snprintf(folder, sizeof folder, "%s/npcd-store-XXXXXX", parent ? parent : "/tmp");
+    if (!mkdtemp(folder)) {
+        perror(folder);
+        return EXIT_FAILURE;
+    }
+    int status = runner_run((Suite *[]){SUITE_OF("store", reloaded_worlds_go_on_like_their_originals), NULL});
+    return nftw(folder, remove_file, 4, FTW_DEPTH | FTW_PHYS) == 0 ? status : EXIT_FAILURE;
+}

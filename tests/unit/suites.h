@@ -1,0 +1,16 @@
+/* The suites of core_tests, one to a file. */
+#pragma once
+
+#include "tests/unit/support/runner.h"
+
+Suite *bounds_suite(void);
+Suite *containers_suite(void);
+Suite *event_log_suite(void);
+Suite *explain_suite(void);
+Suite *formulas_suite(void);
+Suite *random_world_suite(void);
+Suite *selection_suite(void);
+Suite *text_suite(void);
+Suite *update_suite(void);
+Suite *verdicts_suite(void);
+Suite *wire_suite(void);

@@ -1,0 +1,224 @@
+/* The tables of docs/rules.md row by row, and the reasons that only a whole scan gives. */
+#include "tests/unit/suites.h"
+#include "tests/unit/support/pose.h"
+
+struct weighing {
+    struct pose pose;
+    double weight;
+    enum reason reason;
+    bool greeted;
+};
+
+#define ROW(npc, other, rest, expected, why)                                                                 \
+    {                                                                                                        \
+        .pose = {npc, other, rest}, .weight = (expected), .reason = (why)                                    \
+    }
+
+static const struct weighing looks[] = {
+    ROW("", "", "", 100, REASON_NEARBY),
+    ROW("kind=creature", "kind=creature", "", 100, REASON_NEARBY),
+    ROW("", "incapacitated invisible", "", 0, REASON_TARGET_INCAPACITATED),
+    ROW("package=activate", "invisible", "", 0, REASON_CONCEALED),
+    ROW("", "chameleon=75", "", 0, REASON_CONCEALED),
+    ROW("", "chameleon=74.9", "", 100, REASON_NEARBY),
+    ROW("package=activate", "position=0,640,0", "", 0, REASON_PACKAGE),
+    ROW("leader=other", "position=0,640,0", "", 0, REASON_TOO_FAR),
+    ROW("", "position=0,639.9,0", "", 100, REASON_NEARBY),
+    ROW("", "position=0,9.2,0", "world units_per_metre=1", 0, REASON_TOO_FAR),
+    ROW("", "position=0,9.1,0", "world units_per_metre=1", 100, REASON_NEARBY),
+    ROW("leader=other", "", "", 0, REASON_ESCORT),
+    ROW("", "leader=npc", "", 0, REASON_ESCORT),
+    ROW("leader=chief", "leader=chief", "npc chief", 100, REASON_NEARBY),
+};
+
+static const struct weighing greetings[] = {
+    ROW("", "", "", 100, REASON_HELLO),
+    ROW("kind=creature", "kind=npc", "", 0, REASON_CREATURE),
+    ROW("", "kind=npc incapacitated", "", 0, REASON_NOT_PLAYER),
+    ROW("", "incapacitated invisible", "", 0, REASON_TARGET_INCAPACITATED),
+    ROW("hello=0", "chameleon=75", "", 0, REASON_CONCEALED),
+    ROW("hello=0 package=none", "", "", 0, REASON_NO_HELLO),
+    ROW("package=none", "", "", 0, REASON_PACKAGE),
+    ROW("package=escort", "", "", 0, REASON_PACKAGE),
+    ROW("package=follow", "", "", 0, REASON_PACKAGE),
+    ROW("package=activate", "", "", 0, REASON_PACKAGE),
+    ROW("package=travel", "", "", 100, REASON_HELLO),
+    ROW("package=pursue", "", "", 100, REASON_HELLO),
+    {{"", "position=0,180,0", ""}, 0, REASON_ALREADY_GREETED, .greeted = true},
+    ROW("", "position=0,180,0", "", 0, REASON_TOO_FAR),
+    ROW("", "position=0,179.9,0", "", 100, REASON_HELLO),
+    ROW("hello=-1", "", "", 0, REASON_TOO_FAR),
+};
+
+/* Puts the other in combat with a bystander. */
+#define BRAWL "npc third; engage other third;"
+
+/* At the usual 100 units, distance adds 20 - 0.005 * 100 = 19.5 to the urge. */
+static const struct weighing fights[] = {
+    ROW("calm=50", "invisible", "engage npc other", 100, REASON_OPPONENT),
+    ROW("party=p", "invisible party=p", "", 0, REASON_CONCEALED),
+    ROW("party=p fight=100", "party=p", "truce npc", 0, REASON_ALLY),
+    ROW("leader=other fight=100", "", "", 0, REASON_ALLY),
+    ROW("fight=100", "", "truce npc 0.001", 0, REASON_TRUCE),
+    ROW("fight=100", "", "truce other", 0, REASON_TRUCE),
+    ROW("fight=100", "", "truce other 0", 119.5, REASON_AGGRESSION),
+    ROW("", "", "engage other npc", 100, REASON_SELF_DEFENCE),
+    ROW("calm=0.1", "", "engage other npc", 0, REASON_BELOW_THRESHOLD),
+    ROW("leader=third", "", BRAWL, 100, REASON_DEFENDING_ALLY),
+    ROW("leader=third", "", "npc third; engage third other", 100, REASON_DEFENDING_ALLY),
+    ROW("leader=third calm=1", "", BRAWL, 0, REASON_BELOW_THRESHOLD),
+    ROW("guard", "resisting_arrest", "", 100, REASON_RESISTING_ARREST),
+    ROW("", "resisting_arrest", "", 0, REASON_BELOW_THRESHOLD),
+    ROW("guard calm=1", "resisting_arrest", "", 0, REASON_BELOW_THRESHOLD),
+    ROW("guard kind=creature", "resisting_arrest", "", 0, REASON_BELOW_THRESHOLD),
+    ROW("guard", "kind=npc resisting_arrest", "", 0, REASON_NOT_A_TARGET),
+    ROW("guard", "kind=creature werewolf", BRAWL, 100, REASON_WILD_CREATURE),
+    ROW("guard", "kind=creature", "", 0, REASON_NOT_A_TARGET),
+    ROW("", "kind=creature", BRAWL, 0, REASON_NOT_A_TARGET),
+    ROW("guard", "kind=creature", BRAWL "creature cub leader=other", 100, REASON_WILD_CREATURE),
+    ROW("guard", "kind=creature leader=owner", BRAWL "npc owner", 0, REASON_NOT_A_TARGET),
+    ROW("guard", "kind=creature leader=owner", BRAWL "npc owner dead", 100, REASON_WILD_CREATURE),
+    ROW("guard", "kind=npc werewolf", BRAWL, 100, REASON_WEREWOLF),
+    ROW("guard", "known_werewolf death_warrant", BRAWL, 100, REASON_WEREWOLF),
+    ROW("guard", "kind=npc known_werewolf", BRAWL, 0, REASON_NOT_A_TARGET),
+    ROW("guard", "death_warrant", BRAWL, 100, REASON_DEATH_WARRANT),
+    ROW("guard", "death_warrant", "", 0, REASON_BELOW_THRESHOLD),
+    ROW("guard", "death_warrant chargen", BRAWL, 0, REASON_BELOW_THRESHOLD),
+    ROW("guard enforces_warrants=0", "death_warrant", BRAWL, 0, REASON_BELOW_THRESHOLD),
+    ROW("fight=100", "kind=npc", "", 0, REASON_NOT_A_TARGET),
+    ROW("fight=100", "kind=npc leader=hero", "player hero space=far", 119.5, REASON_AGGRESSION),
+    ROW("fight=100", "kind=npc leader=hero", "player hero suspended", 0, REASON_NOT_A_TARGET),
+    ROW("faction=a", "kind=npc faction=b", "set enemies=a:b", 109.5, REASON_AGGRESSION),
+    ROW("faction=b", "kind=npc faction=a", "set enemies=a:b", 0, REASON_NOT_A_TARGET),
+    ROW("fight=80.5", "", "", 100, REASON_AGGRESSION),
+    ROW("fight=80.4", "", "", 0, REASON_BELOW_THRESHOLD),
+    ROW("frenzy=70 calm=10", "", "", 109.5, REASON_AGGRESSION),
+    ROW("", "werewolf", "", 149.5, REASON_AGGRESSION),
+    ROW("fight=80 disposition=0", "", "", 109.5, REASON_AGGRESSION),
+    ROW("fight=80 disposition=0 kind=creature", "", "", 0, REASON_BELOW_THRESHOLD),
+    ROW("fight=80 disposition=0 dispositions=a:0,other:25", "", "", 104.5, REASON_AGGRESSION),
+    ROW("fight=90", "position=0,600,800", "", 105, REASON_AGGRESSION),
+    ROW("fight=90 flying", "position=0,600,800", "", 109, REASON_AGGRESSION),
+    ROW("fight=90 swimming", "position=0,-60,80", "world up=y units_per_metre=7", 108, REASON_AGGRESSION),
+};
+
+static const struct weighing laws[] = {
+    ROW("guard", "bounty=1000", "", 200, REASON_WANTED),
+    ROW("kind=creature alarm=0", "", "", 0, REASON_CREATURE),
+    ROW("alarm=0", "", "", 0, REASON_NO_ALARM),
+    ROW("", "kind=npc", "", 0, REASON_NOT_GUARD),
+    ROW("guard", "kind=npc incapacitated", "", 0, REASON_NOT_PLAYER),
+    ROW("guard", "incapacitated invisible", "", 0, REASON_TARGET_INCAPACITATED),
+    ROW("guard leader=other", "invisible", "", 0, REASON_CONCEALED),
+    ROW("guard leader=other", "resisting_arrest", "", 0, REASON_ALLY),
+    ROW("guard", "resisting_arrest", "", 0, REASON_RESISTING_ARREST),
+    ROW("guard", "bounty=999.9", "", 0, REASON_PETTY_BOUNTY),
+    ROW("guard alarm=50", "bounty=500", "set iCrimeThreshold=0", 100, REASON_WANTED),
+    ROW("guard alarm=50", "bounty=499", "set iCrimeThreshold=0", 0, REASON_BELOW_THRESHOLD),
+    ROW("guard alarm=-1", "bounty=1000", "", 0, REASON_BELOW_THRESHOLD),
+};
+
+static const struct table {
+    enum action action;
+    const struct weighing *rows;
+    size_t count;
+} tables[] = {
+    {ACTION_LOOK_AT, looks, COUNT_OF(looks)},
+    {ACTION_GREET, greetings, COUNT_OF(greetings)},
+    {ACTION_FIGHT, fights, COUNT_OF(fights)},
+    {ACTION_UPHOLD_LAW, laws, COUNT_OF(laws)},
+};
+
+static const struct outcome {
+    const char *script;
+    enum action action;
+    enum reason reason;
+} outcomes[] = {
+    {"npc npc", ACTION_NONE, REASON_NONE},
+    {"npc npc; scan npc", ACTION_NONE, REASON_NOTHING_TO_DO},
+    {"npc npc dead suspended incapacitated; scan npc", ACTION_NONE, REASON_DEAD},
+    {"npc npc health=0; scan npc", ACTION_NONE, REASON_DEAD},
+    {"npc npc health=0.1 suspended incapacitated; scan npc", ACTION_NONE, REASON_SUSPENDED},
+    {"npc npc incapacitated leash=1 home=9,0,0; scan npc", ACTION_NONE, REASON_INCAPACITATED},
+    {"npc npc leash=1 home=9,0,0; player p; engage npc p", ACTION_RETURN, REASON_LEASH},
+    {"npc npc flee=100; player p; engage npc p; sight npc p blocked", ACTION_FLEE, REASON_AFRAID},
+    {"npc npc flee=99; player p; engage npc p; sight npc p blocked", ACTION_SEARCH, REASON_LOST_SIGHT},
+    {"npc npc; player p position=0,7168,0; engage npc p", ACTION_FIGHT, REASON_OPPONENT},
+    {"npc npc; player p position=0,7168.1,0; engage npc p", ACTION_SEARCH, REASON_LOST_SIGHT},
+    {"npc npc; player p position=0,9,0; boxes main 0,5,120 1,5,121; engage npc p", ACTION_SEARCH,
+     REASON_LOST_SIGHT},
+    {"npc npc; player p position=0,9,0; boxes main 0,5,120.1 1,5,121; engage npc p", ACTION_FIGHT,
+     REASON_OPPONENT},
+};
+
+/* Each returns the set of the reasons that the rules gave. */
+static uint64_t check_table(const struct table *table)
+{
+    uint64_t reasons = 0;
+    for (const struct weighing *row = table->rows; row < table->rows + table->count; row++) {
+        struct world *world;
+        struct encounter encounter = pose_strike(&world, row->pose);
+        encounter.greeted = row->greeted;
+        struct verdict verdict = action_weight(table->action, &encounter);
+        ck_assert_msg(verdict.weight == row->weight && verdict.reason == row->reason,
+                      POSE_FORMAT ": got %.17g, %s", POSE_TEXTS(row->pose), verdict.weight,
+                      reason_names[verdict.reason]);
+        reasons |= UINT64_C(1) << verdict.reason;
+        world_destroy(world);
+    }
+    return reasons;
+}
+
+static uint64_t check_outcomes(void)
+{
+    uint64_t reasons = 0;
+    ROW_EACH (row, outcomes) {
+        struct world *world = stage_create();
+        stage_play(world, "%s", row->script);
+        const struct mind *mind = &stage_actor(world, "npc")->mind;
+        ck_assert_msg(mind->action == row->action && mind->reason == row->reason, "%s: got %s, %s",
+                      row->script, action_names[mind->action], reason_names[mind->reason]);
+        reasons |= UINT64_C(1) << mind->reason;
+        world_destroy(world);
+    }
+    return reasons;
+}
+
+START_TEST(look_at_follows_its_table)
+{
+    check_table(&tables[0]);
+}
+
+START_TEST(greet_follows_its_table)
+{
+    check_table(&tables[1]);
+}
+
+START_TEST(fight_follows_its_table)
+{
+    check_table(&tables[2]);
+}
+
+START_TEST(uphold_law_follows_its_table)
+{
+    check_table(&tables[3]);
+}
+
+START_TEST(scans_give_their_own_reasons)
+{
+    check_outcomes();
+}
+
+START_TEST(the_tables_give_every_reason)
+{
+    uint64_t reasons = check_outcomes();
+    ROW_EACH (table, tables) reasons |= check_table(table);
+    for (int reason = 0; reason < REASON_COUNT; reason++)
+        ck_assert_msg(reasons >> reason & 1, "no row gives the reason %s", reason_names[reason]);
+}
+
+Suite *verdicts_suite(void)
+{
+    return SUITE_OF("verdicts", look_at_follows_its_table, greet_follows_its_table, fight_follows_its_table,
+                    uphold_law_follows_its_table, scans_give_their_own_reasons, the_tables_give_every_reason);
+}
