@@ -1,0 +1,129 @@
+# shellcheck shell=sh
+# What run, test and lint share: the packages that they need, and the build. Source it from a script
+# in this folder. Progress goes to standard error.
+
+# Each line has a Debian package, then how to tell on any system that it is there (see `has`).
+BUILD_PACKAGES='
+gcc                 program  cc
+libc6-dev           header   stdio.h
+make                program  make
+autoconf            program  autoreconf
+automake            program  automake
+pkg-config          program  pkg-config
+libuv1-dev          library  libuv
+libmicrohttpd-dev   library  libmicrohttpd
+libjansson-dev      library  jansson
+libsqlite3-dev      library  sqlite3
+curl                program  curl
+'
+TEST_PACKAGES='
+check               library  check
+python3-pytest      module   pytest
+python3-jsonschema  module   jsonschema
+'
+LINT_PACKAGES='
+clang-format        program  clang-format
+clang-tidy          program  clang-tidy
+shellcheck          program  shellcheck
+python3-flake8      module   flake8
+'
+
+root=$(CDPATH='' cd -- "$(dirname -- "$0")/.." && pwd)
+cores=$(getconf _NPROCESSORS_ONLN)
+
+say() {
+    printf '%s\n' "$*" >&2
+}
+
+die() {
+    say "$0: $*"
+    exit 1
+}
+
+# Prints the comment at the top of the running script.
+usage() {
+    sed -n '2,/^[^#]/s/^# \{0,1\}//p' "$0"
+}
+
+# Prints a Python that has the module. The system's comes first, since that is the one apt installs for.
+python_with() {
+    for python in /usr/bin/python3 python3; do
+        if "$python" -c "import $1" 2>/dev/null; then
+            echo "$python"
+            return 0
+        fi
+    done
+    return 1
+}
+
+has() {
+    case $1 in
+    program) command -v "$2" ;;
+    header) echo "#include <$2>" | cc -E - ;;
+    library) pkg-config --exists "$2" ;;
+    module) python_with "$2" ;;
+    esac >/dev/null 2>&1
+}
+
+# Prints the packages of the given lists that are not there, on one line.
+missing_from() {
+    printf '%s\n' "$@" | while read -r package kind name; do
+        [ -z "$package" ] || has "$kind" "$name" || printf ' %s' "$package"
+    done
+}
+
+as_root() {
+    if [ "$(id -u)" -eq 0 ]; then "$@"; else sudo "$@"; fi
+}
+
+install_missing() {
+    missing=$(missing_from "$@")
+    [ -n "$missing" ] || return 0
+    has program apt-get || die "install your system's equivalents of these Debian packages:$missing"
+    [ "$(id -u)" -eq 0 ] || has program sudo || die "there is no sudo; as root, run: apt-get install$missing"
+
+    say "Installing:$missing"
+    # One broken third-party source fails the update, but need not stop the install.
+    as_root apt-get update -qq >&2 || say "apt-get update failed; trying with the lists that there are"
+    # shellcheck disable=SC2086 # one word for each package
+    as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $missing >&2
+
+    missing=$(missing_from "$@")
+    [ -z "$missing" ] || die "installed, but still not found:$missing"
+}
+
+# Runs a command, and shows its output only if it fails.
+quietly() {
+    output=$("$@" 2>&1) && return 0
+    say "$output"
+    die "failed: $*"
+}
+
+# configure_in FOLDER [FLAG]...
+configure_in() (
+    say "Configuring ${1#"$root"/}"
+    cd "$root" || exit
+    if [ ! -f configure ] || [ ! -f Makefile.in ]; then quietly autoreconf --install; fi
+    mkdir -p "$1"
+    cd "$1" || exit
+    shift
+    quietly ../../configure "$@"
+)
+
+# make_in FOLDER [ARGUMENT]...
+make_in() {
+    make --no-print-directory -j "$cores" -C "$@"
+}
+
+require_build_packages() {
+    install_missing "$BUILD_PACKAGES"
+}
+
+require_test_packages() {
+    install_missing "$BUILD_PACKAGES" "$TEST_PACKAGES"
+}
+
+# The tests are linted too, which takes their headers.
+require_lint_packages() {
+    install_missing "$BUILD_PACKAGES" "$TEST_PACKAGES" "$LINT_PACKAGES"
+}
