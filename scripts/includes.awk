@@ -1,0 +1,66 @@
+# Checks that includes point one way, and that each library stays in its layers. Give it C files, by their
+# paths from the top of the repository. docs/architecture.md describes the layers.
+
+BEGIN {
+    # A layer may include itself and those before it.
+    count = split("base rules sim store service api demo main", layers)
+    for (i = 1; i <= count; i++) rank[layers[i]] = i
+
+    users["sqlite3.h"] = "store"
+    users["jansson.h"] = "api"
+    users["microhttpd.h"] = "api"
+    users["uv.h"] = "service api demo main"
+}
+
+function layer_of(path) {
+    sub(/^daemon\//, "", path)
+    return sub(/\/.*/, "", path) ? path : "main"
+}
+
+function complain(message) {
+    print FILENAME ":" FNR ": " message
+    failed = 1
+}
+
+FNR == 1 {
+    layer = layer_of(FILENAME)
+    if (!(layer in rank)) complain("the folder " layer " is not a layer in scripts/includes.awk")
+}
+
+/^[ \t]*#[ \t]*include/ && (layer in rank) {
+    split($0, parts, /["<>]/)
+    header = parts[2]
+    other = layer_of(header)
+
+    if (header in users) {
+        if (!index(" " users[header] " ", " " layer " ")) complain(header " is only for: " users[header])
+        if (FILENAME ~ /\.h$/ && header != "uv.h") exposes[FILENAME] = header
+    } else if (/"/) {
+        if (!(other in rank) || header ~ /\.\./)
+            complain("name " header " by its layer, as in \"base/list.h\"")
+        else if (rank[other] > rank[layer])
+            complain(layer " may not include " header ", which is in the higher layer " other)
+        else {
+            includer[++edges] = FILENAME
+            included[edges] = (other == "api" ? "" : "daemon/") header
+            line[edges] = FNR
+        }
+    }
+}
+
+# A library must not reach another layer by way of a header either.
+END {
+    do {
+        spread = 0
+        for (i = 1; i <= edges; i++) {
+            if (!(included[i] in exposes) || (includer[i] in exposes)) continue
+            library = exposes[includer[i]] = exposes[included[i]]
+            spread = 1
+            if (layer_of(includer[i]) == users[library]) continue
+            print includer[i] ":" line[i] ": " included[i] " brings in " library ", which is only for: " \
+                users[library]
+            failed = 1
+        }
+    } while (spread)
+    exit failed
+}
