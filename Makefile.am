@@ -148,7 +148,11 @@ embedded.c: scripts/embed $(EMBEDDED) Makefile
 
 check_PROGRAMS =
 TESTS =
-EXTRA_DIST = LICENSE scripts/embed $(EMBEDDED)
+EXTRA_DIST = LICENSE README.md $(EMBEDDED) \
+	.ci/run .clang-format .clang-tidy .flake8 \
+	deploy/README.md docs/api.md docs/architecture.md docs/rules.md \
+	scripts/common.sh scripts/embed scripts/includes.awk scripts/lint scripts/run scripts/test \
+	tests/e2e/test_readme.py
 CLEANFILES = embedded.c
 
 include tests/unit/local.mk
