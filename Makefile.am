@@ -71,6 +71,8 @@ libcore_a_SOURCES = \
 # Storage, use cases and HTTP.
 libdaemon_a_SOURCES = \
 	api/actors.c \
+	api/binary_moves.c api/binary_moves.h \
+	api/cors.c api/cors.h \
 	api/cursor.c api/cursor.h \
 	api/decode.c api/decode.h \
 	api/decode_update.c api/decode_update.h \
@@ -94,22 +96,30 @@ libdaemon_a_SOURCES = \
 	api/router.c api/router.h \
 	api/routes.c api/routes.h \
 	api/server.c api/server.h \
+	api/sharing.c \
+	api/socket.c \
 	api/spaces.c \
 	api/status.c \
 	api/stream.c \
 	api/watch.c api/watch.h \
+	api/websocket.c api/websocket.h \
 	api/worlds.c \
+	daemon/service/access.c daemon/service/access.h \
 	daemon/service/answer.c daemon/service/answer.h \
 	daemon/service/clients.c daemon/service/clients.h \
 	daemon/service/commit.c daemon/service/commit.h \
+	daemon/service/enrolment.c daemon/service/enrolment.h \
 	daemon/service/feed.c daemon/service/feed.h \
 	daemon/service/host.c daemon/service/host.h \
 	daemon/service/job.h \
 	daemon/service/job_steps.c daemon/service/job_steps.h \
+	daemon/service/members.c daemon/service/members.h \
 	daemon/service/realtime.c daemon/service/realtime.h \
 	daemon/service/receipts.c daemon/service/receipts.h \
+	daemon/service/role.h \
 	daemon/service/service.c daemon/service/service.h \
 	daemon/service/subscriber.c daemon/service/subscriber.h \
+	daemon/service/token.c daemon/service/token.h \
 	daemon/service/turns.c daemon/service/turns.h \
 	daemon/service/upkeep.c daemon/service/upkeep.h \
 	daemon/store/batch.c daemon/store/batch.h \
@@ -141,7 +151,7 @@ npcd_SOURCES = \
 npcd_LDADD = libdaemon.a libcore.a $(LIBRARIES_LIBS) -lm
 
 # Migrations run in the order of this list.
-EMBEDDED = schema/001_worlds.sql api/openapi.json
+EMBEDDED = schema/001_worlds.sql schema/002_clients.sql api/openapi.json
 nodist_libdaemon_a_SOURCES = embedded.c
 embedded.c: scripts/embed $(EMBEDDED) Makefile
 	$(AM_V_GEN)$(SHELL) $(srcdir)/scripts/embed $(srcdir) $(EMBEDDED) >$@.new && mv $@.new $@

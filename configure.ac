@@ -10,7 +10,12 @@ AC_PROG_RANLIB
 AC_SYS_LARGEFILE
 PKG_PROG_PKG_CONFIG
 
-PKG_CHECK_MODULES([LIBRARIES], [libuv >= 1.40 libmicrohttpd >= 0.9.75 jansson >= 2.13 sqlite3 >= 3.37])
+PKG_CHECK_MODULES([LIBRARIES],
+    [libuv >= 1.40 libmicrohttpd >= 0.9.75 jansson >= 2.13 sqlite3 >= 3.37 nettle >= 3.4])
+
+dnl Debian's wslay has no pkg-config file.
+AC_CHECK_HEADER([wslay/wslay.h], [], [AC_MSG_ERROR([wslay is missing (libwslay-dev on Debian and Ubuntu)])])
+LIBRARIES_LIBS="$LIBRARIES_LIBS -lwslay"
 
 dnl Only `make check` needs these two, and it fails without them rather than skip tests.
 PKG_CHECK_MODULES([CHECK], [check >= 0.15], [], [AC_MSG_WARN([Check is missing: 'make check' will fail])])

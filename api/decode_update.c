@@ -216,16 +216,23 @@ static bool decode_settings(struct decoder *decoder, json_t *json, struct patch 
            decode_patch(decoder, members, &setting_fields, settings);
 }
 
+bool decode_check_key(const char *key, const struct limits *limits, struct error *error)
+{
+    if (!*key)
+        return fail(error, ERROR_INVALID_VALUE, "key must not be empty; leave it out if there is none");
+    return strlen(key) <= limits->key_bytes ||
+           fail(error, ERROR_LIMIT_EXCEEDED,
+                "a key of %zu bytes is over the limit of %" PRIu64 " (--max-key-bytes)", strlen(key),
+                limits->key_bytes);
+}
+
 static bool decode_key(struct decoder *decoder, json_t *json, const char **key)
 {
-    if (!decode_text(decoder, json, "key", key)) return false;
-    if (!**key)
-        return fail(decoder->error, ERROR_INVALID_VALUE,
-                    "key must not be empty; leave it out if there is none");
-    return strlen(*key) <= decoder->limits->key_bytes ||
-           fail(decoder->error, ERROR_LIMIT_EXCEEDED,
-                "a key of %zu bytes is over the limit of %" PRIu64 " (--max-key-bytes)", strlen(*key),
-                decoder->limits->key_bytes);
+    const char *text;
+    if (!decode_text(decoder, json, "key", &text) || !decode_check_key(text, decoder->limits, decoder->error))
+        return false;
+    *key = text;
+    return true;
 }
 
 bool decode_fail_wait(struct error *error)
@@ -290,6 +297,13 @@ static bool use_update(void *context, json_t *json)
 {
     const struct body *body = context;
     struct member members[COUNT_OF(update_keys)];
+
+    /* A refusal on a socket quotes the key, so look for it even in an update that is wrong from the start. */
+    json_t *key = json_object_get(json, "key");
+    if (key)
+        decode_key(&(struct decoder){body->decoder->arena, body->decoder->limits, &(struct error){0}}, key,
+                   &body->submission->key);
+
     if (!decode_members(body->decoder, json, &(struct shape){"an update", update_keys, NULL}, members))
         return false;
     for (unsigned part = 0; update_keys[part]; part++)

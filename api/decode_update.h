@@ -12,8 +12,9 @@ struct submission {
 };
 
 /* Each fills in a submission that is otherwise zeroed. */
-bool decode_update(struct decoder *decoder, const char *bytes, size_t length, struct submission *submission);
-bool decode_world(struct decoder *decoder, const char *bytes, size_t length, struct submission *submission);
+typedef bool update_decoder(struct decoder *decoder, const char *bytes, size_t length,
+                            struct submission *submission);
+update_decoder decode_update, decode_world;
 
 /* The body of PUT (`replaces`) or PATCH on the actor `id`. */
 bool decode_actor(struct decoder *decoder, const char *bytes, size_t length, const char *id, bool replaces,
@@ -21,3 +22,5 @@ bool decode_actor(struct decoder *decoder, const char *bytes, size_t length, con
 
 /* Refuses the one option of events that an update does not take. */
 bool decode_fail_wait(struct error *error);
+
+bool decode_check_key(const char *key, const struct limits *limits, struct error *error);

@@ -1,5 +1,6 @@
 #include "api/exchange.h"
 
+#include "api/cors.h"
 #include "api/guards.h"
 #include "api/linger.h"
 #include "api/parse.h"
@@ -33,16 +34,21 @@ static void receive(struct request *request, const char *bytes, size_t length)
     if (has_failed(request)) buffer_free(&request->body);
 }
 
-static void dispatch(void *context)
+static void admit(void *context)
 {
     const struct arrival *arrival = context;
-    router_dispatch(arrival->request, arrival->bytes, &arrival->request->job.error);
+    router_admit(arrival->request, arrival->bytes, &arrival->request->job.error);
 }
 
-static void handle(struct request *request, const char *path)
+static void dispatch(void *context)
 {
-    if (!has_failed(request) && !memory_attempt(dispatch, &(struct arrival){request, path, 0}))
-        (void)fail_out_of_memory(&request->job.error);
+    struct request *request = context;
+    router_dispatch(request, &request->job.error);
+}
+
+static void handle(struct request *request)
+{
+    if (!has_failed(request)) request_attempt(request, dispatch);
     buffer_free(&request->body);
     if (request->stage == REQUEST_RECEIVING) request->stage = REQUEST_FINISHED;
 }
@@ -72,10 +78,12 @@ static struct MHD_Response *make_response(struct request *request)
 static void add_headers(const struct request *request, struct MHD_Response *response)
 {
     unsigned status = request->status;
-    if (status == MHD_HTTP_NO_CONTENT) return;
+    cors_add_headers(request, response);
+    if (status == MHD_HTTP_NO_CONTENT || status == MHD_HTTP_SWITCHING_PROTOCOLS) return;
     MHD_add_response_header(response, "Content-Type", request->content_type);
     MHD_add_response_header(response, "Cache-Control", "no-store");
     MHD_add_response_header(response, "X-Content-Type-Options", "nosniff");
+    if (status == MHD_HTTP_UNAUTHORIZED) MHD_add_response_header(response, "WWW-Authenticate", "Bearer");
     if (status == MHD_HTTP_METHOD_NOT_ALLOWED) MHD_add_response_header(response, "Allow", request->allow);
     if (status == MHD_HTTP_TOO_MANY_REQUESTS || status == MHD_HTTP_SERVICE_UNAVAILABLE)
         MHD_add_response_header(response, "Retry-After", "1");
@@ -92,8 +100,8 @@ static enum MHD_Result answer(struct request *request)
     return result;
 }
 
-static enum MHD_Result begin(struct server *server, struct MHD_Connection *connection, const char *method,
-                             void **state)
+static enum MHD_Result begin(struct server *server, struct MHD_Connection *connection, const char *path,
+                             const char *method, void **state)
 {
     struct request *request = calloc(1, sizeof *request);
     if (!request) return MHD_NO;
@@ -109,7 +117,8 @@ static enum MHD_Result begin(struct server *server, struct MHD_Connection *conne
     /* Replying this early closes the connection, so it is only for a body that is not to be read. */
     request->is_cut_off = !guard_framing(request, &request->job.error);
     if (request->is_cut_off) return answer(request);
-    router_admit(request, &request->job.error);
+    if (!memory_attempt(admit, &(struct arrival){request, path, 0}))
+        (void)fail_out_of_memory(&request->job.error);
     return MHD_YES;
 }
 
@@ -119,13 +128,13 @@ enum MHD_Result exchange_advance(void *server, struct MHD_Connection *connection
 {
     (void)version;
     struct request *request = *state;
-    if (!request) return begin(server, connection, method, state);
+    if (!request) return begin(server, connection, path, method, state);
     if (*upload_size > 0) {
         receive(request, upload, *upload_size);
         *upload_size = 0;
         return MHD_YES;
     }
-    if (request->stage == REQUEST_RECEIVING) handle(request, path);
+    if (request->stage == REQUEST_RECEIVING) handle(request);
     if (request->stage == REQUEST_FINISHED) return answer(request);
     if (request->stage == REQUEST_DEFERRED) request_suspend(request);
     return MHD_YES;

@@ -20,6 +20,12 @@ void *following_begin(struct request *request, size_t size, const struct subscri
     return understood ? following : NULL;
 }
 
+bool following_resume(struct following *following, struct error *error)
+{
+    const char *last_seen = request_header(following->request, "Last-Event-ID");
+    return !last_seen || !*last_seen || event_option_after(last_seen, &following->query, error);
+}
+
 bool following_locate(struct following *following, const struct host *host, struct error *error)
 {
     const struct event_log *log = &host->world->log;

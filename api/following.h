@@ -21,6 +21,9 @@ struct following {
 void *following_begin(struct request *request, size_t size, const struct subscription_hooks *hooks,
                       void (*wake)(struct subscriber *subscriber));
 
+/* Lets the header Last-Event-ID win over `after`. */
+bool following_resume(struct following *following, struct error *error);
+
 /* Sets the subscriber's place from the options. */
 bool following_locate(struct following *following, const struct host *host, struct error *error);
 

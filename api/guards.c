@@ -1,5 +1,6 @@
 #include "api/guards.h"
 
+#include "api/cors.h"
 #include "api/parse.h"
 
 #include <arpa/inet.h>
@@ -84,10 +85,10 @@ bool guard_local(const struct request *request, struct error *error)
                     "without an admin token, npcd answers only to a loopback Host such as localhost, not to "
                     "\"%.100s\"",
                     host);
-    if (origin && !is_own_origin(request, origin, host))
-        return fail(
-            error, ERROR_FORBIDDEN,
-            "without an admin token, npcd takes no requests from pages at another Origin, such as \"%.100s\"",
-            origin);
+    if (origin && !is_own_origin(request, origin, host) && !cors_allows(request->server->origins, origin))
+        return fail(error, ERROR_FORBIDDEN,
+                    "without an admin token, npcd takes no requests from pages at another Origin, such as "
+                    "\"%.100s\", unless --allow-origin names it",
+                    origin);
     return true;
 }

@@ -74,7 +74,8 @@ bool listener_open(struct listener *listener, const char *address, bool loopback
     socklen_t size;
     if (!resolve(listener->host, colon + 1, &resolved, &size, error)) return false;
     if (loopback_only && !is_loopback(&resolved))
-        return fail(error, ERROR_FORBIDDEN,
-                    "without an admin token, npcd listens only on a loopback address");
+        return fail(
+            error, ERROR_FORBIDDEN,
+            "without an admin token, npcd listens only on a loopback address; give --admin-token-file");
     return bind_and_listen(listener, &resolved, size, error);
 }

@@ -26,6 +26,16 @@ bool paging_from_query(const struct query *query, struct arena *arena, struct pa
     return true;
 }
 
+bool paging_select(const struct paging *paging, struct texts *ids)
+{
+    uint32_t later = 0;
+    for (uint32_t i = 0; i < ids->count; i++)
+        if (strcmp(ids->items[i], paging->after) > 0) ids->items[later++] = ids->items[i];
+    qsort(ids->items, later, sizeof *ids->items, text_compare);
+    ids->count = later < paging->limit ? later : paging->limit;
+    return later > ids->count;
+}
+
 void paging_encode_next(struct buffer *out, const char *last_id)
 {
     char next[2 * MAX_ID_BYTES + 1] = "";

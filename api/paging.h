@@ -15,4 +15,7 @@ struct paging {
 bool paging_from_query(const struct query *query, struct arena *arena, struct paging *paging,
                        struct error *error);
 
+/* Cuts all the ids that there are down to those of the page, in order. Returns whether more follow. */
+bool paging_select(const struct paging *paging, struct texts *ids);
+
 void paging_encode_next(struct buffer *out, const char *last_id);

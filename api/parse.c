@@ -64,6 +64,7 @@ static const char *advice(const struct parsing *parsing, const json_error_t *fau
     if (starts_with(parsing, "\x1F\x8B") || starts_with(parsing, "\x78\x9C") ||
         starts_with(parsing, "\x28\xB5\x2F\xFD"))
         return "; the body is compressed, and must be sent as plain JSON";
+    if (starts_with(parsing, "NPCM")) return "; binary moves go to the route moves";
     if (starts_with(parsing, "\xFF\xFE") || starts_with(parsing, "\xFE\xFF") ||
         (parsing->length >= 2 && (!parsing->bytes[0] != !parsing->bytes[1])))
         return "; the body is UTF-16, and must be UTF-8";

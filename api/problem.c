@@ -8,6 +8,8 @@ static const struct {
 } problems[ERROR_CODE_COUNT] = {
     [ERROR_MALFORMED_JSON] = {400, "malformed_json", "Malformed JSON"},
     [ERROR_BAD_REQUEST] = {400, "bad_request", "Bad request"},
+    [ERROR_MALFORMED_MOVES] = {400, "malformed_moves", "Malformed moves"},
+    [ERROR_UNAUTHORIZED] = {401, "unauthorized", "Unauthorized"},
     [ERROR_FORBIDDEN] = {403, "forbidden", "Forbidden"},
     [ERROR_WORLD_NOT_FOUND] = {404, "world_not_found", "World not found"},
     [ERROR_ACTOR_NOT_FOUND] = {404, "actor_not_found", "Actor not found"},
@@ -17,6 +19,7 @@ static const struct {
     [ERROR_CLOCK_NOT_MANUAL] = {409, "clock_not_manual", "Clock not manual"},
     [ERROR_KEY_REUSED] = {409, "key_reused", "Key reused"},
     [ERROR_NOT_AUTHORITY] = {409, "not_authority", "Not the actor's authority"},
+    [ERROR_CLIENT_OWNS_WORLDS] = {409, "client_owns_worlds", "Client owns worlds"},
     [ERROR_CURSOR_EXPIRED] = {410, "cursor_expired", "Cursor expired"},
     [ERROR_TOO_LARGE] = {413, "too_large", "Too large"},
     [ERROR_INVALID_VALUE] = {422, "invalid_value", "Invalid value"},

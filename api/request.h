@@ -31,7 +31,8 @@ struct request {
     struct arena arena;
     const char *method;
     bool is_head;
-    const char *id; /* what stands for the route's {id} */
+    const struct route *route; /* NULL for a CORS preflight */
+    const char *id;            /* what stands for the route's {id} */
     struct query query;
     struct buffer body;
 

@@ -1,15 +1,11 @@
 #include "api/router.h"
 
+#include "api/cors.h"
 #include "api/guards.h"
 #include "api/routes.h"
+#include "service/access.h"
 
 #include <microhttpd.h>
-
-bool router_admit(struct request *request, struct error *error)
-{
-    request->job.client = ADMIN_CLIENT;
-    return guard_local(request, error);
-}
 
 static enum MHD_Result note_option(void *context, enum MHD_ValueKind kind, const char *name,
                                    const char *value)
@@ -98,16 +94,54 @@ static const struct route *find_route(struct request *request, const char *path,
     return NULL;
 }
 
-bool router_dispatch(struct request *request, const char *path, struct error *error)
+/* Browsers can't add a header to a stream or a socket, so those routes also take the token as an option. */
+static const char *find_token(const struct request *request)
+{
+    static const char scheme[] = "Bearer ";
+    const char *header = request_header(request, "Authorization");
+    if (header && strncasecmp(header, scheme, strlen(scheme)) == 0)
+        return header + strlen(scheme) + strspn(header + strlen(scheme), " ");
+
+    const char *const *options = request->route->options;
+    if (!options || text_find_loosely(options, "token") < 0) return NULL;
+    for (uint32_t i = 0; i < request->query.count; i++)
+        if (text_equal_loosely(request->query.options[i].name, "token"))
+            return request->query.options[i].value;
+    return NULL;
+}
+
+static bool authorise(struct request *request, const char *world)
+{
+    const struct service *service = request->server->service;
+    struct job *job = &request->job;
+    job->role = request->route->role;
+    if (job->role == ROLE_ANYONE) return true;
+    if (!access_identify(service, find_token(request), job)) return false;
+
+    /* The client may be deleted while the request lasts. */
+    job->client = arena_copy(&request->arena, job->client, strlen(job->client));
+    if (world) access_name_world(job, world, &request->arena);
+    return access_check(service, job);
+}
+
+bool router_admit(struct request *request, const char *path, struct error *error)
 {
     static const char *const common_options[] = {"_method", NULL};
+    if (!request->server->service->has_tokens && !guard_local(request, error)) return false;
+    if (cors_is_preflight(request)) return true;
     if (!read_query(request, error) || !override_method(request, error)) return false;
 
     struct path_values values;
-    const struct route *route = find_route(request, path, &values, error);
-    if (!route || !query_check(&request->query, route->options, common_options, error)) return false;
-    request->job.owner = request->job.client;
-    request->job.world = values.world;
+    request->route = find_route(request, path, &values, error);
+    if (!request->route) return false;
     request->id = values.id;
-    return route->handler(request, error);
+    return authorise(request, values.world) &&
+           query_check(&request->query, request->route->options, common_options, error);
+}
+
+bool router_dispatch(struct request *request, struct error *error)
+{
+    if (request->route) return request->route->handler(request, error);
+    request->status = MHD_HTTP_NO_CONTENT;
+    return true;
 }

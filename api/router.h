@@ -3,7 +3,8 @@
 
 #include "api/request.h"
 
-/* Decides from the headers alone whether the caller is to be heard, before its body is read. */
-bool router_admit(struct request *request, struct error *error);
+/* Finds the route and decides whether the caller may use it, before any body is read. */
+bool router_admit(struct request *request, const char *path, struct error *error);
 
-bool router_dispatch(struct request *request, const char *path, struct error *error);
+/* Runs the handler of a request that has been admitted. */
+bool router_dispatch(struct request *request, struct error *error);

@@ -5,27 +5,38 @@
 #define W "/v1/worlds/{world}"
 #define OPTIONS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
+#define PAGED PAGING_OPTION_NAMES
+#define EVENTS EVENT_OPTION_NAMES, "wait"
+
 /* clang-format off */
 const struct route routes[] = {
-    {"GET",    "/v1/worlds",             list_worlds,     OPTIONS(PAGING_OPTION_NAMES)},
-    {"GET",    W,                        get_world,       NULL},
-    {"PUT",    W,                        put_world,       NULL},
-    {"PATCH",  W,                        patch_world,     NULL},
-    {"DELETE", W,                        delete_world,    NULL},
-    {"POST",   W "/updates",             post_update,     OPTIONS(EVENT_OPTION_NAMES, "wait")},
-    {"GET",    W "/events",              get_events,      OPTIONS(EVENT_OPTION_NAMES, "wait")},
-    {"GET",    W "/stream",              get_stream,      OPTIONS(EVENT_OPTION_NAMES, "wait")},
-    {"GET",    W "/actors",              list_actors,     OPTIONS(PAGING_OPTION_NAMES, "kind", "space", "action")},
-    {"GET",    W "/actors/{id}",         get_actor,       NULL},
-    {"PUT",    W "/actors/{id}",         put_actor,       NULL},
-    {"PATCH",  W "/actors/{id}",         patch_actor,     NULL},
-    {"DELETE", W "/actors/{id}",         delete_actor,    NULL},
-    {"GET",    W "/actors/{id}/explain", get_explanation, OPTIONS("limit", "format")},
-    {"GET",    W "/spaces",              list_spaces,     OPTIONS(PAGING_OPTION_NAMES)},
-    {"GET",    W "/spaces/{id}",         get_space,       NULL},
-    {"GET",    "/healthz",               get_health,      NULL},
-    {"GET",    "/readyz",                get_readiness,   NULL},
-    {"GET",    "/v1/openapi.json",       get_openapi,     NULL},
+    {"GET",    "/v1/worlds",             list_worlds,     ROLE_CLIENT, OPTIONS(PAGED, "owner")},
+    {"GET",    W,                        get_world,       ROLE_READER, NULL},
+    {"PUT",    W,                        put_world,       ROLE_OWNER,  NULL},
+    {"PATCH",  W,                        patch_world,     ROLE_OWNER,  NULL},
+    {"DELETE", W,                        delete_world,    ROLE_OWNER,  NULL},
+    {"POST",   W "/updates",             post_update,     ROLE_WRITER, OPTIONS(EVENTS)},
+    {"POST",   W "/moves",               post_moves,      ROLE_WRITER, OPTIONS(EVENTS, "key")},
+    {"GET",    W "/events",              get_events,      ROLE_READER, OPTIONS(EVENTS)},
+    {"GET",    W "/stream",              get_stream,      ROLE_READER, OPTIONS(EVENTS, "token")},
+    {"GET",    W "/socket",              get_socket,      ROLE_READER, OPTIONS(EVENTS, "token")},
+    {"GET",    W "/actors",              list_actors,     ROLE_READER, OPTIONS(PAGED, "kind", "space", "action")},
+    {"GET",    W "/actors/{id}",         get_actor,       ROLE_READER, NULL},
+    {"PUT",    W "/actors/{id}",         put_actor,       ROLE_WRITER, NULL},
+    {"PATCH",  W "/actors/{id}",         patch_actor,     ROLE_WRITER, NULL},
+    {"DELETE", W "/actors/{id}",         delete_actor,    ROLE_WRITER, NULL},
+    {"GET",    W "/actors/{id}/explain", get_explanation, ROLE_READER, OPTIONS("limit", "format")},
+    {"GET",    W "/spaces",              list_spaces,     ROLE_READER, OPTIONS(PAGED)},
+    {"GET",    W "/spaces/{id}",         get_space,       ROLE_READER, NULL},
+    {"GET",    W "/members",             list_members,    ROLE_READER, OPTIONS(PAGED)},
+    {"PUT",    W "/members/{id}",        put_member,      ROLE_OWNER,  NULL},
+    {"DELETE", W "/members/{id}",        delete_member,   ROLE_OWNER,  NULL},
+    {"GET",    "/v1/clients",            list_clients,    ROLE_ADMIN,  OPTIONS(PAGED)},
+    {"PUT",    "/v1/clients/{id}",       put_client,      ROLE_ADMIN,  NULL},
+    {"DELETE", "/v1/clients/{id}",       delete_client,   ROLE_ADMIN,  NULL},
+    {"GET",    "/healthz",               get_health,      ROLE_ANYONE, NULL},
+    {"GET",    "/readyz",                get_readiness,   ROLE_ANYONE, NULL},
+    {"GET",    "/v1/openapi.json",       get_openapi,     ROLE_ANYONE, NULL},
     {0},
 };
 /* clang-format on */

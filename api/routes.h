@@ -7,6 +7,7 @@ struct route {
     const char *method; /* NULL ends the table */
     const char *path;   /* with {world} and {id} for the parts that vary */
     request_handler *handler;
+    enum role role;             /* the least that the caller must have */
     const char *const *options; /* of the query; ends with NULL, or is NULL */
 };
 
@@ -16,7 +17,7 @@ extern const struct route routes[];
 request_handler get_health, get_readiness, get_openapi;
 
 /* worlds.c */
-request_handler list_worlds, get_world, put_world, patch_world, delete_world, post_update;
+request_handler list_worlds, get_world, put_world, patch_world, delete_world, post_update, post_moves;
 
 /* actors.c */
 request_handler list_actors, get_actor, put_actor, patch_actor, delete_actor, get_explanation;
@@ -24,5 +25,8 @@ request_handler list_actors, get_actor, put_actor, patch_actor, delete_actor, ge
 /* spaces.c */
 request_handler list_spaces, get_space;
 
-/* long_poll.c, stream.c */
-request_handler get_events, get_stream;
+/* long_poll.c, stream.c, socket.c */
+request_handler get_events, get_stream, get_socket;
+
+/* sharing.c */
+request_handler list_members, put_member, delete_member, list_clients, put_client, delete_client;

@@ -83,7 +83,8 @@ static unsigned claim_descriptors(void)
 static struct MHD_Daemon *start_daemon(struct server *server, int socket)
 {
     /* clang-format off */
-    return MHD_start_daemon(MHD_USE_EPOLL | MHD_ALLOW_SUSPEND_RESUME, 0, NULL, NULL, exchange_advance, server,
+    return MHD_start_daemon(MHD_USE_EPOLL | MHD_ALLOW_SUSPEND_RESUME | MHD_ALLOW_UPGRADE, 0, NULL, NULL,
+                            exchange_advance, server,
                             MHD_OPTION_LISTEN_SOCKET, socket,
                             MHD_OPTION_CONNECTION_LIMIT, claim_descriptors(),
                             MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)IDLE_TIMEOUT_SECONDS,
@@ -100,11 +101,13 @@ static int epoll_descriptor(const struct server *server)
     return MHD_get_daemon_info(server->daemon, MHD_DAEMON_INFO_EPOLL_FD)->epoll_fd;
 }
 
-struct server *server_start(struct service *service, const struct listener *listener, struct error *error)
+struct server *server_start(struct service *service, const struct listener *listener, struct texts origins,
+                            struct error *error)
 {
     struct server *server = memory_allocate(sizeof *server);
     server->service = service;
     server->port = listener->port;
+    server->origins = origins;
     server->daemon = start_daemon(server, listener->socket);
     if (!server->daemon) {
         free(server);

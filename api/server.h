@@ -9,6 +9,7 @@
 struct server {
     struct service *service;
     uint16_t port;
+    struct texts origins; /* see cors.h */
     struct event_printer printer;
 
     struct link *subscriptions; /* the requests that wait on events; see request.h */
@@ -24,7 +25,8 @@ struct server {
 };
 
 /* Takes over the listener's socket. Returns NULL on failure. */
-struct server *server_start(struct service *service, const struct listener *listener, struct error *error);
+struct server *server_start(struct service *service, const struct listener *listener, struct texts origins,
+                            struct error *error);
 
 /* Stops accepting, ends the subscriptions, drains the service and sends the last replies. Blocks, briefly.
  * The server is freed when the loop next runs. */

@@ -33,18 +33,17 @@ static bool present_spaces(struct job *job, struct host *host, struct error *err
     const struct paging *paging = request->details;
     const struct world *world = host->world;
     struct texts ids = {arena_allocate(&request->arena, world->spaces.count, sizeof *ids.items), 0};
-    MAP_EACH (struct space, space, world->spaces)
-        if (strcmp(space->id, paging->after) > 0) ids.items[ids.count++] = space->id;
-    qsort(ids.items, ids.count, sizeof *ids.items, text_compare);
+    MAP_EACH (struct space, space, world->spaces) ids.items[ids.count++] = space->id;
+    bool has_more = paging_select(paging, &ids);
 
     struct buffer *out = &request->reply;
     uint32_t shown = 0;
     out_object(out, NULL);
     out_array(out, "spaces");
-    while (shown < ids.count && shown < paging->limit && out->length < FULL_PAGE_BYTES)
+    while (shown < ids.count && out->length < FULL_PAGE_BYTES)
         encode_space(out, space_find(world, ids.items[shown++]));
     out_array_end(out);
-    if (shown < ids.count) paging_encode_next(out, ids.items[shown - 1]);
+    if (has_more || shown < ids.count) paging_encode_next(out, ids.items[shown - 1]);
     out_object_end(out);
     return true;
 }

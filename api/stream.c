@@ -2,7 +2,6 @@
  * slow client holds no more than one helping of text. */
 #include "api/routes.h"
 
-#include "api/event_options.h"
 #include "api/following.h"
 #include "api/problem.h"
 #include "base/memory.h"
@@ -118,8 +117,6 @@ bool get_stream(struct request *request, struct error *error)
 {
     static const struct subscription_hooks hooks = {end_stream, following_release, respond};
     struct stream *stream = following_begin(request, sizeof *stream, &hooks, on_wake);
-    const char *last_seen = request_header(request, "Last-Event-ID");
-    return stream &&
-           (!last_seen || !*last_seen || event_option_after(last_seen, &stream->following.query, error)) &&
+    return stream && following_resume(&stream->following, error) &&
            request_submit(request, JOB_READ, following_present);
 }

@@ -1,10 +1,12 @@
 /* The routes of worlds, and the main call. */
 #include "api/routes.h"
 
+#include "api/binary_moves.h"
 #include "api/encode.h"
 #include "api/event_options.h"
 #include "api/json_out.h"
 #include "base/memory.h"
+#include "service/access.h"
 #include "service/host.h"
 
 static bool present_world(struct job *job, struct host *host, struct error *error)
@@ -12,7 +14,8 @@ static bool present_world(struct job *job, struct host *host, struct error *erro
     (void)error;
     struct request *request = request_of(job);
     if (job->created) request->status = 201;
-    encode_world(&request->reply, host->name, host->owner, host->world);
+    struct world_id id = access_world_id(job->client, host->owner, host->name);
+    encode_world(&request->reply, id.text, host->owner, host->world);
     return true;
 }
 
@@ -60,20 +63,35 @@ static bool present_answer(struct job *job, struct host *host, struct error *err
     return true;
 }
 
-bool post_update(struct request *request, struct error *error)
+static bool post(struct request *request, update_decoder *decode_body, struct error *error)
 {
     if (query_all(&request->query, "wait", &request->arena).count > 0) return decode_fail_wait(error);
     struct decoder decoder = request_decoder(request);
     request->job.query = &request->submission.query;
     return event_options_from_query(&decoder, &request->query, &request->submission.query) &&
-           decode_update(&decoder, request->body.bytes, request->body.length, &request->submission) &&
+           decode_body(&decoder, request->body.bytes, request->body.length, &request->submission) &&
            request_submit(request, JOB_UPDATE, present_answer);
+}
+
+bool post_update(struct request *request, struct error *error)
+{
+    return post(request, decode_update, error);
+}
+
+/* The binary format has no room for a key, so it comes as an option. */
+bool post_moves(struct request *request, struct error *error)
+{
+    const char **key = &request->submission.key;
+    return query_text(&request->query, "key", key, error) &&
+           (!*key || decode_check_key(*key, &request->server->service->limits, error)) &&
+           post(request, decode_binary_moves, error);
 }
 
 /* Each world of a page is read by a job of its own, so that it too shows only what is committed. */
 struct listed_world {
     struct job job;
     struct request *request;
+    const char *id;
     const char *json; /* NULL if the world turned out not to exist */
 };
 
@@ -89,7 +107,7 @@ static bool present_listed(struct job *job, struct host *host, struct error *err
     struct listed_world *listed = CONTAINER_OF(job, struct listed_world, job);
     struct buffer *scratch = &listed->request->reply;
     scratch->length = 0;
-    encode_world(scratch, host->name, host->owner, host->world);
+    encode_world(scratch, listed->id, host->owner, host->world);
     listed->json = arena_copy(&listed->request->arena, scratch->bytes, scratch->length);
     return true;
 }
@@ -106,7 +124,7 @@ static void write_listing(void *context)
          listed++)
         if (listed->json) out_raw(out, NULL, listed->json, strlen(listed->json));
     out_array_end(out);
-    if (listing->has_more) paging_encode_next(out, listing->worlds[listing->count - 1].job.world);
+    if (listing->has_more) paging_encode_next(out, listing->worlds[listing->count - 1].id);
     out_object_end(out);
 }
 
@@ -130,24 +148,29 @@ bool list_worlds(struct request *request, struct error *error)
 {
     struct service *service = request->server->service;
     struct paging paging;
-    if (!paging_from_query(&request->query, &request->arena, &paging, error)) return false;
-    struct texts names =
-        service_list_worlds(service, request->job.client, paging.after, paging.limit + 1, &request->arena);
+    const char *owner = NULL;
+    if (!paging_from_query(&request->query, &request->arena, &paging, error) ||
+        !query_text(&request->query, "owner", &owner, error))
+        return false;
+    struct texts ids = service_list_worlds(service, request->job.client, owner, &request->arena);
 
     struct world_listing *listing = request_keep(request, sizeof *listing);
-    listing->has_more = names.count > paging.limit;
-    listing->count = listing->has_more ? paging.limit : names.count;
-    listing->worlds = arena_allocate(&request->arena, listing->count, sizeof *listing->worlds);
-    listing->outstanding = listing->count + 1;
-    request_defer(request);
-
-    for (uint32_t i = 0; i < listing->count; i++) {
+    listing->has_more = paging_select(&paging, &ids);
+    listing->count = ids.count;
+    listing->worlds = arena_allocate(&request->arena, ids.count, sizeof *listing->worlds);
+    for (uint32_t i = 0; i < ids.count; i++) {
         struct listed_world *listed = &listing->worlds[i];
-        listed->request = request;
-        listed->job = (struct job){JOB_READ,       request->job.client,       request->job.client,
-                                   names.items[i], .present = present_listed, .finish = finish_listed};
-        if (!service_submit(service, &listed->job)) finish_listed(&listed->job);
+        *listed = (struct listed_world){request->job, request, ids.items[i], NULL};
+        listed->job.role = ROLE_READER;
+        listed->job.present = present_listed;
+        listed->job.finish = finish_listed;
+        access_name_world(&listed->job, listed->id, &request->arena);
     }
+
+    listing->outstanding = ids.count + 1;
+    request_defer(request);
+    for (uint32_t i = 0; i < ids.count; i++)
+        if (!service_submit(service, &listing->worlds[i].job)) finish_listed(&listing->worlds[i].job);
     count_off(request);
     return true;
 }

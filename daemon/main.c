@@ -32,17 +32,19 @@ static void run_until_signalled(uv_loop_t *loop, const struct listener *listener
     for (size_t i = 0; i < COUNT_OF(numbers); i++) uv_close((uv_handle_t *)&handles[i], NULL);
 }
 
-static bool serve(uv_loop_t *loop, const struct options *options, const struct listener *listener)
+static bool serve(uv_loop_t *loop, struct options *options, const char *admin_token,
+                  const struct listener *listener)
 {
     struct error error;
     struct service service;
     struct server *server = NULL;
     uv_signal_t signals[2];
-    struct service_options storage = {options->database, options->sync == SYNC_FULL, options->limits};
+    struct service_options storage = {options->database, options->sync == SYNC_FULL, options->limits,
+                                      admin_token};
 
     if (!service_open(&service, loop, &storage, &error))
         log_error("can't open the database %s: %s", options->database, error.detail);
-    else if (!(server = server_start(&service, listener, &error)))
+    else if (!(server = server_start(&service, listener, options_origins(options), &error)))
         log_error("%s", error.detail);
 
     if (server) {
@@ -57,28 +59,49 @@ static bool serve(uv_loop_t *loop, const struct options *options, const struct l
     return server != NULL;
 }
 
-int main(int argc, char **argv)
+static bool start(struct options *options)
 {
     struct error error;
-    struct options options;
-    if (!options_read(&options, argc, argv, &error)) {
-        log_error("%s (see npcd --help)", error.detail);
-        return EXIT_USAGE;
+    struct token admin_token;
+    const char *token_file = options->admin_token_file;
+    if (token_file && !token_read_file(token_file, &admin_token, &error)) {
+        log_error("can't take the admin token from %s: %s", token_file, error.detail);
+        return false;
     }
-    if (options.help) options_print_help();
-    if (options.version) printf("%s\n", PACKAGE_STRING);
-    if (options.help || options.version) return EXIT_SUCCESS;
+    if (token_file && strlen(admin_token.text) < TOKEN_MIN_LENGTH)
+        log_info("the admin token is short enough to be guessed; use %d random characters or more",
+                 TOKEN_MIN_LENGTH);
+
+    struct listener listener;
+    if (!listener_open(&listener, options->listen, !token_file, &error)) {
+        log_error("can't listen on %s: %s", options->listen, error.detail);
+        return false;
+    }
 
     /* A closed socket or a full disk is an error to handle, not a reason to die. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
 
-    struct listener listener;
-    if (!listener_open(&listener, options.listen, true, &error)) {
-        log_error("can't listen on %s: %s", options.listen, error.detail);
-        return EXIT_FAILURE;
-    }
-    bool served = serve(uv_default_loop(), &options, &listener);
+    bool served = serve(uv_default_loop(), options, token_file ? admin_token.text : NULL, &listener);
     uv_loop_close(uv_default_loop());
-    return served ? EXIT_SUCCESS : EXIT_FAILURE;
+    return served;
+}
+
+int main(int argc, char **argv)
+{
+    struct error error;
+    struct options options;
+    int status = EXIT_SUCCESS;
+    if (!options_read(&options, argc, argv, &error)) {
+        log_error("%s (see npcd --help)", error.detail);
+        status = EXIT_USAGE;
+    } else if (options.help) {
+        options_print_help();
+    } else if (options.version) {
+        printf("%s\n", PACKAGE_STRING);
+    } else if (!start(&options)) {
+        status = EXIT_FAILURE;
+    }
+    arena_free(&options.arena);
+    return status;
 }

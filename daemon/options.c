@@ -1,5 +1,6 @@
 #include "options.h"
 
+#include "api/cors.h"
 #include "api/decode.h"
 #include "base/memory.h"
 #include "store/statements.h"
@@ -7,7 +8,7 @@
 #include <ctype.h>
 #include <inttypes.h>
 
-enum flag_type { FLAG_SWITCH, FLAG_TEXT, FLAG_CHOICE, FLAG_COUNT };
+enum flag_type { FLAG_SWITCH, FLAG_TEXT, FLAG_ORIGINS, FLAG_CHOICE, FLAG_COUNT };
 
 struct flag {
     const char *name;
@@ -28,6 +29,9 @@ static const char *const sync_modes[] = {"normal", "full", NULL};
 static const struct flag flags[] = {
     {"listen", "HOST:PORT", "where to serve; port 0 picks a free one", AT(listen, FLAG_TEXT)},
     {"db", "PATH", "the SQLite database, made if it is not there", AT(database, FLAG_TEXT)},
+    {"admin-token-file", "PATH", "turn tokens on; the file holds the admin's",
+     AT(admin_token_file, FLAG_TEXT)},
+    {"allow-origin", "ORIGIN", "let pages at these origins call the API (CORS)", AT(origins, FLAG_ORIGINS)},
     {"sync", "normal|full", "commits survive kill -9, or also a power cut", AT(sync, FLAG_CHOICE),
      .choices = sync_modes},
     {"demo", NULL, "run a small living town in the world \"demo\"", AT(demo, FLAG_SWITCH)},
@@ -60,6 +64,26 @@ static bool set_switch(bool *on, const char *source, const char *text, struct er
     return index >= 0 || fail(error, ERROR_BAD_REQUEST, "%s must be true or false, not \"%s\"", source, text);
 }
 
+/* Adds to the list, from text that may hold several with commas between. */
+static bool add_origins(const char **origins, const char *source, const char *text, struct arena *arena,
+                        struct error *error)
+{
+    size_t count = 0;
+    while (origins[count]) count++;
+    char *rest = arena_copy(arena, text, strlen(text));
+    for (const char *origin; (origin = strsep(&rest, ", "));) {
+        if (!*origin) continue;
+        if (!cors_is_origin(origin))
+            return fail(error, ERROR_BAD_REQUEST,
+                        "%s takes * or origins such as https://game.example:8443, with no path, not \"%s\"",
+                        source, origin);
+        if (count == MAX_ORIGINS)
+            return fail(error, ERROR_BAD_REQUEST, "%s takes at most %d origins", source, MAX_ORIGINS);
+        origins[count++] = origin;
+    }
+    return true;
+}
+
 /* `source` is the flag or variable, for errors. */
 static bool set(struct options *options, const struct flag *flag, const char *source, const char *text,
                 struct error *error)
@@ -71,6 +95,7 @@ static bool set(struct options *options, const struct flag *flag, const char *so
     case FLAG_TEXT:
         *(const char **)member = text;
         return *text || fail(error, ERROR_BAD_REQUEST, "%s is empty", source);
+    case FLAG_ORIGINS: return add_origins(member, source, text, &options->arena, error);
     case FLAG_CHOICE:
         *(int *)member = text_find_loosely(flag->choices, text);
         return *(int *)member >= 0 || fail(error, ERROR_BAD_REQUEST, "%s must be %s, not \"%s\"", source,
@@ -125,7 +150,17 @@ bool options_read(struct options *options, int argc, char **argv, struct error *
     }
     for (size_t i = 0; i < COUNT_OF(flags) && !options->help && !options->version; i++)
         if (!given[i] && !read_variable(options, &flags[i], error)) return false;
+    if (!options->admin_token_file && cors_allows(options_origins(options), "*"))
+        return fail(error, ERROR_BAD_REQUEST,
+                    "--allow-origin * needs --admin-token-file, or any web page would be the admin");
     return true;
+}
+
+struct texts options_origins(struct options *options)
+{
+    struct texts origins = {options->origins, 0};
+    while (origins.items[origins.count]) origins.count++;
+    return origins;
 }
 
 static void print_default(const struct flag *flag)

@@ -68,10 +68,9 @@ static void take_effect(struct host *host, const struct commit *commit)
         host_drop_world(host);
         return;
     }
-    bool has_events = commit->seq > host->committed_seq;
+    host->has_new_events |= commit->seq > host->committed_seq;
     host->committed_seq = commit->seq;
     host->committed_ms = commit->time_ms;
-    if (has_events) subscribers_wake(host);
 }
 
 void commit_finish(struct batch *batch)

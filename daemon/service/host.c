@@ -47,6 +47,7 @@ void host_drop_world(struct host *host)
     host->world = NULL;
     ledger_free(&host->ledger);
     receipts_free(&host->receipts);
+    members_free(&host->members);
     commit_discard_draft(host);
     upkeep_reset(host);
     host->clock_is_running = host->is_being_deleted = false;
@@ -57,6 +58,7 @@ void host_drop_world(struct host *host)
 static void adopt_ledger(struct host *host, struct ledger ledger)
 {
     host->ledger = ledger;
+    host->loaded_ms = service_wall_ms(host->service);
     clients_find(host->service, host->owner)->worlds++;
 }
 
@@ -74,11 +76,19 @@ static void restore_receipt(void *context, const struct stored_receipt *receipt)
     receipts_restore(&host->receipts, receipt, (int64_t)uv_now(host->service->loop));
 }
 
+static void restore_member(void *context, const char *client, const char *role)
+{
+    struct host *host = context;
+    clients_add(host->service, client);
+    members_set_role(&host->members, client,
+                     strcmp(role, role_names[ROLE_WRITER]) == 0 ? ROLE_WRITER : ROLE_READER);
+}
+
 bool host_load(struct host *host, struct error *error)
 {
     host_drop_world(host);
-    struct loading loading = {host->owner, host->name, service_draw_epoch(), restore_receipt,
-                              .context = host};
+    struct loading loading = {host->owner,     host->name,      service_draw_epoch(),
+                              restore_receipt, .context = host, .take_member = restore_member};
     struct error cause;
     if (!store_load(host->service->store, &loading, &cause))
         return fail(error, cause.code, "the world \"%s\" can't be loaded: %.300s", host->key, cause.detail);
@@ -103,11 +113,6 @@ void host_lose(struct host *host, int64_t delay_ms)
         job->finish(job);
     }
     service_schedule(host->service, host);
-}
-
-bool host_fail_not_found(const char *name, struct error *error)
-{
-    return fail(error, ERROR_WORLD_NOT_FOUND, "there is no world \"%.130s\"; PUT creates one", name);
 }
 
 bool host_fail_lost(const struct host *host, struct error *error)

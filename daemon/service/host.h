@@ -3,6 +3,7 @@
  * outlasts the world for as long as anything is waiting on that name. */
 #pragma once
 
+#include "service/members.h"
 #include "service/receipts.h"
 #include "service/service.h"
 
@@ -24,6 +25,8 @@ struct host {
     struct world *world; /* or NULL */
     struct ledger ledger;
     struct receipts receipts;
+    struct members members;
+    int64_t loaded_ms; /* when the world was created or loaded, on the wall clock */
     struct link *subscribers;
 
     /* Memory has got ahead of the database for good, so the world must be loaded again. */
@@ -41,6 +44,7 @@ struct host {
     struct commit *awaited; /* the last one in flight that has anything a caller can see */
     uint32_t commits_in_flight;
     bool is_being_deleted;
+    bool has_new_events; /* that the subscribers have yet to be woken for */
     uint64_t committed_seq;
     int64_t committed_ms;
 
@@ -73,5 +77,4 @@ bool host_load(struct host *host, struct error *error);
  * is in flight. */
 void host_lose(struct host *host, int64_t delay_ms);
 
-bool host_fail_not_found(const char *name, struct error *error);
 bool host_fail_lost(const struct host *host, struct error *error);

@@ -9,24 +9,31 @@
 #include "base/queue.h"
 #include "service/answer.h"
 #include "service/feed.h"
+#include "service/role.h"
 #include "sim/update.h"
 
 #define ADMIN_CLIENT "default"
 
 struct host;
 
-enum job_kind { JOB_READ, JOB_UPDATE, JOB_DELETE };
+enum job_kind { JOB_READ, JOB_UPDATE, JOB_SET_MEMBER, JOB_DELETE };
 
 struct job {
     enum job_kind kind;
     const char *client; /* who asks */
     const char *owner, *world;
+    enum role role;      /* the least that the client must have */
+    uint64_t credential; /* the serial of the token that it came with, or 0 */
 
     /* For JOB_UPDATE. */
     const struct update *update;
     bool may_create;
     const char *key;                 /* or NULL */
     const struct event_query *query; /* the events that the answer is to have, or NULL */
+
+    /* For JOB_SET_MEMBER. ROLE_CLIENT removes the member. */
+    const char *member;
+    enum role member_role;
 
     /* Has the last word before the job does anything, and may refuse it. May be NULL. */
     bool (*vet)(struct job *job, const struct host *host, struct error *error);

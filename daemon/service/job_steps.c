@@ -1,9 +1,11 @@
 #include "service/job_steps.h"
 
 #include "base/memory.h"
+#include "service/access.h"
 #include "service/clients.h"
 #include "service/commit.h"
 #include "service/realtime.h"
+#include "service/subscriber.h"
 
 #include <inttypes.h>
 
@@ -44,10 +46,29 @@ static bool answer_again(struct job *job, const struct world *world, const struc
     return true;
 }
 
+/* Time in which a holder had no way to write, with the daemon down or storage failing, is not held against
+ * it. */
+static bool has_lapsed(const struct author *author, const char *holder)
+{
+    const struct host *host = author->context;
+    int64_t deadline_ms =
+        service_wall_ms(host->service) - seconds_to_ms(host->world->settings.authority_timeout);
+    return members_written_ms(&host->members, holder) <= deadline_ms && host->loaded_ms <= deadline_ms &&
+           host->service->writable_since_ms <= deadline_ms;
+}
+
+static void apply(struct job *job, struct host *host, const struct update *update)
+{
+    bool is_owner = access_role(host->service, job->client, host->owner, host->name) >= ROLE_OWNER;
+    update_apply(host->world, update, &(struct author){job->client, is_owner, has_lapsed, host},
+                 &job->leftovers);
+}
+
 static bool begin_update(struct job *job, struct host *host)
 {
     if (!host->world && !create_world(job, host)) return false;
     struct world *world = host->world;
+    members_note_write(&host->members, job->client, service_wall_ms(host->service));
 
     if (job->key) {
         receipts_trim(&host->receipts, service_wall_ms(host->service), &host->ledger, commit_draft(host));
@@ -59,21 +80,57 @@ static bool begin_update(struct job *job, struct host *host)
         return false;
     }
     job->answer.from = world->log.newest;
-    struct author author = {.client = job->client, .is_owner = true};
-    update_apply(world, job->update, &author, &job->leftovers);
+    apply(job, host, job->update);
+    return true;
+}
+
+static bool add_member(struct job *job, struct host *host)
+{
+    const struct client *client = clients_find(host->service, job->member);
+    if (!client || client->is_unsettled)
+        return fail(&job->error, ERROR_NOT_FOUND, "there is no client \"%.64s\"; the admin creates clients",
+                    job->member);
+    if (access_role(host->service, job->member, host->owner, host->name) >= ROLE_OWNER)
+        return fail(&job->error, ERROR_INVALID_VALUE, "\"%s\" may do everything in this world already",
+                    job->member);
+    job->created = members_role(&host->members, job->member) == ROLE_CLIENT;
+    members_set_role(&host->members, job->member, job->member_role);
+    ledger_set_member(&host->ledger, job->member, role_names[job->member_role], commit_draft(host));
+    return true;
+}
+
+static bool remove_member(struct job *job, struct host *host)
+{
+    if (members_role(&host->members, job->member) == ROLE_CLIENT)
+        return fail(&job->error, ERROR_NOT_FOUND, "\"%.64s\" is not a member of this world", job->member);
+    members_set_role(&host->members, job->member, ROLE_CLIENT);
+    ledger_set_member(&host->ledger, job->member, NULL, commit_draft(host));
+    apply(job, host, &(struct update){.releases = job->member});
+
+    struct error why;
+    if (clients_find(host->service, job->member)->is_unsettled)
+        access_fail_revoked(&why);
+    else
+        error_set(&why, ERROR_WORLD_NOT_FOUND, "the world \"%s\" is no longer shared with you", host->key);
+    subscribers_end(host, job->member, &why);
     return true;
 }
 
 static bool may_begin(struct job *job, const struct host *host)
 {
-    if (!host->world && !job->may_create) return host_fail_not_found(job->world, &job->error);
+    if (!access_check(host->service, job)) return false;
+    if (!host->world && !job->may_create)
+        return access_fail_no_world(job->client, job->owner, job->world, &job->error);
     return (job->kind == JOB_READ || may_write(host->service, &job->error)) &&
            (!job->vet || job->vet(job, host, &job->error));
 }
 
 void job_begin(struct job *job, struct host *host)
 {
-    if (may_begin(job, host) && job->kind == JOB_UPDATE) begin_update(job, host);
+    if (!may_begin(job, host)) return;
+    if (job->kind == JOB_UPDATE) begin_update(job, host);
+    if (job->kind == JOB_SET_MEMBER)
+        (job->member_role == ROLE_CLIENT ? remove_member : add_member)(job, host);
 }
 
 static struct texts texts_of(const struct id_set *set)

@@ -2,8 +2,10 @@
 
 #include "base/log.h"
 #include "base/memory.h"
+#include "service/access.h"
 #include "service/clients.h"
 #include "service/commit.h"
+#include "service/enrolment.h"
 #include "service/host.h"
 #include "service/turns.h"
 
@@ -84,6 +86,7 @@ static void note_storage_state(struct service *service)
     } else {
         log_info("the database can be written again");
         uv_timer_stop(&service->probing);
+        service->writable_since_ms = service_wall_ms(service);
     }
 }
 
@@ -93,7 +96,7 @@ static void collect_commits(struct service *service, bool wait)
         note_storage_state(service);
         if (batch->is_probe)
             service->probe_is_out = false;
-        else
+        else if (!enrolment_claim(service, batch))
             commit_finish(batch);
     }
 }
@@ -131,12 +134,11 @@ bool service_open(struct service *service, uv_loop_t *loop, const struct service
     service->working.data = service->committed.data = service->probing.data = service;
     service->probe = memory_allocate(sizeof *service->probe);
     service->probe->is_probe = true;
-    clients_add(service, ADMIN_CLIENT);
 
     struct store_options store = {options->database, options->sync_full, notify_committed,
                                   &service->committed};
     service->store = store_open(&store, error);
-    return service->store &&
+    return service->store && clients_load(service, options->admin_token, error) &&
            store_each_world(service->store, load_host, &(struct opening){service, error}, error);
 }
 
@@ -156,6 +158,7 @@ void service_close(struct service *service)
     MAP_EACH (struct host, host, service->hosts) host_destroy(host);
     map_free(&service->hosts);
     map_free_all(&service->clients);
+    map_free(&service->credentials);
     free(service->probe);
     uv_close((uv_handle_t *)&service->working, NULL);
     uv_close((uv_handle_t *)&service->committed, NULL);
@@ -164,9 +167,11 @@ void service_close(struct service *service)
 
 bool service_submit(struct service *service, struct job *job)
 {
+    if (!access_check(service, job)) return false;
     if ((service->stopping || job->kind != JOB_READ) && !service_is_ready(service, &job->error)) return false;
     struct host *host = host_find(service, job->owner, job->world);
-    if (!host && !job->may_create) return host_fail_not_found(job->world, &job->error);
+    if (!host && !job->may_create)
+        return access_fail_no_world(job->client, job->owner, job->world, &job->error);
     if (!host) host = host_create(service, job->owner, job->world);
     if (host->is_lost) return host_fail_lost(host, &job->error);
     queue_push(&host->jobs, &job->link);
@@ -174,16 +179,18 @@ bool service_submit(struct service *service, struct job *job)
     return true;
 }
 
-struct texts service_list_worlds(const struct service *service, const char *client, const char *after,
-                                 uint32_t limit, struct arena *arena)
+struct texts service_list_worlds(const struct service *service, const char *client, const char *owner,
+                                 struct arena *arena)
 {
-    struct texts names = {arena_allocate(arena, service->hosts.count, sizeof *names.items), 0};
-    MAP_EACH (struct host, host, service->hosts)
-        if (strcmp(host->owner, client) == 0 && strcmp(host->name, after) > 0)
-            names.items[names.count++] = host->name;
-    qsort(names.items, names.count, sizeof *names.items, text_compare);
-    if (names.count > limit) names.count = limit;
-    for (uint32_t i = 0; i < names.count; i++)
-        names.items[i] = arena_copy(arena, names.items[i], strlen(names.items[i]));
-    return names;
+    struct texts ids = {arena_allocate(arena, service->hosts.count, sizeof *ids.items), 0};
+    MAP_EACH (struct host, host, service->hosts) {
+        bool is_listed =
+            owner ? strcmp(host->owner, owner) == 0 &&
+                        access_role(service, client, owner, host->name) != ROLE_CLIENT
+                  : strcmp(host->owner, client) == 0 || members_role(&host->members, client) != ROLE_CLIENT;
+        if (!is_listed) continue;
+        struct world_id id = access_world_id(client, host->owner, host->name);
+        ids.items[ids.count++] = arena_copy(arena, id.text, strlen(id.text));
+    }
+    return ids;
 }

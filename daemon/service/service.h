@@ -2,6 +2,7 @@
 #pragma once
 
 #include "service/job.h"
+#include "service/token.h"
 
 #include <uv.h>
 
@@ -9,15 +10,22 @@ struct service_options {
     const char *database;
     bool sync_full;
     struct limits limits;
+    const char *admin_token; /* or NULL, for no tokens */
 };
 
 struct service {
     uv_loop_t *loop;
     struct limits limits;
     struct store *store;
-    struct map hosts;   /* by "owner:name" */
-    struct map clients; /* by name */
+    struct map hosts; /* by "owner:name" */
     bool stopping;
+    int64_t writable_since_ms; /* when storage last recovered, on the wall clock */
+
+    /* clients.c, enrolment.c */
+    bool has_tokens;
+    struct map clients, credentials;
+    uint64_t last_credential;
+    struct queue enrolments; /* the first is under way */
 
     struct queue ready; /* the hosts that have work to do */
     uv_idle_t working;
@@ -43,9 +51,10 @@ bool service_submit(struct service *service, struct job *job);
 /* Whether writes can be committed. */
 bool service_is_ready(const struct service *service, struct error *error);
 
-/* The names of the first `limit` of a client's worlds that come after `after`, in order, in the arena. */
-struct texts service_list_worlds(const struct service *service, const char *client, const char *after,
-                                 uint32_t limit, struct arena *arena);
+/* The ids by which a client reaches the worlds that it owns or shares, in no order, in the arena. With an
+ * `owner`, the ids of that client's worlds that it can reach. */
+struct texts service_list_worlds(const struct service *service, const char *client, const char *owner,
+                                 struct arena *arena);
 
 /* For the hosts. */
 int64_t service_wall_ms(struct service *service);

@@ -50,12 +50,20 @@ void subscribers_wake(struct host *host)
     }
 }
 
-void subscribers_end_with_world(struct host *host)
+void subscribers_end(struct host *host, const char *client, const struct error *why)
 {
     LINK_EACH (link, host->subscribers) {
         struct subscriber *subscriber = CONTAINER_OF(link, struct subscriber, link);
-        error_set(&subscriber->end, ERROR_WORLD_NOT_FOUND, "the world \"%s\" has been deleted", host->name);
+        if (client && strcmp(subscriber->client, client) != 0) continue;
+        subscriber->end = *why;
         subscriber_detach(subscriber);
         subscriber->wake(subscriber);
     }
+}
+
+void subscribers_end_with_world(struct host *host)
+{
+    struct error why;
+    error_set(&why, ERROR_WORLD_NOT_FOUND, "the world \"%s\" has been deleted", host->name);
+    subscribers_end(host, NULL, &why);
 }

@@ -28,4 +28,7 @@ void subscriber_detach(struct subscriber *subscriber);
 bool subscriber_poll(struct subscriber *subscriber, struct feed *feed);
 
 void subscribers_wake(struct host *host);
+
+/* Ends the subscriptions of one client, or with NULL of all. */
+void subscribers_end(struct host *host, const char *client, const struct error *why);
 void subscribers_end_with_world(struct host *host);

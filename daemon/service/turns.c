@@ -128,6 +128,10 @@ static void rest(struct host *host)
 
 void turns_work(struct host *host, uint64_t deadline_ns)
 {
+    /* Here rather than at each commit, so that a subscriber gets one write for all that have come in. */
+    if (host->has_new_events) subscribers_wake(host);
+    host->has_new_events = false;
+
     struct turn turn = {.host = host, .deadline_ns = deadline_ns};
     if (!memory_attempt(take_steps, &turn)) {
         log_error("ran out of memory in the world \"%s\", which will be loaded again", host->key);

@@ -90,6 +90,15 @@ void change_merge(struct world *world, struct actor *actor, const struct actor_e
     finish_entry(world, actor);
 }
 
+void change_release(struct world *world, struct actor *actor)
+{
+    const char *previous = actor->authority;
+    actor->authority = names_hold(&world->names, "");
+    world_note_unsaved(world, actor, FIELD_BIT(ACTOR_AUTHORITY));
+    announce_authority(world, actor, previous);
+    names_release(&world->names, previous);
+}
+
 void change_move(struct world *world, struct actor *actor, struct vec3 position, const struct vec3 *facing)
 {
     if (!vec3_equal(actor->position, position)) {

@@ -6,6 +6,9 @@
 void change_create(struct world *world, const struct actor_entry *entry);
 void change_merge(struct world *world, struct actor *actor, const struct actor_entry *entry);
 
+/* Leaves the actor with no authority. This is no write: it does not put off an expiry. */
+void change_release(struct world *world, struct actor *actor);
+
 /* `facing` may be NULL. */
 void change_move(struct world *world, struct actor *actor, struct vec3 position, const struct vec3 *facing);
 

@@ -47,6 +47,7 @@ struct report {
 struct update {
     struct patch world; /* of world_fields */
     struct patch settings;
+    const char *releases; /* a client that is to lose its authority over all actors, or NULL */
     const struct space_entry *spaces;
     uint32_t space_count;
     const struct actor_entry *actors;

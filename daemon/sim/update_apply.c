@@ -58,6 +58,15 @@ static void apply_settings(struct applying *applying)
     }
 }
 
+static void release_actors(struct world *world, const char *client)
+{
+    world->found.count = 0;
+    LIST_EACH (actor, world->slots)
+        if (*actor && strcmp((*actor)->authority, client) == 0) LIST_PUSH(world->found, *actor);
+    LIST_SORT(world->found, actor_compare_ids);
+    LIST_EACH (actor, world->found) change_release(world, *actor);
+}
+
 static actor_list *actors_in(struct world *world, const struct space *space, uint32_t tags)
 {
     world->found.count = 0;
@@ -163,6 +172,7 @@ void update_apply(struct world *world, const struct update *update, const struct
 {
     struct applying applying = {world, update, author, leftovers};
     apply_settings(&applying);
+    if (update->releases) release_actors(world, update->releases);
     for (uint32_t i = 0; i < update->space_count; i++) apply_space(world, &update->spaces[i]);
     for (uint32_t i = 0; i < update->actor_count; i++) apply_actor(&applying, &update->actors[i]);
     apply_moves(&applying, &update->moves);

@@ -209,9 +209,17 @@ void ledger_trim_receipts(const struct ledger *ledger, const char *client, int64
     batch_integer(batch, last);
 }
 
+void ledger_set_member(const struct ledger *ledger, const char *client, const char *role, struct batch *batch)
+{
+    add(ledger, role ? PUT_MEMBER : DELETE_MEMBER, batch);
+    batch_text(batch, client);
+    if (role) batch_text(batch, role);
+}
+
 void ledger_delete_world(const struct ledger *ledger, struct batch *batch)
 {
     add(ledger, DELETE_WORLD, batch);
+    add(ledger, DELETE_WORLD_MEMBERS, batch);
     add(ledger, DELETE_WORLD_SPACES, batch);
     add(ledger, DELETE_WORLD_BOXES, batch);
     add(ledger, DELETE_WORLD_RECEIPTS, batch);

@@ -56,6 +56,10 @@ void ledger_add_receipt(const struct ledger *ledger, const struct stored_receipt
                         struct batch *batch);
 void ledger_trim_receipts(const struct ledger *ledger, const char *client, int64_t last, struct batch *batch);
 
+/* A NULL `role` removes the member. */
+void ledger_set_member(const struct ledger *ledger, const char *client, const char *role,
+                       struct batch *batch);
+
 void ledger_delete_world(const struct ledger *ledger, struct batch *batch);
 
 /* Notes that a slot's row lacks some changes (as in journal.h). */

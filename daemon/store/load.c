@@ -204,6 +204,15 @@ static bool take_receipt(void *context, struct row *row, struct error *error)
     return true;
 }
 
+static bool take_member(void *context, struct row *row, struct error *error)
+{
+    (void)error;
+    const struct loading *loading = ((struct loader *)context)->loading;
+    const char *client = row_text(row);
+    if (loading->take_member) loading->take_member(loading->context, client, row_text(row));
+    return true;
+}
+
 static void read_all(void *context)
 {
     struct loader *loader = context;
@@ -216,6 +225,7 @@ static void read_all(void *context)
     settings_derive(&world->settings);
     world_mark_saved(world);
     loader->loaded = read_spaces(loader) && read_actors(loader) && read_events(loader) &&
+                     read_rows(loader, "SELECT client, role FROM members WHERE world = ?", take_member) &&
                      read_rows(loader,
                                "SELECT client, key, number, fingerprint, answer FROM receipts WHERE world = ?"
                                " ORDER BY client, number",

@@ -99,6 +99,38 @@ bool store_each_world(struct store *store, bool (*visit)(void *context, const ch
     return query_run(store->database.reading, &worlds, error);
 }
 
+struct client_visit {
+    client_visitor *visit;
+    void *context;
+};
+
+static bool visit_client(void *context, struct row *row, struct error *error)
+{
+    const struct client_visit *visit = context;
+    const char *name = row_text(row);
+    return visit->visit(visit->context, name, row_blob(row), error);
+}
+
+bool store_each_client(struct store *store, client_visitor *visit, void *context, struct error *error)
+{
+    struct sql_query clients = {
+        .sql = "SELECT name, token_hash FROM clients", visit_client, &(struct client_visit){visit, context}};
+    return query_run(store->database.reading, &clients, error);
+}
+
+void store_put_client(const char *name, const void *token_hash, size_t hash_length, struct batch *batch)
+{
+    batch_add(batch, PUT_CLIENT);
+    batch_text(batch, name);
+    batch_blob(batch, token_hash, hash_length);
+}
+
+void store_delete_client(const char *name, struct batch *batch)
+{
+    batch_add(batch, DELETE_CLIENT);
+    batch_text(batch, name);
+}
+
 bool store_load(struct store *store, struct loading *loading, struct error *error)
 {
     return load_world(store->database.reading, loading, error);

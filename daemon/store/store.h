@@ -43,11 +43,21 @@ int64_t store_new_world_number(struct store *store);
 bool store_each_world(struct store *store, bool (*visit)(void *context, const char *owner, const char *name),
                       void *context, struct error *error);
 
+/* The same for clients. */
+typedef bool client_visitor(void *context, const char *name, struct wire_reader token_hash,
+                            struct error *error);
+bool store_each_client(struct store *store, client_visitor *visit, void *context, struct error *error);
+
+void store_put_client(const char *name, const void *token_hash, size_t hash_length, struct batch *batch);
+void store_delete_client(const char *name, struct batch *batch);
+
 struct loading {
     const char *owner, *name;                                                  /* must outlast the ledger */
     uint64_t epoch;                                                            /* for the events to come */
     void (*take_receipt)(void *context, const struct stored_receipt *receipt); /* oldest first; may be NULL */
     void *context;
+
+    void (*take_member)(void *context, const char *client, const char *role); /* may be NULL */
 
     /* The results, which are the caller's to free. `world` is NULL if there is no such world. */
     struct world *world;

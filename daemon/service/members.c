@@ -1,0 +1,50 @@
+#include "service/members.h"
+
+#include "base/memory.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+static struct member_entry *obtain(struct members *members, const char *client)
+{
+    struct member_entry *entry = map_find(&members->by_client, client);
+    if (entry) return entry;
+    map_reserve(&members->by_client);
+    entry = memory_allocate(sizeof *entry);
+    snprintf(entry->client_bytes, sizeof entry->client_bytes, "%s", client);
+    entry->client = entry->client_bytes;
+    entry->role = ROLE_CLIENT;
+    map_insert(&members->by_client, entry);
+    return entry;
+}
+
+enum role members_role(const struct members *members, const char *client)
+{
+    const struct member_entry *entry = map_find(&members->by_client, client);
+    return entry ? entry->role : ROLE_CLIENT;
+}
+
+void members_set_role(struct members *members, const char *client, enum role role)
+{
+    struct member_entry *entry = obtain(members, client);
+    entry->role = role;
+    if (role != ROLE_CLIENT) return;
+    map_remove(&members->by_client, entry);
+    free(entry);
+}
+
+int64_t members_written_ms(const struct members *members, const char *client)
+{
+    const struct member_entry *entry = map_find(&members->by_client, client);
+    return entry ? entry->written_ms : 0;
+}
+
+void members_note_write(struct members *members, const char *client, int64_t wall_ms)
+{
+    obtain(members, client)->written_ms = wall_ms;
+}
+
+void members_free(struct members *members)
+{
+    map_free_all(&members->by_client);
+}

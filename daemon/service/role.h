@@ -1,0 +1,16 @@
+/* What a caller is to a world, and what a route asks of its caller. Each role may do all that those before it
+ * may. */
+#pragma once
+
+enum role {
+    ROLE_ANYONE, /* needs no token */
+    ROLE_CLIENT, /* has a token, but nothing to do with the world */
+    ROLE_READER,
+    ROLE_WRITER,
+    ROLE_OWNER,
+    ROLE_ADMIN,
+    ROLE_COUNT
+};
+
+/* From ROLE_READER on. */
+extern const char *const role_names[ROLE_COUNT];
