@@ -6,9 +6,9 @@
 
 void body_spawn(struct body *body)
 {
-    body->position = body->next_stop = body->role->stops[0];
+    body->position = body->next_stop = body->part->stops[0];
     body->facing = vec3(0, 1, 0);
-    body->health = body->role->breed->health;
+    body->health = body->part->breed->health;
     body->is_removed = false;
     body->stops_made = 0;
     body->news = NEWS_ARRIVAL;

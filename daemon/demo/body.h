@@ -14,7 +14,7 @@
 enum news { NEWS_NONE, NEWS_CONDITION, NEWS_ARRIVAL };
 
 struct body {
-    const struct role *role;
+    const struct part *part;
     struct vec3 position, facing;
     double health;
     bool is_removed;   /* from the world, by someone else */

@@ -20,7 +20,7 @@ struct breed {
 
 #define MAX_STOPS 4
 
-struct role {
+struct part {
     const char *id;
     const struct breed *breed;
     /* Left alone, it goes from stop to stop, missing each by up to `roam`. The first is its home. */
@@ -32,7 +32,7 @@ struct role {
 
 enum { PLAYER = 0, CAST_SIZE = 12 };
 
-extern const struct role cast[CAST_SIZE];
+extern const struct part cast[CAST_SIZE];
 
 /* For the tables: a point on the ground. */
 #define AT(east, north)                                                                                      \

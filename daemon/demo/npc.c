@@ -12,7 +12,7 @@ static void take_up_action(struct town *town, struct body *body, const struct ev
     body->target = town_find(town, event->target);
     body->point = vec3(event->point.x, event->point.y, 0);
     bool stops_to_look = event->action == ACTION_LOOK_AT || event->action == ACTION_GREET;
-    body->busy_until_ms = town->now_ms + (stops_to_look ? body->role->breed->rest_ms : 0);
+    body->busy_until_ms = town->now_ms + (stops_to_look ? body->part->breed->rest_ms : 0);
     if (event->reason == REASON_DEAD) body_set_health(body, 0, town->now_ms);
 }
 
@@ -38,17 +38,17 @@ void npc_hear(struct town *town, const struct event *event)
 
 static struct vec3 choose_stop(const struct body *body, int64_t now_ms)
 {
-    const struct role *role = body->role;
-    struct vec3 stop = role->stops[body->stops_made % role->stop_count];
+    const struct part *part = body->part;
+    struct vec3 stop = part->stops[body->stops_made % part->stop_count];
     for (enum axis axis = AXIS_X; axis <= AXIS_Y; axis++)
         stop.along[axis] +=
-            role->roam * (dice_roll(0, hash_text(role->id), axis, (uint64_t)now_ms) - 50) / 50;
+            part->roam * (dice_roll(0, hash_text(part->id), axis, (uint64_t)now_ms) - 50) / 50;
     return stop;
 }
 
 static void go_about(struct body *body, int64_t now_ms)
 {
-    const struct breed *breed = body->role->breed;
+    const struct breed *breed = body->part->breed;
     if (now_ms < body->busy_until_ms || !body_approach(body, body->next_stop, 0, breed->walk_speed)) return;
     body->stops_made++;
     body->next_stop = choose_stop(body, now_ms);
@@ -61,7 +61,7 @@ static void run_from(struct body *body, struct vec3 danger)
     if (vec3_span(body->position, danger) >= SAFE_DISTANCE) return;
     struct vec3 behind = vec3(body->position.x - body->facing.x * SAFE_DISTANCE,
                               body->position.y - body->facing.y * SAFE_DISTANCE, 0);
-    body_approach(body, behind, 0, body->role->breed->run_speed);
+    body_approach(body, behind, 0, body->part->breed->run_speed);
 }
 
 static void arrest(struct town *town, struct body *guard)
@@ -73,7 +73,7 @@ static void arrest(struct town *town, struct body *guard)
 
 void npc_act(struct town *town, struct body *body)
 {
-    const struct breed *breed = body->role->breed;
+    const struct breed *breed = body->part->breed;
     /* Of a stranger, the game knows only where the event said that it was. */
     struct vec3 target = body->target ? body->target->position : body->point;
 

@@ -21,7 +21,7 @@ void player_begin_beat(struct town *town)
 static double speed_of(const struct body *player, enum gait gait)
 {
     if (gait == GAIT_SNEAK) return SNEAK_SPEED;
-    return gait == GAIT_RUN ? player->role->breed->run_speed : player->role->breed->walk_speed;
+    return gait == GAIT_RUN ? player->part->breed->run_speed : player->part->breed->walk_speed;
 }
 
 static void assault(struct town *town, struct body *player, const struct body *victim)
@@ -30,7 +30,7 @@ static void assault(struct town *town, struct body *player, const struct body *v
     bool is_near = body_approach(player, victim->position, ARMS_LENGTH, speed_of(player, town->beat->gait));
     if (!is_near || town->now_ms < player->busy_until_ms) return;
 
-    town_strike(town, player, victim->role->id);
+    town_strike(town, player, victim->part->id);
     player->busy_until_ms = town->now_ms + SWING_MS;
     if (town->beat->deed != DEED_ROB) return;
     town->has_robbed = true;

@@ -10,7 +10,7 @@ void town_reset(struct town *town)
 {
     *town = (struct town){.beat = script_beat_at(0), .outbox.space = true};
     for (int i = 0; i < CAST_SIZE; i++) {
-        town->bodies[i].role = &cast[i];
+        town->bodies[i].part = &cast[i];
         body_spawn(&town->bodies[i]);
     }
 }
@@ -20,7 +20,7 @@ static void begin_beat(struct town *town, const struct beat *beat)
     if (beat->stormy != town->beat->stormy) town->outbox.space = true;
     if (script_opens_with(beat))
         for (struct body *body = town->bodies; body < town->bodies + CAST_SIZE; body++)
-            body_set_health(body, body->role->breed->health, town->now_ms);
+            body_set_health(body, body->part->breed->health, town->now_ms);
     town->beat = beat;
     player_begin_beat(town);
 }
@@ -69,13 +69,13 @@ static void report(struct town *town, const char *type, const char *actor, const
 
 void town_strike(struct town *town, const struct body *attacker, const char *target)
 {
-    double damage = attacker->role->breed->damage;
+    double damage = attacker->part->breed->damage;
     struct body *victim = town_find(town, target);
     if (victim) body_set_health(victim, victim->health - damage, town->now_ms);
-    report(town, "hit", attacker->role->id, target, damage);
+    report(town, "hit", attacker->part->id, target, damage);
 }
 
 void town_call_truce(struct town *town, const struct body *body)
 {
-    report(town, "truce", body->role->id, "", 0);
+    report(town, "truce", body->part->id, "", 0);
 }

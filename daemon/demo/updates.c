@@ -24,11 +24,11 @@ static void write_space(struct buffer *out, const struct town *town)
 /* Only an entry with `kind` creates an actor, so no other can bring back one that has just been removed. */
 static void write_arrival(struct buffer *out, const struct body *body)
 {
-    const struct breed *breed = body->role->breed;
+    const struct breed *breed = body->part->breed;
     out_text(out, "kind", breed->kind);
     out_vector(out, "position", body->position);
-    out_vector(out, "home", body->role->stops[0]);
-    if (body->role->leader) out_text(out, "leader", body->role->leader);
+    out_vector(out, "home", body->part->stops[0]);
+    if (body->part->leader) out_text(out, "leader", body->part->leader);
     out_flag(out, "guard", breed->guard);
     out_flag(out, "dead", false);
     out_number(out, "hello", breed->hello);
@@ -54,7 +54,7 @@ static void write_actors(struct buffer *out, const struct town *town)
     for (const struct body *body = town->bodies; body < town->bodies + CAST_SIZE; body++) {
         if (body->news == NEWS_NONE) continue;
         out_object(out, NULL);
-        out_text(out, "id", body->role->id);
+        out_text(out, "id", body->part->id);
         if (body->news == NEWS_ARRIVAL) write_arrival(out, body);
         out_number(out, "health", body->health);
         if (body == &town->bodies[PLAYER]) write_player(out, town);
@@ -72,7 +72,7 @@ static void write_moves(struct buffer *out, const struct town *town)
 
     out_object(out, "moves");
     out_array(out, "ids");
-    for (int i = 0; i < count; i++) out_text(out, NULL, movers[i]->role->id);
+    for (int i = 0; i < count; i++) out_text(out, NULL, movers[i]->part->id);
     out_array_end(out);
     out_array(out, "positions");
     for (int i = 0; i < count; i++) out_vector(out, NULL, movers[i]->position);
