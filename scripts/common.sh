@@ -14,12 +14,15 @@ libuv1-dev          library  libuv
 libmicrohttpd-dev   library  libmicrohttpd
 libjansson-dev      library  jansson
 libsqlite3-dev      library  sqlite3
+nettle-dev          library  nettle
+libwslay-dev        header   wslay/wslay.h
 curl                program  curl
 '
 TEST_PACKAGES='
 check               library  check
 python3-pytest      module   pytest
 python3-jsonschema  module   jsonschema
+python3-websockets  module   websockets
 '
 LINT_PACKAGES='
 clang-format        program  clang-format
