@@ -1,5 +1,6 @@
 #include "api/decode.h"
 
+#include <jansson.h>
 #include <stdio.h>
 
 static const char *describe(json_t *json)

@@ -10,8 +10,9 @@
 #include "base/text.h"
 #include "sim/limits.h"
 
-#include <jansson.h>
 #include <string.h>
+
+typedef struct json_t json_t; /* jansson's */
 
 struct decoder {
     struct arena *arena;

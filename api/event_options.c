@@ -3,6 +3,8 @@
 #include "api/cursor.h"
 #include "api/filters.h"
 
+#include <jansson.h>
+
 static const char *const names[OPTION_COUNT] = {EVENT_OPTION_NAMES};
 
 bool event_option_after(const char *text, struct event_query *events, struct error *error)

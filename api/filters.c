@@ -1,6 +1,7 @@
 #include "api/filters.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 static bool check_count(struct decoder *decoder, const char *name, struct texts values)
 {

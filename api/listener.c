@@ -33,7 +33,7 @@ static bool resolve(const char *host, const char *port, union address *address, 
     struct addrinfo *found;
     int result = getaddrinfo(
         bare, port, &(struct addrinfo){.ai_socktype = SOCK_STREAM, .ai_flags = AI_NUMERICSERV}, &found);
-    if (result != 0) return fail(error, ERROR_BAD_REQUEST, "%s", gai_strerror(result));
+    if (result != 0 || !found) return fail(error, ERROR_BAD_REQUEST, "%s", gai_strerror(result));
     const struct addrinfo *chosen = found;
     for (const struct addrinfo *each = found; each && chosen->ai_family != AF_INET; each = each->ai_next)
         if (each->ai_family == AF_INET) chosen = each;

@@ -78,7 +78,7 @@ static const char *advice(const struct parsing *parsing, const json_error_t *fau
 static void parse_and_use(void *context)
 {
     struct parsing *parsing = context;
-    json_error_t fault;
+    json_error_t fault = {0};
     json_t *value = is_blank(parsing) ? json_null()
                                       : json_loadb(parsing->bytes, parsing->length,
                                                    JSON_REJECT_DUPLICATES | JSON_DECODE_ANY, &fault);

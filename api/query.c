@@ -3,6 +3,7 @@
 #include "api/decode.h"
 
 #include <ctype.h>
+#include <stdlib.h>
 
 bool url_unescape(struct arena *arena, const char *bytes, size_t length, const char **text,
                   struct error *error)

@@ -73,7 +73,7 @@ static void play(struct demo *demo, struct reply reply)
 
     /* Whole rounds of a long step are left out, so that it can't hold up the daemon. */
     int64_t behind_ms = reply.time_ms - demo->played_ms;
-    demo->played_ms += behind_ms > 2 * ROUND_MS ? (behind_ms / ROUND_MS - 1) * ROUND_MS : 0;
+    demo->played_ms += behind_ms > 2 * (int64_t)ROUND_MS ? (behind_ms / ROUND_MS - 1) * ROUND_MS : 0;
     for (; demo->played_ms + FRAME_MS <= reply.time_ms; demo->played_ms += FRAME_MS)
         town_advance(&demo->town);
     tick_in(demo, behind_ms >= JUMP_MS ? 0 : TICK_MS);

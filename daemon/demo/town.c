@@ -61,7 +61,7 @@ struct body *town_find(struct town *town, const char *id)
 /* Only a very long step of the clock fills the outbox, and its blows are stale by then. */
 static void report(struct town *town, const char *type, const char *actor, const char *target, double damage)
 {
-    if (town->outbox.report_count == MAX_TOWN_REPORTS) return;
+    if (town->outbox.report_count >= MAX_TOWN_REPORTS) return;
     struct town_report *entry = &town->outbox.reports[town->outbox.report_count++];
     *entry = (struct town_report){type, actor, .damage = damage};
     snprintf(entry->target, sizeof entry->target, "%s", target);

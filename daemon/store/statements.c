@@ -11,9 +11,9 @@ static const char *const fixed[STATEMENT_COUNT] = {
     [ADD_BOX] = "INSERT INTO boxes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
     [DELETE_BOXES] = "DELETE FROM boxes WHERE world = ? AND space = ?",
     [SET_ACTOR_STATE] =
-        "UPDATE actors SET (written_ms, mind, action, target, weight, reason, position_x, position_y,"
-        " position_z, facing_x, facing_y, facing_z) = (?2, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
-        " WHERE key = ?1",
+        ("UPDATE actors SET (written_ms, mind, action, target, weight, reason, position_x, position_y,"
+         " position_z, facing_x, facing_y, facing_z) = (?2, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+         " WHERE key = ?1"),
     [DELETE_ACTORS] = "DELETE FROM actors WHERE key BETWEEN ? AND ?",
     [ADD_JOURNAL_ENTRY] = "INSERT INTO journal VALUES (?, ?, ?)",
     [TRIM_JOURNAL] = "DELETE FROM journal WHERE world = ? AND entry <= ?",
