@@ -101,7 +101,7 @@ static bool send_next(struct socket *socket)
 static void send_helping(void *context)
 {
     struct socket *socket = context;
-    bool sent = false;
+    bool sent = true; /* with no room, there may be more for all that is known */
     while (websocket_has_room(socket->websocket) && (sent = send_next(socket))) continue;
     socket->has_more = sent;
 

@@ -233,11 +233,16 @@ void websocket_destroy(struct websocket *websocket)
     free(websocket);
 }
 
-bool websocket_has_room(const struct websocket *websocket)
+static bool is_open(const struct websocket *websocket)
 {
     return !websocket->is_broken && !websocket->close_code &&
            wslay_event_get_read_enabled(websocket->wslay) &&
-           !wslay_event_get_close_received(websocket->wslay) &&
+           !wslay_event_get_close_received(websocket->wslay);
+}
+
+bool websocket_has_room(const struct websocket *websocket)
+{
+    return is_open(websocket) &&
            websocket->output.length + wslay_event_get_queued_msg_length(websocket->wslay) < HELPING_BYTES;
 }
 
@@ -285,7 +290,8 @@ void websocket_flush(struct websocket *websocket, bool has_more)
     if (!websocket->is_broken) write_output(websocket);
 
     int events = wants_input(websocket) ? UV_READABLE : 0;
-    if (has_more || websocket->output.length > 0 || wslay_event_want_write(websocket->wslay))
+    if ((has_more && is_open(websocket)) || websocket->output.length > 0 ||
+        wslay_event_want_write(websocket->wslay))
         events |= UV_WRITABLE;
     watch_for(websocket->watch, websocket_is_over(websocket) ? 0 : events);
 }
