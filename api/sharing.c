@@ -22,6 +22,9 @@ static bool use_lone_field(void *context, json_t *json)
     struct lone_field *lone = context;
     struct decoder *decoder = &lone->decoder;
     struct member member;
+    if (json_is_string(json)) /* it may be a token, which the usual error would quote */
+        return fail(decoder->error, ERROR_INVALID_VALUE, "%s must be an object with \"%s\", not a string",
+                    lone->what, lone->field->name);
     if (!decode_members(decoder, json,
                         &(struct shape){lone->what, NULL, &(struct field_table){lone->field, 1}}, &member))
         return false;
