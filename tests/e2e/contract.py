@@ -16,11 +16,13 @@ DOCUMENT = json.loads((ROOT / "api" / "openapi.json").read_text(encoding="utf-8"
 METHODS = ("get", "put", "post", "patch", "delete")
 
 STATUS_OF_CODE = {
-    "malformed_json": 400, "bad_request": 400,
+    "malformed_json": 400, "malformed_moves": 400, "bad_request": 400,
+    "unauthorized": 401,
     "forbidden": 403,
     "world_not_found": 404, "actor_not_found": 404, "not_found": 404,
     "method_not_allowed": 405,
     "world_not_empty": 409, "clock_not_manual": 409, "key_reused": 409, "not_authority": 409,
+    "client_owns_worlds": 409,
     "cursor_expired": 410,
     "too_large": 413,
     "invalid_value": 422, "unknown_field": 422, "limit_exceeded": 422,
@@ -29,8 +31,8 @@ STATUS_OF_CODE = {
 }
 
 # What an operation's `default` response stands for. It has to list any other status itself.
-COMMON_STATUSES = {400, 403, 405, 413, 429, 503}
-HEADER_OF_STATUS = {405: "Allow", 429: "Retry-After", 503: "Retry-After"}
+COMMON_STATUSES = {400, 401, 403, 405, 413, 429, 503}
+HEADER_OF_STATUS = {401: "WWW-Authenticate", 405: "Allow", 429: "Retry-After", 503: "Retry-After"}
 
 
 def follow(node):
@@ -111,6 +113,15 @@ def parse(text):
         raise AssertionError(f"{constant} is not JSON, in {text!r:.2000}")
 
     return json.loads(text, object_pairs_hook=unique, parse_constant=refuse)
+
+
+def parse_socket_message(text):
+    assert isinstance(text, str), "the daemon sends only text"
+    message = parse(text)
+    check(message, {"reply": "SocketReply", "error": "SocketError"}.get(message["type"], "Event"))
+    if message["type"] == "error":
+        assert message["status"] == STATUS_OF_CODE[message["code"]], message
+    return message
 
 
 def operations():

@@ -39,6 +39,8 @@ def write(world, group, name, value):
 
 def test_every_reference_resolves_and_every_component_is_used():
     referred = {node["$ref"] for node in nodes(contract.DOCUMENT) if "$ref" in node}
+    referred |= {f"#/components/securitySchemes/{name}" for node in nodes(contract.DOCUMENT)
+                 for choice in node.get("security", []) for name in choice}
     components = contract.DOCUMENT["components"]
     assert referred == {f"#/components/{kind}/{name}" for kind in components for name in components[kind]}
 
