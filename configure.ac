@@ -19,10 +19,10 @@ LIBRARIES_LIBS="$LIBRARIES_LIBS -lwslay"
 
 dnl Only `make check` needs these two, and it fails without them rather than skip tests.
 PKG_CHECK_MODULES([CHECK], [check >= 0.15], [], [AC_MSG_WARN([Check is missing: 'make check' will fail])])
-AC_ARG_VAR([PYTHON], [a Python 3 with pytest and jsonschema, for the end-to-end tests])
-AC_CACHE_CHECK([for a Python with pytest and jsonschema], [ac_cv_path_PYTHON],
+AC_ARG_VAR([PYTHON], [a Python 3 with pytest, jsonschema and websockets, for the end-to-end tests])
+AC_CACHE_CHECK([for a Python with pytest, jsonschema and websockets], [ac_cv_path_PYTHON],
     [AC_PATH_PROGS_FEATURE_CHECK([PYTHON], [python3],
-        [AS_IF(["$ac_path_PYTHON" -c 'import pytest, jsonschema' 2>/dev/null],
+        [AS_IF(["$ac_path_PYTHON" -c 'import pytest, jsonschema, websockets' 2>/dev/null],
                [ac_cv_path_PYTHON=$ac_path_PYTHON ac_path_PYTHON_found=:])],
         [ac_cv_path_PYTHON=python3], [/usr/bin$PATH_SEPARATOR$PATH])])
 AC_SUBST([PYTHON], [$ac_cv_path_PYTHON])

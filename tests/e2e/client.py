@@ -18,6 +18,7 @@ class Reply:
     status: int
     headers: http.client.HTTPMessage
     json: object
+    body: bytes
 
     def expect(self, status):
         """Asserts the status, and returns the body."""
@@ -56,12 +57,21 @@ class Call:
 
     def _checked(self, body):
         status, headers = self.response.status, self.response.headers
-        return Reply(status, headers, contract.check_reply(self.method, self.path, status, headers, body))
+        value = contract.check_reply(self.method, self.path, status, headers, body)
+        return Reply(status, headers, value, body)
 
     def reply(self):
         with self:
             self.response.begin()
             return self._checked(None if self.method == "HEAD" else self.response.read())
+
+    def opening(self):
+        """Like reply(), but hangs up on a stream or a socket that opens."""
+        with self:
+            self.response.begin()
+            is_endless = (self.response.status == 101
+                          or self.response.headers.get_content_type() == "text/event-stream")
+            return self._checked(None if is_endless else self.response.read())
 
     def stream(self):
         self.response.begin()
@@ -152,6 +162,9 @@ class Client:
     def with_headers(self, headers):
         """The same client with further headers. None takes a header away."""
         return type(self)(self.daemon, self.prefix, {**self.headers, **headers})
+
+    def with_token(self, token):
+        return self.with_headers({"Authorization": token and f"Bearer {token}"})
 
     def connect(self):
         return socket.create_connection((self.daemon.host, self.daemon.port), timeout=PATIENCE)

@@ -6,9 +6,9 @@ import os
 
 import pytest
 
-pytest.register_assert_rewrite("client", "contract", "harness", "scenarios")
+pytest.register_assert_rewrite("client", "contract", "harness", "scenarios", "sockets")
 
-from harness import Daemon  # noqa: E402 (it must come after the line above)
+from harness import Daemon, TokenDaemon  # noqa: E402 (it must come after the line above)
 
 world_numbers = itertools.count(1)
 
@@ -58,3 +58,21 @@ def start(tmp_path):
             return own.start()
 
         yield start_daemon
+
+
+@pytest.fixture
+def start_with_tokens(tmp_path):
+    """Like `start`, with tokens turned on."""
+    with contextlib.ExitStack() as stack:
+        def start_daemon(*flags):
+            own = TokenDaemon(tmp_path, *flags)
+            stack.callback(stop_if_running, own)
+            return own.start()
+
+        yield start_daemon
+
+
+@pytest.fixture
+def hub(start_with_tokens):
+    """A daemon of the test's own, with tokens turned on."""
+    return start_with_tokens()

@@ -4,13 +4,16 @@ import os
 import re
 import select
 import signal
+import struct
 import subprocess
 import time
 from urllib.parse import quote
 
 from client import PATIENCE, Client
+from sockets import Socket
 
 SANITIZER_REPORT = re.compile(r"Sanitizer|runtime error:")
+ADMIN_TOKEN = "the-admins-token-0123456789abcdefghij"
 
 
 def _command(arguments, environment):
@@ -104,6 +107,38 @@ class Daemon:
         return world
 
 
+class TokenDaemon(Daemon):
+    """A daemon with tokens turned on. Its `api` has none."""
+
+    def __init__(self, directory, *flags):
+        (directory / "admin.token").write_text(ADMIN_TOKEN + "\n")
+        super().__init__(directory, "--admin-token-file", "admin.token", *flags)
+        self.admin = Account(self, "default", ADMIN_TOKEN)
+
+    def enrol(self, name):
+        """A new client."""
+        return Account(self, name, self.admin.api.put(f"/v1/clients/{name}").expect(201)["token"])
+
+
+class Account:
+    """One of the daemon's clients, whose calls carry its token."""
+
+    def __init__(self, daemon, name, token):
+        self.daemon, self.name, self.token = daemon, name, token
+        self.api = daemon.api.with_token(token)
+
+    def world(self, world_id):
+        return self.daemon.world(world_id).with_token(self.token)
+
+    def create_world(self, name="town", **fields):
+        world = self.world(name)
+        world.put("", {"clock": "manual", **fields}).expect(201)
+        return world
+
+    def world_ids(self, **query):
+        return [world["id"] for page in self.api.pages("/v1/worlds", **query) for world in page["worlds"]]
+
+
 class World(Client):
     """A client under one world's path, with short forms for calls that must succeed."""
 
@@ -136,6 +171,18 @@ class World(Client):
 
     def stream(self, **query):
         return self.send("GET", "/stream", **query).stream()
+
+    def socket(self, **query):
+        return Socket(self, query)
+
+    def share(self, account, role):
+        """Makes a client a member, and returns the world as that client reaches it."""
+        self.put(f"/members/{account.name}", {"role": role}).expect(201)
+        return account.world(f"{self.read()['owner']}:{self.name.rpartition(':')[2]}")
+
+    def members(self, **query):
+        return [pick(member, "client", "role")
+                for page in self.pages("/members", **query) for member in page["members"]]
 
     def explain(self, actor_id, **query):
         return self.get(actor_path(actor_id) + "/explain", **query).expect(200)
@@ -171,6 +218,24 @@ def player(actor_id, position=(0, 0, 0), **fields):
 
 GUARD = npc("guard", guard=True)
 THIEF = player("thief", (0, 300, 0), bounty=1500)
+
+
+def move(actor_id, *position):
+    return {"ids": [actor_id], "positions": list(position)}
+
+
+def sight(actor_id, target, clear=True):
+    return {"type": "sight", "actor": actor_id, "target": target, "clear": clear}
+
+
+def pack_moves(ids, positions, facings=None):
+    """The binary form of an update's `moves`. An id may be bytes."""
+    packed = b"NPCM" + struct.pack("<BBHI", 1, facings is not None, 0, len(ids))
+    for index, actor_id in enumerate(ids):
+        name = actor_id if isinstance(actor_id, bytes) else actor_id.encode()
+        numbers = positions[3 * index:3 * index + 3] + (facings or [])[3 * index:3 * index + 3]
+        packed += struct.pack(f"<B{len(name)}s{len(numbers)}f", len(name), name, *numbers)
+    return packed
 
 
 def each(key, items):

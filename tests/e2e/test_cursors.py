@@ -14,8 +14,8 @@ def assert_expired(world, cursor):
     world.get("/stream", after=cursor).refused("cursor_expired")
 
 
-@pytest.mark.parametrize("after",
-                         ["1", "abc", "abc-", "-1", "ABC-1", "abc-1x", "a-1-2", "a b-1", "abc-" + "9" * 40])
+@pytest.mark.parametrize("after", ["1", "abc", "abc-", "-1", "ABC-1", "abc-1x", "a-1-2", "a b-1",
+                                   "abc-" + "9" * 40])
 def test_what_is_no_cursor_is_a_bad_request(world, after):
     world.get("/events", after=after).refused("bad_request", saying="after")
 

@@ -22,8 +22,8 @@ def taken_port():
 def test_help_names_the_flags_and_the_defaults(tmp_path):
     result = run(tmp_path, "--help")
     assert (result.returncode, result.stderr) == (0, "")
-    for word in ["--listen", "--db", "--sync", "--version", *LIMIT_FLAGS, "NPCD_", "127.0.0.1:7168",
-                 "npcd.db"]:
+    for word in ["--listen", "--db", "--admin-token-file", "--allow-origin", "--sync", "--version",
+                 *LIMIT_FLAGS, "NPCD_", "127.0.0.1:7168", "npcd.db"]:
         assert word in result.stdout
     assert not list(tmp_path.iterdir())
 
