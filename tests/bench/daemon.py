@@ -1,0 +1,98 @@
+"""A running npcd, and the calls that need no tight timing."""
+import contextlib
+import http.client
+import json
+import re
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from processes import PATIENCE, Process, require, started, temporary_folder, wait_until
+from workloads import SCAN_INTERVAL, Workload
+
+
+class Daemon:
+    def __init__(self, process: Process, database: Path) -> None:
+        self.process = process
+        self.database = database
+        self.port = 0
+        wait_until(self._listens, "npcd to listen")
+        self._connection = http.client.HTTPConnection("127.0.0.1", self.port, timeout=PATIENCE)
+        self._used = time.monotonic()
+
+    def _listens(self) -> bool:
+        self.process.require_alive()
+        found = re.search(r"listening on http://127\.0\.0\.1:(\d+)\n", self.process.output())
+        self.port = int(found[1]) if found else 0
+        return bool(found)
+
+    def send(self, method: str, path: str, body: bytes | None = None) -> bytes:
+        if time.monotonic() - self._used > 5:
+            self._connection.close()  # before the daemon does, for being idle
+        self._connection.request(method, path, body)
+        response = self._connection.getresponse()
+        reply = response.read()
+        self._used = time.monotonic()
+        require(response.status < 300, f"{method} {path}: {response.status} {reply[:500]!r}")
+        return reply
+
+    def call(self, method: str, path: str, body: object = None) -> Any:
+        return json.loads(self.send(method, path, None if body is None else json.dumps(body).encode()))
+
+    def stored_bytes(self) -> tuple[int, int]:
+        """The sizes of the database and of its WAL."""
+        wal = Path(f"{self.database}-wal")
+        return self.database.stat().st_size, wal.stat().st_size if wal.exists() else 0
+
+
+@contextlib.contextmanager
+def running(binary: Path, *flags: str, folder: Path | None = None) -> Iterator[Daemon]:
+    """On a new database, or on the one in `folder`."""
+    with temporary_folder() as own_folder:
+        database = (folder or own_folder) / "npcd.db"
+        with started([binary, "--listen", "127.0.0.1:0", "--db", database, *flags]) as process:
+            yield Daemon(process, database)
+
+
+class World:
+    """A workload's world, on a manual clock to begin with."""
+
+    def __init__(self, daemon: Daemon, name: str, workload: Workload) -> None:
+        self.daemon = daemon
+        self.workload = workload
+        self.path = f"/v1/worlds/{name}"
+        self._moves_sent = 0
+        self._clock_origin = 0.0
+        daemon.call("PUT", self.path, {"clock": "manual"})
+        daemon.call("POST", f"{self.path}/updates", workload.setup)
+        for body in workload.creations:
+            daemon.send("POST", f"{self.path}/updates", body)
+        require(daemon.call("GET", self.path)["actor_count"] == workload.count, "actors are missing")
+
+    def move_all(self) -> float:
+        """Returns the seconds that it took."""
+        bodies = self.workload.binary_moves
+        start = time.monotonic()
+        for _ in range(self.workload.binary_batches_per_set):
+            reply = self.daemon.send("POST", f"{self.path}/moves", bodies[self._moves_sent % len(bodies)])
+            require(b'"unknown":[]' in reply, "a move named an unknown actor")
+            self._moves_sent += 1
+        return time.monotonic() - start
+
+    def step(self) -> float:
+        """Scans every NPC once, and returns the seconds that it took."""
+        start = time.monotonic()
+        reply = self.daemon.send("POST", f"{self.path}/updates", b'{"step":%d}' % SCAN_INTERVAL)
+        seconds = time.monotonic() - start
+        require(json.loads(reply)["events"], "a step caused no events")
+        return seconds
+
+    def start_clock(self) -> None:
+        world_time = self.daemon.call("PATCH", self.path, {"clock": "realtime"})["time"]
+        self._clock_origin = time.monotonic() - world_time
+
+    def lag(self) -> float:
+        """The seconds by which world time has fallen behind the wall clock."""
+        asked = time.monotonic()
+        return max(0.0, asked - self._clock_origin - float(self.daemon.call("GET", self.path)["time"]))

@@ -1,0 +1,30 @@
+# The benchmark, which scripts/bench runs. The tests include only a smoke run of it.
+BENCH_TOOLS = tests/bench/all_pairs tests/bench/fanout tests/bench/load
+check_PROGRAMS += $(BENCH_TOOLS)
+TESTS += tests/bench/smoke
+
+BENCH_CLIENT = tests/bench/client.c tests/bench/client.h
+tests_bench_all_pairs_SOURCES = tests/bench/all_pairs.c $(BENCH_CLIENT)
+tests_bench_all_pairs_LDADD = libcore.a -lm
+tests_bench_fanout_SOURCES = tests/bench/fanout.c $(BENCH_CLIENT)
+tests_bench_load_SOURCES = tests/bench/load.c $(BENCH_CLIENT)
+
+.PHONY: bench-programs
+bench-programs: npcd$(EXEEXT) $(BENCH_TOOLS)
+
+EXTRA_DIST += \
+	scripts/bench \
+	tests/bench/daemon.py \
+	tests/bench/delivery.py \
+	tests/bench/generators.py \
+	tests/bench/geo.py \
+	tests/bench/isolation.py \
+	tests/bench/main.py \
+	tests/bench/peers.py \
+	tests/bench/plan.py \
+	tests/bench/processes.py \
+	tests/bench/realtime.py \
+	tests/bench/report.py \
+	tests/bench/throughput.py \
+	tests/bench/workloads.py \
+	tests/bench/smoke

@@ -1,0 +1,106 @@
+"""Measures npcd beside Redis and nchan, and prints a table.
+
+A ratio is to the indented row that was measured for comparison. The status is 1 if a measure could not be
+taken; a missed target only shows in the table. Databases go in TMPDIR.
+"""
+import argparse
+import http.client
+import itertools
+import resource
+import signal
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from pathlib import Path
+
+import delivery
+import isolation
+import realtime
+import throughput
+from plan import Plan
+from processes import Failure
+from report import Row, heading
+
+MEASURES: dict[str, tuple[Callable[[Plan], Iterator[Row]], str]] = {
+    "scans": (throughput.scans, "scans a second in towns, beside GEOSEARCH"),
+    "json": (throughput.json_moves, "JSON moves a second, beside GEOADD"),
+    "binary": (throughput.binary_moves, "binary moves a second, beside GEOADD"),
+    "objects": (throughput.object_moves, "JSON updates with one object per actor"),
+    "latency": (delivery.latency, "from an update to one subscriber, beside nchan"),
+    "fanout": (delivery.fanout, "one event to 1,000 and 10,000 subscribers, beside nchan"),
+    "million": (realtime.million, "a million actors on the real clock, then restarts"),
+    "scaling": (throughput.scaling, "time and memory per actor, from 100,000 to a million"),
+    "crowd": (realtime.crowd, "10,000 actors and 500 boxes in one square"),
+    "battle": (realtime.battle, "two factions of 2,000 in one square"),
+    "isolation": (isolation.isolation, "a small world's replies while a large one is busy"),
+    "idle": (realtime.idle, "10,000 worlds with nothing to do"),
+    "all-pairs": (throughput.all_pairs, "scans a second with no index"),
+    "sync": (lambda plan: itertools.chain(throughput.synced(plan), delivery.synced(plan)),
+             "scans, binary moves and latency with --sync full"),
+}
+
+
+def parse_arguments() -> tuple[Plan, list[str]]:
+    parser = argparse.ArgumentParser(
+        prog="scripts/bench", description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter,
+        epilog="measures:\n" + "\n".join(f"  {name:<11}{text}" for name, (_, text) in MEASURES.items()))
+    parser.add_argument("measures", nargs="*", metavar="MEASURE", help="default: all")
+    parser.add_argument("--build", type=Path, required=True, metavar="FOLDER",
+                        help="the build with the load generators; scripts/bench gives its own")
+    parser.add_argument("--npcd", type=Path, metavar="PATH", help="the daemon (default: the build's)")
+    parser.add_argument("--rounds", type=int, metavar="N", help=f"default: {Plan.rounds}")
+    parser.add_argument("--million-seconds", type=float, metavar="S",
+                        help=f"how long the million runs (default: {Plan.million_duration})")
+    parser.add_argument("--no-peers", action="store_true", help="leave out Redis and nchan")
+    parser.add_argument("--smoke", action="store_true", help="tiny sizes, one round and no peers")
+    arguments = parser.parse_intermixed_args()
+    for name in arguments.measures:
+        if name not in MEASURES:
+            parser.error(f"there is no measure {name} (see --help)")
+    if any(number is not None and number <= 0 for number in (arguments.rounds, arguments.million_seconds)):
+        parser.error("--rounds and --million-seconds must be above 0")
+
+    plan = Plan((arguments.npcd or arguments.build / "npcd").resolve(), arguments.build / "tests/bench",
+                with_peers=not (arguments.no_peers or arguments.smoke))
+    if not plan.npcd.is_file():
+        parser.error(f"there is no {plan.npcd}")
+    if arguments.smoke:
+        plan = replace(plan.small(), rounds=1)
+    return replace(plan, rounds=arguments.rounds or plan.rounds,
+                   million_duration=arguments.million_seconds or plan.million_duration), arguments.measures
+
+
+def main() -> int:
+    plan, names = parse_arguments()
+    names = names or list(MEASURES)
+    # Leaving by an exception stops the servers on the way.
+    for number in signal.SIGINT, signal.SIGTERM, signal.SIGHUP:
+        signal.signal(number, lambda received, _: sys.exit(128 + received))
+    _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
+
+    start = time.monotonic()
+    print(heading(plan), flush=True)
+    rows: list[Row] = []
+    failed = 0
+    for name in names:
+        try:
+            for row in MEASURES[name][0](plan):
+                if row.against and all(row.against is not earlier.against for earlier in rows):
+                    print(replace(row.against, name=f"  {row.against.name}"))
+                print(row, flush=True)
+                rows.append(row)
+        except (Failure, OSError, http.client.HTTPException, subprocess.TimeoutExpired) as error:
+            print(f"{name} FAILED: {error}", flush=True)
+            failed += 1
+
+    verdicts = [row.holds for row in rows if row.holds is not None]
+    print(f"\n{sum(verdicts)} of {len(verdicts)} targets hold. That took {time.monotonic() - start:.0f} s.")
+    print(f"Measures: {len(names) - failed} passed, {failed} failed")
+    return 1 if failed else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,35 @@
+"""What a run uses, and how large and long each measure is."""
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Plan:
+    npcd: Path
+    tools: Path
+    rounds: int = 3
+    with_peers: bool = True
+
+    town_actors: int = 100_000
+    million_actors: int = 1_000_000
+    crowd_actors: int = 10_000
+    battle_actors: int = 4_000
+    idle_worlds: int = 10_000
+    audiences: tuple[int, ...] = (1_000, 10_000)
+    latency_messages: int = 1_000
+    fanout_messages: int = 10
+
+    # In seconds.
+    load_round: float = 5  # long enough to take in a checkpoint
+    steady_round: float = 1.5  # for Redis and the baseline, which have no such thing
+    rhythm: float = 5  # how often NPCs are scanned and moved on the real clock
+    million_duration: float = 120
+    idle_duration: float = 10
+    idle_settling: float = 3
+
+    def small(self) -> "Plan":
+        """Shows that every measure works. Its figures mean nothing."""
+        return replace(self, town_actors=400, million_actors=2_000, crowd_actors=200, battle_actors=100,
+                       idle_worlds=20, audiences=(10,), latency_messages=10, fanout_messages=2,
+                       load_round=0.1, steady_round=0.1, rhythm=0.2, million_duration=0.6, idle_duration=0.1,
+                       idle_settling=0)
