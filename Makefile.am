@@ -11,6 +11,7 @@ noinst_LIBRARIES = libcore.a libdaemon.a
 # The rules and the simulation, which need only libm.
 libcore_a_SOURCES = \
 	daemon/base/arena.c daemon/base/arena.h \
+	daemon/base/box.h \
 	daemon/base/box_tree.c daemon/base/box_tree.h \
 	daemon/base/buffer.c daemon/base/buffer.h \
 	daemon/base/dice.h \
@@ -18,6 +19,7 @@ libcore_a_SOURCES = \
 	daemon/base/error.c daemon/base/error.h \
 	daemon/base/field.c daemon/base/field.h \
 	daemon/base/field_check.c \
+	daemon/base/lanes.h \
 	daemon/base/link.h \
 	daemon/base/list.c daemon/base/list.h \
 	daemon/base/log.c daemon/base/log.h \
@@ -26,6 +28,8 @@ libcore_a_SOURCES = \
 	daemon/base/names.c daemon/base/names.h \
 	daemon/base/pairs.c daemon/base/pairs.h \
 	daemon/base/point_tree.c daemon/base/point_tree.h \
+	daemon/base/point_tree_node.h \
+	daemon/base/point_tree_search.c \
 	daemon/base/queue.h \
 	daemon/base/text.c daemon/base/text.h \
 	daemon/base/vec3.h \
@@ -132,6 +136,8 @@ libdaemon_a_SOURCES = \
 	daemon/store/query.c daemon/store/query.h \
 	daemon/store/statements.c daemon/store/statements.h \
 	daemon/store/store.c daemon/store/store.h \
+	daemon/store/sweeper.c daemon/store/sweeper.h \
+	daemon/store/worker.c daemon/store/worker.h \
 	daemon/store/writer.c daemon/store/writer.h
 
 bin_PROGRAMS = npcd
@@ -151,7 +157,7 @@ npcd_SOURCES = \
 npcd_LDADD = libdaemon.a libcore.a $(LIBRARIES_LIBS) -lm
 
 # Migrations run in the order of this list.
-EMBEDDED = schema/001_worlds.sql schema/002_clients.sql api/openapi.json
+EMBEDDED = schema/001_worlds.sql schema/002_clients.sql schema/003_parts.sql api/openapi.json
 nodist_libdaemon_a_SOURCES = embedded.c
 embedded.c: scripts/embed $(EMBEDDED) Makefile
 	$(AM_V_GEN)$(SHELL) $(srcdir)/scripts/embed $(srcdir) $(EMBEDDED) >$@.new && mv $@.new $@
@@ -167,3 +173,4 @@ CLEANFILES = embedded.c
 
 include tests/unit/local.mk
 include tests/e2e/local.mk
+include tests/bench/local.mk

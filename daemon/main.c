@@ -4,6 +4,7 @@
 #include "demo/demo.h"
 #include "options.h"
 
+#include <malloc.h>
 #include <unistd.h>
 
 enum { EXIT_USAGE = 2 };
@@ -59,6 +60,16 @@ static bool serve(uv_loop_t *loop, struct options *options, const char *admin_to
     return server != NULL;
 }
 
+/* By default glibc hands the buffers of each large request back to the kernel, and faults them in again for
+ * the next. */
+static void keep_spare_memory(void)
+{
+#ifdef M_TRIM_THRESHOLD
+    mallopt(M_MMAP_THRESHOLD, 4 * MIB);
+    mallopt(M_TRIM_THRESHOLD, 32 * MIB);
+#endif
+}
+
 static bool start(struct options *options)
 {
     struct error error;
@@ -81,6 +92,7 @@ static bool start(struct options *options)
     /* A closed socket or a full disk is an error to handle, not a reason to die. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
+    keep_spare_memory();
 
     bool served = serve(uv_default_loop(), options, token_file ? admin_token.text : NULL, &listener);
     uv_loop_close(uv_default_loop());

@@ -1,24 +1,22 @@
 #include "base/box_tree.h"
 
+#include "base/lanes.h"
 #include "base/list.h"
 #include "base/memory.h"
 
-/* A bounding volume hierarchy with one box to a leaf, laid out depth first: a branch's first child follows
- * it, and `size` steps over all that is under it. */
+/* A bounding volume hierarchy, in which a node holds the bounds of up to four children, as offsets from the
+ * tree's origin. A child is one box, or another node. */
 struct box_node {
-    struct box bounds;
-    uint32_t size; /* 1 for a leaf */
+    lanes min[AXIS_COUNT], max[AXIS_COUNT];
+    uint32_t child[LANES];
+    unsigned used, is_box; /* a bit for each lane */
 };
 
-static double lesser(double a, double b)
-{
-    return a < b ? a : b;
-}
-
-static double greater(double a, double b)
-{
-    return a > b ? a : b;
-}
+/* What a node is tested against: the segment, made thicker by all that floats could lose. */
+struct probe {
+    struct vec3 from, to;
+    lanes high_start[AXIS_COUNT], low_start[AXIS_COUNT], inverse_run[AXIS_COUNT];
+};
 
 bool box_touches(const struct box *box, struct vec3 from, struct vec3 to)
 {
@@ -39,71 +37,124 @@ bool box_touches(const struct box *box, struct vec3 from, struct vec3 to)
     return enters <= leaves;
 }
 
+struct ordering {
+    const struct box *boxes;
+    int axis;
+};
+
 static double middle(const struct box *box, int axis)
 {
     return box->min.along[axis] + box->max.along[axis];
 }
 
-static int compare_middles(const void *a, const void *b, void *axis)
+static int compare_middles(const void *a, const void *b, void *context)
 {
-    return COMPARE(middle(a, *(int *)axis), middle(b, *(int *)axis));
+    const struct ordering *ordering = context;
+    return COMPARE(middle(&ordering->boxes[*(const uint32_t *)a], ordering->axis),
+                   middle(&ordering->boxes[*(const uint32_t *)b], ordering->axis));
 }
 
-static void enclose(struct box *bounds, struct vec3 min, struct vec3 max)
+/* Along the axis on which the boxes are furthest apart. */
+static void sort_boxes(const struct box *boxes, uint32_t *indexes, uint32_t count)
 {
-    for (int axis = 0; axis < AXIS_COUNT; axis++) {
-        bounds->min.along[axis] = lesser(bounds->min.along[axis], min.along[axis]);
-        bounds->max.along[axis] = greater(bounds->max.along[axis], max.along[axis]);
-    }
-}
-
-/* Fills 2 * count - 1 nodes, and reorders `boxes`. */
-static void build(struct box_node *node, struct box *boxes, uint32_t count)
-{
-    *node = (struct box_node){boxes[0], 2 * count - 1};
-    if (count == 1) return;
-
-    struct box middles = {vec3(INFINITY, INFINITY, INFINITY), vec3(-INFINITY, -INFINITY, -INFINITY)};
-    for (const struct box *box = boxes; box < boxes + count; box++) {
+    struct box middles = box_empty();
+    for (uint32_t i = 0; i < count; i++) {
+        const struct box *box = &boxes[indexes[i]];
         struct vec3 point = vec3(middle(box, AXIS_X), middle(box, AXIS_Y), middle(box, AXIS_Z));
-        enclose(&node->bounds, box->min, box->max);
-        enclose(&middles, point, point);
+        box_enclose(&middles, point, point);
     }
     struct vec3 spread = vec3_minus(middles.max, middles.min);
-    int widest = spread.y > spread.x ? AXIS_Y : AXIS_X;
-    if (spread.z > spread.along[widest]) widest = AXIS_Z;
-    qsort_r(boxes, count, sizeof *boxes, compare_middles, &widest);
+    struct ordering ordering = {boxes, spread.y > spread.x ? AXIS_Y : AXIS_X};
+    if (spread.z > spread.along[ordering.axis]) ordering.axis = AXIS_Z;
+    qsort_r(indexes, count, sizeof *indexes, compare_middles, &ordering);
+}
 
+static struct box bounds_of(const struct box *boxes, const uint32_t *indexes, uint32_t count)
+{
+    struct box bounds = box_empty();
+    for (uint32_t i = 0; i < count; i++) box_enclose(&bounds, boxes[indexes[i]].min, boxes[indexes[i]].max);
+    return bounds;
+}
+
+/* Returns the index of the node that it has added. */
+static uint32_t build(struct box_tree *tree, uint32_t *node_count, uint32_t *indexes, uint32_t count)
+{
     uint32_t half = count / 2;
-    build(node + 1, boxes, half);
-    build(node + 2 * (size_t)half, boxes + half, count - half);
+    sort_boxes(tree->boxes, indexes, count);
+    sort_boxes(tree->boxes, indexes, half);
+    sort_boxes(tree->boxes, indexes + half, count - half);
+    const uint32_t cuts[LANES + 1] = {0, half / 2, half, half + (count - half) / 2, count};
+
+    uint32_t index = (*node_count)++;
+    struct box_node *node = &tree->nodes[index];
+    for (unsigned lane = 0; lane < LANES; lane++) {
+        uint32_t *part = indexes + cuts[lane];
+        uint32_t size = cuts[lane + 1] - cuts[lane];
+        if (size == 0) continue;
+        struct box bounds = bounds_of(tree->boxes, part, size);
+        for (int axis = 0; axis < AXIS_COUNT; axis++) {
+            node->min[axis][lane] = (float)(bounds.min.along[axis] - tree->bounds.min.along[axis]);
+            node->max[axis][lane] = (float)(bounds.max.along[axis] - tree->bounds.min.along[axis]);
+        }
+        node->used |= 1U << lane;
+        node->is_box |= (unsigned)(size == 1) << lane;
+        node->child[lane] = size == 1 ? *part : build(tree, node_count, part, size);
+    }
+    return index;
 }
 
 void box_tree_set(struct box_tree *tree, const struct box *boxes, uint32_t count)
 {
     box_tree_free(tree);
     if (count == 0) return;
-    tree->boxes = memory_allocate(count * sizeof *boxes);
-    tree->nodes = memory_allocate((2 * (size_t)count - 1) * sizeof *tree->nodes);
+    tree->boxes = memcpy(memory_allocate(count * sizeof *boxes), boxes, count * sizeof *boxes);
+    tree->nodes = memory_allocate(count * sizeof *tree->nodes);
+    uint32_t *indexes = memory_allocate(count * sizeof *indexes);
+    for (uint32_t i = 0; i < count; i++) indexes[i] = i;
     tree->count = count;
-    build(tree->nodes, memcpy(tree->boxes, boxes, count * sizeof *boxes), count);
-    memcpy(tree->boxes, boxes, count * sizeof *boxes);
+    tree->bounds = bounds_of(boxes, indexes, count);
+
+    uint32_t node_count = 0;
+    build(tree, &node_count, indexes, count);
+    free(indexes);
+    tree->nodes = memory_resize(tree->nodes, node_count * sizeof *tree->nodes);
 }
 
-/* Rounding is monotonic, so a segment that touches a box by the slab test also touches its bounds by it. */
+static bool touches_under(const struct box_tree *tree, const struct box_node *node, const struct probe *probe)
+{
+    lanes enters = all_lanes(0);
+    lanes leaves = all_lanes(1);
+    for (int axis = 0; axis < AXIS_COUNT; axis++) {
+        lanes at_min = (node->min[axis] - probe->high_start[axis]) * probe->inverse_run[axis];
+        lanes at_max = (node->max[axis] - probe->low_start[axis]) * probe->inverse_run[axis];
+        enters = greater_lanes(enters, lesser_lanes(at_min, at_max));
+        leaves = lesser_lanes(leaves, greater_lanes(at_min, at_max));
+    }
+    for (unsigned near = true_lanes(enters <= leaves) & node->used; near; near &= near - 1) {
+        int lane = __builtin_ctz(near);
+        if (node->is_box >> lane & 1 ? box_touches(&tree->boxes[node->child[lane]], probe->from, probe->to)
+                                     : touches_under(tree, &tree->nodes[node->child[lane]], probe))
+            return true;
+    }
+    return false;
+}
+
 bool box_tree_touches(const struct box_tree *tree, struct vec3 from, struct vec3 to)
 {
     if (tree->count == 0) return false;
-    const struct box_node *end = tree->nodes + tree->nodes->size;
-    for (const struct box_node *node = tree->nodes; node < end;) {
-        if (!box_touches(&node->bounds, from, to))
-            node += node->size;
-        else if (node->size == 1)
-            return true;
-        else
-            node++;
+    struct probe probe;
+    probe.from = from;
+    probe.to = to;
+    for (int axis = 0; axis < AXIS_COUNT; axis++) {
+        double start = from.along[axis] - tree->bounds.min.along[axis];
+        double run = to.along[axis] - from.along[axis];
+        double extent = tree->bounds.max.along[axis] - tree->bounds.min.along[axis];
+        double error = (extent + fabs(start) + fabs(run)) * FLOAT_ERROR + 1e-9;
+        probe.high_start[axis] = all_lanes(start + error);
+        probe.low_start[axis] = all_lanes(start - error);
+        probe.inverse_run[axis] = all_lanes(fabs(run) > 1e-20 ? 1 / run : 1e20);
     }
-    return false;
+    return touches_under(tree, tree->nodes, &probe);
 }
 
 void box_tree_free(struct box_tree *tree)

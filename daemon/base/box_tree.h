@@ -2,18 +2,15 @@
  * All zeroes is an empty set. */
 #pragma once
 
-#include "base/vec3.h"
+#include "base/box.h"
 
 #include <stdint.h>
-
-struct box {
-    struct vec3 min, max;
-};
 
 struct box_tree {
     struct box *boxes; /* in the order given */
     uint32_t count;
     struct box_node *nodes;
+    struct box bounds; /* of them all; its `min` is the origin of the nodes */
 };
 
 /* The slab test. Touching counts, and a box may be flat. */

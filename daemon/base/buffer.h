@@ -21,6 +21,12 @@ static inline char *buffer_reserve(struct buffer *buffer, size_t extra)
     return buffer->bytes + buffer->length;
 }
 
+/* Takes in what has been written into reserved room. */
+static inline void buffer_end_at(struct buffer *buffer, const char *end)
+{
+    buffer->length = (size_t)(end - buffer->bytes);
+}
+
 static inline void buffer_add(struct buffer *buffer, const void *bytes, size_t length)
 {
     if (length) memcpy(buffer_reserve(buffer, length), bytes, length);

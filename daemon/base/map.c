@@ -23,15 +23,34 @@ static uint32_t after(const struct map *map, uint32_t place)
     return (place + 1) & (map->capacity - 1);
 }
 
-void *map_find(const struct map *map, const char *key)
+static void *find_hashed(const struct map *map, const char *key, uint64_t hash)
 {
-    if (map->count == 0) return NULL;
-    uint64_t hash = hash_text(key);
     for (uint32_t place = home_of(map, hash);; place = after(map, place)) {
         const struct map_entry *entry = &map->entries[place];
         if (!entry->item || (entry->hash == hash && strcmp(key_of(entry->item), key) == 0))
             return entry->item;
     }
+}
+
+void *map_find(const struct map *map, const char *key)
+{
+    return map->count ? find_hashed(map, key, hash_text(key)) : NULL;
+}
+
+void map_find_many(const struct map *map, const char *const *keys, uint32_t count, size_t item_size,
+                   void **items)
+{
+    uint64_t hashes[MAP_BATCH];
+    for (uint32_t i = 0; map->count && i < count; i++) {
+        hashes[i] = hash_text(keys[i]);
+        __builtin_prefetch(&map->entries[home_of(map, hashes[i])]);
+    }
+    for (uint32_t i = 0; map->count && i < count; i++) {
+        uint32_t place = home_of(map, hashes[i]);
+        while (map->entries[place].item && map->entries[place].hash != hashes[i]) place = after(map, place);
+        if (map->entries[place].item) memory_prefetch(map->entries[place].item, item_size);
+    }
+    for (uint32_t i = 0; i < count; i++) items[i] = map->count ? find_hashed(map, keys[i], hashes[i]) : NULL;
 }
 
 static void place_entry(struct map *map, struct map_entry entry)

@@ -2,6 +2,7 @@
  * `const char *`. All zeroes is an empty map. */
 #pragma once
 
+#include <stddef.h>
 #include <stdint.h>
 
 struct map_entry {
@@ -25,6 +26,12 @@ static inline void *map_item_at(const struct map *map, uint32_t place)
 }
 
 void *map_find(const struct map *map, const char *key);
+
+/* The same for up to MAP_BATCH keys at once, which is quicker in a large map, as their waits for memory
+ * overlap. The first `item_size` bytes of each item are fetched too. */
+#define MAP_BATCH 32
+void map_find_many(const struct map *map, const char *const *keys, uint32_t count, size_t item_size,
+                   void **items);
 
 /* Makes sure that the next map_insert() allocates nothing. */
 void map_reserve(struct map *map);

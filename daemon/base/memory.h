@@ -23,3 +23,14 @@ bool memory_attempt(void (*work)(void *context), void *context);
 
 /* Reports that an allocation made by other means has failed. */
 _Noreturn void memory_exhausted(void);
+
+/* Hints that these bytes will soon be used. */
+static inline void memory_prefetch(const void *start, size_t size)
+{
+    enum { CACHE_LINE = 64 };
+
+#pragma GCC unroll 16
+    for (size_t offset = 0; offset < size; offset += CACHE_LINE)
+        __builtin_prefetch((const char *)start + offset);
+    __builtin_prefetch((const char *)start + size - 1);
+}

@@ -1,39 +1,20 @@
-#include "base/point_tree.h"
+#include "base/point_tree_node.h"
 
-#include "base/list.h"
 #include "base/memory.h"
 
-enum { LEAF_SIZE = 32 };
+#include <stdlib.h>
+#include <string.h>
 
-/* A key is a position in fixed point. The odd offset keeps the planes that games like, such as z = 0, off the
- * trie's coarsest divisions. */
+/* The odd offset keeps the planes that games like, such as z = 0, off the trie's coarsest divisions. */
 #define KEY_SCALE 65536.0
 #define KEY_OFFSET INT64_C(0x1555555555555)
 
-struct key {
-    uint64_t along[AXIS_COUNT];
-};
+/* Making a leaf tight reads every spot in it, so it waits for this many writes to each. */
+#define WRITES_PER_REFIT 64
 
-struct tree_entry {
-    struct vec3 position;
-    struct tree_spot *spot;
-    uint32_t tags;
-};
-
-struct tree_node {
-    struct tree_node *child[2]; /* below and above the plane; NULL in a leaf */
-    double plane;
-    uint32_t tags; /* at least those of every point under it; searches clear the ones that have left */
-    uint8_t axis;
-    uint8_t bit; /* of the interleaved key: the one that parts the children */
-    LIST(struct tree_entry) entries;
-    struct tree_node *parent;
-    struct key sample; /* every point under a branch agrees with this key above `bit` */
-};
-
-static struct key key_of(struct vec3 position)
+static struct tree_key key_of(struct vec3 position)
 {
-    struct key key;
+    struct tree_key key;
     for (int axis = 0; axis < AXIS_COUNT; axis++) {
         double scaled = position.along[axis] * KEY_SCALE;
         int64_t whole = (int64_t)scaled;
@@ -43,7 +24,7 @@ static struct key key_of(struct vec3 position)
 }
 
 /* The highest interleaved bit in which two keys differ, or -1. */
-static int divergence(const struct key *a, const struct key *b)
+static int divergence(const struct tree_key *a, const struct tree_key *b)
 {
     uint64_t x = a->along[AXIS_X] ^ b->along[AXIS_X];
     uint64_t y = a->along[AXIS_Y] ^ b->along[AXIS_Y];
@@ -53,19 +34,9 @@ static int divergence(const struct key *a, const struct key *b)
     return level * AXIS_COUNT + (z >> level ? AXIS_Z : (int)(y >> level));
 }
 
-static bool is_leaf(const struct tree_node *node)
+static uint32_t leaf_size(const struct point_tree *tree)
 {
-    return !node->child[0];
-}
-
-static bool covers(const struct tree_node *branch, const struct key *key)
-{
-    return divergence(&branch->sample, key) <= branch->bit;
-}
-
-static int side_of(const struct tree_node *branch, struct vec3 position)
-{
-    return position.along[branch->axis] >= branch->plane;
+    return tree->leaf_size ? tree->leaf_size : MAX_LEAF_SIZE;
 }
 
 static struct tree_node **holder_of(struct point_tree *tree, const struct tree_node *node)
@@ -73,34 +44,122 @@ static struct tree_node **holder_of(struct point_tree *tree, const struct tree_n
     return node->parent ? &node->parent->child[node->parent->child[1] == node] : &tree->root;
 }
 
-static void spread_tags(struct tree_node *node, uint32_t tags)
+static void write_point(struct tree_node *leaf, const struct tree_spot *spot)
 {
-    for (; node && (node->tags & tags) != tags; node = node->parent) node->tags |= tags;
+    for (int axis = 0; axis < AXIS_COUNT; axis++)
+        leaf->points[spot->index / LANES].along[axis][spot->index % LANES] =
+            (float)(spot->position->along[axis] - leaf->origin.along[axis]);
 }
 
-static void leaf_add(struct tree_node *leaf, struct tree_entry entry)
+static void write_tags(struct tree_node *leaf, uint32_t index, uint32_t tags)
 {
-    LIST_PUSH(leaf->entries, entry);
-    *entry.spot = (struct tree_spot){leaf, leaf->entries.count - 1, entry.tags};
-    spread_tags(leaf, entry.tags);
+    leaf->point_tags[index / LANES][index % LANES] = (int32_t)tags;
 }
 
+static void clear_lane(struct tree_node *leaf, uint32_t index)
+{
+    write_tags(leaf, index, 0);
+    leaf->points[index / LANES].along[AXIS_X][index % LANES] = INFINITY;
+}
+
+/* Makes a node and those above it cover a point. */
+static void spread(struct tree_node *node, const struct tree_spot *spot)
+{
+    for (; node; node = node->parent) {
+        if ((node->tags & spot->tags) == spot->tags && box_holds(&node->bounds, *spot->position)) return;
+        node->tags |= spot->tags;
+        box_enclose(&node->bounds, *spot->position, *spot->position);
+    }
+}
+
+/* Makes the branches above a node no looser than their children. */
+static void refit_above(const struct tree_node *node)
+{
+    for (struct tree_node *branch = node->parent; branch; branch = branch->parent) {
+        branch->tags = branch->child[0]->tags | branch->child[1]->tags;
+        branch->bounds = branch->child[0]->bounds;
+        box_enclose(&branch->bounds, branch->child[1]->bounds.min, branch->child[1]->bounds.max);
+    }
+}
+
+static void refit(struct tree_node *leaf)
+{
+    leaf->writes = leaf->tags = 0;
+    leaf->bounds = box_empty();
+    if (leaf->count > 0) leaf->origin = *leaf->spots[0]->position;
+    for (uint32_t i = 0; i < leaf->count; i++) {
+        const struct tree_spot *spot = leaf->spots[i];
+        leaf->tags |= spot->tags;
+        box_enclose(&leaf->bounds, *spot->position, *spot->position);
+        write_point(leaf, spot);
+    }
+    refit_above(leaf);
+}
+
+static void count_write(struct tree_node *leaf)
+{
+    if (++leaf->writes > (uint64_t)WRITES_PER_REFIT * leaf->count) refit(leaf);
+}
+
+static void leaf_grow(struct tree_node *leaf)
+{
+    size_t blocks = leaf->capacity / LANES;
+    size_t grown = blocks + (blocks / GROUP_BLOCKS / 8 + 1) * GROUP_BLOCKS;
+    lane_bits *tags =
+        memory_allocate(grown * (sizeof *tags + sizeof *leaf->points + LANES * sizeof *leaf->spots));
+    struct point_block *points = (void *)(tags + grown);
+    struct tree_spot **spots = (void *)(points + grown);
+    if (blocks > 0) {
+        memcpy(tags, leaf->point_tags, blocks * sizeof *tags);
+        memcpy(points, leaf->points, blocks * sizeof *points);
+        memcpy(spots, leaf->spots, leaf->count * sizeof *spots);
+    }
+    free(leaf->point_tags);
+    leaf->point_tags = tags;
+    leaf->points = points;
+    leaf->spots = spots;
+    while (leaf->capacity < grown * LANES) clear_lane(leaf, leaf->capacity++);
+}
+
+static void leaf_add(struct tree_node *leaf, struct tree_spot *spot)
+{
+    if (leaf->count == leaf->capacity) leaf_grow(leaf);
+    if (leaf->count == 0) leaf->origin = *spot->position;
+    spot->leaf = leaf;
+    spot->index = leaf->count++;
+    leaf->spots[spot->index] = spot;
+    write_point(leaf, spot);
+    write_tags(leaf, spot->index, spot->tags);
+    spread(leaf, spot);
+}
+
+/* The last point takes the place. */
 static void leaf_drop(struct tree_node *leaf, uint32_t index)
 {
-    if (index == --leaf->entries.count) return;
-    leaf->entries.items[index] = leaf->entries.items[leaf->entries.count];
-    leaf->entries.items[index].spot->index = index;
+    if (index != --leaf->count) {
+        struct tree_spot *last = leaf->spots[index] = leaf->spots[leaf->count];
+        last->index = index;
+        write_point(leaf, last);
+        write_tags(leaf, index, last->tags);
+    }
+    clear_lane(leaf, leaf->count);
+}
+
+static struct tree_node *leaf_create(void)
+{
+    struct tree_node *leaf = memory_allocate(sizeof *leaf);
+    leaf->bounds = box_empty();
+    return leaf;
 }
 
 /* Puts a branch at `bit` above `node`, which keeps the side that `sample` is on. Returns the other side, an
  * empty leaf. */
-static struct tree_node *branch_off(struct point_tree *tree, struct tree_node *node, struct key sample,
+static struct tree_node *branch_off(struct point_tree *tree, struct tree_node *node, struct tree_key sample,
                                     int bit)
 {
-    struct tree_node *branch = calloc(1, sizeof *branch);
-    struct tree_node *leaf = calloc(1, sizeof *leaf);
-    if (!branch || !leaf) {
-        free(branch);
+    struct tree_node *leaf = leaf_create();
+    struct tree_node *branch = malloc(sizeof *branch);
+    if (!branch) {
         free(leaf);
         memory_exhausted();
     }
@@ -108,11 +167,12 @@ static struct tree_node *branch_off(struct point_tree *tree, struct tree_node *n
     int level = bit / AXIS_COUNT;
     uint64_t prefix = sample.along[axis] >> level;
     *branch = (struct tree_node){
-        .plane = (double)((int64_t)((prefix | 1) << level) - KEY_OFFSET) / KEY_SCALE,
+        .parent = node->parent,
         .tags = node->tags,
         .axis = (uint8_t)axis,
         .bit = (uint8_t)bit,
-        .parent = node->parent,
+        .bounds = node->bounds,
+        .plane = (double)((int64_t)((prefix | 1) << level) - KEY_OFFSET) / KEY_SCALE,
         .sample = sample,
     };
     *holder_of(tree, node) = branch;
@@ -122,109 +182,132 @@ static struct tree_node *branch_off(struct point_tree *tree, struct tree_node *n
     return leaf;
 }
 
+/* A leaf whose points all have one key can't be split, and is the only kind that is ever overfull. */
 static void split(struct point_tree *tree, struct tree_node *leaf)
 {
-    struct key sample = key_of(leaf->entries.items[0].position);
+    struct tree_key sample = key_of(*leaf->spots[0]->position);
     int bit = -1;
-    LIST_EACH (entry, leaf->entries) {
-        struct key key = key_of(entry->position);
+    for (uint32_t i = 1; i < leaf->count; i++) {
+        struct tree_key key = key_of(*leaf->spots[i]->position);
         int differs = divergence(&sample, &key);
         if (differs > bit) bit = differs;
     }
-    if (bit < 0) return; /* all on one point */
-
-    struct tree_node *other = branch_off(tree, leaf, sample, bit);
-    for (uint32_t i = leaf->entries.count; i-- > 0;) {
-        struct tree_entry entry = leaf->entries.items[i];
-        if (leaf->parent->child[side_of(leaf->parent, entry.position)] == leaf) continue;
-        leaf_add(other, entry);
+    tree->growths++; /* of the new leaf */
+    struct tree_node *other = bit < 0 ? NULL : branch_off(tree, leaf, sample, bit);
+    for (uint32_t i = leaf->count; other && i-- > 0;) {
+        struct tree_spot *spot = leaf->spots[i];
+        if (leaf->parent->child[node_side_of(leaf->parent, *spot->position)] == leaf) continue;
+        leaf_add(other, spot);
         leaf_drop(leaf, i);
     }
+    refit(leaf);
 }
 
-/* The leaf under `node` that a position belongs in, made if need be. */
-static struct tree_node *leaf_for(struct point_tree *tree, struct tree_node *node, struct vec3 position,
-                                  const struct key *key)
+/* The leaf under `node` that a position belongs in, made if need be. `moving` is a spot that is on its way.
+ */
+static struct tree_node *leaf_for(struct point_tree *tree, struct tree_node *node,
+                                  const struct tree_spot *moving, const struct tree_key *key)
 {
-    while (!is_leaf(node)) {
+    while (!node_is_leaf(node)) {
         int bit = divergence(&node->sample, key);
         if (bit > node->bit) return branch_off(tree, node, node->sample, bit);
-        node = node->child[side_of(node, position)];
+        node = node->child[node_side_of(node, *moving->position)];
     }
-    if (node->entries.count <= LEAF_SIZE) return node;
+    if (node->count <= leaf_size(tree)) return node;
 
-    /* Only a leaf whose points all have one key is ever overfull. */
-    struct key shared = key_of(node->entries.items[0].position);
+    struct tree_key shared = key_of(*node->spots[node->spots[0] == moving]->position);
     int bit = divergence(&shared, key);
     return bit < 0 ? node : branch_off(tree, node, shared, bit);
 }
 
-static void file_entry(struct point_tree *tree, struct tree_node *leaf, struct tree_entry entry)
+static void file_spot(struct point_tree *tree, struct tree_node *leaf, struct tree_spot *spot)
 {
-    leaf_add(leaf, entry);
-    if (leaf->entries.count == LEAF_SIZE + 1) split(tree, leaf);
+    tree->growths += !box_holds(&leaf->bounds, *spot->position);
+    leaf_add(leaf, spot);
+    if (leaf->count == leaf_size(tree) + 1) split(tree, leaf);
 }
 
-/* Takes an entry out, and folds its leaf into the sibling if the two have become too small to keep apart. */
-static void unfile_entry(struct point_tree *tree, struct tree_node *leaf, uint32_t index)
+/* Folds a leaf into its sibling if the two have become too small to keep apart. */
+static void fold_if_small(struct point_tree *tree, struct tree_node *leaf)
 {
-    leaf_drop(leaf, index);
     struct tree_node *parent = leaf->parent;
-    if (!parent || leaf->entries.count > LEAF_SIZE / 4) return;
-    struct tree_node *sibling = parent->child[parent->child[0] == leaf];
-    bool fits = is_leaf(sibling) && leaf->entries.count + sibling->entries.count <= LEAF_SIZE / 2;
-    if (leaf->entries.count > 0 && !fits) return;
-
-    LIST_EACH (entry, leaf->entries) leaf_add(sibling, *entry);
+    struct tree_node *sibling = parent && leaf->count <= leaf_size(tree) / 4 ? node_sibling(leaf) : NULL;
+    if (!sibling ||
+        (leaf->count > 0 && (!node_is_leaf(sibling) || leaf->count + sibling->count > leaf_size(tree) / 2))) {
+        count_write(leaf);
+        return;
+    }
+    tree->growths++;
+    for (uint32_t i = 0; i < leaf->count; i++) leaf_add(sibling, leaf->spots[i]);
     *holder_of(tree, parent) = sibling;
     sibling->parent = parent->parent;
-    LIST_FREE(leaf->entries);
+    refit_above(sibling);
+    free(leaf->point_tags);
     free(leaf);
     free(parent);
 }
 
-void point_tree_insert(struct point_tree *tree, struct tree_spot *spot, struct vec3 position, uint32_t tags)
+void point_tree_insert(struct point_tree *tree, struct tree_spot *spot, const struct vec3 *position,
+                       uint32_t tags)
 {
-    if (!tree->root) tree->root = memory_allocate(sizeof *tree->root);
-    struct key key = key_of(position);
-    file_entry(tree, leaf_for(tree, tree->root, position, &key), (struct tree_entry){position, spot, tags});
+    if (!tree->root) tree->root = leaf_create();
+    *spot = (struct tree_spot){.tags = tags, .position = position};
+    struct tree_key key = key_of(*position);
+    file_spot(tree, leaf_for(tree, tree->root, spot, &key), spot);
 }
 
-void point_tree_move(struct point_tree *tree, struct tree_spot *spot, struct vec3 position)
+/* Returns whether the spot has gone to another leaf. */
+static bool refile(struct point_tree *tree, struct tree_spot *spot)
 {
-    struct tree_spot old = *spot;
-    struct key key = key_of(position);
-    struct tree_node *ancestor = old.leaf->parent ? old.leaf->parent : old.leaf;
-    while (ancestor->parent && !covers(ancestor, &key)) ancestor = ancestor->parent;
+    struct tree_node *old = spot->leaf;
+    struct tree_key key = key_of(*spot->position);
+    struct tree_node *ancestor = old->parent ? old->parent : old;
+    while (ancestor->parent && divergence(&ancestor->sample, &key) > ancestor->bit)
+        ancestor = ancestor->parent;
 
-    struct tree_node *leaf = leaf_for(tree, ancestor, position, &key);
-    if (leaf == old.leaf) {
-        leaf->entries.items[old.index].position = position;
-        return;
+    struct tree_node *leaf = leaf_for(tree, ancestor, spot, &key);
+    if (leaf == old) {
+        tree->growths++;
+        spread(leaf, spot);
+        return false;
     }
-    file_entry(tree, leaf, (struct tree_entry){position, spot, old.tags});
-    unfile_entry(tree, old.leaf, old.index);
+    leaf_drop(old, spot->index);
+    file_spot(tree, leaf, spot);
+    fold_if_small(tree, old);
+    return true;
+}
+
+void point_tree_move(struct point_tree *tree, struct tree_spot *spot)
+{
+    struct tree_node *leaf = spot->leaf;
+
+    if (!box_holds(&leaf->bounds, *spot->position) && refile(tree, spot)) return;
+    write_point(leaf, spot);
+    count_write(leaf);
 }
 
 void point_tree_retag(struct tree_spot *spot, uint32_t tags)
 {
     if (spot->tags == tags) return;
-    spot->tags = spot->leaf->entries.items[spot->index].tags = tags;
-    spread_tags(spot->leaf, tags);
+    spot->tags = tags;
+    write_tags(spot->leaf, spot->index, tags);
+    spread(spot->leaf, spot);
+    count_write(spot->leaf);
 }
 
 void point_tree_remove(struct point_tree *tree, struct tree_spot *spot)
 {
-    unfile_entry(tree, spot->leaf, spot->index);
+    leaf_drop(spot->leaf, spot->index);
+    fold_if_small(tree, spot->leaf);
     *spot = (struct tree_spot){0};
 }
 
 static void node_free(struct tree_node *node)
 {
     if (!node) return;
+    if (node_is_leaf(node)) free(node->point_tags);
     node_free(node->child[0]);
     node_free(node->child[1]);
-    free(node->entries.items);
     free(node);
 }
 
@@ -232,74 +315,4 @@ void point_tree_free(struct point_tree *tree)
 {
     node_free(tree->root);
     tree->root = NULL;
-}
-
-static double square_of_reach(const struct tree_search *search)
-{
-    return search->radius * search->radius * (1 + 1e-9) + 1e-300;
-}
-
-struct hit {
-    double square; /* of its span from the centre */
-    struct tree_spot *spot;
-};
-
-static void visit_hits(struct tree_search *search, struct hit *hits, uint32_t count)
-{
-    while (count > 0) {
-        uint32_t next = count - 1;
-        if (search->near_first) {
-            for (uint32_t i = 0; i < count; i++)
-                if (hits[i].square < hits[next].square) next = i;
-            if (hits[next].square > square_of_reach(search)) return;
-        }
-        search->visit(search, hits[next].spot);
-        hits[next] = hits[--count];
-    }
-}
-
-static void search_leaf(struct tree_node *leaf, struct tree_search *search)
-{
-    uint32_t present = 0;
-    for (uint32_t start = 0; start < leaf->entries.count; start += LEAF_SIZE) {
-        uint32_t end = start + LEAF_SIZE < leaf->entries.count ? start + LEAF_SIZE : leaf->entries.count;
-        double reach = square_of_reach(search);
-        struct hit hits[LEAF_SIZE];
-        uint32_t count = 0;
-        for (uint32_t i = start; i < end; i++) {
-            const struct tree_entry *entry = &leaf->entries.items[i];
-            struct vec3 offset = vec3_minus(entry->position, search->centre);
-            hits[count] = (struct hit){vec3_dot(offset, offset), entry->spot};
-            count += (hits[count].square <= reach) & ((entry->tags & search->tags) != 0);
-            present |= entry->tags;
-        }
-        visit_hits(search, hits, count);
-    }
-    leaf->tags = present;
-}
-
-/* `gap` is how far the centre is known to lie outside the node, along each axis. */
-static void search_node(struct tree_node *node, struct tree_search *search, struct vec3 *gap)
-{
-    if (!(node->tags & search->tags)) return;
-    if (is_leaf(node)) {
-        search_leaf(node, search);
-        return;
-    }
-    int near = side_of(node, search->centre);
-    search_node(node->child[near], search, gap);
-
-    double known = gap->along[node->axis];
-    gap->along[node->axis] = search->centre.along[node->axis] - node->plane;
-    if (vec3_dot(*gap, *gap) <= square_of_reach(search)) {
-        search_node(node->child[!near], search, gap);
-        node->tags = node->child[0]->tags | node->child[1]->tags;
-    }
-    gap->along[node->axis] = known;
-}
-
-void point_tree_search(const struct point_tree *tree, struct tree_search *search)
-{
-    struct vec3 gap = vec3(0, 0, 0);
-    if (tree->root) search_node(tree->root, search, &gap);
 }

@@ -1,32 +1,42 @@
 /* A spatial index of moving points, each with a set of tags to search by.
  *
- * It is a binary trie over the interleaved bits of the coordinates, with a few dozen points to a leaf. Its
- * shape follows from where the points are, not from the order in which they came, so it never needs
- * rebalancing; and it has no cell size, so it suits any range, unit or density. All zeroes is an empty tree.
- */
+ * It is a binary trie over the interleaved bits of the coordinates. Its shape follows from where the points
+ * are, not from the order in which they came, so it never needs rebalancing; and it has no cell size, so it
+ * suits any range, unit or density. Leaves are large, since running through a few hundred points that lie
+ * together in memory costs less than finding the way to a few. All zeroes is an empty tree. */
 #pragma once
 
 #include "base/vec3.h"
 
 #include <stdint.h>
 
+#define MAX_LEAF_SIZE 256
+
 /* Where a point is filed. It is a member of whatever the point stands for, and must not move. */
 struct tree_spot {
     struct tree_node *leaf;
     uint32_t index;
     uint32_t tags;
+    const struct vec3 *position;
 };
 
 struct point_tree {
     struct tree_node *root;
+    uint64_t growths;   /* how often the bounds of a leaf have grown */
+    uint32_t leaf_size; /* 0 for MAX_LEAF_SIZE. Tests lower it, to get a deep tree from a few points. */
 };
 
-/* Coordinates lie within plus or minus 2^30. */
-void point_tree_insert(struct point_tree *tree, struct tree_spot *spot, struct vec3 position, uint32_t tags);
-void point_tree_move(struct point_tree *tree, struct tree_spot *spot, struct vec3 position);
+/* The position stays its owner's, who calls point_tree_move() as soon as it has changed. Coordinates lie
+ * within plus or minus 2^30. */
+void point_tree_insert(struct point_tree *tree, struct tree_spot *spot, const struct vec3 *position,
+                       uint32_t tags);
+void point_tree_move(struct point_tree *tree, struct tree_spot *spot);
 void point_tree_retag(struct tree_spot *spot, uint32_t tags);
 void point_tree_remove(struct point_tree *tree, struct tree_spot *spot);
 void point_tree_free(struct point_tree *tree);
+
+/* False only if no point has one of the tags. */
+bool point_tree_may_have(const struct point_tree *tree, uint32_t tags);
 
 /* A search visits every point that has one of `tags` and lies within `radius`. So that rounding can lose
  * none, it may also visit one that lies a hair further out. */
@@ -37,6 +47,13 @@ struct tree_search {
     bool near_first; /* roughly, so that a shrinking radius spares most visits */
     void (*visit)(struct tree_search *search, struct tree_spot *spot);
     void *context;
+
+    /* Optional: the point that stands at the centre. The search starts from its leaf, and passes over it. */
+    const struct tree_spot *origin;
 };
 
 void point_tree_search(const struct point_tree *tree, struct tree_search *search);
+
+/* Hints that a search from this point is coming: the first a while before it, the second just before. */
+void point_tree_prefetch_leaf(const struct tree_spot *spot);
+void point_tree_prefetch_points(const struct tree_spot *spot);

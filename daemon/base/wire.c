@@ -3,18 +3,9 @@
 #include <endian.h>
 #include <float.h>
 
-enum { FLOAT_FOLLOWS = 254, DOUBLE_FOLLOWS = 255, LONGEST_WHOLE = 10, LONGEST_NUMBER = 9 };
+enum { FLOAT_FOLLOWS = 254, DOUBLE_FOLLOWS = 255 };
 
-void wire_put_whole(struct buffer *buffer, uint64_t whole)
-{
-    char *start = buffer_reserve(buffer, LONGEST_WHOLE);
-    char *out = start;
-    for (; whole >= 0x80; whole >>= 7) *out++ = (char)(whole | 0x80);
-    *out++ = (char)whole;
-    buffer->length += (size_t)(out - start);
-}
-
-static size_t encode_number(char *out, double number)
+static inline size_t encode_number(char *out, double number)
 {
     if (number >= 0 && number < FLOAT_FOLLOWS && number == (int)number) {
         out[0] = (char)(int)number;
@@ -37,15 +28,26 @@ static size_t encode_number(char *out, double number)
     return 1 + sizeof bits;
 }
 
+char *wire_store_number(char *end, double number)
+{
+    return end + encode_number(end, number);
+}
+
+char *wire_store_vector(char *end, struct vec3 vector)
+{
+    end += encode_number(end, vector.x);
+    end += encode_number(end, vector.y);
+    return end + encode_number(end, vector.z);
+}
+
 void wire_put_number(struct buffer *buffer, double number)
 {
-    char *out = buffer_reserve(buffer, LONGEST_NUMBER);
-    buffer->length += encode_number(out, number);
+    buffer_end_at(buffer, wire_store_number(buffer_reserve(buffer, WIRE_NUMBER_ROOM), number));
 }
 
 void wire_put_vector(struct buffer *buffer, struct vec3 vector)
 {
-    for (int axis = 0; axis < AXIS_COUNT; axis++) wire_put_number(buffer, vector.along[axis]);
+    buffer_end_at(buffer, wire_store_vector(buffer_reserve(buffer, WIRE_VECTOR_ROOM), vector));
 }
 
 void wire_put_text(struct buffer *buffer, const char *text)

@@ -13,7 +13,35 @@
 
 #include <stdbool.h>
 
-void wire_put_whole(struct buffer *buffer, uint64_t whole);
+/* For writing a record in one go: reserve the most that it can take, store each value at the end that the
+ * last has returned, and hand the buffer the final end. */
+#define WIRE_WHOLE_ROOM ((size_t)10)
+#define WIRE_NUMBER_ROOM ((size_t)9)
+#define WIRE_VECTOR_ROOM (AXIS_COUNT * WIRE_NUMBER_ROOM)
+
+static inline char *wire_store_whole(char *end, uint64_t whole)
+{
+    for (; whole >= 0x80; whole >>= 7) *end++ = (char)(whole | 0x80);
+    *end = (char)whole;
+    return end + 1;
+}
+
+char *wire_store_number(char *end, double number);
+char *wire_store_vector(char *end, struct vec3 vector);
+
+/* Ids are short, and a loop copies them sooner than a call. */
+static inline char *wire_store_text(char *end, const char *text)
+{
+    while ((*end++ = *text++)) continue;
+    return end;
+}
+
+/* The same, one value at a time. */
+static inline void wire_put_whole(struct buffer *buffer, uint64_t whole)
+{
+    buffer_end_at(buffer, wire_store_whole(buffer_reserve(buffer, WIRE_WHOLE_ROOM), whole));
+}
+
 void wire_put_number(struct buffer *buffer, double number);
 void wire_put_vector(struct buffer *buffer, struct vec3 vector);
 void wire_put_text(struct buffer *buffer, const char *text);

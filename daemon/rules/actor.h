@@ -3,6 +3,7 @@
 
 #include "base/link.h"
 #include "base/list.h"
+#include "base/memory.h"
 #include "base/point_tree.h"
 #include "rules/settings.h"
 #include "rules/verdict.h"
@@ -77,19 +78,25 @@ struct mind {
 /* The world's own bookkeeping, which no rule reads. */
 struct filing {
     struct space *space;
-    struct tree_spot spot;
-    uint64_t unsaved; /* see world.h */
-    uint16_t duties;  /* see agenda.h */
-    uint8_t counted;  /* what its side counts it as */
-    bool removed;
-    uint32_t alarm;        /* its place in the heap of alarms, from 1 */
     struct link *watchers; /* the NPCs whose target it is */
-    struct link watching, following, siding;
+    uint64_t unsaved;      /* see world.h */
+    struct tree_spot spot;
+    uint16_t duties; /* see agenda.h */
+    uint8_t counted; /* what its side counts it as */
+    bool removed;
+    uint32_t alarm; /* its place in the heap of alarms, from 1 */
+    struct link watching;
+};
+
+/* More of the same, which only a change of leader or party needs. */
+struct allegiance {
+    struct link following, siding;
     struct retinue *retinue; /* the one it is in */
     struct side own_side;    /* of those whose root it is, unless it has a party */
 };
 
-/* Members are grouped by how often a scan reads them. */
+/* Members are in the order of how often they are read: by a move and by others' scans, by its own scan, and
+ * seldom. */
 struct actor {
     const char *id;
     uint64_t hash;   /* of the id */
@@ -102,21 +109,23 @@ struct actor {
     bool flying, swimming, weapon_drawn, spell_readied, ranged;
     bool resisting_arrest, death_warrant, chargen, enforces_warrants;
     double health, chameleon, height, ttl;
+    const char *authority;
 
     /* Kept up by the world. */
     struct side *side;
     struct actor *follows; /* the actor that `leader` names, if it exists */
-    actor_list attackers;  /* those that have it as an opponent */
-
     struct filing filing;
+
+    actor_list attackers; /* those that have it as an opponent */
     struct mind mind;
 
-    const char *space, *authority, *faction;
+    const char *space, *faction;
     struct pairs *dispositions;
     struct vec3 facing;
     double sneak, agility, luck, blind, fatigue, max_fatigue;
     double hello, fight, calm, frenzy, disposition, alarm, leash;
 
+    struct allegiance allegiance;
     double bounty, boot_weight, flee, rally, demoralize, max_health, reach, attack_duration;
     const char *leader, *party;
     struct vec3 home;
@@ -151,6 +160,19 @@ extern const struct field_table actor_fields;
  * Returns the set of those that changed. */
 uint64_t actor_reset(struct actor *actor, uint64_t fields, const struct settings *settings,
                      struct names *names);
+
+/* Hints that what others see of the actor is about to be read; and that all its own scan needs is. */
+static inline void actor_prefetch_outside(const struct actor *actor)
+{
+    memory_prefetch((const char *)actor - sizeof(uint64_t),
+                    sizeof(uint64_t) + offsetof(struct actor, filing.spot.position));
+}
+
+static inline void actor_prefetch_inside(const struct actor *actor)
+{
+    memory_prefetch((const char *)actor - sizeof(uint64_t),
+                    sizeof(uint64_t) + offsetof(struct actor, allegiance.own_side.is_party));
+}
 
 static inline bool actor_is_player(const struct actor *actor)
 {

@@ -27,8 +27,9 @@ static double vigilance(const struct encounter *encounter)
     const struct actor *npc = encounter->npc;
     const struct settings *settings = encounter->settings;
 
-    bool behind = vec3_dot(npc->facing, vec3_minus(encounter->other->position, npc->position)) < 0;
-    double view = behind ? settings->fSneakNoViewMult : settings->fSneakViewMult;
+    /* A table, as a branch on this would be a coin toss. */
+    const double views[] = {settings->fSneakViewMult, settings->fSneakNoViewMult};
+    double view = views[vec3_dot(npc->facing, vec3_minus(encounter->other->position, npc->position)) < 0];
     return (npc->sneak + 0.2 * npc->agility + 0.1 * npc->luck - npc->blind) * energy(npc, settings) * view;
 }
 

@@ -1,5 +1,7 @@
 #include "rules/rules.h"
 
+#include "base/box.h"
+
 static bool is_werewolf(const struct actor *actor)
 {
     return actor->werewolf || (actor_is_player(actor) && actor->known_werewolf);
@@ -58,20 +60,42 @@ double fight_distance_term(const struct settings *settings, double distance)
     return settings->iFightDistanceBase - settings->fFightDistanceMultiplier * distance;
 }
 
+static double fight_rating(const struct actor *npc)
+{
+    return npc->fight + npc->frenzy - npc->calm;
+}
+
+static double disposition_term(const struct actor *npc, const struct settings *settings, double disposition)
+{
+    return npc->kind == KIND_CREATURE ? 0 : settings->fFightDispMult * (50 - disposition);
+}
+
 struct urge fight_urge(const struct encounter *encounter)
 {
     const struct actor *npc = encounter->npc;
     const struct actor *other = encounter->other;
     const struct settings *settings = encounter->settings;
 
-    struct urge urge = {.rating = npc->fight + npc->frenzy - npc->calm};
+    struct urge urge = {.rating = fight_rating(npc)};
     if (is_werewolf(other)) urge.werewolf = settings->iWerewolfFightMod;
     if (is_enemy(encounter)) urge.enemy = settings->enemy_fight_bonus;
     urge.distance = fight_distance_term(settings, fight_distance(encounter));
-    if (npc->kind != KIND_CREATURE)
-        urge.disposition = settings->fFightDispMult * (50 - disposition_toward(npc, other));
+    urge.disposition = disposition_term(npc, settings, disposition_toward(npc, other));
     urge.total = urge.rating + urge.werewolf + urge.enemy + urge.distance + urge.disposition;
     return urge;
+}
+
+double fight_horizon(const struct actor *npc, const struct settings *settings, double weight)
+{
+    if (npc->flying || npc->swimming || npc->dispositions || settings->fFightDistanceMultiplier <= 0)
+        return INFINITY;
+    double rating = fight_rating(npc);
+    double enemy = greater(settings->enemy_fight_bonus, 0);
+    double dislike = disposition_term(npc, settings, npc->disposition);
+    double rounding =
+        1e-9 * (fabs(rating) + enemy + fabs(dislike) + fabs(settings->iFightDistanceBase) + weight);
+    return (rating + enemy + dislike + settings->iFightDistanceBase + rounding - weight) /
+           settings->fFightDistanceMultiplier;
 }
 
 struct verdict fight_weight(const struct encounter *encounter)

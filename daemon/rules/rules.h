@@ -58,6 +58,9 @@ struct urge {
 };
 struct urge fight_urge(const struct encounter *encounter);
 struct verdict fight_weight(const struct encounter *encounter);
+/* A distance beyond which the NPC's urge against anyone but a werewolf is less than `weight`. It may be
+ * negative or infinite. */
+double fight_horizon(const struct actor *npc, const struct settings *settings, double weight);
 /* The distance that aggression and fear go by: fliers and swimmers discount height. */
 double fight_distance(const struct encounter *encounter);
 /* What being that far apart adds to aggression, and to fear. */
@@ -89,7 +92,16 @@ struct option {
     double threat, span;
 };
 /* The weight of one of the four actions that are weighed. */
-struct verdict action_weight(enum action action, const struct encounter *encounter);
+static inline struct verdict action_weight(enum action action, const struct encounter *encounter)
+{
+    switch (action) {
+    case ACTION_LOOK_AT: return look_weight(encounter);
+    case ACTION_GREET: return greet_weight(encounter);
+    case ACTION_FIGHT: return fight_weight(encounter);
+    case ACTION_UPHOLD_LAW: return law_weight(encounter);
+    default: abort();
+    }
+}
 /* `best`: whether `a` ranks above `b`. `target` is the NPC's, or NULL. */
 bool selection_prefers(const struct option *a, const struct option *b, const struct actor *target);
 /* `first`: whether an option takes the place of the one taken so far. */

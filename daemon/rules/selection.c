@@ -3,17 +3,6 @@
 /* A rival must do this much more harm than the target to draw the NPC off. */
 #define TARGET_THREAT_FACTOR 1.1
 
-struct verdict action_weight(enum action action, const struct encounter *encounter)
-{
-    switch (action) {
-    case ACTION_LOOK_AT: return look_weight(encounter);
-    case ACTION_GREET: return greet_weight(encounter);
-    case ACTION_FIGHT: return fight_weight(encounter);
-    case ACTION_UPHOLD_LAW: return law_weight(encounter);
-    default: abort();
-    }
-}
-
 static bool is_running_fight(const struct option *option)
 {
     return option->action == ACTION_FIGHT && option->is_opponent && option->perceived;

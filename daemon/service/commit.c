@@ -3,6 +3,10 @@
 #include "base/memory.h"
 #include "service/subscriber.h"
 
+/* A part is made while its actors are still in the cache, and sent when a few have been gathered. */
+#define PART_ACTORS 96
+#define PART_BYTES (128 * KIB)
+
 struct commit {
     struct batch batch;
     struct host *host;
@@ -53,6 +57,14 @@ void commit_changes(struct host *host)
     commit_send(host, COMMIT_CHANGES);
 }
 
+void commit_part(struct host *host)
+{
+    if (host->world->unsaved.slots.count < PART_ACTORS) return;
+    struct batch *draft = commit_draft(host);
+    ledger_save_part(&host->ledger, host->world, draft);
+    if (draft->commands.length >= PART_BYTES) commit_send(host, COMMIT_PART);
+}
+
 void commit_await(struct host *host, struct job *job)
 {
     if (host->awaited)
@@ -68,6 +80,7 @@ static void take_effect(struct host *host, const struct commit *commit)
         host_drop_world(host);
         return;
     }
+    if (commit->kind != COMMIT_CHANGES) return;
     host->has_new_events |= commit->seq > host->committed_seq;
     host->committed_seq = commit->seq;
     host->committed_ms = commit->time_ms;

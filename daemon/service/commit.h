@@ -7,7 +7,8 @@
 enum commit_kind {
     COMMIT_CHANGES,
     COMMIT_DELETION,
-    /* Nobody waits for these two. */
+    /* Nobody waits for these. */
+    COMMIT_PART,
     COMMIT_UPKEEP,
     COMMIT_CHECKPOINT,
 };
@@ -21,6 +22,9 @@ void commit_send(struct host *host, enum commit_kind kind);
 
 /* Sends all that the world has unsaved, together with the draft. */
 void commit_changes(struct host *host);
+
+/* In the middle of long work: saves a part, if enough has changed to be worth it. */
+void commit_part(struct host *host);
 
 /* Finishes the job once all that has been sent is committed, which may be at once. */
 void commit_await(struct host *host, struct job *job);

@@ -50,6 +50,7 @@ struct host {
 
     /* realtime.c */
     bool clock_is_running;
+    int64_t caught_up_ms;
     int64_t clock_origin_ms; /* the wall time at which world time would have been 0 */
 
     /* upkeep.c */

@@ -5,6 +5,10 @@
 /* A world that is further behind than this lets the rest go, and its time runs slow. No scan is skipped. */
 #define MAX_BACKLOG_MS 1000
 
+/* In a large world something is due every millisecond, and a commit for each would cost more than the scans.
+ * So left to itself a world catches up at most this often. Events keep their exact times. */
+#define TICK_MS 4
+
 /* How often a clock that storage has stopped looks whether it can go on. */
 #define RETRY_MS 100
 
@@ -31,6 +35,7 @@ void realtime_catch_up(struct host *host, int64_t wall_ms)
     int64_t due_ms = agenda_next_ms(host->world);
     int64_t forgiven_ms = due_ms < present_ms - MAX_BACKLOG_MS ? present_ms - MAX_BACKLOG_MS - due_ms : 0;
     host->clock_origin_ms += forgiven_ms;
+    host->caught_up_ms = wall_ms;
     agenda_advance_to(host->world, present_ms - forgiven_ms);
 }
 
@@ -40,5 +45,7 @@ int64_t realtime_next_ms(struct host *host, int64_t wall_ms)
     if (!is_realtime(host)) return NEVER;
     if (!host->clock_is_running) return wall_ms + RETRY_MS;
     int64_t due_ms = agenda_next_ms(host->world);
-    return due_ms == NEVER ? NEVER : host->clock_origin_ms + due_ms;
+    if (due_ms == NEVER) return NEVER;
+    due_ms += host->clock_origin_ms;
+    return due_ms > host->caught_up_ms + TICK_MS ? due_ms : host->caught_up_ms + TICK_MS;
 }

@@ -79,7 +79,10 @@ static bool recover(struct host *host)
 static bool step(struct host *host)
 {
     if (host->is_lost) return recover(host);
-    if (host->world && !agenda_work(host->world, SCANS_PER_STEP)) return true;
+    if (host->world && !agenda_work(host->world, SCANS_PER_STEP)) {
+        commit_part(host);
+        return true;
+    }
     switch (host->stage) {
     case STAGE_BETWEEN_JOBS: return step_between_jobs(host);
     case STAGE_CATCHING_UP:

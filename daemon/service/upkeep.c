@@ -5,7 +5,7 @@
 
 /* Events beyond a world's `history` are kept this long, unless the log has grown this large. */
 #define EVENT_GRACE_MS 10000
-#define EVENT_GRACE_BYTES (128 * MIB)
+#define EVENT_GRACE_BYTES (32 * MIB)
 
 /* Events and keys are dropped in bunches, at most this often. */
 #define TIDY_INTERVAL_MS 200

@@ -135,6 +135,24 @@ static void close_instant(struct world *world)
     agenda->open = false;
 }
 
+/* NPCs fall due in no order of place or memory, so a scan would spend most of its time waiting for the cache.
+ * This asks for what the next few will read, each stage using what the one before has fetched. */
+enum { LOOKAHEAD = 3 };
+
+static void prefetch_scans(const actor_list *scans, uint32_t next)
+{
+    for (uint32_t i = next == 0 ? 0 : next + LOOKAHEAD; i <= next + LOOKAHEAD && i < scans->count; i++)
+        actor_prefetch_inside(scans->items[i]);
+    if (next + 2 < scans->count) {
+        const struct actor *npc = scans->items[next + 2];
+        point_tree_prefetch_leaf(&npc->filing.spot);
+        if (npc->mind.target) actor_prefetch_outside(npc->mind.target);
+        __builtin_prefetch(npc->mind.aware_of.items);
+        __builtin_prefetch(npc->mind.opponents.items);
+    }
+    if (next + 1 < scans->count) point_tree_prefetch_points(&scans->items[next + 1]->filing.spot);
+}
+
 /* Returns whether the scans are all done. */
 static bool work_on_scans(struct world *world, uint32_t *budget)
 {
@@ -144,6 +162,7 @@ static bool work_on_scans(struct world *world, uint32_t *budget)
         if (agenda->scans_done > 0 && npc[0] == npc[-1]) continue; /* both prompted and due */
         if (*budget == 0) return false;
         --*budget;
+        prefetch_scans(&agenda->scans, agenda->scans_done);
         take_turn(world, *npc);
     }
     return true;

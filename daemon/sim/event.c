@@ -9,9 +9,13 @@ const char *const event_type_names[EVENT_TYPE_COUNT + 1] = {
     [EVENT_SIGHT_QUERY] = "sight_query",
 };
 
-static void put_ids(struct buffer *record, struct packed_ids ids)
+/* The most that an event takes beside its lists: five ids and eight other values. */
+#define EVENT_ROOM (5 * ((size_t)ID_MAX_BYTES + 1) + 8 * WIRE_WHOLE_ROOM)
+
+static char *store_ids(char *end, struct packed_ids ids)
 {
-    wire_put_bytes(record, ids.bytes, ids.length);
+    end = wire_store_whole(end, ids.length);
+    return ids.length ? mempcpy(end, ids.bytes, ids.length) : end;
 }
 
 static struct packed_ids get_ids(struct wire_reader *record)
@@ -24,40 +28,51 @@ static struct packed_ids get_ids(struct wire_reader *record)
 
 void event_write(struct buffer *record, const struct event *event)
 {
-    wire_put_whole(record, event->type);
-    wire_put_whole(record, (uint64_t)event->time_ms);
-    wire_put_text(record, event->actor);
-    wire_put_text(record, event->space);
-    wire_put_text(record, event->authority);
+    char *end = buffer_reserve(record, EVENT_ROOM + event->noticed.length + event->lost.length +
+                                           event->targets.length);
+    end = wire_store_whole(end, event->type);
+    end = wire_store_whole(end, (uint64_t)event->time_ms);
+    end = wire_store_text(end, event->actor);
+    end = wire_store_text(end, event->space);
+    end = wire_store_text(end, event->authority);
 
     switch (event->type) {
     case EVENT_ACTION:
-        wire_put_whole(record, event->action);
-        wire_put_whole(record, event->reason);
+        end = wire_store_whole(end, event->action);
+        end = wire_store_whole(end, event->reason);
         if (event->action == ACTION_NONE) break;
-        wire_put_text(record, event->target);
-        wire_put_number(record, event->weight);
-        wire_put_vector(record, event->point);
+        end = wire_store_text(end, event->target);
+        end = wire_store_number(end, event->weight);
+        end = wire_store_vector(end, event->point);
         break;
     case EVENT_ATTACK:
-        wire_put_text(record, event->target);
-        wire_put_whole(record, event->missile);
-        wire_put_whole(record, (uint64_t)event->delay_ms);
+        end = wire_store_text(end, event->target);
+        end = wire_store_whole(end, event->missile);
+        end = wire_store_whole(end, (uint64_t)event->delay_ms);
         break;
     case EVENT_AWARENESS:
-        put_ids(record, event->noticed);
-        put_ids(record, event->lost);
+        end = store_ids(end, event->noticed);
+        end = store_ids(end, event->lost);
         break;
-    case EVENT_STORM: wire_put_whole(record, event->shielding); break;
-    case EVENT_REMOVED: wire_put_whole(record, event->expired); break;
+    case EVENT_STORM: end = wire_store_whole(end, event->shielding); break;
+    case EVENT_REMOVED: end = wire_store_whole(end, event->expired); break;
     case EVENT_AUTHORITY:
-        wire_put_text(record, event->previous);
-        wire_put_whole(record, event->action);
-        wire_put_text(record, event->target);
+        end = wire_store_text(end, event->previous);
+        end = wire_store_whole(end, event->action);
+        end = wire_store_text(end, event->target);
         break;
-    case EVENT_SIGHT_QUERY: put_ids(record, event->targets); break;
+    case EVENT_SIGHT_QUERY: end = store_ids(end, event->targets); break;
     case EVENT_TYPE_COUNT: abort();
     }
+    buffer_end_at(record, end);
+}
+
+static const char *get_id(struct wire_reader *record)
+{
+    const char *id = wire_get_text(record);
+    if (!*id || record->next - id <= ID_MAX_BYTES + 1) return id;
+    wire_fail(record);
+    return "";
 }
 
 void event_read(struct wire_reader *record, struct event *event)
@@ -65,21 +80,21 @@ void event_read(struct wire_reader *record, struct event *event)
     *event = (struct event){.target = "", .previous = ""};
     event->type = wire_get_below(record, EVENT_TYPE_COUNT);
     event->time_ms = (int64_t)wire_get_whole(record);
-    event->actor = wire_get_text(record);
-    event->space = wire_get_text(record);
-    event->authority = wire_get_text(record);
+    event->actor = get_id(record);
+    event->space = get_id(record);
+    event->authority = get_id(record);
 
     switch (event->type) {
     case EVENT_ACTION:
         event->action = wire_get_below(record, ACTION_COUNT);
         event->reason = wire_get_below(record, REASON_COUNT);
         if (event->action == ACTION_NONE) break;
-        event->target = wire_get_text(record);
+        event->target = get_id(record);
         event->weight = wire_get_number(record);
         event->point = wire_get_vector(record);
         break;
     case EVENT_ATTACK:
-        event->target = wire_get_text(record);
+        event->target = get_id(record);
         event->missile = wire_get_whole(record);
         event->delay_ms = (int64_t)wire_get_whole(record);
         break;
@@ -90,9 +105,9 @@ void event_read(struct wire_reader *record, struct event *event)
     case EVENT_STORM: event->shielding = wire_get_whole(record); break;
     case EVENT_REMOVED: event->expired = wire_get_whole(record); break;
     case EVENT_AUTHORITY:
-        event->previous = wire_get_text(record);
+        event->previous = get_id(record);
         event->action = wire_get_below(record, ACTION_COUNT);
-        event->target = wire_get_text(record);
+        event->target = get_id(record);
         break;
     case EVENT_SIGHT_QUERY: event->targets = get_ids(record); break;
     case EVENT_TYPE_COUNT: abort();

@@ -46,7 +46,7 @@ static void add_page(struct event_log *log)
 {
     size_t likely = log->pages.count ? log->pages.items[log->pages.count - 1]->records.length : 0;
     LIST_PUSH(log->pages, memory_allocate(sizeof(struct event_page)));
-    buffer_reserve(&log->pages.items[log->pages.count - 1]->records, likely + likely / 8);
+    buffer_reserve(&log->pages.items[log->pages.count - 1]->records, likely + likely / 16 + KIB);
 }
 
 void event_log_append(struct event_log *log, const struct event *event)
@@ -56,6 +56,7 @@ void event_log_append(struct event_log *log, const struct event *event)
     struct event_page *page = page_of(log, log->newest + 1, &index);
     page->starts[index] = (uint32_t)page->records.length;
     event_write(&page->records, event);
+    __builtin_prefetch(page->records.bytes + page->records.length + 192);
     log->bytes += page->records.length - page->starts[index];
     log->newest++;
 }

@@ -54,7 +54,11 @@ static void narrow_to_aware(struct scan *scan)
         LIST_SORT(scan->players, compare_nearness);
         scan->players.count = MAX_AWARE_OF;
     }
-    LIST_SORT(scan->players, compare_slots);
+    for (uint32_t i = 1; i < scan->players.count; i++) {
+        if (compare_slots(&scan->players.items[i - 1], &scan->players.items[i]) < 0) continue;
+        LIST_SORT(scan->players, compare_slots);
+        return;
+    }
 }
 
 /* Appends the ids to the world's scratch buffer. Returns its new length. */

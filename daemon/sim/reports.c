@@ -31,8 +31,9 @@ static void raise_alarm(struct world *world, struct actor *victim)
     agenda_prompt(world, victim);
 
     world->found.count = 0;
-    space_collect(&victim->filing.space->npcs, victim->position, settings->fAlarmRadius / settings->scale,
-                  victim->side->size > 1 ? TAG_ANYONE : TAG_GUARD, &world->found);
+    struct tree_search search = space_search_around(victim, settings->fAlarmRadius / settings->scale,
+                                                    victim->side->size > 1 ? TAG_ANYONE : TAG_GUARD);
+    space_collect(victim->filing.space, &search, &world->found);
     LIST_EACH (found, world->found) {
         struct actor *npc = *found;
         if ((npc->guard || actors_are_allies(npc, victim)) &&

@@ -102,10 +102,9 @@ static uint32_t seek(struct rhythm_bucket *bucket, int64_t phase_ms)
     uint32_t high = bucket->beats.count;
     while (low < high) {
         uint32_t middle = low + (high - low) / 2;
-        if (bucket->beats.items[middle].phase_ms < phase_ms)
-            low = middle + 1;
-        else
-            high = middle;
+        bool is_before = bucket->beats.items[middle].phase_ms < phase_ms;
+        low = is_before ? middle + 1 : low;
+        high = is_before ? high : middle;
     }
     return low;
 }

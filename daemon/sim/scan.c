@@ -4,7 +4,7 @@
 #include "sim/sight.h"
 
 /* A scan does not visit every neighbour. Toward an actor that is no player, `greet` and `uphold_law` weigh
- * nothing, and `fight` weighs nothing unless that actor is marked in the index (see fight_tags()). And since
+ * nothing, and `fight` weighs nothing unless that actor is marked in the index (see gather_foes()). And since
  * all looks weigh the same and rank last, one at such an actor matters only when there is no other option. */
 
 enum reason scan_idle_reason(const struct actor *npc)
@@ -15,7 +15,7 @@ enum reason scan_idle_reason(const struct actor *npc)
     return REASON_NONE;
 }
 
-static struct encounter meet(const struct scan *scan, const struct actor *other)
+static inline struct encounter meet(const struct scan *scan, const struct actor *other)
 {
     return encounter_between(scan->npc, other, &scan->world->settings, scan->world->now_ms);
 }
@@ -45,23 +45,30 @@ static bool has_greeted(const struct actor *npc, const struct actor *other)
     return false;
 }
 
+static inline void recall(const struct scan *scan, const struct actor *other, struct encounter *encounter)
+{
+    *encounter = meet(scan, other);
+    encounter->is_opponent = recollection_of(scan, other) != NULL;
+    encounter->greeted = has_greeted(scan->npc, other) && (scan->idle || !greet_is_forgotten(encounter));
+}
+
 struct encounter scan_encounter(const struct scan *scan, const struct actor *other)
 {
-    struct encounter encounter = meet(scan, other);
-    encounter.is_opponent = recollection_of(scan, other) != NULL;
-    encounter.greeted = has_greeted(scan->npc, other) && (scan->idle || !greet_is_forgotten(&encounter));
+    struct encounter encounter;
+    recall(scan, other, &encounter);
     return encounter;
 }
 
 /* Appends to `nearby`. `range` is in rule units. */
-static void gather(struct scan *scan, const struct point_tree *tree, double range, uint32_t tags)
+static void gather(struct scan *scan, double range, uint32_t tags)
 {
-    space_collect(tree, scan->npc->position, range / scan->world->settings.scale, tags, &scan->nearby);
+    struct tree_search search = space_search_around(scan->npc, range / scan->world->settings.scale, tags);
+    space_collect(scan->npc->filing.space, &search, &scan->nearby);
 }
 
 static void gather_players(struct scan *scan)
 {
-    gather(scan, &scan->npc->filing.space->players, scan->world->settings.scan_range, TAG_IN_PLAY);
+    gather(scan, scan->world->settings.scan_range, TAG_PLAYER);
 }
 
 static void gather_opponents(struct scan *scan)
@@ -69,25 +76,32 @@ static void gather_opponents(struct scan *scan)
     LIST_EACH (recollection, scan->opponents) LIST_PUSH(scan->nearby, recollection->opponent->actor);
 }
 
-/* The marks of the actors, players and its own attackers aside, that the NPC could have reason to fight. */
-static uint32_t fight_tags(const struct scan *scan)
+/* The marks of the NPCs that it could attack out of aggression. */
+static uint32_t quarry_tags(const struct scan *scan)
 {
-    const struct actor *npc = scan->npc;
-    uint32_t tags = TAG_COMPANION;
-    if (npc->guard || npc->side->size > 1) tags |= TAG_FIGHTER;
-
     const struct pairs *enemies = scan->world->settings.enemies;
-    for (uint32_t i = enemies ? pairs_seek(enemies, npc->faction, "") : 0; i < pairs_count(enemies); i++) {
-        if (strcmp(enemies->sorted[i].key, npc->faction) != 0) break;
+    const char *faction = scan->npc->faction;
+    uint32_t tags = TAG_COMPANION;
+    for (uint32_t i = enemies ? pairs_seek(enemies, faction, "") : 0; i < pairs_count(enemies); i++) {
+        if (strcmp(enemies->sorted[i].key, faction) != 0) break;
         tags |= space_faction_tag(enemies->sorted[i].text);
     }
     return tags;
 }
 
+/* Those that it could be provoked into fighting, which weighs no more than a plain yes. */
+static void gather_provokers(struct scan *scan)
+{
+    const struct actor *npc = scan->npc;
+    LIST_EACH (attacker, npc->attackers) LIST_PUSH(scan->nearby, *attacker);
+    if (npc->guard || npc->side->size > 1) gather(scan, scan->world->settings.scan_range, TAG_FIGHTER);
+}
+
+/* All the actors, players and opponents aside, that it could have reason to fight. */
 static void gather_foes(struct scan *scan)
 {
-    LIST_EACH (attacker, scan->npc->attackers) LIST_PUSH(scan->nearby, *attacker);
-    gather(scan, &scan->npc->filing.space->npcs, scan->world->settings.scan_range, fight_tags(scan));
+    gather_provokers(scan);
+    gather(scan, scan->world->settings.scan_range, quarry_tags(scan));
 }
 
 static int compare_players_first(const void *left, const void *right)
@@ -104,7 +118,7 @@ static void sift_nearby(struct scan *scan)
     LIST_SORT(scan->nearby, compare_players_first);
     uint32_t kept = 0;
     LIST_EACH (other, scan->nearby) {
-        if (*other == scan->npc || (kept > 0 && *other == scan->nearby.items[kept - 1])) continue;
+        if (kept > 0 && *other == scan->nearby.items[kept - 1]) continue;
         struct encounter encounter = scan_encounter(scan, *other);
         if (encounter.is_opponent || in_range(&encounter)) scan->nearby.items[kept++] = *other;
     }
@@ -116,7 +130,7 @@ actor_list *scan_candidates(struct scan *scan)
     scan->nearby.count = 0;
     gather_players(scan);
     gather_opponents(scan);
-    gather(scan, &scan->npc->filing.space->npcs, scan->world->settings.scan_range, TAG_IN_PLAY);
+    gather(scan, scan->world->settings.scan_range, TAG_NPC);
     sift_nearby(scan);
     return &scan->nearby;
 }
@@ -127,6 +141,7 @@ static void begin(struct scan *scan, const struct world *world, const struct act
     scan->npc = npc;
     scan->idle = scan_idle_reason(npc) != REASON_NONE;
     scan->opponents.count = scan->players.count = scan->nearby.count = 0;
+
     scan->chosen = (struct option){0};
 }
 
@@ -156,40 +171,41 @@ static void notice_players(struct scan *scan)
     }
 }
 
-/* Step 5, for an actor that is taken to be perceived unless it is an opponent known not to be. Where there is
- * no such option, the weight is 0. */
-static struct option option_for(const struct scan *scan, struct actor *other,
-                                const struct encounter *encounter, enum action action)
+/* Step 5, for an actor that is taken to be perceived unless it is an opponent known not to be. Returns
+ * whether there is such an option. */
+static inline bool find_option(const struct scan *scan, struct actor *other,
+                               const struct encounter *encounter, enum action action, struct option *option)
 {
-    struct option option = {other, action, .perceived = true, .span = encounter->span};
-    if (encounter->is_opponent) {
-        const struct recollection *recollection = recollection_of(scan, other);
-        option.is_opponent = true;
-        option.perceived = recollection->perceived;
-        option.threat = recollection->opponent->threat;
-        if (!option.perceived && action != ACTION_FIGHT) return option;
-    }
-    option.verdict = action_weight(action, encounter);
-    if (option.verdict.weight != 0 && leash_forbids(encounter, action)) option.verdict.weight = 0;
-    return option;
+    struct verdict verdict = action_weight(action, encounter);
+    if (verdict.weight == 0 || leash_forbids(encounter, action)) return false;
+    *option = (struct option){other, action, verdict, .perceived = true, .span = encounter->span};
+    if (!encounter->is_opponent) return true;
+
+    const struct recollection *recollection = recollection_of(scan, other);
+    option->is_opponent = true;
+    option->perceived = recollection->perceived;
+    option->threat = recollection->opponent->threat;
+    return option->perceived || action == ACTION_FIGHT;
 }
 
 static bool beats_chosen(const struct scan *scan, const struct option *option)
 {
-    if (option->verdict.weight == 0) return false;
     if (scan->world->settings.selection == SELECTION_FIRST) return selection_displaces(option, &scan->chosen);
     return selection_prefers(option, &scan->chosen, scan->npc->mind.target);
 }
 
 /* Step 6, for the actions from `first` to `last`. Perception costs most, so it is tested last, and not at all
  * for an actor that has been tested before. */
-static void offer(struct scan *scan, struct actor *other, enum action first, enum action last, bool tested)
+static inline void offer(struct scan *scan, struct actor *other, enum action first, enum action last,
+                         bool tested)
 {
-    if (other == scan->npc) return;
-    struct encounter encounter = scan_encounter(scan, other);
+    struct encounter encounter;
+    recall(scan, other, &encounter);
+
+#pragma GCC unroll 4
     for (enum action action = first; action <= last; action++) {
-        struct option option = option_for(scan, other, &encounter, action);
-        if (!beats_chosen(scan, &option)) continue;
+        struct option option;
+        if (!find_option(scan, other, &encounter, action, &option) || !beats_chosen(scan, &option)) continue;
         if (!tested && !encounter.is_opponent && !scan_perceives(scan, &encounter)) return;
         tested = true;
         scan->chosen = option;
@@ -198,12 +214,51 @@ static void offer(struct scan *scan, struct actor *other, enum action first, enu
 
 static double look_range(const struct scan *scan)
 {
-    return fmin(scan->world->settings.look_range, scan->world->settings.scan_range);
+    return lesser(scan->world->settings.look_range, scan->world->settings.scan_range);
+}
+
+/* Searches outward from the NPC. `range` is in rule units. */
+static void search_outward(struct scan *scan, double range, uint32_t tags,
+                           void (*visit)(struct tree_search *search, struct tree_spot *spot))
+{
+    struct tree_search search = space_search_around(scan->npc, range / scan->world->settings.scale, tags);
+    search.near_first = true;
+    search.visit = visit;
+    search.context = scan;
+    point_tree_search(&scan->npc->filing.space->index, &search);
+}
+
+/* How far away aggression could still outweigh the option chosen so far, werewolves aside. */
+static double quarry_range(const struct scan *scan)
+{
+    const struct settings *settings = &scan->world->settings;
+    double horizon = fight_horizon(scan->npc, settings, greater(scan->chosen.verdict.weight, FULL_WEIGHT));
+    return lesser(greater(horizon, 0), settings->scan_range);
+}
+
+static void offer_quarry(struct tree_search *search, struct tree_spot *spot)
+{
+    struct scan *scan = search->context;
+    offer(scan, space_actor_at(spot), ACTION_FIGHT, ACTION_FIGHT, false);
+    search->radius = quarry_range(scan) / scan->world->settings.scale;
+}
+
+static void offer_foes(struct scan *scan)
+{
+    scan->nearby.count = 0;
+    uint32_t tags = quarry_tags(scan);
+    if (point_tree_may_have(&scan->npc->filing.space->index, tags)) {
+        search_outward(scan, quarry_range(scan), tags, offer_quarry);
+        gather(scan, scan->world->settings.scan_range, TAG_WEREWOLF);
+    }
+    if (scan->chosen.verdict.weight <= FULL_WEIGHT) gather_provokers(scan);
+    LIST_EACH (foe, scan->nearby) offer(scan, *foe, ACTION_FIGHT, ACTION_FIGHT, false);
 }
 
 static void offer_look(struct tree_search *search, struct tree_spot *spot)
 {
     struct scan *scan = search->context;
+    actor_prefetch_outside(space_actor_at(spot));
     offer(scan, space_actor_at(spot), ACTION_LOOK_AT, ACTION_LOOK_AT, false);
     if (scan->chosen.other) search->radius = scan->chosen.span;
 }
@@ -214,17 +269,7 @@ static void look_around(struct scan *scan)
     struct actor *target = npc->mind.target;
     if (target && target->filing.space == npc->filing.space && actor_in_play(target))
         offer(scan, target, ACTION_LOOK_AT, ACTION_LOOK_AT, false);
-    if (scan->chosen.other) return;
-
-    struct tree_search search = {
-        .centre = npc->position,
-        .radius = look_range(scan) / scan->world->settings.scale,
-        .tags = TAG_IN_PLAY,
-        .near_first = true,
-        .visit = offer_look,
-        .context = scan,
-    };
-    point_tree_search(&npc->filing.space->npcs, &search);
+    if (!scan->chosen.other) search_outward(scan, look_range(scan), TAG_NPC, offer_look);
 }
 
 static void select_best(struct scan *scan)
@@ -236,10 +281,7 @@ static void select_best(struct scan *scan)
     LIST_EACH (sighting, scan->players)
         offer(scan, sighting->player, ACTION_LOOK_AT, ACTION_UPHOLD_LAW, true);
 
-    scan->nearby.count = 0;
-    gather_foes(scan);
-    LIST_EACH (foe, scan->nearby) offer(scan, *foe, ACTION_FIGHT, ACTION_FIGHT, false);
-
+    offer_foes(scan);
     if (!scan->chosen.other) look_around(scan);
 }
 
@@ -247,7 +289,7 @@ static void select_first(struct scan *scan)
 {
     gather_opponents(scan);
     gather_foes(scan);
-    gather(scan, &scan->npc->filing.space->npcs, look_range(scan), TAG_IN_PLAY);
+    gather(scan, look_range(scan), TAG_NPC);
     sift_nearby(scan);
     LIST_EACH (other, scan->nearby) offer(scan, *other, ACTION_LOOK_AT, ACTION_UPHOLD_LAW, false);
 }
@@ -301,8 +343,9 @@ static struct option best_in_sight(const struct scan *scan, struct actor *other,
 {
     struct option best = {0};
     for (enum action action = ACTION_GREET; action <= ACTION_UPHOLD_LAW; action++) {
-        struct option option = option_for(scan, other, encounter, action);
-        if (option.verdict.weight != 0 && selection_prefers(&option, &best, scan->npc->mind.target))
+        struct option option;
+        if (find_option(scan, other, encounter, action, &option) &&
+            selection_prefers(&option, &best, scan->npc->mind.target))
             best = option;
     }
     return best;

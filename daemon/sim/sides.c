@@ -42,7 +42,7 @@ static struct link *followers_of(const struct world *world, const struct actor *
 
 static struct actor *follower_at(struct link *link)
 {
-    return CONTAINER_OF(link, struct actor, filing.following);
+    return CONTAINER_OF(link, struct actor, allegiance.following);
 }
 
 static void count_as(struct actor *actor, uint8_t counted)
@@ -56,7 +56,7 @@ static void count_as(struct actor *actor, uint8_t counted)
     actor->filing.counted = counted;
 
     if (had_player != (side->players_in_play > 0))
-        LINK_EACH (link, side->members) space_retag(CONTAINER_OF(link, struct actor, filing.siding));
+        LINK_EACH (link, side->members) space_retag(CONTAINER_OF(link, struct actor, allegiance.siding));
 }
 
 void sides_recount(struct actor *actor)
@@ -70,7 +70,7 @@ void sides_recount(struct actor *actor)
 static void join(struct actor *actor, struct side *side)
 {
     actor->side = side;
-    link_join(&side->members, &actor->filing.siding);
+    link_join(&side->members, &actor->allegiance.siding);
     side->size++;
     sides_recount(actor);
     space_retag(actor);
@@ -79,19 +79,19 @@ static void join(struct actor *actor, struct side *side)
 static void leave(struct world *world, struct actor *actor)
 {
     struct side *side = actor->side;
-    link_leave(&actor->filing.siding);
+    link_leave(&actor->allegiance.siding);
     count_as(actor, 0);
     if (--side->size == 0 && side->is_party) discard(&world->parties, CONTAINER_OF(side, struct party, side));
-    actor->side = &actor->filing.own_side;
+    actor->side = &actor->allegiance.own_side;
 }
 
 static void leave_retinue(struct world *world, struct actor *actor)
 {
-    struct retinue *retinue = actor->filing.retinue;
+    struct retinue *retinue = actor->allegiance.retinue;
     if (!retinue) return;
-    link_leave(&actor->filing.following);
+    link_leave(&actor->allegiance.following);
     if (!retinue->followers) discard(&world->retinues, retinue);
-    actor->filing.retinue = NULL;
+    actor->allegiance.retinue = NULL;
     actor->follows = NULL;
 }
 
@@ -99,8 +99,8 @@ void sides_relink(struct world *world, struct actor *actor)
 {
     leave_retinue(world, actor);
     if (*actor->leader) {
-        actor->filing.retinue = obtain(&world->retinues, actor->leader, sizeof(struct retinue));
-        link_join(&actor->filing.retinue->followers, &actor->filing.following);
+        actor->allegiance.retinue = obtain(&world->retinues, actor->leader, sizeof(struct retinue));
+        link_join(&actor->allegiance.retinue->followers, &actor->allegiance.following);
         actor->follows = world_find(world, actor->leader);
     }
     agenda_note(&world->agenda.sides, actor, DUTY_SIDE);
@@ -116,7 +116,7 @@ static void point_followers_at(struct world *world, const struct actor *named, s
 
 void sides_add(struct world *world, struct actor *actor)
 {
-    join(actor, &actor->filing.own_side);
+    join(actor, &actor->allegiance.own_side);
     point_followers_at(world, actor, actor);
     if (*actor->leader || *actor->party) sides_relink(world, actor);
 }
@@ -149,7 +149,7 @@ static struct actor *root_of(struct actor *actor)
 
 static struct side *side_of(struct world *world, struct actor *root)
 {
-    if (!*root->party) return &root->filing.own_side;
+    if (!*root->party) return &root->allegiance.own_side;
     struct party *party = obtain(&world->parties, root->party, sizeof *party);
     party->side.is_party = true;
     return &party->side;

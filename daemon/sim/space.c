@@ -12,9 +12,12 @@ static uint32_t tags_of(const struct actor *actor)
 {
     uint32_t tags = TAG_ANYONE | (actor->guard ? TAG_GUARD : 0);
     if (!actor_in_play(actor)) return tags;
-    tags |= TAG_IN_PLAY;
+
     if (actor_in_combat(actor) || actor->attackers.count > 0) tags |= TAG_FIGHTER;
+    if (actor_is_player(actor)) return tags | TAG_PLAYER;
+    tags |= TAG_NPC;
     if (actor->side->players_in_play > 0) tags |= TAG_COMPANION;
+    if (actor->werewolf) tags |= TAG_WEREWOLF;
     if (*actor->faction) tags |= space_faction_tag(actor->faction);
     return tags;
 }
@@ -32,6 +35,7 @@ struct space *space_obtain(struct world *world, const char *id)
     size_t size = strlen(id) + 1;
     space = memory_allocate(sizeof *space + size);
     space->id = memcpy(space->id_bytes, id, size);
+    space->index.leaf_size = world->leaf_size;
     map_insert(&world->spaces, space);
     return space;
 }
@@ -39,8 +43,7 @@ struct space *space_obtain(struct world *world, const char *id)
 void space_destroy(struct space *space)
 {
     if (!space) return;
-    point_tree_free(&space->players);
-    point_tree_free(&space->npcs);
+    point_tree_free(&space->index);
     box_tree_free(&space->boxes);
     free(space);
 }
@@ -52,22 +55,17 @@ void space_retire_if_unused(struct world *world, struct space *space)
     space_destroy(space);
 }
 
-static struct point_tree *tree_of(const struct actor *actor)
-{
-    return actor_is_player(actor) ? &actor->filing.space->players : &actor->filing.space->npcs;
-}
-
 void space_enter(struct world *world, struct actor *actor)
 {
     actor->filing.space = space_obtain(world, actor->space);
     actor->filing.space->population++;
-    point_tree_insert(tree_of(actor), &actor->filing.spot, actor->position, tags_of(actor));
+    point_tree_insert(&actor->filing.space->index, &actor->filing.spot, &actor->position, tags_of(actor));
 }
 
 void space_leave(struct world *world, struct actor *actor)
 {
     struct space *space = actor->filing.space;
-    point_tree_remove(tree_of(actor), &actor->filing.spot);
+    point_tree_remove(&space->index, &actor->filing.spot);
     actor->filing.space = NULL;
     space->population--;
     space_retire_if_unused(world, space);
@@ -75,7 +73,7 @@ void space_leave(struct world *world, struct actor *actor)
 
 void space_track(struct actor *actor)
 {
-    point_tree_move(tree_of(actor), &actor->filing.spot, actor->position);
+    point_tree_move(&actor->filing.space->index, &actor->filing.spot);
 }
 
 void space_retag(struct actor *actor)
@@ -83,26 +81,21 @@ void space_retag(struct actor *actor)
     if (actor->filing.space) point_tree_retag(&actor->filing.spot, tags_of(actor));
 }
 
-struct actor *space_actor_at(struct tree_spot *spot)
-{
-    return CONTAINER_OF(spot, struct actor, filing.spot);
-}
-
 static void collect_one(struct tree_search *search, struct tree_spot *spot)
 {
     actor_list *found = search->context;
+    actor_prefetch_outside(space_actor_at(spot));
     LIST_PUSH(*found, space_actor_at(spot));
 }
 
-void space_collect(const struct point_tree *tree, struct vec3 centre, double radius, uint32_t tags,
-                   actor_list *found)
+void space_collect(const struct space *space, struct tree_search *search, actor_list *found)
 {
-    struct tree_search search = {centre, radius, tags, .visit = collect_one, .context = found};
-    point_tree_search(tree, &search);
+    search->visit = collect_one;
+    search->context = found;
+    point_tree_search(&space->index, search);
 }
 
 void space_collect_all(const struct space *space, uint32_t tags, actor_list *found)
 {
-    space_collect(&space->players, vec3(0, 0, 0), INFINITY, tags, found);
-    space_collect(&space->npcs, vec3(0, 0, 0), INFINITY, tags, found);
+    space_collect(space, &(struct tree_search){.radius = INFINITY, .tags = tags}, found);
 }

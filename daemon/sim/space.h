@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/box_tree.h"
+#include "base/memory.h"
 #include "base/text.h"
 #include "rules/actor.h"
 
@@ -10,7 +11,7 @@ struct world;
 
 struct space {
     const char *id;
-    struct point_tree players, npcs;
+    struct point_tree index;
     uint32_t population;
     struct box_tree boxes;
     struct vec3 wind;
@@ -24,10 +25,14 @@ enum {
     TAG_ANYONE = 1 << 0,
     TAG_GUARD = 1 << 1,
     /* Only actors in play have the rest. */
-    TAG_IN_PLAY = 1 << 2,
-    TAG_FIGHTER = 1 << 3,   /* has opponents, or is one */
-    TAG_COMPANION = 1 << 4, /* is the ally of a player in play */
-    TAG_FIRST_FACTION_BIT = 5,
+    TAG_PLAYER = 1 << 2,
+    TAG_NPC = 1 << 3,
+    TAG_IN_PLAY = TAG_PLAYER | TAG_NPC,
+    TAG_FIGHTER = 1 << 4, /* has opponents, or is one */
+    /* And only NPCs these. */
+    TAG_COMPANION = 1 << 5, /* is the ally of a player in play */
+    TAG_WEREWOLF = 1 << 6,
+    TAG_FIRST_FACTION_BIT = 7,
 };
 
 /* Factions share the remaining bits, so a search for one may also find others. */
@@ -50,10 +55,19 @@ void space_leave(struct world *world, struct actor *actor);
 void space_track(struct actor *actor);
 void space_retag(struct actor *actor);
 
-/* Appends at least the actors in `tree` that have one of `tags` and stand within `radius` game units. */
-void space_collect(const struct point_tree *tree, struct vec3 centre, double radius, uint32_t tags,
-                   actor_list *found);
+/* A search around an actor, which passes over that actor. `radius` is in game units. */
+static inline struct tree_search space_search_around(const struct actor *actor, double radius, uint32_t tags)
+{
+    return (struct tree_search){actor->position, radius, tags, .origin = &actor->filing.spot};
+}
+
+/* Appends the actors that a search of the space visits. */
+void space_collect(const struct space *space, struct tree_search *search, actor_list *found);
+
 /* Appends all actors in the space that have one of `tags`. */
 void space_collect_all(const struct space *space, uint32_t tags, actor_list *found);
 
-struct actor *space_actor_at(struct tree_spot *spot);
+static inline struct actor *space_actor_at(struct tree_spot *spot)
+{
+    return CONTAINER_OF(spot, struct actor, filing.spot);
+}

@@ -108,8 +108,14 @@ static void apply_actor(struct applying *applying, const struct actor_entry *ent
 
 static void apply_moves(struct applying *applying, const struct moves *moves)
 {
+    void *actors[MAP_BATCH];
     for (uint32_t i = 0; i < moves->ids.count; i++) {
-        struct actor *actor = find(applying, moves->ids.items[i]);
+        uint32_t left = moves->ids.count - i;
+        if (i % MAP_BATCH == 0)
+            map_find_many(&applying->world->actors, moves->ids.items + i, left < MAP_BATCH ? left : MAP_BATCH,
+                          offsetof(struct actor, filing.alarm), actors);
+        struct actor *actor =
+            actors[i % MAP_BATCH] ? actors[i % MAP_BATCH] : find(applying, moves->ids.items[i]);
         if (actor && may_write(applying, actor))
             change_move(applying->world, actor, moves->positions[i],
                         moves->facings ? &moves->facings[i] : NULL);

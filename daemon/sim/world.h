@@ -33,6 +33,7 @@ struct world {
     LIST(uint32_t) free_slots;
     struct map actors, spaces, parties, retinues;
     struct names names;
+    uint32_t leaf_size; /* for the index of each space; see point_tree.h */
 
     struct rhythm rhythm;
     struct alarms alarms;

@@ -135,6 +135,7 @@ bool database_open(struct database *database, const char *path, bool sync_full, 
         connect_to(full_path, SQLITE_OPEN_READWRITE, &database->writing, error) &&
         inspect(database->writing, full_path, &version, error) &&
         configure(database->writing, sync_full, error) && migrate(database->writing, version, error) &&
+        connect_to(full_path, SQLITE_OPEN_READWRITE, &database->sweeping, error) &&
         connect_to(full_path, SQLITE_OPEN_READONLY, &database->reading, error))
         return true;
     database_close(database);
@@ -144,6 +145,7 @@ bool database_open(struct database *database, const char *path, bool sync_full, 
 void database_close(struct database *database)
 {
     sqlite3_close(database->reading);
+    sqlite3_close(database->sweeping);
     sqlite3_close(database->writing);
     /* Last, because closing any descriptor of the file drops SQLite's locks on it. */
     if (database->lock >= 0) close(database->lock);

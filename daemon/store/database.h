@@ -6,9 +6,10 @@
 #include <sqlite3.h>
 
 struct database {
-    int lock;         /* a descriptor that keeps other daemons off the file */
-    sqlite3 *writing; /* for the writer thread */
-    sqlite3 *reading; /* for the loop */
+    int lock;          /* a descriptor of the file, which keeps other daemons off it */
+    sqlite3 *writing;  /* for the writer thread */
+    sqlite3 *sweeping; /* see sweeper.h */
+    sqlite3 *reading;  /* for the loop */
 };
 
 /* A file that is in use, is not npcd's, or is from a newer npcd is refused untouched. On failure there is

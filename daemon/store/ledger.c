@@ -6,6 +6,9 @@
 
 enum staleness { ROW_CURRENT, ROW_LACKS_STATE, ROW_LACKS_MORE };
 
+/* Deleting this much of the journal takes about as long as writing a row. */
+#define JOURNAL_BYTES_PER_ROW 4096
+
 /* What SET_ACTOR_STATE writes. */
 #define STATE (FIELD_BIT(ACTOR_POSITION) | FIELD_BIT(ACTOR_FACING) | UNSAVED_MIND | UNSAVED_WRITTEN)
 
@@ -36,9 +39,11 @@ static void add_with(const struct ledger *ledger, enum statement statement, int6
 
 static void save_world_row(struct ledger *ledger, const struct world *world, struct batch *batch)
 {
-    add_with(ledger, world->unsaved.settings ? PUT_WORLD : SET_TIME, world->now_ms, batch);
+    add_with(ledger, world->unsaved.settings ? PUT_WORLD : SET_PROGRESS, world->now_ms, batch);
     batch_integer(batch, world->spare_us);
     batch_integer(batch, world->last_stamp);
+    batch_integer(batch, ledger->last_entry);
+    batch_integer(batch, (int64_t)ledger->saved_seq);
     ledger->saved_ms = world->now_ms;
     ledger->saved_spare_us = world->spare_us;
     if (!world->unsaved.settings) return;
@@ -82,6 +87,10 @@ static void save_actors(struct ledger *ledger, struct world *world, struct batch
     add_with(ledger, ADD_JOURNAL_ENTRY, ++ledger->last_entry, batch);
     size_t entry = batch_open_blob(batch);
     LIST_EACH (slot, world->unsaved.slots) {
+        __builtin_prefetch(&world->slots.items[*slot]);
+        if (*slot < ledger->stale.count) __builtin_prefetch(&ledger->stale.items[*slot]);
+    }
+    LIST_EACH (slot, world->unsaved.slots) {
         struct actor *actor = world->slots.items[*slot];
         if (actor && !actor->filing.unsaved) continue; /* its slot was listed twice */
         journal_write(&batch->commands, *slot, actor, &world->scratch);
@@ -109,8 +118,26 @@ static void save_events(struct ledger *ledger, const struct event_log *log, stru
 bool ledger_has_news(const struct ledger *ledger, const struct world *world)
 {
     const struct unsaved *unsaved = &world->unsaved;
-    return unsaved->settings || unsaved->spaces.count > 0 || unsaved->slots.count > 0 ||
+    return ledger->has_parts || unsaved->settings || unsaved->spaces.count > 0 || unsaved->slots.count > 0 ||
            ledger->saved_seq < world->log.newest;
+}
+
+static void append(struct ledger *ledger, struct world *world, struct batch *batch)
+{
+    if (ledger->may_have_stray_parts) {
+        add_with(ledger, DROP_LATER_JOURNAL, ledger->last_entry, batch);
+        add_with(ledger, DROP_LATER_EVENTS, (int64_t)ledger->saved_seq, batch);
+        ledger->may_have_stray_parts = false;
+    }
+    if (world->unsaved.slots.count > 0) save_actors(ledger, world, batch);
+    save_events(ledger, &world->log, batch);
+}
+
+void ledger_save_part(struct ledger *ledger, struct world *world, struct batch *batch)
+{
+    if (!ledger->has_row) return; /* nothing would ever clear away a part of a world that was never made */
+    append(ledger, world, batch);
+    ledger->has_parts = true;
 }
 
 void ledger_save(struct ledger *ledger, struct world *world, struct batch *batch)
@@ -118,10 +145,11 @@ void ledger_save(struct ledger *ledger, struct world *world, struct batch *batch
     if (!ledger_has_news(ledger, world) && ledger->saved_ms == world->now_ms &&
         ledger->saved_spare_us == world->spare_us)
         return;
-    save_world_row(ledger, world, batch);
+    append(ledger, world, batch);
     LIST_EACH (space, world->unsaved.spaces) save_space(ledger, *space, batch);
-    if (world->unsaved.slots.count > 0) save_actors(ledger, world, batch);
-    save_events(ledger, &world->log, batch);
+    save_world_row(ledger, world, batch);
+    ledger->has_row = true;
+    ledger->has_parts = false;
     world_mark_saved(world);
 }
 
@@ -164,6 +192,8 @@ void ledger_checkpoint(struct ledger *ledger, const struct world *world, uint32_
         ledger->checkpointing = true;
         ledger->next_slot = 0;
         ledger->folded_entry = ledger->last_entry;
+        ledger->folded_entry_bytes =
+            1 + ledger->journal_bytes / (uint64_t)(1 + ledger->last_entry - ledger->trimmed_entry);
         ledger->journal_bytes = 0;
     }
     for (; ledger->next_slot < ledger->stale.count; ledger->next_slot++) {
@@ -178,8 +208,13 @@ void ledger_checkpoint(struct ledger *ledger, const struct world *world, uint32_
         ledger->stale.items[slot] = ROW_CURRENT;
         ledger->stale_count--;
     }
-    add_with(ledger, TRIM_JOURNAL, ledger->folded_entry, batch);
-    ledger->checkpointing = false;
+
+    /* The oldest go first, and what is left of a journal can be replayed as well as the whole. */
+    ledger->trimmed_entry +=
+        1 + (int64_t)((uint64_t)rows * JOURNAL_BYTES_PER_ROW / ledger->folded_entry_bytes);
+    ledger->checkpointing = ledger->trimmed_entry < ledger->folded_entry;
+    if (!ledger->checkpointing) ledger->trimmed_entry = ledger->folded_entry;
+    add_with(ledger, TRIM_JOURNAL, ledger->trimmed_entry, batch);
 }
 
 void ledger_trim_events(struct ledger *ledger, struct world *world, uint64_t oldest, struct batch *batch)

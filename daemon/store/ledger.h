@@ -16,15 +16,17 @@ struct ledger {
 
     int64_t saved_ms, saved_spare_us;
     uint64_t saved_seq;
+    bool has_row, has_parts, may_have_stray_parts;
 
-    int64_t last_entry;
-    uint64_t journal_bytes; /* since the last checkpoint began */
-    LIST(uint8_t) stale;    /* for each slot, how far behind its row is */
+    int64_t trimmed_entry, last_entry; /* the journal has those in between */
+    uint64_t journal_bytes;            /* since the last checkpoint began */
+    LIST(uint8_t) stale;               /* for each slot, how far behind its row is */
     uint32_t stale_count;
 
     bool checkpointing;
     uint32_t next_slot;
-    int64_t folded_entry; /* the last that the checkpoint under way makes needless */
+    uint64_t folded_entry_bytes; /* on average */
+    int64_t folded_entry;        /* the last that the checkpoint under way makes needless */
 };
 
 /* An update that came with a key. The strings are not owned. */
@@ -45,8 +47,13 @@ bool ledger_has_news(const struct ledger *ledger, const struct world *world);
 /* Adds all that is unsaved to the batch, which may be nothing. The world's agenda must be done. */
 void ledger_save(struct ledger *ledger, struct world *world, struct batch *batch);
 
-/* Starts a checkpoint or carries it on by at most `rows` rows; `checkpointing` tells whether there is more to
- * do. The world must have no news. */
+/* Adds the actors and events that are unsaved so far, in the middle of the world's agenda. They count only
+ * once ledger_save() has been committed too. Saving long work in parts keeps each commit short, lets the
+ * writer work alongside, and reads the actors while they are still in the cache. */
+void ledger_save_part(struct ledger *ledger, struct world *world, struct batch *batch);
+
+/* Starts a checkpoint or carries it on by `rows` rows' worth of work; `checkpointing` tells whether there is
+ * more to do. The world must have no news. */
 void ledger_checkpoint(struct ledger *ledger, const struct world *world, uint32_t rows, struct batch *batch);
 
 /* Drops the events before `oldest`, here and in the world. They must have been saved. */

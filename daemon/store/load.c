@@ -44,6 +44,9 @@ static bool take_world(void *context, struct row *row, struct error *error)
     loading->ledger.saved_spare_us = world->spare_us = row_integer(row);
     world->last_stamp = (uint32_t)row_integer(row);
     loader->oldest_event = (uint64_t)row_integer(row);
+    loading->ledger.trimmed_entry = loading->ledger.last_entry = row_integer(row);
+    loading->ledger.saved_seq = (uint64_t)row_integer(row);
+    loading->ledger.has_row = loading->ledger.may_have_stray_parts = true;
     if (world->now_ms < 0 || world->spare_us < 0) return fail_damaged(error, "worlds");
     return columns_read(&world_fields, row, &world->settings, NULL, &loader->arena, error) &&
            columns_read(&setting_fields, row, &world->settings, NULL, &loader->arena, error);
@@ -51,7 +54,9 @@ static bool take_world(void *context, struct row *row, struct error *error)
 
 static bool read_world(struct loader *loader)
 {
-    buffer_add_text(&loader->sql, "SELECT number, epoch, time_ms, spare_us, last_stamp, oldest_event");
+    buffer_add_text(
+        &loader->sql,
+        "SELECT number, epoch, time_ms, spare_us, last_stamp, oldest_event, last_entry, newest_event");
     columns_name(&world_fields, &loader->sql);
     columns_name(&setting_fields, &loader->sql);
     buffer_add_text(&loader->sql, " FROM worlds WHERE owner = ? AND name = ?");
@@ -121,7 +126,8 @@ static bool take_journal_entry(void *context, struct row *row, struct error *err
 {
     struct loader *loader = context;
     struct ledger *ledger = &loader->loading->ledger;
-    ledger->last_entry = row_integer(row);
+    int64_t number = row_integer(row);
+    if (number <= ledger->trimmed_entry) ledger->trimmed_entry = number - 1;
     struct wire_reader entry = row_blob(row);
     ledger->journal_bytes += entry.left;
     while (entry.left > 0) {
@@ -142,8 +148,11 @@ static bool read_actors(struct loader *loader)
     buffer_printf(&loader->sql, " FROM actors WHERE key >= ?1 << %d AND key < (?1 + 1) << %d", SLOT_BITS,
                   SLOT_BITS);
     if (!read_rows(loader, buffer_text(&loader->sql), take_actor) ||
-        !read_rows(loader, "SELECT entry, changes FROM journal WHERE world = ? ORDER BY entry",
-                   take_journal_entry))
+        !read_rows(
+            loader,
+            "SELECT entry, changes FROM journal WHERE world = ?1 AND entry <= (SELECT last_entry FROM worlds "
+            "WHERE number = ?1) ORDER BY entry",
+            take_journal_entry))
         return false;
 
     for (uint32_t slot = 0; slot < world->slots.count; slot++) {
@@ -181,13 +190,15 @@ static bool read_events(struct loader *loader)
 {
     struct event_log *log = &loader->loading->world->log;
     if (!read_rows(loader,
-                   "SELECT last_seq, count, epoch, records FROM events WHERE world = ? ORDER BY last_seq",
+                   "SELECT last_seq, count, epoch, records FROM events WHERE world = ?1 AND last_seq <= "
+                   "(SELECT newest_event FROM worlds WHERE number = ?1) ORDER BY last_seq",
                    take_events))
         return false;
-    if (loader->oldest_event > log->newest + 1) return fail_damaged(loader->error, "events");
+    if (log->newest != loader->loading->ledger.saved_seq || loader->oldest_event > log->newest + 1)
+        return fail_damaged(loader->error, "events");
     event_log_trim(log, loader->oldest_event);
     event_log_enter_epoch(log, loader->loading->epoch);
-    loader->loading->ledger.saved_seq = log->newest;
+
     return true;
 }
 

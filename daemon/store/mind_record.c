@@ -1,9 +1,9 @@
 #include "store/mind_record.h"
 
 /* 0 stands for NEVER. */
-static void put_time_or_never(struct buffer *record, int64_t time_ms)
+static char *store_time_or_never(char *end, int64_t time_ms)
 {
-    wire_put_whole(record, time_ms == NEVER ? 0 : (uint64_t)time_ms + 1);
+    return wire_store_whole(end, time_ms == NEVER ? 0 : (uint64_t)time_ms + 1);
 }
 
 static int64_t get_time(struct wire_reader *record)
@@ -21,9 +21,9 @@ static int64_t get_time_or_never(struct wire_reader *record)
 }
 
 /* 0 stands for nobody. */
-static void put_actor(struct buffer *record, const struct actor *actor)
+static char *store_actor(char *end, const struct actor *actor)
 {
-    wire_put_whole(record, actor ? actor->slot + 1 : 0);
+    return wire_store_whole(end, actor ? actor->slot + 1 : 0);
 }
 
 static struct actor *get_actor(struct wire_reader *record, const struct world *world)
@@ -34,10 +34,9 @@ static struct actor *get_actor(struct wire_reader *record, const struct world *w
     return actor;
 }
 
-static void put_ref(struct buffer *record, struct actor_ref ref)
+static char *store_ref(char *end, struct actor_ref ref)
 {
-    wire_put_whole(record, ref.slot);
-    wire_put_whole(record, ref.stamp);
+    return wire_store_whole(wire_store_whole(end, ref.slot), ref.stamp);
 }
 
 static struct actor_ref get_ref(struct wire_reader *record)
@@ -46,10 +45,11 @@ static struct actor_ref get_ref(struct wire_reader *record)
     return (struct actor_ref){slot, wire_get_below(record, UINT64_MAX)};
 }
 
-static void put_refs(struct buffer *record, const actor_refs *refs)
+static inline char *store_refs(char *end, const actor_refs *refs)
 {
-    wire_put_whole(record, refs->count);
-    LIST_EACH (ref, *refs) put_ref(record, *ref);
+    end = wire_store_whole(end, refs->count);
+    LIST_EACH (ref, *refs) end = store_ref(end, *ref);
+    return end;
 }
 
 static void get_refs(struct wire_reader *record, actor_refs *refs)
@@ -57,36 +57,46 @@ static void get_refs(struct wire_reader *record, actor_refs *refs)
     for (uint32_t left = wire_get_count(record); left > 0; left--) LIST_PUSH(*refs, get_ref(record));
 }
 
+/* No value takes more than a whole can. */
+static size_t room_for(const struct mind *mind)
+{
+    size_t values = 19 + 6 * (size_t)mind->opponents.count + 3 * (size_t)mind->sights.count +
+                    2 * ((size_t)mind->aware_of.count + mind->greeted.count);
+    return values * WIRE_WHOLE_ROOM;
+}
+
 void mind_record_write(struct buffer *record, const struct mind *mind)
 {
-    wire_put_whole(record, mind->action);
-    wire_put_whole(record, mind->reason);
-    put_actor(record, mind->target);
-    wire_put_number(record, mind->weight);
-    wire_put_whole(record, (uint64_t)mind->since_ms);
-    if (mind->action == ACTION_SEARCH) wire_put_vector(record, mind->search_point);
-    wire_put_whole(record, mind->shielding);
-    wire_put_whole(record, mind->stay);
-    wire_put_whole(record, (uint64_t)mind->truce_end_ms);
-    wire_put_whole(record, (uint64_t)mind->ready_ms);
-    wire_put_whole(record, (uint64_t)mind->attack_end_ms);
-    put_time_or_never(record, mind->hit_ms);
-    put_time_or_never(record, mind->sight_deadline_ms);
+    char *end = buffer_reserve(record, room_for(mind));
+    end = wire_store_whole(end, mind->action);
+    end = wire_store_whole(end, mind->reason);
+    end = store_actor(end, mind->target);
+    end = wire_store_number(end, mind->weight);
+    end = wire_store_whole(end, (uint64_t)mind->since_ms);
+    if (mind->action == ACTION_SEARCH) end = wire_store_vector(end, mind->search_point);
+    end = wire_store_whole(end, mind->shielding);
+    end = wire_store_whole(end, mind->stay);
+    end = wire_store_whole(end, (uint64_t)mind->truce_end_ms);
+    end = wire_store_whole(end, (uint64_t)mind->ready_ms);
+    end = wire_store_whole(end, (uint64_t)mind->attack_end_ms);
+    end = store_time_or_never(end, mind->hit_ms);
+    end = store_time_or_never(end, mind->sight_deadline_ms);
 
-    wire_put_whole(record, mind->opponents.count);
+    end = wire_store_whole(end, mind->opponents.count);
     LIST_EACH (opponent, mind->opponents) {
-        put_actor(record, opponent->actor);
-        wire_put_number(record, opponent->threat);
-        wire_put_whole(record, (uint64_t)opponent->seen_ms);
-        wire_put_vector(record, opponent->seen_at);
+        end = store_actor(end, opponent->actor);
+        end = wire_store_number(end, opponent->threat);
+        end = wire_store_whole(end, (uint64_t)opponent->seen_ms);
+        end = wire_store_vector(end, opponent->seen_at);
     }
-    put_refs(record, &mind->aware_of);
-    put_refs(record, &mind->greeted);
-    wire_put_whole(record, mind->sights.count);
+    end = store_refs(end, &mind->aware_of);
+    end = store_refs(end, &mind->greeted);
+    end = wire_store_whole(end, mind->sights.count);
     LIST_EACH (report, mind->sights) {
-        put_ref(record, report->target);
-        wire_put_whole(record, report->clear);
+        end = store_ref(end, report->target);
+        end = wire_store_whole(end, report->clear);
     }
+    buffer_end_at(record, end);
 }
 
 bool mind_record_read(struct wire_reader record, struct mind *mind, const struct world *world)

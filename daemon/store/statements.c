@@ -4,7 +4,8 @@
 #include "store/columns.h"
 
 static const char *const fixed[STATEMENT_COUNT] = {
-    [SET_TIME] = "UPDATE worlds SET time_ms = ?2, spare_us = ?3, last_stamp = ?4 WHERE number = ?1",
+    [SET_PROGRESS] = "UPDATE worlds SET (time_ms, spare_us, last_stamp, last_entry, newest_event) = (?2, ?, "
+                     "?, ?, ?) WHERE number = ?1",
     [SET_OLDEST_EVENT] = "UPDATE worlds SET oldest_event = ?2 WHERE number = ?1",
     [PUT_SPACE] = "REPLACE INTO spaces VALUES (?, ?, ?, ?, ?)",
     [DELETE_SPACE] = "DELETE FROM spaces WHERE world = ? AND id = ?",
@@ -19,6 +20,8 @@ static const char *const fixed[STATEMENT_COUNT] = {
     [TRIM_JOURNAL] = "DELETE FROM journal WHERE world = ? AND entry <= ?",
     [ADD_EVENTS] = "INSERT INTO events VALUES (?, ?, ?, ?, ?)",
     [TRIM_EVENTS] = "DELETE FROM events WHERE world = ? AND last_seq < ?",
+    [DROP_LATER_JOURNAL] = "DELETE FROM journal WHERE world = ? AND entry > ?",
+    [DROP_LATER_EVENTS] = "DELETE FROM events WHERE world = ? AND last_seq > ?",
     [ADD_RECEIPT] = "INSERT INTO receipts VALUES (?, ?, ?, ?, ?, ?)",
     [TRIM_RECEIPTS] = "DELETE FROM receipts WHERE world = ? AND client = ? AND number <= ?",
     [PUT_MEMBER] = "REPLACE INTO members VALUES (?, ?, ?)",
@@ -46,9 +49,8 @@ void statement_sql(enum statement statement, struct buffer *sql)
 {
     switch (statement) {
     case PUT_WORLD:
-        buffer_add_text(
-            sql,
-            "REPLACE INTO worlds (number, time_ms, spare_us, last_stamp, epoch, oldest_event, owner, name");
+        buffer_add_text(sql, "REPLACE INTO worlds (number, time_ms, spare_us, last_stamp, last_entry, "
+                             "newest_event, epoch, oldest_event, owner, name");
         columns_name(&world_fields, sql);
         columns_name(&setting_fields, sql);
         add_values(sql);

@@ -5,7 +5,7 @@
 
 enum statement {
     PUT_WORLD,
-    SET_TIME,
+    SET_PROGRESS,
     SET_OLDEST_EVENT,
     PUT_SPACE,
     DELETE_SPACE,
@@ -18,6 +18,8 @@ enum statement {
     TRIM_JOURNAL,
     ADD_EVENTS,
     TRIM_EVENTS,
+    DROP_LATER_JOURNAL,
+    DROP_LATER_EVENTS,
     ADD_RECEIPT,
     TRIM_RECEIPTS,
     PUT_MEMBER,

@@ -28,7 +28,7 @@ struct store *store_open(const struct store_options *options, struct error *erro
     struct sql_query last_number = {.sql = "SELECT max(number) FROM worlds", note_last_number, store};
     if (database_open(&store->database, options->path, options->sync_full, error) &&
         query_run(store->database.reading, &last_number, error))
-        store->writer = writer_start(store->database.writing, options->notify, options->context, error);
+        store->writer = writer_start(&store->database, options->notify, options->context, error);
     if (store->writer) return store;
     store_close(store);
     return NULL;

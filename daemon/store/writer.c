@@ -1,10 +1,9 @@
 #include "store/writer.h"
 
 #include "base/memory.h"
-#include "store/database.h"
+#include "store/sweeper.h"
+#include "store/worker.h"
 
-#include <pthread.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -16,12 +15,10 @@ struct writer {
     void (*notify)(void *context);
     void *context;
 
-    pthread_t thread;
-    bool started;
-    pthread_mutex_t mutex; /* guards the rest */
-    pthread_cond_t has_work, is_idle;
+    struct sweeper *sweeper;
+    struct worker worker; /* its mutex guards the rest */
     struct queue submitted, finished;
-    bool busy, stopping;
+    bool busy;
 };
 
 static struct batch *batch_at(struct queue_link *link)
@@ -72,27 +69,28 @@ static void finish(struct writer *writer, struct queue batches)
 static void *work(void *context)
 {
     struct writer *writer = context;
-    pthread_mutex_lock(&writer->mutex);
-    while (writer->submitted.first || !writer->stopping) {
+    pthread_mutex_lock(&writer->worker.mutex);
+    while (writer->submitted.first || !writer->worker.stopping) {
         if (!writer->submitted.first) {
-            pthread_cond_wait(&writer->has_work, &writer->mutex);
+            pthread_cond_wait(&writer->worker.has_work, &writer->worker.mutex);
             continue;
         }
         struct queue batches = queue_take(&writer->submitted);
         writer->busy = true;
-        pthread_mutex_unlock(&writer->mutex);
+        pthread_mutex_unlock(&writer->worker.mutex);
 
         finish(writer, batches);
 
-        pthread_mutex_lock(&writer->mutex);
+        pthread_mutex_lock(&writer->worker.mutex);
         for (struct queue_link *link; (link = queue_pop(&batches));) queue_push(&writer->finished, link);
         writer->busy = false;
-        pthread_cond_signal(&writer->is_idle);
-        pthread_mutex_unlock(&writer->mutex);
+        pthread_cond_signal(&writer->worker.is_idle);
+        pthread_mutex_unlock(&writer->worker.mutex);
         if (writer->notify) writer->notify(writer->context);
-        pthread_mutex_lock(&writer->mutex);
+        sweeper_review(writer->sweeper);
+        pthread_mutex_lock(&writer->worker.mutex);
     }
-    pthread_mutex_unlock(&writer->mutex);
+    pthread_mutex_unlock(&writer->worker.mutex);
     return NULL;
 }
 
@@ -117,31 +115,15 @@ static bool prepare_all(struct writer *writer, struct error *error)
     return prepared;
 }
 
-static bool start_thread(struct writer *writer, struct error *error)
-{
-    /* Signals are the loop's business. */
-    sigset_t all;
-    sigset_t before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
-    int result = pthread_create(&writer->thread, NULL, work, writer);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    writer->started = result == 0;
-    return writer->started ||
-           fail(error, ERROR_STORAGE_UNAVAILABLE, "can't start a thread: %s", strerror(result));
-}
-
-struct writer *writer_start(sqlite3 *connection, void (*notify)(void *context), void *context,
+struct writer *writer_start(const struct database *database, void (*notify)(void *context), void *context,
                             struct error *error)
 {
     struct writer *writer = memory_allocate(sizeof *writer);
-    writer->connection = connection;
+    writer->connection = database->writing;
     writer->notify = notify;
     writer->context = context;
-    pthread_mutex_init(&writer->mutex, NULL);
-    pthread_cond_init(&writer->has_work, NULL);
-    pthread_cond_init(&writer->is_idle, NULL);
-    if (prepare_all(writer, error) && start_thread(writer, error)) return writer;
+    if (prepare_all(writer, error)) writer->sweeper = sweeper_start(database, error);
+    if (writer->sweeper && worker_start(&writer->worker, work, writer, error)) return writer;
     writer_stop(writer);
     return NULL;
 }
@@ -149,36 +131,28 @@ struct writer *writer_start(sqlite3 *connection, void (*notify)(void *context), 
 void writer_stop(struct writer *writer)
 {
     if (!writer) return;
-    if (writer->started) {
-        pthread_mutex_lock(&writer->mutex);
-        writer->stopping = true;
-        pthread_cond_signal(&writer->has_work);
-        pthread_mutex_unlock(&writer->mutex);
-        pthread_join(writer->thread, NULL);
-    }
+    worker_stop(&writer->worker);
+    sweeper_stop(writer->sweeper);
     for (int i = 0; i < STATEMENT_COUNT; i++) sqlite3_finalize(writer->statements[i]);
     sqlite3_finalize(writer->begin);
     sqlite3_finalize(writer->commit);
-    pthread_cond_destroy(&writer->is_idle);
-    pthread_cond_destroy(&writer->has_work);
-    pthread_mutex_destroy(&writer->mutex);
     free(writer);
 }
 
 void writer_submit(struct writer *writer, struct batch *batch)
 {
-    pthread_mutex_lock(&writer->mutex);
+    pthread_mutex_lock(&writer->worker.mutex);
     queue_push(&writer->submitted, &batch->link);
-    pthread_mutex_unlock(&writer->mutex);
-    pthread_cond_signal(&writer->has_work);
+    pthread_mutex_unlock(&writer->worker.mutex);
+    pthread_cond_signal(&writer->worker.has_work);
 }
 
 struct queue writer_collect(struct writer *writer, bool wait)
 {
-    pthread_mutex_lock(&writer->mutex);
+    pthread_mutex_lock(&writer->worker.mutex);
     while (wait && (writer->busy || writer->submitted.first))
-        pthread_cond_wait(&writer->is_idle, &writer->mutex);
+        pthread_cond_wait(&writer->worker.is_idle, &writer->worker.mutex);
     struct queue finished = queue_take(&writer->finished);
-    pthread_mutex_unlock(&writer->mutex);
+    pthread_mutex_unlock(&writer->worker.mutex);
     return finished;
 }

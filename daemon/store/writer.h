@@ -5,14 +5,13 @@
 
 #include "base/error.h"
 #include "store/batch.h"
-
-#include <sqlite3.h>
+#include "store/database.h"
 
 struct writer;
 
-/* The thread has the connection to itself until writer_stop(). It calls `notify` when it has finished some
- * batches. Returns NULL on failure. */
-struct writer *writer_start(sqlite3 *connection, void (*notify)(void *context), void *context,
+/* The loop is left only the connection for reading until writer_stop(). It calls `notify` when it has
+ * finished some batches. Returns NULL on failure. */
+struct writer *writer_start(const struct database *database, void (*notify)(void *context), void *context,
                             struct error *error);
 
 /* Finishes what has been submitted first. Takes NULL. */

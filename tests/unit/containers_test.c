@@ -43,25 +43,26 @@ static void close_in(struct tree_search *search, struct tree_spot *spot)
 }
 
 static void check_search(const struct point_tree *tree, struct point *points, struct random *random,
-                         struct vec3 centre)
+                         struct vec3 centre, const struct tree_spot *origin)
 {
     /* The radius is exactly some point's distance, which puts that point on the edge. */
     double radius = vec3_span(centre, points[random_below(random, POINTS)].position);
     uint32_t tags = 1 + random_below(random, 7);
-    point_tree_search(
-        tree, &(struct tree_search){centre, radius, tags, random_chance(random, 50), count_visit, NULL});
+    struct tree_search search = {centre,      radius,          tags, random_chance(random, 50),
+                                 count_visit, .origin = origin};
+    point_tree_search(tree, &search);
 
     double nearest = INFINITY;
     for (struct point *point = points; point < points + POINTS; point++) {
         double span = vec3_span(centre, point->position);
-        bool wanted = point->filed && (point->tags & tags);
+        bool wanted = point->filed && (point->tags & tags) && &point->spot != origin;
         if (wanted) nearest = fmin(nearest, span);
         if (wanted && span <= radius)
             REQUIRE(point->visits == 1, "%u visits to a point within the radius", point->visits);
         if (!wanted || span > radius * 1.000001 + 1e-6) REQUIRE(point->visits == 0, "a needless visit");
         point->visits = 0;
     }
-    struct tree_search shrinking = {centre, INFINITY, tags, true, close_in, NULL};
+    struct tree_search shrinking = {centre, INFINITY, tags, true, close_in, .origin = origin};
     point_tree_search(tree, &shrinking);
     REQUIRE(shrinking.radius == nearest, "the nearest is at %g, not %g", nearest, shrinking.radius);
 }
@@ -74,10 +75,10 @@ static void change_point(struct point_tree *tree, struct point *point, struct ra
     } else if (!point->filed) {
         point->position = position;
         point->tags = random_below(random, 8);
-        point_tree_insert(tree, &point->spot, position, point->tags);
+        point_tree_insert(tree, &point->spot, &point->position, point->tags);
     } else if (random_chance(random, 70)) {
         point->position = position;
-        point_tree_move(tree, &point->spot, position);
+        point_tree_move(tree, &point->spot);
     } else {
         point->tags = random_below(random, 8);
         point_tree_retag(&point->spot, point->tags);
@@ -85,22 +86,32 @@ static void change_point(struct point_tree *tree, struct point *point, struct ra
     point->filed = stays;
 }
 
-START_TEST(point_tree_finds_what_brute_force_finds)
+static void check_point_tree(uint32_t leaf_size)
 {
     struct random random = {1};
     ROW_EACH (cloud, clouds) {
         struct point points[POINTS] = {0};
-        struct point_tree tree = {0};
+        struct point_tree tree = {.leaf_size = leaf_size};
         for (int turn = 0; turn < 12000; turn++) {
             /* Filling and draining by turns splits and merges leaves. */
             bool stays = random_chance(&random, turn / 2400 % 2 ? 2 : 95);
             struct vec3 position =
                 somewhere(&random, random_chance(&random, 95) ? cloud : &RANDOM_PICK(&random, clouds));
             change_point(&tree, &points[random_below(&random, POINTS)], &random, position, stays);
-            if (turn % 40 == 0) check_search(&tree, points, &random, somewhere(&random, cloud));
+            if (turn % 40 == 0) check_search(&tree, points, &random, somewhere(&random, cloud), NULL);
+            const struct point *origin = &points[random_below(&random, POINTS)];
+            if (turn % 40 == 0 && origin->filed)
+                check_search(&tree, points, &random, origin->position, &origin->spot);
         }
         point_tree_free(&tree);
     }
+}
+
+START_TEST(point_tree_finds_what_brute_force_finds)
+{
+    check_point_tree(4);
+    check_point_tree(32);
+    check_point_tree(MAX_LEAF_SIZE);
 }
 
 START_TEST(touching_a_box_counts)

@@ -25,9 +25,11 @@ static void count_events(struct tally *tally, const struct event_log *log)
 
 static void compare_world(unsigned seed, struct tally *tally)
 {
+    static const uint32_t leaf_sizes[] = {2, 8, 24, MAX_LEAF_SIZE};
     struct generator generator = generator_start(seed);
     struct random budgets = {seed};
     struct world *world = stage_create();
+    world->leaf_size = RANDOM_PICK(&budgets, leaf_sizes);
     struct model model;
     model_init(&model);
     struct buffer actual = {0};

@@ -8,7 +8,7 @@
 #include <stdio.h>
 
 struct tally {
-    unsigned reloads, reopenings, checkpoints, abandoned_checkpoints, trims;
+    unsigned reloads, reopenings, checkpoints, abandoned_checkpoints, trims, parts, abandoned_steps;
 };
 
 /* All worlds share one database, so that rows which leak from one into another would show. */
@@ -31,6 +31,26 @@ static void open_store(struct trial *trial)
     REQUIRE(trial->store, "%s", error.detail);
 }
 
+static void commit(struct trial *trial, struct batch *batch)
+{
+    store_submit(trial->store, batch);
+    REQUIRE(store_collect(trial->store, true) == batch, "the batch did not come back");
+    REQUIRE(!batch->failure, "%s: %s", trial->name, batch->failure);
+    buffer_free(&batch->commands);
+}
+
+/* Works through the agenda, committing parts of it on the way. */
+static void work_in_parts(struct trial *trial)
+{
+    while (!agenda_work(trial->stored, 1 + random_below(&trial->random, 8))) {
+        if (!random_chance(&trial->random, 3)) continue;
+        struct batch batch = {0};
+        ledger_save_part(&trial->ledger, trial->stored, &batch);
+        trial->tally.parts += batch.commands.length > 0;
+        commit(trial, &batch);
+    }
+}
+
 static void save(struct trial *trial, unsigned checkpoint_percent)
 {
     struct ledger *ledger = &trial->ledger;
@@ -50,17 +70,14 @@ static void save(struct trial *trial, unsigned checkpoint_percent)
         event_log_trim(&trial->original->log, oldest);
         trial->tally.trims++;
     }
-    store_submit(trial->store, &batch);
-    REQUIRE(store_collect(trial->store, true) == &batch, "the batch did not come back");
-    REQUIRE(!batch.failure, "%s: %s", trial->name, batch.failure);
-    buffer_free(&batch.commands);
+    commit(trial, &batch);
 }
 
 static void reload(struct trial *trial)
 {
     const struct event_log *log = &trial->stored->log;
     struct cursor first = event_log_cursor(log, log->oldest - 1);
-    struct cursor last = event_log_cursor(log, log->newest);
+    struct cursor last = event_log_cursor(log, trial->original->log.newest);
     trial->tally.reloads++;
     trial->tally.abandoned_checkpoints += trial->ledger.checkpointing;
     world_destroy(trial->stored);
@@ -102,6 +119,16 @@ static void compare(struct trial *trial, const struct generator *generator, uint
         describe_require_same_fields(&actor_fields, stage_actor(stored, actor->id), actor, actor->id);
 }
 
+/* As in a crash before an update's last commit: whatever parts of it were committed must leave no trace. */
+static void abandon(struct trial *trial, const struct generator *generator, const struct update *update)
+{
+    stage_apply(trial->stored, update);
+    work_in_parts(trial);
+    trial->tally.abandoned_steps += trial->ledger.has_parts;
+    reload(trial);
+    compare(trial, generator, 0);
+}
+
 static void try_world(struct trial *trial, unsigned seed)
 {
     static const unsigned checkpoint_percents[] = {0, 10, 40, 100};
@@ -116,11 +143,12 @@ static void try_world(struct trial *trial, unsigned seed)
         uint64_t seq = trial->original->log.newest;
         struct script script;
         generator_next(&generator, trial->original, &script);
-        struct world *both[] = {trial->original, trial->stored};
-        ROW_EACH (world, both) {
-            stage_apply(*world, &script.update);
-            stage_finish(*world, &trial->random);
-        }
+        if (trial->ledger.has_row && random_chance(&trial->random, 10))
+            abandon(trial, &generator, &script.update);
+        stage_apply(trial->original, &script.update);
+        stage_finish(trial->original, &trial->random);
+        stage_apply(trial->stored, &script.update);
+        work_in_parts(trial);
         script_free(&script);
         compare(trial, &generator, seq);
         save(trial, checkpoint_percent);
@@ -151,6 +179,8 @@ START_TEST(reloaded_worlds_go_on_like_their_originals)
     ck_assert_uint_gt(trial.tally.checkpoints, 0);
     ck_assert_uint_gt(trial.tally.abandoned_checkpoints, 0);
     ck_assert_uint_gt(trial.tally.trims, 0);
+    ck_assert_uint_gt(trial.tally.parts, 0);
+    ck_assert_uint_gt(trial.tally.abandoned_steps, 0);
 }
 
 static int remove_file(const char *path, const struct stat *status, int type, struct FTW *walk)

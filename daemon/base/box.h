@@ -1,0 +1,56 @@
+/* Axis-aligned boxes. */
+#pragma once
+
+#include "base/vec3.h"
+
+struct box {
+    struct vec3 min, max;
+};
+
+/* Unlike fmin() and fmax(), these make no promise about NaNs, and so are one instruction each. */
+static inline double lesser(double a, double b)
+{
+    return a < b ? a : b;
+}
+
+static inline double greater(double a, double b)
+{
+    return a > b ? a : b;
+}
+
+/* A box that holds nothing, and is infinitely far from everything. */
+static inline struct box box_empty(void)
+{
+    return (struct box){vec3(INFINITY, INFINITY, INFINITY), vec3(-INFINITY, -INFINITY, -INFINITY)};
+}
+
+static inline void box_enclose(struct box *box, struct vec3 min, struct vec3 max)
+{
+    for (int axis = 0; axis < AXIS_COUNT; axis++) {
+        box->min.along[axis] = lesser(box->min.along[axis], min.along[axis]);
+        box->max.along[axis] = greater(box->max.along[axis], max.along[axis]);
+    }
+}
+
+static inline bool box_holds(const struct box *box, struct vec3 point)
+{
+    return point.x >= box->min.x && point.x <= box->max.x && point.y >= box->min.y && point.y <= box->max.y &&
+           point.z >= box->min.z && point.z <= box->max.z;
+}
+
+static inline double box_square_gap(const struct box *a, const struct box *b)
+{
+    double square = 0;
+    for (int axis = 0; axis < AXIS_COUNT; axis++) {
+        /* Of the two boxes' ends, the pair that face each other; where they overlap, one point twice. */
+        double high = greater(a->min.along[axis], b->min.along[axis]);
+        double low = lesser(lesser(a->max.along[axis], b->max.along[axis]), high);
+        square += (high - low) * (high - low);
+    }
+    return square;
+}
+
+static inline double box_square_distance(const struct box *box, struct vec3 point)
+{
+    return box_square_gap(box, &(struct box){point, point});
+}

@@ -1,0 +1,228 @@
+#include "base/point_tree_node.h"
+
+#include "base/memory.h"
+
+#include <float.h>
+
+enum { RUN_GROUPS = MAX_LEAF_SIZE / GROUP_POINTS };
+
+static double square_of_reach(const struct tree_search *search)
+{
+    return search->radius * search->radius * (1 + 1e-9) + 1e-300;
+}
+
+/* A search's view of one leaf. */
+struct sieve {
+    const struct tree_node *leaf;
+    struct tree_search *search;
+    lanes centre[AXIS_COUNT];
+    double error;    /* the most by which a span in floats can be out */
+    float reach;     /* no point within the radius has a greater square */
+    uint32_t origin; /* the index of the search's origin, if it is in this leaf */
+};
+
+static void set_reach(struct sieve *sieve)
+{
+    double reach = sieve->search->radius + sieve->error;
+    sieve->reach = reach < 1e18 ? (float)(reach * reach + 1e-30) : FLT_MAX;
+}
+
+static inline lanes squares_of(const struct sieve *sieve, uint32_t block)
+{
+    const struct point_block *points = &sieve->leaf->points[block];
+    lanes x = points->along[AXIS_X] - sieve->centre[AXIS_X];
+    lanes y = points->along[AXIS_Y] - sieve->centre[AXIS_Y];
+    lanes z = points->along[AXIS_Z] - sieve->centre[AXIS_Z];
+    return x * x + y * y + z * z;
+}
+
+static void visit(struct sieve *sieve, uint32_t index, float square)
+{
+    if (square > sieve->reach || index == sieve->origin) return;
+    struct tree_search *search = sieve->search;
+    struct tree_spot *spot = sieve->leaf->spots[index];
+
+    /* Only near the edge is the exact position worth fetching. */
+    double surely = search->radius - sieve->error;
+    if (surely <= 0 || square >= surely * surely) {
+        struct vec3 offset = vec3_minus(*spot->position, search->centre);
+        if (vec3_dot(offset, offset) > square_of_reach(search)) return;
+    }
+    search->visit(search, spot);
+    set_reach(sieve);
+}
+
+static unsigned tagged_lanes(const struct sieve *sieve, uint32_t block)
+{
+    return true_lanes((sieve->leaf->point_tags[block] & (int32_t)sieve->search->tags) == 0) ^ 0xF;
+}
+
+/* Tags are tested first, since most such searches are for rare ones. */
+static void sift_in_any_order(struct sieve *sieve, uint32_t groups)
+{
+    const lane_bits *tags = sieve->leaf->point_tags;
+    int32_t wanted = (int32_t)sieve->search->tags;
+    for (uint32_t group = 0; group < groups; group++, tags += GROUP_BLOCKS) {
+        if (true_lanes(((tags[0] | tags[1] | tags[2] | tags[3]) & wanted) == 0) == 0xF) continue;
+        for (uint32_t block = group * GROUP_BLOCKS; block < (group + 1) * GROUP_BLOCKS; block++) {
+            unsigned found = tagged_lanes(sieve, block);
+            if (!found) continue;
+            lanes squares = squares_of(sieve, block);
+            for (; found; found &= found - 1) {
+                uint32_t lane = (uint32_t)__builtin_ctz(found);
+                visit(sieve, block * LANES + lane, squares[lane]);
+            }
+        }
+    }
+}
+
+/* The squares of the spans to a run of points, each infinite once it has been visited. */
+struct run {
+    uint32_t first_block, groups;
+    lanes squares[RUN_GROUPS][GROUP_BLOCKS];
+    lanes least[RUN_GROUPS];
+};
+
+static inline lanes least_in(const lanes squares[GROUP_BLOCKS])
+{
+    return lesser_lanes(lesser_lanes(squares[0], squares[1]), lesser_lanes(squares[2], squares[3]));
+}
+
+/* Returns the least square. */
+static float measure_run(const struct sieve *sieve, struct run *run)
+{
+    lanes least = all_lanes(INFINITY);
+    for (uint32_t group = 0, block = run->first_block; group < run->groups; group++, block += GROUP_BLOCKS) {
+        lanes *squares = run->squares[group];
+        squares[0] = squares_of(sieve, block);
+        squares[1] = squares_of(sieve, block + 1);
+        squares[2] = squares_of(sieve, block + 2);
+        squares[3] = squares_of(sieve, block + 3);
+        run->least[group] = least_in(squares);
+    }
+    uint32_t origin = sieve->origin - run->first_block * LANES;
+    if (origin < run->groups * GROUP_POINTS) {
+        lanes *squares = run->squares[origin / GROUP_POINTS];
+        squares[origin / LANES % GROUP_BLOCKS][origin % LANES] = INFINITY;
+        run->least[origin / GROUP_POINTS] = least_in(squares);
+    }
+    for (uint32_t group = 0; group < run->groups; group++) least = lesser_lanes(least, run->least[group]);
+    least = lesser_lanes(least, (lanes){least[2], least[3], least[0], least[1]});
+    return least[0] < least[1] ? least[0] : least[1];
+}
+
+static void visit_run(struct sieve *sieve, struct run *run, float most)
+{
+    unsigned groups = 0;
+    for (uint32_t group = 0; group < run->groups; group++)
+        groups |= (unsigned)(true_lanes(run->least[group] <= most) != 0) << group;
+
+    for (; groups; groups &= groups - 1) {
+        uint32_t group = (uint32_t)__builtin_ctz(groups);
+        lanes *squares = run->squares[group];
+        unsigned found = true_lanes(squares[0] <= most) | true_lanes(squares[1] <= most) << LANES |
+                         true_lanes(squares[2] <= most) << 2 * LANES |
+                         true_lanes(squares[3] <= most) << 3 * LANES;
+        for (; found; found &= found - 1) {
+            uint32_t point = (uint32_t)__builtin_ctz(found);
+            uint32_t block = run->first_block + group * GROUP_BLOCKS + point / LANES;
+            if (tagged_lanes(sieve, block) >> point % LANES & 1)
+                visit(sieve, block * LANES + point % LANES, squares[point / LANES][point % LANES]);
+            squares[point / LANES][point % LANES] = INFINITY;
+        }
+    }
+}
+
+/* Visits the nearest of each run, then whichever are still within the radius. */
+static void sift_nearest_first(struct sieve *sieve, uint32_t groups)
+{
+    struct run run;
+    for (uint32_t first = 0; first < groups; first += RUN_GROUPS) {
+        run.first_block = first * GROUP_BLOCKS;
+        run.groups = groups - first < RUN_GROUPS ? groups - first : RUN_GROUPS;
+        float least = measure_run(sieve, &run);
+        if (least > sieve->reach) continue;
+        visit_run(sieve, &run, least);
+        visit_run(sieve, &run, sieve->reach);
+    }
+}
+
+static void search_leaf(const struct tree_node *leaf, struct tree_search *search)
+{
+    const struct tree_spot *origin = search->origin;
+    struct vec3 centre = vec3_minus(search->centre, leaf->origin);
+    struct vec3 size = vec3_minus(leaf->bounds.max, leaf->bounds.min); /* the leaf's origin is within them */
+    struct sieve sieve = {
+        .leaf = leaf,
+        .search = search,
+        .centre = {all_lanes(centre.x), all_lanes(centre.y), all_lanes(centre.z)},
+        .error = (size.x + size.y + size.z + fabs(centre.x) + fabs(centre.y) + fabs(centre.z)) * FLOAT_ERROR,
+        .origin = origin && origin->leaf == leaf ? origin->index : UINT32_MAX,
+    };
+    set_reach(&sieve);
+    uint32_t groups = (leaf->count + GROUP_POINTS - 1) / GROUP_POINTS;
+    if (search->near_first)
+        sift_nearest_first(&sieve, groups);
+    else
+        sift_in_any_order(&sieve, groups);
+}
+
+static void search_under(const struct tree_node *node, struct tree_search *search)
+{
+    if (!(node->tags & search->tags) ||
+        box_square_distance(&node->bounds, search->centre) > square_of_reach(search))
+        return;
+    if (node_is_leaf(node)) {
+        search_leaf(node, search);
+        return;
+    }
+    int near = node_side_of(node, search->centre);
+    search_under(node->child[near], search);
+    search_under(node->child[!near], search);
+}
+
+/* Whether a search from anywhere in the leaf is sure to find nothing outside it. In a world of settlements
+ * far apart that is the rule, and remembering it spares each search the climb to the root. */
+static bool is_remote(const struct point_tree *tree, struct tree_node *leaf, const struct tree_search *search)
+{
+    if (leaf->surveyed_at == tree->growths && search->radius <= leaf->surveyed_radius) return leaf->is_remote;
+    leaf->surveyed_at = tree->growths;
+    leaf->surveyed_radius = search->radius;
+    leaf->is_remote = true;
+    for (const struct tree_node *node = leaf; node->parent && leaf->is_remote; node = node->parent)
+        leaf->is_remote =
+            box_square_gap(&node_sibling(node)->bounds, &leaf->bounds) > square_of_reach(search);
+    return leaf->is_remote;
+}
+
+bool point_tree_may_have(const struct point_tree *tree, uint32_t tags)
+{
+    return tree->root && (tree->root->tags & tags);
+}
+
+void point_tree_search(const struct point_tree *tree, struct tree_search *search)
+{
+    if (!point_tree_may_have(tree, search->tags)) return;
+    if (!search->origin) {
+        search_under(tree->root, search);
+        return;
+    }
+    struct tree_node *node = search->origin->leaf;
+    if (node->tags & search->tags) search_leaf(node, search);
+    if (is_remote(tree, node, search)) return;
+    for (; node->parent; node = node->parent) search_under(node_sibling(node), search);
+}
+
+void point_tree_prefetch_leaf(const struct tree_spot *spot)
+{
+    if (spot->leaf) memory_prefetch(spot->leaf, sizeof *spot->leaf);
+}
+
+void point_tree_prefetch_points(const struct tree_spot *spot)
+{
+    const struct tree_node *leaf = spot->leaf;
+    if (!leaf || leaf->count > MAX_LEAF_SIZE) return;
+    memory_prefetch(leaf->point_tags, MAX_LEAF_SIZE * sizeof(int32_t));
+    memory_prefetch(leaf->points, leaf->count / LANES * sizeof *leaf->points + 1);
+    __builtin_prefetch(leaf->spots);
+}

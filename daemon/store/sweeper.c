@@ -1,0 +1,101 @@
+#include "store/sweeper.h"
+
+#include "base/memory.h"
+#include "store/worker.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+/* In pages of 4 KiB. The log starts again from its beginning only when all of it has been copied, which under
+ * steady writing never happens by itself. So once it is long, the writer stops to copy the little that the
+ * thread has left; and if it gets far longer, the writer waits for the thread. */
+#define SWEEP_PAGES 1000
+#define RESTART_PAGES 12000
+#define MAX_PAGES 48000
+
+struct sweeper {
+    const struct database *database;
+    int pages, pages_swept; /* the writer's alone */
+    struct worker worker;   /* its mutex guards `has_work` */
+    bool has_work;
+};
+
+/* A failure is left for a commit to run into. */
+static void sweep(sqlite3 *connection)
+{
+    sqlite3_wal_checkpoint_v2(connection, NULL, SQLITE_CHECKPOINT_PASSIVE, NULL, NULL);
+}
+
+static void *work(void *context)
+{
+    struct sweeper *sweeper = context;
+    struct worker *worker = &sweeper->worker;
+    /* A connection opens the log when it first reads. */
+    sqlite3_exec(sweeper->database->sweeping, "PRAGMA user_version", NULL, NULL, NULL);
+
+    pthread_mutex_lock(&worker->mutex);
+    while (!worker->stopping) {
+        if (!sweeper->has_work) {
+            pthread_cond_wait(&worker->has_work, &worker->mutex);
+            continue;
+        }
+        pthread_mutex_unlock(&worker->mutex);
+        sweep(sweeper->database->sweeping);
+        /* SQLite would leave all the syncing of the file to the last pass, which is the writer's. */
+        fdatasync(sweeper->database->lock);
+        pthread_mutex_lock(&worker->mutex);
+        sweeper->has_work = false;
+        pthread_cond_signal(&worker->is_idle);
+    }
+    pthread_mutex_unlock(&worker->mutex);
+    return NULL;
+}
+
+static int note_commit(void *context, sqlite3 *connection, const char *schema, int pages)
+{
+    (void)connection;
+    (void)schema;
+    struct sweeper *sweeper = context;
+    if (pages < sweeper->pages) sweeper->pages_swept = 0;
+    sweeper->pages = pages;
+    return SQLITE_OK;
+}
+
+struct sweeper *sweeper_start(const struct database *database, struct error *error)
+{
+    struct sweeper *sweeper = memory_allocate(sizeof *sweeper);
+    sweeper->database = database;
+    if (!worker_start(&sweeper->worker, work, sweeper, error)) {
+        free(sweeper);
+        return NULL;
+    }
+    sqlite3_wal_hook(database->writing, note_commit, sweeper);
+    return sweeper;
+}
+
+void sweeper_stop(struct sweeper *sweeper)
+{
+    if (!sweeper) return;
+    sqlite3_wal_hook(sweeper->database->writing, NULL, NULL);
+    worker_stop(&sweeper->worker);
+    free(sweeper);
+}
+
+void sweeper_review(struct sweeper *sweeper)
+{
+    if (sweeper->pages - sweeper->pages_swept < SWEEP_PAGES) return;
+    struct worker *worker = &sweeper->worker;
+    pthread_mutex_lock(&worker->mutex);
+    while (sweeper->has_work && sweeper->pages >= MAX_PAGES)
+        pthread_cond_wait(&worker->is_idle, &worker->mutex);
+    bool is_free = !sweeper->has_work;
+    bool restarts = is_free && sweeper->pages >= RESTART_PAGES;
+    if (is_free && !restarts) {
+        sweeper->has_work = true;
+        pthread_cond_signal(&worker->has_work);
+    }
+    pthread_mutex_unlock(&worker->mutex);
+
+    if (is_free) sweeper->pages_swept = sweeper->pages;
+    if (restarts) sweep(sweeper->database->writing);
+}

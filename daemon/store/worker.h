@@ -1,0 +1,19 @@
+/* A background thread, with what it takes to hand it work and to wait for it. */
+#pragma once
+
+#include "base/error.h"
+
+#include <pthread.h>
+
+struct worker {
+    pthread_t thread;
+    pthread_mutex_t mutex;
+    pthread_cond_t has_work, is_idle;
+    bool started, stopping;
+};
+
+/* `work` is to return once it finds `stopping` set. */
+bool worker_start(struct worker *worker, void *(*work)(void *context), void *context, struct error *error);
+
+/* Waits for it. Does nothing to a zeroed worker, or one that failed to start. */
+void worker_stop(struct worker *worker);
