@@ -13,7 +13,9 @@ bool access_identify(const struct service *service, const char *token, struct jo
         return true;
     }
     if (!token)
-        return fail(&job->error, ERROR_UNAUTHORIZED, "send a token, as in \"Authorization: Bearer TOKEN\"");
+        return fail(
+            &job->error, ERROR_UNAUTHORIZED,
+            "send a token, as in \"Authorization: Bearer TOKEN\"; only stream and socket take ?token=");
     struct token_hash hash = token_hash(token);
     const struct client *client = clients_find_by_hash(service, &hash);
     if (!client)
@@ -43,12 +45,20 @@ static bool is_admin(const char *client)
     return strcmp(client, ADMIN_CLIENT) == 0;
 }
 
-enum role access_role(const struct service *service, const char *client, const char *owner, const char *name)
+typedef enum role role_lookup(const struct members *members, const char *client);
+
+static enum role find_role(const struct service *service, const char *client, const char *owner,
+                           const char *name, role_lookup *look_up)
 {
     if (is_admin(client)) return ROLE_ADMIN;
     if (strcmp(client, owner) == 0) return ROLE_OWNER;
     const struct host *host = host_find(service, owner, name);
-    return host ? members_role(&host->members, client) : ROLE_CLIENT;
+    return host ? look_up(&host->members, client) : ROLE_CLIENT;
+}
+
+enum role access_role(const struct service *service, const char *client, const char *owner, const char *name)
+{
+    return find_role(service, client, owner, name, members_committed_role);
 }
 
 bool access_fail_no_world(const char *client, const char *owner, const char *name, struct error *error)
@@ -71,10 +81,10 @@ static const char *owners_part(const struct job *job)
     return job->update->settings.given ? "settings" : job->update->has_step ? "step" : NULL;
 }
 
-static bool check_world(const struct service *service, struct job *job)
+static bool check_world(const struct service *service, struct job *job, role_lookup *look_up)
 {
     struct error *error = &job->error;
-    enum role role = access_role(service, job->client, job->owner, job->world);
+    enum role role = find_role(service, job->client, job->owner, job->world, look_up);
     const struct client *owner = clients_find(service, job->owner);
     if (role == ROLE_CLIENT || !owner || owner->is_unsettled)
         return access_fail_no_world(job->client, job->owner, job->world, error);
@@ -89,12 +99,22 @@ static bool check_world(const struct service *service, struct job *job)
     return fail_in(error, part);
 }
 
-bool access_check(const struct service *service, struct job *job)
+static bool check(const struct service *service, struct job *job, role_lookup *look_up)
 {
     const struct client *client = clients_find(service, job->client);
     if (!client || client->is_unsettled || (job->credential && job->credential != client->credential.serial))
         return access_fail_revoked(&job->error);
-    if (job->world) return check_world(service, job);
+    if (job->world) return check_world(service, job, look_up);
     return job->role < ROLE_ADMIN || is_admin(job->client) ||
            fail(&job->error, ERROR_FORBIDDEN, "this is for the admin");
+}
+
+bool access_check(const struct service *service, struct job *job)
+{
+    return check(service, job, members_committed_role);
+}
+
+bool access_check_in_turn(const struct service *service, struct job *job)
+{
+    return check(service, job, members_role);
 }

@@ -17,13 +17,14 @@ struct world_id {
 };
 struct world_id access_world_id(const char *client, const char *owner, const char *name);
 
-/* The client's role in a world, whether or not that exists; ROLE_CLIENT where it has none. */
+/* The client's committed role in a world, whether or not that exists; ROLE_CLIENT where it has none. */
 enum role access_role(const struct service *service, const char *client, const char *owner, const char *name);
 
-/* Whether the job's client may have it done; if not, the job's error says why. This is asked when a request
- * arrives, when its job is submitted, and again when the job's turn comes, since access may be gone by then.
- */
+/* Whether the job's client may have it done; if not, the job's error says why. The first is for when a
+ * request arrives and when its job is submitted. Access may be gone by the job's turn, so then the second is
+ * asked, which counts the changes of members that are still to be committed. */
 bool access_check(const struct service *service, struct job *job);
+bool access_check_in_turn(const struct service *service, struct job *job);
 
 /* The same words whether the world is not there or is someone else's. */
 bool access_fail_no_world(const char *client, const char *owner, const char *name, struct error *error);

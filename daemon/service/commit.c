@@ -1,6 +1,7 @@
 #include "service/commit.h"
 
 #include "base/memory.h"
+#include "service/job_steps.h"
 #include "service/subscriber.h"
 
 /* A part is made while its actors are still in the cache, and sent when a few have been gathered. */
@@ -97,7 +98,10 @@ void commit_finish(struct batch *batch)
     if (!batch->failure) take_effect(host, commit);
     for (struct queue_link *link; (link = queue_pop(&commit->jobs));) {
         struct job *job = CONTAINER_OF(link, struct job, link);
-        if (batch->failure) host_fail_lost(host, &job->error);
+        if (batch->failure)
+            host_fail_lost(host, &job->error);
+        else
+            job_take_effect(job, host);
         job->finish(job);
     }
     if (batch->failure) host_lose(host, 0);

@@ -80,8 +80,9 @@ static void restore_member(void *context, const char *client, const char *role)
 {
     struct host *host = context;
     clients_add(host->service, client);
-    members_set_role(&host->members, client,
-                     strcmp(role, role_names[ROLE_WRITER]) == 0 ? ROLE_WRITER : ROLE_READER);
+    enum role stored = strcmp(role, role_names[ROLE_WRITER]) == 0 ? ROLE_WRITER : ROLE_READER;
+    members_set_role(&host->members, client, stored);
+    members_commit_role(&host->members, client, stored);
 }
 
 bool host_load(struct host *host, struct error *error)

@@ -44,7 +44,7 @@ struct job {
 
     /* The results. */
     struct error error; /* ERROR_NONE unless it has failed */
-    bool created;
+    bool created, has_set_member;
     struct answer answer;
     struct leftovers leftovers;
 
@@ -56,6 +56,6 @@ static inline void job_reset(struct job *job)
 {
     leftovers_free(&job->leftovers);
     job->error.code = ERROR_NONE;
-    job->created = false;
+    job->created = job->has_set_member = false;
     job->answer = (struct answer){0};
 }

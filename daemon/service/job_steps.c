@@ -106,19 +106,12 @@ static bool remove_member(struct job *job, struct host *host)
     members_set_role(&host->members, job->member, ROLE_CLIENT);
     ledger_set_member(&host->ledger, job->member, NULL, commit_draft(host));
     apply(job, host, &(struct update){.releases = job->member});
-
-    struct error why;
-    if (clients_find(host->service, job->member)->is_unsettled)
-        access_fail_revoked(&why);
-    else
-        error_set(&why, ERROR_WORLD_NOT_FOUND, "the world \"%s\" is no longer shared with you", host->key);
-    subscribers_end(host, job->member, &why);
     return true;
 }
 
 static bool may_begin(struct job *job, const struct host *host)
 {
-    if (!access_check(host->service, job)) return false;
+    if (!access_check_in_turn(host->service, job)) return false;
     if (!host->world && !job->may_create)
         return access_fail_no_world(job->client, job->owner, job->world, &job->error);
     return (job->kind == JOB_READ || may_write(host->service, &job->error)) &&
@@ -130,7 +123,7 @@ void job_begin(struct job *job, struct host *host)
     if (!may_begin(job, host)) return;
     if (job->kind == JOB_UPDATE) begin_update(job, host);
     if (job->kind == JOB_SET_MEMBER)
-        (job->member_role == ROLE_CLIENT ? remove_member : add_member)(job, host);
+        job->has_set_member = (job->member_role == ROLE_CLIENT ? remove_member : add_member)(job, host);
 }
 
 static struct texts texts_of(const struct id_set *set)
@@ -178,7 +171,9 @@ static void present(void *context)
 void job_conclude(struct job *job, struct host *host)
 {
     if (!host->world) return;
-    bool refused = job->error.code != ERROR_NONE;
+    /* A token may have been revoked since the job began, and a subscriber attached now would outlive it. */
+    bool refused =
+        job->error.code != ERROR_NONE || (job->kind == JOB_READ && !access_check_in_turn(host->service, job));
     if (!refused && job->kind == JOB_UPDATE && !job->answer.duplicate) {
         make_answer(job, host->world);
         if (job->key) keep_receipt(job, host);
@@ -194,4 +189,19 @@ void job_conclude(struct job *job, struct host *host)
     /* Presenting changes nothing, so running out of memory in it costs only this job. */
     if (!refused && job->present && !memory_attempt(present, &(struct presentation){job, host}))
         error_set(&job->error, ERROR_STORAGE_UNAVAILABLE, "the daemon ran out of memory");
+}
+
+void job_take_effect(const struct job *job, struct host *host)
+{
+    if (!job->has_set_member) return;
+    members_commit_role(&host->members, job->member, job->member_role);
+    if (job->member_role != ROLE_CLIENT) return;
+
+    struct error why;
+    const struct client *client = clients_find(host->service, job->member);
+    if (!client || client->is_unsettled)
+        access_fail_revoked(&why);
+    else
+        error_set(&why, ERROR_WORLD_NOT_FOUND, "the world \"%s\" is no longer shared with you", host->key);
+    subscribers_end(host, job->member, &why);
 }

@@ -8,3 +8,6 @@ void job_begin(struct job *job, struct host *host);
 
 /* Sends the changes to the database, and has the job present its results. */
 void job_conclude(struct job *job, struct host *host);
+
+/* What must wait until the job has been committed. */
+void job_take_effect(const struct job *job, struct host *host);

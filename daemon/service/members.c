@@ -13,7 +13,7 @@ static struct member_entry *obtain(struct members *members, const char *client)
     entry = memory_allocate(sizeof *entry);
     snprintf(entry->client_bytes, sizeof entry->client_bytes, "%s", client);
     entry->client = entry->client_bytes;
-    entry->role = ROLE_CLIENT;
+    entry->role = entry->committed_role = ROLE_CLIENT;
     map_insert(&members->by_client, entry);
     return entry;
 }
@@ -24,11 +24,23 @@ enum role members_role(const struct members *members, const char *client)
     return entry ? entry->role : ROLE_CLIENT;
 }
 
+enum role members_committed_role(const struct members *members, const char *client)
+{
+    const struct member_entry *entry = map_find(&members->by_client, client);
+    return entry ? entry->committed_role : ROLE_CLIENT;
+}
+
 void members_set_role(struct members *members, const char *client, enum role role)
 {
-    struct member_entry *entry = obtain(members, client);
-    entry->role = role;
-    if (role != ROLE_CLIENT) return;
+    obtain(members, client)->role = role;
+}
+
+void members_commit_role(struct members *members, const char *client, enum role role)
+{
+    struct member_entry *entry = map_find(&members->by_client, client);
+    if (!entry) return;
+    entry->committed_role = role;
+    if (role != ROLE_CLIENT || entry->role != ROLE_CLIENT) return;
     map_remove(&members->by_client, entry);
     free(entry);
 }

@@ -184,10 +184,10 @@ struct texts service_list_worlds(const struct service *service, const char *clie
 {
     struct texts ids = {arena_allocate(arena, service->hosts.count, sizeof *ids.items), 0};
     MAP_EACH (struct host, host, service->hosts) {
-        bool is_listed =
-            owner ? strcmp(host->owner, owner) == 0 &&
-                        access_role(service, client, owner, host->name) != ROLE_CLIENT
-                  : strcmp(host->owner, client) == 0 || members_role(&host->members, client) != ROLE_CLIENT;
+        bool is_listed = owner ? strcmp(host->owner, owner) == 0 &&
+                                     access_role(service, client, owner, host->name) != ROLE_CLIENT
+                               : strcmp(host->owner, client) == 0 ||
+                                     members_committed_role(&host->members, client) != ROLE_CLIENT;
         if (!is_listed) continue;
         struct world_id id = access_world_id(client, host->owner, host->name);
         ids.items[ids.count++] = arena_copy(arena, id.text, strlen(id.text));

@@ -1,9 +1,11 @@
 """The daemon under test, and the words that the tests use to talk to it."""
 
+import contextlib
 import os
 import re
 import select
 import signal
+import sqlite3
 import struct
 import subprocess
 import time
@@ -45,6 +47,14 @@ def eventually(condition, what):
         assert time.monotonic() < deadline, f"gave up waiting until {what}"
         time.sleep(0.05)
     return value
+
+
+@contextlib.contextmanager
+def write_lock(path):
+    """Keeps the daemon from committing."""
+    with contextlib.closing(sqlite3.connect(path, timeout=PATIENCE, isolation_level=None)) as database:
+        database.execute("BEGIN IMMEDIATE")
+        yield
 
 
 class Daemon:

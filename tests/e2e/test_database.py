@@ -5,7 +5,7 @@ import sqlite3
 
 import pytest
 
-from harness import GUARD, THIEF, eventually, npc, pick, refusal
+from harness import GUARD, THIEF, eventually, npc, pick, refusal, write_lock
 
 ACTORS = """SELECT name, id, kind, position_y, bounty, action, target
             FROM actors JOIN worlds ON worlds.number = actors.world ORDER BY id"""
@@ -18,13 +18,6 @@ def connect(path):
 def query(path, sql):
     with connect(path) as database:
         return database.execute(sql).fetchall()
-
-
-@contextlib.contextmanager
-def write_lock(path):
-    with connect(path) as database:
-        database.execute("BEGIN IMMEDIATE")
-        yield
 
 
 def populate(daemon):

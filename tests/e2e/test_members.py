@@ -2,7 +2,7 @@
 
 import pytest
 
-from harness import GUARD, pick
+from harness import GUARD, eventually, pick, write_lock
 
 
 @pytest.fixture
@@ -93,3 +93,21 @@ def test_the_list_of_worlds_has_what_the_caller_can_reach(hub, alice, town, bob)
         assert hub.admin.world_ids() == ["square"]
         assert hub.admin.world_ids(owner="alice") == ["alice:private", "alice:town"]
         hub.crash_and_restart()
+
+
+def test_a_change_of_members_that_is_not_committed_shows_to_nobody(hub, town, bob):
+    shared = town.share(bob, "writer")
+    stranger = hub.enrol("carol").world("alice:town")
+    with shared.stream() as stream:
+        with write_lock(hub.database):
+            changes = [town.send("DELETE", "/members/bob"),
+                       town.send("PUT", "/members/carol", {"role": "reader"})]
+            for _ in range(20):
+                stranger.try_update().refused("world_not_found")
+            for change in changes:
+                change.reply().refused("storage_unavailable")
+        eventually(lambda: hub.api.get("/readyz").status == 200, "storage works again")
+
+        assert town.members() == [("bob", "writer")]
+        [event] = shared.emit("rat")
+        assert stream.next() == event
