@@ -53,6 +53,8 @@ EXTRA_DIST += \
 	tests/fixtures/format-1.json \
 	tests/fixtures/format-2.db \
 	tests/fixtures/format-2.json \
+	tests/fixtures/format-3.db \
+	tests/fixtures/format-3.json \
 	tests/fixtures/make-fixture \
 	tests/scenarios/README.md \
 	tests/scenarios/attacks_and_storms.jsonl \
