@@ -29,6 +29,7 @@ clang-format        program  clang-format
 clang-tidy          program  clang-tidy
 shellcheck          program  shellcheck
 python3-flake8      module   flake8
+mypy                module   mypy
 '
 
 root=$(CDPATH='' cd -- "$(dirname -- "$0")/.." && pwd)
