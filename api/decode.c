@@ -127,7 +127,10 @@ bool decode_text(struct decoder *decoder, json_t *json, const char *name, const 
     }
     /* Past 2^53 a real is no longer one particular whole number. */
     double real = json_real_value(json);
-    if (!json_is_number(json) || real != floor(real) || fabs(real) > 0x1p53)
+    if (fabs(real) > 0x1p53)
+        return fail(decoder->error, ERROR_INVALID_VALUE,
+                    "%s is too large to be exact as a real number; send it as a string", name);
+    if (!json_is_number(json) || real != floor(real))
         return fail_type(decoder, json, name, "a string or a whole number");
     char digits[24];
     int length = snprintf(digits, sizeof digits, "%lld",

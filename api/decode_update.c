@@ -4,6 +4,7 @@
 #include "api/parse.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 
 struct body {
     struct decoder *decoder;
@@ -293,19 +294,31 @@ static bool decode_part(struct decoder *decoder, unsigned part, json_t *json, st
     }
 }
 
+/* For an update that has a wrong key. A refusal on a socket still quotes its `key`; and a field of the world
+ * is better met with where it belongs than with the nearest word. */
+static bool fail_in_keys(const struct body *body, json_t *json)
+{
+    struct decoder quiet = {body->decoder->arena, body->decoder->limits, &(struct error){0}};
+    for (void *at = json_object_iter(json); at; at = json_object_iter_next(json, at))
+        if (text_equal_loosely(json_object_iter_key(at), "key"))
+            decode_key(&quiet, json_object_iter_value(at), &body->submission->key);
+
+    struct error *error = body->decoder->error;
+    for (unsigned i = 0; error->code == ERROR_UNKNOWN_FIELD && i < world_fields.count; i++)
+        if (text_equal_loosely(error->pointer + 1, world_fields.fields[i].name))
+            snprintf(error->detail, sizeof error->detail,
+                     "%s is a field of the world, not of an update; PATCH the world to set it",
+                     world_fields.fields[i].name);
+    return false;
+}
+
 static bool use_update(void *context, json_t *json)
 {
     const struct body *body = context;
     struct member members[COUNT_OF(update_keys)];
 
-    /* A refusal on a socket quotes the key, so look for it even in an update that is wrong from the start. */
-    json_t *key = json_object_get(json, "key");
-    if (key)
-        decode_key(&(struct decoder){body->decoder->arena, body->decoder->limits, &(struct error){0}}, key,
-                   &body->submission->key);
-
     if (!decode_members(body->decoder, json, &(struct shape){"an update", update_keys, NULL}, members))
-        return false;
+        return fail_in_keys(body, json);
     for (unsigned part = 0; update_keys[part]; part++)
         if (members[part].value && !decode_part(body->decoder, part, members[part].value, body->submission))
             return fail_in(body->decoder->error, members[part].key);

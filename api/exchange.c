@@ -101,7 +101,7 @@ static enum MHD_Result answer(struct request *request)
 }
 
 static enum MHD_Result begin(struct server *server, struct MHD_Connection *connection, const char *path,
-                             const char *method, void **state)
+                             const char *method, const char *version, void **state)
 {
     struct request *request = calloc(1, sizeof *request);
     if (!request) return MHD_NO;
@@ -110,6 +110,7 @@ static enum MHD_Result begin(struct server *server, struct MHD_Connection *conne
     request->server = server;
     request->connection = connection;
     request->is_head = strcmp(method, "HEAD") == 0;
+    request->is_http_1_0 = strcmp(version, MHD_HTTP_VERSION_1_0) == 0;
     request->method = request->is_head ? "GET" : method;
     request->status = MHD_HTTP_OK;
     request->content_type = JSON_TYPE;
@@ -126,9 +127,9 @@ enum MHD_Result exchange_advance(void *server, struct MHD_Connection *connection
                                  const char *method, const char *version, const char *upload,
                                  size_t *upload_size, void **state)
 {
-    (void)version;
+
     struct request *request = *state;
-    if (!request) return begin(server, connection, path, method, state);
+    if (!request) return begin(server, connection, path, method, version, state);
     if (*upload_size > 0) {
         receive(request, upload, *upload_size);
         *upload_size = 0;

@@ -71,6 +71,11 @@ static const char *advice(const struct parsing *parsing, const json_error_t *fau
     if (strcasestr(fault->text, "near 'nan") || strcasestr(fault->text, "near 'inf") ||
         strstr(fault->text, "near '-'"))
         return "; JSON has no nan or infinity, so check the number before sending it";
+    if (fault->position > 0 &&
+        memchr(parsing->bytes, '\0',
+               (size_t)fault->position < parsing->length ? (size_t)fault->position + 1 : parsing->length))
+        return "; the body has a NUL byte, so leave out the one that ends the string";
+    if (strstr(fault->text, "near '/'")) return "; JSON has no comments";
     if (follows_comma(parsing, (size_t)fault->position)) return "; JSON allows no comma after the last item";
     return "";
 }

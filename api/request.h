@@ -30,7 +30,7 @@ struct request {
     struct server *server;
     struct arena arena;
     const char *method;
-    bool is_head;
+    bool is_head, is_http_1_0;
     const struct route *route; /* NULL for a CORS preflight */
     const char *id;            /* what stands for the route's {id} */
     struct query query;

@@ -94,8 +94,16 @@ static const struct route *find_route(struct request *request, const char *path,
     return NULL;
 }
 
+/* No token has a space, so one in a query was the plus of a token in base64 that was pasted in as it is. */
+static const char *restore_pluses(const char *token, struct arena *arena)
+{
+    char *copy = arena_copy(arena, token, strlen(token));
+    for (char *space = copy; (space = strchr(space, ' '));) *space = '+';
+    return copy;
+}
+
 /* Browsers can't add a header to a stream or a socket, so those routes also take the token as an option. */
-static const char *find_token(const struct request *request)
+static const char *find_token(struct request *request)
 {
     static const char scheme[] = "Bearer ";
     const char *header = request_header(request, "Authorization");
@@ -106,7 +114,7 @@ static const char *find_token(const struct request *request)
     if (!options || text_find_loosely(options, "token") < 0) return NULL;
     for (uint32_t i = 0; i < request->query.count; i++)
         if (text_equal_loosely(request->query.options[i].name, "token"))
-            return request->query.options[i].value;
+            return restore_pluses(request->query.options[i].value, &request->arena);
     return NULL;
 }
 

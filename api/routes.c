@@ -15,7 +15,7 @@ const struct route routes[] = {
     {"PUT",    W,                        put_world,       ROLE_OWNER,  NULL},
     {"PATCH",  W,                        patch_world,     ROLE_OWNER,  NULL},
     {"DELETE", W,                        delete_world,    ROLE_OWNER,  NULL},
-    {"POST",   W "/updates",             post_update,     ROLE_WRITER, OPTIONS(EVENTS)},
+    {"POST",   W "/updates",             post_update,     ROLE_WRITER, OPTIONS(EVENTS, "key")},
     {"POST",   W "/moves",               post_moves,      ROLE_WRITER, OPTIONS(EVENTS, "key")},
     {"GET",    W "/events",              get_events,      ROLE_READER, OPTIONS(EVENTS)},
     {"GET",    W "/stream",              get_stream,      ROLE_READER, OPTIONS(EVENTS, "token")},

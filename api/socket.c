@@ -246,6 +246,9 @@ static bool check_handshake(const struct request *request, struct error *error)
     enum { KEY_LENGTH = 24 };
     const char *key = request_header(request, "Sec-WebSocket-Key");
     const char *version = request_header(request, "Sec-WebSocket-Version");
+    if (request->is_http_1_0)
+        return fail(error, ERROR_BAD_REQUEST,
+                    "a WebSocket needs HTTP/1.1; a proxy may have to be told to use that");
     if (request->is_head || !header_has(request, "Upgrade", "websocket") ||
         !header_has(request, "Connection", "upgrade") || !key || strlen(key) != KEY_LENGTH)
         return fail(error, ERROR_BAD_REQUEST,

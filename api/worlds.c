@@ -68,7 +68,10 @@ static bool post(struct request *request, update_decoder *decode_body, struct er
     if (query_all(&request->query, "wait", &request->arena).count > 0) return decode_fail_wait(error);
     struct decoder decoder = request_decoder(request);
     request->job.query = &request->submission.query;
-    return event_options_from_query(&decoder, &request->query, &request->submission.query) &&
+    const char **key = &request->submission.key;
+    return query_text(&request->query, "key", key, error) &&
+           (!*key || decode_check_key(*key, decoder.limits, error)) &&
+           event_options_from_query(&decoder, &request->query, &request->submission.query) &&
            decode_body(&decoder, request->body.bytes, request->body.length, &request->submission) &&
            request_submit(request, JOB_UPDATE, present_answer);
 }
@@ -78,13 +81,9 @@ bool post_update(struct request *request, struct error *error)
     return post(request, decode_update, error);
 }
 
-/* The binary format has no room for a key, so it comes as an option. */
 bool post_moves(struct request *request, struct error *error)
 {
-    const char **key = &request->submission.key;
-    return query_text(&request->query, "key", key, error) &&
-           (!*key || decode_check_key(*key, &request->server->service->limits, error)) &&
-           post(request, decode_binary_moves, error);
+    return post(request, decode_binary_moves, error);
 }
 
 /* Each world of a page is read by a job of its own, so that it too shows only what is committed. */

@@ -150,9 +150,10 @@ bool options_read(struct options *options, int argc, char **argv, struct error *
     }
     for (size_t i = 0; i < COUNT_OF(flags) && !options->help && !options->version; i++)
         if (!given[i] && !read_variable(options, &flags[i], error)) return false;
-    if (!options->admin_token_file && cors_allows(options_origins(options), "*"))
+    /* Any page can have the origin "null", by way of a sandboxed frame; and "*" allows that too. */
+    if (!options->admin_token_file && cors_allows(options_origins(options), "null"))
         return fail(error, ERROR_BAD_REQUEST,
-                    "--allow-origin * needs --admin-token-file, or any web page would be the admin");
+                    "--allow-origin * or null needs --admin-token-file, or any web page would be the admin");
     return true;
 }
 

@@ -38,7 +38,9 @@ static bool may_take_over(const struct author *author, const struct actor *actor
 static void apply_settings(struct applying *applying)
 {
     struct world *world = applying->world;
+    double units_per_metre = world->settings.units_per_metre;
     uint64_t frame = patch_apply(&applying->update->world, &world_fields, &world->settings, NULL);
+    if (world->actors.count > 0) world->settings.units_per_metre = units_per_metre; /* to the last digit */
     uint64_t changed = patch_apply(&applying->update->settings, &setting_fields, &world->settings, NULL);
     if (!frame && !changed) return;
     settings_derive(&world->settings);

@@ -30,14 +30,21 @@ static bool within(struct check *check, uint64_t count, uint64_t limit, const ch
                 count, what, limit, flag);
 }
 
+/* Replies have 15 digits, and a world may be sent back as it was read. */
+static bool prints_alike(double a, double b)
+{
+    return fabs(a - b) <= 1e-14 * fabs(b);
+}
+
 static bool check_frame(struct check *check)
 {
     const struct world *world = check->world;
     const union value *up = patch_find(&check->update->world, WORLD_UP);
     const union value *units = patch_find(&check->update->world, WORLD_UNITS_PER_METRE);
-    const char *changed = up && up->choice != world->settings.up                      ? "up"
-                          : units && units->number != world->settings.units_per_metre ? "units_per_metre"
-                                                                                      : NULL;
+    const char *changed = up && up->choice != world->settings.up ? "up"
+                          : units && !prints_alike(units->number, world->settings.units_per_metre)
+                              ? "units_per_metre"
+                              : NULL;
     if (!changed || world->actors.count == 0) return true;
     error_set(check->error, ERROR_WORLD_NOT_EMPTY,
               "%s can't change while the world has actors, and it has %" PRIu32 "; remove them first",

@@ -80,6 +80,7 @@ def test_a_star_allows_any_page_that_has_a_token(start_with_tokens):
 
 
 @pytest.mark.parametrize("origin, saying", [
+    ("null", "--admin-token-file"),
     ("*", "--admin-token-file"), (f"{GAME},*", "--admin-token-file"), ("game.example", "game.example"),
     (GAME + "/", "no path"), ("https://*.example", "*.example")])
 def test_a_bad_origin_or_a_star_without_tokens_is_refused(tmp_path, origin, saying):

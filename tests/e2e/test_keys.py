@@ -61,3 +61,8 @@ def test_keys_outlast_kill_9(start):
         assert town.update(**TICK) == {**first, "duplicate": True}
         town.try_update(key=TICK["key"], step=2).refused("key_reused")
     assert town.read()["time"] == 1
+
+
+def test_a_key_may_stand_in_the_query(world):
+    first = world.post("/updates", {"step": 1}, key="k").expect(200)
+    assert world.update(step=1, key="k") == {**first, "duplicate": True}

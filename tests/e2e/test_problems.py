@@ -153,3 +153,13 @@ def test_a_bad_query_option_is_named(world, path, option, value):
 @pytest.mark.parametrize("path", ["/v1", "/v2/worlds", "/v1/worlds/town/nothing", "/healthz/x"])
 def test_an_unknown_path(api, path):
     api.get(path).refused("not_found")
+
+
+@pytest.mark.parametrize("body, code, saying", [
+    (b'{"step": 1}\0', "malformed_json", "NUL"),
+    (b'{"step": 1 // a second\n}', "malformed_json", "comments"),
+    (b'{"remove": [76561198000000001.0]}', "invalid_value", "send it as a string"),
+    (b'{"Clock": "manual"}', "unknown_field", "PATCH the world"),
+])
+def test_known_slips_are_named(world, body, code, saying):
+    world.post("/updates", body).refused(code, saying=saying)

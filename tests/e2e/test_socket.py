@@ -143,3 +143,9 @@ def test_deleting_the_world_ends_the_socket_with_an_error(world):
         world.delete().expect(204)
         socket.error("world_not_found")
         assert socket.close_code() == POLICY
+
+
+def test_an_error_quotes_the_key_however_it_was_spelt(world):
+    with world.socket() as socket:
+        socket.send_update(Bogus=1, Key="k1")
+        assert socket.error("unknown_field")["key"] == "k1"

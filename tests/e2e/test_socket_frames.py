@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from client import Call
 from harness import GUARD, each, pack_moves
 from sockets import (BINARY, CLOSE, CONTINUATION, HANDSHAKE, INVALID_TEXT, NORMAL, PING, PONG, PROTOCOL_ERROR,
                      TEXT, RawSocket, frame, update_frame)
@@ -127,3 +128,9 @@ def test_a_message_may_have_4_mib_and_a_longer_one_leaves_the_socket_open(world,
         socket.error("too_large")
         socket.send(message(MAX_BYTES))
         assert socket.reply()["time"] == 1
+
+
+def test_a_handshake_in_http_1_0_is_told_why(world):
+    connection = world.connect()
+    connection.sendall(f"GET {world.prefix}/socket HTTP/1.0\r\nUpgrade: websocket\r\n\r\n".encode())
+    Call(connection, "GET", f"{world.prefix}/socket").reply().refused("bad_request", saying="HTTP/1.1")

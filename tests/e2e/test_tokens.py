@@ -157,3 +157,11 @@ def test_worlds_made_without_tokens_stay_the_admins(start, start_with_tokens):
     hub.admin.world("town").put("/members/alice", {"role": "reader"}).expect(201)
     shared = hub.world("default:town").with_token(token).read()
     assert pick(shared, "id", "owner", "actor_count") == ("default:town", "default", 2)
+
+
+def test_a_token_in_base64_can_be_pasted_into_a_url(hub):
+    token = "ab+/" * 10 + "=="
+    hub.admin.api.put("/v1/clients/page", {"token": token}).expect(201)
+    hub.admin.world("page:town").put().expect(201)
+    with hub.api.send_raw("GET", f"/v1/worlds/town/stream?token={token}", []).stream() as stream:
+        assert stream.headers["Content-Type"] == "text/event-stream"

@@ -121,3 +121,10 @@ def test_only_post_can_stand_for_another_method(world):
     world.get(_method="DELETE").refused("bad_request", saying="_method")
     world.post(_method="TRACE").refused("bad_request", saying="_method")
     world.get().expect(200)
+
+
+def test_a_world_with_actors_can_be_sent_back_as_read_though_digits_were_lost(daemon, vacant):
+    world = daemon.create_world(vacant.name, units_per_metre=100 / 3)
+    world.update(actors=[{"id": "rat", "kind": "creature", "position": [0, 0, 0]}])
+    assert world.put("", world.read()).expect(200) == world.read()
+    world.patch("", {"units_per_metre": 33.3333333}).refused("world_not_empty")
