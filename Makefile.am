@@ -58,6 +58,7 @@ libcore_a_SOURCES = \
 	daemon/sim/explain.c daemon/sim/explain.h \
 	daemon/sim/id_set.c \
 	daemon/sim/limits.h \
+	daemon/sim/neighbours.c daemon/sim/neighbours.h \
 	daemon/sim/outcome.c daemon/sim/outcome.h \
 	daemon/sim/reports.c daemon/sim/reports.h \
 	daemon/sim/rhythm.c daemon/sim/rhythm.h \

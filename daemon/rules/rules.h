@@ -25,6 +25,11 @@ static inline struct encounter encounter_between(const struct actor *npc, const 
     return (struct encounter){npc, other, settings, now_ms, span, span * settings->scale, false, false};
 }
 
+static inline bool encounter_in_range(const struct encounter *encounter)
+{
+    return encounter->distance <= encounter->settings->scan_range;
+}
+
 static inline int roll(const struct settings *settings, const struct actor *a, const struct actor *b,
                        int64_t n)
 {

@@ -1,10 +1,11 @@
 #include "sim/scan.h"
 
 #include "sim/combat.h"
+#include "sim/neighbours.h"
 #include "sim/sight.h"
 
 /* A scan does not visit every neighbour. Toward an actor that is no player, `greet` and `uphold_law` weigh
- * nothing, and `fight` weighs nothing unless that actor is marked in the index (see gather_foes()). And since
+ * nothing, and `fight` weighs nothing unless that actor is marked in the index (see neighbours.h). And since
  * all looks weigh the same and rank last, one at such an actor matters only when there is no other option. */
 
 enum reason scan_idle_reason(const struct actor *npc)
@@ -20,14 +21,9 @@ static inline struct encounter meet(const struct scan *scan, const struct actor 
     return encounter_between(scan->npc, other, &scan->world->settings, scan->world->now_ms);
 }
 
-static bool in_range(const struct encounter *encounter)
-{
-    return encounter->distance <= encounter->settings->scan_range;
-}
-
 bool scan_perceives(const struct scan *scan, const struct encounter *encounter)
 {
-    return in_range(encounter) && awareness_holds(encounter) &&
+    return encounter_in_range(encounter) && awareness_holds(encounter) &&
            sight_is_clear(scan->world, encounter->npc, encounter->other);
 }
 
@@ -59,79 +55,13 @@ struct encounter scan_encounter(const struct scan *scan, const struct actor *oth
     return encounter;
 }
 
-/* Appends to `nearby`. `range` is in rule units. */
-static void gather(struct scan *scan, double range, uint32_t tags)
-{
-    struct tree_search search = space_search_around(scan->npc, range / scan->world->settings.scale, tags);
-    space_collect(scan->npc->filing.space, &search, &scan->nearby);
-}
-
-static void gather_players(struct scan *scan)
-{
-    gather(scan, scan->world->settings.scan_range, TAG_PLAYER);
-}
-
-static void gather_opponents(struct scan *scan)
-{
-    LIST_EACH (recollection, scan->opponents) LIST_PUSH(scan->nearby, recollection->opponent->actor);
-}
-
-/* The marks of the NPCs that it could attack out of aggression. */
-static uint32_t quarry_tags(const struct scan *scan)
-{
-    const struct pairs *enemies = scan->world->settings.enemies;
-    const char *faction = scan->npc->faction;
-    uint32_t tags = TAG_COMPANION;
-    for (uint32_t i = enemies ? pairs_seek(enemies, faction, "") : 0; i < pairs_count(enemies); i++) {
-        if (strcmp(enemies->sorted[i].key, faction) != 0) break;
-        tags |= space_faction_tag(enemies->sorted[i].text);
-    }
-    return tags;
-}
-
-/* Those that it could be provoked into fighting, which weighs no more than a plain yes. */
-static void gather_provokers(struct scan *scan)
-{
-    const struct actor *npc = scan->npc;
-    LIST_EACH (attacker, npc->attackers) LIST_PUSH(scan->nearby, *attacker);
-    if (npc->guard || npc->side->size > 1) gather(scan, scan->world->settings.scan_range, TAG_FIGHTER);
-}
-
-/* All the actors, players and opponents aside, that it could have reason to fight. */
-static void gather_foes(struct scan *scan)
-{
-    gather_provokers(scan);
-    gather(scan, scan->world->settings.scan_range, quarry_tags(scan));
-}
-
-static int compare_players_first(const void *left, const void *right)
-{
-    const struct actor *a = *(struct actor *const *)left;
-    const struct actor *b = *(struct actor *const *)right;
-    return actor_is_player(a) != actor_is_player(b) ? actor_is_player(b) - actor_is_player(a)
-                                                    : strcmp(a->id, b->id);
-}
-
-/* Leaves in `nearby` only the candidates, once each: players by id, then the others by id. */
-static void sift_nearby(struct scan *scan)
-{
-    LIST_SORT(scan->nearby, compare_players_first);
-    uint32_t kept = 0;
-    LIST_EACH (other, scan->nearby) {
-        if (kept > 0 && *other == scan->nearby.items[kept - 1]) continue;
-        struct encounter encounter = scan_encounter(scan, *other);
-        if (encounter.is_opponent || in_range(&encounter)) scan->nearby.items[kept++] = *other;
-    }
-    scan->nearby.count = kept;
-}
-
 actor_list *scan_candidates(struct scan *scan)
 {
     scan->nearby.count = 0;
-    gather_players(scan);
-    gather_opponents(scan);
-    gather(scan, scan->world->settings.scan_range, TAG_NPC);
-    sift_nearby(scan);
+    neighbours_add_players(scan);
+    neighbours_add_opponents(scan);
+    neighbours_add(scan, scan->world->settings.scan_range, TAG_NPC);
+    neighbours_sift(scan);
     return &scan->nearby;
 }
 
@@ -141,7 +71,6 @@ static void begin(struct scan *scan, const struct world *world, const struct act
     scan->npc = npc;
     scan->idle = scan_idle_reason(npc) != REASON_NONE;
     scan->opponents.count = scan->players.count = scan->nearby.count = 0;
-
     scan->chosen = (struct option){0};
 }
 
@@ -163,7 +92,7 @@ static void recall_opponents(struct scan *scan)
 /* Step 3. */
 static void notice_players(struct scan *scan)
 {
-    gather_players(scan);
+    neighbours_add_players(scan);
     LIST_EACH (player, scan->nearby) {
         struct encounter encounter = meet(scan, *player);
         if (scan_perceives(scan, &encounter))
@@ -246,12 +175,12 @@ static void offer_quarry(struct tree_search *search, struct tree_spot *spot)
 static void offer_foes(struct scan *scan)
 {
     scan->nearby.count = 0;
-    uint32_t tags = quarry_tags(scan);
+    uint32_t tags = neighbours_quarry_tags(scan);
     if (point_tree_may_have(&scan->npc->filing.space->index, tags)) {
         search_outward(scan, quarry_range(scan), tags, offer_quarry);
-        gather(scan, scan->world->settings.scan_range, TAG_WEREWOLF);
+        neighbours_add(scan, scan->world->settings.scan_range, TAG_WEREWOLF);
     }
-    if (scan->chosen.verdict.weight <= FULL_WEIGHT) gather_provokers(scan);
+    if (scan->chosen.verdict.weight <= FULL_WEIGHT) neighbours_add_provokers(scan);
     LIST_EACH (foe, scan->nearby) offer(scan, *foe, ACTION_FIGHT, ACTION_FIGHT, false);
 }
 
@@ -287,10 +216,10 @@ static void select_best(struct scan *scan)
 
 static void select_first(struct scan *scan)
 {
-    gather_opponents(scan);
-    gather_foes(scan);
-    gather(scan, look_range(scan), TAG_NPC);
-    sift_nearby(scan);
+    neighbours_add_opponents(scan);
+    neighbours_add_foes(scan);
+    neighbours_add(scan, look_range(scan), TAG_NPC);
+    neighbours_sift(scan);
     LIST_EACH (other, scan->nearby) offer(scan, *other, ACTION_LOOK_AT, ACTION_UPHOLD_LAW, false);
 }
 
@@ -365,10 +294,10 @@ const actor_list *scan_doubts(struct scan *scan, const struct world *world, cons
     LIST_EACH (opponent, npc->mind.opponents)
         if (!actors_are_allies(npc, opponent->actor))
             LIST_PUSH(scan->opponents, (struct recollection){opponent, .perceived = true});
-    gather_players(scan);
-    gather_opponents(scan);
-    gather_foes(scan);
-    sift_nearby(scan);
+    neighbours_add_players(scan);
+    neighbours_add_opponents(scan);
+    neighbours_add_foes(scan);
+    neighbours_sift(scan);
 
     scan->ranking.count = 0;
     LIST_EACH (other, scan->nearby) {

@@ -1,0 +1,65 @@
+#include "sim/neighbours.h"
+
+#include "sim/world.h"
+
+void neighbours_add(struct scan *scan, double range, uint32_t tags)
+{
+    struct tree_search search = space_search_around(scan->npc, range / scan->world->settings.scale, tags);
+    space_collect(scan->npc->filing.space, &search, &scan->nearby);
+}
+
+void neighbours_add_players(struct scan *scan)
+{
+    neighbours_add(scan, scan->world->settings.scan_range, TAG_PLAYER);
+}
+
+void neighbours_add_opponents(struct scan *scan)
+{
+    LIST_EACH (recollection, scan->opponents) LIST_PUSH(scan->nearby, recollection->opponent->actor);
+}
+
+uint32_t neighbours_quarry_tags(const struct scan *scan)
+{
+    const struct pairs *enemies = scan->world->settings.enemies;
+    const char *faction = scan->npc->faction;
+    uint32_t tags = TAG_COMPANION;
+    for (uint32_t i = enemies ? pairs_seek(enemies, faction, "") : 0; i < pairs_count(enemies); i++) {
+        if (strcmp(enemies->sorted[i].key, faction) != 0) break;
+        tags |= space_faction_tag(enemies->sorted[i].text);
+    }
+    return tags;
+}
+
+void neighbours_add_provokers(struct scan *scan)
+{
+    const struct actor *npc = scan->npc;
+    LIST_EACH (attacker, npc->attackers) LIST_PUSH(scan->nearby, *attacker);
+    if (npc->guard || npc->side->size > 1)
+        neighbours_add(scan, scan->world->settings.scan_range, TAG_FIGHTER);
+}
+
+void neighbours_add_foes(struct scan *scan)
+{
+    neighbours_add_provokers(scan);
+    neighbours_add(scan, scan->world->settings.scan_range, neighbours_quarry_tags(scan));
+}
+
+static int compare_players_first(const void *left, const void *right)
+{
+    const struct actor *a = *(struct actor *const *)left;
+    const struct actor *b = *(struct actor *const *)right;
+    return actor_is_player(a) != actor_is_player(b) ? actor_is_player(b) - actor_is_player(a)
+                                                    : strcmp(a->id, b->id);
+}
+
+void neighbours_sift(struct scan *scan)
+{
+    LIST_SORT(scan->nearby, compare_players_first);
+    uint32_t kept = 0;
+    LIST_EACH (other, scan->nearby) {
+        if (kept > 0 && *other == scan->nearby.items[kept - 1]) continue;
+        struct encounter encounter = scan_encounter(scan, *other);
+        if (encounter.is_opponent || encounter_in_range(&encounter)) scan->nearby.items[kept++] = *other;
+    }
+    scan->nearby.count = kept;
+}
