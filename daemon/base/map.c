@@ -8,6 +8,9 @@
 
 /* Open addressing with linear probing, at most half full. */
 
+/* Prefetched before an item, where actors keep their ids. */
+#define SHORT_KEY_BYTES 16
+
 static const char *key_of(const void *item)
 {
     return *(const char *const *)item;
@@ -48,7 +51,8 @@ void map_find_many(const struct map *map, const char *const *keys, uint32_t coun
     for (uint32_t i = 0; map->count && i < count; i++) {
         uint32_t place = home_of(map, hashes[i]);
         while (map->entries[place].item && map->entries[place].hash != hashes[i]) place = after(map, place);
-        if (map->entries[place].item) memory_prefetch(map->entries[place].item, item_size);
+        if (map->entries[place].item)
+            memory_prefetch((char *)map->entries[place].item - SHORT_KEY_BYTES, SHORT_KEY_BYTES + item_size);
     }
     for (uint32_t i = 0; i < count; i++) items[i] = map->count ? find_hashed(map, keys[i], hashes[i]) : NULL;
 }

@@ -32,6 +32,7 @@ const char *text_id_fault(const char *text)
 {
     if (!*text) return "is empty";
     const char *next = text;
+    while (*next >= ' ' && *next <= '~') next++;
     while (*next) {
         size_t length = text_character_length(next);
         if (length == 0) return "is not UTF-8";
