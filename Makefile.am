@@ -93,6 +93,7 @@ libdaemon_a_SOURCES = \
 	api/linger.c api/linger.h \
 	api/listener.c api/listener.h \
 	api/long_poll.c \
+	api/offload.c api/offload.h \
 	api/paging.c api/paging.h \
 	api/parse.c api/parse.h \
 	api/problem.c api/problem.h \

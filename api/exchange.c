@@ -49,7 +49,7 @@ static void dispatch(void *context)
 static void handle(struct request *request)
 {
     if (!has_failed(request)) request_attempt(request, dispatch);
-    buffer_free(&request->body);
+    if (!request->offloaded) buffer_free(&request->body);
     if (request->stage == REQUEST_RECEIVING) request->stage = REQUEST_FINISHED;
 }
 

@@ -15,8 +15,8 @@ struct parsing {
     bool too_large, succeeded;
 };
 
-/* Jansson's allocator takes no context. Only the loop's thread parses, and one body at a time. */
-static struct parsing *current;
+/* Jansson's allocator takes no context. */
+static _Thread_local struct parsing *current;
 
 /* All that jansson holds is in the arena, so it can be unwound, and that spares its own paths for failure. */
 static void *allocate_for_jansson(size_t size)
@@ -30,6 +30,12 @@ static void *allocate_for_jansson(size_t size)
 static void free_for_jansson(void *memory)
 {
     (void)memory;
+}
+
+void parse_init(void)
+{
+    json_set_alloc_funcs(allocate_for_jansson, free_for_jansson);
+    json_object_seed(0);
 }
 
 static bool starts_with(const struct parsing *parsing, const char *prefix)
@@ -104,7 +110,6 @@ bool parse_json(const char *bytes, size_t length, bool (*use)(void *context, jso
         parsing.length -= strlen(byte_order_mark);
     }
 
-    json_set_alloc_funcs(allocate_for_jansson, free_for_jansson);
     current = &parsing;
     bool completed = memory_attempt(parse_and_use, &parsing);
     current = NULL;

@@ -9,6 +9,9 @@
 #define MAX_BODY_BYTES (4 * MIB)
 #define MAX_PARSED_BYTES (128 * MIB)
 
+/* Call this once, before any parsing. */
+void parse_init(void);
+
 /* Calls `use` with the parsed value, which is gone afterwards. A blank body is `null`. Running out of memory,
  * in `use` too, is one more failure. */
 bool parse_json(const char *bytes, size_t length, bool (*use)(void *context, json_t *value), void *context,

@@ -48,6 +48,7 @@ struct request {
 
     const struct subscription_hooks *hooks;
     struct link subscription;
+    struct offloaded *offloaded; /* see offload.h */
 
     /* exchange.c */
     struct MHD_Connection *connection;

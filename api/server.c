@@ -2,6 +2,8 @@
 
 #include "api/exchange.h"
 #include "api/linger.h"
+#include "api/offload.h"
+#include "api/parse.h"
 #include "base/memory.h"
 
 #include <microhttpd.h>
@@ -105,6 +107,7 @@ struct server *server_start(struct service *service, const struct listener *list
                             struct error *error)
 {
     struct server *server = memory_allocate(sizeof *server);
+    parse_init();
     server->service = service;
     server->port = listener->port;
     server->origins = origins;
@@ -157,6 +160,7 @@ void server_stop(struct server *server)
 {
     server->stopping = true;
     int socket = MHD_quiesce_daemon(server->daemon);
+    offload_wait(server);
     service_drain(server->service);
     exchange_end_subscriptions(server);
     send_last_replies(server);

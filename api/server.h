@@ -14,7 +14,7 @@ struct server {
 
     struct link *subscriptions; /* the requests that wait on events; see request.h */
     struct link *lingering;     /* see linger.h */
-    uint32_t open_requests;
+    uint32_t open_requests, offloads;
     bool stopping;
 
     struct MHD_Daemon *daemon;

@@ -5,9 +5,13 @@
 #include "api/encode.h"
 #include "api/event_options.h"
 #include "api/json_out.h"
+#include "api/offload.h"
 #include "base/memory.h"
 #include "service/access.h"
 #include "service/host.h"
+
+/* Parsing this much JSON takes about a millisecond, which is worth the trip to another thread. */
+#define LONG_BODY_BYTES (32 * KIB)
 
 static bool present_world(struct job *job, struct host *host, struct error *error)
 {
@@ -63,27 +67,45 @@ static bool present_answer(struct job *job, struct host *host, struct error *err
     return true;
 }
 
-static bool post(struct request *request, update_decoder *decode_body, struct error *error)
+static bool read_update_options(struct request *request, struct error *error)
 {
     if (query_all(&request->query, "wait", &request->arena).count > 0) return decode_fail_wait(error);
     struct decoder decoder = request_decoder(request);
-    request->job.query = &request->submission.query;
     const char **key = &request->submission.key;
     return query_text(&request->query, "key", key, error) &&
            (!*key || decode_check_key(*key, decoder.limits, error)) &&
-           event_options_from_query(&decoder, &request->query, &request->submission.query) &&
-           decode_body(&decoder, request->body.bytes, request->body.length, &request->submission) &&
-           request_submit(request, JOB_UPDATE, present_answer);
+           event_options_from_query(&decoder, &request->query, &request->submission.query);
+}
+
+static bool read_json_update(struct request *request, struct error *error)
+{
+    (void)error;
+    struct decoder decoder = request_decoder(request);
+    return decode_update(&decoder, request->body.bytes, request->body.length, &request->submission);
+}
+
+static bool submit_update(struct request *request, struct error *error)
+{
+    (void)error;
+    request->job.query = &request->submission.query;
+    return request_submit(request, JOB_UPDATE, present_answer);
 }
 
 bool post_update(struct request *request, struct error *error)
 {
-    return post(request, decode_update, error);
+    if (!read_update_options(request, error)) return false;
+    if (request->body.length < LONG_BODY_BYTES || request->server->stopping)
+        return read_json_update(request, error) && submit_update(request, error);
+    offload(request, read_json_update, submit_update);
+    return true;
 }
 
 bool post_moves(struct request *request, struct error *error)
 {
-    return post(request, decode_binary_moves, error);
+    struct decoder decoder = request_decoder(request);
+    return read_update_options(request, error) &&
+           decode_binary_moves(&decoder, request->body.bytes, request->body.length, &request->submission) &&
+           submit_update(request, error);
 }
 
 /* Each world of a page is read by a job of its own, so that it too shows only what is committed. */

@@ -15,22 +15,23 @@ static void on_signal(uv_signal_t *handle, int number)
     uv_stop(handle->loop);
 }
 
-static void run_until_signalled(uv_loop_t *loop, const struct listener *listener, uv_signal_t handles[2])
-{
-    static const int numbers[] = {SIGTERM, SIGINT};
-    for (size_t i = 0; i < COUNT_OF(numbers); i++) {
-        uv_signal_init(loop, &handles[i]);
-        uv_signal_start(&handles[i], on_signal, numbers[i]);
-    }
-    printf("listening on http://%s:%u\n", listener->host, listener->port);
-    fflush(stdout);
-    uv_run(loop, UV_RUN_DEFAULT);
+static const int stop_signals[] = {SIGTERM, SIGINT};
 
-    /* A second signal must not cut the shutdown short. */
-    sigset_t all;
-    sigfillset(&all);
-    pthread_sigmask(SIG_BLOCK, &all, NULL);
-    for (size_t i = 0; i < COUNT_OF(numbers); i++) uv_close((uv_handle_t *)&handles[i], NULL);
+static void catch_signals(uv_loop_t *loop, uv_signal_t *handles)
+{
+    for (size_t i = 0; i < COUNT_OF(stop_signals); i++) {
+        uv_signal_init(loop, &handles[i]);
+        uv_signal_start(&handles[i], on_signal, stop_signals[i]);
+    }
+}
+
+/* A second signal must not cut the shutdown short. */
+static void ignore_signals(uv_signal_t *handles)
+{
+    for (size_t i = 0; i < COUNT_OF(stop_signals); i++) {
+        uv_close((uv_handle_t *)&handles[i], NULL);
+        signal(stop_signals[i], SIG_IGN);
+    }
 }
 
 static bool serve(uv_loop_t *loop, struct options *options, const char *admin_token,
@@ -39,7 +40,7 @@ static bool serve(uv_loop_t *loop, struct options *options, const char *admin_to
     struct error error;
     struct service service;
     struct server *server = NULL;
-    uv_signal_t signals[2];
+    uv_signal_t signals[COUNT_OF(stop_signals)];
     struct service_options storage = {options->database, options->sync == SYNC_FULL, options->limits,
                                       admin_token};
 
@@ -50,10 +51,15 @@ static bool serve(uv_loop_t *loop, struct options *options, const char *admin_to
 
     if (server) {
         struct demo *demo = options->demo ? demo_start(&service) : NULL;
-        run_until_signalled(loop, listener, signals);
+        catch_signals(loop, signals);
+        printf("listening on http://%s:%u\n", listener->host, listener->port);
+        fflush(stdout);
+        uv_run(loop, UV_RUN_DEFAULT);
+
         demo_stop(demo);
         server_stop(server);
         demo_destroy(demo);
+        ignore_signals(signals);
     }
     service_close(&service);
     uv_run(loop, UV_RUN_DEFAULT);

@@ -1,12 +1,13 @@
 """Flags, the environment, starting and stopping."""
 
+import contextlib
 import re
 import signal
 import socket
 
 import pytest
 
-from harness import GUARD, THIEF, refusal, run
+from harness import GUARD, THIEF, npc, refusal, run
 
 LIMIT_FLAGS = ["--max-worlds", "--max-subscriptions", "--max-actors", "--max-spaces", "--max-enemies",
                "--max-boxes", "--max-dispositions", "--max-reports", "--max-step-scans", "--max-key-bytes",
@@ -121,3 +122,17 @@ def test_without_a_token_it_refuses_any_address_but_loopback(tmp_path, taken_por
     # Had it tried to bind first, it would complain of the port instead.
     assert "loopback" in refusal(tmp_path, "--listen", f"{host}:{taken_port}")
     assert not list(tmp_path.iterdir())
+
+
+def test_stopping_amid_long_updates_applies_exactly_those_that_it_acknowledges(start):
+    daemon = start()
+    world = daemon.create_world()
+    calls = [world.send("POST", "/updates", {"actors": [npc(f"{batch}-{n}") for n in range(3000)]})
+             for batch in range(6)]
+    daemon.stop()
+    acknowledged = 0
+    for call in calls:
+        with contextlib.suppress(ConnectionError):  # one that was never accepted
+            acknowledged += call.reply().status == 200
+    daemon.start()
+    assert world.read()["actor_count"] == 3000 * acknowledged

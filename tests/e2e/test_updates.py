@@ -118,3 +118,12 @@ def test_updates_from_many_connections_each_get_their_own_events(world):
         replies = list(pool.map(world.emit, ids))
     assert [each("actor", events) for events in replies] == [[actor_id] for actor_id in ids]
     assert sorted((events[0] for events in replies), key=lambda event: event["seq"]) == world.history()
+
+
+def test_a_long_body_is_applied_or_refused_like_a_short_one(world):
+    """It is parsed on another thread."""
+    crowd = [npc(f"npc-{number}", (number * 1000, 0, 0)) for number in range(2000)]
+    world.try_update(actors=[*crowd, npc("odd", fight="high")]).refused("invalid_value", "/actors/2000/fight")
+    assert world.read()["actor_count"] == 0
+    world.update(actors=crowd)
+    assert world.read()["actor_count"] == 2000

@@ -1,0 +1,42 @@
+#include "api/offload.h"
+
+struct offloaded {
+    uv_work_t work;
+    request_handler *next, *then;
+};
+
+static void run_next(void *context)
+{
+    struct request *request = context;
+    request->offloaded->next(request, &request->job.error);
+}
+
+static void on_thread(uv_work_t *work)
+{
+    request_attempt(work->data, run_next);
+}
+
+static void on_loop(uv_work_t *work, int status)
+{
+    (void)status;
+    struct request *request = work->data;
+    request->server->offloads--;
+    buffer_free(&request->body);
+    request->offloaded->next = request->offloaded->then;
+    if (request->job.error.code == ERROR_NONE) request_attempt(request, run_next);
+    if (request->job.error.code != ERROR_NONE) request_finish(request);
+}
+
+void offload(struct request *request, request_handler *work, request_handler *then)
+{
+    request->offloaded = arena_allocate(&request->arena, 1, sizeof *request->offloaded);
+    *request->offloaded = (struct offloaded){.work.data = request, .next = work, .then = then};
+    request->server->offloads++;
+    request_defer(request);
+    uv_queue_work(request->server->service->loop, &request->offloaded->work, on_thread, on_loop);
+}
+
+void offload_wait(struct server *server)
+{
+    while (server->offloads > 0) uv_run(server->service->loop, UV_RUN_ONCE);
+}

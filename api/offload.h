@@ -1,0 +1,11 @@
+/* Doing a long part of a request on libuv's thread pool, so that the loop goes on meanwhile. */
+#pragma once
+
+#include "api/request.h"
+
+/* Defers the request. `work` runs on another thread, and may touch only the request: its body, its arena and
+ * its job's error. Unless that fails, `then` runs on the loop, and must submit the job or fail. */
+void offload(struct request *request, request_handler *work, request_handler *then);
+
+/* Runs the loop until no work is out. */
+void offload_wait(struct server *server);
