@@ -227,16 +227,22 @@ static void file_spot(struct point_tree *tree, struct tree_node *leaf, struct tr
     if (leaf->count == leaf_size(tree) + 1) split(tree, leaf);
 }
 
+static bool is_too_small(const struct point_tree *tree, const struct tree_node *leaf)
+{
+    if (leaf->count > leaf_size(tree) / 4) return false;
+    const struct tree_node *sibling = node_sibling(leaf);
+    return leaf->count == 0 || (node_is_leaf(sibling) && leaf->count + sibling->count <= leaf_size(tree) / 2);
+}
+
 /* Folds a leaf into its sibling if the two have become too small to keep apart. */
 static void fold_if_small(struct point_tree *tree, struct tree_node *leaf)
 {
     struct tree_node *parent = leaf->parent;
-    struct tree_node *sibling = parent && leaf->count <= leaf_size(tree) / 4 ? node_sibling(leaf) : NULL;
-    if (!sibling ||
-        (leaf->count > 0 && (!node_is_leaf(sibling) || leaf->count + sibling->count > leaf_size(tree) / 2))) {
+    if (!parent || !is_too_small(tree, leaf)) {
         count_write(leaf);
         return;
     }
+    struct tree_node *sibling = node_sibling(leaf);
     tree->growths++;
     for (uint32_t i = 0; i < leaf->count; i++) leaf_add(sibling, leaf->spots[i]);
     *holder_of(tree, parent) = sibling;

@@ -70,9 +70,9 @@ static void report(struct town *town, const char *type, const char *actor, const
 void town_strike(struct town *town, const struct body *attacker, const char *target)
 {
     double damage = attacker->part->breed->damage;
+    report(town, "hit", attacker->part->id, target, damage);
     struct body *victim = town_find(town, target);
     if (victim) body_set_health(victim, victim->health - damage, town->now_ms);
-    report(town, "hit", attacker->part->id, target, damage);
 }
 
 void town_call_truce(struct town *town, const struct body *body)

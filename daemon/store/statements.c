@@ -4,8 +4,8 @@
 #include "store/columns.h"
 
 static const char *const fixed[STATEMENT_COUNT] = {
-    [SET_PROGRESS] = "UPDATE worlds SET (time_ms, spare_us, last_stamp, last_entry, newest_event) = (?2, ?, "
-                     "?, ?, ?) WHERE number = ?1",
+    [SET_PROGRESS] = ("UPDATE worlds SET (time_ms, spare_us, last_stamp, last_entry, newest_event)"
+                      " = (?2, ?, ?, ?, ?) WHERE number = ?1"),
     [SET_OLDEST_EVENT] = "UPDATE worlds SET oldest_event = ?2 WHERE number = ?1",
     [PUT_SPACE] = "REPLACE INTO spaces VALUES (?, ?, ?, ?, ?)",
     [DELETE_SPACE] = "DELETE FROM spaces WHERE world = ? AND id = ?",
