@@ -38,12 +38,12 @@ bool following_present(struct job *job, struct host *host, struct error *error)
     return following_locate(following, host, error) && subscriber_attach(&following->subscriber, host, error);
 }
 
-bool following_watch(struct following *following, void (*on_hang_up)(void *details, int events),
+bool following_watch(struct following *following, void (*on_socket)(void *details, int events),
                      void (*on_timer)(void *details), uint64_t interval_ms)
 {
     struct request *request = following->request;
     following->watch =
-        watch_start(request->server->service->loop, request_socket(request), on_hang_up, on_timer, following);
+        watch_start(request->server->service->loop, request_socket(request), on_socket, on_timer, following);
     if (!following->watch) return fail_out_of_memory(&request->job.error);
     watch_for(following->watch, UV_DISCONNECT);
     watch_every(following->watch, interval_ms);

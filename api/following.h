@@ -30,8 +30,8 @@ bool following_locate(struct following *following, const struct host *host, stru
 /* Locates and attaches the subscriber. */
 job_presenter following_present;
 
-/* `on_hang_up` is called at most once. Both are given the `details`. */
-bool following_watch(struct following *following, void (*on_hang_up)(void *details, int events),
+/* Watches for the client to hang up. Both callbacks are given the `details`. */
+bool following_watch(struct following *following, void (*on_socket)(void *details, int events),
                      void (*on_timer)(void *details), uint64_t interval_ms);
 
 /* Detaches the subscriber and stops the watch. */

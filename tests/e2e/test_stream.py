@@ -2,6 +2,9 @@
 
 import contextlib
 
+import pytest
+
+from client import Call
 from harness import GUARD, THIEF, each
 
 
@@ -80,5 +83,18 @@ def test_deleting_the_world_ends_the_stream_with_an_error(world):
     with world.stream() as stream:
         events = world.emit("a")
         assert stream.take(1) == events
+        world.delete().expect(204)
+        assert stream.error()["code"] == "world_not_found"
+
+
+@pytest.mark.parametrize("version, header", [
+    ("1.0", "Connection: close"), ("1.0", "Connection: keep-alive"), ("1.1", "Connection: close")])
+def test_a_proxy_that_speaks_older_http_gets_a_whole_stream(world, version, header):
+    target = f"{world.prefix}/stream"
+    connection = world.connect()
+    connection.sendall(f"GET {target} HTTP/{version}\r\nHost: localhost\r\n{header}\r\n\r\n".encode())
+    with Call(connection, "GET", target).stream() as stream:
+        events = world.emit("a", "b")
+        assert stream.take(2) == events
         world.delete().expect(204)
         assert stream.error()["code"] == "world_not_found"
