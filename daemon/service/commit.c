@@ -93,7 +93,10 @@ void commit_finish(struct batch *batch)
     struct host *host = commit->host;
     host->commits_in_flight--;
     if (host->awaited == commit) host->awaited = NULL;
-    if (commit->kind == COMMIT_CHECKPOINT) host->checkpoint_in_flight = false;
+    if (commit->kind == COMMIT_CHECKPOINT) {
+        host->checkpoint_in_flight = false;
+        host->sliced_ms = service_wall_ms(host->service);
+    }
 
     if (!batch->failure) take_effect(host, commit);
     for (struct queue_link *link; (link = queue_pop(&commit->jobs));) {

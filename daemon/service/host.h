@@ -60,6 +60,7 @@ struct host {
     int64_t journal_since_ms; /* or NEVER */
     uint64_t journal_bytes_paced;
     bool checkpoint_in_flight;
+    int64_t sliced_ms; /* when its last slice was committed */
 };
 
 /* Returns NULL if nothing is known under that name. */

@@ -21,6 +21,9 @@
 #define SLICE_ROWS 256
 #define JOURNAL_BYTES_PER_EXTRA_ROW 1024
 
+/* About as long as a slice takes, which leaves the writer half its time. */
+#define REST_BETWEEN_SLICES_MS 2
+
 static int64_t earlier(int64_t a, int64_t b)
 {
     return a < b ? a : b;
@@ -79,7 +82,7 @@ static int64_t checkpoint_due_ms(const struct host *host)
 {
     const struct ledger *ledger = &host->ledger;
     if (host->checkpoint_in_flight) return NEVER; /* its commit wakes the host */
-    if (ledger->checkpointing) return 0;
+    if (ledger->checkpointing) return host->service->stopping ? 0 : host->sliced_ms + REST_BETWEEN_SLICES_MS;
     if (host->journal_since_ms == NEVER) return NEVER;
     if (host->service->stopping || ledger->journal_bytes >= CHECKPOINT_JOURNAL_BYTES) return 0;
     return host->journal_since_ms + CHECKPOINT_MIN_WAIT_MS +
