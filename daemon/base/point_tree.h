@@ -26,8 +26,8 @@ struct point_tree {
     uint32_t leaf_size; /* 0 for MAX_LEAF_SIZE. Tests lower it, to get a deep tree from a few points. */
 };
 
-/* The position stays its owner's, who calls point_tree_move() as soon as it has changed. Coordinates lie
- * within plus or minus 2^30. */
+/* The position stays its owner's, who calls point_tree_move() as soon as it has changed, before any other use
+ * of the tree. Coordinates lie within plus or minus 2^30. */
 void point_tree_insert(struct point_tree *tree, struct tree_spot *spot, const struct vec3 *position,
                        uint32_t tags);
 void point_tree_move(struct point_tree *tree, struct tree_spot *spot);

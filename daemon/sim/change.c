@@ -73,10 +73,10 @@ void change_merge(struct world *world, struct actor *actor, const struct actor_e
     if (entry->replaces) changed |= actor_reset(actor, ~entry->fields.given, &world->settings, &world->names);
     world_note_unsaved(world, actor, changed);
 
-    if (changed & FIELD_BIT(ACTOR_SPACE))
-        change_space(world, actor);
-    else if (changed & FIELD_BIT(ACTOR_POSITION))
-        space_track(actor);
+    /* First, and even on the way out of a space: any other use of the index would take the position as filed.
+     */
+    if (changed & FIELD_BIT(ACTOR_POSITION)) space_track(actor);
+    if (changed & FIELD_BIT(ACTOR_SPACE)) change_space(world, actor);
     if (entry->fields.given & FIELD_BIT(ACTOR_HOME)) agenda_discharge(actor, DUTY_HOME);
     if (changed & ALLEGIANCE) sides_relink(world, actor);
     if (actor_in_play(actor) != was_in_play) change_play(world, actor);

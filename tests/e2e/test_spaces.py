@@ -1,6 +1,6 @@
 """Spaces, with their wind and boxes."""
 
-from harness import GUARD, THIEF, each, npc, pick
+from harness import GUARD, THIEF, each, move, npc, pick, player
 
 WALL = {"min": [-500, 100, 0], "max": [500, 110, 400]}
 CRATE = {"min": [900, 0, 0], "max": [950, 50, 50]}
@@ -57,3 +57,14 @@ def test_spaces_are_listed_by_id_in_pages(world):
 def test_an_id_is_percent_encoded_in_the_path(world):
     world.update(spaces=[{"id": "Balmora/South Wall"}])
     assert world.get("/spaces/Balmora%2FSouth%20Wall").expect(200)["id"] == "Balmora/South Wall"
+
+
+def test_a_fighter_that_goes_through_a_door_leaves_its_old_space_in_order(world):
+    towns = [npc(f"{town}{n}", (x + n * 20, n * 7 % 4000, 0))
+             for town, x in [("a", 0), ("b", 100000)] for n in range(200)]
+    wolf = {"id": "wolf", "kind": "creature", "fight": 100, "position": [100000, 100, 0]}
+    world.update(actors=[*towns, wolf, player("p", (50, 50, 0))])
+    world.update(reports=[{"type": "engage", "actor": "a1", "target": "a2"}], scan=["wolf"])
+    world.update(actors=[{"id": "a1", "space": "cellar", "position": [100100, 100, 0]}])
+    world.update(moves=move("p", 100050, 100, 0), scan=["wolf"])
+    assert pick(world.actor("wolf")["state"], "action", "target") == ("fight", "p")

@@ -1,4 +1,5 @@
 /* The real simulation against the plain one in reference/, on random worlds. */
+#include "base/point_tree_node.h"
 #include "tests/unit/reference/model.h"
 #include "tests/unit/suites.h"
 #include "tests/unit/support/describe.h"
@@ -23,6 +24,24 @@ static void count_events(struct tally *tally, const struct event_log *log)
     }
 }
 
+/* A flaw here would hide an actor only from some scans in some layouts, so it is looked for directly. */
+static void require_sound_index(const struct world *world, unsigned seed)
+{
+    MAP_EACH (struct actor, actor, world->actors) {
+        const struct tree_spot *spot = &actor->filing.spot;
+        for (const struct tree_node *node = spot->leaf; node; node = node->parent) {
+            REQUIRE(box_holds(&node->bounds, actor->position) && (node->tags & spot->tags) == spot->tags,
+                    "seed %u: a node does not cover %s", seed, actor->id);
+            const struct tree_node *branch = node->parent;
+            if (!branch) continue;
+            int side = branch->child[1] == node;
+            REQUIRE(node_side_of(branch, node->bounds.min) == side &&
+                        node_side_of(branch, node->bounds.max) == side,
+                    "seed %u: the bounds around %s cross a plane", seed, actor->id);
+        }
+    }
+}
+
 static void compare_world(unsigned seed, struct tally *tally)
 {
     static const uint32_t leaf_sizes[] = {2, 8, 24, MAX_LEAF_SIZE};
@@ -44,6 +63,7 @@ static void compare_world(unsigned seed, struct tally *tally)
         stage_finish(world, &budgets);
         if (random_chance(&budgets, 50)) world_mark_saved(world);
 
+        require_sound_index(world, seed);
         describe_events(&actual, world, seq);
         describe_state(&actual, world);
         model_describe(&model.events, &model);
