@@ -5,6 +5,23 @@ struct offloaded {
     request_handler *next, *then;
 };
 
+static void do_nothing(uv_work_t *work)
+{
+    (void)work;
+}
+
+void offload_init(uv_loop_t *loop)
+{
+    /* The threads inherit the mask, which leaves signals to the loop. */
+    sigset_t all;
+    sigset_t before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    static uv_work_t first;
+    uv_queue_work(loop, &first, do_nothing, NULL);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+}
+
 static void run_next(void *context)
 {
     struct request *request = context;

@@ -108,6 +108,7 @@ struct server *server_start(struct service *service, const struct listener *list
 {
     struct server *server = memory_allocate(sizeof *server);
     parse_init();
+    offload_init(service->loop);
     server->service = service;
     server->port = listener->port;
     server->origins = origins;

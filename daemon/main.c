@@ -28,10 +28,10 @@ static void catch_signals(uv_loop_t *loop, uv_signal_t *handles)
 /* A second signal must not cut the shutdown short. */
 static void ignore_signals(uv_signal_t *handles)
 {
-    for (size_t i = 0; i < COUNT_OF(stop_signals); i++) {
-        uv_close((uv_handle_t *)&handles[i], NULL);
-        signal(stop_signals[i], SIG_IGN);
-    }
+    sigset_t all;
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, NULL);
+    for (size_t i = 0; i < COUNT_OF(stop_signals); i++) uv_close((uv_handle_t *)&handles[i], NULL);
 }
 
 static bool serve(uv_loop_t *loop, struct options *options, const char *admin_token,
