@@ -168,7 +168,7 @@ check_PROGRAMS =
 TESTS =
 EXTRA_DIST = LICENSE README.md $(EMBEDDED) \
 	.ci/run .clang-format .clang-tidy .flake8 \
-	deploy/README.md docs/api.md docs/architecture.md docs/rules.md \
+	deploy/README.md docs/api.md docs/architecture.md docs/performance.md docs/rules.md \
 	scripts/common.sh scripts/embed scripts/includes.awk scripts/lint scripts/run scripts/test \
 	tests/e2e/test_readme.py
 CLEANFILES = embedded.c
