@@ -168,9 +168,8 @@ check_PROGRAMS =
 TESTS =
 EXTRA_DIST = LICENSE README.md $(EMBEDDED) \
 	.ci/run .clang-format .clang-tidy .flake8 \
-	deploy/README.md docs/api.md docs/architecture.md docs/performance.md docs/rules.md \
-	scripts/common.sh scripts/embed scripts/includes.awk scripts/lint scripts/run scripts/test \
-	tests/e2e/test_readme.py
+	deploy/README.md $(srcdir)/docs/* \
+	scripts/common.sh scripts/embed scripts/includes.awk scripts/lint scripts/run scripts/test
 CLEANFILES = embedded.c
 
 include tests/unit/local.mk

@@ -12,19 +12,4 @@ tests_bench_load_SOURCES = tests/bench/load.c $(BENCH_CLIENT)
 .PHONY: bench-programs
 bench-programs: npcd$(EXEEXT) $(BENCH_TOOLS)
 
-EXTRA_DIST += \
-	scripts/bench \
-	tests/bench/daemon.py \
-	tests/bench/delivery.py \
-	tests/bench/generators.py \
-	tests/bench/geo.py \
-	tests/bench/isolation.py \
-	tests/bench/main.py \
-	tests/bench/peers.py \
-	tests/bench/plan.py \
-	tests/bench/processes.py \
-	tests/bench/realtime.py \
-	tests/bench/report.py \
-	tests/bench/throughput.py \
-	tests/bench/workloads.py \
-	tests/bench/smoke
+EXTRA_DIST += scripts/bench $(srcdir)/tests/bench/*.py tests/bench/smoke

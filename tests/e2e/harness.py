@@ -17,6 +17,9 @@ from sockets import Socket
 SANITIZER_REPORT = re.compile(r"Sanitizer|runtime error:")
 ADMIN_TOKEN = "the-admins-token-0123456789abcdefghij"
 
+# Set by scripts/test --long.
+LONG = bool(os.environ.get("NPCD_TEST_LONG"))
+
 
 def _command(arguments, environment):
     """Popen's arguments. The NPCD_ variables of whoever runs the tests don't reach the daemon."""
