@@ -175,3 +175,5 @@ CLEANFILES = embedded.c
 include tests/unit/local.mk
 include tests/e2e/local.mk
 include tests/bench/local.mk
+include tests/faults/local.mk
+include tests/fuzz/local.mk

@@ -1,0 +1,1 @@
+# What the tests load into the daemon to make its storage and its allocations fail.
