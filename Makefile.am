@@ -56,6 +56,7 @@ libcore_a_SOURCES = \
 	daemon/sim/event.c daemon/sim/event.h \
 	daemon/sim/event_log.c daemon/sim/event_log.h \
 	daemon/sim/explain.c daemon/sim/explain.h \
+	daemon/sim/footprint.c daemon/sim/footprint.h \
 	daemon/sim/id_set.c \
 	daemon/sim/limits.h \
 	daemon/sim/neighbours.c daemon/sim/neighbours.h \
@@ -77,6 +78,8 @@ libcore_a_SOURCES = \
 libdaemon_a_SOURCES = \
 	api/actors.c \
 	api/binary_moves.c api/binary_moves.h \
+	api/buffered.c api/buffered.h \
+	api/connections.c api/connections.h \
 	api/cors.c api/cors.h \
 	api/cursor.c api/cursor.h \
 	api/decode.c api/decode.h \
@@ -120,6 +123,7 @@ libdaemon_a_SOURCES = \
 	daemon/service/job.h \
 	daemon/service/job_steps.c daemon/service/job_steps.h \
 	daemon/service/members.c daemon/service/members.h \
+	daemon/service/quota.c daemon/service/quota.h \
 	daemon/service/realtime.c daemon/service/realtime.h \
 	daemon/service/receipts.c daemon/service/receipts.h \
 	daemon/service/role.h \

@@ -29,15 +29,21 @@ static void receive(struct request *request, const char *bytes, size_t length)
 {
     struct error *error = &request->job.error;
     if (!has_failed(request) && guard_body_length(request->body.length + length, error) &&
+        request_has_room(request, error) &&
         !memory_attempt(add_to_body, &(struct arrival){request, bytes, length}))
         (void)fail_out_of_memory(error);
     if (has_failed(request)) buffer_free(&request->body);
+    request_recharge(request);
 }
 
 static void admit(void *context)
 {
     const struct arrival *arrival = context;
-    router_admit(arrival->request, arrival->bytes, &arrival->request->job.error);
+    struct request *request = arrival->request;
+    struct error *error = &request->job.error;
+    if (router_admit(request, arrival->bytes, error) && request->job.role != ROLE_ANYONE &&
+        connection_is_surplus(request->connection))
+        connections_fail_full(request->server, error);
 }
 
 static void dispatch(void *context)
@@ -48,6 +54,7 @@ static void dispatch(void *context)
 
 static void handle(struct request *request)
 {
+    connection_stop_clock(request->connection);
     if (!has_failed(request)) request_attempt(request, dispatch);
     if (!request->offloaded) buffer_free(&request->body);
     if (request->stage == REQUEST_RECEIVING) request->stage = REQUEST_FINISHED;
@@ -79,6 +86,7 @@ static void add_headers(const struct request *request, struct MHD_Response *resp
 {
     unsigned status = request->status;
     cors_add_headers(request, response);
+    if (connection_is_surplus(request->connection)) MHD_add_response_header(response, "Connection", "close");
     if (status == MHD_HTTP_NO_CONTENT || status == MHD_HTTP_SWITCHING_PROTOCOLS) return;
     MHD_add_response_header(response, "Content-Type", request->content_type);
     MHD_add_response_header(response, "Cache-Control", "no-store");
@@ -92,6 +100,7 @@ static void add_headers(const struct request *request, struct MHD_Response *resp
 static enum MHD_Result answer(struct request *request)
 {
     request->stage = REQUEST_ANSWERED;
+    connection_stop_clock(request->connection);
     struct MHD_Response *response = make_response(request);
     if (!response) return MHD_NO;
     add_headers(request, response);
@@ -127,7 +136,6 @@ enum MHD_Result exchange_advance(void *server, struct MHD_Connection *connection
                                  const char *method, const char *version, const char *upload,
                                  size_t *upload_size, void **state)
 {
-
     struct request *request = *state;
     if (!request) return begin(server, connection, path, method, version, state);
     if (*upload_size > 0) {
@@ -145,7 +153,7 @@ enum MHD_Result exchange_advance(void *server, struct MHD_Connection *connection
 void exchange_end(void *server, struct MHD_Connection *connection, void **state,
                   enum MHD_RequestTerminationCode code)
 {
-    (void)connection;
+    connection_await_request(connection);
     struct request *request = *state;
     if (!request) return;
     *state = NULL;
@@ -155,6 +163,7 @@ void exchange_end(void *server, struct MHD_Connection *connection, void **state,
 
     if (request->hooks) request->hooks->release(request);
     link_leave(&request->subscription);
+    buffered_charge(server, &request->charge, NULL, 0);
     job_reset(&request->job);
     buffer_free(&request->body);
     buffer_free(&request->reply);

@@ -29,6 +29,31 @@ void *request_keep(struct request *request, size_t size)
     return request->details = arena_allocate(&request->arena, 1, size);
 }
 
+void request_recharge(struct request *request)
+{
+    size_t bytes = request->body.capacity + request->arena.size + request->reply.capacity;
+    buffered_charge(request->server, &request->charge, request->job.client, bytes);
+}
+
+bool request_has_room(const struct request *request, struct error *error)
+{
+    return buffered_check(request->server, &request->charge, request->job.client, error);
+}
+
+static bool vet_job(struct job *job, const struct host *host, struct error *error)
+{
+    struct request *request = request_of(job);
+    return request_has_room(request, error) && (!request->vet || request->vet(job, host, error));
+}
+
+static bool present_job(struct job *job, struct host *host, struct error *error)
+{
+    struct request *request = request_of(job);
+    bool presented = !request->present || request->present(job, host, error);
+    request_recharge(request);
+    return presented;
+}
+
 static void finish_with_job(struct job *job)
 {
     request_finish(request_of(job));
@@ -40,9 +65,12 @@ bool request_submit(struct request *request, enum job_kind kind, job_presenter *
     job->kind = kind;
     job->update = &request->submission.update;
     job->key = request->submission.key;
-    job->present = present;
+    job->vet = vet_job;
+    job->present = present_job;
+    request->present = present;
     if (!job->finish) job->finish = finish_with_job;
     if (!service_submit(request->server->service, job)) return false;
+    request_recharge(request);
     request_defer(request);
     return true;
 }
@@ -55,6 +83,7 @@ void request_defer(struct request *request)
 void request_finish(struct request *request)
 {
     request->stage = REQUEST_FINISHED;
+    request_recharge(request);
     request_resume(request);
 }
 

@@ -5,6 +5,7 @@
  * of memory: all that it allocates belongs to the request. */
 #pragma once
 
+#include "api/buffered.h"
 #include "api/decode_update.h"
 #include "api/paging.h"
 #include "api/server.h"
@@ -15,6 +16,10 @@ struct MHD_Response;
 #define JSON_TYPE "application/json"
 
 struct request;
+
+typedef bool request_handler(struct request *request, struct error *error);
+typedef bool job_vetter(struct job *job, const struct host *host, struct error *error);
+typedef bool job_presenter(struct job *job, struct host *host, struct error *error);
 
 /* What a request that waits on events adds to the ordinary course of things. */
 struct subscription_hooks {
@@ -38,6 +43,8 @@ struct request {
 
     /* Its `client`, `owner` and `world` are set by the router; its `error` is the request's own. */
     struct job job;
+    job_vetter *vet; /* see job.h */
+    job_presenter *present;
     struct submission submission;
     void *details; /* for the handler to keep its own things in the arena */
 
@@ -45,6 +52,7 @@ struct request {
     const char *content_type;
     struct buffer reply;
     char allow[48];
+    struct charge charge;
 
     const struct subscription_hooks *hooks;
     struct link subscription;
@@ -56,15 +64,16 @@ struct request {
     bool is_suspended, is_cut_off;
 };
 
-typedef bool request_handler(struct request *request, struct error *error);
-typedef bool job_presenter(struct job *job, struct host *host, struct error *error);
-
 struct request *request_of(struct job *job);
 
 /* Returns NULL if there is no such header. */
 const char *request_header(const struct request *request, const char *name);
 int request_socket(const struct request *request);
 struct decoder request_decoder(struct request *request);
+
+/* Charges the client for what the request holds now; and tells whether the client has room for more. */
+void request_recharge(struct request *request);
+bool request_has_room(const struct request *request, struct error *error);
 
 /* Allocates zeroed `details`. */
 void *request_keep(struct request *request, size_t size);

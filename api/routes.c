@@ -34,6 +34,7 @@ const struct route routes[] = {
     {"GET",    "/v1/clients",            list_clients,    ROLE_ADMIN,  OPTIONS(PAGED)},
     {"PUT",    "/v1/clients/{id}",       put_client,      ROLE_ADMIN,  NULL},
     {"DELETE", "/v1/clients/{id}",       delete_client,   ROLE_ADMIN,  NULL},
+    {"GET",    "/v1/limits",             get_limits,      ROLE_CLIENT, NULL},
     {"GET",    "/healthz",               get_health,      ROLE_ANYONE, NULL},
     {"GET",    "/readyz",                get_readiness,   ROLE_ANYONE, NULL},
     {"GET",    "/v1/openapi.json",       get_openapi,     ROLE_ANYONE, NULL},

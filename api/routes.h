@@ -14,7 +14,7 @@ struct route {
 extern const struct route routes[];
 
 /* status.c */
-request_handler get_health, get_readiness, get_openapi;
+request_handler get_health, get_readiness, get_openapi, get_limits;
 
 /* worlds.c */
 request_handler list_worlds, get_world, put_world, patch_world, delete_world, post_update, post_moves;

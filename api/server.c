@@ -8,18 +8,9 @@
 
 #include <microhttpd.h>
 #include <poll.h>
-#include <sys/resource.h>
-#include <unistd.h>
-
-/* A connection that neither sends nor takes anything for this long is closed. */
-#define IDLE_TIMEOUT_SECONDS 60
 
 /* For one request's line and headers. */
 #define CONNECTION_MEMORY (64 * KIB)
-
-/* For the database, the loop and lingering sockets. */
-#define SPARE_DESCRIPTORS 64
-#define MAX_CONNECTIONS 1000000
 
 #define LAST_REPLIES_MS 1000
 
@@ -53,15 +44,6 @@ static void before_waiting(uv_prepare_t *handle)
         uv_timer_stop(&server->timer);
 }
 
-/* At its limit of connections the library stops accepting, and starts again only when it is next run. */
-static void on_connection(void *context, struct MHD_Connection *connection, void **socket_context,
-                          enum MHD_ConnectionNotificationCode code)
-{
-    (void)connection;
-    (void)socket_context;
-    if (code == MHD_CONNECTION_NOTIFY_CLOSED) ((struct server *)context)->must_run = true;
-}
-
 /* The library would decode %2F and cut at %00 before the path could be split. See query.h. */
 static size_t leave_escaped(void *context, struct MHD_Connection *connection, char *text)
 {
@@ -70,29 +52,17 @@ static size_t leave_escaped(void *context, struct MHD_Connection *connection, ch
     return strlen(text);
 }
 
-/* Takes all the descriptors that the system allows, and returns how many connections that makes. */
-static unsigned claim_descriptors(void)
+static struct MHD_Daemon *start_daemon(struct server *server)
 {
-    struct rlimit limit = {0};
-    getrlimit(RLIMIT_NOFILE, &limit);
-    if (setrlimit(RLIMIT_NOFILE, &(struct rlimit){limit.rlim_max, limit.rlim_max}) == 0)
-        limit.rlim_cur = limit.rlim_max;
-    if (limit.rlim_cur > MAX_CONNECTIONS) return MAX_CONNECTIONS;
-    return (unsigned)(limit.rlim_cur > 2 * (rlim_t)SPARE_DESCRIPTORS ? limit.rlim_cur - SPARE_DESCRIPTORS
-                                                                     : limit.rlim_cur / 2);
-}
-
-static struct MHD_Daemon *start_daemon(struct server *server, int socket)
-{
+    unsigned flags = MHD_USE_EPOLL | MHD_USE_NO_LISTEN_SOCKET | MHD_ALLOW_SUSPEND_RESUME | MHD_ALLOW_UPGRADE;
     /* clang-format off */
-    return MHD_start_daemon(MHD_USE_EPOLL | MHD_ALLOW_SUSPEND_RESUME | MHD_ALLOW_UPGRADE, 0, NULL, NULL,
-                            exchange_advance, server,
-                            MHD_OPTION_LISTEN_SOCKET, socket,
-                            MHD_OPTION_CONNECTION_LIMIT, claim_descriptors(),
-                            MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)IDLE_TIMEOUT_SECONDS,
+    return MHD_start_daemon(flags, 0, NULL, NULL, exchange_advance, server,
+                            MHD_OPTION_CONNECTION_LIMIT, UINT32_MAX, /* see connections.h */
+                            MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)server->service->limits.idle_timeout,
                             MHD_OPTION_CONNECTION_MEMORY_LIMIT, CONNECTION_MEMORY,
                             MHD_OPTION_NOTIFY_COMPLETED, exchange_end, server,
-                            MHD_OPTION_NOTIFY_CONNECTION, on_connection, server,
+                            MHD_OPTION_NOTIFY_CONNECTION, connections_notify, server,
+                            MHD_OPTION_URI_LOG_CALLBACK, connections_note_request, server,
                             MHD_OPTION_UNESCAPE_CALLBACK, leave_escaped, NULL,
                             MHD_OPTION_END);
     /* clang-format on */
@@ -112,7 +82,7 @@ struct server *server_start(struct service *service, const struct listener *list
     server->service = service;
     server->port = listener->port;
     server->origins = origins;
-    server->daemon = start_daemon(server, listener->socket);
+    server->daemon = start_daemon(server);
     if (!server->daemon) {
         free(server);
         error_set(error, ERROR_BAD_REQUEST, "libmicrohttpd did not start");
@@ -124,7 +94,7 @@ struct server *server_start(struct service *service, const struct listener *list
     server->poll.data = server->prepare.data = server->timer.data = server;
     uv_poll_start(&server->poll, UV_READABLE, on_readable);
     uv_prepare_start(&server->prepare, before_waiting);
-    server->must_run = true;
+    connections_start(server, listener->socket);
     return server;
 }
 
@@ -142,6 +112,7 @@ static void on_closed(uv_handle_t *handle)
 {
     struct server *server = handle->data;
     event_printer_free(&server->printer);
+    map_free(&server->tabs);
     free(server);
 }
 
@@ -160,7 +131,7 @@ static void close_prepare(uv_handle_t *handle)
 void server_stop(struct server *server)
 {
     server->stopping = true;
-    int socket = MHD_quiesce_daemon(server->daemon);
+    connections_stop(server);
     offload_wait(server);
     service_drain(server->service);
     exchange_end_subscriptions(server);
@@ -170,6 +141,5 @@ void server_stop(struct server *server)
     uv_timer_stop(&server->timer);
     uv_close((uv_handle_t *)&server->poll, close_prepare);
     MHD_stop_daemon(server->daemon);
-    if (socket >= 0) close(socket);
     linger_stop_all(server);
 }

@@ -1,6 +1,7 @@
 /* The HTTP server: libmicrohttpd with no threads of its own, driven by the libuv loop. */
 #pragma once
 
+#include "api/connections.h"
 #include "api/encode_events.h"
 #include "api/listener.h"
 #include "base/link.h"
@@ -12,6 +13,8 @@ struct server {
     struct texts origins; /* see cors.h */
     struct event_printer printer;
 
+    struct connections connections;
+    struct map tabs;            /* see buffered.h */
     struct link *subscriptions; /* the requests that wait on events; see request.h */
     struct link *lingering;     /* see linger.h */
     uint32_t open_requests, offloads;

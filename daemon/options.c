@@ -8,7 +8,7 @@
 #include <ctype.h>
 #include <inttypes.h>
 
-enum flag_type { FLAG_SWITCH, FLAG_TEXT, FLAG_ORIGINS, FLAG_CHOICE, FLAG_COUNT };
+enum flag_type { FLAG_SWITCH, FLAG_TEXT, FLAG_ORIGINS, FLAG_CHOICE, FLAG_COUNT, FLAG_SIZE };
 
 struct flag {
     const char *name;
@@ -17,12 +17,14 @@ struct flag {
     size_t offset;
     enum flag_type type;
     const char *const *choices;
-    uint64_t max;
+    uint64_t min, max;
     bool has_no_variable;
 };
 
 #define AT(member, kind) .offset = offsetof(struct options, member), .type = (kind)
 #define LIMIT(member, most) AT(limits.member, FLAG_COUNT), .max = (most)
+
+#define DAY 86400
 
 static const char *const sync_modes[] = {"normal", "full", NULL};
 
@@ -37,6 +39,8 @@ static const struct flag flags[] = {
     {"demo", NULL, "run a small living town in the world \"demo\"", AT(demo, FLAG_SWITCH)},
     {"max-worlds", "N", "worlds of one client", LIMIT(worlds, UINT32_MAX)},
     {"max-subscriptions", "N", "open subscriptions of one client", LIMIT(subscriptions, UINT32_MAX)},
+    {"max-memory", "SIZE", "memory for one client's worlds", AT(limits.memory, FLAG_SIZE)},
+    {"max-buffered", "SIZE", "one client's bodies and unread replies", AT(limits.buffered, FLAG_SIZE)},
     {"max-actors", "N", "actors in a world", LIMIT(actors, 1 << SLOT_BITS)},
     {"max-spaces", "N", "spaces in a world", LIMIT(spaces, 1 << SLOT_BITS)},
     {"max-enemies", "N", "pairs in the setting \"enemies\"", LIMIT(enemies, UINT32_MAX)},
@@ -47,6 +51,11 @@ static const struct flag flags[] = {
      LIMIT(step_scans, UINT32_MAX)},
     {"max-key-bytes", "N", "length of an update's key", LIMIT(key_bytes, UINT16_MAX)},
     {"max-filter-values", "N", "values of one filter", LIMIT(filter_values, UINT32_MAX)},
+    {"max-connections", "N", "open connections, descriptors allowing", LIMIT(connections, INT32_MAX),
+     .min = 1},
+    {"idle-timeout", "SECONDS", "for a connection on which nothing moves", LIMIT(idle_timeout, DAY),
+     .min = 1},
+    {"request-timeout", "SECONDS", "for a request to arrive whole", LIMIT(request_timeout, DAY), .min = 1},
     {"help", NULL, "print this and stop", AT(help, FLAG_SWITCH), .has_no_variable = true},
     {"version", NULL, "print the version and stop", AT(version, FLAG_SWITCH), .has_no_variable = true},
 };
@@ -101,9 +110,15 @@ static bool set(struct options *options, const struct flag *flag, const char *so
         return *(int *)member >= 0 || fail(error, ERROR_BAD_REQUEST, "%s must be %s, not \"%s\"", source,
                                            text_list_choices(flag->choices, list, sizeof list), text);
     case FLAG_COUNT:
-        return (text_to_whole(text, member) && *(uint64_t *)member <= flag->max) ||
-               fail(error, ERROR_BAD_REQUEST, "%s must be a whole number from 0 to %" PRIu64 ", not \"%s\"",
-                    source, flag->max, text);
+        return (text_to_whole(text, member) && *(uint64_t *)member >= flag->min &&
+                *(uint64_t *)member <= flag->max) ||
+               fail(error, ERROR_BAD_REQUEST,
+                    "%s must be a whole number from %" PRIu64 " to %" PRIu64 ", not \"%s\"", source,
+                    flag->min, flag->max, text);
+    case FLAG_SIZE:
+        return (text_to_size(text, member) && *(uint64_t *)member <= INT64_MAX) ||
+               fail(error, ERROR_BAD_REQUEST, "%s must be a size such as 512M or 4G, not \"%s\"", source,
+                    text);
     }
     return false;
 }
@@ -172,6 +187,7 @@ static void print_default(const struct flag *flag)
         printf(" (%s)", *(const char *const *)member);
     if (flag->type == FLAG_CHOICE) printf(" (%s)", flag->choices[*(const int *)member]);
     if (flag->type == FLAG_COUNT) printf(" (%" PRIu64 ")", *(const uint64_t *)member);
+    if (flag->type == FLAG_SIZE) printf(" (%s)", text_of_size(*(const uint64_t *)member).text);
 }
 
 void options_print_help(void)
@@ -179,7 +195,7 @@ void options_print_help(void)
     printf("Usage: npcd [FLAG]...\nRuns the AI of a game's NPCs, behind a JSON HTTP API.\n\n");
     for (const struct flag *flag = flags; flag < flags + COUNT_OF(flags); flag++) {
         int width = printf("  --%s %s", flag->name, flag->value ? flag->value : "");
-        printf("%*s%s", 28 - width, "", flag->help);
+        printf("%*s%s", 29 - width, "", flag->help);
         print_default(flag);
         printf("\n");
     }

@@ -1,5 +1,7 @@
 #include "base/text.h"
 
+#include <ctype.h>
+#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -144,6 +146,33 @@ bool text_to_whole(const char *text, uint64_t *whole)
         *whole = *whole * 10 + digit;
     }
     return true;
+}
+
+static const char size_units[] = "KMGT";
+
+bool text_to_size(const char *text, uint64_t *bytes)
+{
+    char digits[24];
+    size_t length = strspn(text, "0123456789");
+    if (length >= sizeof digits) return false;
+    snprintf(digits, sizeof digits, "%.*s", (int)length, text);
+    if (!text_to_whole(digits, bytes)) return false;
+    const char *rest = text + length + (text[length] == ' ');
+    if (!*rest) return true;
+
+    const char *unit = strchr(size_units, toupper((unsigned char)*rest++));
+    if (!unit || (*rest && strcasecmp(rest, "B") != 0 && strcasecmp(rest, "iB") != 0)) return false;
+    return !__builtin_mul_overflow(*bytes, UINT64_C(1024) << 10 * (unit - size_units), bytes);
+}
+
+struct size_text text_of_size(uint64_t bytes)
+{
+    struct size_text size;
+    snprintf(size.text, sizeof size.text, "%" PRIu64 " bytes", bytes);
+    double amount = (double)bytes;
+    for (const char *unit = size_units; *unit && (amount /= 1024) >= 1; unit++)
+        snprintf(size.text, sizeof size.text, "%.6g %ciB", amount, *unit);
+    return size;
 }
 
 int text_compare(const void *a, const void *b)

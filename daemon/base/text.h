@@ -43,6 +43,16 @@ const char *text_list_choices(const char *const *words, char *out, size_t size);
 /* Reads a string of decimal digits and nothing else. */
 bool text_to_whole(const char *text, uint64_t *whole);
 
+/* Reads a number of bytes, with or without a unit: K, M, G or T, alone or before B or iB, all powers of 1024.
+ */
+bool text_to_size(const char *text, uint64_t *bytes);
+
+/* As in "4 GiB" or "1.25 MiB". */
+struct size_text {
+    char text[32];
+};
+struct size_text text_of_size(uint64_t bytes);
+
 /* For qsort() and bsearch() on arrays of strings. */
 int text_compare(const void *a, const void *b);
 

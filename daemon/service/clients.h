@@ -1,6 +1,7 @@
 /* The clients that the daemon knows: their tokens, and what each is using of its limits. */
 #pragma once
 
+#include "service/quota.h"
 #include "service/service.h"
 
 struct credential {
@@ -14,7 +15,9 @@ struct client {
     const char *name;
     struct credential credential;
     uint64_t worlds, subscriptions;
-    bool is_unsettled; /* its creation or deletion is under way, so it counts as not there */
+    struct usage usage;
+    int64_t squeezed_ms; /* quota.c */
+    bool is_unsettled;   /* its creation or deletion is under way, so it counts as not there */
     char name_bytes[NAME_MAX_BYTES + 1];
 };
 

@@ -48,6 +48,7 @@ void host_drop_world(struct host *host)
     ledger_free(&host->ledger);
     receipts_free(&host->receipts);
     members_free(&host->members);
+    quota_recount(host);
     commit_discard_draft(host);
     upkeep_reset(host);
     host->clock_is_running = host->is_being_deleted = false;
@@ -100,6 +101,7 @@ bool host_load(struct host *host, struct error *error)
     adopt_ledger(host, loading.ledger);
     host->committed_seq = host->world->log.newest;
     host->committed_ms = host->world->now_ms;
+    quota_recount(host);
     return true;
 }
 

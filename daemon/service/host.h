@@ -4,6 +4,7 @@
 #pragma once
 
 #include "service/members.h"
+#include "service/quota.h"
 #include "service/receipts.h"
 #include "service/service.h"
 
@@ -26,7 +27,8 @@ struct host {
     struct ledger ledger;
     struct receipts receipts;
     struct members members;
-    int64_t loaded_ms; /* when the world was created or loaded, on the wall clock */
+    struct usage usage; /* as its owner has been charged */
+    int64_t loaded_ms;  /* when the world was created or loaded, on the wall clock */
     struct link *subscribers;
 
     /* Memory has got ahead of the database for good, so the world must be loaded again. */

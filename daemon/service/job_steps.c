@@ -75,7 +75,8 @@ static bool begin_update(struct job *job, struct host *host)
         const struct stored_receipt *receipt = receipts_find(&host->receipts, job->client, job->key);
         if (receipt) return answer_again(job, world, receipt);
     }
-    if (!update_check(world, job->update, &host->service->limits, &job->error)) {
+    if (!update_check(world, job->update, &host->service->limits, &job->error) ||
+        !quota_check(host, job->update, job->key != NULL, job->created, &job->error)) {
         if (job->created) host_drop_world(host);
         return false;
     }
@@ -184,6 +185,7 @@ void job_conclude(struct job *job, struct host *host)
         return;
     }
     commit_changes(host);
+    quota_recount(host);
     realtime_review(host, service_wall_ms(host->service));
 
     /* Presenting changes nothing, so running out of memory in it costs only this job. */

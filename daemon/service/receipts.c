@@ -23,6 +23,11 @@ static struct receipt *oldest_in(const struct book *book)
     return book->by_age.first ? CONTAINER_OF(book->by_age.first, struct receipt, link) : NULL;
 }
 
+static size_t size_of(const struct stored_receipt *receipt)
+{
+    return sizeof(struct receipt) + strlen(receipt->key) + 1 + receipt->answer.left;
+}
+
 static struct book *book_of(struct receipts *receipts, const char *client)
 {
     struct book *book = map_find(&receipts->books, client);
@@ -48,7 +53,8 @@ void receipts_restore(struct receipts *receipts, const struct stored_receipt *re
     struct book *book = book_of(receipts, receipt->client);
     map_reserve(&book->by_key);
     size_t key_size = strlen(receipt->key) + 1;
-    struct receipt *copy = memory_allocate(sizeof *copy + key_size + receipt->answer.left);
+    struct receipt *copy = memory_allocate(size_of(receipt));
+    receipts->bytes += size_of(receipt);
     copy->key = memcpy(copy->bytes, receipt->key, key_size);
     if (receipt->answer.left > 0) memcpy(copy->bytes + key_size, receipt->answer.next, receipt->answer.left);
     copy->expiry_ms = wall_ms + RECEIPT_LIFE_MS;
@@ -59,7 +65,8 @@ void receipts_restore(struct receipts *receipts, const struct stored_receipt *re
     book->last_number = receipt->number;
 }
 
-static void trim_book(struct book *book, int64_t wall_ms, const struct ledger *ledger, struct batch *batch)
+static void trim_book(struct receipts *receipts, struct book *book, int64_t wall_ms,
+                      const struct ledger *ledger, struct batch *batch)
 {
     int64_t last_dropped = 0;
     for (struct receipt *oldest; (oldest = oldest_in(book));) {
@@ -67,6 +74,7 @@ static void trim_book(struct book *book, int64_t wall_ms, const struct ledger *l
         last_dropped = oldest->stored.number;
         queue_pop(&book->by_age);
         map_remove(&book->by_key, oldest);
+        receipts->bytes -= size_of(&oldest->stored);
         free(oldest);
     }
     if (book->by_key.count == 0) map_free(&book->by_key);
@@ -80,13 +88,13 @@ void receipts_add(struct receipts *receipts, struct stored_receipt receipt, int6
     receipt.number = book->last_number + 1;
     receipts_restore(receipts, &receipt, wall_ms);
     ledger_add_receipt(ledger, &receipt, batch);
-    trim_book(book, wall_ms, ledger, batch);
+    trim_book(receipts, book, wall_ms, ledger, batch);
 }
 
 void receipts_trim(struct receipts *receipts, int64_t wall_ms, const struct ledger *ledger,
                    struct batch *batch)
 {
-    MAP_EACH (struct book, book, receipts->books) trim_book(book, wall_ms, ledger, batch);
+    MAP_EACH (struct book, book, receipts->books) trim_book(receipts, book, wall_ms, ledger, batch);
 }
 
 int64_t receipts_next_expiry_ms(const struct receipts *receipts)
@@ -103,4 +111,5 @@ void receipts_free(struct receipts *receipts)
 {
     MAP_EACH (struct book, book, receipts->books) map_free_all(&book->by_key);
     map_free_all(&receipts->books);
+    receipts->bytes = 0;
 }

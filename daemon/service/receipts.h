@@ -9,6 +9,7 @@
 
 struct receipts {
     struct map books; /* one for each client */
+    size_t bytes;
 };
 
 /* Returns NULL if there is none. */

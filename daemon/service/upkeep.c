@@ -29,6 +29,16 @@ static int64_t earlier(int64_t a, int64_t b)
     return a < b ? a : b;
 }
 
+static uint64_t earlier_seq(uint64_t a, uint64_t b)
+{
+    return a < b ? a : b;
+}
+
+static uint64_t later_seq(uint64_t a, uint64_t b)
+{
+    return a > b ? a : b;
+}
+
 static void mark_ages(struct host *host, int64_t wall_ms)
 {
     while (host->age_marks.count > 0 && host->age_marks.items[0].wall_ms <= wall_ms) {
@@ -52,21 +62,22 @@ static uint64_t oldest_in_history(const struct host *host)
 
 static uint64_t oldest_to_keep(const struct host *host)
 {
-    uint64_t within_quota = event_log_oldest_within(&host->world->log, EVENT_GRACE_BYTES);
-    uint64_t in_grace = host->aged_seq + 1 > within_quota ? host->aged_seq + 1 : within_quota;
-    uint64_t in_history = oldest_in_history(host);
-    return in_grace < in_history ? in_grace : in_history;
+    const struct event_log *log = &host->world->log;
+    uint64_t wanted = oldest_in_history(host);
+    if (wanted > log->oldest)
+        wanted = earlier_seq(wanted,
+                             later_seq(host->aged_seq + 1, event_log_oldest_within(log, EVENT_GRACE_BYTES)));
+    uint64_t affordable = event_log_oldest_within(log, quota_for_events(host));
+    return later_seq(wanted, earlier_seq(affordable, host->committed_seq + 1));
 }
 
 static int64_t tidy_due_ms(const struct host *host)
 {
     int64_t due_ms = receipts_next_expiry_ms(&host->receipts);
-    if (oldest_in_history(host) > host->world->log.oldest) {
-        if (oldest_to_keep(host) > host->world->log.oldest)
-            due_ms = 0;
-        else if (host->age_marks.count > 0)
-            due_ms = earlier(due_ms, host->age_marks.items[0].wall_ms);
-    }
+    if (oldest_to_keep(host) > host->world->log.oldest)
+        due_ms = 0;
+    else if (oldest_in_history(host) > host->world->log.oldest && host->age_marks.count > 0)
+        due_ms = earlier(due_ms, host->age_marks.items[0].wall_ms);
     return due_ms > host->tidied_ms + TIDY_INTERVAL_MS ? due_ms : host->tidied_ms + TIDY_INTERVAL_MS;
 }
 
@@ -76,6 +87,7 @@ static void tidy(struct host *host, int64_t wall_ms)
     ledger_trim_events(&host->ledger, host->world, oldest_to_keep(host), commit_draft(host));
     receipts_trim(&host->receipts, wall_ms, &host->ledger, commit_draft(host));
     commit_send(host, COMMIT_UPKEEP);
+    quota_recount(host);
 }
 
 static int64_t checkpoint_due_ms(const struct host *host)
@@ -108,6 +120,7 @@ static bool can_be_kept_up(const struct host *host)
 void upkeep_do(struct host *host, int64_t wall_ms)
 {
     if (!can_be_kept_up(host)) return;
+    quota_recount(host);
     mark_ages(host, wall_ms);
     if (host->journal_since_ms == NEVER && host->ledger.journal_bytes > 0) host->journal_since_ms = wall_ms;
     if (tidy_due_ms(host) <= wall_ms) tidy(host, wall_ms);

@@ -1,6 +1,7 @@
 #include "sim/change.h"
 
 #include "sim/combat.h"
+#include "sim/footprint.h"
 #include "sim/roster.h"
 #include "sim/sides.h"
 #include "sim/sight.h"
@@ -63,15 +64,24 @@ static void announce_authority(struct world *world, const struct actor *actor, c
     world_emit(world, actor, &event);
 }
 
+/* Returns the set of the fields that have changed. */
+static uint64_t write_fields(struct world *world, struct actor *actor, const struct actor_entry *entry)
+{
+    bool may_resize = entry->replaces || patch_find(&entry->fields, ACTOR_DISPOSITIONS);
+    if (may_resize) world->counted_bytes -= footprint_of_pairs(actor->dispositions);
+    uint64_t changed = patch_apply(&entry->fields, &actor_fields, actor, &world->names);
+    if (entry->replaces) changed |= actor_reset(actor, ~entry->fields.given, &world->settings, &world->names);
+    if (may_resize) world->counted_bytes += footprint_of_pairs(actor->dispositions);
+    world_note_unsaved(world, actor, changed);
+    return changed;
+}
+
 void change_merge(struct world *world, struct actor *actor, const struct actor_entry *entry)
 {
     bool was_in_play = actor_in_play(actor);
     double calm_before = actor->calm;
     const char *authority_before = names_hold(&world->names, actor->authority);
-
-    uint64_t changed = patch_apply(&entry->fields, &actor_fields, actor, &world->names);
-    if (entry->replaces) changed |= actor_reset(actor, ~entry->fields.given, &world->settings, &world->names);
-    world_note_unsaved(world, actor, changed);
+    uint64_t changed = write_fields(world, actor, entry);
 
     /* First, and even on the way out of a space: any other use of the index would take the position as filed.
      */

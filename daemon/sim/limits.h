@@ -4,17 +4,20 @@
 #include <stdint.h>
 
 struct limits {
-    uint64_t worlds, subscriptions;          /* for each client */
-    uint64_t actors, spaces, enemies;        /* in a world */
-    uint64_t boxes;                          /* in a space */
-    uint64_t dispositions;                   /* of an actor */
-    uint64_t reports, step_scans, key_bytes; /* in an update */
+    uint64_t worlds, subscriptions, memory, buffered; /* for each client */
+    uint64_t actors, spaces, enemies;                 /* in a world */
+    uint64_t boxes;                                   /* in a space */
+    uint64_t dispositions;                            /* of an actor */
+    uint64_t reports, step_scans, key_bytes;          /* in an update */
     uint64_t filter_values;
+    uint64_t connections, idle_timeout, request_timeout; /* the last two in seconds */
 };
 
 #define DEFAULT_LIMITS                                                                                       \
     ((struct limits){.worlds = 10000,                                                                        \
                      .subscriptions = 10000,                                                                 \
+                     .memory = UINT64_C(4) << 30,                                                            \
+                     .buffered = UINT64_C(256) << 20,                                                        \
                      .actors = 2000000,                                                                      \
                      .spaces = 65536,                                                                        \
                      .enemies = 4096,                                                                        \
@@ -23,4 +26,7 @@ struct limits {
                      .reports = 10000,                                                                       \
                      .step_scans = 2000000,                                                                  \
                      .key_bytes = 128,                                                                       \
-                     .filter_values = 256})
+                     .filter_values = 256,                                                                   \
+                     .connections = 30000,                                                                   \
+                     .idle_timeout = 60,                                                                     \
+                     .request_timeout = 30})

@@ -1,6 +1,7 @@
 #include "sim/reports.h"
 
 #include "sim/combat.h"
+#include "sim/footprint.h"
 #include "sim/sight.h"
 
 static bool can_fight(const struct actor *a, const struct actor *b)
@@ -19,7 +20,9 @@ static struct opponent *engage(struct world *world, struct actor *actor, struct 
 {
     set_truce(world, actor, 0);
     set_truce(world, other, 0);
+    world->counted_bytes -= footprint_of_mind(&actor->mind);
     struct opponent *opponent = combat_oppose(world, actor, other);
+    world->counted_bytes += footprint_of_mind(&actor->mind);
     world_review_alarm(world, actor);
     return opponent;
 }
@@ -64,7 +67,9 @@ static void apply_truce(struct world *world, struct actor *actor, int64_t durati
 static void apply_sight(struct world *world, struct actor *actor, const struct actor *target, bool clear)
 {
     if (actor_is_player(actor)) return;
+    world->counted_bytes -= footprint_of_mind(&actor->mind);
     sight_store_report(world, actor, target, clear);
+    world->counted_bytes += footprint_of_mind(&actor->mind);
     sight_stop_waiting(world, actor);
     agenda_stir(world, actor);
 }

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "sim/combat.h"
+#include "sim/footprint.h"
 #include "sim/sides.h"
 
 /* The id comes first in the actor's block, where a look-up by id finds the two in one stretch of memory. */
@@ -44,6 +45,7 @@ struct actor *roster_fill_slot(struct world *world, uint32_t slot, const char *i
 static void index_actor(struct world *world, struct actor *actor)
 {
     map_insert(&world->actors, actor);
+    world->counted_bytes += footprint_of_actor(actor);
     sides_add(world, actor);
     space_enter(world, actor);
     if (!actor_is_player(actor)) rhythm_add(&world->rhythm, actor);
@@ -79,6 +81,7 @@ void roster_remove(struct world *world, struct actor *actor, enum removal remova
     space_leave(world, actor);
     sides_remove(world, actor);
     map_remove(&world->actors, actor);
+    world->counted_bytes -= footprint_of_actor(actor);
 
     LIST_PUSH(world->unsaved.slots, actor->slot);
     LIST_PUSH(world->free_slots, actor->slot);
@@ -102,6 +105,7 @@ bool roster_build_indexes(struct world *world)
 {
     settings_derive(&world->settings);
     rhythm_set_interval(&world->rhythm, world->settings.scan_interval_ms);
+    world->counted_bytes += footprint_of_pairs(world->settings.enemies);
 
     for (uint32_t slot = world->slots.count; slot-- > 0;) {
         struct actor *actor = world->slots.items[slot];

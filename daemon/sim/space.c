@@ -1,7 +1,7 @@
 #include "sim/space.h"
 
 #include "base/memory.h"
-#include "sim/world.h"
+#include "sim/footprint.h"
 
 uint32_t space_faction_tag(const char *faction)
 {
@@ -46,6 +46,12 @@ void space_destroy(struct space *space)
     point_tree_free(&space->index);
     box_tree_free(&space->boxes);
     free(space);
+}
+
+void space_set_boxes(struct world *world, struct space *space, const struct box *boxes, uint32_t count)
+{
+    world->counted_bytes += footprint_of_boxes(count) - footprint_of_boxes(space->boxes.count);
+    box_tree_set(&space->boxes, boxes, count);
 }
 
 void space_retire_if_unused(struct world *world, struct space *space)

@@ -44,6 +44,8 @@ struct space *space_find(const struct world *world, const char *id);
 struct space *space_obtain(struct world *world, const char *id);
 void space_destroy(struct space *space);
 
+void space_set_boxes(struct world *world, struct space *space, const struct box *boxes, uint32_t count);
+
 /* Frees a space that has no reason left to exist. */
 void space_retire_if_unused(struct world *world, struct space *space);
 

@@ -1,6 +1,7 @@
 #include "sim/update.h"
 
 #include "sim/change.h"
+#include "sim/footprint.h"
 #include "sim/reports.h"
 #include "sim/roster.h"
 #include "sim/sides.h"
@@ -41,7 +42,10 @@ static void apply_settings(struct applying *applying)
     double units_per_metre = world->settings.units_per_metre;
     uint64_t frame = patch_apply(&applying->update->world, &world_fields, &world->settings, NULL);
     if (world->actors.count > 0) world->settings.units_per_metre = units_per_metre; /* to the last digit */
+    bool has_enemies = patch_find(&applying->update->settings, SETTING_ENEMIES);
+    if (has_enemies) world->counted_bytes -= footprint_of_pairs(world->settings.enemies);
     uint64_t changed = patch_apply(&applying->update->settings, &setting_fields, &world->settings, NULL);
+    if (has_enemies) world->counted_bytes += footprint_of_pairs(world->settings.enemies);
     if (!frame && !changed) return;
     settings_derive(&world->settings);
     world->unsaved.settings = true;
@@ -89,7 +93,7 @@ static void apply_space(struct world *world, const struct space_entry *entry)
         LIST_EACH (actor, *exposed) agenda_check_storm(world, *actor);
     }
     if (entry->has_boxes) {
-        box_tree_set(&space->boxes, entry->boxes, entry->box_count);
+        space_set_boxes(world, space, entry->boxes, entry->box_count);
         space->boxes_unsaved = true;
         const actor_list *fighters = actors_in(world, space, TAG_FIGHTER);
         LIST_EACH (actor, *fighters) agenda_stir(world, *actor);
@@ -143,7 +147,7 @@ static void remove_space(struct applying *applying, const char *id)
 
     space->declared = false;
     space->wind = vec3(0, 0, 0);
-    box_tree_free(&space->boxes);
+    space_set_boxes(world, space, NULL, 0);
     space->boxes_unsaved = true;
 }
 

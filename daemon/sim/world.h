@@ -33,7 +33,8 @@ struct world {
     LIST(uint32_t) free_slots;
     struct map actors, spaces, parties, retinues;
     struct names names;
-    uint32_t leaf_size; /* for the index of each space; see point_tree.h */
+    uint32_t leaf_size;     /* for the index of each space; see point_tree.h */
+    uint64_t counted_bytes; /* of actors, boxes and enemies; see footprint.h */
 
     struct rhythm rhythm;
     struct alarms alarms;

@@ -84,7 +84,7 @@ static bool take_box(void *context, struct row *row, struct error *error)
     struct vec3 min = row_vector(row);
     LIST_PUSH(loader->boxes, (struct box){min, row_vector(row)});
     if (!row_integer(row)) return true;
-    box_tree_set(&space->boxes, loader->boxes.items, loader->boxes.count);
+    space_set_boxes(loader->loading->world, space, loader->boxes.items, loader->boxes.count);
     loader->boxes.count = 0;
     return true;
 }

@@ -21,6 +21,7 @@ STATUS_OF_CODE = {
     "forbidden": 403,
     "world_not_found": 404, "actor_not_found": 404, "not_found": 404,
     "method_not_allowed": 405,
+    "request_timeout": 408,
     "world_not_empty": 409, "clock_not_manual": 409, "key_reused": 409, "not_authority": 409,
     "client_owns_worlds": 409,
     "cursor_expired": 410,
@@ -31,7 +32,7 @@ STATUS_OF_CODE = {
 }
 
 # What an operation's `default` response stands for. It has to list any other status itself.
-COMMON_STATUSES = {400, 401, 403, 405, 413, 429, 503}
+COMMON_STATUSES = {400, 401, 403, 405, 408, 413, 429, 503}
 HEADER_OF_STATUS = {401: "WWW-Authenticate", 405: "Allow", 429: "Retry-After", 503: "Retry-After"}
 
 

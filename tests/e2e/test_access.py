@@ -52,6 +52,7 @@ EXPECTED = {
     ("GET", "/v1/clients"): Expected(ADMIN),
     ("PUT", "/v1/clients/{id}"): Expected(ADMIN, id="spare"),
     ("DELETE", "/v1/clients/{id}"): Expected(ADMIN, 204, "spare"),
+    ("GET", "/v1/limits"): Expected(CLIENTS),
     ("GET", "/healthz"): Expected(ANYONE),
     ("GET", "/readyz"): Expected(ANYONE),
     ("GET", "/v1/openapi.json"): Expected(ANYONE),

@@ -11,7 +11,8 @@ from harness import GUARD, THIEF, npc, refusal, run
 
 LIMIT_FLAGS = ["--max-worlds", "--max-subscriptions", "--max-actors", "--max-spaces", "--max-enemies",
                "--max-boxes", "--max-dispositions", "--max-reports", "--max-step-scans", "--max-key-bytes",
-               "--max-filter-values"]
+               "--max-filter-values", "--max-memory", "--max-buffered", "--max-connections", "--idle-timeout",
+               "--request-timeout"]
 
 
 @pytest.fixture
@@ -29,6 +30,14 @@ def test_help_names_the_flags_and_the_defaults(tmp_path):
     assert not list(tmp_path.iterdir())
 
 
+def test_each_limit_is_served_under_the_name_of_its_flag(start):
+    values = {flag: 100 + place for place, flag in enumerate(LIMIT_FLAGS)}
+    limits = start(*(f"{flag}={value}" for flag, value in values.items())).api.get("/v1/limits").expect(200)
+    assert set(limits.pop("used").values()) == {0}
+    assert limits.pop("max_body_bytes") == 4 * 2**20
+    assert {"--" + name.replace("_", "-"): value for name, value in limits.items()} == values
+
+
 def test_version(tmp_path):
     result = run(tmp_path, "--version")
     assert result.returncode == 0
@@ -44,6 +53,8 @@ def test_version(tmp_path):
     (["--max-actors", "many"], "max-actors"),
     (["--max-actors", "-1"], "max-actors"),
     (["--max-actors", "12x"], "max-actors"),
+    (["--max-memory", "lots"], "512M"),
+    (["--idle-timeout", "0"], "from 1"),
     (["--listen", "127.0.0.1"], "127.0.0.1"),
     (["--listen", "127.0.0.1:65536"], "65536"),
 ], ids=str)

@@ -1,5 +1,6 @@
 /* The real simulation against the plain one in reference/, on random worlds. */
 #include "base/point_tree_node.h"
+#include "sim/footprint.h"
 #include "tests/unit/reference/model.h"
 #include "tests/unit/suites.h"
 #include "tests/unit/support/describe.h"
@@ -42,6 +43,14 @@ static void require_sound_index(const struct world *world, unsigned seed)
     }
 }
 
+static void require_true_footprint(const struct world *world, unsigned seed)
+{
+    uint64_t bytes = footprint_of_pairs(world->settings.enemies);
+    MAP_EACH (struct actor, actor, world->actors) bytes += footprint_of_actor(actor);
+    MAP_EACH (struct space, space, world->spaces) bytes += footprint_of_boxes(space->boxes.count);
+    REQUIRE(bytes == world->counted_bytes, "seed %u: the count of memory has drifted", seed);
+}
+
 static void compare_world(unsigned seed, struct tally *tally)
 {
     static const uint32_t leaf_sizes[] = {2, 8, 24, MAX_LEAF_SIZE};
@@ -64,6 +73,7 @@ static void compare_world(unsigned seed, struct tally *tally)
         if (random_chance(&budgets, 50)) world_mark_saved(world);
 
         require_sound_index(world, seed);
+        require_true_footprint(world, seed);
         describe_events(&actual, world, seq);
         describe_state(&actual, world);
         model_describe(&model.events, &model);

@@ -83,9 +83,32 @@ START_TEST(wholes_are_digits_alone)
     ck_assert(text_to_whole("18446744073709551615", &whole) && whole == UINT64_MAX);
 }
 
+START_TEST(sizes_take_a_unit)
+{
+    static const char *const bad[] = {"", "G", "-1G", "1.5G", "4X", "4Gi", "4GBs", "16777216T"};
+    static const struct {
+        const char *text, *printed;
+        uint64_t bytes;
+    } good[] = {
+        {"0", "0 bytes", 0},
+        {"1023", "1023 bytes", 1023},
+        {"1536k", "1.5 MiB", 1536 << 10},
+        {"512MB", "512 MiB", 512 << 20},
+        {"4 GiB", "4 GiB", UINT64_C(4) << 30},
+        {"2048T", "2048 TiB", UINT64_C(2048) << 40},
+    };
+    uint64_t bytes;
+    ROW_EACH (text, bad) ck_assert_msg(!text_to_size(*text, &bytes), "\"%s\" passed", *text);
+    ROW_EACH (row, good) {
+        ck_assert_msg(text_to_size(row->text, &bytes) && bytes == row->bytes, "\"%s\" is misread", row->text);
+        struct size_text printed = text_of_size(bytes);
+        ck_assert_str_eq(printed.text, row->printed);
+    }
+}
+
 Suite *text_suite(void)
 {
     return SUITE_OF("text", ids_are_short_printable_utf8, names_are_plain,
                     unprintable_bytes_become_question_marks, loose_comparison_ignores_case_and_underscores,
-                    choices_are_listed_within_their_room, wholes_are_digits_alone);
+                    choices_are_listed_within_their_room, wholes_are_digits_alone, sizes_take_a_unit);
 }

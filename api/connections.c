@@ -1,0 +1,239 @@
+#include "api/connections.h"
+
+#include "api/problem.h"
+#include "api/server.h"
+#include "base/log.h"
+#include "base/memory.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#define MAX_SURPLUS 16
+#define SURPLUS_TIMEOUT_MS 2000
+
+/* For the database, the loop, the surplus and lingering sockets. */
+#define SPARE_DESCRIPTORS 80
+
+/* For one turn of the loop, so that a rush of new connections does not hold up the old. */
+#define ACCEPTS_PER_TURN 64
+#define PAUSE_MS 100
+#define COMPLAINT_INTERVAL_MS 60000
+
+struct connection {
+    uv_timer_t deadline;
+    struct server *server;
+    int socket;
+    bool is_surplus, in_request;
+};
+
+/* Takes all the descriptors that the system allows, and returns how many connections that makes. */
+static uint32_t claim_descriptors(void)
+{
+    struct rlimit limit = {0};
+    getrlimit(RLIMIT_NOFILE, &limit);
+    if (setrlimit(RLIMIT_NOFILE, &(struct rlimit){limit.rlim_max, limit.rlim_max}) == 0)
+        limit.rlim_cur = limit.rlim_max;
+    if (limit.rlim_cur > INT32_MAX) return INT32_MAX;
+    return (uint32_t)(limit.rlim_cur > 2 * (rlim_t)SPARE_DESCRIPTORS ? limit.rlim_cur - SPARE_DESCRIPTORS
+                                                                     : limit.rlim_cur / 2);
+}
+
+static void complain(struct server *server, const char *why)
+{
+    int64_t wall_ms = service_wall_ms(server->service);
+    if (wall_ms < server->connections.quiet_until_ms) return;
+    server->connections.quiet_until_ms = wall_ms + COMPLAINT_INTERVAL_MS;
+    log_error("can't take more than the %" PRIu32 " connections that are open: %s", server->connections.count,
+              why);
+}
+
+static void on_pause_over(uv_timer_t *handle);
+
+static void on_acceptable(uv_poll_t *handle, int status, int events)
+{
+    (void)status;
+    (void)events;
+    struct server *server = handle->data;
+    struct connections *connections = &server->connections;
+    for (int i = 0; i < ACCEPTS_PER_TURN; i++) {
+        if (connections->count >= connections->limit && connections->surplus >= MAX_SURPLUS) {
+            uv_poll_stop(handle); /* until one closes */
+            return;
+        }
+        struct sockaddr_storage peer;
+        socklen_t size = sizeof peer;
+        int socket = accept4(connections->socket, (void *)&peer, &size, SOCK_NONBLOCK | SOCK_CLOEXEC);
+        if (socket >= 0) {
+            MHD_add_connection(server->daemon, socket, (void *)&peer, size); /* which closes it on failure */
+            server->must_run = true;
+        } else if (errno == EAGAIN) {
+            return;
+        } else if (errno == EMFILE || errno == ENFILE || errno == ENOBUFS || errno == ENOMEM) {
+            complain(server, strerror(errno));
+            uv_poll_stop(handle); /* the socket stays readable, and the loop would spin */
+            uv_timer_start(&connections->pause, on_pause_over, PAUSE_MS, 0);
+            return;
+        }
+    }
+}
+
+static void go_on_accepting(struct server *server)
+{
+    if (!server->stopping && !uv_is_active((uv_handle_t *)&server->connections.poll))
+        uv_poll_start(&server->connections.poll, UV_READABLE, on_acceptable);
+}
+
+static void on_pause_over(uv_timer_t *handle)
+{
+    go_on_accepting(handle->data);
+}
+
+void connections_start(struct server *server, int socket)
+{
+    struct connections *connections = &server->connections;
+    uint32_t possible = claim_descriptors();
+    uint64_t *limit = &server->service->limits.connections;
+    if (*limit > possible) *limit = possible;
+    connections->limit = (uint32_t)*limit;
+    connections->socket = socket;
+    uv_poll_init_socket(server->service->loop, &connections->poll, socket);
+    uv_timer_init(server->service->loop, &connections->pause);
+    connections->poll.data = connections->pause.data = server;
+    go_on_accepting(server);
+}
+
+void connections_stop(struct server *server)
+{
+    uv_close((uv_handle_t *)&server->connections.poll, NULL);
+    uv_close((uv_handle_t *)&server->connections.pause, NULL);
+    close(server->connections.socket);
+}
+
+struct last_words {
+    const struct connection *connection;
+    struct buffer problem, reply;
+};
+
+/* The library can't reply in the middle of a request, so this goes straight to the socket. */
+static void say_too_slow(void *context)
+{
+    struct last_words *words = context;
+    struct error error;
+    error_set(&error, ERROR_REQUEST_TIMEOUT,
+              "the request had not arrived whole after %" PRIu64 " s (--request-timeout); check that "
+              "Content-Length is the body's length in bytes",
+              words->connection->server->service->limits.request_timeout);
+    problem_encode(&words->problem, &error);
+    buffer_printf(&words->reply,
+                  "HTTP/1.1 408 Request Timeout\r\nConnection: close\r\nContent-Type: " PROBLEM_TYPE
+                  "\r\nContent-Length: %zu\r\n\r\n%s\n",
+                  words->problem.length + 1, buffer_text(&words->problem));
+    send(words->connection->socket, words->reply.bytes, words->reply.length, MSG_NOSIGNAL);
+}
+
+/* The library finds the socket shut, and closes the connection. */
+static void on_deadline(uv_timer_t *handle)
+{
+    const struct connection *connection = handle->data;
+    struct last_words words = {.connection = connection};
+    if (connection->in_request && !connection->is_surplus) memory_attempt(say_too_slow, &words);
+    buffer_free(&words.problem);
+    buffer_free(&words.reply);
+    shutdown(connection->socket, SHUT_RDWR);
+}
+
+/* A request that came while the loop was busy gets one more turn to be read. */
+static void on_deadline_near(uv_timer_t *handle)
+{
+    uv_timer_start(handle, on_deadline, 1, 0);
+}
+
+static void start_clock(struct connection *connection, bool in_request)
+{
+    if (!connection) return;
+    const struct limits *limits = &connection->server->service->limits;
+    uint64_t timeout_ms = 1000 * (in_request ? limits->request_timeout : limits->idle_timeout);
+    connection->in_request = in_request;
+    uv_timer_start(&connection->deadline, on_deadline_near,
+                   connection->is_surplus ? SURPLUS_TIMEOUT_MS : timeout_ms, 0);
+}
+
+/* Returns NULL, having shut the socket, if there is no memory. */
+static struct connection *open_connection(struct server *server, int socket)
+{
+    struct connections *connections = &server->connections;
+    struct connection *connection = malloc(sizeof *connection);
+    if (!connection) {
+        shutdown(socket, SHUT_RDWR);
+        return NULL;
+    }
+    *connection = (struct connection){
+        .server = server, .socket = socket, .is_surplus = connections->count >= connections->limit};
+    ++*(connection->is_surplus ? &connections->surplus : &connections->count);
+    if (connection->is_surplus) complain(server, "that is the limit (--max-connections)");
+    uv_timer_init(server->service->loop, &connection->deadline);
+    connection->deadline.data = connection;
+    start_clock(connection, false);
+    return connection;
+}
+
+static void on_closed(uv_handle_t *handle)
+{
+    free(handle->data);
+}
+
+static void close_connection(struct connection *connection)
+{
+    struct connections *connections = &connection->server->connections;
+    --*(connection->is_surplus ? &connections->surplus : &connections->count);
+    go_on_accepting(connection->server);
+    uv_close((uv_handle_t *)&connection->deadline, on_closed);
+}
+
+void connections_notify(void *server, struct MHD_Connection *connection, void **state,
+                        enum MHD_ConnectionNotificationCode code)
+{
+    if (code == MHD_CONNECTION_NOTIFY_STARTED)
+        *state = open_connection(
+            server, MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd);
+    else if (*state)
+        close_connection(*state);
+}
+
+static struct connection *ours(struct MHD_Connection *connection)
+{
+    return MHD_get_connection_info(connection, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context;
+}
+
+void *connections_note_request(void *server, const char *target, struct MHD_Connection *connection)
+{
+    (void)server;
+    (void)target;
+    start_clock(ours(connection), true);
+    return NULL;
+}
+
+void connection_stop_clock(struct MHD_Connection *connection)
+{
+    if (ours(connection)) uv_timer_stop(&ours(connection)->deadline);
+}
+
+void connection_await_request(struct MHD_Connection *connection)
+{
+    start_clock(ours(connection), false);
+}
+
+bool connection_is_surplus(struct MHD_Connection *connection)
+{
+    return !ours(connection) || ours(connection)->is_surplus;
+}
+
+bool connections_fail_full(const struct server *server, struct error *error)
+{
+    return fail(error, ERROR_TOO_MANY_REQUESTS,
+                "%" PRIu32 " connections are open, which is the limit (--max-connections, or ulimit -n); "
+                "close some, or reuse one",
+                server->connections.limit);
+}

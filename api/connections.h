@@ -1,0 +1,38 @@
+/* Accepting connections, and ending those that take too long or are too many.
+ *
+ * A connection has --idle-timeout to send a request's first line, and --request-timeout from then on for the
+ * rest, however steadily it drips. Past --max-connections a few more are let in, so that they can be told why
+ * they are refused and so that probes get through; any others wait in the kernel's queue. */
+#pragma once
+
+#include "base/error.h"
+
+#include <microhttpd.h>
+#include <uv.h>
+
+struct server;
+
+struct connections {
+    int socket;
+    uint32_t limit, count, surplus; /* `count` leaves the surplus out */
+    int64_t quiet_until_ms;         /* for the log */
+    uv_poll_t poll;
+    uv_timer_t pause;
+};
+
+/* Takes over the listening socket. Lowers the service's limit to what the system's descriptors allow. */
+void connections_start(struct server *server, int socket);
+void connections_stop(struct server *server);
+
+/* For the library. The first is called when a connection opens or closes, the second after a request's first
+ * line. */
+void connections_notify(void *server, struct MHD_Connection *connection, void **state,
+                        enum MHD_ConnectionNotificationCode code);
+void *connections_note_request(void *server, const char *target, struct MHD_Connection *connection);
+
+/* The request has arrived whole; and its reply has been sent. */
+void connection_stop_clock(struct MHD_Connection *connection);
+void connection_await_request(struct MHD_Connection *connection);
+
+bool connection_is_surplus(struct MHD_Connection *connection);
+bool connections_fail_full(const struct server *server, struct error *error);

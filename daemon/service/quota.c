@@ -1,0 +1,84 @@
+#include "service/quota.h"
+
+#include "service/clients.h"
+#include "service/host.h"
+#include "sim/footprint.h"
+
+/* How often a client's idle worlds are woken to give up events. */
+#define SQUEEZE_INTERVAL_MS 1000
+
+static struct client *owner_of(const struct host *host)
+{
+    return clients_find(host->service, host->owner);
+}
+
+static uint64_t reserve(const struct service *service)
+{
+    return service->limits.memory / 8;
+}
+
+static uint64_t room_for_events(const struct service *service, const struct usage *usage)
+{
+    uint64_t taken = usage->state + usage->keys;
+    return taken + reserve(service) < service->limits.memory ? service->limits.memory - taken
+                                                             : reserve(service);
+}
+
+/* Only worlds with more than an equal share give way. */
+size_t quota_for_events(const struct host *host)
+{
+    const struct client *owner = owner_of(host);
+    uint64_t room = room_for_events(host->service, &owner->usage);
+    if (owner->usage.events <= room) return SIZE_MAX;
+    uint64_t excess = owner->usage.events - room;
+    uint64_t share = room / owner->worlds;
+    return host->usage.events > share + excess ? host->usage.events - excess : share;
+}
+
+static void squeeze(struct service *service, struct client *owner)
+{
+    int64_t wall_ms = service_wall_ms(service);
+    if (wall_ms < owner->squeezed_ms + SQUEEZE_INTERVAL_MS) return;
+    owner->squeezed_ms = wall_ms;
+    MAP_EACH (struct host, host, service->hosts)
+        if (host->world && strcmp(host->owner, owner->name) == 0 &&
+            quota_for_events(host) < host->usage.events)
+            service_schedule(service, host);
+}
+
+void quota_recount(struct host *host)
+{
+    struct usage now = {0};
+    if (host->world)
+        now = (struct usage){footprint_of_world(host->world), host->world->log.bytes, host->receipts.bytes};
+    if (memcmp(&now, &host->usage, sizeof now) == 0) return;
+
+    struct client *owner = owner_of(host);
+    owner->usage.state += now.state - host->usage.state;
+    owner->usage.events += now.events - host->usage.events;
+    owner->usage.keys += now.keys - host->usage.keys;
+    host->usage = now;
+    if (host->world && owner->usage.events > room_for_events(host->service, &owner->usage))
+        squeeze(host->service, owner);
+}
+
+bool quota_check(struct host *host, const struct update *update, bool has_key, bool is_new,
+                 struct error *error)
+{
+    quota_recount(host);
+    const struct usage *usage = &owner_of(host)->usage;
+    uint64_t limit = host->service->limits.memory;
+    uint64_t growth = footprint_growth(host->world, update);
+    if ((growth > 0 || is_new) && usage->state + growth > limit)
+        return fail(
+            error, ERROR_LIMIT_EXCEEDED,
+            "the worlds of \"%s\" would take %s, which is over the limit of %s (--max-memory); remove "
+            "actors, boxes or worlds first",
+            host->owner, text_of_size(usage->state + growth).text, text_of_size(limit).text);
+    if (has_key && usage->keys > reserve(host->service))
+        return fail(error, ERROR_TOO_MANY_REQUESTS,
+                    "the keys of the last %d s, with their replies, take an eighth of the memory of \"%s\" "
+                    "(--max-memory); wait for some to expire",
+                    RECEIPT_LIFE_MS / 1000, host->owner);
+    return true;
+}

@@ -1,0 +1,25 @@
+/* The memory that a client's worlds take, and what happens at --max-memory.
+ *
+ * State (actors, spaces and boxes) may fill the limit, and an update that would add more is refused. Events
+ * have what is left, and the oldest give way. So that a full world can still be played, events and keys may
+ * each take an eighth of the limit whatever the state takes. */
+#pragma once
+
+#include "sim/update.h"
+
+struct host;
+
+struct usage {
+    uint64_t state, events, keys; /* in bytes */
+};
+
+/* Brings the owner's usage up to date with the host. */
+void quota_recount(struct host *host);
+
+/* Whether there is room for an update, and for its key if it has one. `is_new` is for a world that the update
+ * has just created. */
+bool quota_check(struct host *host, const struct update *update, bool has_key, bool is_new,
+                 struct error *error);
+
+/* How many bytes of events the world may keep. */
+size_t quota_for_events(const struct host *host);
