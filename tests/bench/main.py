@@ -11,17 +11,19 @@ import signal
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 
 import delivery
+import extremes
 import isolation
 import realtime
 import throughput
 from plan import Plan
 from processes import Failure
 from report import Row, heading
+from shapes import SHAPES
 
 MEASURES: dict[str, tuple[Callable[[Plan], Iterator[Row]], str]] = {
     "scans": (throughput.scans, "scans a second in towns, beside GEOSEARCH"),
@@ -39,13 +41,18 @@ MEASURES: dict[str, tuple[Callable[[Plan], Iterator[Row]], str]] = {
     "all-pairs": (throughput.all_pairs, "scans a second with no index"),
     "sync": (lambda plan: itertools.chain(throughput.synced(plan), delivery.synced(plan)),
              "scans, binary moves and latency with --sync full"),
+    "extremes": (extremes.extremes, "CPU time and memory of awkward shapes, at 2,000 actors and at 20,000"),
 }
+
+
+def listing(title: str, entries: Mapping[str, tuple[object, str]]) -> str:
+    return "\n".join([f"{title}:", *(f"  {name:<13}{text}" for name, (_, text) in entries.items())])
 
 
 def parse_arguments() -> tuple[Plan, list[str]]:
     parser = argparse.ArgumentParser(
         prog="scripts/bench", description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter,
-        epilog="measures:\n" + "\n".join(f"  {name:<11}{text}" for name, (_, text) in MEASURES.items()))
+        epilog=listing("measures", MEASURES) + "\n\n" + listing("shapes", SHAPES))
     parser.add_argument("measures", nargs="*", metavar="MEASURE", help="default: all")
     parser.add_argument("--build", type=Path, required=True, metavar="FOLDER",
                         help="the build with the load generators; scripts/bench gives its own")
@@ -53,14 +60,19 @@ def parse_arguments() -> tuple[Plan, list[str]]:
     parser.add_argument("--rounds", type=int, metavar="N", help=f"default: {Plan.rounds}")
     parser.add_argument("--million-seconds", type=float, metavar="S",
                         help=f"how long the million runs (default: {Plan.million_duration})")
+    parser.add_argument("--shape", action="append", default=[], choices=SHAPES, metavar="SHAPE",
+                        help="of the extremes, only this and the towns; may be repeated")
+    parser.add_argument("--shape-seconds", type=float, metavar="S",
+                        help=f"when a round of a shape is given up (default: {Plan.extreme_limit})")
     parser.add_argument("--no-peers", action="store_true", help="leave out Redis and nchan")
     parser.add_argument("--smoke", action="store_true", help="tiny sizes, one round and no peers")
     arguments = parser.parse_intermixed_args()
     for name in arguments.measures:
         if name not in MEASURES:
             parser.error(f"there is no measure {name} (see --help)")
-    if any(number is not None and number <= 0 for number in (arguments.rounds, arguments.million_seconds)):
-        parser.error("--rounds and --million-seconds must be above 0")
+    for flag, number in vars(arguments).items():
+        if type(number) in (int, float) and number <= 0:
+            parser.error(f"--{flag.replace('_', '-')} must be above 0")
 
     plan = Plan((arguments.npcd or arguments.build / "npcd").resolve(), arguments.build / "tests/bench",
                 with_peers=not (arguments.no_peers or arguments.smoke))
@@ -68,7 +80,8 @@ def parse_arguments() -> tuple[Plan, list[str]]:
         parser.error(f"there is no {plan.npcd}")
     if arguments.smoke:
         plan = replace(plan.small(), rounds=1)
-    return replace(plan, rounds=arguments.rounds or plan.rounds,
+    return replace(plan, rounds=arguments.rounds or plan.rounds, shapes=tuple(arguments.shape),
+                   extreme_limit=arguments.shape_seconds or plan.extreme_limit,
                    million_duration=arguments.million_seconds or plan.million_duration), arguments.measures
 
 

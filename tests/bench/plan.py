@@ -18,6 +18,8 @@ class Plan:
     audiences: tuple[int, ...] = (1_000, 10_000)
     latency_messages: int = 1_000
     fanout_messages: int = 10
+    extreme_actors: int = 2_000
+    shapes: tuple[str, ...] = ()  # none means all
 
     # In seconds.
     load_round: float = 5  # long enough to take in a checkpoint
@@ -26,10 +28,11 @@ class Plan:
     million_duration: float = 120
     idle_duration: float = 10
     idle_settling: float = 3
+    extreme_limit: float = 30
 
     def small(self) -> "Plan":
         """Shows that every measure works. Its figures mean nothing."""
         return replace(self, town_actors=400, million_actors=2_000, crowd_actors=200, battle_actors=100,
                        idle_worlds=20, audiences=(10,), latency_messages=10, fanout_messages=2,
                        load_round=0.1, steady_round=0.1, rhythm=0.2, million_duration=0.6, idle_duration=0.1,
-                       idle_settling=0)
+                       idle_settling=0, extreme_actors=200)
