@@ -53,6 +53,7 @@ libcore_a_SOURCES = \
 	daemon/sim/attacks.c daemon/sim/attacks.h \
 	daemon/sim/change.c daemon/sim/change.h \
 	daemon/sim/combat.c daemon/sim/combat.h \
+	daemon/sim/earshot.c daemon/sim/earshot.h \
 	daemon/sim/event.c daemon/sim/event.h \
 	daemon/sim/event_log.c daemon/sim/event_log.h \
 	daemon/sim/explain.c daemon/sim/explain.h \

@@ -12,26 +12,31 @@
 /* Making a leaf tight reads every spot in it, so it waits for this many writes to each. */
 #define WRITES_PER_REFIT 64
 
-static struct tree_key key_of(struct vec3 position)
+static struct tree_key key_of(const struct point_tree *tree, const struct tree_spot *spot)
 {
-    struct tree_key key;
+    struct tree_key key = {.name = tree->name_of(spot)};
     for (int axis = 0; axis < AXIS_COUNT; axis++) {
-        double scaled = position.along[axis] * KEY_SCALE;
+        double scaled = spot->position->along[axis] * KEY_SCALE;
         int64_t whole = (int64_t)scaled;
         key.along[axis] = (uint64_t)(whole - (scaled < (double)whole) + KEY_OFFSET);
     }
     return key;
 }
 
-/* The highest interleaved bit in which two keys differ, or -1. */
+/* The highest bit in which two keys differ. */
 static int divergence(const struct tree_key *a, const struct tree_key *b)
 {
     uint64_t x = a->along[AXIS_X] ^ b->along[AXIS_X];
     uint64_t y = a->along[AXIS_Y] ^ b->along[AXIS_Y];
     uint64_t z = a->along[AXIS_Z] ^ b->along[AXIS_Z];
-    if (!(x | y | z)) return -1;
+    if (!(x | y | z)) return name_divergence(a->name, b->name);
     int level = 63 - __builtin_clzll(x | y | z);
     return level * AXIS_COUNT + (z >> level ? AXIS_Z : (int)(y >> level));
+}
+
+static int key_bit(const struct tree_key *key, int bit)
+{
+    return bit < 0 ? name_bit(key->name, bit) : (int)(key->along[bit % AXIS_COUNT] >> bit / AXIS_COUNT & 1);
 }
 
 static uint32_t leaf_size(const struct point_tree *tree)
@@ -42,6 +47,12 @@ static uint32_t leaf_size(const struct point_tree *tree)
 static struct tree_node **holder_of(struct point_tree *tree, const struct tree_node *node)
 {
     return node->parent ? &node->parent->child[node->parent->child[1] == node] : &tree->root;
+}
+
+static void set_parent(struct tree_node *node, struct tree_node *parent)
+{
+    node->parent = parent;
+    node->is_piled = parent && parent->bit < 0;
 }
 
 static void write_point(struct tree_node *leaf, const struct tree_spot *spot)
@@ -152,79 +163,80 @@ static struct tree_node *leaf_create(void)
     return leaf;
 }
 
+/* The plane between the two sides of a bit of the position. */
+static double plane_at(const struct tree_key *sample, int bit)
+{
+    int level = bit / AXIS_COUNT;
+    uint64_t prefix = sample->along[bit % AXIS_COUNT] >> level;
+    return (double)((int64_t)((prefix | 1) << level) - KEY_OFFSET) / KEY_SCALE;
+}
+
 /* Puts a branch at `bit` above `node`, which keeps the side that `sample` is on. Returns the other side, an
  * empty leaf. */
 static struct tree_node *branch_off(struct point_tree *tree, struct tree_node *node, struct tree_key sample,
                                     int bit)
 {
+    size_t name_size = bit < 0 ? strlen(sample.name) + 1 : 0;
     struct tree_node *leaf = leaf_create();
-    struct tree_node *branch = malloc(sizeof *branch);
+    struct tree_node *branch = malloc(sizeof *branch + name_size);
     if (!branch) {
         free(leaf);
         memory_exhausted();
     }
-    int axis = bit % AXIS_COUNT;
-    int level = bit / AXIS_COUNT;
-    uint64_t prefix = sample.along[axis] >> level;
+    sample.name = bit < 0 ? memcpy(branch + 1, sample.name, name_size) : "";
     *branch = (struct tree_node){
-        .parent = node->parent,
         .tags = node->tags,
-        .axis = (uint8_t)axis,
-        .bit = (uint8_t)bit,
+        .axis = (uint8_t)(bit < 0 ? 0 : bit % AXIS_COUNT),
+        .bit = (int16_t)bit,
         .bounds = node->bounds,
-        .plane = (double)((int64_t)((prefix | 1) << level) - KEY_OFFSET) / KEY_SCALE,
+        .plane = bit < 0 ? INFINITY : plane_at(&sample, bit),
         .sample = sample,
     };
     *holder_of(tree, node) = branch;
-    branch->child[prefix & 1] = node;
-    branch->child[~prefix & 1] = leaf;
-    node->parent = leaf->parent = branch;
+    set_parent(branch, node->parent);
+    branch->child[key_bit(&sample, bit)] = node;
+    branch->child[!key_bit(&sample, bit)] = leaf;
+    set_parent(node, branch);
+    set_parent(leaf, branch);
     return leaf;
 }
 
-/* A leaf whose points all have one key can't be split, and is the only kind that is ever overfull. */
 static void split(struct point_tree *tree, struct tree_node *leaf)
 {
-    struct tree_key sample = key_of(*leaf->spots[0]->position);
-    int bit = -1;
+    struct tree_key sample = key_of(tree, leaf->spots[0]);
+    int bit = SAME_NAME;
     for (uint32_t i = 1; i < leaf->count; i++) {
-        struct tree_key key = key_of(*leaf->spots[i]->position);
+        struct tree_key key = key_of(tree, leaf->spots[i]);
         int differs = divergence(&sample, &key);
         if (differs > bit) bit = differs;
     }
     tree->growths++; /* of the new leaf */
-    struct tree_node *other = bit < 0 ? NULL : branch_off(tree, leaf, sample, bit);
-    for (uint32_t i = leaf->count; other && i-- > 0;) {
-        struct tree_spot *spot = leaf->spots[i];
-        if (leaf->parent->child[node_side_of(leaf->parent, *spot->position)] == leaf) continue;
-        leaf_add(other, spot);
+    struct tree_node *other = branch_off(tree, leaf, sample, bit);
+    for (uint32_t i = leaf->count; i-- > 0;) {
+        struct tree_key key = key_of(tree, leaf->spots[i]);
+        if (leaf->parent->child[key_bit(&key, bit)] == leaf) continue;
+        leaf_add(other, leaf->spots[i]);
         leaf_drop(leaf, i);
     }
     refit(leaf);
 }
 
-/* The leaf under `node` that a position belongs in, made if need be. `moving` is a spot that is on its way.
- */
-static struct tree_node *leaf_for(struct point_tree *tree, struct tree_node *node,
-                                  const struct tree_spot *moving, const struct tree_key *key)
+/* The leaf under `node` that a key belongs in, made if need be. */
+static struct tree_node *leaf_for(struct point_tree *tree, struct tree_node *node, const struct tree_key *key)
 {
     while (!node_is_leaf(node)) {
         int bit = divergence(&node->sample, key);
         if (bit > node->bit) return branch_off(tree, node, node->sample, bit);
-        node = node->child[node_side_of(node, *moving->position)];
+        node = node->child[key_bit(key, node->bit)];
     }
-    if (node->count <= leaf_size(tree)) return node;
-
-    struct tree_key shared = key_of(*node->spots[node->spots[0] == moving]->position);
-    int bit = divergence(&shared, key);
-    return bit < 0 ? node : branch_off(tree, node, shared, bit);
+    return node;
 }
 
 static void file_spot(struct point_tree *tree, struct tree_node *leaf, struct tree_spot *spot)
 {
     tree->growths += !box_holds(&leaf->bounds, *spot->position);
     leaf_add(leaf, spot);
-    if (leaf->count == leaf_size(tree) + 1) split(tree, leaf);
+    if (leaf->count > leaf_size(tree)) split(tree, leaf);
 }
 
 static bool is_too_small(const struct point_tree *tree, const struct tree_node *leaf)
@@ -246,7 +258,7 @@ static void fold_if_small(struct point_tree *tree, struct tree_node *leaf)
     tree->growths++;
     for (uint32_t i = 0; i < leaf->count; i++) leaf_add(sibling, leaf->spots[i]);
     *holder_of(tree, parent) = sibling;
-    sibling->parent = parent->parent;
+    set_parent(sibling, parent->parent);
     refit_above(sibling);
     free(leaf->point_tags);
     free(leaf);
@@ -258,20 +270,20 @@ void point_tree_insert(struct point_tree *tree, struct tree_spot *spot, const st
 {
     if (!tree->root) tree->root = leaf_create();
     *spot = (struct tree_spot){.tags = tags, .position = position};
-    struct tree_key key = key_of(*position);
-    file_spot(tree, leaf_for(tree, tree->root, spot, &key), spot);
+    struct tree_key key = key_of(tree, spot);
+    file_spot(tree, leaf_for(tree, tree->root, &key), spot);
 }
 
 /* Returns whether the spot has gone to another leaf. */
 static bool refile(struct point_tree *tree, struct tree_spot *spot)
 {
     struct tree_node *old = spot->leaf;
-    struct tree_key key = key_of(*spot->position);
+    struct tree_key key = key_of(tree, spot);
     struct tree_node *ancestor = old->parent ? old->parent : old;
     while (ancestor->parent && divergence(&ancestor->sample, &key) > ancestor->bit)
         ancestor = ancestor->parent;
 
-    struct tree_node *leaf = leaf_for(tree, ancestor, spot, &key);
+    struct tree_node *leaf = leaf_for(tree, ancestor, &key);
     if (leaf == old) {
         tree->growths++;
         spread(leaf, spot);
@@ -295,10 +307,16 @@ void point_tree_move(struct point_tree *tree, struct tree_spot *spot)
 void point_tree_retag(struct tree_spot *spot, uint32_t tags)
 {
     if (spot->tags == tags) return;
+    struct tree_node *leaf = spot->leaf;
     spot->tags = tags;
-    write_tags(spot->leaf, spot->index, tags);
-    spread(spot->leaf, spot);
-    count_write(spot->leaf);
+    write_tags(leaf, spot->index, tags);
+
+    lane_bits all = {0};
+    for (uint32_t block = 0; block * LANES < leaf->count; block++) all |= leaf->point_tags[block];
+    uint32_t leaf_tags = (uint32_t)(all[0] | all[1] | all[2] | all[3]);
+    if (leaf->tags == leaf_tags) return;
+    leaf->tags = leaf_tags;
+    refit_above(leaf);
 }
 
 void point_tree_remove(struct point_tree *tree, struct tree_spot *spot)

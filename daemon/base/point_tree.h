@@ -3,7 +3,8 @@
  * It is a binary trie over the interleaved bits of the coordinates. Its shape follows from where the points
  * are, not from the order in which they came, so it never needs rebalancing; and it has no cell size, so it
  * suits any range, unit or density. Leaves are large, since running through a few hundred points that lie
- * together in memory costs less than finding the way to a few. All zeroes is an empty tree. */
+ * together in memory costs less than finding the way to a few. Points that pile up in one place are parted by
+ * the bits of their names. All zeroes but for `name_of` is an empty tree. */
 #pragma once
 
 #include "base/vec3.h"
@@ -22,7 +23,8 @@ struct tree_spot {
 
 struct point_tree {
     struct tree_node *root;
-    uint64_t growths;   /* how often the bounds of a leaf have grown */
+    const char *(*name_of)(const struct tree_spot *spot); /* no two are the same */
+    uint64_t growths;                                     /* how often the bounds of a leaf have grown */
     uint32_t leaf_size; /* 0 for MAX_LEAF_SIZE. Tests lower it, to get a deep tree from a few points. */
 };
 
@@ -50,6 +52,8 @@ struct tree_search {
 
     /* Optional: the point that stands at the centre. The search starts from its leaf, and passes over it. */
     const struct tree_spot *origin;
+    /* Optional: of the points at exactly the radius, those whose names come after this may be passed over. */
+    const char *last_name;
 };
 
 void point_tree_search(const struct point_tree *tree, struct tree_search *search);

@@ -14,9 +14,11 @@ struct point_block {
     lanes along[AXIS_COUNT];
 };
 
-/* A position in fixed point. */
+/* A position in fixed point, and then a name. The bits of the position are numbered from 0 up, interleaved;
+ * those of the name, which count for less, from -1 down. */
 struct tree_key {
     uint64_t along[AXIS_COUNT];
+    const char *name;
 };
 
 /* `bounds` and `tags` cover at least the points under the node; they are made tight again from time to time.
@@ -26,12 +28,13 @@ struct tree_node {
     struct tree_node *child[2]; /* below and above the plane; NULL in a leaf */
     uint32_t tags;
     uint8_t axis;
-    uint8_t bit; /* of the interleaved key: the one that parts the children */
+    bool is_piled; /* its parent parts points by name */
+    int16_t bit;   /* of the key: the one that parts the children */
     struct box bounds;
 
     union {
         struct {
-            double plane;
+            double plane;           /* infinite where names are parted, so that the first come first */
             struct tree_key sample; /* every point under a branch agrees with this key above `bit` */
         };
         struct {
@@ -61,6 +64,23 @@ static inline bool node_is_leaf(const struct tree_node *node)
 static inline int node_side_of(const struct tree_node *branch, struct vec3 position)
 {
     return position.along[branch->axis] >= branch->plane;
+}
+
+#define SAME_NAME INT16_MIN
+
+/* The first bit in which two names differ, or SAME_NAME. */
+static inline int name_divergence(const char *a, const char *b)
+{
+    for (int index = 0; a[index] || b[index]; index++)
+        if (a[index] != b[index])
+            return -1 - 8 * index - __builtin_clz((unsigned)(uint8_t)(a[index] ^ b[index]) << 24);
+    return SAME_NAME;
+}
+
+/* The name must reach that far, if only with its NUL. */
+static inline int name_bit(const char *name, int bit)
+{
+    return (uint8_t)name[(-1 - bit) / 8] >> (7 - (-1 - bit) % 8) & 1;
 }
 
 static inline struct tree_node *node_sibling(const struct tree_node *node)

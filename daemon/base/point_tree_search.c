@@ -4,7 +4,7 @@
 
 #include <float.h>
 
-enum { RUN_GROUPS = MAX_LEAF_SIZE / GROUP_POINTS };
+enum { LEAF_GROUPS = MAX_LEAF_SIZE / GROUP_POINTS };
 
 static double square_of_reach(const struct tree_search *search)
 {
@@ -76,11 +76,11 @@ static void sift_in_any_order(struct sieve *sieve, uint32_t groups)
     }
 }
 
-/* The squares of the spans to a run of points, each infinite once it has been visited. */
-struct run {
-    uint32_t first_block, groups;
-    lanes squares[RUN_GROUPS][GROUP_BLOCKS];
-    lanes least[RUN_GROUPS];
+/* The squares of the spans to a leaf's points, each infinite once it has been visited. */
+struct spans {
+    uint32_t groups;
+    lanes squares[LEAF_GROUPS][GROUP_BLOCKS];
+    lanes least[LEAF_GROUPS];
 };
 
 static inline lanes least_in(const lanes squares[GROUP_BLOCKS])
@@ -89,43 +89,43 @@ static inline lanes least_in(const lanes squares[GROUP_BLOCKS])
 }
 
 /* Returns the least square. */
-static float measure_run(const struct sieve *sieve, struct run *run)
+static float measure_spans(const struct sieve *sieve, struct spans *spans)
 {
     lanes least = all_lanes(INFINITY);
-    for (uint32_t group = 0, block = run->first_block; group < run->groups; group++, block += GROUP_BLOCKS) {
-        lanes *squares = run->squares[group];
+    for (uint32_t group = 0, block = 0; group < spans->groups; group++, block += GROUP_BLOCKS) {
+        lanes *squares = spans->squares[group];
         squares[0] = squares_of(sieve, block);
         squares[1] = squares_of(sieve, block + 1);
         squares[2] = squares_of(sieve, block + 2);
         squares[3] = squares_of(sieve, block + 3);
-        run->least[group] = least_in(squares);
+        spans->least[group] = least_in(squares);
     }
-    uint32_t origin = sieve->origin - run->first_block * LANES;
-    if (origin < run->groups * GROUP_POINTS) {
-        lanes *squares = run->squares[origin / GROUP_POINTS];
+    uint32_t origin = sieve->origin;
+    if (origin < spans->groups * GROUP_POINTS) {
+        lanes *squares = spans->squares[origin / GROUP_POINTS];
         squares[origin / LANES % GROUP_BLOCKS][origin % LANES] = INFINITY;
-        run->least[origin / GROUP_POINTS] = least_in(squares);
+        spans->least[origin / GROUP_POINTS] = least_in(squares);
     }
-    for (uint32_t group = 0; group < run->groups; group++) least = lesser_lanes(least, run->least[group]);
+    for (uint32_t group = 0; group < spans->groups; group++) least = lesser_lanes(least, spans->least[group]);
     least = lesser_lanes(least, (lanes){least[2], least[3], least[0], least[1]});
     return least[0] < least[1] ? least[0] : least[1];
 }
 
-static void visit_run(struct sieve *sieve, struct run *run, float most)
+static void visit_within(struct sieve *sieve, struct spans *spans, float most)
 {
     unsigned groups = 0;
-    for (uint32_t group = 0; group < run->groups; group++)
-        groups |= (unsigned)(true_lanes(run->least[group] <= most) != 0) << group;
+    for (uint32_t group = 0; group < spans->groups; group++)
+        groups |= (unsigned)(true_lanes(spans->least[group] <= most) != 0) << group;
 
     for (; groups; groups &= groups - 1) {
         uint32_t group = (uint32_t)__builtin_ctz(groups);
-        lanes *squares = run->squares[group];
+        lanes *squares = spans->squares[group];
         unsigned found = true_lanes(squares[0] <= most) | true_lanes(squares[1] <= most) << LANES |
                          true_lanes(squares[2] <= most) << 2 * LANES |
                          true_lanes(squares[3] <= most) << 3 * LANES;
         for (; found; found &= found - 1) {
             uint32_t point = (uint32_t)__builtin_ctz(found);
-            uint32_t block = run->first_block + group * GROUP_BLOCKS + point / LANES;
+            uint32_t block = group * GROUP_BLOCKS + point / LANES;
             if (tagged_lanes(sieve, block) >> point % LANES & 1)
                 visit(sieve, block * LANES + point % LANES, squares[point / LANES][point % LANES]);
             squares[point / LANES][point % LANES] = INFINITY;
@@ -133,18 +133,15 @@ static void visit_run(struct sieve *sieve, struct run *run, float most)
     }
 }
 
-/* Visits the nearest of each run, then whichever are still within the radius. */
+/* Visits the nearest, then whichever are still within the radius. */
 static void sift_nearest_first(struct sieve *sieve, uint32_t groups)
 {
-    struct run run;
-    for (uint32_t first = 0; first < groups; first += RUN_GROUPS) {
-        run.first_block = first * GROUP_BLOCKS;
-        run.groups = groups - first < RUN_GROUPS ? groups - first : RUN_GROUPS;
-        float least = measure_run(sieve, &run);
-        if (least > sieve->reach) continue;
-        visit_run(sieve, &run, least);
-        visit_run(sieve, &run, sieve->reach);
-    }
+    struct spans spans;
+    spans.groups = groups;
+    float least = measure_spans(sieve, &spans);
+    if (least > sieve->reach) return;
+    visit_within(sieve, &spans, least);
+    visit_within(sieve, &spans, sieve->reach);
 }
 
 static void search_leaf(const struct tree_node *leaf, struct tree_search *search)
@@ -167,11 +164,23 @@ static void search_leaf(const struct tree_node *leaf, struct tree_search *search
         sift_in_any_order(&sieve, groups);
 }
 
+/* Whether a part of a pile has only points that lie at the radius or beyond, with names past the last. */
+static bool comes_too_late(const struct tree_node *node, const struct tree_search *search)
+{
+    if (!search->last_name || sqrt(box_square_distance(&node->bounds, search->centre)) < search->radius)
+        return false;
+    const struct tree_node *parent = node->parent;
+    int bit = name_divergence(search->last_name, parent->sample.name);
+    if (bit > parent->bit) return name_bit(search->last_name, bit) == 0;
+    return node == parent->child[1] && name_bit(search->last_name, parent->bit) == 0;
+}
+
 static void search_under(const struct tree_node *node, struct tree_search *search)
 {
     if (!(node->tags & search->tags) ||
         box_square_distance(&node->bounds, search->centre) > square_of_reach(search))
         return;
+    if (node->is_piled && comes_too_late(node, search)) return;
     if (node_is_leaf(node)) {
         search_leaf(node, search);
         return;
@@ -208,8 +217,13 @@ void point_tree_search(const struct point_tree *tree, struct tree_search *search
         return;
     }
     struct tree_node *node = search->origin->leaf;
-    if (node->tags & search->tags) search_leaf(node, search);
-    if (is_remote(tree, node, search)) return;
+    if (node->is_piled) {
+        while (node->is_piled) node = node->parent;
+        search_under(node, search);
+    } else {
+        if (node->tags & search->tags) search_leaf(node, search);
+        if (is_remote(tree, node, search)) return;
+    }
     for (; node->parent; node = node->parent) search_under(node_sibling(node), search);
 }
 
@@ -221,7 +235,7 @@ void point_tree_prefetch_leaf(const struct tree_spot *spot)
 void point_tree_prefetch_points(const struct tree_spot *spot)
 {
     const struct tree_node *leaf = spot->leaf;
-    if (!leaf || leaf->count > MAX_LEAF_SIZE) return;
+    if (!leaf) return;
     memory_prefetch(leaf->point_tags, MAX_LEAF_SIZE * sizeof(int32_t));
     memory_prefetch(leaf->points, leaf->count / LANES * sizeof *leaf->points + 1);
     __builtin_prefetch(leaf->spots);

@@ -32,6 +32,10 @@ struct side {
     uint32_t players_in_play;
     uint32_t people_in_play; /* members that are not creatures */
     bool is_party;
+
+    /* What its members' tags in the index go by. */
+    bool is_tagged_with_player;
+    uint8_t banner;
 };
 
 struct opponent {
@@ -39,6 +43,7 @@ struct opponent {
     double threat;
     int64_t seen_ms;
     struct vec3 seen_at;
+    uint32_t place; /* among the other's `attackers` */
 };
 
 /* A reference that lapses by itself: it holds while the actor in that slot still has that stamp. */
@@ -171,7 +176,7 @@ static inline void actor_prefetch_outside(const struct actor *actor)
 static inline void actor_prefetch_inside(const struct actor *actor)
 {
     memory_prefetch((const char *)actor - sizeof(uint64_t),
-                    sizeof(uint64_t) + offsetof(struct actor, allegiance.own_side.is_party));
+                    sizeof(uint64_t) + offsetof(struct actor, allegiance.own_side.banner));
 }
 
 static inline bool actor_is_player(const struct actor *actor)

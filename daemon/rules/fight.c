@@ -85,12 +85,31 @@ struct urge fight_urge(const struct encounter *encounter)
     return urge;
 }
 
-double fight_horizon(const struct actor *npc, const struct settings *settings, double weight)
+static bool urge_fades_evenly(const struct actor *npc, const struct settings *settings)
 {
-    if (npc->flying || npc->swimming || npc->dispositions || settings->fFightDistanceMultiplier <= 0)
-        return INFINITY;
+    return !npc->flying && !npc->swimming && !npc->dispositions && settings->fFightDistanceMultiplier > 0;
+}
+
+static double greatest_enemy_term(const struct settings *settings, bool has_enemies)
+{
+    return has_enemies ? greater(settings->enemy_fight_bonus, 0) : 0;
+}
+
+/* Added up in the order of fight_urge(), so that it rounds alike. */
+double fight_ceiling(const struct actor *npc, const struct settings *settings, bool has_enemies,
+                     double distance)
+{
+    if (!urge_fades_evenly(npc, settings)) return INFINITY;
+    return fight_rating(npc) + greatest_enemy_term(settings, has_enemies) +
+           fight_distance_term(settings, distance) + disposition_term(npc, settings, npc->disposition);
+}
+
+double fight_horizon(const struct actor *npc, const struct settings *settings, bool has_enemies,
+                     double weight)
+{
+    if (!urge_fades_evenly(npc, settings)) return INFINITY;
     double rating = fight_rating(npc);
-    double enemy = greater(settings->enemy_fight_bonus, 0);
+    double enemy = greatest_enemy_term(settings, has_enemies);
     double dislike = disposition_term(npc, settings, npc->disposition);
     double rounding =
         1e-9 * (fabs(rating) + enemy + fabs(dislike) + fabs(settings->iFightDistanceBase) + weight);

@@ -7,7 +7,7 @@ struct verdict look_weight(const struct encounter *encounter)
 
     if (other->incapacitated) return declined(REASON_TARGET_INCAPACITATED);
     if (actor_is_concealed(other)) return declined(REASON_CONCEALED);
-    if (npc->package == PACKAGE_ACTIVATE) return declined(REASON_PACKAGE);
+    if (!look_is_possible(npc)) return declined(REASON_PACKAGE);
     if (encounter->distance >= encounter->settings->look_range) return declined(REASON_TOO_FAR);
     if (npc->follows == other || other->follows == npc) return declined(REASON_ESCORT);
     return accepted(REASON_NEARBY);

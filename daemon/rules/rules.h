@@ -50,6 +50,10 @@ bool awareness_holds(const struct encounter *encounter);
 
 /* look.c */
 struct verdict look_weight(const struct encounter *encounter);
+static inline bool look_is_possible(const struct actor *npc)
+{
+    return npc->package != PACKAGE_ACTIVATE;
+}
 
 /* greet.c */
 struct verdict greet_weight(const struct encounter *encounter);
@@ -63,9 +67,12 @@ struct urge {
 };
 struct urge fight_urge(const struct encounter *encounter);
 struct verdict fight_weight(const struct encounter *encounter);
-/* A distance beyond which the NPC's urge against anyone but a werewolf is less than `weight`. It may be
- * negative or infinite. */
-double fight_horizon(const struct actor *npc, const struct settings *settings, double weight);
+/* Bounds on the NPC's urge against anyone but a werewolf, which may be infinite: the most that it can be from
+ * a distance on; and a distance, perhaps negative, beyond which it is less than `weight`. */
+double fight_ceiling(const struct actor *npc, const struct settings *settings, bool has_enemies,
+                     double distance);
+double fight_horizon(const struct actor *npc, const struct settings *settings, bool has_enemies,
+                     double weight);
 /* The distance that aggression and fear go by: fliers and swimmers discount height. */
 double fight_distance(const struct encounter *encounter);
 /* What being that far apart adds to aggression, and to fear. */

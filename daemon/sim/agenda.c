@@ -191,7 +191,8 @@ bool agenda_work(struct world *world, uint32_t budget)
 
 void agenda_free(struct agenda *agenda)
 {
-    actor_list *lists[] = {&agenda->scans, &agenda->storms, &agenda->stirred, &agenda->attacks,
-                           &agenda->sides, &agenda->homes,  &agenda->rung,    &agenda->removed};
+    actor_list *lists[] = {&agenda->scans, &agenda->storms,    &agenda->stirred, &agenda->attacks,
+                           &agenda->sides, &agenda->mistagged, &agenda->watched, &agenda->victims,
+                           &agenda->homes, &agenda->rung,      &agenda->removed};
     for (size_t i = 0; i < COUNT_OF(lists); i++) LIST_FREE(*lists[i]);
 }

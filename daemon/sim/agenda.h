@@ -16,6 +16,9 @@ enum duty {
     DUTY_ATTACK = 1 << 3,
     DUTY_SIDE = 1 << 4,
     DUTY_HOME = 1 << 5,
+    DUTY_RETAG = 1 << 6,
+    DUTY_WATCHED = 1 << 7,
+    DUTY_VICTIM = 1 << 8,
 };
 
 struct agenda {
@@ -28,10 +31,13 @@ struct agenda {
     actor_list storms;  /* may have to start or stop shielding */
     actor_list stirred; /* an attack by or on it may have become possible */
     actor_list attacks;
-    actor_list sides;   /* may have changed sides */
-    actor_list homes;   /* changed space, and gets a new home after the moves */
-    actor_list rung;    /* its alarm rang */
-    actor_list removed; /* freed when the instant ends, as the lists above may still hold it */
+    actor_list sides;     /* may have changed sides */
+    actor_list mistagged; /* its side's tags in the index may be out of date */
+    actor_list watched;   /* changed in a way that prompts the NPCs whose target it is */
+    actor_list victims;   /* was hit, which prompts those within earshot */
+    actor_list homes;     /* changed space, and gets a new home after the moves */
+    actor_list rung;      /* its alarm rang */
+    actor_list removed;   /* freed when the instant ends, as the lists above may still hold it */
 };
 
 static inline void agenda_note(actor_list *list, struct actor *actor, enum duty duty)

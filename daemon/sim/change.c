@@ -46,11 +46,11 @@ static void change_space(struct world *world, struct actor *actor)
 
 static void change_play(struct world *world, struct actor *actor)
 {
-    sides_recount(actor);
+    sides_recount(world, actor);
     agenda_prompt(world, actor);
     if (actor_in_play(actor)) return;
     combat_withdraw(world, actor);
-    agenda_prompt_watchers(world, actor);
+    agenda_note(&world->agenda.watched, actor, DUTY_WATCHED);
 }
 
 static void announce_authority(struct world *world, const struct actor *actor, const char *previous)
@@ -92,7 +92,7 @@ void change_merge(struct world *world, struct actor *actor, const struct actor_e
     if (actor_in_play(actor) != was_in_play) change_play(world, actor);
     if (actor->calm > calm_before) combat_drop_all(world, actor);
     if (changed & PROMPTS_ITSELF) agenda_prompt(world, actor);
-    if (changed & PROMPTS_WATCHERS) agenda_prompt_watchers(world, actor);
+    if (changed & PROMPTS_WATCHERS) agenda_note(&world->agenda.watched, actor, DUTY_WATCHED);
     if (changed & FIELD_BIT(ACTOR_AUTHORITY)) announce_authority(world, actor, authority_before);
 
     names_release(&world->names, authority_before);
@@ -125,8 +125,12 @@ void change_move(struct world *world, struct actor *actor, struct vec3 position,
     put_off_expiry(world, actor);
 }
 
-void change_settle_homes(struct world *world)
+void change_settle(struct world *world)
 {
+    LIST_EACH (actor, world->agenda.watched)
+        if (agenda_discharge(*actor, DUTY_WATCHED)) agenda_prompt_watchers(world, *actor);
+    world->agenda.watched.count = 0;
+
     LIST_EACH (actor, world->agenda.homes) {
         if (!agenda_discharge(*actor, DUTY_HOME)) continue;
         (*actor)->home = (*actor)->position;

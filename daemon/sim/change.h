@@ -12,5 +12,6 @@ void change_release(struct world *world, struct actor *actor);
 /* `facing` may be NULL. */
 void change_move(struct world *world, struct actor *actor, struct vec3 position, const struct vec3 *facing);
 
-/* Gives each actor that has changed space its new home: where it stands now. */
-void change_settle_homes(struct world *world);
+/* After the last change: prompts the NPCs whose targets have changed, and gives each actor that has changed
+ * space its new home, where it stands now. */
+void change_settle(struct world *world);

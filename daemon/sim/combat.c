@@ -18,14 +18,20 @@ static struct opponent *longest_unseen(const struct actor *actor)
     return longest;
 }
 
+void combat_enlist(struct actor *actor, struct opponent *opponent)
+{
+    opponent->place = opponent->actor->attackers.count;
+    LIST_PUSH(opponent->actor->attackers, actor);
+}
+
 struct opponent *combat_oppose(struct world *world, struct actor *actor, struct actor *other)
 {
     struct opponent *opponent = actor_find_opponent(actor, other);
     if (!opponent) {
         if (actor->mind.opponents.count >= MAX_OPPONENTS) combat_drop(world, actor, longest_unseen(actor));
-        LIST_PUSH(other->attackers, actor);
         LIST_PUSH(actor->mind.opponents, (struct opponent){.actor = other});
         opponent = &actor->mind.opponents.items[actor->mind.opponents.count - 1];
+        combat_enlist(actor, opponent);
         space_retag(actor);
         space_retag(other);
     }
@@ -36,12 +42,10 @@ struct opponent *combat_oppose(struct world *world, struct actor *actor, struct 
 void combat_drop(struct world *world, struct actor *actor, struct opponent *opponent)
 {
     struct actor *other = opponent->actor;
+    struct actor *last = other->attackers.items[--other->attackers.count];
+    other->attackers.items[opponent->place] = last;
+    actor_find_opponent(last, other)->place = opponent->place;
     LIST_REMOVE(actor->mind.opponents, opponent);
-
-    struct actor **last = &other->attackers.items[--other->attackers.count];
-    struct actor **attacker = last;
-    while (*attacker != actor) attacker--;
-    *attacker = *last;
 
     space_retag(actor);
     space_retag(other);

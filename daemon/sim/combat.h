@@ -9,6 +9,9 @@
 /* Makes `other` an opponent if it was not, with no threat, and has it seen now. */
 struct opponent *combat_oppose(struct world *world, struct actor *actor, struct actor *other);
 
+/* Adds the actor to the `attackers` of one of its opponents, for a list that has been loaded. */
+void combat_enlist(struct actor *actor, struct opponent *opponent);
+
 /* Stores when and where the opponent was last seen: now, where it stands. */
 void combat_see(struct world *world, struct actor *actor, struct opponent *opponent);
 

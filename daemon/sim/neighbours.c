@@ -18,11 +18,17 @@ void neighbours_add_opponents(struct scan *scan)
     LIST_EACH (recollection, scan->opponents) LIST_PUSH(scan->nearby, recollection->opponent->actor);
 }
 
+/* Leaves out those of the tags that only the NPC's allies have. */
+static uint32_t of_other_sides(const struct actor *npc, uint32_t tags)
+{
+    return npc->side->banner ? tags & ~space_banner_tags(npc->side) : tags;
+}
+
 uint32_t neighbours_quarry_tags(const struct scan *scan)
 {
     const struct pairs *enemies = scan->world->settings.enemies;
     const char *faction = scan->npc->faction;
-    uint32_t tags = TAG_COMPANION;
+    uint32_t tags = of_other_sides(scan->npc, TAG_COMPANION);
     for (uint32_t i = enemies ? pairs_seek(enemies, faction, "") : 0; i < pairs_count(enemies); i++) {
         if (strcmp(enemies->sorted[i].key, faction) != 0) break;
         tags |= space_faction_tag(enemies->sorted[i].text);
@@ -30,18 +36,17 @@ uint32_t neighbours_quarry_tags(const struct scan *scan)
     return tags;
 }
 
-void neighbours_add_provokers(struct scan *scan)
+uint32_t neighbours_provoker_tags(const struct scan *scan)
 {
     const struct actor *npc = scan->npc;
-    LIST_EACH (attacker, npc->attackers) LIST_PUSH(scan->nearby, *attacker);
-    if (npc->guard || npc->side->size > 1)
-        neighbours_add(scan, scan->world->settings.scan_range, TAG_FIGHTER);
+    return npc->guard || npc->side->size > 1 ? of_other_sides(npc, TAG_FIGHTER) : 0;
 }
 
 void neighbours_add_foes(struct scan *scan)
 {
-    neighbours_add_provokers(scan);
-    neighbours_add(scan, scan->world->settings.scan_range, neighbours_quarry_tags(scan));
+    LIST_EACH (attacker, scan->npc->attackers) LIST_PUSH(scan->nearby, *attacker);
+    neighbours_add(scan, scan->world->settings.scan_range,
+                   neighbours_provoker_tags(scan) | neighbours_quarry_tags(scan));
 }
 
 static int compare_players_first(const void *left, const void *right)

@@ -10,14 +10,15 @@ void neighbours_add(struct scan *scan, double range, uint32_t tags);
 void neighbours_add_players(struct scan *scan);
 void neighbours_add_opponents(struct scan *scan);
 
-/* Those that the NPC could be provoked into fighting, which weighs no more than a plain yes. */
-void neighbours_add_provokers(struct scan *scan);
-
 /* All the actors, players and opponents aside, that it could have reason to fight. */
 void neighbours_add_foes(struct scan *scan);
 
 /* The tags of the NPCs that it could attack out of aggression. */
 uint32_t neighbours_quarry_tags(const struct scan *scan);
+
+/* The tags of those, its attackers aside, that it could be provoked into fighting, which weighs no more than
+ * a plain yes. */
+uint32_t neighbours_provoker_tags(const struct scan *scan);
 
 /* Leaves in `nearby` only the candidates, once each: players by id, then the others by id. */
 void neighbours_sift(struct scan *scan);

@@ -27,24 +27,6 @@ static struct opponent *engage(struct world *world, struct actor *actor, struct 
     return opponent;
 }
 
-/* Prompts the victim, and the guards and allies within earshot. */
-static void raise_alarm(struct world *world, struct actor *victim)
-{
-    const struct settings *settings = &world->settings;
-    agenda_prompt(world, victim);
-
-    world->found.count = 0;
-    struct tree_search search = space_search_around(victim, settings->fAlarmRadius / settings->scale,
-                                                    victim->side->size > 1 ? TAG_ANYONE : TAG_GUARD);
-    space_collect(victim->filing.space, &search, &world->found);
-    LIST_EACH (found, world->found) {
-        struct actor *npc = *found;
-        if ((npc->guard || actors_are_allies(npc, victim)) &&
-            vec3_span(npc->position, victim->position) * settings->scale <= settings->fAlarmRadius)
-            agenda_prompt(world, npc);
-    }
-}
-
 static void apply_hit(struct world *world, struct actor *actor, struct actor *target, double damage)
 {
     bool in_truce = actor_in_truce(actor, world->now_ms) || actor_in_truce(target, world->now_ms);
@@ -53,7 +35,7 @@ static void apply_hit(struct world *world, struct actor *actor, struct actor *ta
     engage(world, target, actor)->threat += damage;
     if (actor_is_player(actor)) engage(world, actor, target);
     target->mind.hit_ms = world->now_ms;
-    raise_alarm(world, target);
+    agenda_note(&world->agenda.victims, target, DUTY_VICTIM);
 }
 
 static void apply_truce(struct world *world, struct actor *actor, int64_t duration_ms)

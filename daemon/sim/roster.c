@@ -115,7 +115,7 @@ bool roster_build_indexes(struct world *world)
         }
         if (!is_coherent(actor)) return false;
         combat_set_target(actor, actor->mind.target);
-        LIST_EACH (opponent, actor->mind.opponents) LIST_PUSH(opponent->actor->attackers, actor);
+        LIST_EACH (opponent, actor->mind.opponents) combat_enlist(actor, opponent);
     }
     LIST_EACH (actor, world->slots) {
         if (!*actor) continue;

@@ -146,42 +146,93 @@ static double look_range(const struct scan *scan)
     return lesser(scan->world->settings.look_range, scan->world->settings.scan_range);
 }
 
-/* Searches outward from the NPC. `range` is in rule units. */
-static void search_outward(struct scan *scan, double range, uint32_t tags,
-                           void (*visit)(struct tree_search *search, struct tree_spot *spot))
+/* For one that has not come from the index. `other` may be NULL. */
+static void offer_if_near(struct scan *scan, struct actor *other, enum action first, enum action last)
+{
+    if (other && other != scan->npc && other->filing.space == scan->npc->filing.space && actor_in_play(other))
+        offer(scan, other, first, last, false);
+}
+
+/* `range` is in rule units. */
+static void search_around(struct scan *scan, double range, uint32_t tags, bool near_first,
+                          void (*visit)(struct tree_search *search, struct tree_spot *spot))
 {
     struct tree_search search = space_search_around(scan->npc, range / scan->world->settings.scale, tags);
-    search.near_first = true;
+    search.near_first = near_first;
     search.visit = visit;
     search.context = scan;
     point_tree_search(&scan->npc->filing.space->index, &search);
 }
 
+/* For a search that can find nothing weightier than what has been chosen, the target having been offered
+ * before: only a nearer option can still win, or one as near that comes first by id. */
+static void close_in(struct tree_search *search, const struct option *chosen)
+{
+    if (chosen->span > search->radius) return;
+    search->radius = chosen->span;
+    search->last_name = chosen->other->id;
+}
+
+static bool has_chosen_to_act(const struct scan *scan)
+{
+    return scan->chosen.perceived && scan->chosen.action >= ACTION_FIGHT;
+}
+
 /* How far away aggression could still outweigh the option chosen so far, werewolves aside. */
-static double quarry_range(const struct scan *scan)
+static double quarry_range(const struct scan *scan, bool has_enemies)
 {
     const struct settings *settings = &scan->world->settings;
-    double horizon = fight_horizon(scan->npc, settings, greater(scan->chosen.verdict.weight, FULL_WEIGHT));
+    double horizon =
+        fight_horizon(scan->npc, settings, has_enemies, greater(scan->chosen.verdict.weight, FULL_WEIGHT));
     return lesser(greater(horizon, 0), settings->scan_range);
+}
+
+static bool has_enemies(uint32_t quarry_tags)
+{
+    return quarry_tags >> TAG_FIRST_FACTION_BIT;
 }
 
 static void offer_quarry(struct tree_search *search, struct tree_spot *spot)
 {
     struct scan *scan = search->context;
+    const struct settings *settings = &scan->world->settings;
+    const struct option *chosen = &scan->chosen;
     offer(scan, space_actor_at(spot), ACTION_FIGHT, ACTION_FIGHT, false);
-    search->radius = quarry_range(scan) / scan->world->settings.scale;
+    search->radius = quarry_range(scan, has_enemies(search->tags)) / settings->scale;
+    search->last_name = NULL;
+    if (has_chosen_to_act(scan) && fight_ceiling(scan->npc, settings, has_enemies(search->tags),
+                                                 chosen->span * settings->scale) <= chosen->verdict.weight)
+        close_in(search, chosen);
+}
+
+static void offer_provoker(struct tree_search *search, struct tree_spot *spot)
+{
+    struct scan *scan = search->context;
+    offer(scan, space_actor_at(spot), ACTION_FIGHT, ACTION_FIGHT, false);
+    if (has_chosen_to_act(scan)) close_in(search, &scan->chosen);
 }
 
 static void offer_foes(struct scan *scan)
 {
-    scan->nearby.count = 0;
-    uint32_t tags = neighbours_quarry_tags(scan);
-    if (point_tree_may_have(&scan->npc->filing.space->index, tags)) {
-        search_outward(scan, quarry_range(scan), tags, offer_quarry);
-        neighbours_add(scan, scan->world->settings.scan_range, TAG_WEREWOLF);
+    const struct actor *npc = scan->npc;
+    const struct point_tree *index = &npc->filing.space->index;
+    double range = scan->world->settings.scan_range;
+    uint32_t quarry = neighbours_quarry_tags(scan);
+    uint32_t provokers = neighbours_provoker_tags(scan);
+    LIST_EACH (attacker, npc->attackers) offer(scan, *attacker, ACTION_FIGHT, ACTION_FIGHT, false);
+    if (!point_tree_may_have(index, quarry | provokers)) return;
+
+    offer_if_near(scan, npc->mind.target, ACTION_FIGHT, ACTION_FIGHT);
+    if (point_tree_may_have(index, quarry)) {
+        double reach = quarry_range(scan, has_enemies(quarry));
+        if (fight_ceiling(npc, &scan->world->settings, has_enemies(quarry), 0) >= FULL_WEIGHT)
+            search_around(scan, reach, quarry, true, offer_quarry);
+        scan->nearby.count = 0;
+        neighbours_add(scan, range, TAG_WEREWOLF);
+        LIST_EACH (werewolf, scan->nearby) offer(scan, *werewolf, ACTION_FIGHT, ACTION_FIGHT, false);
     }
-    if (scan->chosen.verdict.weight <= FULL_WEIGHT) neighbours_add_provokers(scan);
-    LIST_EACH (foe, scan->nearby) offer(scan, *foe, ACTION_FIGHT, ACTION_FIGHT, false);
+    if (scan->chosen.verdict.weight <= FULL_WEIGHT)
+        search_around(scan, range, provokers, false, offer_provoker);
 }
 
 static void offer_look(struct tree_search *search, struct tree_spot *spot)
@@ -189,16 +240,14 @@ static void offer_look(struct tree_search *search, struct tree_spot *spot)
     struct scan *scan = search->context;
     actor_prefetch_outside(space_actor_at(spot));
     offer(scan, space_actor_at(spot), ACTION_LOOK_AT, ACTION_LOOK_AT, false);
-    if (scan->chosen.other) search->radius = scan->chosen.span;
+    if (scan->chosen.other) close_in(search, &scan->chosen);
 }
 
 static void look_around(struct scan *scan)
 {
-    const struct actor *npc = scan->npc;
-    struct actor *target = npc->mind.target;
-    if (target && target->filing.space == npc->filing.space && actor_in_play(target))
-        offer(scan, target, ACTION_LOOK_AT, ACTION_LOOK_AT, false);
-    if (!scan->chosen.other) search_outward(scan, look_range(scan), TAG_NPC, offer_look);
+    offer_if_near(scan, scan->npc->mind.target, ACTION_LOOK_AT, ACTION_LOOK_AT);
+    if (!scan->chosen.other && look_is_possible(scan->npc))
+        search_around(scan, look_range(scan), TAG_NPC, true, offer_look);
 }
 
 static void select_best(struct scan *scan)
@@ -210,6 +259,11 @@ static void select_best(struct scan *scan)
     LIST_EACH (sighting, scan->players)
         offer(scan, sighting->player, ACTION_LOOK_AT, ACTION_UPHOLD_LAW, true);
 
+    if (sight_needs_reports(scan->world, scan->npc)) {
+        LIST_EACH (report, scan->npc->mind.sights)
+            offer_if_near(scan, sight_report_target(scan->world, report), ACTION_LOOK_AT, ACTION_FIGHT);
+        return;
+    }
     offer_foes(scan);
     if (!scan->chosen.other) look_around(scan);
 }

@@ -14,6 +14,7 @@ struct party {
 };
 
 enum { COUNTED_AS_PLAYER = 1, COUNTED_AS_PERSON = 2 };
+enum { BANNERS = 4 };
 
 /* Finds or makes a retinue or a party, which is followed in memory by its name. */
 static void *obtain(struct map *map, const char *name, size_t size)
@@ -45,34 +46,66 @@ static struct actor *follower_at(struct link *link)
     return CONTAINER_OF(link, struct actor, allegiance.following);
 }
 
-static void count_as(struct actor *actor, uint8_t counted)
+static struct actor *member_at(struct link *link)
+{
+    return CONTAINER_OF(link, struct actor, allegiance.siding);
+}
+
+/* A side keeps its banner until it has halved, so that its members are seldom tagged again. */
+static uint8_t banner_due(const struct world *world, const struct side *side)
+{
+    uint32_t large = (world->leaf_size ? world->leaf_size : MAX_LEAF_SIZE) / 4 + 1;
+    if (side->banner) return 2 * side->size > large ? side->banner : 0;
+    for (uint8_t banner = 1; banner < BANNERS && side->size > large; banner++)
+        if (!(world->banners & 1U << banner)) return banner;
+    return 0;
+}
+
+static bool is_mistagged(const struct world *world, const struct side *side)
+{
+    return side->is_tagged_with_player != (side->players_in_play > 0) ||
+           side->banner != banner_due(world, side);
+}
+
+static void retag(struct world *world, struct side *side)
+{
+    world->banners &= (uint8_t) ~(1U << side->banner);
+    side->banner = banner_due(world, side);
+    world->banners |= (uint8_t)(1U << side->banner);
+    side->is_tagged_with_player = side->players_in_play > 0;
+    LINK_EACH (link, side->members) space_retag(member_at(link));
+}
+
+/* Tagging waits for sides_settle(), since one update may change a side many times. */
+static void count_as(struct world *world, struct actor *actor, uint8_t counted)
 {
     struct side *side = actor->side;
-    bool had_player = side->players_in_play > 0;
     side->players_in_play -= (actor->filing.counted & COUNTED_AS_PLAYER) != 0;
     side->people_in_play -= (actor->filing.counted & COUNTED_AS_PERSON) != 0;
     side->players_in_play += (counted & COUNTED_AS_PLAYER) != 0;
     side->people_in_play += (counted & COUNTED_AS_PERSON) != 0;
     actor->filing.counted = counted;
 
-    if (had_player != (side->players_in_play > 0))
-        LINK_EACH (link, side->members) space_retag(CONTAINER_OF(link, struct actor, allegiance.siding));
+    if (!side->members)
+        retag(world, side);
+    else if (is_mistagged(world, side))
+        agenda_note(&world->agenda.mistagged, member_at(side->members), DUTY_RETAG);
 }
 
-void sides_recount(struct actor *actor)
+void sides_recount(struct world *world, struct actor *actor)
 {
     uint8_t counted = 0;
     if (actor_in_play(actor) && actor->kind != KIND_CREATURE)
         counted = actor_is_player(actor) ? COUNTED_AS_PERSON | COUNTED_AS_PLAYER : COUNTED_AS_PERSON;
-    count_as(actor, counted);
+    count_as(world, actor, counted);
 }
 
-static void join(struct actor *actor, struct side *side)
+static void join(struct world *world, struct actor *actor, struct side *side)
 {
     actor->side = side;
     link_join(&side->members, &actor->allegiance.siding);
     side->size++;
-    sides_recount(actor);
+    sides_recount(world, actor);
     space_retag(actor);
 }
 
@@ -80,8 +113,9 @@ static void leave(struct world *world, struct actor *actor)
 {
     struct side *side = actor->side;
     link_leave(&actor->allegiance.siding);
-    count_as(actor, 0);
-    if (--side->size == 0 && side->is_party) discard(&world->parties, CONTAINER_OF(side, struct party, side));
+    side->size--;
+    count_as(world, actor, 0);
+    if (side->size == 0 && side->is_party) discard(&world->parties, CONTAINER_OF(side, struct party, side));
     actor->side = &actor->allegiance.own_side;
 }
 
@@ -116,7 +150,7 @@ static void point_followers_at(struct world *world, const struct actor *named, s
 
 void sides_add(struct world *world, struct actor *actor)
 {
-    join(actor, &actor->allegiance.own_side);
+    join(world, actor, &actor->allegiance.own_side);
     point_followers_at(world, actor, actor);
     if (*actor->leader || *actor->party) sides_relink(world, actor);
 }
@@ -175,8 +209,13 @@ void sides_settle(struct world *world)
         struct side *side = side_of(world, root_of(actor));
         if (side == actor->side) continue;
         leave(world, actor);
-        join(actor, side);
+        join(world, actor, side);
         agenda_stir(world, actor);
     }
     world->agenda.sides.count = 0;
+
+    LIST_EACH (member, world->agenda.mistagged)
+        if (agenda_discharge(*member, DUTY_RETAG) && is_mistagged(world, (*member)->side))
+            retag(world, (*member)->side);
+    world->agenda.mistagged.count = 0;
 }

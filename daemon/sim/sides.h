@@ -1,6 +1,9 @@
 /* Who is whose ally. Each actor points at its side, so that the rules need only compare two pointers. A
  * change of leader or party is noted on the agenda, and sides_settle() then reworks only the actors that it
- * reaches. */
+ * reaches.
+ *
+ * The first few large sides each get a banner: tags of their own in the index, so that a member can search
+ * for foes without meeting its allies. All other sides share banner 0. */
 #pragma once
 
 #include "sim/world.h"
@@ -15,6 +18,6 @@ void sides_remove(struct world *world, struct actor *actor);
 void sides_relink(struct world *world, struct actor *actor);
 
 /* After it has come into or gone out of play. */
-void sides_recount(struct actor *actor);
+void sides_recount(struct world *world, struct actor *actor);
 
 void sides_settle(struct world *world);

@@ -17,13 +17,27 @@ bool sight_is_clear(const struct world *world, const struct actor *npc, const st
            !box_tree_touches(boxes, actor_head(npc, settings), actor_head(other, settings));
 }
 
+bool sight_needs_reports(const struct world *world, const struct actor *npc)
+{
+    if (world->settings.sight == SIGHT_ASK) return true;
+    const struct box_tree *boxes = &npc->filing.space->boxes;
+    struct vec3 head = actor_head(npc, &world->settings);
+    return boxes->count > 0 && box_tree_touches(boxes, head, head);
+}
+
+struct actor *sight_report_target(const struct world *world, const struct sight_report *report)
+{
+    struct actor *target = world_actor_in(world, report->target.slot);
+    return target && is_about(report, target) ? target : NULL;
+}
+
 void sight_store_report(struct world *world, struct actor *npc, const struct actor *other, bool clear)
 {
     struct mind *mind = &npc->mind;
     uint32_t kept = 0;
     LIST_EACH (report, mind->sights) {
-        const struct actor *target = world_actor_in(world, report->target.slot);
-        if (target && target != other && is_about(report, target)) mind->sights.items[kept++] = *report;
+        const struct actor *target = sight_report_target(world, report);
+        if (target && target != other) mind->sights.items[kept++] = *report;
     }
     mind->sights.count = kept;
 

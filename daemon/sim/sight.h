@@ -10,6 +10,12 @@
 
 bool sight_is_clear(const struct world *world, const struct actor *npc, const struct actor *other);
 
+/* Whether the NPC can see nobody unless a report says so, as it asks the game or has its head in a box. */
+bool sight_needs_reports(const struct world *world, const struct actor *npc);
+
+/* Returns NULL if the report has lapsed. */
+struct actor *sight_report_target(const struct world *world, const struct sight_report *report);
+
 void sight_store_report(struct world *world, struct actor *npc, const struct actor *other, bool clear);
 
 /* Ends the reports from and about an actor that has changed space. */

@@ -13,13 +13,19 @@ static uint32_t tags_of(const struct actor *actor)
     uint32_t tags = TAG_ANYONE | (actor->guard ? TAG_GUARD : 0);
     if (!actor_in_play(actor)) return tags;
 
-    if (actor_in_combat(actor) || actor->attackers.count > 0) tags |= TAG_FIGHTER;
+    if (actor_in_combat(actor) || actor->attackers.count > 0)
+        tags |= TAG_FIGHTER & space_banner_tags(actor->side);
     if (actor_is_player(actor)) return tags | TAG_PLAYER;
     tags |= TAG_NPC;
-    if (actor->side->players_in_play > 0) tags |= TAG_COMPANION;
+    if (actor->side->is_tagged_with_player) tags |= TAG_COMPANION & space_banner_tags(actor->side);
     if (actor->werewolf) tags |= TAG_WEREWOLF;
     if (*actor->faction) tags |= space_faction_tag(actor->faction);
     return tags;
+}
+
+static const char *id_at(const struct tree_spot *spot)
+{
+    return space_actor_at((struct tree_spot *)spot)->id;
 }
 
 struct space *space_find(const struct world *world, const char *id)
@@ -35,7 +41,7 @@ struct space *space_obtain(struct world *world, const char *id)
     size_t size = strlen(id) + 1;
     space = memory_allocate(sizeof *space + size);
     space->id = memcpy(space->id_bytes, id, size);
-    space->index.leaf_size = world->leaf_size;
+    space->index = (struct point_tree){.name_of = id_at, .leaf_size = world->leaf_size};
     map_insert(&world->spaces, space);
     return space;
 }

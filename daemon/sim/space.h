@@ -17,6 +17,7 @@ struct space {
     struct vec3 wind;
     bool declared;
     bool unsaved, boxes_unsaved;
+    uint8_t chores; /* see update_apply.c */
     char id_bytes[];
 };
 
@@ -28,12 +29,18 @@ enum {
     TAG_PLAYER = 1 << 2,
     TAG_NPC = 1 << 3,
     TAG_IN_PLAY = TAG_PLAYER | TAG_NPC,
-    TAG_FIGHTER = 1 << 4, /* has opponents, or is one */
+    TAG_FIGHTER = 0xF << 4, /* has opponents, or is one; a bit for each banner (see sides.h) */
     /* And only NPCs these. */
-    TAG_COMPANION = 1 << 5, /* is the ally of a player in play */
-    TAG_WEREWOLF = 1 << 6,
-    TAG_FIRST_FACTION_BIT = 7,
+    TAG_COMPANION = 0xF << 8, /* is the ally of a player in play; the same */
+    TAG_WEREWOLF = 1 << 12,
+    TAG_FIRST_FACTION_BIT = 13,
 };
+
+/* Of TAG_FIGHTER and TAG_COMPANION, the bits that a side's members have. */
+static inline uint32_t space_banner_tags(const struct side *side)
+{
+    return 0x110U << side->banner;
+}
 
 /* Factions share the remaining bits, so a search for one may also find others. */
 uint32_t space_faction_tag(const char *faction);

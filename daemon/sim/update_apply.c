@@ -1,10 +1,14 @@
 #include "sim/update.h"
 
 #include "sim/change.h"
+#include "sim/earshot.h"
 #include "sim/footprint.h"
 #include "sim/reports.h"
 #include "sim/roster.h"
 #include "sim/sides.h"
+
+/* What takes a pass over a space's actors, and so is done once however often an update names the space. */
+enum chore { CHORE_WIND = 1, CHORE_BOXES = 2, CHORE_REMOVAL = 4 };
 
 struct applying {
     struct world *world;
@@ -89,15 +93,33 @@ static void apply_space(struct world *world, const struct space_entry *entry)
 
     if (wind_changes) {
         space->wind = entry->wind;
-        const actor_list *exposed = actors_in(world, space, TAG_IN_PLAY);
-        LIST_EACH (actor, *exposed) agenda_check_storm(world, *actor);
+        space->chores |= CHORE_WIND;
     }
     if (entry->has_boxes) {
         space_set_boxes(world, space, entry->boxes, entry->box_count);
         space->boxes_unsaved = true;
+        space->chores |= CHORE_BOXES;
+    }
+}
+
+static void settle_space(struct world *world, struct space *space)
+{
+    if (space->chores & CHORE_WIND) {
+        const actor_list *exposed = actors_in(world, space, TAG_IN_PLAY);
+        LIST_EACH (actor, *exposed) agenda_check_storm(world, *actor);
+    }
+    if (space->chores & CHORE_BOXES) {
         const actor_list *fighters = actors_in(world, space, TAG_FIGHTER);
         LIST_EACH (actor, *fighters) agenda_stir(world, *actor);
     }
+    space->chores = 0;
+}
+
+static void apply_spaces(struct world *world, const struct update *update)
+{
+    for (uint32_t i = 0; i < update->space_count; i++) apply_space(world, &update->spaces[i]);
+    for (uint32_t i = 0; i < update->space_count; i++)
+        settle_space(world, space_find(world, update->spaces[i].id));
 }
 
 static void apply_actor(struct applying *applying, const struct actor_entry *entry)
@@ -137,7 +159,8 @@ static void remove_space(struct applying *applying, const char *id)
 {
     struct world *world = applying->world;
     struct space *space = space_find(world, id);
-    if (!space) return;
+    if (!space || !(space->chores & CHORE_REMOVAL)) return;
+    space->chores = 0;
     world_note_space_unsaved(world, space);
 
     actor_list *inhabitants = actors_in(world, space, TAG_ANYONE);
@@ -149,6 +172,15 @@ static void remove_space(struct applying *applying, const char *id)
     space->wind = vec3(0, 0, 0);
     space_set_boxes(world, space, NULL, 0);
     space->boxes_unsaved = true;
+}
+
+static void remove_spaces(struct applying *applying, struct texts ids)
+{
+    for (uint32_t i = 0; i < ids.count; i++) {
+        struct space *space = space_find(applying->world, ids.items[i]);
+        if (space) space->chores = CHORE_REMOVAL;
+    }
+    for (uint32_t i = 0; i < ids.count; i++) remove_space(applying, ids.items[i]);
 }
 
 static void apply_report(struct applying *applying, const struct report *report)
@@ -185,16 +217,16 @@ void update_apply(struct world *world, const struct update *update, const struct
     struct applying applying = {world, update, author, leftovers};
     apply_settings(&applying);
     if (update->releases) release_actors(world, update->releases);
-    for (uint32_t i = 0; i < update->space_count; i++) apply_space(world, &update->spaces[i]);
+    apply_spaces(world, update);
     for (uint32_t i = 0; i < update->actor_count; i++) apply_actor(&applying, &update->actors[i]);
     apply_moves(&applying, &update->moves);
-    change_settle_homes(world);
+    change_settle(world);
     for (uint32_t i = 0; i < update->remove.count; i++)
         remove_actor(&applying, find(&applying, update->remove.items[i]));
-    for (uint32_t i = 0; i < update->remove_spaces.count; i++)
-        remove_space(&applying, update->remove_spaces.items[i]);
+    remove_spaces(&applying, update->remove_spaces);
     sides_settle(world);
     for (uint32_t i = 0; i < update->report_count; i++) apply_report(&applying, &update->reports[i]);
+    earshot_prompt(world);
     apply_scan(&applying);
 
     agenda_open(world);

@@ -33,6 +33,7 @@ struct world {
     LIST(uint32_t) free_slots;
     struct map actors, spaces, parties, retinues;
     struct names names;
+    uint8_t banners;        /* a bit for each that a side has; see sides.h */
     uint32_t leaf_size;     /* for the index of each space; see point_tree.h */
     uint64_t counted_bytes; /* of actors, boxes and enemies; see footprint.h */
 

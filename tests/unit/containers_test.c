@@ -16,6 +16,7 @@ struct point {
     uint32_t tags;
     bool filed;
     unsigned visits;
+    char name[8];
 };
 
 static const struct cloud {
@@ -30,6 +31,11 @@ static struct vec3 somewhere(struct random *random, const struct cloud *cloud)
     return point;
 }
 
+static const char *name_at(const struct tree_spot *spot)
+{
+    return CONTAINER_OF(spot, struct point, spot)->name;
+}
+
 static void count_visit(struct tree_search *search, struct tree_spot *spot)
 {
     (void)search;
@@ -38,8 +44,13 @@ static void count_visit(struct tree_search *search, struct tree_spot *spot)
 
 static void close_in(struct tree_search *search, struct tree_spot *spot)
 {
-    search->radius =
-        fmin(search->radius, vec3_span(search->centre, CONTAINER_OF(spot, struct point, spot)->position));
+    struct point *point = CONTAINER_OF(spot, struct point, spot);
+    double span = vec3_span(search->centre, point->position);
+    ++*(unsigned *)search->context;
+    if (span > search->radius || (span == search->radius && strcmp(point->name, search->last_name) > 0))
+        return;
+    search->radius = span;
+    search->last_name = point->name;
 }
 
 static void check_search(const struct point_tree *tree, struct point *points, struct random *random,
@@ -53,18 +64,25 @@ static void check_search(const struct point_tree *tree, struct point *points, st
     point_tree_search(tree, &search);
 
     double nearest = INFINITY;
+    const char *first = NULL;
     for (struct point *point = points; point < points + POINTS; point++) {
         double span = vec3_span(centre, point->position);
         bool wanted = point->filed && (point->tags & tags) && &point->spot != origin;
-        if (wanted) nearest = fmin(nearest, span);
+        if (wanted && (!first || span < nearest || (span == nearest && strcmp(point->name, first) < 0))) {
+            nearest = span;
+            first = point->name;
+        }
         if (wanted && span <= radius)
             REQUIRE(point->visits == 1, "%u visits to a point within the radius", point->visits);
         if (!wanted || span > radius * 1.000001 + 1e-6) REQUIRE(point->visits == 0, "a needless visit");
         point->visits = 0;
     }
-    struct tree_search shrinking = {centre, INFINITY, tags, true, close_in, .origin = origin};
+    unsigned visits = 0;
+    struct tree_search shrinking = {centre, INFINITY, tags, true, close_in, &visits, .origin = origin};
     point_tree_search(tree, &shrinking);
     REQUIRE(shrinking.radius == nearest, "the nearest is at %g, not %g", nearest, shrinking.radius);
+    REQUIRE(shrinking.last_name == first, "the first of the nearest is %s, not %s", first,
+            shrinking.last_name);
 }
 
 static void change_point(struct point_tree *tree, struct point *point, struct random *random,
@@ -91,7 +109,9 @@ static void check_point_tree(uint32_t leaf_size)
     struct random random = {1};
     ROW_EACH (cloud, clouds) {
         struct point points[POINTS] = {0};
-        struct point_tree tree = {.leaf_size = leaf_size};
+        for (unsigned i = 0; i < POINTS; i++)
+            snprintf(points[i].name, sizeof points[i].name, i % 3 ? "%u" : "\xC3\xA9%u", i);
+        struct point_tree tree = {.name_of = name_at, .leaf_size = leaf_size};
         for (int turn = 0; turn < 12000; turn++) {
             /* Filling and draining by turns splits and merges leaves. */
             bool stays = random_chance(&random, turn / 2400 % 2 ? 2 : 95);
@@ -112,6 +132,23 @@ START_TEST(point_tree_finds_what_brute_force_finds)
     check_point_tree(4);
     check_point_tree(32);
     check_point_tree(MAX_LEAF_SIZE);
+}
+
+START_TEST(the_first_of_a_pile_is_found_without_visiting_the_rest)
+{
+    struct point points[POINTS] = {0};
+    struct point_tree tree = {.name_of = name_at, .leaf_size = 8};
+    for (unsigned i = 0; i < POINTS; i++) {
+        snprintf(points[i].name, sizeof points[i].name, "%u", POINTS - i);
+        point_tree_insert(&tree, &points[i].spot, &points[i].position, 1);
+    }
+    unsigned visits = 0;
+    struct tree_search search = {
+        vec3(0, 0, 0), INFINITY, 1, true, close_in, &visits, .origin = &points[0].spot};
+    point_tree_search(&tree, &search);
+    ck_assert_str_eq(search.last_name, "1");
+    ck_assert_uint_le(visits, 8);
+    point_tree_free(&tree);
 }
 
 START_TEST(touching_a_box_counts)
@@ -199,6 +236,7 @@ START_TEST(map_holds_what_was_put_in)
 
 Suite *containers_suite(void)
 {
-    return SUITE_OF("containers", point_tree_finds_what_brute_force_finds, touching_a_box_counts,
+    return SUITE_OF("containers", point_tree_finds_what_brute_force_finds,
+                    the_first_of_a_pile_is_found_without_visiting_the_rest, touching_a_box_counts,
                     box_tree_finds_what_brute_force_finds, map_holds_what_was_put_in);
 }

@@ -34,7 +34,7 @@ static void require_sound_index(const struct world *world, unsigned seed)
             REQUIRE(box_holds(&node->bounds, actor->position) && (node->tags & spot->tags) == spot->tags,
                     "seed %u: a node does not cover %s", seed, actor->id);
             const struct tree_node *branch = node->parent;
-            if (!branch) continue;
+            if (!branch || node->is_piled) continue;
             int side = branch->child[1] == node;
             REQUIRE(node_side_of(branch, node->bounds.min) == side &&
                         node_side_of(branch, node->bounds.max) == side,
