@@ -5,7 +5,7 @@
 #include "base/memory.h"
 
 /* A bounding volume hierarchy, in which a node holds the bounds of up to four children, as offsets from the
- * tree's origin. A child is one box, or another node. */
+ * tree's origin, rounded outward. A child is one box, or another node. */
 struct box_node {
     lanes min[AXIS_COUNT], max[AXIS_COUNT];
     uint32_t child[LANES];
@@ -76,6 +76,30 @@ static struct box bounds_of(const struct box *boxes, const uint32_t *indexes, ui
     return bounds;
 }
 
+static int compare_doubles(const void *a, const void *b)
+{
+    return COMPARE(*(const double *)a, *(const double *)b);
+}
+
+/* Floats are finest near their origin, so that goes where the faces are, however far a few boxes reach. */
+static double median_face(const struct box *boxes, uint32_t count, int axis)
+{
+    enum { SAMPLE = 32 };
+    double faces[2 * SAMPLE];
+    for (size_t i = 0; i < SAMPLE; i++) {
+        faces[2 * i] = boxes[i * count / SAMPLE].min.along[axis];
+        faces[2 * i + 1] = boxes[i * count / SAMPLE].max.along[axis];
+    }
+    qsort(faces, COUNT_OF(faces), sizeof *faces, compare_doubles);
+    return faces[SAMPLE];
+}
+
+/* A float that is no nearer than `offset` in a direction, 1 or -1. */
+static float float_past(double offset, double direction)
+{
+    return (float)(offset + direction * fabs(offset) * FLOAT_ERROR);
+}
+
 /* Returns the index of the node that it has added. */
 static uint32_t build(struct box_tree *tree, uint32_t *node_count, uint32_t *indexes, uint32_t count)
 {
@@ -93,8 +117,8 @@ static uint32_t build(struct box_tree *tree, uint32_t *node_count, uint32_t *ind
         if (size == 0) continue;
         struct box bounds = bounds_of(tree->boxes, part, size);
         for (int axis = 0; axis < AXIS_COUNT; axis++) {
-            node->min[axis][lane] = (float)(bounds.min.along[axis] - tree->bounds.min.along[axis]);
-            node->max[axis][lane] = (float)(bounds.max.along[axis] - tree->bounds.min.along[axis]);
+            node->min[axis][lane] = float_past(bounds.min.along[axis] - tree->origin.along[axis], -1);
+            node->max[axis][lane] = float_past(bounds.max.along[axis] - tree->origin.along[axis], 1);
         }
         node->used |= 1U << lane;
         node->is_box |= (unsigned)(size == 1) << lane;
@@ -112,7 +136,7 @@ void box_tree_set(struct box_tree *tree, const struct box *boxes, uint32_t count
     uint32_t *indexes = memory_allocate(count * sizeof *indexes);
     for (uint32_t i = 0; i < count; i++) indexes[i] = i;
     tree->count = count;
-    tree->bounds = bounds_of(boxes, indexes, count);
+    for (int axis = 0; axis < AXIS_COUNT; axis++) tree->origin.along[axis] = median_face(boxes, count, axis);
 
     uint32_t node_count = 0;
     build(tree, &node_count, indexes, count);
@@ -146,10 +170,9 @@ bool box_tree_touches(const struct box_tree *tree, struct vec3 from, struct vec3
     probe.from = from;
     probe.to = to;
     for (int axis = 0; axis < AXIS_COUNT; axis++) {
-        double start = from.along[axis] - tree->bounds.min.along[axis];
+        double start = from.along[axis] - tree->origin.along[axis];
         double run = to.along[axis] - from.along[axis];
-        double extent = tree->bounds.max.along[axis] - tree->bounds.min.along[axis];
-        double error = (extent + fabs(start) + fabs(run)) * FLOAT_ERROR + 1e-9;
+        double error = (fabs(start) + fabs(run)) * FLOAT_ERROR + 1e-9;
         probe.high_start[axis] = all_lanes(start + error);
         probe.low_start[axis] = all_lanes(start - error);
         probe.inverse_run[axis] = all_lanes(fabs(run) > 1e-20 ? 1 / run : 1e20);

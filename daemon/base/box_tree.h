@@ -10,7 +10,7 @@ struct box_tree {
     struct box *boxes; /* in the order given */
     uint32_t count;
     struct box_node *nodes;
-    struct box bounds; /* of them all; its `min` is the origin of the nodes */
+    struct vec3 origin; /* of the nodes */
 };
 
 /* The slab test. Touching counts, and a box may be flat. */

@@ -187,6 +187,8 @@ START_TEST(box_tree_finds_what_brute_force_finds)
             boxes[i].min = on_grid(&random, origin, 30);
             boxes[i].max = on_grid(&random, boxes[i].min, 5);
         }
+        if (*count > 5)
+            boxes[0] = (struct box){vec3(-1e9, -1e9, -1e9), vec3(1e9, 1e9, origin.z + 1)}; /* the ground */
         box_tree_set(&tree, boxes, *count);
         for (int turn = 0; turn < 1500; turn++) {
             struct vec3 from = on_grid(&random, origin, 32);
