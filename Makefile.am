@@ -90,6 +90,7 @@ libdaemon_a_SOURCES = \
 	api/encode_explanation.c \
 	api/event_options.c api/event_options.h \
 	api/exchange.c api/exchange.h \
+	api/explanations.c \
 	api/filters.c api/filters.h \
 	api/following.c api/following.h \
 	api/guards.c api/guards.h \

@@ -7,21 +7,18 @@
 #include "service/host.h"
 #include "sim/roster.h"
 
-#define DEFAULT_CANDIDATES 20
-
-/* Returns NULL on failure. */
-static const struct actor *find_actor(struct job *job, const struct host *host, struct error *error)
+const struct actor *find_actor(const struct world *world, const struct job *job, const char *id,
+                               struct error *error)
 {
-    const char *id = request_of(job)->id;
-    const struct actor *actor = world_find(host->world, id);
+    const struct actor *actor = world_find(world, id);
     if (!actor)
-        error_set(error, ERROR_ACTOR_NOT_FOUND, "the world \"%s\" has no actor \"%.128s\"", host->name, id);
+        error_set(error, ERROR_ACTOR_NOT_FOUND, "the world \"%s\" has no actor \"%.128s\"", job->world, id);
     return actor;
 }
 
 static bool must_exist(struct job *job, const struct host *host, struct error *error)
 {
-    return find_actor(job, host, error);
+    return find_actor(host->world, job, request_of(job)->id, error);
 }
 
 static bool note_if_new(struct job *job, const struct host *host, struct error *error)
@@ -41,7 +38,7 @@ static bool was_allowed(struct job *job, struct host *host, struct error *error)
 
 static bool present_actor(struct job *job, struct host *host, struct error *error)
 {
-    const struct actor *actor = find_actor(job, host, error);
+    const struct actor *actor = find_actor(host->world, job, request_of(job)->id, error);
     if (!actor || !was_allowed(job, host, error)) return false;
     encode_actor(&request_of(job)->reply, host->world, actor);
     return true;
@@ -143,26 +140,4 @@ bool list_actors(struct request *request, struct error *error)
                              &listing->actions) &&
            filter_of_ids(&decoder, "space", query_all(query, "space", arena), &listing->spaces) &&
            request_submit(request, JOB_READ, present_actors);
-}
-
-static bool present_explanation(struct job *job, struct host *host, struct error *error)
-{
-    const struct actor *npc = find_actor(job, host, error);
-    if (!npc) return false;
-    if (actor_is_player(npc))
-        return fail(error, ERROR_INVALID_VALUE, "\"%s\" is a player, and only NPCs make decisions", npc->id);
-    struct request *request = request_of(job);
-    encode_explanation(&request->reply, host->world, npc, *(const uint32_t *)request->details);
-    return true;
-}
-
-bool get_explanation(struct request *request, struct error *error)
-{
-    static const char *const formats[] = {"json", NULL};
-    int format = 0;
-    uint32_t *limit = request_keep(request, sizeof *limit);
-    *limit = DEFAULT_CANDIDATES;
-    return query_choice(&request->query, "format", formats, &format, error) &&
-           query_limit(&request->query, limit, error) &&
-           request_submit(request, JOB_READ, present_explanation);
 }

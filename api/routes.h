@@ -20,7 +20,13 @@ request_handler get_health, get_readiness, get_openapi, get_limits;
 request_handler list_worlds, get_world, put_world, patch_world, delete_world, post_update, post_moves;
 
 /* actors.c */
-request_handler list_actors, get_actor, put_actor, patch_actor, delete_actor, get_explanation;
+request_handler list_actors, get_actor, put_actor, patch_actor, delete_actor;
+/* Returns NULL on failure. */
+const struct actor *find_actor(const struct world *world, const struct job *job, const char *id,
+                               struct error *error);
+
+/* explanations.c */
+request_handler get_explanation;
 
 /* spaces.c */
 request_handler list_spaces, get_space;
