@@ -34,6 +34,12 @@ libcore_a_SOURCES = \
 	daemon/base/text.c daemon/base/text.h \
 	daemon/base/vec3.h \
 	daemon/base/wire.c daemon/base/wire.h \
+	daemon/explain/excerpt.c daemon/explain/excerpt.h \
+	daemon/explain/explain.c daemon/explain/explain.h \
+	daemon/explain/remedy.c daemon/explain/remedy.h \
+	daemon/explain/summary.c daemon/explain/summary.h \
+	daemon/explain/table.c daemon/explain/table.h \
+	daemon/explain/wording.c daemon/explain/wording.h \
 	daemon/rules/actor.c daemon/rules/actor.h \
 	daemon/rules/attack.c \
 	daemon/rules/awareness.c \
@@ -53,16 +59,17 @@ libcore_a_SOURCES = \
 	daemon/sim/attacks.c daemon/sim/attacks.h \
 	daemon/sim/change.c daemon/sim/change.h \
 	daemon/sim/combat.c daemon/sim/combat.h \
+	daemon/sim/dossier.c daemon/sim/dossier.h \
 	daemon/sim/earshot.c daemon/sim/earshot.h \
 	daemon/sim/event.c daemon/sim/event.h \
 	daemon/sim/event_log.c daemon/sim/event_log.h \
-	daemon/sim/explain.c daemon/sim/explain.h \
 	daemon/sim/footprint.c daemon/sim/footprint.h \
 	daemon/sim/id_set.c \
 	daemon/sim/limits.h \
 	daemon/sim/neighbours.c daemon/sim/neighbours.h \
 	daemon/sim/outcome.c daemon/sim/outcome.h \
 	daemon/sim/reports.c daemon/sim/reports.h \
+	daemon/sim/restoration.c daemon/sim/restoration.h \
 	daemon/sim/rhythm.c daemon/sim/rhythm.h \
 	daemon/sim/roster.c daemon/sim/roster.h \
 	daemon/sim/scan.c daemon/sim/scan.h \
@@ -87,7 +94,8 @@ libdaemon_a_SOURCES = \
 	api/decode_update.c api/decode_update.h \
 	api/encode.c api/encode.h \
 	api/encode_events.c api/encode_events.h \
-	api/encode_explanation.c \
+	api/encode_explanation.c api/encode_explanation.h \
+	api/encode_update.c api/encode_update.h \
 	api/event_options.c api/event_options.h \
 	api/exchange.c api/exchange.h \
 	api/explanations.c \

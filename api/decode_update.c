@@ -177,8 +177,7 @@ static bool optional_amount(struct decoder *decoder, const struct member *member
 
 static bool decode_report(struct decoder *decoder, json_t *json, void *item)
 {
-    static const char *const types[] = {"hit", "engage", "truce", "sight", NULL};
-    static const struct field type_field = {"type", .type = FIELD_CHOICE, .choices = types};
+    static const struct field type_field = {"type", .type = FIELD_CHOICE, .choices = report_type_names};
     static const struct field clear_field = {"clear", .type = FIELD_FLAG};
 
     struct member members[REPORT_KEYS];
@@ -325,6 +324,19 @@ static bool use_update(void *context, json_t *json)
     return true;
 }
 
+static bool use_what_if(void *context, json_t *json)
+{
+    static const char *const names[] = {"settings", "spaces", "actors", "moves", NULL};
+    const struct body *body = context;
+    struct member members[COUNT_OF(names)];
+    if (!decode_members(body->decoder, json, &(struct shape){"a what-if", names, NULL}, members))
+        return false;
+    for (unsigned i = 0; names[i]; i++)
+        if (members[i].value && !decode_part(body->decoder, SETTINGS + i, members[i].value, body->submission))
+            return fail_in(body->decoder->error, members[i].key);
+    return true;
+}
+
 static bool use_world(void *context, json_t *json)
 {
     /* All but the first are what replies add, and are ignored when they are sent back. */
@@ -370,6 +382,12 @@ static bool use_actor(void *context, json_t *json)
 bool decode_update(struct decoder *decoder, const char *bytes, size_t length, struct submission *submission)
 {
     return parse_json(bytes, length, use_update, &(struct body){decoder, submission, NULL, false},
+                      decoder->error);
+}
+
+bool decode_what_if(struct decoder *decoder, const char *bytes, size_t length, struct submission *submission)
+{
+    return parse_json(bytes, length, use_what_if, &(struct body){decoder, submission, NULL, false},
                       decoder->error);
 }
 

@@ -14,7 +14,7 @@ struct submission {
 /* Each fills in a submission that is otherwise zeroed. */
 typedef bool update_decoder(struct decoder *decoder, const char *bytes, size_t length,
                             struct submission *submission);
-update_decoder decode_update, decode_world;
+update_decoder decode_update, decode_what_if, decode_world;
 
 /* The body of PUT (`replaces`) or PATCH on the actor `id`. */
 bool decode_actor(struct decoder *decoder, const char *bytes, size_t length, const char *id, bool replaces,

@@ -1,4 +1,4 @@
-/* Worlds, spaces, actors and explanations as JSON objects. */
+/* Worlds, spaces and actors as JSON objects. */
 #pragma once
 
 #include "sim/world.h"
@@ -7,9 +7,8 @@
 void encode_world(struct buffer *out, const char *id, const char *owner, const struct world *world);
 void encode_space(struct buffer *out, const struct space *space);
 
-/* These two use the world's room to work in, so it is not const. */
+/* This uses the world's room to work in, so it is not const. */
 void encode_actor(struct buffer *out, struct world *world, const struct actor *actor);
-void encode_explanation(struct buffer *out, struct world *world, const struct actor *npc, uint32_t limit);
 
 /* Writes the member "state". */
 void encode_state(struct buffer *out, struct world *world, const struct actor *actor);

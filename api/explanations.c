@@ -1,29 +1,122 @@
 /* The routes that say why. */
 #include "api/routes.h"
 
-#include "api/encode.h"
+#include "api/encode_explanation.h"
+#include "api/json_out.h"
+#include "explain/excerpt.h"
+#include "explain/table.h"
 #include "service/host.h"
 
 #define DEFAULT_CANDIDATES 20
 
-static bool present_explanation(struct job *job, struct host *host, struct error *error)
+enum format { FORMAT_JSON, FORMAT_TEXT };
+
+struct question {
+    uint32_t limit;
+    const char *target; /* or NULL */
+    int format;
+
+    /* For a what-if. */
+    const struct world *world;
+    struct excerpt excerpt;
+};
+
+/* `leftovers` are those of a what-if, or NULL. */
+static bool answer(struct request *request, struct world *world, const struct leftovers *leftovers,
+                   struct error *error)
 {
-    const struct actor *npc = find_actor(host->world, job, request_of(job)->id, error);
+    const struct question *question = request->details;
+    const struct actor *npc = find_actor(world, &request->job, request->id, error);
     if (!npc) return false;
     if (actor_is_player(npc))
-        return fail(error, ERROR_INVALID_VALUE, "\"%s\" is a player, and only NPCs make decisions", npc->id);
-    struct request *request = request_of(job);
-    encode_explanation(&request->reply, host->world, npc, *(const uint32_t *)request->details);
+        return fail(error, ERROR_INVALID_VALUE,
+                    "\"%s\" is a player, and only NPCs make decisions; ask an NPC with ?target=, or ask for "
+                    "this player's watchers",
+                    npc->id);
+    if (question->target && !find_actor(world, &request->job, question->target, error)) return false;
+
+    struct explanation explanation = explain_npc(world, npc);
+    struct focus focus = explain_focus(
+        &explanation, question->target ? world_find(world, question->target) : NULL, question->limit);
+    struct texts unknown = leftovers
+                               ? (struct texts){leftovers->unknown.ids.items, leftovers->unknown.ids.count}
+                               : (struct texts){0};
+    struct buffer *out = &request->reply;
+    if (question->format == FORMAT_TEXT) {
+        request->content_type = "text/plain; charset=utf-8";
+        table_write(out, &explanation, &focus, unknown, &world->scratch, &request->arena);
+        return true;
+    }
+    out_object(out, NULL);
+    encode_explanation(out, world, &explanation, &focus, &request->arena);
+    if (unknown.count > 0) out_texts(out, "unknown", unknown);
+    out_object_end(out);
     return true;
+}
+
+static bool present_explanation(struct job *job, struct host *host, struct error *error)
+{
+    return answer(request_of(job), host->world, NULL, error);
+}
+
+static void answer_what_if(void *context)
+{
+    struct request *request = context;
+    struct question *question = request->details;
+    struct excerpt *excerpt = &question->excerpt;
+    if (excerpt_make(excerpt, question->world, &request->submission.update, request->id, question->target,
+                     &request->job.error))
+        answer(request, excerpt->world, &excerpt->leftovers, &request->job.error);
+}
+
+static bool present_what_if(struct job *job, struct host *host, struct error *error)
+{
+    struct request *request = request_of(job);
+    struct question *question = request->details;
+    if (!update_check(host->world, job->update, &host->service->limits, error)) return false;
+    question->world = host->world;
+    request_attempt(request, answer_what_if);
+    excerpt_free(&question->excerpt);
+    return error->code == ERROR_NONE;
+}
+
+static bool read_question(struct request *request, struct error *error)
+{
+    static const char *const formats[] = {"json", "text", NULL};
+    struct question *question = request_keep(request, sizeof *question);
+    question->limit = DEFAULT_CANDIDATES;
+    return query_choice(&request->query, "format", formats, &question->format, error) &&
+           query_text(&request->query, "target", &question->target, error) &&
+           query_limit(&request->query, &question->limit, error);
 }
 
 bool get_explanation(struct request *request, struct error *error)
 {
-    static const char *const formats[] = {"json", NULL};
-    int format = 0;
+    return read_question(request, error) && request_submit(request, JOB_READ, present_explanation);
+}
+
+bool post_what_if(struct request *request, struct error *error)
+{
+    struct decoder decoder = request_decoder(request);
+    return read_question(request, error) &&
+           decode_what_if(&decoder, request->body.bytes, request->body.length, &request->submission) &&
+           request_submit(request, JOB_READ, present_what_if);
+}
+
+static bool present_watchers(struct job *job, struct host *host, struct error *error)
+{
+    struct request *request = request_of(job);
+    if (!find_actor(host->world, job, request->id, error)) return false;
+    out_object(&request->reply, NULL);
+    encode_watchers(&request->reply, host->world, world_find(host->world, request->id),
+                    *(const uint32_t *)request->details);
+    out_object_end(&request->reply);
+    return true;
+}
+
+bool get_watchers(struct request *request, struct error *error)
+{
     uint32_t *limit = request_keep(request, sizeof *limit);
-    *limit = DEFAULT_CANDIDATES;
-    return query_choice(&request->query, "format", formats, &format, error) &&
-           query_limit(&request->query, limit, error) &&
-           request_submit(request, JOB_READ, present_explanation);
+    *limit = DEFAULT_PAGE_LIMIT;
+    return query_limit(&request->query, limit, error) && request_submit(request, JOB_READ, present_watchers);
 }

@@ -1,6 +1,7 @@
 #include "api/json_out.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 static bool is_plain(char byte)
 {
@@ -133,5 +134,24 @@ void out_vector(struct buffer *out, const char *key, struct vec3 vector)
 {
     out_array(out, key);
     for (int axis = 0; axis < AXIS_COUNT; axis++) out_number(out, NULL, vector.along[axis]);
+    out_array_end(out);
+}
+
+void out_exact(struct buffer *out, const char *key, double number)
+{
+    if (number == floor(number) && fabs(number) < 1e15 && !(number == 0 && signbit(number))) {
+        out_number(out, key, number);
+        return;
+    }
+    char digits[32] = "-0.0";
+    if (number != 0) snprintf(digits, sizeof digits, "%.15g", number);
+    if (strtod(digits, NULL) != number) snprintf(digits, sizeof digits, "%.17g", number);
+    out_raw(out, key, digits, strlen(digits));
+}
+
+void out_exact_vector(struct buffer *out, const char *key, struct vec3 vector)
+{
+    out_array(out, key);
+    for (int axis = 0; axis < AXIS_COUNT; axis++) out_exact(out, NULL, vector.along[axis]);
     out_array_end(out);
 }

@@ -23,5 +23,9 @@ void out_number(struct buffer *out, const char *key, double number);
 void out_seconds(struct buffer *out, const char *key, int64_t ms);
 void out_vector(struct buffer *out, const char *key, struct vec3 vector);
 
+/* With as many digits as it takes to read back every bit. */
+void out_exact(struct buffer *out, const char *key, double number);
+void out_exact_vector(struct buffer *out, const char *key, struct vec3 vector);
+
 /* A value that is JSON already. */
 void out_raw(struct buffer *out, const char *key, const char *json, size_t length);

@@ -6,6 +6,7 @@
 #define OPTIONS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
 #define PAGED PAGING_OPTION_NAMES
+#define QUESTION "limit", "format", "target"
 #define EVENTS EVENT_OPTION_NAMES, "wait"
 
 /* clang-format off */
@@ -25,7 +26,9 @@ const struct route routes[] = {
     {"PUT",    W "/actors/{id}",         put_actor,       ROLE_WRITER, NULL},
     {"PATCH",  W "/actors/{id}",         patch_actor,     ROLE_WRITER, NULL},
     {"DELETE", W "/actors/{id}",         delete_actor,    ROLE_WRITER, NULL},
-    {"GET",    W "/actors/{id}/explain", get_explanation, ROLE_READER, OPTIONS("limit", "format")},
+    {"GET",    W "/actors/{id}/explain", get_explanation, ROLE_READER, OPTIONS(QUESTION)},
+    {"POST",   W "/actors/{id}/explain", post_what_if,    ROLE_READER, OPTIONS(QUESTION)},
+    {"GET",    W "/actors/{id}/watchers", get_watchers,   ROLE_READER, OPTIONS("limit")},
     {"GET",    W "/spaces",              list_spaces,     ROLE_READER, OPTIONS(PAGED)},
     {"GET",    W "/spaces/{id}",         get_space,       ROLE_READER, NULL},
     {"GET",    W "/members",             list_members,    ROLE_READER, OPTIONS(PAGED)},

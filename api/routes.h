@@ -26,7 +26,7 @@ const struct actor *find_actor(const struct world *world, const struct job *job,
                                struct error *error);
 
 /* explanations.c */
-request_handler get_explanation;
+request_handler get_explanation, post_what_if, get_watchers;
 
 /* spaces.c */
 request_handler list_spaces, get_space;

@@ -18,5 +18,6 @@ void *arena_try_allocate(struct arena *arena, size_t size);
 
 /* Copies `length` bytes and adds a NUL. */
 char *arena_copy(struct arena *arena, const void *bytes, size_t length) __attribute__((returns_nonnull));
+char *arena_text(struct arena *arena, const char *text) __attribute__((returns_nonnull));
 
 void arena_free(struct arena *arena);

@@ -32,7 +32,7 @@ static bool pairs_equal(const struct pairs *a, const struct pairs *b)
     return true;
 }
 
-static bool holds(const struct field *field, const void *object, union value value)
+bool field_holds(const struct field *field, const void *object, union value value)
 {
     union value held = field_get(field, object);
     switch (field->type) {
@@ -65,7 +65,7 @@ static void replace_pairs(struct pairs **member, const struct pairs *pairs)
 
 bool field_set(const struct field *field, void *object, union value value, struct names *names)
 {
-    if (holds(field, object, value)) return false;
+    if (field_holds(field, object, value)) return false;
     void *member = (char *)object + field->offset;
     switch (field->type) {
     case FIELD_NUMBER:
@@ -79,6 +79,34 @@ bool field_set(const struct field *field, void *object, union value value, struc
     case FIELD_PAIRS: replace_pairs(member, value.pairs); break;
     }
     return true;
+}
+
+static const struct pairs *pairs_in_arena(const struct pairs *pairs, struct arena *arena)
+{
+    if (!pairs) return NULL;
+    struct pair *items = arena_allocate(arena, pairs->count, sizeof *items);
+    for (uint32_t i = 0; i < pairs->count; i++) {
+        const struct pair *pair = &pairs->items[i];
+        items[i] = (struct pair){arena_text(arena, pair->key), arena_text(arena, pair->text), pair->number};
+    }
+    struct pairs *copy = arena_allocate(arena, 1, sizeof *copy);
+    *copy = (struct pairs){.count = pairs->count, .items = items};
+    return copy;
+}
+
+struct patch patch_from(const struct field_table *table, uint64_t set, const void *object,
+                        struct arena *arena)
+{
+    union value *values = arena_allocate(arena, (size_t)__builtin_popcountll(set), sizeof *values);
+    union value *value = values;
+    for (uint64_t left = set; left; value++) {
+        const struct field *field = &table->fields[field_set_pop(&left)];
+        *value = field_get(field, object);
+        if (field->type == FIELD_NAME) value->name = arena_text(arena, value->name);
+        if (field->type == FIELD_RATINGS || field->type == FIELD_PAIRS)
+            value->pairs = pairs_in_arena(value->pairs, arena);
+    }
+    return (struct patch){set, values};
 }
 
 uint64_t patch_apply(const struct patch *patch, const struct field_table *table, void *object,

@@ -2,6 +2,7 @@
  * defaults, encoding and storage. */
 #pragma once
 
+#include "base/arena.h"
 #include "base/error.h"
 #include "base/names.h"
 #include "base/pairs.h"
@@ -83,6 +84,11 @@ static inline const union value *patch_find(const struct patch *patch, unsigned 
 bool field_check(const struct field *field, union value value, struct error *error);
 
 union value field_get(const struct field *field, const void *object);
+bool field_holds(const struct field *field, const void *object, union value value);
+
+/* A patch of the values that an object has for a set of fields. All of it is copied into the arena. */
+struct patch patch_from(const struct field_table *table, uint64_t set, const void *object,
+                        struct arena *arena);
 
 /* Copies the value into the object. Returns whether that changed it. */
 bool field_set(const struct field *field, void *object, union value value, struct names *names);

@@ -34,12 +34,12 @@ static const struct field rows[] = {
     [ACTOR_HEIGHT] = {AMOUNT(height, 120)},
     [ACTOR_REACH] = {AMOUNT(reach, 128)},
     [ACTOR_HOME] = {FIELD(home, FIELD_VECTOR)},
-    {AMOUNT(leash, 0)},
-    {RANGE(ttl, 0, 0.05, NUMBER_LIMIT), .zero_is_never = true},
-    {FIELD(package, FIELD_CHOICE), .choices = packages, .choice_prefix = "ai",
-     .initial.choice = PACKAGE_WANDER},
+    [ACTOR_LEASH] = {AMOUNT(leash, 0)},
+    [ACTOR_TTL] = {RANGE(ttl, 0, 0.05, NUMBER_LIMIT), .zero_is_never = true},
+    [ACTOR_PACKAGE] = {FIELD(package, FIELD_CHOICE), .choices = packages, .choice_prefix = "ai",
+                       .initial.choice = PACKAGE_WANDER},
     {NAME(faction, "")},
-    {STAT(hello, 30)},
+    {STAT(hello, DEFAULT_HELLO)},
     {STAT(fight, 30)},
     {STAT(flee, 30)},
     {STAT(alarm, 100)},
@@ -74,7 +74,7 @@ static const struct field rows[] = {
 
 const struct field_table actor_fields = {rows, COUNT_OF(rows)};
 
-static union value default_of(unsigned index, const struct actor *actor, const struct settings *settings)
+union value actor_default(unsigned index, const struct actor *actor, const struct settings *settings)
 {
     switch (index) {
     case ACTOR_FACING: return (union value){.vector = settings->up == UP_Y ? vec3(0, 0, 1) : vec3(0, 1, 0)};
@@ -91,7 +91,7 @@ uint64_t actor_reset(struct actor *actor, uint64_t fields, const struct settings
     uint64_t changed = 0;
     for (uint64_t left = fields & field_table_all(&actor_fields); left;) {
         unsigned index = field_set_pop(&left);
-        if (field_set(&rows[index], actor, default_of(index, actor, settings), names))
+        if (field_set(&rows[index], actor, actor_default(index, actor, settings), names))
             changed |= FIELD_BIT(index);
     }
     return changed;

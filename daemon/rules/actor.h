@@ -10,6 +10,7 @@
 
 #define NEVER INT64_MAX
 #define CONCEALING_CHAMELEON 75
+#define DEFAULT_HELLO 30
 
 /* These numbers are stored: add new ones at the end. */
 enum kind { KIND_NPC, KIND_CREATURE, KIND_PLAYER };
@@ -157,12 +158,17 @@ enum actor_field {
     ACTOR_HEIGHT,
     ACTOR_REACH,
     ACTOR_HOME,
+    ACTOR_LEASH,
+    ACTOR_TTL,
+    ACTOR_PACKAGE,
 };
 
 extern const struct field_table actor_fields;
 
-/* Gives a set of fields their defaults, some of which depend on the world or on the actor's position.
- * Returns the set of those that changed. */
+/* Some defaults depend on the world or on the actor's position. */
+union value actor_default(unsigned index, const struct actor *actor, const struct settings *settings);
+
+/* Gives a set of fields their defaults. Returns the set of those that changed. */
 uint64_t actor_reset(struct actor *actor, uint64_t fields, const struct settings *settings,
                      struct names *names);
 

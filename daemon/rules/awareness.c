@@ -33,13 +33,26 @@ static double vigilance(const struct encounter *encounter)
     return (npc->sneak + 0.2 * npc->agility + 0.1 * npc->luck - npc->blind) * energy(npc, settings) * view;
 }
 
+static int64_t phase_ms(const struct encounter *encounter)
+{
+    return (int64_t)(encounter->npc->hash % (uint64_t)encounter->settings->awareness_interval_ms);
+}
+
 /* A roll stands for a whole period, so that scanning faster does not make sneaking harder. */
+static int64_t period(const struct encounter *encounter)
+{
+    int64_t interval_ms = encounter->settings->awareness_interval_ms;
+    return (encounter->now_ms + interval_ms - phase_ms(encounter)) / interval_ms;
+}
+
 static int current_roll(const struct encounter *encounter)
 {
-    int64_t interval = encounter->settings->awareness_interval_ms;
-    int64_t phase = (int64_t)(encounter->npc->hash % (uint64_t)interval);
-    int64_t period = (encounter->now_ms + interval - phase) / interval;
-    return roll(encounter->settings, encounter->npc, encounter->other, period);
+    return roll(encounter->settings, encounter->npc, encounter->other, period(encounter));
+}
+
+int64_t awareness_next_roll_ms(const struct encounter *encounter)
+{
+    return period(encounter) * encounter->settings->awareness_interval_ms + phase_ms(encounter);
 }
 
 struct awareness awareness_check(const struct encounter *encounter)

@@ -5,9 +5,14 @@ static bool allows_greeting(enum package package)
     return package == PACKAGE_WANDER || package == PACKAGE_TRAVEL || package == PACKAGE_PURSUE;
 }
 
-static double greeting_range(const struct encounter *encounter)
+double greet_range(const struct encounter *encounter)
 {
     return encounter->settings->iGreetDistanceMultiplier * encounter->npc->hello;
+}
+
+double greet_memory_range(const struct encounter *encounter)
+{
+    return 2 * greet_range(encounter);
 }
 
 struct verdict greet_weight(const struct encounter *encounter)
@@ -22,11 +27,11 @@ struct verdict greet_weight(const struct encounter *encounter)
     if (npc->hello == 0) return declined(REASON_NO_HELLO);
     if (!allows_greeting(npc->package)) return declined(REASON_PACKAGE);
     if (encounter->greeted) return declined(REASON_ALREADY_GREETED);
-    if (encounter->distance >= greeting_range(encounter)) return declined(REASON_TOO_FAR);
+    if (encounter->distance >= greet_range(encounter)) return declined(REASON_TOO_FAR);
     return accepted(REASON_HELLO);
 }
 
 bool greet_is_forgotten(const struct encounter *encounter)
 {
-    return encounter->distance > 2 * greeting_range(encounter);
+    return encounter->distance > greet_memory_range(encounter);
 }

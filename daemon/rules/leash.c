@@ -1,6 +1,6 @@
 #include "rules/rules.h"
 
-static double slack(const struct actor *npc, const struct settings *settings, int64_t now_ms)
+double leash_slack(const struct actor *npc, const struct settings *settings, int64_t now_ms)
 {
     if (npc->mind.action == ACTION_RETURN) return npc->leash / 4;
     if (npc->mind.hit_ms != NEVER && now_ms - npc->mind.hit_ms < settings->forget_after_ms)
@@ -10,7 +10,7 @@ static double slack(const struct actor *npc, const struct settings *settings, in
 
 bool leash_has_strayed(const struct actor *npc, const struct settings *settings, int64_t now_ms)
 {
-    return npc->leash != 0 && vec3_span(npc->position, npc->home) > slack(npc, settings, now_ms);
+    return npc->leash != 0 && vec3_span(npc->position, npc->home) > leash_slack(npc, settings, now_ms);
 }
 
 bool leash_forbids(const struct encounter *encounter, enum action action)

@@ -47,6 +47,8 @@ struct awareness {
 struct awareness awareness_check(const struct encounter *encounter);
 /* Whether the other is noticed, or is a target that needs no roll. */
 bool awareness_holds(const struct encounter *encounter);
+/* When the NPC's rolls are next made anew. */
+int64_t awareness_next_roll_ms(const struct encounter *encounter);
 
 /* look.c */
 struct verdict look_weight(const struct encounter *encounter);
@@ -57,6 +59,10 @@ static inline bool look_is_possible(const struct actor *npc)
 
 /* greet.c */
 struct verdict greet_weight(const struct encounter *encounter);
+/* In rule units: the distance within which the NPC greets, and that beyond which it forgets having done so.
+ */
+double greet_range(const struct encounter *encounter);
+double greet_memory_range(const struct encounter *encounter);
 /* Whether a player in the NPC's space is far enough away to be greeted anew. */
 bool greet_is_forgotten(const struct encounter *encounter);
 
@@ -86,6 +92,8 @@ double law_bounty_term(const struct actor *player);
 double fear_rating(const struct encounter *encounter);
 
 /* leash.c */
+/* How far from home the NPC may be just now, in game units. */
+double leash_slack(const struct actor *npc, const struct settings *settings, int64_t now_ms);
 bool leash_has_strayed(const struct actor *npc, const struct settings *settings, int64_t now_ms);
 bool leash_forbids(const struct encounter *encounter, enum action action);
 
@@ -114,7 +122,29 @@ static inline struct verdict action_weight(enum action action, const struct enco
     default: abort();
     }
 }
-/* `best`: whether `a` ranks above `b`. `target` is the NPC's, or NULL. */
-bool selection_prefers(const struct option *a, const struct option *b, const struct actor *target);
+/* `best`: each of these breaks the ties of the one before. */
+enum criterion {
+    BY_RUNNING_FIGHT,
+    BY_WEIGHT,
+    BY_URGENCY,
+    BY_PERCEPTION,
+    BY_THREAT,
+    BY_PLAYER,
+    BY_TARGET,
+    BY_DISTANCE,
+    BY_ID
+};
+struct ranking {
+    bool first_wins;
+    enum criterion criterion;
+};
+/* `target` is the NPC's, or NULL. */
+struct ranking selection_rank(const struct option *a, const struct option *b, const struct actor *target);
+double selection_felt_threat(const struct option *option, const struct actor *target);
+static inline bool selection_prefers(const struct option *a, const struct option *b,
+                                     const struct actor *target)
+{
+    return selection_rank(a, b, target).first_wins;
+}
 /* `first`: whether an option takes the place of the one taken so far. */
 bool selection_displaces(const struct option *option, const struct option *taken);

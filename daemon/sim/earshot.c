@@ -1,5 +1,7 @@
 #include "sim/earshot.h"
 
+#include "sim/sides.h"
+
 /* An update may have thousands of victims in one crowd, all heard by the same NPCs. So once searching around
  * them has cost as much as listing every possible listener would, that list is made, and it shrinks as they
  * are prompted. */
@@ -39,8 +41,7 @@ static void list_listeners(struct audience *audience)
     struct world *world = audience->world;
     world->named.count = 0;
     if (audience->side) {
-        LINK_EACH (link, audience->side->members)
-            LIST_PUSH(world->named, CONTAINER_OF(link, struct actor, allegiance.siding));
+        LINK_EACH (link, audience->side->members) LIST_PUSH(world->named, sides_member_at(link));
     } else {
         MAP_EACH (struct space, space, world->spaces) space_collect_all(space, TAG_GUARD, &world->named);
     }

@@ -4,6 +4,8 @@
 #include "sim/footprint.h"
 #include "sim/sight.h"
 
+const char *const report_type_names[] = {"hit", "engage", "truce", "sight", NULL};
+
 static bool can_fight(const struct actor *a, const struct actor *b)
 {
     return a != b && !actors_are_allies(a, b) && a->filing.space == b->filing.space && actor_in_play(a) &&

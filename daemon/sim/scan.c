@@ -74,18 +74,23 @@ static void begin(struct scan *scan, const struct world *world, const struct act
     scan->chosen = (struct option){0};
 }
 
+bool scan_keeps(const struct scan *scan, const struct opponent *opponent, bool *perceived)
+{
+    *perceived = false;
+    if (scan->idle) return true;
+    if (actors_are_allies(scan->npc, opponent->actor)) return false;
+    struct encounter encounter = meet(scan, opponent->actor);
+    *perceived = scan_perceives(scan, &encounter);
+    return *perceived || !combat_is_forgotten(scan->world, opponent);
+}
+
 /* Step 2. */
 static void recall_opponents(struct scan *scan)
 {
     LIST_EACH (opponent, scan->npc->mind.opponents) {
-        bool perceived = false;
-        if (!scan->idle) {
-            if (actors_are_allies(scan->npc, opponent->actor)) continue;
-            struct encounter encounter = meet(scan, opponent->actor);
-            perceived = scan_perceives(scan, &encounter);
-            if (!perceived && combat_is_forgotten(scan->world, opponent)) continue;
-        }
-        LIST_PUSH(scan->opponents, (struct recollection){opponent, perceived});
+        bool perceived;
+        if (scan_keeps(scan, opponent, &perceived))
+            LIST_PUSH(scan->opponents, (struct recollection){opponent, perceived});
     }
 }
 
@@ -100,8 +105,6 @@ static void notice_players(struct scan *scan)
     }
 }
 
-/* Step 5, for an actor that is taken to be perceived unless it is an opponent known not to be. Returns
- * whether there is such an option. */
 static inline bool find_option(const struct scan *scan, struct actor *other,
                                const struct encounter *encounter, enum action action, struct option *option)
 {
@@ -115,6 +118,12 @@ static inline bool find_option(const struct scan *scan, struct actor *other,
     option->perceived = recollection->perceived;
     option->threat = recollection->opponent->threat;
     return option->perceived || action == ACTION_FIGHT;
+}
+
+bool scan_find_option(const struct scan *scan, struct actor *other, const struct encounter *encounter,
+                      enum action action, struct option *option)
+{
+    return find_option(scan, other, encounter, action, option);
 }
 
 static bool beats_chosen(const struct scan *scan, const struct option *option)

@@ -53,6 +53,14 @@ enum reason scan_idle_reason(const struct actor *npc);
 struct encounter scan_encounter(const struct scan *scan, const struct actor *other);
 bool scan_perceives(const struct scan *scan, const struct encounter *encounter);
 
+/* Step 2 for one opponent: whether the NPC keeps it, and whether it perceives it. */
+bool scan_keeps(const struct scan *scan, const struct opponent *opponent, bool *perceived);
+
+/* Step 5, for an actor that is taken to be perceived unless it is an opponent known not to be. Returns
+ * whether there is such an option. */
+bool scan_find_option(const struct scan *scan, struct actor *other, const struct encounter *encounter,
+                      enum action action, struct option *option);
+
 /* Every candidate of the NPC of the last decision, in no order. Good until the next use of `scan`. */
 actor_list *scan_candidates(struct scan *scan);
 

@@ -35,9 +35,9 @@ static void discard(struct map *map, void *item)
     free(item);
 }
 
-static struct link *followers_of(const struct world *world, const struct actor *actor)
+static struct link *followers_of(const struct world *world, const char *leader)
 {
-    const struct retinue *retinue = map_find(&world->retinues, actor->id);
+    const struct retinue *retinue = map_find(&world->retinues, leader);
     return retinue ? retinue->followers : NULL;
 }
 
@@ -46,9 +46,15 @@ static struct actor *follower_at(struct link *link)
     return CONTAINER_OF(link, struct actor, allegiance.following);
 }
 
-static struct actor *member_at(struct link *link)
+void sides_collect_followers(const struct world *world, const char *leader, actor_list *followers)
 {
-    return CONTAINER_OF(link, struct actor, allegiance.siding);
+    LINK_EACH (link, followers_of(world, leader)) LIST_PUSH(*followers, follower_at(link));
+}
+
+const struct side *sides_find_party(const struct world *world, const char *name)
+{
+    const struct party *party = map_find(&world->parties, name);
+    return party ? &party->side : NULL;
 }
 
 /* A side keeps its banner until it has halved, so that its members are seldom tagged again. */
@@ -73,7 +79,7 @@ static void retag(struct world *world, struct side *side)
     side->banner = banner_due(world, side);
     world->banners |= (uint8_t)(1U << side->banner);
     side->is_tagged_with_player = side->players_in_play > 0;
-    LINK_EACH (link, side->members) space_retag(member_at(link));
+    LINK_EACH (link, side->members) space_retag(sides_member_at(link));
 }
 
 /* Tagging waits for sides_settle(), since one update may change a side many times. */
@@ -89,7 +95,7 @@ static void count_as(struct world *world, struct actor *actor, uint8_t counted)
     if (!side->members)
         retag(world, side);
     else if (is_mistagged(world, side))
-        agenda_note(&world->agenda.mistagged, member_at(side->members), DUTY_RETAG);
+        agenda_note(&world->agenda.mistagged, sides_member_at(side->members), DUTY_RETAG);
 }
 
 void sides_recount(struct world *world, struct actor *actor)
@@ -142,7 +148,7 @@ void sides_relink(struct world *world, struct actor *actor)
 
 static void point_followers_at(struct world *world, const struct actor *named, struct actor *leader)
 {
-    LINK_EACH (link, followers_of(world, named)) {
+    LINK_EACH (link, followers_of(world, named->id)) {
         follower_at(link)->follows = leader;
         agenda_note(&world->agenda.sides, follower_at(link), DUTY_SIDE);
     }
@@ -196,7 +202,7 @@ static void note_followers(struct world *world)
     uint32_t next = 0;
     for (int links = 0; links < MAX_LEADER_LINKS && next < noted->count; links++)
         for (uint32_t end = noted->count; next < end; next++)
-            LINK_EACH (link, followers_of(world, noted->items[next]))
+            LINK_EACH (link, followers_of(world, noted->items[next]->id))
                 agenda_note(noted, follower_at(link), DUTY_SIDE);
 }
 

@@ -20,4 +20,15 @@ void sides_relink(struct world *world, struct actor *actor);
 /* After it has come into or gone out of play. */
 void sides_recount(struct world *world, struct actor *actor);
 
+/* Appends the actors that name this leader, which need not exist. */
+void sides_collect_followers(const struct world *world, const char *leader, actor_list *followers);
+
+/* Returns NULL if nobody is of that party. */
+const struct side *sides_find_party(const struct world *world, const char *name);
+
+static inline struct actor *sides_member_at(struct link *link)
+{
+    return CONTAINER_OF(link, struct actor, allegiance.siding);
+}
+
 void sides_settle(struct world *world);

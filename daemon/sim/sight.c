@@ -5,10 +5,17 @@ static bool is_about(const struct sight_report *report, const struct actor *othe
     return report->target.slot == other->slot && report->target.stamp == other->mind.stay;
 }
 
-bool sight_is_clear(const struct world *world, const struct actor *npc, const struct actor *other)
+const struct sight_report *sight_find_report(const struct actor *npc, const struct actor *other)
 {
     LIST_EACH (report, npc->mind.sights)
-        if (is_about(report, other)) return report->clear;
+        if (is_about(report, other)) return report;
+    return NULL;
+}
+
+bool sight_is_clear(const struct world *world, const struct actor *npc, const struct actor *other)
+{
+    const struct sight_report *report = sight_find_report(npc, other);
+    if (report) return report->clear;
 
     const struct settings *settings = &world->settings;
     if (settings->sight == SIGHT_ASK) return false;

@@ -13,6 +13,9 @@ bool sight_is_clear(const struct world *world, const struct actor *npc, const st
 /* Whether the NPC can see nobody unless a report says so, as it asks the game or has its head in a box. */
 bool sight_needs_reports(const struct world *world, const struct actor *npc);
 
+/* Returns NULL if the game has said nothing of the two. */
+const struct sight_report *sight_find_report(const struct actor *npc, const struct actor *other);
+
 /* Returns NULL if the report has lapsed. */
 struct actor *sight_report_target(const struct world *world, const struct sight_report *report);
 

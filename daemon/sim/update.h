@@ -33,6 +33,9 @@ struct moves {
 
 enum report_type { REPORT_HIT, REPORT_ENGAGE, REPORT_TRUCE, REPORT_SIGHT };
 
+/* Ends with NULL. */
+extern const char *const report_type_names[];
+
 struct report {
     enum report_type type;
     const char *actor;
@@ -64,7 +67,7 @@ struct update {
 
 /* Who sends an update. */
 struct author {
-    const char *client;
+    const char *client; /* NULL for one who may write every actor */
     bool is_owner;
     /* Whether another client has been silent for long enough to lose its actors. NULL stands for no. */
     bool (*has_lapsed)(const struct author *author, const char *holder);

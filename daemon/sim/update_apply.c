@@ -28,7 +28,8 @@ static struct actor *find(struct applying *applying, const char *id)
 /* Lists the actor as denied if it is another client's. */
 static bool may_write(struct applying *applying, const struct actor *actor)
 {
-    if (!*actor->authority || strcmp(actor->authority, applying->author->client) == 0) return true;
+    const char *client = applying->author->client;
+    if (!*actor->authority || !client || strcmp(actor->authority, client) == 0) return true;
     id_set_add(&applying->leftovers->denied, actor->id, &applying->leftovers->arena);
     return false;
 }

@@ -44,6 +44,8 @@ EXPECTED = {
     ("PATCH", W + "/actors/{id}"): Expected(WRITERS, id="guard", body={"health": 5}),
     ("DELETE", W + "/actors/{id}"): Expected(WRITERS, 204, "guard"),
     ("GET", W + "/actors/{id}/explain"): Expected(READERS, id="guard"),
+    ("POST", W + "/actors/{id}/explain"): Expected(READERS, id="guard", body={"settings": {"seed": 1}}),
+    ("GET", W + "/actors/{id}/watchers"): Expected(READERS, id="guard"),
     ("GET", W + "/spaces"): Expected(READERS),
     ("GET", W + "/spaces/{id}"): Expected(READERS, id="main"),
     ("GET", W + "/members"): Expected(READERS),

@@ -77,7 +77,8 @@ def test_past_the_limit_callers_are_told_so_and_probes_get_through(start):
     with contextlib.ExitStack() as stack:
         held = [stack.enter_context(api.connect()) for _ in range(3)]
         with api.connect() as surplus:
-            call_on(surplus, api, "/v1/worlds").reply().refused("too_many_requests", saying="--max-connections")
+            call_on(surplus, api, "/v1/worlds").reply().refused("too_many_requests",
+                                                                saying="--max-connections")
             assert has_ended(surplus)
         api.get("/readyz").expect(200)
         call_on(held[0], api, "/v1/worlds").reply().expect(200)

@@ -66,7 +66,8 @@ def test_a_full_world_can_be_played_and_emptied(start):
     daemon.world("other").put().refused("limit_exceeded", saying="--max-memory")
     daemon.world("other").get().refused("world_not_found")
 
-    reply = world.update(key="tick", actors=[{"id": "thief", "bounty": 1500}, npc("guard", authority="default")],
+    reply = world.update(key="tick",
+                         actors=[{"id": "thief", "bounty": 1500}, npc("guard", authority="default")],
                          moves=move("thief", 0, 200, 0), step=5, type=["action"], actor=["guard"])
     assert [event["action"] for event in reply["events"]] == ["uphold_law"]
     world.update(remove=[f"256-0-{number}" for number in range(256)])
@@ -104,7 +105,8 @@ def test_an_idle_world_gives_up_events_to_the_state_of_another(start):
     make_events(daemon.create_world("idle"), 6000)
     assert used(daemon.api)["event_memory"] > 0.75 * MIB
     daemon.create_world().update(actors=townsfolk(1000))
-    eventually(lambda: sum(map(used(daemon.api).get, ["memory", "event_memory"])) <= MIB, "events have given way")
+    eventually(lambda: sum(map(used(daemon.api).get, ["memory", "event_memory"])) <= MIB,
+               "events have given way")
 
 
 def test_keys_are_bounded_and_none_is_forgotten_for_it(start):

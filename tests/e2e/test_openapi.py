@@ -38,7 +38,9 @@ def write(world, group, name, value):
 
 
 def test_every_reference_resolves_and_every_component_is_used():
-    referred = {node["$ref"] for node in nodes(contract.DOCUMENT) if "$ref" in node}
+    references = [node for node in nodes(contract.DOCUMENT) if "$ref" in node]
+    assert all(map(contract.follow, references))
+    referred = {node["$ref"].partition("/properties/")[0] for node in references}
     referred |= {f"#/components/securitySchemes/{name}" for node in nodes(contract.DOCUMENT)
                  for choice in node.get("security", []) for name in choice}
     components = contract.DOCUMENT["components"]

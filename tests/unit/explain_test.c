@@ -1,9 +1,32 @@
-/* An explanation predicts the next scan, and leaves no trace. */
+/* An explanation predicts the next scan and leaves no trace; a what-if predicts the update; a remedy works.
+ */
 #include "tests/unit/suites.h"
 #include "tests/unit/support/describe.h"
 #include "tests/unit/support/generator.h"
 
-#include "sim/explain.h"
+#include "explain/excerpt.h"
+#include "explain/table.h"
+#include "explain/wording.h"
+
+/* Appends the explanation as text, which runs every remedy, and then its weights to the bit. */
+static void tell(struct buffer *out, struct world *world, const char *id)
+{
+    struct arena arena = {0};
+    struct explanation explanation = explain_npc(world, stage_actor(world, id));
+    struct focus focus = explain_focus(&explanation, NULL, 12);
+    table_write(out, &explanation, &focus, (struct texts){0}, &world->scratch, &arena);
+    arena_free(&arena);
+    LIST_EACH (other, *explanation.candidates) {
+        struct appraisal appraisal = explain_candidate(&explanation, *other);
+        buffer_printf(out, "%s %d", (*other)->id, appraisal.perceived);
+        for (enum action action = ACTION_LOOK_AT; action <= ACTION_UPHOLD_LAW; action++) {
+            const struct weighing *weighing = &appraisal.weights[action];
+            buffer_printf(out, " %a %s %d", weighing->verdict.weight, reason_names[weighing->verdict.reason],
+                          weighing->fate);
+        }
+        buffer_add_byte(out, '\n');
+    }
+}
 
 static struct decision explain_fully(struct world *world, const struct actor *npc)
 {
@@ -12,16 +35,29 @@ static struct decision explain_fully(struct world *world, const struct actor *np
     REQUIRE(!decision.target || explanation.candidates->items[0] == decision.target,
             "the chosen one is not first");
     double last_span = 0;
+    unsigned chosen = 0;
     LIST_EACH (other, *explanation.candidates) {
         struct appraisal appraisal = explain_candidate(&explanation, *other);
+        for (enum action action = ACTION_LOOK_AT; action <= ACTION_UPHOLD_LAW; action++) {
+            const struct weighing *weighing = &appraisal.weights[action];
+            REQUIRE(weighing->fate != FATE_OUTRANKED ||
+                        selection_prefers(&explanation.scan->chosen, &weighing->option, npc->mind.target),
+                    "an option that is said to have lost ranks higher");
+            chosen += weighing->fate == FATE_CHOSEN;
+        }
         if (*other == decision.target) {
             enum action weighed = decision.action > ACTION_UPHOLD_LAW ? ACTION_FIGHT : decision.action;
-            REQUIRE(appraisal.weights[weighed].weight == decision.weight, "the appraisal has another weight");
+            REQUIRE(appraisal.weights[weighed].verdict.weight == decision.weight,
+                    "the appraisal has another weight");
             continue;
         }
         REQUIRE(appraisal.encounter.span >= last_span, "the candidates are not nearest first");
         last_span = appraisal.encounter.span;
     }
+    REQUIRE(chosen == (decision.target != NULL), "%u options are said to be chosen", chosen);
+    struct buffer text = {0};
+    tell(&text, world, npc->id);
+    buffer_free(&text);
     return decision;
 }
 
@@ -75,7 +111,155 @@ START_TEST(explanations_predict_scans_and_change_nothing)
     ck_assert_uint_gt(targets, 100);
 }
 
+static void play(struct world *world, const struct update *update)
+{
+    struct leftovers leftovers = {0};
+    update_apply(world, update, &(struct author){0}, &leftovers);
+    leftovers_free(&leftovers);
+    stage_finish(world, &(struct random){0});
+}
+
+/* Returns NULL if a few tries find none. */
+static struct actor *pick_npc(const struct world *world, struct random *random)
+{
+    for (int tries = 0; tries < 8 && world->slots.count > 0; tries++) {
+        struct actor *actor = world->slots.items[random_below(random, world->slots.count)];
+        if (actor && !actor_is_player(actor)) return actor;
+    }
+    return NULL;
+}
+
+/* Tries the first parts of an update as a what-if for several NPCs, and then applies it. Returns how many of
+ * the excerpts left some of the world out. */
+static unsigned compare_what_ifs(struct world *world, const struct update *whole, struct random *random,
+                                 const struct generator *generator)
+{
+    enum { QUESTIONS = 6 };
+    struct update update = {.settings = whole->settings,
+                            .spaces = whole->spaces,
+                            .space_count = whole->space_count,
+                            .actors = whole->actors,
+                            .actor_count = whole->actor_count};
+    if (random_chance(random, 30)) update.moves = whole->moves;
+    const char *ids[QUESTIONS] = {0};
+    struct buffer foretold = {0};
+    struct buffer actual = {0};
+    unsigned partial = 0;
+    ROW_EACH (id, ids) {
+        const struct actor *npc = pick_npc(world, random);
+        if (!npc) continue;
+        *id = npc->id;
+        struct excerpt excerpt = {0};
+        struct error error = {0};
+        REQUIRE(excerpt_make(&excerpt, world, &update, npc->id, NULL, &error), "%s", error.detail);
+        partial += excerpt.world->actors.count < world->actors.count;
+        tell(&foretold, excerpt.world, npc->id);
+        excerpt_free(&excerpt);
+    }
+    play(world, &update);
+    ROW_EACH (id, ids)
+        if (*id) tell(&actual, world, *id);
+    describe_require_same(&foretold, &actual, generator->seed, generator->turn);
+    buffer_free(&foretold);
+    buffer_free(&actual);
+    return partial;
+}
+
+START_TEST(a_what_if_is_what_the_update_would_bring)
+{
+    unsigned partial = 0;
+    for (unsigned seed = 0; seed < runner_seed_count(14); seed++) {
+        struct generator generator = generator_start(seed);
+        struct random random = {seed};
+        struct world *world = stage_create();
+        while (generator.turn < generator_turns(&generator)) {
+            struct script script;
+            generator_next(&generator, world, &script);
+            if (generator.turn > 1) partial += compare_what_ifs(world, &script.update, &random, &generator);
+            play(world, &script.update);
+            script_free(&script);
+        }
+        world_destroy(world);
+        generator_free(&generator);
+    }
+    ck_assert_uint_gt(partial, 1000);
+}
+
+/* Applies one remedy for real, and counts it under the reason that it was for. */
+static void follow_remedy(struct world *world, struct random *random, unsigned *followed)
+{
+    struct actor *npc = pick_npc(world, random);
+    struct explanation explanation = npc ? explain_npc(world, npc) : (struct explanation){0};
+    if (!npc || explanation.candidates->count == 0) return;
+    struct actor *other =
+        explanation.candidates
+            ->items[random_below(random, random_chance(random, 50) ? 1 : explanation.candidates->count)];
+    struct appraisal before = explain_candidate(&explanation, other);
+    enum action action = random_below(random, ACTION_UPHOLD_LAW + 1);
+    struct arena arena = {0};
+    struct remedy remedy = action == ACTION_NONE ? remedy_for_perception(&explanation, &before, &arena)
+                                                 : remedy_for_weight(&explanation, &before, action, &arena);
+    if (remedy.exists) {
+        play(world,
+             &(struct update){.actors = (struct actor_entry[]){remedy.npc, remedy.other}, .actor_count = 2});
+        explanation = explain_npc(world, npc);
+        struct appraisal after = explain_candidate(&explanation, other);
+        struct verdict was = before.weights[action].verdict;
+        REQUIRE(action == ACTION_NONE ? after.perceived
+                                      : (was.weight > 0) != (after.weights[action].verdict.weight > 0),
+                "the remedy for %s (%s) of %s on %s left it at %s", action_names[action],
+                reason_names[was.reason], npc->id, other->id,
+                reason_names[after.weights[action].verdict.reason]);
+        followed[was.reason]++;
+    }
+    arena_free(&arena);
+}
+
+START_TEST(following_a_remedy_changes_the_weight)
+{
+    static const enum reason remediable[] = {
+        REASON_NONE,
+        REASON_NEARBY,
+        REASON_HELLO,
+        REASON_OPPONENT,
+        REASON_SELF_DEFENCE,
+        REASON_DEFENDING_ALLY,
+        REASON_RESISTING_ARREST,
+        REASON_AGGRESSION,
+        REASON_WANTED,
+        REASON_TARGET_INCAPACITATED,
+        REASON_CONCEALED,
+        REASON_PACKAGE,
+        REASON_TOO_FAR,
+        REASON_ESCORT,
+        REASON_NO_HELLO,
+        REASON_ALLY,
+        REASON_BELOW_THRESHOLD,
+        REASON_NO_ALARM,
+        REASON_NOT_GUARD,
+        REASON_PETTY_BOUNTY,
+    };
+    unsigned followed[REASON_COUNT] = {0};
+    for (unsigned seed = 0; seed < runner_seed_count(28); seed++) {
+        struct generator generator = generator_start(seed);
+        struct random random = {seed};
+        struct world *world = stage_create();
+        while (generator.turn < generator_turns(&generator)) {
+            struct script script;
+            generator_next(&generator, world, &script);
+            play(world, &script.update);
+            script_free(&script);
+            for (int i = 0; i < 20; i++) follow_remedy(world, &random, followed);
+        }
+        world_destroy(world);
+        generator_free(&generator);
+    }
+    ROW_EACH (reason, remediable)
+        ck_assert_msg(followed[*reason] > 0, "no remedy for \"%s\"", reason_names[*reason]);
+}
+
 Suite *explain_suite(void)
 {
-    return SUITE_OF("explain", explanations_predict_scans_and_change_nothing);
+    return SUITE_OF("explain", explanations_predict_scans_and_change_nothing,
+                    a_what_if_is_what_the_update_would_bring, following_a_remedy_changes_the_weight);
 }

@@ -1,0 +1,158 @@
+#include "explain/explain.h"
+
+#include "sim/sight.h"
+
+struct viewpoint {
+    const struct actor *from, *first; /* `first` may be NULL */
+};
+
+static int compare_nearness(const void *left, const void *right, void *context)
+{
+    const struct viewpoint *viewpoint = context;
+    const struct actor *a = *(struct actor *const *)left;
+    const struct actor *b = *(struct actor *const *)right;
+    if (a != b && (a == viewpoint->first || b == viewpoint->first)) return a == viewpoint->first ? -1 : 1;
+    double to_a = vec3_span(viewpoint->from->position, a->position);
+    double to_b = vec3_span(viewpoint->from->position, b->position);
+    return to_a != to_b ? COMPARE(to_a, to_b) : strcmp(a->id, b->id);
+}
+
+static void sort_by_nearness(actor_list *actors, struct viewpoint viewpoint)
+{
+    if (actors->count > 1)
+        qsort_r(actors->items, actors->count, sizeof *actors->items, compare_nearness, &viewpoint);
+}
+
+struct explanation explain_npc(struct world *world, const struct actor *npc)
+{
+    struct scan *scan = &world->scan;
+    scan_decide(scan, world, npc);
+    actor_list *candidates = scan_candidates(scan);
+    sort_by_nearness(candidates, (struct viewpoint){npc, scan->decision.target});
+    return (struct explanation){scan, scan->decision, candidates};
+}
+
+static enum exclusion find_exclusion(const struct actor *npc, const struct actor *other)
+{
+    if (other == npc) return EXCLUSION_ITSELF;
+    if (other->filing.space != npc->filing.space) return EXCLUSION_OTHER_SPACE;
+    if (actor_is_dead(other)) return EXCLUSION_DEAD;
+    return other->suspended ? EXCLUSION_SUSPENDED : EXCLUSION_OUT_OF_RANGE;
+}
+
+struct focus explain_focus(const struct explanation *explanation, struct actor *target, uint32_t limit)
+{
+    const actor_list *candidates = explanation->candidates;
+    if (!target) {
+        uint32_t count = candidates->count < limit ? candidates->count : limit;
+        return (struct focus){
+            .shown = candidates->items, .count = count, .omitted = candidates->count - count};
+    }
+    LIST_EACH (candidate, *candidates)
+        if (*candidate == target)
+            return (struct focus){target, .shown = candidate, .count = 1, .omitted = candidates->count - 1};
+    return (struct focus){target, find_exclusion(explanation->scan->npc, target),
+                          .omitted = candidates->count};
+}
+
+static struct appraisal perceive(const struct scan *scan, struct actor *other)
+{
+    struct appraisal appraisal = {other, .encounter = scan_encounter(scan, other)};
+    appraisal.sight_is_clear = sight_is_clear(scan->world, scan->npc, other);
+    appraisal.perceived = scan_perceives(scan, &appraisal.encounter);
+    appraisal.awareness = awareness_check(&appraisal.encounter);
+    return appraisal;
+}
+
+static enum fate find_fate(const struct scan *scan, const struct appraisal *appraisal, enum action action,
+                           struct weighing *weighing)
+{
+    const struct encounter *encounter = &appraisal->encounter;
+    if (weighing->verdict.weight == 0) return FATE_WEIGHTLESS;
+    if (scan->idle) return FATE_OUT_OF_ACTION;
+    if (scan->decision.action == ACTION_RETURN) return FATE_STRAYED;
+    if (!appraisal->perceived && !encounter->is_opponent) return FATE_NOT_PERCEIVED;
+    if (leash_forbids(encounter, action)) return FATE_BEYOND_LEASH;
+    if (!scan_find_option(scan, appraisal->other, encounter, action, &weighing->option))
+        return FATE_NOT_PERCEIVED;
+
+    if (scan->chosen.other == appraisal->other && scan->chosen.action == action) return FATE_CHOSEN;
+    if (scan->world->settings.selection == SELECTION_FIRST) return FATE_PASSED_OVER;
+    weighing->criterion = selection_rank(&scan->chosen, &weighing->option, scan->npc->mind.target).criterion;
+    return FATE_OUTRANKED;
+}
+
+struct appraisal explain_candidate(const struct explanation *explanation, struct actor *other)
+{
+    struct appraisal appraisal = perceive(explanation->scan, other);
+    for (enum action action = ACTION_LOOK_AT; action <= ACTION_UPHOLD_LAW; action++) {
+        struct weighing *weighing = &appraisal.weights[action];
+        weighing->verdict = action_weight(action, &appraisal.encounter);
+        weighing->fate = find_fate(explanation->scan, &appraisal, action, weighing);
+    }
+    return appraisal;
+}
+
+static bool weighs_at(struct encounter *encounter, enum action action, double distance)
+{
+    encounter->distance = distance;
+    encounter->span = distance / encounter->settings->scale;
+    return action_weight(action, encounter).weight > 0;
+}
+
+/* By halving, with the rule itself as the judge. */
+double explain_range(const struct explanation *explanation, enum action action)
+{
+    enum { HALVINGS = 100 };
+    const struct scan *scan = explanation->scan;
+    const struct settings *settings = &scan->world->settings;
+    struct side alone = {.size = 1, .players_in_play = 1, .people_in_play = 1};
+    struct actor player = {
+        .id = "", .kind = KIND_PLAYER, .position = scan->npc->position, .side = &alone, .faction = ""};
+    struct encounter encounter = encounter_between(scan->npc, &player, settings, scan->world->now_ms);
+
+    double near = 0;
+    double far = settings->scan_range;
+    if (weighs_at(&encounter, action, far)) return far / settings->scale;
+    if (!weighs_at(&encounter, action, near)) return 0;
+    for (int i = 0; i < HALVINGS; i++) {
+        double middle = (near + far) / 2;
+        *(weighs_at(&encounter, action, middle) ? &near : &far) = middle;
+    }
+    return round(far * 1e6) / 1e6 / settings->scale;
+}
+
+static bool is_watching(const struct world *world, const struct actor *npc, const struct actor *actor)
+{
+    if (actor_is_player(npc) || scan_idle_reason(npc) != REASON_NONE || actors_are_allies(npc, actor))
+        return false;
+    struct encounter encounter = encounter_between(npc, actor, &world->settings, world->now_ms);
+    const struct opponent *opponent = actor_find_opponent(npc, actor);
+    bool perceived;
+    return encounter_in_range(&encounter) ||
+           (opponent && scan_keeps(&(struct scan){.world = world, .npc = npc}, opponent, &perceived));
+}
+
+const actor_list *explain_watchers(struct world *world, const struct actor *actor)
+{
+    actor_list *found = &world->found;
+    found->count = 0;
+    if (!actor_in_play(actor)) return found;
+    struct tree_search search =
+        space_search_around(actor, world->settings.scan_range / world->settings.scale, TAG_NPC);
+    space_collect(actor->filing.space, &search, found);
+    LIST_EACH (attacker, actor->attackers) LIST_PUSH(*found, *attacker);
+    sort_by_nearness(found, (struct viewpoint){actor, NULL});
+
+    uint32_t kept = 0;
+    LIST_EACH (npc, *found)
+        if ((kept == 0 || *npc != found->items[kept - 1]) && is_watching(world, *npc, actor))
+            found->items[kept++] = *npc;
+    found->count = kept;
+    return found;
+}
+
+struct appraisal explain_watcher(const struct world *world, const struct actor *npc, struct actor *actor)
+{
+    return perceive(&(struct scan){.world = world, .npc = npc}, actor);
+}

@@ -1,0 +1,21 @@
+/* What it would take to change a weight. A remedy is found by trying changes on the two actors and asking the
+ * rules again, so it knows which field each reason is about, but none of their formulas. */
+#pragma once
+
+#include "explain/explain.h"
+#include "sim/update.h"
+
+/* Entries of an update, one for the NPC and one for the other. Either may give no fields. */
+struct remedy {
+    bool exists;
+    struct actor_entry npc, other;
+    double shift; /* how much farther the other then stands, in game units */
+};
+
+/* One that gives a weight of 0 a weight, and brings any other to 0. Its values are in the arena. */
+struct remedy remedy_for_weight(const struct explanation *explanation, const struct appraisal *appraisal,
+                                enum action action, struct arena *arena);
+
+/* One that has the NPC perceive a candidate that it does not. */
+struct remedy remedy_for_perception(const struct explanation *explanation, const struct appraisal *appraisal,
+                                    struct arena *arena);

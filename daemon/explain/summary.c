@@ -1,0 +1,110 @@
+#include "explain/summary.h"
+
+static void write_intent(struct buffer *out, const struct explanation *explanation)
+{
+    const struct decision *decision = &explanation->decision;
+    buffer_printf(out, "%s would %s", explanation->scan->npc->id, word_verb(decision->action));
+    if (decision->target) buffer_printf(out, " %s", decision->target->id);
+}
+
+static void write_cause_of_choice(struct buffer *out, const struct explanation *explanation)
+{
+    const struct decision *decision = &explanation->decision;
+    struct appraisal appraisal = explain_candidate(explanation, decision->target);
+    if (decision->action == ACTION_FLEE)
+        buffer_printf(out, "its fear is %s, and %g is enough", FIGURE(fear_rating(&appraisal.encounter)),
+                      FULL_WEIGHT);
+    else if (decision->action == ACTION_SEARCH)
+        word_perception(out, &appraisal);
+    else
+        word_weight(out, &appraisal, decision->action);
+}
+
+static void write_cause(struct buffer *out, const struct explanation *explanation)
+{
+    const struct world *world = explanation->scan->world;
+    const struct actor *npc = explanation->scan->npc;
+    uint32_t candidates = explanation->candidates->count;
+    if (explanation->decision.target)
+        write_cause_of_choice(out, explanation);
+    else if (explanation->scan->idle)
+        buffer_printf(out, "it is %s", reason_names[explanation->decision.reason]);
+    else if (explanation->decision.action == ACTION_RETURN)
+        buffer_printf(out, "it is %s units from there, and its leash allows %s just now",
+                      FIGURE(vec3_span(npc->position, npc->home)),
+                      FIGURE(leash_slack(npc, &world->settings, world->now_ms)));
+    else if (candidates == 0)
+        buffer_printf(out, "nobody is in play within its scan range of %s units",
+                      FIGURE(world->settings.scan_range / world->settings.scale));
+    else
+        buffer_printf(out, "none of the %u actors in range is both perceived and of interest", candidates);
+}
+
+/* What someone who asks about this pair most likely expected, beside a look. */
+static enum action expected_action(const struct appraisal *appraisal)
+{
+    const struct actor *npc = appraisal->encounter.npc;
+    enum action expected = npc->guard ? ACTION_UPHOLD_LAW : ACTION_GREET;
+    if (npc->kind == KIND_CREATURE || !actor_is_player(appraisal->other)) expected = ACTION_FIGHT;
+    for (enum action action = ACTION_UPHOLD_LAW; action > ACTION_LOOK_AT; action--)
+        if (appraisal->weights[action].verdict.weight > appraisal->weights[expected].verdict.weight)
+            expected = action;
+    return expected;
+}
+
+static void write_why_not(struct buffer *out, const struct explanation *explanation,
+                          const struct appraisal *appraisal, enum action action)
+{
+    if (appraisal->weights[action].fate == FATE_WEIGHTLESS)
+        word_weight(out, appraisal, action);
+    else
+        word_loss(out, explanation, appraisal, action);
+}
+
+static void write_neglect(struct buffer *out, const struct explanation *explanation, struct actor *target,
+                          enum exclusion exclusion)
+{
+    const char *npc = explanation->scan->npc->id;
+    if (exclusion != EXCLUSION_NONE) {
+        buffer_printf(out, "%s would ignore %s because ", npc, target->id);
+        word_exclusion(out, explanation, target, exclusion);
+        return;
+    }
+    struct appraisal appraisal = explain_candidate(explanation, target);
+    enum action action = expected_action(&appraisal);
+    if (!appraisal.perceived) {
+        buffer_printf(out, "%s does not perceive %s because ", npc, target->id);
+        word_perception(out, &appraisal);
+        return;
+    }
+    buffer_printf(out, "%s would not %s %s because ", npc, word_verb(action), target->id);
+    write_why_not(out, explanation, &appraisal, action);
+}
+
+static void write_mere_look(struct buffer *out, const struct explanation *explanation, struct actor *target)
+{
+    struct appraisal appraisal = explain_candidate(explanation, target);
+    enum action action = expected_action(&appraisal);
+    buffer_printf(out, "%s would look at %s but not %s, because ", explanation->scan->npc->id, target->id,
+                  word_verb(action));
+    write_why_not(out, explanation, &appraisal, action);
+}
+
+void summary_write(struct buffer *out, const struct explanation *explanation, const struct focus *focus)
+{
+    struct actor *target = focus->target;
+    const struct decision *decision = &explanation->decision;
+    bool is_free = !explanation->scan->idle && decision->action != ACTION_RETURN;
+    if (!target && !decision->target && explanation->candidates->count == 1)
+        target = explanation->candidates->items[0];
+    if (target && target != decision->target && is_free) {
+        write_neglect(out, explanation, target, focus->exclusion);
+    } else if (target && decision->action == ACTION_LOOK_AT && actor_is_player(target)) {
+        write_mere_look(out, explanation, target);
+    } else {
+        write_intent(out, explanation);
+        buffer_add_text(out, " because ");
+        write_cause(out, explanation);
+    }
+    buffer_add_byte(out, '.');
+}

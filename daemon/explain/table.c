@@ -1,0 +1,143 @@
+#include "explain/table.h"
+
+#include "explain/summary.h"
+
+#include <inttypes.h>
+
+enum { WIDTH = 100, DETAIL_COLUMN = 44 };
+
+struct page {
+    struct buffer *out;
+    struct buffer *words; /* what is yet to be wrapped */
+    struct arena *arena;
+    const struct explanation *explanation;
+};
+
+/* Characters of three bytes or more are taken to be wide, so a line may fall short but never runs over. */
+static size_t columns_of(const char *text, size_t length)
+{
+    size_t columns = 0;
+    for (size_t i = 0; i < length; i++) columns += (uint8_t)text[i] >= 0xE0 ? 2 : (text[i] & 0xC0) != 0x80;
+    return columns;
+}
+
+/* How much of the text goes on a line: whole words where they fit, else whole characters. */
+static size_t line_length(const char *text, size_t room)
+{
+    size_t fits = 0;
+    size_t last_space = 0;
+    for (size_t columns = 0; text[fits];) {
+        size_t length = text_character_length(text + fits);
+        if (text[fits] == ' ') last_space = fits;
+        columns += columns_of(text + fits, length);
+        if (columns > room) return last_space ? last_space : fits;
+        fits += length;
+    }
+    return fits;
+}
+
+/* Writes out the words, on a line that has got as far as `column`, and ends it. Further lines start at
+ * `indent`. */
+static void wrap(struct page *page, size_t column, size_t indent)
+{
+    for (const char *text = buffer_text(page->words); *text; column = indent) {
+        size_t length = line_length(text, WIDTH - column);
+        buffer_add(page->out, text, length);
+        text += length + (text[length] == ' ');
+        buffer_printf(page->out, "\n%*s", *text ? (int)indent : 0, "");
+    }
+    page->words->length = 0;
+}
+
+static void write_state(struct page *page)
+{
+    const struct world *world = page->explanation->scan->world;
+    const struct actor *npc = page->explanation->scan->npc;
+    const struct mind *mind = &npc->mind;
+    buffer_printf(page->words, "At %.15g s its action is %s", ms_to_seconds(world->now_ms),
+                  action_names[mind->action]);
+    if (mind->target) buffer_printf(page->words, " on %s", mind->target->id);
+    buffer_printf(page->words, ", since %.15g s. Its next scan is at %.15g s.", ms_to_seconds(mind->since_ms),
+                  ms_to_seconds(rhythm_next_ms_of(&world->rhythm, npc, world->now_ms)));
+    wrap(page, 0, 0);
+}
+
+static void write_weight(struct page *page, const struct appraisal *appraisal, enum action action)
+{
+    const struct weighing *weighing = &appraisal->weights[action];
+    size_t start = page->out->length;
+    buffer_printf(page->out, "%c %-10s %7.6g  %-20s  ", weighing->fate == FATE_CHOSEN ? '*' : ' ',
+                  action_names[action], weighing->verdict.weight, reason_names[weighing->verdict.reason]);
+    size_t column = page->out->length - start;
+    struct remedy remedy = remedy_for_weight(page->explanation, appraisal, action, page->arena);
+    word_weight(page->words, appraisal, action);
+    word_remedy(page->words, &remedy, appraisal, action);
+    wrap(page, column, DETAIL_COLUMN);
+    if (weighing->fate <= FATE_CHOSEN) return;
+
+    buffer_printf(page->out, "%*s", DETAIL_COLUMN, "lost: ");
+    word_loss(page->words, page->explanation, appraisal, action);
+    wrap(page, DETAIL_COLUMN, DETAIL_COLUMN);
+}
+
+static void write_candidate(struct page *page, const struct appraisal *appraisal)
+{
+    const struct actor *other = appraisal->other;
+    struct remedy remedy = remedy_for_perception(page->explanation, appraisal, page->arena);
+    buffer_add_byte(page->out, '\n');
+    buffer_printf(page->words, "%s (%s, %s units away) is %sperceived: ", other->id,
+                  actor_fields.fields[ACTOR_KIND].choices[other->kind], FIGURE(appraisal->encounter.span),
+                  appraisal->perceived ? "" : "not ");
+    word_perception(page->words, appraisal);
+    word_remedy(page->words, &remedy, appraisal, ACTION_NONE);
+    wrap(page, 0, 2);
+    buffer_printf(page->out, "  %-10s %7s  %-20s  %s\n", "ACTION", "WEIGHT", "REASON", "DETAIL");
+    for (enum action action = ACTION_LOOK_AT; action <= ACTION_UPHOLD_LAW; action++)
+        write_weight(page, appraisal, action);
+}
+
+/* One that could at most be looked at, and is not. */
+static bool is_bystander(const struct appraisal *appraisal)
+{
+    enum reason reason = appraisal->weights[ACTION_FIGHT].verdict.reason;
+    return !actor_is_player(appraisal->other) && appraisal->weights[ACTION_LOOK_AT].fate != FATE_CHOSEN &&
+           (reason == REASON_NOT_A_TARGET || reason == REASON_ALLY);
+}
+
+static void write_bystanders(struct page *page, const struct focus *focus)
+{
+    for (uint32_t i = 0; i < focus->count; i++) {
+        struct appraisal appraisal = explain_candidate(page->explanation, focus->shown[i]);
+        if (!is_bystander(&appraisal)) continue;
+        buffer_printf(page->words, "%s%s (%s)",
+                      page->words->length ? ", " : "Bystanders, with their distances: ", appraisal.other->id,
+                      FIGURE(appraisal.encounter.span));
+    }
+    if (page->words->length > 0) buffer_add_text(page->words, ". ");
+    if (focus->omitted > 0)
+        buffer_printf(page->words, "Farther candidates not shown: %" PRIu32 ". ", focus->omitted);
+    if (page->words->length == 0) return;
+    buffer_add_text(page->words, "Add &target=ID to ask about one.");
+    buffer_add_byte(page->out, '\n');
+    wrap(page, 0, 0);
+}
+
+void table_write(struct buffer *out, const struct explanation *explanation, const struct focus *focus,
+                 struct texts unknown, struct buffer *scratch, struct arena *arena)
+{
+    struct page page = {out, scratch, arena, explanation};
+    scratch->length = 0;
+    summary_write(scratch, explanation, focus);
+    wrap(&page, 0, 0);
+    buffer_add_byte(out, '\n');
+    write_state(&page);
+    for (uint32_t i = 0; i < unknown.count; i++)
+        buffer_printf(scratch, "%s%s", i == 0 ? "Passed over, as there is no such actor: " : ", ",
+                      unknown.items[i]);
+    wrap(&page, 0, 0);
+    for (uint32_t i = 0; i < focus->count; i++) {
+        struct appraisal appraisal = explain_candidate(explanation, focus->shown[i]);
+        if (focus->target || !is_bystander(&appraisal)) write_candidate(&page, &appraisal);
+    }
+    if (!focus->target) write_bystanders(&page, focus);
+}

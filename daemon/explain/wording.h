@@ -1,0 +1,44 @@
+/* Explanations in words. Each function appends a clause, with no capital and no full stop, unless it says
+ * otherwise. Distances are in game units. */
+#pragma once
+
+#include "explain/remedy.h"
+
+/* The numbers that a table's last rows go by, whether or not an earlier row has decided. Those of `fight` and
+ * `uphold_law` add up to the weight that those rows would give. */
+struct terms {
+    struct term {
+        const char *name;
+        double number;
+    } items[5];
+    unsigned count;
+};
+struct terms word_terms(const struct appraisal *appraisal, enum action action);
+
+/* Why the weight is what it is; and why the candidate is or is not perceived. */
+void word_weight(struct buffer *out, const struct appraisal *appraisal, enum action action);
+void word_perception(struct buffer *out, const struct appraisal *appraisal);
+
+/* To follow either of those. Appends nothing if there is no remedy. `action` is ACTION_NONE for perception.
+ */
+void word_remedy(struct buffer *out, const struct remedy *remedy, const struct appraisal *appraisal,
+                 enum action action);
+
+/* Why an option was not chosen, and the name of that reason. */
+void word_loss(struct buffer *out, const struct explanation *explanation, const struct appraisal *appraisal,
+               enum action action);
+const char *word_loss_reason(const struct weighing *weighing);
+
+void word_exclusion(struct buffer *out, const struct explanation *explanation, const struct actor *other,
+                    enum exclusion exclusion);
+const char *word_exclusion_reason(enum exclusion exclusion);
+
+/* As in "look at". */
+const char *word_verb(enum action action);
+
+/* For "%s": a number to two decimals or, if it is small, to three digits. */
+struct figure {
+    char text[32];
+};
+struct figure word_figure(double number);
+#define FIGURE(number) word_figure(number).text
