@@ -16,7 +16,9 @@ static void add_string(struct buffer *out, const char *text)
         while (is_plain(text[length])) length++;
         if (length == 0 && (*text & 0x80)) length = text_character_length(text);
 
-        if (length > 0)
+        if (length == 2 && text[0] == '\xC2' && (unsigned char)text[1] < 0xA0)
+            buffer_printf(out, "\\u%04x", (unsigned char)text[1]); /* a terminal would obey these */
+        else if (length > 0)
             buffer_add(out, text, length);
         else if (*text & 0x80)
             buffer_add_text(out, "\\ufffd");
