@@ -101,11 +101,14 @@ libdaemon_a_SOURCES = \
 	api/explanations.c \
 	api/filters.c api/filters.h \
 	api/following.c api/following.h \
+	api/foreign_body.c api/foreign_body.h \
 	api/guards.c api/guards.h \
 	api/json_out.c api/json_out.h \
 	api/linger.c api/linger.h \
 	api/listener.c api/listener.h \
 	api/long_poll.c \
+	api/malformed.c api/malformed.h \
+	api/mistyped.c api/mistyped.h \
 	api/offload.c api/offload.h \
 	api/paging.c api/paging.h \
 	api/parse.c api/parse.h \

@@ -1,39 +1,9 @@
 #include "api/decode.h"
 
+#include "api/mistyped.h"
+
 #include <jansson.h>
 #include <stdio.h>
-
-static const char *describe(json_t *json)
-{
-    switch (json_typeof(json)) {
-    case JSON_OBJECT: return "an object";
-    case JSON_ARRAY: return "a list";
-    case JSON_STRING: return "a string";
-    case JSON_INTEGER:
-    case JSON_REAL: return "a number";
-    case JSON_TRUE: return "true";
-    case JSON_FALSE: return "false";
-    case JSON_NULL: break;
-    }
-    return "null";
-}
-
-static bool fail_type(struct decoder *decoder, json_t *json, const char *name, const char *expected)
-{
-    if (!json_is_string(json))
-        return fail(decoder->error, ERROR_INVALID_VALUE, "%s must be %s, not %s", name, expected,
-                    describe(json));
-
-    const char *text = json_string_value(json);
-    char *end;
-    (void)strtod(text, &end);
-    bool is_quoted = (end != text && !*end) || strcmp(text, "true") == 0 || strcmp(text, "false") == 0;
-    const char *advice = is_quoted      ? "; leave out the quotes"
-                         : *text == '(' ? "; that is how Godot prints a Vector3, so send [v.x, v.y, v.z]"
-                                        : "";
-    return fail(decoder->error, ERROR_INVALID_VALUE, "%s must be %s, not the string \"%.60s\"%s", name,
-                expected, text, advice);
-}
 
 /* Lua has one kind of table, and its encoders write an empty one in all these ways. */
 static bool is_nothing(json_t *json)
@@ -83,8 +53,8 @@ static bool place_member(struct decoder *decoder, struct member member, const st
         if (!text_equal_loosely(word, member.key)) continue;
         if (members[i].key)
             return fail(decoder->error, ERROR_MALFORMED_JSON,
-                        "duplicate key: \"%.60s\" and \"%.60s\" both mean %s", members[i].key, member.key,
-                        word);
+                        "duplicate key: \"%.60s\" and \"%.60s\" both mean %s; give it once", members[i].key,
+                        member.key, word);
         members[i] = member;
         return true;
     }
@@ -96,7 +66,8 @@ bool decode_members(struct decoder *decoder, json_t *json, const struct shape *s
 {
     unsigned names = count_names(shape);
     memset(members, 0, (names + (shape->table ? shape->table->count : 0)) * sizeof *members);
-    if (!json_is_object(json)) return is_nothing(json) || fail_type(decoder, json, shape->what, "an object");
+    if (!json_is_object(json))
+        return is_nothing(json) || mistyped_fail(json, shape->what, WANT_OBJECT, "an object", decoder->error);
 
     for (void *at = json_object_iter(json); at; at = json_object_iter_next(json, at)) {
         json_t *value = json_object_iter_value(at);
@@ -116,7 +87,8 @@ bool decode_require(struct decoder *decoder, const struct member *member, const 
 bool decode_list(struct decoder *decoder, json_t *json, const char *name, uint32_t *count)
 {
     *count = (uint32_t)json_array_size(json);
-    return json_is_array(json) || is_nothing(json) || fail_type(decoder, json, name, "a list");
+    return json_is_array(json) || is_nothing(json) ||
+           mistyped_fail(json, name, WANT_LIST, "a list", decoder->error);
 }
 
 bool decode_text(struct decoder *decoder, json_t *json, const char *name, const char **text)
@@ -125,13 +97,13 @@ bool decode_text(struct decoder *decoder, json_t *json, const char *name, const 
         *text = arena_copy(decoder->arena, json_string_value(json), json_string_length(json));
         return true;
     }
-    /* Past 2^53 a real is no longer one particular whole number. */
+    /* From 2^53 on, a real is no longer one particular whole number. */
     double real = json_real_value(json);
-    if (fabs(real) > 0x1p53)
+    if (fabs(real) >= 0x1p53)
         return fail(decoder->error, ERROR_INVALID_VALUE,
                     "%s is too large to be exact as a real number; send it as a string", name);
     if (!json_is_number(json) || real != floor(real))
-        return fail_type(decoder, json, name, "a string or a whole number");
+        return mistyped_fail(json, name, WANT_TEXT, "a string or a whole number", decoder->error);
     char digits[24];
     int length = snprintf(digits, sizeof digits, "%lld",
                           json_is_real(json) ? (long long)real : json_integer_value(json));
@@ -159,7 +131,7 @@ bool decode_ids(struct decoder *decoder, json_t *json, const char *name, struct 
 static bool read_number(struct decoder *decoder, json_t *json, const char *name, double *number)
 {
     *number = json_number_value(json) + 0.0; /* which turns -0 into 0 */
-    return json_is_number(json) || fail_type(decoder, json, name, "a number");
+    return json_is_number(json) || mistyped_fail(json, name, WANT_NUMBER, "a number", decoder->error);
 }
 
 bool decode_number(struct decoder *decoder, json_t *json, const char *name, double min, double max,
@@ -176,12 +148,22 @@ static bool decode_coordinate(struct decoder *decoder, json_t *json, const char 
     return decode_number(decoder, json, name, -NUMBER_LIMIT, NUMBER_LIMIT, number);
 }
 
+/* Serialisers add a vector's other properties, such as `magnitude`, and those are no misspelt axis. */
+static bool fail_in_axes(struct error *error)
+{
+    size_t length = strlen(error->detail);
+    if (error->code == ERROR_UNKNOWN_FIELD)
+        snprintf(error->detail + length, sizeof error->detail - length, " A vector has only x, y and z");
+    return false;
+}
+
 bool decode_vector(struct decoder *decoder, json_t *json, const char *name, struct vec3 *vector)
 {
     static const char *const axes[] = {"x", "y", "z", NULL};
     if (json_is_object(json)) {
         struct member members[AXIS_COUNT];
-        if (!decode_members(decoder, json, &(struct shape){name, axes, NULL}, members)) return false;
+        if (!decode_members(decoder, json, &(struct shape){name, axes, NULL}, members))
+            return fail_in_axes(decoder->error);
         for (int axis = 0; axis < AXIS_COUNT; axis++) {
             if (!decode_require(decoder, &members[axis], name, axes[axis])) return false;
             if (!decode_coordinate(decoder, members[axis].value, axes[axis], &vector->along[axis]))
@@ -189,10 +171,12 @@ bool decode_vector(struct decoder *decoder, json_t *json, const char *name, stru
         }
         return true;
     }
-    if (!json_is_array(json)) return fail_type(decoder, json, name, "three numbers, as in [x, y, z]");
+    if (!json_is_array(json))
+        return mistyped_fail(json, name, WANT_VECTOR, "three numbers, as in [x, y, z]", decoder->error);
     if (json_array_size(json) != AXIS_COUNT)
-        return fail(decoder->error, ERROR_INVALID_VALUE, "%s must be three numbers, as in [x, y, z], not %zu",
-                    name, json_array_size(json));
+        return fail(decoder->error, ERROR_INVALID_VALUE,
+                    "%s must be three numbers, as in [x, y, z], not %zu%s", name, json_array_size(json),
+                    mistyped_count_advice(json, AXIS_COUNT));
     for (size_t axis = 0; axis < AXIS_COUNT; axis++)
         if (!decode_coordinate(decoder, json_array_get(json, axis), axes[axis], &vector->along[axis]))
             return fail_at(decoder->error, axis);
@@ -211,7 +195,7 @@ static bool read_choice(struct decoder *decoder, json_t *json, const struct fiel
 
     char choices[128];
     text_list_choices(field->choices, choices, sizeof choices);
-    if (!json_is_string(json)) return fail_type(decoder, json, field->name, choices);
+    if (!json_is_string(json)) return mistyped_fail(json, field->name, WANT_TEXT, choices, decoder->error);
     return fail(decoder->error, ERROR_INVALID_VALUE, "%s must be %s, not \"%.60s\"", field->name, choices,
                 text);
 }
@@ -219,7 +203,8 @@ static bool read_choice(struct decoder *decoder, json_t *json, const struct fiel
 static bool read_ratings(struct decoder *decoder, json_t *json, const char *name, struct pairs *pairs)
 {
     if (!json_is_object(json))
-        return is_nothing(json) || fail_type(decoder, json, name, "an object of ids and numbers");
+        return is_nothing(json) ||
+               mistyped_fail(json, name, WANT_OBJECT, "an object of ids and numbers", decoder->error);
     struct pair *items = arena_allocate(decoder->arena, json_object_size(json), sizeof *items);
     pairs->items = items;
     for (void *at = json_object_iter(json); at; at = json_object_iter_next(json, at)) {
@@ -261,7 +246,8 @@ static bool read_value(struct decoder *decoder, json_t *json, const struct field
     case FIELD_WHOLE: return read_number(decoder, json, field->name, &value->number);
     case FIELD_FLAG:
         value->flag = json_is_true(json);
-        return json_is_boolean(json) || fail_type(decoder, json, field->name, "true or false");
+        return json_is_boolean(json) ||
+               mistyped_fail(json, field->name, WANT_FLAG, "true or false", decoder->error);
     case FIELD_CHOICE: return read_choice(decoder, json, field, &value->choice);
     case FIELD_VECTOR:
     case FIELD_DIRECTION: return decode_vector(decoder, json, field->name, &value->vector);

@@ -1,6 +1,7 @@
 #include "api/decode_update.h"
 
 #include "api/event_options.h"
+#include "api/mistyped.h"
 #include "api/parse.h"
 
 #include <inttypes.h>
@@ -105,8 +106,9 @@ static bool decode_column(struct decoder *decoder, json_t *json, const char *nam
     if (count != (is_flat ? AXIS_COUNT * ids : ids) && (is_flat || count != AXIS_COUNT * ids))
         return fail(decoder->error, ERROR_INVALID_VALUE,
                     "%s must have three numbers for each id, which makes %" PRIu32 " (or %" PRIu32
-                    " vectors), not %" PRIu32,
-                    name, AXIS_COUNT * ids, ids, count);
+                    " vectors), not %" PRIu32 "%s",
+                    name, AXIS_COUNT * ids, ids, count,
+                    mistyped_count_advice(json, (size_t)AXIS_COUNT * ids));
 
     struct vec3 *vectors = arena_allocate(decoder->arena, ids, sizeof *vectors);
     *column = vectors;
@@ -209,11 +211,24 @@ static bool decode_report(struct decoder *decoder, json_t *json, void *item)
     return decoded;
 }
 
+/* A field that belongs elsewhere is better met with where that is than with the nearest word. */
+static void redirect(struct error *error, const struct field_table *table, const char *advice)
+{
+    for (unsigned i = 0; error->code == ERROR_UNKNOWN_FIELD && i < table->count; i++)
+        if (text_equal_loosely(error->pointer + 1, table->fields[i].name))
+            snprintf(error->detail, sizeof error->detail, "%s is %s", table->fields[i].name, advice);
+}
+
+#define BELONGS_IN_SETTINGS "a setting; put it inside \"settings\""
+
 static bool decode_settings(struct decoder *decoder, json_t *json, struct patch *settings)
 {
     struct member members[MAX_MEMBERS];
-    return decode_members(decoder, json, &(struct shape){"settings", NULL, &setting_fields}, members) &&
-           decode_patch(decoder, members, &setting_fields, settings);
+    if (decode_members(decoder, json, &(struct shape){"settings", NULL, &setting_fields}, members))
+        return decode_patch(decoder, members, &setting_fields, settings);
+    redirect(decoder->error, &world_fields,
+             "a field of the world, not a setting; PATCH the world with it, outside \"settings\"");
+    return false;
 }
 
 bool decode_check_key(const char *key, const struct limits *limits, struct error *error)
@@ -293,8 +308,7 @@ static bool decode_part(struct decoder *decoder, unsigned part, json_t *json, st
     }
 }
 
-/* For an update that has a wrong key. A refusal on a socket still quotes its `key`; and a field of the world
- * is better met with where it belongs than with the nearest word. */
+/* For an update that has a wrong key. A refusal on a socket still quotes its `key`. */
 static bool fail_in_keys(const struct body *body, json_t *json)
 {
     struct decoder quiet = {body->decoder->arena, body->decoder->limits, &(struct error){0}};
@@ -303,11 +317,12 @@ static bool fail_in_keys(const struct body *body, json_t *json)
             decode_key(&quiet, json_object_iter_value(at), &body->submission->key);
 
     struct error *error = body->decoder->error;
-    for (unsigned i = 0; error->code == ERROR_UNKNOWN_FIELD && i < world_fields.count; i++)
-        if (text_equal_loosely(error->pointer + 1, world_fields.fields[i].name))
-            snprintf(error->detail, sizeof error->detail,
-                     "%s is a field of the world, not of an update; PATCH the world to set it",
-                     world_fields.fields[i].name);
+    redirect(error, &world_fields, "a field of the world, not of an update; PATCH the world to set it");
+    redirect(error, &setting_fields, BELONGS_IN_SETTINGS);
+    if (strcasecmp(error->pointer, "/id") == 0 && error->code == ERROR_UNKNOWN_FIELD)
+        snprintf(error->detail, sizeof error->detail,
+                 "an update has no id; if this is an actor, send {\"actors\": [{\"id\": ...}]}");
+    redirect(error, &actor_fields, "a field of an actor; put it in an entry of \"actors\"");
     return false;
 }
 
@@ -345,8 +360,11 @@ static bool use_world(void *context, json_t *json)
     struct decoder *decoder = body->decoder;
     struct update *update = &body->submission->update;
     struct member members[MAX_MEMBERS];
-    return decode_members(decoder, json, &(struct shape){"a world", names, &world_fields}, members) &&
-           decode_patch(decoder, members + COUNT_OF(names) - 1, &world_fields, &update->world) &&
+    if (!decode_members(decoder, json, &(struct shape){"a world", names, &world_fields}, members)) {
+        redirect(decoder->error, &setting_fields, BELONGS_IN_SETTINGS);
+        return false;
+    }
+    return decode_patch(decoder, members + COUNT_OF(names) - 1, &world_fields, &update->world) &&
            (!members[0].value || decode_settings(decoder, members[0].value, &update->settings) ||
             fail_in(decoder->error, members[0].key));
 }

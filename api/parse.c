@@ -1,5 +1,6 @@
 #include "api/parse.h"
 
+#include "api/malformed.h"
 #include "base/arena.h"
 
 #include <string.h>
@@ -55,37 +56,6 @@ static bool is_blank(const struct parsing *parsing)
     return true;
 }
 
-static bool follows_comma(const struct parsing *parsing, size_t end)
-{
-    if (end == 0 || end > parsing->length) return false;
-    size_t at = end - 1;
-    if (parsing->bytes[at] != ']' && parsing->bytes[at] != '}') return false;
-    while (at > 0 && is_space(parsing->bytes[at - 1])) at--;
-    return at > 0 && parsing->bytes[at - 1] == ',';
-}
-
-/* What probably went wrong, for the mistakes that engines and shells are known to make. */
-static const char *advice(const struct parsing *parsing, const json_error_t *fault)
-{
-    if (starts_with(parsing, "\x1F\x8B") || starts_with(parsing, "\x78\x9C") ||
-        starts_with(parsing, "\x28\xB5\x2F\xFD"))
-        return "; the body is compressed, and must be sent as plain JSON";
-    if (starts_with(parsing, "NPCM")) return "; binary moves go to the route moves";
-    if (starts_with(parsing, "\xFF\xFE") || starts_with(parsing, "\xFE\xFF") ||
-        (parsing->length >= 2 && (!parsing->bytes[0] != !parsing->bytes[1])))
-        return "; the body is UTF-16, and must be UTF-8";
-    if (strcasestr(fault->text, "near 'nan") || strcasestr(fault->text, "near 'inf") ||
-        strstr(fault->text, "near '-'"))
-        return "; JSON has no nan or infinity, so check the number before sending it";
-    if (fault->position > 0 &&
-        memchr(parsing->bytes, '\0',
-               (size_t)fault->position < parsing->length ? (size_t)fault->position + 1 : parsing->length))
-        return "; the body has a NUL byte, so leave out the one that ends the string";
-    if (strstr(fault->text, "near '/'")) return "; JSON has no comments";
-    if (follows_comma(parsing, (size_t)fault->position)) return "; JSON allows no comma after the last item";
-    return "";
-}
-
 static void parse_and_use(void *context)
 {
     struct parsing *parsing = context;
@@ -96,8 +66,7 @@ static void parse_and_use(void *context)
     if (value)
         parsing->succeeded = parsing->use(parsing->context, value);
     else
-        error_set(parsing->error, ERROR_MALFORMED_JSON, "line %d, column %d: %s%s", fault.line, fault.column,
-                  fault.text, advice(parsing, &fault));
+        parsing->succeeded = malformed_fail(parsing->bytes, parsing->length, &fault, parsing->error);
 }
 
 bool parse_json(const char *bytes, size_t length, bool (*use)(void *context, json_t *value), void *context,
@@ -109,6 +78,10 @@ bool parse_json(const char *bytes, size_t length, bool (*use)(void *context, jso
         parsing.bytes += strlen(byte_order_mark);
         parsing.length -= strlen(byte_order_mark);
     }
+
+    /* Jansson would pass over a NUL that follows a number or a word. */
+    const char *nul = parsing.length > 0 ? memchr(parsing.bytes, '\0', parsing.length) : NULL;
+    if (nul) return malformed_fail_nul(parsing.bytes, parsing.length, nul, error);
 
     current = &parsing;
     bool completed = memory_attempt(parse_and_use, &parsing);
