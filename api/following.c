@@ -3,6 +3,13 @@
 #include "api/event_options.h"
 #include "base/memory.h"
 
+#include <netinet/in.h>
+#include <netinet/tcp.h>
+
+/* The kernel would otherwise queue megabytes for a client that does not read. What is sent and not yet
+ * acknowledged does not count, so this does not slow a distant client. */
+#define MAX_UNSENT_BYTES (64 * KIB)
+
 void *following_begin(struct request *request, size_t size, const struct subscription_hooks *hooks,
                       void (*wake)(struct subscriber *subscriber))
 {
@@ -36,6 +43,12 @@ bool following_present(struct job *job, struct host *host, struct error *error)
 {
     struct following *following = request_of(job)->details;
     return following_locate(following, host, error) && subscriber_attach(&following->subscriber, host, error);
+}
+
+void following_limit_backlog(const struct following *following)
+{
+    int socket = request_socket(following->request);
+    setsockopt(socket, IPPROTO_TCP, TCP_NOTSENT_LOWAT, &(int){MAX_UNSENT_BYTES}, sizeof(int));
 }
 
 bool following_watch(struct following *following, void (*on_socket)(void *details, int events),

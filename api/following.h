@@ -30,6 +30,9 @@ bool following_locate(struct following *following, const struct host *host, stru
 /* Locates and attaches the subscriber. */
 job_presenter following_present;
 
+/* For a connection that stays open: has the kernel queue little for it. */
+void following_limit_backlog(const struct following *following);
+
 /* Watches for the client to hang up. Both callbacks are given the `details`. */
 bool following_watch(struct following *following, void (*on_socket)(void *details, int events),
                      void (*on_timer)(void *details), uint64_t interval_ms);

@@ -214,6 +214,7 @@ static void on_upgraded(void *context, struct MHD_Connection *connection, void *
 static struct MHD_Response *respond(struct request *request)
 {
     request->status = MHD_HTTP_SWITCHING_PROTOCOLS;
+    following_limit_backlog(request->details);
     struct MHD_Response *response = MHD_create_response_for_upgrade(on_upgraded, request->details);
     if (!response) return NULL;
     struct websocket_accept accept = websocket_accept(request_header(request, "Sec-WebSocket-Key"));

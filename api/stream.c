@@ -168,6 +168,7 @@ static struct MHD_Response *respond(struct request *request)
     /* For HEAD the library would send a stray last chunk. */
     if (request->is_head) return MHD_create_response_from_buffer(0, NULL, MHD_RESPMEM_PERSISTENT);
     if (!following_watch(&stream->following, on_socket, on_keep_alive, KEEP_ALIVE_MS)) return NULL;
+    following_limit_backlog(&stream->following);
 
     struct MHD_Response *response =
         MHD_create_response_from_callback(MHD_SIZE_UNKNOWN, sizeof COMMENT, read_for_library, stream, NULL);

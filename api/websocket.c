@@ -37,6 +37,7 @@ struct websocket {
 
     struct buffer output;
     size_t written;
+    bool is_full; /* so a write would only fail, until the loop says otherwise */
     unsigned stalled_pings;
 
     uint16_t close_code; /* 0 until it is to be closed */
@@ -170,6 +171,7 @@ void websocket_receive(struct websocket *websocket)
 static void on_socket(void *context, int events)
 {
     struct websocket *websocket = context;
+    if (events & UV_WRITABLE) websocket->is_full = false;
     if (events & UV_READABLE)
         websocket_receive(websocket);
     else if (events & UV_DISCONNECT)
@@ -272,9 +274,10 @@ static void frame_output(struct websocket *websocket)
 static void write_output(struct websocket *websocket)
 {
     struct buffer *output = &websocket->output;
-    if (output->length == 0) return;
+    if (output->length == 0 || (websocket->is_full && !websocket->close_code)) return;
     ssize_t length = send(websocket->socket, output->bytes + websocket->written,
                           output->length - websocket->written, MSG_NOSIGNAL);
+    websocket->is_full = length < (ssize_t)(output->length - websocket->written);
     if (length < 0) {
         websocket->is_broken |= errno != EAGAIN && errno != EINTR;
         return;
