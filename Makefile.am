@@ -75,6 +75,7 @@ libcore_a_SOURCES = \
 	daemon/sim/scan.c daemon/sim/scan.h \
 	daemon/sim/sides.c daemon/sim/sides.h \
 	daemon/sim/sight.c daemon/sim/sight.h \
+	daemon/sim/snapshot.c daemon/sim/snapshot.h \
 	daemon/sim/space.c daemon/sim/space.h \
 	daemon/sim/update.h \
 	daemon/sim/update_apply.c \
@@ -85,6 +86,16 @@ libcore_a_SOURCES = \
 # Storage, use cases and HTTP.
 libdaemon_a_SOURCES = \
 	api/actors.c \
+	api/archive/comparison.c api/archive/comparison.h \
+	api/archive/cue.c api/archive/cue.h \
+	api/archive/exporter.c api/archive/exporter.h \
+	api/archive/flat_event.c api/archive/flat_event.h \
+	api/archive/format.h \
+	api/archive/importer.c api/archive/importer.h \
+	api/archive/lines.c api/archive/lines.h \
+	api/archive/memory_json.c api/archive/memory_json.h \
+	api/archive/replay.c api/archive/replay.h \
+	api/archive/scribe.c api/archive/scribe.h \
 	api/binary_moves.c api/binary_moves.h \
 	api/buffered.c api/buffered.h \
 	api/connections.c api/connections.h \
@@ -92,6 +103,7 @@ libdaemon_a_SOURCES = \
 	api/cursor.c api/cursor.h \
 	api/decode.c api/decode.h \
 	api/decode_update.c api/decode_update.h \
+	api/download.c api/download.h \
 	api/encode.c api/encode.h \
 	api/encode_events.c api/encode_events.h \
 	api/encode_explanation.c api/encode_explanation.h \
@@ -114,6 +126,7 @@ libdaemon_a_SOURCES = \
 	api/parse.c api/parse.h \
 	api/problem.c api/problem.h \
 	api/query.c api/query.h \
+	api/recordings.c \
 	api/request.c api/request.h \
 	api/router.c api/router.h \
 	api/routes.c api/routes.h \
@@ -123,6 +136,7 @@ libdaemon_a_SOURCES = \
 	api/spaces.c \
 	api/status.c \
 	api/stream.c \
+	api/transfers.c \
 	api/watch.c api/watch.h \
 	api/websocket.c api/websocket.h \
 	api/worlds.c \
@@ -139,6 +153,7 @@ libdaemon_a_SOURCES = \
 	daemon/service/quota.c daemon/service/quota.h \
 	daemon/service/realtime.c daemon/service/realtime.h \
 	daemon/service/receipts.c daemon/service/receipts.h \
+	daemon/service/recording.c daemon/service/recording.h \
 	daemon/service/role.h \
 	daemon/service/service.c daemon/service/service.h \
 	daemon/service/subscriber.c daemon/service/subscriber.h \
@@ -153,6 +168,7 @@ libdaemon_a_SOURCES = \
 	daemon/store/load.c daemon/store/load.h \
 	daemon/store/mind_record.c daemon/store/mind_record.h \
 	daemon/store/query.c daemon/store/query.h \
+	daemon/store/recordings.c daemon/store/recordings.h \
 	daemon/store/statements.c daemon/store/statements.h \
 	daemon/store/store.c daemon/store/store.h \
 	daemon/store/sweeper.c daemon/store/sweeper.h \
@@ -172,11 +188,13 @@ npcd_SOURCES = \
 	daemon/demo/updates.c daemon/demo/updates.h \
 	daemon/demo/wall.c daemon/demo/wall.h \
 	daemon/main.c \
-	daemon/options.c daemon/options.h
+	daemon/options.c daemon/options.h \
+	daemon/replay_command.c daemon/replay_command.h
 npcd_LDADD = libdaemon.a libcore.a $(LIBRARIES_LIBS) -lm
 
 # Migrations run in the order of this list.
-EMBEDDED = schema/001_worlds.sql schema/002_clients.sql schema/003_parts.sql api/openapi.json
+EMBEDDED = schema/001_worlds.sql schema/002_clients.sql schema/003_parts.sql schema/004_recordings.sql \
+	api/openapi.json
 nodist_libdaemon_a_SOURCES = embedded.c
 embedded.c: scripts/embed $(EMBEDDED) Makefile
 	$(AM_V_GEN)$(SHELL) $(srcdir)/scripts/embed $(srcdir) $(EMBEDDED) >$@.new && mv $@.new $@

@@ -25,6 +25,7 @@ struct connection {
     uv_timer_t deadline;
     struct server *server;
     int socket;
+    size_t progress; /* bytes since the clock was last started afresh */
     bool is_surplus, in_request;
 };
 
@@ -223,6 +224,14 @@ void connection_stop_clock(struct MHD_Connection *connection)
 void connection_await_request(struct MHD_Connection *connection)
 {
     start_clock(ours(connection), false);
+}
+
+void connection_note_progress(struct MHD_Connection *connection, size_t bytes)
+{
+    struct connection *own = ours(connection);
+    if (!own || (own->progress += bytes) < MIB) return;
+    own->progress = 0;
+    start_clock(own, true);
 }
 
 bool connection_is_surplus(struct MHD_Connection *connection)

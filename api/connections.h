@@ -34,5 +34,8 @@ void *connections_note_request(void *server, const char *target, struct MHD_Conn
 void connection_stop_clock(struct MHD_Connection *connection);
 void connection_await_request(struct MHD_Connection *connection);
 
+/* For a body of any length: each MiB of it starts --request-timeout afresh. */
+void connection_note_progress(struct MHD_Connection *connection, size_t bytes);
+
 bool connection_is_surplus(struct MHD_Connection *connection);
 bool connections_fail_full(const struct server *server, struct error *error);

@@ -282,3 +282,37 @@ bool decode_patch(struct decoder *decoder, const struct member *members, const s
     }
     return true;
 }
+
+void *decode_items(struct decoder *decoder, json_t *json, const char *name, size_t item_size,
+                   item_decoder *decode_item, uint32_t *count)
+{
+    if (!decode_list(decoder, json, name, count)) return NULL;
+    char *items = arena_allocate(decoder->arena, *count, item_size);
+    for (uint32_t i = 0; i < *count; i++) {
+        if (decode_item(decoder, json_array_get(json, i), items + i * item_size)) continue;
+        error_prefix_index(decoder->error, i);
+        return NULL;
+    }
+    return items;
+}
+
+bool decode_required_id(struct decoder *decoder, const struct member *member, const char *what,
+                        const char *name, const char **id)
+{
+    return decode_require(decoder, member, what, name) &&
+           (decode_id(decoder, member->value, name, id) || fail_in(decoder->error, member->key));
+}
+
+bool decode_required_vector(struct decoder *decoder, const struct member *member, const char *what,
+                            const char *name, struct vec3 *vector)
+{
+    return decode_require(decoder, member, what, name) &&
+           (decode_vector(decoder, member->value, name, vector) || fail_in(decoder->error, member->key));
+}
+
+bool decode_required_value(struct decoder *decoder, const struct member *member, const char *what,
+                           const struct field *field, union value *value)
+{
+    return decode_require(decoder, member, what, field->name) &&
+           (decode_value(decoder, member->value, field, value) || fail_in(decoder->error, member->key));
+}

@@ -60,5 +60,18 @@ bool decode_list(struct decoder *decoder, json_t *json, const char *name, uint32
 /* Fails if a member that is required is missing. */
 bool decode_require(struct decoder *decoder, const struct member *member, const char *what, const char *name);
 
+/* The same, and then decodes it. These add the member's step to the pointer themselves. */
+bool decode_required_id(struct decoder *decoder, const struct member *member, const char *what,
+                        const char *name, const char **id);
+bool decode_required_vector(struct decoder *decoder, const struct member *member, const char *what,
+                            const char *name, struct vec3 *vector);
+bool decode_required_value(struct decoder *decoder, const struct member *member, const char *what,
+                           const struct field *field, union value *value);
+
+/* An array of the list's items. Returns NULL on failure. */
+typedef bool item_decoder(struct decoder *decoder, json_t *json, void *item);
+void *decode_items(struct decoder *decoder, json_t *json, const char *name, size_t item_size,
+                   item_decoder *decode_item, uint32_t *count);
+
 /* The word of the shape that `text` is most like. */
 const char *shape_nearest(const struct shape *shape, const char *text);

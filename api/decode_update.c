@@ -14,44 +14,14 @@ struct body {
     bool replaces;
 };
 
-typedef bool item_decoder(struct decoder *decoder, json_t *json, void *item);
-
-/* Returns NULL on failure. */
-static void *decode_items(struct decoder *decoder, json_t *json, const char *name, size_t item_size,
-                          item_decoder *decode_item, uint32_t *count)
-{
-    if (!decode_list(decoder, json, name, count)) return NULL;
-    char *items = arena_allocate(decoder->arena, *count, item_size);
-    for (uint32_t i = 0; i < *count; i++) {
-        if (decode_item(decoder, json_array_get(json, i), items + i * item_size)) continue;
-        error_prefix_index(decoder->error, i);
-        return NULL;
-    }
-    return items;
-}
-
-static bool require_id(struct decoder *decoder, const struct member *member, const char *what,
-                       const char *name, const char **id)
-{
-    return decode_require(decoder, member, what, name) &&
-           (decode_id(decoder, member->value, name, id) || fail_in(decoder->error, member->key));
-}
-
-static bool require_vector(struct decoder *decoder, const struct member *member, const char *what,
-                           const char *name, struct vec3 *vector)
-{
-    return decode_require(decoder, member, what, name) &&
-           (decode_vector(decoder, member->value, name, vector) || fail_in(decoder->error, member->key));
-}
-
 static bool decode_box(struct decoder *decoder, json_t *json, void *item)
 {
     static const char *const names[] = {"min", "max", NULL};
     struct box *box = item;
     struct member members[2];
     if (!decode_members(decoder, json, &(struct shape){"a box", names, NULL}, members) ||
-        !require_vector(decoder, &members[0], "a box", "min", &box->min) ||
-        !require_vector(decoder, &members[1], "a box", "max", &box->max))
+        !decode_required_vector(decoder, &members[0], "a box", "min", &box->min) ||
+        !decode_required_vector(decoder, &members[1], "a box", "max", &box->max))
         return false;
     for (int axis = 0; axis < AXIS_COUNT; axis++)
         if (box->min.along[axis] > box->max.along[axis])
@@ -61,18 +31,18 @@ static bool decode_box(struct decoder *decoder, json_t *json, void *item)
     return true;
 }
 
-static bool decode_space(struct decoder *decoder, json_t *json, void *item)
+bool decode_space(struct decoder *decoder, json_t *json, void *item)
 {
     enum { ID, WIND, BOXES, COUNT };
     static const char *const names[] = {"id", "wind", "boxes", NULL};
     struct space_entry *entry = item;
     struct member members[COUNT];
     if (!decode_members(decoder, json, &(struct shape){"a space", names, NULL}, members) ||
-        !require_id(decoder, &members[ID], "a space", "id", &entry->id))
+        !decode_required_id(decoder, &members[ID], "a space", "id", &entry->id))
         return false;
 
     entry->has_wind = members[WIND].value;
-    if (entry->has_wind && !require_vector(decoder, &members[WIND], "a space", "wind", &entry->wind))
+    if (entry->has_wind && !decode_required_vector(decoder, &members[WIND], "a space", "wind", &entry->wind))
         return false;
 
     entry->has_boxes = members[BOXES].value;
@@ -87,12 +57,12 @@ enum { ACTOR_MEMBER_ID, ACTOR_MEMBER_STATE, ACTOR_MEMBER_FIELDS };
 static const struct shape actor_shape = {"an actor", (const char *const[]){"id", "state", NULL},
                                          &actor_fields};
 
-static bool decode_actor_entry(struct decoder *decoder, json_t *json, void *item)
+bool decode_actor_entry(struct decoder *decoder, json_t *json, void *item)
 {
     struct actor_entry *entry = item;
     struct member members[MAX_MEMBERS];
     return decode_members(decoder, json, &actor_shape, members) &&
-           require_id(decoder, &members[ACTOR_MEMBER_ID], "an actor", "id", &entry->id) &&
+           decode_required_id(decoder, &members[ACTOR_MEMBER_ID], "an actor", "id", &entry->id) &&
            decode_patch(decoder, members + ACTOR_MEMBER_FIELDS, &actor_fields, &entry->fields);
 }
 
@@ -163,13 +133,6 @@ static const struct {
     [REPORT_SIGHT] = {"a sight report", "actor, target and clear", 1 << REPORT_TARGET | 1 << REPORT_CLEAR},
 };
 
-static bool require_value(struct decoder *decoder, const struct member *member, const char *what,
-                          const struct field *field, union value *value)
-{
-    return decode_require(decoder, member, what, field->name) &&
-           (decode_value(decoder, member->value, field, value) || fail_in(decoder->error, member->key));
-}
-
 static bool optional_amount(struct decoder *decoder, const struct member *member, const char *name,
                             double *amount)
 {
@@ -185,7 +148,7 @@ static bool decode_report(struct decoder *decoder, json_t *json, void *item)
     struct member members[REPORT_KEYS];
     union value type;
     if (!decode_members(decoder, json, &(struct shape){"a report", report_keys, NULL}, members) ||
-        !require_value(decoder, &members[REPORT_TYPE], "a report", &type_field, &type))
+        !decode_required_value(decoder, &members[REPORT_TYPE], "a report", &type_field, &type))
         return false;
 
     const char *what = report_forms[type.choice].what;
@@ -200,11 +163,11 @@ static bool decode_report(struct decoder *decoder, json_t *json, void *item)
     union value clear = {.flag = false};
     report->type = type.choice;
     report->has_duration = members[REPORT_DURATION].value;
-    bool decoded = require_id(decoder, &members[REPORT_ACTOR], what, "actor", &report->actor) &&
+    bool decoded = decode_required_id(decoder, &members[REPORT_ACTOR], what, "actor", &report->actor) &&
                    (report->type == REPORT_TRUCE ||
-                    require_id(decoder, &members[REPORT_TARGET], what, "target", &report->target)) &&
+                    decode_required_id(decoder, &members[REPORT_TARGET], what, "target", &report->target)) &&
                    (report->type != REPORT_SIGHT ||
-                    require_value(decoder, &members[REPORT_CLEAR], what, &clear_field, &clear)) &&
+                    decode_required_value(decoder, &members[REPORT_CLEAR], what, &clear_field, &clear)) &&
                    optional_amount(decoder, &members[REPORT_DAMAGE], "damage", &report->damage) &&
                    optional_amount(decoder, &members[REPORT_DURATION], "duration", &report->duration);
     report->clear = clear.flag;
@@ -355,7 +318,8 @@ static bool use_what_if(void *context, json_t *json)
 static bool use_world(void *context, json_t *json)
 {
     /* All but the first are what replies add, and are ignored when they are sent back. */
-    static const char *const names[] = {"settings", "id", "owner", "time", "cursor", "actor_count", NULL};
+    static const char *const names[] = {"settings", "id",          "owner",     "time",
+                                        "cursor",   "actor_count", "recording", NULL};
     const struct body *body = context;
     struct decoder *decoder = body->decoder;
     struct update *update = &body->submission->update;
@@ -395,6 +359,16 @@ static bool use_actor(void *context, json_t *json)
            (!body->replaces ||
             (decode_require(decoder, &fields[ACTOR_KIND], "PUT of an actor", "kind") &&
              decode_require(decoder, &fields[ACTOR_POSITION], "PUT of an actor", "position")));
+}
+
+bool decode_update_value(struct decoder *decoder, json_t *json, struct submission *submission)
+{
+    return use_update(&(struct body){decoder, submission, NULL, false}, json);
+}
+
+bool decode_world_value(struct decoder *decoder, json_t *json, struct submission *submission)
+{
+    return use_world(&(struct body){decoder, submission, NULL, false}, json);
 }
 
 bool decode_update(struct decoder *decoder, const char *bytes, size_t length, struct submission *submission)

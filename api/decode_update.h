@@ -20,6 +20,11 @@ update_decoder decode_update, decode_what_if, decode_world;
 bool decode_actor(struct decoder *decoder, const char *bytes, size_t length, const char *id, bool replaces,
                   struct submission *submission);
 
+/* The same for values within a larger one. */
+bool decode_update_value(struct decoder *decoder, json_t *json, struct submission *submission);
+bool decode_world_value(struct decoder *decoder, json_t *json, struct submission *submission);
+item_decoder decode_space, decode_actor_entry;
+
 /* Refuses the one option of events that an update does not take. */
 bool decode_fail_wait(struct error *error);
 

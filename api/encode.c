@@ -37,14 +37,28 @@ static void encode_fields(struct buffer *out, const struct field_table *table, c
     }
 }
 
-void encode_world(struct buffer *out, const char *id, const char *owner, const struct world *world)
+void encode_recording(struct buffer *out, const char *key, const struct host *host)
 {
+    struct stored_recording recording = recording_as_it_stands(host);
+    out_object(out, key);
+    out_seconds(out, "since", recording.since_ms);
+    out_seconds(out, "until", recording.until_ms);
+    out_whole(out, "bytes", recording.bytes);
+    out_whole(out, "max_bytes", recording.max_bytes);
+    out_flag(out, "full", recording.is_full);
+    out_object_end(out);
+}
+
+void encode_world(struct buffer *out, const char *id, const struct host *host)
+{
+    const struct world *world = host->world;
     out_object(out, NULL);
     out_text(out, "id", id);
-    out_text(out, "owner", owner);
+    out_text(out, "owner", host->owner);
     out_seconds(out, "time", world->now_ms);
     cursor_encode(out, &world->log, world->log.newest);
     out_whole(out, "actor_count", world->actors.count);
+    if (host->recording.stored.id) encode_recording(out, "recording", host);
     encode_fields(out, &world_fields, &world->settings);
     out_object(out, "settings");
     encode_fields(out, &setting_fields, &world->settings);

@@ -1,10 +1,11 @@
 /* Worlds, spaces and actors as JSON objects. */
 #pragma once
 
-#include "sim/world.h"
+#include "service/host.h"
 
 /* `id` is the name by which the caller reaches it. */
-void encode_world(struct buffer *out, const char *id, const char *owner, const struct world *world);
+void encode_world(struct buffer *out, const char *id, const struct host *host);
+void encode_recording(struct buffer *out, const char *key, const struct host *host);
 void encode_space(struct buffer *out, const struct space *space);
 
 /* This uses the world's room to work in, so it is not const. */

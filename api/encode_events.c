@@ -51,11 +51,11 @@ static void encode_particulars(struct buffer *out, const struct event *event)
     }
 }
 
-static void encode_event(struct buffer *out, const struct event *event, const char *cursor)
+void encode_event(struct buffer *out, const char *key, const struct event *event, const char *cursor)
 {
-    out_object(out, NULL);
+    out_object(out, key);
     out_whole(out, "seq", event->seq);
-    out_text(out, "cursor", cursor);
+    out_text_if_any(out, "cursor", cursor);
     out_seconds(out, "time", event->time_ms);
     out_text(out, "type", event_type_names[event->type]);
     out_text(out, "actor", event->actor);
@@ -78,7 +78,7 @@ const struct printed_event *event_printer_print(struct event_printer *printer, c
     printed->json.length = 0;
     printed->cursor.seq = 0; /* until it is whole, in case memory runs out */
     printed->cursor_text = cursor_to_text(cursor);
-    encode_event(&printed->json, &event, printed->cursor_text.text);
+    encode_event(&printed->json, NULL, &event, printed->cursor_text.text);
     printed->cursor = cursor;
     return printed;
 }

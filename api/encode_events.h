@@ -18,6 +18,9 @@ struct event_printer {
     struct printed_event events[PRINTED_EVENTS];
 };
 
+/* `cursor` may be empty. */
+void encode_event(struct buffer *out, const char *key, const struct event *event, const char *cursor);
+
 /* Good until the printer is next used. */
 const struct printed_event *event_printer_print(struct event_printer *printer, const struct event_log *log,
                                                 uint64_t seq);

@@ -6,6 +6,7 @@
 #include "api/parse.h"
 #include "api/problem.h"
 #include "api/router.h"
+#include "api/routes.h"
 
 struct arrival {
     struct request *request;
@@ -18,21 +19,31 @@ static bool has_failed(const struct request *request)
     return request->job.error.code != ERROR_NONE;
 }
 
-static void add_to_body(void *context)
+static bool is_import(const struct request *request)
+{
+    return request->route && request->route->handler == post_import;
+}
+
+static void take_bytes(void *context)
 {
     const struct arrival *arrival = context;
-    buffer_add(&arrival->request->body, arrival->bytes, arrival->length);
+    struct request *request = arrival->request;
+    struct error *error = &request->job.error;
+    if (is_import(request))
+        receive_import(request, arrival->bytes, arrival->length, error);
+    else if (guard_body_length(request->body.length + arrival->length, error) &&
+             request_has_room(request, error))
+        buffer_add(&request->body, arrival->bytes, arrival->length);
 }
 
 /* No reply can be sent in mid-upload, so after a failure the rest is thrown away. */
 static void receive(struct request *request, const char *bytes, size_t length)
 {
-    struct error *error = &request->job.error;
-    if (!has_failed(request) && guard_body_length(request->body.length + length, error) &&
-        request_has_room(request, error) &&
-        !memory_attempt(add_to_body, &(struct arrival){request, bytes, length}))
-        (void)fail_out_of_memory(error);
+    if (!has_failed(request) && !memory_attempt(take_bytes, &(struct arrival){request, bytes, length}))
+        (void)fail_out_of_memory(&request->job.error);
     if (has_failed(request)) buffer_free(&request->body);
+    /* An import that has been refused on its merits may be long, and its sender must live to hear why. */
+    if (is_import(request) && request->details) connection_note_progress(request->connection, length);
     request_recharge(request);
 }
 
@@ -124,12 +135,16 @@ static enum MHD_Result begin(struct server *server, struct MHD_Connection *conne
     request->status = MHD_HTTP_OK;
     request->content_type = JSON_TYPE;
 
+    struct error *error = &request->job.error;
+    uint64_t length = 0;
+    bool is_framed = guard_framing(request, &length, error);
+    if (is_framed && !memory_attempt(admit, &(struct arrival){request, path, 0}))
+        (void)fail_out_of_memory(error);
+
     /* Replying this early closes the connection, so it is only for a body that is not to be read. */
-    request->is_cut_off = !guard_framing(request, &request->job.error);
-    if (request->is_cut_off) return answer(request);
-    if (!memory_attempt(admit, &(struct arrival){request, path, 0}))
-        (void)fail_out_of_memory(&request->job.error);
-    return MHD_YES;
+    request->is_cut_off = !is_framed || (is_import(request) ? has_failed(request) && length > MAX_BODY_BYTES
+                                                            : !guard_body_length(length, error));
+    return request->is_cut_off ? answer(request) : MHD_YES;
 }
 
 enum MHD_Result exchange_advance(void *server, struct MHD_Connection *connection, const char *path,
@@ -161,7 +176,7 @@ void exchange_end(void *server, struct MHD_Connection *connection, void **state,
     if (request->is_cut_off && code == MHD_REQUEST_TERMINATED_COMPLETED_OK)
         linger_start(server, request_socket(request));
 
-    if (request->hooks) request->hooks->release(request);
+    if (request->hooks && request->hooks->release) request->hooks->release(request);
     link_leave(&request->subscription);
     buffered_charge(server, &request->charge, NULL, 0);
     job_reset(&request->job);
@@ -175,6 +190,6 @@ void exchange_end_subscriptions(struct server *server)
 {
     LINK_EACH (link, server->subscriptions) {
         struct request *request = CONTAINER_OF(link, struct request, subscription);
-        request->hooks->cut_short(request);
+        if (request->hooks->cut_short) request->hooks->cut_short(request);
     }
 }

@@ -38,9 +38,7 @@ static bool answer(struct request *request, struct world *world, const struct le
     struct explanation explanation = explain_npc(world, npc);
     struct focus focus = explain_focus(
         &explanation, question->target ? world_find(world, question->target) : NULL, question->limit);
-    struct texts unknown = leftovers
-                               ? (struct texts){leftovers->unknown.ids.items, leftovers->unknown.ids.count}
-                               : (struct texts){0};
+    struct texts unknown = leftovers ? id_set_texts(&leftovers->unknown) : (struct texts){0};
     struct buffer *out = &request->reply;
     if (question->format == FORMAT_TEXT) {
         request->content_type = "text/plain; charset=utf-8";

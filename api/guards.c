@@ -32,7 +32,7 @@ static enum MHD_Result note_framing(void *context, enum MHD_ValueKind kind, cons
     return MHD_YES;
 }
 
-bool guard_framing(const struct request *request, struct error *error)
+bool guard_framing(const struct request *request, uint64_t *length, struct error *error)
 {
     struct framing framing = {0};
     MHD_get_connection_values(request->connection, MHD_HEADER_KIND, note_framing, &framing);
@@ -42,7 +42,8 @@ bool guard_framing(const struct request *request, struct error *error)
                     "Transfer-Encoding");
     if (framing.encoding && strcasecmp(framing.encoding, "chunked") != 0)
         return fail(error, ERROR_BAD_REQUEST, "the only Transfer-Encoding understood is chunked");
-    return !framing.length || guard_body_length(strtoull(framing.length, NULL, 10), error);
+    *length = framing.length ? strtoull(framing.length, NULL, 10) : 0;
+    return true;
 }
 
 /* `authority` is a host with or without a port. Sets `port` to its port, or to 80. */

@@ -5,8 +5,8 @@
 
 bool guard_body_length(uint64_t length, struct error *error);
 
-/* Refuses a body that is too long, or whose length a proxy might read otherwise than we do. */
-bool guard_framing(const struct request *request, struct error *error);
+/* Refuses a body whose length a proxy might read otherwise than we do. `length` is 0 if it is not known. */
+bool guard_framing(const struct request *request, uint64_t *length, struct error *error);
 
 /* With no tokens, anyone who can reach the daemon is its admin. This keeps web pages from reaching it, by a
  * cross-site request or by pointing a name of their own at loopback. */

@@ -52,6 +52,11 @@ void out_object_end(struct buffer *out)
     buffer_add_byte(out, '}');
 }
 
+void out_line_end(struct buffer *out)
+{
+    buffer_add_text(out, "}\n");
+}
+
 void out_array(struct buffer *out, const char *key)
 {
     begin_value(out, key);
@@ -141,12 +146,12 @@ void out_vector(struct buffer *out, const char *key, struct vec3 vector)
 
 void out_exact(struct buffer *out, const char *key, double number)
 {
-    if (number == floor(number) && fabs(number) < 1e15 && !(number == 0 && signbit(number))) {
+    if (number == floor(number) && fabs(number) < 1e15) {
         out_number(out, key, number);
         return;
     }
-    char digits[32] = "-0.0";
-    if (number != 0) snprintf(digits, sizeof digits, "%.15g", number);
+    char digits[32];
+    snprintf(digits, sizeof digits, "%.15g", number);
     if (strtod(digits, NULL) != number) snprintf(digits, sizeof digits, "%.17g", number);
     out_raw(out, key, digits, strlen(digits));
 }

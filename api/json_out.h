@@ -7,6 +7,7 @@
 
 void out_object(struct buffer *out, const char *key);
 void out_object_end(struct buffer *out);
+void out_line_end(struct buffer *out); /* of an object that is a line of its own */
 void out_array(struct buffer *out, const char *key);
 void out_array_end(struct buffer *out);
 

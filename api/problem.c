@@ -16,6 +16,7 @@ static const struct {
     [ERROR_NOT_FOUND] = {404, "not_found", "Not found"},
     [ERROR_METHOD_NOT_ALLOWED] = {405, "method_not_allowed", "Method not allowed"},
     [ERROR_REQUEST_TIMEOUT] = {408, "request_timeout", "Request timeout"},
+    [ERROR_WORLD_EXISTS] = {409, "world_exists", "World exists"},
     [ERROR_WORLD_NOT_EMPTY] = {409, "world_not_empty", "World not empty"},
     [ERROR_CLOCK_NOT_MANUAL] = {409, "clock_not_manual", "Clock not manual"},
     [ERROR_KEY_REUSED] = {409, "key_reused", "Key reused"},

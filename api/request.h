@@ -21,11 +21,12 @@ typedef bool request_handler(struct request *request, struct error *error);
 typedef bool job_vetter(struct job *job, const struct host *host, struct error *error);
 typedef bool job_presenter(struct job *job, struct host *host, struct error *error);
 
-/* What a request that waits on events adds to the ordinary course of things. */
+/* What a request that waits on events, or that streams, adds to the ordinary course of things. Each may be
+ * NULL. */
 struct subscription_hooks {
     void (*cut_short)(struct request *request); /* the daemon is stopping, so end as soon as may be */
     void (*release)(struct request *request);   /* the request is about to be freed */
-    /* Makes the response in place of `reply`, unless the request has failed. May be NULL. */
+    /* Makes the response in place of `reply`, unless the request has failed. */
     struct MHD_Response *(*respond)(struct request *request);
 };
 

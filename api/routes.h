@@ -18,6 +18,15 @@ request_handler get_health, get_readiness, get_openapi, get_limits;
 
 /* worlds.c */
 request_handler list_worlds, get_world, put_world, patch_world, delete_world, post_update, post_moves;
+request_handler allow_new_world;
+job_presenter present_world;
+
+/* transfers.c. An import is the one route that takes its body as it comes, in any length. */
+request_handler get_export, post_import;
+bool receive_import(struct request *request, const char *bytes, size_t length, struct error *error);
+
+/* recordings.c */
+request_handler put_recording, get_recording, delete_recording;
 
 /* actors.c */
 request_handler list_actors, get_actor, put_actor, patch_actor, delete_actor;

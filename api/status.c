@@ -58,6 +58,7 @@ bool get_limits(struct request *request, struct error *error)
     out_whole(out, "max_actors", limits->actors);
     out_whole(out, "max_spaces", limits->spaces);
     out_whole(out, "max_enemies", limits->enemies);
+    out_whole(out, "max_recording", limits->recording);
     out_whole(out, "max_boxes", limits->boxes);
     out_whole(out, "max_dispositions", limits->dispositions);
     out_whole(out, "max_reports", limits->reports);

@@ -13,13 +13,13 @@
 /* Parsing this much JSON takes about a millisecond, which is worth the trip to another thread. */
 #define LONG_BODY_BYTES (32 * KIB)
 
-static bool present_world(struct job *job, struct host *host, struct error *error)
+bool present_world(struct job *job, struct host *host, struct error *error)
 {
     (void)error;
     struct request *request = request_of(job);
     if (job->created) request->status = 201;
     struct world_id id = access_world_id(job->client, host->owner, host->name);
-    encode_world(&request->reply, id.text, host->owner, host->world);
+    encode_world(&request->reply, id.text, host);
     return true;
 }
 
@@ -37,13 +37,17 @@ bool patch_world(struct request *request, struct error *error)
            request_submit(request, JOB_UPDATE, present_world);
 }
 
+bool allow_new_world(struct request *request, struct error *error)
+{
+    request->job.may_create = true;
+    return text_is_name(request->job.world) ||
+           fail(error, ERROR_INVALID_VALUE, "a world's name is " NAME_RULE ", unlike \"%.100s\"",
+                request->job.world);
+}
+
 bool put_world(struct request *request, struct error *error)
 {
-    if (!text_is_name(request->job.world))
-        return fail(error, ERROR_INVALID_VALUE, "a world's name is " NAME_RULE ", unlike \"%.100s\"",
-                    request->job.world);
-    request->job.may_create = true;
-    return patch_world(request, error);
+    return allow_new_world(request, error) && patch_world(request, error);
 }
 
 bool delete_world(struct request *request, struct error *error)
@@ -128,7 +132,7 @@ static bool present_listed(struct job *job, struct host *host, struct error *err
     struct listed_world *listed = CONTAINER_OF(job, struct listed_world, job);
     struct buffer *scratch = &listed->request->reply;
     scratch->length = 0;
-    encode_world(scratch, listed->id, host->owner, host->world);
+    encode_world(scratch, listed->id, host);
     listed->json = arena_copy(&listed->request->arena, scratch->bytes, scratch->length);
     return true;
 }

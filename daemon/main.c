@@ -1,8 +1,10 @@
+#include "api/archive/scribe.h"
 #include "api/server.h"
 #include "base/log.h"
 #include "base/memory.h"
 #include "demo/demo.h"
 #include "options.h"
+#include "replay_command.h"
 
 #include <malloc.h>
 #include <unistd.h>
@@ -42,7 +44,7 @@ static bool serve(uv_loop_t *loop, struct options *options, const char *admin_to
     struct server *server = NULL;
     uv_signal_t signals[COUNT_OF(stop_signals)];
     struct service_options storage = {options->database, options->sync == SYNC_FULL, options->limits,
-                                      admin_token};
+                                      admin_token, &json_scribe};
 
     if (!service_open(&service, loop, &storage, &error))
         log_error("can't open the database %s: %s", options->database, error.detail);
@@ -107,6 +109,8 @@ static bool start(struct options *options)
 
 int main(int argc, char **argv)
 {
+    if (argc > 1 && strcmp(argv[1], "replay") == 0) return replay_command(argc - 2, argv + 2);
+
     struct error error;
     struct options options;
     int status = EXIT_SUCCESS;

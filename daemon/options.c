@@ -44,6 +44,7 @@ static const struct flag flags[] = {
     {"max-actors", "N", "actors in a world", LIMIT(actors, 1 << SLOT_BITS)},
     {"max-spaces", "N", "spaces in a world", LIMIT(spaces, 1 << SLOT_BITS)},
     {"max-enemies", "N", "pairs in the setting \"enemies\"", LIMIT(enemies, UINT32_MAX)},
+    {"max-recording", "SIZE", "a world's recording", AT(limits.recording, FLAG_SIZE)},
     {"max-boxes", "N", "boxes in a space", LIMIT(boxes, UINT32_MAX)},
     {"max-dispositions", "N", "dispositions of an actor", LIMIT(dispositions, UINT32_MAX)},
     {"max-reports", "N", "reports in an update", LIMIT(reports, UINT32_MAX)},
@@ -192,7 +193,8 @@ static void print_default(const struct flag *flag)
 
 void options_print_help(void)
 {
-    printf("Usage: npcd [FLAG]...\nRuns the AI of a game's NPCs, behind a JSON HTTP API.\n\n");
+    printf("Usage: npcd [FLAG]...\n       npcd replay [--set NAME=VALUE]... FILE\n"
+           "Runs the AI of a game's NPCs, behind a JSON HTTP API.\n\n");
     for (const struct flag *flag = flags; flag < flags + COUNT_OF(flags); flag++) {
         int width = printf("  --%s %s", flag->name, flag->value ? flag->value : "");
         printf("%*s%s", 29 - width, "", flag->help);

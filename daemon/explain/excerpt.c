@@ -234,7 +234,7 @@ static bool build(struct excerpt *excerpt, struct error *error)
     copy_spaces(excerpt);
     excerpt->restoration = (struct restoration){world, .is_partial = true};
     LIST_EACH (actor, excerpt->actors) copy_actor(excerpt, *actor);
-    if (!restoration_tie(&excerpt->restoration, UINT32_MAX, error)) return false;
+    if (!restoration_tie(&excerpt->restoration, error)) return false;
     update_apply(world, excerpt->update, &anyone, &excerpt->leftovers);
     return true;
 }

@@ -54,6 +54,7 @@ void commit_send(struct host *host, enum commit_kind kind)
 
 void commit_changes(struct host *host)
 {
+    recording_save(host);
     ledger_save(&host->ledger, host->world, commit_draft(host));
     commit_send(host, COMMIT_CHANGES);
 }

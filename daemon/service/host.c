@@ -48,6 +48,7 @@ void host_drop_world(struct host *host)
     ledger_free(&host->ledger);
     receipts_free(&host->receipts);
     members_free(&host->members);
+    recording_free(&host->recording);
     quota_recount(host);
     commit_discard_draft(host);
     upkeep_reset(host);
@@ -63,12 +64,13 @@ static void adopt_ledger(struct host *host, struct ledger ledger)
     clients_find(host->service, host->owner)->worlds++;
 }
 
-void host_create_world(struct host *host)
+void host_create_world(struct host *host, struct world *imported)
 {
     host_drop_world(host);
     adopt_ledger(host,
                  ledger_for_new_world(store_new_world_number(host->service->store), host->owner, host->name));
-    world_create(&host->world, service_draw_epoch());
+    host->world = imported;
+    if (!imported) world_create(&host->world, service_draw_epoch());
 }
 
 static void restore_receipt(void *context, const struct stored_receipt *receipt)
@@ -99,6 +101,7 @@ bool host_load(struct host *host, struct error *error)
 
     host->world = loading.world;
     adopt_ledger(host, loading.ledger);
+    host->recording = (struct recording){loading.recording, .seq = host->world->log.newest};
     host->committed_seq = host->world->log.newest;
     host->committed_ms = host->world->now_ms;
     quota_recount(host);

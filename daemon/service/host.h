@@ -6,6 +6,7 @@
 #include "service/members.h"
 #include "service/quota.h"
 #include "service/receipts.h"
+#include "service/recording.h"
 #include "service/service.h"
 
 /* By when, on the wall clock, all events up to `seq` will be old enough to drop. */
@@ -27,6 +28,7 @@ struct host {
     struct ledger ledger;
     struct receipts receipts;
     struct members members;
+    struct recording recording;
     struct usage usage; /* as its owner has been charged */
     int64_t loaded_ms;  /* when the world was created or loaded, on the wall clock */
     struct link *subscribers;
@@ -72,8 +74,9 @@ struct host *host_create(struct service *service, const char *owner, const char 
 /* The caller takes it out of the service's map. */
 void host_destroy(struct host *host);
 
-/* Each replaces the world: with a new one, with none, and with what the database has under this name. */
-void host_create_world(struct host *host);
+/* Each replaces the world: with a new one, which is empty unless `imported` is given; with none; and with
+ * what the database has under this name. */
+void host_create_world(struct host *host, struct world *imported);
 void host_drop_world(struct host *host);
 bool host_load(struct host *host, struct error *error);
 

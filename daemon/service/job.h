@@ -16,7 +16,7 @@
 
 struct host;
 
-enum job_kind { JOB_READ, JOB_UPDATE, JOB_SET_MEMBER, JOB_DELETE };
+enum job_kind { JOB_READ, JOB_UPDATE, JOB_SET_MEMBER, JOB_IMPORT, JOB_RECORD, JOB_DELETE };
 
 struct job {
     enum job_kind kind;
@@ -35,8 +35,18 @@ struct job {
     const char *member;
     enum role member_role;
 
+    /* For JOB_IMPORT. It is set to NULL when the host takes the world. */
+    struct world **imported;
+
+    /* For JOB_RECORD: the first lines, once `work` is done, or NULL to discard the recording. */
+    const struct buffer *opening;
+    uint64_t recording_bytes;
+
     /* Has the last word before the job does anything, and may refuse it. May be NULL. */
     bool (*vet)(struct job *job, const struct host *host, struct error *error);
+    /* For a long read: does a little of it, and returns whether all is done. The world stands still
+     * meanwhile, while others take their turns. It refuses by setting the job's error. May be NULL. */
+    bool (*work)(struct job *job, const struct host *host);
     /* Not called if the job has been refused. It may refuse in its turn, and may run out of memory. */
     bool (*present)(struct job *job, struct host *host, struct error *error);
     /* Called last, always from the loop and never from within service_submit(). */

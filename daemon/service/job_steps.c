@@ -22,7 +22,8 @@ static bool create_world(struct job *job, struct host *host)
     if (clients_find(host->service, host->owner)->worlds >= limit)
         return fail(&job->error, ERROR_LIMIT_EXCEEDED,
                     "this client has %" PRIu64 " worlds, which is the limit (--max-worlds)", limit);
-    host_create_world(host);
+    host_create_world(host, job->imported ? *job->imported : NULL);
+    if (job->imported) *job->imported = NULL;
     job->created = true;
     return true;
 }
@@ -51,8 +52,8 @@ static bool answer_again(struct job *job, const struct world *world, const struc
 static bool has_lapsed(const struct author *author, const char *holder)
 {
     const struct host *host = author->context;
-    int64_t deadline_ms =
-        service_wall_ms(host->service) - seconds_to_ms(host->world->settings.authority_timeout);
+    int64_t wall_ms = (int64_t)uv_now(host->service->loop); /* which stands still during an update */
+    int64_t deadline_ms = wall_ms - seconds_to_ms(host->world->settings.authority_timeout);
     return members_written_ms(&host->members, holder) <= deadline_ms && host->loaded_ms <= deadline_ms &&
            host->service->writable_since_ms <= deadline_ms;
 }
@@ -60,8 +61,11 @@ static bool has_lapsed(const struct author *author, const char *holder)
 static void apply(struct job *job, struct host *host, const struct update *update)
 {
     bool is_owner = access_role(host->service, job->client, host->owner, host->name) >= ROLE_OWNER;
+    recording_note_events(host);
     update_apply(host->world, update, &(struct author){job->client, is_owner, has_lapsed, host},
                  &job->leftovers);
+    recording_note_update(host, &(struct recorded_update){host->world->now_ms, job->client, is_owner,
+                                                          id_set_texts(&job->leftovers.lapsed), update});
 }
 
 static bool begin_update(struct job *job, struct host *host)
@@ -83,6 +87,25 @@ static bool begin_update(struct job *job, struct host *host)
     job->answer.from = world->log.newest;
     apply(job, host, job->update);
     return true;
+}
+
+static bool begin_import(struct job *job, struct host *host)
+{
+    if (host->world)
+        return fail(&job->error, ERROR_WORLD_EXISTS,
+                    "the world \"%s\" exists already; delete it, or import under another name", job->world);
+    if (!create_world(job, host)) return false;
+    if (quota_check(host, &(struct update){0}, false, true, &job->error)) return true;
+    host_drop_world(host);
+    return false;
+}
+
+static void conclude_recording(struct job *job, struct host *host)
+{
+    if (job->opening)
+        recording_start(host, job->opening, job->recording_bytes);
+    else
+        recording_discard(host);
 }
 
 static bool add_member(struct job *job, struct host *host)
@@ -123,13 +146,9 @@ void job_begin(struct job *job, struct host *host)
 {
     if (!may_begin(job, host)) return;
     if (job->kind == JOB_UPDATE) begin_update(job, host);
+    if (job->kind == JOB_IMPORT) begin_import(job, host);
     if (job->kind == JOB_SET_MEMBER)
         job->has_set_member = (job->member_role == ROLE_CLIENT ? remove_member : add_member)(job, host);
-}
-
-static struct texts texts_of(const struct id_set *set)
-{
-    return (struct texts){set->ids.items, set->ids.count};
 }
 
 static void make_answer(struct job *job, const struct world *world)
@@ -137,8 +156,8 @@ static void make_answer(struct job *job, const struct world *world)
     struct answer *answer = &job->answer;
     answer->time_ms = world->now_ms;
     answer->to = world->log.newest;
-    answer->unknown = texts_of(&job->leftovers.unknown);
-    answer->denied = texts_of(&job->leftovers.denied);
+    answer->unknown = id_set_texts(&job->leftovers.unknown);
+    answer->denied = id_set_texts(&job->leftovers.denied);
     if (job->query) {
         struct error expiry;
         answer->limit = job->query->limit;
@@ -169,6 +188,11 @@ static void present(void *context)
     presentation->job->present(presentation->job, presentation->host, &presentation->job->error);
 }
 
+bool job_work(struct job *job, const struct host *host)
+{
+    return !job->work || job->error.code != ERROR_NONE || job->work(job, host);
+}
+
 void job_conclude(struct job *job, struct host *host)
 {
     if (!host->world) return;
@@ -179,6 +203,7 @@ void job_conclude(struct job *job, struct host *host)
         make_answer(job, host->world);
         if (job->key) keep_receipt(job, host);
     }
+    if (!refused && job->kind == JOB_RECORD) conclude_recording(job, host);
     if (!refused && job->kind == JOB_DELETE) {
         ledger_delete_world(&host->ledger, commit_draft(host));
         commit_send(host, COMMIT_DELETION);

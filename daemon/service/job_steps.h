@@ -6,6 +6,9 @@
 /* Refuses the job, setting its error, or makes its changes. */
 void job_begin(struct job *job, struct host *host);
 
+/* Returns whether the job's own work is done. */
+bool job_work(struct job *job, const struct host *host);
+
 /* Sends the changes to the database, and has the job present its results. */
 void job_conclude(struct job *job, struct host *host);
 

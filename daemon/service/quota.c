@@ -62,19 +62,31 @@ void quota_recount(struct host *host)
         squeeze(host->service, owner);
 }
 
+static bool check_state(const struct service *service, const char *owner, uint64_t bytes, struct error *error)
+{
+    return bytes <= service->limits.memory ||
+           fail(error, ERROR_LIMIT_EXCEEDED,
+                "the worlds of \"%s\" would take %s, which is over the limit of %s (--max-memory); remove "
+                "actors, boxes or worlds first",
+                owner, text_of_size(bytes).text, text_of_size(service->limits.memory).text);
+}
+
+bool quota_check_import(const struct service *service, const char *owner, const struct world *world,
+                        size_t extra, struct error *error)
+{
+    const struct client *client = clients_find(service, owner);
+    return check_state(service, owner, (client ? client->usage.state : 0) + footprint_of_world(world) + extra,
+                       error);
+}
+
 bool quota_check(struct host *host, const struct update *update, bool has_key, bool is_new,
                  struct error *error)
 {
     quota_recount(host);
     const struct usage *usage = &owner_of(host)->usage;
-    uint64_t limit = host->service->limits.memory;
     uint64_t growth = footprint_growth(host->world, update);
-    if ((growth > 0 || is_new) && usage->state + growth > limit)
-        return fail(
-            error, ERROR_LIMIT_EXCEEDED,
-            "the worlds of \"%s\" would take %s, which is over the limit of %s (--max-memory); remove "
-            "actors, boxes or worlds first",
-            host->owner, text_of_size(usage->state + growth).text, text_of_size(limit).text);
+    if ((growth > 0 || is_new) && !check_state(host->service, host->owner, usage->state + growth, error))
+        return false;
     if (has_key && usage->keys > reserve(host->service))
         return fail(error, ERROR_TOO_MANY_REQUESTS,
                     "the keys of the last %d s, with their replies, take an eighth of the memory of \"%s\" "

@@ -8,6 +8,7 @@
 #include "sim/update.h"
 
 struct host;
+struct service;
 
 struct usage {
     uint64_t state, events, keys; /* in bytes */
@@ -20,6 +21,10 @@ void quota_recount(struct host *host);
  * has just created. */
 bool quota_check(struct host *host, const struct update *update, bool has_key, bool is_new,
                  struct error *error);
+
+/* Whether there is room so far for a world that is being imported, with `extra` bytes that go with it. */
+bool quota_check_import(const struct service *service, const char *owner, const struct world *world,
+                        size_t extra, struct error *error);
 
 /* How many bytes of events the world may keep. */
 size_t quota_for_events(const struct host *host);

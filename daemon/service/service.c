@@ -127,7 +127,7 @@ static bool load_host(void *context, const char *owner, const char *name)
 bool service_open(struct service *service, uv_loop_t *loop, const struct service_options *options,
                   struct error *error)
 {
-    *service = (struct service){.loop = loop, .limits = options->limits};
+    *service = (struct service){.loop = loop, .limits = options->limits, .scribe = options->scribe};
     uv_idle_init(loop, &service->working);
     uv_async_init(loop, &service->committed, on_committed);
     uv_timer_init(loop, &service->probing);

@@ -10,12 +10,14 @@ struct service_options {
     const char *database;
     bool sync_full;
     struct limits limits;
-    const char *admin_token; /* or NULL, for no tokens */
+    const char *admin_token;     /* or NULL, for no tokens */
+    const struct scribe *scribe; /* see recording.h */
 };
 
 struct service {
     uv_loop_t *loop;
     struct limits limits;
+    const struct scribe *scribe;
     struct store *store;
     struct map hosts; /* by "owner:name" */
     bool stopping;

@@ -89,7 +89,9 @@ static bool step(struct host *host)
         job_begin(first_job(host), host);
         host->stage = STAGE_APPLYING;
         return true;
-    case STAGE_APPLYING: end_job(host); return true;
+    case STAGE_APPLYING:
+        if (job_work(first_job(host), host)) end_job(host);
+        return true;
     }
     return false;
 }

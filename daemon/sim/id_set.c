@@ -20,5 +20,6 @@ void leftovers_free(struct leftovers *leftovers)
 {
     id_set_free(&leftovers->unknown);
     id_set_free(&leftovers->denied);
+    id_set_free(&leftovers->lapsed);
     arena_free(&leftovers->arena);
 }

@@ -5,7 +5,7 @@
 
 struct limits {
     uint64_t worlds, subscriptions, memory, buffered; /* for each client */
-    uint64_t actors, spaces, enemies;                 /* in a world */
+    uint64_t actors, spaces, enemies, recording;      /* in a world */
     uint64_t boxes;                                   /* in a space */
     uint64_t dispositions;                            /* of an actor */
     uint64_t reports, step_scans, key_bytes;          /* in an update */
@@ -21,6 +21,7 @@ struct limits {
                      .actors = 2000000,                                                                      \
                      .spaces = 65536,                                                                        \
                      .enemies = 4096,                                                                        \
+                     .recording = UINT64_C(64) << 20,                                                        \
                      .boxes = 65536,                                                                         \
                      .dispositions = 1024,                                                                   \
                      .reports = 10000,                                                                       \

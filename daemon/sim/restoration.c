@@ -132,9 +132,14 @@ static void tie_target(struct tying *tying)
     struct actor *actor = tying->actor;
     const char *id = wire_get_text(&tying->ties);
     struct actor *target = *id ? find(tying, "target", id) : NULL;
+    enum action action = actor->mind.action;
     if (target == actor) object(tying, "target", id, "which is itself");
+    if (target && (action == ACTION_NONE || action == ACTION_RETURN))
+        object(tying, "target", id, "but its action has none");
+    if (actor_is_player(actor) && action != ACTION_NONE)
+        object(tying, "action", action_names[action], "but a player has none");
     combat_set_target(actor, target);
-    if (actor->mind.action != ACTION_FIGHT || actor_find_opponent(actor, target)) return;
+    if (action != ACTION_FIGHT || actor_find_opponent(actor, target)) return;
     if (!tying->is_partial) object(tying, "target", id, "but one that it fights must be among its opponents");
     actor->mind.action = ACTION_NONE;
 }
@@ -152,17 +157,14 @@ static void tie_actor(struct tying *tying)
     world_review_alarm(world, actor);
 }
 
-bool restoration_tie(struct restoration *restoration, uint32_t budget, struct error *error)
+bool restoration_tie(struct restoration *restoration, struct error *error)
 {
-    if (restoration_is_done(restoration)) return true;
-    if (restoration->tied == 0) sides_settle(restoration->world);
-    const struct buffer *ties = &restoration->ties;
+    sides_settle(restoration->world);
     struct error fault = {0};
     struct tying tying = {restoration->world, restoration->is_partial,
-                          wire_reader(ties->bytes + restoration->tied, ties->length - restoration->tied),
-                          .error = &fault};
-    for (; budget > 0 && tying.ties.left > 0 && fault.code == ERROR_NONE; budget--) tie_actor(&tying);
-    restoration->tied = ties->length - tying.ties.left;
+                          wire_reader(restoration->ties.bytes, restoration->ties.length), .error = &fault};
+    while (tying.ties.left > 0 && fault.code == ERROR_NONE) tie_actor(&tying);
+    restoration_free(restoration);
     if (fault.code != ERROR_NONE) *error = fault;
     return fault.code == ERROR_NONE;
 }
@@ -170,5 +172,4 @@ bool restoration_tie(struct restoration *restoration, uint32_t budget, struct er
 void restoration_free(struct restoration *restoration)
 {
     buffer_free(&restoration->ties);
-    restoration->tied = 0;
 }

@@ -10,19 +10,13 @@ struct restoration {
     bool is_partial; /* ties to actors that never come are dropped, rather than refused */
 
     struct buffer ties;
-    size_t tied; /* bytes of them */
 };
 
 /* The world must have no actor of that id. */
 struct actor *restoration_add(struct restoration *restoration, const struct dossier *dossier);
 
-/* After the last actor: makes the ties of up to `budget` of them. Fails if the dossiers contradict each
+/* After the last actor. Fails if the dossiers contradict each
  * other, and the world is then of no use. */
-bool restoration_tie(struct restoration *restoration, uint32_t budget, struct error *error);
-
-static inline bool restoration_is_done(const struct restoration *restoration)
-{
-    return restoration->tied == restoration->ties.length;
-}
+bool restoration_tie(struct restoration *restoration, struct error *error);
 
 void restoration_free(struct restoration *restoration);

@@ -83,12 +83,19 @@ struct id_set {
 /* The entries that an update passed over. All zeroes is empty. */
 struct leftovers {
     struct id_set unknown, denied;
+    struct id_set lapsed; /* not entries, but the holders that some were taken from */
     struct arena arena;
 };
 
 /* Returns whether the id was new. The set keeps a copy of it in the arena. */
 bool id_set_add(struct id_set *set, const char *id, struct arena *arena);
 void id_set_free(struct id_set *set);
+
+static inline struct texts id_set_texts(const struct id_set *set)
+{
+    return (struct texts){set->ids.items, set->ids.count};
+}
+
 void leftovers_free(struct leftovers *leftovers);
 
 bool update_check(const struct world *world, const struct update *update, const struct limits *limits,

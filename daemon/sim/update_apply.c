@@ -34,11 +34,16 @@ static bool may_write(struct applying *applying, const struct actor *actor)
     return false;
 }
 
-static bool may_take_over(const struct author *author, const struct actor *actor,
+static bool may_take_over(struct applying *applying, const struct actor *actor,
                           const struct actor_entry *entry)
 {
-    if (!patch_find(&entry->fields, ACTOR_AUTHORITY)) return false;
-    return author->is_owner || (author->has_lapsed && author->has_lapsed(author, actor->authority));
+    const struct author *author = applying->author;
+    struct leftovers *leftovers = applying->leftovers;
+    if (!patch_find(&entry->fields, ACTOR_AUTHORITY) || !*actor->authority) return false;
+    if (author->is_owner) return true;
+    if (!author->has_lapsed || !author->has_lapsed(author, actor->authority)) return false;
+    id_set_add(&leftovers->lapsed, actor->authority, &leftovers->arena);
+    return true;
 }
 
 static void apply_settings(struct applying *applying)
@@ -131,7 +136,7 @@ static void apply_actor(struct applying *applying, const struct actor_entry *ent
         return;
     }
     struct actor *actor = find(applying, entry->id);
-    if (actor && (may_take_over(applying->author, actor, entry) || may_write(applying, actor)))
+    if (actor && (may_take_over(applying, actor, entry) || may_write(applying, actor)))
         change_merge(world, actor, entry);
 }
 

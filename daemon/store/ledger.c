@@ -3,6 +3,7 @@
 #include "store/columns.h"
 #include "store/journal.h"
 #include "store/mind_record.h"
+#include "store/recordings.h"
 
 enum staleness { ROW_CURRENT, ROW_LACKS_STATE, ROW_LACKS_MORE };
 
@@ -254,6 +255,7 @@ void ledger_set_member(const struct ledger *ledger, const char *client, const ch
 void ledger_delete_world(const struct ledger *ledger, struct batch *batch)
 {
     add(ledger, DELETE_WORLD, batch);
+    recordings_delete(ledger->number, batch);
     add(ledger, DELETE_WORLD_MEMBERS, batch);
     add(ledger, DELETE_WORLD_SPACES, batch);
     add(ledger, DELETE_WORLD_BOXES, batch);

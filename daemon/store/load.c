@@ -236,6 +236,8 @@ static void read_all(void *context)
     settings_derive(&world->settings);
     world_mark_saved(world);
     loader->loaded = read_spaces(loader) && read_actors(loader) && read_events(loader) &&
+                     recordings_load(loader->connection, loader->loading->ledger.number,
+                                     &loader->loading->recording, loader->error) &&
                      read_rows(loader, "SELECT client, role FROM members WHERE world = ?", take_member) &&
                      read_rows(loader,
                                "SELECT client, key, number, fingerprint, answer FROM receipts WHERE world = ?"

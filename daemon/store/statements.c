@@ -28,6 +28,11 @@ static const char *const fixed[STATEMENT_COUNT] = {
     [DELETE_MEMBER] = "DELETE FROM members WHERE world = ? AND client = ?",
     [PUT_CLIENT] = "REPLACE INTO clients VALUES (?, ?)",
     [DELETE_CLIENT] = "DELETE FROM clients WHERE name = ?",
+    [PUT_RECORDING] = "REPLACE INTO recordings VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+    [ADD_RECORDING_PART] = "INSERT INTO recording_parts VALUES (?, ?, ?)",
+    [DELETE_RECORDING_PARTS] =
+        "DELETE FROM recording_parts WHERE recording IN (SELECT id FROM recordings WHERE world = ?)",
+    [DELETE_RECORDING] = "DELETE FROM recordings WHERE world = ?",
     [DELETE_WORLD_MEMBERS] = "DELETE FROM members WHERE world = ?",
     [DELETE_WORLD] = "DELETE FROM worlds WHERE number = ?",
     [DELETE_WORLD_SPACES] = "DELETE FROM spaces WHERE world = ?",

@@ -118,6 +118,12 @@ bool store_each_client(struct store *store, client_visitor *visit, void *context
     return query_run(store->database.reading, &clients, error);
 }
 
+bool store_read_recording(struct store *store, const struct stored_recording *recording, int64_t *part,
+                          struct buffer *out, struct error *error)
+{
+    return recordings_read(store->database.reading, recording, part, out, error);
+}
+
 void store_put_client(const char *name, const void *token_hash, size_t hash_length, struct batch *batch)
 {
     batch_add(batch, PUT_CLIENT);

@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "store/ledger.h"
+#include "store/recordings.h"
 
 struct store;
 
@@ -62,7 +63,12 @@ struct loading {
     /* The results, which are the caller's to free. `world` is NULL if there is no such world. */
     struct world *world;
     struct ledger ledger;
+    struct stored_recording recording;
 };
 
 /* Reads a world as it was last committed. On failure there is nothing to free. */
 bool store_load(struct store *store, struct loading *loading, struct error *error);
+
+/* See recordings_read(). */
+bool store_read_recording(struct store *store, const struct stored_recording *recording, int64_t *part,
+                          struct buffer *out, struct error *error);

@@ -1,19 +1,16 @@
 """Connections that are too slow or too many, clients that hold too much, and running out of descriptors."""
 
 import contextlib
-import os
 import resource
 import select
 import socket
 import time
-from pathlib import Path
 
 import pytest
 
 from client import PATIENCE, Call
 from harness import eventually, npc
-
-MIB = 2**20
+from usage import MIB, processor_seconds
 
 
 def is_readable(connection, timeout):
@@ -52,10 +49,8 @@ def test_idle_connections_are_closed_and_subscriptions_are_not(start):
         assert stream.next() == websocket.next() == poll.reply().expect(200)["events"][0] == event
 
 
-HALVES = {
-    "headers": b"POST /v1/worlds/town/updates HTTP/1.1\r\nHost: localhost\r\nX-Slow: ",
-    "body": b'POST /v1/worlds/town/updates HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9999\r\n\r\n{"step": 1}',
-}
+START = b"POST /v1/worlds/town/updates HTTP/1.1\r\nHost: localhost\r\n"
+HALVES = {"headers": START + b"X-Slow: ", "body": START + b'Content-Length: 9999\r\n\r\n{"step": 1}'}
 
 
 @pytest.mark.parametrize("half", HALVES.values(), ids=HALVES)
@@ -87,16 +82,11 @@ def test_past_the_limit_callers_are_told_so_and_probes_get_through(start):
     assert daemon.logged().count("--max-connections") == 1
 
 
-def cpu_seconds(daemon):
-    fields = Path(f"/proc/{daemon.process.pid}/stat").read_text().rpartition(")")[2].split()
-    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
-
-
 def assert_rests(daemon, waiting):
     """A daemon that spins takes all the CPU time that it can get."""
-    before = cpu_seconds(daemon)
+    before = processor_seconds(daemon)
     assert not is_readable(waiting, 0.7)
-    assert cpu_seconds(daemon) - before < 0.1
+    assert processor_seconds(daemon) - before < 0.1
 
 
 def test_a_flood_of_silent_connections_waits_its_turn(start):

@@ -125,7 +125,7 @@ def test_a_remedy_clears_every_row_that_stands_in_the_way(world):
     law = world.explain("clerk")["candidates"][0]["weights"]["uphold_law"]
     assert law["detail"] == (
         "clerk has an alarm of 0; would arrest with clerk's alarm at 100 and clerk's guard set "
-                             "and thief's bounty at 1000 and thief's invisible cleared")
+        "and thief's bounty at 1000 and thief's invisible cleared")
     world.update(**law["remedy"])
     assert world.explain("clerk")["decision"]["action"] == "uphold_law"
 
@@ -160,15 +160,15 @@ def test_a_target_that_is_no_candidate(world, fields, reason, detail):
      "guard does not perceive thief because a box blocks the line between their heads."),
     ({"settings": {"sight": "ask"}},
      "guard does not perceive thief because the setting sight is ask, and the "
-                                     "game has sent no sight report for the two."),
+     "game has sent no sight report for the two."),
     ({"settings": {"fixed_roll": 18}, "actors": [{"id": "thief", "chameleon": 50}]},
-     "guard does not perceive thief because a roll of 18 misses the 19 needed for stealth 50 against vigilance "
-     "31.88 (81% chance, rolled again at 4.03 s)."),
+     "guard does not perceive thief because a roll of 18 misses the 19 needed for stealth 50 against "
+     "vigilance 31.88 (81% chance, rolled again at 4.03 s)."),
     ({"actors": [player("killer", (0, 900, 0), bounty=5000)]},
      "guard would not arrest thief because uphold_law on killer weighs more, 600 to 250."),
     ({"actors": [{"id": "guard", "leash": 100}]},
-     "guard would look at thief but not arrest, because thief stands 300 units from the home of guard, beyond "
-     "its leash of 100."),
+     "guard would look at thief but not arrest, because thief stands 300 units from the home of guard, "
+     "beyond its leash of 100."),
     ({"actors": [{"id": "guard", "leash": 100, "home": [500, 0, 0]}]},
      "guard would go home because it is 500 units from there, and its leash allows 100 just now."),
     ({"actors": [{"id": "guard", "dead": True}]}, "guard would do nothing because it is dead."),

@@ -12,7 +12,7 @@ from harness import GUARD, THIEF, npc, refusal, run
 LIMIT_FLAGS = ["--max-worlds", "--max-subscriptions", "--max-actors", "--max-spaces", "--max-enemies",
                "--max-boxes", "--max-dispositions", "--max-reports", "--max-step-scans", "--max-key-bytes",
                "--max-filter-values", "--max-memory", "--max-buffered", "--max-connections", "--idle-timeout",
-               "--request-timeout"]
+               "--request-timeout", "--max-recording"]
 
 
 @pytest.fixture

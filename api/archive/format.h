@@ -1,0 +1,10 @@
+/* What the writers and readers of exports and recordings agree on. docs/formats.md describes the two. */
+#pragma once
+
+#define ARCHIVE_TYPE "application/jsonl"
+#define EXPORT_FORMAT "npcd-export"
+#define EXPORT_VERSION 1
+#define RECORDING_VERSION 1
+
+/* A space with more goes on in further lines, so that none is too long to import. */
+#define BOXES_PER_LINE 1024

@@ -1,0 +1,177 @@
+#include "api/archive/importer.h"
+
+#include "api/archive/format.h"
+#include "api/archive/memory_json.h"
+#include "api/decode_update.h"
+
+#include <jansson.h>
+
+bool decode_version(struct decoder *decoder, const struct member *member, const char *kind, unsigned newest)
+{
+    static const struct field field = {"version", .type = FIELD_WHOLE, .min = 1, .max = NUMBER_LIMIT};
+    union value version;
+    if (!decode_required_value(decoder, member, kind, &field, &version)) return false;
+    if (version.number <= newest) return true;
+    error_set(decoder->error, ERROR_INVALID_VALUE,
+              "this is %s of version %.0f, and this npcd reads up to version %u; upgrade it", kind,
+              version.number, newest);
+    return fail_in(decoder->error, member->key);
+}
+
+/* An update's faults point into the update; a line has just the one entry, under `key`. */
+static bool check(const struct importer *importer, struct decoder *decoder, const struct update *update,
+                  const char *key)
+{
+    struct error *error = decoder->error;
+    if (update_check(importer->world, update, decoder->limits, error)) return true;
+    const char *entry = strstr(error->pointer, "s/0");
+    if (entry) memmove(error->pointer, entry + strlen("s/0"), strlen(entry) - strlen("s/0") + 1);
+    return fail_in(error, key);
+}
+
+static bool take_header(struct importer *importer, struct decoder *decoder, json_t *line)
+{
+    enum { TIME = 2, SPARE_US, WORLD };
+    static const char *const names[] = {"format", "version", "time", "spare_us", "world", NULL};
+    static const struct field spare_field = {"spare_us", .type = FIELD_WHOLE, .max = 999};
+    const char *format = json_string_value(json_object_get(line, "format"));
+    if (!format || strcmp(format, EXPORT_FORMAT) != 0)
+        return fail(decoder->error, ERROR_INVALID_VALUE,
+                    "this is no export of a world, whose first line starts with {\"format\":\"" EXPORT_FORMAT
+                    "\"");
+
+    /* The version comes first, as a later one may have other keys. */
+    struct member members[COUNT_OF(names)];
+    struct submission submission = {0};
+    union value spare_us = {0};
+    int64_t now_ms = 0;
+    if (!decode_version(decoder, &(struct member){"version", json_object_get(line, "version")}, "an export",
+                        EXPORT_VERSION) ||
+        !decode_members(decoder, line, &(struct shape){"the first line", names, NULL}, members) ||
+        !decode_time(decoder, &members[TIME], &now_ms) ||
+        (members[SPARE_US].value &&
+         !decode_required_value(decoder, &members[SPARE_US], "", &spare_field, &spare_us)))
+        return false;
+    if (members[WORLD].value && !decode_world_value(decoder, members[WORLD].value, &submission))
+        return fail_in(decoder->error, members[WORLD].key);
+
+    world_create(&importer->world, importer->epoch);
+    if (!check(importer, decoder, &submission.update, "world")) return false;
+    struct world *world = importer->restoration.world = importer->world;
+    update_apply(world, &submission.update, &(struct author){0}, &(struct leftovers){0});
+    agenda_work(world, 1);
+    world->now_ms = now_ms;
+    world->spare_us = (int64_t)spare_us.number;
+    return true;
+}
+
+static void close_space(struct importer *importer)
+{
+    if (importer->space)
+        space_set_boxes(importer->world, importer->space, importer->boxes.items, importer->boxes.count);
+    importer->space = NULL;
+    importer->boxes.count = 0;
+}
+
+static bool take_space(struct importer *importer, struct decoder *decoder, const struct member *member)
+{
+    struct space_entry entry = {0};
+    if (!decode_space(decoder, member->value, &entry)) return fail_in(decoder->error, member->key);
+    struct space *space = space_find(importer->world, entry.id);
+    if (!space || space != importer->space) close_space(importer);
+    if (space && space->declared && !importer->space)
+        return fail(decoder->error, ERROR_INVALID_VALUE,
+                    "the space \"%s\" has come before; its lines must follow each other", entry.id);
+
+    struct space_entry whole = {entry.id, .box_count = importer->boxes.count + entry.box_count};
+    if (!check(importer, decoder, &(struct update){.spaces = &whole, .space_count = 1}, member->key))
+        return false;
+    importer->spaces += !importer->space;
+    importer->space = space = space_obtain(importer->world, entry.id);
+    space->declared = space->boxes_unsaved = true;
+    world_note_space_unsaved(importer->world, space);
+    if (entry.has_wind) space->wind = entry.wind;
+    for (uint32_t i = 0; i < entry.box_count; i++) LIST_PUSH(importer->boxes, entry.boxes[i]);
+    return true;
+}
+
+static bool take_actor(struct importer *importer, struct decoder *decoder, const struct member *actor,
+                       const struct member *memory)
+{
+    struct dossier dossier = {0};
+    if (!decode_actor_entry(decoder, actor->value, &dossier.entry))
+        return fail_in(decoder->error, actor->key);
+    if (!memory_decode(decoder, memory->value, &dossier)) return fail_in(decoder->error, memory->key);
+    if (world_find(importer->world, dossier.entry.id))
+        return fail(decoder->error, ERROR_INVALID_VALUE, "the actor \"%s\" has come before",
+                    dossier.entry.id);
+    if (!patch_find(&dossier.entry.fields, ACTOR_KIND)) {
+        decode_require(decoder, &(struct member){0}, "an actor", "kind");
+        return fail_in(decoder->error, actor->key);
+    }
+    if (!check(importer, decoder, &(struct update){.actors = &dossier.entry, .actor_count = 1}, actor->key))
+        return false;
+    restoration_add(&importer->restoration, &dossier);
+    return true;
+}
+
+static bool take_end(struct importer *importer, struct decoder *decoder, const struct member *member)
+{
+    static const char *const names[] = {"spaces", "actors", NULL};
+    const uint32_t counts[] = {importer->spaces, importer->world->actors.count};
+    struct member members[COUNT_OF(names)];
+    if (!decode_members(decoder, member->value, &(struct shape){"the end", names, NULL}, members))
+        return fail_in(decoder->error, member->key);
+    for (size_t i = 0; names[i]; i++)
+        if (members[i].value && json_number_value(members[i].value) != counts[i])
+            return fail(decoder->error, ERROR_INVALID_VALUE,
+                        "the end counts %.15g %s, but the lines before it have %u; "
+                        "if you have edited the export, leave the count out",
+                        json_number_value(members[i].value), names[i], counts[i]);
+    importer->has_ended = true;
+    return true;
+}
+
+bool importer_take(struct importer *importer, struct decoder *decoder, json_t *line)
+{
+    enum { SPACE, ACTOR, END, MEMORY };
+    static const char *const names[] = {"space", "actor", "end", "memory", NULL};
+    if (!importer->world) return take_header(importer, decoder, line);
+    if (importer->has_ended)
+        return fail(decoder->error, ERROR_INVALID_VALUE, "the export has ended, yet more follows%s",
+                    json_object_get(line, "recording")
+                        ? "; to import the start of a recording, send only the lines before this"
+                        : "");
+
+    struct member members[COUNT_OF(names)];
+    if (!decode_members(decoder, line, &(struct shape){"a line", names, NULL}, members)) return false;
+    if (!!members[SPACE].value + !!members[ACTOR].value + !!members[END].value != 1 ||
+        (members[MEMORY].value && !members[ACTOR].value))
+        return fail(decoder->error, ERROR_INVALID_VALUE,
+                    "a line has either a space, an actor with its memory, or the end");
+    if (members[SPACE].value) return take_space(importer, decoder, &members[SPACE]);
+    close_space(importer);
+    return members[END].value ? take_end(importer, decoder, &members[END])
+                              : take_actor(importer, decoder, &members[ACTOR], &members[MEMORY]);
+}
+
+bool importer_finish(struct importer *importer, struct error *error)
+{
+    if (!importer->world)
+        return fail(error, ERROR_INVALID_VALUE,
+                    "there are no lines; send an export, as with curl --data-binary @FILE");
+    if (!importer->has_ended)
+        return fail(
+            error, ERROR_INVALID_VALUE,
+            "the export has been cut short: it stops after %u actors, without its last line {\"end\":...}",
+            importer->world->actors.count);
+    return restoration_tie(&importer->restoration, error);
+}
+
+void importer_free(struct importer *importer)
+{
+    world_destroy(importer->world);
+    restoration_free(&importer->restoration);
+    LIST_FREE(importer->boxes);
+    *importer = (struct importer){0};
+}

@@ -1,0 +1,76 @@
+#include "api/archive/lines.h"
+
+#include "api/parse.h"
+
+#include <inttypes.h>
+
+struct line {
+    struct line_reader *reader;
+    struct decoder decoder;
+    bool is_blank;
+};
+
+static bool use_line(void *context, json_t *json)
+{
+    struct line *line = context;
+    line->is_blank = json_is_null(json);
+    return line->is_blank || line->reader->take(line->reader, &line->decoder, json);
+}
+
+/* The parser takes each line for the first of a text of its own. */
+static bool fail_on_line(const struct line_reader *reader, struct error *error)
+{
+    static const char parsers[] = "line 1,";
+    struct error cause = *error;
+    bool has_column = strncmp(cause.detail, parsers, strlen(parsers)) == 0;
+    snprintf(error->detail, sizeof error->detail, "line %" PRIu64 "%s%.470s", reader->number,
+             has_column ? "," : ": ", cause.detail + (has_column ? strlen(parsers) : 0));
+    return false;
+}
+
+static bool read_line(struct line_reader *reader, const char *bytes, size_t length, struct error *error)
+{
+    reader->number++;
+    arena_free(&reader->arena);
+    struct line line = {reader, {&reader->arena, reader->limits, error}, false};
+    return (parse_json(bytes, length, use_line, &line, error) &&
+            (line.is_blank || !reader->then || reader->then(reader, error))) ||
+           fail_on_line(reader, error);
+}
+
+bool lines_feed(struct line_reader *reader, const char *bytes, size_t length, struct error *error)
+{
+    struct buffer *partial = &reader->partial;
+    for (const char *end = bytes + length; bytes < end;) {
+        const char *line_end = memchr(bytes, '\n', (size_t)(end - bytes));
+        size_t piece = (size_t)((line_end ? line_end : end) - bytes);
+        if (partial->length + piece > reader->longest)
+            return fail(error, ERROR_TOO_LARGE,
+                        "line %" PRIu64 " is over %s; each line must be one JSON object", reader->number + 1,
+                        text_of_size(reader->longest).text);
+        buffer_add(partial, bytes, piece);
+        if (!line_end) break;
+        if (!read_line(reader, partial->bytes, partial->length, error)) return false;
+        partial->length = 0;
+        bytes = line_end + 1;
+    }
+    return true;
+}
+
+bool lines_finish(struct line_reader *reader, struct error *error)
+{
+    if (reader->partial.length == 0 ||
+        read_line(reader, reader->partial.bytes, reader->partial.length, error))
+        return true;
+    size_t length = strlen(error->detail);
+    if (error->code == ERROR_MALFORMED_JSON && reader->number > 1)
+        snprintf(error->detail + length, sizeof error->detail - length,
+                 " (the file ends in this line, so it may have been cut short)");
+    return false;
+}
+
+void lines_free(struct line_reader *reader)
+{
+    buffer_free(&reader->partial);
+    arena_free(&reader->arena);
+}

@@ -1,0 +1,190 @@
+#include "api/archive/replay.h"
+
+#include "api/parse.h"
+#include "service/job.h"
+
+#include <inttypes.h>
+
+#define SCANS_BETWEEN_REPORTS 4096
+#define LONGEST_LINE (64 * MIB)
+
+/* Scenarios come from other implementations too, whose last digits may differ. */
+#define SCENARIO_TOLERANCE 1e-9
+
+static void run_until(struct replay *replay, int64_t time_ms)
+{
+    agenda_advance_to(replay->world, time_ms);
+    while (!agenda_work(replay->world, SCANS_BETWEEN_REPORTS))
+        if (replay->show_progress) replay->show_progress(replay);
+}
+
+/* Compares the events that have been made up to a time with all that the file has had so far. */
+static void settle(struct replay *replay, int64_t until_ms)
+{
+    struct event_log *log = &replay->world->log;
+    for (; replay->compared_seq < log->newest; replay->compared_seq++) {
+        struct event event;
+        event_log_read(log, replay->compared_seq + 1, &event);
+        if (event.time_ms > until_ms) break;
+        if (replay->stage != REPLAY_SCENARIO && event.time_ms > replay->expected_ms) {
+            comparison_settle(&replay->comparison);
+            replay->expected_ms = event.time_ms;
+        }
+        comparison_observe(&replay->comparison, &event);
+    }
+    comparison_settle(&replay->comparison);
+    event_log_trim(log, replay->compared_seq + 1);
+    world_mark_saved(replay->world);
+}
+
+static bool has_lapsed(const struct author *author, const char *holder)
+{
+    const struct texts *lapsed = author->context;
+    for (uint32_t i = 0; i < lapsed->count; i++)
+        if (strcmp(lapsed->items[i], holder) == 0) return true;
+    return false;
+}
+
+static struct patch with_overrides(struct replay *replay, const struct patch *settings)
+{
+    uint64_t given = settings->given | replay->overrides.given;
+    union value *values = arena_allocate(&replay->reader.arena, setting_fields.count, sizeof *values);
+    union value *value = values;
+    for (uint64_t left = given; left; value++) {
+        unsigned index = field_set_pop(&left);
+        *value = *patch_find(patch_find(&replay->overrides, index) ? &replay->overrides : settings, index);
+    }
+    return (struct patch){given, values};
+}
+
+static bool apply(struct replay *replay, struct error *error)
+{
+    struct update *update = &replay->cue.submission.update;
+    update->settings = with_overrides(replay, &update->settings);
+    if (!update_check(replay->world, update, &replay->limits, error)) return fail_in(error, "update");
+    struct leftovers leftovers = {0};
+    update_apply(replay->world, update, &replay->cue.author, &leftovers);
+    leftovers_free(&leftovers);
+    run_until(replay, 0);
+    return true;
+}
+
+static bool open_world(struct replay *replay, struct error *error)
+{
+    world_destroy(replay->world);
+    replay->world = NULL;
+    replay->compared_seq = 0;
+    if (replay->stage == REPLAY_SCENARIO) {
+        world_create(&replay->world, 0);
+        replay->world->settings.clock = CLOCK_KIND_MANUAL;
+    } else {
+        if (!importer_finish(&replay->importer, error)) return false;
+        replay->world = replay->importer.world;
+        replay->importer.world = NULL;
+    }
+    return apply(replay, error);
+}
+
+/* A recording has all events up to an update before that update. */
+static bool catch_up(struct replay *replay, int64_t time_ms, struct error *error)
+{
+    if (time_ms < replay->world->now_ms)
+        return fail(error, ERROR_INVALID_VALUE,
+                    "its time, %.15g s, is before the world's, %.15g s; the lines are out of order",
+                    ms_to_seconds(time_ms), ms_to_seconds(replay->world->now_ms));
+    run_until(replay, time_ms);
+    settle(replay, time_ms);
+    return true;
+}
+
+static bool follow_cue(struct line_reader *reader, struct error *error)
+{
+    struct replay *replay = CONTAINER_OF(reader, struct replay, reader);
+    const struct cue *cue = &replay->cue;
+    if (replay->show_progress) replay->show_progress(replay);
+    if (cue->kind == CUE_WORLD) return open_world(replay, error);
+    if (cue->kind == CUE_END) return catch_up(replay, cue->time_ms, error);
+    if (cue->kind == CUE_EVENT) {
+        if (cue->time_ms > replay->expected_ms) {
+            run_until(replay, cue->time_ms - 1);
+            settle(replay, cue->time_ms - 1);
+            replay->expected_ms = cue->time_ms;
+        }
+        comparison_expect(&replay->comparison, cue->events, cue->event_count);
+    }
+    if (cue->kind != CUE_UPDATE) return true;
+
+    replay->updates++;
+    if ((replay->stage == REPLAY_RECORDING && !catch_up(replay, cue->time_ms, error)) ||
+        !apply(replay, error))
+        return false;
+    if (replay->stage == REPLAY_RECORDING) return true;
+    snprintf(replay->heading, sizeof replay->heading, "line %" PRIu64 ": %s", reader->number, replay->name);
+    replay->comparison.heading = replay->heading;
+    comparison_expect(&replay->comparison, cue->events, cue->event_count);
+    settle(replay, NEVER);
+    return true;
+}
+
+static bool take_line(struct line_reader *reader, struct decoder *decoder, json_t *line)
+{
+    struct replay *replay = CONTAINER_OF(reader, struct replay, reader);
+    struct cue *cue = &replay->cue;
+    *cue = (struct cue){.author = {ADMIN_CLIENT, true, has_lapsed, &cue->lapsed}};
+    if (replay->stage == REPLAY_UNOPENED) {
+        replay->stage = json_object_get(line, "format") ? REPLAY_EXPORT : REPLAY_SCENARIO;
+        replay->comparison.tolerance = replay->stage == REPLAY_SCENARIO ? SCENARIO_TOLERANCE : 0;
+    }
+    switch (replay->stage) {
+    case REPLAY_EXPORT:
+        if (!replay->importer.has_ended) return importer_take(&replay->importer, decoder, line);
+        replay->stage = REPLAY_RECORDING;
+        return cue_from_start(cue, decoder, line);
+    case REPLAY_RECORDING:
+        if (!cue_from_recording(cue, decoder, line)) return false;
+        if (cue->kind == CUE_END) replay->stage = REPLAY_ENDED;
+        replay->was_full = cue->is_full;
+        return true;
+    case REPLAY_SCENARIO:
+        if (!cue_from_scenario(cue, decoder, line, !replay->world)) return false;
+        if (cue->kind == CUE_WORLD) snprintf(replay->name, sizeof replay->name, "%s", cue->name);
+        text_make_printable(replay->name);
+        return true;
+    default: return fail(decoder->error, ERROR_INVALID_VALUE, "the recording has ended, yet more follows");
+    }
+}
+
+void replay_prepare(void)
+{
+    parse_init();
+}
+
+void replay_init(struct replay *replay, struct patch overrides, FILE *out)
+{
+    *replay = (struct replay){.reader = {LONGEST_LINE, take_line, &replay->limits, .then = follow_cue},
+                              .comparison.out = out,
+                              .overrides = overrides};
+    memset(&replay->limits, 0xFF, sizeof replay->limits); /* the daemon's may have been raised */
+}
+
+bool replay_finish(struct replay *replay, struct error *error)
+{
+    if (!lines_finish(&replay->reader, error)) return false;
+    if (replay->stage == REPLAY_ENDED || replay->stage == REPLAY_SCENARIO) return true;
+    if (replay->stage == REPLAY_UNOPENED) return fail(error, ERROR_INVALID_VALUE, "it is empty");
+    if (replay->stage == REPLAY_EXPORT && replay->importer.has_ended)
+        return fail(error, ERROR_INVALID_VALUE,
+                    "it is an export, with no updates to replay; PUT a world's recording, and GET it later");
+    return fail(error, ERROR_INVALID_VALUE,
+                "line %" PRIu64
+                ": the recording has been cut short, as its last line {\"until\":...} is missing",
+                replay->reader.number);
+}
+
+void replay_free(struct replay *replay)
+{
+    lines_free(&replay->reader);
+    comparison_free(&replay->comparison);
+    importer_free(&replay->importer);
+    world_destroy(replay->world);
+}

@@ -1,0 +1,38 @@
+/* Playing a recording or a scenario file again, with no server, and comparing its events with the file's. */
+#pragma once
+
+#include "api/archive/comparison.h"
+#include "api/archive/cue.h"
+#include "api/archive/importer.h"
+#include "api/archive/lines.h"
+
+enum replay_stage { REPLAY_UNOPENED, REPLAY_EXPORT, REPLAY_RECORDING, REPLAY_ENDED, REPLAY_SCENARIO };
+
+struct replay {
+    struct line_reader reader; /* feed the file to this */
+    struct comparison comparison;
+    void (*show_progress)(struct replay *replay); /* called often; may be NULL */
+    struct world *world;                          /* or NULL */
+    uint64_t updates;
+    bool was_full; /* the recording had reached its size limit */
+
+    enum replay_stage stage;
+    struct importer importer;
+    struct limits limits;
+    struct patch overrides;
+    struct cue cue;
+    uint64_t compared_seq;
+    int64_t expected_ms; /* the time of the last event in the file */
+    char name[200], heading[256];
+};
+
+/* Call this once, before any JSON is decoded. */
+void replay_prepare(void);
+
+/* `overrides` are settings that hold whatever the file says. Differences are printed to `out`. */
+void replay_init(struct replay *replay, struct patch overrides, FILE *out);
+
+/* After the last of the file. */
+bool replay_finish(struct replay *replay, struct error *error);
+
+void replay_free(struct replay *replay);

@@ -1,0 +1,5 @@
+/* npcd replay. */
+#pragma once
+
+/* Takes the arguments after "replay", and returns the exit status. */
+int replay_command(int count, char **arguments);

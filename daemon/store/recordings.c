@@ -1,0 +1,89 @@
+#include "store/recordings.h"
+
+#include "base/memory.h"
+#include "store/query.h"
+
+#define PART_BYTES (32 * KIB)
+
+void recordings_append(struct stored_recording *recording, int64_t world, const struct buffer *text,
+                       struct batch *batch)
+{
+    for (size_t at = 0; at < text->length; at += PART_BYTES) {
+        batch_add(batch, ADD_RECORDING_PART);
+        batch_integer(batch, recording->id);
+        batch_integer(batch, ++recording->last_part);
+        batch_blob(batch, text->bytes + at, text->length - at < PART_BYTES ? text->length - at : PART_BYTES);
+    }
+    recording->bytes += text->length;
+
+    batch_add(batch, PUT_RECORDING);
+    batch_integer(batch, world);
+    batch_integer(batch, recording->id);
+    batch_integer(batch, (int64_t)recording->max_bytes);
+    batch_integer(batch, (int64_t)recording->bytes);
+    batch_integer(batch, recording->last_part);
+    batch_integer(batch, recording->since_ms);
+    batch_integer(batch, recording->until_ms);
+    batch_integer(batch, recording->is_full);
+}
+
+void recordings_delete(int64_t world, struct batch *batch)
+{
+    batch_add(batch, DELETE_RECORDING_PARTS);
+    batch_integer(batch, world);
+    batch_add(batch, DELETE_RECORDING);
+    batch_integer(batch, world);
+}
+
+static bool take_recording(void *context, struct row *row, struct error *error)
+{
+    struct stored_recording *recording = context;
+    recording->id = row_integer(row);
+    recording->max_bytes = (uint64_t)row_integer(row);
+    recording->bytes = (uint64_t)row_integer(row);
+    recording->last_part = row_integer(row);
+    recording->since_ms = row_integer(row);
+    recording->until_ms = row_integer(row);
+    recording->is_full = row_integer(row);
+    return (recording->bytes <= recording->max_bytes && (uint64_t)recording->last_part <= recording->bytes &&
+            recording->since_ms >= 0 && recording->until_ms >= 0) ||
+           fail(error, ERROR_STORAGE_UNAVAILABLE, "its rows in the table \"recordings\" are damaged");
+}
+
+bool recordings_load(sqlite3 *connection, int64_t world, struct stored_recording *recording,
+                     struct error *error)
+{
+    struct sql_query query = {
+        "SELECT id, max_bytes, bytes, last_part, since_ms, until_ms, is_full FROM recordings WHERE world = ?",
+        take_recording, recording, .integers = {world}};
+    return query_run(connection, &query, error);
+}
+
+struct reading {
+    int64_t part, last_part;
+    struct buffer *out;
+};
+
+static bool take_part(void *context, struct row *row, struct error *error)
+{
+    (void)error;
+    struct reading *reading = context;
+    if (row_integer(row) != reading->part + 1 || reading->part == reading->last_part) return true;
+    struct wire_reader text = row_blob(row);
+    buffer_add(reading->out, text.next, text.left);
+    reading->part++;
+    return true;
+}
+
+bool recordings_read(sqlite3 *connection, const struct stored_recording *recording, int64_t *part,
+                     struct buffer *out, struct error *error)
+{
+    struct reading reading = {*part, recording->last_part, out};
+    struct sql_query query = {
+        "SELECT part, text FROM recording_parts WHERE recording = ? AND part > ? ORDER BY part LIMIT 32",
+        take_part, &reading, .integers = {recording->id, *part}};
+    if (!query_run(connection, &query, error)) return false;
+    if (reading.part == *part) return fail(error, ERROR_NOT_FOUND, "the recording has been discarded");
+    *part = reading.part;
+    return true;
+}
