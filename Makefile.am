@@ -163,6 +163,7 @@ libdaemon_a_SOURCES = \
 	daemon/store/batch.c daemon/store/batch.h \
 	daemon/store/columns.c daemon/store/columns.h \
 	daemon/store/database.c daemon/store/database.h \
+	daemon/store/file_check.c daemon/store/file_check.h \
 	daemon/store/journal.c daemon/store/journal.h \
 	daemon/store/ledger.c daemon/store/ledger.h \
 	daemon/store/load.c daemon/store/load.h \

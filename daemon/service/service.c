@@ -139,7 +139,8 @@ bool service_open(struct service *service, uv_loop_t *loop, const struct service
                                   &service->committed};
     service->store = store_open(&store, error);
     return service->store && clients_load(service, options->admin_token, error) &&
-           store_each_world(service->store, load_host, &(struct opening){service, error}, error);
+           store_each_world(service->store, load_host, &(struct opening){service, error}, error) &&
+           store_start(service->store, error);
 }
 
 void service_drain(struct service *service)

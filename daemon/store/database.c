@@ -1,6 +1,7 @@
 #include "store/database.h"
 
 #include "base/embedded.h"
+#include "store/file_check.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -11,7 +12,6 @@
 #include <sys/file.h>
 #include <unistd.h>
 
-#define APPLICATION_ID 0x4E504344 /* "NPCD" */
 #define BUSY_TIMEOUT_MS 1000
 
 static bool is_migration(const struct embedded_file *file)
@@ -28,6 +28,9 @@ int database_version(void)
 
 static bool fail_as(sqlite3 *connection, struct error *error)
 {
+    int code = sqlite3_errcode(connection);
+    if (code == SQLITE_CORRUPT || code == SQLITE_NOTADB)
+        return file_fail_damaged(error, sqlite3_errmsg(connection));
     return fail(error, ERROR_STORAGE_UNAVAILABLE, "%s", sqlite3_errmsg(connection));
 }
 
@@ -74,8 +77,7 @@ static bool recognise(sqlite3 *connection, int *version, struct error *error)
         return false;
 
     bool is_blank = application == 0 && *version == 0 && tables == 0;
-    if (!is_blank && (application != APPLICATION_ID || *version < 1))
-        return fail(error, ERROR_STORAGE_UNAVAILABLE, "it is not an npcd database");
+    if (!is_blank && (application != APPLICATION_ID || *version < 1)) return file_fail_foreign(error);
     if (*version > database_version())
         return fail(error, ERROR_STORAGE_UNAVAILABLE,
                     "it was written by a newer npcd (its format is version %d, and this one reads up to %d)",
@@ -83,16 +85,37 @@ static bool recognise(sqlite3 *connection, int *version, struct error *error)
     return true;
 }
 
-static bool inspect(sqlite3 *connection, const char *path, int *version, struct error *error)
+static bool judge(const char *finding, struct error *error)
 {
-    char wal[PATH_MAX + sizeof "-wal"];
-    snprintf(wal, sizeof wal, "%s-wal", path);
-    bool had_wal = access(wal, F_OK) == 0;
-    if (recognise(connection, version, error)) return true;
+    if (strcmp(finding, "ok") == 0) return true;
+    const char *after_heading = strchr(finding, '\n');
+    if (after_heading) finding = after_heading + 1;
 
-    /* Closing would fold someone else's log into their file. */
-    sqlite3_db_config(connection, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, had_wal, NULL);
-    return false;
+    /* The check lists a read that fails among its findings, though the file may be sound. */
+    if (strstr(finding, "unable to get the page") || strstr(finding, "failed to get page"))
+        return fail(error, ERROR_STORAGE_UNAVAILABLE, "disk I/O error (%.300s)", finding);
+    return file_fail_damaged(error, finding);
+}
+
+/* Loading would miss damage to the pages that it does not read, and an index that has lost rows. */
+static bool verify(sqlite3 *connection, struct error *error)
+{
+    sqlite3_stmt *statement = NULL;
+    const char *finding = NULL;
+    if (sqlite3_prepare_v2(connection, "PRAGMA integrity_check(1)", -1, &statement, NULL) == SQLITE_OK &&
+        sqlite3_step(statement) == SQLITE_ROW)
+        finding = (const char *)sqlite3_column_text(statement, 0);
+
+    bool is_sound = finding ? judge(finding, error) : fail_as(connection, error);
+    sqlite3_finalize(statement);
+    return is_sound;
+}
+
+/* Otherwise closing folds the log into the file, and deletes it. */
+static bool keep_log_on_close(sqlite3 *connection, bool keep, struct error *error)
+{
+    return sqlite3_db_config(connection, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, keep, NULL) == SQLITE_OK ||
+           fail_as(connection, error);
 }
 
 static bool configure(sqlite3 *connection, bool sync_full, struct error *error)
@@ -102,6 +125,7 @@ static bool configure(sqlite3 *connection, bool sync_full, struct error *error)
                    "PRAGMA journal_mode = WAL;"
                    "PRAGMA journal_size_limit = 67108864;"
                    "PRAGMA cache_size = -16384;"
+                   "PRAGMA cache_spill = ON;"
                    "PRAGMA secure_delete = OFF;",
                    error) &&
            execute(connection, sync_full ? "PRAGMA synchronous = FULL" : "PRAGMA synchronous = NORMAL",
@@ -110,36 +134,46 @@ static bool configure(sqlite3 *connection, bool sync_full, struct error *error)
            (is_wal || fail(error, ERROR_STORAGE_UNAVAILABLE, "its file system does not support WAL mode"));
 }
 
-/* All in one transaction, so that a database is never between versions. */
+/* All in one transaction, so that a database is never between versions. That stays open, and in memory, until
+ * the database is accepted. */
 static bool migrate(sqlite3 *connection, int version, struct error *error)
 {
     if (version == database_version()) return true;
-    if (!execute(connection, "BEGIN IMMEDIATE", error)) return false;
+    if (!execute(connection, "PRAGMA cache_spill = OFF; BEGIN IMMEDIATE", error)) return false;
 
     int number = 0;
     for (const struct embedded_file *file = embedded_files; file->path; file++)
         if (is_migration(file) && ++number > version && !execute(connection, file->text, error)) return false;
 
     char seal[128];
-    snprintf(seal, sizeof seal, "PRAGMA application_id = %d; PRAGMA user_version = %d; COMMIT",
-             APPLICATION_ID, number);
+    snprintf(seal, sizeof seal, "PRAGMA application_id = %d; PRAGMA user_version = %d", APPLICATION_ID,
+             number);
     return execute(connection, seal, error);
 }
 
-bool database_open(struct database *database, const char *path, bool sync_full, struct error *error)
+bool database_open(struct database *database, const char *path, struct error *error)
 {
-    char full_path[PATH_MAX];
     int version = 0;
     *database = (struct database){.lock = -1};
-    if (claim(database, path, full_path, error) &&
+    char full_path[PATH_MAX];
+    if (claim(database, path, full_path, error) && file_check(database->lock, full_path, error) &&
         connect_to(full_path, SQLITE_OPEN_READWRITE, &database->writing, error) &&
-        inspect(database->writing, full_path, &version, error) &&
-        configure(database->writing, sync_full, error) && migrate(database->writing, version, error) &&
-        connect_to(full_path, SQLITE_OPEN_READWRITE, &database->sweeping, error) &&
-        connect_to(full_path, SQLITE_OPEN_READONLY, &database->reading, error))
+        keep_log_on_close(database->writing, file_has_companion(full_path, "-wal"), error) &&
+        recognise(database->writing, &version, error) && verify(database->writing, error) &&
+        migrate(database->writing, version, error))
         return true;
     database_close(database);
     return false;
+}
+
+bool database_accept(struct database *database, bool sync_full, struct error *error)
+{
+    sqlite3 *writing = database->writing;
+    const char *path = sqlite3_db_filename(writing, "main");
+    return (sqlite3_get_autocommit(writing) || execute(writing, "COMMIT", error)) &&
+           configure(writing, sync_full, error) && keep_log_on_close(writing, false, error) &&
+           connect_to(path, SQLITE_OPEN_READWRITE, &database->sweeping, error) &&
+           connect_to(path, SQLITE_OPEN_READONLY, &database->reading, error);
 }
 
 void database_close(struct database *database)

@@ -12,9 +12,13 @@ struct database {
     sqlite3 *reading;  /* for the loop */
 };
 
-/* A file that is in use, is not npcd's, or is from a newer npcd is refused untouched. On failure there is
- * nothing to close. */
-bool database_open(struct database *database, const char *path, bool sync_full, struct error *error);
+/* Refuses a file that is in use, damaged, not npcd's, or from a newer npcd; there is then nothing to close.
+ * Otherwise `writing` shows it in the newest format, but the file is as it was, even after closing. */
+bool database_open(struct database *database, const char *path, struct error *error);
+
+/* Makes the first changes to the file, and the other two connections. */
+bool database_accept(struct database *database, bool sync_full, struct error *error);
+
 void database_close(struct database *database);
 
 /* The `user_version` that this program writes: how many migrations it has. */

@@ -8,12 +8,19 @@
 
 struct store {
     struct database database;
+    bool sync_full;
     struct writer *writer;
     struct queue finished;
     const char *failure;
     size_t backlog;
     int64_t last_world_number;
 };
+
+/* Until the store is started there is only one connection. */
+static sqlite3 *reader(const struct store *store)
+{
+    return store->database.reading ? store->database.reading : store->database.writing;
+}
 
 static bool note_last_number(void *context, struct row *row, struct error *error)
 {
@@ -25,13 +32,20 @@ static bool note_last_number(void *context, struct row *row, struct error *error
 struct store *store_open(const struct store_options *options, struct error *error)
 {
     struct store *store = memory_allocate(sizeof *store);
+    store->sync_full = options->sync_full;
     struct sql_query last_number = {.sql = "SELECT max(number) FROM worlds", note_last_number, store};
-    if (database_open(&store->database, options->path, options->sync_full, error) &&
-        query_run(store->database.reading, &last_number, error))
-        store->writer = writer_start(&store->database, options->notify, options->context, error);
+    if (database_open(&store->database, options->path, error) &&
+        query_run(reader(store), &last_number, error))
+        store->writer = writer_create(&store->database, options->notify, options->context, error);
     if (store->writer) return store;
     store_close(store);
     return NULL;
+}
+
+bool store_start(struct store *store, struct error *error)
+{
+    return database_accept(&store->database, store->sync_full, error) &&
+           writer_start(store->writer, &store->database, error);
 }
 
 void store_close(struct store *store)
@@ -96,7 +110,7 @@ bool store_each_world(struct store *store, bool (*visit)(void *context, const ch
 {
     struct sql_query worlds = {
         .sql = "SELECT owner, name FROM worlds", visit_world, &(struct world_visitor){visit, context}};
-    return query_run(store->database.reading, &worlds, error);
+    return query_run(reader(store), &worlds, error);
 }
 
 struct client_visit {
@@ -115,7 +129,7 @@ bool store_each_client(struct store *store, client_visitor *visit, void *context
 {
     struct sql_query clients = {
         .sql = "SELECT name, token_hash FROM clients", visit_client, &(struct client_visit){visit, context}};
-    return query_run(store->database.reading, &clients, error);
+    return query_run(reader(store), &clients, error);
 }
 
 bool store_read_recording(struct store *store, const struct stored_recording *recording, int64_t *part,
@@ -139,5 +153,5 @@ void store_delete_client(const char *name, struct batch *batch)
 
 bool store_load(struct store *store, struct loading *loading, struct error *error)
 {
-    return load_world(store->database.reading, loading, error);
+    return load_world(reader(store), loading, error);
 }

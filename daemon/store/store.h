@@ -18,8 +18,10 @@ struct store_options {
     void *context;
 };
 
-/* Returns NULL on failure. */
+/* Returns NULL on failure. The store can only be read until it is started, and if it is closed before that,
+ * as when its rows prove to be damaged, the file is left as it was. */
 struct store *store_open(const struct store_options *options, struct error *error);
+bool store_start(struct store *store, struct error *error);
 
 /* Commits what has been submitted first. Takes NULL. */
 void store_close(struct store *store);

@@ -115,17 +115,22 @@ static bool prepare_all(struct writer *writer, struct error *error)
     return prepared;
 }
 
-struct writer *writer_start(const struct database *database, void (*notify)(void *context), void *context,
-                            struct error *error)
+struct writer *writer_create(const struct database *database, void (*notify)(void *context), void *context,
+                             struct error *error)
 {
     struct writer *writer = memory_allocate(sizeof *writer);
     writer->connection = database->writing;
     writer->notify = notify;
     writer->context = context;
-    if (prepare_all(writer, error)) writer->sweeper = sweeper_start(database, error);
-    if (writer->sweeper && worker_start(&writer->worker, work, writer, error)) return writer;
+    if (prepare_all(writer, error)) return writer;
     writer_stop(writer);
     return NULL;
+}
+
+bool writer_start(struct writer *writer, const struct database *database, struct error *error)
+{
+    writer->sweeper = sweeper_start(database, error);
+    return writer->sweeper && worker_start(&writer->worker, work, writer, error);
 }
 
 void writer_stop(struct writer *writer)

@@ -9,10 +9,13 @@
 
 struct writer;
 
-/* The loop is left only the connection for reading until writer_stop(). It calls `notify` when it has
- * finished some batches. Returns NULL on failure. */
-struct writer *writer_start(const struct database *database, void (*notify)(void *context), void *context,
-                            struct error *error);
+/* Changes nothing, and returns NULL if the database lacks a table or a column. The writer calls `notify` when
+ * it has finished some batches. */
+struct writer *writer_create(const struct database *database, void (*notify)(void *context), void *context,
+                             struct error *error);
+
+/* The database must have been accepted. The loop is left only the connection for reading. */
+bool writer_start(struct writer *writer, const struct database *database, struct error *error);
 
 /* Finishes what has been submitted first. Takes NULL. */
 void writer_stop(struct writer *writer);

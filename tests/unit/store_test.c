@@ -28,7 +28,7 @@ static void open_store(struct trial *trial)
 {
     struct error error = {0};
     trial->store = store_open(&(struct store_options){.path = trial->path}, &error);
-    REQUIRE(trial->store, "%s", error.detail);
+    REQUIRE(trial->store && store_start(trial->store, &error), "%s", error.detail);
 }
 
 static void commit(struct trial *trial, struct batch *batch)
