@@ -93,19 +93,24 @@ static struct MHD_Response *make_response(struct request *request)
                                            MHD_RESPMEM_PERSISTENT);
 }
 
-static void add_headers(const struct request *request, struct MHD_Response *response)
+/* Returns false if there is no memory for them. */
+static bool add_headers(const struct request *request, struct MHD_Response *response)
 {
     unsigned status = request->status;
     cors_add_headers(request, response);
     if (connection_is_surplus(request->connection)) MHD_add_response_header(response, "Connection", "close");
-    if (status == MHD_HTTP_NO_CONTENT || status == MHD_HTTP_SWITCHING_PROTOCOLS) return;
-    MHD_add_response_header(response, "Content-Type", request->content_type);
-    MHD_add_response_header(response, "Cache-Control", "no-store");
-    MHD_add_response_header(response, "X-Content-Type-Options", "nosniff");
-    if (status == MHD_HTTP_UNAUTHORIZED) MHD_add_response_header(response, "WWW-Authenticate", "Bearer");
-    if (status == MHD_HTTP_METHOD_NOT_ALLOWED) MHD_add_response_header(response, "Allow", request->allow);
-    if (status == MHD_HTTP_TOO_MANY_REQUESTS || status == MHD_HTTP_SERVICE_UNAVAILABLE)
-        MHD_add_response_header(response, "Retry-After", "1");
+    if (status == MHD_HTTP_NO_CONTENT || status == MHD_HTTP_SWITCHING_PROTOCOLS) return true;
+    if (!MHD_add_response_header(response, "Content-Type", request->content_type) ||
+        !MHD_add_response_header(response, "Cache-Control", "no-store") ||
+        !MHD_add_response_header(response, "X-Content-Type-Options", "nosniff"))
+        return false;
+    switch (status) {
+    case MHD_HTTP_UNAUTHORIZED: return MHD_add_response_header(response, "WWW-Authenticate", "Bearer");
+    case MHD_HTTP_METHOD_NOT_ALLOWED: return MHD_add_response_header(response, "Allow", request->allow);
+    case MHD_HTTP_TOO_MANY_REQUESTS:
+    case MHD_HTTP_SERVICE_UNAVAILABLE: return MHD_add_response_header(response, "Retry-After", "1");
+    default: return true;
+    }
 }
 
 static enum MHD_Result answer(struct request *request)
@@ -114,8 +119,9 @@ static enum MHD_Result answer(struct request *request)
     connection_stop_clock(request->connection);
     struct MHD_Response *response = make_response(request);
     if (!response) return MHD_NO;
-    add_headers(request, response);
-    enum MHD_Result result = MHD_queue_response(request->connection, request->status, response);
+    enum MHD_Result result = MHD_NO;
+    if (add_headers(request, response))
+        result = MHD_queue_response(request->connection, request->status, response);
     MHD_destroy_response(response);
     return result;
 }
