@@ -13,6 +13,7 @@ struct store {
     struct queue finished;
     const char *failure;
     size_t backlog;
+    size_t outstanding; /* batches submitted and not yet collected */
     int64_t last_world_number;
 };
 
@@ -62,6 +63,7 @@ void store_submit(struct store *store, struct batch *batch)
      */
     batch->failure = batch->is_probe ? NULL : store->failure;
     store->backlog += batch->commands.length;
+    store->outstanding++;
     writer_submit(store->writer, batch);
 }
 
@@ -73,7 +75,9 @@ struct batch *store_collect(struct store *store, bool wait)
 
     struct batch *batch = CONTAINER_OF(link, struct batch, link);
     store->backlog -= batch->commands.length;
-    if (batch->failure || batch->is_probe) store->failure = batch->failure;
+    store->outstanding--;
+    /* Batches behind a probe have been refused. Until their callers know, the next might build on them. */
+    if (batch->failure || (batch->is_probe && store->outstanding == 0)) store->failure = batch->failure;
     return batch;
 }
 
