@@ -168,6 +168,7 @@ libdaemon_a_SOURCES = \
 	daemon/store/ledger.c daemon/store/ledger.h \
 	daemon/store/load.c daemon/store/load.h \
 	daemon/store/mind_record.c daemon/store/mind_record.h \
+	daemon/store/probe.c daemon/store/probe.h \
 	daemon/store/query.c daemon/store/query.h \
 	daemon/store/recordings.c daemon/store/recordings.h \
 	daemon/store/statements.c daemon/store/statements.h \

@@ -185,3 +185,8 @@ void database_close(struct database *database)
     if (database->lock >= 0) close(database->lock);
     *database = (struct database){.lock = -1};
 }
+
+void database_roll_back(sqlite3 *connection)
+{
+    if (!sqlite3_get_autocommit(connection)) sqlite3_exec(connection, "ROLLBACK", NULL, NULL, NULL);
+}

@@ -21,5 +21,8 @@ bool database_accept(struct database *database, bool sync_full, struct error *er
 
 void database_close(struct database *database);
 
+/* After a failure, which may have ended the transaction already. */
+void database_roll_back(sqlite3 *connection);
+
 /* The `user_version` that this program writes: how many migrations it has. */
 int database_version(void);

@@ -16,14 +16,16 @@
 struct sweeper {
     const struct database *database;
     int pages, pages_swept; /* the writer's alone */
-    struct worker worker;   /* its mutex guards `has_work` */
+    struct worker worker;   /* its mutex guards the rest */
     bool has_work;
+    int result; /* of the first sweep to fail since sweeper_retry() */
 };
 
-/* A failure is left for a commit to run into. */
-static void sweep(sqlite3 *connection)
+/* It is no failure that someone else is sweeping. */
+static int sweep(sqlite3 *connection)
 {
-    sqlite3_wal_checkpoint_v2(connection, NULL, SQLITE_CHECKPOINT_PASSIVE, NULL, NULL);
+    int result = sqlite3_wal_checkpoint_v2(connection, NULL, SQLITE_CHECKPOINT_PASSIVE, NULL, NULL);
+    return result == SQLITE_BUSY ? SQLITE_OK : result;
 }
 
 static void *work(void *context)
@@ -40,10 +42,11 @@ static void *work(void *context)
             continue;
         }
         pthread_mutex_unlock(&worker->mutex);
-        sweep(sweeper->database->sweeping);
+        int result = sweep(sweeper->database->sweeping);
         /* SQLite would leave all the syncing of the file to the last pass, which is the writer's. */
-        fdatasync(sweeper->database->lock);
+        if (result == SQLITE_OK && fdatasync(sweeper->database->lock) != 0) result = SQLITE_IOERR;
         pthread_mutex_lock(&worker->mutex);
+        if (sweeper->result == SQLITE_OK) sweeper->result = result;
         sweeper->has_work = false;
         pthread_cond_signal(&worker->is_idle);
     }
@@ -97,5 +100,23 @@ void sweeper_review(struct sweeper *sweeper)
     pthread_mutex_unlock(&worker->mutex);
 
     if (is_free) sweeper->pages_swept = sweeper->pages;
-    if (restarts) sweep(sweeper->database->writing);
+    /* The thread is idle until it is next given work, so the result needs no lock. */
+    if (restarts && sweeper->result == SQLITE_OK) sweeper->result = sweep(sweeper->database->writing);
+}
+
+int sweeper_result(struct sweeper *sweeper)
+{
+    pthread_mutex_lock(&sweeper->worker.mutex);
+    int result = sweeper->result;
+    pthread_mutex_unlock(&sweeper->worker.mutex);
+    return result;
+}
+
+int sweeper_retry(struct sweeper *sweeper)
+{
+    struct worker *worker = &sweeper->worker;
+    pthread_mutex_lock(&worker->mutex);
+    while (sweeper->has_work) pthread_cond_wait(&worker->is_idle, &worker->mutex);
+    pthread_mutex_unlock(&worker->mutex);
+    return sweeper->result = sweep(sweeper->database->writing);
 }

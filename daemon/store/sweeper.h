@@ -15,3 +15,9 @@ void sweeper_stop(struct sweeper *sweeper);
 
 /* Call this between transactions. It seldom blocks. */
 void sweeper_review(struct sweeper *sweeper);
+
+/* SQLITE_OK, or why a sweep has failed. Commits would not notice that, and the log would grow without end. */
+int sweeper_result(struct sweeper *sweeper);
+
+/* Sweeps now, between transactions, and makes that the result. */
+int sweeper_retry(struct sweeper *sweeper);

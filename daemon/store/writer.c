@@ -1,10 +1,10 @@
 #include "store/writer.h"
 
 #include "base/memory.h"
+#include "store/probe.h"
 #include "store/sweeper.h"
 #include "store/worker.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 
 struct writer {
@@ -32,38 +32,36 @@ static int run(sqlite3_stmt *statement)
     return sqlite3_reset(statement);
 }
 
-/* A write that changes nothing, but has to reach the disk. */
-static int run_probe(struct writer *writer)
+static const char *failure_of(int result)
 {
-    char sql[64];
-    snprintf(sql, sizeof sql, "PRAGMA user_version = %d", database_version());
-    return sqlite3_exec(writer->connection, sql, NULL, NULL, NULL);
+    return result == SQLITE_OK ? NULL : sqlite3_errstr(result);
 }
 
 /* Commits the batches from `first` on in one transaction. */
 static void commit_from(struct writer *writer, struct queue_link *first)
 {
     int result = run(writer->begin);
-    for (struct queue_link *link = first; link && result == SQLITE_OK; link = link->next) {
-        const struct batch *batch = batch_at(link);
-        if (batch->failure) continue;
-        result = batch->is_probe ? run_probe(writer) : batch_run(batch, writer->statements);
-    }
+    for (struct queue_link *link = first; link && result == SQLITE_OK; link = link->next)
+        if (!batch_at(link)->failure) result = batch_run(batch_at(link), writer->statements);
     if (result == SQLITE_OK) result = run(writer->commit);
-    writer->failure = result == SQLITE_OK ? NULL : sqlite3_errstr(result);
+    writer->failure = failure_of(result);
     if (!writer->failure) return;
 
-    if (!sqlite3_get_autocommit(writer->connection))
-        sqlite3_exec(writer->connection, "ROLLBACK", NULL, NULL, NULL);
+    database_roll_back(writer->connection);
     for (struct queue_link *link = first; link; link = link->next) batch_at(link)->failure = writer->failure;
 }
 
 static void finish(struct writer *writer, struct queue batches)
 {
-    struct queue_link *link = batches.first;
-    for (; link && writer->failure && !batch_at(link)->is_probe; link = link->next)
-        batch_at(link)->failure = writer->failure;
-    if (link) commit_from(writer, link);
+    if (!writer->failure) writer->failure = failure_of(sweeper_result(writer->sweeper));
+    for (struct queue_link *link = batches.first; link; link = link->next) {
+        struct batch *batch = batch_at(link);
+        if (batch->is_probe) writer->failure = failure_of(probe_run(writer->connection, writer->sweeper));
+        if (writer->failure) batch->failure = writer->failure;
+        if (batch->failure || batch->is_probe) continue;
+        commit_from(writer, link);
+        return;
+    }
 }
 
 static void *work(void *context)
