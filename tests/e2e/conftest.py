@@ -7,6 +7,7 @@ import os
 import pytest
 
 pytest.register_assert_rewrite("client", "contract", "harness", "scenarios", "sockets")
+pytest.register_assert_rewrite("faults", "storage", "traffic")
 
 from harness import Daemon, TokenDaemon  # noqa: E402 (it must come after the line above)
 

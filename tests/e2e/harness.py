@@ -73,17 +73,23 @@ class Daemon:
         self.api = Client(self)
 
     def start(self):
+        assert self.try_start(), f"npcd did not start, and logged\n{self.logged()}"
+        return self
+
+    def try_start(self):
+        """False if it ends before it serves, with its status in `returncode`."""
         with self.log.open("a") as log:
             self.process = subprocess.Popen(**_command(self.flags, self.environment), cwd=self.directory,
                                             stdout=subprocess.PIPE, stderr=log)
         has_spoken = select.select([self.process.stdout], [], [], PATIENCE)[0]
-        line = self.process.stdout.readline() if has_spoken else ""
-        match = re.fullmatch(r"listening on http://((\S+):(\d+))\n", line)
+        line = self.process.stdout.readline() if has_spoken else None
+        match = re.fullmatch(r"listening on http://((\S+):(\d+))\n", line or "")
         if not match:
-            self.kill()
-            raise AssertionError(f"npcd did not start: it printed {line!r} and logged\n{self.logged()}")
+            self.returncode = self._end(signal.SIGKILL)
+            assert line == "", f"npcd did not start: it printed {line!r} and logged\n{self.logged()}"
+            return False
         self.address, self.host, self.port = match[1], match[2].strip("[]"), int(match[3])
-        return self
+        return True
 
     def logged(self):
         return self.log.read_text(errors="replace")
@@ -249,6 +255,13 @@ def pack_moves(ids, positions, facings=None):
         numbers = positions[3 * index:3 * index + 3] + (facings or [])[3 * index:3 * index + 3]
         packed += struct.pack(f"<B{len(name)}s{len(numbers)}f", len(name), name, *numbers)
     return packed
+
+
+def without_cursors(snapshot):
+    """Cursors are the one thing in which two runs of a world may differ."""
+    if isinstance(snapshot, dict):
+        return {key: without_cursors(value) for key, value in snapshot.items() if key != "cursor"}
+    return [without_cursors(item) for item in snapshot] if isinstance(snapshot, list) else snapshot
 
 
 def each(key, items):

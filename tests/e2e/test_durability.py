@@ -6,14 +6,7 @@ import time
 import pytest
 
 import scenarios
-from harness import GUARD, THIEF, each, npc, player
-
-
-def without_cursors(snapshot):
-    """Cursors are the one thing in which two runs of a world may differ."""
-    if isinstance(snapshot, dict):
-        return {key: without_cursors(value) for key, value in snapshot.items() if key != "cursor"}
-    return [without_cursors(item) for item in snapshot] if isinstance(snapshot, list) else snapshot
+from harness import GUARD, THIEF, each, npc, player, without_cursors
 
 
 @pytest.mark.parametrize("scenario", scenarios.load("random_worlds.jsonl"))

@@ -1,0 +1,163 @@
+"""kill -9 under writers and subscribers, at random moments and at exact ones. `-s` shows the counts."""
+
+import collections
+import itertools
+import random
+import shutil
+import signal
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from client import PATIENCE
+from faults import FaultyDaemon, Point
+from formats import FIXTURES
+from harness import LONG, eventually
+from storage import copy_database, remains
+from traffic import Traffic
+
+# An update to so many actors is committed in parts, and their checkpoint takes three slices.
+CROWD = 600
+SLICE_ROWS = 256
+
+KILLS_PER_SEED = 40 if LONG else 6
+
+
+class Trial:
+    """Each `kill_` method ends the daemon at a moment of its kind, and asserts that it was such a moment."""
+
+    def __init__(self, daemon, seed):
+        self.daemon, self.trap, self.dice = daemon, daemon.trap, random.Random(seed)
+        self.worlds = [Traffic(daemon, "town", ann=3, bob=20), Traffic(daemon, "city", crowd=CROWD, eve=1)]
+        self.writers = [writer for world in self.worlds for writer in world.writers]
+        self.subscribers = [subscriber for world in self.worlds for subscriber in world.subscribers]
+        for world in self.worlds:
+            world.settle()
+
+    def acknowledged(self):
+        return sum(writer.acknowledged for writer in self.writers)
+
+    def under_load(self, wait):
+        """Kills the daemon once wait() has returned, unless it is dead by then."""
+        everyone = self.writers + self.subscribers
+        with ThreadPoolExecutor(len(everyone)) as pool:
+            runs = [pool.submit(someone.run) for someone in everyone]
+            try:
+                wait()
+            finally:
+                self.daemon.kill()
+                for run in runs:
+                    run.result()
+
+    def spring(self, point, after):
+        with self.trap.killing(point, after):
+            self.under_load(lambda: self.daemon.process.wait(4 * PATIENCE))
+        assert self.trap.sprung
+
+    def kill_at_any_time(self):
+        goal, delay = self.acknowledged() + self.dice.randrange(1, 60), self.dice.uniform(0, 0.02)
+
+        def wait():
+            eventually(lambda: self.acknowledged() >= goal, "the writers have got on")
+            time.sleep(delay)
+        self.under_load(wait)
+
+    def kill_in_a_commit(self):
+        self.spring(Point.LOG_WRITE, self.dice.randrange(1000))
+
+    def kill_in_a_sweep(self):
+        """That is SQLite's checkpoint, which alone writes to the file itself."""
+        self.spring(Point.FILE_WRITE, self.dice.randrange(1, 50))
+
+    def kill_in_a_checkpoint(self):
+        self.spring(Point.ACTOR_ROW, self.dice.randrange(SLICE_ROWS + 50, CROWD))
+
+    def kill_in_shutdown(self):
+        """It tries again if a checkpoint and a sweep have just ended, and left too little to write."""
+        for _ in range(5):
+            for writer in self.writers:
+                writer.try_next().expect(200)
+            with self.trap.killing(Point.CHANGE, self.dice.randrange(100)):
+                self.daemon.process.send_signal(signal.SIGTERM)
+                self.daemon.process.wait(PATIENCE)
+            if self.trap.sprung:
+                self.daemon.kill()
+                return
+            self.daemon.stop()
+            self.daemon.start()
+        pytest.fail("no kill landed in a shutdown")
+
+    def kill_in_start_up(self):
+        """While it recovers from another kill. A start on a copy shows how much it reads before it serves."""
+        self.kill_at_any_time()
+        with FaultyDaemon(self.daemon.directory / "rehearsal") as rehearsal:
+            copy_database(self.daemon.database, rehearsal.directory)
+            with rehearsal.trap.counting(Point.READ):
+                rehearsal.start().kill()
+        shutil.rmtree(rehearsal.directory)
+        with self.trap.killing(Point.READ, int(self.dice.uniform(0, 0.9) * rehearsal.trap.passed)):
+            assert not self.daemon.try_start()
+        assert self.trap.sprung
+
+
+KILLS = [Trial.kill_at_any_time, Trial.kill_in_a_commit, Trial.kill_in_a_sweep, Trial.kill_in_a_checkpoint,
+         Trial.kill_in_shutdown, Trial.kill_in_start_up]
+
+TRACES = {
+    "left half a checkpoint": f"SELECT count(*) NOT IN (0, {CROWD}) OR count(DISTINCT faction) > 1"
+                              " FROM actors WHERE space = 'crowd'",
+    "left parts of an update": "SELECT count(*) > 0 FROM journal JOIN worlds ON number = world"
+                               " WHERE entry > last_entry"}
+
+
+@pytest.mark.parametrize("seed", range(5 if LONG else 1))
+def test_nothing_is_lost_or_repeated(tmp_path, seed):
+    tally = collections.Counter()
+    with FaultyDaemon(tmp_path, "--sync", ["normal", "full"][seed % 2]).start() as daemon:
+        trial = Trial(daemon, seed)
+        kills = list(itertools.islice(itertools.cycle(KILLS), KILLS_PER_SEED))
+        trial.dice.shuffle(kills)
+        for kill in kills:
+            kill(trial)
+            tally[kill.__name__] += 1
+            with remains(daemon.database) as database:
+                tally.update({trace: database.execute(sql).fetchone()[0] for trace, sql in TRACES.items()})
+            daemon.start()
+            for world in trial.worlds:
+                world.audit()
+        for world in trial.worlds:
+            world.settle()
+    assert not LONG or all(tally[trace] for trace in TRACES), tally
+    print(f"\n{dict(tally)}, {trial.acknowledged()} updates,",
+          f"{sum(writer.duplicates for writer in trial.writers)} retries that had been applied")
+
+
+@pytest.mark.parametrize("fixture", [None, "format-1.db"], ids=["creating", "migrating"])
+def test_a_kill_at_each_write_of_a_first_start(tmp_path, fixture):
+    def prepared(name):
+        daemon = FaultyDaemon(tmp_path / name)
+        if fixture:
+            shutil.copyfile(FIXTURES / fixture, daemon.database)
+        return daemon
+
+    def contents(daemon):
+        daemon.start().create_world("new").emit("proof")
+        daemon.kill()
+        with remains(daemon.database) as database:
+            return [database.execute(sql).fetchall() for sql in [
+                "PRAGMA user_version", "PRAGMA journal_mode", "SELECT sql FROM sqlite_master",
+                "SELECT owner, name, newest_event FROM worlds"]]
+
+    with prepared("calm") as calm:
+        expected = contents(calm)
+    for after in range(200):
+        with prepared(str(after)) as daemon:
+            with daemon.trap.killing(Point.CHANGE, after):
+                if daemon.try_start():
+                    daemon.kill()
+                    break
+            assert daemon.trap.sprung
+            assert contents(daemon) == expected
+    assert 5 < after < 199
+    print(f"\n{after} kills")
