@@ -84,7 +84,7 @@ def test_another_programs_database_as_its_crash_left_it(tmp_path, mode):
     assert_refused_untouched(tmp_path / "npcd.db", "not an npcd database")
 
 
-@pytest.mark.parametrize("text", ["Dear diary,\n" * 100, "7", "\0" * PAGE], ids=["text", "one byte", "zeroes"])
+@pytest.mark.parametrize("text", ["Dear diary,\n" * 100, "7", "\0" * PAGE], ids=["text", "a byte", "zeroes"])
 def test_a_file_that_is_no_database(tmp_path, text):
     (tmp_path / "npcd.db").write_text(text)
     assert_refused_untouched(tmp_path / "npcd.db", "not an npcd database")
