@@ -22,6 +22,7 @@ class Point(enum.IntFlag):
     GROWTH = enum.auto()
     SYNC = enum.auto()
     ACTOR_ROW = enum.auto()
+    WORLD_ROW = enum.auto()
     CHANGE = LOG_WRITE | FILE_WRITE | SYNC
 
 

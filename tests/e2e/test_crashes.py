@@ -133,6 +133,27 @@ def test_nothing_is_lost_or_repeated(tmp_path, seed):
           f"{sum(writer.duplicates for writer in trial.writers)} retries that had been applied")
 
 
+def test_a_kill_between_the_parts_of_an_update_and_its_end(tmp_path):
+    """It tries again if the writer thread happens to take them all in one transaction."""
+    with FaultyDaemon(tmp_path).start() as daemon:
+        traffic = Traffic(daemon, "city", crowd=5 * CROWD)
+        traffic.settle()
+        for _ in range(50):
+            with daemon.trap.killing(Point.WORLD_ROW):
+                traffic.writers[0].run()
+                daemon.kill()
+            with remains(daemon.database) as database:
+                [(has_parts,)] = database.execute(TRACES["left parts of an update"])
+            daemon.start()
+            if has_parts:
+                break
+        assert has_parts
+        traffic.audit()
+        traffic.settle()
+        daemon.crash_and_restart()
+        traffic.audit()
+
+
 @pytest.mark.parametrize("fixture", [None, "format-1.db"], ids=["creating", "migrating"])
 def test_a_kill_at_each_write_of_a_first_start(tmp_path, fixture):
     def prepared(name):

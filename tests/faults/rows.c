@@ -1,4 +1,4 @@
-/* Shows the trap each row that is written to the table of actors, so that it can kill in a checkpoint. */
+/* Shows the trap the rows that are written, so that it can kill in a certain kind of commit. */
 #include "trap.h"
 
 #include <sqlite3.h>
@@ -9,7 +9,9 @@ static void on_row(void *context, int operation, const char *schema, const char 
     (void)context;
     (void)schema;
     (void)row;
-    if (operation != SQLITE_DELETE && strcmp(table, "actors") == 0) trap_springs(POINT_ACTOR_ROW);
+    if (operation == SQLITE_DELETE) return;
+    if (strcmp(table, "actors") == 0) trap_springs(POINT_ACTOR_ROW);
+    if (strcmp(table, "worlds") == 0) trap_springs(POINT_WORLD_ROW);
 }
 
 static int on_connection(sqlite3 *connection, char **error, const struct sqlite3_api_routines *routines)

@@ -12,6 +12,7 @@ enum point {
     POINT_GROWTH = 1 << 4,     /* a write that makes either longer */
     POINT_SYNC = 1 << 5,
     POINT_ACTOR_ROW = 1 << 6, /* which only a checkpoint writes */
+    POINT_WORLD_ROW = 1 << 7, /* which the last commit of an update writes */
 };
 
 /* Whether the operation at this point is to fail. If the trap is one that kills, it does not return true. */
