@@ -110,8 +110,8 @@ def trial(directory, reference, send, number, times, end):
 
 
 # A clean stop shows leaks, and a kill shows what had been stored. The quick run tries only every so many N.
-CASES = [pytest.param(ASSORTED, by_post, 1, "stop", 5, id="once"),
-         pytest.param(ASSORTED, by_post, EVER, "kill", 7, id="from then on")]
+CASES = [pytest.param(ASSORTED, by_post, 1, "stop", 7, id="once"),
+         pytest.param(ASSORTED, by_post, EVER, "kill", 17, id="from then on")]
 if LONG:
     CASES += [pytest.param(ASSORTED, by_post, 1, "kill", 1, id="once, killed"),
               pytest.param(ASSORTED, by_post, EVER, "stop", 1, id="from then on, stopped"),
@@ -123,22 +123,26 @@ if LONG:
 @pytest.mark.parametrize("update, send, times, end, quick_stride", CASES)
 def test_an_update_is_whole_or_absent(tmp_path, update, send, times, end, quick_stride):
     reference = make_reference(tmp_path, update)
-    stride = 1 if LONG else quick_stride
+    outcomes = {}
 
-    def lane(first):
-        outcomes = []
-        for number in range(first * stride, 5000, LANES * stride):
+    def lane(start, stride):
+        for number in range(start, 5000, LANES * stride):
             try:
                 outcome = trial(tmp_path / str(number), reference, send, number, times, end)
             except Exception as error:
                 log = (tmp_path / str(number) / "npcd.log").read_text()
                 raise AssertionError(f"at allocation {number}, npcd logged\n{log}") from error
             if not outcome:
-                return outcomes
-            outcomes.append(outcome)
+                return
+            outcomes[number] = outcome
         raise AssertionError("the allocations do not end")
 
-    with ThreadPoolExecutor(LANES) as pool:
-        tally = collections.Counter(itertools.chain(*pool.map(lane, range(LANES))))
-    print(f"\n{dict(tally)}")
-    assert {outcome for _, outcome in tally} == {"applied", "not applied"}
+    def try_from(start, stride):
+        with ThreadPoolExecutor(LANES) as pool:
+            list(pool.map(lane, range(start, start + LANES * stride, stride), [stride] * LANES))
+
+    try_from(0, 1 if LONG else quick_stride)
+    if not LONG:
+        try_from(max(outcomes) - LANES, 1)  # only the last few come after the commit
+    print(f"\n{dict(collections.Counter(outcomes.values()))}")
+    assert {outcome for _, outcome in outcomes.values()} == {"applied", "not applied"}

@@ -14,7 +14,7 @@ from client import PATIENCE
 from faults import FaultyDaemon, Point
 from formats import FIXTURES
 from harness import LONG, eventually
-from storage import copy_database, remains
+from storage import assert_intact, copy_database, remains
 from traffic import Traffic
 
 # An update to so many actors is committed in parts, and their checkpoint takes three slices.
@@ -71,7 +71,8 @@ class Trial:
         self.spring(Point.FILE_WRITE, self.dice.randrange(1, 50))
 
     def kill_in_a_checkpoint(self):
-        self.spring(Point.ACTOR_ROW, self.dice.randrange(SLICE_ROWS + 50, CROWD))
+        """After its first slice, or in the one that follows a finished checkpoint."""
+        self.spring(Point.ACTOR_ROW, self.dice.randrange(SLICE_ROWS + 50, 2 * CROWD))
 
     def kill_in_shutdown(self):
         """It tries again if a checkpoint and a sweep have just ended, and left too little to write."""
@@ -104,11 +105,7 @@ class Trial:
 KILLS = [Trial.kill_at_any_time, Trial.kill_in_a_commit, Trial.kill_in_a_sweep, Trial.kill_in_a_checkpoint,
          Trial.kill_in_shutdown, Trial.kill_in_start_up]
 
-TRACES = {
-    "left half a checkpoint": f"SELECT count(*) NOT IN (0, {CROWD}) OR count(DISTINCT faction) > 1"
-                              " FROM actors WHERE space = 'crowd'",
-    "left parts of an update": "SELECT count(*) > 0 FROM journal JOIN worlds ON number = world"
-                               " WHERE entry > last_entry"}
+STRAY_PARTS = "SELECT count(*) FROM journal JOIN worlds ON number = world WHERE entry > last_entry"
 
 
 @pytest.mark.parametrize("seed", range(5 if LONG else 1))
@@ -121,14 +118,12 @@ def test_nothing_is_lost_or_repeated(tmp_path, seed):
         for kill in kills:
             kill(trial)
             tally[kill.__name__] += 1
-            with remains(daemon.database) as database:
-                tally.update({trace: database.execute(sql).fetchone()[0] for trace, sql in TRACES.items()})
+            assert_intact(daemon.database)
             daemon.start()
             for world in trial.worlds:
                 world.audit()
         for world in trial.worlds:
             world.settle()
-    assert not LONG or all(tally[trace] for trace in TRACES), tally
     print(f"\n{dict(tally)}, {trial.acknowledged()} updates,",
           f"{sum(writer.duplicates for writer in trial.writers)} retries that had been applied")
 
@@ -143,7 +138,7 @@ def test_a_kill_between_the_parts_of_an_update_and_its_end(tmp_path):
                 traffic.writers[0].run()
                 daemon.kill()
             with remains(daemon.database) as database:
-                [(has_parts,)] = database.execute(TRACES["left parts of an update"])
+                [(has_parts,)] = database.execute(STRAY_PARTS)
             daemon.start()
             if has_parts:
                 break
