@@ -10,6 +10,13 @@
 #define SMALLEST_BLOCK (2 * KIB)
 #define LARGEST_BLOCK (64 * KIB)
 
+/* A fuzzer gives each allocation a block of its exact size, so that AddressSanitizer sees where it ends. */
+#ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
+#define SHARES_BLOCKS 0
+#else
+#define SHARES_BLOCKS 1
+#endif
+
 struct arena_block {
     struct arena_block *next;
     double bytes[];
@@ -17,10 +24,10 @@ struct arena_block {
 
 void *arena_try_allocate(struct arena *arena, size_t size)
 {
-    size = size ? (size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT : ALIGNMENT;
-    if (size > arena->left) {
+    if (SHARES_BLOCKS) size = size ? (size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT : ALIGNMENT;
+    if (!SHARES_BLOCKS || size > arena->left) {
         size_t room = arena->size < LARGEST_BLOCK ? arena->size + SMALLEST_BLOCK : LARGEST_BLOCK;
-        bool oversized = size > room / 2;
+        bool oversized = !SHARES_BLOCKS || size > room / 2;
         if (oversized) room = size;
         struct arena_block *block = malloc(sizeof *block + room);
         if (!block) return NULL;
