@@ -94,6 +94,10 @@ void roster_remove(struct world *world, struct actor *actor, enum removal remova
 static bool is_coherent(const struct actor *actor)
 {
     const struct mind *mind = &actor->mind;
+    if (actor_is_player(actor) && mind->action != ACTION_NONE) return false;
+    if (mind->target &&
+        (mind->target == actor || mind->action == ACTION_NONE || mind->action == ACTION_RETURN))
+        return false;
     LIST_EACH (opponent, mind->opponents)
         if (opponent->actor == actor || actor_find_opponent(actor, opponent->actor) != opponent ||
             opponent->actor->space != actor->space || !actor_in_play(opponent->actor))
