@@ -85,7 +85,7 @@ uint64_t wire_get_whole(struct wire_reader *reader)
     uint64_t whole = 0;
     for (unsigned shift = 0; shift < 64; shift += 7) {
         const char *byte = take(reader, 1);
-        if (!byte) break;
+        if (!byte || (shift == 63 && (*byte & 0x7E))) break;
         whole |= (uint64_t)(*byte & 0x7F) << shift;
         if (!(*byte & 0x80)) return whole;
     }
@@ -104,6 +104,14 @@ uint32_t wire_get_below(struct wire_reader *reader, uint64_t bound)
 uint32_t wire_get_count(struct wire_reader *reader)
 {
     return wire_get_below(reader, reader->left);
+}
+
+int64_t wire_get_time(struct wire_reader *reader)
+{
+    uint64_t time_ms = wire_get_whole(reader);
+    if (time_ms <= WIRE_LATEST_MS) return (int64_t)time_ms;
+    wire_fail(reader);
+    return 0;
 }
 
 double wire_get_number(struct wire_reader *reader)
@@ -131,10 +139,18 @@ double wire_get_number(struct wire_reader *reader)
     return number;
 }
 
+double wire_get_finite(struct wire_reader *reader)
+{
+    double number = wire_get_number(reader);
+    if (fabs(number) <= DBL_MAX / 2) return number;
+    wire_fail(reader);
+    return 0;
+}
+
 struct vec3 wire_get_vector(struct wire_reader *reader)
 {
     struct vec3 vector;
-    for (int axis = 0; axis < AXIS_COUNT; axis++) vector.along[axis] = wire_get_number(reader);
+    for (int axis = 0; axis < AXIS_COUNT; axis++) vector.along[axis] = wire_get_finite(reader);
     return vector;
 }
 

@@ -67,7 +67,13 @@ uint64_t wire_get_whole(struct wire_reader *reader);
 uint32_t wire_get_below(struct wire_reader *reader, uint64_t bound);
 /* The length of a list, which can't have more items than there are bytes left. */
 uint32_t wire_get_count(struct wire_reader *reader);
+/* A time in milliseconds, which leaves room to add any duration to it. */
+#define WIRE_LATEST_MS (INT64_MAX / 2)
+int64_t wire_get_time(struct wire_reader *reader);
 double wire_get_number(struct wire_reader *reader);
+/* A number that a reply can hold: not NaN, nor so large that it might be printed as one out of range. The
+ * parts of a vector are read in this way too. */
+double wire_get_finite(struct wire_reader *reader);
 struct vec3 wire_get_vector(struct wire_reader *reader);
 const char *wire_get_text(struct wire_reader *reader);
 struct wire_reader wire_get_bytes(struct wire_reader *reader);

@@ -79,7 +79,7 @@ void event_read(struct wire_reader *record, struct event *event)
 {
     *event = (struct event){.target = "", .previous = ""};
     event->type = wire_get_below(record, EVENT_TYPE_COUNT);
-    event->time_ms = (int64_t)wire_get_whole(record);
+    event->time_ms = wire_get_time(record);
     event->actor = get_id(record);
     event->space = get_id(record);
     event->authority = get_id(record);
@@ -90,13 +90,13 @@ void event_read(struct wire_reader *record, struct event *event)
         event->reason = wire_get_below(record, REASON_COUNT);
         if (event->action == ACTION_NONE) break;
         event->target = get_id(record);
-        event->weight = wire_get_number(record);
+        event->weight = wire_get_finite(record);
         event->point = wire_get_vector(record);
         break;
     case EVENT_ATTACK:
         event->target = get_id(record);
         event->missile = wire_get_whole(record);
-        event->delay_ms = (int64_t)wire_get_whole(record);
+        event->delay_ms = wire_get_time(record);
         break;
     case EVENT_AWARENESS:
         event->noticed = get_ids(record);
@@ -112,6 +112,26 @@ void event_read(struct wire_reader *record, struct event *event)
     case EVENT_SIGHT_QUERY: event->targets = get_ids(record); break;
     case EVENT_TYPE_COUNT: abort();
     }
+}
+
+static bool is_id_or_none(const char *text)
+{
+    return !*text || !text_id_fault(text);
+}
+
+static bool are_ids(struct packed_ids ids)
+{
+    for (size_t at = 0; at < ids.length; at += strlen(ids.bytes + at) + 1)
+        if (text_id_fault(ids.bytes + at)) return false;
+    return true;
+}
+
+bool event_has_sound_ids(const struct event *event)
+{
+    return !text_id_fault(event->actor) && !text_id_fault(event->space) && is_id_or_none(event->authority) &&
+           is_id_or_none(event->previous) && is_id_or_none(event->target) &&
+           (event->type != EVENT_ATTACK || *event->target) && are_ids(event->noticed) &&
+           are_ids(event->lost) && are_ids(event->targets);
 }
 
 bool event_filter_is_empty(const struct event_filter *filter)

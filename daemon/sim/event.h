@@ -50,6 +50,10 @@ struct event {
 void event_write(struct buffer *record, const struct event *event);
 void event_read(struct wire_reader *record, struct event *event);
 
+/* For an event that was read from storage. event_read() leaves this out, as it also serves every subscriber.
+ */
+bool event_has_sound_ids(const struct event *event);
+
 /* An empty set or list lets everything through. The lists are sorted. */
 struct event_filter {
     unsigned types; /* one bit for each */

@@ -118,7 +118,7 @@ bool journal_replay(struct wire_reader *entry, struct world *world, struct journ
         if (actor) field_set(field, actor, value, &world->names);
     }
     if (changes & UNSAVED_WRITTEN) {
-        int64_t written_ms = (int64_t)(wire_get_whole(entry) & INT64_MAX / 2);
+        int64_t written_ms = wire_get_time(entry);
         if (actor) actor->written_ms = written_ms;
     }
     if (changes & UNSAVED_MIND) record->mind = wire_get_bytes(entry);

@@ -24,6 +24,24 @@ static bool fail_damaged(struct error *error, const char *table)
     return fail(error, ERROR_STORAGE_UNAVAILABLE, "its rows in the table \"%s\" are damaged", table);
 }
 
+/* For times and counters, which must leave room to go on from. */
+static bool is_in_range(int64_t number)
+{
+    return number >= 0 && number <= WIRE_LATEST_MS;
+}
+
+static bool is_point(struct vec3 vector)
+{
+    struct error ignored;
+    return field_check(&actor_fields.fields[ACTOR_POSITION], (union value){.vector = vector}, &ignored);
+}
+
+static bool is_box(struct box box)
+{
+    return is_point(box.min) && is_point(box.max) && box.min.x <= box.max.x && box.min.y <= box.max.y &&
+           box.min.z <= box.max.z;
+}
+
 /* Runs a query whose parameter is the world's number. */
 static bool read_rows(struct loader *loader, const char *sql,
                       bool (*take_row)(void *context, struct row *row, struct error *error))
@@ -47,7 +65,10 @@ static bool take_world(void *context, struct row *row, struct error *error)
     loading->ledger.trimmed_entry = loading->ledger.last_entry = row_integer(row);
     loading->ledger.saved_seq = (uint64_t)row_integer(row);
     loading->ledger.has_row = loading->ledger.may_have_stray_parts = true;
-    if (world->now_ms < 0 || world->spare_us < 0) return fail_damaged(error, "worlds");
+    if (!is_in_range(world->now_ms) || world->spare_us < 0 || world->spare_us >= 1000 ||
+        !is_in_range(loading->ledger.last_entry) || !is_in_range((int64_t)loading->ledger.saved_seq) ||
+        loading->ledger.number < 0 || loading->ledger.number >= INT64_MAX >> SLOT_BITS)
+        return fail_damaged(error, "worlds");
     return columns_read(&world_fields, row, &world->settings, NULL, &loader->arena, error) &&
            columns_read(&setting_fields, row, &world->settings, NULL, &loader->arena, error);
 }
@@ -67,12 +88,11 @@ static bool read_world(struct loader *loader)
 
 static bool take_space(void *context, struct row *row, struct error *error)
 {
-    (void)error;
     struct loader *loader = context;
     struct space *space = space_obtain(loader->loading->world, row_text(row));
     space->declared = true;
     space->wind = row_vector(row);
-    return true;
+    return (!text_id_fault(space->id) && is_point(space->wind)) || fail_damaged(error, "spaces");
 }
 
 /* A space's boxes come together, its last one marked. */
@@ -80,9 +100,10 @@ static bool take_box(void *context, struct row *row, struct error *error)
 {
     struct loader *loader = context;
     struct space *space = space_find(loader->loading->world, row_text(row));
-    if (!space) return fail_damaged(error, "boxes");
     struct vec3 min = row_vector(row);
-    LIST_PUSH(loader->boxes, (struct box){min, row_vector(row)});
+    struct box box = {min, row_vector(row)};
+    if (!space || !is_box(box)) return fail_damaged(error, "boxes");
+    LIST_PUSH(loader->boxes, box);
     if (!row_integer(row)) return true;
     space_set_boxes(loader->loading->world, space, loader->boxes.items, loader->boxes.count);
     loader->boxes.count = 0;
@@ -118,7 +139,7 @@ static bool take_actor(void *context, struct row *row, struct error *error)
     actor->serial = (uint32_t)row_integer(row);
     actor->written_ms = row_integer(row);
     keep_mind(loader, slot, row_blob(row));
-    if (text_id_fault(actor->id)) return fail_damaged(error, "actors");
+    if (text_id_fault(actor->id) || !is_in_range(actor->written_ms)) return fail_damaged(error, "actors");
     return columns_read(&actor_fields, row, actor, &world->names, &loader->arena, error);
 }
 
@@ -127,6 +148,7 @@ static bool take_journal_entry(void *context, struct row *row, struct error *err
     struct loader *loader = context;
     struct ledger *ledger = &loader->loading->ledger;
     int64_t number = row_integer(row);
+    if (!is_in_range(number)) return fail_damaged(error, "journal");
     if (number <= ledger->trimmed_entry) ledger->trimmed_entry = number - 1;
     struct wire_reader entry = row_blob(row);
     ledger->journal_bytes += entry.left;
@@ -136,6 +158,15 @@ static bool take_journal_entry(void *context, struct row *row, struct error *err
         if (record.changes & UNSAVED_MIND) keep_mind(loader, record.slot, record.mind);
         ledger_note_stale(ledger, record.slot, record.changes);
     }
+    return true;
+}
+
+/* As a JSON object gives them: a number for each id, and no id twice. */
+static bool are_ratings(const struct pairs *pairs)
+{
+    for (uint32_t i = 0; i < pairs_count(pairs); i++)
+        if (*pairs->sorted[i].text || (i > 0 && strcmp(pairs->sorted[i - 1].key, pairs->sorted[i].key) == 0))
+            return false;
     return true;
 }
 
@@ -157,7 +188,7 @@ static bool read_actors(struct loader *loader)
 
     for (uint32_t slot = 0; slot < world->slots.count; slot++) {
         struct actor *actor = world->slots.items[slot];
-        if (actor && (slot >= loader->minds.count ||
+        if (actor && (slot >= loader->minds.count || !are_ratings(actor->dispositions) ||
                       !mind_record_read(loader->minds.items[slot], &actor->mind, world)))
             return fail_damaged(loader->error, "actors");
     }
@@ -168,7 +199,9 @@ static bool take_events(void *context, struct row *row, struct error *error)
 {
     struct event_log *log = &((struct loader *)context)->loading->world->log;
     uint64_t last = (uint64_t)row_integer(row);
-    uint64_t before = last - (uint64_t)row_integer(row);
+    uint64_t count = (uint64_t)row_integer(row);
+    if (!is_in_range((int64_t)last) || count > last) return fail_damaged(error, "events");
+    uint64_t before = last - count;
     uint64_t epoch = (uint64_t)row_integer(row);
     if (log->newest == 0 && before > 0) {
         event_log_free(log);
@@ -181,9 +214,10 @@ static bool take_events(void *context, struct row *row, struct error *error)
     while (records.left > 0) {
         struct event event;
         event_read(&records, &event);
+        if (records.failed || !event_has_sound_ids(&event)) return fail_damaged(error, "events");
         event_log_append(log, &event);
     }
-    return (!records.failed && log->newest == last) || fail_damaged(error, "events");
+    return log->newest == last || fail_damaged(error, "events");
 }
 
 static bool read_events(struct loader *loader)

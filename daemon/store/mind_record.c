@@ -6,17 +6,9 @@ static char *store_time_or_never(char *end, int64_t time_ms)
     return wire_store_whole(end, time_ms == NEVER ? 0 : (uint64_t)time_ms + 1);
 }
 
-static int64_t get_time(struct wire_reader *record)
-{
-    uint64_t time_ms = wire_get_whole(record);
-    if (time_ms <= INT64_MAX / 2) return (int64_t)time_ms;
-    wire_fail(record);
-    return 0;
-}
-
 static int64_t get_time_or_never(struct wire_reader *record)
 {
-    int64_t time_ms = get_time(record);
+    int64_t time_ms = wire_get_time(record);
     return time_ms == 0 ? NEVER : time_ms - 1;
 }
 
@@ -104,22 +96,22 @@ bool mind_record_read(struct wire_reader record, struct mind *mind, const struct
     mind->action = (uint8_t)wire_get_below(&record, ACTION_COUNT);
     mind->reason = (uint8_t)wire_get_below(&record, REASON_COUNT);
     mind->target = get_actor(&record, world);
-    mind->weight = wire_get_number(&record);
-    mind->since_ms = get_time(&record);
+    mind->weight = wire_get_finite(&record);
+    mind->since_ms = wire_get_time(&record);
     if (mind->action == ACTION_SEARCH) mind->search_point = wire_get_vector(&record);
     mind->shielding = wire_get_whole(&record);
     mind->stay = wire_get_below(&record, UINT64_MAX);
-    mind->truce_end_ms = get_time(&record);
-    mind->ready_ms = get_time(&record);
-    mind->attack_end_ms = get_time(&record);
+    mind->truce_end_ms = wire_get_time(&record);
+    mind->ready_ms = wire_get_time(&record);
+    mind->attack_end_ms = wire_get_time(&record);
     mind->hit_ms = get_time_or_never(&record);
     mind->sight_deadline_ms = get_time_or_never(&record);
 
     for (uint32_t left = wire_get_count(&record); left > 0; left--) {
         struct opponent opponent = {.actor = get_actor(&record, world)};
         if (!opponent.actor) return false;
-        opponent.threat = wire_get_number(&record);
-        opponent.seen_ms = get_time(&record);
+        opponent.threat = wire_get_finite(&record);
+        opponent.seen_ms = wire_get_time(&record);
         opponent.seen_at = wire_get_vector(&record);
         LIST_PUSH(mind->opponents, opponent);
     }
