@@ -25,7 +25,11 @@ bool cursor_from_text(const char *text, struct cursor *cursor)
     size_t length = strspn(text, digits);
     if (length == 0 || text[length] != '-') return false;
     cursor->epoch = strtoull(text, NULL, 36);
-    return text_to_whole(text + length + 1, &cursor->seq);
+    if (!text_to_whole(text + length + 1, &cursor->seq)) return false;
+
+    /* One with leading zeroes, or with an epoch too large to read, was never given out. */
+    if (strcmp(cursor_to_text(*cursor).text, text) != 0) cursor->seq = UINT64_MAX;
+    return true;
 }
 
 void cursor_encode(struct buffer *out, const struct event_log *log, uint64_t seq)
