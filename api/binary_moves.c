@@ -91,7 +91,8 @@ bool decode_binary_moves(struct decoder *decoder, const char *bytes, size_t leng
 
     const char **ids = arena_allocate(decoder->arena, count, sizeof *ids);
     struct vec3 *positions = arena_allocate(decoder->arena, count, sizeof *positions);
-    struct vec3 *facings = bytes[FACINGS_AT] ? arena_allocate(decoder->arena, count, sizeof *facings) : NULL;
+    struct vec3 *facings =
+        bytes[FACINGS_AT] && count > 0 ? arena_allocate(decoder->arena, count, sizeof *facings) : NULL;
     submission->update.moves = (struct moves){{ids, count}, positions, facings};
 
     size_t at = HEADER_BYTES;
