@@ -1,5 +1,5 @@
 # shellcheck shell=sh
-# What run, test and lint share: the packages that they need, and the build. Source it from a script
+# What the scripts share: the packages that they need, and the build. Source it from a script
 # in this folder. Progress goes to standard error.
 
 # Each line has a Debian package, then how to tell on any system that it is there (see `has`).
@@ -23,6 +23,10 @@ check               library  check
 python3-pytest      module   pytest
 python3-jsonschema  module   jsonschema
 python3-websockets  module   websockets
+'
+FUZZ_PACKAGES='
+clang               program  clang
+llvm                program  llvm-symbolizer
 '
 LINT_PACKAGES='
 clang-format        program  clang-format
@@ -60,12 +64,18 @@ python_with() {
     return 1
 }
 
+# Whether clang has the libraries that these sanitizers need.
+links_with() {
+    echo 'int LLVMFuzzerTestOneInput(void) { return 0; }' | clang -fsanitize="$1" -x c -o /dev/null -
+}
+
 has() {
     case $1 in
     program) command -v "$2" ;;
     header) echo "#include <$2>" | cc -E - ;;
     library) pkg-config --exists "$2" ;;
     module) python_with "$2" ;;
+    runtime) links_with "$2" ;;
     esac >/dev/null 2>&1
 }
 
@@ -125,6 +135,14 @@ require_build_packages() {
 
 require_test_packages() {
     install_missing "$BUILD_PACKAGES" "$TEST_PACKAGES"
+}
+
+# The runtime's package is named for clang's version, which is known only once clang is there. Releases that
+# have no such package install the runtime with clang.
+require_fuzz_packages() {
+    install_missing "$BUILD_PACKAGES" "$FUZZ_PACKAGES"
+    version=$(clang -dumpversion)
+    install_missing "libclang-rt-${version%%.*}-dev runtime fuzzer,address,undefined"
 }
 
 # The tests are linted too, which takes their headers.

@@ -1,0 +1,17 @@
+/* An actor's stored mind: one digit for its slot in the town, then the record. */
+#include "tests/fuzz/vault.h"
+
+static bool accepts(const char *bytes, size_t length)
+{
+    if (length == 0 || bytes[0] < '0' || bytes[0] > '5' || bytes[0] == '4') return false;
+    return vault_survives("UPDATE actors SET mind = substr(?1, 2)"
+                          " WHERE key % 256 = CAST(substr(?1, 1, 1) AS INTEGER)",
+                          bytes, length);
+}
+
+static void samples(sample_taker *take, void *context)
+{
+    vault_sample("SELECT (key % 256) || mind FROM actors", take, context);
+}
+
+const struct target mind_target = {"mind", accepts, samples};

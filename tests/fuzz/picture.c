@@ -1,0 +1,60 @@
+#include "tests/fuzz/picture.h"
+
+#include "api/encode.h"
+#include "api/encode_events.h"
+#include "api/json_out.h"
+#include "store/mind_record.h"
+#include "tests/fuzz/promise.h"
+
+static void add_spaces(struct buffer *out, const struct world *world)
+{
+    LIST(const char *) ids = {0};
+    MAP_EACH (struct space, space, world->spaces)
+        if (space->declared || space->population > 0) LIST_PUSH(ids, space->id);
+    LIST_SORT(ids, text_compare);
+    LIST_EACH (id, ids) encode_space(out, space_find(world, *id));
+    LIST_FREE(ids);
+}
+
+static void add_mind(struct buffer *out, const struct mind *mind)
+{
+    struct buffer record = {0};
+    mind_record_write(&record, mind);
+    out_array(out, NULL);
+    for (size_t i = 0; i < record.length; i++) out_whole(out, NULL, (unsigned char)record.bytes[i]);
+    out_array_end(out);
+    buffer_free(&record);
+}
+
+static void add_events(struct buffer *out, const struct world *world)
+{
+    struct event_printer *printer = memory_allocate(sizeof *printer);
+    struct feed feed = {&world->log, &(struct event_filter){0}, world->log.oldest - 1, world->log.newest};
+    encode_page(out, printer, &feed, UINT32_MAX, world->now_ms);
+    event_printer_free(printer);
+    free(printer);
+}
+
+void picture_take(struct buffer *out, struct world *world)
+{
+    out_object(out, NULL);
+    out_array(out, "state");
+    encode_world(out, "town", "game", world);
+    add_spaces(out, world);
+    LIST_EACH (actor, world->slots) {
+        if (!*actor) continue;
+        encode_actor(out, world, *actor);
+        add_mind(out, &(*actor)->mind);
+    }
+    out_array_end(out);
+    add_events(out, world);
+    out_object_end(out);
+}
+
+void picture_promise_same(struct buffer *picture, struct world *world, const char *what)
+{
+    struct buffer now = {0};
+    picture_take(&now, world);
+    promise_same(&now, picture, what);
+    buffer_free(&now);
+}

@@ -1,0 +1,6 @@
+#include "tests/fuzz/target.h"
+
+const struct target *const targets[] = {
+    &updates_target, &moves_target,  &url_target,     &cursor_target, &journal_target,
+    &mind_target,    &events_target, &receipt_target, &rows_target,   NULL,
+};

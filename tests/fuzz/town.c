@@ -1,0 +1,105 @@
+#include "tests/fuzz/town.h"
+
+#include "api/decode_update.h"
+#include "api/encode.h"
+#include "tests/fuzz/promise.h"
+
+/* JSON with ' for ", decoded when it is first needed. */
+struct scene {
+    update_decoder *decode;
+    const char *text;
+    struct arena arena;
+    struct submission submission;
+};
+
+static struct scene founding[] = {
+    {decode_world,
+     .text = "{'clock': 'manual', 'settings': {'enemies': [['wild', 'town']], 'fixed_roll': 50}}"},
+    {decode_update,
+     .text =
+         "{'spaces': [{'id': 'main', 'wind': [0, -0.9, 0],"
+         "             'boxes': [{'min': [400, 0, 0], 'max': [410, 900, 300]}]}],"
+         " 'actors': ["
+         "  {'id': 'guard', 'kind': 'npc', 'position': [0, 0, 0], 'guard': true, 'faction': 'town'},"
+         "  {'id': 'thief', 'kind': 'player', 'position': [0, 100, 0], 'bounty': 1500},"
+         "  {'id': 'wolf', 'kind': 'creature', 'position': [50, 100, 0], 'fight': 100, 'faction': 'wild'},"
+         "  {'id': 'clerk', 'kind': 'npc', 'position': [-50, 90, 0], 'dispositions': {'thief': 70.5},"
+         "   'leader': 'guard', 'package': 'wander', 'ttl': 6},"
+         "  {'id': 'rat', 'kind': 'creature', 'position': [500, 0, 0]},"
+         "  {'id': 'ghost', 'kind': 'npc', 'position': [0, 0, 0], 'space': 'crypt', 'authority': 'other'}],"
+         " 'scan': true, 'step': 0.5}"},
+    {decode_update, .text = "{'settings': {'sight': 'ask', 'scan_interval': 1}, 'remove': ['rat'],"
+                            " 'actors': [{'id': 'wolf', 'authority': 'game'}],"
+                            " 'reports': [{'type': 'hit', 'actor': 'thief', 'target': 'wolf', 'damage': 2.5},"
+                            "  {'type': 'sight', 'actor': 'wolf', 'target': 'thief', 'clear': true}],"
+                            " 'step': 1}"},
+    {decode_update, .text = "{'settings': {'sight': 'geometry'}}"},
+};
+
+static struct scene sequel[] = {
+    {decode_world, .text = "{'clock': 'manual', 'settings': {'scan_interval': 4}}"},
+    {decode_update, .text = "{'step': 2}"},
+    {decode_update, .text = "{'moves': {'ids': ['thief'], 'positions': [20, 30, 0]}, 'scan': true,"
+                            " 'reports': [{'type': 'hit', 'actor': 'thief', 'target': 'guard'}], 'step': 4}"},
+    {decode_update, .text = "{'remove': ['thief', 'guard'], 'remove_spaces': ['crypt']}"},
+};
+
+const struct limits *town_limits(void)
+{
+    static struct limits limits;
+    limits = DEFAULT_LIMITS;
+    limits.actors = 12;
+    limits.spaces = limits.enemies = limits.boxes = limits.dispositions = limits.filter_values = 4;
+    limits.reports = 8;
+    limits.step_scans = 100;
+    return &limits;
+}
+
+static bool update_within(struct world *world, const struct update *update, const struct limits *limits,
+                          struct error *error)
+{
+    if (!update_check(world, update, limits, error)) return false;
+    struct leftovers leftovers = {0};
+    update_apply(world, update, &(struct author){.client = TOWN_OWNER, .is_owner = true}, &leftovers);
+    leftovers_free(&leftovers);
+    while (!agenda_work(world, 7)) continue;
+    return true;
+}
+
+bool town_update(struct world *world, const struct update *update, struct error *error)
+{
+    return update_within(world, update, town_limits(), error);
+}
+
+static void play(struct world *world, struct scene *scene)
+{
+    struct error error = {0};
+    if (!scene->arena.size) {
+        char *json = arena_copy(&scene->arena, scene->text, strlen(scene->text));
+        for (char *quote = json; (quote = strchr(quote, '\''));) *quote = '"';
+        struct decoder decoder = {&scene->arena, &DEFAULT_LIMITS, &error};
+        PROMISE(scene->decode(&decoder, json, strlen(json), &scene->submission), "%s", error.detail);
+    }
+    PROMISE(update_within(world, &scene->submission.update, &DEFAULT_LIMITS, &error), "%s", error.detail);
+}
+
+struct world *town_create(void)
+{
+    struct world *world;
+    world_create(&world, TOWN_EPOCH);
+    for (size_t i = 0; i < COUNT_OF(founding); i++) play(world, &founding[i]);
+    return world;
+}
+
+void town_play_on(struct world *world)
+{
+    struct buffer reply = {0};
+    LIST_EACH (actor, world->slots) {
+        if (!*actor || actor_is_player(*actor)) continue;
+        reply.length = 0;
+        encode_explanation(&reply, world, *actor, 1);
+        promise_json(&reply);
+    }
+    buffer_free(&reply);
+    for (size_t i = 0; i < COUNT_OF(sequel); i++) play(world, &sequel[i]);
+}
