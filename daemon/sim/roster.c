@@ -95,6 +95,7 @@ static bool is_coherent(const struct actor *actor)
 {
     const struct mind *mind = &actor->mind;
     if (actor_is_player(actor) && mind->action != ACTION_NONE) return false;
+    if (actor_in_combat(actor) && !actor_in_play(actor)) return false;
     if (mind->target &&
         (mind->target == actor || mind->action == ACTION_NONE || mind->action == ACTION_RETURN))
         return false;
