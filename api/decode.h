@@ -38,6 +38,9 @@ struct shape {
 /* Fills one member for each key of the shape, in its order. */
 bool decode_members(struct decoder *decoder, json_t *json, const struct shape *shape, struct member *members);
 
+/* One member, before the object's other keys are judged. Returns NULL if it is not there. */
+json_t *decode_peek(json_t *json, const char *name);
+
 /* `members` has one for each field of the table. */
 bool decode_patch(struct decoder *decoder, const struct member *members, const struct field_table *table,
                   struct patch *patch);

@@ -8,12 +8,12 @@
 
 bool cue_from_start(struct cue *cue, struct decoder *decoder, json_t *line)
 {
-    json_t *recording = json_object_get(line, "recording");
+    json_t *recording = decode_peek(line, "recording");
     cue->kind = CUE_WORLD;
     if (!recording)
         return fail(decoder->error, ERROR_INVALID_VALUE,
                     "after the export's end must come {\"recording\":{\"version\":%d}}", RECORDING_VERSION);
-    return decode_version(decoder, &(struct member){"version", json_object_get(recording, "version")},
+    return decode_version(decoder, &(struct member){"version", decode_peek(recording, "version")},
                           "a recording", RECORDING_VERSION) ||
            fail_in(decoder->error, "recording");
 }
@@ -92,7 +92,7 @@ bool cue_from_scenario(struct cue *cue, struct decoder *decoder, json_t *line, b
     static const char *const names[] = {"name", "world", "update", "events", NULL};
     struct member members[COUNT_OF(names)];
     struct error *error = decoder->error;
-    if (is_first && !json_object_get(line, "world"))
+    if (is_first && !decode_peek(line, "world"))
         return fail(error, ERROR_INVALID_VALUE,
                     "this is neither a recording, which starts with {\"format\":\"" EXPORT_FORMAT "\", "
                     "nor a scenario, which starts with a line that has \"name\" and \"world\"");

@@ -34,7 +34,7 @@ static bool take_header(struct importer *importer, struct decoder *decoder, json
     enum { TIME = 2, SPARE_US, WORLD };
     static const char *const names[] = {"format", "version", "time", "spare_us", "world", NULL};
     static const struct field spare_field = {"spare_us", .type = FIELD_WHOLE, .max = 999};
-    const char *format = json_string_value(json_object_get(line, "format"));
+    const char *format = json_string_value(decode_peek(line, "format"));
     if (!format || strcmp(format, EXPORT_FORMAT) != 0)
         return fail(decoder->error, ERROR_INVALID_VALUE,
                     "this is no export of a world, whose first line starts with {\"format\":\"" EXPORT_FORMAT
@@ -45,7 +45,7 @@ static bool take_header(struct importer *importer, struct decoder *decoder, json
     struct submission submission = {0};
     union value spare_us = {0};
     int64_t now_ms = 0;
-    if (!decode_version(decoder, &(struct member){"version", json_object_get(line, "version")}, "an export",
+    if (!decode_version(decoder, &(struct member){"version", decode_peek(line, "version")}, "an export",
                         EXPORT_VERSION) ||
         !decode_members(decoder, line, &(struct shape){"the first line", names, NULL}, members) ||
         !decode_time(decoder, &members[TIME], &now_ms) ||
@@ -139,7 +139,7 @@ bool importer_take(struct importer *importer, struct decoder *decoder, json_t *l
     if (!importer->world) return take_header(importer, decoder, line);
     if (importer->has_ended)
         return fail(decoder->error, ERROR_INVALID_VALUE, "the export has ended, yet more follows%s",
-                    json_object_get(line, "recording")
+                    decode_peek(line, "recording")
                         ? "; to import the start of a recording, send only the lines before this"
                         : "");
 

@@ -132,7 +132,7 @@ static bool take_line(struct line_reader *reader, struct decoder *decoder, json_
     struct cue *cue = &replay->cue;
     *cue = (struct cue){.author = {ADMIN_CLIENT, true, has_lapsed, &cue->lapsed}};
     if (replay->stage == REPLAY_UNOPENED) {
-        replay->stage = json_object_get(line, "format") ? REPLAY_EXPORT : REPLAY_SCENARIO;
+        replay->stage = decode_peek(line, "format") ? REPLAY_EXPORT : REPLAY_SCENARIO;
         replay->comparison.tolerance = replay->stage == REPLAY_SCENARIO ? SCENARIO_TOLERANCE : 0;
     }
     switch (replay->stage) {

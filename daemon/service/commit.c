@@ -8,6 +8,9 @@
 #define PART_ACTORS 96
 #define PART_BYTES (128 * KIB)
 
+#define IMPORT_PART_ACTORS 2048
+#define IMPORT_PARTS_IN_FLIGHT 4
+
 struct commit {
     struct batch batch;
     struct host *host;
@@ -65,6 +68,15 @@ void commit_part(struct host *host)
     struct batch *draft = commit_draft(host);
     ledger_save_part(&host->ledger, host->world, draft);
     if (draft->commands.length >= PART_BYTES) commit_send(host, COMMIT_PART);
+}
+
+enum progress commit_import(struct host *host)
+{
+    if (host->world->unsaved.slots.count <= IMPORT_PART_ACTORS) return PROGRESS_DONE;
+    if (host->commits_in_flight >= IMPORT_PARTS_IN_FLIGHT) return PROGRESS_WAITING;
+    ledger_save_imported(&host->ledger, host->world, IMPORT_PART_ACTORS, commit_draft(host));
+    commit_send(host, COMMIT_PART);
+    return PROGRESS_MADE;
 }
 
 void commit_await(struct host *host, struct job *job)

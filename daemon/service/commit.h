@@ -26,6 +26,11 @@ void commit_changes(struct host *host);
 /* In the middle of long work: saves a part, if enough has changed to be worth it. */
 void commit_part(struct host *host);
 
+/* Saves a part of a world that has been imported, at a pace that leaves the writer time for others. While it
+ * is waiting, a commit will wake the host. Once it is done, the rest is small enough for commit_changes(). */
+enum progress { PROGRESS_MADE, PROGRESS_WAITING, PROGRESS_DONE };
+enum progress commit_import(struct host *host);
+
 /* Finishes the job once all that has been sent is committed, which may be at once. */
 void commit_await(struct host *host, struct job *job);
 

@@ -50,13 +50,20 @@ static bool step_between_jobs(struct host *host)
     return true;
 }
 
-static void end_job(struct host *host)
+/* Returns whether there is anything more to do. */
+static bool step_in_job(struct host *host)
 {
     struct job *job = first_job(host);
+    if (!job_work(job, host)) return true;
+    enum progress saving =
+        job->kind == JOB_IMPORT && job->error.code == ERROR_NONE ? commit_import(host) : PROGRESS_DONE;
+    if (saving != PROGRESS_DONE) return saving == PROGRESS_MADE;
+
     job_conclude(job, host);
     queue_pop(&host->jobs);
     host->stage = STAGE_BETWEEN_JOBS;
     commit_await(host, job);
+    return true;
 }
 
 /* Returns whether the world is usable again. */
@@ -89,9 +96,7 @@ static bool step(struct host *host)
         job_begin(first_job(host), host);
         host->stage = STAGE_APPLYING;
         return true;
-    case STAGE_APPLYING:
-        if (job_work(first_job(host), host)) end_job(host);
-        return true;
+    case STAGE_APPLYING: return step_in_job(host);
     }
     return false;
 }
@@ -113,7 +118,7 @@ static void on_timer(uv_timer_t *handle)
 static int64_t next_turn_ms(struct host *host, int64_t wall_ms)
 {
     /* A commit wakes the host when it is finished. */
-    if (host->is_being_deleted && !host->is_lost) return NEVER;
+    if ((host->is_being_deleted || host->stage == STAGE_APPLYING) && !host->is_lost) return NEVER;
     if (host->is_lost) return host->commits_in_flight > 0 ? NEVER : host->reload_ms;
 
     int64_t clock_ms = realtime_next_ms(host, wall_ms);

@@ -83,22 +83,24 @@ void ledger_note_stale(struct ledger *ledger, uint32_t slot, uint64_t changes)
     if (*stale != ROW_LACKS_MORE) *stale = changes && !(changes & ~STATE) ? ROW_LACKS_STATE : ROW_LACKS_MORE;
 }
 
-static void save_actors(struct ledger *ledger, struct world *world, struct batch *batch)
+/* Those from `first` on in the list of the unsaved. */
+static void save_actors(struct ledger *ledger, struct world *world, uint32_t first, struct batch *batch)
 {
+    LIST(uint32_t) slots = {world->unsaved.slots.items + first, world->unsaved.slots.count - first, 0};
     add_with(ledger, ADD_JOURNAL_ENTRY, ++ledger->last_entry, batch);
     size_t entry = batch_open_blob(batch);
-    LIST_EACH (slot, world->unsaved.slots) {
+    LIST_EACH (slot, slots) {
         __builtin_prefetch(&world->slots.items[*slot]);
         if (*slot < ledger->stale.count) __builtin_prefetch(&ledger->stale.items[*slot]);
     }
-    LIST_EACH (slot, world->unsaved.slots) {
+    LIST_EACH (slot, slots) {
         struct actor *actor = world->slots.items[*slot];
         if (actor && !actor->filing.unsaved) continue; /* its slot was listed twice */
         journal_write(&batch->commands, *slot, actor, &world->scratch);
         ledger_note_stale(ledger, *slot, actor ? actor->filing.unsaved : 0);
         if (actor) actor->filing.unsaved = 0;
     }
-    world->unsaved.slots.count = 0;
+    world->unsaved.slots.count = first;
     batch_close(batch, entry);
     ledger->journal_bytes += batch->commands.length - entry;
 }
@@ -130,14 +132,20 @@ static void append(struct ledger *ledger, struct world *world, struct batch *bat
         add_with(ledger, DROP_LATER_EVENTS, (int64_t)ledger->saved_seq, batch);
         ledger->may_have_stray_parts = false;
     }
-    if (world->unsaved.slots.count > 0) save_actors(ledger, world, batch);
+    if (world->unsaved.slots.count > 0) save_actors(ledger, world, 0, batch);
     save_events(ledger, &world->log, batch);
 }
 
 void ledger_save_part(struct ledger *ledger, struct world *world, struct batch *batch)
 {
-    if (!ledger->has_row) return; /* nothing would ever clear away a part of a world that was never made */
+    if (!ledger->has_row) return; /* nothing would clear away the events of a world that was never made */
     append(ledger, world, batch);
+    ledger->has_parts = true;
+}
+
+void ledger_save_imported(struct ledger *ledger, struct world *world, uint32_t count, struct batch *batch)
+{
+    save_actors(ledger, world, world->unsaved.slots.count - count, batch);
     ledger->has_parts = true;
 }
 

@@ -34,7 +34,10 @@ struct store *store_open(const struct store_options *options, struct error *erro
 {
     struct store *store = memory_allocate(sizeof *store);
     store->sync_full = options->sync_full;
-    struct sql_query last_number = {.sql = "SELECT max(number) FROM worlds", note_last_number, store};
+    struct sql_query last_number = {.sql = "SELECT max(coalesce((SELECT max(number) FROM worlds), 0), "
+                                           "coalesce((SELECT max(world) FROM journal), 0))",
+                                    note_last_number,
+                                    store};
     if (database_open(&store->database, options->path, error) &&
         query_run(reader(store), &last_number, error))
         store->writer = writer_create(&store->database, options->notify, options->context, error);
@@ -43,10 +46,30 @@ struct store *store_open(const struct store_options *options, struct error *erro
     return NULL;
 }
 
+#define UNFINISHED_IMPORTS " FROM journal WHERE world NOT IN (SELECT number FROM worlds)"
+
+static bool note_row(void *context, struct row *row, struct error *error)
+{
+    (void)row;
+    (void)error;
+    return *(bool *)context = true;
+}
+
+/* They do no harm, so this may fail. */
+static void clear_unfinished_imports(struct store *store)
+{
+    bool has_any = false;
+    query_run(reader(store),
+              &(struct sql_query){.sql = "SELECT 1" UNFINISHED_IMPORTS " LIMIT 1", note_row, &has_any},
+              &(struct error){0});
+    if (has_any) sqlite3_exec(store->database.writing, "DELETE" UNFINISHED_IMPORTS, NULL, NULL, NULL);
+}
+
 bool store_start(struct store *store, struct error *error)
 {
-    return database_accept(&store->database, store->sync_full, error) &&
-           writer_start(store->writer, &store->database, error);
+    if (!database_accept(&store->database, store->sync_full, error)) return false;
+    clear_unfinished_imports(store);
+    return writer_start(store->writer, &store->database, error);
 }
 
 void store_close(struct store *store)
@@ -139,7 +162,7 @@ bool store_each_client(struct store *store, client_visitor *visit, void *context
 bool store_read_recording(struct store *store, const struct stored_recording *recording, int64_t *part,
                           struct buffer *out, struct error *error)
 {
-    return recordings_read(store->database.reading, recording, part, out, error);
+    return recordings_read(reader(store), recording, part, out, error);
 }
 
 void store_put_client(const char *name, const void *token_hash, size_t hash_length, struct batch *batch)

@@ -32,11 +32,17 @@ class Column(list):
     """The numbers of several vectors."""
 
 
+class Lines(list):
+    """JSON Lines."""
+
+
 class Ratings(dict):
     """An object whose keys are ids."""
 
 
 SOCKET = "GET /v1/worlds/{world}/socket"
+IMPORT = "POST /v1/worlds/{world}/import"
+WHAT_IF = "POST /v1/worlds/{world}/actors/{id}/explain"
 BOX = {"min": Vector([500, 500, 0]), "max": Vector([600, 600.5, 100])}
 SETTINGS = {"scan_interval": 2, "seed": 4294967295, "iCrimeThreshold": 900, "storm_test": Choice("tailwind")}
 WORLD = {"clock": Choice("manual"), "history": 500, "settings": {**SETTINGS, "enemies": [[Id(1), Id(2)]]}}
@@ -57,6 +63,14 @@ UPDATE = {
     "step": 3,
     "after": Id(0), "limit": 3, "type": [Choice("action"), Choice("sight_query")], "actor": [Id(7), "guard"],
 }
+EXPORT = Lines([
+    {"format": "npcd-export", "version": 1, "time": 3, "spare_us": 500, "world": WORLD},
+    {"space": UPDATE["spaces"][0]},
+    {"actor": ACTOR, "memory": {
+        "action": Choice("look_at"), "target": Id(8), "greeted": [Id(8)], "sights": [], "truce_end": 9,
+        "opponents": [{"id": Id(8), "threat": 1, "seen": 2, "seen_at": Vector([1, 2, 3])}]}},
+    {"actor": {"id": Id(8), "kind": Choice("player"), "position": Vector([0, 0, 0])}},
+    {"end": {"actors": 2}}])
 
 
 @dataclass
@@ -78,10 +92,14 @@ ROUTES = {
     SOCKET: Route("/socket", UPDATE, "space"),
     "PUT /v1/worlds/{world}/actors/{id}": Route("/actors/7", ACTOR, "bounty"),
     "PATCH /v1/worlds/{world}/actors/{id}": Route("/actors/7", ACTOR, "bounty"),
+    WHAT_IF: Route("/actors/7/explain", {key: UPDATE[key] for key in ["settings", "actors", "moves"]},
+                   "spaces"),
+    IMPORT: Route("/import", EXPORT),
+    "PUT /v1/worlds/{world}/recording": Route("/recording", {"max_bytes": 50000}),
     "PUT /v1/worlds/{world}/members/{client}": Route("/members/friend", {"role": Choice("writer")}),
     "PUT /v1/clients/{client}": Route("/v1/clients/newcomer", {"token": "A_token-of_32-characters-or-more"}),
 }
-JSON_ROUTES = [name for name, route in ROUTES.items() if route.takes_json]
+JSON_ROUTES = [name for name, route in ROUTES.items() if route.takes_json and name != IMPORT]
 
 
 def described_routes():
@@ -90,6 +108,8 @@ def described_routes():
 
 
 def encode(body):
+    if isinstance(body, Lines):
+        return b"\n".join(map(encode, body))
     return body if isinstance(body, bytes) else json.dumps(body).encode()
 
 
@@ -109,6 +129,8 @@ class Stage:
         """Returns the reply. A socket's answer is made to look like one."""
         path = ROUTES[name].path
         client = (self.api if path.startswith("/v1") else self.world).with_headers(headers or {})
+        if name == IMPORT:
+            self.world.delete().expect(204)
         if name != SOCKET:
             return client.request(name.split()[0], path, payload)
         with client.socket() as socket:

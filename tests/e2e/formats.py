@@ -12,6 +12,8 @@ def observe(daemon, questions):
     town = admin.world(questions["world"])
     seen = town.snapshot()
     seen["after_old_cursor"] = town.events(after=questions["old_cursor"])
+    if "recording" in seen["world"]:
+        seen["recording"] = town.download("/recording").decode().splitlines()
     seen["duplicate"] = town.update(**questions["keyed_update"])
     if questions["tokens"]:
         seen["clients"] = admin.api.pages("/v1/clients")

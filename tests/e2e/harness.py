@@ -206,6 +206,12 @@ class World(Client):
     def explain(self, actor_id, **query):
         return self.get(actor_path(actor_id) + "/explain", **query).expect(200)
 
+    def download(self, path):
+        """The export or the recording."""
+        reply = self.get(path)
+        reply.expect(200)
+        return reply.body
+
     def snapshot(self):
         """All that can be read of the world, to compare before and after."""
         return {"world": self.read(), "actors": self.actors(), "spaces": self.pages("/spaces"),

@@ -48,6 +48,12 @@ EXPECTED = {
     ("GET", W + "/actors/{id}/watchers"): Expected(READERS, id="guard"),
     ("GET", W + "/spaces"): Expected(READERS),
     ("GET", W + "/spaces/{id}"): Expected(READERS, id="main"),
+    ("GET", W + "/export"): Expected(READERS),
+    ("POST", W + "/import"): Expected(OWNER, 409,
+                                      body=b'{"format": "npcd-export", "version": 1}\n{"end": {}}'),
+    ("GET", W + "/recording"): Expected(OWNER),
+    ("PUT", W + "/recording"): Expected(OWNER),
+    ("DELETE", W + "/recording"): Expected(OWNER, 204),
     ("GET", W + "/members"): Expected(READERS),
     ("PUT", W + "/members/{id}"): Expected(OWNER, id="reader", body={"role": "writer"}),
     ("DELETE", W + "/members/{id}"): Expected(OWNER, 204, "reader"),
@@ -88,6 +94,7 @@ class Stage:
     def reset(self):
         self.world = self.accounts["owner"].create_world(f"town-{next(self.numbers)}")
         self.world.update(actors=[GUARD])
+        self.world.put("/recording").expect(201)
         for role in ["reader", "writer"]:
             self.world.put(f"/members/{role}", {"role": role}).expect(201)
         self.spare = self.hub.api.with_token(self.hub.admin.api.put("/v1/clients/spare").json["token"])

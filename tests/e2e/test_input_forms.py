@@ -7,7 +7,8 @@ import json
 import pytest
 
 import contract
-from bodies import ROUTES, Choice, Column, Id, Package, Ratings, Stage, Vector, described_routes, encode
+from bodies import (ROUTES, WHAT_IF, Choice, Column, Id, Lines, Package, Ratings, Stage, Vector,
+                    described_routes, encode)
 from harness import TokenDaemon
 
 
@@ -71,9 +72,16 @@ VALUE_FORMS = {
 }
 VALUE_FORMS["all at once"] = in_turn(*VALUE_FORMS.values())
 
+
+def with_tabs_and_crlf(body):
+    text = encode(body).replace(b" ", b"\t") if isinstance(body, Lines) else json.dumps(body,
+                                                                                        indent="\t").encode()
+    return (text + b"\n").replace(b"\n", b"\r\n")
+
+
 TEXT_FORMS = {
     "byte-order mark": lambda body: codecs.BOM_UTF8 + encode(body),
-    "tabs and CRLF": lambda body: (json.dumps(body, indent="\t") + "\n").replace("\n", "\r\n").encode(),
+    "tabs and CRLF": with_tabs_and_crlf,
     "escaped letters": lambda body: encode(body).replace(b"o", b"\\u006f"),
 }
 
@@ -115,7 +123,10 @@ def clean_outcome(daemon, name):
     stage = Stage(daemon)
     before = stage.comparable(stage.snapshot())
     clean = outcome(stage, name, encode(ROUTES[name].body))
-    assert clean["after"] != before, "a body without effect would show nothing"
+    if name == WHAT_IF:
+        assert clean["after"] == before and clean["reply"] != stage.world.explain("7")
+    else:
+        assert clean["after"] != before, "a body without effect would show nothing"
     return clean
 
 
