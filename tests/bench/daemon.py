@@ -17,6 +17,7 @@ class Daemon:
         self.process = process
         self.database = database
         self.port = 0
+        self.admin_token = ""
         wait_until(self._listens, "npcd to listen")
         self._connection = http.client.HTTPConnection("127.0.0.1", self.port, timeout=PATIENCE)
         self._used = time.monotonic()
@@ -27,15 +28,20 @@ class Daemon:
         self.port = int(found[1]) if found else 0
         return bool(found)
 
-    def send(self, method: str, path: str, body: bytes | None = None) -> bytes:
+    def send(self, method: str, path: str, body: bytes | None = None, token: str = "") -> bytes:
+        token = token or self.admin_token
         if time.monotonic() - self._used > 5:
-            self._connection.close()  # before the daemon does, for being idle
-        self._connection.request(method, path, body)
+            self.hang_up()  # before the daemon does, for being idle
+        self._connection.request(method, path, body, {"Authorization": f"Bearer {token}"} if token else {})
         response = self._connection.getresponse()
         reply = response.read()
         self._used = time.monotonic()
         require(response.status < 300, f"{method} {path}: {response.status} {reply[:500]!r}")
         return reply
+
+    def hang_up(self) -> None:
+        """The next call connects again."""
+        self._connection.close()
 
     def call(self, method: str, path: str, body: object = None) -> Any:
         return json.loads(self.send(method, path, None if body is None else json.dumps(body).encode()))

@@ -1,7 +1,7 @@
 """Measures npcd beside Redis and nchan, and prints a table.
 
 A ratio is to the indented row that was measured for comparison. The status is 1 if a measure could not be
-taken; a missed target only shows in the table. Databases go in TMPDIR.
+taken or the soak did not level off; any other missed target only shows in the table. Databases go in TMPDIR.
 """
 import argparse
 import http.client
@@ -19,6 +19,7 @@ import delivery
 import extremes
 import isolation
 import realtime
+import soak
 import throughput
 from plan import Plan
 from processes import Failure
@@ -42,7 +43,11 @@ MEASURES: dict[str, tuple[Callable[[Plan], Iterator[Row]], str]] = {
     "sync": (lambda plan: itertools.chain(throughput.synced(plan), delivery.synced(plan)),
              "scans, binary moves and latency with --sync full"),
     "extremes": (extremes.extremes, "CPU time and memory of awkward shapes, at 2,000 actors and at 20,000"),
+    "soak": (soak.soak, "20 minutes of churn: memory, descriptors and the database must level off"),
 }
+
+# Too long for a run that does not name it.
+ON_REQUEST = {"soak"}
 
 
 def listing(title: str, entries: Mapping[str, tuple[object, str]]) -> str:
@@ -53,7 +58,7 @@ def parse_arguments() -> tuple[Plan, list[str]]:
     parser = argparse.ArgumentParser(
         prog="scripts/bench", description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter,
         epilog=listing("measures", MEASURES) + "\n\n" + listing("shapes", SHAPES))
-    parser.add_argument("measures", nargs="*", metavar="MEASURE", help="default: all")
+    parser.add_argument("measures", nargs="*", metavar="MEASURE", help="default: all but the soak")
     parser.add_argument("--build", type=Path, required=True, metavar="FOLDER",
                         help="the build with the load generators; scripts/bench gives its own")
     parser.add_argument("--npcd", type=Path, metavar="PATH", help="the daemon (default: the build's)")
@@ -64,6 +69,9 @@ def parse_arguments() -> tuple[Plan, list[str]]:
                         help="of the extremes, only this and the towns; may be repeated")
     parser.add_argument("--shape-seconds", type=float, metavar="S",
                         help=f"when a round of a shape is given up (default: {Plan.extreme_limit})")
+    parser.add_argument("--soak-seconds", type=float, metavar="S",
+                        help=f"how long the soak runs (default: {Plan.soak_duration}); "
+                             f"under {soak.LEAST_JUDGED_SECONDS}, growth is not judged")
     parser.add_argument("--no-peers", action="store_true", help="leave out Redis and nchan")
     parser.add_argument("--smoke", action="store_true", help="tiny sizes, one round and no peers")
     arguments = parser.parse_intermixed_args()
@@ -80,14 +88,15 @@ def parse_arguments() -> tuple[Plan, list[str]]:
         parser.error(f"there is no {plan.npcd}")
     if arguments.smoke:
         plan = replace(plan.small(), rounds=1)
+    names = arguments.measures or [name for name in MEASURES if arguments.smoke or name not in ON_REQUEST]
     return replace(plan, rounds=arguments.rounds or plan.rounds, shapes=tuple(arguments.shape),
                    extreme_limit=arguments.shape_seconds or plan.extreme_limit,
-                   million_duration=arguments.million_seconds or plan.million_duration), arguments.measures
+                   soak_duration=arguments.soak_seconds or plan.soak_duration,
+                   million_duration=arguments.million_seconds or plan.million_duration), names
 
 
 def main() -> int:
     plan, names = parse_arguments()
-    names = names or list(MEASURES)
     # Leaving by an exception stops the servers on the way.
     for number in signal.SIGINT, signal.SIGTERM, signal.SIGHUP:
         signal.signal(number, lambda received, _: sys.exit(128 + received))

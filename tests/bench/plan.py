@@ -20,6 +20,7 @@ class Plan:
     fanout_messages: int = 10
     extreme_actors: int = 2_000
     shapes: tuple[str, ...] = ()  # none means all
+    soak_haste: float = 1  # how many times faster than the wall clock the soak is played
 
     # In seconds.
     load_round: float = 5  # long enough to take in a checkpoint
@@ -29,10 +30,12 @@ class Plan:
     idle_duration: float = 10
     idle_settling: float = 3
     extreme_limit: float = 30
+    soak_duration: float = 1200
+    soak_parting: float = 10  # for the daemon to close the connections of those who left
 
     def small(self) -> "Plan":
         """Shows that every measure works. Its figures mean nothing."""
         return replace(self, town_actors=400, million_actors=2_000, crowd_actors=200, battle_actors=100,
                        idle_worlds=20, audiences=(10,), latency_messages=10, fanout_messages=2,
                        load_round=0.1, steady_round=0.1, rhythm=0.2, million_duration=0.6, idle_duration=0.1,
-                       idle_settling=0, extreme_actors=200)
+                       idle_settling=0, extreme_actors=200, soak_duration=12, soak_haste=10)

@@ -76,9 +76,24 @@ class Process:
         self.require_alive()
         return len(os.listdir(f"/proc/{self.child.pid}/fd"))
 
+    def open_sockets(self) -> int:
+        self.require_alive()
+        count = 0
+        for descriptor in Path(f"/proc/{self.child.pid}/fd").iterdir():
+            with contextlib.suppress(FileNotFoundError):  # closed since it was listed
+                count += os.readlink(descriptor).startswith("socket:")
+        return count
+
+    def resident_bytes(self) -> int:
+        return self._status_bytes("VmRSS")
+
     def peak_resident_bytes(self) -> int:
+        return self._status_bytes("VmHWM")
+
+    def _status_bytes(self, name: str) -> int:
+        self.require_alive()
         status = Path(f"/proc/{self.child.pid}/status").read_text()
-        return int(re.findall(r"VmHWM:\s*(\d+)", status)[0]) * 1024
+        return int(re.findall(rf"{name}:\s*(\d+)", status)[0]) * 1024
 
 
 @contextlib.contextmanager

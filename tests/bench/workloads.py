@@ -95,15 +95,19 @@ class Workload:
     @functools.cached_property
     def binary_moves(self) -> list[bytes]:
         """In batches of a tenth of the world at most, so that a small one can be moved evenly too."""
-        ids = [bytes([len(name)]) + name.encode() for name in map(actor_id, range(self.count))]
-        pack = struct.Struct("<3f").pack
-        return [b"NPCM" + struct.pack("<BBHI", 1, 0, 0, len(batch))
-                + b"".join([ids[i] + pack(*at) for i, at in batch])
+        return [packed_moves([(actor_id(i), at) for i, at in batch])
                 for batch in self.move_batches(min(BATCH, self.count // 10))]
 
     @property
     def binary_batches_per_set(self) -> int:
         return len(self.binary_moves) // PLACE_SETS
+
+
+def packed_moves(moves: list[tuple[str, Place]]) -> bytes:
+    """The ids must be ASCII."""
+    pack = struct.Struct("<3f").pack
+    return (b"NPCM" + struct.pack("<BBHI", 1, 0, 0, len(moves))
+            + b"".join([bytes([len(name)]) + name.encode() + pack(*at) for name, at in moves]))
 
 
 def actors_body(entries: list[str]) -> bytes:
