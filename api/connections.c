@@ -19,10 +19,12 @@
 /* For one turn of the loop, so that a rush of new connections does not hold up the old. */
 #define ACCEPTS_PER_TURN 64
 #define PAUSE_MS 100
+#define CHECK_INTERVAL_MS 1000
 #define COMPLAINT_INTERVAL_MS 60000
 
 struct connection {
-    uv_timer_t deadline;
+    uv_timer_t timer;
+    uint64_t deadline_ms;
     struct server *server;
     int socket;
     size_t progress; /* bytes since the clock was last started afresh */
@@ -145,20 +147,32 @@ static void on_deadline(uv_timer_t *handle)
     shutdown(connection->socket, SHUT_RDWR);
 }
 
-/* A request that came while the loop was busy gets one more turn to be read. */
-static void on_deadline_near(uv_timer_t *handle)
+/* The library misses a hang-up that comes together with the last bytes before it. */
+static bool has_hung_up(const struct connection *connection)
 {
-    uv_timer_start(handle, on_deadline, 1, 0);
+    char byte;
+    return recv(connection->socket, &byte, 1, MSG_PEEK | MSG_DONTWAIT) == 0;
+}
+
+static void on_check(uv_timer_t *handle)
+{
+    const struct connection *connection = handle->data;
+    if (has_hung_up(connection))
+        shutdown(connection->socket, SHUT_RDWR);
+    else if (uv_now(handle->loop) >= connection->deadline_ms)
+        uv_timer_start(handle, on_deadline, 1, 0); /* what came while the loop was busy gets one more turn */
 }
 
 static void start_clock(struct connection *connection, bool in_request)
 {
     if (!connection) return;
-    const struct limits *limits = &connection->server->service->limits;
-    uint64_t timeout_ms = 1000 * (in_request ? limits->request_timeout : limits->idle_timeout);
+    const struct service *service = connection->server->service;
+    uint64_t seconds = in_request ? service->limits.request_timeout : service->limits.idle_timeout;
+    uint64_t timeout_ms = connection->is_surplus ? SURPLUS_TIMEOUT_MS : 1000 * seconds;
     connection->in_request = in_request;
-    uv_timer_start(&connection->deadline, on_deadline_near,
-                   connection->is_surplus ? SURPLUS_TIMEOUT_MS : timeout_ms, 0);
+    connection->deadline_ms = uv_now(service->loop) + timeout_ms;
+    uv_timer_start(&connection->timer, on_check, in_request ? CHECK_INTERVAL_MS : timeout_ms,
+                   CHECK_INTERVAL_MS);
 }
 
 /* Returns NULL, having shut the socket, if there is no memory. */
@@ -174,8 +188,8 @@ static struct connection *open_connection(struct server *server, int socket)
         .server = server, .socket = socket, .is_surplus = connections->count >= connections->limit};
     ++*(connection->is_surplus ? &connections->surplus : &connections->count);
     if (connection->is_surplus) complain(server, "that is the limit (--max-connections)");
-    uv_timer_init(server->service->loop, &connection->deadline);
-    connection->deadline.data = connection;
+    uv_timer_init(server->service->loop, &connection->timer);
+    connection->timer.data = connection;
     start_clock(connection, false);
     return connection;
 }
@@ -190,7 +204,7 @@ static void close_connection(struct connection *connection)
     struct connections *connections = &connection->server->connections;
     --*(connection->is_surplus ? &connections->surplus : &connections->count);
     go_on_accepting(connection->server);
-    uv_close((uv_handle_t *)&connection->deadline, on_closed);
+    uv_close((uv_handle_t *)&connection->timer, on_closed);
 }
 
 void connections_notify(void *server, struct MHD_Connection *connection, void **state,
@@ -218,7 +232,7 @@ void *connections_note_request(void *server, const char *target, struct MHD_Conn
 
 void connection_stop_clock(struct MHD_Connection *connection)
 {
-    if (ours(connection)) uv_timer_stop(&ours(connection)->deadline);
+    if (ours(connection)) uv_timer_stop(&ours(connection)->timer);
 }
 
 void connection_await_request(struct MHD_Connection *connection)

@@ -17,8 +17,8 @@ static void write_page(void *context)
     struct long_poll *poll = request->details;
     request->reply.length = 0;
     out_object(&request->reply, NULL);
-    encode_page(&request->reply, &request->server->printer, &poll->feed, poll->following.query.limit,
-                poll->time_ms);
+    uint32_t limit = request_has_room(request, &(struct error){0}) ? poll->following.query.limit : 1;
+    encode_page(&request->reply, &request->server->printer, &poll->feed, limit, poll->time_ms);
     out_object_end(&request->reply);
 }
 

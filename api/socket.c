@@ -24,7 +24,7 @@ struct socket {
 
     struct queue messages; /* those not yet answered */
     uint32_t open_messages, running_jobs;
-    size_t open_bytes;
+    size_t open_bytes, incoming_bytes;
     bool has_more; /* to send, when there is room */
     bool has_said_why, is_stopping;
 };
@@ -45,12 +45,21 @@ static struct message *first_message(const struct socket *socket)
     return socket->messages.first ? CONTAINER_OF(socket->messages.first, struct message, link) : NULL;
 }
 
+/* `incoming` is what has come of the next message. */
+static void recharge(struct socket *socket, size_t incoming)
+{
+    struct request *request = socket->following.request;
+    socket->incoming_bytes = incoming;
+    buffered_charge(request->server, &request->charge, request->job.client, socket->open_bytes + incoming);
+}
+
 static void drop_first_message(struct socket *socket)
 {
     struct message *message = first_message(socket);
     queue_pop(&socket->messages);
     socket->open_messages--;
     socket->open_bytes -= message->length;
+    recharge(socket, socket->incoming_bytes);
     job_reset(&message->job);
     arena_free(&message->arena);
     free(message);
@@ -179,6 +188,7 @@ static void on_message(void *context, const char *bytes, size_t length, const st
     queue_push(&socket->messages, &message->link);
     socket->open_messages++;
     socket->open_bytes += length;
+    recharge(socket, 0);
 
     if (fault)
         message->job.error = *fault;
@@ -190,6 +200,14 @@ static bool wants_messages(void *context)
 {
     const struct socket *socket = context;
     return socket->open_messages < MAX_OPEN_MESSAGES && socket->open_bytes < MAX_OPEN_BYTES;
+}
+
+static bool may_hold(void *context, size_t bytes, struct error *error)
+{
+    struct socket *socket = context;
+    bool has_room = request_has_room(socket->following.request, error);
+    recharge(socket, has_room ? bytes : 0);
+    return has_room;
 }
 
 static void on_wake(struct subscriber *subscriber)
@@ -204,9 +222,9 @@ static void on_upgraded(void *context, struct MHD_Connection *connection, void *
     (void)state;
     struct socket *socket = context;
     socket->upgrade = upgrade;
-    socket->websocket =
-        websocket_create(socket->following.request->server->service->loop, descriptor, early, early_length,
-                         (struct websocket_owner){on_message, wants_messages, make_progress, socket});
+    socket->websocket = websocket_create(
+        socket->following.request->server->service->loop, descriptor, early, early_length,
+        (struct websocket_owner){on_message, wants_messages, make_progress, may_hold, socket});
     if (socket->websocket && early_length > 0) websocket_receive(socket->websocket);
     make_progress(socket);
 }

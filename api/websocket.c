@@ -137,6 +137,8 @@ static void on_frame_chunk(wslay_event_context_ptr wslay,
     if (websocket->in_control_frame || websocket->fault) return;
     struct error error;
     if (guard_body_length(websocket->message.length + chunk->data_length, &error) &&
+        websocket->owner.may_hold(websocket->owner.context, websocket->message.length + chunk->data_length,
+                                  &error) &&
         (try_to_add(&websocket->message, chunk->data, chunk->data_length) || fail_out_of_memory(&error)))
         return;
 

@@ -17,6 +17,8 @@ struct websocket_owner {
     /* There may be room to send, or the connection may be over: the owner is to send what it has, and flush.
      */
     void (*on_progress)(void *context);
+    /* Told how much a message that is coming in has grown to; may refuse it. */
+    bool (*may_hold)(void *context, size_t bytes, struct error *error);
     void *context;
 };
 

@@ -10,7 +10,8 @@ import pytest
 
 from client import PATIENCE, Call
 from harness import eventually, npc
-from usage import MIB, processor_seconds
+from sockets import TEXT, RawSocket, frame
+from usage import MIB, open_sockets, processor_seconds
 
 
 def is_readable(connection, timeout):
@@ -64,6 +65,17 @@ def test_a_half_sent_request_is_told_that_it_took_too_long(start, half):
         reply.refused("request_timeout", saying=["1 s", "--request-timeout", "Content-Length"])
         assert has_ended(stalled)
     assert world.read()["time"] == 0
+
+
+@pytest.mark.parametrize("half", HALVES.values(), ids=HALVES)
+def test_a_caller_that_leaves_in_mid_request_is_freed_long_before_the_timeout(start, half):
+    daemon = start("--request-timeout", 3600, "--idle-timeout", 3600)
+    idle = open_sockets(daemon)
+    for _ in range(50):
+        with daemon.api.connect() as connection:
+            connection.sendall(half, socket.MSG_MORE)  # so that the bytes and the hang-up come together
+    daemon.api.get("/healthz").expect(200)
+    eventually(lambda: open_sockets(daemon) == idle, "the connections have been freed")
 
 
 def test_past_the_limit_callers_are_told_so_and_probes_get_through(start):
@@ -146,3 +158,28 @@ def test_unread_replies_are_bounded(start):
         assert set(statuses) == {b"200", b"429"}
         assert buffered(daemon.api) < 30 * MIB
     eventually(lambda: world.get().status == 200, "the replies have been freed")
+
+
+def test_half_sent_messages_on_sockets_are_bounded(start):
+    daemon = start("--max-buffered", "2M")
+    world = daemon.create_world()
+    with RawSocket(world) as hoarder, world.socket() as other:
+        hoarder.write(frame(TEXT, b" " * (3 * MIB), final=False))
+        eventually(lambda: buffered(daemon.api) >= 3 * MIB, "the message has arrived")
+        other.send_update(step=1)
+        assert "--max-buffered" in other.error("too_many_requests")["detail"]
+    eventually(lambda: buffered(daemon.api) == 0, "the message has been freed")
+
+
+def test_waiting_polls_of_a_client_that_does_not_read_get_short_pages(start):
+    daemon = start("--max-buffered", "4M")
+    world = daemon.create_world()
+    ids = [f"{number:0128}" for number in range(10000)]
+    with contextlib.ExitStack() as stack:
+        polls = [stack.enter_context(world.send("GET", "/events", wait=60, limit=10000)) for _ in range(20)]
+        eventually(lambda: daemon.api.get("/v1/limits").json["used"]["subscriptions"] == 20,
+                   "all are waiting")
+        world.update(actors=[{"id": name, "kind": "player", "position": [0, 0, 0]} for name in ids],
+                     remove=ids, limit=1)
+        assert all(is_readable(poll.socket, PATIENCE) for poll in polls)
+        assert buffered(daemon.api) < 10 * MIB

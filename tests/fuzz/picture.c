@@ -39,7 +39,7 @@ void picture_take(struct buffer *out, struct world *world)
 {
     out_object(out, NULL);
     out_array(out, "state");
-    encode_world(out, "town", "game", world);
+    encode_world(out, "town", &(struct host){.owner = "game", .world = world});
     add_spaces(out, world);
     LIST_EACH (actor, world->slots) {
         if (!*actor) continue;

@@ -1,7 +1,8 @@
 #include "tests/fuzz/town.h"
 
 #include "api/decode_update.h"
-#include "api/encode.h"
+#include "api/encode_explanation.h"
+#include "api/json_out.h"
 #include "tests/fuzz/promise.h"
 
 /* JSON with ' for ", decoded when it is first needed. */
@@ -94,12 +95,18 @@ struct world *town_create(void)
 void town_play_on(struct world *world)
 {
     struct buffer reply = {0};
+    struct arena arena = {0};
     LIST_EACH (actor, world->slots) {
         if (!*actor || actor_is_player(*actor)) continue;
         reply.length = 0;
-        encode_explanation(&reply, world, *actor, 1);
+        struct explanation explanation = explain_npc(world, *actor);
+        struct focus focus = explain_focus(&explanation, NULL, 1);
+        out_object(&reply, NULL);
+        encode_explanation(&reply, world, &explanation, &focus, &arena);
+        out_object_end(&reply);
         promise_json(&reply);
     }
     buffer_free(&reply);
+    arena_free(&arena);
     for (size_t i = 0; i < COUNT_OF(sequel); i++) play(world, &sequel[i]);
 }
