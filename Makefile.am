@@ -28,6 +28,7 @@ libcore_a_SOURCES = \
 	daemon/base/names.c daemon/base/names.h \
 	daemon/base/pairs.c daemon/base/pairs.h \
 	daemon/base/point_tree.c daemon/base/point_tree.h \
+	daemon/base/point_tree_box.c daemon/base/point_tree_box.h \
 	daemon/base/point_tree_node.h \
 	daemon/base/point_tree_search.c \
 	daemon/base/queue.h \
@@ -68,6 +69,7 @@ libcore_a_SOURCES = \
 	daemon/sim/limits.h \
 	daemon/sim/neighbours.c daemon/sim/neighbours.h \
 	daemon/sim/outcome.c daemon/sim/outcome.h \
+	daemon/sim/region.c daemon/sim/region.h \
 	daemon/sim/reports.c daemon/sim/reports.h \
 	daemon/sim/restoration.c daemon/sim/restoration.h \
 	daemon/sim/rhythm.c daemon/sim/rhythm.h \
@@ -84,6 +86,7 @@ libcore_a_SOURCES = \
 
 # Storage, use cases and HTTP.
 libdaemon_a_SOURCES = \
+	api/actor_options.c api/actor_options.h \
 	api/actors.c \
 	api/binary_moves.c api/binary_moves.h \
 	api/buffered.c api/buffered.h \
@@ -103,6 +106,7 @@ libdaemon_a_SOURCES = \
 	api/following.c api/following.h \
 	api/foreign_body.c api/foreign_body.h \
 	api/guards.c api/guards.h \
+	api/inspector.c api/inspector.h \
 	api/json_out.c api/json_out.h \
 	api/linger.c api/linger.h \
 	api/listener.c api/listener.h \
@@ -175,8 +179,10 @@ npcd_SOURCES = \
 	daemon/options.c daemon/options.h
 npcd_LDADD = libdaemon.a libcore.a $(LIBRARIES_LIBS) -lm
 
+include api/inspector/local.mk
+
 # Migrations run in the order of this list.
-EMBEDDED = schema/001_worlds.sql schema/002_clients.sql schema/003_parts.sql api/openapi.json
+EMBEDDED = schema/001_worlds.sql schema/002_clients.sql schema/003_parts.sql api/openapi.json $(INSPECTOR)
 nodist_libdaemon_a_SOURCES = embedded.c
 embedded.c: scripts/embed $(EMBEDDED) Makefile
 	$(AM_V_GEN)$(SHELL) $(srcdir)/scripts/embed $(srcdir) $(EMBEDDED) >$@.new && mv $@.new $@
@@ -191,6 +197,7 @@ CLEANFILES = embedded.c
 
 include tests/unit/local.mk
 include tests/e2e/local.mk
+include tests/browser/local.mk
 include tests/bench/local.mk
 include tests/faults/local.mk
 include tests/fuzz/local.mk

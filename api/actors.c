@@ -1,10 +1,12 @@
 /* The routes of actors. */
 #include "api/routes.h"
 
+#include "api/actor_options.h"
 #include "api/encode.h"
 #include "api/filters.h"
 #include "api/json_out.h"
 #include "service/host.h"
+#include "sim/region.h"
 #include "sim/roster.h"
 
 const struct actor *find_actor(const struct world *world, const struct job *job, const char *id,
@@ -96,7 +98,9 @@ bool delete_actor(struct request *request, struct error *error)
 struct actor_listing {
     struct paging paging;
     unsigned kinds, actions; /* one bit for each */
-    struct texts spaces;     /* sorted */
+    struct region region;
+    const char *box; /* as it was given; if it was not, the region has only its spaces */
+    struct actor_keys keys;
 };
 
 static bool is_listed(const struct actor *actor, const void *context)
@@ -105,7 +109,7 @@ static bool is_listed(const struct actor *actor, const void *context)
     if (listing->kinds && !(listing->kinds & 1U << actor->kind)) return false;
     if (listing->actions && (actor_is_player(actor) || !(listing->actions & 1U << actor->mind.action)))
         return false;
-    return texts_admit(listing->spaces, actor->space);
+    return texts_admit(listing->region.spaces, actor->space);
 }
 
 static bool present_actors(struct job *job, struct host *host, struct error *error)
@@ -115,11 +119,15 @@ static bool present_actors(struct job *job, struct host *host, struct error *err
     struct buffer *out = &request_of(job)->reply;
     struct world *world = host->world;
     uint32_t limit = listing->paging.limit;
-    const actor_list *page = roster_page(world, listing->paging.after, limit + 1, is_listed, listing);
+    const char *after = listing->paging.after;
+    const actor_list *page = listing->box
+                                 ? region_page(world, &listing->region, after, limit + 1, is_listed, listing)
+                                 : roster_page(world, after, limit + 1, is_listed, listing);
 
     out_object(out, NULL);
     out_array(out, "actors");
-    for (uint32_t i = 0; i < page->count && i < limit; i++) encode_actor(out, world, page->items[i]);
+    for (uint32_t i = 0; i < page->count && i < limit; i++)
+        encode_actor_keys(out, world, page->items[i], listing->keys);
     out_array_end(out);
     if (page->count > limit) paging_encode_next(out, page->items[limit - 1]->id);
     cursor_encode(out, &world->log, world->log.newest);
@@ -138,6 +146,9 @@ bool list_actors(struct request *request, struct error *error)
                              actor_fields.fields[ACTOR_KIND].choices, &listing->kinds) &&
            filter_of_choices(&decoder, "action", query_all(query, "action", arena), action_names,
                              &listing->actions) &&
-           filter_of_ids(&decoder, "space", query_all(query, "space", arena), &listing->spaces) &&
+           filter_of_ids(&decoder, "space", query_all(query, "space", arena), &listing->region.spaces) &&
+           query_text(query, "box", &listing->box, error) &&
+           (!listing->box || box_from_text(listing->box, &listing->region.box, error)) &&
+           actor_keys_from_texts(query_all(query, "fields", arena), &listing->keys, error) &&
            request_submit(request, JOB_READ, present_actors);
 }

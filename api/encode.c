@@ -85,35 +85,63 @@ static void encode_refs(struct buffer *out, const char *key, struct world *world
     encode_ids(out, key, &world->named);
 }
 
-void encode_state(struct buffer *out, struct world *world, const struct actor *actor)
+const char *const state_key_names[STATE_KEY_COUNT + 1] = {"action",  "target",    "weight",    "reason",
+                                                          "since",   "next_scan", "shielding", "opponents",
+                                                          "greeted", "aware_of"};
+
+static void encode_state_key(struct buffer *out, struct world *world, const struct actor *actor,
+                             enum state_key key)
 {
     const struct mind *mind = &actor->mind;
-    out_object(out, "state");
-    if (!actor_is_player(actor)) {
-        out_text(out, "action", action_names[mind->action]);
-        if (mind->target) out_text(out, "target", mind->target->id);
-        out_number(out, "weight", mind->weight);
-        out_text_if_any(out, "reason", reason_names[mind->reason]);
-        out_seconds(out, "since", mind->since_ms);
-        out_seconds(out, "next_scan", rhythm_next_ms_of(&world->rhythm, actor, world->now_ms));
-    }
-    out_flag(out, "shielding", mind->shielding);
-
+    const char *name = state_key_names[key];
     world->named.count = 0;
-    LIST_EACH (opponent, mind->opponents) LIST_PUSH(world->named, opponent->actor);
-    encode_ids(out, "opponents", &world->named);
-    if (!actor_is_player(actor)) {
-        encode_refs(out, "greeted", world, &mind->greeted);
-        encode_refs(out, "aware_of", world, &mind->aware_of);
+    switch (key) {
+    case STATE_ACTION: out_text(out, name, action_names[mind->action]); break;
+    case STATE_TARGET: out_text_if_any(out, name, mind->target ? mind->target->id : ""); break;
+    case STATE_WEIGHT: out_number(out, name, mind->weight); break;
+    case STATE_REASON: out_text_if_any(out, name, reason_names[mind->reason]); break;
+    case STATE_SINCE: out_seconds(out, name, mind->since_ms); break;
+    case STATE_NEXT_SCAN:
+        out_seconds(out, name, rhythm_next_ms_of(&world->rhythm, actor, world->now_ms));
+        break;
+    case STATE_SHIELDING: out_flag(out, name, mind->shielding); break;
+    case STATE_OPPONENTS:
+        LIST_EACH (opponent, mind->opponents) LIST_PUSH(world->named, opponent->actor);
+        encode_ids(out, name, &world->named);
+        break;
+    case STATE_GREETED: encode_refs(out, name, world, &mind->greeted); break;
+    case STATE_AWARE_OF: encode_refs(out, name, world, &mind->aware_of); break;
+    case STATE_KEY_COUNT: break;
     }
+}
+
+static void encode_state_keys(struct buffer *out, struct world *world, const struct actor *actor,
+                              uint64_t keys)
+{
+    if (actor_is_player(actor)) keys &= 1U << STATE_SHIELDING | 1U << STATE_OPPONENTS;
+    out_object(out, "state");
+    while (keys) encode_state_key(out, world, actor, (enum state_key)field_set_pop(&keys));
+    out_object_end(out);
+}
+
+void encode_state(struct buffer *out, struct world *world, const struct actor *actor)
+{
+    encode_state_keys(out, world, actor, ALL_STATE_KEYS);
+}
+
+void encode_actor_keys(struct buffer *out, struct world *world, const struct actor *actor,
+                       struct actor_keys keys)
+{
+    out_object(out, NULL);
+    out_text(out, "id", actor->id);
+    while (keys.fields)
+        encode_fields(out, &(struct field_table){&actor_fields.fields[field_set_pop(&keys.fields)], 1},
+                      actor);
+    if (keys.state) encode_state_keys(out, world, actor, keys.state);
     out_object_end(out);
 }
 
 void encode_actor(struct buffer *out, struct world *world, const struct actor *actor)
 {
-    out_object(out, NULL);
-    out_text(out, "id", actor->id);
-    encode_fields(out, &actor_fields, actor);
-    encode_state(out, world, actor);
-    out_object_end(out);
+    encode_actor_keys(out, world, actor, all_actor_keys());
 }

@@ -2,6 +2,7 @@
 
 #include "api/cors.h"
 #include "api/guards.h"
+#include "api/inspector.h"
 #include "api/linger.h"
 #include "api/parse.h"
 #include "api/problem.h"
@@ -91,6 +92,7 @@ static void add_headers(const struct request *request, struct MHD_Response *resp
     MHD_add_response_header(response, "Content-Type", request->content_type);
     MHD_add_response_header(response, "Cache-Control", "no-store");
     MHD_add_response_header(response, "X-Content-Type-Options", "nosniff");
+    inspector_add_headers(request, response);
     if (status == MHD_HTTP_UNAUTHORIZED) MHD_add_response_header(response, "WWW-Authenticate", "Bearer");
     if (status == MHD_HTTP_METHOD_NOT_ALLOWED) MHD_add_response_header(response, "Allow", request->allow);
     if (status == MHD_HTTP_TOO_MANY_REQUESTS || status == MHD_HTTP_SERVICE_UNAVAILABLE)

@@ -7,6 +7,7 @@
 
 #define PAGED PAGING_OPTION_NAMES
 #define QUESTION "limit", "format", "target"
+#define ACTORS "kind", "space", "action", "box", "fields"
 #define EVENTS EVENT_OPTION_NAMES, "wait"
 
 /* clang-format off */
@@ -21,7 +22,7 @@ const struct route routes[] = {
     {"GET",    W "/events",              get_events,      ROLE_READER, OPTIONS(EVENTS)},
     {"GET",    W "/stream",              get_stream,      ROLE_READER, OPTIONS(EVENTS, "token")},
     {"GET",    W "/socket",              get_socket,      ROLE_READER, OPTIONS(EVENTS, "token")},
-    {"GET",    W "/actors",              list_actors,     ROLE_READER, OPTIONS(PAGED, "kind", "space", "action")},
+    {"GET",    W "/actors",              list_actors,     ROLE_READER, OPTIONS(PAGED, ACTORS)},
     {"GET",    W "/actors/{id}",         get_actor,       ROLE_READER, NULL},
     {"PUT",    W "/actors/{id}",         put_actor,       ROLE_WRITER, NULL},
     {"PATCH",  W "/actors/{id}",         patch_actor,     ROLE_WRITER, NULL},
@@ -34,6 +35,7 @@ const struct route routes[] = {
     {"GET",    W "/members",             list_members,    ROLE_READER, OPTIONS(PAGED)},
     {"PUT",    W "/members/{id}",        put_member,      ROLE_OWNER,  NULL},
     {"DELETE", W "/members/{id}",        delete_member,   ROLE_OWNER,  NULL},
+    {"GET",    W "/role",                get_role,        ROLE_READER, NULL},
     {"GET",    "/v1/clients",            list_clients,    ROLE_ADMIN,  OPTIONS(PAGED)},
     {"PUT",    "/v1/clients/{id}",       put_client,      ROLE_ADMIN,  NULL},
     {"DELETE", "/v1/clients/{id}",       delete_client,   ROLE_ADMIN,  NULL},
@@ -41,6 +43,8 @@ const struct route routes[] = {
     {"GET",    "/healthz",               get_health,      ROLE_ANYONE, NULL},
     {"GET",    "/readyz",                get_readiness,   ROLE_ANYONE, NULL},
     {"GET",    "/v1/openapi.json",       get_openapi,     ROLE_ANYONE, NULL},
+    {"GET",    "/",                      get_inspector,   ROLE_ANYONE, NULL},
+    {"GET",    "/inspector/{id}",        get_inspector_file, ROLE_ANYONE, NULL},
     {0},
 };
 /* clang-format on */

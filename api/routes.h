@@ -16,6 +16,9 @@ extern const struct route routes[];
 /* status.c */
 request_handler get_health, get_readiness, get_openapi, get_limits;
 
+/* inspector.c */
+request_handler get_inspector, get_inspector_file, get_role;
+
 /* worlds.c */
 request_handler list_worlds, get_world, put_world, patch_world, delete_world, post_update, post_moves;
 

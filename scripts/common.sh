@@ -31,6 +31,15 @@ shellcheck          program  shellcheck
 python3-flake8      module   flake8
 mypy                module   mypy
 '
+SCRIPT_LINT_PACKAGES='
+nodejs              program  node
+npm                 program  npm
+'
+BROWSER_PACKAGES='
+chromium            program  chromium
+chromium-driver     program  chromedriver
+python3-selenium    module   selenium
+'
 
 root=$(CDPATH='' cd -- "$(dirname -- "$0")/.." && pwd)
 cores=$(getconf _NPROCESSORS_ONLN)

@@ -51,6 +51,7 @@ EXPECTED = {
     ("GET", W + "/members"): Expected(READERS),
     ("PUT", W + "/members/{id}"): Expected(OWNER, id="reader", body={"role": "writer"}),
     ("DELETE", W + "/members/{id}"): Expected(OWNER, 204, "reader"),
+    ("GET", W + "/role"): Expected(READERS),
     ("GET", "/v1/clients"): Expected(ADMIN),
     ("PUT", "/v1/clients/{id}"): Expected(ADMIN, id="spare"),
     ("DELETE", "/v1/clients/{id}"): Expected(ADMIN, 204, "spare"),
@@ -58,6 +59,8 @@ EXPECTED = {
     ("GET", "/healthz"): Expected(ANYONE),
     ("GET", "/readyz"): Expected(ANYONE),
     ("GET", "/v1/openapi.json"): Expected(ANYONE),
+    ("GET", "/"): Expected(ANYONE),
+    ("GET", "/inspector/{id}"): Expected(ANYONE, id="main.js"),
 }
 
 

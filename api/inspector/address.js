@@ -1,0 +1,23 @@
+/** Keeps the world, the space and the selected actor in the address, so that a view can be linked to. */
+import {chooseSpace, chooseWorld, select, state, view} from "./state.js";
+
+function read() {
+    const named = new URLSearchParams(location.hash.slice(1));
+    const world = named.get("world");
+    const space = named.get("space");
+    if (!world) return;
+    chooseWorld(world);
+    if (space) chooseSpace(space);
+    select(named.get("actor") ?? "");
+}
+
+function write() {
+    const parts = Object.entries({world: state.worldId, space: state.spaceId, actor: state.selectedId});
+    const hash = new URLSearchParams(parts.filter(([, value]) => value)).toString();
+    if (hash !== location.hash.slice(1)) history.replaceState(null, "", `#${hash}`);
+    document.title = state.worldId ? `${state.worldId} · npcd inspector` : "npcd inspector";
+}
+
+read();
+addEventListener("hashchange", read);
+view(["worldId", "spaceId", "selectedId"], write);

@@ -1,0 +1,63 @@
+/** Numbers and names as people read them. */
+import {state} from "./state.js";
+
+const SHORT = new Intl.NumberFormat("en", {maximumFractionDigits: 1});
+const SMALL = new Intl.NumberFormat("en", {maximumSignificantDigits: 3});
+
+/** @param {number} value */
+export function number(value) {
+    return (Math.abs(value) < 10 ? SMALL : SHORT).format(value + 0);
+}
+
+/**
+ * @param {number} amount
+ * @param {string} noun
+ */
+export function count(amount, noun) {
+    return `${number(amount)} ${noun}${amount === 1 ? "" : "s"}`;
+}
+
+/** @param {number} units of the game */
+export function metres(units) {
+    const length = units / (state.world?.units_per_metre ?? 1);
+    return `${length < 1 ? number(length) : SHORT.format(length)} m`;
+}
+
+/**
+ * As in "2:05.3", or "1:02:05.3".
+ * @param {number} seconds
+ */
+export function clock(seconds) {
+    const tenths = Math.floor(seconds * 10 + 1e-6);
+    const minutes = Math.floor(tenths / 600);
+    const rest = ((tenths % 600) / 10).toFixed(1).padStart(4, "0");
+    if (minutes < 60) return `${minutes}:${rest}`;
+    return `${Math.floor(minutes / 60)}:${String(minutes % 60).padStart(2, "0")}:${rest}`;
+}
+
+/**
+ * An action, reason or type, without its underscores. Never for an id.
+ * @param {string} name
+ */
+export function words(name) {
+    return name.replaceAll("_", " ");
+}
+
+/**
+ * One of the daemon's details, as a sentence to stand after a colon or by itself.
+ * @param {string} detail
+ */
+export function sentence(detail) {
+    return detail.endsWith(".") ? detail : `${detail}.`;
+}
+
+/**
+ * Any field's value, briefly.
+ * @param {unknown} value
+ * @returns {string}
+ */
+export function brief(value) {
+    if (typeof value === "number") return String(Number(value.toPrecision(7)));
+    if (Array.isArray(value)) return `[${value.map(brief).join(", ")}]`;
+    return typeof value === "string" && value ? value : JSON.stringify(value);
+}

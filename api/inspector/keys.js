@@ -1,0 +1,82 @@
+/** The keyboard's shortcuts. index.html lists them for the user. */
+import {camera, centreOn, northAxis, pan, unitsPerMetre, zoom} from "./camera.js";
+import {byId} from "./dom.js";
+import {applyDraft, discardDraft, draft, positionOf, proposeMove} from "./draft.js";
+import {selectNeighbour} from "./roster.js";
+import {fitSpace, scene} from "./scene.js";
+import {select, state} from "./state.js";
+import {stepClock, togglePause} from "./toolbar.js";
+
+const MOVE_METRES = 0.5;
+const ARROWS = new Map([
+    ["ArrowLeft", [-1, 0]],
+    ["ArrowRight", [1, 0]],
+    ["ArrowUp", [0, 1]],
+    ["ArrowDown", [0, -1]],
+]);
+
+const map = byId("map");
+const help = byId("help", HTMLDialogElement);
+
+function selectedActor() {
+    return state.selected ?? scene.figures.get(state.selectedId)?.actor;
+}
+
+function centreOnSelected() {
+    const actor = selectedActor();
+    if (actor) centreOn(positionOf(actor)[0], positionOf(actor)[northAxis()]);
+}
+
+const COMMANDS = new Map(
+    Object.entries({
+        "]": () => selectNeighbour(1),
+        "[": () => selectNeighbour(-1),
+        "+": () => zoom(1.5),
+        "=": () => zoom(1.5),
+        "-": () => zoom(1 / 1.5),
+        f: fitSpace,
+        c: centreOnSelected,
+        m: () => map.focus(),
+        "/": () => byId("search").focus(),
+        p: togglePause,
+        ".": stepClock,
+        1: () => byId("tab-why").click(),
+        2: () => byId("tab-stats").click(),
+        3: () => byId("tab-settings").click(),
+        "?": () => help.showModal(),
+        escape: () => (draft.size > 0 ? discardDraft() : select("")),
+    }),
+);
+
+/**
+ * @param {KeyboardEvent} event
+ * @returns {(() => unknown) | undefined}
+ */
+function commandFor(event) {
+    const {key, target} = event;
+    if (key === "Enter" && (event.ctrlKey || event.metaKey)) return applyDraft;
+    // Some layouts need AltGr or Option for a bracket, so only Ctrl and Command are left to the browser.
+    if ((event.ctrlKey && !event.getModifierState("AltGraph")) || event.metaKey) return undefined;
+    if (target instanceof Element && target.matches("input:not([type=checkbox]), select"))
+        return key === "Escape" ? () => map.focus() : undefined;
+
+    const arrow = ARROWS.get(key);
+    if (!arrow) return event.altKey && /^\w$/.test(key) ? undefined : COMMANDS.get(key.toLowerCase());
+    if (event.altKey) return undefined;
+    const actor = selectedActor();
+    const step = MOVE_METRES * unitsPerMetre();
+    if (event.shiftKey)
+        return actor && (() => proposeMove(actor.id, positionOf(actor), arrow[0] * step, arrow[1] * step));
+    if (target !== map && target !== document.body) return undefined;
+    return () => pan((arrow[0] * camera.width) / 10, (-arrow[1] * camera.height) / 10);
+}
+
+document.addEventListener("keydown", (event) => {
+    const command = event.defaultPrevented || help.open ? undefined : commandFor(event);
+    if (!command) return;
+    event.preventDefault();
+    command();
+});
+
+byId("show-help").addEventListener("click", () => help.showModal());
+byId("close-help").addEventListener("click", () => help.close());

@@ -1,0 +1,17 @@
+/**
+ * The inspector. Each module wires up its own part of index.html as it loads. They meet in state.js: the
+ * polls (session, scene, selection, feed) put in what the daemon says, and the views draw it.
+ */
+import "./address.js";
+import "./details.js";
+import "./draft_bar.js";
+import "./forms.js";
+import "./keys.js";
+import "./map.js";
+import "./map_key.js";
+import "./map_pointer.js";
+import "./notice.js";
+import "./roster.js";
+import "./tabs.js";
+import "./timeline.js";
+import "./toolbar.js";

@@ -1,0 +1,39 @@
+/** What explains the map: the legend, the scale bar, the axes and the wind. */
+import {camera, northAxis, roundLength} from "./camera.js";
+import {byId, h, render, setText} from "./dom.js";
+import {count, metres, number, words} from "./format.js";
+import {colourOf, INK} from "./palette.js";
+import {choicesOf} from "./schema.js";
+import {state, view} from "./state.js";
+import {glyph} from "./widgets.js";
+
+view(["schemas"], () =>
+    render(byId("legend"), [
+        ...choicesOf("Kind").map((kind) =>
+            h("li", {}, glyph(kind, kind === "player" ? INK.player : INK.label), kind),
+        ),
+        ...choicesOf("Action").map((action) => h("li", {}, glyph("action", colourOf(action)), words(action))),
+    ]),
+);
+
+view(["camera", "world"], () => {
+    const length = roundLength(120);
+    byId("scale-bar").style.width = `${Math.round(length * camera.scale)}px`;
+    setText(byId("scale"), `${metres(length)} · ${count(length, "unit")}`);
+    setText(byId("axes"), `x → ${"xyz"[northAxis()]} ↑`);
+});
+
+view(["space", "world"], () => {
+    const wind = state.space?.wind ?? [0, 0, 0];
+    const speed = Math.hypot(...wind);
+    const angle = Math.atan2(-wind[northAxis()], wind[0]);
+    render(
+        byId("wind"),
+        speed === 0
+            ? []
+            : [
+                  h("span.arrow", {"--angle": `${angle.toFixed(3)}rad`, "aria-hidden": "true"}, "→"),
+                  `wind ${number(speed)}`,
+              ],
+    );
+});

@@ -1,0 +1,44 @@
+/** The colours that the map and the panels share. An actor's shape is its kind; its colour, its action. */
+
+export const INK = {
+    ground: "#0d1117",
+    grid: "#151b24",
+    axis: "#222b38",
+    box: "#273142",
+    boxEdge: "#4a5a73",
+    label: "#c3ccd9",
+    faint: "#8793a5",
+    player: "#ffffff",
+    dead: "#4b5565",
+    selection: "#ffffff",
+    preview: "#f08bd8",
+    wind: "#6fb7d6",
+    noticed: "#ffc46b",
+};
+
+const ACTIONS = new Map([
+    ["none", "#8793a5"],
+    ["look_at", "#5aa9ff"],
+    ["greet", "#4fd68a"],
+    ["fight", "#ff5d62"],
+    ["flee", "#f2dc5d"],
+    ["search", "#b18cff"],
+    ["uphold_law", "#ff9f43"],
+    ["return", "#3fd0d4"],
+]);
+
+/** @param {string | undefined} action */
+export function colourOf(action) {
+    return ACTIONS.get(action ?? "none") ?? INK.label;
+}
+
+/** @param {import("./types.js").ListedActor} actor */
+export function isDead(actor) {
+    return actor.dead || actor.health <= 0;
+}
+
+/** @param {import("./types.js").ListedActor} actor */
+export function colourOfActor(actor) {
+    if (isDead(actor)) return INK.dead;
+    return actor.kind === "player" ? INK.player : colourOf(actor.state.action);
+}

@@ -1,0 +1,149 @@
+/** Keeps up with the selected actor, and with its explanation or its watchers, previewed or as they are. */
+/** @import {Actor, Explanation, Watch} from "./types.js" */
+import {call, isProblem, worldPath} from "./api.js";
+import {centreOn, isOnScreen, northAxis, screenX, screenY} from "./camera.js";
+import {draft, draftAsUpdate, positionOf} from "./draft.js";
+import {isDead} from "./palette.js";
+import {isReady, Poll} from "./poll.js";
+import {keepView, scene} from "./scene.js";
+import {chooseSpace, on, select, state, update} from "./state.js";
+
+const CANDIDATES = 12;
+const WATCHERS = 50;
+const PREVIEWED_WATCHERS = 6;
+
+let wantsReveal = false;
+
+/**
+ * @param {string} id
+ * @param {import("./api.js").Options} options
+ * @returns {Promise<Explanation>}
+ */
+function explain(id, options) {
+    return call(worldPath("actors", id, "explain"), options);
+}
+
+/**
+ * Returns what the preview gives, or null where there is no draft or the daemon refuses it.
+ * @template T
+ * @param {() => Promise<T>} preview
+ */
+async function tryPreview(preview) {
+    try {
+        const result = draft.size > 0 ? await preview() : null;
+        update({previewError: ""});
+        return result;
+    } catch (error) {
+        if (!isProblem(error) || ![400, 413, 422].includes(error.status)) throw error;
+        update({previewError: error.message});
+        return null;
+    }
+}
+
+/**
+ * @param {Actor} npc
+ * @param {AbortSignal} signal
+ */
+async function studyNpc(npc, signal) {
+    const query = {limit: CANDIDATES, target: state.targetId || undefined};
+    const previewed = await tryPreview(() => explain(npc.id, {query, signal, body: draftAsUpdate()}));
+    const actual = await explain(npc.id, {query, signal});
+    return {explanation: previewed ?? actual, baseline: previewed && actual.decision, watch: null};
+}
+
+/**
+ * The list of watchers has no what-if, so this asks the nearest NPCs for theirs.
+ * @param {Actor} player
+ * @param {AbortSignal} signal
+ * @returns {Promise<Watch>}
+ */
+async function previewWatchers(player, signal) {
+    const place = positionOf(player);
+    const nearest = [...scene.figures.values()]
+        .filter(({actor}) => actor.kind !== "player" && !isDead(actor))
+        .map(({actor}) => ({
+            id: actor.id,
+            span: Math.hypot(...positionOf(actor).map((v, i) => v - place[i])),
+        }))
+        .sort((a, b) => a.span - b.span)
+        .slice(0, PREVIEWED_WATCHERS);
+    const options = {query: {target: player.id}, body: draftAsUpdate(), signal};
+    const explanations = await Promise.all(
+        nearest.map(({id}) =>
+            explain(id, options).catch((error) => {
+                if (isProblem(error, "actor_not_found", "unaddressable")) return null;
+                throw error;
+            }),
+        ),
+    );
+    const watchers = explanations.flatMap(
+        (found) =>
+            found?.candidates.map((seen) => ({
+                ...seen,
+                ...seen.awareness,
+                id: found.actor,
+                decision: found.decision,
+            })) ?? [],
+    );
+    return {watchers, omitted: 0, isPreview: true};
+}
+
+/**
+ * @param {Actor} player
+ * @param {AbortSignal} signal
+ */
+async function studyPlayer(player, signal) {
+    /** @type {Watch} */
+    const watch =
+        (await tryPreview(() => previewWatchers(player, signal))) ??
+        (await call(worldPath("actors", player.id, "watchers"), {query: {limit: WATCHERS}, signal}));
+    return {explanation: null, baseline: null, watch};
+}
+
+/** @param {Actor} actor */
+function bringIntoView(actor) {
+    const position = positionOf(actor);
+    const [x, y] = [position[0], position[northAxis()]];
+    if (actor.space === state.spaceId && isOnScreen(screenX(x), screenY(y), -20)) return;
+    chooseSpace(actor.space);
+    centreOn(x, y);
+    keepView();
+}
+
+const poll = new Poll(300, async (signal) => {
+    if (!isReady() || !state.selectedId) return undefined;
+    try {
+        /** @type {Actor} */
+        const selected = await call(worldPath("actors", state.selectedId), {signal});
+        update({selected});
+        if (wantsReveal) bringIntoView(selected);
+        wantsReveal = false;
+        update({
+            ...(await (selected.kind === "player" ? studyPlayer : studyNpc)(selected, signal)),
+            selectionError: "",
+        });
+        return undefined;
+    } catch (error) {
+        if (!isProblem(error) || error.status === 0) throw error;
+        update({explanation: null, baseline: null, watch: null, selectionError: error.message});
+        if (error.code === "actor_not_found" && !state.targetId) update({selected: null});
+        return 1000;
+    }
+});
+
+on(["selectedId", "targetId", "worldId"], () => poll.restart());
+on(["draft"], () => {
+    if (draft.size > 0) return poll.hasten();
+    update({previewError: ""});
+    return poll.restart();
+});
+
+/**
+ * Selects an actor, and moves the map to it if it is out of view.
+ * @param {string} id
+ */
+export function reveal(id) {
+    wantsReveal = id !== "";
+    select(id);
+    poll.hasten();
+}

@@ -1,0 +1,104 @@
+/** What the modules share. Whoever changes a part names it in `update`, and those who care are told. */
+/** @import {Access, Actor, Decision, Explanation, Schema, Space, Watch, World} from "./types.js" */
+
+export const state = {
+    link: /** @type {"connecting" | "live" | "offline" | "locked"} */ ("connecting"),
+    linkDetail: "",
+    schemas: /** @type {Record<string, Schema> | null} */ (null),
+    worlds: /** @type {World[] | null} */ (null),
+
+    worldId: "",
+    world: /** @type {World | null} */ (null),
+    worldIsMissing: false,
+    access: /** @type {Access | null} */ (null),
+    spaceIds: /** @type {string[] | null} */ (null),
+    spaceId: "",
+    space: /** @type {Space | null} */ (null),
+
+    hoveredId: "",
+    selectedId: "",
+    /** The one candidate that the explanation is narrowed to. */
+    targetId: "",
+    selected: /** @type {Actor | null} */ (null),
+    explanation: /** @type {Explanation | null} */ (null),
+    /** During a preview, the decision without it. */
+    baseline: /** @type {Decision | null} */ (null),
+    watch: /** @type {Watch | null} */ (null),
+    selectionError: "",
+    previewError: "",
+};
+
+/** @typedef {keyof typeof state | "draft" | "scene" | "camera" | "events"} Topic */
+
+/** @type {{topics: Topic[], listener: () => void}[]} */
+const subscriptions = [];
+
+/**
+ * @param {Topic[]} topics
+ * @param {() => void} listener
+ */
+export function on(topics, listener) {
+    subscriptions.push({topics, listener});
+}
+
+/** @param {...Topic} changed */
+export function announce(...changed) {
+    for (const {topics, listener} of subscriptions)
+        if (topics.some((topic) => changed.includes(topic))) listener();
+}
+
+/** @param {Partial<typeof state>} changes */
+export function update(changes) {
+    const keys = /** @type {(keyof typeof state)[]} */ (Object.keys(changes));
+    const changed = keys.filter((key) => state[key] !== changes[key]);
+    Object.assign(state, changes);
+    announce(...changed);
+}
+
+/**
+ * Draws now, and then at most once a frame, after any of the topics has changed.
+ * @param {Topic[]} topics
+ * @param {() => void} draw
+ * @returns {() => void} asks for a drawing
+ */
+export function view(topics, draw) {
+    let isDue = false;
+    const request = () => {
+        if (isDue) return;
+        isDue = true;
+        requestAnimationFrame(() => {
+            isDue = false;
+            draw();
+        });
+    };
+    on(topics, request);
+    draw();
+    return request;
+}
+
+const NO_FINDINGS = {explanation: null, baseline: null, watch: null, selectionError: "", previewError: ""};
+
+/** @param {string} id empty for nobody */
+export function select(id) {
+    if (id !== state.selectedId) update({...NO_FINDINGS, selectedId: id, targetId: "", selected: null});
+}
+
+/** @param {string} id */
+export function chooseWorld(id) {
+    if (id === state.worldId) return;
+    select("");
+    update({
+        worldId: id,
+        world: null,
+        worldIsMissing: false,
+        access: null,
+        spaceIds: null,
+        spaceId: "",
+        space: null,
+    });
+}
+
+/** @param {string} id */
+export function chooseSpace(id) {
+    if (id !== state.spaceId) update({spaceId: id, space: null});
+}

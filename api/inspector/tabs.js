@@ -1,0 +1,24 @@
+/** The tabs of the right-hand panel. */
+import {byId} from "./dom.js";
+
+const tabs = /** @type {HTMLElement[]} */ ([...byId("tabs").children]);
+
+/** @param {HTMLElement} chosen */
+function show(chosen) {
+    for (const tab of tabs) {
+        tab.ariaSelected = String(tab === chosen);
+        tab.tabIndex = tab === chosen ? 0 : -1;
+        byId(tab.getAttribute("aria-controls") ?? "").hidden = tab !== chosen;
+    }
+    chosen.focus();
+}
+
+tabs.forEach((tab, index) => {
+    tab.addEventListener("click", () => show(tab));
+    tab.addEventListener("keydown", (event) => {
+        const step = {ArrowLeft: tabs.length - 1, ArrowRight: 1}[event.key];
+        if (step === undefined || event.shiftKey) return;
+        event.preventDefault();
+        show(tabs[(index + step) % tabs.length]);
+    });
+});

@@ -1,0 +1,156 @@
+/** The list of events, newest first. */
+/** @import {Child} from "./dom.js" */
+/** @import {WorldEvent} from "./types.js" */
+import {byId, h, onAction, render, renderOptions, roam} from "./dom.js";
+import {entries, filterFeed} from "./feed.js";
+import {clock, number, words} from "./format.js";
+import {choicesOf} from "./schema.js";
+import {reveal} from "./selection.js";
+import {on, state, view} from "./state.js";
+import {actionChip, actorLink, emptyNote} from "./widgets.js";
+
+const MOST_ROWS = 100;
+const MOST_NAMED = 4;
+
+const list = byId("events");
+const type = byId("event-type", HTMLSelectElement);
+const search = byId("event-search", HTMLInputElement);
+const onlySelected = byId("event-selected", HTMLInputElement);
+const hold = byId("event-hold", HTMLInputElement);
+
+/** The entries on show, which stay as they are while `hold` is ticked. */
+let shown = [...entries];
+
+/**
+ * @param {string} verb
+ * @param {string[]} ids
+ * @returns {Child[]}
+ */
+function naming(verb, ids = []) {
+    if (ids.length === 0) return [];
+    return [
+        verb && h("span.dim", {}, verb),
+        ...ids.slice(0, MOST_NAMED).map((id) => actorLink(id, {tabindex: -1})),
+        ids.length > MOST_NAMED && h("span.dim", {}, `and ${number(ids.length - MOST_NAMED)} more`),
+    ];
+}
+
+/**
+ * @param {WorldEvent} event
+ * @returns {Child[]}
+ */
+function happening(event) {
+    const target = event.target ? [event.target] : [];
+    switch (event.type) {
+        case "action":
+            return [actionChip(event.action ?? "none"), ...naming("", target)];
+        case "attack":
+            return naming("attacks", target);
+        case "awareness":
+            return [...naming("notices", event.noticed), ...naming("loses", event.lost)];
+        case "sight_query":
+            return naming("asks if it can see", event.targets);
+        case "storm":
+            return [h("span.dim", {}, event.shielding ? "shields its face" : "stops shielding")];
+        case "removed":
+            return [h("span.dim", {}, "leaves the world")];
+        case "authority":
+            return [
+                h(
+                    "span.dim",
+                    {},
+                    `passes from ${event.previous ?? "nobody"} to ${event.authority ?? "nobody"}`,
+                ),
+            ];
+        default:
+            return [];
+    }
+}
+
+/** @type {WeakMap<WorldEvent, HTMLElement>} an event never changes, so its row is built once */
+const rows = new WeakMap();
+let rowsBuilt = 0;
+
+/** @param {WorldEvent} event */
+function row(event) {
+    const why = [words(event.reason ?? event.style ?? ""), event.weight && `weight ${number(event.weight)}`];
+    const built =
+        rows.get(event) ??
+        h(
+            "div.event",
+            {"data-key": ++rowsBuilt},
+            h("span.time", {}, clock(event.time)),
+            h("span.dim", {}, words(event.type)),
+            actorLink(event.actor, {tabindex: -1, "data-row": true}),
+            h("span.happening", {}, ...happening(event)),
+            h("span.dim.why", {}, why.filter(Boolean).join(" · ")),
+        );
+    rows.set(event, built);
+    return built;
+}
+
+/**
+ * @param {WorldEvent} event
+ * @param {string[]} wanted
+ */
+function hasAll(event, wanted) {
+    if (wanted.length === 0) return true;
+    const text = words(
+        [
+            event.type,
+            event.actor,
+            event.space,
+            event.action,
+            event.target,
+            event.reason,
+            event.style,
+            event.noticed,
+            event.lost,
+            event.targets,
+        ]
+            .join(" ")
+            .toLowerCase(),
+    );
+    return wanted.every((word) => text.includes(word));
+}
+
+const redraw = view(["events", "worldIsMissing"], () => {
+    if (!hold.checked) shown = [...entries];
+    const wanted = words(search.value.toLowerCase()).split(" ").filter(Boolean);
+    const found = shown
+        .filter((entry) => "gap" in entry || hasAll(entry, wanted))
+        .slice(-MOST_ROWS)
+        .reverse();
+    const isFiltered = wanted.length > 0 || type.value !== "" || onlySelected.checked;
+    render(
+        list,
+        found.length > 0
+            ? found.map((entry) =>
+                  "gap" in entry ? h("div.gap", {"data-key": `gap ${entry.key}`}, entry.gap) : row(entry),
+              )
+            : [emptyNote(isFiltered ? "No event matches these filters." : "No events yet.")],
+    );
+});
+
+function refilter() {
+    const actor = onlySelected.checked ? state.selectedId : "";
+    if (filterFeed({type: type.value || undefined, actor: actor || undefined})) hold.checked = false;
+    redraw();
+}
+
+view(["schemas"], () =>
+    renderOptions(
+        type,
+        [
+            ["", "All types"],
+            ...choicesOf("EventType").map((name) => /** @type {[string, string]} */ ([name, words(name)])),
+        ],
+        type.value,
+    ),
+);
+on(["selectedId"], refilter);
+on(["worldId"], () => Object.assign(hold, {checked: false}));
+for (const control of [type, onlySelected, hold]) control.addEventListener("change", refilter);
+search.addEventListener("input", redraw);
+roam(list);
+onAction(list, "actor", reveal);

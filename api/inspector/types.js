@@ -1,0 +1,42 @@
+/** The shapes that the daemon sends, as far as the inspector reads them. See openapi.json. */
+
+/**
+ * @typedef {[number, number, number]} Vector
+ * @typedef {Record<string, unknown>} Fields
+ * @typedef {{id: string, owner: string, time: number, actor_count: number, clock: string, up: string,
+ *     units_per_metre: number, settings: Fields}} World
+ * @typedef {{client: string, role: "reader" | "writer" | "owner"}} Access
+ * @typedef {{id: string, wind: Vector, boxes: {min: Vector, max: Vector}[]}} Space
+ * @typedef {{action?: string, target?: string, reason?: string, since?: number, next_scan?: number,
+ *     opponents?: string[]}} ActorState
+ * @typedef {{id: string, kind: string, position: Vector, facing: Vector, health: number, dead: boolean,
+ *     state: ActorState}} ListedActor
+ * @typedef {ListedActor & Fields & {space: string, authority: string, max_health: number}} Actor
+ * @typedef {{actors?: (Fields & {id: string})[], settings?: Fields}} Update
+ */
+
+/**
+ * @typedef {{action: string, target?: string, weight: number, reason: string}} Decision
+ * @typedef {{weight: number, reason: string, terms: Record<string, number>, detail: string, remedy?: Update,
+ *     chosen?: boolean, lost?: {reason: string, detail: string}}} Weight
+ * @typedef {{id: string, kind: string, distance: number, sight: string, perceived: boolean, detail: string,
+ *     awareness: {notice_chance: number}, remedy?: Update,
+ *     weights: Record<string, Weight>}} Candidate
+ * @typedef {{actor: string, summary: string, decision: Decision, ranges: Record<string, number>,
+ *     candidates: Candidate[], omitted: number, excluded?: {id: string, detail: string}}} Explanation
+ * @typedef {{id: string, distance: number, sight: string, notice_chance: number, perceived: boolean,
+ *     decision?: Decision}} Watcher
+ * @typedef {{watchers: Watcher[], omitted: number, isPreview?: boolean}} Watch
+ */
+
+/**
+ * @typedef {{seq: number, cursor: string, time: number, type: string, actor: string, space: string,
+ *     action?: string, target?: string, weight?: number, reason?: string, style?: string, noticed?: string[],
+ *     lost?: string[], shielding?: boolean, authority?: string, previous?: string,
+ *     targets?: string[]}} WorldEvent
+ * @typedef {{$ref?: string, type?: string, enum?: string[], minimum?: number, maximum?: number,
+ *     default?: unknown, description?: string, items?: Schema, maxItems?: number, anyOf?: Schema[],
+ *     const?: number, properties?: Record<string, Schema>}} Schema
+ */
+
+export {};

@@ -1,0 +1,52 @@
+/** A player's watchers, each with its chance of noticing. */
+/** @import {Watch, Watcher} from "./types.js" */
+import {h} from "./dom.js";
+import {count, metres, number} from "./format.js";
+import {INK} from "./palette.js";
+import {actionChip, actorLink, bar, emptyNote, idText} from "./widgets.js";
+
+/** @param {Watcher} watcher */
+function watcherCard(watcher) {
+    const {id, sight, perceived, decision} = watcher;
+    const verdict = perceived ? "notices" : sight === "clear" ? "unaware" : "out of sight";
+    return h(
+        "article.card.watcher",
+        {"data-key": id, "data-perceived": perceived},
+        h(
+            "header",
+            {},
+            actorLink(id),
+            h("span.dim", {title: count(watcher.distance, "unit")}, metres(watcher.distance)),
+            h("span.verdict", {}, verdict),
+        ),
+        h(
+            "div.odds",
+            {title: "The chance of noticing, at each roll, given clear sight"},
+            bar(watcher.notice_chance, perceived ? INK.noticed : INK.dead),
+            h("span.amount", {}, `${Math.round(100 * watcher.notice_chance)}%`),
+        ),
+        decision &&
+            h(
+                "p.would",
+                {},
+                "would decide ",
+                actionChip(decision.action),
+                " ",
+                decision.target && idText(decision.target),
+            ),
+    );
+}
+
+/** @param {Watch} watch */
+export function watchersSummary({watchers, omitted, isPreview}) {
+    if (watchers.length === 0) return "No NPC is near enough to notice this player.";
+    const npcs = count(watchers.length, "NPC");
+    const among = isPreview || omitted > 0 ? `the nearest ${npcs}` : `${npcs} in range`;
+    const noticing = watchers.filter((watcher) => watcher.perceived).length;
+    return `${isPreview ? "Would be noticed" : "Noticed"} by ${noticing} of ${among}.`;
+}
+
+/** @param {Watch} watch */
+export function watcherCards({watchers, omitted}) {
+    return [...watchers.map(watcherCard), omitted > 0 && emptyNote(`${number(omitted)} more, farther off.`)];
+}

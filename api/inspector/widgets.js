@@ -1,0 +1,54 @@
+/** Small pieces that several panels show. */
+import {h} from "./dom.js";
+import {words} from "./format.js";
+import {colourOf} from "./palette.js";
+
+/**
+ * The shape that the map gives this kind.
+ * @param {string} kind
+ * @param {string} colour
+ */
+export function glyph(kind, colour) {
+    return h("i.glyph", {"data-kind": kind, "--colour": colour, "aria-hidden": "true"});
+}
+
+/** @param {string} action */
+export function actionChip(action) {
+    return h("span.chip", {"--colour": colourOf(action)}, words(action));
+}
+
+/**
+ * An id, kept from turning the text around it if it is written right to left.
+ * @param {string} id
+ */
+export function idText(id) {
+    return h("bdi", {}, id);
+}
+
+/**
+ * @param {string} id
+ * @param {import("./dom.js").Attributes} [attributes]
+ */
+export function actorLink(id, attributes = {}) {
+    return h("button.link", {type: "button", "data-actor": id, title: id, ...attributes}, idText(id));
+}
+
+/**
+ * @param {number} share from 0 to 1
+ * @param {string} colour
+ * @param {number} [mark] where to draw a tick, from 0 to 1
+ */
+export function bar(share, colour, mark) {
+    const percent = `${(100 * Math.min(1, Math.max(0, share))).toFixed(1)}%`;
+    return h(
+        "span.bar",
+        {"--share": percent, "--colour": colour, "aria-hidden": "true"},
+        h("span.fill"),
+        mark !== undefined && h("span.mark", {"--share": `${(100 * mark).toFixed(1)}%`}),
+    );
+}
+
+/** @param {string} text */
+export function emptyNote(text) {
+    return h("p.empty", {}, text);
+}

@@ -1,0 +1,63 @@
+"""Fixtures. Each test has a daemon of its own, and fails if anything reaches the browser's console."""
+
+import contextlib
+import os
+
+import pytest
+
+pytest.register_assert_rewrite("client", "contract", "harness", "page")
+
+from harness import GUARD, THIEF, Daemon, TokenDaemon, npc  # noqa: E402 (it must come after the line above)
+from page import Page, start_chromium  # noqa: E402
+
+
+def pytest_sessionstart():
+    if not os.access(os.environ.get("NPCD", ""), os.X_OK):
+        raise pytest.UsageError("set NPCD to the path of the npcd binary")
+
+
+@pytest.fixture(scope="session")
+def driver():
+    with start_chromium() as chromium:
+        yield chromium
+
+
+@pytest.fixture
+def endings():
+    """What must outlast the page, which would complain of its going."""
+    with contextlib.ExitStack() as stack:
+        yield stack
+
+
+@pytest.fixture
+def page(driver, endings):
+    own = Page(driver)
+    yield own
+    if driver.current_url.startswith("http"):
+        own.run("sessionStorage.clear();")
+    driver.get("about:blank")
+    assert own.complaints() == []
+
+
+def started(daemon, endings):
+    endings.callback(lambda: daemon.process and daemon.stop())
+    return daemon.start()
+
+
+@pytest.fixture
+def daemon(tmp_path, endings):
+    return started(Daemon(tmp_path), endings)
+
+
+@pytest.fixture
+def hub(tmp_path, endings):
+    """A daemon with tokens turned on."""
+    return started(TokenDaemon(tmp_path), endings)
+
+
+@pytest.fixture
+def town(daemon):
+    """On the manual clock: a guard who is after a thief, and a wolf in the distance."""
+    world = daemon.create_world(settings={"fixed_roll": 99})
+    world.update(actors=[GUARD, THIEF, npc("wolf", (-900, -400, 0), kind="creature")], scan=True)
+    return world

@@ -1,0 +1,195 @@
+"""Tokens and roles, empty states, and finding the daemon again."""
+
+import http.client
+import http.server
+import threading
+
+from selenium.webdriver import Keys
+
+from harness import GUARD, THIEF, npc
+
+GONE = ("ERR_CONNECTION_REFUSED", "ERR_CONNECTION_RESET", "ERR_EMPTY_RESPONSE", "ERR_CONTENT_LENGTH_MISMATCH",
+        "ERR_SOCKET_NOT_CONNECTED")
+
+
+def shared_town(page, hub, role):
+    """Opens alice's town as bob."""
+    town, bob = hub.enrol("alice").create_world(), hub.enrol("bob")
+    town.update(actors=[GUARD, THIEF], scan=True)
+    town.share(bob, role)
+    page.tolerate("401")
+    page.open(hub, world="alice:town", actor="guard").sign_in(bob.token)
+    page.sees("#role", f"bob · {role}")
+    page.sees(".summary")
+    return town
+
+
+def test_empty_states_give_way_as_the_world_fills(page, daemon):
+    page.open(daemon).sees("#notice", "No worlds yet", f"http://{daemon.address}/v1/worlds/town")
+    world = daemon.create_world()
+    page.sees("#notice", "No actors yet")
+    world.update(actors=[npc("settler", (90000, 90000, 0))])
+    page.until(page.listed, ["settler"])
+    page.sees_no("#notice")
+
+
+def test_a_token_is_asked_for_kept_out_of_urls_and_forgotten(page, hub):
+    alice = hub.enrol("alice")
+    alice.create_world().update(actors=[GUARD, THIEF], scan=True)
+    page.tolerate("401")
+    page.open(hub).sign_in("wrong")
+    page.sees("#token-fault", "No client has that token")
+    page.sign_in("ключ")
+    page.sees("#token-fault", "ASCII")
+    page.sign_in(alice.token)
+    page.sees(".event")
+    urls = page.run("return [location.href, "
+                    "...performance.getEntriesByType('resource').map(({name}) => name)];")
+    assert any("/events" in url for url in urls)
+    assert all(url.startswith(f"http://{hub.address}/") and alice.token not in url for url in urls)
+
+    page.driver.refresh()
+    page.sees("#role", "alice · owner")
+    page.until(page.listed, ["thief", "guard"])
+    page.click("#sign-out")
+    page.sees("#sign-in")
+    assert page.listed() == [] and page.texts(".event") == []
+    assert page.run("return sessionStorage.length + localStorage.length;") == 0
+
+
+def test_a_replaced_token_is_asked_for_again(page, hub):
+    shared_town(page, hub, "reader")
+    token = hub.enrol("carol").token
+    hub.admin.api.put("/v1/clients/bob").expect(200)
+    page.sees("#token-fault", "replaced")
+    page.tolerate("404")
+    page.sign_in(token)
+    page.sees("#notice", "No such world")
+    assert page.texts(".event") == page.texts(".card") == page.listed() == []
+
+
+def test_a_reader_previews_but_cannot_apply_or_pause(page, hub):
+    town = shared_town(page, hub, "reader")
+    before = town.snapshot()
+    page.click("[data-key=uphold_law] .remedy")
+    page.until(page.decision, ["look at", "thief"])
+    page.sees("#draft-note", "reader")
+    assert not page.element("#apply").is_enabled() and page.texts("#transport") == []
+    page.press("p", ".")
+    page.press(Keys.ENTER, holding=Keys.CONTROL)
+    assert town.snapshot() == before
+
+
+def test_a_writer_applies_neither_settings_nor_to_the_actors_of_another(page, hub):
+    town = shared_town(page, hub, "writer")
+    page.press(Keys.LEFT, holding=Keys.SHIFT)
+    page.click("#apply")
+    page.until(lambda: town.actor("guard")["position"], [-35, 0, 0])
+    page.sees_no("#draft")
+
+    town.update(actors=[{"id": "guard", "authority": "alice"}])
+    page.press(Keys.UP, holding=Keys.SHIFT)
+    page.click("#apply")
+    page.sees("#toast", "authority over guard")
+    page.click("#tab-settings")
+    page.fill("[data-field=seed] input", "7")
+    page.sees("#draft-note", "owner")
+    assert not page.element("#apply").is_enabled() and page.texts("#transport") == []
+
+
+def test_it_carries_on_after_the_daemon_is_killed_and_restarted(page, daemon, town):
+    page.show(town, "guard").tolerate(*GONE)
+    earlier = page.until(lambda: page.texts(".event"), any)
+    daemon.environment["NPCD_LISTEN"] = daemon.address
+    daemon.kill()
+    page.sees("#notice", "No connection")
+    assert not page.element("#pause").is_enabled()
+
+    daemon.start()
+    town.update(remove=["thief"])
+    page.until(page.listed, ["guard", "wolf"])
+    page.until(page.decision, ["none"])
+    page.sees("#events", "leaves the world")
+    assert page.texts(".event")[-len(earlier):] == earlier
+    assert len(page.texts(".event")) == len(town.history())
+    assert page.texts("#notice") == page.texts(".gap") == []
+
+
+def test_an_expired_cursor_is_noted_and_the_feed_goes_on(page, daemon, town):
+    page.show(town).tolerate("410", *GONE)
+    page.sees(".event")
+    address = daemon.address
+    daemon.kill()
+
+    # Out of the page's reach, the world is replaced by one with another history.
+    daemon.environment["NPCD_LISTEN"] = "127.0.0.1:0"
+    daemon.start()
+    town.delete().expect(204)
+    daemon.create_world().update(actors=[npc("heir"), npc("rat")], remove=["rat"])
+    daemon.stop()
+    daemon.environment["NPCD_LISTEN"] = address
+    daemon.start()
+
+    page.sees(".gap", "missing")
+    page.sees(".event:first-child", "rat")
+    page.until(page.listed, ["heir"])
+
+
+def test_a_deleted_world_is_reopened_when_it_comes_back(page, daemon, town):
+    page.show(town, "guard").tolerate("404", "410")
+    page.sees(".card")
+    town.delete().expect(204)
+    page.sees("#notice", "No such world", "town")
+    assert page.listed() == page.texts(".card") == []
+
+    daemon.create_world(up="y").update(actors=[GUARD, npc("heir", (0, 0, 99))], scan=True)
+    page.until(page.listed, ["guard", "heir"])
+    page.until(page.decision, ["look at", "heir"])
+    page.sees("#events", "heir")
+
+
+def test_a_selected_actor_that_is_removed_says_so(page, town):
+    page.show(town, "guard").tolerate("404")
+    page.sees(".card")
+    town.update(remove=["guard"])
+    page.sees("#subject .error", 'no actor "guard"')
+    assert page.texts(".card") == []
+
+
+class PrefixProxy(http.server.ThreadingHTTPServer):
+    """Serves a daemon's GETs under /tools/npcd/, and nothing else."""
+
+    def __init__(self, daemon):
+        class Handler(http.server.BaseHTTPRequestHandler):
+            def do_GET(self):
+                if not self.path.startswith("/tools/npcd/"):
+                    return self.send_error(404)
+                upstream = http.client.HTTPConnection(daemon.address)
+                upstream.request("GET", self.path.removeprefix("/tools/npcd"))
+                reply = upstream.getresponse()
+                self.send_response_only(reply.status)
+                for header in reply.getheaders():
+                    self.send_header(*header)
+                self.end_headers()
+                self.wfile.write(reply.read())
+
+        super().__init__(("127.0.0.1", 0), Handler)
+        self.address = f"127.0.0.1:{self.server_port}"
+        self.socket.listen(64)
+
+
+def test_it_works_under_the_prefix_of_a_proxy(page, daemon, town, endings):
+    proxy = endings.enter_context(PrefixProxy(daemon))
+    threading.Thread(target=proxy.serve_forever).start()
+    endings.callback(proxy.shutdown)
+    page.open(proxy, "/tools/npcd", world="town", actor="guard")
+    page.until(page.decision, ["uphold law", "thief"])
+    page.sees(".event")
+
+
+def test_the_policy_is_enforced_and_a_violation_would_fail_a_test(page, town):
+    page.show(town)
+    page.run('document.body.setAttribute("style", "display: none");')
+    assert "Content Security Policy" in page.until(page.complaints, any)[0]
+    assert page.run('try { document.body.innerHTML = "<b>"; } catch ({name}) { return name; }') == "TypeError"
+    assert "TrustedHTML" in page.until(page.complaints, any)[0]

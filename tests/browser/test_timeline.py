@@ -1,0 +1,66 @@
+"""The list of events, and the clock."""
+
+from harness import player
+
+ACTORS = ".event > .link"
+
+
+def test_events_are_listed_newest_first_and_select_their_actor(page, town):
+    page.show(town)
+    page.until(lambda: page.texts(ACTORS), [event["actor"] for event in reversed(town.history())])
+    town.update(remove=["wolf"])
+    page.sees(".event:first-child", "removed", "wolf", "deleted")
+    page.click(".event > [data-actor=guard]")
+    page.sees("#subject h2", "guard")
+
+
+def test_filters_by_type_word_and_selected_actor(page, town):
+    town.emit("rat-1", "rat-2")
+    page.show(town, "guard")
+    page.choose("#event-type", "removed")
+    page.until(lambda: page.texts(ACTORS), ["rat-2", "rat-1"])
+    page.fill("#event-search", "RAT-1")
+    page.until(lambda: page.texts(ACTORS), ["rat-1"])
+    page.click("#event-selected")
+    page.sees("#events", "No event matches")
+    page.fill("#event-search", "")
+    page.choose("#event-type", "")
+    page.until(lambda: page.texts(ACTORS), ["guard", "guard"])
+
+
+def test_hold_keeps_the_list_still_and_loses_nothing(page, town):
+    page.show(town).sees(".event")
+    page.click("#event-hold")
+    town.emit("rat")
+    page.until(lambda: page.run('return (await load("feed")).entries.at(-1).actor;'), "rat")
+    page.run("await new Promise(requestAnimationFrame);")
+    assert "rat" not in page.texts(ACTORS)
+    page.click("#event-hold")
+    page.sees(".event:first-child", "rat")
+
+
+def test_a_flood_is_skipped_with_a_note(page, town):
+    page.show(town).sees(".event")
+    ids = [f"rat-{number}" for number in range(6000)]
+    town.update(actors=[player(name) for name in ids], remove=ids, limit=1)
+    page.sees(".gap", "Skipped")
+    town.emit("straggler")
+    page.sees(".event:first-child", "straggler")
+
+
+def test_the_owner_steps_resumes_and_pauses(page, town):
+    town.patch("", {"settings": {"scan_interval": 2.5}}).expect(200)
+    page.show(town).sees("#link", "Paused")
+    page.click("#step")
+    page.sees("#time", "0:01.0")
+    page.choose("#step-size", "scan")
+    page.element("#map").send_keys(".")
+    page.sees("#time", "0:03.5")
+    assert town.read()["time"] == 3.5
+
+    page.click("#pause")
+    page.sees("#link", "Live")
+    assert town.read()["clock"] == "realtime" and not page.element("#step").is_enabled()
+    page.press("p")
+    page.sees("#link", "Paused")
+    assert town.read()["clock"] == "manual"
