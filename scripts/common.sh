@@ -31,10 +31,12 @@ shellcheck          program  shellcheck
 python3-flake8      module   flake8
 mypy                module   mypy
 '
+# shellcheck disable=SC2034 # for scripts/lint
 SCRIPT_LINT_PACKAGES='
 nodejs              program  node
 npm                 program  npm
 '
+# shellcheck disable=SC2034 # for scripts/test --all
 BROWSER_PACKAGES='
 chromium            program  chromium
 chromium-driver     program  chromedriver

@@ -112,7 +112,7 @@ function subject() {
 }
 
 const redraw = view(
-    ["selectedId", "selected", "explanation", "watch", "selectionError", "worldIsMissing"],
+    ["selectedId", "selected", "explanation", "watch", "selectionError", "worldIsMissing", "link"],
     () => {
         const {explanation, watch, selected, world} = state;
         render(byId("subject"), subject());

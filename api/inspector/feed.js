@@ -5,7 +5,11 @@ import {isReady, Poll} from "./poll.js";
 import {announce, on} from "./state.js";
 
 const MOST_KEPT = 2000;
-const PAGE = 5000;
+const PAGE = 10_000;
+
+/** Enough for the default history. Catching up on more, or on a flood, would only ever show the past. */
+const MOST_PAGES_BEHIND = 12;
+
 const WAIT_SECONDS = 25;
 const REST_MS = 200;
 const OLDEST = "0";
@@ -19,12 +23,13 @@ export const entries = [];
 let filter = {};
 
 let cursor = OLDEST;
+let pagesBehind = 0;
 let gaps = 0;
 
 /** @param {(WorldEvent | Gap)[]} news */
 function add(news) {
     if (news.length === 0) return;
-    entries.push(...news);
+    entries.push(...news.slice(-MOST_KEPT));
     entries.splice(0, entries.length - MOST_KEPT);
     announce("events");
 }
@@ -34,11 +39,15 @@ const poll = new Poll(REST_MS, async (signal) => {
     const query = {...filter, after: cursor, limit: PAGE, wait: WAIT_SECONDS};
     try {
         const page = await call(worldPath("events"), {query, signal});
-        // Catching up on a long history or a flood would only ever show the past.
-        const present = page.more ? await call(worldPath("events"), {signal}) : page;
-        if (!page.more || cursor !== OLDEST) add(page.events);
-        if (page.more) add([{gap: "Too many events to list. Skipped to the present.", key: ++gaps}]);
-        cursor = present.cursor;
+        add(page.events);
+        cursor = page.cursor;
+        pagesBehind = page.more ? pagesBehind + 1 : 0;
+        if (page.more && pagesBehind < MOST_PAGES_BEHIND) return 0;
+        if (page.more) {
+            cursor = (await call(worldPath("events"), {signal})).cursor;
+            pagesBehind = 0;
+            add([{gap: "Too many events to list. Skipped to the present.", key: ++gaps}]);
+        }
     } catch (error) {
         if (!isProblem(error, "cursor_expired")) throw error;
         add([{gap: "Events are missing here: they were dropped, or the world was replaced.", key: ++gaps}]);
@@ -49,7 +58,7 @@ const poll = new Poll(REST_MS, async (signal) => {
 
 function startAfresh() {
     cursor = OLDEST;
-    entries.length = 0;
+    pagesBehind = entries.length = 0;
     announce("events");
     poll.restart();
 }

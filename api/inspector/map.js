@@ -4,7 +4,7 @@ import {byId} from "./dom.js";
 import {markOf, visibleMarks} from "./marks.js";
 import {paintActors, paintLabels, paintTargetLines} from "./paint_actors.js";
 import {paintBoxes, paintGrid, paintWind} from "./paint_ground.js";
-import {paintDraft, paintRanges, paintRing, paintWatchers} from "./paint_selection.js";
+import {paintDraft, paintRangeLabels, paintRanges, paintRing, paintWatchers} from "./paint_selection.js";
 import {INK} from "./palette.js";
 import {glide} from "./scene.js";
 import {announce, state, view} from "./state.js";
@@ -36,6 +36,7 @@ export function paint() {
     }
     paintTargetLines(context, marks);
     paintActors(context, marks);
+    if (selected) paintRangeLabels(context, selected);
     paintDraft(context, selected);
     if (hovered) paintRing(context, hovered, INK.faint);
     if (selected) paintRing(context, selected, INK.selection);

@@ -1,7 +1,7 @@
 /** Paints the actors. The more there are in view, the less of each is shown. */
 /** @import {Mark} from "./marks.js" */
 /** @import {Vector} from "./types.js" */
-import {northAxis} from "./camera.js";
+import {isOnScreen, northAxis} from "./camera.js";
 import {draft} from "./draft.js";
 import {markOf} from "./marks.js";
 import {colourOf, colourOfActor, INK, isDead} from "./palette.js";
@@ -106,6 +106,7 @@ function paintCrowd(context, marks) {
     for (const [colour, group] of groups.set(INK.player, players)) {
         const size = (marks.length > 4000 ? 2 : 3) + (quiet.includes(colour) ? 0 : 1);
         context.fillStyle = colour;
+        context.globalAlpha = quiet.includes(colour) ? 0.5 : 1;
         for (const {left, top} of group)
             context.fillRect(Math.round(left - size / 2), Math.round(top - size / 2), size, size);
     }
@@ -161,13 +162,18 @@ export function paintLabels(context, marks, foremost) {
         ].map(([right, down]) => ({left: mark.left + right, top: mark.top + down, halfWidth}));
         const isForemost = foremost.includes(mark);
         const place =
-            places.find(({left, top}) =>
-                taken.every(
-                    (other) =>
-                        Math.abs(other.top - top) >= LABEL_HEIGHT ||
-                        Math.abs(other.left - left) >= other.halfWidth + halfWidth,
-                ),
-            ) ??
+            places
+                .filter(
+                    ({left, top}) =>
+                        isOnScreen(left - halfWidth, top, 0) && isOnScreen(left + halfWidth, top, 0),
+                )
+                .find(({left, top}) =>
+                    taken.every(
+                        (other) =>
+                            Math.abs(other.top - top) >= LABEL_HEIGHT ||
+                            Math.abs(other.left - left) >= other.halfWidth + halfWidth,
+                    ),
+                ) ??
             (isForemost && places[0]);
         if (!place) continue;
         taken.push(place);

@@ -23,9 +23,8 @@ export const RANGES = [
  */
 export function paintRanges(context, {left, top}) {
     const farthest = Math.hypot(Math.max(left, camera.width - left), Math.max(top, camera.height - top));
-    for (const {key, label, colour, angle} of RANGES) {
-        const range = state.explanation?.ranges[key] ?? 0;
-        const radius = range * camera.scale;
+    for (const {key, colour} of RANGES) {
+        const radius = (state.explanation?.ranges[key] ?? 0) * camera.scale;
         if (radius < 4 || radius > farthest) continue;
         context.beginPath();
         context.arc(left, top, radius, 0, 2 * Math.PI);
@@ -36,12 +35,22 @@ export function paintRanges(context, {left, top}) {
         context.lineWidth = 1;
         context.stroke();
         context.globalAlpha = 1;
+    }
+}
 
+/**
+ * @param {CanvasRenderingContext2D} context
+ * @param {Mark} centre
+ */
+export function paintRangeLabels(context, {left, top}) {
+    for (const {key, label, colour, angle} of RANGES) {
+        const range = state.explanation?.ranges[key] ?? 0;
+        const radius = range * camera.scale;
         const place = [0, 1, 2, 3]
             .map((turn) => angle + (turn * Math.PI) / 2)
             .map((toward) => [left + radius * Math.cos(toward), top + radius * Math.sin(toward)])
             .find(([x, y]) => isOnScreen(x, y, -40));
-        if (place && radius > 28) paintText(context, `${label} ${metres(range)}`, place[0], place[1], colour);
+        if (place && radius > 40) paintText(context, `${label} ${metres(range)}`, place[0], place[1], colour);
     }
 }
 

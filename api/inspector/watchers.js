@@ -23,7 +23,11 @@ function watcherCard(watcher) {
             "div.odds",
             {title: "The chance of noticing, at each roll, given clear sight"},
             bar(watcher.notice_chance, perceived ? INK.noticed : INK.dead),
-            h("span.amount", {}, `${Math.round(100 * watcher.notice_chance)}%`),
+            h(
+                "span.amount",
+                {},
+                `${Math.round(100 * watcher.notice_chance)}%${sight === "clear" ? "" : " if seen"}`,
+            ),
         ),
         decision &&
             h(

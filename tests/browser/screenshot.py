@@ -2,6 +2,7 @@
 
 import sys
 import tempfile
+import time
 from pathlib import Path
 
 import contract
@@ -9,17 +10,18 @@ from harness import Daemon, eventually
 from page import Page, start_chromium
 
 MOST_BYTES = 300_000
-GUARD = "guard-aldric"
+GUARD, PLAYER = "guard-aldric", "wren"
+
+# By then the storm is up, and the player is fighting the wolves.
+SECONDS = 25.5
 
 
-def play_until_the_arrest(town):
-    """Steps the demo until a guard goes after the thief."""
+def play_until(town, seconds):
+    """Steps the demo, which answers each step with its moves some time later."""
     town.patch("", {"clock": "manual"}).expect(200)
-    for _ in range(600):
-        if town.actor(GUARD)["state"]["action"] == "uphold_law":
-            return
-        town.update(step=0.25, limit=1)
-    raise AssertionError(f"{GUARD} never went after the thief")
+    while town.read()["time"] < seconds:
+        town.update(step=0.5, limit=1)
+        time.sleep(0.15)
 
 
 def main(path=contract.ROOT / "docs" / "inspector.png"):
@@ -28,9 +30,16 @@ def main(path=contract.ROOT / "docs" / "inspector.png"):
         try:
             [world] = eventually(lambda: daemon.api.get("/v1/worlds").json["worlds"], "the demo has begun")
             town = daemon.world(world["id"])
-            play_until_the_arrest(town)
-            page = Page(driver).show(town, GUARD)
-            page.sees(".weight[data-outcome=chosen]")
+            play_until(town, SECONDS)
+            page = Page(driver).show(town)
+            page.click(f"#roster [data-actor={PLAYER}]")
+            page.click("#tab-stats")
+            page.fill("[data-field=bounty] input", "1500")
+            page.click(f"#roster [data-actor={GUARD}]")
+            page.click("#tab-why")
+            page.drag(town.actor(PLAYER)["position"][:2], (620, 420))
+            page.pointer_at(1600, -900).perform()
+            page.until(page.decision, ["uphold law", PLAYER])
             page.sees(".event")
             driver.save_screenshot(str(path))
         finally:

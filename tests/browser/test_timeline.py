@@ -39,11 +39,19 @@ def test_hold_keeps_the_list_still_and_loses_nothing(page, town):
     page.sees(".event:first-child", "rat")
 
 
-def test_a_flood_is_skipped_with_a_note(page, town):
-    page.show(town).sees(".event")
-    ids = [f"rat-{number}" for number in range(6000)]
-    town.update(actors=[player(name) for name in ids], remove=ids, limit=1)
-    page.sees(".gap", "Skipped")
+def test_a_long_history_is_caught_up_with_and_an_endless_one_skipped(page, town):
+    def add_events(thousands):
+        ids = [f"rat-{number}" for number in range(5000)]
+        for _ in range(thousands // 5):
+            town.update(actors=[player(name, space="sewer") for name in ids], remove=ids, limit=1)
+
+    town.patch("", {"history": 1_000_000}).expect(200)
+    add_events(25)
+    town.emit("latest")
+    page.show(town).sees(".event:first-child", "latest")
+
+    add_events(100)
+    page.show(town).sees(".gap:first-child", "Skipped")
     town.emit("straggler")
     page.sees(".event:first-child", "straggler")
 
