@@ -89,7 +89,8 @@ def test_a_crowd_is_polled_only_around_the_view(page, daemon):
                  [player("hero", (250, 250, 0))], limit=1)
     page.show(world)
     page.sees("#roster-count", "10,001 in view")
-    page.until(lambda: [page.colour_at(250, 250), page.colour_at(25000, 25000)], [PLAYER, IDLE])
+    page.until(lambda: page.colour_at(250, 250), PLAYER)
+    assert is_painted(page.colour_at(25000, 25000)) and is_empty(page.colour_at(25000, 51000))
 
     page.press("+" * 6)
     page.until(lambda: page.run('return (await load("scene")).scene.figures.size;'),
