@@ -77,6 +77,7 @@ libcore_a_SOURCES = \
 	daemon/sim/scan.c daemon/sim/scan.h \
 	daemon/sim/sides.c daemon/sim/sides.h \
 	daemon/sim/sight.c daemon/sim/sight.h \
+	daemon/sim/snapshot.c daemon/sim/snapshot.h \
 	daemon/sim/space.c daemon/sim/space.h \
 	daemon/sim/update.h \
 	daemon/sim/update_apply.c \
@@ -88,6 +89,16 @@ libcore_a_SOURCES = \
 libdaemon_a_SOURCES = \
 	api/actor_options.c api/actor_options.h \
 	api/actors.c \
+	api/archive/comparison.c api/archive/comparison.h \
+	api/archive/cue.c api/archive/cue.h \
+	api/archive/exporter.c api/archive/exporter.h \
+	api/archive/flat_event.c api/archive/flat_event.h \
+	api/archive/format.h \
+	api/archive/importer.c api/archive/importer.h \
+	api/archive/lines.c api/archive/lines.h \
+	api/archive/memory_json.c api/archive/memory_json.h \
+	api/archive/replay.c api/archive/replay.h \
+	api/archive/scribe.c api/archive/scribe.h \
 	api/binary_moves.c api/binary_moves.h \
 	api/buffered.c api/buffered.h \
 	api/connections.c api/connections.h \
@@ -95,6 +106,7 @@ libdaemon_a_SOURCES = \
 	api/cursor.c api/cursor.h \
 	api/decode.c api/decode.h \
 	api/decode_update.c api/decode_update.h \
+	api/download.c api/download.h \
 	api/encode.c api/encode.h \
 	api/encode_events.c api/encode_events.h \
 	api/encode_explanation.c api/encode_explanation.h \
@@ -118,6 +130,7 @@ libdaemon_a_SOURCES = \
 	api/parse.c api/parse.h \
 	api/problem.c api/problem.h \
 	api/query.c api/query.h \
+	api/recordings.c \
 	api/request.c api/request.h \
 	api/router.c api/router.h \
 	api/routes.c api/routes.h \
@@ -127,6 +140,7 @@ libdaemon_a_SOURCES = \
 	api/spaces.c \
 	api/status.c \
 	api/stream.c \
+	api/transfers.c \
 	api/watch.c api/watch.h \
 	api/websocket.c api/websocket.h \
 	api/worlds.c \
@@ -143,6 +157,7 @@ libdaemon_a_SOURCES = \
 	daemon/service/quota.c daemon/service/quota.h \
 	daemon/service/realtime.c daemon/service/realtime.h \
 	daemon/service/receipts.c daemon/service/receipts.h \
+	daemon/service/recording.c daemon/service/recording.h \
 	daemon/service/role.h \
 	daemon/service/service.c daemon/service/service.h \
 	daemon/service/subscriber.c daemon/service/subscriber.h \
@@ -152,11 +167,14 @@ libdaemon_a_SOURCES = \
 	daemon/store/batch.c daemon/store/batch.h \
 	daemon/store/columns.c daemon/store/columns.h \
 	daemon/store/database.c daemon/store/database.h \
+	daemon/store/file_check.c daemon/store/file_check.h \
 	daemon/store/journal.c daemon/store/journal.h \
 	daemon/store/ledger.c daemon/store/ledger.h \
 	daemon/store/load.c daemon/store/load.h \
 	daemon/store/mind_record.c daemon/store/mind_record.h \
+	daemon/store/probe.c daemon/store/probe.h \
 	daemon/store/query.c daemon/store/query.h \
+	daemon/store/recordings.c daemon/store/recordings.h \
 	daemon/store/statements.c daemon/store/statements.h \
 	daemon/store/store.c daemon/store/store.h \
 	daemon/store/sweeper.c daemon/store/sweeper.h \
@@ -176,13 +194,15 @@ npcd_SOURCES = \
 	daemon/demo/updates.c daemon/demo/updates.h \
 	daemon/demo/wall.c daemon/demo/wall.h \
 	daemon/main.c \
-	daemon/options.c daemon/options.h
+	daemon/options.c daemon/options.h \
+	daemon/replay_command.c daemon/replay_command.h
 npcd_LDADD = libdaemon.a libcore.a $(LIBRARIES_LIBS) -lm
 
 include api/inspector/local.mk
 
 # Migrations run in the order of this list.
-EMBEDDED = schema/001_worlds.sql schema/002_clients.sql schema/003_parts.sql api/openapi.json $(INSPECTOR)
+EMBEDDED = schema/001_worlds.sql schema/002_clients.sql schema/003_parts.sql schema/004_recordings.sql \
+	api/openapi.json $(INSPECTOR)
 nodist_libdaemon_a_SOURCES = embedded.c
 embedded.c: scripts/embed $(EMBEDDED) Makefile
 	$(AM_V_GEN)$(SHELL) $(srcdir)/scripts/embed $(srcdir) $(EMBEDDED) >$@.new && mv $@.new $@

@@ -54,12 +54,12 @@ bool get_inspector_file(struct request *request, struct error *error)
     return serve(request, request->id, error);
 }
 
-void inspector_add_headers(const struct request *request, struct MHD_Response *response)
+bool inspector_add_headers(const struct request *request, struct MHD_Response *response)
 {
     request_handler *handler = request->route ? request->route->handler : NULL;
-    if (handler != get_inspector && handler != get_inspector_file) return;
-    MHD_add_response_header(response, "Content-Security-Policy", POLICY);
-    MHD_add_response_header(response, "Referrer-Policy", "no-referrer");
+    if (handler != get_inspector && handler != get_inspector_file) return true;
+    return MHD_add_response_header(response, "Content-Security-Policy", POLICY) &&
+           MHD_add_response_header(response, "Referrer-Policy", "no-referrer");
 }
 
 static bool present_role(struct job *job, struct host *host, struct error *error)

@@ -3,5 +3,5 @@
 
 #include "api/request.h"
 
-/* Adds what a browser needs to confine a page, if the reply is one of those files. */
-void inspector_add_headers(const struct request *request, struct MHD_Response *response);
+/* Adds the policy that confines the page, if the reply is one of those files. False for want of memory. */
+bool inspector_add_headers(const struct request *request, struct MHD_Response *response);

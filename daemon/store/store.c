@@ -8,12 +8,20 @@
 
 struct store {
     struct database database;
+    bool sync_full;
     struct writer *writer;
     struct queue finished;
     const char *failure;
     size_t backlog;
+    size_t outstanding; /* batches submitted and not yet collected */
     int64_t last_world_number;
 };
+
+/* Until the store is started there is only one connection. */
+static sqlite3 *reader(const struct store *store)
+{
+    return store->database.reading ? store->database.reading : store->database.writing;
+}
 
 static bool note_last_number(void *context, struct row *row, struct error *error)
 {
@@ -25,13 +33,20 @@ static bool note_last_number(void *context, struct row *row, struct error *error
 struct store *store_open(const struct store_options *options, struct error *error)
 {
     struct store *store = memory_allocate(sizeof *store);
+    store->sync_full = options->sync_full;
     struct sql_query last_number = {.sql = "SELECT max(number) FROM worlds", note_last_number, store};
-    if (database_open(&store->database, options->path, options->sync_full, error) &&
-        query_run(store->database.reading, &last_number, error))
-        store->writer = writer_start(&store->database, options->notify, options->context, error);
+    if (database_open(&store->database, options->path, error) &&
+        query_run(reader(store), &last_number, error))
+        store->writer = writer_create(&store->database, options->notify, options->context, error);
     if (store->writer) return store;
     store_close(store);
     return NULL;
+}
+
+bool store_start(struct store *store, struct error *error)
+{
+    return database_accept(&store->database, store->sync_full, error) &&
+           writer_start(store->writer, &store->database, error);
 }
 
 void store_close(struct store *store)
@@ -48,6 +63,7 @@ void store_submit(struct store *store, struct batch *batch)
      */
     batch->failure = batch->is_probe ? NULL : store->failure;
     store->backlog += batch->commands.length;
+    store->outstanding++;
     writer_submit(store->writer, batch);
 }
 
@@ -59,7 +75,9 @@ struct batch *store_collect(struct store *store, bool wait)
 
     struct batch *batch = CONTAINER_OF(link, struct batch, link);
     store->backlog -= batch->commands.length;
-    if (batch->failure || batch->is_probe) store->failure = batch->failure;
+    store->outstanding--;
+    /* Batches behind a probe have been refused. Until their callers know, the next might build on them. */
+    if (batch->failure || (batch->is_probe && store->outstanding == 0)) store->failure = batch->failure;
     return batch;
 }
 
@@ -96,7 +114,7 @@ bool store_each_world(struct store *store, bool (*visit)(void *context, const ch
 {
     struct sql_query worlds = {
         .sql = "SELECT owner, name FROM worlds", visit_world, &(struct world_visitor){visit, context}};
-    return query_run(store->database.reading, &worlds, error);
+    return query_run(reader(store), &worlds, error);
 }
 
 struct client_visit {
@@ -115,7 +133,13 @@ bool store_each_client(struct store *store, client_visitor *visit, void *context
 {
     struct sql_query clients = {
         .sql = "SELECT name, token_hash FROM clients", visit_client, &(struct client_visit){visit, context}};
-    return query_run(store->database.reading, &clients, error);
+    return query_run(reader(store), &clients, error);
+}
+
+bool store_read_recording(struct store *store, const struct stored_recording *recording, int64_t *part,
+                          struct buffer *out, struct error *error)
+{
+    return recordings_read(store->database.reading, recording, part, out, error);
 }
 
 void store_put_client(const char *name, const void *token_hash, size_t hash_length, struct batch *batch)
@@ -133,5 +157,5 @@ void store_delete_client(const char *name, struct batch *batch)
 
 bool store_load(struct store *store, struct loading *loading, struct error *error)
 {
-    return load_world(store->database.reading, loading, error);
+    return load_world(reader(store), loading, error);
 }

@@ -1,11 +1,12 @@
 /* The durable copy of every world, in SQLite. All of this is for one thread, the loop's.
  *
  * Writing is asynchronous: fill a batch (see ledger.h), submit it, and collect it when it is finished. After
- * a batch has failed, so does every other, until one marked `is_probe` succeeds. */
+ * a batch has failed, so does every other, until one marked `is_probe` succeeds with none behind it. */
 #pragma once
 
 #include "base/error.h"
 #include "store/ledger.h"
+#include "store/recordings.h"
 
 struct store;
 
@@ -17,8 +18,10 @@ struct store_options {
     void *context;
 };
 
-/* Returns NULL on failure. */
+/* Returns NULL on failure. The store can only be read until it is started, and if it is closed before that,
+ * as when its rows prove to be damaged, the file is left as it was. */
 struct store *store_open(const struct store_options *options, struct error *error);
+bool store_start(struct store *store, struct error *error);
 
 /* Commits what has been submitted first. Takes NULL. */
 void store_close(struct store *store);
@@ -62,7 +65,12 @@ struct loading {
     /* The results, which are the caller's to free. `world` is NULL if there is no such world. */
     struct world *world;
     struct ledger ledger;
+    struct stored_recording recording;
 };
 
 /* Reads a world as it was last committed. On failure there is nothing to free. */
 bool store_load(struct store *store, struct loading *loading, struct error *error);
+
+/* See recordings_read(). */
+bool store_read_recording(struct store *store, const struct stored_recording *recording, int64_t *part,
+                          struct buffer *out, struct error *error);
