@@ -2,6 +2,7 @@
 
 #include "api/cors.h"
 #include "api/guards.h"
+#include "api/inspector.h"
 #include "api/linger.h"
 #include "api/parse.h"
 #include "api/problem.h"
@@ -102,7 +103,8 @@ static bool add_headers(const struct request *request, struct MHD_Response *resp
     if (status == MHD_HTTP_NO_CONTENT || status == MHD_HTTP_SWITCHING_PROTOCOLS) return true;
     if (!MHD_add_response_header(response, "Content-Type", request->content_type) ||
         !MHD_add_response_header(response, "Cache-Control", "no-store") ||
-        !MHD_add_response_header(response, "X-Content-Type-Options", "nosniff"))
+        !MHD_add_response_header(response, "X-Content-Type-Options", "nosniff") ||
+        !inspector_add_headers(request, response))
         return false;
     switch (status) {
     case MHD_HTTP_UNAUTHORIZED: return MHD_add_response_header(response, "WWW-Authenticate", "Bearer");

@@ -35,6 +35,17 @@ shellcheck          program  shellcheck
 python3-flake8      module   flake8
 mypy                module   mypy
 '
+# shellcheck disable=SC2034 # for scripts/lint
+SCRIPT_LINT_PACKAGES='
+nodejs              program  node
+npm                 program  npm
+'
+# shellcheck disable=SC2034 # for scripts/test --all
+BROWSER_PACKAGES='
+chromium            program  chromium
+chromium-driver     program  chromedriver
+python3-selenium    module   selenium
+'
 
 root=$(CDPATH='' cd -- "$(dirname -- "$0")/.." && pwd)
 cores=$(getconf _NPROCESSORS_ONLN)

@@ -1,0 +1,78 @@
+/** The world's newest events, by long polling, which unlike a stream can carry the token in a header. */
+/** @import {WorldEvent} from "./types.js" */
+import {call, isProblem, worldPath} from "./api.js";
+import {isReady, Poll} from "./poll.js";
+import {announce, on} from "./state.js";
+
+const MOST_KEPT = 2000;
+const PAGE = 10_000;
+
+/** Enough for the default history. Catching up on more, or on a flood, would only ever show the past. */
+const MOST_PAGES_BEHIND = 12;
+
+const WAIT_SECONDS = 25;
+const REST_MS = 200;
+const OLDEST = "0";
+
+/** @typedef {{gap: string, key: number}} Gap stands where events are missing, and says why */
+
+/** @type {(WorldEvent | Gap)[]} oldest first */
+export const entries = [];
+
+/** @type {{type?: string, actor?: string}} */
+let filter = {};
+
+let cursor = OLDEST;
+let pagesBehind = 0;
+let gaps = 0;
+
+/** @param {(WorldEvent | Gap)[]} news */
+function add(news) {
+    if (news.length === 0) return;
+    entries.push(...news.slice(-MOST_KEPT));
+    entries.splice(0, entries.length - MOST_KEPT);
+    announce("events");
+}
+
+const poll = new Poll(REST_MS, async (signal) => {
+    if (!isReady()) return REST_MS;
+    const query = {...filter, after: cursor, limit: PAGE, wait: WAIT_SECONDS};
+    try {
+        const page = await call(worldPath("events"), {query, signal});
+        add(page.events);
+        cursor = page.cursor;
+        pagesBehind = page.more ? pagesBehind + 1 : 0;
+        if (page.more && pagesBehind < MOST_PAGES_BEHIND) return 0;
+        if (page.more) {
+            cursor = (await call(worldPath("events"), {signal})).cursor;
+            pagesBehind = 0;
+            add([{gap: "Too many events to list. Skipped to the present.", key: ++gaps}]);
+        }
+    } catch (error) {
+        if (!isProblem(error, "cursor_expired")) throw error;
+        add([{gap: "Events are missing here: they were dropped, or the world was replaced.", key: ++gaps}]);
+        cursor = OLDEST;
+    }
+    return REST_MS;
+});
+
+function startAfresh() {
+    cursor = OLDEST;
+    pagesBehind = entries.length = 0;
+    announce("events");
+    poll.restart();
+}
+
+/**
+ * The daemon does this filtering, so that it reaches back through all the history that is kept.
+ * @param {typeof filter} wanted
+ * @returns {boolean} whether that changed the filter
+ */
+export function filterFeed(wanted) {
+    if (wanted.type === filter.type && wanted.actor === filter.actor) return false;
+    filter = wanted;
+    startAfresh();
+    return true;
+}
+
+on(["worldId", "worldIsMissing"], startAfresh);

@@ -1,0 +1,53 @@
+"""Retakes docs/inspector.png, or the file named: `tests/browser/run screenshot [FILE]`."""
+
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import contract
+from harness import Daemon, eventually
+from page import Page, start_chromium
+
+MOST_BYTES = 300_000
+GUARD, PLAYER = "guard-aldric", "wren"
+
+# By then the storm is up, and the player is fighting the wolves.
+SECONDS = 25.5
+
+
+def play_until(town, seconds):
+    """Steps the demo, which answers each step with its moves some time later."""
+    town.patch("", {"clock": "manual"}).expect(200)
+    while town.read()["time"] < seconds:
+        town.update(step=0.5, limit=1)
+        time.sleep(0.15)
+
+
+def main(path=contract.ROOT / "docs" / "inspector.png"):
+    with tempfile.TemporaryDirectory() as directory, start_chromium() as driver:
+        daemon = Daemon(Path(directory), "--demo").start()
+        try:
+            [world] = eventually(lambda: daemon.api.get("/v1/worlds").json["worlds"], "the demo has begun")
+            town = daemon.world(world["id"])
+            play_until(town, SECONDS)
+            page = Page(driver).show(town)
+            page.click(f"#roster [data-actor={PLAYER}]")
+            page.click("#tab-stats")
+            page.fill("[data-field=bounty] input", "1500")
+            page.click(f"#roster [data-actor={GUARD}]")
+            page.click("#tab-why")
+            page.drag(town.actor(PLAYER)["position"][:2], (620, 420))
+            page.pointer_at(1600, -900).perform()
+            page.until(page.decision, ["uphold law", PLAYER])
+            page.sees(".event")
+            driver.save_screenshot(str(path))
+        finally:
+            daemon.stop()
+    size = Path(path).stat().st_size
+    assert size < MOST_BYTES, f"{path} has {size} bytes"
+    print(f"{path}: {size} bytes")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
