@@ -7,6 +7,7 @@
 
 #include <errno.h>
 #include <inttypes.h>
+#include <microhttpd.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -175,9 +176,10 @@ static void start_clock(struct connection *connection, bool in_request)
                    CHECK_INTERVAL_MS);
 }
 
-/* Returns NULL, having shut the socket, if there is no memory. */
-static struct connection *open_connection(struct server *server, int socket)
+/* With no memory, it shuts the socket. */
+struct connection *connection_open(struct server *server, struct MHD_Connection *library_connection)
 {
+    int socket = MHD_get_connection_info(library_connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
     struct connections *connections = &server->connections;
     struct connection *connection = malloc(sizeof *connection);
     if (!connection) {
@@ -199,22 +201,13 @@ static void on_closed(uv_handle_t *handle)
     free(handle->data);
 }
 
-static void close_connection(struct connection *connection)
+void connection_close(struct connection *connection)
 {
+    if (!connection) return;
     struct connections *connections = &connection->server->connections;
     --*(connection->is_surplus ? &connections->surplus : &connections->count);
     go_on_accepting(connection->server);
     uv_close((uv_handle_t *)&connection->timer, on_closed);
-}
-
-void connections_notify(void *server, struct MHD_Connection *connection, void **state,
-                        enum MHD_ConnectionNotificationCode code)
-{
-    if (code == MHD_CONNECTION_NOTIFY_STARTED)
-        *state = open_connection(
-            server, MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd);
-    else if (*state)
-        close_connection(*state);
 }
 
 static struct connection *ours(struct MHD_Connection *connection)

@@ -7,9 +7,9 @@
 
 #include "base/error.h"
 
-#include <microhttpd.h>
 #include <uv.h>
 
+struct MHD_Connection;
 struct server;
 
 struct connections {
@@ -24,10 +24,11 @@ struct connections {
 void connections_start(struct server *server, int socket);
 void connections_stop(struct server *server);
 
-/* For the library. The first is called when a connection opens or closes, the second after a request's first
- * line. */
-void connections_notify(void *server, struct MHD_Connection *connection, void **state,
-                        enum MHD_ConnectionNotificationCode code);
+/* The library keeps what the first returns, which may be NULL, for the second. */
+struct connection *connection_open(struct server *server, struct MHD_Connection *library_connection);
+void connection_close(struct connection *connection);
+
+/* For the library, after a request's first line. */
 void *connections_note_request(void *server, const char *target, struct MHD_Connection *connection);
 
 /* The request has arrived whole; and its reply has been sent. */

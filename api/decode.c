@@ -80,7 +80,8 @@ bool decode_members(struct decoder *decoder, json_t *json, const struct shape *s
 json_t *decode_peek(json_t *json, const char *name)
 {
     for (void *at = json_object_iter(json); at; at = json_object_iter_next(json, at))
-        if (text_equal_loosely(json_object_iter_key(at), name) && !json_is_null(json_object_iter_value(at))) return json_object_iter_value(at);
+        if (text_equal_loosely(json_object_iter_key(at), name) && !json_is_null(json_object_iter_value(at)))
+            return json_object_iter_value(at);
     return NULL;
 }
 

@@ -44,6 +44,15 @@ static void before_waiting(uv_prepare_t *handle)
         uv_timer_stop(&server->timer);
 }
 
+static void on_connection(void *server, struct MHD_Connection *connection, void **state,
+                          enum MHD_ConnectionNotificationCode code)
+{
+    if (code == MHD_CONNECTION_NOTIFY_STARTED)
+        *state = connection_open(server, connection);
+    else
+        connection_close(*state);
+}
+
 /* The library would decode %2F and cut at %00 before the path could be split. See query.h. */
 static size_t leave_escaped(void *context, struct MHD_Connection *connection, char *text)
 {
@@ -61,7 +70,7 @@ static struct MHD_Daemon *start_daemon(struct server *server)
                             MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)server->service->limits.idle_timeout,
                             MHD_OPTION_CONNECTION_MEMORY_LIMIT, CONNECTION_MEMORY,
                             MHD_OPTION_NOTIFY_COMPLETED, exchange_end, server,
-                            MHD_OPTION_NOTIFY_CONNECTION, connections_notify, server,
+                            MHD_OPTION_NOTIFY_CONNECTION, on_connection, server,
                             MHD_OPTION_URI_LOG_CALLBACK, connections_note_request, server,
                             MHD_OPTION_UNESCAPE_CALLBACK, leave_escaped, NULL,
                             MHD_OPTION_END);

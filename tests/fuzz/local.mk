@@ -10,6 +10,7 @@ FUZZ_TARGETS = \
 	tests/fuzz/vault.c tests/fuzz/vault.h \
 	tests/fuzz/cursor_target.c \
 	tests/fuzz/events_target.c \
+	tests/fuzz/import_target.c \
 	tests/fuzz/journal_target.c \
 	tests/fuzz/mind_target.c \
 	tests/fuzz/moves_target.c \

@@ -1,6 +1,7 @@
 #include "tests/fuzz/target.h"
 
 const struct target *const targets[] = {
-    &updates_target, &moves_target,  &url_target,     &cursor_target, &journal_target,
-    &mind_target,    &events_target, &receipt_target, &rows_target,   NULL,
+    &updates_target, &moves_target,  &url_target,    &cursor_target,
+    &journal_target, &mind_target,   &events_target, &receipt_target,
+    &rows_target,    &import_target, NULL,
 };
