@@ -307,8 +307,13 @@ static bool use_what_if(void *context, json_t *json)
     static const char *const names[] = {"settings", "spaces", "actors", "moves", NULL};
     const struct body *body = context;
     struct member members[COUNT_OF(names)];
-    if (!decode_members(body->decoder, json, &(struct shape){"a what-if", names, NULL}, members))
+    struct error *error = body->decoder->error;
+    if (!decode_members(body->decoder, json, &(struct shape){"a what-if", names, NULL}, members)) {
+        if (error->code == ERROR_UNKNOWN_FIELD && text_find_loosely(update_keys, error->pointer + 1) >= 0)
+            snprintf(error->detail, sizeof error->detail,
+                     "of an update's keys, a what-if takes only settings, spaces, actors and moves");
         return false;
+    }
     for (unsigned i = 0; names[i]; i++)
         if (members[i].value && !decode_part(body->decoder, SETTINGS + i, members[i].value, body->submission))
             return fail_in(body->decoder->error, members[i].key);

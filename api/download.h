@@ -1,4 +1,4 @@
-/* A reply of JSON Lines that is made as the client takes it. */
+/* A reply of JSON Lines that is made as the client takes it, for as long as the client has access. */
 #pragma once
 
 #include "api/request.h"

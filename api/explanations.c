@@ -19,6 +19,7 @@ struct question {
     /* For a what-if. */
     const struct world *world;
     struct excerpt excerpt;
+    bool is_answered;
 };
 
 /* `leftovers` are those of a what-if, or NULL. */
@@ -57,25 +58,39 @@ static bool present_explanation(struct job *job, struct host *host, struct error
     return answer(request_of(job), host->world, NULL, error);
 }
 
-static void answer_what_if(void *context)
+static void advance_what_if(void *context)
 {
     struct request *request = context;
     struct question *question = request->details;
     struct excerpt *excerpt = &question->excerpt;
-    if (excerpt_make(excerpt, question->world, &request->submission.update, request->id, question->target,
-                     &request->job.error))
-        answer(request, excerpt->world, &excerpt->leftovers, &request->job.error);
+    struct error *error = &request->job.error;
+    if (!excerpt->world) {
+        excerpt_make(excerpt, question->world, &request->submission.update, request->id, question->target,
+                     error);
+    } else if (agenda_work(excerpt->world, 1)) {
+        answer(request, excerpt->world, &excerpt->leftovers, error);
+        question->is_answered = true;
+    }
 }
 
-static bool present_what_if(struct job *job, struct host *host, struct error *error)
+static bool work_on_what_if(struct job *job, const struct host *host)
 {
-    struct request *request = request_of(job);
-    struct question *question = request->details;
-    if (!update_check(host->world, job->update, &host->service->limits, error)) return false;
+    struct question *question = request_of(job)->details;
     question->world = host->world;
-    request_attempt(request, answer_what_if);
-    excerpt_free(&question->excerpt);
-    return error->code == ERROR_NONE;
+    request_attempt(request_of(job), advance_what_if);
+    if (question->is_answered || job->error.code != ERROR_NONE) excerpt_free(&question->excerpt);
+    return question->is_answered;
+}
+
+static bool vet_what_if(struct job *job, const struct host *host, struct error *error)
+{
+    return update_check(host->world, job->update, &host->service->limits, error);
+}
+
+/* For a job that its world has failed in mid-work. */
+static void release_what_if(struct request *request)
+{
+    excerpt_free(&((struct question *)request->details)->excerpt);
 }
 
 static bool read_question(struct request *request, struct error *error)
@@ -95,10 +110,14 @@ bool get_explanation(struct request *request, struct error *error)
 
 bool post_what_if(struct request *request, struct error *error)
 {
+    static const struct subscription_hooks hooks = {.release = release_what_if};
     struct decoder decoder = request_decoder(request);
-    return read_question(request, error) &&
-           decode_what_if(&decoder, request->body.bytes, request->body.length, &request->submission) &&
-           request_submit(request, JOB_READ, present_what_if);
+    if (!read_question(request, error)) return false;
+    request_subscribe(request, &hooks);
+    request->vet = vet_what_if;
+    request->job.work = work_on_what_if;
+    return decode_what_if(&decoder, request->body.bytes, request->body.length, &request->submission) &&
+           request_submit(request, JOB_READ, NULL);
 }
 
 static bool present_watchers(struct job *job, struct host *host, struct error *error)

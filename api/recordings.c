@@ -17,8 +17,8 @@ struct start {
 static void write_opening(void *context)
 {
     struct start *start = ((struct request *)context)->details;
-    snapshot_take_more(&start->exporter.snapshot, start->world);
-    while (exporter_write_line(&start->exporter, &start->opening)) continue;
+    if (!start->exporter.snapshot.has_begun || !exporter_write_line(&start->exporter, &start->opening))
+        snapshot_take_more(&start->exporter.snapshot, start->world);
     if (start->exporter.has_ended) scribe_write_start(&start->opening);
 }
 

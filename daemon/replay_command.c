@@ -34,7 +34,17 @@ struct command {
     uint64_t size, bytes_read, shown_ns; /* `size` is 0 if it is not known */
 };
 
-/* A value that is not JSON is taken for a word. */
+static bool decode_settings(struct command *command, struct error *error)
+{
+    struct decoder decoder = {&command->arena, &DEFAULT_LIMITS, error};
+    buffer_add_text(&command->settings, "}}");
+    bool decoded =
+        decode_update(&decoder, command->settings.bytes, command->settings.length, &command->overrides);
+    command->settings.length -= strlen("}}");
+    return decoded;
+}
+
+/* A value that is neither a number nor a list is taken for a word. */
 static bool add_setting(struct command *command, const char *text, struct error *error)
 {
     const char *equals = text ? strchr(text, '=') : NULL;
@@ -42,6 +52,11 @@ static bool add_setting(struct command *command, const char *text, struct error 
         return fail(error, ERROR_BAD_REQUEST, "--set takes NAME=VALUE, as in --set iCrimeThreshold=500");
     const char *name = arena_copy(&command->arena, text, (size_t)(equals - text));
     const char *value = equals + 1;
+    for (unsigned i = 0; i < setting_fields.count; i++)
+        if (patch_find(&command->overrides.update.settings, i) &&
+            text_equal_loosely(name, setting_fields.fields[i].name))
+            return fail(error, ERROR_BAD_REQUEST, "--set %s: that setting has been given already", text);
+
     char *end;
     double number = strtod(value, &end);
     if (*value == '[')
@@ -50,7 +65,12 @@ static bool add_setting(struct command *command, const char *text, struct error 
         out_exact(&command->settings, name, number);
     else
         out_text(&command->settings, name, value);
-    return true;
+    struct error cause;
+    return decode_settings(command, &cause) ||
+           fail(error, cause.code, "--set %.100s: %.400s", text,
+                cause.code == ERROR_MALFORMED_JSON
+                    ? "a list is written as JSON, as in [[\"wolves\",\"town\"]]"
+                    : cause.detail);
 }
 
 static bool read_arguments(struct command *command, int count, char **arguments, struct error *error)
@@ -73,10 +93,7 @@ static bool read_arguments(struct command *command, int count, char **arguments,
             command->path = argument;
         }
     }
-    buffer_add_text(&command->settings, "}}");
-    struct decoder decoder = {&command->arena, &DEFAULT_LIMITS, error};
-    return decode_update(&decoder, command->settings.bytes, command->settings.length, &command->overrides) &&
-           (command->path || command->wants_help || fail(error, ERROR_BAD_REQUEST, "replay needs a file"));
+    return command->path || command->wants_help || fail(error, ERROR_BAD_REQUEST, "replay needs a file");
 }
 
 /* The cursor is left at the start of the line, where whatever is printed next writes over it. */

@@ -82,11 +82,11 @@ static void print_differences(struct comparison *comparison)
         e += order <= 0;
         m += order >= 0;
         if (order == 0 && flat_event_matches(expected, made, comparison->tolerance)) continue;
-        if (order <= 0) print_event(comparison, '-', expected);
-        if (order >= 0) print_event(comparison, '+', made);
+        if (expected && order <= 0) print_event(comparison, '-', expected);
+        if (made && order >= 0) print_event(comparison, '+', made);
+        const struct flat_event *either = order <= 0 ? expected : made;
         comparison->differences++;
-        comparison->different_actions +=
-            strcmp((order <= 0 ? expected : made)->type, event_type_names[EVENT_ACTION]) == 0;
+        comparison->different_actions += either && strcmp(either->type, event_type_names[EVENT_ACTION]) == 0;
     }
     if (comparison->differences > before) return;
     comparison->differences++;

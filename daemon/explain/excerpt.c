@@ -2,9 +2,6 @@
 
 #include "sim/sides.h"
 
-/* Of all the searches around the NPCs that are scanned. */
-#define MAX_FOUND 20000000
-
 enum mark {
     MARK_TAKEN = 1 << 0,
     MARK_SIDED = 1 << 1,     /* its side matters, so its leaders are taken */
@@ -91,16 +88,17 @@ static bool take_neighbours(struct excerpt *excerpt)
     uint64_t found = 0;
     LIST_EACH (id, excerpt->scanned) {
         const struct actor *npc = world_find(excerpt->world, *id);
-        const struct space *space = npc ? space_find(excerpt->source, npc->space) : NULL;
-        if (!space || actor_is_player(npc)) continue;
+        if (!npc || actor_is_player(npc)) continue;
+        const struct space *space = space_find(excerpt->source, npc->space);
+        struct tree_search search = {npc->position, settings->scan_range / settings->scale,
+                                     .tags = TAG_IN_PLAY};
         excerpt->found.count = 0;
-        space_collect(
-            space,
-            &(struct tree_search){npc->position, settings->scan_range / settings->scale, .tags = TAG_IN_PLAY},
-            &excerpt->found);
+        if (space) space_collect(space, &search, &excerpt->found);
         LIST_EACH (neighbour, excerpt->found) take(excerpt, *neighbour, AS_CANDIDATE);
+        space_collect(npc->filing.space, &search,
+                      &excerpt->found); /* those that the update brings count too */
         found += excerpt->found.count;
-        if (found > MAX_FOUND) return false;
+        if (found > MAX_EXCERPT_PAIRS) return false;
     }
     return true;
 }
@@ -213,9 +211,9 @@ static bool fail_too_wide(struct error *error)
 {
     return fail(
         error, ERROR_LIMIT_EXCEEDED,
-        "a what-if may bear on %d actors at most, counting the neighbours of each NPC that it would have "
-        "scanned; change fewer actors, or lower scan_range in it",
-        MAX_EXCERPT_ACTORS);
+        "a what-if may bear on %d actors at most, and the NPCs that it would have scanned may have %d "
+        "neighbours in all; change fewer actors, or lower scan_range in it",
+        MAX_EXCERPT_ACTORS, MAX_EXCERPT_PAIRS);
 }
 
 /* Copies what has been taken, and applies the update. */
@@ -257,9 +255,7 @@ bool excerpt_make(struct excerpt *excerpt, const struct world *source, const str
     if (!take_neighbours(excerpt)) return fail_too_wide(error);
     take_combatants(excerpt);
     take_sides(excerpt);
-    if (!build(excerpt, error)) return false;
-    while (!agenda_work(excerpt->world, UINT32_MAX)) continue;
-    return true;
+    return build(excerpt, error);
 }
 
 void excerpt_free(struct excerpt *excerpt)

@@ -6,6 +6,7 @@
 #include "sim/restoration.h"
 
 #define MAX_EXCERPT_ACTORS 100000
+#define MAX_EXCERPT_PAIRS 4000000 /* of a scanned NPC and a neighbour */
 
 /* All zeroes is ready for use. */
 struct excerpt {
@@ -23,8 +24,8 @@ struct excerpt {
 };
 
 /* The update has passed its check, and has only settings, spaces, actors and moves. `target_id` names one
- * more actor to take along, or is NULL. Whether or not this succeeds or runs out of memory, call
- * excerpt_free() before the source changes. */
+ * more actor to take along, or is NULL. The prompted scans are left on the excerpt's agenda. Whether or not
+ * this succeeds or runs out of memory, call excerpt_free() before the source changes. */
 bool excerpt_make(struct excerpt *excerpt, const struct world *source, const struct update *update,
                   const char *npc_id, const char *target_id, struct error *error);
 

@@ -42,16 +42,48 @@ static struct remedy end(struct trial *trial, bool has_worked, struct arena *are
     if (!has_worked) return (struct remedy){0};
     return (struct remedy){
         true, changes_between(trial->npc, &npc, arena), changes_between(trial->other, &other, arena),
-        vec3_span(npc.position, other.position) - vec3_span(npc.position, trial->other->position)};
+        vec3_span(npc.position, other.position) - vec3_span(npc.position, trial->other->position),
+        FATE_WEIGHTLESS};
 }
 
-static struct verdict weigh(const struct trial *trial)
+static struct encounter meet(const struct trial *trial)
 {
     struct encounter encounter = scan_encounter(trial->scan, trial->other);
     const struct opponent *opponent = actor_find_opponent(trial->npc, trial->other);
     bool perceived;
     encounter.is_opponent = opponent && scan_keeps(trial->scan, opponent, &perceived);
+    return encounter;
+}
+
+static struct verdict weigh(const struct trial *trial)
+{
+    struct encounter encounter = meet(trial);
     return action_weight(trial->action, &encounter);
+}
+
+static bool is_perceived(const struct trial *trial)
+{
+    struct encounter encounter = meet(trial);
+    return scan_perceives(trial->scan, &encounter);
+}
+
+/* What else would stand in the way of the action, the option that has been chosen included. */
+static enum fate foresee_fate(const struct trial *trial)
+{
+    const struct scan *scan = trial->scan;
+    struct encounter encounter = meet(trial);
+    struct option option = {trial->other, trial->action, weigh(trial), true, .span = encounter.span};
+    if (scan->idle) return FATE_OUT_OF_ACTION;
+    if (scan->decision.action == ACTION_RETURN) return FATE_STRAYED;
+    if (!is_perceived(trial)) return FATE_NOT_PERCEIVED;
+    if (leash_forbids(&encounter, trial->action)) return FATE_BEYOND_LEASH;
+
+    struct option rival = scan->chosen;
+    if (rival.other == trial->other) rival.verdict = action_weight(rival.action, &encounter);
+    if (rival.verdict.weight == 0) return FATE_CHOSEN;
+    if (scan->world->settings.selection == SELECTION_FIRST)
+        return selection_displaces(&option, &rival) ? FATE_CHOSEN : FATE_PASSED_OVER;
+    return selection_prefers(&option, &rival, trial->npc->mind.target) ? FATE_CHOSEN : FATE_OUTRANKED;
 }
 
 /* Something that can be turned by whole notches. `number` is NULL for the other's position. */
@@ -201,13 +233,10 @@ struct remedy remedy_for_weight(const struct explanation *explanation, const str
         if (!(had_weight ? discourage : encourage)(&trial, verdict.reason)) break;
         verdict = weigh(&trial);
     }
-    return end(&trial, (verdict.weight > 0) != had_weight, arena);
-}
-
-static bool is_perceived(const struct trial *trial)
-{
-    struct encounter encounter = scan_encounter(trial->scan, trial->other);
-    return scan_perceives(trial->scan, &encounter);
+    enum fate fate = verdict.weight > 0 ? foresee_fate(&trial) : FATE_WEIGHTLESS;
+    struct remedy remedy = end(&trial, (verdict.weight > 0) != had_weight, arena);
+    remedy.fate = fate;
+    return remedy;
 }
 
 struct remedy remedy_for_perception(const struct explanation *explanation, const struct appraisal *appraisal,

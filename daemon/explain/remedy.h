@@ -9,7 +9,8 @@
 struct remedy {
     bool exists;
     struct actor_entry npc, other;
-    double shift; /* how much farther the other then stands, in game units */
+    double shift;   /* how much farther the other then stands, in game units */
+    enum fate fate; /* of a weight that it gives */
 };
 
 /* One that gives a weight of 0 a weight, and brings any other to 0. Its values are in the arena. */

@@ -14,6 +14,15 @@ struct figure word_figure(double number)
     return figure;
 }
 
+/* With more digits where the usual would make it look equal to a threshold that it is not. */
+static struct figure figure_beside(double number, double threshold)
+{
+    struct figure figure = word_figure(number);
+    if (number != threshold && strcmp(figure.text, FIGURE(threshold)) == 0)
+        snprintf(figure.text, sizeof figure.text, "%.15g", number);
+    return figure;
+}
+
 const char *word_verb(enum action action)
 {
     static const char *const verbs[ACTION_COUNT] = {
@@ -62,9 +71,10 @@ static void word_sum(struct buffer *out, const struct appraisal *appraisal, enum
     double sum = 0;
     for (unsigned i = 0; i < terms.count; i++) sum += terms.items[i].number;
     if (action == ACTION_FIGHT)
-        buffer_printf(out, "the urge to fight is %s", FIGURE(sum));
+        buffer_printf(out, "the urge to fight is %s", figure_beside(sum, FULL_WEIGHT).text);
     else
-        buffer_printf(out, "a bounty of %.15g weighs %s", appraisal->other->bounty, FIGURE(sum));
+        buffer_printf(out, "a bounty of %.15g weighs %s", appraisal->other->bounty,
+                      figure_beside(sum, FULL_WEIGHT).text);
 
     buffer_printf(out, " (%s %s", terms.items[0].name, FIGURE(terms.items[0].number));
     for (const struct term *term = terms.items + 1; term < terms.items + terms.count; term++)
@@ -78,7 +88,7 @@ static void word_sum(struct buffer *out, const struct appraisal *appraisal, enum
 static void word_distance(struct buffer *out, const struct appraisal *appraisal, enum action action)
 {
     buffer_printf(out, "%s is %s units away, %s the %s range of %s", appraisal->other->id,
-                  FIGURE(appraisal->encounter.span),
+                  figure_beside(appraisal->encounter.span, range_of(&appraisal->encounter, action)).text,
                   appraisal->weights[action].verdict.weight > 0 ? "within" : "not within",
                   action == ACTION_GREET ? "greeting" : "look",
                   FIGURE(range_of(&appraisal->encounter, action)));
@@ -176,9 +186,9 @@ static void word_roll(struct buffer *out, const struct appraisal *appraisal)
 
 static void word_out_of_range(struct buffer *out, const struct encounter *encounter)
 {
+    double range = encounter->settings->scan_range / encounter->settings->scale;
     buffer_printf(out, "%s is %s units away, beyond the scan range of %s", encounter->other->id,
-                  FIGURE(encounter->span),
-                  FIGURE(encounter->settings->scan_range / encounter->settings->scale));
+                  figure_beside(encounter->span, range).text, FIGURE(range));
 }
 
 void word_perception(struct buffer *out, const struct appraisal *appraisal)
@@ -202,7 +212,7 @@ void word_perception(struct buffer *out, const struct appraisal *appraisal)
 static void word_changes(struct buffer *out, const struct actor_entry *entry, const char **joint)
 {
     const union value *value = entry->fields.values;
-    for (uint64_t left = entry->fields.given; left; value++) {
+    for (uint64_t left = entry->fields.given; left && value; value++) {
         const struct field *field = &actor_fields.fields[field_set_pop(&left)];
         if (field->type == FIELD_VECTOR) continue;
         buffer_printf(out, "%s%s's %s ", *joint, entry->id, field->name);
@@ -223,12 +233,23 @@ void word_remedy(struct buffer *out, const struct remedy *remedy, const struct a
     else
         buffer_printf(out, "; would %s%s", appraisal->weights[action].verdict.weight > 0 ? "not " : "",
                       action == ACTION_LOOK_AT ? "look" : word_verb(action));
+    struct figure shift = word_figure(fabs(remedy->shift));
     if (patch_find(&remedy->other.fields, ACTOR_POSITION))
-        buffer_printf(out, " %s units %s", FIGURE(fabs(remedy->shift)),
+        buffer_printf(out, " %s unit%s %s", shift.text, strcmp(shift.text, "1") == 0 ? "" : "s",
                       remedy->shift < 0 ? "closer" : "farther");
     const char *joint = " with ";
     word_changes(out, &remedy->npc, &joint);
     word_changes(out, &remedy->other, &joint);
+
+    static const char *const provisos[] = {
+        [FATE_OUT_OF_ACTION] = "if it were in action",
+        [FATE_STRAYED] = "if it had not strayed",
+        [FATE_NOT_PERCEIVED] = "if it perceived them",
+        [FATE_BEYOND_LEASH] = "if its leash allowed",
+        [FATE_PASSED_OVER] = "unless its present choice came first",
+        [FATE_OUTRANKED] = "if its present choice did not rank higher",
+    };
+    if (remedy->fate > FATE_CHOSEN) buffer_printf(out, ", %s", provisos[remedy->fate]);
 }
 
 const char *word_loss_reason(const struct weighing *weighing)

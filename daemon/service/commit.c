@@ -8,7 +8,6 @@
 #define PART_ACTORS 96
 #define PART_BYTES (128 * KIB)
 
-#define IMPORT_PART_ACTORS 2048
 #define IMPORT_PARTS_IN_FLIGHT 4
 
 struct commit {
@@ -72,9 +71,8 @@ void commit_part(struct host *host)
 
 enum progress commit_import(struct host *host)
 {
-    if (host->world->unsaved.slots.count <= IMPORT_PART_ACTORS) return PROGRESS_DONE;
     if (host->commits_in_flight >= IMPORT_PARTS_IN_FLIGHT) return PROGRESS_WAITING;
-    ledger_save_imported(&host->ledger, host->world, IMPORT_PART_ACTORS, commit_draft(host));
+    if (ledger_save_imported(&host->ledger, host->world, commit_draft(host))) return PROGRESS_DONE;
     commit_send(host, COMMIT_PART);
     return PROGRESS_MADE;
 }

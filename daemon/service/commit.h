@@ -27,7 +27,7 @@ void commit_changes(struct host *host);
 void commit_part(struct host *host);
 
 /* Saves a part of a world that has been imported, at a pace that leaves the writer time for others. While it
- * is waiting, a commit will wake the host. Once it is done, the rest is small enough for commit_changes(). */
+ * is waiting, a commit will wake the host. Once it is done, the last part is in the draft. */
 enum progress { PROGRESS_MADE, PROGRESS_WAITING, PROGRESS_DONE };
 enum progress commit_import(struct host *host);
 

@@ -79,6 +79,13 @@ bool quota_check_import(const struct service *service, const char *owner, const 
                        error);
 }
 
+static bool adds_to_minds(const struct update *update)
+{
+    for (uint32_t i = 0; i < update->report_count; i++)
+        if (update->reports[i].type != REPORT_TRUCE) return true;
+    return false;
+}
+
 bool quota_check(struct host *host, const struct update *update, bool has_key, bool is_new,
                  struct error *error)
 {
@@ -87,6 +94,10 @@ bool quota_check(struct host *host, const struct update *update, bool has_key, b
     uint64_t growth = footprint_growth(host->world, update);
     if ((growth > 0 || is_new) && !check_state(host->service, host->owner, usage->state + growth, error))
         return false;
+    bool is_past_reserve = usage->state > host->service->limits.memory + reserve(host->service);
+    if (is_past_reserve && adds_to_minds(update) &&
+        !check_state(host->service, host->owner, usage->state, error))
+        return fail_in(error, "reports");
     if (has_key && usage->keys > reserve(host->service))
         return fail(error, ERROR_TOO_MANY_REQUESTS,
                     "the keys of the last %d s, with their replies, take an eighth of the memory of \"%s\" "

@@ -1,8 +1,8 @@
 /* The memory that a client's worlds take, and what happens at --max-memory.
  *
  * State (actors, spaces and boxes) may fill the limit, and an update that would add more is refused. Events
- * have what is left, and the oldest give way. So that a full world can still be played, events and keys may
- * each take an eighth of the limit whatever the state takes. */
+ * have what is left, and the oldest give way. So that a full world can still be played, events, keys and
+ * what reports add to NPCs' memory may each take an eighth of the limit whatever else there is. */
 #pragma once
 
 #include "sim/update.h"

@@ -1,5 +1,10 @@
 #include "sim/combat.h"
 
+#include "sim/footprint.h"
+
+/* A list of opponents that has grown beyond this is freed when the fight is over. */
+#define KEPT_CAPACITY 8
+
 void combat_see(struct world *world, struct actor *actor, struct opponent *opponent)
 {
     opponent->seen_ms = world->now_ms;
@@ -29,7 +34,9 @@ struct opponent *combat_oppose(struct world *world, struct actor *actor, struct 
     struct opponent *opponent = actor_find_opponent(actor, other);
     if (!opponent) {
         if (actor->mind.opponents.count >= MAX_OPPONENTS) combat_drop(world, actor, longest_unseen(actor));
+        world->counted_bytes -= footprint_of_opponents(&actor->mind);
         LIST_PUSH(actor->mind.opponents, (struct opponent){.actor = other});
+        world->counted_bytes += footprint_of_opponents(&actor->mind);
         opponent = &actor->mind.opponents.items[actor->mind.opponents.count - 1];
         combat_enlist(actor, opponent);
         space_retag(actor);
@@ -46,6 +53,11 @@ void combat_drop(struct world *world, struct actor *actor, struct opponent *oppo
     other->attackers.items[opponent->place] = last;
     actor_find_opponent(last, other)->place = opponent->place;
     LIST_REMOVE(actor->mind.opponents, opponent);
+    if (other->attackers.count == 0 && other->attackers.capacity > KEPT_CAPACITY) LIST_FREE(other->attackers);
+    if (actor->mind.opponents.count == 0 && actor->mind.opponents.capacity > KEPT_CAPACITY) {
+        world->counted_bytes -= footprint_of_opponents(&actor->mind);
+        LIST_FREE(actor->mind.opponents);
+    }
 
     space_retag(actor);
     space_retag(other);

@@ -20,7 +20,8 @@ uint64_t footprint_of_pairs(const struct pairs *pairs)
 uint64_t footprint_of_actor(const struct actor *actor)
 {
     return ACTOR_BYTES + strlen(actor->id) + footprint_of_pairs(actor->dispositions) +
-           footprint_of_mind(&actor->mind);
+           footprint_of_opponents(&actor->mind) + footprint_of_sights(&actor->mind) +
+           footprint_of_acquaintances(&actor->mind);
 }
 
 uint64_t footprint_of_boxes(uint32_t count)

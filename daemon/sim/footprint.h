@@ -14,10 +14,18 @@ uint64_t footprint_of_actor(const struct actor *actor);
 uint64_t footprint_of_pairs(const struct pairs *pairs);
 uint64_t footprint_of_boxes(uint32_t count);
 
-static inline uint64_t footprint_of_mind(const struct mind *mind)
+/* An opponent is also an entry in the other's `attackers`. */
+static inline uint64_t footprint_of_opponents(const struct mind *mind)
 {
-    /* An opponent is also an entry in the other's `attackers`. */
-    return mind->opponents.capacity * (sizeof(struct opponent) + sizeof(struct actor *)) +
-           ((uint64_t)mind->aware_of.capacity + mind->greeted.capacity) * sizeof(struct actor_ref) +
-           mind->sights.capacity * sizeof(struct sight_report);
+    return mind->opponents.capacity * (sizeof(struct opponent) + sizeof(struct actor *));
+}
+
+static inline uint64_t footprint_of_sights(const struct mind *mind)
+{
+    return mind->sights.capacity * sizeof(struct sight_report);
+}
+
+static inline uint64_t footprint_of_acquaintances(const struct mind *mind)
+{
+    return ((uint64_t)mind->aware_of.capacity + mind->greeted.capacity) * sizeof(struct actor_ref);
 }

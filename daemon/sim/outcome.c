@@ -158,7 +158,7 @@ static void adopt(struct world *world, struct actor *npc, const struct decision 
 void outcome_scan(struct world *world, struct actor *npc)
 {
     struct scan *scan = &world->scan;
-    uint64_t bytes_before = footprint_of_mind(&npc->mind);
+    uint64_t bytes_before = footprint_of_acquaintances(&npc->mind);
     scan_decide(scan, world, npc);
     if (scan->idle) {
         combat_forget_unseen(world, npc);
@@ -170,5 +170,5 @@ void outcome_scan(struct world *world, struct actor *npc)
     act_on(world, npc, &scan->decision);
     adopt(world, npc, &scan->decision);
     attacks_consider(world, npc);
-    world->counted_bytes += footprint_of_mind(&npc->mind) - bytes_before;
+    world->counted_bytes += footprint_of_acquaintances(&npc->mind) - bytes_before;
 }

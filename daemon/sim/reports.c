@@ -1,7 +1,6 @@
 #include "sim/reports.h"
 
 #include "sim/combat.h"
-#include "sim/footprint.h"
 #include "sim/sight.h"
 
 const char *const report_type_names[] = {"hit", "engage", "truce", "sight", NULL};
@@ -22,9 +21,7 @@ static struct opponent *engage(struct world *world, struct actor *actor, struct 
 {
     set_truce(world, actor, 0);
     set_truce(world, other, 0);
-    world->counted_bytes -= footprint_of_mind(&actor->mind);
     struct opponent *opponent = combat_oppose(world, actor, other);
-    world->counted_bytes += footprint_of_mind(&actor->mind);
     world_review_alarm(world, actor);
     return opponent;
 }
@@ -51,9 +48,7 @@ static void apply_truce(struct world *world, struct actor *actor, int64_t durati
 static void apply_sight(struct world *world, struct actor *actor, const struct actor *target, bool clear)
 {
     if (actor_is_player(actor)) return;
-    world->counted_bytes -= footprint_of_mind(&actor->mind);
     sight_store_report(world, actor, target, clear);
-    world->counted_bytes += footprint_of_mind(&actor->mind);
     sight_stop_waiting(world, actor);
     agenda_stir(world, actor);
 }

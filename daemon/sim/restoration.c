@@ -140,20 +140,21 @@ static void tie_target(struct tying *tying)
         object(tying, "action", action_names[action], "but a player has none");
     combat_set_target(actor, target);
     if (action != ACTION_FIGHT || actor_find_opponent(actor, target)) return;
-    if (!tying->is_partial) object(tying, "target", id, "but one that it fights must be among its opponents");
+    if (!tying->is_partial)
+        object(tying, "action", "fight", "which needs a target that is among its opponents");
     actor->mind.action = ACTION_NONE;
 }
 
 static void tie_actor(struct tying *tying)
 {
     struct world *world = tying->world;
-    struct actor *actor = tying->actor = world_actor_in(world, wire_get_below(&tying->ties, UINT32_MAX));
+    struct actor *actor = tying->actor = world->slots.items[wire_get_below(&tying->ties, world->slots.count)];
     tie_opponents(tying);
     tie_sights(tying);
     tie_players(tying, "aware_of", &actor->mind.aware_of);
     tie_players(tying, "greeted", &actor->mind.greeted);
     tie_target(tying);
-    world->counted_bytes += footprint_of_mind(&actor->mind);
+    world->counted_bytes += footprint_of_acquaintances(&actor->mind);
     world_review_alarm(world, actor);
 }
 

@@ -1,5 +1,7 @@
 #include "sim/sight.h"
 
+#include "sim/footprint.h"
+
 static bool is_about(const struct sight_report *report, const struct actor *other)
 {
     return report->target.slot == other->slot && report->target.stamp == other->mind.stay;
@@ -49,7 +51,9 @@ void sight_store_report(struct world *world, struct actor *npc, const struct act
     mind->sights.count = kept;
 
     if (kept >= MAX_SIGHT_REPORTS) LIST_REMOVE(mind->sights, mind->sights.items);
+    world->counted_bytes -= footprint_of_sights(mind);
     LIST_PUSH(mind->sights, (struct sight_report){{other->slot, other->mind.stay}, clear});
+    world->counted_bytes += footprint_of_sights(mind);
     world_note_unsaved(world, npc, UNSAVED_MIND);
 }
 

@@ -143,10 +143,19 @@ void ledger_save_part(struct ledger *ledger, struct world *world, struct batch *
     ledger->has_parts = true;
 }
 
-void ledger_save_imported(struct ledger *ledger, struct world *world, uint32_t count, struct batch *batch)
+bool ledger_save_imported(struct ledger *ledger, struct world *world, struct batch *batch)
 {
-    save_actors(ledger, world, world->unsaved.slots.count - count, batch);
-    ledger->has_parts = true;
+    enum { PART_ACTORS = 2048, PART_BYTES = 128 * KIB };
+    struct unsaved *unsaved = &world->unsaved;
+    while (unsaved->spaces.count > 0 && batch->commands.length < PART_BYTES) {
+        struct space *space = unsaved->spaces.items[--unsaved->spaces.count];
+        save_space(ledger, space, batch);
+        space->unsaved = space->boxes_unsaved = false;
+    }
+    if (batch->commands.length < PART_BYTES && unsaved->slots.count > 0)
+        save_actors(ledger, world,
+                    unsaved->slots.count > PART_ACTORS ? unsaved->slots.count - PART_ACTORS : 0, batch);
+    return unsaved->spaces.count == 0 && unsaved->slots.count == 0;
 }
 
 void ledger_save(struct ledger *ledger, struct world *world, struct batch *batch)

@@ -52,9 +52,9 @@ void ledger_save(struct ledger *ledger, struct world *world, struct batch *batch
  * writer work alongside, and reads the actors while they are still in the cache. */
 void ledger_save_part(struct ledger *ledger, struct world *world, struct batch *batch);
 
-/* The same for `count` of the actors of a world that has never been saved. If it never is, the next start
- * clears them away. */
-void ledger_save_imported(struct ledger *ledger, struct world *world, uint32_t count, struct batch *batch);
+/* The same for some of the spaces and actors of a world that has never been saved. If it never is, the next
+ * start clears them away. Returns whether those were the last. */
+bool ledger_save_imported(struct ledger *ledger, struct world *world, struct batch *batch);
 
 /* Starts a checkpoint or carries it on by `rows` rows' worth of work; `checkpointing` tells whether there is
  * more to do. The world must have no news. */

@@ -34,8 +34,9 @@ struct store *store_open(const struct store_options *options, struct error *erro
 {
     struct store *store = memory_allocate(sizeof *store);
     store->sync_full = options->sync_full;
-    struct sql_query last_number = {.sql = "SELECT max(coalesce((SELECT max(number) FROM worlds), 0), "
-                                           "coalesce((SELECT max(world) FROM journal), 0))",
+    struct sql_query last_number = {.sql =
+                                        "SELECT max(last) FROM (SELECT max(number) AS last FROM worlds UNION "
+                                        "SELECT max(world) FROM journal UNION SELECT max(world) FROM spaces)",
                                     note_last_number,
                                     store};
     if (database_open(&store->database, options->path, error) &&
@@ -46,7 +47,7 @@ struct store *store_open(const struct store_options *options, struct error *erro
     return NULL;
 }
 
-#define UNFINISHED_IMPORTS " FROM journal WHERE world NOT IN (SELECT number FROM worlds)"
+#define ORPHANS(table) " FROM " table " WHERE world NOT IN (SELECT number FROM worlds)"
 
 static bool note_row(void *context, struct row *row, struct error *error)
 {
@@ -60,9 +61,14 @@ static void clear_unfinished_imports(struct store *store)
 {
     bool has_any = false;
     query_run(reader(store),
-              &(struct sql_query){.sql = "SELECT 1" UNFINISHED_IMPORTS " LIMIT 1", note_row, &has_any},
+              &(struct sql_query){.sql = "SELECT 1" ORPHANS("journal") " UNION SELECT 1" ORPHANS("spaces"),
+                                  note_row,
+                                  &has_any},
               &(struct error){0});
-    if (has_any) sqlite3_exec(store->database.writing, "DELETE" UNFINISHED_IMPORTS, NULL, NULL, NULL);
+    if (has_any)
+        sqlite3_exec(store->database.writing,
+                     "DELETE" ORPHANS("journal") "; DELETE" ORPHANS("boxes") "; DELETE" ORPHANS("spaces"),
+                     NULL, NULL, NULL);
 }
 
 bool store_start(struct store *store, struct error *error)

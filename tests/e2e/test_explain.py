@@ -31,13 +31,14 @@ def test_why_a_guard_pursues_a_thief(world):
                 "greet": {
                     "weight": 0, "reason": "too_far", "terms": {"distance": 300, "range": 180},
                     "detail": "thief is 300 units away, not within the greeting range of 180; "
-                              "would greet 121 units closer",
+                              "would greet 121 units closer, if its present choice did not rank higher",
                     "remedy": {"actors": [{"id": "thief", "position": [0, 179, 0]}]}},
                 "fight": {
                     "weight": 0, "reason": "below_threshold",
                     "terms": {"fight": 30, "distance": 18.5, "disposition": 0},
                     "detail": "the urge to fight is 48.5 (fight 30 + distance 18.5), short of 100; "
-                              "would attack with guard's fight at 82",
+                              "would attack with guard's fight at 82, if its present choice did not "
+                              "rank higher",
                     "remedy": {"actors": [{"id": "guard", "fight": 82}]}},
                 "uphold_law": {
                     "weight": 250, "reason": "wanted", "terms": {"alarm": 100, "bounty": 150}, "chosen": True,
@@ -128,6 +129,29 @@ def test_a_remedy_clears_every_row_that_stands_in_the_way(world):
         "and thief's bounty at 1000 and thief's invisible cleared")
     world.update(**law["remedy"])
     assert world.explain("clerk")["decision"]["action"] == "uphold_law"
+
+
+@pytest.mark.parametrize("update, proviso", [
+    ({}, ""),
+    ({"spaces": [{"id": "main", "boxes": [WALL]}]}, ", if it perceived them"),
+    ({"actors": [{"id": "guard", "leash": 100}]}, ", if its leash allowed"),
+    ({"actors": [{"id": "guard", "leash": 100, "home": [500, 0, 0]}]}, ", if it had not strayed"),
+    ({"actors": [{"id": "guard", "incapacitated": True}]}, ", if it were in action"),
+    ({"actors": [player("killer", bounty=5000)]}, ", if its present choice did not rank higher"),
+])
+def test_a_remedy_promises_the_action_only_if_nothing_else_is_in_the_way(world, update, proviso):
+    world.update(actors=[GUARD, {**THIEF, "bounty": 900}])
+    world.update(**update)
+    law = world.explain("guard", target="thief")["candidates"][0]["weights"]["uphold_law"]
+    assert law["detail"].endswith("would arrest with thief's bounty at 1000" + proviso)
+    world.update(**law["remedy"])
+    assert (world.explain("guard")["decision"].get("weight") == 200) == (not proviso)
+
+
+def test_a_figure_just_short_of_its_threshold_is_not_rounded_up_to_it(world):
+    world.update(actors=[npc("thug", fight=81), player("hero", (0, 200.5, 0))])
+    assert world.explain("thug")["candidates"][0]["weights"]["fight"]["detail"] == (
+        "the urge to fight is 99.9975 (fight 81 + distance 19), short of 100; would attack 1 unit closer")
 
 
 def test_distances_and_ranges_are_in_game_units(world):

@@ -3,6 +3,7 @@
 import codecs
 import contextlib
 import gzip
+import http.client
 import json
 import sqlite3
 
@@ -102,6 +103,16 @@ def test_a_large_world_streams_out_as_it_was_and_in_again_whole(start):
     assert daemon.world("copy").download("/export") == before
 
 
+def test_a_download_is_cut_off_when_access_ends(hub):
+    world = hub.enrol("alice").create_world()
+    populate(world, 60000)
+    with world.share(hub.enrol("bob"), "reader").send("GET", "/export") as call:
+        call.response.begin()
+        world.delete("/members/bob").expect(204)
+        with pytest.raises(http.client.IncompleteRead):
+            call.response.read()
+
+
 def rows(daemon, table):
     with contextlib.closing(sqlite3.connect(daemon.database)) as database:
         return database.execute(f"SELECT count(*) FROM {table}").fetchone()[0]
@@ -113,13 +124,14 @@ def test_an_import_that_a_crash_cuts_off_leaves_nothing(start):
         database.execute(
             "CREATE TRIGGER last_step BEFORE INSERT ON worlds BEGIN SELECT raise(ABORT, 'no'); END")
         actors = [{"actor": npc(f"npc-{number}")} for number in range(20000)]
+        actors.append({"space": {"id": "main", "boxes": [{"min": [0, 0, 0], "max": [1, 1, 1]}]}})
         daemon.world("town").post("/import", lines(HEADER, *actors, END)).refused("storage_unavailable")
         daemon.kill()
         database.execute("DROP TRIGGER last_step")
-    assert rows(daemon, "journal") > 0
+    assert all(rows(daemon, table) for table in ["journal", "spaces", "boxes"])
     daemon.start()
     daemon.world("town").get().refused("world_not_found")
-    assert rows(daemon, "journal") == 0
+    assert not any(rows(daemon, table) for table in ["journal", "spaces", "boxes"])
 
 
 def test_every_truncation_is_refused_and_leaves_nothing(daemon, world):

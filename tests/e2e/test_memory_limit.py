@@ -74,6 +74,22 @@ def test_a_full_world_can_be_played_and_emptied(start):
     world.update(actors=townsfolk(100))
 
 
+def test_reports_stop_soon_after_the_limit_and_peace_gives_the_memory_back(start):
+    daemon = start("--max-memory", "1M")
+    world = daemon.create_world()
+    world.update(actors=townsfolk(300))
+    for number in range(256, 300):
+        reply = world.try_update(reports=[{"type": "engage", "actor": f"npc-{other}",
+                                           "target": f"npc-{number - shift}"}
+                                          for other in range(200) for shift in (0, 50)])
+        if reply.status != 200:
+            break
+    reply.refused("limit_exceeded", "/reports", "--max-memory")
+    assert used(daemon.api)["memory"] < 1.5 * MIB
+    world.update(reports=[{"type": "truce", "actor": f"npc-{number}"} for number in range(300)])
+    assert used(daemon.api)["memory"] < 0.3 * MIB
+
+
 def test_a_shared_world_is_charged_to_its_owner_alone(start_with_tokens):
     hub = start_with_tokens("--max-memory", "1M")
     alice, bob = hub.enrol("alice"), hub.enrol("bob")

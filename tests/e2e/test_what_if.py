@@ -56,7 +56,7 @@ def test_a_what_if_may_create_the_npc_and_names_what_it_passes_over(world):
 
 def test_a_what_if_is_checked_like_an_update(world):
     world.update(actors=[GUARD, THIEF])
-    what_if(world, "guard", {"step": 1}).refused("unknown_field", "/step")
+    what_if(world, "guard", {"step": 1}).refused("unknown_field", "/step", "takes only settings")
     what_if(world, "guard", {"actors": [{"id": "thief", "kind": "npc"}]}).refused("invalid_value",
                                                                                   "/actors/0/kind")
     what_if(world, "thief", {}).refused("invalid_value", saying="player")
@@ -72,6 +72,14 @@ def test_a_what_if_does_not_copy_a_large_world(start):
                 what_if(world, "0-1", {"moves": move("0-1", 4000, 0, 0)}).expect(200)["candidates"]) == [
         "0-0", "0-2"]
     what_if(world, "0-1", {"settings": {"scan_range": 1e9}}).refused("limit_exceeded", saying="100000 actors")
+
+
+def test_the_scans_of_a_what_if_are_bounded_for_the_actors_that_it_creates_too(world):
+    world.update(actors=[GUARD])
+    crowd = [npc(f"npc-{number}") for number in range(2100)]
+    body = {"settings": {"selection": "first"},
+            "actors": crowd + [{"id": each["id"], "calm": 1} for each in crowd]}
+    what_if(world, "guard", body).refused("limit_exceeded", saying="4000000 neighbours")
 
 
 def watchers(world, actor_id="thief", **query):

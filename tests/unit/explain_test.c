@@ -152,6 +152,7 @@ static unsigned compare_what_ifs(struct world *world, const struct update *whole
         struct excerpt excerpt = {0};
         struct error error = {0};
         REQUIRE(excerpt_make(&excerpt, world, &update, npc->id, NULL, &error), "%s", error.detail);
+        stage_finish(excerpt.world, random);
         partial += excerpt.world->actors.count < world->actors.count;
         tell(&foretold, excerpt.world, npc->id);
         excerpt_free(&excerpt);
