@@ -25,8 +25,10 @@ static ssize_t read_for_library(void *context, uint64_t position, char *bytes, s
     (void)position;
     struct download *download = context;
     const struct buffer *out = &download->request->reply;
-    if (download->sent == out->length && (!memory_attempt(refill, download) || download->has_failed))
-        return MHD_CONTENT_READER_END_WITH_ERROR;
+    if (download->sent == out->length && (!memory_attempt(refill, download) || download->has_failed)) {
+        request_break_off(download->request);
+        return MHD_CONTENT_READER_END_OF_STREAM;
+    }
     size_t length = out->length - download->sent < room ? out->length - download->sent : room;
     if (length == 0) return MHD_CONTENT_READER_END_OF_STREAM;
     memcpy(bytes, out->bytes + download->sent, length);

@@ -19,6 +19,11 @@ int request_socket(const struct request *request)
     return MHD_get_connection_info(request->connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
 }
 
+void request_break_off(const struct request *request)
+{
+    shutdown(request_socket(request), SHUT_RDWR);
+}
+
 struct decoder request_decoder(struct request *request)
 {
     return (struct decoder){&request->arena, &request->server->service->limits, &request->job.error};

@@ -151,9 +151,8 @@ static ssize_t read_for_library(void *context, uint64_t position, char *bytes, s
     struct stream *stream = context;
     if (position == 0 && room >= strlen(COMMENT))
         return (char *)mempcpy(bytes, COMMENT, strlen(COMMENT)) - bytes;
-    if (stream->is_last)
-        return unsent_bytes(stream) > 0 ? MHD_CONTENT_READER_END_WITH_ERROR
-                                        : MHD_CONTENT_READER_END_OF_STREAM;
+    if (stream->is_last && unsent_bytes(stream) > 0) request_break_off(stream->following.request);
+    if (stream->is_last) return MHD_CONTENT_READER_END_OF_STREAM;
 
     request_suspend(stream->following.request); /* or the library would ask again at once, without end */
     stream->has_socket = true;
