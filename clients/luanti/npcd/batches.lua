@@ -1,0 +1,205 @@
+-- Makes an update out of what is waiting, and settles it when the daemon has taken or refused it.
+--
+-- The daemon applies actors, moves, removals and reports in that order, whatever order the game had. So a
+-- removal waits for the reports before it, a new actor for the removal of its namesake, and a report for
+-- the actors that it names.
+
+local options, mirror, reports = ...
+
+local batches = {}
+
+-- The entry that passes this is a batch's last. With the largest value that json.lua writes, that is under
+-- the daemon's 4 MiB.
+local FULL_BYTES = 2 ^ 20
+local MOST_REPORTS = 10000
+
+-- How many entries a batch may have. Halving it finds a bad entry that the daemon did not point to.
+local room = math.huge
+local total_batches, total_moves = 0, 0
+
+---@return integer batches how many the daemon has taken
+---@return integer moves how many poses were in them
+function batches.totals()
+    return total_batches, total_moves
+end
+
+local function has_room(batch)
+    return batch.count < room and batch.bytes < FULL_BYTES
+end
+
+local function add(batch, section, entry, text)
+    local entries, texts = batch[section], batch.texts[section]
+    entries[#entries + 1], texts[#texts + 1] = entry, text
+    batch.count, batch.bytes = batch.count + 1, batch.bytes + #text + 1
+end
+
+local function position_of(actor)
+    return ("%.3f,%.3f,%.3f"):format(actor.x, actor.y, actor.z)
+end
+
+local function facing_of(actor)
+    return actor.fx and ("%.4g,%.4g,%.4g"):format(actor.fx, actor.fy, actor.fz) or "0,0,1"
+end
+
+local function take_record(batch, record, names)
+    local values, parts = {}, {'"id":' .. record.quoted}
+    for name in pairs(record.sent and names or record.fields) do
+        values[name] = record.fields[name]
+        if values[name] then parts[#parts + 1] = '"' .. name .. '":' .. values[name] end
+    end
+    if record.x then
+        parts[#parts + 1] = ('"position":[%s],"facing":[%s]'):format(position_of(record), facing_of(record))
+    end
+    local entry = {record = record, values = values, is_whole = not record.sent}
+    add(batch, record.x and "actors" or "spaces", entry, "{" .. table.concat(parts, ",") .. "}")
+    record.sent, record.written_at, mirror.changed[record] = true, batch.time, nil
+end
+
+local function take_records(batch)
+    for record, names in pairs(mirror.changed) do
+        if not has_room(batch) then return end
+        if not (record.x and mirror.removed[record.id]) then take_record(batch, record, names) end
+    end
+end
+
+local function take_removals(batch)
+    for _, actor in pairs(mirror.removed) do
+        if not has_room(batch) then return end
+        if actor.removed_after < reports.first then add(batch, "remove", actor, actor.quoted) end
+    end
+end
+
+local function is_awaited(id, report_number)
+    local actor = mirror.actors[id]
+    return actor and not actor.sent and actor.born_after < report_number
+end
+
+local function take_reports(batch)
+    for number = reports.first, math.min(reports.last, reports.first + MOST_REPORTS - 1) do
+        local report = reports.queue[number]
+        if not has_room(batch) or is_awaited(report.id, number) or is_awaited(report.target, number) then
+            return
+        end
+        if not report.is_refused then add(batch, "reports", report, report.text) end
+        batch.last_report = number
+    end
+end
+
+-- A move counts as a write, so it keeps a standing actor from expiring.
+local function mark_standing(now)
+    if options.ttl == 0 then return end
+    local due = now - options.ttl * 1e6 / 3
+    for _, actor in pairs(mirror.actors) do
+        if actor.sent and actor.written_at <= due then mirror.mark_moved(actor) end
+    end
+end
+
+local function take_moves(batch)
+    local waiting, positions, facings = mirror.moved, batch.texts.positions, batch.texts.facings
+    mirror.moved = {}
+    for _, actor in ipairs(waiting) do
+        actor.is_moved = false
+        if not has_room(batch) then
+            mirror.mark_moved(actor)
+        elseif actor.sent and not actor.is_gone then
+            local position, facing = position_of(actor), facing_of(actor)
+            add(batch, "moves", actor, actor.quoted)
+            positions[#positions + 1], facings[#facings + 1] = position, facing
+            batch.bytes, actor.written_at = batch.bytes + #position + #facing + 2, batch.time
+        end
+    end
+end
+
+local BODY = '{"spaces":[%s],"actors":[%s],"moves":{"ids":[%s],"positions":[%s],"facings":[%s]},'
+    .. '"remove":[%s],"reports":[%s],"key":"%s-%d"}'
+local LISTS = {"spaces", "actors", "moves", "positions", "facings", "remove", "reports"}
+local serial = 0
+
+---@return table? batch with its `body`, or nil if there is nothing to say
+function batches.take()
+    local batch = {time = core.get_us_time(), count = 0, bytes = 0, last_report = 0, texts = {}}
+    for _, name in ipairs(LISTS) do batch[name], batch.texts[name] = {}, {} end
+    take_records(batch)
+    take_removals(batch)
+    take_reports(batch)
+    mark_standing(batch.time)
+    take_moves(batch)
+    if batch.count == 0 then
+        reports.drop_through(batch.last_report) -- these were all refused
+        return nil
+    end
+
+    serial = serial + 1
+    local values = {}
+    for index, name in ipairs(LISTS) do values[index] = table.concat(batch.texts[name], ",") end
+    values[#LISTS + 1], values[#LISTS + 2] = options.run, serial
+    batch.body, batch.texts = BODY:format(unpack(values)), nil
+    return batch
+end
+
+local function each_record(batch, visit)
+    for _, entry in ipairs(batch.spaces) do visit(entry.record, entry) end
+    for _, entry in ipairs(batch.actors) do visit(entry.record, entry) end
+end
+
+function batches.accept(batch)
+    each_record(batch, function(record, entry)
+        for name, value in pairs(entry.values) do record.accepted[name] = value end
+    end)
+    for _, actor in ipairs(batch.remove) do mirror.removed[actor.id] = nil end
+    reports.drop_through(batch.last_report)
+    room = room * 2
+    total_batches, total_moves = total_batches + 1, total_moves + #batch.moves
+end
+
+-- For a batch of which nothing was applied. Its removals and reports are still waiting.
+function batches.put_back(batch)
+    each_record(batch, function(record, entry)
+        if record.is_gone then return end
+        if entry.is_whole then mirror.resend(record) end
+        for name in pairs(entry.values) do mirror.mark_changed(record, name) end
+    end)
+    for _, actor in ipairs(batch.moves) do mirror.mark_moved(actor) end
+end
+
+-- Takes a field back to what the daemon last accepted, unless the game has set it again since.
+local function revert(entry, name)
+    local record = entry.record
+    if record.fields[name] == entry.values[name] then record.fields[name] = record.accepted[name] end
+end
+
+local function drop(section, entry, field)
+    if section == "reports" then
+        entry.is_refused = true
+    elseif section == "remove" then
+        mirror.removed[entry.id] = nil
+    elseif section == "moves" then
+        mirror.forget(entry)
+    elseif entry.values[field] then
+        revert(entry, field)
+        if field == "kind" and not entry.record.fields.kind then mirror.forget(entry.record) end
+    elseif entry.is_whole then
+        mirror.forget(entry.record)
+    else
+        for name in pairs(entry.values) do revert(entry, name) end
+    end
+    return (entry.record or entry).id
+end
+
+---Puts a refused batch back, without the entry or the field that was at fault.
+---@return boolean is_found false while the search for it goes on
+---@return string? id of the actor or the space at fault
+function batches.refuse(batch, pointer)
+    batches.put_back(batch)
+    local section, index, field = (pointer or ""):match("^/(%a+)/(%d+)/?([^/]*)")
+    local entry = section and batch[section] and batch[section][index + 1]
+    if entry then return true, drop(section, entry, field) end
+
+    room = math.ceil(batch.count / 2)
+    if batch.count > 1 then return false end
+    for _, name in ipairs(LISTS) do
+        if batch[name][1] then return true, drop(name, batch[name][1]) end
+    end
+end
+
+return batches

@@ -1,0 +1,55 @@
+-- Calls the game's handlers.
+
+local events = {}
+
+---One of the daemon's events, or the mod's own `status` or `error`.
+---@class npcd.Event
+---@field type string
+---@field actor? string
+---@field action? "none"|"look_at"|"greet"|"fight"|"flee"|"search"|"uphold_law"|"return"|string
+---@field target? string
+---@field reason? string
+---@field point? number[] x, y and z
+---@field resync? boolean on an `action` that restates the present, where events may have been missed
+---@field status? "connected"|"away"
+---@field code? string of an `error`
+---@field detail? string of an `error`
+
+local handlers = {}
+
+---Adds a handler for a type of event. One that throws is logged, and the others still run.
+---@param event_type "action"|"attack"|"awareness"|"storm"|"removed"|"authority"|"status"|"error"|string
+---@param handler fun(event: npcd.Event)
+function events.on(event_type, handler)
+    handlers[event_type] = handlers[event_type] or {}
+    table.insert(handlers[event_type], handler)
+end
+
+-- Ids may come from players, who must not be able to forge a line of the log.
+function events.log(level, text)
+    core.log(level, "[npcd] " .. text:gsub("%c", " "))
+end
+
+-- Calls the game's code.
+function events.call(callback, ...)
+    local ok, fault = pcall(callback, ...)
+    if not ok then events.log("error", "a handler failed: " .. tostring(fault)) end
+end
+
+function events.emit(event)
+    for _, handler in ipairs(handlers[event.type] or {}) do events.call(handler, event) end
+end
+
+local QUIET_US = 60e6
+local last_error, last_error_at
+
+-- A mistake that the game makes in every step is told once a minute.
+function events.error(code, detail, actor)
+    local text = (actor and actor .. ": " or "") .. detail
+    if text == last_error and core.get_us_time() - last_error_at < QUIET_US then return end
+    last_error, last_error_at = text, core.get_us_time()
+    events.log("warning", text)
+    events.emit({type = "error", code = code, detail = detail, actor = actor})
+end
+
+return events

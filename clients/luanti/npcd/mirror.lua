@@ -1,0 +1,156 @@
+-- All that the game has said of its actors and spaces, and which of it the daemon has yet to hear.
+--
+-- An actor or a space is a record:
+--     id, quoted    its id, and the same as JSON
+--     fields        JSON by name, as the game last set them
+--     accepted      the same, as the daemon last took them
+--     sent          whether the daemon is thought to have it
+-- An actor also has its pose (x, y, z, and fx, fy, fz if it was given a facing), and `written_at`.
+-- `born_after` and `removed_after` are the numbers of the newest report at those moments.
+
+local options, json, events, reports = ...
+
+local mirror = {
+    actors = {},
+    spaces = {},
+    changed = {}, -- for each record, the set of its fields that are to be sent
+    moved = {}, -- actors whose pose is to be sent, longest waiting first
+    removed = {}, -- by id, actors that the daemon is to remove
+}
+
+local function refuse(id, detail)
+    events.error("invalid_value", detail, tostring(id))
+    return false
+end
+
+function mirror.mark_changed(record, name)
+    mirror.changed[record] = mirror.changed[record] or {}
+    mirror.changed[record][name] = true
+end
+
+function mirror.mark_moved(actor)
+    -- The pose of an actor that is yet to be sent goes with the rest of it.
+    if actor.is_moved or not actor.sent then return end
+    actor.is_moved = true
+    mirror.moved[#mirror.moved + 1] = actor
+end
+
+-- For a record that the daemon lacks.
+function mirror.resend(record)
+    record.sent = false
+    mirror.changed[record] = mirror.changed[record] or {}
+end
+
+local function create(records, id)
+    local record = {id = id, quoted = json.encode(id), fields = {}, accepted = {}, born_after = reports.last}
+    records[id] = record
+    mirror.resend(record)
+    return record
+end
+
+-- Drops a record without telling the daemon.
+function mirror.forget(record)
+    local records = record.x and mirror.actors or mirror.spaces
+    if records[record.id] == record then records[record.id] = nil end
+    record.is_gone = true
+    mirror.changed[record] = nil
+end
+
+local function set_field(record, name, value)
+    if type(name) ~= "string" or not name:find("^[%w_]+$") then
+        return refuse(record.id, "a field's name must be letters, digits and underscores")
+    end
+    local text, fault = json.encode(value)
+    if not text then return refuse(record.id, name .. ": " .. fault) end
+    if record.fields[name] ~= text then
+        record.fields[name] = text
+        mirror.mark_changed(record, name)
+    end
+    return true
+end
+
+local function set_fields(record, fields)
+    local ok = true
+    for name, value in pairs(fields) do
+        if name ~= "id" and name ~= "position" and name ~= "facing" then
+            ok = set_field(record, name, value) and ok
+        end
+    end
+    return ok
+end
+
+local function set_pose(actor, x, y, z, fx, fy, fz)
+    if x ~= actor.x or y ~= actor.y or z ~= actor.z or fx ~= actor.fx or fy ~= actor.fy or fz ~= actor.fz then
+        actor.x, actor.y, actor.z, actor.fx, actor.fy, actor.fz = x, y, z, fx, fy, fz
+        mirror.mark_moved(actor)
+    end
+end
+
+---Gives an actor's newest pose. Tracked objects need no such call.
+---@param id string
+---@param position vector
+---@param facing? vector
+---@return boolean ok false if there is no such actor, or the pose can't be sent
+function mirror.move(id, position, facing)
+    local actor = mirror.actors[id]
+    if not actor then return false end
+    if not json.is_vector(position) then return refuse(id, "position must be a finite vector") end
+    local fx, fy, fz = actor.fx, actor.fy, actor.fz
+    if facing then
+        if not json.is_vector(facing) or facing.x ^ 2 + facing.y ^ 2 + facing.z ^ 2 < 1e-16 then
+            return refuse(id, "facing must be a finite vector other than zero")
+        end
+        fx, fy, fz = facing.x, facing.y, facing.z
+    end
+    set_pose(actor, position.x, position.y, position.z, fx, fy, fz)
+    return true
+end
+
+---Creates an actor, which takes `kind` and `position`, or merges fields into one.
+---@param id string
+---@param fields table<string, any> the daemon's fields of an actor, with lengths in nodes
+---@return boolean ok false if something can't be sent, which an `error` event explains; the rest is kept
+function mirror.set_actor(id, fields)
+    if not json.is_id(id) then return refuse(id, "an id is 1 to 128 bytes of UTF-8 text") end
+    local actor = mirror.actors[id]
+    if not actor then
+        if not (fields.kind and json.is_vector(fields.position)) then
+            return refuse(id, "a new actor needs a kind and a finite position")
+        end
+        actor = create(mirror.actors, id)
+        actor.x, actor.y, actor.z = fields.position.x, fields.position.y, fields.position.z
+        set_fields(actor, {ttl = options.ttl, authority = options.authority})
+    end
+
+    local space = actor.fields.space or '"main"'
+    local ok = set_fields(actor, fields)
+    if fields.position or fields.facing then
+        ok = mirror.move(id, fields.position or actor, fields.facing) and ok
+    end
+    -- The daemon would choose the same home, but not when it is told of the actor a second time.
+    if not actor.fields.home or not fields.home and (actor.fields.space or space) ~= space then
+        set_field(actor, "home", {actor.x, actor.y, actor.z})
+    end
+    return ok
+end
+
+function mirror.remove(id)
+    local actor = mirror.actors[id]
+    if not actor then return end
+    mirror.forget(actor)
+    if actor.written_at then
+        actor.removed_after = reports.last
+        mirror.removed[id] = actor
+    end
+end
+
+---Creates a space or merges fields into one. Actors are in the space "main" unless they name another.
+---@param id string
+---@param fields {wind?: vector, boxes?: {min: vector, max: vector}[]}
+---@return boolean ok
+function mirror.set_space(id, fields)
+    if not json.is_id(id) then return refuse(id, "an id is 1 to 128 bytes of UTF-8 text") end
+    return set_fields(mirror.spaces[id] or create(mirror.spaces, id), fields)
+end
+
+return mirror

@@ -1,0 +1,63 @@
+-- The queue of reports. They are numbered from `first` to `last`, and stay until the daemon has them.
+
+local json, events = ...
+
+local reports = {queue = {}, first = 1, last = 0}
+
+-- Bounds the queue while the daemon is away. The oldest go.
+local MOST_KEPT = 20000
+
+function reports.drop_through(number)
+    while reports.first <= number do
+        reports.queue[reports.first] = nil
+        reports.first = reports.first + 1
+    end
+end
+
+local function add(report)
+    local text, fault = json.encode(report)
+    if not text then
+        events.error("invalid_value", report.type .. ": " .. fault, tostring(report.actor))
+        return false
+    end
+    reports.last = reports.last + 1
+    reports.queue[reports.last] = {text = text, id = report.actor, target = report.target}
+    reports.drop_through(reports.last - MOST_KEPT)
+    return true
+end
+
+---Says that one actor struck another. Punches between players and registered NPCs need no such call.
+---@param actor string
+---@param target string
+---@param damage? number
+---@return boolean ok
+function reports.hit(actor, target, damage)
+    return add({type = "hit", actor = actor, target = target, damage = damage})
+end
+
+---Sets one actor on another.
+---@param actor string
+---@param target string
+---@return boolean ok
+function reports.engage(actor, target)
+    return add({type = "engage", actor = actor, target = target})
+end
+
+---Ends an actor's fights, and keeps it out of new ones for a while.
+---@param actor string
+---@param duration? number seconds
+---@return boolean ok
+function reports.truce(actor, duration)
+    return add({type = "truce", actor = actor, duration = duration})
+end
+
+---Says whether one actor can see another. The mod answers `sight_query` by itself.
+---@param actor string
+---@param target string
+---@param clear boolean
+---@return boolean ok
+function reports.sight(actor, target, clear)
+    return add({type = "sight", actor = actor, target = target, clear = clear})
+end
+
+return reports

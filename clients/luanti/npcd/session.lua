@@ -1,0 +1,145 @@
+-- The conversation with the daemon: open the world, catch up with it, then trade batches for events.
+
+local options, json, events, mirror, batches, requests = ...
+
+local session = {}
+
+local CLOSING_US = 2e6
+
+local world = {up = "y", units_per_metre = 1, settings = {sight = "ask", scan_interval = 1}}
+local cursor
+local next_step -- the function that sends the next request
+local open, catch_up, trade
+
+---Sets some of the world's settings. Their distances are in rule units, 70 to a node. Only while mods load.
+---@param settings table<string, any>
+function session.configure(settings)
+    assert(core.get_current_modname(), "npcd.configure works only while mods load")
+    assert(json.encode(settings))
+    for name, value in pairs(settings) do world.settings[name] = value end
+end
+
+-- For a refusal that no one entry caused, such as a wrong token.
+local function fail(problem)
+    events.error(problem.code, problem.detail)
+    requests.note_failure(problem.detail)
+end
+
+local function restate(id, state, space)
+    events.emit({
+        type = "action", resync = true, actor = id, space = space,
+        action = state.action, target = state.target, weight = state.weight, reason = state.reason,
+    })
+end
+
+-- The daemon lacks this actor. It will start afresh, doing nothing, and no event will say so.
+local function restore(id)
+    local actor = mirror.actors[id]
+    if not (actor and actor.sent) then return end
+    mirror.resend(actor)
+    if actor.fields.kind == '"player"' then return end
+    restate(id, {action = "none", weight = 0}, core.parse_json(actor.fields.space or '"main"'))
+end
+
+function open()
+    local function opened(code, reply)
+        if code >= 400 then return fail(reply) end
+        next_step = catch_up -- the world may be new, or hold what an earlier run left
+    end
+    requests.send("", {_method = "PUT"}, json.encode(world), function(code, reply)
+        if code ~= 403 then return opened(code, reply) end
+        requests.send("", {}, nil, opened) -- a member may read the world, but not set it up
+    end)
+end
+
+function catch_up()
+    local listed, first_cursor = {}, nil
+    local function list(page)
+        requests.send("/actors", {fields = "state,space,authority", page = page}, nil, function(code, reply)
+            if code >= 400 then
+                next_step = open
+                return fail(reply)
+            end
+            first_cursor = first_cursor or reply.cursor
+            for _, actor in ipairs(reply.actors or {}) do
+                listed[actor.id] = true
+                if actor.state.action and (not options.authority or actor.authority == options.authority) then
+                    restate(actor.id, actor.state, actor.space)
+                end
+            end
+            if reply.next then return list(reply.next) end
+
+            local missing = {}
+            for id in pairs(mirror.actors) do missing[#missing + 1] = not listed[id] and id or nil end
+            for _, id in ipairs(missing) do restore(id) end
+            for _, space in pairs(mirror.spaces) do mirror.resend(space) end
+            cursor, next_step = first_cursor, trade
+        end)
+    end
+    list()
+end
+
+local function follow(reply)
+    requests.note_success()
+    if reply.cursor_expired then
+        next_step = catch_up
+        return
+    end
+    cursor = reply.cursor
+    for _, event in ipairs(reply.events or {}) do
+        events.emit(event)
+        if event.type == "removed" then restore(event.actor) end
+    end
+    for _, id in ipairs(reply.unknown or {}) do restore(id) end
+    for _, id in ipairs(reply.denied or {}) do
+        if mirror.actors[id] then
+            mirror.forget(mirror.actors[id])
+            events.error("not_authority", "another client holds this actor", id)
+        end
+    end
+end
+
+local function refused(code, problem, batch)
+    if batch and (code == 413 or code == 422 or problem.code == "malformed_json") then
+        local is_found, id = batches.refuse(batch, problem.pointer)
+        if is_found then events.error(problem.code, problem.detail, id) end
+        return
+    end
+    if batch then batches.put_back(batch) end
+    if code == 404 then
+        next_step = open
+        requests.note_failure(problem.detail)
+    elseif code == 410 then
+        next_step = catch_up
+    else
+        fail(problem)
+    end
+end
+
+function trade()
+    local batch = batches.take()
+    local query = {after = cursor, authority = options.authority, limit = "10000"}
+    requests.send(batch and "/updates" or "/events", query, batch and batch.body, function(code, reply)
+        if code >= 400 then return refused(code, reply, batch) end
+        if batch then batches.accept(batch) end
+        follow(reply)
+    end)
+end
+
+next_step = open
+
+function session.flush()
+    if requests.is_ready() then next_step() end
+end
+
+-- Removes this server's actors if the daemon is there. Otherwise their ttl does.
+function session.close()
+    local deadline = core.get_us_time() + CLOSING_US
+    while requests.finish(deadline) and core.get_us_time() < deadline do
+        for id in pairs(mirror.actors) do mirror.remove(id) end
+        if not next(mirror.removed) then return end
+        next_step()
+    end
+end
+
+return session
