@@ -34,6 +34,7 @@ clang-tidy          program  clang-tidy
 shellcheck          program  shellcheck
 python3-flake8      module   flake8
 mypy                module   mypy
+lua-check           program  luacheck
 '
 # shellcheck disable=SC2034 # for scripts/lint
 SCRIPT_LINT_PACKAGES='
@@ -45,6 +46,10 @@ BROWSER_PACKAGES='
 chromium            program  chromium
 chromium-driver     program  chromedriver
 python3-selenium    module   selenium
+'
+# shellcheck disable=SC2034 # for scripts/install-luanti, which keeps the package's service from starting
+LUANTI_PACKAGES='
+minetest-server     program  /usr/games/minetestserver
 '
 
 root=$(CDPATH='' cd -- "$(dirname -- "$0")/.." && pwd)

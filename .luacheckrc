@@ -1,0 +1,7 @@
+std = "luajit"
+max_line_length = 110
+read_globals = {"core", "vector", "SecureRandom", "npcd", "village", table = {fields = {"copy"}}}
+
+files["clients/luanti/npcd/init.lua"] = {globals = {"npcd"}}
+files["clients/luanti/village"] = {globals = {"village"}}
+files["tests/clients/luanti"] = {globals = {"probe", "core.chat_send_player", "core.registered_globalsteps"}}
