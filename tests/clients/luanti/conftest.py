@@ -1,0 +1,94 @@
+"""Fixtures. Each test has a daemon and a game of its own, and fails if the game logs a fault of Lua's."""
+
+import contextlib
+import itertools
+import os
+import re
+
+import pytest
+
+pytest.register_assert_rewrite("client", "contract", "engine", "harness")
+
+from engine import Game  # noqa: E402 (it must come after the line above)
+from harness import Daemon, TokenDaemon, eventually  # noqa: E402
+from relay import Relay  # noqa: E402
+
+LUA_FAULT = re.compile(r"a handler failed(?!.*on purpose)|Undeclared global|undeclared global|[Dd]eprecated")
+
+
+def pytest_sessionstart():
+    if not os.access(os.environ.get("NPCD", ""), os.X_OK):
+        raise pytest.UsageError("set NPCD to the path of the npcd binary")
+
+
+@pytest.fixture
+def endings():
+    with contextlib.ExitStack() as stack:
+        yield stack
+
+
+def started(daemon, endings):
+    endings.callback(lambda: daemon.process and daemon.stop())
+    daemon.start()
+    daemon.environment["NPCD_LISTEN"] = daemon.address  # where the game will look for it after a restart
+    return daemon
+
+
+@pytest.fixture
+def daemon(tmp_path, endings):
+    return started(Daemon(tmp_path), endings)
+
+
+@pytest.fixture
+def hub(tmp_path, endings):
+    """A daemon with tokens turned on."""
+    return started(TokenDaemon(tmp_path), endings)
+
+
+@pytest.fixture
+def world(daemon):
+    return daemon.world("luanti")
+
+
+@pytest.fixture
+def relay(daemon, endings):
+    own = Relay(daemon)
+    endings.callback(own.close)
+    return own
+
+
+@pytest.fixture
+def install(tmp_path, endings):
+    """Makes a game that is yet to be started."""
+    numbers = itertools.count()
+
+    def end(game):
+        game.stop()
+        print(game.logged())  # shown if the test fails
+        assert not LUA_FAULT.search(game.logged())
+
+    def install_game(server, **settings):
+        game = Game(tmp_path / f"home-{next(numbers)}", server.address, **settings)
+        endings.callback(end, game)
+        return game
+
+    return install_game
+
+
+@pytest.fixture
+def village(install, daemon):
+    """The example game, with its cast."""
+    game = install(daemon).start()
+    game.until("npcd.totals() > 0")
+    return game
+
+
+@pytest.fixture
+def game(install, relay, world):
+    """The game without its cast, behind the relay. With no ttl, it says nothing unless a test makes it."""
+    game = install(relay, ttl=0).start()
+    game.until("npcd.totals() > 0")
+    game.run("probe.clear()")
+    eventually(lambda: len(game.events(type="removed")) == 6 and not world.actors(), "the cast is gone")
+    game.run("probe.events = {}")
+    return game

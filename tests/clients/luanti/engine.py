@@ -1,0 +1,105 @@
+"""A headless Luanti server, set up and started by the README's own commands."""
+
+import json
+import os
+import re
+import shutil
+import signal
+import socket
+import subprocess
+from pathlib import Path
+
+from client import PATIENCE
+from harness import eventually
+
+HERE = Path(__file__).resolve().parent
+ROOT = HERE.parents[2]
+
+
+def readme_blocks(language):
+    text = (ROOT / "clients/luanti/README.md").read_text(encoding="utf-8")
+    return re.findall(rf"^```{language}\n(.*?)^```$", text, re.M | re.S)
+
+
+def free_udp_port():
+    with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+class Game:
+    """The village, with the probe mod. `settings` are the mod's, without their prefix."""
+
+    def __init__(self, home, address, **settings):
+        home.mkdir()
+        self.log = home / "server.log"
+        self.world = home / ".minetest/worlds/village"
+        self.mods = home / ".minetest/games/village/mods"
+        self.environment = {"HOME": str(home), "PATH": os.environ["PATH"]}
+        self.process = None
+        install, self.command = readme_blocks("sh")[:2]
+        subprocess.run(["sh", "-ec", install], cwd=ROOT, env=self.environment, check=True, timeout=PATIENCE)
+        subprocess.run(["chmod", "-R", "u+w", home], check=True)  # the source tree may be read-only
+        shutil.copytree(HERE / "probe", self.world / "worldmods/probe")
+
+        self.port = free_udp_port()
+        with (home / ".minetest/village.conf").open("a") as config:
+            config.write(f"port = {self.port}\nnpcd.url = http://{address}\n")
+            config.writelines(f"npcd.{name} = {value}\n" for name, value in settings.items())
+
+    def start(self):
+        with self.log.open("a") as log:
+            self.process = subprocess.Popen(["sh", "-c", "exec " + self.command], env=self.environment,
+                                            stdin=subprocess.DEVNULL, stdout=log, stderr=log)
+        self.until("village.cast ~= nil")
+        return self
+
+    def logged(self):
+        return self.log.read_text(errors="replace")
+
+    def _end(self, signal_number):
+        process, self.process = self.process, None
+        process.send_signal(signal_number)
+        try:
+            return process.wait(PATIENCE)
+        finally:
+            process.kill()
+
+    def stop(self):
+        if self.process:
+            assert self._end(signal.SIGTERM) == 0, self.logged()
+
+    def kill(self):
+        assert self._end(signal.SIGKILL) == -signal.SIGKILL, self.logged()
+
+    def run(self, source):
+        """Runs Lua within one step, and returns its result. An empty table comes back as None."""
+        answer = self.world / "answer.json"
+        (self.world / "draft.lua").write_text(source, encoding="utf-8")
+        (self.world / "draft.lua").rename(self.world / "ask.lua")
+        eventually(lambda: answer.exists() or self.process.poll() is not None, "the game answers")
+        assert answer.exists(), f"the game ended:\n{self.logged()}"
+        result = json.loads(answer.read_text(encoding="utf-8"))
+        answer.unlink()
+        assert result["ok"], result["value"]
+        return result.get("value")
+
+    def value(self, expression):
+        return self.run("return " + expression)
+
+    def until(self, expression):
+        return eventually(lambda: self.value(expression), expression)
+
+    def ids(self, name):
+        return self.value(f"probe.ids('{name}')") or []
+
+    def position(self, actor_id):
+        position = self.value(f"npcd.object_of('{actor_id}'):get_pos()")
+        return position["x"], position["y"], position["z"]
+
+    def events(self, **pattern):
+        """Those that the game's handlers have had, and that have these keys and values."""
+        return [event for event in self.value("probe.events") or [] if pattern.items() <= event.items()]
+
+    def expect(self, **pattern):
+        return eventually(lambda: self.events(**pattern), f"the game hears {pattern}")[0]

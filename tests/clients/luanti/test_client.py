@@ -1,0 +1,251 @@
+"""What every npcd client promises: batches, retries, resynchronising, ttl and bad entries."""
+
+import json
+import subprocess
+
+import pytest
+from engine import HERE
+from harness import each, eventually, pick
+from relay import LOSE_REPLY
+
+HELPERS = """
+    local function at(x) return vector.new(x, 10, -20) end
+    local function add(id, kind, fields)
+        fields = fields or {}
+        fields.kind, fields.position = kind, fields.position or at(-20)
+        return npcd.set_actor(id, fields)
+    end
+"""
+ANN_AND_RAT = "add('ann', 'player') add('rat', 'creature', {fight = 100, position = at(-25)})"
+
+
+def say(game, source):
+    return game.run(HELPERS + source)
+
+
+def holds(world, *ids):
+    def present():
+        reply = world.get("/actors")
+        return reply.status == 200 and sorted(each("id", reply.json["actors"])) == sorted(ids)
+    eventually(present, f"the world holds just {ids}")
+
+
+def cut_off(game, relay):
+    relay.is_shut = True
+    game.until("npcd.status() == 'away'")
+
+
+def test_only_the_newest_pose_is_sent_and_only_if_it_changed(game, relay, world):
+    say(game, "add('ann', 'player') add('bob', 'player')")
+    holds(world, "ann", "bob")
+    relay.bodies.clear()
+    say(game, "for x = 1, 5 do npcd.move('ann', at(x)) end npcd.move('bob', at(-20))")
+    eventually(lambda: world.actor("ann")["position"] == [5, 10, -20], "ann has moved")
+    [update] = relay.updates()
+    assert update["moves"]["ids"] == ["ann"] and not update["actors"]
+
+
+def test_a_batch_goes_again_with_the_same_bytes_and_is_applied_once(game, relay, world):
+    say(game, "add('ann', 'player') add('bob', 'player')")
+    holds(world, "ann", "bob")
+    relay.bodies.clear()
+    relay.marker, relay.faults = b'"ann"', [503, LOSE_REPLY, 429, 408]
+    say(game, "npcd.remove('ann')")
+    eventually(lambda: relay.bodies, "the batch is on its way")
+    say(game, "npcd.remove('bob')")
+    game.expect(type="removed", actor="bob")
+
+    *attempts, following = relay.bodies
+    assert len(attempts) == 5 and len(set(attempts)) == 1
+    assert json.loads(following)["key"] != json.loads(attempts[0])["key"]
+    assert sum(bool(reply.get("duplicate")) for reply in relay.replies) == 1
+    assert each("actor", game.events(type="removed")) == ["ann", "bob"]
+    assert game.logged().count("[npcd] away") == 1
+
+
+def test_a_lost_world_is_set_up_again(game, world):
+    say(game, ANN_AND_RAT + "npcd.set_space('main', {wind = vector.new(0.1, 0, 0)})")
+    game.expect(actor="rat", action="fight")
+    say(game, "npcd.move('rat', at(-24)) npcd.set_actor('ann', {luck = 7}) probe.events = {}")
+    world.delete().expect(204)
+
+    game.expect(actor="rat", action="fight")
+    assert pick(game.events(type="action")[0], "action", "resync") == ("none", True)
+    assert pick(world.actor("rat"), "position", "home") == ([-24, 10, -20], [-25, 10, -20])
+    assert world.actor("ann")["luck"] == 7 and world.get("/spaces/main").json["wind"] == [0.1, 0, 0]
+    assert world.read()["settings"]["scan_range"] == 1400
+
+
+@pytest.mark.parametrize("is_writing", [False, True])
+def test_an_expired_cursor_brings_each_npcs_present_action(game, relay, world, is_writing):
+    # The rat comes after a full page of others.
+    say(game, "for n = 1, 1001 do add('p' .. n, 'player', {space = 'far'}) end " + ANN_AND_RAT)
+    game.expect(actor="rat", action="fight")
+    if is_writing:
+        say(game, "core.register_globalstep(function() npcd.move('p1', at(probe.steps)) end)")
+        eventually(lambda: world.actor("p1")["position"][0] > 0, "every request is an update")
+    cut_off(game, relay)
+    world.update(actors=[{"id": "rat", "flee": 100}], scan=["rat"])
+    eventually(lambda: world.actor("rat")["state"]["action"] == "flee", "the rat flees")
+    saved = world.download("/export")
+    world.delete().expect(204)
+    world.post("/import", saved).expect(201)
+    game.run("probe.events = {}")
+
+    relay.is_shut = False
+    assert pick(game.expect(type="action", actor="rat", resync=True), "action", "target") == ("flee", "ann")
+    assert any(reply.get("cursor_expired") if is_writing else reply.get("code") == "cursor_expired"
+               for reply in relay.replies)
+    world.emit("later")
+    game.expect(type="removed", actor="later")
+
+
+def test_an_actor_that_the_daemon_dropped_is_sent_again(game, world):
+    say(game, "add('ann', 'player', {luck = 7})")
+    holds(world, "ann")
+    world.update(remove=["ann"])
+    holds(world, "ann")
+    assert world.actor("ann")["luck"] == 7
+
+
+def test_a_standing_actor_is_kept_alive_and_a_killed_game_leaves_no_ghosts(install, relay, world):
+    game = install(relay, ttl=1.5).start()
+    say(game, "add('statue', 'player', {space = 'far'})")
+    eventually(lambda: sum("statue" in update["moves"]["ids"] for update in relay.updates()) >= 3,
+               "the statue has been written three times over")
+    game.kill()
+    holds(world)
+    assert {event["actor"]: event["reason"] for event in world.history(type="removed")}["statue"] == "expired"
+
+
+def test_a_game_that_shuts_down_removes_its_actors_and_its_next_run_has_other_keys(install, relay, world):
+    game = install(relay, ttl=0)
+    keys = []
+    for _ in range(2):
+        relay.bodies.clear()
+        game.start().until("npcd.totals() > 0")
+        assert len(world.actors()) == 6
+        game.stop()
+        holds(world)
+        keys.append(set(each("key", relay.updates())))
+    assert keys[0].isdisjoint(keys[1])
+
+
+def test_a_bad_entry_loses_nothing_else_and_does_not_come_back(game, relay, world):
+    say(game, "add('old', 'npc', {hello = 7})")
+    holds(world, "old")
+    say(game, """
+        add('good', 'player') add('typo', 'npc', {fihgt = 1, luck = 3}) add('dragon', 'dragon')
+        npcd.set_actor('old', {hello = 'loud', luck = 4})
+        npcd.hit('good', 'old', -1) npcd.engage('old', 'good')""")
+    eventually(lambda: world.actor("old")["state"]["opponents"] == ["good"], "the good report is in")
+    holds(world, "old", "good", "typo")
+    errors = {event["actor"]: event["detail"] for event in game.events(type="error")}
+    assert errors.keys() == {"typo", "dragon", "old", "good"} and "fight" in errors["typo"]
+
+    world.delete().expect(204)
+    holds(world, "old", "good", "typo")
+    assert pick(world.actor("old"), "hello", "luck") == (7, 4) and world.actor("typo")["luck"] == 3
+    assert sum(reply.get("status") == 422 for reply in relay.replies) == 4
+
+
+def test_a_refusal_without_a_pointer_is_narrowed_down(game, relay, world):
+    relay.marker, relay.faults = b'"odd"', [413] * 100
+    say(game, "add('odd', 'player') for n = 1, 9 do add('p' .. n, 'player') end")
+    game.expect(type="error", actor="odd")
+    holds(world, *(f"p{number}" for number in range(1, 10)))
+
+
+def test_what_json_cannot_carry_is_caught_before_it_is_sent(game, relay, world):
+    odd = 'a "b" \\ / ü 狼 %s'
+    results = say(game, f"""return {{
+        add([[{odd}]], 'player', {{dispositions = {{x = 1}}}}),
+        add('nan', 'npc', {{luck = 0 / 0, hello = 3}}),
+        npcd.move('nan', at(1 / 0)), npcd.move('nan', at(1), vector.zero()), npcd.hit('nan', 'x', 0 / 0),
+        add('\\255', 'npc'), add('a\\nERROR: forged', 'npc'), npcd.set_actor('nobody', {{luck = 1}}),
+        npcd.set_actor('nan', {{party = '\\237\\160\\128'}}), npcd.set_actor('nan', {{party = print}})}}""")
+    assert results == [True] + [False] * 9
+    holds(world, odd, "nan")
+    assert pick(world.actor("nan"), "position", "luck", "hello") == ([-20, 10, -20], 40, 3)
+    say(game, f"npcd.set_actor([[{odd}]], {{dispositions = {{}}}})")
+    eventually(lambda: world.actor(odd)["dispositions"] == {}, "an empty table has cleared the field")
+    assert not any("status" in reply for reply in relay.replies)
+    assert "a ERROR: forged" in game.logged()
+
+
+def test_the_order_of_a_step_is_kept(game, relay, world):
+    say(game, "add('ann', 'player') add('x', 'player', {luck = 1})")
+    holds(world, "ann", "x")
+    relay.bodies.clear()
+    say(game, "npcd.hit('ann', 'x') npcd.remove('x') add('x', 'creature') npcd.engage('x', 'ann')")
+    game.expect(actor="x", action="fight", target="ann")
+    assert pick(world.actor("x"), "kind", "luck") == ("creature", 40)
+    sent = [(each("id", update["actors"]), update["remove"], each("type", update["reports"]))
+            for update in relay.updates()]
+    assert sent[:3] == [([], [], ["hit"]), ([], ["x"], []), (["x"], [], ["engage"])]
+
+
+def test_a_backlog_is_bounded_and_split(game, relay, world):
+    cut_off(game, relay)
+    say(game, """
+        local long = ('s'):rep(128)
+        for n = 1, 12000 do add(long:sub(6) .. n, 'player', {space = long, party = long}) end
+        for n = 1, 25000 do npcd.truce('ghost', n) end""")
+    relay.bodies.clear()
+    relay.is_shut = False
+
+    def durations():
+        return [report["duration"] for update in relay.updates() for report in update["reports"]]
+    eventually(lambda: 25000 in durations(), "the last report is sent")
+    assert durations() == list(range(5001, 25001))
+    eventually(lambda: world.read()["actor_count"] == 12000, "all the actors are in")
+    assert sum(map(len, relay.bodies)) > 4 << 20 and not any("status" in reply for reply in relay.replies)
+
+
+def test_a_handler_that_throws_does_not_stop_the_others(game, world):
+    game.run("""
+        npcd.on('removed', function() error('on purpose') end)
+        npcd.on('removed', function(event) probe.heard = (probe.heard or '') .. event.actor end)""")
+    world.emit("a", "b", "c")
+    game.until("probe.heard == 'abc'")
+    assert game.logged().count("on purpose") == 3
+
+
+def test_the_game_starts_without_the_daemon(install, daemon, world):
+    daemon.stop()
+    game = install(daemon).start()
+    assert game.value("npcd.status()") == "away"
+    daemon.start()
+    game.until("npcd.totals() > 0")
+    assert len(world.actors()) == 6
+
+
+def test_a_wrong_token_is_reported_and_not_logged(install, hub):
+    game = install(hub, token="not-the-token").start()
+    game.expect(type="error", code="unauthorized")
+    assert game.value("npcd.status()") == "away" and "not-the-token" not in game.logged()
+
+
+def test_a_member_joins_a_shared_world_and_gives_up_what_is_taken_over(install, hub):
+    alice, bob = hub.enrol("alice"), hub.enrol("bob")
+    world = alice.create_world(clock="realtime", up="y", units_per_metre=1)
+    world.share(bob, "writer")
+    game = install(hub, token=bob.token, world="alice:town", authority="bob").start()
+    game.until("npcd.totals() > 0")
+    assert each("authority", world.actors()) == ["bob"] * 6
+
+    wolf, other = game.ids("wolf")
+    world.emit("alices")
+    world.update(actors=[{"id": wolf, "authority": "alice"}])
+    game.expect(type="error", code="not_authority", actor=wolf)
+    game.until(f"not npcd.object_of('{wolf}')")
+    game.run(f"npcd.remove('{other}')")
+    game.expect(type="removed", actor=other)
+    assert not game.events(actor="alices")
+
+
+def test_the_bench_runs():
+    result = subprocess.run([HERE / "bench", "--actors", "20", "--steps", "5"], capture_output=True,
+                            text=True, timeout=180)
+    assert result.returncode == 0, result.stderr
+    assert result.stdout.count("median") == 2 and "20 actors" in result.stdout
