@@ -97,7 +97,8 @@ bool delete_actor(struct request *request, struct error *error)
 /* A filter with no values lets all through. */
 struct actor_listing {
     struct paging paging;
-    unsigned kinds, actions; /* one bit for each */
+    unsigned kinds, actions;  /* one bit for each */
+    struct texts authorities; /* sorted */
     struct region region;
     const char *box; /* as it was given; if it was not, the region has only its spaces */
     struct actor_keys keys;
@@ -109,7 +110,8 @@ static bool is_listed(const struct actor *actor, const void *context)
     if (listing->kinds && !(listing->kinds & 1U << actor->kind)) return false;
     if (listing->actions && (actor_is_player(actor) || !(listing->actions & 1U << actor->mind.action)))
         return false;
-    return texts_admit(listing->region.spaces, actor->space);
+    return texts_admit(listing->region.spaces, actor->space) &&
+           texts_admit(listing->authorities, actor->authority);
 }
 
 static bool present_actors(struct job *job, struct host *host, struct error *error)
@@ -147,6 +149,8 @@ bool list_actors(struct request *request, struct error *error)
            filter_of_choices(&decoder, "action", query_all(query, "action", arena), action_names,
                              &listing->actions) &&
            filter_of_ids(&decoder, "space", query_all(query, "space", arena), &listing->region.spaces) &&
+           filter_of_ids(&decoder, "authority", query_all(query, "authority", arena),
+                         &listing->authorities) &&
            query_text(query, "box", &listing->box, error) &&
            (!listing->box || box_from_text(listing->box, &listing->region.box, error)) &&
            actor_keys_from_texts(query_all(query, "fields", arena), &listing->keys, error) &&

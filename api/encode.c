@@ -99,9 +99,9 @@ static void encode_refs(struct buffer *out, const char *key, struct world *world
     encode_ids(out, key, &world->named);
 }
 
-const char *const state_key_names[STATE_KEY_COUNT + 1] = {"action",  "target",    "weight",    "reason",
-                                                          "since",   "next_scan", "shielding", "opponents",
-                                                          "greeted", "aware_of"};
+const char *const state_key_names[STATE_KEY_COUNT + 1] = {"action",    "target",  "weight",    "reason",
+                                                          "point",     "since",   "next_scan", "shielding",
+                                                          "opponents", "greeted", "aware_of"};
 
 static void encode_state_key(struct buffer *out, struct world *world, const struct actor *actor,
                              enum state_key key)
@@ -114,6 +114,9 @@ static void encode_state_key(struct buffer *out, struct world *world, const stru
     case STATE_TARGET: out_text_if_any(out, name, mind->target ? mind->target->id : ""); break;
     case STATE_WEIGHT: out_number(out, name, mind->weight); break;
     case STATE_REASON: out_text_if_any(out, name, reason_names[mind->reason]); break;
+    case STATE_POINT:
+        if (mind->action == ACTION_SEARCH) out_vector(out, name, mind->search_point);
+        break;
     case STATE_SINCE: out_seconds(out, name, mind->since_ms); break;
     case STATE_NEXT_SCAN:
         out_seconds(out, name, rhythm_next_ms_of(&world->rhythm, actor, world->now_ms));

@@ -16,6 +16,7 @@ enum state_key {
     STATE_TARGET,
     STATE_WEIGHT,
     STATE_REASON,
+    STATE_POINT,
     STATE_SINCE,
     STATE_NEXT_SCAN,
     STATE_SHIELDING,

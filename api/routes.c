@@ -7,7 +7,7 @@
 
 #define PAGED PAGING_OPTION_NAMES
 #define QUESTION "limit", "format", "target"
-#define ACTORS "kind", "space", "action", "box", "fields"
+#define ACTORS "kind", "space", "action", "authority", "box", "fields"
 #define EVENTS EVENT_OPTION_NAMES, "wait"
 
 /* clang-format off */

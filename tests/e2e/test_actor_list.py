@@ -103,3 +103,14 @@ def test_every_key_can_be_named(world):
     ("", "empty"), ("kind,", "empty"), ("x" * 300, "no actor has")])
 def test_an_unknown_field_is_refused_with_advice(world, fields, saying):
     world.get("/actors", fields=fields).refused("bad_request", saying=saying)
+
+
+def test_a_client_that_resynchronises_can_list_its_own_npcs_and_where_they_search(world):
+    world.update(actors=[npc("guard", authority="default"), npc("dog", authority="other"), npc("cat"),
+                         npc("thief", (0, 300, 0), kind="player")],
+                 reports=[{"type": "engage", "actor": "guard", "target": "thief"}])
+    world.update(moves={"ids": ["thief"], "positions": [0, 9000, 0]}, scan=["guard"])
+    assert world.actors(authority="default", fields="state.action,state.point") == [
+        {"id": "guard", "state": {"action": "search", "point": [0, 300, 0]}}]
+    assert world.actors(authority=["", "other"], kind="npc", fields="state.point") == [
+        {"id": "cat", "state": {}}, {"id": "dog", "state": {}}]

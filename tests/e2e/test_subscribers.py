@@ -151,6 +151,20 @@ def test_those_that_vanish_are_freed_with_no_event_to_show_it(start, subscribe, 
     assert has_room(town)
 
 
+def test_a_stalled_stream_that_vanishes_is_freed_beside_an_older_idle_connection(start, subscribe):
+    daemon = start("--idle-timeout", 3600)
+    idle = usage.open_sockets(daemon)
+    town = daemon.create_world()
+    with town.connect():
+        [stream] = subscribe(town, "stream", 1)
+        emit_a_megabyte(town)
+        await_stalled(daemon, [stream])
+        for name in "abcdef":  # each has the daemon try a write, until one is left half done
+            town.emit(name)
+        reset(stream)
+        eventually(lambda: usage.open_sockets(daemon) == idle + 1, "its descriptor is closed")
+
+
 @pytest.mark.skipif(not LONG, reason="it takes over a minute")
 def test_those_that_take_nothing_for_a_minute_are_cut_off(start, subscribe):
     daemon = start()

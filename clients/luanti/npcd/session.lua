@@ -29,6 +29,7 @@ local function restate(id, state, space)
     events.emit({
         type = "action", resync = true, actor = id, space = space,
         action = state.action, target = state.target, weight = state.weight, reason = state.reason,
+        point = state.point,
     })
 end
 
