@@ -1,6 +1,6 @@
 /**
  * Which part of the ground the map shows. The ground's axes are x, to the right, and whichever of y and z is
- * not the world's `up`, toward the top.
+ * not the world's `up`, toward the top, or toward the bottom once flipped.
  */
 /** @import {Vector} from "./types.js" */
 import {announce, state} from "./state.js";
@@ -10,12 +10,23 @@ const MOST_PIXELS_PER_METRE = 2000;
 const LEAST_SCALE = 1e-7;
 const SMALLEST_FIT_METRES = 24;
 
-/** `x` and `y` are the centre on the ground, `scale` is pixels per game unit, and the size is in pixels. */
-export const camera = {x: 0, y: 0, scale: 1, width: 1, height: 1};
+/**
+ * `x` and `y` are the centre on the ground, `scale` is pixels per game unit, and the size is in pixels.
+ * `upward` is 1 where the second axis points up the screen, and -1 where it points down.
+ */
+export const camera = {x: 0, y: 0, scale: 1, width: 1, height: 1, upward: 1};
 
 /** The index in a vector of the ground's second axis. */
 export function northAxis() {
     return state.world?.up === "y" ? 2 : 1;
+}
+
+/**
+ * The angle on the screen, clockwise from the right, at which a direction points.
+ * @param {Vector} direction
+ */
+export function screenAngle(direction) {
+    return Math.atan2(-camera.upward * direction[northAxis()], direction[0]);
 }
 
 export function unitsPerMetre() {
@@ -29,7 +40,7 @@ export function screenX(x) {
 
 /** @param {number} y */
 export function screenY(y) {
-    return (camera.y - y) * camera.scale + camera.height / 2;
+    return camera.upward * (camera.y - y) * camera.scale + camera.height / 2;
 }
 
 /** @param {number} coordinate */
@@ -57,7 +68,7 @@ function allowedScale(scale) {
  * @param {number} down
  */
 export function pan(right, down) {
-    centreOn(camera.x + right / camera.scale, camera.y - down / camera.scale);
+    centreOn(camera.x + right / camera.scale, camera.y - (camera.upward * down) / camera.scale);
 }
 
 /**
@@ -69,7 +80,7 @@ export function zoom(factor, left = camera.width / 2, top = camera.height / 2) {
     const shift = 1 / camera.scale - 1 / scale;
     centreOn(
         camera.x + (left - camera.width / 2) * shift,
-        camera.y - (top - camera.height / 2) * shift,
+        camera.y - camera.upward * (top - camera.height / 2) * shift,
         scale,
     );
 }

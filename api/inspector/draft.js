@@ -1,7 +1,7 @@
 /** The what-if: changes that are previewed, and reach the world only through `applyDraft`. */
 /** @import {Fields, Update, Vector} from "./types.js" */
 import {call, worldPath} from "./api.js";
-import {northAxis, unitsPerMetre, withinWorld} from "./camera.js";
+import {camera, northAxis, unitsPerMetre, withinWorld} from "./camera.js";
 import {count} from "./format.js";
 import {refreshWorld} from "./session.js";
 import {announce, on, state} from "./state.js";
@@ -44,18 +44,18 @@ export function positionOf(actor) {
 }
 
 /**
- * Proposes a place so many game units along the ground from another, to about a centimetre.
+ * Proposes a place so many game units right and up the map from another, to about a centimetre.
  * @param {string} id
  * @param {Vector} from
- * @param {number} east
- * @param {number} north
+ * @param {number} right
+ * @param {number} up
  */
-export function proposeMove(id, from, east, north) {
+export function proposeMove(id, from, right, up) {
     const digits = Math.max(0, Math.round(2 - Math.log10(unitsPerMetre())));
     const position = [...from];
     for (const [axis, step] of [
-        [0, east],
-        [northAxis(), north],
+        [0, right],
+        [northAxis(), camera.upward * up],
     ])
         if (step !== 0) position[axis] = withinWorld(Number((from[axis] + step).toFixed(digits)));
     propose(id, "position", position);

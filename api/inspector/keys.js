@@ -2,6 +2,7 @@
 import {camera, centreOn, northAxis, pan, unitsPerMetre, zoom} from "./camera.js";
 import {byId} from "./dom.js";
 import {applyDraft, discardDraft, draft, positionOf, proposeMove} from "./draft.js";
+import {flip} from "./flip.js";
 import {selectNeighbour} from "./roster.js";
 import {fitSpace, scene} from "./scene.js";
 import {select, state} from "./state.js";
@@ -36,6 +37,7 @@ const COMMANDS = new Map(
         "-": () => zoom(1 / 1.5),
         f: fitSpace,
         c: centreOnSelected,
+        v: flip,
         m: () => map.focus(),
         "/": () => byId("search").focus(),
         p: togglePause,

@@ -11,6 +11,7 @@ INSPECTOR = \
 	api/inspector/draft_bar.js \
 	api/inspector/explanation.js \
 	api/inspector/feed.js \
+	api/inspector/flip.js \
 	api/inspector/format.js \
 	api/inspector/forms.js \
 	api/inspector/icon.svg \

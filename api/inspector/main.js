@@ -5,6 +5,7 @@
 import "./address.js";
 import "./details.js";
 import "./draft_bar.js";
+import "./flip.js";
 import "./forms.js";
 import "./keys.js";
 import "./map.js";

@@ -1,5 +1,5 @@
 /** What explains the map: the legend, the scale bar, the axes and the wind. */
-import {camera, northAxis, roundLength} from "./camera.js";
+import {camera, northAxis, roundLength, screenAngle} from "./camera.js";
 import {byId, h, render, setText} from "./dom.js";
 import {count, metres, number, words} from "./format.js";
 import {colourOf, INK} from "./palette.js";
@@ -20,13 +20,13 @@ view(["camera", "world"], () => {
     const length = roundLength(120);
     byId("scale-bar").style.width = `${Math.round(length * camera.scale)}px`;
     setText(byId("scale"), `${metres(length)} · ${count(length, "unit")}`);
-    setText(byId("axes"), `x → ${"xyz"[northAxis()]} ↑`);
+    setText(byId("axes"), `x → ${"xyz"[northAxis()]} ${camera.upward > 0 ? "↑" : "↓"}`);
 });
 
-view(["space", "world"], () => {
+view(["space", "world", "camera"], () => {
     const wind = state.space?.wind ?? [0, 0, 0];
     const speed = Math.hypot(...wind);
-    const angle = Math.atan2(-wind[northAxis()], wind[0]);
+    const angle = screenAngle(wind);
     render(
         byId("wind"),
         speed === 0

@@ -1,7 +1,7 @@
 /** Paints the actors. The more there are in view, the less of each is shown. */
 /** @import {Mark} from "./marks.js" */
 /** @import {Vector} from "./types.js" */
-import {isOnScreen, northAxis} from "./camera.js";
+import {isOnScreen, northAxis, screenAngle} from "./camera.js";
 import {draft} from "./draft.js";
 import {markOf} from "./marks.js";
 import {colourOf, colourOfActor, INK, isDead} from "./palette.js";
@@ -44,7 +44,7 @@ export function paintActor(context, {actor, left, top}, radius) {
     context.fillStyle = colourOfActor(actor);
     const facing = /** @type {Vector | undefined} */ (draft.get(actor.id)?.facing) ?? actor.facing;
     if (!isDead(actor) && (facing[0] !== 0 || facing[northAxis()] !== 0)) {
-        const angle = Math.atan2(-facing[northAxis()], facing[0]);
+        const angle = screenAngle(facing);
         context.globalAlpha = 0.3;
         context.beginPath();
         context.moveTo(left, top);

@@ -1,6 +1,6 @@
 /** Paints what lies under the actors: the grid, the boxes and the wind. */
 /** @import {Space} from "./types.js" */
-import {camera, northAxis, roundLength, screenX, screenY} from "./camera.js";
+import {camera, northAxis, roundLength, screenAngle, screenX, screenY} from "./camera.js";
 import {INK} from "./palette.js";
 
 const WIND_SPACING = 110;
@@ -46,16 +46,20 @@ export function paintGrid(context) {
  */
 export function paintBoxes(context, {boxes}) {
     const north = northAxis();
+    /** @type {("min" | "max")[]} */
+    const [upper, lower] = camera.upward > 0 ? ["max", "min"] : ["min", "max"];
     // All the insides go first, so that a floor or a roof can't hide the edges of the walls.
     context.fillStyle = INK.box;
     context.globalAlpha = 0.6;
-    for (const {min, max} of boxes)
-        fillClipped(context, screenX(min[0]), screenY(max[north]), screenX(max[0]), screenY(min[north]));
+    for (const box of boxes) {
+        const [top, bottom] = [screenY(box[upper][north]), screenY(box[lower][north])];
+        fillClipped(context, screenX(box.min[0]), top, screenX(box.max[0]), bottom);
+    }
     context.globalAlpha = 1;
     context.fillStyle = INK.boxEdge;
-    for (const {min, max} of boxes) {
-        const [left, right] = [screenX(min[0]), screenX(max[0])];
-        const [top, bottom] = [screenY(max[north]), screenY(min[north])];
+    for (const box of boxes) {
+        const [left, right] = [screenX(box.min[0]), screenX(box.max[0])];
+        const [top, bottom] = [screenY(box[upper][north]), screenY(box[lower][north])];
         fillClipped(context, left, top, right, top);
         if (right - left < 2 && bottom - top < 2) continue;
         fillClipped(context, left, bottom, right + 1, bottom);
@@ -71,7 +75,7 @@ export function paintBoxes(context, {boxes}) {
 export function paintWind(context, {wind}) {
     const speed = Math.hypot(wind[0], wind[northAxis()]);
     if (speed === 0) return;
-    const [dx, dy] = [wind[0] / speed, -wind[northAxis()] / speed];
+    const [dx, dy] = [Math.cos(screenAngle(wind)), Math.sin(screenAngle(wind))];
     const half = 5 + 9 * Math.min(speed, 1.5);
     context.strokeStyle = INK.wind;
     context.lineWidth = 1;

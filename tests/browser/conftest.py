@@ -34,7 +34,7 @@ def page(driver, endings):
     own = Page(driver)
     yield own
     if driver.current_url.startswith("http"):
-        own.run("sessionStorage.clear();")
+        own.run("sessionStorage.clear(); localStorage.clear();")
     driver.get("about:blank")
     assert own.complaints() == []
 

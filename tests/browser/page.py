@@ -141,7 +141,7 @@ class Page:
         """Where a point of the ground is on the canvas."""
         camera = self.camera()
         return (round((east - camera["x"]) * camera["scale"] + camera["width"] / 2),
-                round((camera["y"] - north) * camera["scale"] + camera["height"] / 2))
+                round(camera["upward"] * (camera["y"] - north) * camera["scale"] + camera["height"] / 2))
 
     def colour_at(self, east, north, right=0, down=0):
         left, top = self.pixel_of(east, north)

@@ -58,8 +58,50 @@ def test_a_world_with_y_up_in_metres(page, daemon):
     page.sees("#changes", "[0, 500, 20.5]")
 
 
-def test_dragging_the_ground_pans_and_the_wheel_zooms_about_the_pointer(page, town):
+def test_a_flipped_map_turns_all_that_it_draws_and_moves(page, daemon):
+    world = daemon.create_world(up="y", units_per_metre=1)
+    world.update(actors=[player("hero", (0, 0, 20)), npc("smith", (30, 0, 0), facing=[0, 0, 1])],
+                 spaces=[{"id": "main", "boxes": [{"min": [10, 0, 14], "max": [14, 3, 18]}]}])
+    page.show(world, "hero")
+    above = page.pixel_of(0, 20)
+    page.press("v")
+    page.sees("#axes", "z ↓")
+    assert page.pixel_of(0, 20)[1] > above[1]
+    page.until(lambda: [page.colour_at(0, 20), page.colour_at(30, 0)], [PLAYER, IDLE])
+    assert is_painted(page.colour_at(12, 16)) and is_empty(page.colour_at(12, 4))
+    assert is_painted(page.colour_at(30, 0, right=4, down=11))
+    assert is_empty(page.colour_at(30, 0, right=4, down=-11))
+
+    page.press(Keys.UP, holding=Keys.SHIFT)
+    page.sees("#changes", "[0, 0, 19.5]")
+    page.drag((30, 0), (25, 8))
+    page.click("#apply")
+    page.until(lambda: world.actor("smith")["position"], pytest.approx([25, 0, 8], abs=0.2))
+
+    world.update(spaces=[{"id": "main", "wind": [0, 0, 0.5]}])
+    assert "--angle: 1.571rad" in page.element("#wind .arrow").get_attribute("style")
+    page.click("#flip")
+    page.until(lambda: page.element("#wind .arrow").get_attribute("style"), lambda style: "-1.571" in style)
+
+
+def test_a_flip_is_remembered_for_its_world(page, daemon, town):
+    daemon.create_world("village").update(actors=[npc("farmer")])
+    page.show(town).click("#flip")
+    page.show(town).sees("#axes", "y ↓")
+    assert page.element("#flip").get_attribute("aria-pressed") == "true"
+    page.choose("#world", "village")
+    page.sees("#axes", "y ↑")
+    page.choose("#world", "town")
+    page.sees("#axes", "y ↓")
+    page.click("#flip")
+    page.show(town).sees("#axes", "y ↑")
+
+
+@pytest.mark.parametrize("is_flipped", [False, True])
+def test_dragging_the_ground_pans_and_the_wheel_zooms_about_the_pointer(page, town, is_flipped):
     page.show(town)
+    if is_flipped:
+        page.click("#flip")
     goal = page.pixel_of(-300, -100)
     page.drag((-500, 200), (-300, -100))
     assert page.pixel_of(-500, 200) == pytest.approx(goal, abs=1.5)
