@@ -110,12 +110,23 @@ export async function list(path, key, options, most = 10_000) {
 }
 
 /**
+ * A browser takes "." and ".." out of a path, even when they are percent-encoded.
+ * @param {string} id
+ */
+export function isAddressable(id) {
+    return id !== "." && id !== "..";
+}
+
+/**
  * The path of the current world, or of something in it.
  * @param {...string} segments
  */
 export function worldPath(...segments) {
     const all = [state.worldId, ...segments];
-    const dots = all.find((segment) => segment === "." || segment === "..");
-    if (dots) throw new Problem(400, "unaddressable", `a browser can't put the id "${dots}" in a URL`);
+    const dots = all.find((segment) => !isAddressable(segment));
+    if (dots) {
+        const advice = `Ask with curl, writing it as ${dots.replaceAll(".", "%2E")}, or give it another id`;
+        throw new Problem(400, "unaddressable", `a browser can't put the id "${dots}" in a URL. ${advice}`);
+    }
     return `v1/worlds/${all.map(encodeURIComponent).join("/")}`;
 }

@@ -114,7 +114,7 @@ function subject() {
 const redraw = view(
     ["selectedId", "selected", "explanation", "watch", "selectionError", "worldIsMissing", "link"],
     () => {
-        const {explanation, watch, selected, world} = state;
+        const {explanation, watch, selected, selectionError, world} = state;
         render(byId("subject"), subject());
         render(
             byId("findings"),
@@ -126,7 +126,8 @@ const redraw = view(
                     ? watcherCards(watch)
                     : [],
         );
-        render(byId("stats-note"), [!selected && emptyNote("Select an actor to edit its stats.")]);
+        const lack = selectionError ? "Its stats can't be read." : "Select an actor to edit its stats.";
+        render(byId("stats-note"), [!selected && emptyNote(lack)]);
         setText(byId("tab-why"), selected?.kind === "player" ? "Watchers" : "Why");
         target.hidden = !selected || selected.kind === "player";
     },

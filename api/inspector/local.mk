@@ -40,5 +40,6 @@ INSPECTOR = \
 	api/inspector/timeline.js \
 	api/inspector/toast.js \
 	api/inspector/toolbar.js \
+	api/inspector/watch_preview.js \
 	api/inspector/watchers.js \
 	api/inspector/widgets.js

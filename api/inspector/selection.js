@@ -3,14 +3,13 @@
 import {call, isProblem, worldPath} from "./api.js";
 import {centreOn, isOnScreen, northAxis, screenX, screenY} from "./camera.js";
 import {draft, draftAsUpdate, positionOf} from "./draft.js";
-import {isDead} from "./palette.js";
 import {isReady, Poll} from "./poll.js";
-import {keepView, scene} from "./scene.js";
+import {keepView} from "./scene.js";
 import {chooseSpace, on, select, state, update} from "./state.js";
+import {previewWatchers} from "./watch_preview.js";
 
 const CANDIDATES = 12;
 const WATCHERS = 50;
-const PREVIEWED_WATCHERS = 6;
 
 let wantsReveal = false;
 
@@ -49,43 +48,6 @@ async function studyNpc(npc, signal) {
     const previewed = await tryPreview(() => explain(npc.id, {query, signal, body: draftAsUpdate()}));
     const actual = await explain(npc.id, {query, signal});
     return {explanation: previewed ?? actual, baseline: previewed && actual.decision, watch: null};
-}
-
-/**
- * The list of watchers has no what-if, so this asks the nearest NPCs for theirs.
- * @param {Actor} player
- * @param {AbortSignal} signal
- * @returns {Promise<Watch>}
- */
-async function previewWatchers(player, signal) {
-    const place = positionOf(player);
-    const nearest = [...scene.figures.values()]
-        .filter(({actor}) => actor.kind !== "player" && !isDead(actor))
-        .map(({actor}) => ({
-            id: actor.id,
-            span: Math.hypot(...positionOf(actor).map((v, i) => v - place[i])),
-        }))
-        .sort((a, b) => a.span - b.span)
-        .slice(0, PREVIEWED_WATCHERS);
-    const options = {query: {target: player.id}, body: draftAsUpdate(), signal};
-    const explanations = await Promise.all(
-        nearest.map(({id}) =>
-            explain(id, options).catch((error) => {
-                if (isProblem(error, "actor_not_found", "unaddressable")) return null;
-                throw error;
-            }),
-        ),
-    );
-    const watchers = explanations.flatMap(
-        (found) =>
-            found?.candidates.map((seen) => ({
-                ...seen,
-                ...seen.awareness,
-                id: found.actor,
-                decision: found.decision,
-            })) ?? [],
-    );
-    return {watchers, omitted: 0, isPreview: true};
 }
 
 /**

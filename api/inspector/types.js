@@ -26,7 +26,8 @@
  *     candidates: Candidate[], omitted: number, excluded?: {id: string, detail: string}}} Explanation
  * @typedef {{id: string, distance: number, sight: string, notice_chance: number, perceived: boolean,
  *     decision?: Decision}} Watcher
- * @typedef {{watchers: Watcher[], omitted: number, isPreview?: boolean}} Watch
+ * @typedef {{watchers: Watcher[], omitted: number, isPreview?: boolean, unasked?: string[],
+ *     isCutShort?: boolean}} Watch
  */
 
 /**

@@ -42,8 +42,19 @@ function watcherCard(watcher) {
 }
 
 /** @param {Watch} watch */
-export function watchersSummary({watchers, omitted, isPreview}) {
-    if (watchers.length === 0) return "No NPC is near enough to notice this player.";
+export function watchersSummary(watch) {
+    const names = (watch.unasked ?? []).map((id) => `"${id}"`).join(" and ");
+    const gap = names && ` This leaves out ${names}, which a browser can't put in a URL.`;
+    return tally(watch) + gap;
+}
+
+/** @param {Watch} watch */
+function tally({watchers, omitted, isPreview, unasked = [], isCutShort}) {
+    if (watchers.length === 0) {
+        return isCutShort || unasked.length > 0
+            ? "None of the NPCs that were asked would watch this player."
+            : "No NPC is near enough to notice this player.";
+    }
     const npcs = count(watchers.length, "NPC");
     const among = isPreview || omitted > 0 ? `the nearest ${npcs}` : `${npcs} in range`;
     const noticing = watchers.filter((watcher) => watcher.perceived).length;

@@ -55,6 +55,34 @@ def test_a_player_shows_its_watchers_and_previews_them(page, town):
     assert town.actor("thief")["chameleon"] == 0
 
 
+def test_a_players_preview_does_not_depend_on_what_the_map_shows(page, town):
+    town.update(actors=[npc("monk", space="crypt"), npc("hermit", (0, 20000, 0))])
+    page.show(town, "thief")
+    page.press("m", Keys.RIGHT * 30)
+    page.until(lambda: page.run('return (await load("scene")).scene.figures.size;'), 0)
+    page.press(Keys.LEFT, holding=Keys.SHIFT)
+    page.sees(".summary", "Would be noticed by 2 of the nearest 2")
+
+    page.run('(await load("draft")).propose("hermit", "position", [0, 350, 0]);')
+    page.until(lambda: page.texts(".watcher .link"), ["hermit", "guard", "wolf"])
+    page.press("2")
+    page.fill("[data-field=space] input", "crypt")
+    page.click("#tab-why")
+    page.until(lambda: page.texts(".watcher .link"), ["monk"])
+
+
+def test_a_players_preview_leaves_out_whom_the_watchers_leave_out(page, town):
+    town.update(actors=[npc(f"squire-{n}", (n, 310, 0), package="follow", leader="thief") for n in range(6)] +
+                [npc("sleeper", (0, 320, 0), incapacitated=True), npc("corpse", (0, 330, 0), dead=True)])
+    page.show(town, "thief").until(lambda: page.texts(".watcher .link"), ["guard", "wolf"])
+    page.press(Keys.LEFT, holding=Keys.SHIFT)
+    page.sees(".summary", "Would be noticed")
+    assert page.texts(".watcher .link") == ["guard", "wolf"]
+
+    town.update(actors=[npc(f"page-{n}", (n, 340, 0), package="follow", leader="thief") for n in range(30)])
+    page.sees(".summary", "None of the NPCs that were asked")
+
+
 def test_a_drag_previews_and_only_apply_changes_the_world(page, town):
     town.update(actors=[{"id": "thief", "bounty": 0, "position": [0, 300, 25]}], scan=True)
     before = town.snapshot()
@@ -177,6 +205,14 @@ def test_an_id_is_only_text(page, daemon, name):
     page.until(lambda: world.actor(name)["position"], [-35, 0, 0])
 
 
-def test_an_id_that_a_url_cannot_hold_says_so(page, town):
-    town.update(actors=[npc("..")])
-    page.show(town, "..").sees("#subject .error", "URL")
+@pytest.mark.parametrize("name, encoded", [(".", "%2E"), ("..", "%2E%2E")])
+def test_an_id_that_a_url_cannot_hold_says_so_and_spoils_no_other_preview(page, town, name, encoded):
+    town.update(actors=[npc(name, (0, 250, 0))])
+    page.show(town, name).sees("#subject .error", f'"{name}" in a URL', f"writing it as {encoded},")
+    assert town.get(f"/actors/{encoded}/explain").expect(200)["actor"] == name
+    page.press("2")
+    page.sees("#stats-note", "can't be read")
+
+    page.click("#roster [data-actor=thief]")
+    page.press(Keys.LEFT, holding=Keys.SHIFT)
+    page.sees(".summary", "Would be noticed by 2 of the nearest 2", f'leaves out "{name}"')

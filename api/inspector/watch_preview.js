@@ -1,0 +1,109 @@
+/** The list of watchers has no what-if, so a player's preview asks the nearest NPCs for theirs. */
+/** @import {Actor, Explanation, ListedActor, Watch, Watcher} from "./types.js" */
+import {call, isAddressable, isProblem, list, worldPath} from "./api.js";
+import {unitsPerMetre} from "./camera.js";
+import {draft, draftAsUpdate, SETTINGS} from "./draft.js";
+import {state} from "./state.js";
+
+const WANTED = 6;
+const MOST_ASKED = 36;
+const RULE_UNITS_PER_METRE = 70;
+const OUT_OF_ACTION = ["dead", "suspended", "incapacitated"];
+
+/** The search widens by these shares of the scan range, so that in a crowd it lists only a few. */
+const REACHES = [1 / 16, 1 / 4, 1];
+
+/** @typedef {Pick<ListedActor, "id" | "kind" | "position"> & {space: string}} Placed */
+
+/**
+ * @param {Placed} actor
+ * @returns {Placed}
+ */
+function asDrafted(actor) {
+    return {...actor, ...draft.get(actor.id)};
+}
+
+/** @param {unknown} error */
+function unlessGone(error) {
+    if (isProblem(error, "actor_not_found")) return null;
+    throw error;
+}
+
+/**
+ * The actors that the draft moves, which the daemon lists only where they really are.
+ * @param {AbortSignal} signal
+ * @returns {Promise<Placed[]>}
+ */
+async function movedActors(signal) {
+    const moved = [...draft].filter(([id, {position, space}]) => isAddressable(id) && (position || space));
+    const found = await Promise.all(
+        moved.map(([id]) => call(worldPath("actors", id), {signal}).catch(unlessGone)),
+    );
+    return found.filter(Boolean);
+}
+
+/**
+ * The ids of the NPCs that would be within a distance of the player, nearest first.
+ * @param {Placed} player
+ * @param {number} reach
+ * @param {Placed[]} moved
+ * @param {AbortSignal} signal
+ */
+async function npcsAround({space, position}, reach, moved, signal) {
+    const box = [-reach, reach].flatMap((side) => position.map((value) => value + side)).join(",");
+    const query = {space, box, fields: "kind,position,space"};
+    /** @type {Placed[]} */
+    const listed = (await list(worldPath("actors"), "actors", {query, signal})).items;
+    return [...new Map([...listed, ...moved].map((actor) => [actor.id, asDrafted(actor)])).values()]
+        .filter((actor) => actor.kind !== "player" && actor.space === space)
+        .map((npc) => ({id: npc.id, span: Math.hypot(...npc.position.map((v, i) => v - position[i]))}))
+        .filter(({span}) => span <= reach)
+        .sort((a, b) => a.span - b.span)
+        .map(({id}) => id);
+}
+
+/**
+ * Empty for an NPC that the list of watchers would leave out.
+ * @param {string} id
+ * @param {Placed} player
+ * @param {AbortSignal} signal
+ * @returns {Promise<Watcher[]>}
+ */
+async function ask(id, player, signal) {
+    const options = {query: {target: player.id}, body: draftAsUpdate(), signal};
+    /** @type {Explanation | null} */
+    const found = await call(worldPath("actors", id, "explain"), options).catch(unlessGone);
+    if (!found || OUT_OF_ACTION.includes(found.decision.reason)) return [];
+    return found.candidates
+        .filter(({weights}) => weights.fight.reason !== "ally")
+        .map((seen) => ({...seen, ...seen.awareness, id, decision: found.decision}));
+}
+
+/**
+ * @param {Actor} actor
+ * @param {AbortSignal} signal
+ * @returns {Promise<Watch>}
+ */
+export async function previewWatchers(actor, signal) {
+    const player = asDrafted(actor);
+    const settings = {...state.world?.settings, ...draft.get(SETTINGS)};
+    const range = (Number(settings.scan_range) * unitsPerMetre()) / RULE_UNITS_PER_METRE;
+    const moved = await movedActors(signal);
+    const met = new Set();
+    const watchers = /** @type {Watcher[]} */ ([]);
+    const unasked = /** @type {string[]} */ ([]);
+    const wantsMore = () => watchers.length < WANTED && met.size < MOST_ASKED;
+
+    for (const share of REACHES) {
+        if (!wantsMore()) break;
+        const queue = (await npcsAround(player, share * range, moved, signal)).filter((id) => !met.has(id));
+        while (queue.length > 0 && wantsMore()) {
+            const batch = queue.splice(0, WANTED - watchers.length);
+            batch.forEach((id) => met.add(id));
+            unasked.push(...batch.filter((id) => !isAddressable(id)));
+            const answers = batch.filter(isAddressable).map((id) => ask(id, player, signal));
+            watchers.push(...(await Promise.all(answers)).flat());
+        }
+    }
+    return {watchers, omitted: 0, isPreview: true, unasked, isCutShort: met.size >= MOST_ASKED};
+}
