@@ -1,4 +1,5 @@
 /** Keeps the world, the space and the selected actor in the address, so that a view can be linked to. */
+import {selectWithSpace} from "./selection.js";
 import {chooseSpace, chooseWorld, select, state, view} from "./state.js";
 
 function read() {
@@ -8,7 +9,7 @@ function read() {
     if (!world) return;
     chooseWorld(world);
     if (space) chooseSpace(space);
-    select(named.get("actor") ?? "");
+    (space ? select : selectWithSpace)(named.get("actor") ?? "");
 }
 
 function write() {

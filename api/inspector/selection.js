@@ -11,7 +11,8 @@ import {previewWatchers} from "./watch_preview.js";
 const CANDIDATES = 12;
 const WATCHERS = 50;
 
-let wantsReveal = false;
+/** @type {((actor: Actor) => void) | null} what to do once the selected actor has been read */
+let onceRead = null;
 
 /**
  * @param {string} id
@@ -78,8 +79,8 @@ const poll = new Poll(300, async (signal) => {
         /** @type {Actor} */
         const selected = await call(worldPath("actors", state.selectedId), {signal});
         update({selected});
-        if (wantsReveal) bringIntoView(selected);
-        wantsReveal = false;
+        onceRead?.(selected);
+        onceRead = null;
         update({
             ...(await (selected.kind === "player" ? studyPlayer : studyNpc)(selected, signal)),
             selectionError: "",
@@ -93,6 +94,9 @@ const poll = new Poll(300, async (signal) => {
     }
 });
 
+on(["selectedId"], () => {
+    onceRead = null;
+});
 on(["selectedId", "targetId", "worldId"], () => poll.restart());
 on(["draft"], () => {
     if (draft.size > 0) return poll.hasten();
@@ -105,7 +109,17 @@ on(["draft"], () => {
  * @param {string} id
  */
 export function reveal(id) {
-    wantsReveal = id !== "";
     select(id);
+    onceRead = bringIntoView;
+    poll.hasten();
+}
+
+/**
+ * Selects an actor, and shows the space that it is in.
+ * @param {string} id
+ */
+export function selectWithSpace(id) {
+    select(id);
+    onceRead = (actor) => chooseSpace(actor.space);
     poll.hasten();
 }

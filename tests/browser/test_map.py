@@ -140,3 +140,10 @@ def test_a_crowd_is_polled_only_around_the_view(page, daemon):
     page.press("/", "a9999", Keys.ENTER)
     page.until(page.listed, ["a9999"])
     page.sees("#subject h2", "a9999")
+
+
+def test_a_link_that_names_no_space_opens_that_of_its_actor(page, town):
+    town.update(actors=[npc("monk", (50000, 0, 0), space="crypt")])
+    page.show(town, "monk").until(page.listed, ["monk"])
+    page.show(town, "monk", space="main").sees("#subject", "in crypt")
+    assert page.listed() == ["thief", "guard", "wolf"]
