@@ -80,7 +80,7 @@ function row(event) {
             "div.event",
             {"data-key": ++rowsBuilt},
             h("span.time", {}, clock(event.time)),
-            h("span.dim", {}, words(event.type)),
+            h("span.dim.type", {}, words(event.type)),
             actorLink(event.actor, {tabindex: -1, "data-row": true}),
             h("span.happening", {}, ...happening(event)),
             h("span.dim.why", {}, why.filter(Boolean).join(" · ")),

@@ -14,6 +14,7 @@ from selenium.webdriver.common.keys import Keys
 from client import PATIENCE
 from harness import eventually
 
+WIDTH, HEIGHT = 1440, 900
 FLAGS = ["--headless", "--disable-gpu", "--disable-dev-shm-usage", "--no-first-run", "--no-proxy-server",
          "--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic",
          "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
@@ -25,7 +26,12 @@ def find_program(name):
     return path
 
 
-def start_chromium(width=1440, height=900, pixel_ratio=1):
+def resize(driver, width=WIDTH, height=HEIGHT, pixel_ratio=1):
+    driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", {
+        "width": width, "height": height, "deviceScaleFactor": pixel_ratio, "mobile": False})
+
+
+def start_chromium(width=WIDTH, height=HEIGHT, pixel_ratio=1):
     options = webdriver.ChromeOptions()
     options.binary_location = find_program("chromium")
     for flag in FLAGS + ["--no-sandbox"] * (os.geteuid() == 0):
@@ -33,8 +39,7 @@ def start_chromium(width=1440, height=900, pixel_ratio=1):
     options.set_capability("goog:loggingPrefs", {"browser": "WARNING"})
     driver = webdriver.Chrome(service=Service(find_program("chromedriver")), options=options)
     driver.set_script_timeout(PATIENCE)
-    driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", {
-        "width": width, "height": height, "deviceScaleFactor": pixel_ratio, "mobile": False})
+    resize(driver, width, height, pixel_ratio)
     return driver
 
 

@@ -1,6 +1,10 @@
 """The list of events, and the clock."""
 
+import pytest
+from selenium.webdriver import Keys
+
 from harness import player
+from page import resize
 
 ACTORS = ".event > .link"
 
@@ -72,3 +76,19 @@ def test_the_owner_steps_resumes_and_pauses(page, town):
     page.press("p")
     page.sees("#link", "Paused")
     assert town.read()["clock"] == "manual"
+
+
+@pytest.mark.parametrize("width", [390, 900])
+def test_a_narrow_window_cuts_off_neither_events_nor_previewed_changes(page, town, endings, width):
+    endings.callback(resize, page.driver)
+    resize(page.driver, width, 1400)
+    page.show(town, "guard").sees(".event", "wanted · weight 250")
+    page.press(Keys.LEFT, holding=Keys.SHIFT)
+    page.sees("#changes", "guard position [-35, 0, 0]")
+    cut_off = page.run("""
+        const edge = document.getElementById("events").getBoundingClientRect().right;
+        return [...document.querySelectorAll(".event :is(.link, .why), #changes .what")]
+            .filter((part) => part.scrollWidth > part.clientWidth ||
+                part.getBoundingClientRect().right > edge)
+            .map((part) => part.textContent);""")
+    assert cut_off == []
