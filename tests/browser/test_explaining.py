@@ -216,3 +216,12 @@ def test_an_id_that_a_url_cannot_hold_says_so_and_spoils_no_other_preview(page, 
     page.click("#roster [data-actor=thief]")
     page.press(Keys.LEFT, holding=Keys.SHIFT)
     page.sees(".summary", "Would be noticed by 2 of the nearest 2", f'leaves out "{name}"')
+
+
+def test_the_spaces_in_an_id_are_shown(page, daemon):
+    world = daemon.create_world()
+    world.update(actors=[npc(" old  tom")])
+    page.show(world, " old  tom").sees(".summary")
+    shown = page.run('return [...document.querySelectorAll("#roster bdi, #subject h2 bdi")]'
+                     ".map((id) => id.innerText);")
+    assert shown == [" old  tom"] * 2
