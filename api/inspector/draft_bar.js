@@ -28,7 +28,13 @@ function change(owner, field, value) {
     );
 }
 
-view(["draft", "access", "link", "previewError"], () => {
+function note() {
+    if (state.previewError) return `Can't preview this: ${sentence(state.previewError)}`;
+    const hint = state.selectedId ? "" : "Select an actor to see what this would change.";
+    return `${obstacle()} ${hint}`.trim();
+}
+
+view(["draft", "access", "link", "previewError", "selectedId"], () => {
     const bar = byId("draft");
     if (draft.size === 0 && bar.contains(document.activeElement)) byId("map").focus();
     bar.hidden = draft.size === 0;
@@ -39,10 +45,7 @@ view(["draft", "access", "link", "previewError"], () => {
         ),
     );
     apply.disabled = obstacle() !== "";
-    setText(
-        byId("draft-note"),
-        state.previewError ? `Can't preview this: ${sentence(state.previewError)}` : obstacle(),
-    );
+    setText(byId("draft-note"), note());
 });
 
 apply.addEventListener("click", applyDraft);

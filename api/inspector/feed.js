@@ -4,7 +4,7 @@ import {call, isProblem, worldPath} from "./api.js";
 import {isReady, Poll} from "./poll.js";
 import {announce, on} from "./state.js";
 
-const MOST_KEPT = 2000;
+export const MOST_KEPT = 2000;
 const PAGE = 10_000;
 
 /** Enough for the default history. Catching up on more, or on a flood, would only ever show the past. */

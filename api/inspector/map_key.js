@@ -17,6 +17,7 @@ view(["schemas"], () =>
 );
 
 view(["camera", "world"], () => {
+    byId("gauges").hidden = byId("zoom").hidden = !state.world;
     const length = roundLength(120);
     byId("scale-bar").style.width = `${Math.round(length * camera.scale)}px`;
     setText(byId("scale"), `${metres(length)} · ${count(length, "unit")}`);

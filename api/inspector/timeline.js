@@ -2,7 +2,7 @@
 /** @import {Child} from "./dom.js" */
 /** @import {WorldEvent} from "./types.js" */
 import {byId, h, onAction, render, renderOptions, roam} from "./dom.js";
-import {entries, filterFeed} from "./feed.js";
+import {entries, filterFeed, MOST_KEPT} from "./feed.js";
 import {clock, number, words} from "./format.js";
 import {choicesOf} from "./schema.js";
 import {reveal} from "./selection.js";
@@ -114,6 +114,18 @@ function hasAll(event, wanted) {
     return wanted.every((word) => text.includes(word));
 }
 
+/** @param {boolean} hasWords */
+function whyNone(hasWords) {
+    if (hasWords && shown.length >= MOST_KEPT) {
+        return (
+            `No match in the newest ${number(MOST_KEPT)} events. ` +
+            "The filters by type and by selected actor reach further back."
+        );
+    }
+    const isFiltered = hasWords || type.value !== "" || onlySelected.checked;
+    return isFiltered ? "No event matches these filters." : "No events yet.";
+}
+
 const redraw = view(["events", "worldIsMissing"], () => {
     if (!hold.checked) shown = [...entries];
     const wanted = words(search.value.toLowerCase()).split(" ").filter(Boolean);
@@ -121,14 +133,13 @@ const redraw = view(["events", "worldIsMissing"], () => {
         .filter((entry) => "gap" in entry || hasAll(entry, wanted))
         .slice(-MOST_ROWS)
         .reverse();
-    const isFiltered = wanted.length > 0 || type.value !== "" || onlySelected.checked;
     render(
         list,
         found.length > 0
             ? found.map((entry) =>
                   "gap" in entry ? h("div.gap", {"data-key": `gap ${entry.key}`}, entry.gap) : row(entry),
               )
-            : [emptyNote(isFiltered ? "No event matches these filters." : "No events yet.")],
+            : [emptyNote(whyNone(wanted.length > 0))],
     );
 });
 

@@ -26,8 +26,10 @@ def shared_town(page, hub, role):
 
 def test_empty_states_give_way_as_the_world_fills(page, daemon):
     page.open(daemon).sees("#notice", "No worlds yet", f"http://{daemon.address}/v1/worlds/town")
+    assert page.texts("#gauges, #zoom") == []
     world = daemon.create_world()
     page.sees("#notice", "No actors yet")
+    page.sees("#gauges", " m ")
     world.update(actors=[npc("settler", (90000, 90000, 0))])
     page.until(page.listed, ["settler"])
     page.sees_no("#notice")

@@ -143,6 +143,15 @@ def test_settings_come_from_the_contract_and_are_previewed_then_applied(page, to
     page.until(lambda: town.read()["settings"]["iCrimeThreshold"], 2000)
 
 
+def test_a_preview_with_nobody_selected_says_where_to_see_its_effect(page, town):
+    page.show(town).click("#tab-settings")
+    page.fill("[data-field=iCrimeThreshold] input", "2000")
+    page.sees("#draft-note", "Select an actor")
+    page.click("#roster [data-actor=guard]")
+    page.until(page.decision, ["look at", "thief"])
+    assert page.text("#draft-note") == ""
+
+
 def test_a_change_that_the_daemon_refuses_shows_its_reason(page, town):
     page.show(town, "guard").tolerate("422")
     page.click("#tab-stats")

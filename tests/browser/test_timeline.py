@@ -32,6 +32,15 @@ def test_filters_by_type_word_and_selected_actor(page, town):
     page.until(lambda: page.texts(ACTORS), ["guard", "guard"])
 
 
+def test_a_search_says_when_it_has_not_reached_the_oldest_events(page, town):
+    town.emit(*(f"rat-{number}" for number in range(2000)))
+    page.show(town).sees(".event")
+    page.fill("#event-search", "wanted")
+    page.sees("#events", "No match in the newest 2,000 events")
+    page.choose("#event-type", "action")
+    page.sees(".event", "wanted")
+
+
 def test_hold_keeps_the_list_still_and_loses_nothing(page, town):
     page.show(town).sees(".event")
     page.click("#event-hold")
