@@ -125,7 +125,7 @@ export function worldPath(...segments) {
     const all = [state.worldId, ...segments];
     const dots = all.find((segment) => !isAddressable(segment));
     if (dots) {
-        const advice = `Ask with curl, writing it as ${dots.replaceAll(".", "%2E")}, or give it another id`;
+        const advice = "Ask with curl --path-as-is, or give it another id";
         throw new Problem(400, "unaddressable", `a browser can't put the id "${dots}" in a URL. ${advice}`);
     }
     return `v1/worlds/${all.map(encodeURIComponent).join("/")}`;

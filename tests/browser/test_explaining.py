@@ -214,11 +214,11 @@ def test_an_id_is_only_text(page, daemon, name):
     page.until(lambda: world.actor(name)["position"], [-35, 0, 0])
 
 
-@pytest.mark.parametrize("name, encoded", [(".", "%2E"), ("..", "%2E%2E")])
-def test_an_id_that_a_url_cannot_hold_says_so_and_spoils_no_other_preview(page, town, name, encoded):
+@pytest.mark.parametrize("name", [".", ".."])
+def test_an_id_that_a_url_cannot_hold_says_so_and_spoils_no_other_preview(page, town, name):
     town.update(actors=[npc(name, (0, 250, 0))])
-    page.show(town, name).sees("#subject .error", f'"{name}" in a URL', f"writing it as {encoded},")
-    assert town.get(f"/actors/{encoded}/explain").expect(200)["actor"] == name
+    page.show(town, name).sees("#subject .error", f'"{name}" in a URL', "curl --path-as-is")
+    assert town.get(f"/actors/{name}/explain").expect(200)["actor"] == name
     page.press("2")
     page.sees("#stats-note", "can't be read")
 
