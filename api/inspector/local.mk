@@ -11,6 +11,7 @@ INSPECTOR = \
 	api/inspector/draft_bar.js \
 	api/inspector/explanation.js \
 	api/inspector/feed.js \
+	api/inspector/flip.js \
 	api/inspector/format.js \
 	api/inspector/forms.js \
 	api/inspector/icon.svg \
@@ -39,5 +40,6 @@ INSPECTOR = \
 	api/inspector/timeline.js \
 	api/inspector/toast.js \
 	api/inspector/toolbar.js \
+	api/inspector/watch_preview.js \
 	api/inspector/watchers.js \
 	api/inspector/widgets.js

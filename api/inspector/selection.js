@@ -3,16 +3,16 @@
 import {call, isProblem, worldPath} from "./api.js";
 import {centreOn, isOnScreen, northAxis, screenX, screenY} from "./camera.js";
 import {draft, draftAsUpdate, positionOf} from "./draft.js";
-import {isDead} from "./palette.js";
 import {isReady, Poll} from "./poll.js";
-import {keepView, scene} from "./scene.js";
+import {keepView} from "./scene.js";
 import {chooseSpace, on, select, state, update} from "./state.js";
+import {previewWatchers} from "./watch_preview.js";
 
 const CANDIDATES = 12;
 const WATCHERS = 50;
-const PREVIEWED_WATCHERS = 6;
 
-let wantsReveal = false;
+/** @type {((actor: Actor) => void) | null} what to do once the selected actor has been read */
+let onceRead = null;
 
 /**
  * @param {string} id
@@ -52,43 +52,6 @@ async function studyNpc(npc, signal) {
 }
 
 /**
- * The list of watchers has no what-if, so this asks the nearest NPCs for theirs.
- * @param {Actor} player
- * @param {AbortSignal} signal
- * @returns {Promise<Watch>}
- */
-async function previewWatchers(player, signal) {
-    const place = positionOf(player);
-    const nearest = [...scene.figures.values()]
-        .filter(({actor}) => actor.kind !== "player" && !isDead(actor))
-        .map(({actor}) => ({
-            id: actor.id,
-            span: Math.hypot(...positionOf(actor).map((v, i) => v - place[i])),
-        }))
-        .sort((a, b) => a.span - b.span)
-        .slice(0, PREVIEWED_WATCHERS);
-    const options = {query: {target: player.id}, body: draftAsUpdate(), signal};
-    const explanations = await Promise.all(
-        nearest.map(({id}) =>
-            explain(id, options).catch((error) => {
-                if (isProblem(error, "actor_not_found", "unaddressable")) return null;
-                throw error;
-            }),
-        ),
-    );
-    const watchers = explanations.flatMap(
-        (found) =>
-            found?.candidates.map((seen) => ({
-                ...seen,
-                ...seen.awareness,
-                id: found.actor,
-                decision: found.decision,
-            })) ?? [],
-    );
-    return {watchers, omitted: 0, isPreview: true};
-}
-
-/**
  * @param {Actor} player
  * @param {AbortSignal} signal
  */
@@ -116,8 +79,8 @@ const poll = new Poll(300, async (signal) => {
         /** @type {Actor} */
         const selected = await call(worldPath("actors", state.selectedId), {signal});
         update({selected});
-        if (wantsReveal) bringIntoView(selected);
-        wantsReveal = false;
+        onceRead?.(selected);
+        onceRead = null;
         update({
             ...(await (selected.kind === "player" ? studyPlayer : studyNpc)(selected, signal)),
             selectionError: "",
@@ -131,6 +94,9 @@ const poll = new Poll(300, async (signal) => {
     }
 });
 
+on(["selectedId"], () => {
+    onceRead = null;
+});
 on(["selectedId", "targetId", "worldId"], () => poll.restart());
 on(["draft"], () => {
     if (draft.size > 0) return poll.hasten();
@@ -143,7 +109,17 @@ on(["draft"], () => {
  * @param {string} id
  */
 export function reveal(id) {
-    wantsReveal = id !== "";
     select(id);
+    onceRead = bringIntoView;
+    poll.hasten();
+}
+
+/**
+ * Selects an actor, and shows the space that it is in.
+ * @param {string} id
+ */
+export function selectWithSpace(id) {
+    select(id);
+    onceRead = (actor) => chooseSpace(actor.space);
     poll.hasten();
 }

@@ -1,6 +1,10 @@
 """The list of events, and the clock."""
 
+import pytest
+from selenium.webdriver import Keys
+
 from harness import player
+from page import resize
 
 ACTORS = ".event > .link"
 
@@ -26,6 +30,15 @@ def test_filters_by_type_word_and_selected_actor(page, town):
     page.fill("#event-search", "")
     page.choose("#event-type", "")
     page.until(lambda: page.texts(ACTORS), ["guard", "guard"])
+
+
+def test_a_search_says_when_it_has_not_reached_the_oldest_events(page, town):
+    town.emit(*(f"rat-{number}" for number in range(2000)))
+    page.show(town).sees(".event")
+    page.fill("#event-search", "wanted")
+    page.sees("#events", "No match in the newest 2,000 events")
+    page.choose("#event-type", "action")
+    page.sees(".event", "wanted")
 
 
 def test_hold_keeps_the_list_still_and_loses_nothing(page, town):
@@ -72,3 +85,19 @@ def test_the_owner_steps_resumes_and_pauses(page, town):
     page.press("p")
     page.sees("#link", "Paused")
     assert town.read()["clock"] == "manual"
+
+
+@pytest.mark.parametrize("width", [390, 900])
+def test_a_narrow_window_cuts_off_neither_events_nor_previewed_changes(page, town, endings, width):
+    endings.callback(resize, page.driver)
+    resize(page.driver, width, 1400)
+    page.show(town, "guard").sees(".event", "wanted · weight 250")
+    page.press(Keys.LEFT, holding=Keys.SHIFT)
+    page.sees("#changes", "guard position [-35, 0, 0]")
+    cut_off = page.run("""
+        const edge = document.getElementById("events").getBoundingClientRect().right;
+        return [...document.querySelectorAll(".event :is(.link, .why), #changes .what")]
+            .filter((part) => part.scrollWidth > part.clientWidth ||
+                part.getBoundingClientRect().right > edge)
+            .map((part) => part.textContent);""")
+    assert cut_off == []
