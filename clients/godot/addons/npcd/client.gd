@@ -1,0 +1,251 @@
+class_name NpcdClient
+extends Node
+# A game's connection to one world of npcd. Calls only note what is to be sent, and signals come during the
+# physics step. The options are read when the node first processes.
+
+# Every event, and then its own signal. Each carries the API's event, with `point` as a Vector3.
+# warning-ignore-all:unused_signal
+signal event_received(event)
+signal action_changed(event)
+signal attacked(event)
+signal awareness_changed(event)
+signal storm_changed(event)
+signal removed(event)
+signal authority_changed(event)
+signal sight_asked(event)
+
+# `problem` has a `code`, a `detail` and, where one is to blame, the `entry`.
+signal refused(problem)
+signal status_changed(is_online, reason)
+signal closed
+
+const Session := preload("session.gd")
+const Wire := preload("wire.gd")
+
+const GROUP := "npcd_client"
+const DEFAULT_URL := "http://127.0.0.1:7168"
+const SIGNALS := {
+	"action": "action_changed",
+	"attack": "attacked",
+	"awareness": "awareness_changed",
+	"storm": "storm_changed",
+	"removed": "removed",
+	"authority": "authority_changed",
+	"sight_query": "sight_asked",
+}
+
+export var url := ""  # If empty, $NPCD_URL or else DEFAULT_URL.
+export var world := "godot"
+export var token := ""  # If empty, $NPCD_TOKEN.
+export var authority := ""
+export var units_per_metre := 1.0
+export var settings := {}
+export var ttl := 10.0
+export var send_interval := 0.05
+export var timeout := 5.0
+export(int, LAYERS_3D_PHYSICS) var sight_mask := 1
+
+var is_online := false
+
+var _session := Session.new()
+var _nodes := {}  # NpcdActors by id.
+var _bad_poses := {}  # Ids whose present pose has been complained of.
+var _next_send_ms := 0
+var _has_started := false
+var _has_status := false
+var _is_closing := false
+
+
+func _init() -> void:
+	add_to_group(GROUP)
+	# Or the actors of a paused game would expire.
+	pause_mode = PAUSE_MODE_PROCESS
+	_session.connect("event_received", self, "_on_event")
+	_session.connect("refused", self, "_on_refused")
+	_session.connect("status_changed", self, "_on_status")
+
+
+func _physics_process(_delta: float) -> void:
+	flush()
+
+
+# Creates the actor, which takes a `kind` and a position, or merges the fields into it.
+func set_actor(id: String, fields: Dictionary) -> void:
+	if not _is_id(id):
+		return
+	var rest := {}
+	if fields.has("kind") and not _session.mirror.owns(id):
+		rest = {"ttl": ttl, "authority": authority} if authority else {"ttl": ttl}
+	Wire.merge(rest, fields)
+	rest.erase("position")
+	rest.erase("facing")
+	_session.mirror.set_actor(id, _plain_fields(id, rest))
+	if fields.has("position") or fields.has("facing"):
+		var position = fields.get("position", _session.mirror.actors[id].position)
+		if position is Vector3 and fields.get("facing", Vector3.FORWARD) is Vector3:
+			move(id, position, fields.get("facing"))
+		else:
+			_complain("position and facing must be Vector3s, and a position must come first", {"id": id})
+
+
+# `facing` is a Vector3, or null to keep it. An id that set_actor() has not had is passed over.
+func move(id: String, position: Vector3, facing = null) -> void:
+	if _session.mirror.move(id, position, facing):
+		if _bad_poses:
+			_bad_poses.erase(id)
+	elif not _bad_poses.has(id):
+		_bad_poses[id] = true
+		_complain("there can be no position %s with facing %s" % [position, facing], {"id": id})
+
+
+func remove(id: String) -> void:
+	if _is_id(id):
+		_session.mirror.remove(id)
+	_bad_poses.erase(id)
+
+
+# `fields` may have `wind`, a Vector3, and `boxes`, an Array of AABBs.
+func set_space(id: String, fields: Dictionary) -> void:
+	if _is_id(id):
+		_session.mirror.set_space(id, _plain_fields(id, fields))
+
+
+func hit(actor: String, target: String, damage := 0.0) -> void:
+	_report({"type": "hit", "actor": actor, "target": target, "damage": damage})
+
+
+func engage(actor: String, target: String) -> void:
+	_report({"type": "engage", "actor": actor, "target": target})
+
+
+# Without a duration, the world's `forget_after` applies.
+func truce(actor: String, duration = null) -> void:
+	_report(Wire.merge({"type": "truce", "actor": actor}, {} if duration == null else {"duration": duration}))
+
+
+func sight(actor: String, target: String, clear: bool) -> void:
+	_report({"type": "sight", "actor": actor, "target": target, "clear": clear})
+
+
+# The NpcdActor of that id, or null.
+func find_actor(id: String) -> Spatial:
+	return _nodes.get(id)
+
+
+# Removes this client's actors and stops. `closed` follows once they are gone, or the daemon is found away.
+func close() -> void:
+	_is_closing = true
+	for id in _session.mirror.actors.keys():
+		if _session.mirror.owns(id):
+			remove(id)
+		_session.mirror.forget(id)
+
+
+# Hears what has come, and sends a batch if one is due. The node calls this at every physics step.
+func flush() -> void:
+	if not _has_started and not _start():
+		return
+	_session.link.poll()
+	if _is_closing and not (is_online and _session.has_removals()):
+		_is_closing = false
+		set_physics_process(false)
+		emit_signal("closed")
+		return
+	var now := OS.get_ticks_msec()
+	if _session.link.is_idle() and (_session.is_behind or now >= _next_send_ms):
+		_next_send_ms = now + int(send_interval * 1000)
+		for id in _nodes.keys():
+			var node: Spatial = _nodes.get(id)
+			if node:
+				var pose := node.global_transform
+				move(id, pose.origin, -pose.basis.z.normalized())
+		_session.advance()
+
+
+# For NpcdActor. False if another node has the id.
+func attach(id: String, node: Spatial) -> bool:
+	if _nodes.has(id):
+		_complain("two NpcdActors have this id", {"id": id})
+		return false
+	_nodes[id] = node
+	return true
+
+
+# For NpcdActor.
+func detach(id: String) -> void:
+	_nodes.erase(id)
+	if _session.mirror.owns(id):
+		remove(id)
+
+
+func _start() -> bool:
+	var address := url if url else OS.get_environment("NPCD_URL")
+	var secret := token if token else OS.get_environment("NPCD_TOKEN")
+	var path := "/v1/worlds/" + world.percent_encode()
+	_has_started = _session.link.aim(address if address else DEFAULT_URL, path, secret)
+	if not _has_started:
+		_complain("url must be like " + DEFAULT_URL, null)
+		set_physics_process(false)
+		return false
+	_session.link.timeout_ms = int(timeout * 1000)
+	_session.authority = authority
+	var all_settings := Wire.merge({"sight": "ask"}, _plain_fields(world, settings))
+	_session.world_fields = {"up": "y", "units_per_metre": units_per_metre, "settings": all_settings}
+	return true
+
+
+func _is_id(id: String) -> bool:
+	if not Wire.is_id(id):
+		_complain("an id must be 1 to 128 bytes, without control characters", {"id": id})
+	return Wire.is_id(id)
+
+
+func _plain_fields(id: String, fields: Dictionary) -> Dictionary:
+	var good := {}
+	for key in fields:
+		var field = Wire.plain({key: fields[key]})
+		if field == null:
+			_complain("%s has a value that can't be sent" % to_json(key), {"id": id})
+		else:
+			Wire.merge(good, field)
+	return good
+
+
+func _report(entry: Dictionary) -> void:
+	if Wire.plain(entry) == null:
+		_complain("a report has a value that can't be sent", {"id": entry.actor})
+	else:
+		_session.mirror.report(entry)
+
+
+func _complain(detail: String, entry) -> void:
+	_on_refused({"code": "invalid_value", "detail": detail, "entry": entry})
+
+
+func _on_refused(problem: Dictionary) -> void:
+	if get_signal_connection_list("refused").empty():
+		var entry = problem.get("entry")
+		var culprit := " (%s)" % to_json(entry.get("id", entry)) if entry is Dictionary else ""
+		push_warning(("npcd: " + problem.detail + culprit).strip_escapes())
+	emit_signal("refused", problem)
+
+
+func _on_status(online: bool, reason: String) -> void:
+	if _has_status and online == is_online:
+		return
+	_has_status = true
+	is_online = online
+	if not online and get_signal_connection_list("status_changed").empty():
+		push_warning("npcd is away: " + reason.strip_escapes())
+	emit_signal("status_changed", online, reason)
+
+
+func _on_event(event: Dictionary) -> void:
+	if not SIGNALS.has(event.type):
+		return
+	if event.has("point"):
+		event.point = Vector3(event.point[0], event.point[1], event.point[2])
+	emit_signal("event_received", event)
+	emit_signal(SIGNALS[event.type], event)
+	if _nodes.has(event.actor):
+		_nodes[event.actor].receive(SIGNALS[event.type], event)

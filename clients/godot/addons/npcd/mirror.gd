@@ -1,0 +1,203 @@
+extends Reference
+# All that the game has said of its actors and spaces, and which of it the daemon has yet to hear.
+
+const Batch := preload("batch.gd")
+const Wire := preload("wire.gd")
+
+const MAX_REPORTS := 10000
+const MAX_REPORT_AGE_MS := 10000
+
+
+# An actor or a space. Fields become `accepted` only once the daemon has taken them, so that one which it
+# refused is never said again.
+class Record:
+	var id: String
+	var accepted := {}
+	var changes := {}
+	var position = null  # A Vector3, once the game has given one.
+	var facing := Vector3.FORWARD
+	var written_ms := 0
+	var renew_ms := 0.0  # How long it may go unwritten; 0 for ever.
+	var is_own := false  # The game gave it a kind, rather than only changing another's actor.
+	var is_gone := false  # From the game.
+	var is_lost := false  # By the daemon, and not yet sent again.
+
+
+var actors := {}
+
+var _spaces := {}
+# These map ids to records, the longest waiting first.
+var _changed_spaces := {}
+var _changed := {}
+var _moved := {}
+var _removed := {}  # Only its keys count.
+var _reports := []
+
+
+func set_actor(id: String, fields: Dictionary) -> void:
+	_change(actors, _changed, id, fields)
+	actors[id].is_own = owns(id) or fields.has("kind")
+
+
+func owns(id: String) -> bool:
+	return actors.has(id) and actors[id].is_own
+
+
+func set_space(id: String, fields: Dictionary) -> void:
+	_change(_spaces, _changed_spaces, id, fields)
+
+
+# False if the daemon would refuse the pose. NaN fails every comparison.
+func move(id: String, position: Vector3, facing = null) -> bool:
+	var actor: Record = actors.get(id)
+	if not actor:
+		return true
+	var ahead: Vector3 = actor.facing if facing == null else facing
+	if position == actor.position and ahead == actor.facing:
+		return true
+	var length := ahead.length_squared()
+	if not (position.length_squared() < Wire.MAX_LENGTH_SQUARED and length > 1e-8 and length < 1e8):
+		return false
+	actor.position = position
+	actor.facing = ahead
+	_moved[id] = actor
+	return true
+
+
+func remove(id: String) -> void:
+	# The daemon can't have one of ours that was never in a batch.
+	if not owns(id) or actors[id].written_ms > 0:
+		_removed[id] = true
+	forget(id)
+
+
+# Says no more of the actor, and leaves it in the world.
+func forget(id: String) -> void:
+	if actors.has(id):
+		actors[id].is_gone = true
+	for records in [actors, _changed, _moved]:
+		records.erase(id)
+
+
+func report(entry: Dictionary) -> void:
+	if _reports.size() >= MAX_REPORTS:
+		_reports = _reports.slice(MAX_REPORTS >> 3, MAX_REPORTS - 1)
+	var named := [actors.get(entry.actor), actors.get(entry.get("target"))]
+	_reports.append({"entry": entry, "made_ms": OS.get_ticks_msec(), "named": named})
+
+
+func resend(id: String) -> void:
+	_repeat(actors[id], _changed)
+
+
+func resend_all() -> void:
+	for actor in actors.values():
+		_repeat(actor, _changed)
+	for space in _spaces.values():
+		_repeat(space, _changed_spaces)
+
+
+func has_removals() -> bool:
+	return not _removed.empty()
+
+
+# Takes as much of what is waiting as fits in one update.
+func take() -> Batch:
+	var now := OS.get_ticks_msec() + 1
+	var batch := Batch.new()
+	# An update removes after it creates, so an id that is both removed and made again needs two.
+	var held := _removed.duplicate()
+	for id in held:
+		if not batch.add("remove", id):
+			break
+		_removed.erase(id)
+	_take_changes(batch, "spaces", _changed_spaces, {}, now)
+	_take_changes(batch, "actors", _changed, held, now)
+	_take_reports(batch, now)
+	_take_moves(batch, now)
+	return batch
+
+
+# Notes that the daemon has applied the batch.
+func accept(batch: Batch) -> void:
+	for list in batch.records:
+		for index in batch.records[list].size():
+			var record: Record = batch.records[list][index]
+			var entry: Dictionary = batch.update[list][index]
+			# The daemon sets `home` at these two times, and would set it elsewhere in a new world.
+			var space = record.accepted.get("space", "main")
+			var is_new := entry.has("kind") and not record.accepted.has("kind")
+			if entry.has("position") and (is_new or entry.get("space", space) != space):
+				record.accepted.home = entry.position
+			Wire.merge(record.accepted, entry)
+			record.renew_ms = record.accepted.get("ttl", 0) * 1000.0 / 3
+
+
+func _change(records: Dictionary, changed: Dictionary, id: String, fields: Dictionary) -> void:
+	if not records.has(id):
+		records[id] = Record.new()
+		records[id].id = id
+	Wire.merge(records[id].changes, fields)
+	changed[id] = records[id]
+
+
+func _repeat(record: Record, changed: Dictionary) -> void:
+	record.changes = Wire.merge(record.accepted.duplicate(), record.changes)
+	changed[record.id] = record
+
+
+func _take_changes(batch: Batch, list: String, changed: Dictionary, held: Dictionary, now: int) -> void:
+	for record in changed.values():
+		if held.has(record.id):
+			continue
+		var entry: Dictionary = Wire.merge(record.changes, {"id": record.id})
+		if record.position != null:
+			entry.position = Wire.plain(record.position)
+			entry.facing = Wire.plain(record.facing)
+		elif entry.has("kind"):
+			continue  # It can't be created until it has moved somewhere.
+		if not batch.add(list, entry, record):
+			return
+		record.changes = {}
+		record.is_lost = false
+		record.written_ms = now
+		changed.erase(record.id)
+		if list == "actors":
+			_moved.erase(record.id)
+
+
+func _take_reports(batch: Batch, now: int) -> void:
+	var waiting := []
+	for item in _reports:
+		var is_stale: bool = now - item.made_ms > MAX_REPORT_AGE_MS
+		var is_early := not waiting.empty()
+		for actor in item.named:
+			is_stale = is_stale or (actor and actor.is_gone)
+			is_early = is_early or (actor and actor.position != null and _changed.has(actor.id))
+		if not is_stale and (is_early or not batch.add("reports", item.entry)):
+			waiting.append(item)
+	_reports = waiting
+
+
+func _take_moves(batch: Batch, now: int) -> void:
+	for actor in actors.values():
+		if now - actor.written_ms > actor.renew_ms and actor.renew_ms > 0 and actor.position != null:
+			_moved[actor.id] = actor
+	var room := batch.room_for_moves()
+	var ids := []
+	var positions := []
+	var facings := []
+	var waiting := {}
+	for actor in _moved.values():
+		if ids.size() >= room or _changed.has(actor.id):
+			waiting[actor.id] = actor
+			continue
+		var position: Vector3 = actor.position
+		var facing: Vector3 = actor.facing
+		actor.written_ms = now
+		ids.append(actor.id)
+		positions.append([position.x, position.y, position.z])
+		facings.append([facing.x, facing.y, facing.z])
+	_moved = waiting
+	if ids:
+		batch.update.moves = {"ids": ids, "positions": positions, "facings": facings}

@@ -1,0 +1,53 @@
+"""Fixtures. Each test has a daemon of its own, and fails if Godot logs an error or a warning."""
+
+import contextlib
+import os
+
+import pytest
+
+pytest.register_assert_rewrite("client", "contract", "engine", "harness", "stage")
+
+from engine import Puppet, copy_project  # noqa: E402 (it must come after the line above)
+from harness import Daemon  # noqa: E402
+from stage import Relay, url_of  # noqa: E402
+
+
+def pytest_sessionstart():
+    if not os.access(os.environ.get("NPCD", ""), os.X_OK):
+        raise pytest.UsageError("set NPCD to the path of the npcd binary")
+
+
+@pytest.fixture
+def endings():
+    with contextlib.ExitStack() as stack:
+        yield stack
+
+
+@pytest.fixture
+def daemon(tmp_path, endings):
+    own = Daemon(tmp_path)
+    endings.callback(lambda: own.process and own.stop())
+    return own.start()
+
+
+@pytest.fixture
+def relay(daemon, endings):
+    return endings.enter_context(contextlib.closing(Relay(daemon)))
+
+
+@pytest.fixture
+def project(tmp_path):
+    return copy_project(tmp_path)
+
+
+@pytest.fixture
+def world(daemon):
+    return daemon.world("godot")
+
+
+@pytest.fixture
+def play(project, endings):
+    """Starts a game whose client has these options."""
+    def start(server, **options):
+        return endings.enter_context(Puppet(project, url=url_of(server), **options))
+    return start

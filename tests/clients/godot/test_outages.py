@@ -1,0 +1,164 @@
+"""The daemon or the game goes away, or loses something."""
+
+import json
+
+from harness import each, eventually, pick
+from stage import frozen, ids_in, restart
+
+
+def test_a_retry_has_the_same_bytes_backs_off_and_is_applied_once(relay, world, play):
+    game = play(relay)
+    game.stage_arrest()
+    relay.trigger, relay.faults = b"hit", ["lose", 503, 429, 408]
+    game.do('client.hit("thief", "guard", 5)')
+    eventually(lambda: len(relay.having(b"hit")) == 5, "it gets through")
+    relay.let_pass(3)
+    tries = relay.having(b"hit")
+    assert [request.body for request in tries] == [tries[0].body] * 5
+    assert "duplicate" not in tries[0].reply and tries[-1].reply["duplicate"]
+    assert tries[-1].time - tries[-2].time >= 0.39
+    assert each("is_online", game.heard("status_changed")) == [True, False, True]
+    game.hears("action_changed", action="fight")
+    numbers = each("seq", game.heard("event_received"))
+    assert numbers == list(range(1, len(numbers) + 1))
+
+
+def test_two_runs_share_no_key_and_the_second_learns_the_actions(relay, play):
+    first = play(relay, ttl=0)
+    first.stage_arrest()
+    first.kill()
+    assert play(relay, ttl=0).stage_arrest()["resync"]
+    relay.let_pass(5)
+    keys = [json.loads(request.body)["key"] for request in relay.having(b'"key"')]
+    assert len(set(keys)) == len(keys) > 1
+
+
+def test_play_goes_on_across_a_restart(daemon, world, play):
+    game = play(daemon, ttl=60)
+    game.stage_arrest()
+    daemon.kill()
+    game.becomes(is_online=False)
+    game.do('client.find_actor("thief").set_fields({"bounty": 0})\ngame.body_of("thief").translation.x = 2')
+    game.runs_frames(60)
+    restart(daemon)
+    game.hears("action_changed", action="look_at")
+    assert world.actor("thief")["position"] == [2, 0, -4]
+    assert each("is_online", game.heard("status_changed")) == [True, False, True]
+    numbers = each("seq", game.heard("event_received"))
+    assert numbers == list(range(1, len(numbers) + 1))
+
+
+def test_a_game_may_start_before_the_daemon(daemon, play):
+    daemon.stop()
+    game = play(daemon)
+    game.hears("status_changed", is_online=False)
+    restart(daemon)
+    assert game.stage_arrest()["target"] == "thief"
+
+
+def test_frames_go_on_while_a_frozen_daemon_takes_none_of_a_large_batch(daemon, world, play):
+    game = play(daemon, send_interval=0, timeout=3600)
+    game.becomes(is_online=True)
+    # The client is held with nothing in flight, so that the large batch is the one that meets the freeze.
+    game.do("client.set_physics_process(false)")
+    eventually(lambda: game.do("client._session.link.poll()\nreturn client._session.link.is_idle()"), "idle")
+    with frozen(daemon):
+        game.do("""
+            client.set_space("cave", {"wind": "x".repeat(16 << 20)})
+            client.set_physics_process(true)""")
+        game.runs_frames(60)
+        assert game.do("return client._session.link._written") in range(1, 16 << 20)
+    game.hears("refused", code="too_large")
+    game.stage_arrest()
+
+
+def test_a_frozen_daemon_is_given_up_on_and_found_again(daemon, world, play):
+    game = play(daemon, timeout=1)
+    game.stage_arrest()
+    with frozen(daemon):
+        game.hears("status_changed", is_online=False, reason="no reply in time")
+        game.do('game.body_of("thief").translation.x = 2')
+        game.runs_frames(30)
+    eventually(lambda: "thief" in ids_in(world) and world.actor("thief")["position"][0] == 2, "he moves")
+
+
+def test_a_lost_world_is_made_again(daemon, world, play):
+    game = play(daemon)
+    game.do('client.set_space("cave", {"boxes": [AABB(Vector3.ONE, Vector3.ONE)]})')
+    game.stage_arrest()
+    game.do('game.body_of("guard").translation.x = 1\nclient.find_actor("guard").set_fields({"luck": 7})')
+    eventually(lambda: world.actor("guard")["luck"] == 7, "the change arrives")
+    world.delete().expect(204)
+    game.hears("guard.action_changed", times=2, action="uphold_law")
+    assert [(event["action"], "resync" in event) for event in game.heard("action_changed")] == [
+        ("uphold_law", False), ("none", True), ("uphold_law", False)]
+    assert pick(world.actor("guard"), "luck", "position", "home") == (7, [1, 0, 0], [0, 0, 0])
+    assert world.get("/spaces/cave").expect(200)["boxes"] == [{"min": [1, 1, 1], "max": [2, 2, 2]}]
+    assert world.read()["up"] == "y"
+
+
+def test_a_lost_actor_is_sent_again(daemon, world, play):
+    game = play(daemon, ttl=0)
+    game.stage_arrest()
+    world.delete("/actors/guard").expect(204)
+    game.hears("guard.action_changed", times=2, action="uphold_law")
+    assert each("action", game.heard("action_changed")) == ["uphold_law", "none", "uphold_law"]
+
+
+def test_an_actor_is_sent_again_when_only_unknown_tells_of_its_loss(relay, world, play):
+    game = play(relay)
+    game.stage_arrest()
+    relay.edit = lambda reply: {**reply, "events": []}
+    world.delete("/actors/thief").expect(204)
+    game.do('game.body_of("thief").translation.x = 2')
+    eventually(lambda: "thief" in ids_in(world), "he is back")
+    assert world.actor("thief")["bounty"] == 1500
+
+
+def test_after_an_expired_cursor_the_game_learns_what_it_missed(daemon, relay, world, play):
+    game = play(relay, ttl=0)
+    game.stage_arrest()
+    relay.shut()
+    world.update(reports=[{"type": "hit", "actor": "thief", "target": "guard"}])
+    eventually(lambda: world.actor("guard")["state"]["action"] == "fight", "the guard fights")
+    export = world.download("/export")
+    world.delete().expect(204)
+    world.post("/import", export).expect(201)
+    relay.is_shut = False
+    game.hears("guard.action_changed", action="fight", target="thief", resync=True)
+    assert any("cursor_expired" in (request.reply or {}) for request in relay.requests)
+    game.do('game.body_of("thief").queue_free()')
+    assert "resync" not in game.hears("guard.action_changed", action="none")
+
+
+def test_a_standing_actor_outlives_its_ttl_even_in_a_pause_but_not_the_game(daemon, relay, world, play):
+    # On the manual clock nothing expires because the machine is slow.
+    daemon.create_world("godot", up="y", units_per_metre=1)
+    game = play(relay, ttl=0.6)
+    game.do('game.spawn("statue", "player", Vector3.ZERO)\ngame.paused = true')
+    eventually(lambda: ids_in(world) == ["statue"], "it arrives")
+    for _ in range(4):
+        world.update(step=0.4)
+        goal = len(relay.having(b"moves")) + 2
+        eventually(lambda: len(relay.having(b"moves")) >= goal, "it is renewed")
+    assert world.history(type="removed") == []
+    game.kill()
+    world.patch("", {"clock": "realtime"}).expect(200)
+    eventually(lambda: ids_in(world) == [], "it expires")
+
+
+def test_close_removes_the_actors(daemon, world, play):
+    game = play(daemon, ttl=0)
+    game.stage_arrest()
+    game.do("client.close()")
+    game.hears("closed")
+    assert ids_in(world) == []
+
+
+def test_close_does_not_wait_for_a_daemon_that_is_away(daemon, play):
+    game = play(daemon)
+    game.stage_arrest()
+    daemon.kill()
+    game.do("client.close()")
+    game.hears("closed")
+    assert game.do("return client.is_physics_processing()") is False
