@@ -1,5 +1,5 @@
 extends SceneTree
-# Moves 1,000 NpcdActors, and prints the time spent in the client from each batch to the next.
+# Moves 1,000 NpcdActors, and prints the CPU time spent in the client from each batch to the next.
 
 const Actor := preload("res://addons/npcd/actor.gd")
 const Client := preload("res://addons/npcd/client.gd")
@@ -27,22 +27,24 @@ func _iteration(_delta: float) -> bool:
 	for actor in _actors:
 		actor.translation += Vector3(0.013, 0, 0.007)
 		actor.rotate_y(0.01)
-	# The wait for the daemon is not the game's cost, and is left out.
-	var spent := 0
-	var session: Reference = _client.get("_session")
-	while not session.link.is_idle():
-		OS.delay_msec(5)
-		spent += _time(session.link, "poll")
-	spent += _time(_client, "flush")
+	var began := _cpu_ms()
+	var link: Reference = _client.get("_session").link
+	while not link.is_idle():
+		OS.delay_msec(16)
+		link.poll()
+	_client.flush()
+	var spent := _cpu_ms() - began
 	if _client.is_online:
 		_ticks += 1
-		print("tick ", spent / 1000.0)
+		print("tick ", spent)
 	if _ticks >= int(OS.get_environment("TICKS")):
 		quit()
 	return false
 
 
-func _time(object: Object, method: String) -> int:
-	var began := OS.get_ticks_usec()
-	object.call(method)
-	return OS.get_ticks_usec() - began
+# Godot has no CPU clock. Linux brings this one up to date when the thread sleeps.
+func _cpu_ms() -> float:
+	OS.delay_usec(1)
+	var file := File.new()
+	file.open("/proc/thread-self/schedstat", File.READ)
+	return int(file.get_line().split(" ")[0]) / 1e6

@@ -1,4 +1,4 @@
-"""What `bench` runs. Godot has no CPU clock, so this is the main thread's time in the client."""
+"""What `bench` runs."""
 
 import pathlib
 import sys
@@ -26,4 +26,4 @@ with tempfile.TemporaryDirectory() as name:
     words = [line.partition(" ") for line in game.lines()]
     version = next(rest for first, _, rest in words if first == "version")
     samples = [float(rest) for first, _, rest in words if first == "tick"][WARM_UP:WARM_UP + ticks]
-    print(f"Godot {version}, 1,000 moving actors, per tick: {spread(samples)}")
+    print(f"Godot {version}, 1,000 moving actors, CPU per tick: {spread(samples)}")
