@@ -1,0 +1,162 @@
+// A game loop on npcd, with libcurl and Jansson: a thief walks away, and a guard runs after him.
+#include <curl/curl.h>
+#include <jansson.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/random.h>
+#include <time.h>
+
+struct actor {
+    const char *id, *kind;
+    double x, y; // In metres, on the ground; z is up.
+    bool guard, chasing;
+    int bounty;
+};
+
+struct game {
+    const char *world_url;
+    struct actor *actors;
+    size_t count;
+    enum { PUT_WORLD, LIST_ACTORS, SEND_ACTORS, SEND_MOVES } step;
+    CURLM *multi;
+    CURL *request; // Kept until it is answered, so that a retry has the same bytes and the same key.
+    FILE *sink;    // Fills `reply` while the request is in flight.
+    char *reply, cursor[128];
+    size_t reply_size;
+    unsigned long long key;
+    int failures, ticks_to_wait;
+};
+
+static const char *text(const json_t *object, const char *key)
+{
+    const char *value = json_string_value(json_object_get(object, key));
+    return value ? value : "";
+}
+
+// The game's handler, for an `action` event or a listed actor's `state`.
+static void on_action(struct game *game, const char *id, const json_t *action)
+{
+    printf("%s: %s %s\n", id, text(action, "action"), text(action, "target"));
+    for (struct actor *actor = game->actors; actor < game->actors + game->count; actor++)
+        if (!strcmp(actor->id, id)) actor->chasing = !strcmp(text(action, "action"), "uphold_law");
+}
+
+// Every actor is in every batch, which also renews its ttl. Jansson leaves out an entry that has a NaN.
+static json_t *batch(struct game *game)
+{
+    json_t *actors = json_array(), *ids = json_array(), *positions = json_array();
+    for (const struct actor *actor = game->actors; actor < game->actors + game->count; actor++) {
+        json_t *position = json_pack("[f,f,i]", actor->x, actor->y, 0);
+        if (position && game->step == SEND_ACTORS)
+            json_array_append_new(actors, json_pack("{s:s,s:s,s:o,s:b,s:i,s:i}", "id", actor->id, "kind",
+                                                    actor->kind, "position", position, "guard", actor->guard,
+                                                    "bounty", actor->bounty, "ttl", 10));
+        else if (json_array_append_new(positions, position) == 0)
+            json_array_append_new(ids, json_string(actor->id));
+    }
+    return json_pack("{s:o,s:s,s:o,s:{s:o,s:o}}", "key", json_sprintf("%llx", game->key++), "after",
+                     game->cursor, "actors", actors, "moves", "ids", ids, "positions", positions);
+}
+
+static CURL *next_request(struct game *game)
+{
+    const char *paths[] = {"?_method=PUT", "/actors?fields=state&kind=npc&kind=creature&limit=10000",
+                           "/updates", "/updates"};
+    char url[1024];
+    snprintf(url, sizeof url, "%s%s", game->world_url, paths[game->step]);
+    CURL *request = curl_easy_init();
+    curl_easy_setopt(request, CURLOPT_URL, url);
+    curl_easy_setopt(request, CURLOPT_TIMEOUT, 5L);
+    if (game->step == LIST_ACTORS) return request;
+    json_t *body = game->step == PUT_WORLD
+                       ? json_pack("{s:i,s:{s:f}}", "units_per_metre", 1, "settings", "scan_interval", 0.5)
+                       : batch(game);
+    char *bytes = json_dumps(body, JSON_COMPACT | JSON_REAL_PRECISION(9));
+    curl_easy_setopt(request, CURLOPT_COPYPOSTFIELDS, bytes);
+    free(bytes);
+    json_decref(body);
+    return request;
+}
+
+static void on_reply(struct game *game, const json_t *reply)
+{
+    size_t index;
+    json_t *item;
+    snprintf(game->cursor, sizeof game->cursor, "%s", text(reply, "cursor"));
+    json_array_foreach (json_object_get(reply, "actors"), index, item)
+        on_action(game, text(item, "id"), json_object_get(item, "state"));
+    json_array_foreach (json_object_get(reply, "events"), index, item)
+        if (!strcmp(text(item, "type"), "action")) on_action(game, text(item, "actor"), item);
+    // Whatever was missed or lost, the list says what the NPCs are doing, and the actors are sent again.
+    if (json_object_get(reply, "cursor_expired") || json_array_size(json_object_get(reply, "unknown")))
+        game->step = LIST_ACTORS;
+    else if (game->step != SEND_MOVES)
+        game->step++;
+    if (game->step == LIST_ACTORS)
+        for (index = 0; index < game->count; index++) game->actors[index].chasing = false;
+}
+
+// Takes the reply if it has come, and never waits for it.
+static void receive(struct game *game)
+{
+    int count;
+    curl_multi_perform(game->multi, &count);
+    const CURLMsg *done = curl_multi_info_read(game->multi, &count);
+    if (!done) return;
+    long status = 0;
+    if (done->data.result == CURLE_OK) curl_easy_getinfo(game->request, CURLINFO_RESPONSE_CODE, &status);
+    curl_multi_remove_handle(game->multi, game->request);
+    fclose(game->sink);
+    game->sink = NULL;
+    json_t *reply = json_loadb(game->reply, game->reply_size, 0, NULL);
+    free(game->reply);
+    bool retry = !reply || status == 0 || status == 408 || status == 429 || status >= 500;
+    if (!retry && status < 300) {
+        if (game->failures) puts("npcd is back");
+        game->failures = 0;
+        on_reply(game, reply);
+    } else {
+        if (!game->failures) printf("npcd is %s%s\n", retry ? "away" : "refusing: ", text(reply, "detail"));
+        if (status == 404) game->step = PUT_WORLD;
+        if (game->failures < 6) game->failures++;
+        int most = 1 << game->failures; // 0.1 s, doubling to 3.2 s, less up to half at random.
+        game->ticks_to_wait = most - (int)(random() % (most / 2 + 1));
+    }
+    json_decref(reply);
+    if (retry) return;
+    curl_easy_cleanup(game->request);
+    game->request = NULL;
+}
+
+// Call this once a tick. One request is in flight at a time.
+static void exchange(struct game *game)
+{
+    if (game->sink) receive(game);
+    if (game->ticks_to_wait > 0 && game->ticks_to_wait--) return;
+    if (game->sink || !(game->sink = open_memstream(&game->reply, &game->reply_size))) return;
+    if (!game->request) game->request = next_request(game);
+    curl_easy_setopt(game->request, CURLOPT_WRITEDATA, game->sink);
+    curl_multi_add_handle(game->multi, game->request);
+    curl_multi_perform(game->multi, &(int){0});
+}
+
+int main(int argc, char **argv)
+{
+    struct actor actors[] = {{"guard", "npc", .guard = true}, {"thief", "player", .y = 4, .bounty = 1500}};
+    struct actor *guard = &actors[0], *thief = &actors[1];
+    struct game game = {argc > 1 ? argv[1] : "http://127.0.0.1:7168/v1/worlds/chase", actors, .count = 2};
+    // Keys start at random, since the daemon remembers those of the game's last run.
+    if (getentropy(&game.key, sizeof game.key) || curl_global_init(CURL_GLOBAL_DEFAULT)) return 1;
+    srandom((unsigned)game.key);
+    game.multi = curl_multi_init();
+    setvbuf(stdout, NULL, _IOLBF, 0);
+    for (unsigned tick = 0;; tick++) {
+        thief->y += 0.05;
+        if (guard->chasing && thief->y - guard->y > 1) guard->y += 0.15;
+        if (tick % 20 == 0) printf("the guard is %.0f m behind\n", thief->y - guard->y);
+        exchange(&game);
+        nanosleep(&(struct timespec){.tv_nsec = 50000000}, NULL);
+    }
+}

@@ -1,0 +1,141 @@
+"""The C example, built and run as its README says."""
+
+import json
+import pathlib
+import re
+import subprocess
+
+import pytest
+
+from building import README, RUN, build
+from harness import each, eventually
+from stage import Program, blocks, frozen, ids_in, restart, url_of
+
+CHASE = "guard: uphold_law thief"
+
+
+@pytest.fixture(scope="session")
+def built(tmp_path_factory):
+    directory = tmp_path_factory.mktemp("c")
+    build(directory)
+    return directory
+
+
+@pytest.fixture
+def play(built, endings):
+    def start(server):
+        command = RUN.replace("http://127.0.0.1:7168", url_of(server))
+        assert command != RUN
+        game = Program(command.split(), built)
+        endings.callback(game.kill)
+        return game
+    return start
+
+
+@pytest.fixture
+def world(daemon):
+    return daemon.world("chase")
+
+
+def ticks_on(game):
+    def seconds():
+        return sum(line.endswith("m behind") for line in game.lines())
+    goal = seconds() + 2
+    eventually(lambda: seconds() >= goal, "the game goes on")
+
+
+def test_it_plays_as_the_readme_says(daemon, world, play):
+    game = play(daemon)
+    for line in blocks(README, "text")[0].splitlines():
+        game.prints(line)
+    eventually(lambda: world.actor("guard")["position"][1] > 3, "the daemon hears that the guard has run")
+    assert game.lines().count(CHASE) == 1
+
+
+def test_a_retry_has_the_same_bytes_and_backs_off(relay, play):
+    relay.trigger, relay.faults = b"bounty", ["lose", 503, 429, 408]
+    game = play(relay)
+    game.prints(CHASE)
+    tries = relay.having(b"bounty")
+    assert [request.body for request in tries] == [tries[0].body] * 5
+    assert "duplicate" not in tries[0].reply and tries[-1].reply["duplicate"]
+    assert tries[-1].time - tries[-2].time >= 0.39
+    assert [line for line in game.lines() if "npcd" in line] == ["npcd is away", "npcd is back"]
+
+
+def test_two_runs_share_no_key(relay, play):
+    for _ in range(2):
+        game = play(relay)
+        game.prints(CHASE)
+        relay.let_pass(5)
+        game.kill()
+    keys = [json.loads(request.body)["key"] for request in relay.having(b'"key"')]
+    assert len(set(keys)) == len(keys) > 5
+
+
+def test_ticks_go_on_across_a_restart(daemon, world, play):
+    game = play(daemon)
+    game.prints(CHASE)
+    daemon.kill()
+    game.prints("npcd is away")
+    ticks_on(game)
+    restart(daemon)
+    game.prints("npcd is back")
+    world.update(actors=[{"id": "guard", "suspended": True}])
+    game.prints("guard: none ")
+
+
+def test_ticks_go_on_within_one_request_to_a_frozen_daemon(daemon, play):
+    game = play(daemon)
+    game.prints(CHASE)
+    with frozen(daemon):
+        # A game that waited for each request would take 100 s over every 20 ticks.
+        ticks_on(game)
+        game.prints("npcd is away")
+    game.prints("npcd is back")
+
+
+@pytest.mark.parametrize("path", ["", "/actors/guard"])
+def test_a_lost_world_or_actor_is_made_again(daemon, world, play, path):
+    game = play(daemon)
+    game.prints(CHASE)
+    world.delete(path).expect(204)
+    game.prints(CHASE, times=2)
+    assert world.read()["units_per_metre"] == 1 and ids_in(world) == ["guard", "thief"]
+
+
+def test_after_an_expired_cursor_it_learns_what_it_missed(relay, world, play):
+    game = play(relay)
+    game.prints(CHASE)
+    relay.shut()
+    world.patch("", {"clock": "manual"}).expect(200)
+    world.update(actors=[{"id": "guard", "suspended": True}])
+    export = world.download("/export")
+    world.delete().expect(204)
+    world.post("/import", export).expect(201)
+    relay.is_shut = False
+    game.prints("guard: none ")
+    assert any("cursor_expired" in (request.reply or {}) for request in relay.requests)
+
+
+def test_a_killed_game_leaves_no_ghosts(daemon, world, play):
+    game = play(daemon)
+    game.prints(CHASE)
+    game.kill()
+    assert each("ttl", world.actors()) == [10, 10]
+    world.patch("", {"clock": "manual"}).expect(200)
+    eventually(lambda: world.update(step=10) and ids_in(world) == [], "they expire")
+
+
+def test_a_refusal_is_printed_once(daemon, play):
+    daemon.create_world("chase").update(actors=[{"id": "rock", "kind": "player", "position": [0, 0, 0]}])
+    game = play(daemon)
+    eventually(lambda: "refusing" in str(game.lines()), "it is refused")
+    ticks_on(game)
+    [refusal] = [line for line in game.lines() if "npcd" in line]
+    assert "units_per_metre" in refusal
+
+
+def test_the_benchmark_runs():
+    output = subprocess.check_output([pathlib.Path(__file__).with_name("bench"), "3"], text=True)
+    assert re.fullmatch(r"C with libcurl .*median [\d.]+ ms.*\(3 ticks\)\n", output)
