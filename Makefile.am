@@ -218,6 +218,8 @@ CLEANFILES = embedded.c
 include tests/unit/local.mk
 include tests/e2e/local.mk
 include tests/browser/local.mk
+include tests/clients/c/local.mk
+include tests/clients/godot/local.mk
 include tests/bench/local.mk
 include tests/faults/local.mk
 include tests/fuzz/local.mk

@@ -46,6 +46,13 @@ chromium            program  chromium
 chromium-driver     program  chromedriver
 python3-selenium    module   selenium
 '
+CURL_PACKAGES='
+libcurl4-openssl-dev library libcurl
+'
+# shellcheck disable=SC2034 # for scripts/test --all
+GODOT_PACKAGES='
+godot3-server       program  godot3-server
+'
 
 root=$(CDPATH='' cd -- "$(dirname -- "$0")/.." && pwd)
 cores=$(getconf _NPROCESSORS_ONLN)
@@ -158,5 +165,5 @@ require_fuzz_packages() {
 
 # The tests are linted too, which takes their headers.
 require_lint_packages() {
-    install_missing "$BUILD_PACKAGES" "$TEST_PACKAGES" "$LINT_PACKAGES"
+    install_missing "$BUILD_PACKAGES" "$TEST_PACKAGES" "$LINT_PACKAGES" "$CURL_PACKAGES"
 }
