@@ -14,7 +14,7 @@ WARM_UP = 5
 ticks = int(sys.argv[1]) if sys.argv[1:] else 300
 with tempfile.TemporaryDirectory() as name:
     directory = pathlib.Path(name)
-    program = build(directory, "tests/clients/c/bench.c")
+    program = build(directory, "tests/clients/c/crowd.c")
     daemon = Daemon(directory).start()
     game = Program([program, f"{url_of(daemon)}/v1/worlds/crowd", str(WARM_UP + ticks)], directory)
     try:
