@@ -219,6 +219,8 @@ include tests/unit/local.mk
 include tests/e2e/local.mk
 include tests/browser/local.mk
 include tests/clients/luanti/local.mk
+include tests/clients/c/local.mk
+include tests/clients/godot/local.mk
 include tests/bench/local.mk
 include tests/faults/local.mk
 include tests/fuzz/local.mk

@@ -78,7 +78,7 @@ events.on("action", function(event)
     if not npc then return end
     npc.action, npc.target, npc.has_arrested = event.action, event.target, false
     npc.point = event.point and vector.new(unpack(event.point))
-    if event.action == "return" then npc.point = npc.point or npc.home end -- a restated action has no point
+    if event.action == "return" then npc.point = npc.point or npc.home end -- restated, it has no point
     if event.action == "greet" and not event.resync then greet(npc, event.target) end
 end)
 
