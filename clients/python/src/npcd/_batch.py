@@ -1,0 +1,61 @@
+"""What goes to the daemon in one turn, and its form on the wire."""
+
+import json
+import struct
+from dataclasses import dataclass, field
+
+from ._values import Fields, Vector
+
+_HEADER = struct.Struct("<4sBBHI")
+_VECTOR = struct.Struct("<3f")
+
+# An id behind its length byte, a position and a facing.
+Move = tuple[bytes, Vector, Vector | None]
+
+
+@dataclass
+class Entry:
+    """One item of an update. The sender takes out the fields that are refused, or marks it as a whole."""
+    section: str  # "spaces", "actors", "remove" or "reports"
+    id: str
+    fields: Fields = field(default_factory=dict)
+    refused: bool = False
+
+
+@dataclass
+class Batch:
+    """Requests to be sent in order, moves first. It comes back with the ids that the replies named."""
+    moves: list[list[Move]]
+    updates: list[list[Entry]]
+    unknown: set[str] = field(default_factory=set)
+    denied: set[str] = field(default_factory=set)
+
+
+def encode_moves(moves: list[Move]) -> bytes:
+    """Either all have a facing or none has."""
+    pack = _VECTOR.pack
+    parts = [_HEADER.pack(b"NPCM", 1, moves[0][2] is not None, 0, len(moves))]
+    for name, position, facing in moves:
+        parts += name, pack(*position)
+        if facing:
+            parts.append(pack(*facing))
+    return b"".join(parts)
+
+
+def encode_update(entries: list[Entry]) -> bytes:
+    update: dict[str, list[object]] = {}
+    for entry in entries:
+        item = (entry.id if entry.section == "remove"
+                else entry.fields if entry.section == "reports"
+                else {**entry.fields, "id": entry.id})
+        update.setdefault(entry.section, []).append(item)
+    return json.dumps(update, separators=(",", ":")).encode()
+
+
+def locate(entries: list[Entry], pointer: str) -> tuple[Entry | None, str]:
+    """The entry and the field that a refusal's pointer names, as in /actors/3/fight."""
+    _, section, index, name, *_ = pointer.split("/") + [""] * 3
+    listed = [entry for entry in entries if entry.section == section]
+    if not index.isdecimal() or int(index) >= len(listed):
+        return None, ""
+    return listed[int(index)], name.replace("~1", "/").replace("~0", "~")

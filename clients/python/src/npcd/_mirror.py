@@ -1,0 +1,223 @@
+"""All that the game has said, and which of it the daemon has yet to hear. For the game's thread alone."""
+
+import time
+from collections import deque
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+
+from ._batch import Batch, Entry, Move
+from ._values import Fields, Vector, to_json, to_vector
+from .events import Problem
+
+_MAX_REPORTS = 20_000
+_MAX_REPORT_AGE = 30
+_SWEEP_INTERVAL = 0.1
+
+
+@dataclass(eq=False, slots=True)
+class Record:
+    """An actor or a space. Changes join `fields` once accepted, so a bad value never replaces a good one."""
+    id: str
+    fields: Fields = field(default_factory=dict)
+    changes: Fields = field(default_factory=dict)
+    whole: bool = True  # the daemon must hear all of it
+    name: bytes = b""  # the id as binary moves have it
+    position: Vector | None = None
+    facing: Vector | None = None
+    written: float | None = None
+    foreign: bool = False  # another client has authority over it
+    removed: bool = False
+
+
+class Mirror:
+    def __init__(self, defaults: Fields, complain: Callable[[Problem], None]) -> None:
+        self.actors: dict[str, Record] = {}
+        self._spaces: dict[str, Record] = {}
+        self._defaults = defaults
+        self._complain = complain
+        self._changed: dict[str, Record] = {}
+        self._moved: dict[str, Record] = {}
+        self._changed_spaces: dict[str, Record] = {}
+        self._removed: list[str] = []
+        self._reports: deque[tuple[float, Fields, list[Record]]] = deque(maxlen=_MAX_REPORTS)
+        self._reports_said = 0
+        self._in_flight: list[tuple[Entry, Record, bool]] = []
+        self._next_sweep = 0.0
+
+    @property
+    def has_changes(self) -> bool:
+        return bool(self._changed or self._moved or self._changed_spaces or self._removed or self._reports)
+
+    def set_actor(self, id: str, fields: Fields) -> None:
+        actor = self.actors.get(id)
+        if actor is None:
+            actor = self.actors[id] = Record(id)
+        self.move(id, fields.pop("position", None), fields.pop("facing", None))
+        actor.changes.update(self._copy(id, fields))
+        if actor.foreign and ("kind" in fields or "authority" in fields):
+            actor.foreign = False
+            actor.changes.setdefault("authority", self._defaults.get("authority", ""))
+        self._changed[id] = actor
+
+    def move(self, id: str, position: Iterable[float] | None, facing: Iterable[float] | None) -> None:
+        actor = self.actors.get(id)
+        if actor is None:
+            return
+        if position is not None:
+            vector = to_vector(position)
+            if vector is None:
+                self._complain(Problem("invalid_value", "position must be three numbers within ±1e9", id))
+            elif vector != actor.position:
+                actor.position = vector
+                self._moved[id] = actor
+        if facing is not None:
+            vector = to_vector(facing)
+            if vector is None or abs(vector[0]) + abs(vector[1]) + abs(vector[2]) < 1e-8:
+                self._complain(Problem("invalid_value", "facing must be three numbers, not all 0", id))
+            elif vector != actor.facing:
+                actor.facing = vector
+                self._moved[id] = actor
+
+    def remove(self, id: str) -> None:
+        actor = self.actors.get(id)
+        if actor:
+            self._forget(actor)
+            if actor.written is not None and not actor.foreign:
+                self._removed.append(id)
+
+    def set_space(self, id: str, fields: Fields) -> None:
+        space = self._changed_spaces[id] = self._spaces.setdefault(id, Record(id))
+        space.changes.update(self._copy(id, fields))
+
+    def report(self, **fields: object) -> None:
+        report = self._copy(str(fields["actor"]), fields)
+        if len(report) == sum(value is not None for value in fields.values()):
+            ids = (str(report[key]) for key in ("actor", "target") if key in report)
+            named = [self.actors[id] for id in ids if id in self.actors]
+            self._reports.append((time.monotonic(), report, named))
+            self._reports_said += 1
+
+    def resend(self, id: str) -> None:
+        """For an actor that the daemon doesn't have."""
+        actor = self.actors.get(id)
+        if actor is None or actor.foreign:
+            return
+        if actor.whole or "kind" in actor.fields or "kind" in actor.changes:
+            actor.whole = True
+            self._changed[id] = actor
+        elif actor.fields:
+            self._forget(actor)
+            self._complain(Problem("actor_not_found", "a new actor needs a kind and a position", id))
+
+    def resend_all(self) -> None:
+        for record in (*self.actors.values(), *self._spaces.values()):
+            record.whole = True
+        self._changed.update(self.actors)
+        self._changed_spaces.update(self._spaces)
+
+    def note_holder(self, id: str, holder: str | None) -> None:
+        """Stops writing an actor while it is another client's."""
+        actor = self.actors.get(id)
+        if actor and actor.fields and "authority" in self._defaults and "authority" not in actor.changes:
+            actor.foreign = holder not in (None, "", self._defaults["authority"])
+            actor.fields["authority"] = holder or ""
+            self._changed[id] = actor
+
+    def take(self) -> Batch | None:
+        """The next batch, which must be settled before another is taken."""
+        now = time.monotonic()
+        self._keep_alive(now)
+        if not self.has_changes:
+            return None
+        spaces = [self._take_entry("spaces", space, {}) for space in self._changed_spaces.values()]
+        actors = [self._take_actor(actor, now) for actor in self._changed.values() if not actor.foreign]
+        # An update removes after it creates, so an id that is used again must be removed by an earlier one.
+        early = [Entry("remove", id) for id in self._removed if id in self.actors]
+        late = [Entry("remove", id) for id in self._removed if id not in self.actors]
+        batch = Batch(self._take_moves(now), [early, spaces + actors + late + self._take_reports(now)])
+        self._changed, self._moved, self._changed_spaces, self._removed = {}, {}, {}, []
+        return batch
+
+    def settle(self, batch: Batch) -> None:
+        for entry, record, was_whole in self._in_flight:
+            if not entry.refused:
+                self._accept(entry, record, was_whole)
+            elif was_whole and entry.section == "actors" and not record.removed:
+                record.fields, record.whole = {}, True
+                if not record.changes:
+                    self._forget(record)
+        self._in_flight = []
+        for id in batch.unknown:
+            self.resend(id)
+        for id in batch.denied:
+            if (actor := self.actors.get(id)) and not actor.foreign:
+                actor.foreign = True
+                self._complain(Problem("not_authority", "another client has authority over it", id))
+
+    def _copy(self, id: str, fields: Fields) -> Fields:
+        copy = {}
+        for name, value in fields.items():
+            try:
+                if value is not None:
+                    copy[name] = to_json(value)
+            except (TypeError, ValueError):
+                self._complain(Problem("invalid_value", f"{name} must be finite, and fit JSON", id))
+        return copy
+
+    def _forget(self, actor: Record) -> None:
+        actor.removed = True
+        for index in self.actors, self._changed, self._moved:
+            index.pop(actor.id, None)
+
+    def _keep_alive(self, now: float) -> None:
+        if now < self._next_sweep:
+            return
+        self._next_sweep = now + _SWEEP_INTERVAL
+        for id, actor in self.actors.items():
+            ttl = actor.fields.get("ttl")
+            if ttl and now - (actor.written or 0) >= ttl / 3 and id not in self._moved and not actor.foreign:
+                self._changed[id] = actor
+
+    def _take_entry(self, section: str, record: Record, defaults: Fields) -> Entry:
+        entry = Entry(section, record.id, record.changes)
+        if record.whole:
+            entry.fields = {**defaults, **record.fields, **record.changes}
+        self._in_flight.append((entry, record, record.whole))
+        record.changes, record.whole = {}, False
+        return entry
+
+    def _take_actor(self, actor: Record, now: float) -> Entry:
+        if "space" in actor.changes and actor.changes["space"] != actor.fields.get("space", "main"):
+            actor.fields.pop("home", None)  # the daemon moves it to where the actor arrives
+        if self._moved.pop(actor.id, None) or actor.whole:
+            pose = {"position": actor.position, "facing": actor.facing}
+            actor.changes.update((name, vector) for name, vector in pose.items() if vector)
+        actor.written = now
+        return self._take_entry("actors", actor, self._defaults)
+
+    def _take_moves(self, now: float) -> list[list[Move]]:
+        turned: list[Move] = []
+        plain: list[Move] = []
+        for actor in self._moved.values():
+            if actor.position and actor.name and not actor.foreign:
+                actor.written = now
+                (turned if actor.facing else plain).append((actor.name, actor.position, actor.facing))
+        return [turned, plain]
+
+    def _take_reports(self, now: float) -> list[Entry]:
+        fresh = [(report, named) for said, report, named in self._reports if now - said < _MAX_REPORT_AGE]
+        if dropped := self._reports_said - len(fresh):
+            self._complain(Problem("reports_dropped", f"{dropped} reports were too old or too many to send"))
+        self._reports.clear()
+        self._reports_said = 0
+        # A report on a removed actor must not fall on a new one with its id.
+        return [Entry("reports", str(report.get("actor")), report) for report, named in fresh
+                if not any(actor.removed for actor in named)]
+
+    def _accept(self, entry: Entry, record: Record, was_whole: bool) -> None:
+        record.fields = dict(entry.fields) if was_whole else record.fields | entry.fields
+        if entry.section == "actors":
+            name = record.id.encode()
+            record.name = bytes([len(name)]) + name
+            if record.position:  # or a resend would make its home wherever it stands by then
+                record.fields.setdefault("home", entry.fields.get("position", record.position))

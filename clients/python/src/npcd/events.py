@@ -1,0 +1,96 @@
+"""What handlers are given: the daemon's events, and the client's own news."""
+
+from dataclasses import dataclass
+from typing import Any
+
+
+@dataclass(frozen=True, kw_only=True)
+class Event:
+    """What all of the daemon's events have. One made by a resynchronisation has no `seq` or `time`."""
+    actor: str
+    space: str
+    authority: str | None = None
+    seq: int | None = None
+    time: float | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Action(Event):
+    """An NPC's decision. With `resync`, it is where the NPC stands after events were missed."""
+    action: str
+    target: str | None = None
+    weight: float = 0
+    reason: str | None = None
+    point: list[float] | None = None
+    resync: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Attack(Event):
+    """An NPC strikes. The game decides whether it lands, and reports that with `hit`."""
+    target: str
+    style: str
+    delay: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class Awareness(Event):
+    """An NPC has noticed players, or lost them."""
+    noticed: list[str]
+    lost: list[str]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Storm(Event):
+    """An actor starts or stops shielding its face."""
+    shielding: bool
+    animation: str
+    playback: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Removed(Event):
+    """An actor has left the daemon. If the game still has it, the client creates it afresh."""
+    reason: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Authority(Event):
+    """An actor has changed hands."""
+    action: str
+    previous: str | None = None
+    target: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class SightQuery(Event):
+    """An NPC asks whom it can see. Answer with `sight`."""
+    targets: list[str]
+
+
+@dataclass(frozen=True)
+class Status:
+    """The daemon has come or gone, and if gone, why."""
+    connected: bool
+    detail: str = ""
+
+
+@dataclass(frozen=True)
+class Problem:
+    """Something was refused, by the daemon or before it was sent. `id` names the actor or the space."""
+    code: str
+    detail: str
+    id: str | None = None
+
+
+_CLASSES: dict[str, type[Event]] = {
+    "action": Action, "attack": Attack, "awareness": Awareness, "storm": Storm, "removed": Removed,
+    "authority": Authority, "sight_query": SightQuery}
+
+
+def decode(event: dict[str, Any]) -> Event | None:
+    """Passes over types and keys that a later daemon may add."""
+    kind = _CLASSES.get(event["type"])
+    if kind is None:
+        return None
+    return kind(**{key: value for key, value in event.items() if key in kind.__dataclass_fields__})
