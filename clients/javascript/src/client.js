@@ -1,0 +1,177 @@
+// What the game calls. index.d.ts describes each call.
+
+import {Follower} from "./follower.js";
+import {Handlers} from "./handlers.js";
+import {Link} from "./link.js";
+import {Mirror} from "./mirror.js";
+import {Sender} from "./sender.js";
+
+/** @import {Client as Api, Events, Options} from "./index.js" */
+/** @import {Complain} from "./mirror.js" */
+/** @import {Fields} from "./values.js" */
+
+const MAX_WAITING = 10_000;
+
+/** @implements {Api} */
+export class Client {
+    /** @type {(() => void)[]} What has come in, to be done by the next flush. */ #inbox = [];
+    /** @type {boolean | undefined} */ #announced;
+    /** @type {Promise<void> | undefined} */ #sending;
+    /** @type {Promise<void> | undefined} */ #closing;
+    #handlers = new Handlers();
+    #health = {sender: true, follower: false};
+    #hasJoined = false;
+    #isFlushing = false;
+    #authority;
+    #mirror;
+    #sender;
+    #follower;
+
+    /** @param {Options} options */
+    constructor(options) {
+        const {ttl = 10, authority} = options;
+        if (ttl !== 0 && !(ttl >= 0.05 && ttl <= 1e9))
+            throw new RangeError("ttl must be 0, or 0.05 seconds or more");
+        /** @type {Complain} */
+        const complain = (code, detail, id) => {
+            this.#inbox.push(() => this.#handlers.call({type: "problem", code, detail, id}));
+        };
+        /** @param {"sender" | "follower"} side */
+        const link = (side) => new Link(options, {
+            complain,
+            announce: (connected, detail) =>
+                this.#inbox.push(() => this.#noteHealth(side, connected, detail)),
+        });
+        this.#authority = authority;
+        this.#mirror = new Mirror(authority ? {ttl, authority} : {ttl}, complain);
+        this.#sender = new Sender(link("sender"));
+        this.#follower = new Follower(link("follower"), options, {
+            census: (actors) => this.#inbox.push(() => this.#resynchronise(actors)),
+            event: (event) => this.#inbox.push(() => this.#receive(event)),
+            isFull: () => this.#inbox.length >= MAX_WAITING,
+        });
+        this.#follower.run();
+    }
+
+    get connected() {
+        return this.#health.sender && this.#health.follower && !this.#closing;
+    }
+
+    get pending() {
+        return this.#sending !== undefined || this.#mirror.hasChanges;
+    }
+
+    /** @type {Api["on"]} */
+    on(type, handler) {
+        return this.#handlers.add(type, handler);
+    }
+
+    /** @type {Api["setActor"]} */
+    setActor(id, fields) {
+        this.#mirror.setActor(id, fields);
+    }
+
+    /** @type {Api["move"]} */
+    move(id, position, facing) {
+        this.#mirror.move(id, position, facing);
+    }
+
+    /** @type {Api["remove"]} */
+    remove(id) {
+        this.#mirror.remove(id);
+    }
+
+    /** @type {Api["setSpace"]} */
+    setSpace(id, fields) {
+        this.#mirror.setSpace(id, fields);
+    }
+
+    /** @type {Api["hit"]} */
+    hit(actor, target, damage) {
+        this.#mirror.report({type: "hit", actor, target, damage});
+    }
+
+    /** @type {Api["engage"]} */
+    engage(actor, target) {
+        this.#mirror.report({type: "engage", actor, target});
+    }
+
+    /** @type {Api["truce"]} */
+    truce(actor, duration) {
+        this.#mirror.report({type: "truce", actor, duration});
+    }
+
+    /** @type {Api["sight"]} */
+    sight(actor, target, clear) {
+        this.#mirror.report({type: "sight", actor, target, clear});
+    }
+
+    flush() {
+        if (this.#isFlushing) return;
+        this.#isFlushing = true;
+        try {
+            for (const task of this.#inbox.splice(0)) if (!this.#closing) task();
+        } finally {
+            this.#isFlushing = false;
+        }
+        const batch = this.#hasJoined && !this.#sending && !this.#closing && this.#mirror.take();
+        if (!batch) return;
+        this.#sending = this.#sender.send(batch).then(() => void this.#inbox.push(() => {
+            this.#sending = undefined;
+            this.#mirror.settle(batch);
+        }));
+    }
+
+    close(timeout = 1) {
+        return this.#closing ??= this.#leave(timeout);
+    }
+
+    /** @param {number} timeout */
+    async #leave(timeout) {
+        this.#follower.link.stop();
+        for (const id of this.#mirror.actors.keys()) this.#mirror.remove(id);
+        const batch = this.#hasJoined && this.#mirror.take();
+        const timer = setTimeout(() => this.#sender.link.stop(), 1000 * timeout);
+        await this.#sending;
+        if (batch) await this.#sender.send(batch);
+        clearTimeout(timer);
+    }
+
+    /** @param {Events[keyof Events]} event */
+    #receive(event) {
+        if (event.type === "removed") this.#mirror.resend(event.actor);
+        if (event.type === "authority") this.#mirror.noteHolder(event.actor, event.authority);
+        this.#handlers.call(event);
+    }
+
+    /** @param {"sender" | "follower"} side @param {boolean} connected @param {string} detail */
+    #noteHealth(side, connected, detail) {
+        this.#health[side] = connected;
+        if (connected !== this.connected || connected === this.#announced) return;
+        this.#announced = connected;
+        this.#handlers.call({type: "status", connected, detail});
+    }
+
+    /** @param {Fields[]} census */
+    #resynchronise(census) {
+        const isFirst = !this.#hasJoined;
+        this.#hasJoined = true;
+        /** @type {Map<string, Fields>} */
+        const actors = new Map();
+        // An NPC that the daemon has lost starts again at `none`, and no event will say so.
+        for (const [id, {fields}] of this.#mirror.actors)
+            if (fields?.kind) actors.set(id, {space: "main", ...fields, state: {action: "none", weight: 0}});
+        for (const actor of census) {
+            this.#mirror.noteHolder(actor.id, actor.authority);
+            actors.set(actor.id, actor);
+        }
+        this.#mirror.resendAll();
+        for (const [actor, {kind, space, authority, state}] of actors) {
+            if (kind === "player" || (this.#authority && authority !== this.#authority)) continue;
+            const {action, target, weight, reason} = state;
+            if (isFirst && action === "none") continue;
+            this.#handlers.call({type: "action", actor, space, authority: authority || undefined,
+                action, target, weight, reason, resync: true});
+        }
+    }
+}

@@ -1,0 +1,114 @@
+/** An array or a typed array of three numbers, or an object such as three.js's Vector3. */
+export type Vector = ArrayLike<number> | {readonly x: number, readonly y: number, readonly z: number};
+
+export interface Options {
+    world: string;
+    /** Default: http://127.0.0.1:7168 */
+    url?: string | undefined;
+    token?: string | undefined;
+    /** The world's vertical axis. Default: z */
+    up?: "y" | "z";
+    /** Default: 70 */
+    unitsPerMetre?: number;
+    /** The world's settings, by the daemon's names, such as `scan_interval`. */
+    settings?: Record<string, unknown>;
+    /** Seconds by which actors outlive the game, or 0 for ever. Default: 10 */
+    ttl?: number;
+    /** This client's name in a shared world: stamped on its actors, whose events alone it then hears. */
+    authority?: string | undefined;
+}
+
+type Stat = "hello" | "fight" | "flee" | "alarm" | "disposition" | "sneak" | "agility" | "luck" | "health"
+    | "max_health" | "fatigue" | "max_fatigue" | "boot_weight" | "bounty" | "chameleon" | "blind" | "calm"
+    | "frenzy" | "rally" | "demoralize" | "height" | "reach" | "attack_duration" | "leash" | "ttl";
+type Flag = "enforces_warrants" | "guard" | "dead" | "suspended" | "incapacitated" | "sneaking" | "invisible"
+    | "werewolf" | "known_werewolf" | "flying" | "swimming" | "weapon_drawn" | "spell_readied" | "ranged"
+    | "resisting_arrest" | "death_warrant" | "chargen";
+
+/** By the daemon's names. */
+export interface ActorFields extends Partial<Record<Stat, number> & Record<Flag, boolean>> {
+    kind?: "npc" | "creature" | "player";
+    position?: Vector;
+    facing?: Vector;
+    home?: Vector;
+    space?: string;
+    package?: "none" | "wander" | "travel" | "escort" | "follow" | "activate" | "pursue";
+    leader?: string;
+    party?: string;
+    faction?: string;
+    authority?: string;
+    dispositions?: Record<string, number>;
+}
+
+export interface SpaceFields {
+    wind?: Vector;
+    /** What blocks sight. Replaced whole. */
+    boxes?: readonly {min: Vector, max: Vector}[];
+}
+
+/** A later daemon may add to these. */
+export type Action = "none" | "look_at" | "greet" | "fight" | "flee" | "search" | "uphold_law" | "return";
+
+/** An event made by a resynchronisation has no `seq` or `time`. */
+export interface EventBase<Type extends string> {
+    type: Type;
+    actor: string;
+    space: string;
+    authority?: string;
+    seq?: number;
+    time?: number;
+}
+
+/** What `on` hands to the handlers of each type. */
+export interface Events {
+    /** An NPC's decision. With `resync`, it is where the NPC stands after events were missed. */
+    action: EventBase<"action"> & {
+        action: Action, target?: string, weight: number, reason?: string, point?: [number, number, number],
+        resync?: true,
+    };
+    /** An NPC strikes. The game decides whether it lands, and reports that with `hit`. */
+    attack: EventBase<"attack"> & {target: string, style: "melee" | "missile", delay: number};
+    awareness: EventBase<"awareness"> & {noticed: string[], lost: string[]};
+    storm: EventBase<"storm"> & {shielding: boolean, animation: string, playback: "loop" | "play_to_end"};
+    /** If the game still has the actor, the client creates it afresh. */
+    removed: EventBase<"removed"> & {reason: "deleted" | "expired"};
+    authority: EventBase<"authority"> & {previous?: string, action: Action, target?: string};
+    /** Answer with `sight`. */
+    sight_query: EventBase<"sight_query"> & {targets: string[]};
+    /** The daemon has come or gone, and if gone, why. */
+    status: {type: "status", connected: boolean, detail: string};
+    /** Something was refused, by the daemon or before it was sent. `id` names the actor or the space. */
+    problem: {type: "problem", code: string, detail: string, id?: string};
+}
+
+/** A game's connection to one world. No call waits for the daemon, or throws because of it. */
+export class Client {
+    constructor(options: Options);
+    /** Whether changes and events were getting through, as of the last `flush`. */
+    readonly connected: boolean;
+    /** Whether the daemon has yet to answer for something, as of the last `flush`. */
+    readonly pending: boolean;
+    /** Has `flush` call the handler with each event of that type. Returns a function that undoes this. */
+    on<Type extends keyof Events>(type: Type, handler: (event: Events[Type]) => unknown): () => void;
+    /** Creates an actor, which takes `kind` and `position`, or changes the fields given. */
+    setActor(id: string, fields: ActorFields): void;
+    /** Does nothing for an id that `setActor` has not been given. Moves travel as 32-bit floats. */
+    move(id: string, position: Vector, facing?: Vector): void;
+    /** Removes one of this client's actors. */
+    remove(id: string): void;
+    setSpace(id: string, fields: SpaceFields): void;
+    /** Reports a blow. It doesn't lower the target's `health`, which is the game's to set. */
+    hit(actor: string, target: string, damage?: number): void;
+    /** Sets one actor on another. */
+    engage(actor: string, target: string): void;
+    /** Ends an actor's fights, as for a surrender or a respawn. */
+    truce(actor: string, duration?: number): void;
+    /** Answers a `sight_query`. */
+    sight(actor: string, target: string, clear: boolean): void;
+    /** Once a frame: calls the handlers, then sends what has changed unless a batch is under way. */
+    flush(): void;
+    /** Removes this client's actors, trying for so many seconds (default 1). Never rejects. */
+    close(timeout?: number): Promise<void>;
+}
+
+export {};

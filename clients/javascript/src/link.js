@@ -1,0 +1,125 @@
+// HTTP to one world, and how to bear its failures. The sender and the follower each have a link.
+
+/** @import {Complain} from "./mirror.js" */
+/** @typedef {{complain: Complain, announce: (connected: boolean, detail: string) => void}} Listener */
+
+const TIMEOUT_MS = 10_000;
+const FIRST_DELAY_MS = 100;
+const LONGEST_DELAY_MS = 3000;
+
+/** A reply that is no success. One from a proxy may be no problem document. */
+export class Refusal extends Error {
+    /** @param {number} status @param {{code?: string, detail?: string, pointer?: string} | null} problem */
+    constructor(status, problem) {
+        super(problem?.detail ?? `HTTP status ${status}`);
+        this.status = status;
+        this.code = problem?.code ?? "http_error";
+        this.pointer = problem?.pointer ?? "";
+    }
+}
+
+export class Link {
+    stopped = false;
+    #url;
+    #headers;
+    #delay = FIRST_DELAY_MS;
+    #lastProblem = "";
+    #interrupt = () => {};
+    /** @type {boolean | undefined} */ #connected;
+
+    /** @param {import("./index.js").Options} options @param {Listener} listener */
+    constructor({world, url = "http://127.0.0.1:7168", token}, listener) {
+        if (typeof world !== "string") throw new TypeError("world must be a string");
+        if (!/^https?:\/\/[^/@?#]+(\/[^?#]*)?$/.test(url))
+            throw new TypeError("url must be like http://127.0.0.1:7168");
+        if (token && !/^[!-~]+$/.test(token))
+            throw new TypeError("token must be printable ASCII, with no space or line break");
+        this.#url = `${url.replace(/\/+$/, "")}/v1/worlds/${encodeURIComponent(world)}`;
+        this.#headers = new Headers(token ? {Authorization: `Bearer ${token}`} : {});
+        this.listener = listener;
+    }
+
+    /**
+     * Hands a 2xx reply to `read`, and throws a Refusal for any other. `read` may put off the deadline.
+     * @template Result
+     * @param {string} method
+     * @param {string} path
+     * @param {Record<string, string>} query
+     * @param {BodyInit | undefined} body
+     * @param {(response: Response, allow: (ms: number) => void) => Promise<Result>} read
+     */
+    async open(method, path, query, body, read) {
+        if (this.stopped) throw new Error("the client is closed");
+        const controller = new AbortController();
+        const abort = this.#interrupt = () => controller.abort(new Error("timed out"));
+        let timer = setTimeout(abort, TIMEOUT_MS);
+        /** @param {number} ms */
+        const allow = (ms) => {
+            clearTimeout(timer);
+            timer = setTimeout(abort, ms);
+        };
+        try {
+            const search = String(new URLSearchParams(query));
+            const response = await fetch(this.#url + path + (search && `?${search}`), {
+                method, body, headers: this.#headers, signal: controller.signal});
+            if (!response.ok) throw new Refusal(response.status, await response.json().catch(() => null));
+            return await read(response, allow);
+        } catch (error) {
+            controller.abort();
+            throw error;
+        } finally {
+            clearTimeout(timer);
+        }
+    }
+
+    /**
+     * @param {string} method
+     * @param {string} path
+     * @param {Record<string, string>} query
+     * @param {BodyInit} [body]
+     */
+    call(method, path, query, body) {
+        return this.open(method, path, query, body, (response) => response.json());
+    }
+
+    succeed() {
+        this.#delay = FIRST_DELAY_MS;
+        this.#lastProblem = "";
+        this.#announce(true, "");
+    }
+
+    /** Tells the game, unless it has been told, and waits out the backoff. @param {any} error */
+    fail(error) {
+        if (error instanceof Refusal && error.status < 500 && ![408, 429].includes(error.status)) {
+            if (error.message !== this.#lastProblem) this.listener.complain(error.code, error.message);
+            this.#lastProblem = error.message;
+        }
+        this.#announce(false, error.cause?.message || error.message);
+        return this.backOff();
+    }
+
+    /** @returns {Promise<void>} */
+    backOff() {
+        const delay = this.#delay * (1 + Math.random()) / 2;
+        this.#delay = Math.min(2 * this.#delay, LONGEST_DELAY_MS);
+        return new Promise((resolve) => {
+            const timer = setTimeout(resolve, this.stopped ? 0 : delay);
+            this.#interrupt = () => {
+                clearTimeout(timer);
+                resolve();
+            };
+        });
+    }
+
+    /** Ends a wait, or a request under way. */
+    stop() {
+        this.stopped = true;
+        this.#interrupt();
+    }
+
+    /** @param {boolean} connected @param {string} detail */
+    #announce(connected, detail) {
+        if (connected !== this.#connected) this.listener.announce(connected, detail);
+        this.#connected = connected;
+    }
+}

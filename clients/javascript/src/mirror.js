@@ -1,0 +1,275 @@
+// All that the game has said, and which of it the daemon has yet to hear.
+
+import {utf8} from "./batch.js";
+import {isSame, toJson, toVector} from "./values.js";
+
+/** @import {Batch, Entry, Move} from "./batch.js" */
+/** @import {Fields, Triple} from "./values.js" */
+/** @typedef {(code: string, detail: string, id?: string) => void} Complain */
+
+const MAX_REPORTS = 20_000;
+const MAX_REPORT_AGE_MS = 30_000;
+const SWEEP_INTERVAL_MS = 100;
+
+/** An actor or a space. Changes join `fields` once accepted, so a bad value never replaces a good one. */
+class Subject {
+    /** @type {Fields | undefined} */ fields;
+    /** @type {Fields} */ changes = {};
+    /** @type {Triple | undefined} */ position;
+    /** @type {Triple | undefined} */ facing;
+    /** @type {number | undefined} */ written;
+    whole = true; // the daemon must hear all of it
+    foreign = false; // another client has authority over it
+    removed = false;
+
+    /** @param {string} id */
+    constructor(id) {
+        if (typeof id !== "string") throw new TypeError(`an id must be a string, not ${typeof id}`);
+        this.id = id;
+        this.name = utf8.encode(id);
+    }
+}
+
+export class Mirror {
+    /** @type {Map<string, Subject>} */ actors = new Map();
+    /** @type {Map<string, Subject>} */ #spaces = new Map();
+    /** @type {Set<Subject>} */ #changed = new Set();
+    /** @type {Set<Subject>} */ #moved = new Set();
+    /** @type {Set<Subject>} */ #changedSpaces = new Set();
+    /** @type {string[]} */ #removed = [];
+    /** @type {{said: number, fields: Fields, named: (Subject | undefined)[]}[]} */ #reports = [];
+    /** @type {{entry: Entry, subject: Subject, wasWhole: boolean}[]} */ #inFlight = [];
+    #reportsSaid = 0;
+    #nextSweep = 0;
+    #defaults;
+    #complain;
+
+    /** @param {Fields} defaults @param {Complain} complain */
+    constructor(defaults, complain) {
+        this.#defaults = defaults;
+        this.#complain = complain;
+    }
+
+    get hasChanges() {
+        return this.#changed.size + this.#moved.size + this.#changedSpaces.size + this.#removed.length
+            + this.#reports.length > 0;
+    }
+
+    /** @param {string} id @param {Fields} given */
+    setActor(id, {position, facing, ...fields}) {
+        const actor = this.actors.get(id) ?? new Subject(id);
+        this.actors.set(id, actor);
+        this.move(id, position, facing);
+        Object.assign(actor.changes, this.#copy(id, fields));
+        if (actor.foreign && ("kind" in fields || "authority" in fields)) {
+            actor.foreign = false;
+            actor.changes.authority ??= this.#defaults.authority ?? "";
+        }
+        this.#changed.add(actor);
+    }
+
+    /** @param {string} id @param {unknown} position @param {unknown} facing */
+    move(id, position, facing) {
+        const actor = this.actors.get(id);
+        if (!actor) return;
+        if (position) {
+            const vector = toVector(position);
+            if (!vector) {
+                this.#complain("invalid_value", "position must be three numbers within ±1e9", id);
+            } else if (!isSame(vector, actor.position)) {
+                actor.position = vector;
+                this.#moved.add(actor);
+            }
+        }
+        if (facing) {
+            const vector = toVector(facing);
+            if (!vector || Math.abs(vector[0]) + Math.abs(vector[1]) + Math.abs(vector[2]) < 1e-8) {
+                this.#complain("invalid_value", "facing must be three numbers, not all 0", id);
+            } else if (!isSame(vector, actor.facing)) {
+                actor.facing = vector;
+                this.#moved.add(actor);
+            }
+        }
+    }
+
+    /** @param {string} id */
+    remove(id) {
+        const actor = this.actors.get(id);
+        if (!actor) return;
+        this.#forget(actor);
+        if (actor.written !== undefined && !actor.foreign) this.#removed.push(id);
+    }
+
+    /** @param {string} id @param {Fields} fields */
+    setSpace(id, fields) {
+        const space = this.#spaces.get(id) ?? new Subject(id);
+        this.#spaces.set(id, space);
+        Object.assign(space.changes, this.#copy(id, fields));
+        this.#changedSpaces.add(space);
+    }
+
+    /** @param {Fields} given */
+    report(given) {
+        const fields = this.#copy(given.actor, given);
+        if (Object.keys(fields).length < Object.values(given).filter(isGiven).length) return;
+        const named = [this.actors.get(given.actor), this.actors.get(given.target)];
+        this.#reports.push({said: performance.now(), fields, named});
+        this.#reportsSaid++;
+        if (this.#reports.length >= 2 * MAX_REPORTS) this.#reports = this.#reports.slice(-MAX_REPORTS);
+    }
+
+    /** For an actor that the daemon doesn't have. @param {string} id */
+    resend(id) {
+        const actor = this.actors.get(id);
+        if (!actor || actor.foreign) return;
+        if (actor.whole || actor.fields?.kind || actor.changes.kind) {
+            actor.whole = true;
+            this.#changed.add(actor);
+        } else if (actor.fields) {
+            this.#forget(actor);
+            this.#complain("actor_not_found", "a new actor needs a kind and a position", id);
+        }
+    }
+
+    resendAll() {
+        this.#changed = new Set(this.actors.values());
+        this.#changedSpaces = new Set(this.#spaces.values());
+        for (const subject of [...this.#changed, ...this.#changedSpaces]) subject.whole = true;
+    }
+
+    /** Stops writing an actor while it is another client's. @param {string} id @param {string} [holder] */
+    noteHolder(id, holder = "") {
+        const actor = this.actors.get(id);
+        if (!actor?.fields || !this.#defaults.authority || "authority" in actor.changes) return;
+        actor.foreign = holder !== "" && holder !== this.#defaults.authority;
+        actor.fields.authority = holder;
+        this.#changed.add(actor);
+    }
+
+    /**
+     * The next batch, which must be settled before another is taken.
+     * @returns {Batch | undefined}
+     */
+    take() {
+        const now = performance.now();
+        this.#keepAlive(now);
+        if (!this.hasChanges) return undefined;
+        const spaces = [...this.#changedSpaces].map((space) => this.#takeEntry("spaces", space, {}));
+        const actors = [...this.#changed].filter((actor) => !actor.foreign)
+            .map((actor) => this.#takeActor(actor, now));
+        /** @type {Entry[]} */
+        const removals = this.#removed.splice(0).map((id) => ({section: "remove", id, fields: {}}));
+        // An update removes after it creates, so an id that is used again must be removed by an earlier one.
+        const early = removals.filter(({id}) => this.actors.has(id));
+        const late = removals.filter(({id}) => !this.actors.has(id));
+        const updates = [early, [...spaces, ...actors, ...late, ...this.#takeReports(now)]];
+        const moves = this.#takeMoves(now);
+        for (const set of [this.#changed, this.#moved, this.#changedSpaces]) set.clear();
+        return {moves, updates, unknown: new Set(), denied: new Set()};
+    }
+
+    /** @param {Batch} batch */
+    settle(batch) {
+        for (const {entry, subject, wasWhole} of this.#inFlight.splice(0)) {
+            if (!entry.refused) {
+                const fields = subject.fields = {...(wasWhole ? {} : subject.fields), ...entry.fields};
+                // Or a resend would make its home wherever it stands by then.
+                if (subject.position) fields.home ??= entry.fields.position ?? subject.position;
+            } else if (wasWhole && entry.section === "actors" && !subject.removed) {
+                subject.fields = undefined;
+                subject.whole = true;
+                if (Object.keys(subject.changes).length === 0) this.#forget(subject);
+            }
+        }
+        for (const id of batch.unknown) this.resend(id);
+        for (const id of batch.denied) {
+            const actor = this.actors.get(id);
+            if (!actor || actor.foreign) continue;
+            actor.foreign = true;
+            this.#complain("not_authority", "another client has authority over it", id);
+        }
+    }
+
+    /** @param {string} id @param {Fields} fields */
+    #copy(id, fields) {
+        /** @type {Fields} */
+        const copy = {};
+        for (const [name, value] of Object.entries(fields)) {
+            try {
+                if (isGiven(value)) copy[name] = toJson(name, value);
+            } catch {
+                this.#complain("invalid_value", `${name} must be finite, and fit JSON`, id);
+            }
+        }
+        return copy;
+    }
+
+    /** @param {Subject} actor */
+    #forget(actor) {
+        actor.removed = true;
+        this.actors.delete(actor.id);
+        this.#changed.delete(actor);
+        this.#moved.delete(actor);
+    }
+
+    /** @param {number} now */
+    #keepAlive(now) {
+        if (now < this.#nextSweep) return;
+        this.#nextSweep = now + SWEEP_INTERVAL_MS;
+        for (const actor of this.actors.values()) {
+            const isDue = actor.fields?.ttl && now - (actor.written ?? 0) >= 1000 * actor.fields.ttl / 3;
+            if (isDue && !actor.foreign && !this.#moved.has(actor)) this.#changed.add(actor);
+        }
+    }
+
+    /** @param {Entry["section"]} section @param {Subject} subject @param {Fields} defaults */
+    #takeEntry(section, subject, defaults) {
+        const fields = subject.whole ? {...defaults, ...subject.fields, ...subject.changes} : subject.changes;
+        /** @type {Entry} */
+        const entry = {section, id: subject.id, fields};
+        this.#inFlight.push({entry, subject, wasWhole: subject.whole});
+        subject.changes = {};
+        subject.whole = false;
+        return entry;
+    }
+
+    /** @param {Subject} actor @param {number} now */
+    #takeActor(actor, now) {
+        const {fields, changes, position, facing} = actor;
+        // The daemon moves its home to where it arrives.
+        if (fields && changes.space && changes.space !== (fields.space ?? "main")) delete fields.home;
+        if (this.#moved.delete(actor) || actor.whole) Object.assign(changes, {position, facing});
+        actor.written = now;
+        return this.#takeEntry("actors", actor, this.#defaults);
+    }
+
+    /** @param {number} now */
+    #takeMoves(now) {
+        /** @type {[Move[], Move[]]} */
+        const [turned, plain] = [[], []];
+        for (const actor of this.#moved) {
+            const {id, name, position, facing} = actor;
+            if (!position || !actor.fields || actor.foreign) continue;
+            actor.written = now;
+            (facing ? turned : plain).push({id, name, position, facing});
+        }
+        return [turned, plain];
+    }
+
+    /** @param {number} now @returns {Entry[]} */
+    #takeReports(now) {
+        const fresh = this.#reports.slice(-MAX_REPORTS).filter(({said}) => now - said < MAX_REPORT_AGE_MS);
+        const dropped = this.#reportsSaid - fresh.length;
+        if (dropped) this.#complain("reports_dropped", `${dropped} reports were too old or too many to send`);
+        this.#reports = [];
+        this.#reportsSaid = 0;
+        // A report on a removed actor must not fall on a new one with its id.
+        return fresh.filter(({named}) => !named.some((actor) => actor?.removed))
+            .map(({fields}) => ({section: "reports", id: fields.actor, fields}));
+    }
+}
+
+/** @param {unknown} value */
+function isGiven(value) {
+    return value !== undefined && value !== null;
+}
