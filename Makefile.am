@@ -218,6 +218,7 @@ CLEANFILES = embedded.c
 include tests/unit/local.mk
 include tests/e2e/local.mk
 include tests/browser/local.mk
+include tests/clients/packages/local.mk
 include tests/bench/local.mk
 include tests/faults/local.mk
 include tests/fuzz/local.mk

@@ -35,7 +35,6 @@ shellcheck          program  shellcheck
 python3-flake8      module   flake8
 mypy                module   mypy
 '
-# shellcheck disable=SC2034 # for scripts/lint
 SCRIPT_LINT_PACKAGES='
 nodejs              program  node
 npm                 program  npm
@@ -45,6 +44,14 @@ BROWSER_PACKAGES='
 chromium            program  chromium
 chromium-driver     program  chromedriver
 python3-selenium    module   selenium
+'
+# shellcheck disable=SC2034 # for scripts/test --all
+PYTHON_CLIENT_PACKAGES='
+python3-pip         module   pip
+python3-setuptools  module   setuptools
+python3-wheel       module   wheel
+python3-venv        module   ensurepip
+mypy                module   mypy
 '
 
 root=$(CDPATH='' cd -- "$(dirname -- "$0")/.." && pwd)
@@ -147,6 +154,18 @@ require_build_packages() {
 require_test_packages() {
     install_missing "$BUILD_PACKAGES" "$TEST_PACKAGES"
 }
+
+# ESLint and tsc as pinned in scripts/js, installed under build/js whenever the pins have changed.
+require_script_tools() (
+    install_missing "$SCRIPT_LINT_PACKAGES"
+    mkdir -p "$root/build/js"
+    cd "$root/build/js" || exit
+    cp ../../scripts/js/eslint.config.mjs ../../scripts/js/package.json ../../scripts/js/package-lock.json .
+    if ! cmp -s package-lock.json node_modules/installed; then
+        quietly npm ci --include=dev --ignore-scripts --no-audit --no-fund
+        cp package-lock.json node_modules/installed
+    fi
+)
 
 # The runtime's package is named for clang's version, which is known only once clang is there. Releases that
 # have no such package install the runtime with clang.

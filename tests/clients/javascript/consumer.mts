@@ -1,0 +1,27 @@
+// A game in TypeScript. Each line that is marked must be an error, or tsc fails.
+
+import {Client, type ActorFields, type Events} from "npcd";
+
+const ai = new Client({world: "town", up: "y", unitsPerMetre: 1, settings: {scan_interval: 1}});
+const wolf: ActorFields = {kind: "creature", position: {x: 0, y: 0, z: 0}, fight: 90, flying: false};
+ai.setActor("wolf", wolf);
+ai.move("wolf", new Float32Array(3), [0, 0, 1]);
+ai.setSpace("main", {boxes: [{min: [0, 0, 0], max: [1, 1, 1]}]});
+ai.on("attack", ({actor, target}) => ai.hit(actor, target, 5));
+ai.on("sight_query", ({actor, targets}) => targets.forEach((target) => ai.sight(actor, target, true)));
+const stop: () => void = ai.on("problem", (problem: Events["problem"]) => problem.detail.length);
+stop();
+await ai.close();
+
+// @ts-expect-error
+new Client({});
+// @ts-expect-error
+ai.setActor("wolf", {figth: 90});
+// @ts-expect-error
+ai.setActor("wolf", {kind: "dragon"});
+// @ts-expect-error
+ai.on("sneeze", () => {});
+// @ts-expect-error
+ai.on("action", (event) => event.target.length);
+// @ts-expect-error
+ai.connected = true;

@@ -1,0 +1,37 @@
+// A game that does as it is told, in Node or a browser. ../packages/game.py describes the calls.
+
+import {Client} from "npcd";
+
+const EVENTS = ["action", "attack", "awareness", "storm", "removed", "authority", "sight_query"];
+const heard = [];
+let client;
+let isSabotaged = false;
+
+const own = {
+    open({quiet, units_per_metre: unitsPerMetre, ...options}) {
+        client = new Client({unitsPerMetre, ...options});
+        client.on("action", () => {
+            if (isSabotaged) throw new Error("sabotaged");
+        });
+        for (const type of quiet ? EVENTS : [...EVENTS, "status", "problem"])
+            client.on(type, (event) => heard.push(event));
+    },
+    sabotage() {
+        isSabotaged = true;
+    },
+    skip(seconds) {
+        const clock = performance.now.bind(performance);
+        const value = () => clock() + 1000 * seconds;
+        Object.defineProperty(performance, "now", {value, configurable: true});
+    },
+    set_actor: (id, fields) => client.setActor(id, fields),
+    set_space: (id, fields) => client.setSpace(id, fields),
+};
+
+export async function answer(line) {
+    for (const [name, ...rest] of JSON.parse(line, (_, value) => value === "NaN" ? NaN : value)) {
+        const result = (name in own ? own : client)[name](...rest);
+        if (name === "close") await result;
+    }
+    return JSON.stringify({heard: heard.splice(0), connected: client.connected, pending: client.pending});
+}

@@ -1,0 +1,445 @@
+"""What a client must do, whatever its language. Each language's test_shape.py takes these as its own."""
+
+import json
+import signal
+import struct
+from pathlib import Path
+
+import pytest
+
+from game import declare
+from harness import ADMIN_TOKEN, GUARD, THIEF, each, eventually, npc, pack_moves, pick, player
+from relay import LOSE_REPLY
+
+WALL = {"min": [-50, 900, 0], "max": [50, 910, 300]}
+
+
+def ids(world):
+    return each("id", world.actors(fields="kind"))
+
+
+def problems(game):
+    return [(problem["code"], problem.get("id")) for problem in game.all("problem")]
+
+
+def statuses(game):
+    return each("connected", game.all("status"))
+
+
+def sent(relay, section):
+    """The entries of one section in all updates so far."""
+    return [entry for write in relay.writes() if write.route == "updates"
+            for entry in json.loads(write.body).get(section, [])]
+
+
+def catch_up(game, world):
+    """Plays until the game has heard all that has happened."""
+    marker = f"marker-{len(game.heard)}"
+    world.emit(marker)
+    game.hear("removed", actor=marker)
+
+
+# Changes
+
+
+def test_the_world_is_made_with_the_fields_given(hub, play):
+    game = play(up="y", units_per_metre=1, settings={"scan_interval": 2})
+    game.say(["set_space", "cave", {"wind": [1, 0, 0], "boxes": [WALL]}])
+    world = hub.admin.world("town")
+    assert pick(world.read(), "up", "units_per_metre") == ("y", 1)
+    assert world.read()["settings"]["scan_interval"] == 2
+    assert pick(world.get("/spaces/cave").expect(200), "wind", "boxes") == ([1, 0, 0], [WALL])
+    assert statuses(game) == [True]
+
+
+def test_only_the_newest_position_goes_and_in_binary(game, world, relay):
+    relay.requests.clear()
+    game.say(["move", "guard", [1, 1, 1]], ["move", "guard", [0.1, 2, 3]], ["move", "thief", [0, 300, 0]],
+             ["move", "nobody", [1, 1, 1]])
+    game.say(["move", "guard", [0.1, 2, 3]])
+    assert [write.body for write in relay.writes()] == [pack_moves(["guard"], [0.1, 2, 3])]
+    as_f32 = struct.unpack("f", struct.pack("f", 0.1))[0]
+    assert world.actor("guard")["position"] == pytest.approx([as_f32, 2, 3], abs=1e-14)
+
+
+def test_a_facing_is_sent_only_for_those_that_have_one(game, world):
+    game.say(["move", "guard", [0, 0, 0], [1, 0, 0]], ["move", "thief", [7, 8, 9]])
+    assert [pick(actor, "position", "facing") for actor in world.actors()] == [
+        ([0, 0, 0], [1, 0, 0]), ([7, 8, 9], [0, 1, 0])]
+
+
+def test_ids_and_names_are_only_text(game, world, play):
+    odd = 'wölf/🐺?a=1&b#"%s'
+    game.say(declare(npc(odd, (0, 290, 0), fight=200)))
+    game.say(["move", odd, [0, 280, 0]])
+    assert world.actor(odd)["position"] == [0, 280, 0]
+    world.update(scan=True)
+    game.hear("action", actor=odd, action="fight")
+
+    stray = play(world="town/actors/guard?x")
+    assert stray.hear("problem")["code"] != "actor_not_found" and not stray.connected
+
+
+def test_an_id_used_again_is_a_new_actor_free_of_the_old_ones_reports(game, world):
+    game.say(["hit", "thief", "guard", 5], ["remove", "guard"], declare(npc("guard", kind="creature")),
+             declare(npc("mayfly")), ["remove", "mayfly"], ["remove", "thief"])
+    assert [pick(actor, "id", "kind", "guard") for actor in world.actors()] == [("guard", "creature", False)]
+    catch_up(game, world)
+    game.say(declare(THIEF), ["engage", "guard", "thief"], ["remove", "guard"], declare(GUARD))
+    assert world.actor("guard")["state"]["opponents"] == []
+    assert problems(game) == []
+
+
+def test_reports_arrive_in_order(game, world, relay):
+    game.say(["engage", "guard", "thief"], ["truce", "thief", 3], ["hit", "thief", "guard", 12],
+             ["sight", "guard", "thief", False])
+    assert sent(relay, "reports") == [
+        {"type": "engage", "actor": "guard", "target": "thief"},
+        {"type": "truce", "actor": "thief", "duration": 3},
+        {"type": "hit", "actor": "thief", "target": "guard", "damage": 12},
+        {"type": "sight", "actor": "guard", "target": "thief", "clear": False}]
+    game.hear("action", actor="guard", action="search")
+
+
+def test_a_batch_over_the_limits_is_split_before_it_is_sent(game, world, relay):
+    long = "x" * 128
+    game.say(*[declare(player(f"{n:0128}", party=long, faction=long, space=long)) for n in range(8000)])
+    game.say(*[["sight", "guard", "thief", True]] * 10_001)
+    assert world.read()["actor_count"] == 8002 and len(sent(relay, "reports")) == 10_001
+    assert sum(len(write.body) for write in relay.writes()) > 4 << 20
+    assert all("code" not in write.reply for write in relay.writes())
+
+
+# Events
+
+
+def test_every_type_of_event_reaches_its_handler_once_and_in_order(game, world, relay):
+    game.say(["move", "thief", [0, 50, 0]], ["hit", "thief", "guard"],
+             ["set_space", "main", {"wind": [0, -1, 0]}])
+    world.update(step=1, actors=[{"id": "thief", "authority": "default"}])
+    relay.cut_streams()
+    world.update(settings={"sight": "ask"}, step=5)
+    catch_up(game, world)
+
+    def essence(event):
+        return {key: value for key, value in event.items()
+                if key != "cursor" and value is not None and (key, value) != ("resync", False)}
+
+    heard = [essence(event) for event in game.heard if event["type"] != "status"]
+    assert heard == [essence(event) for event in world.history()]
+    assert set(each("type", heard)) == {
+        "action", "attack", "awareness", "storm", "removed", "authority", "sight_query"}
+
+
+def test_unknown_types_and_keys_are_passed_over(world, relay, play):
+    base = {"seq": 1, "cursor": world.read()["cursor"], "time": 0, "actor": "ghost", "space": "main"}
+    events = [{**base, "type": "sneeze"}, {**base, "type": "removed", "reason": "deleted", "mood": "calm"}]
+    relay.prelude = "".join(f"data: {json.dumps(event)}\n\n" for event in events).encode()
+    game = play()
+    game.hear("removed", actor="ghost")
+    assert each("type", game.heard) == ["status", "removed"]
+
+
+def test_a_handler_that_throws_stops_nothing(game, world):
+    game.do(["sabotage"])
+    world.update(scan=True)
+    game.hear("action", action="uphold_law")
+    catch_up(game, world)
+    assert "sabotaged" in game.puppet.logged()
+
+
+def test_a_game_that_falls_far_behind_misses_nothing(game, world):
+    crowd = [str(number) for number in range(12_000)]
+    world.update(actors=[player(each_id) for each_id in crowd], remove=crowd, limit=1)
+    catch_up(game, world)
+    assert each("actor", game.all("removed"))[:-1] == crowd
+
+
+# Outages
+
+
+def test_a_lost_reply_is_retried_with_the_same_key_and_applied_once(game, relay):
+    relay.requests.clear()
+    relay.faults += [LOSE_REPLY, 503, 429, 408]
+    game.frame(["hit", "thief", "guard", 12])
+    game.say(["hit", "thief", "guard", 13])
+    *tries, following = relay.writes()
+    assert len(tries) == 5 and len({(write.key, write.body) for write in tries}) == 1
+    assert "duplicate" not in tries[0].reply and tries[-1].reply["duplicate"]
+    assert following.key != tries[0].key and b"13" in following.body
+    assert problems(game) == [] and statuses(game) == [True, False, True]
+
+
+def test_binary_moves_are_retried_under_their_key(game, relay):
+    relay.faults.append(LOSE_REPLY)
+    game.say(["move", "guard", [1, 2, 3]])
+    assert relay.writes()[-1].route == "moves" and relay.writes()[-1].reply["duplicate"]
+
+
+def test_a_second_run_has_keys_of_its_own_and_hears_what_npcs_are_doing(game, world, relay, play):
+    world.update(scan=True, actors=[npc("hermit", (1e6, 0, 0))])
+    game.puppet.kill()
+    again = play(ttl=0)
+    again.say(declare(GUARD), declare(THIEF))
+    assert len({write.key for write in relay.writes()}) == len(relay.writes()) == 2
+    assert [pick(event, "actor", "action", "resync") for event in again.all("action")] == [
+        ("guard", "uphold_law", True)]
+
+
+def test_play_goes_on_across_a_restart(game, world, hub):
+    world.update(scan=True)
+    game.hear("action", action="uphold_law")
+    hub.kill()
+    game.hear("status", connected=False)
+    game.frame(["move", "thief", [0, 200, 0]])
+    game.frame(["hit", "thief", "guard", 1])
+    assert not game.connected and game.pending
+    hub.start()
+    game.say()
+    game.hear("action", action="fight")
+    assert world.actor("thief")["position"] == [0, 200, 0]
+    assert each("action", game.all("action")) == ["uphold_law", "fight"]
+    assert statuses(game) == [True, False, True] and problems(game) == []
+
+
+def test_a_game_may_start_before_the_daemon(world, hub, play):
+    hub.stop()
+    game = play(url=f"http://{hub.address}", quiet=True)
+    game.frame(declare(GUARD))
+    game.until(lambda: "npcd is away" in game.puppet.logged(), "the outage is logged")
+    hub.environment["NPCD_LISTEN"] = hub.address
+    hub.start()
+    game.say()
+    assert ids(world) == ["guard"] and game.puppet.logged().count("npcd is away") == 1
+
+
+def test_no_call_waits_for_a_frozen_daemon(game, world, hub, relay, play):
+    """A call that waited would not return until the thaw, or would use up the test's patience in timeouts."""
+    relay.requests.clear()
+    hub.process.send_signal(signal.SIGSTOP)
+    try:
+        stat = Path(f"/proc/{hub.process.pid}/stat")
+        eventually(lambda: stat.read_text().rpartition(") ")[2][0] == "T", "the daemon has stopped")
+        game.do(*[call for step in range(1, 101) for call in (["move", "guard", [step, 0, 0]], ["flush"])])
+        assert game.pending
+        latecomer = play()
+        latecomer.do(declare(npc("late")), ["flush"], ["close", 0.01])
+    finally:
+        hub.process.send_signal(signal.SIGCONT)
+    game.say()
+    assert world.actor("guard")["position"] == [100, 0, 0]
+    assert len({write.key for write in relay.writes()}) == 2
+
+
+def test_closing_gives_up_on_a_daemon_that_is_away(game, hub):
+    hub.kill()
+    game.frame(["move", "guard", [1, 0, 0]])
+    game.do(["close", 0.1], ["move", "guard", [2, 0, 0]], ["flush"], ["close"])
+    assert not game.connected
+
+
+def test_waiting_reports_are_capped_and_age_out(game, relay):
+    game.say(*[["truce", "thief", number] for number in range(20_005)])
+    assert each("duration", sent(relay, "reports")) == list(range(5, 20_005))
+    relay.requests.clear()
+    game.say(["truce", "thief", 1], ["skip", 31], ["truce", "thief", 2])
+    assert each("duration", sent(relay, "reports")) == [2]
+    dropped = game.all("problem", code="reports_dropped")
+    assert [problem["detail"].split()[0] for problem in dropped] == ["5", "1"]
+
+
+# Resynchronising
+
+
+def test_a_lost_world_is_made_again_with_all_that_was_said(world, play):
+    game = play(ttl=0, units_per_metre=35)
+    game.say(declare(GUARD), declare(THIEF), ["set_space", "main", {"boxes": [WALL]}])
+    game.say(["set_actor", "guard", {"health": 40}], ["move", "thief", [0, 250, 0], [1, 0, 0]],
+             ["set_space", "main", {"wind": [0.5, 0, 0]}])
+    game.say(["set_actor", "thief", {"space": "cave", "position": [5, 5, 5]}], ["move", "guard", [9, 0, 0]])
+    game.say(["move", "thief", [6, 6, 6]])
+
+    def described():
+        actors = [{**actor, "state": None} for actor in world.actors()]
+        return world.read()["units_per_metre"], actors, world.pages("/spaces")
+
+    before = described()
+    world.delete().expect(204)
+    game.hear("action", actor="guard", action="none", resync=True)
+    game.say()
+    assert described() == before and problems(game) == []
+    catch_up(game, world)
+
+
+def test_a_write_that_meets_a_lost_world_is_kept(game, world, relay):
+    with relay.without_streams():
+        world.delete().expect(204)
+        game.frame(declare(npc("baker")))
+        eventually(lambda: (relay.writes()[-1].reply or {}).get("code") == "world_not_found", "it is refused")
+    game.hear("action", resync=True)
+    game.say()
+    assert ids(world) == ["baker", "guard", "thief"] and problems(game) == []
+
+
+def test_an_expired_cursor_brings_each_npcs_present_action(game, world, hub, relay):
+    with relay.without_streams():
+        # These sort before the guard, who is then on the second page.
+        world.update(actors=[player(f"{number}", space="far") for number in range(10_000)], scan=["guard"])
+        saved = world.download("/export")
+        world.delete().expect(204)
+        world.post("/import", saved).expect(201)
+    game.hear("action", resync=True)
+    catch_up(game, world)
+    assert [pick(event, "actor", "action", "target", "reason", "resync") for event in game.all("action")] == [
+        ("guard", "uphold_law", "thief", "wanted", True)]
+    assert any((request.reply or {}).get("code") == "cursor_expired" for request in relay.requests)
+    assert problems(game) == []
+
+
+def test_an_actor_that_the_daemon_has_lost_is_sent_again(game, world, relay):
+    world.update(remove=["guard"])
+    game.until(lambda: "guard" in ids(world), "the event brings the guard back")
+    with relay.without_streams():
+        world.update(remove=["thief"])
+        game.frame(["move", "thief", [1, 2, 3]])
+        game.until(lambda: "thief" in ids(world), "the reply brings the thief back")
+    assert pick(world.actor("thief"), "bounty", "position") == (1500, [1, 2, 3])
+
+
+# Ghosts
+
+
+def test_standing_actors_live_while_the_game_does_and_no_longer(world, play):
+    game = play(ttl=900)
+    game.say(declare(GUARD), declare(npc("brief", ttl=600)), declare(npc("statue", ttl=0)))
+    for _ in range(5):
+        world.update(step=301)
+        game.say(["skip", 301])
+    assert world.history(type="removed") == []
+    game.puppet.kill()
+    world.update(step=900)
+    assert ids(world) == ["statue"]
+
+
+def test_closing_removes_the_games_actors_alone(game, world):
+    world.update(actors=[npc("stranger")])
+    game.frame(declare(npc("newcomer")))
+    game.do(["close", 30])
+    assert ids(world) == ["stranger"]
+
+
+# Refusals
+
+
+def test_bad_entries_lose_nothing_else_and_dont_come_back(game, world, relay):
+    game.say(["set_actor", "guard", {"health": 40}])
+    game.say(["set_actor", "guard", {"health": "full", "luck": 7, "figth": 1}],
+             declare(npc("baker", figth=2, dispositions={"a": 1, "b": 2, "c": 3})),
+             declare(npc("dragon", kind="dragon")), declare(npc("bad\nid")), declare(npc("\ud800")),
+             ["set_actor", "nowhere", {"kind": "npc"}], ["set_actor", "kindless", {"luck": 1}],
+             ["hit", "thief", "guard", -1], ["hit", "thief", "baker", 1], ["move", "thief", [0, 100, 0]])
+    assert sorted(each("id", game.all("problem"))) == [
+        "bad\nid", "baker", "dragon", "guard", "guard", "kindless", "nowhere", "thief", "\ud800"]
+    assert "fight" in game.all("problem", code="unknown_field")[0]["detail"]
+    assert world.actor("baker")["state"]["opponents"] == ["thief"]
+
+    game.heard.clear()
+    world.delete().expect(204)
+    game.hear("action", resync=True)
+    game.say(["move", "dragon", [1, 1, 1]])
+    assert ids(world) == ["baker", "guard", "thief"] and problems(game) == []
+    assert pick(world.actor("guard"), "health", "luck") == (40, 7)
+    assert world.actor("thief")["position"] == [0, 100, 0]
+
+
+def test_what_cant_be_sent_is_caught_first(game, world, relay):
+    game.say(["move", "guard", ["NaN", 0, 0]], ["move", "guard", [1e40, 0, 0]], ["move", "guard", [1, 2]],
+             ["move", "thief", [1, 2, 3], [0, 0, 0]], ["set_actor", "guard", {"health": "NaN", "luck": 7}],
+             ["hit", "thief", "guard", "NaN"], ["set_space", "main", {"wind": [0, "NaN", 0]}],
+             ["set_actor", "thief", {"party": "x" * (5 << 20)}])
+    assert sorted(problems(game)) == [("invalid_value", "guard")] * 4 + [("invalid_value", "main")] + [
+        ("invalid_value", "thief")] * 2 + [("too_large", "thief")]
+    assert all("code" not in write.reply for write in relay.writes()) and sent(relay, "reports") == []
+    assert pick(world.actor("guard"), "position", "health", "luck") == ([0, 0, 0], 100, 7)
+
+
+def test_a_problem_with_no_handler_is_logged_once_and_as_text(world, play):
+    game = play(quiet=True)
+    game.say(*[["hit", "a\nb", "guard", "NaN"]] * 3)
+    assert game.puppet.logged().count("must be finite") == 1 and "a\nb" not in game.puppet.logged()
+
+
+def test_a_wrong_token_is_reported_once_and_mended_without_a_restart(hub, relay, play):
+    token = "a-token-that-is-not-yet-known-0123456789"
+    game = play(token=token)
+    game.frame(declare(GUARD))
+    game.until(lambda: sum(request.method == "PUT" for request in relay.requests) >= 3, "it has tried again")
+    hub.admin.api.put("/v1/clients/alice", {"token": token}).expect(201)
+    game.say()
+    assert problems(game) == [("unauthorized", None)] and statuses(game) == [False, True]
+    assert ids(hub.world("town").with_token(token)) == ["guard"]
+
+
+@pytest.mark.parametrize("options, saying", [
+    ({"token": ADMIN_TOKEN + "\n"}, "token must"), ({"url": "127.0.0.1:0"}, "url must"),
+    ({"ttl": -1}, "ttl must")])
+def test_bad_options_throw_at_once(play, options, saying):
+    with pytest.raises(Exception, match=saying) as caught:
+        play(**options)
+    assert ADMIN_TOKEN not in str(caught.value)
+
+
+# Sharing
+
+
+@pytest.fixture
+def member(hub, world, play):
+    """Bob's game, with a guard, in the admin's world."""
+    bob = hub.enrol("bob")
+    world.share(bob, "writer")
+    game = play(world="default:town", token=bob.token, authority="bob", ttl=900, settings={"seed": 5})
+    game.say(declare(GUARD))
+    return game
+
+
+def test_a_member_writes_and_hears_its_own_actors(member, world):
+    world.update(actors=[THIEF, npc("other", guard=True)], scan=True)
+    world.update(actors=[player("marker", authority="bob"), {"id": "marker", "authority": "default"}])
+    member.hear("authority", actor="marker")
+    assert [pick(event, "actor", "action") for event in member.all("action")] == [("guard", "uphold_law")]
+    assert world.actor("guard")["authority"] == "bob" and world.read()["settings"]["seed"] == 0
+    member.do(["close", 30])
+    assert ids(world) == ["marker", "other", "thief"] and problems(member) == []
+
+
+def test_an_actor_that_was_handed_over_is_left_alone_until_it_is_handed_back(member, world, relay):
+    world.update(actors=[{"id": "guard", "authority": "default"}])
+    member.hear("authority", previous="bob")
+    relay.requests.clear()
+    member.say(["move", "guard", [1, 0, 0]], ["set_actor", "guard", {"luck": 7}], ["skip", 301])
+    assert relay.writes() == []
+
+    world.update(actors=[{"id": "guard", "authority": "bob"}])
+    member.hear("authority", previous="default")
+    member.say(["move", "guard", [2, 0, 0]])
+    assert pick(world.actor("guard"), "position", "luck") == ([2, 0, 0], 7) and problems(member) == []
+
+
+def test_anothers_actor_is_denied_once(member, world):
+    world.update(actors=[npc("mayor", authority="default")])
+    member.say(declare(npc("mayor", (1, 1, 1))))
+    member.say(["move", "mayor", [2, 2, 2]])
+    assert problems(member) == [("not_authority", "mayor")] and world.actor("mayor")["position"] == [0, 0, 0]
+
+
+def test_an_owner_that_missed_a_handover_doesnt_undo_it(world, relay, play):
+    game = play(authority="default", ttl=0)
+    game.say(declare(GUARD), declare(npc("baker")))
+    with relay.without_streams():
+        world.update(actors=[{"id": "guard", "authority": "bob"}])
+        saved = world.download("/export")
+        world.delete().expect(204)
+        world.post("/import", saved).expect(201)
+    game.hear("action", resync=True)
+    game.say()
+    assert each("actor", game.all("action")) == ["baker"] and world.actor("guard")["authority"] == "bob"

@@ -1,0 +1,55 @@
+"""The wheel, as a developer meets it."""
+
+import sys
+
+import cost
+
+CONSUMER = """
+import npcd
+
+def act(event: npcd.Action) -> None: ...
+
+ai = npcd.Client("town")
+ai.on(npcd.Action, act)
+ai.on(npcd.Attack, lambda attack: ai.hit(attack.actor, attack.target, 5))
+ai.on(npcd.Problem, lambda problem: problem.detail)
+ai.on(npcd.Storm, act)  # type: ignore[arg-type]
+ai.move(7, (1, 2, 3))  # type: ignore[arg-type]
+npcd.Client("town", up="x")  # type: ignore[arg-type]
+"""
+
+
+def test_the_readmes_steps_give_reacting_npcs(project, daemon):
+    result = project.run(project.blocks("sh")[1], NPCD_URL=f"http://{daemon.address}")
+    project.check_example(result.stdout)
+    assert result.stderr == ""
+
+
+def test_it_has_no_dependencies(project):
+    assert "\nRequires: \n" in project.run("venv/bin/pip show npcd").stdout
+
+
+def test_a_consumers_mypy_finds_the_types(project):
+    """Under --strict, an ignore that hides no error is an error."""
+    (project.folder / "consumer.py").write_text(CONSUMER)
+    result = project.run(f"{sys.executable} -m mypy --strict --python-executable venv/bin/python consumer.py")
+    assert result.stdout.startswith("Success")
+
+
+def test_closing_ends_both_threads(project, daemon):
+    script = f"""
+import threading, time, npcd
+with npcd.Client("town", url="http://{daemon.address}") as ai:
+    while not ai.connected:
+        time.sleep(0.01)
+        ai.flush()
+    threads = set(threading.enumerate()) - {{threading.current_thread()}}
+for thread in threads:
+    thread.join(10)
+print([thread.is_alive() for thread in threads])
+"""
+    assert project.run('venv/bin/python -c "$SCRIPT"', SCRIPT=script).stdout == "[False, False]\n"
+
+
+def test_the_bench_runs(project, daemon):
+    assert "whole process" in cost.measure(project, "python", daemon, ticks=4)

@@ -1,0 +1,3 @@
+"""The behaviour that all clients share."""
+
+from shape import *  # noqa: F401, F403
