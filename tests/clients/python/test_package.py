@@ -32,7 +32,8 @@ def test_it_has_no_dependencies(project):
 def test_a_consumers_mypy_finds_the_types(project):
     """Under --strict, an ignore that hides no error is an error."""
     (project.folder / "consumer.py").write_text(CONSUMER)
-    result = project.run(f"{sys.executable} -m mypy --strict --python-executable venv/bin/python consumer.py")
+    installed, = project.folder.glob("venv/lib/python3.*/site-packages")
+    result = project.run(f"{sys.executable} -m mypy --strict consumer.py", PYTHONPATH=str(installed))
     assert result.stdout.startswith("Success")
 
 
