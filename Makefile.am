@@ -221,6 +221,7 @@ include tests/browser/local.mk
 include tests/clients/luanti/local.mk
 include tests/clients/c/local.mk
 include tests/clients/godot/local.mk
+include tests/clients/packages/local.mk
 include tests/bench/local.mk
 include tests/faults/local.mk
 include tests/fuzz/local.mk
