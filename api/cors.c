@@ -44,6 +44,6 @@ void cors_add_headers(const struct request *request, struct MHD_Response *respon
     }
     MHD_add_response_header(response, "Access-Control-Allow-Methods", "GET, HEAD, POST, PUT, PATCH, DELETE");
     MHD_add_response_header(response, "Access-Control-Allow-Headers",
-                            "Authorization, Content-Type, Last-Event-ID");
+                            "Authorization, Content-Type, Idempotency-Key, Last-Event-ID");
     MHD_add_response_header(response, "Access-Control-Max-Age", "7200");
 }

@@ -76,6 +76,7 @@ static bool read_update_options(struct request *request, struct error *error)
     if (query_all(&request->query, "wait", &request->arena).count > 0) return decode_fail_wait(error);
     struct decoder decoder = request_decoder(request);
     const char **key = &request->submission.key;
+    *key = request_header(request, "Idempotency-Key");
     return query_text(&request->query, "key", key, error) &&
            (!*key || decode_check_key(*key, decoder.limits, error)) &&
            event_options_from_query(&decoder, &request->query, &request->submission.query);

@@ -57,7 +57,7 @@ def test_a_preflight_needs_no_token(start_with_tokens):
     assert (status, headers[ALLOW]) == (204, GAME)
     assert {"GET", "POST", "PUT", "PATCH", "DELETE"} <= set(
         headers["Access-Control-Allow-Methods"].split(", "))
-    assert {"Authorization", "Content-Type", "Last-Event-ID"} <= set(
+    assert {"Authorization", "Content-Type", "Idempotency-Key", "Last-Event-ID"} <= set(
         headers["Access-Control-Allow-Headers"].split(", "))
     assert ALLOW not in preflight(hub.world("town"), OTHER)[1]
 

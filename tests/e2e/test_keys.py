@@ -14,6 +14,14 @@ def test_a_repeat_gets_the_first_reply_and_changes_nothing(world):
     assert world.snapshot() == before
 
 
+def test_the_key_may_come_in_a_header_and_the_query_overrides_that(world):
+    keyed = world.with_headers({"Idempotency-Key": "tick-1"})
+    assert "duplicate" not in keyed.update(step=1)
+    assert world.update(key="tick-1", step=1)["duplicate"]
+    assert keyed.post("/updates", {"step": 1}, key="tick-2").expect(200)["time"] == 2
+    world.with_headers({"Idempotency-Key": "k" * 129}).try_update().refused("limit_exceeded")
+
+
 def test_a_repeat_gets_the_first_replys_page_of_events(world):
     world.emit("a", "b", "c")
     update = {"key": "k", "step": 1, "after": "0", "limit": 1, "actor": ["b", "c"]}

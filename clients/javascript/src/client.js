@@ -168,10 +168,10 @@ export class Client {
         this.#mirror.resendAll();
         for (const [actor, {kind, space, authority, state}] of actors) {
             if (kind === "player" || (this.#authority && authority !== this.#authority)) continue;
-            const {action, target, weight, reason} = state;
+            const {action, target, weight, reason, point} = state;
             if (isFirst && action === "none") continue;
             this.#handlers.call({type: "action", actor, space, authority: authority || undefined,
-                action, target, weight, reason, resync: true});
+                action, target, weight, reason, point, resync: true});
         }
     }
 }

@@ -47,8 +47,9 @@ export class Link {
      * @param {Record<string, string>} query
      * @param {BodyInit | undefined} body
      * @param {(response: Response, allow: (ms: number) => void) => Promise<Result>} read
+     * @param {string} [key] goes in a header, since a browser asks leave for each new URL
      */
-    async open(method, path, query, body, read) {
+    async open(method, path, query, body, read, key) {
         if (this.stopped) throw new Error("the client is closed");
         const controller = new AbortController();
         const abort = this.#interrupt = () => controller.abort(new Error("timed out"));
@@ -60,8 +61,10 @@ export class Link {
         };
         try {
             const search = String(new URLSearchParams(query));
+            const headers = new Headers(this.#headers);
+            if (key) headers.set("Idempotency-Key", key);
             const response = await fetch(this.#url + path + (search && `?${search}`), {
-                method, body, headers: this.#headers, signal: controller.signal});
+                method, body, headers, signal: controller.signal});
             if (!response.ok) throw new Refusal(response.status, await response.json().catch(() => null));
             return await read(response, allow);
         } catch (error) {
@@ -77,9 +80,10 @@ export class Link {
      * @param {string} path
      * @param {Record<string, string>} query
      * @param {BodyInit} [body]
+     * @param {string} [key]
      */
-    call(method, path, query, body) {
-        return this.open(method, path, query, body, (response) => response.json());
+    call(method, path, query, body, key) {
+        return this.open(method, path, query, body, (response) => response.json(), key);
     }
 
     succeed() {

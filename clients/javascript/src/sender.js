@@ -72,10 +72,11 @@ export class Sender {
      */
     async #deliver(batch, path, body) {
         if (body.length > MAX_BYTES) return new Refusal(413, {code: "too_large", detail: "it is over 4 MiB"});
-        const query = {key: `${RUN}-${keys++}`, limit: "1"}; // events come by the stream
+        const key = `${RUN}-${keys++}`;
+        const query = {limit: "1"}; // events come by the stream
         while (!this.link.stopped) {
             try {
-                const reply = await this.link.call("POST", path, query, body);
+                const reply = await this.link.call("POST", path, query, body, key);
                 for (const id of reply.unknown) batch.unknown.add(id);
                 for (const id of reply.denied) batch.denied.add(id);
                 this.link.succeed();

@@ -17,6 +17,7 @@ class Request:
     method: str
     target: str
     body: bytes
+    key_in_header: str | None
     reply: object = None
 
     @property
@@ -25,7 +26,7 @@ class Request:
 
     @property
     def key(self):
-        return dict(parse_qsl(urlsplit(self.target).query))["key"]
+        return self.key_in_header or dict(parse_qsl(urlsplit(self.target).query))["key"]
 
 
 class Relay(ThreadingHTTPServer):
@@ -83,7 +84,8 @@ class Handler(BaseHTTPRequestHandler):
 
     def forward(self):
         relay = self.server
-        request = Request(self.command, self.path, self.rfile.read(int(self.headers["Content-Length"] or 0)))
+        request = Request(self.command, self.path, self.rfile.read(int(self.headers["Content-Length"] or 0)),
+                          self.headers["Idempotency-Key"])
         relay.requests.append(request)
         fault = relay.faults.pop(0) if self.command == "POST" and relay.faults else None
         if isinstance(fault, int):

@@ -281,6 +281,16 @@ def test_a_write_that_meets_a_lost_world_is_kept(game, world, relay):
     assert ids(world) == ["baker", "guard", "thief"] and problems(game) == []
 
 
+def test_a_restated_search_has_its_point(game, world, relay):
+    with relay.without_streams():
+        world.update(reports=[{"type": "engage", "actor": "guard", "target": "thief"}])
+        world.update(actors=[{"id": "thief", "invisible": True, "chameleon": 500}], scan=["guard"])
+        saved = world.download("/export")
+        world.delete().expect(204)
+        world.post("/import", saved).expect(201)
+    game.hear("action", action="search", point=[0, 300, 0], resync=True)
+
+
 def test_an_expired_cursor_brings_each_npcs_present_action(game, world, hub, relay):
     with relay.without_streams():
         # These sort before the guard, who is then on the second page.

@@ -15,7 +15,7 @@ from ._values import Fields
 from .events import Action, Authority, Event, Problem, Removed, Status
 
 _MAX_WAITING = 10_000
-_DECISION = ("action", "target", "weight", "reason")
+_DECISION = ("action", "target", "weight", "reason", "point")
 
 News = TypeVar("News", bound=Event | Status | Problem)
 
