@@ -41,17 +41,20 @@ local function facing_of(actor)
     return actor.fx and ("%.4g,%.4g,%.4g"):format(actor.fx, actor.fy, actor.fz) or "0,0,1"
 end
 
-local function take_record(batch, record, names)
-    local values, parts = {}, {'"id":' .. record.quoted}
-    for name in pairs(record.sent and names or record.fields) do
-        values[name] = record.fields[name]
-        if values[name] then parts[#parts + 1] = '"' .. name .. '":' .. values[name] end
-    end
+local function text_of(entry)
+    local record = entry.record
+    local parts = {'"id":' .. record.quoted}
+    for name, value in pairs(entry.values) do parts[#parts + 1] = '"' .. name .. '":' .. value end
     if record.x then
         parts[#parts + 1] = ('"position":[%s],"facing":[%s]'):format(position_of(record), facing_of(record))
     end
-    local entry = {record = record, values = values, is_whole = not record.sent}
-    add(batch, record.x and "actors" or "spaces", entry, "{" .. table.concat(parts, ",") .. "}")
+    return "{" .. table.concat(parts, ",") .. "}"
+end
+
+local function take_record(batch, record, names)
+    local entry = {record = record, values = {}, is_whole = not record.sent}
+    for name in pairs(record.sent and names or record.fields) do entry.values[name] = record.fields[name] end
+    add(batch, record.x and "actors" or "spaces", entry, text_of(entry))
     record.sent, record.written_at, mirror.changed[record] = true, batch.time, nil
 end
 
@@ -115,8 +118,28 @@ local BODY = '{"spaces":[%s],"actors":[%s],"moves":{"ids":[%s],"positions":[%s],
 local LISTS = {"spaces", "actors", "moves", "positions", "facings", "remove", "reports"}
 local serial = 0
 
+-- Each body has a key of its own.
+local function seal(batch)
+    serial = serial + 1
+    local values = {}
+    for index, name in ipairs(LISTS) do values[index] = table.concat(batch.texts[name], ",") end
+    values[#LISTS + 1], values[#LISTS + 2] = options.run, serial
+    batch.body = BODY:format(unpack(values))
+    return batch
+end
+
+-- What is left of a refused batch. It goes before anything newer, or a game that made two mistakes in every
+-- step would never get a batch through.
+local remainder
+
 ---@return table? batch with its `body`, or nil if there is nothing to say
 function batches.take()
+    if remainder then
+        local batch = remainder
+        remainder = nil
+        return seal(batch)
+    end
+
     local batch = {time = core.get_us_time(), count = 0, bytes = 0, last_report = 0, texts = {}}
     for _, name in ipairs(LISTS) do batch[name], batch.texts[name] = {}, {} end
     take_records(batch)
@@ -128,13 +151,7 @@ function batches.take()
         reports.drop_through(batch.last_report) -- these were all refused
         return nil
     end
-
-    serial = serial + 1
-    local values = {}
-    for index, name in ipairs(LISTS) do values[index] = table.concat(batch.texts[name], ",") end
-    values[#LISTS + 1], values[#LISTS + 2] = options.run, serial
-    batch.body, batch.texts = BODY:format(unpack(values)), nil
-    return batch
+    return seal(batch)
 end
 
 local function each_record(batch, visit)
@@ -186,16 +203,44 @@ local function drop(section, entry, field)
     return (entry.record or entry).id
 end
 
----Puts a refused batch back, without the entry or the field that was at fault.
+-- Takes a field, or else its whole entry, out of both the mirror and the batch.
+local function cut(batch, section, index, field)
+    local entry = batch[section][index]
+    local record = entry.record
+    drop(section, entry, field)
+    if record and entry.values[field] and not record.is_gone then
+        entry.values[field] = nil
+        batch.texts[section][index] = text_of(entry)
+        if entry.is_whole and record.fields[field] then mirror.mark_changed(record, field) end
+    else
+        table.remove(batch[section], index)
+        table.remove(batch.texts[section], index)
+        batch.count = batch.count - 1
+    end
+end
+
+-- A misspelt name is likely to be in many entries, and each refusal costs a step.
+local function cut_everywhere(batch, section, field)
+    for index = #batch[section], 1, -1 do
+        if batch[section][index].values[field] then cut(batch, section, index, field) end
+    end
+end
+
+---Has a refused batch sent again, without the entry or the field that was at fault.
 ---@return boolean is_found false while the search for it goes on
 ---@return string? id of the actor or the space at fault
-function batches.refuse(batch, pointer)
-    batches.put_back(batch)
-    local section, index, field = (pointer or ""):match("^/(%a+)/(%d+)/?([^/]*)")
-    local entry = section and batch[section] and batch[section][index + 1]
-    if entry then return true, drop(section, entry, field) end
+function batches.refuse(batch, problem)
+    local section, index, field = (problem.pointer or ""):match("^/(%a+)/(%d+)/?([^/]*)")
+    local entry = section and batch.texts[section] and batch[section][index + 1]
+    if entry then
+        cut(batch, section, index + 1, field)
+        if entry.record and problem.code == "unknown_field" then cut_everywhere(batch, section, field) end
+        remainder = batch
+        return true, (entry.record or entry).id
+    end
 
-    room = math.ceil(batch.count / 2)
+    batches.put_back(batch)
+    room = math.max(math.ceil(batch.count / 2), 1)
     if batch.count > 1 then return false end
     for _, name in ipairs(LISTS) do
         if batch[name][1] then return true, drop(name, batch[name][1]) end

@@ -102,7 +102,7 @@ end
 
 local function refused(code, problem, batch)
     if batch and (code == 413 or code == 422 or problem.code == "malformed_json") then
-        local is_found, id = batches.refuse(batch, problem.pointer)
+        local is_found, id = batches.refuse(batch, problem)
         if is_found then events.error(problem.code, problem.detail, id) end
         return
     end

@@ -149,6 +149,21 @@ def test_a_bad_entry_loses_nothing_else_and_does_not_come_back(game, relay, worl
     assert sum(reply.get("status") == 422 for reply in relay.replies) == 4
 
 
+@pytest.mark.parametrize("mistakes", [
+    "for n = 1, 2 do npcd.set_actor('p' .. n, {bounty = -probe.steps}) end",
+    "for n = 1, 500 do npcd.set_actor('p' .. n, {helth = probe.steps}) end",
+    "for n = 1, 2 do add('dragon' .. n, 'dragon') end",
+], ids=["value", "name", "kind"])
+def test_mistakes_made_in_every_step_hold_nothing_else_up(game, world, mistakes):
+    say(game, "add('ann', 'player') for n = 1, 500 do add('p' .. n, 'player') end")
+    eventually(lambda: world.read()["actor_count"] == 501, "all the actors are in")
+    say(game, f"core.register_globalstep(function() {mistakes} end)")
+    game.expect(type="error")
+    say(game, "npcd.move('ann', at(5)) npcd.set_actor('p1', {luck = 7})")
+    eventually(lambda: world.actor("ann")["position"][0] == 5 and world.actor("p1")["luck"] == 7,
+               "the good changes are in")
+
+
 def test_a_refusal_without_a_pointer_is_narrowed_down(game, relay, world):
     relay.marker, relay.faults = b'"odd"', [413] * 100
     say(game, "add('odd', 'player') for n = 1, 9 do add('p' .. n, 'player') end")
