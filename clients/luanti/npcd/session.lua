@@ -53,6 +53,14 @@ function open()
     end)
 end
 
+-- The world may have come from a backup. Sending an actor that was handed over could take it back.
+local function refresh(listed)
+    local actor = mirror.actors[listed.id]
+    if actor and (listed.authority == "" or json.encode(listed.authority) == actor.fields.authority) then
+        mirror.resend(actor)
+    end
+end
+
 function catch_up()
     local listed, first_cursor = {}, nil
     local function list(page)
@@ -64,6 +72,7 @@ function catch_up()
             first_cursor = first_cursor or reply.cursor
             for _, actor in ipairs(reply.actors or {}) do
                 listed[actor.id] = true
+                refresh(actor)
                 if actor.state.action and (not options.authority or actor.authority == options.authority) then
                     restate(actor.id, actor.state, actor.space)
                 end

@@ -100,6 +100,20 @@ def test_an_expired_cursor_brings_each_npcs_present_action(game, relay, world, i
     game.expect(type="removed", actor="later")
 
 
+def test_a_world_from_a_backup_is_brought_up_to_date(game, relay, world):
+    say(game, "add('ann', 'player', {bounty = 1500})")
+    holds(world, "ann")
+    saved = world.download("/export")
+    say(game, "npcd.set_actor('ann', {bounty = 0, position = at(5)})")
+    eventually(lambda: world.actor("ann")["bounty"] == 0, "the fine is paid")
+    cut_off(game, relay)
+    world.delete().expect(204)
+    world.post("/import", saved).expect(201)
+
+    relay.is_shut = False
+    eventually(lambda: pick(world.actor("ann"), "bounty", "position") == (0, [5, 10, -20]), "it is mended")
+
+
 def test_an_actor_that_the_daemon_dropped_is_sent_again(game, world):
     say(game, "add('ann', 'player', {luck = 7})")
     holds(world, "ann")
