@@ -202,6 +202,11 @@ def test_what_json_cannot_carry_is_caught_before_it_is_sent(game, relay, world):
     assert "a ERROR: forged" in game.logged()
 
 
+def test_mistakes_that_take_turns_are_each_told_once(game):
+    say(game, "for _ = 1, 5 do add('a', 'npc', {luck = 0 / 0}) add('b', 'npc', {luck = 0 / 0}) end")
+    assert each("actor", game.events(type="error")) == ["a", "b"]
+
+
 def test_the_order_of_a_step_is_kept(game, relay, world):
     say(game, "add('ann', 'player') add('x', 'player', {luck = 1})")
     holds(world, "ann", "x")
