@@ -86,6 +86,29 @@ def test_an_actor_over_the_daemons_limit_is_given_up(tmp_path, endings, play):
     assert len(game.heard("refused")) == 1
 
 
+def test_a_refusal_without_a_pointer_loses_only_the_entry_at_fault(tmp_path, endings, play):
+    daemon = Daemon(tmp_path, "--max-memory", "512K").start()
+    endings.callback(daemon.stop)
+    game, world = play(daemon, ttl=0), daemon.world("godot")
+    game.do(f'client.set_actor("old", {PLAYER})\nclient.set_actor("gone", {PLAYER})')
+    eventually(lambda: ids_in(world) == ["gone", "old"], "they arrive")
+    game.do("""
+        var boxes := []
+        for index in 12000:
+            boxes.append(AABB(Vector3.ONE, Vector3.ONE))
+        client.set_space("maze", {"boxes": boxes})
+        client.set_space("cave", {"wind": Vector3.RIGHT})
+        client.remove("gone")
+        client.set_actor("new", {"kind": "npc", "position": Vector3.ZERO})
+        client.move("old", Vector3.ONE)
+        client.engage("new", "old")""")
+    eventually(lambda: ids_in(world) == ["new", "old"] and world.actor("new")["state"]["opponents"],
+               "the rest arrives")
+    assert world.actor("old")["position"] == [1, 1, 1]
+    assert world.get("/spaces/cave").expect(200)["wind"] == [1, 0, 0]
+    assert each("code", game.heard("refused")) == ["limit_exceeded"]
+
+
 def test_much_is_split_and_reports_are_capped(relay, world, play):
     game = play(relay, ttl=0, timeout=30)
     game.do("""

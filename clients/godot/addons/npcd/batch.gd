@@ -5,6 +5,7 @@ extends Reference
 const MAX_BYTES := 3 << 20
 const MIN_ENTRY_BYTES := 400
 const MAX_MOVE_BYTES := 400
+const LISTS := ["remove", "spaces", "actors", "moves", "reports"]
 
 var update := {}
 var records := {}  # For "actors" and "spaces": the mirror's record of each entry.
@@ -66,6 +67,31 @@ func cut(problem: Dictionary) -> bool:
 			records[list].remove(path[1])
 		if list == "actors":
 			rejected.append(entry.id)
+	return true
+
+
+# Moves the last list, or half of the only one, to an empty batch that is to follow. False if too small.
+func split_into(rest: Reference) -> bool:
+	_text = ""
+	var lists := []
+	for list in LISTS:
+		if update.get(list):
+			lists.append(list)
+	if lists.empty():
+		return false
+	var last: String = lists.back()
+	if lists.size() == 1 and (last == "moves" or update[last].size() == 1):
+		return false
+	for pair in [[update, rest.update], [records, rest.records]]:
+		if not pair[0].has(last):
+			continue
+		var items = pair[0][last]
+		if lists.size() > 1:
+			pair[1][last] = items
+			pair[0].erase(last)
+		else:
+			pair[1][last] = items.slice(items.size() >> 1, items.size() - 1)
+			items.resize(items.size() >> 1)
 	return true
 
 

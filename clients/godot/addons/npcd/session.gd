@@ -20,6 +20,7 @@ var is_behind := false  # Whether there is more to do at once.
 
 var _step: int = Step.PUT_WORLD
 var _batch: Batch = null  # Sent, and not yet applied.
+var _parts := []  # Split from a refused batch. The last goes next.
 var _cursor := ""
 var _page := ""
 var _listed := {}
@@ -32,7 +33,7 @@ func _init() -> void:
 
 
 func has_removals() -> bool:
-	return mirror.has_removals() or (_batch != null and not _batch.update.empty())
+	return mirror.has_removals() or not _parts.empty() or (_batch != null and not _batch.update.empty())
 
 
 # Makes the next request. The link must be idle.
@@ -48,7 +49,7 @@ func advance() -> void:
 			link.send(HTTPClient.METHOD_GET, "/actors?fields=kind,space,authority,state" + page)
 		Step.UPDATE:
 			if not _batch:
-				_batch = mirror.take()
+				_batch = _parts.pop_back() if _parts else mirror.take()
 			var filter := "&authority=" + authority.percent_encode() if authority else ""
 			link.send(HTTPClient.METHOD_POST, "/updates?after=" + _cursor + filter, _batch.text())
 
@@ -93,8 +94,14 @@ func _on_bad_batch(problem: Dictionary) -> void:
 		while _batch.rejected:
 			mirror.forget(_batch.rejected.pop_back())
 	else:
+		# The memory limit names no entry, so the batch is split until the one at fault is alone.
+		var rest := Batch.new()
+		if _batch.split_into(rest):
+			_parts.append(rest)
+			return
+		if _batch.update.empty():
+			link.back_off()
 		_batch = null
-		link.back_off()
 	emit_signal("refused", problem)
 
 
