@@ -100,6 +100,20 @@ def test_an_expired_cursor_brings_each_npcs_present_action(game, relay, world, i
     game.expect(type="removed", actor="later")
 
 
+def test_a_world_from_a_backup_is_brought_up_to_date(game, relay, world):
+    say(game, "add('ann', 'player', {bounty = 1500})")
+    holds(world, "ann")
+    saved = world.download("/export")
+    say(game, "npcd.set_actor('ann', {bounty = 0, position = at(5)})")
+    eventually(lambda: world.actor("ann")["bounty"] == 0, "the fine is paid")
+    cut_off(game, relay)
+    world.delete().expect(204)
+    world.post("/import", saved).expect(201)
+
+    relay.is_shut = False
+    eventually(lambda: pick(world.actor("ann"), "bounty", "position") == (0, [5, 10, -20]), "it is mended")
+
+
 def test_an_actor_that_the_daemon_dropped_is_sent_again(game, world):
     say(game, "add('ann', 'player', {luck = 7})")
     holds(world, "ann")
@@ -149,6 +163,21 @@ def test_a_bad_entry_loses_nothing_else_and_does_not_come_back(game, relay, worl
     assert sum(reply.get("status") == 422 for reply in relay.replies) == 4
 
 
+@pytest.mark.parametrize("mistakes", [
+    "for n = 1, 2 do npcd.set_actor('p' .. n, {bounty = -probe.steps}) end",
+    "for n = 1, 500 do npcd.set_actor('p' .. n, {helth = probe.steps}) end",
+    "for n = 1, 2 do add('dragon' .. n, 'dragon') end",
+], ids=["value", "name", "kind"])
+def test_mistakes_made_in_every_step_hold_nothing_else_up(game, world, mistakes):
+    say(game, "add('ann', 'player') for n = 1, 500 do add('p' .. n, 'player') end")
+    eventually(lambda: world.read()["actor_count"] == 501, "all the actors are in")
+    say(game, f"core.register_globalstep(function() {mistakes} end)")
+    game.expect(type="error")
+    say(game, "npcd.move('ann', at(5)) npcd.set_actor('p1', {luck = 7})")
+    eventually(lambda: world.actor("ann")["position"][0] == 5 and world.actor("p1")["luck"] == 7,
+               "the good changes are in")
+
+
 def test_a_refusal_without_a_pointer_is_narrowed_down(game, relay, world):
     relay.marker, relay.faults = b'"odd"', [413] * 100
     say(game, "add('odd', 'player') for n = 1, 9 do add('p' .. n, 'player') end")
@@ -171,6 +200,11 @@ def test_what_json_cannot_carry_is_caught_before_it_is_sent(game, relay, world):
     eventually(lambda: world.actor(odd)["dispositions"] == {}, "an empty table has cleared the field")
     assert not any("status" in reply for reply in relay.replies)
     assert "a ERROR: forged" in game.logged()
+
+
+def test_mistakes_that_take_turns_are_each_told_once(game):
+    say(game, "for _ = 1, 5 do add('a', 'npc', {luck = 0 / 0}) add('b', 'npc', {luck = 0 / 0}) end")
+    assert each("actor", game.events(type="error")) == ["a", "b"]
 
 
 def test_the_order_of_a_step_is_kept(game, relay, world):
