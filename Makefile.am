@@ -225,3 +225,4 @@ include tests/clients/packages/local.mk
 include tests/bench/local.mk
 include tests/faults/local.mk
 include tests/fuzz/local.mk
+include tests/deploy/local.mk
