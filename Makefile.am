@@ -118,6 +118,7 @@ libdaemon_a_SOURCES = \
 	api/following.c api/following.h \
 	api/foreign_body.c api/foreign_body.h \
 	api/guards.c api/guards.h \
+	api/holds.c \
 	api/inspector.c api/inspector.h \
 	api/json_out.c api/json_out.h \
 	api/linger.c api/linger.h \
@@ -150,6 +151,7 @@ libdaemon_a_SOURCES = \
 	daemon/service/commit.c daemon/service/commit.h \
 	daemon/service/enrolment.c daemon/service/enrolment.h \
 	daemon/service/feed.c daemon/service/feed.h \
+	daemon/service/holds.c daemon/service/holds.h \
 	daemon/service/host.c daemon/service/host.h \
 	daemon/service/job.h \
 	daemon/service/job_steps.c daemon/service/job_steps.h \
@@ -202,7 +204,7 @@ include api/inspector/local.mk
 
 # Migrations run in the order of this list.
 EMBEDDED = schema/001_worlds.sql schema/002_clients.sql schema/003_parts.sql schema/004_recordings.sql \
-	api/openapi.json $(INSPECTOR)
+	schema/005_holds.sql api/openapi.json $(INSPECTOR)
 nodist_libdaemon_a_SOURCES = embedded.c
 embedded.c: scripts/embed $(EMBEDDED) Makefile
 	$(AM_V_GEN)$(SHELL) $(srcdir)/scripts/embed $(srcdir) $(EMBEDDED) >$@.new && mv $@.new $@

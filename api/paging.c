@@ -43,3 +43,18 @@ void paging_encode_next(struct buffer *out, const char *last_id)
         snprintf(next + 2 * i, 3, "%02x", (unsigned char)last_id[i]);
     out_text(out, "next", next);
 }
+
+void paging_encode_names(struct buffer *out, const char *key, const struct paging *paging, struct texts names)
+{
+    bool has_more = paging_select(paging, &names);
+    out_object(out, NULL);
+    out_array(out, key);
+    for (uint32_t i = 0; i < names.count; i++) {
+        out_object(out, NULL);
+        out_text(out, "name", names.items[i]);
+        out_object_end(out);
+    }
+    out_array_end(out);
+    if (has_more) paging_encode_next(out, names.items[names.count - 1]);
+    out_object_end(out);
+}

@@ -19,3 +19,7 @@ bool paging_from_query(const struct query *query, struct arena *arena, struct pa
 bool paging_select(const struct paging *paging, struct texts *ids);
 
 void paging_encode_next(struct buffer *out, const char *last_id);
+
+/* The whole reply for a list of things that have only a name, from all the names that there are. */
+void paging_encode_names(struct buffer *out, const char *key, const struct paging *paging,
+                         struct texts names);

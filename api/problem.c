@@ -29,6 +29,7 @@ static const struct {
     [ERROR_LIMIT_EXCEEDED] = {422, "limit_exceeded", "Limit exceeded"},
     [ERROR_TOO_MANY_REQUESTS] = {429, "too_many_requests", "Too many requests"},
     [ERROR_STORAGE_UNAVAILABLE] = {503, "storage_unavailable", "Storage unavailable"},
+    [ERROR_WORLD_HELD] = {503, "world_held", "World held"},
 };
 
 unsigned problem_status(enum error_code code)

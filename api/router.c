@@ -132,6 +132,15 @@ static bool authorise(struct request *request, const char *world)
     return access_check(service, job);
 }
 
+static bool read_force(struct request *request, struct error *error)
+{
+    static const char *const answers[] = {"false", "true", NULL};
+    int force = 0;
+    if (!query_choice(&request->query, "force", answers, &force, error)) return false;
+    request->job.passes_hold = force;
+    return !force || access_check(request->server->service, &request->job);
+}
+
 bool router_admit(struct request *request, const char *path, struct error *error)
 {
     static const char *const common_options[] = {"_method", NULL};
@@ -144,7 +153,8 @@ bool router_admit(struct request *request, const char *path, struct error *error
     if (!request->route) return false;
     request->id = values.id;
     return authorise(request, values.world) &&
-           query_check(&request->query, request->route->options, common_options, error);
+           query_check(&request->query, request->route->options, common_options, error) &&
+           read_force(request, error);
 }
 
 bool router_dispatch(struct request *request, struct error *error)

@@ -48,3 +48,6 @@ request_handler get_events, get_stream, get_socket;
 
 /* sharing.c */
 request_handler list_members, put_member, delete_member, list_clients, put_client, delete_client;
+
+/* holds.c */
+request_handler list_holds, get_hold, put_hold, delete_hold;

@@ -107,19 +107,7 @@ bool list_clients(struct request *request, struct error *error)
     struct texts names = {arena_allocate(&request->arena, service->clients.count, sizeof *names.items), 0};
     MAP_EACH (struct client, client, service->clients)
         if (!client->is_unsettled || client->credential.serial) names.items[names.count++] = client->name;
-    bool has_more = paging_select(&paging, &names);
-
-    struct buffer *out = &request->reply;
-    out_object(out, NULL);
-    out_array(out, "clients");
-    for (uint32_t i = 0; i < names.count; i++) {
-        out_object(out, NULL);
-        out_text(out, "name", names.items[i]);
-        out_object_end(out);
-    }
-    out_array_end(out);
-    if (has_more) paging_encode_next(out, names.items[names.count - 1]);
-    out_object_end(out);
+    paging_encode_names(&request->reply, "clients", &paging, names);
     return true;
 }
 

@@ -165,8 +165,8 @@ static void count_off(struct request *request)
 static void finish_listed(struct job *job)
 {
     struct request *request = CONTAINER_OF(job, struct listed_world, job)->request;
-    if (job->error.code != ERROR_NONE && job->error.code != ERROR_WORLD_NOT_FOUND)
-        request->job.error = job->error;
+    bool has_gone = job->error.code == ERROR_WORLD_NOT_FOUND || job->error.code == ERROR_WORLD_HELD;
+    if (job->error.code != ERROR_NONE && !has_gone) request->job.error = job->error;
     count_off(request);
 }
 

@@ -24,6 +24,7 @@ static enum reply_status status_of(const struct connection *connection)
     switch (connection->job.error.code) {
     case ERROR_NONE: break;
     case ERROR_TOO_MANY_REQUESTS:
+    case ERROR_WORLD_HELD:
     case ERROR_STORAGE_UNAVAILABLE: return REPLY_TRY_AGAIN;
     case ERROR_WORLD_NOT_FOUND: return REPLY_WORLD_DELETED;
     default: return REPLY_REFUSED;

@@ -1,6 +1,7 @@
 #include "service/access.h"
 
 #include "service/clients.h"
+#include "service/holds.h"
 #include "service/host.h"
 
 const char *const role_names[ROLE_COUNT] = {
@@ -61,12 +62,13 @@ enum role access_role(const struct service *service, const char *client, const c
     return find_role(service, client, owner, name, members_committed_role);
 }
 
-bool access_fail_no_world(const char *client, const char *owner, const char *name, struct error *error)
+bool access_fail_no_world(const struct service *service, struct job *job)
 {
-    struct world_id id = access_world_id(client, owner, name);
-    return fail(error, ERROR_WORLD_NOT_FOUND, "there is no world \"%s\"; %s", id.text,
-                strcmp(client, owner) == 0 ? "PUT creates one"
-                                           : "its owner must create it and share it with you");
+    if (!job->passes_hold && holds_have(service, job->world)) return holds_fail(job->world, &job->error);
+    struct world_id id = access_world_id(job->client, job->owner, job->world);
+    return fail(&job->error, ERROR_WORLD_NOT_FOUND, "there is no world \"%s\"; %s", id.text,
+                strcmp(job->client, job->owner) == 0 ? "PUT creates one"
+                                                     : "its owner must create it and share it with you");
 }
 
 bool access_fail_revoked(struct error *error)
@@ -86,8 +88,7 @@ static bool check_world(const struct service *service, struct job *job, role_loo
     struct error *error = &job->error;
     enum role role = find_role(service, job->client, job->owner, job->world, look_up);
     const struct client *owner = clients_find(service, job->owner);
-    if (role == ROLE_CLIENT || !owner || owner->is_unsettled)
-        return access_fail_no_world(job->client, job->owner, job->world, error);
+    if (role == ROLE_CLIENT || !owner || owner->is_unsettled) return access_fail_no_world(service, job);
     if (role < job->role)
         return fail(error, ERROR_FORBIDDEN, "this is for the world's %s, and \"%s\" is a %s",
                     job->role == ROLE_WRITER ? "writers" : "owner", job->client, role_names[role]);
@@ -104,6 +105,8 @@ static bool check(const struct service *service, struct job *job, role_lookup *l
     const struct client *client = clients_find(service, job->client);
     if (!client || client->is_unsettled || (job->credential && job->credential != client->credential.serial))
         return access_fail_revoked(&job->error);
+    if (job->passes_hold && !is_admin(job->client))
+        return fail(&job->error, ERROR_FORBIDDEN, "force is for the admin");
     if (job->world) return check_world(service, job, look_up);
     return job->role < ROLE_ADMIN || is_admin(job->client) ||
            fail(&job->error, ERROR_FORBIDDEN, "this is for the admin");

@@ -27,5 +27,5 @@ bool access_check(const struct service *service, struct job *job);
 bool access_check_in_turn(const struct service *service, struct job *job);
 
 /* The same words whether the world is not there or is someone else's. */
-bool access_fail_no_world(const char *client, const char *owner, const char *name, struct error *error);
+bool access_fail_no_world(const struct service *service, struct job *job);
 bool access_fail_revoked(struct error *error);

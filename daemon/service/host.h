@@ -30,7 +30,7 @@ struct host {
     struct members members;
     struct recording recording;
     struct usage usage; /* as its owner has been charged */
-    int64_t loaded_ms;  /* when the world was created or loaded, on the wall clock */
+    int64_t loaded_ms;  /* when the world was created, loaded or released, on the wall clock */
     struct link *subscribers;
 
     /* Memory has got ahead of the database for good, so the world must be loaded again. */

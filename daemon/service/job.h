@@ -24,6 +24,7 @@ struct job {
     const char *owner, *world;
     enum role role;      /* the least that the client must have */
     uint64_t credential; /* the serial of the token that it came with, or 0 */
+    bool passes_hold;    /* see holds.h */
 
     /* For JOB_UPDATE. */
     const struct update *update;

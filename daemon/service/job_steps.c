@@ -4,6 +4,7 @@
 #include "service/access.h"
 #include "service/clients.h"
 #include "service/commit.h"
+#include "service/holds.h"
 #include "service/realtime.h"
 #include "service/subscriber.h"
 
@@ -79,6 +80,8 @@ static bool begin_update(struct job *job, struct host *host)
         const struct stored_receipt *receipt = receipts_find(&host->receipts, job->client, job->key);
         if (receipt) return answer_again(job, world, receipt);
     }
+    /* Only now, so that a retry is still told that it was applied, which the next node would not know. */
+    if (!holds_check(host->service, job)) return false;
     if (!update_check(world, job->update, &host->service->limits, &job->error) ||
         !quota_check(host, job->update, job->key != NULL, job->created, &job->error)) {
         if (job->created) host_drop_world(host);
@@ -136,8 +139,9 @@ static bool remove_member(struct job *job, struct host *host)
 static bool may_begin(struct job *job, const struct host *host)
 {
     if (!access_check_in_turn(host->service, job)) return false;
-    if (!host->world && !job->may_create)
-        return access_fail_no_world(job->client, job->owner, job->world, &job->error);
+    if (!host->world && !job->may_create) return access_fail_no_world(host->service, job);
+    bool may_be_retry = host->world && job->kind == JOB_UPDATE; /* begin_update() finds out */
+    if (!may_be_retry && !holds_check(host->service, job)) return false;
     return (job->kind == JOB_READ || may_write(host->service, &job->error)) &&
            (!job->vet || job->vet(job, host, &job->error));
 }

@@ -1,5 +1,6 @@
 #include "service/realtime.h"
 
+#include "service/holds.h"
 #include "store/store.h"
 
 /* A world that is further behind than this lets the rest go, and its time runs slow. No scan is skipped. */
@@ -12,15 +13,16 @@
 /* How often a clock that storage has stopped looks whether it can go on. */
 #define RETRY_MS 100
 
-static bool is_realtime(const struct host *host)
+static bool is_on_the_clock(const struct host *host)
 {
-    return host->world && host->world->settings.clock == CLOCK_KIND_REALTIME;
+    return host->world && host->world->settings.clock == CLOCK_KIND_REALTIME &&
+           !holds_have(host->service, host->name);
 }
 
 void realtime_review(struct host *host, int64_t wall_ms)
 {
     const struct service *service = host->service;
-    bool may_run = is_realtime(host) && !store_failure(service->store) && !service_is_backlogged(service);
+    bool may_run = is_on_the_clock(host) && !store_failure(service->store) && !service_is_backlogged(service);
     if (may_run && !host->clock_is_running) host->clock_origin_ms = wall_ms - host->world->now_ms;
     host->clock_is_running = may_run;
 }
@@ -42,7 +44,7 @@ void realtime_catch_up(struct host *host, int64_t wall_ms)
 int64_t realtime_next_ms(struct host *host, int64_t wall_ms)
 {
     realtime_review(host, wall_ms);
-    if (!is_realtime(host)) return NEVER;
+    if (!is_on_the_clock(host)) return NEVER;
     if (!host->clock_is_running) return wall_ms + RETRY_MS;
     int64_t due_ms = agenda_next_ms(host->world);
     if (due_ms == NEVER) return NEVER;

@@ -6,6 +6,7 @@
 #include "service/clients.h"
 #include "service/commit.h"
 #include "service/enrolment.h"
+#include "service/holds.h"
 #include "service/host.h"
 #include "service/turns.h"
 
@@ -96,7 +97,7 @@ static void collect_commits(struct service *service, bool wait)
         note_storage_state(service);
         if (batch->is_probe)
             service->probe_is_out = false;
-        else if (!enrolment_claim(service, batch))
+        else if (!enrolment_claim(service, batch) && !holds_claim(service, batch))
             commit_finish(batch);
     }
 }
@@ -139,6 +140,7 @@ bool service_open(struct service *service, uv_loop_t *loop, const struct service
                                   &service->committed};
     service->store = store_open(&store, error);
     return service->store && clients_load(service, options->admin_token, error) &&
+           holds_load(service, error) &&
            store_each_world(service->store, load_host, &(struct opening){service, error}, error) &&
            store_start(service->store, error);
 }
@@ -160,6 +162,7 @@ void service_close(struct service *service)
     map_free(&service->hosts);
     map_free_all(&service->clients);
     map_free(&service->credentials);
+    map_free_all(&service->holds);
     free(service->probe);
     uv_close((uv_handle_t *)&service->working, NULL);
     uv_close((uv_handle_t *)&service->committed, NULL);
@@ -171,8 +174,7 @@ bool service_submit(struct service *service, struct job *job)
     if (!access_check(service, job)) return false;
     if ((service->stopping || job->kind != JOB_READ) && !service_is_ready(service, &job->error)) return false;
     struct host *host = host_find(service, job->owner, job->world);
-    if (!host && !job->may_create)
-        return access_fail_no_world(job->client, job->owner, job->world, &job->error);
+    if (!host && !job->may_create) return access_fail_no_world(service, job);
     if (!host) host = host_create(service, job->owner, job->world);
     if (host->is_lost) return host_fail_lost(host, &job->error);
     queue_push(&host->jobs, &job->link);

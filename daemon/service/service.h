@@ -29,6 +29,10 @@ struct service {
     uint64_t last_credential;
     struct queue enrolments; /* the first is under way */
 
+    /* holds.c */
+    struct map holds;
+    struct queue hold_changes; /* the first is under way */
+
     struct queue ready; /* the hosts that have work to do */
     uv_idle_t working;
     uv_async_t committed;

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "service/clients.h"
+#include "service/holds.h"
 
 #include <inttypes.h>
 
@@ -64,6 +65,9 @@ void subscribers_end(struct host *host, const char *client, const struct error *
 void subscribers_end_with_world(struct host *host)
 {
     struct error why;
-    error_set(&why, ERROR_WORLD_NOT_FOUND, "the world \"%s\" has been deleted", host->name);
+    if (holds_have(host->service, host->name))
+        holds_fail(host->name, &why);
+    else
+        error_set(&why, ERROR_WORLD_NOT_FOUND, "the world \"%s\" has been deleted", host->name);
     subscribers_end(host, NULL, &why);
 }

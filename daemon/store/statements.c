@@ -28,6 +28,8 @@ static const char *const fixed[STATEMENT_COUNT] = {
     [DELETE_MEMBER] = "DELETE FROM members WHERE world = ? AND client = ?",
     [PUT_CLIENT] = "REPLACE INTO clients VALUES (?, ?)",
     [DELETE_CLIENT] = "DELETE FROM clients WHERE name = ?",
+    [PUT_HOLD] = "REPLACE INTO holds VALUES (?)",
+    [DELETE_HOLD] = "DELETE FROM holds WHERE name = ?",
     [PUT_RECORDING] = "REPLACE INTO recordings VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
     [ADD_RECORDING_PART] = "INSERT INTO recording_parts VALUES (?, ?, ?)",
     [DELETE_RECORDING_PARTS] =

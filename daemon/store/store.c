@@ -165,6 +165,24 @@ bool store_each_client(struct store *store, client_visitor *visit, void *context
     return query_run(reader(store), &clients, error);
 }
 
+struct hold_visit {
+    hold_visitor *visit;
+    void *context;
+};
+
+static bool visit_hold(void *context, struct row *row, struct error *error)
+{
+    const struct hold_visit *visit = context;
+    return visit->visit(visit->context, row_text(row), error);
+}
+
+bool store_each_hold(struct store *store, hold_visitor *visit, void *context, struct error *error)
+{
+    struct sql_query holds = {
+        .sql = "SELECT name FROM holds", visit_hold, &(struct hold_visit){visit, context}};
+    return query_run(reader(store), &holds, error);
+}
+
 bool store_read_recording(struct store *store, const struct stored_recording *recording, int64_t *part,
                           struct buffer *out, struct error *error)
 {
@@ -181,6 +199,12 @@ void store_put_client(const char *name, const void *token_hash, size_t hash_leng
 void store_delete_client(const char *name, struct batch *batch)
 {
     batch_add(batch, DELETE_CLIENT);
+    batch_text(batch, name);
+}
+
+void store_set_hold(const char *name, bool is_held, struct batch *batch)
+{
+    batch_add(batch, is_held ? PUT_HOLD : DELETE_HOLD);
     batch_text(batch, name);
 }
 

@@ -54,6 +54,12 @@ bool store_each_client(struct store *store, client_visitor *visit, void *context
 void store_put_client(const char *name, const void *token_hash, size_t hash_length, struct batch *batch);
 void store_delete_client(const char *name, struct batch *batch);
 
+/* The same for the names that are held. */
+typedef bool hold_visitor(void *context, const char *name, struct error *error);
+bool store_each_hold(struct store *store, hold_visitor *visit, void *context, struct error *error);
+
+void store_set_hold(const char *name, bool is_held, struct batch *batch);
+
 struct loading {
     const char *owner, *name;                                                  /* must outlast the ledger */
     uint64_t epoch;                                                            /* for the events to come */

@@ -28,7 +28,7 @@ STATUS_OF_CODE = {
     "too_large": 413,
     "invalid_value": 422, "unknown_field": 422, "limit_exceeded": 422,
     "too_many_requests": 429,
-    "storage_unavailable": 503,
+    "storage_unavailable": 503, "world_held": 503,
 }
 
 # What an operation's `default` response stands for. It has to list any other status itself.

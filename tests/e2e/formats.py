@@ -20,6 +20,9 @@ def observe(daemon, questions):
         seen["members"] = town.pages("/members")
         seen["worlds_of_clients"] = {name: Account(daemon, name, token).world_ids()
                                      for name, token in questions["tokens"].items()}
+    if questions.get("held"):
+        seen["holds"] = admin.api.pages("/v1/holds")
+        seen["held_world"] = admin.world(questions["held"]).get().json["code"]
 
     # New events have new cursors at every start.
     seen["further_events"] = [{key: value for key, value in event.items() if key != "cursor"}

@@ -61,6 +61,10 @@ EXPECTED = {
     ("GET", "/v1/clients"): Expected(ADMIN),
     ("PUT", "/v1/clients/{id}"): Expected(ADMIN, id="spare"),
     ("DELETE", "/v1/clients/{id}"): Expected(ADMIN, 204, "spare"),
+    ("GET", "/v1/holds"): Expected(ADMIN),
+    ("GET", "/v1/holds/{id}"): Expected(ADMIN, id="held"),
+    ("PUT", "/v1/holds/{id}"): Expected(ADMIN, id="held"),
+    ("DELETE", "/v1/holds/{id}"): Expected(ADMIN, 204, "held"),
     ("GET", "/v1/limits"): Expected(CLIENTS),
     ("GET", "/healthz"): Expected(ANYONE),
     ("GET", "/readyz"): Expected(ANYONE),
@@ -101,9 +105,11 @@ class Stage:
         for role in ["reader", "writer"]:
             self.world.put(f"/members/{role}", {"role": role}).expect(201)
         self.spare = self.hub.api.with_token(self.hub.admin.api.put("/v1/clients/spare").json["token"])
+        self.hub.admin.api.put("/v1/holds/held")
 
     def state(self):
-        return self.world.snapshot(), self.world.members(), self.spare.get("/v1/worlds").status
+        return (self.world.snapshot(), self.world.members(), self.spare.get("/v1/worlds").status,
+                self.hub.admin.api.get("/v1/holds").json)
 
     def call(self, caller, method, path, overrides):
         expected = EXPECTED[method, path]
