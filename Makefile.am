@@ -19,6 +19,7 @@ libcore_a_SOURCES = \
 	daemon/base/error.c daemon/base/error.h \
 	daemon/base/field.c daemon/base/field.h \
 	daemon/base/field_check.c \
+	daemon/base/histogram.h \
 	daemon/base/lanes.h \
 	daemon/base/link.h \
 	daemon/base/list.c daemon/base/list.h \
@@ -114,6 +115,7 @@ libdaemon_a_SOURCES = \
 	api/event_options.c api/event_options.h \
 	api/exchange.c api/exchange.h \
 	api/explanations.c \
+	api/exposition.c api/exposition.h \
 	api/filters.c api/filters.h \
 	api/following.c api/following.h \
 	api/foreign_body.c api/foreign_body.h \
@@ -125,6 +127,7 @@ libdaemon_a_SOURCES = \
 	api/listener.c api/listener.h \
 	api/long_poll.c \
 	api/malformed.c api/malformed.h \
+	api/metrics.c \
 	api/mistyped.c api/mistyped.h \
 	api/offload.c api/offload.h \
 	api/paging.c api/paging.h \
@@ -141,6 +144,7 @@ libdaemon_a_SOURCES = \
 	api/spaces.c \
 	api/status.c \
 	api/stream.c \
+	api/traffic.c api/traffic.h \
 	api/transfers.c \
 	api/watch.c api/watch.h \
 	api/websocket.c api/websocket.h \
@@ -166,6 +170,7 @@ libdaemon_a_SOURCES = \
 	daemon/service/token.c daemon/service/token.h \
 	daemon/service/turns.c daemon/service/turns.h \
 	daemon/service/upkeep.c daemon/service/upkeep.h \
+	daemon/store/backup.c daemon/store/backup.h \
 	daemon/store/batch.c daemon/store/batch.h \
 	daemon/store/columns.c daemon/store/columns.h \
 	daemon/store/database.c daemon/store/database.h \
@@ -185,6 +190,7 @@ libdaemon_a_SOURCES = \
 
 bin_PROGRAMS = npcd
 npcd_SOURCES = \
+	daemon/backup_command.c daemon/backup_command.h \
 	daemon/demo/body.c daemon/demo/body.h \
 	daemon/demo/cast.c daemon/demo/cast.h \
 	daemon/demo/connection.c daemon/demo/connection.h \
@@ -197,7 +203,8 @@ npcd_SOURCES = \
 	daemon/demo/wall.c daemon/demo/wall.h \
 	daemon/main.c \
 	daemon/options.c daemon/options.h \
-	daemon/replay_command.c daemon/replay_command.h
+	daemon/replay_command.c daemon/replay_command.h \
+	daemon/supervisor.c daemon/supervisor.h
 npcd_LDADD = libdaemon.a libcore.a $(LIBRARIES_LIBS) -lm
 
 include api/inspector/local.mk
@@ -224,6 +231,7 @@ include tests/clients/luanti/local.mk
 include tests/clients/c/local.mk
 include tests/clients/godot/local.mk
 include tests/clients/packages/local.mk
+include tests/deploy/prometheus/local.mk
 include tests/bench/local.mk
 include tests/faults/local.mk
 include tests/fuzz/local.mk

@@ -49,8 +49,8 @@ static void complain(struct server *server, const char *why)
     int64_t wall_ms = service_wall_ms(server->service);
     if (wall_ms < server->connections.quiet_until_ms) return;
     server->connections.quiet_until_ms = wall_ms + COMPLAINT_INTERVAL_MS;
-    log_error("can't take more than the %" PRIu32 " connections that are open: %s", server->connections.count,
-              why);
+    log_warning("can't take more than the %" PRIu32 " connections that are open: %s",
+                server->connections.count, why);
 }
 
 static void on_pause_over(uv_timer_t *handle);
@@ -129,6 +129,7 @@ static void say_too_slow(void *context)
               "the request had not arrived whole after %" PRIu64 " s (--request-timeout); check that "
               "Content-Length is the body's length in bytes",
               words->connection->server->service->limits.request_timeout);
+    words->connection->server->traffic.refusals[error.code]++;
     problem_encode(&words->problem, &error);
     buffer_printf(&words->reply,
                   "HTTP/1.1 408 Request Timeout\r\nConnection: close\r\nContent-Type: " PROBLEM_TYPE

@@ -67,6 +67,7 @@ static void dispatch(void *context)
 static void handle(struct request *request)
 {
     connection_stop_clock(request->connection);
+    request->arrived_ns = uv_hrtime();
     if (!has_failed(request)) request_attempt(request, dispatch);
     if (!request->offloaded) buffer_free(&request->body);
     if (request->stage == REQUEST_RECEIVING) request->stage = REQUEST_FINISHED;
@@ -120,6 +121,7 @@ static enum MHD_Result answer(struct request *request)
     request->stage = REQUEST_ANSWERED;
     connection_stop_clock(request->connection);
     struct MHD_Response *response = make_response(request);
+    traffic_note(request);
     if (!response) return MHD_NO;
     enum MHD_Result result = MHD_NO;
     if (add_headers(request, response))

@@ -37,6 +37,11 @@ unsigned problem_status(enum error_code code)
     return problems[code].status;
 }
 
+const char *problem_code(enum error_code code)
+{
+    return problems[code].code;
+}
+
 void problem_encode_members(struct buffer *out, const struct error *error)
 {
     out_whole(out, "status", problems[error->code].status);

@@ -7,6 +7,7 @@
 #define PROBLEM_TYPE "application/problem+json"
 
 unsigned problem_status(enum error_code code);
+const char *problem_code(enum error_code code);
 
 /* As a whole object, and as members of one that is open. */
 void problem_encode(struct buffer *out, const struct error *error);

@@ -62,6 +62,7 @@ struct request {
     /* exchange.c */
     struct MHD_Connection *connection;
     enum request_stage stage;
+    uint64_t arrived_ns; /* when the last of it did; or 0 */
     bool is_suspended, is_cut_off;
 };
 

@@ -51,9 +51,12 @@ const struct route routes[] = {
     {"GET",    "/v1/limits",             get_limits,      ROLE_CLIENT, NULL},
     {"GET",    "/healthz",               get_health,      ROLE_ANYONE, NULL},
     {"GET",    "/readyz",                get_readiness,   ROLE_ANYONE, NULL},
+    {"GET",    "/metrics",               get_metrics,     ROLE_ADMIN,  NULL},
     {"GET",    "/v1/openapi.json",       get_openapi,     ROLE_ANYONE, NULL},
     {"GET",    "/",                      get_inspector,   ROLE_ANYONE, NULL},
     {"GET",    "/inspector/{id}",        get_inspector_file, ROLE_ANYONE, NULL},
     {0},
 };
 /* clang-format on */
+
+_Static_assert(COUNT_OF(routes) <= MAX_ROUTES, "raise MAX_ROUTES");

@@ -16,6 +16,9 @@ extern const struct route routes[];
 /* status.c */
 request_handler get_health, get_readiness, get_openapi, get_limits;
 
+/* metrics.c */
+request_handler get_metrics;
+
 /* inspector.c */
 request_handler get_inspector, get_inspector_file, get_role;
 

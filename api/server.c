@@ -90,6 +90,7 @@ struct server *server_start(struct service *service, const struct listener *list
     offload_init(service->loop);
     server->service = service;
     server->port = listener->port;
+    server->started = time(NULL);
     server->origins = origins;
     server->daemon = start_daemon(server);
     if (!server->daemon) {

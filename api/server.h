@@ -4,12 +4,14 @@
 #include "api/connections.h"
 #include "api/encode_events.h"
 #include "api/listener.h"
+#include "api/traffic.h"
 #include "base/link.h"
 #include "service/service.h"
 
 struct server {
     struct service *service;
     uint16_t port;
+    time_t started;
     struct texts origins; /* see cors.h */
     struct event_printer printer;
 
@@ -19,6 +21,7 @@ struct server {
     struct link *lingering;     /* see linger.h */
     uint32_t open_requests, offloads;
     bool stopping;
+    struct traffic traffic;
 
     struct MHD_Daemon *daemon;
     bool must_run; /* libmicrohttpd has work that no descriptor or timeout of its own would show */

@@ -94,6 +94,8 @@ static bool send_next(struct socket *socket)
     const struct message *message = first_message(socket);
     if (message && !message->is_running && (!has_event || subscriber->seq >= message->job.answer.to)) {
         const struct job *job = &message->job;
+        if (job->error.code != ERROR_NONE)
+            socket->following.request->server->traffic.refusals[job->error.code]++;
         send_reply(socket, message->submission.key, job->error.code == ERROR_NONE ? &job->answer : NULL,
                    &job->error);
         drop_first_message(socket);

@@ -1,19 +1,19 @@
 #include "api/archive/scribe.h"
 #include "api/server.h"
+#include "backup_command.h"
 #include "base/log.h"
 #include "base/memory.h"
 #include "demo/demo.h"
 #include "options.h"
 #include "replay_command.h"
+#include "supervisor.h"
 
 #include <malloc.h>
 #include <unistd.h>
 
-enum { EXIT_USAGE = 2 };
-
 static void on_signal(uv_signal_t *handle, int number)
 {
-    (void)number;
+    log_info("stopping on %s", number == SIGINT ? "SIGINT" : "SIGTERM");
     uv_stop(handle->loop);
 }
 
@@ -43,6 +43,7 @@ static bool serve(uv_loop_t *loop, struct options *options, const char *admin_to
     struct service service;
     struct server *server = NULL;
     uv_signal_t signals[COUNT_OF(stop_signals)];
+    uv_timer_t watchdog;
     struct service_options storage = {options->database, options->sync == SYNC_FULL, options->limits,
                                       admin_token, &json_scribe};
 
@@ -54,10 +55,14 @@ static bool serve(uv_loop_t *loop, struct options *options, const char *admin_to
     if (server) {
         struct demo *demo = options->demo ? demo_start(&service) : NULL;
         catch_signals(loop, signals);
+        log_info("%s serves %s:%u from %s; worlds: %u; tokens: %s", PACKAGE_STRING, listener->host,
+                 listener->port, options->database, service.hosts.count, admin_token ? "on" : "off");
         printf("listening on http://%s:%u\n", listener->host, listener->port);
         fflush(stdout);
+        supervisor_announce_start(loop, &watchdog);
         uv_run(loop, UV_RUN_DEFAULT);
 
+        supervisor_announce_stop(&watchdog);
         demo_stop(demo);
         server_stop(server);
         demo_destroy(demo);
@@ -83,13 +88,15 @@ static bool start(struct options *options)
     struct error error;
     struct token admin_token;
     const char *token_file = options->admin_token_file;
+    enum log_style text_style = supervisor_takes_log() ? LOG_STYLE_JOURNAL : LOG_STYLE_TEXT;
+    log_configure(options->log_level, options->log_format == LOG_FORMAT_JSON ? LOG_STYLE_JSON : text_style);
     if (token_file && !token_read_file(token_file, &admin_token, &error)) {
         log_error("can't take the admin token from %s: %s", token_file, error.detail);
         return false;
     }
     if (token_file && strlen(admin_token.text) < TOKEN_MIN_LENGTH)
-        log_info("the admin token is short enough to be guessed; use %d random characters or more",
-                 TOKEN_MIN_LENGTH);
+        log_warning("the admin token is short enough to be guessed; use %d random characters or more",
+                    TOKEN_MIN_LENGTH);
 
     struct listener listener;
     if (!listener_open(&listener, options->listen, !token_file, &error)) {
@@ -104,12 +111,14 @@ static bool start(struct options *options)
 
     bool served = serve(uv_default_loop(), options, token_file ? admin_token.text : NULL, &listener);
     uv_loop_close(uv_default_loop());
+    if (served) log_info("stopped");
     return served;
 }
 
 int main(int argc, char **argv)
 {
     if (argc > 1 && strcmp(argv[1], "replay") == 0) return replay_command(argc - 2, argv + 2);
+    if (argc > 1 && strcmp(argv[1], "backup") == 0) return backup_command(argc - 2, argv + 2);
 
     struct error error;
     struct options options;

@@ -2,6 +2,7 @@
 
 #include "api/cors.h"
 #include "api/decode.h"
+#include "base/log.h"
 #include "base/memory.h"
 #include "store/statements.h"
 
@@ -27,6 +28,7 @@ struct flag {
 #define DAY 86400
 
 static const char *const sync_modes[] = {"normal", "full", NULL};
+static const char *const log_formats[] = {"text", "json", NULL};
 
 static const struct flag flags[] = {
     {"listen", "HOST:PORT", "where to serve; port 0 picks a free one", AT(listen, FLAG_TEXT)},
@@ -36,6 +38,10 @@ static const struct flag flags[] = {
     {"allow-origin", "ORIGIN", "let pages at these origins call the API (CORS)", AT(origins, FLAG_ORIGINS)},
     {"sync", "normal|full", "commits survive kill -9, or also a power cut", AT(sync, FLAG_CHOICE),
      .choices = sync_modes},
+    {"log-level", "LEVEL", "error, warning, info, or debug for every request", AT(log_level, FLAG_CHOICE),
+     .choices = log_level_names},
+    {"log-format", "text|json", "of the lines on standard error", AT(log_format, FLAG_CHOICE),
+     .choices = log_formats},
     {"demo", NULL, "run a small living town in the world \"demo\"", AT(demo, FLAG_SWITCH)},
     {"max-worlds", "N", "worlds of one client", LIMIT(worlds, UINT32_MAX)},
     {"max-subscriptions", "N", "open subscriptions of one client", LIMIT(subscriptions, UINT32_MAX)},
@@ -63,7 +69,10 @@ static const struct flag flags[] = {
 
 static struct options defaults(void)
 {
-    return (struct options){.listen = "127.0.0.1:7168", .database = "npcd.db", .limits = DEFAULT_LIMITS};
+    return (struct options){.listen = "127.0.0.1:7168",
+                            .database = DEFAULT_DATABASE,
+                            .log_level = LOG_INFO,
+                            .limits = DEFAULT_LIMITS};
 }
 
 static bool set_switch(bool *on, const char *source, const char *text, struct error *error)
@@ -193,7 +202,8 @@ static void print_default(const struct flag *flag)
 
 void options_print_help(void)
 {
-    printf("Usage: npcd [FLAG]...\n       npcd replay [--set NAME=VALUE]... FILE\n"
+    printf("Usage: npcd [FLAG]...\n       npcd replay [--set NAME=VALUE]... FILE\n       npcd backup [--db "
+           "PATH] FILE\n"
            "Runs the AI of a game's NPCs, behind a JSON HTTP API.\n\n");
     for (const struct flag *flag = flags; flag < flags + COUNT_OF(flags); flag++) {
         int width = printf("  --%s %s", flag->name, flag->value ? flag->value : "");

@@ -4,6 +4,9 @@
 #include "service/service.h"
 
 #define MAX_ORIGINS 32
+#define DEFAULT_DATABASE "npcd.db"
+
+enum { EXIT_USAGE = 2 };
 
 struct options {
     const char *listen;
@@ -11,6 +14,8 @@ struct options {
     const char *admin_token_file;         /* or NULL */
     const char *origins[MAX_ORIGINS + 1]; /* ends with NULL */
     int sync;                             /* enum sync_mode */
+    int log_level;                        /* enum log_level */
+    int log_format;                       /* enum log_format */
     bool demo;
     bool help, version;
     struct limits limits;
@@ -18,6 +23,7 @@ struct options {
 };
 
 enum sync_mode { SYNC_NORMAL, SYNC_FULL };
+enum log_format { LOG_FORMAT_TEXT, LOG_FORMAT_JSON };
 
 /* A flag wins over its variable. The options point into `argv` and the environment. */
 bool options_read(struct options *options, int argc, char **argv, struct error *error);

@@ -4,28 +4,74 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <time.h>
 
-__attribute__((format(printf, 2, 0))) static void log_line(const char *prefix, const char *format,
-                                                           va_list arguments)
+/* Nothing here allocates, since running out of memory is logged too. */
+#define MESSAGE_BYTES 1024
+
+const char *const log_level_names[LOG_LEVEL_COUNT + 1] = {"error", "warning", "info", "debug"};
+
+static const int syslog_priorities[LOG_LEVEL_COUNT] = {3, 4, 6, 7};
+
+static enum log_level last_level = LOG_INFO;
+static enum log_style line_style = LOG_STYLE_COMMAND;
+
+void log_configure(enum log_level level, enum log_style style)
 {
-    char line[1024];
-    vsnprintf(line, sizeof line, format, arguments);
-    text_make_printable(line);
-    fprintf(stderr, "npcd: %s%s\n", prefix, line);
+    last_level = level;
+    line_style = style;
 }
 
-void log_info(const char *format, ...)
+bool log_wants(enum log_level level)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    log_line("", format, arguments);
-    va_end(arguments);
+    return level <= last_level;
 }
 
-void log_error(const char *format, ...)
+struct timestamp {
+    char text[48];
+};
+
+static struct timestamp timestamp(void)
 {
+    struct timespec now;
+    struct tm parts;
+    struct timestamp stamp;
+    clock_gettime(CLOCK_REALTIME, &now);
+    size_t length =
+        strftime(stamp.text, sizeof stamp.text, "%Y-%m-%dT%H:%M:%S", gmtime_r(&now.tv_sec, &parts));
+    snprintf(stamp.text + length, sizeof stamp.text - length, ".%03ldZ", now.tv_nsec / 1000000);
+    return stamp;
+}
+
+/* The message is printable already, which leaves two characters to escape. */
+static void print_json(const char *level, const char *message)
+{
+    char escaped[2 * MESSAGE_BYTES];
+    char *next = escaped;
+    for (; *message; message++) {
+        if (*message == '"' || *message == '\\') *next++ = '\\';
+        *next++ = *message;
+    }
+    *next = '\0';
+    fprintf(stderr, "{\"time\":\"%s\",\"level\":\"%s\",\"message\":\"%s\"}\n", timestamp().text, level,
+            escaped);
+}
+
+void log_at(enum log_level level, const char *format, ...)
+{
+    if (!log_wants(level)) return;
+    char message[MESSAGE_BYTES];
     va_list arguments;
     va_start(arguments, format);
-    log_line("error: ", format, arguments);
+    vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
+    text_make_printable(message);
+
+    const char *name = log_level_names[level];
+    switch (line_style) {
+    case LOG_STYLE_COMMAND: fprintf(stderr, "npcd: %s: %s\n", name, message); break;
+    case LOG_STYLE_TEXT: fprintf(stderr, "%s %s: %s\n", timestamp().text, name, message); break;
+    case LOG_STYLE_JOURNAL: fprintf(stderr, "<%d>%s: %s\n", syslog_priorities[level], name, message); break;
+    case LOG_STYLE_JSON: print_json(name, message); break;
+    }
 }

@@ -1,5 +1,27 @@
 /* One-line messages on standard error. Control characters are replaced, so users' text stays text. */
 #pragma once
 
-void log_info(const char *format, ...) __attribute__((format(printf, 1, 2)));
-void log_error(const char *format, ...) __attribute__((format(printf, 1, 2)));
+#include <stdbool.h>
+
+enum log_level { LOG_ERROR, LOG_WARNING, LOG_INFO, LOG_DEBUG, LOG_LEVEL_COUNT };
+
+extern const char *const log_level_names[LOG_LEVEL_COUNT + 1];
+
+enum log_style {
+    LOG_STYLE_COMMAND, /* for a command that someone is watching; this is how it starts */
+    LOG_STYLE_TEXT,    /* with the time */
+    LOG_STYLE_JOURNAL, /* with the priority that journald reads, and no time, which it adds */
+    LOG_STYLE_JSON,
+};
+
+/* Call it before any other thread starts. Levels after `level` are left out. */
+void log_configure(enum log_level level, enum log_style style);
+
+bool log_wants(enum log_level level);
+
+void log_at(enum log_level level, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+#define log_error(...) log_at(LOG_ERROR, __VA_ARGS__)
+#define log_warning(...) log_at(LOG_WARNING, __VA_ARGS__)
+#define log_info(...) log_at(LOG_INFO, __VA_ARGS__)
+#define log_debug(...) log_at(LOG_DEBUG, __VA_ARGS__)

@@ -104,7 +104,7 @@ static void on_reply(struct connection *connection, struct reply reply)
     demo->is_written = false;
 
     if (reply.status == REPLY_WORLD_DELETED)
-        log_info("the world \"" DEMO_WORLD "\" has been deleted, so the demo has stopped");
+        log_warning("the world \"" DEMO_WORLD "\" has been deleted, so the demo has stopped");
     else if (is_out_of_step(demo, reply))
         enter_phase(demo, PHASE_CLEARING);
     else if (reply.status == REPLY_REFUSED)

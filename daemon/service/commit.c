@@ -16,6 +16,7 @@ struct commit {
     enum commit_kind kind;
     uint64_t seq;
     int64_t time_ms;
+    uint64_t sent_ns;
     struct queue jobs;
 };
 
@@ -44,6 +45,7 @@ void commit_send(struct host *host, enum commit_kind kind)
     host->draft = NULL;
     commit->host = host;
     commit->kind = kind;
+    commit->sent_ns = uv_hrtime();
     commit->seq = host->ledger.saved_seq;
     commit->time_ms = host->ledger.saved_ms;
 
@@ -93,6 +95,7 @@ static void take_effect(struct host *host, const struct commit *commit)
         return;
     }
     if (commit->kind != COMMIT_CHANGES) return;
+    histogram_add(&host->service->counts.commits, (uv_hrtime() - commit->sent_ns) / 1000);
     host->has_new_events |= commit->seq > host->committed_seq;
     host->committed_seq = commit->seq;
     host->committed_ms = commit->time_ms;

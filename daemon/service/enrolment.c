@@ -1,5 +1,6 @@
 #include "service/enrolment.h"
 
+#include "base/log.h"
 #include "base/memory.h"
 #include "service/access.h"
 #include "service/clients.h"
@@ -141,6 +142,10 @@ static void take_effect(struct service *service, const struct enrolment *enrolme
 {
     struct client *client = clients_find(service, enrolment->name);
     if (!enrolment->deletes && clients_find_by_hash(service, &enrolment->hash) == client) return;
+    log_info("the client %s has %s", client->name,
+             enrolment->deletes   ? "been deleted"
+             : enrolment->created ? "been created"
+                                  : "a new token");
 
     struct error revoked;
     access_fail_revoked(&revoked);

@@ -71,6 +71,7 @@ void host_create_world(struct host *host, struct world *imported)
                  ledger_for_new_world(store_new_world_number(host->service->store), host->owner, host->name));
     host->world = imported;
     if (!imported) world_create(&host->world, service_draw_epoch());
+    host->world->tally = &host->service->counts.tally;
 }
 
 static void restore_receipt(void *context, const struct stored_receipt *receipt)
@@ -100,6 +101,7 @@ bool host_load(struct host *host, struct error *error)
     if (!loading.world) return true;
 
     host->world = loading.world;
+    host->world->tally = &host->service->counts.tally;
     adopt_ledger(host, loading.ledger);
     host->recording = (struct recording){loading.recording, .seq = host->world->log.newest};
     host->committed_seq = host->world->log.newest;

@@ -1,5 +1,6 @@
 #include "service/job_steps.h"
 
+#include "base/log.h"
 #include "base/memory.h"
 #include "service/access.h"
 #include "service/clients.h"
@@ -89,6 +90,8 @@ static bool begin_update(struct job *job, struct host *host)
     }
     job->answer.from = world->log.newest;
     apply(job, host, job->update);
+    host->service->counts.updates++;
+    host->service->counts.moves += job->update->moves.ids.count;
     return true;
 }
 
@@ -222,8 +225,25 @@ void job_conclude(struct job *job, struct host *host)
         error_set(&job->error, ERROR_STORAGE_UNAVAILABLE, "the daemon ran out of memory");
 }
 
+static void log_outcome(const struct job *job, const struct host *host)
+{
+    if (job->error.code != ERROR_NONE) return;
+    if (job->has_set_member)
+        log_info("%s made %s %s of the world %s", job->client, job->member,
+                 job->member_role == ROLE_CLIENT   ? "no member"
+                 : job->member_role == ROLE_WRITER ? "a writer"
+                                                   : "a reader",
+                 host->key);
+    else if (job->kind == JOB_DELETE)
+        log_info("%s deleted the world %s", job->client, host->key);
+    else if (job->created)
+        log_info("%s %s the world %s", job->client, job->kind == JOB_IMPORT ? "imported" : "created",
+                 host->key);
+}
+
 void job_take_effect(const struct job *job, struct host *host)
 {
+    log_outcome(job, host);
     if (!job->has_set_member) return;
     members_commit_role(&host->members, job->member, job->member_role);
     if (job->member_role != ROLE_CLIENT) return;

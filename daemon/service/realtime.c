@@ -1,5 +1,6 @@
 #include "service/realtime.h"
 
+#include "base/log.h"
 #include "service/holds.h"
 #include "store/store.h"
 
@@ -12,6 +13,8 @@
 
 /* How often a clock that storage has stopped looks whether it can go on. */
 #define RETRY_MS 100
+
+#define LAG_WARNING_INTERVAL_MS 60000
 
 static bool is_on_the_clock(const struct host *host)
 {
@@ -27,6 +30,16 @@ void realtime_review(struct host *host, int64_t wall_ms)
     host->clock_is_running = may_run;
 }
 
+static void note_lag(const struct host *host, int64_t lag_ms, int64_t forgiven_ms, int64_t wall_ms)
+{
+    struct service *service = host->service;
+    histogram_add(&service->counts.lag, (uint64_t)lag_ms * 1000);
+    service->counts.lost_ms += (uint64_t)forgiven_ms;
+    if (forgiven_ms == 0 || wall_ms < service->lag_quiet_until_ms) return;
+    service->lag_quiet_until_ms = wall_ms + LAG_WARNING_INTERVAL_MS;
+    log_warning("the world %s is %.1f s behind, so its time runs slow", host->key, ms_to_seconds(lag_ms));
+}
+
 void realtime_catch_up(struct host *host, int64_t wall_ms)
 {
     realtime_review(host, wall_ms);
@@ -36,6 +49,7 @@ void realtime_catch_up(struct host *host, int64_t wall_ms)
     int64_t present_ms = wall_ms - host->clock_origin_ms;
     int64_t due_ms = agenda_next_ms(host->world);
     int64_t forgiven_ms = due_ms < present_ms - MAX_BACKLOG_MS ? present_ms - MAX_BACKLOG_MS - due_ms : 0;
+    if (due_ms <= present_ms) note_lag(host, present_ms - due_ms, forgiven_ms, wall_ms);
     host->clock_origin_ms += forgiven_ms;
     host->caught_up_ms = wall_ms;
     agenda_advance_to(host->world, present_ms - forgiven_ms);

@@ -95,6 +95,7 @@ static void collect_commits(struct service *service, bool wait)
 {
     for (struct batch *batch; (batch = store_collect(service->store, wait));) {
         note_storage_state(service);
+        service->counts.failed_commits += batch->failure && !batch->is_probe;
         if (batch->is_probe)
             service->probe_is_out = false;
         else if (!enrolment_claim(service, batch) && !holds_claim(service, batch))

@@ -1,8 +1,10 @@
 /* All the worlds, on one libuv loop: their jobs, their clocks and their commits. */
 #pragma once
 
+#include "base/histogram.h"
 #include "service/job.h"
 #include "service/token.h"
+#include "sim/world.h"
 
 #include <uv.h>
 
@@ -14,6 +16,14 @@ struct service_options {
     const struct scribe *scribe; /* see recording.h */
 };
 
+/* Since the start, in all worlds. */
+struct service_counts {
+    struct tally tally;
+    uint64_t updates, moves, failed_commits;
+    uint64_t lost_ms; /* that real-time clocks have let go */
+    struct histogram lag, commits;
+};
+
 struct service {
     uv_loop_t *loop;
     struct limits limits;
@@ -22,6 +32,8 @@ struct service {
     struct map hosts; /* by "owner:name" */
     bool stopping;
     int64_t writable_since_ms; /* when storage last recovered, on the wall clock */
+    struct service_counts counts;
+    int64_t lag_quiet_until_ms; /* realtime.c */
 
     /* clients.c, enrolment.c */
     bool has_tokens;

@@ -159,6 +159,7 @@ void outcome_scan(struct world *world, struct actor *npc)
 {
     struct scan *scan = &world->scan;
     uint64_t bytes_before = footprint_of_acquaintances(&npc->mind);
+    if (world->tally) world->tally->scans++;
     scan_decide(scan, world, npc);
     if (scan->idle) {
         combat_forget_unseen(world, npc);

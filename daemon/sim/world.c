@@ -51,6 +51,9 @@ void world_emit(struct world *world, const struct actor *actor, struct event *ev
     event->space = actor->space;
     event->authority = actor->authority;
     event_log_append(&world->log, event);
+    if (!world->tally) return;
+    world->tally->events[event->type]++;
+    if (event->type == EVENT_ACTION) world->tally->decisions[event->action]++;
 }
 
 void world_note_space_unsaved(struct world *world, struct space *space)

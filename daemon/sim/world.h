@@ -23,6 +23,11 @@ struct unsaved {
     bool settings;
 };
 
+/* Counts of the work done, which several worlds may share. */
+struct tally {
+    uint64_t scans, decisions[ACTION_COUNT], events[EVENT_TYPE_COUNT];
+};
+
 struct world {
     struct settings settings;
     int64_t now_ms;
@@ -42,6 +47,7 @@ struct world {
     struct agenda agenda;
     struct event_log log;
     struct unsaved unsaved;
+    struct tally *tally; /* or NULL */
 
     /* Room to work in. */
     struct scan scan;

@@ -34,7 +34,7 @@ static bool fail_as(sqlite3 *connection, struct error *error)
     return fail(error, ERROR_STORAGE_UNAVAILABLE, "%s", sqlite3_errmsg(connection));
 }
 
-static bool execute(sqlite3 *connection, const char *sql, struct error *error)
+bool database_execute(sqlite3 *connection, const char *sql, struct error *error)
 {
     return sqlite3_exec(connection, sql, NULL, NULL, NULL) == SQLITE_OK || fail_as(connection, error);
 }
@@ -49,7 +49,7 @@ static bool query_number(sqlite3 *connection, const char *sql, int *number, stru
     return found;
 }
 
-static bool connect_to(const char *path, int mode, sqlite3 **connection, struct error *error)
+bool database_connect(const char *path, int mode, sqlite3 **connection, struct error *error)
 {
     if (sqlite3_open_v2(path, connection, mode | SQLITE_OPEN_NOMUTEX, NULL) != SQLITE_OK)
         return fail_as(*connection, error);
@@ -98,7 +98,7 @@ static bool judge(const char *finding, struct error *error)
 }
 
 /* Loading would miss damage to the pages that it does not read, and an index that has lost rows. */
-static bool verify(sqlite3 *connection, struct error *error)
+bool database_verify(sqlite3 *connection, struct error *error)
 {
     sqlite3_stmt *statement = NULL;
     const char *finding = NULL;
@@ -121,15 +121,15 @@ static bool keep_log_on_close(sqlite3 *connection, bool keep, struct error *erro
 static bool configure(sqlite3 *connection, bool sync_full, struct error *error)
 {
     int is_wal = 0;
-    return execute(connection,
-                   "PRAGMA journal_mode = WAL;"
-                   "PRAGMA journal_size_limit = 67108864;"
-                   "PRAGMA cache_size = -16384;"
-                   "PRAGMA cache_spill = ON;"
-                   "PRAGMA secure_delete = OFF;",
-                   error) &&
-           execute(connection, sync_full ? "PRAGMA synchronous = FULL" : "PRAGMA synchronous = NORMAL",
-                   error) &&
+    return database_execute(connection,
+                            "PRAGMA journal_mode = WAL;"
+                            "PRAGMA journal_size_limit = 67108864;"
+                            "PRAGMA cache_size = -16384;"
+                            "PRAGMA cache_spill = ON;"
+                            "PRAGMA secure_delete = OFF;",
+                            error) &&
+           database_execute(connection,
+                            sync_full ? "PRAGMA synchronous = FULL" : "PRAGMA synchronous = NORMAL", error) &&
            query_number(connection, "SELECT journal_mode = 'wal' FROM pragma_journal_mode", &is_wal, error) &&
            (is_wal || fail(error, ERROR_STORAGE_UNAVAILABLE, "its file system does not support WAL mode"));
 }
@@ -139,16 +139,17 @@ static bool configure(sqlite3 *connection, bool sync_full, struct error *error)
 static bool migrate(sqlite3 *connection, int version, struct error *error)
 {
     if (version == database_version()) return true;
-    if (!execute(connection, "PRAGMA cache_spill = OFF; BEGIN IMMEDIATE", error)) return false;
+    if (!database_execute(connection, "PRAGMA cache_spill = OFF; BEGIN IMMEDIATE", error)) return false;
 
     int number = 0;
     for (const struct embedded_file *file = embedded_files; file->path; file++)
-        if (is_migration(file) && ++number > version && !execute(connection, file->text, error)) return false;
+        if (is_migration(file) && ++number > version && !database_execute(connection, file->text, error))
+            return false;
 
     char seal[128];
     snprintf(seal, sizeof seal, "PRAGMA application_id = %d; PRAGMA user_version = %d", APPLICATION_ID,
              number);
-    return execute(connection, seal, error);
+    return database_execute(connection, seal, error);
 }
 
 bool database_open(struct database *database, const char *path, struct error *error)
@@ -157,9 +158,9 @@ bool database_open(struct database *database, const char *path, struct error *er
     *database = (struct database){.lock = -1};
     char full_path[PATH_MAX];
     if (claim(database, path, full_path, error) && file_check(database->lock, full_path, error) &&
-        connect_to(full_path, SQLITE_OPEN_READWRITE, &database->writing, error) &&
+        database_connect(full_path, SQLITE_OPEN_READWRITE, &database->writing, error) &&
         keep_log_on_close(database->writing, file_has_companion(full_path, "-wal"), error) &&
-        recognise(database->writing, &version, error) && verify(database->writing, error) &&
+        recognise(database->writing, &version, error) && database_verify(database->writing, error) &&
         migrate(database->writing, version, error))
         return true;
     database_close(database);
@@ -170,10 +171,28 @@ bool database_accept(struct database *database, bool sync_full, struct error *er
 {
     sqlite3 *writing = database->writing;
     const char *path = sqlite3_db_filename(writing, "main");
-    return (sqlite3_get_autocommit(writing) || execute(writing, "COMMIT", error)) &&
+    return (sqlite3_get_autocommit(writing) || database_execute(writing, "COMMIT", error)) &&
            configure(writing, sync_full, error) && keep_log_on_close(writing, false, error) &&
-           connect_to(path, SQLITE_OPEN_READWRITE, &database->sweeping, error) &&
-           connect_to(path, SQLITE_OPEN_READONLY, &database->reading, error);
+           database_connect(path, SQLITE_OPEN_READWRITE, &database->sweeping, error) &&
+           database_connect(path, SQLITE_OPEN_READONLY, &database->reading, error);
+}
+
+/* A transaction's first read fixes what it sees. A read-only connection would leave a stopped database with
+ * an empty log beside it. */
+bool database_open_snapshot(const char *path, sqlite3 **connection, struct error *error)
+{
+    char full_path[PATH_MAX];
+    int file = realpath(path, full_path) ? open(full_path, O_RDONLY | O_CLOEXEC) : -1;
+    if (file < 0)
+        return fail(error, ERROR_STORAGE_UNAVAILABLE, "the database can't be read: %s", strerror(errno));
+    bool is_plausible = file_check(file, full_path, error);
+    close(file);
+
+    int version = 0;
+    return is_plausible && database_connect(full_path, SQLITE_OPEN_READWRITE, connection, error) &&
+           keep_log_on_close(*connection, file_has_companion(full_path, "-wal"), error) &&
+           database_execute(*connection, "PRAGMA query_only = ON; BEGIN", error) &&
+           recognise(*connection, &version, error) && (version > 0 || file_fail_foreign(error));
 }
 
 void database_close(struct database *database)

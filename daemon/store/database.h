@@ -21,6 +21,16 @@ bool database_accept(struct database *database, bool sync_full, struct error *er
 
 void database_close(struct database *database);
 
+/* Connects for reading, claiming nothing, and begins a transaction. Close the connection even on failure, as
+ * after database_connect(), whose `mode` is SQLite's. */
+bool database_open_snapshot(const char *path, sqlite3 **connection, struct error *error);
+bool database_connect(const char *path, int mode, sqlite3 **connection, struct error *error);
+
+bool database_execute(sqlite3 *connection, const char *sql, struct error *error);
+
+/* Reads every page, looking for damage. */
+bool database_verify(sqlite3 *connection, struct error *error);
+
 /* After a failure, which may have ended the transaction already. */
 void database_roll_back(sqlite3 *connection);
 

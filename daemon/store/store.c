@@ -6,6 +6,9 @@
 #include "store/query.h"
 #include "store/writer.h"
 
+#include <sys/stat.h>
+#include <sys/statvfs.h>
+
 struct store {
     struct database database;
     bool sync_full;
@@ -118,6 +121,19 @@ const char *store_failure(const struct store *store)
 size_t store_backlog(const struct store *store)
 {
     return store->backlog;
+}
+
+bool store_measure(const struct store *store, struct disk_usage *usage)
+{
+    struct stat database;
+    struct stat log;
+    struct statvfs disk;
+    if (fstat(store->database.lock, &database) != 0 || fstatvfs(store->database.lock, &disk) != 0)
+        return false;
+    bool has_log = stat(sqlite3_filename_wal(sqlite3_db_filename(reader(store), "main")), &log) == 0;
+    *usage = (struct disk_usage){(uint64_t)database.st_size, has_log ? (uint64_t)log.st_size : 0,
+                                 disk.f_bavail * disk.f_frsize};
+    return true;
 }
 
 int64_t store_new_world_number(struct store *store)

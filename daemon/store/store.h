@@ -39,6 +39,11 @@ const char *store_failure(const struct store *store);
 /* The bytes that have been submitted and not yet collected. */
 size_t store_backlog(const struct store *store);
 
+struct disk_usage {
+    uint64_t database, log, free; /* in bytes */
+};
+bool store_measure(const struct store *store, struct disk_usage *usage);
+
 /* A number that no world in the database has. */
 int64_t store_new_world_number(struct store *store);
 

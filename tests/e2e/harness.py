@@ -94,6 +94,10 @@ class Daemon:
     def logged(self):
         return self.log.read_text(errors="replace")
 
+    def complaints(self):
+        """The messages that it has logged as warnings or errors."""
+        return re.findall(r"^\S+ (?:warning|error): (.*)", self.logged(), re.MULTILINE)
+
     def _end(self, signal_number):
         process, self.process = self.process, None
         process.send_signal(signal_number)

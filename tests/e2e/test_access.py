@@ -66,6 +66,7 @@ EXPECTED = {
     ("PUT", "/v1/holds/{id}"): Expected(ADMIN, id="held"),
     ("DELETE", "/v1/holds/{id}"): Expected(ADMIN, 204, "held"),
     ("GET", "/v1/limits"): Expected(CLIENTS),
+    ("GET", "/metrics"): Expected(ADMIN),
     ("GET", "/healthz"): Expected(ANYONE),
     ("GET", "/readyz"): Expected(ANYONE),
     ("GET", "/v1/openapi.json"): Expected(ANYONE),

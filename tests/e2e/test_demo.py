@@ -9,7 +9,7 @@ CAST_SIZE = 12
 PLAYER = "wren"
 CAT = "cat-biscuit"
 ACTIONS = {"none", "look_at", "greet", "fight", "flee", "search", "uphold_law", "return"}
-STOPPED = 'npcd: the world "demo" has been deleted, so the demo has stopped\n'
+STOPPED = 'the world "demo" has been deleted, so the demo has stopped'
 
 
 def pause(daemon):
@@ -85,7 +85,7 @@ def test_every_round_shows_everything(start):
             path = each("position", each(name, frames))
             assert not any(crosses_wall(*leg, wall) for leg in zip(path, path[1:])), name
         assert {frame["shepherd-finn"]["position"][0] > wall["max"][0] for frame in frames} == {True, False}
-    assert daemon.logged() == ""
+    assert daemon.complaints() == []
 
 
 def test_a_restart_begins_the_round_afresh(start):
@@ -101,7 +101,7 @@ def test_a_restart_begins_the_round_afresh(start):
     assert wren["position"] == wren["home"] and not wren["sneaking"] and wren["chameleon"] == 0
     assert town.read()["actor_count"] == CAST_SIZE + 1
     assert step(town)[PLAYER]["position"] != wren["home"]
-    assert daemon.logged() == ""
+    assert daemon.complaints() == []
 
 
 def test_removed_actors_come_back(start):
@@ -112,7 +112,7 @@ def test_removed_actors_come_back(start):
     town.update(step=20)
     eventually(lambda: len(cast(town)) == CAST_SIZE + 1, "they are back")
     step(town, 3600)
-    assert daemon.logged() == ""
+    assert daemon.complaints() == []
 
 
 def test_an_impostor_of_another_kind_is_replaced(start):
@@ -123,7 +123,7 @@ def test_an_impostor_of_another_kind_is_replaced(start):
     cursor = town.update(actors=[player("old-tobin")], step=20)["cursor"]
     await_fresh_start(town, cursor)
     assert town.actor("old-tobin")["kind"] == "npc"
-    assert daemon.logged() == ""
+    assert daemon.complaints() == []
 
 
 def test_the_town_carries_on_after_a_storage_failure(start):
@@ -139,17 +139,17 @@ def test_the_town_carries_on_after_a_storage_failure(start):
     eventually(lambda: town.get().status == 200, "the world is loaded again")
     position = town.actor(CAT)["position"]
     eventually(lambda: cast(town).get(CAT, {}).get("position", position) != position, "the town moves")
-    assert "the demo" not in daemon.logged()
+    assert daemon.complaints() == []
 
 
 def test_deleting_the_world_stops_the_demo(start):
     daemon = start("--demo")
     town = daemon.world("demo")
     town.delete().expect(204)
-    eventually(daemon.logged, "the demo has stopped")
+    eventually(daemon.complaints, "the demo has stopped")
     town.get().refused("world_not_found")
     daemon.stop()
-    assert daemon.logged() == STOPPED
+    assert daemon.complaints() == [STOPPED]
 
 
 def test_a_new_world_of_the_same_name_is_left_alone(start):
@@ -158,11 +158,11 @@ def test_a_new_world_of_the_same_name_is_left_alone(start):
     step(town)
     town.delete().expect(204)
     daemon.create_world("demo")
-    assert eventually(daemon.logged, "the demo has stopped") == STOPPED
+    assert eventually(daemon.complaints, "the demo has stopped") == [STOPPED]
     assert town.actors() == []
 
 
 def test_limits_too_tight_for_the_town_stop_only_the_demo(start):
     daemon = start("--demo", "--max-actors", 3)
-    assert "--max-actors" in eventually(daemon.logged, "the demo has given up")
+    assert "--max-actors" in eventually(daemon.complaints, "the demo has given up")[0]
     daemon.create_world()

@@ -1,0 +1,5 @@
+/* `npcd backup`: its arguments, and what it says. */
+#pragma once
+
+/* Takes the arguments after "backup", and returns the exit status. */
+int backup_command(int count, char **arguments);
