@@ -1,0 +1,116 @@
+# They expect the job to be named npcd. tests/deploy/prometheus/alerts_test.yml has a case for each.
+groups:
+  - name: npcd
+    rules:
+      - alert: NpcdDown
+        expr: up{job="npcd"} == 0
+        for: 1m
+        labels: {severity: critical}
+        annotations:
+          summary: npcd on {{ $labels.instance }} cannot be scraped
+          description: Its worlds are unreachable, unless it is only that the admin token is wrong.
+
+      - alert: NpcdStorageFailing
+        expr: npcd_ready == 0
+        for: 1m
+        labels: {severity: critical}
+        annotations:
+          summary: npcd on {{ $labels.instance }} cannot commit
+          description: Writes get 503 and clocks stand. /readyz and the log have the cause.
+
+      - alert: NpcdDiskFilling
+        expr: >-
+          npcd_disk_free_bytes < 512 * 2^20
+          or (npcd_disk_free_bytes < 8 * 2^30 and predict_linear(npcd_disk_free_bytes[1h], 4 * 3600) < 0)
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: The disk of npcd on {{ $labels.instance }} is nearly full
+          description: Under 512 MiB is left, or it will be full within four hours.
+
+      - alert: NpcdRestarting
+        expr: changes(process_start_time_seconds{job="npcd"}[30m]) > 2
+        labels: {severity: warning}
+        annotations:
+          summary: npcd on {{ $labels.instance }} keeps restarting
+          description: Look for a memory limit, or a start-up probe that is too short for its worlds.
+
+      - alert: NpcdLosingTime
+        expr: rate(npcd_lost_time_seconds_total[2m]) > 0
+        for: 5m
+        labels: {severity: critical}
+        annotations:
+          summary: Worlds on {{ $labels.instance }} run slower than real time
+          description: Move a world to another node, or lengthen its scan_interval.
+
+      - alert: NpcdLagging
+        expr: histogram_quantile(0.99, rate(npcd_lag_seconds_bucket[5m])) > 0.25
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: NPCs on {{ $labels.instance }} react late
+          description: One piece of work in a hundred begins over 250 ms after it was due.
+
+      - alert: NpcdBusy
+        expr: rate(npcd_loop_cpu_seconds_total[5m]) > 0.8
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: The thread that runs the worlds on {{ $labels.instance }} is nearly full
+          description: More cores will not help. Move a world to another node.
+
+      - alert: NpcdSlowCommits
+        expr: histogram_quantile(0.99, rate(npcd_commit_duration_seconds_bucket[5m])) > 0.25
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: Commits on {{ $labels.instance }} are slow
+          description: Every reply and event waits for one. Look at the disk.
+
+      - alert: NpcdCommitsFailing
+        expr: rate(npcd_commit_failures_total[5m]) > 0
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: Commits on {{ $labels.instance }} keep failing
+          description: Storage recovers in between, as when another program takes the write lock.
+
+      - alert: NpcdWalGrowing
+        expr: npcd_wal_bytes > 2^30
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: The write-ahead log on {{ $labels.instance }} is over 1 GiB
+          description: Some program keeps a read open on the database.
+
+      - alert: NpcdSheddingLoad
+        expr: rate(npcd_refusals_total{code=~"too_many_requests|limit_exceeded"}[5m]) > 0.1
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: npcd on {{ $labels.instance }} is refusing requests at a limit
+          description: The detail of each refusal names the limit.
+
+      - alert: NpcdClientNearMemoryLimit
+        expr: npcd_largest_client_memory_bytes / npcd_max_memory_bytes > 0.9
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: A client on {{ $labels.instance }} is near --max-memory
+          description: At the limit it can add no actors.
+
+      - alert: NpcdNearConnectionLimit
+        expr: npcd_connections / npcd_max_connections > 0.9
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: npcd on {{ $labels.instance }} is near its limit of connections
+          description: Raise --max-connections, and the limit on open files with it.
+
+      - alert: NpcdMoveUnfinished
+        expr: npcd_held_worlds > 0
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: A world on {{ $labels.instance }} is still held
+          description: A move was probably interrupted. Run npcd-move again.
