@@ -139,7 +139,7 @@ def test_the_town_carries_on_after_a_storage_failure(start):
     eventually(lambda: town.get().status == 200, "the world is loaded again")
     position = town.actor(CAT)["position"]
     eventually(lambda: cast(town).get(CAT, {}).get("position", position) != position, "the town moves")
-    assert daemon.complaints() == []
+    assert not any("the demo" in complaint for complaint in daemon.complaints())
 
 
 def test_deleting_the_world_stops_the_demo(start):

@@ -129,7 +129,7 @@ export class Client {
     /** @param {number} timeout */
     async #leave(timeout) {
         this.#follower.link.stop();
-        for (const id of this.#mirror.actors.keys()) this.#mirror.remove(id);
+        for (const {id, own} of this.#mirror.actors.values()) if (own) this.#mirror.remove(id);
         const batch = this.#hasJoined && this.#mirror.take();
         const timer = setTimeout(() => this.#sender.link.stop(), 1000 * timeout);
         await this.#sending;
@@ -142,6 +142,18 @@ export class Client {
         if (event.type === "removed") this.#mirror.resend(event.actor);
         if (event.type === "authority") this.#mirror.noteHolder(event.actor, event.authority);
         this.#handlers.call(event);
+        if (event.type === "removed") this.#announceRebirth(event);
+    }
+
+    /**
+     * An NPC that is sent again starts at `none`, and no event will say so.
+     * @param {Events["removed"]} event
+     */
+    #announceRebirth({actor, space, authority}) {
+        const subject = this.#mirror.actors.get(actor);
+        if (!subject || subject.foreign || (subject.fields?.kind ?? "player") === "player") return;
+        this.#handlers.call({type: "action", actor, space, authority,
+            action: "none", weight: 0, resync: true});
     }
 
     /** @param {"sender" | "follower"} side @param {boolean} connected @param {string} detail */

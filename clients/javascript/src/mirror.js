@@ -19,6 +19,7 @@ class Subject {
     /** @type {Triple | undefined} */ facing;
     /** @type {number | undefined} */ written;
     whole = true; // the daemon must hear all of it
+    own = false; // the game has given it a kind, so it lives and ends with the game
     foreign = false; // another client has authority over it
     removed = false;
 
@@ -61,6 +62,7 @@ export class Mirror {
         this.actors.set(id, actor);
         this.move(id, position, facing);
         Object.assign(actor.changes, this.#copy(id, fields));
+        if (actor.changes.kind && !actor.own) actor.own = actor.whole = true;
         if (actor.foreign && ("kind" in fields || "authority" in fields)) {
             actor.foreign = false;
             actor.changes.authority ??= this.#defaults.authority ?? "";
@@ -240,7 +242,7 @@ export class Mirror {
         if (fields && changes.space && changes.space !== (fields.space ?? "main")) delete fields.home;
         if (this.#moved.delete(actor) || actor.whole) Object.assign(changes, {position, facing});
         actor.written = now;
-        return this.#takeEntry("actors", actor, this.#defaults);
+        return this.#takeEntry("actors", actor, actor.own ? this.#defaults : {});
     }
 
     /** @param {number} now */

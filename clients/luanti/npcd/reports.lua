@@ -16,6 +16,13 @@ end
 
 local function add(report)
     local text, fault = json.encode(report)
+    -- Each refusal costs a round trip, so a mistake that is made in every step would build up a lag.
+    for _, name in ipairs({"damage", "duration"}) do
+        local value = report[name]
+        if text and value ~= nil and not (type(value) == "number" and value >= 0 and value <= 1e9) then
+            text, fault = nil, name .. " must be a number from 0 to 1e9"
+        end
+    end
     if not text then
         events.error("invalid_value", report.type .. ": " .. fault, tostring(report.actor))
         return false

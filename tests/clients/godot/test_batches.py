@@ -86,6 +86,14 @@ def test_an_actor_over_the_daemons_limit_is_given_up(tmp_path, endings, play):
     assert len(game.heard("refused")) == 1
 
 
+def test_a_proxys_refusal_of_a_large_body_is_narrowed_down(relay, world, play):
+    game = play(relay, ttl=0)
+    relay.trigger, relay.faults = b"odd", [413] * 100
+    game.do(f'client.set_actor("odd", {PLAYER})\nclient.set_actor("plain", {PLAYER})')
+    game.hears("refused", code="too_large")
+    eventually(lambda: ids_in(world) == ["plain"], "the rest arrives")
+
+
 def test_a_refusal_without_a_pointer_loses_only_the_entry_at_fault(tmp_path, endings, play):
     daemon = Daemon(tmp_path, "--max-memory", "512K").start()
     endings.callback(daemon.stop)

@@ -151,7 +151,7 @@ def test_a_bad_entry_loses_nothing_else_and_does_not_come_back(game, relay, worl
     say(game, """
         add('good', 'player') add('typo', 'npc', {fihgt = 1, luck = 3}) add('dragon', 'dragon')
         npcd.set_actor('old', {hello = 'loud', luck = 4})
-        npcd.hit('good', 'old', -1) npcd.engage('old', 'good')""")
+        npcd.hit('good', '', 1) npcd.engage('old', 'good')""")
     eventually(lambda: world.actor("old")["state"]["opponents"] == ["good"], "the good report is in")
     holds(world, "old", "good", "typo")
     errors = {event["actor"]: event["detail"] for event in game.events(type="error")}
@@ -192,8 +192,9 @@ def test_what_json_cannot_carry_is_caught_before_it_is_sent(game, relay, world):
         add('nan', 'npc', {{luck = 0 / 0, hello = 3}}),
         npcd.move('nan', at(1 / 0)), npcd.move('nan', at(1), vector.zero()), npcd.hit('nan', 'x', 0 / 0),
         add('\\255', 'npc'), add('a\\nERROR: forged', 'npc'), npcd.set_actor('nobody', {{luck = 1}}),
-        npcd.set_actor('nan', {{party = '\\237\\160\\128'}}), npcd.set_actor('nan', {{party = print}})}}""")
-    assert results == [True] + [False] * 9
+        npcd.set_actor('nan', {{party = '\\237\\160\\128'}}), npcd.set_actor('nan', {{party = print}}),
+        npcd.hit('nan', 'x', -1), npcd.truce('nan', 'long')}}""")
+    assert results == [True] + [False] * 11
     holds(world, odd, "nan")
     assert pick(world.actor("nan"), "position", "luck", "hello") == ([-20, 10, -20], 40, 3)
     say(game, f"npcd.set_actor([[{odd}]], {{dispositions = {{}}}})")

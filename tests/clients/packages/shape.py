@@ -314,6 +314,9 @@ def test_an_actor_that_the_daemon_has_lost_is_sent_again(game, world, relay):
         game.frame(["move", "thief", [1, 2, 3]])
         game.until(lambda: "thief" in ids(world), "the reply brings the thief back")
     assert pick(world.actor("thief"), "bounty", "position") == (1500, [1, 2, 3])
+    game.hear("removed", actor="thief")
+    assert [pick(event, "actor", "action", "resync") for event in game.all("action")] == [
+        ("guard", "none", True)]
 
 
 # Ghosts
@@ -336,6 +339,16 @@ def test_closing_removes_the_games_actors_alone(game, world):
     game.frame(declare(npc("newcomer")))
     game.do(["close", 30])
     assert ids(world) == ["stranger"]
+
+
+def test_an_actor_is_the_games_own_only_once_it_is_given_a_kind(world, play):
+    world.update(actors=[npc("mayor"), npc("orphan")])
+    game = play(ttl=900)
+    game.say(["set_actor", "mayor", {"luck": 1}], ["set_actor", "orphan", {"luck": 2}])
+    game.say(["set_actor", "orphan", {"kind": "npc"}])
+    assert [pick(actor, "luck", "ttl") for actor in world.actors()] == [(1, 0), (2, 900)]
+    game.do(["close", 30])
+    assert ids(world) == ["mayor"]
 
 
 # Refusals

@@ -120,6 +120,8 @@ func _finish() -> void:
 		return
 	# JSON.parse() logs an error for what is not JSON, such as a proxy's page.
 	var reply = JSON.parse(text).result if text.begins_with("{") else null
+	if status == 413 and not reply is Dictionary:  # A proxy's limit, which smaller batches will pass.
+		reply = {"status": 413, "code": "too_large", "detail": "a proxy refused the body as too large"}
 	if not reply is Dictionary or not reply.has("cursor" if status < 300 else "detail"):
 		_fail("HTTP status %d, but not from npcd" % status)
 		return

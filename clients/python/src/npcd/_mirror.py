@@ -25,6 +25,7 @@ class Record:
     position: Vector | None = None
     facing: Vector | None = None
     written: float | None = None
+    own: bool = False  # the game has given it a kind, so it lives and ends with the game
     foreign: bool = False  # another client has authority over it
     removed: bool = False
 
@@ -54,6 +55,8 @@ class Mirror:
             actor = self.actors[id] = Record(id)
         self.move(id, fields.pop("position", None), fields.pop("facing", None))
         actor.changes.update(self._copy(id, fields))
+        if "kind" in actor.changes and not actor.own:
+            actor.own = actor.whole = True
         if actor.foreign and ("kind" in fields or "authority" in fields):
             actor.foreign = False
             actor.changes.setdefault("authority", self._defaults.get("authority", ""))
@@ -193,7 +196,7 @@ class Mirror:
             pose = {"position": actor.position, "facing": actor.facing}
             actor.changes.update((name, vector) for name, vector in pose.items() if vector)
         actor.written = now
-        return self._take_entry("actors", actor, self._defaults)
+        return self._take_entry("actors", actor, self._defaults if actor.own else {})
 
     def _take_moves(self, now: float) -> list[list[Move]]:
         turned: list[Move] = []

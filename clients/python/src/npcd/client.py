@@ -117,13 +117,14 @@ class Client:
             self._send()
 
     def close(self, timeout: float = 1) -> None:
-        """Removes this client's actors, waiting so many seconds at most. Their `ttl` is the fallback."""
+        """Removes the actors that it created, waiting so many seconds at most. `ttl` is the fallback."""
         if self._is_closed:
             return
         self._is_closed = True
         self._follower.link.stop()
-        for id in list(self._mirror.actors):
-            self._mirror.remove(id)
+        for actor in list(self._mirror.actors.values()):
+            if actor.own:
+                self._mirror.remove(actor.id)
         if self._has_joined:
             self._send()
         self._sender.batches.put(None)
@@ -149,6 +150,15 @@ class Client:
             elif isinstance(news, Authority):
                 self._mirror.note_holder(news.actor, news.authority)
             self._handlers.call(news)
+            if isinstance(news, Removed):
+                self._announce_rebirth(news)
+
+    def _announce_rebirth(self, removed: Removed) -> None:
+        """An NPC that is sent again starts at `none`, and no event will say so."""
+        actor = self._mirror.actors.get(removed.actor)
+        if actor and not actor.foreign and actor.fields.get("kind", "player") != "player":
+            self._handlers.call(Action(actor=actor.id, space=removed.space, authority=removed.authority,
+                                       action="none", resync=True))
 
     def _note_health(self, health: Health) -> None:
         self._health[health.link] = health.status.connected
