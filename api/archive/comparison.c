@@ -88,7 +88,7 @@ static void print_differences(struct comparison *comparison)
         comparison->differences++;
         comparison->different_actions += either && strcmp(either->type, event_type_names[EVENT_ACTION]) == 0;
     }
-    if (comparison->differences > before) return;
+    if (comparison->differences > before || !comparison->made.items) return;
     comparison->differences++;
     comparison->text.length = 0;
     buffer_printf(&comparison->text, "! %.3f s  the same events come in another order",
