@@ -21,6 +21,7 @@ import isolation
 import realtime
 import soak
 import throughput
+import transfers
 from plan import Plan
 from processes import Failure
 from report import Row, heading
@@ -34,6 +35,7 @@ MEASURES: dict[str, tuple[Callable[[Plan], Iterator[Row]], str]] = {
     "latency": (delivery.latency, "from an update to one subscriber, beside nchan"),
     "fanout": (delivery.fanout, "one event to 1,000 and 10,000 subscribers, beside nchan"),
     "million": (realtime.million, "a million actors on the real clock, then restarts"),
+    "transfers": (transfers.transfers, "export, import and backup of a million actors"),
     "scaling": (throughput.scaling, "time and memory per actor, from 100,000 to a million"),
     "crowd": (realtime.crowd, "10,000 actors and 500 boxes in one square"),
     "battle": (realtime.battle, "two factions of 2,000 in one square"),
