@@ -1,32 +1,17 @@
 """Fixtures. Each test has a daemon of its own, and fails if anything reaches the browser's console."""
 
-import contextlib
-import os
-
 import pytest
 
-pytest.register_assert_rewrite("client", "contract", "harness", "page")
+pytest.register_assert_rewrite("page")
 
 from harness import GUARD, THIEF, Daemon, TokenDaemon, npc  # noqa: E402 (it must come after the line above)
 from page import Page, start_chromium  # noqa: E402
-
-
-def pytest_sessionstart():
-    if not os.access(os.environ.get("NPCD", ""), os.X_OK):
-        raise pytest.UsageError("set NPCD to the path of the npcd binary")
 
 
 @pytest.fixture(scope="session")
 def driver():
     with start_chromium() as chromium:
         yield chromium
-
-
-@pytest.fixture
-def endings():
-    """What must outlast the page, which would complain of its going."""
-    with contextlib.ExitStack() as stack:
-        yield stack
 
 
 @pytest.fixture

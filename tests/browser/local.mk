@@ -2,4 +2,4 @@
 EXTRA_DIST += \
 	api/inspector/types.js \
 	scripts/js/eslint.config.mjs scripts/js/package.json scripts/js/package-lock.json scripts/js/tsconfig.json \
-	$(srcdir)/tests/browser/*.py tests/browser/pytest.ini tests/browser/run
+	$(srcdir)/tests/browser/*.py tests/browser/run

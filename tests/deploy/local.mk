@@ -1,2 +1,2 @@
 # These tests need a proxy, packaging tools and more, so they run under `scripts/test --all`.
-EXTRA_DIST += tests/deploy/conftest.py tests/deploy/pytest.ini tests/deploy/run
+EXTRA_DIST += tests/deploy/run

@@ -2,21 +2,14 @@
 
 import contextlib
 import itertools
-import os
 
 import pytest
 
-pytest.register_assert_rewrite("client", "contract", "harness", "scenarios", "sockets")
-pytest.register_assert_rewrite("faults", "storage", "traffic")
+pytest.register_assert_rewrite("faults", "scenarios")
 
 from harness import Daemon, TokenDaemon  # noqa: E402 (it must come after the line above)
 
 world_numbers = itertools.count(1)
-
-
-def pytest_sessionstart():
-    if not os.access(os.environ.get("NPCD", ""), os.X_OK):
-        raise pytest.UsageError("set NPCD to the path of the npcd binary")
 
 
 def stop_if_running(daemon):

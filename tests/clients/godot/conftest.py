@@ -1,26 +1,14 @@
 """Fixtures. Each test has a daemon of its own, and fails if Godot logs an error or a warning."""
 
 import contextlib
-import os
 
 import pytest
 
-pytest.register_assert_rewrite("client", "contract", "engine", "harness", "stage")
+pytest.register_assert_rewrite("engine", "stage")
 
 from engine import Puppet, copy_project  # noqa: E402 (it must come after the line above)
 from harness import Daemon  # noqa: E402
 from stage import Relay, url_of  # noqa: E402
-
-
-def pytest_sessionstart():
-    if not os.access(os.environ.get("NPCD", ""), os.X_OK):
-        raise pytest.UsageError("set NPCD to the path of the npcd binary")
-
-
-@pytest.fixture
-def endings():
-    with contextlib.ExitStack() as stack:
-        yield stack
 
 
 @pytest.fixture

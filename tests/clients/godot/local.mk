@@ -3,4 +3,4 @@ EXTRA_DIST += \
 	clients/godot/README.md clients/godot/project.godot $(srcdir)/clients/godot/addons/npcd/*.gd \
 	$(srcdir)/clients/godot/example/*.gd clients/godot/example/town.tscn \
 	$(srcdir)/tests/clients/godot/*.gd $(srcdir)/tests/clients/godot/*.py tests/clients/godot/bench \
-	tests/clients/godot/pytest.ini tests/clients/godot/run tests/clients/stage.py
+	tests/clients/godot/run tests/clients/stage.py

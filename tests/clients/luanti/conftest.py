@@ -1,30 +1,17 @@
 """Fixtures. Each test has a daemon and a game of its own, and fails if the game logs a fault of Lua's."""
 
-import contextlib
 import itertools
-import os
 import re
 
 import pytest
 
-pytest.register_assert_rewrite("client", "contract", "engine", "harness")
+pytest.register_assert_rewrite("engine")
 
 from engine import Game  # noqa: E402 (it must come after the line above)
 from harness import Daemon, TokenDaemon, eventually  # noqa: E402
 from relay import Relay  # noqa: E402
 
 LUA_FAULT = re.compile(r"a handler failed(?!.*on purpose)|Undeclared global|undeclared global|[Dd]eprecated")
-
-
-def pytest_sessionstart():
-    if not os.access(os.environ.get("NPCD", ""), os.X_OK):
-        raise pytest.UsageError("set NPCD to the path of the npcd binary")
-
-
-@pytest.fixture
-def endings():
-    with contextlib.ExitStack() as stack:
-        yield stack
 
 
 def started(daemon, endings):

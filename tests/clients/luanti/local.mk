@@ -3,4 +3,4 @@ EXTRA_DIST += \
 	.luacheckrc scripts/install-luanti \
 	clients/luanti/README.md clients/luanti/server.conf clients/luanti/npcd clients/luanti/village \
 	$(srcdir)/tests/clients/luanti/*.py $(srcdir)/tests/clients/luanti/*.lua tests/clients/luanti/probe \
-	tests/clients/luanti/bench tests/clients/luanti/pytest.ini tests/clients/luanti/run
+	tests/clients/luanti/bench tests/clients/luanti/run

@@ -5,7 +5,7 @@ python=${PYTHON:-/usr/bin/python3}
 export PYTHONDONTWRITEBYTECODE=1 PYTHONPATH="$here/../packages:$here/../../e2e:$here/../../browser"
 
 run_tests() {
-    exec "$python" -m pytest -c "$here/../packages/pytest.ini" --rootdir "$here" --confcutdir "$here" \
+    exec "$python" -m pytest -c "$here/../../pytest.ini" --rootdir "$here" --confcutdir "$here" \
         -p stage "$here" "$@"
 }
 

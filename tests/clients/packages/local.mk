@@ -4,7 +4,7 @@ EXTRA_DIST += \
 	clients/python/examples/town.py clients/python/src/npcd/py.typed $(srcdir)/clients/python/src/npcd/*.py \
 	clients/javascript/LICENSE clients/javascript/README.md clients/javascript/package.json \
 	$(srcdir)/clients/javascript/examples/* $(srcdir)/clients/javascript/src/* \
-	$(srcdir)/tests/clients/packages/*.py tests/clients/packages/common.sh tests/clients/packages/pytest.ini \
+	$(srcdir)/tests/clients/packages/*.py tests/clients/packages/common.sh \
 	$(srcdir)/tests/clients/python/*.py tests/clients/python/bench tests/clients/python/run \
 	$(srcdir)/tests/clients/javascript/*.py $(srcdir)/tests/clients/javascript/*.mjs \
 	tests/clients/javascript/consumer.mts tests/clients/javascript/bench tests/clients/javascript/run

@@ -1,20 +1,14 @@
 """Fixtures that both languages share. Each adds `project`, `puppet` (which starts one) and `flags`."""
 
 import contextlib
-import os
 
 import pytest
 
-pytest.register_assert_rewrite("client", "contract", "cost", "game", "harness", "project", "shape")
+pytest.register_assert_rewrite("cost", "game", "project", "shape")
 
 from game import Game, declare  # noqa: E402 (it must come after the line above)
 from harness import ADMIN_TOKEN, GUARD, THIEF, Daemon, TokenDaemon  # noqa: E402
 from relay import Relay  # noqa: E402
-
-
-def pytest_sessionstart():
-    if not os.access(os.environ.get("NPCD", ""), os.X_OK):
-        raise pytest.UsageError("set NPCD to the path of the npcd binary")
 
 
 @contextlib.contextmanager

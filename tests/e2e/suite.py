@@ -1,11 +1,11 @@
-"""Fixtures that the folders here share."""
+"""A pytest plugin with what every suite needs."""
 
 import contextlib
 import os
 
 import pytest
 
-pytest.register_assert_rewrite("client", "contract", "harness", "sockets")
+pytest.register_assert_rewrite("client", "contract", "harness", "sockets", "storage", "traffic")
 
 
 def pytest_sessionstart():
