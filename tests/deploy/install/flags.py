@@ -13,8 +13,8 @@ def help_of(command):
 
 def flags_of(command):
     """Maps each flag to the name of its value and its default, either of which may be empty."""
-    # A long flag may have its description on the next line. A default doesn't start with a capital.
-    pattern = r"^  (--\S+)(?: (\S+))?\s+.*?(?: \(([^A-Z)][^)]*)\))?$"
+    # A remark in parentheses, unlike a default, starts with a capital.
+    pattern = r"^  (--\S+)(?: (\S+))? +.*?(?: \(([^A-Z)][^)]*)\))?$"
     flags = {flag: (value, default) for flag, value, default in re.findall(pattern, help_of(command), re.M)}
     assert flags
     return flags

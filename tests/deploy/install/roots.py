@@ -55,8 +55,7 @@ class Root:
         return Root(folder)
 
     def _nspawn(self, cgroup, arguments):
-        return ["unshare", "--mount", CONTAIN, cgroup, f"--directory={self.folder}",
-                f"--machine={cgroup.name}", "--console=pipe", *arguments]
+        return [CONTAIN, cgroup, f"--directory={self.folder}", f"--machine={cgroup.name}", *arguments]
 
     def run(self, *arguments):
         """Runs a command, after any flags for nspawn, on the machine's network."""

@@ -11,10 +11,11 @@ import pytest
 
 from client import PATIENCE
 from flags import COMMANDS, flags_of
-from programs import DEPLOY, npcd
+from programs import DEPLOY, attempt, npcd
 
 TAB = "\t"
 INSERT_ALL = "\x1b*"
+CLEAR = "\x15"
 
 # Ctrl-T prints the line as it stands, and leaves.
 BASHRC = r"""
@@ -91,7 +92,18 @@ def test_it_offers_the_commands_first_and_only_there(type_in):
     ("npcd replay --set o", "npcd replay --set o"),
     ("npcd replay --set a=1 o", r"npcd replay --set a=1 old\ town.db "),
     ("npcd backup --db o", r"npcd backup --db old\ town.db "),
-    ("~/bin/npcd --lis", "~/bin/npcd --listen "),
 ])
 def test_tab_completes(type_in, typed, completed):
     assert type_in(typed + TAB) == completed
+
+
+def test_it_offers_the_log_levels_that_npcd_takes(type_in):
+    choices = re.search(r"must be (.*), not", attempt(npcd(), "--log-level=none").stdout)[1]
+    offered = type_in(f"npcd --log-level {INSERT_ALL}").split()[2:]
+    assert sorted(offered) == sorted(set(re.findall(r"\w+", choices)) - {"or"})
+
+
+def test_it_asks_the_npcd_that_is_typed_even_under_a_tilde(type_in):
+    # The Tab that loads a completion uses it only for a command without a path.
+    assert type_in(f"npcd {TAB}{CLEAR}~/bin/npcd --lis{TAB}") == "~/bin/npcd --listen "
+    assert type_in(f"npcd {TAB}{CLEAR}~/gone/npcd --lis{TAB}") == "~/gone/npcd --lis"

@@ -54,10 +54,9 @@ class Deployment:
     def start(self, with_secret=True, **environment):
         """nspawn itself puts a tmpfs on /tmp."""
         return self.image.root.start(
-            "--read-only", "--drop-capability=all", "--capability=CAP_SETUID,CAP_SETGID",
-            "--no-new-privileges=yes", "--kill-signal=SIGTERM", self.volume_flag,
-            *([self.secret_flag] if with_secret else []), *self.image.flags(**environment),
-            *self.image.entrypoint)
+            "--read-only", "--drop-capability=all", "--no-new-privileges=yes", "--kill-signal=SIGTERM",
+            self.volume_flag, *([self.secret_flag] if with_secret else []),
+            *self.image.flags(**environment), *self.image.entrypoint)
 
     def enter(self, container, **environment):
         """As `docker exec` does."""
@@ -110,8 +109,9 @@ def test_the_image_keeps_the_conventions_that_the_kubernetes_files_rely_on(image
 def test_it_runs_the_example_without_root_and_keeps_the_world_in_the_volume(deployment):
     # With this file, the example's curl lines send the token and need no change.
     token = deployment.token_file.read_text().strip()
-    (deployment.volume / ".curlrc").write_text(f'header = "Authorization: Bearer {token}"\n')
-    with_token = {"CURL_HOME": "/var/lib/npcd"}
+    (deployment.volume / "caller").mkdir()
+    (deployment.volume / "caller/.curlrc").write_text(f'header = "Authorization: Bearer {token}"\n')
+    with_token = {"CURL_HOME": "/var/lib/npcd/caller"}
     read_guard = ["curl", "-fsS", "localhost:7168/v1/worlds/town/actors/guard"]
 
     with deployment.start() as container:
