@@ -16,6 +16,9 @@ extern const struct route routes[];
 /* status.c */
 request_handler get_health, get_readiness, get_openapi, get_limits;
 
+/* metrics.c */
+request_handler get_metrics;
+
 /* inspector.c */
 request_handler get_inspector, get_inspector_file, get_role;
 
@@ -48,3 +51,6 @@ request_handler get_events, get_stream, get_socket;
 
 /* sharing.c */
 request_handler list_members, put_member, delete_member, list_clients, put_client, delete_client;
+
+/* holds.c */
+request_handler list_holds, get_hold, put_hold, delete_hold;

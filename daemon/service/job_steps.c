@@ -1,9 +1,11 @@
 #include "service/job_steps.h"
 
+#include "base/log.h"
 #include "base/memory.h"
 #include "service/access.h"
 #include "service/clients.h"
 #include "service/commit.h"
+#include "service/holds.h"
 #include "service/realtime.h"
 #include "service/subscriber.h"
 
@@ -79,6 +81,8 @@ static bool begin_update(struct job *job, struct host *host)
         const struct stored_receipt *receipt = receipts_find(&host->receipts, job->client, job->key);
         if (receipt) return answer_again(job, world, receipt);
     }
+    /* Only now, so that a retry is still told that it was applied, which the next node would not know. */
+    if (!holds_check(host->service, job)) return false;
     if (!update_check(world, job->update, &host->service->limits, &job->error) ||
         !quota_check(host, job->update, job->key != NULL, job->created, &job->error)) {
         if (job->created) host_drop_world(host);
@@ -86,6 +90,8 @@ static bool begin_update(struct job *job, struct host *host)
     }
     job->answer.from = world->log.newest;
     apply(job, host, job->update);
+    host->service->counts.updates++;
+    host->service->counts.moves += job->update->moves.ids.count;
     return true;
 }
 
@@ -136,8 +142,9 @@ static bool remove_member(struct job *job, struct host *host)
 static bool may_begin(struct job *job, const struct host *host)
 {
     if (!access_check_in_turn(host->service, job)) return false;
-    if (!host->world && !job->may_create)
-        return access_fail_no_world(job->client, job->owner, job->world, &job->error);
+    if (!host->world && !job->may_create) return access_fail_no_world(host->service, job);
+    bool may_be_retry = host->world && job->kind == JOB_UPDATE; /* begin_update() finds out */
+    if (!may_be_retry && !holds_check(host->service, job)) return false;
     return (job->kind == JOB_READ || may_write(host->service, &job->error)) &&
            (!job->vet || job->vet(job, host, &job->error));
 }
@@ -218,8 +225,25 @@ void job_conclude(struct job *job, struct host *host)
         error_set(&job->error, ERROR_STORAGE_UNAVAILABLE, "the daemon ran out of memory");
 }
 
+static void log_outcome(const struct job *job, const struct host *host)
+{
+    if (job->error.code != ERROR_NONE) return;
+    if (job->has_set_member)
+        log_info("%s made %s %s of the world %s", job->client, job->member,
+                 job->member_role == ROLE_CLIENT   ? "no member"
+                 : job->member_role == ROLE_WRITER ? "a writer"
+                                                   : "a reader",
+                 host->key);
+    else if (job->kind == JOB_DELETE)
+        log_info("%s deleted the world %s", job->client, host->key);
+    else if (job->created)
+        log_info("%s %s the world %s", job->client, job->kind == JOB_IMPORT ? "imported" : "created",
+                 host->key);
+}
+
 void job_take_effect(const struct job *job, struct host *host)
 {
+    log_outcome(job, host);
     if (!job->has_set_member) return;
     members_commit_role(&host->members, job->member, job->member_role);
     if (job->member_role != ROLE_CLIENT) return;

@@ -6,6 +6,9 @@
 #include "store/query.h"
 #include "store/writer.h"
 
+#include <sys/stat.h>
+#include <sys/statvfs.h>
+
 struct store {
     struct database database;
     bool sync_full;
@@ -120,6 +123,19 @@ size_t store_backlog(const struct store *store)
     return store->backlog;
 }
 
+bool store_measure(const struct store *store, struct disk_usage *usage)
+{
+    struct stat database;
+    struct stat log;
+    struct statvfs disk;
+    if (fstat(store->database.lock, &database) != 0 || fstatvfs(store->database.lock, &disk) != 0)
+        return false;
+    bool has_log = stat(sqlite3_filename_wal(sqlite3_db_filename(reader(store), "main")), &log) == 0;
+    *usage = (struct disk_usage){(uint64_t)database.st_size, has_log ? (uint64_t)log.st_size : 0,
+                                 disk.f_bavail * disk.f_frsize};
+    return true;
+}
+
 int64_t store_new_world_number(struct store *store)
 {
     return ++store->last_world_number;
@@ -165,6 +181,24 @@ bool store_each_client(struct store *store, client_visitor *visit, void *context
     return query_run(reader(store), &clients, error);
 }
 
+struct hold_visit {
+    hold_visitor *visit;
+    void *context;
+};
+
+static bool visit_hold(void *context, struct row *row, struct error *error)
+{
+    const struct hold_visit *visit = context;
+    return visit->visit(visit->context, row_text(row), error);
+}
+
+bool store_each_hold(struct store *store, hold_visitor *visit, void *context, struct error *error)
+{
+    struct sql_query holds = {
+        .sql = "SELECT name FROM holds", visit_hold, &(struct hold_visit){visit, context}};
+    return query_run(reader(store), &holds, error);
+}
+
 bool store_read_recording(struct store *store, const struct stored_recording *recording, int64_t *part,
                           struct buffer *out, struct error *error)
 {
@@ -181,6 +215,12 @@ void store_put_client(const char *name, const void *token_hash, size_t hash_leng
 void store_delete_client(const char *name, struct batch *batch)
 {
     batch_add(batch, DELETE_CLIENT);
+    batch_text(batch, name);
+}
+
+void store_set_hold(const char *name, bool is_held, struct batch *batch)
+{
+    batch_add(batch, is_held ? PUT_HOLD : DELETE_HOLD);
     batch_text(batch, name);
 }
 

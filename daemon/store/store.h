@@ -39,6 +39,11 @@ const char *store_failure(const struct store *store);
 /* The bytes that have been submitted and not yet collected. */
 size_t store_backlog(const struct store *store);
 
+struct disk_usage {
+    uint64_t database, log, free; /* in bytes */
+};
+bool store_measure(const struct store *store, struct disk_usage *usage);
+
 /* A number that no world in the database has. */
 int64_t store_new_world_number(struct store *store);
 
@@ -53,6 +58,12 @@ bool store_each_client(struct store *store, client_visitor *visit, void *context
 
 void store_put_client(const char *name, const void *token_hash, size_t hash_length, struct batch *batch);
 void store_delete_client(const char *name, struct batch *batch);
+
+/* The same for the names that are held. */
+typedef bool hold_visitor(void *context, const char *name, struct error *error);
+bool store_each_hold(struct store *store, hold_visitor *visit, void *context, struct error *error);
+
+void store_set_hold(const char *name, bool is_held, struct batch *batch);
 
 struct loading {
     const char *owner, *name;                                                  /* must outlast the ledger */
