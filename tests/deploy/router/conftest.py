@@ -2,9 +2,10 @@ import subprocess
 
 import pytest
 
-pytest.register_assert_rewrite("cluster", "moving", "traffic")
+pytest.register_assert_rewrite("cluster", "commands", "towns", "traffic")
 
 from cluster import Cluster  # noqa: E402
+from towns import Towns  # noqa: E402
 
 
 @pytest.fixture(scope="session")
@@ -20,3 +21,8 @@ def certificate(tmp_path_factory):
 def cluster(endings, tmp_path_factory, certificate):
     # The path of a Unix socket must be short, which tmp_path is not.
     return Cluster(endings, tmp_path_factory.mktemp("c"), certificate)
+
+
+@pytest.fixture
+def towns(cluster):
+    return Towns(cluster)

@@ -1,0 +1,1 @@
+"""What npcd-move and npcd-provision are made of."""

@@ -1,0 +1,94 @@
+"""Streams, polls, sockets and transfers on their way through the router."""
+
+import asyncio
+import json
+import signal
+import subprocess
+import time
+
+import websockets
+
+from client import PATIENCE
+from cluster import name_on
+from harness import ADMIN_TOKEN, eventually, player
+from sockets import RawSocket, Socket
+
+LONGEST_WAIT = 60
+
+
+class SecureSocket(Socket):
+    def __init__(self, world):
+        async def connect():
+            return await websockets.connect(f"wss://{world.daemon.address}{world.prefix}/socket",
+                                            ssl=world.daemon.tls, ping_interval=None, extra_headers=world.headers)
+
+        self.loop = asyncio.new_event_loop()
+        self.connection = self._run(connect())
+
+
+def subscriptions(node):
+    return node.admin.api.get("/v1/limits").json["used"]["subscriptions"]
+
+
+def follow_over_http2(router, world, endings):
+    curl = endings.enter_context(subprocess.Popen(
+        ["curl", "-qsiN", "--http2", "--noproxy", "*", "--max-time", str(LONGEST_WAIT + 2 * PATIENCE),
+         "--cacert", router.certificate, f"https://{router.address}{world.prefix}/stream?token={ADMIN_TOKEN}"],
+        stdout=subprocess.PIPE, text=True))
+    endings.callback(curl.kill)
+    assert curl.stdout.readline().startswith("HTTP/2 200")
+    return (json.loads(line.removeprefix("data: ")) for line in curl.stdout if line.startswith("data: "))
+
+
+def test_each_event_arrives_by_itself_before_and_after_a_minute_of_silence(cluster, endings):
+    """One test, so that the minute is spent once. It is twice the ordinary timeouts."""
+    world = cluster.router.create_world(name_on(0))
+    stream = endings.enter_context(world.stream())
+    socket = endings.enter_context(SecureSocket(world))
+    http2 = follow_over_http2(cluster.router, world, endings)
+
+    def pass_an_event(actor):
+        poll = world.send("GET", "/events", after=world.read()["cursor"], wait=LONGEST_WAIT)
+        socket.send_update(actors=[player(actor)], remove=[actor])
+        event, = socket.reply()["events"]
+        assert event["actor"] == actor
+        assert [stream.next(), next(http2), *poll.reply().expect(200)["events"]] == [event] * 3
+
+    pass_an_event("before")
+
+    # These two nodes are silent in ways that only a transfer, and not an ordinary call, may be.
+    slow = cluster.router.create_world(name_on(1))
+    stuck = cluster.router.create_world(name_on(2))
+    export = slow.download("/export")
+    copy = cluster.router.world(name_on(1, "copy"))
+    for node in cluster.nodes[1:]:
+        node.process.send_signal(signal.SIGSTOP)
+    transfers = [slow.send("GET", "/export"), copy.send("POST", "/import", export)]
+    ordinary = stuck.send("GET")
+
+    start = time.monotonic()
+    poll = world.send("GET", "/events", wait=LONGEST_WAIT)
+    poll.socket.settimeout(LONGEST_WAIT + PATIENCE)
+    assert poll.reply().expect(200)["events"] == []
+    assert time.monotonic() - start > LONGEST_WAIT - 1, "the test proves nothing without the silence"
+
+    pass_an_event("after")
+    ordinary.reply().refused("storage_unavailable", saying="did not reply in time")
+    cluster.nodes[1].process.send_signal(signal.SIGCONT)
+    assert [call.reply().status for call in transfers] == [200, 201]
+
+
+def test_a_large_world_passes_out_and_in(cluster):
+    world = cluster.router.create_world(name_on(0))
+    for batch in range(2):
+        world.update(actors=[player(f"{batch}-{number:0120}", (1e4 * number, 0, 0)) for number in range(15000)])
+    export = world.download("/export")
+    assert len(export) > 4 << 20
+    assert cluster.router.world(name_on(1)).post("/import", export).expect(201)["actor_count"] == 30000
+
+
+def test_a_client_that_hangs_up_frees_its_subscriptions(cluster):
+    world, node = cluster.router.create_world(name_on(0)), cluster.nodes[0]
+    with world.stream(), RawSocket(world), world.send("GET", "/events", wait=LONGEST_WAIT):
+        eventually(lambda: subscriptions(node) == 3, "all three stand")
+    eventually(lambda: subscriptions(node) == 0, "all three are gone")
