@@ -228,3 +228,4 @@ include tests/bench/local.mk
 include tests/faults/local.mk
 include tests/fuzz/local.mk
 include tests/deploy/local.mk
+include tests/deploy/router/local.mk

@@ -14,8 +14,8 @@ from .router import find_routers
 
 
 def make_parser(description: Optional[str]) -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(description=description, formatter_class=argparse.RawDescriptionHelpFormatter,
-                                     allow_abbrev=False)
+    parser = argparse.ArgumentParser(description=description, allow_abbrev=False,
+                                     formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--admin-token-file", metavar="PATH", type=Path,
                         default=os.environ.get("NPCD_ADMIN_TOKEN_FILE"),
                         help="the admin token that all nodes share (default: $NPCD_ADMIN_TOKEN_FILE)")

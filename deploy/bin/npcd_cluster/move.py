@@ -1,9 +1,9 @@
 """Moving all the worlds of one name to a node.
 
 Which copy counts is recorded on the nodes, since a map may be out of date. It is the one that is not held or,
-while all are, one whose node has the name's *keep* mark, which is a further hold. A node has that mark only while
-its copy is whole. Any other held copy is left over. So wherever a move stops, the next one can tell where the
-worlds are, and finishing, undoing and going elsewhere are all the same steps:
+while all are, one whose node has the name's *keep* mark, which is a further hold. A node has that mark only
+while its copy is whole. Any other held copy is left over. So wherever a move stops, the next one can tell
+where the worlds are, and finishing, undoing and going elsewhere are all the same steps:
 
     mark the source, hold both, copy, mark the target, unmark the source, route, release, unmark, delete
 """
@@ -53,12 +53,14 @@ class Site:
 
 
 class Move:
-    def __init__(self, name: str, nodes: dict[str, Node], routing: Routing, lock: Lock, take_over: bool) -> None:
+    def __init__(self, name: str, nodes: dict[str, Node], routing: Routing, lock: Lock,
+                 take_over: bool) -> None:
         self.name, self.routing, self.lock = name, routing, lock
         self.keep = keep_mark(name)
         self.absent = lock.take(nodes.values(), take_over)
         self.routed = routing.nodes_of(name)
-        self.sites = {node.name: Site.survey(node, name) for node in nodes.values() if node.name not in self.absent}
+        self.sites = {node.name: Site.survey(node, name)
+                      for node in nodes.values() if node.name not in self.absent}
         self.is_holding = False
 
     def run(self, target_name: str) -> None:
@@ -88,8 +90,8 @@ class Move:
         routed = [self._site(name) for name in sorted(self.routed)]
         serving = [site for site in self.sites.values() if site.worlds and not site.is_held]
         if len(serving) > 1:
-            raise Failure(f"{self.name} is in use on {listed([site.node for site in serving])}, and routed to "
-                          f"{listed(self.routed)}; export and delete the worlds that do not belong")
+            raise Failure(f"{self.name} is in use on {listed(site.node for site in serving)}, and routed "
+                          f"to {listed(self.routed)}; export and delete the worlds that do not belong")
         kept = [site for site in self.sites.values() if site.is_held and site.is_kept]
         choices = serving or [site for site in kept if site in routed] or kept
         if not choices:
@@ -99,8 +101,8 @@ class Move:
         source = target if target in choices else choices[0]
         gists = [{world_id: gist(world) for world_id, world in site.worlds.items()} for site in choices]
         if any(other != gists[0] for other in gists):
-            raise Failure(f"unfinished moves left different copies on {listed([site.node for site in choices])}; "
-                          f"DELETE /v1/holds/{self.keep} where the older is")
+            raise Failure(f"unfinished moves left different copies on {listed(site.node for site in choices)}"
+                          f"; DELETE /v1/holds/{self.keep} where the older is")
         if source not in routed:
             # Only a fence shows that the worlds have left the node that the map names.
             if not all(site.is_held for site in routed):
@@ -117,7 +119,7 @@ class Move:
                 raise Failure(f"{target.node} lacks these clients of {world_id}: {listed(missing)}; "
                               "run npcd-provision for each")
             if "recording" in world:
-                raise Failure(f"{world_id} has a recording, which can't be moved; download and DELETE it first")
+                raise Failure(f"{world_id} has a recording, which can't move; download and DELETE it first")
         for world_id in target.worlds:
             self._check_left_over(target, world_id, source)
 

@@ -62,10 +62,12 @@ class Node:
         if not isinstance(body, dict):
             raise Failure(f"{self} at {self.address} does not answer as npcd does")
         if response.status >= 300 and response.status not in accept:
-            raise Failure(f"{self} refuses {request}: {response.status} {body.get('code')}: {body.get('detail')}")
+            raise Failure(f"{self} refuses {request}: {response.status} {body.get('code')}: "
+                          f"{body.get('detail')}")
         return Reply(response.status, body)
 
-    def call(self, method: str, path: str, body: Optional[Json] = None, accept: Collection[int] = ()) -> Reply:
+    def call(self, method: str, path: str, body: Optional[Json] = None,
+             accept: Collection[int] = ()) -> Reply:
         """Fails on any refusal but those in `accept`."""
         with self._connection(REPLY_SECONDS) as connection:
             connection.request(method, path, json.dumps(body) if body else None, self._headers)

@@ -23,7 +23,8 @@ def parse_map(lines: Iterable[str]) -> dict[str, str]:
 class Router:
     def __init__(self, address: str) -> None:
         self.address = address
-        names = ["NPCD_ROUTER_MAP", "NPCD_HASHED_NODES", *(f"NPCD_NODE_{index}" for index in range(MAX_NODES))]
+        names = ["NPCD_ROUTER_MAP", "NPCD_HASHED_NODES"]
+        names += [f"NPCD_NODE_{index}" for index in range(MAX_NODES)]
         lines = self._ask(";".join(f"show env {name}" for name in names)).splitlines()
         variables = dict(line.split("=", 1) for line in lines if line.startswith("NPCD_"))
         try:

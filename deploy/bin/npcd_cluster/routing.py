@@ -36,8 +36,8 @@ class Routing:
         first, *others = [{entry for entry in router.entries().items() if entry[0] != name}
                           for router in find_routers(self.routers)]
         if disputed := sorted({world for other in others for world, _ in first ^ other}):
-            raise Failure(f"the routers disagree on {', '.join(disputed)}, so there is no one map to publish; "
-                          "finish that move, or restart the router that is behind")
+            raise Failure(f"the routers disagree on {', '.join(disputed)}, so there is no one map to "
+                          "publish; finish that move, or restart the router that is behind")
         return [f"{world} {node}" for world, node in sorted(first)]
 
     def store(self, name: str, node: str, lock: int) -> None:

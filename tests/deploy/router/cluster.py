@@ -60,7 +60,7 @@ class Router:
             "NPCD_HASHED_NODES": str(len(addresses)), "NPCD_ROUTER_BIND": self.address,
             "NPCD_ROUTER_CERTIFICATE": str(certificate), "NPCD_ROUTER_MAP": str(directory / "npcd.map"),
             "NPCD_ROUTER_SOCKET": str(directory / "s"), "NPCD_ROUTER_LOG_LEVEL": "info", **variables}
-        self.map, self.socket = directory / self.variables["NPCD_ROUTER_MAP"], self.variables["NPCD_ROUTER_SOCKET"]
+        self.map, self.socket = directory / "npcd.map", self.variables["NPCD_ROUTER_SOCKET"]
         self.map.touch()
         self.api = SecureWorld(self)
         self.process = None
@@ -68,8 +68,8 @@ class Router:
 
     def start(self):
         with self.log.open("a") as log:
-            self.process = subprocess.Popen(["haproxy", "-db", "-dW", "-f", CONFIGURATION], stdout=log, stderr=log,
-                                            env={**clean_environment(), **self.variables})
+            self.process = subprocess.Popen(["haproxy", "-db", "-dW", "-f", CONFIGURATION], stdout=log,
+                                            stderr=log, env={**clean_environment(), **self.variables})
         eventually(self._answers, "HAProxy has started")
         return self
 

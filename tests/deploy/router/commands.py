@@ -15,17 +15,18 @@ INTERRUPTER = Path(__file__).with_name("interrupter.py")
 
 
 class Command:
-    """`interrupt` is a signal's name and a step, as in interrupter.py. Each `machine` has its own lock file."""
+    """`interrupt` is a signal and a step, as in interrupter.py. Each `machine` has its own lock file."""
 
     def __init__(self, cluster, program, *arguments, interrupt=(), machine="here"):
         environment = {**clean_environment(), "XDG_STATE_HOME": str(cluster.directory / machine),
                        "NPCD_ADMIN_TOKEN_FILE": str(cluster.nodes[0].directory / "admin.token"),
-                       "NPCD_ROUTER_SOCKET": cluster.router.socket, "NPCD_ROUTER_MAP": str(cluster.router.map)}
+                       "NPCD_ROUTER_SOCKET": cluster.router.socket,
+                       "NPCD_ROUTER_MAP": str(cluster.router.map)}
         words = [sys.executable, *([INTERRUPTER, *interrupt] if interrupt else []),
                  ROOT / "deploy" / "bin" / program, *arguments]
         self.process = cluster.endings.enter_context(subprocess.Popen(
-            list(map(str, words)), env=environment, cwd=cluster.directory, text=True, stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE, stderr=subprocess.STDOUT))
+            list(map(str, words)), env=environment, cwd=cluster.directory, text=True,
+            stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.STDOUT))
         cluster.endings.callback(self.process.kill)
 
     def await_pause(self):

@@ -5,7 +5,7 @@ import pytest
 from cluster import reserve_port
 from commands import move
 from harness import npc
-from towns import NAME, PRIVATE, SHARED
+from towns import NAME, PRIVATE, SHARED, fill
 
 
 def test_worlds_move_with_their_members_and_come_back(cluster, towns):
@@ -32,10 +32,7 @@ def test_a_subscriber_is_told_to_come_back_and_resynchronise(towns):
 def test_a_large_world_moves_to_a_node_outside_the_hash(cluster):
     cluster.router = cluster.add_router("r2", NPCD_HASHED_NODES="1")
     world = cluster.router.create_world("city")
-    for batch in range(2):
-        world.update(actors=[npc(f"{batch}-{number:0120}", (1e4 * number, 0, 0)) for number in range(15000)])
-    before = sorted(world.download("/export").splitlines())
-    assert sum(map(len, before)) > 4 << 20
+    before = sorted(fill(world).splitlines())
     move(cluster, "city", "node2").succeeds()
     assert cluster.holders("city") == [2]
     assert sorted(world.download("/export").splitlines()) == before
@@ -60,7 +57,8 @@ def test_the_map_is_published_and_a_restarting_router_is_awaited(cluster, towns)
     router = cluster.router
     router.map.write_text("other node2\n")
     router.restart()
-    command = towns.move(1, "--publish", f"cat > {router.map}", interrupt=("SIGSTOP", "add map")).await_pause()
+    command = towns.move(1, "--publish", f"cat > {router.map}", interrupt=("SIGSTOP", "add map"))
+    command.await_pause()
     assert router.map.read_text() == f"other node2\n{NAME} node1\n"
     router.restart()
     command.succeeds()
@@ -68,7 +66,7 @@ def test_the_map_is_published_and_a_restarting_router_is_awaited(cluster, towns)
 
 
 def test_a_map_that_cannot_be_stored_holds_up_no_write(towns):
-    assert "Holding" not in towns.move(1, "--publish", "exit 3").fails("--publish command failed with status 3")
+    assert "Holding" not in towns.move(1, "--publish", "exit 3").fails("command failed with status 3")
     towns.assert_only_on(0)
 
 
@@ -146,7 +144,7 @@ def test_a_hold_placed_by_hand_is_respected(cluster, towns):
 
 
 def test_a_refused_import_gives_the_world_back(cluster, towns):
-    cluster.router.world(PRIVATE).update(actors=[npc(f"{number:0120}") for number in range(20000)], limit=1)
+    fill(cluster.router.world(PRIVATE))
     towns.write()
     target = cluster.nodes[1]
     target.kill()

@@ -33,8 +33,7 @@ def test_a_move_killed_before_each_step(cluster, towns, turn):
         assert kind in seen
 
 
-def test_a_published_map_that_takes_effect_late_loses_nothing(cluster, towns):
-    """The second move cannot see that the map already names node1, where it leaves half a copy."""
+def test_half_a_copy_does_not_count_even_where_the_router_points(cluster, towns):
     publish = ("--publish", f"cat > {cluster.router.map}")
     assert towns.move(1, *publish, interrupt=("SIGKILL", ROUTING)).finish() == -signal.SIGKILL
     assert towns.move(0, *publish, interrupt=("SIGKILL", "members")).finish() == -signal.SIGKILL
@@ -105,8 +104,8 @@ def test_one_move_at_a_time(towns):
 
 
 def test_a_move_that_was_taken_over_goes_no_further(towns):
-    first = towns.move(1, interrupt=("SIGSTOP", "members")).await_pause()
-    towns.move(1, "--take-over", machine="there").succeeds()
+    first = towns.move(1, interrupt=("SIGSTOP", "DELETE /v1/holds/npcd-move.keep")).await_pause()
+    towns.move(0, "--take-over", machine="there").succeeds()
     assert towns.write()
-    first.fails("another move has taken")
-    towns.assert_only_on(1)
+    first.fails("another move has taken node1 over")
+    towns.assert_only_on(0)

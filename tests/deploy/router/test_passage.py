@@ -12,6 +12,7 @@ from client import PATIENCE
 from cluster import name_on
 from harness import ADMIN_TOKEN, eventually, player
 from sockets import RawSocket, Socket
+from towns import CROWD, fill
 
 LONGEST_WAIT = 60
 
@@ -19,8 +20,9 @@ LONGEST_WAIT = 60
 class SecureSocket(Socket):
     def __init__(self, world):
         async def connect():
-            return await websockets.connect(f"wss://{world.daemon.address}{world.prefix}/socket",
-                                            ssl=world.daemon.tls, ping_interval=None, extra_headers=world.headers)
+            return await websockets.connect(
+                f"wss://{world.daemon.address}{world.prefix}/socket", ssl=world.daemon.tls,
+                ping_interval=None, extra_headers=world.headers)
 
         self.loop = asyncio.new_event_loop()
         self.connection = self._run(connect())
@@ -30,12 +32,17 @@ def subscriptions(node):
     return node.admin.api.get("/v1/limits").json["used"]["subscriptions"]
 
 
-def follow_over_http2(router, world, endings):
+def get_over_http2(world, path, endings):
     curl = endings.enter_context(subprocess.Popen(
         ["curl", "-qsiN", "--http2", "--noproxy", "*", "--max-time", str(LONGEST_WAIT + 2 * PATIENCE),
-         "--cacert", router.certificate, f"https://{router.address}{world.prefix}/stream?token={ADMIN_TOKEN}"],
-        stdout=subprocess.PIPE, text=True))
+         "--cacert", world.daemon.certificate, "--oauth2-bearer", ADMIN_TOKEN,
+         f"https://{world.daemon.address}{world.prefix}{path}"], stdout=subprocess.PIPE, text=True))
     endings.callback(curl.kill)
+    return curl
+
+
+def follow_over_http2(world, endings):
+    curl = get_over_http2(world, "/stream", endings)
     assert curl.stdout.readline().startswith("HTTP/2 200")
     return (json.loads(line.removeprefix("data: ")) for line in curl.stdout if line.startswith("data: "))
 
@@ -45,7 +52,7 @@ def test_each_event_arrives_by_itself_before_and_after_a_minute_of_silence(clust
     world = cluster.router.create_world(name_on(0))
     stream = endings.enter_context(world.stream())
     socket = endings.enter_context(SecureSocket(world))
-    http2 = follow_over_http2(cluster.router, world, endings)
+    http2 = follow_over_http2(world, endings)
 
     def pass_an_event(actor):
         poll = world.send("GET", "/events", after=world.read()["cursor"], wait=LONGEST_WAIT)
@@ -55,6 +62,7 @@ def test_each_event_arrives_by_itself_before_and_after_a_minute_of_silence(clust
         assert [stream.next(), next(http2), *poll.reply().expect(200)["events"]] == [event] * 3
 
     pass_an_event("before")
+    world.stream().call.close()
 
     # These two nodes are silent in ways that only a transfer, and not an ordinary call, may be.
     slow = cluster.router.create_world(name_on(1))
@@ -72,6 +80,7 @@ def test_each_event_arrives_by_itself_before_and_after_a_minute_of_silence(clust
     assert poll.reply().expect(200)["events"] == []
     assert time.monotonic() - start > LONGEST_WAIT - 1, "the test proves nothing without the silence"
 
+    eventually(lambda: subscriptions(cluster.nodes[0]) == 3, "the stream that was dropped is gone")
     pass_an_event("after")
     ordinary.reply().refused("storage_unavailable", saying="did not reply in time")
     cluster.nodes[1].process.send_signal(signal.SIGCONT)
@@ -80,15 +89,14 @@ def test_each_event_arrives_by_itself_before_and_after_a_minute_of_silence(clust
 
 def test_a_large_world_passes_out_and_in(cluster):
     world = cluster.router.create_world(name_on(0))
-    for batch in range(2):
-        world.update(actors=[player(f"{batch}-{number:0120}", (1e4 * number, 0, 0)) for number in range(15000)])
-    export = world.download("/export")
-    assert len(export) > 4 << 20
-    assert cluster.router.world(name_on(1)).post("/import", export).expect(201)["actor_count"] == 30000
+    export = fill(world)
+    assert cluster.router.world(name_on(1)).post("/import", export).expect(201)["actor_count"] == CROWD
 
 
-def test_a_client_that_hangs_up_frees_its_subscriptions(cluster):
+def test_a_socket_or_an_http2_poll_that_is_dropped_ends_at_the_node(cluster, endings):
     world, node = cluster.router.create_world(name_on(0)), cluster.nodes[0]
-    with world.stream(), RawSocket(world), world.send("GET", "/events", wait=LONGEST_WAIT):
-        eventually(lambda: subscriptions(node) == 3, "all three stand")
-    eventually(lambda: subscriptions(node) == 0, "all three are gone")
+    with RawSocket(world):
+        curl = get_over_http2(world, f"/events?wait={LONGEST_WAIT}", endings)
+        eventually(lambda: subscriptions(node) == 2, "both stand")
+        curl.kill()
+    eventually(lambda: subscriptions(node) == 0, "both are gone")

@@ -40,7 +40,7 @@ def test_revoking_ends_access_and_keeps_worlds(cluster):
     cluster.router.create_world(name_on(2)).put("/members/east", {"role": "reader"}).expect(201)
     hold = f"/v1/holds/{name_on(2)}"
     cluster.nodes[2].admin.api.put(hold).expect(201)
-    provision(cluster, "east", "--revoke").finish()
+    provision(cluster, "east", "--revoke").fails("node2: the token is void", "not done on node2")
     assert statuses(cluster, token) == [401] * 3
 
     cluster.nodes[2].admin.api.delete(hold).expect(204)

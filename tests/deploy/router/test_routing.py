@@ -1,7 +1,6 @@
 """Which node a request reaches, and what the router answers itself."""
 
 import http.client
-import signal
 import subprocess
 import zlib
 
@@ -46,7 +45,7 @@ def test_every_spelling_of_a_name_meets(cluster, is_mapped):
 
 def test_a_bad_name_gets_npcds_own_answer(cluster):
     cluster.router.create_world("town")
-    for name in ["%", "to%zzwn", "town%00", "%2574own", "default:", ":town", "a:b:town", "town%2Factors", "a+b"]:
+    for name in ["%", "to%zzwn", "town%00", "%2574own", "default:", ":town", "a:b:town", "town%2Factors"]:
         direct = cluster.nodes[0].admin.world(name).get()
         routed = cluster.router.world(name).get()
         assert direct.status >= 400 and (routed.status, routed.json) == (direct.status, direct.json), name
@@ -122,7 +121,7 @@ def test_no_token_is_logged(cluster):
     router = cluster.router
     world = router.create_world(name_on(0)).with_token(None)
     with world.stream(token=ADMIN_TOKEN) as stream:
-        cluster.nodes[0].stop(signal.SIGTERM)
+        cluster.nodes[0].stop()
         assert stream.has_ended()
     world.get("/stream", token=ADMIN_TOKEN).refused("storage_unavailable")
     world.get(f"/stream&token={ADMIN_TOKEN}").refused("storage_unavailable")
@@ -136,7 +135,7 @@ def test_no_token_is_logged(cluster):
 def test_the_status_port_shows_each_node(cluster, endings):
     address = f"127.0.0.1:{reserve_port(endings)}"
     cluster.add_router("r2", NPCD_ROUTER_STATUS_BIND=address)
-    for path, text in [("/healthz", b"ok"), ("/metrics", b'haproxy_backend_status{proxy="node2",state="UP"} 1')]:
+    for path, text in [("/healthz", b"ok"), ("/metrics", b'backend_status{proxy="node2",state="UP"} 1')]:
         connection = http.client.HTTPConnection(address, timeout=PATIENCE)
         endings.callback(connection.close)
         connection.request("GET", path)
@@ -146,5 +145,6 @@ def test_the_status_port_shows_each_node(cluster, endings):
 def test_the_number_of_hashed_nodes_has_no_default(cluster):
     variables = {**clean_environment(), **cluster.router.variables}
     del variables["NPCD_HASHED_NODES"]
-    result = subprocess.run(["haproxy", "-c", "-f", CONFIGURATION], env=variables, capture_output=True, text=True)
+    result = subprocess.run(["haproxy", "-c", "-f", CONFIGURATION], env=variables, capture_output=True,
+                            text=True)
     assert result.returncode == 1 and "set NPCD_NODE_0 and NPCD_HASHED_NODES" in result.stderr

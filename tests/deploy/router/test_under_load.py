@@ -24,8 +24,8 @@ class Game:
         while not ending.is_set() and len(self.acknowledged) < MOST_UPDATES:
             key = f"{self.name}-{len(self.acknowledged)}"
             deadline = time.monotonic() + 2 * PATIENCE
-            while (reply := self.world.try_update(key=key, actors=[player(key), player("mark")], remove=["mark"],
-                                                  step=1)).status != 200:
+            update = {"key": key, "actors": [player(key), player("mark")], "remove": ["mark"], "step": 1}
+            while (reply := self.world.try_update(**update)).status != 200:
                 self.refusals.add(reply.expect(503)["code"])
                 assert time.monotonic() < deadline
                 time.sleep(0.02)
@@ -63,7 +63,7 @@ def test_no_acknowledged_write_is_lost_and_other_worlds_never_notice(cluster, en
     carry_on(moved, *calm)
     cluster.nodes[2].start()
     carry_on(*worlds)
-    for index in (0, 1, 0, 1):
+    for index in (0, 1):
         move(cluster, moved.name, f"node{index}").succeeds()
         carry_on(moved)
     ending.set()

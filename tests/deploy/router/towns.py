@@ -6,6 +6,16 @@ from harness import npc, player
 
 NAME = name_on(0)
 SHARED, PRIVATE = f"alice:{NAME}", f"default:{NAME}"
+CROWD = 30000
+
+
+def fill(world):
+    """Makes its export larger than any other request may be, and returns that."""
+    for half in (range(CROWD // 2), range(CROWD // 2, CROWD)):
+        world.update(actors=[npc(f"{number:0120}", (1e4 * number, 0, 0)) for number in half])
+    export = world.download("/export")
+    assert len(export) > 4 << 20
+    return export
 
 
 class Towns:
