@@ -237,3 +237,4 @@ include tests/faults/local.mk
 include tests/fuzz/local.mk
 include tests/deploy/local.mk
 include tests/deploy/install/local.mk
+include tests/deploy/router/local.mk
