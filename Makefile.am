@@ -226,3 +226,4 @@ include tests/bench/local.mk
 include tests/faults/local.mk
 include tests/fuzz/local.mk
 include tests/deploy/local.mk
+include tests/deploy/litestream/local.mk

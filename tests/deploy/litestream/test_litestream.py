@@ -1,0 +1,266 @@
+"""A live daemon is replicated by the real Litestream, and restored."""
+
+import contextlib
+import itertools
+import os
+import signal
+import sqlite3
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+
+from harness import GUARD, THIEF, Daemon, each, eventually, without_cursors
+from replication import Replicator
+from traffic import Traffic, Writer, events_after, expect_success, fetch
+
+MIB = 1 << 20
+
+
+class Site:
+    """Daemons and replicators that share one replica, and end with the test."""
+
+    def __init__(self, directory, endings):
+        self.directory, self.endings = directory, endings
+        self.numbers = itertools.count()
+
+    def start(self, daemon):
+        self.endings.callback(lambda: daemon.process and daemon.kill())
+        return daemon.start()
+
+    def replicate(self, daemon, **environment):
+        replicator = Replicator(daemon, self.directory / "replica", **environment)
+        self.endings.callback(replicator.kill)
+        return replicator.start()
+
+    def restore(self, replicator, *flags):
+        """npcd checks the whole file as it starts."""
+        return self.start(replicator.restore(self.directory / f"restored-{next(self.numbers)}", *flags))
+
+
+@pytest.fixture
+def site(tmp_path, endings):
+    return Site(tmp_path, endings)
+
+
+@pytest.fixture
+def daemon(site):
+    return site.start(Daemon(site.directory))
+
+
+def write(writer):
+    """Any refusal fails the test. Unchecked against openapi.json, which would slow the load."""
+    with writer.world.send("POST", "/updates", writer.update(writer.acknowledged + 1)) as call:
+        expect_success(call).read()
+    writer.acknowledged += 1
+
+
+@contextlib.contextmanager
+def writing(writers):
+    is_over = threading.Event()
+
+    def run(writer):
+        while not is_over.wait(0.01):
+            write(writer)
+
+    with ThreadPoolExecutor() as pool:
+        runs = [pool.submit(run, writer) for writer in writers]
+        try:
+            yield
+        finally:
+            is_over.set()
+            for finished in runs:
+                finished.result()
+
+
+def whole_updates(world, writers):
+    """Asserts that the world is some number of each writer's updates, with no part missing. Returns those."""
+    marks = each("actor", events_after(world, 0))
+    actors, spaces = fetch(world, "/actors", limit=10000)["actors"], fetch(world, "/spaces")["spaces"]
+    counts = []
+    for writer in writers:
+        earlier = Writer(world, writer.name, len(writer.ids))
+        earlier.acknowledged = sum(mark.startswith(writer.name + "/") for mark in marks) // 2
+        earlier.audit(actors, spaces, marks)
+        counts.append(earlier.applied)
+    assert world.read()["time"] == sum(counts)
+    return counts
+
+
+def assert_replica_has_all(site, replicator, traffic):
+    world = site.restore(replicator).world("town")
+    assert whole_updates(world, traffic.writers) == [writer.acknowledged for writer in traffic.writers]
+    assert events_after(world, 0) == events_after(traffic.world, 0)
+
+
+def log_of(daemon):
+    return Path(f"{daemon.database}-wal")
+
+
+def log_salt(daemon):
+    """SQLite changes this whenever the log starts again. Empty while the log is."""
+    with log_of(daemon).open("rb") as log:
+        return log.read(24)[16:]
+
+
+def test_under_load_no_write_is_refused_the_log_is_emptied_and_every_point_is_whole(site, daemon):
+    traffic = Traffic(daemon, "town", east=200, west=200)
+    replicator = site.replicate(daemon, REPLICA_LOG_MIB="8")
+    with writing(traffic.writers):
+        replicator.await_point()
+        for _ in range(4):
+            salt = eventually(lambda: log_salt(daemon), "the log is written")
+            replicator.await_point()
+            eventually(lambda: log_salt(daemon) != salt, "the log is emptied")
+    replicator.stop()
+
+    assert_replica_has_all(site, replicator, traffic)
+    progress = []
+    for point in replicator.points()[:20]:
+        restored = site.restore(replicator, "-txid", point)
+        progress.append(sum(whole_updates(restored.world("town"), traffic.writers)))
+        restored.kill()
+    assert progress == sorted(progress) and len(set(progress)) >= 4
+
+
+def test_a_restored_world_plays_on_and_refuses_the_cursors_that_it_lost(site, daemon):
+    world = daemon.create_world()
+    world.update(actors=[GUARD, THIEF], step=5)
+    replicator = site.replicate(daemon)
+    replicator.await_point()
+    kept = world.emit("kept")[0]["cursor"]
+    replicator.stop()
+    before = world.snapshot()
+    resisting = {"actors": [{"id": "thief", "resisting_arrest": True}], "step": 10}
+    lost = world.update(**resisting)["events"]
+    assert "fight" in [event.get("action") for event in lost]
+
+    restored = site.restore(replicator).world("town")
+    assert restored.snapshot() == before
+    assert restored.events(after=before["events"][0]["cursor"])["events"] == before["events"][1:]
+    for event in lost:
+        restored.get("/events", after=event["cursor"]).refused("cursor_expired")
+
+    again = restored.update(**resisting)["events"]
+    assert without_cursors(again) == without_cursors(lost)
+    assert restored.events(after=kept)["events"] == again
+    for event in lost:
+        restored.get("/events", after=event["cursor"]).refused("cursor_expired")
+
+
+def test_the_replica_is_kept_up_while_both_run(site, daemon):
+    world = daemon.create_world()
+    replicator = site.replicate(daemon)
+    replicator.await_point()
+    events = world.emit("late")
+
+    def has_arrived():
+        restored = site.restore(replicator)
+        history = restored.world("town").history()
+        restored.kill()
+        return history == events
+
+    eventually(has_arrived, "the write is in the replica")
+
+
+def test_commits_made_while_litestream_is_down_are_not_missed(site, daemon):
+    """The log starts again meanwhile but is not written as far, so Litestream finds its last page in place."""
+    traffic = Traffic(daemon, "town", early=200, missed=200, late=1)
+    early, missed, late = traffic.writers
+    replicator = site.replicate(daemon)
+    replicator.await_point()
+    while log_of(daemon).stat().st_size < 2 * MIB:
+        write(early)
+    replicator.await_point()
+    replicator.kill()
+
+    salt = log_salt(daemon)
+    write(missed)
+    with contextlib.closing(sqlite3.connect(daemon.database)) as database:
+        def starts_again():
+            database.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchall()
+            write(late)
+            return log_salt(daemon) != salt
+
+        eventually(starts_again, "the log starts again")
+    replicator.start().await_point()
+    replicator.stop()
+    assert_replica_has_all(site, replicator, traffic)
+
+
+@pytest.mark.parametrize("end", [Daemon.stop, Daemon.kill])
+def test_npcd_restarts_under_a_running_litestream(site, daemon, end):
+    traffic = Traffic(daemon, "town", east=200)
+    replicator = site.replicate(daemon)
+    for _ in range(2):
+        with writing(traffic.writers):
+            replicator.await_point()
+        end(daemon)
+        daemon.start()
+    write(traffic.writers[0])
+    # As systemd and a terminal do it.
+    replicator.stop(os.killpg)
+    assert_replica_has_all(site, replicator, traffic)
+
+
+def test_a_node_restored_to_an_earlier_point_carries_on_in_the_same_replica(site, daemon):
+    world = daemon.create_world()
+    world.emit("kept")
+    replicator = site.replicate(daemon)
+    replicator.await_point()
+    point = replicator.points()[-1]
+    world.emit("undone")
+    replicator.stop()
+
+    successor = site.restore(replicator, "-txid", point)
+    replicator = site.replicate(successor)
+    replicator.await_point()
+    successor.world("town").emit("new")
+    replicator.stop()
+    assert each("actor", site.restore(replicator).world("town").history()) == ["kept", "new"]
+
+
+def children(process):
+    """By the names of their programs."""
+    names = {}
+    for pid in Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split():
+        with contextlib.suppress(FileNotFoundError, ProcessLookupError):
+            names[Path(f"/proc/{pid}/comm").read_text().strip()] = int(pid)
+    return names
+
+
+def test_a_blank_database_is_left_for_npcd_to_make(site):
+    daemon = Daemon(site.directory)
+    daemon.database.touch()
+    replicator = site.replicate(daemon)
+    eventually(lambda: "sleep" in children(replicator.process), "it waits")
+    assert children(replicator.process).keys() <= {"sleep", "npcd-replicate"}
+    site.start(daemon).create_world().emit("first")
+    replicator.await_point()
+    replicator.stop()
+    assert each("actor", site.restore(replicator).world("town").history()) == ["first"]
+
+
+def test_it_fails_when_litestream_does(site, daemon):
+    replicator = site.replicate(daemon)
+    replicator.await_point()
+    os.kill(children(replicator.process)["litestream"], signal.SIGKILL)
+    assert replicator.ended() == 1 and "litestream has ended" in replicator.log.read_text()
+
+
+def test_it_fails_if_it_has_to_stop_with_commits_unsent(site, daemon):
+    replicator = site.replicate(daemon)
+    replicator.await_point()
+    replicator.replica.rename(site.directory / "elsewhere")
+    replicator.replica.touch()
+    daemon.create_world()
+    replicator.process.terminate()
+    assert replicator.ended() == 1 and "lacks the newest commits" in replicator.log.read_text()
+
+
+@pytest.mark.parametrize("name, value", [("NPCD_DB", ""), ("REPLICA_URL", ""), ("REPLICA_LOG_MIB", "1G"),
+                                         ("REPLICA_LOG_MIB", "0")])
+def test_a_bad_setting_is_named(site, name, value):
+    replicator = site.replicate(Daemon(site.directory), **{name: value})
+    assert replicator.ended() != 0 and name in replicator.log.read_text()
