@@ -229,3 +229,4 @@ include tests/faults/local.mk
 include tests/fuzz/local.mk
 include tests/deploy/local.mk
 include tests/deploy/litestream/local.mk
+include tests/deploy/kubernetes/local.mk
