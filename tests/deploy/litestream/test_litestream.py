@@ -242,6 +242,20 @@ def test_a_blank_database_is_left_for_npcd_to_make(site):
     assert each("actor", site.restore(replicator).world("town").history()) == ["first"]
 
 
+def test_a_long_reader_delays_the_run_and_a_stop_waits_for_it(site, daemon):
+    world = daemon.create_world()
+    with contextlib.closing(sqlite3.connect(daemon.database, isolation_level=None)) as reader:
+        reader.executescript("BEGIN; SELECT count(*) FROM worlds")
+        world.emit("first")
+        replicator = site.replicate(daemon)
+        eventually(lambda: {"sqlite3", "sleep"} <= children(replicator.process).keys(), "it waits")
+        world.emit("second")
+        assert replicator.points() == []
+        replicator.process.terminate()
+    assert replicator.ended() == 0
+    assert each("actor", site.restore(replicator).world("town").history()) == ["first", "second"]
+
+
 def test_it_fails_when_litestream_does(site, daemon):
     replicator = site.replicate(daemon)
     replicator.await_point()
