@@ -165,7 +165,7 @@ def test_the_replica_is_kept_up_while_both_run(site, daemon):
 
 
 def test_commits_made_while_litestream_is_down_are_not_missed(site, daemon):
-    """The log starts again meanwhile but is not written as far, so Litestream finds its last page in place."""
+    """The log starts again meanwhile but stays short, so Litestream finds its last page in place."""
     traffic = Traffic(daemon, "town", early=200, missed=200, late=1)
     early, missed, late = traffic.writers
     replicator = site.replicate(daemon)
