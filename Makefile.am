@@ -238,3 +238,5 @@ include tests/fuzz/local.mk
 include tests/deploy/local.mk
 include tests/deploy/install/local.mk
 include tests/deploy/router/local.mk
+include tests/deploy/litestream/local.mk
+include tests/deploy/kubernetes/local.mk
