@@ -221,7 +221,7 @@ TESTS =
 EXTRA_DIST = LICENSE README.md $(EMBEDDED) \
 	.ci/run .clang-format .clang-tidy .flake8 \
 	deploy/README.md $(srcdir)/docs/* \
-	scripts/common.sh scripts/embed scripts/includes.awk scripts/lint scripts/run scripts/test
+	scripts/common.sh scripts/suites.sh scripts/embed scripts/includes.awk scripts/lint scripts/run scripts/test
 CLEANFILES = embedded.c
 
 include tests/unit/local.mk

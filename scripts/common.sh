@@ -2,7 +2,8 @@
 # What the scripts share: the packages that they need, and the build. Source it from a script
 # in this folder. Progress goes to standard error.
 
-# Each line has a Debian package, then how to tell on any system that it is there (see `has`).
+# Each line has a Debian package, then how to tell on any system that it is there (see `has`), then the system
+# service that it brings, if any.
 BUILD_PACKAGES='
 gcc                 program  cc
 libc6-dev           header   stdio.h
@@ -40,34 +41,17 @@ SCRIPT_LINT_PACKAGES='
 nodejs              program  node
 npm                 program  npm
 '
-# shellcheck disable=SC2034 # for scripts/test --all
-BROWSER_PACKAGES='
-chromium            program  chromium
-chromium-driver     program  chromedriver
-python3-selenium    module   selenium
-'
-# shellcheck disable=SC2034 # for scripts/install-luanti, which keeps the package's service from starting
+# shellcheck disable=SC2034 # for scripts/test --all and scripts/install-luanti
 LUANTI_PACKAGES='
-minetest-server     program  /usr/games/minetestserver
+minetest-server     program  /usr/games/minetestserver  minetest-server
 '
 CURL_PACKAGES='
 libcurl4-openssl-dev library libcurl
 '
-# shellcheck disable=SC2034 # for scripts/test --all
-GODOT_PACKAGES='
-godot3-server       program  godot3-server
-'
-# shellcheck disable=SC2034 # for scripts/test --all
-PYTHON_CLIENT_PACKAGES='
-python3-pip         module   pip
-python3-setuptools  module   setuptools
-python3-wheel       module   wheel
-python3-venv        module   ensurepip
-mypy                module   mypy
-'
 
 root=$(CDPATH='' cd -- "$(dirname -- "$0")/.." && pwd)
 cores=$(getconf _NPROCESSORS_ONLN)
+PATH=$PATH:/usr/sbin
 
 say() {
     printf '%s\n' "$*" >&2
@@ -102,6 +86,7 @@ links_with() {
 has() {
     case $1 in
     program) command -v "$2" ;;
+    file) test -f "$2" ;;
     header) echo "#include <$2>" | cc -E - ;;
     library) pkg-config --exists "$2" ;;
     module) python_with "$2" ;;
@@ -111,7 +96,7 @@ has() {
 
 # Prints the packages of the given lists that are not there, on one line.
 missing_from() {
-    printf '%s\n' "$@" | while read -r package kind name; do
+    printf '%s\n' "$@" | while read -r package kind name _; do
         [ -z "$package" ] || has "$kind" "$name" || printf ' %s' "$package"
     done
 }
@@ -119,6 +104,52 @@ missing_from() {
 as_root() {
     if [ "$(id -u)" -eq 0 ]; then "$@"; else sudo "$@"; fi
 }
+
+# Prints the services that the missing packages of the given lists would bring.
+services_from() {
+    printf '%s\n' "$@" | while read -r _ kind name service; do
+        [ -z "$service" ] || has "$kind" "$name" || printf ' %s' "$service"
+    done
+}
+
+# without_services SERVICES COMMAND... runs a command that installs packages. Debian would start their services,
+# some on all addresses, now and at every boot. The tests start their own on loopback.
+without_services() (
+    services=$1
+    shift
+    [ -n "$services" ] || { "$@"; exit; }
+
+    # Packages ask this program whether they may start a service. The system's own is set aside meanwhile.
+    policy=/usr/sbin/policy-rc.d
+    saved=$policy.before-npcd
+    # shellcheck disable=SC2317 # the trap calls it
+    finish() {
+        if [ -n "$is_replaced" ]; then
+            as_root rm -f "$policy"
+            if [ -e "$saved" ] || [ -L "$saved" ]; then as_root mv "$saved" "$policy"; fi
+        fi
+        for service in $services; do
+            [ ! -e "/etc/init.d/$service" ] || as_root update-rc.d "$service" disable
+        done
+    }
+
+    is_replaced=
+    is_allowed=
+    for service in $services; do
+        answer=0
+        [ ! -x "$policy" ] || "$policy" "$service" start || answer=$?
+        [ "$answer" -eq 101 ] || is_allowed=yes
+    done
+    trap finish EXIT
+    trap 'exit 1' HUP INT TERM
+    if [ -n "$is_allowed" ]; then
+        if [ -e "$policy" ] || [ -L "$policy" ]; then as_root mv "$policy" "$saved"; fi
+        is_replaced=yes
+        printf '#!/bin/sh\nexit 101\n' | as_root tee "$policy" >/dev/null
+        as_root chmod 755 "$policy"
+    fi
+    "$@"
+)
 
 install_missing() {
     missing=$(missing_from "$@")
@@ -130,7 +161,8 @@ install_missing() {
     # One broken third-party source fails the update, but need not stop the install.
     as_root apt-get update -qq >&2 || say "apt-get update failed; trying with the lists that there are"
     # shellcheck disable=SC2086 # one word for each package
-    as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $missing >&2
+    without_services "$(services_from "$@")" \
+        as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $missing >&2
 
     missing=$(missing_from "$@")
     [ -z "$missing" ] || die "installed, but still not found:$missing"
@@ -143,11 +175,15 @@ quietly() {
     die "failed: $*"
 }
 
+require_configure() (
+    cd "$root" || exit
+    if [ ! -f configure ] || [ ! -f Makefile.in ]; then quietly autoreconf --install; fi
+)
+
 # configure_in FOLDER [FLAG]...
 configure_in() (
     say "Configuring ${1#"$root"/}"
-    cd "$root" || exit
-    if [ ! -f configure ] || [ ! -f Makefile.in ]; then quietly autoreconf --install; fi
+    require_configure
     mkdir -p "$1"
     cd "$1" || exit
     shift
