@@ -52,6 +52,9 @@ libcurl4-openssl-dev library libcurl
 root=$(CDPATH='' cd -- "$(dirname -- "$0")/.." && pwd)
 cores=$(getconf _NPROCESSORS_ONLN)
 PATH=$PATH:/usr/sbin
+# One Python runs everything. Where there is apt, it is the one that apt installs modules for.
+python=python3
+if command -v apt-get >/dev/null; then python=/usr/bin/python3; fi
 
 say() {
     printf '%s\n' "$*" >&2
@@ -67,17 +70,6 @@ usage() {
     sed -n '2,/^[^#]/s/^# \{0,1\}//p' "$0"
 }
 
-# Prints a Python that has the module. The system's comes first, since that is the one apt installs for.
-python_with() {
-    for python in /usr/bin/python3 python3; do
-        if "$python" -c "import $1" 2>/dev/null; then
-            echo "$python"
-            return 0
-        fi
-    done
-    return 1
-}
-
 # Whether clang has the libraries that these sanitizers need.
 links_with() {
     echo 'int LLVMFuzzerTestOneInput(void) { return 0; }' | clang -fsanitize="$1" -x c -o /dev/null -
@@ -89,7 +81,7 @@ has() {
     file) test -f "$2" ;;
     header) echo "#include <$2>" | cc -E - ;;
     library) pkg-config --exists "$2" ;;
-    module) python_with "$2" ;;
+    module) "$python" -c "import $2" ;;
     runtime) links_with "$2" ;;
     esac >/dev/null 2>&1
 }

@@ -1,6 +1,6 @@
 # shellcheck shell=sh
 # The suites that `scripts/test --all` adds to `make check`, and what each needs. Source it after common.sh.
-# shellcheck disable=SC2154 # common.sh sets $root
+# shellcheck disable=SC2154 # common.sh sets $root and $python
 
 BROWSER_PACKAGES='
 chromium            program  chromium
@@ -79,7 +79,7 @@ test_installing() {
 # run_suites NPCD
 run_suites() {
     NPCD=$1
-    PYTHON=$(python_with pytest)
+    PYTHON=$python
     export NPCD PYTHON
     failed=
     cd "$root" || exit
