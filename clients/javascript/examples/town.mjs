@@ -10,7 +10,7 @@ export async function play({url, token, print}) {
     const gap = (npc) => Math.hypot(...places.thief.map((there, axis) => there - places[npc][axis]));
 
     const ai = new Client({
-        world: "town", url, token, up: "y", unitsPerMetre: 1, settings: {scan_interval: 0.25},
+        world: "javascript", url, token, up: "y", unitsPerMetre: 1, settings: {scan_interval: 0.25},
     });
     ai.on("action", ({actor, action, target}) => {
         print(`${actor}: ${action} ${target ?? ""}`);

@@ -25,7 +25,7 @@ def walk(who: str, goal: list[float], speed: float) -> None:
     ai.move(who, places[who])
 
 
-with npcd.Client("town", url=os.environ.get("NPCD_URL", "http://127.0.0.1:7168"),
+with npcd.Client("python", url=os.environ.get("NPCD_URL", "http://127.0.0.1:7168"),
                  up="y", units_per_metre=1, settings={"scan_interval": 0.25}) as ai:
     ai.on(npcd.Action, act)
     ai.set_actor("thief", kind="player", position=places["thief"], bounty=1500)

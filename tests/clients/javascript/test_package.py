@@ -33,7 +33,7 @@ def test_the_example_runs_in_chromium_from_another_origin_with_a_token(project, 
     output = driver.find_element(By.TAG_NAME, "pre")
     eventually(lambda: "caught" in output.text, "the example ends")
     project.check_example(output.text)
-    assert alice.world_ids() == ["town"] and driver.get_log("browser") == []
+    assert alice.world_ids() == ["javascript"] and driver.get_log("browser") == []
     assert alice.token not in driver.current_url
 
 
