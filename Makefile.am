@@ -66,7 +66,7 @@ libcore_a_SOURCES = \
 	daemon/sim/event.c daemon/sim/event.h \
 	daemon/sim/event_log.c daemon/sim/event_log.h \
 	daemon/sim/footprint.c daemon/sim/footprint.h \
-	daemon/sim/id_set.c \
+	daemon/sim/leftovers.c \
 	daemon/sim/limits.h \
 	daemon/sim/neighbours.c daemon/sim/neighbours.h \
 	daemon/sim/outcome.c daemon/sim/outcome.h \
@@ -116,6 +116,7 @@ libdaemon_a_SOURCES = \
 	api/exchange.c api/exchange.h \
 	api/explanations.c \
 	api/exposition.c api/exposition.h \
+	api/field_out.c api/field_out.h \
 	api/filters.c api/filters.h \
 	api/following.c api/following.h \
 	api/foreign_body.c api/foreign_body.h \
@@ -220,7 +221,7 @@ check_PROGRAMS =
 TESTS =
 EXTRA_DIST = LICENSE README.md $(EMBEDDED) \
 	.ci/run .clang-format .clang-tidy .flake8 \
-	deploy/README.md $(srcdir)/docs/* \
+	$(srcdir)/docs/* \
 	scripts/common.sh scripts/suites.sh scripts/embed scripts/includes.awk scripts/lint scripts/run scripts/test
 CLEANFILES = embedded.c
 
@@ -231,12 +232,8 @@ include tests/clients/luanti/local.mk
 include tests/clients/c/local.mk
 include tests/clients/godot/local.mk
 include tests/clients/packages/local.mk
-include tests/deploy/prometheus/local.mk
 include tests/bench/local.mk
 include tests/faults/local.mk
 include tests/fuzz/local.mk
 include tests/deploy/local.mk
-include tests/deploy/install/local.mk
-include tests/deploy/router/local.mk
-include tests/deploy/litestream/local.mk
-include tests/deploy/kubernetes/local.mk
+include deploy/local.mk

@@ -1,40 +1,13 @@
 #include "api/encode.h"
 
 #include "api/cursor.h"
+#include "api/field_out.h"
 #include "api/json_out.h"
-
-static void encode_ratings(struct buffer *out, const char *key, const struct pairs *pairs)
-{
-    out_object(out, key);
-    for (uint32_t i = 0; i < pairs_count(pairs); i++)
-        out_number(out, pairs->items[i].key, pairs->items[i].number);
-    out_object_end(out);
-}
-
-static void encode_pairs(struct buffer *out, const char *key, const struct pairs *pairs)
-{
-    out_array(out, key);
-    for (uint32_t i = 0; i < pairs_count(pairs); i++)
-        out_texts(out, NULL, (struct texts){(const char *[]){pairs->items[i].key, pairs->items[i].text}, 2});
-    out_array_end(out);
-}
 
 static void encode_fields(struct buffer *out, const struct field_table *table, const void *object)
 {
-    for (const struct field *field = table->fields; field < table->fields + table->count; field++) {
-        union value value = field_get(field, object);
-        switch (field->type) {
-        case FIELD_NUMBER:
-        case FIELD_WHOLE: out_number(out, field->name, value.number); break;
-        case FIELD_FLAG: out_flag(out, field->name, value.flag); break;
-        case FIELD_CHOICE: out_text(out, field->name, field->choices[value.choice]); break;
-        case FIELD_VECTOR:
-        case FIELD_DIRECTION: out_vector(out, field->name, value.vector); break;
-        case FIELD_NAME: out_text(out, field->name, value.name); break;
-        case FIELD_RATINGS: encode_ratings(out, field->name, value.pairs); break;
-        case FIELD_PAIRS: encode_pairs(out, field->name, value.pairs); break;
-        }
-    }
+    for (const struct field *field = table->fields; field < table->fields + table->count; field++)
+        out_field(out, field, field_get(field, object), PRECISION_SHORT);
 }
 
 void encode_recording(struct buffer *out, const char *key, const struct host *host)

@@ -1,37 +1,13 @@
 #include "api/encode_update.h"
 
+#include "api/field_out.h"
 #include "api/json_out.h"
-
-static void encode_pairs(struct buffer *out, const struct field *field, const struct pairs *pairs)
-{
-    (field->type == FIELD_RATINGS ? out_object : out_array)(out, field->name);
-    for (uint32_t i = 0; i < pairs_count(pairs); i++) {
-        const struct pair *pair = &pairs->items[i];
-        if (field->type == FIELD_RATINGS)
-            out_exact(out, pair->key, pair->number);
-        else
-            out_texts(out, NULL, (struct texts){(const char *[]){pair->key, pair->text}, 2});
-    }
-    (field->type == FIELD_RATINGS ? out_object_end : out_array_end)(out);
-}
 
 void encode_patch(struct buffer *out, const struct field_table *table, const struct patch *patch)
 {
     const union value *value = patch->values;
-    for (uint64_t left = patch->given; left; value++) {
-        const struct field *field = &table->fields[field_set_pop(&left)];
-        switch (field->type) {
-        case FIELD_NUMBER:
-        case FIELD_WHOLE: out_exact(out, field->name, value->number); break;
-        case FIELD_FLAG: out_flag(out, field->name, value->flag); break;
-        case FIELD_CHOICE: out_text(out, field->name, field->choices[value->choice]); break;
-        case FIELD_VECTOR:
-        case FIELD_DIRECTION: out_exact_vector(out, field->name, value->vector); break;
-        case FIELD_NAME: out_text(out, field->name, value->name); break;
-        case FIELD_RATINGS:
-        case FIELD_PAIRS: encode_pairs(out, field, value->pairs); break;
-        }
-    }
+    for (uint64_t left = patch->given; left; value++)
+        out_field(out, &table->fields[field_set_pop(&left)], *value, PRECISION_EXACT);
 }
 
 void encode_entry(struct buffer *out, const struct actor_entry *entry)

@@ -1,11 +1,8 @@
 #include "api/inspector.h"
 
-#include "api/json_out.h"
 #include "api/routes.h"
 #include "base/embedded.h"
 #include "base/memory.h"
-#include "service/access.h"
-#include "service/host.h"
 
 #include <microhttpd.h>
 
@@ -60,23 +57,4 @@ bool inspector_add_headers(const struct request *request, struct MHD_Response *r
     if (handler != get_inspector && handler != get_inspector_file) return true;
     return MHD_add_response_header(response, "Content-Security-Policy", POLICY) &&
            MHD_add_response_header(response, "Referrer-Policy", "no-referrer");
-}
-
-static bool present_role(struct job *job, struct host *host, struct error *error)
-{
-    (void)error;
-    struct request *request = request_of(job);
-    enum role role = access_role(request->server->service, job->client, host->owner, host->name);
-    out_object(&request->reply, NULL);
-    out_text(&request->reply, "client", job->client);
-    out_text(&request->reply, "role", role_names[role < ROLE_OWNER ? role : ROLE_OWNER]);
-    out_object_end(&request->reply);
-    return true;
-}
-
-/* So that a tool can offer only what will be allowed. */
-bool get_role(struct request *request, struct error *error)
-{
-    (void)error;
-    return request_submit(request, JOB_READ, present_role);
 }

@@ -35,11 +35,6 @@ static bool is_digit(char byte)
     return isdigit((unsigned char)byte);
 }
 
-static bool starts_with(const char *text, const char *prefix)
-{
-    return strncmp(text, prefix, strlen(prefix)) == 0;
-}
-
 /* `end` is just past the last byte that was read, and not 0. */
 static struct spot find_spot(const char *bytes, size_t length, size_t end)
 {
@@ -71,7 +66,7 @@ static bool is_not_finite(const char *word)
 {
     static const char *const words[] = {"nan", "nan(ind)", "nan(snan)", "inf", "infinity", "∞", NULL};
     if (is_among(*word, "+-")) word++;
-    return text_find_loosely(words, word) >= 0 || starts_with(word, "1.#");
+    return text_find_loosely(words, word) >= 0 || text_starts_with(word, "1.#");
 }
 
 /* For characters that can't stand outside a string. */
@@ -100,7 +95,7 @@ static const char *advise_on_word(const struct spot *spot, const json_error_t *f
 {
     static const char *const literals[] = {"true", "false", "null", "none", "nil", "undefined", NULL};
     const char *word = spot->word;
-    bool wants_key = starts_with(fault->text, "string or '}' expected");
+    bool wants_key = text_starts_with(fault->text, "string or '}' expected");
     if (!wants_key && is_not_finite(word)) return NOT_FINITE;
     const char *advice = advise_on_marks(word);
     if (advice) return advice;
@@ -120,7 +115,7 @@ static const char *advise_on_word(const struct spot *spot, const json_error_t *f
     if (is_digit(*word) || is_among(*word, "+-."))
         return "write a number as in 12, -0.5 or 1e3: no plus sign, leading zero, bare point, separator or "
                "suffix";
-    return starts_with(fault->text, "invalid token") ? "a string needs double quotes" : NULL;
+    return text_starts_with(fault->text, "invalid token") ? "a string needs double quotes" : NULL;
 }
 
 static const char *advise_on_syntax(const struct spot *spot, const json_error_t *fault)
@@ -133,7 +128,7 @@ static const char *advise_on_syntax(const struct spot *spot, const json_error_t 
         return "a value is missing before this; a variable may have been empty";
     if (json_error_code(fault) == json_error_end_of_input_expected)
         return "the body goes on after its value has ended; send one object in each request";
-    if (starts_with(fault->text, "':' expected")) return "put a colon between a key and its value";
+    if (text_starts_with(fault->text, "':' expected")) return "put a colon between a key and its value";
     return "look for a missing comma, quote or bracket before this";
 }
 
@@ -149,13 +144,14 @@ static const char *advise(const char *bytes, size_t length, const json_error_t *
     case json_error_stack_overflow:
         return "no body is nested this deep; look for a table that contains itself";
     case json_error_numeric_overflow:
-        return starts_with(fault->text, "real") ? NOT_FINITE : "if it is an id, send it as a string";
+        return text_starts_with(fault->text, "real") ? NOT_FINITE : "if it is an id, send it as a string";
     default: break;
     }
-    if (starts_with(fault->text, "invalid escape")) return "write a backslash in a string as \\\\";
-    if (starts_with(fault->text, "invalid Unicode"))
+    if (text_starts_with(fault->text, "invalid escape")) return "write a backslash in a string as \\\\";
+    if (text_starts_with(fault->text, "invalid Unicode"))
         return "this is half of a surrogate pair; the string was cut in the middle of a character";
-    if (starts_with(fault->text, "control character") || starts_with(fault->text, "unexpected newline"))
+    if (text_starts_with(fault->text, "control character") ||
+        text_starts_with(fault->text, "unexpected newline"))
         return "close the string with a quote, or write the character as an escape such as \\n";
 
     size_t end = fault->position > 0 && (size_t)fault->position < length ? (size_t)fault->position : length;

@@ -1,5 +1,7 @@
 #include "api/mistyped.h"
 
+#include "base/text.h"
+
 #include <jansson.h>
 #include <math.h>
 #include <stdlib.h>
@@ -22,11 +24,6 @@ static const char *describe(json_t *json)
     return "null";
 }
 
-static bool starts_with(const char *text, const char *prefix)
-{
-    return strncmp(text, prefix, strlen(prefix)) == 0;
-}
-
 static const char *advise_on_quoted_number(const char *text)
 {
     char *end;
@@ -41,10 +38,11 @@ static const char *advise_on_quoted_number(const char *text)
 
 static const char *advise_on_printed_structure(const char *text, enum wanted wanted)
 {
-    if (wanted != WANT_OBJECT && (*text == '(' || starts_with(text, "[(")))
+    if (wanted != WANT_OBJECT && (*text == '(' || text_starts_with(text, "[(")))
         return "; that is how Godot and Unity print a Vector3, so send [v.x, v.y, v.z]";
-    if (starts_with(text, "X=")) return "; that is how Unreal prints an FVector, so send [V.X, V.Y, V.Z]";
-    if (starts_with(text, "System.") || starts_with(text, "@{"))
+    if (text_starts_with(text, "X="))
+        return "; that is how Unreal prints an FVector, so send [V.X, V.Y, V.Z]";
+    if (text_starts_with(text, "System.") || text_starts_with(text, "@{"))
         return "; PowerShell's ConvertTo-Json stopped short of it, so give that -Depth 10";
     if (*text == '{' || *text == '[')
         return "; it was turned into text and then encoded again, so encode the whole body once";

@@ -20,7 +20,7 @@ request_handler get_health, get_readiness, get_openapi, get_limits;
 request_handler get_metrics;
 
 /* inspector.c */
-request_handler get_inspector, get_inspector_file, get_role;
+request_handler get_inspector, get_inspector_file;
 
 /* worlds.c */
 request_handler list_worlds, get_world, put_world, patch_world, delete_world, post_update, post_moves;
@@ -50,7 +50,7 @@ request_handler list_spaces, get_space;
 request_handler get_events, get_stream, get_socket;
 
 /* sharing.c */
-request_handler list_members, put_member, delete_member, list_clients, put_client, delete_client;
+request_handler get_role, list_members, put_member, delete_member, list_clients, put_client, delete_client;
 
 /* holds.c */
 request_handler list_holds, get_hold, put_hold, delete_hold;

@@ -1,4 +1,4 @@
-/* The routes of clients, and of a world's members. */
+/* The routes of clients, and of a world's members and their roles. */
 #include "api/routes.h"
 
 #include "api/json_out.h"
@@ -164,4 +164,23 @@ bool delete_client(struct request *request, struct error *error)
     (void)error;
     request->status = 204;
     return change_client(request, NULL);
+}
+
+static bool present_role(struct job *job, struct host *host, struct error *error)
+{
+    (void)error;
+    struct request *request = request_of(job);
+    enum role role = access_role(request->server->service, job->client, host->owner, host->name);
+    out_object(&request->reply, NULL);
+    out_text(&request->reply, "client", job->client);
+    out_text(&request->reply, "role", role_names[role < ROLE_OWNER ? role : ROLE_OWNER]);
+    out_object_end(&request->reply);
+    return true;
+}
+
+/* So that a tool can offer only what will be allowed. */
+bool get_role(struct request *request, struct error *error)
+{
+    (void)error;
+    return request_submit(request, JOB_READ, present_role);
 }

@@ -52,3 +52,5 @@ void error_prefix_index(struct error *error, size_t index);
 #define fail_at(error, index) (error_prefix_index(error, index), false)
 
 #define fail_out_of_memory(error) fail(error, ERROR_STORAGE_UNAVAILABLE, "the daemon ran out of memory")
+#define fail_damaged_table(error, table)                                                                     \
+    fail(error, ERROR_STORAGE_UNAVAILABLE, "its rows in the table \"%s\" are damaged", table)

@@ -1,4 +1,4 @@
-/* The inside of a point tree, for the two files that change it and search it. */
+/* The inside of a point tree, for the files that change it and search it. */
 #pragma once
 
 #include "base/box.h"

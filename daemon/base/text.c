@@ -70,6 +70,11 @@ static int next_loosely(const char **text)
     return character >= 'A' && character <= 'Z' ? character - 'A' + 'a' : character;
 }
 
+bool text_starts_with(const char *text, const char *prefix)
+{
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
 bool text_equal_loosely(const char *a, const char *b)
 {
     for (;;) {

@@ -28,6 +28,8 @@ bool text_is_name(const char *text);
 /* Replaces control characters and broken UTF-8 with question marks. */
 void text_make_printable(char *text);
 
+bool text_starts_with(const char *text, const char *prefix);
+
 /* Equal but for letter case and underscores. */
 bool text_equal_loosely(const char *a, const char *b);
 

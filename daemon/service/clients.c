@@ -54,8 +54,7 @@ void clients_set_token(struct service *service, struct client *client, const str
 static bool take_client(void *context, const char *name, struct wire_reader stored, struct error *error)
 {
     struct token_hash hash;
-    if (stored.left != sizeof hash.bytes || !text_is_name(name))
-        return fail(error, ERROR_STORAGE_UNAVAILABLE, "its rows in the table \"clients\" are damaged");
+    if (stored.left != sizeof hash.bytes || !text_is_name(name)) return fail_damaged_table(error, "clients");
     memcpy(hash.bytes, stored.next, sizeof hash.bytes);
     clients_set_token(context, clients_add(context, name), &hash);
     return true;

@@ -16,8 +16,7 @@ static struct hold *hold_create(const char *name)
 static bool take_hold(void *context, const char *name, struct error *error)
 {
     struct service *service = context;
-    if (!text_is_name(name) || holds_have(service, name))
-        return fail(error, ERROR_STORAGE_UNAVAILABLE, "its rows in the table \"holds\" are damaged");
+    if (!text_is_name(name) || holds_have(service, name)) return fail_damaged_table(error, "holds");
     map_insert(&service->holds, hold_create(name));
     return true;
 }

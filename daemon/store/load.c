@@ -19,11 +19,6 @@ struct loader {
     LIST(struct wire_reader) minds; /* by slot: they name other actors, so they are read last */
 };
 
-static bool fail_damaged(struct error *error, const char *table)
-{
-    return fail(error, ERROR_STORAGE_UNAVAILABLE, "its rows in the table \"%s\" are damaged", table);
-}
-
 /* For times and counters, which must leave room to go on from. */
 static bool is_in_range(int64_t number)
 {
@@ -68,7 +63,7 @@ static bool take_world(void *context, struct row *row, struct error *error)
     if (!is_in_range(world->now_ms) || world->spare_us < 0 || world->spare_us >= 1000 ||
         !is_in_range(loading->ledger.last_entry) || !is_in_range((int64_t)loading->ledger.saved_seq) ||
         loading->ledger.number < 0 || loading->ledger.number >= INT64_MAX >> SLOT_BITS)
-        return fail_damaged(error, "worlds");
+        return fail_damaged_table(error, "worlds");
     return columns_read(&world_fields, row, &world->settings, NULL, &loader->arena, error) &&
            columns_read(&setting_fields, row, &world->settings, NULL, &loader->arena, error);
 }
@@ -92,7 +87,7 @@ static bool take_space(void *context, struct row *row, struct error *error)
     struct space *space = space_obtain(loader->loading->world, row_text(row));
     space->declared = true;
     space->wind = row_vector(row);
-    return (!text_id_fault(space->id) && is_point(space->wind)) || fail_damaged(error, "spaces");
+    return (!text_id_fault(space->id) && is_point(space->wind)) || fail_damaged_table(error, "spaces");
 }
 
 /* A space's boxes come together, its last one marked. */
@@ -102,7 +97,7 @@ static bool take_box(void *context, struct row *row, struct error *error)
     struct space *space = space_find(loader->loading->world, row_text(row));
     struct vec3 min = row_vector(row);
     struct box box = {min, row_vector(row)};
-    if (!space || !is_box(box)) return fail_damaged(error, "boxes");
+    if (!space || !is_box(box)) return fail_damaged_table(error, "boxes");
     LIST_PUSH(loader->boxes, box);
     if (!row_integer(row)) return true;
     space_set_boxes(loader->loading->world, space, loader->boxes.items, loader->boxes.count);
@@ -139,7 +134,8 @@ static bool take_actor(void *context, struct row *row, struct error *error)
     actor->serial = (uint32_t)row_integer(row);
     actor->written_ms = row_integer(row);
     keep_mind(loader, slot, row_blob(row));
-    if (text_id_fault(actor->id) || !is_in_range(actor->written_ms)) return fail_damaged(error, "actors");
+    if (text_id_fault(actor->id) || !is_in_range(actor->written_ms))
+        return fail_damaged_table(error, "actors");
     return columns_read(&actor_fields, row, actor, &world->names, &loader->arena, error);
 }
 
@@ -148,7 +144,7 @@ static bool take_journal_entry(void *context, struct row *row, struct error *err
     struct loader *loader = context;
     struct ledger *ledger = &loader->loading->ledger;
     int64_t number = row_integer(row);
-    if (!is_in_range(number)) return fail_damaged(error, "journal");
+    if (!is_in_range(number)) return fail_damaged_table(error, "journal");
     if (number <= ledger->trimmed_entry) ledger->trimmed_entry = number - 1;
     struct wire_reader entry = row_blob(row);
     ledger->journal_bytes += entry.left;
@@ -190,9 +186,9 @@ static bool read_actors(struct loader *loader)
         struct actor *actor = world->slots.items[slot];
         if (actor && (slot >= loader->minds.count || !are_ratings(actor->dispositions) ||
                       !mind_record_read(loader->minds.items[slot], &actor->mind, world)))
-            return fail_damaged(loader->error, "actors");
+            return fail_damaged_table(loader->error, "actors");
     }
-    return roster_build_indexes(world) || fail_damaged(loader->error, "actors");
+    return roster_build_indexes(world) || fail_damaged_table(loader->error, "actors");
 }
 
 static bool take_events(void *context, struct row *row, struct error *error)
@@ -200,7 +196,7 @@ static bool take_events(void *context, struct row *row, struct error *error)
     struct event_log *log = &((struct loader *)context)->loading->world->log;
     uint64_t last = (uint64_t)row_integer(row);
     uint64_t count = (uint64_t)row_integer(row);
-    if (!is_in_range((int64_t)last) || count > last) return fail_damaged(error, "events");
+    if (!is_in_range((int64_t)last) || count > last) return fail_damaged_table(error, "events");
     uint64_t before = last - count;
     uint64_t epoch = (uint64_t)row_integer(row);
     if (log->newest == 0 && before > 0) {
@@ -210,14 +206,14 @@ static bool take_events(void *context, struct row *row, struct error *error)
     event_log_enter_epoch(log, epoch);
 
     struct wire_reader records = row_blob(row);
-    if (log->newest != before) return fail_damaged(error, "events");
+    if (log->newest != before) return fail_damaged_table(error, "events");
     while (records.left > 0) {
         struct event event;
         event_read(&records, &event);
-        if (records.failed || !event_has_sound_ids(&event)) return fail_damaged(error, "events");
+        if (records.failed || !event_has_sound_ids(&event)) return fail_damaged_table(error, "events");
         event_log_append(log, &event);
     }
-    return log->newest == last || fail_damaged(error, "events");
+    return log->newest == last || fail_damaged_table(error, "events");
 }
 
 static bool read_events(struct loader *loader)
@@ -229,7 +225,7 @@ static bool read_events(struct loader *loader)
                    take_events))
         return false;
     if (log->newest != loader->loading->ledger.saved_seq || loader->oldest_event > log->newest + 1)
-        return fail_damaged(loader->error, "events");
+        return fail_damaged_table(loader->error, "events");
     event_log_trim(log, loader->oldest_event);
     event_log_enter_epoch(log, loader->loading->epoch);
 

@@ -47,7 +47,7 @@ static bool take_recording(void *context, struct row *row, struct error *error)
     recording->is_full = row_integer(row);
     return (recording->bytes <= recording->max_bytes && (uint64_t)recording->last_part <= recording->bytes &&
             recording->since_ms >= 0 && recording->until_ms >= 0) ||
-           fail(error, ERROR_STORAGE_UNAVAILABLE, "its rows in the table \"recordings\" are damaged");
+           fail_damaged_table(error, "recordings");
 }
 
 bool recordings_load(sqlite3 *connection, int64_t world, struct stored_recording *recording,

@@ -2,7 +2,7 @@
 
 import shlex
 
-from test_readme import DEFAULT_ADDRESS, essence, events_until_an_action, example, output_of
+from readme import DEFAULT_ADDRESS, essence, events_until_an_action, example, output_of
 
 
 def check_the_example(address=DEFAULT_ADDRESS, through=()):

@@ -46,6 +46,7 @@ class Root:
     def bootstrap(self, suite):
         succeed("debootstrap", "--variant=minbase", suite, self.folder)
         shutil.rmtree(self / "/var/cache/apt/archives")
+        (self / "/etc/hosts").write_text("127.0.0.1 localhost\n")
         # These roots need not survive a power cut, and dpkg is much faster for knowing it.
         (self / "/etc/dpkg/dpkg.cfg.d/unsafe-io").write_text("force-unsafe-io\n")
         return self

@@ -13,7 +13,7 @@ import pytest
 
 from client import PATIENCE
 from contract import ROOT
-from harness import GUARD, THIEF, TokenDaemon, eventually
+from harness import GUARD, THIEF, eventually
 from metrics import scrape
 
 SHIPPED = ROOT / "deploy" / "prometheus"
@@ -27,11 +27,9 @@ def promtool(*arguments, **options):
 
 
 @pytest.fixture
-def hub(tmp_path, endings):
-    daemon = TokenDaemon(tmp_path).start()
-    endings.callback(lambda: daemon.process and daemon.stop())
-    daemon.admin.create_world().update(actors=[GUARD, THIEF], step=5)
-    return daemon
+def hub(hub):
+    hub.admin.create_world().update(actors=[GUARD, THIEF], step=5)
+    return hub
 
 
 def test_the_metrics_pass_promtool(hub):
