@@ -39,7 +39,7 @@ USER 7168:7168
 WORKDIR /var/lib/npcd
 VOLUME /var/lib/npcd
 EXPOSE 7168
-# Loading takes about 6 s for each million actors. Docker may hand containers a proxy, which is no way to loopback.
+# Large worlds take a while to load. Docker may hand containers a proxy, which is no way to loopback.
 HEALTHCHECK --interval=10s --timeout=5s --start-period=10m \
     CMD curl -fsS --noproxy '*' --max-time 4 "http://127.0.0.1:${NPCD_LISTEN##*:}/readyz" || exit 1
 ENTRYPOINT ["npcd"]

@@ -59,7 +59,7 @@ spec:
             - {name: NPCD_MAX_MEMORY, value: 1280M}
           ports:
             - {name: http, containerPort: 7168}
-          # Loading takes about 6 s for each million actors. This allows 5 minutes, for a slow volume.
+          # 5 minutes, for loading large worlds from a slow volume.
           startupProbe:
             httpGet: {path: /healthz, port: http}
             periodSeconds: 2
