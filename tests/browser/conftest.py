@@ -4,7 +4,7 @@ import pytest
 
 pytest.register_assert_rewrite("page")
 
-from harness import GUARD, THIEF, Daemon, TokenDaemon, npc  # noqa: E402 (it must come after the line above)
+from harness import GUARD, THIEF, npc  # noqa: E402 (it must come after the line above)
 from page import Page, start_chromium  # noqa: E402
 
 
@@ -22,22 +22,6 @@ def page(driver, endings):
         own.run("sessionStorage.clear(); localStorage.clear();")
     driver.get("about:blank")
     assert own.complaints() == []
-
-
-def started(daemon, endings):
-    endings.callback(lambda: daemon.process and daemon.stop())
-    return daemon.start()
-
-
-@pytest.fixture
-def daemon(tmp_path, endings):
-    return started(Daemon(tmp_path), endings)
-
-
-@pytest.fixture
-def hub(tmp_path, endings):
-    """A daemon with tokens turned on."""
-    return started(TokenDaemon(tmp_path), endings)
 
 
 @pytest.fixture

@@ -102,7 +102,7 @@ def test_a_writer_applies_neither_settings_nor_to_the_actors_of_another(page, hu
 def test_it_carries_on_after_the_daemon_is_killed_and_restarted(page, daemon, town):
     page.show(town, "guard").tolerate(*GONE)
     earlier = page.until(lambda: page.texts(".event"), any)
-    daemon.environment["NPCD_LISTEN"] = daemon.address
+    daemon.keep_address()
     daemon.kill()
     page.sees("#notice", "No connection")
     assert not page.element("#pause").is_enabled()

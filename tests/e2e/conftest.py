@@ -1,6 +1,5 @@
 """Fixtures. Every daemon that is still running at the end must stop cleanly, with no sanitizer report."""
 
-import contextlib
 import itertools
 
 import pytest
@@ -10,11 +9,6 @@ pytest.register_assert_rewrite("faults", "scenarios")
 from harness import Daemon, TokenDaemon  # noqa: E402 (it must come after the line above)
 
 world_numbers = itertools.count(1)
-
-
-def stop_if_running(daemon):
-    if daemon.process:
-        daemon.stop()
 
 
 @pytest.fixture(scope="module")
@@ -43,30 +37,12 @@ def world(daemon, vacant):
 
 
 @pytest.fixture
-def start(tmp_path):
+def start(tmp_path, endings):
     """Starts a daemon of the test's own, with the flags given."""
-    with contextlib.ExitStack() as stack:
-        def start_daemon(*flags, environment=None):
-            own = Daemon(tmp_path, *flags, environment=environment)
-            stack.callback(stop_if_running, own)
-            return own.start()
-
-        yield start_daemon
+    return lambda *flags, **options: Daemon(tmp_path, *flags, **options).start_until(endings)
 
 
 @pytest.fixture
-def start_with_tokens(tmp_path):
+def start_with_tokens(tmp_path, endings):
     """Like `start`, with tokens turned on."""
-    with contextlib.ExitStack() as stack:
-        def start_daemon(*flags):
-            own = TokenDaemon(tmp_path, *flags)
-            stack.callback(stop_if_running, own)
-            return own.start()
-
-        yield start_daemon
-
-
-@pytest.fixture
-def hub(start_with_tokens):
-    """A daemon of the test's own, with tokens turned on."""
-    return start_with_tokens()
+    return lambda *flags: TokenDaemon(tmp_path, *flags).start_until(endings)

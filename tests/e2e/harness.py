@@ -115,6 +115,16 @@ class Daemon:
     def kill(self):
         assert self._end(signal.SIGKILL) == -signal.SIGKILL, f"npcd had ended already:\n{self.logged()}"
 
+    def start_until(self, endings):
+        """Starts it, and has that ExitStack stop it if it is running then."""
+        endings.callback(lambda: self.process and self.stop())
+        return self.start()
+
+    def keep_address(self):
+        """Its next start is where a game will look for it."""
+        self.environment["NPCD_LISTEN"] = self.address
+        return self
+
     def crash_and_restart(self):
         self.kill()
         self.start()

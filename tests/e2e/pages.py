@@ -10,12 +10,18 @@ from client import PATIENCE
 SEPARATOR = "--- end of command ---"
 
 
+def blocks(path, language=r"\w*"):
+    """The fenced blocks of a Markdown file."""
+    return re.findall(rf"^```{language}\n(.*?)^```$", path.read_text(encoding="utf-8"), re.M | re.S)
+
+
 class Page:
     def __init__(self, name):
-        self.text = (contract.ROOT / "docs" / name).read_text(encoding="utf-8")
+        self.path = contract.ROOT / "docs" / name
+        self.text = self.path.read_text(encoding="utf-8")
 
     def blocks(self, language):
-        return "".join(re.findall(rf"^```{language}\n(.*?)^```", self.text, re.MULTILINE | re.DOTALL))
+        return "".join(blocks(self.path, language))
 
     def examples(self):
         """Each command, whose further lines start with "> ", and the output shown for it."""

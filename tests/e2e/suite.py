@@ -5,7 +5,10 @@ import os
 
 import pytest
 
-pytest.register_assert_rewrite("client", "contract", "harness", "sockets", "storage", "traffic")
+pytest.register_assert_rewrite("client", "contract", "harness", "pages", "readme", "sockets", "storage",
+                               "traffic")
+
+from harness import Daemon, TokenDaemon  # noqa: E402 (it must come after the line above)
 
 
 def pytest_sessionstart():
@@ -18,3 +21,15 @@ def endings():
     """What a test starts, it hands to this to be stopped."""
     with contextlib.ExitStack() as stack:
         yield stack
+
+
+@pytest.fixture
+def daemon(tmp_path, endings):
+    """With default flags, as the READMEs have it."""
+    return Daemon(tmp_path).start_until(endings)
+
+
+@pytest.fixture
+def hub(tmp_path, endings):
+    """A daemon with tokens turned on."""
+    return TokenDaemon(tmp_path).start_until(endings)

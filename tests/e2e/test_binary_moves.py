@@ -4,7 +4,7 @@ import math
 
 import pytest
 
-from harness import GUARD, THIEF, npc, pack_moves, pick
+from harness import GUARD, THIEF, npc, pack_moves, pick, without_cursors
 
 GOOD = pack_moves(["guard", "thief"], [1, 2, 3, 4, 5, 6])
 
@@ -53,12 +53,6 @@ INVALID = {
 def town(world):
     world.update(actors=[GUARD, THIEF])
     return world
-
-
-def without_cursors(value):
-    if isinstance(value, dict):
-        return {key: without_cursors(item) for key, item in value.items() if key != "cursor"}
-    return [without_cursors(item) for item in value] if isinstance(value, list) else value
 
 
 def assert_refused_both_ways(town, data, code, **expected):

@@ -3,7 +3,8 @@
 import re
 import subprocess
 
-from stage import ROOT, blocks
+from contract import ROOT
+from pages import blocks
 
 README = ROOT / "clients/c/README.md"
 BUILD, RUN = blocks(README, "sh")[0].splitlines()

@@ -6,15 +6,7 @@ import pytest
 
 pytest.register_assert_rewrite("stage")
 
-from harness import Daemon  # noqa: E402 (it must come after the line above)
-from stage import Relay  # noqa: E402
-
-
-@pytest.fixture
-def daemon(tmp_path, endings):
-    own = Daemon(tmp_path)
-    endings.callback(lambda: own.process and own.stop())
-    return own.start()
+from relay import Relay  # noqa: E402 (it must come after the line above)
 
 
 @pytest.fixture

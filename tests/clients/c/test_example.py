@@ -9,7 +9,8 @@ import pytest
 
 from building import README, RUN, build
 from harness import each, eventually
-from stage import Program, blocks, frozen, ids_in, restart, url_of
+from pages import blocks
+from stage import Program, frozen, ids_in, url_of
 
 CHASE = "guard: uphold_law thief"
 
@@ -79,7 +80,7 @@ def test_ticks_go_on_across_a_restart(daemon, world, play):
     daemon.kill()
     game.prints("npcd is away")
     ticks_on(game)
-    restart(daemon)
+    daemon.keep_address().start()
     game.prints("npcd is back")
     world.update(actors=[{"id": "guard", "suspended": True}])
     game.prints("guard: none ")

@@ -7,15 +7,8 @@ import pytest
 pytest.register_assert_rewrite("engine", "stage")
 
 from engine import Puppet, copy_project  # noqa: E402 (it must come after the line above)
-from harness import Daemon  # noqa: E402
-from stage import Relay, url_of  # noqa: E402
-
-
-@pytest.fixture
-def daemon(tmp_path, endings):
-    own = Daemon(tmp_path)
-    endings.callback(lambda: own.process and own.stop())
-    return own.start()
+from relay import Relay  # noqa: E402
+from stage import url_of  # noqa: E402
 
 
 @pytest.fixture

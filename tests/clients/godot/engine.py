@@ -10,7 +10,8 @@ import textwrap
 
 from client import PATIENCE
 from harness import eventually
-from stage import ROOT, Program
+from contract import ROOT
+from stage import Program
 
 GODOT = os.environ.get("GODOT", "godot3-server")
 SOURCE = ROOT / "clients/godot"

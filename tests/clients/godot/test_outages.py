@@ -3,7 +3,7 @@
 import json
 
 from harness import each, eventually, pick
-from stage import frozen, ids_in, restart
+from stage import frozen, ids_in
 
 
 def test_a_retry_has_the_same_bytes_backs_off_and_is_applied_once(relay, world, play):
@@ -40,7 +40,7 @@ def test_play_goes_on_across_a_restart(daemon, world, play):
     game.becomes(is_online=False)
     game.do('client.find_actor("thief").set_fields({"bounty": 0})\ngame.body_of("thief").translation.x = 2')
     game.runs_frames(60)
-    restart(daemon)
+    daemon.keep_address().start()
     game.hears("action_changed", action="look_at")
     assert world.actor("thief")["position"] == [2, 0, -4]
     assert each("is_online", game.heard("status_changed")) == [True, False, True]
@@ -52,7 +52,7 @@ def test_a_game_may_start_before_the_daemon(daemon, play):
     daemon.stop()
     game = play(daemon)
     game.hears("status_changed", is_online=False)
-    restart(daemon)
+    daemon.keep_address().start()
     assert game.stage_arrest()["target"] == "thief"
 
 

@@ -11,7 +11,8 @@ import pytest
 from client import PATIENCE
 from engine import GODOT, SOURCE, Godot
 from harness import eventually
-from stage import blocks, url_of
+from pages import blocks
+from stage import url_of
 
 README = SOURCE / "README.md"
 

@@ -8,28 +8,20 @@ import pytest
 pytest.register_assert_rewrite("engine")
 
 from engine import Game  # noqa: E402 (it must come after the line above)
-from harness import Daemon, TokenDaemon, eventually  # noqa: E402
+from harness import eventually  # noqa: E402
 from relay import Relay  # noqa: E402
 
 LUA_FAULT = re.compile(r"a handler failed(?!.*on purpose)|Undeclared global|undeclared global|[Dd]eprecated")
 
 
-def started(daemon, endings):
-    endings.callback(lambda: daemon.process and daemon.stop())
-    daemon.start()
-    daemon.environment["NPCD_LISTEN"] = daemon.address  # where the game will look for it after a restart
-    return daemon
+@pytest.fixture
+def daemon(daemon):
+    return daemon.keep_address()
 
 
 @pytest.fixture
-def daemon(tmp_path, endings):
-    return started(Daemon(tmp_path), endings)
-
-
-@pytest.fixture
-def hub(tmp_path, endings):
-    """A daemon with tokens turned on."""
-    return started(TokenDaemon(tmp_path), endings)
+def hub(hub):
+    return hub.keep_address()
 
 
 @pytest.fixture

@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 import shutil
 import signal
 import socket
@@ -10,15 +9,15 @@ import subprocess
 from pathlib import Path
 
 from client import PATIENCE
+from contract import ROOT
 from harness import eventually
+from pages import blocks
 
 HERE = Path(__file__).resolve().parent
-ROOT = HERE.parents[2]
 
 
 def readme_blocks(language):
-    text = (ROOT / "clients/luanti/README.md").read_text(encoding="utf-8")
-    return re.findall(rf"^```{language}\n(.*?)^```$", text, re.M | re.S)
+    return blocks(ROOT / "clients/luanti/README.md", language)
 
 
 def free_udp_port():

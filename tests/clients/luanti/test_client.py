@@ -6,7 +6,6 @@ import subprocess
 import pytest
 from engine import HERE
 from harness import each, eventually, pick
-from relay import LOSE_REPLY
 
 HELPERS = """
     local function at(x) return vector.new(x, 10, -20) end
@@ -49,7 +48,7 @@ def test_a_batch_goes_again_with_the_same_bytes_and_is_applied_once(game, relay,
     say(game, "add('ann', 'player') add('bob', 'player')")
     holds(world, "ann", "bob")
     relay.bodies.clear()
-    relay.marker, relay.faults = b'"ann"', [503, LOSE_REPLY, 429, 408]
+    relay.trigger, relay.faults = b'"ann"', [503, "lose", 429, 408]
     say(game, "npcd.remove('ann')")
     eventually(lambda: relay.bodies, "the batch is on its way")
     say(game, "npcd.remove('bob')")
@@ -58,7 +57,7 @@ def test_a_batch_goes_again_with_the_same_bytes_and_is_applied_once(game, relay,
     *attempts, following = relay.bodies
     assert len(attempts) == 5 and len(set(attempts)) == 1
     assert json.loads(following)["key"] != json.loads(attempts[0])["key"]
-    assert sum(bool(reply.get("duplicate")) for reply in relay.replies) == 1
+    assert sum(bool(reply.get("duplicate")) for reply in relay.replies()) == 1
     assert each("actor", game.events(type="removed")) == ["ann", "bob"]
     assert game.logged().count("[npcd] away") == 1
 
@@ -95,7 +94,7 @@ def test_an_expired_cursor_brings_each_npcs_present_action(game, relay, world, i
     relay.is_shut = False
     assert pick(game.expect(type="action", actor="rat", resync=True), "action", "target") == ("flee", "ann")
     assert any(reply.get("cursor_expired") if is_writing else reply.get("code") == "cursor_expired"
-               for reply in relay.replies)
+               for reply in relay.replies())
     world.emit("later")
     game.expect(type="removed", actor="later")
 
@@ -160,7 +159,7 @@ def test_a_bad_entry_loses_nothing_else_and_does_not_come_back(game, relay, worl
     world.delete().expect(204)
     holds(world, "old", "good", "typo")
     assert pick(world.actor("old"), "hello", "luck") == (7, 4) and world.actor("typo")["luck"] == 3
-    assert sum(reply.get("status") == 422 for reply in relay.replies) == 4
+    assert sum(reply.get("status") == 422 for reply in relay.replies()) == 4
 
 
 @pytest.mark.parametrize("mistakes", [
@@ -179,7 +178,7 @@ def test_mistakes_made_in_every_step_hold_nothing_else_up(game, world, mistakes)
 
 
 def test_a_refusal_without_a_pointer_is_narrowed_down(game, relay, world):
-    relay.marker, relay.faults = b'"odd"', [413] * 100
+    relay.trigger, relay.faults = b'"odd"', [413] * 100
     say(game, "add('odd', 'player') for n = 1, 9 do add('p' .. n, 'player') end")
     game.expect(type="error", actor="odd")
     holds(world, *(f"p{number}" for number in range(1, 10)))
@@ -199,7 +198,7 @@ def test_what_json_cannot_carry_is_caught_before_it_is_sent(game, relay, world):
     assert pick(world.actor("nan"), "position", "luck", "hello") == ([-20, 10, -20], 40, 3)
     say(game, f"npcd.set_actor([[{odd}]], {{dispositions = {{}}}})")
     eventually(lambda: world.actor(odd)["dispositions"] == {}, "an empty table has cleared the field")
-    assert not any("status" in reply for reply in relay.replies)
+    assert not any("status" in reply for reply in relay.replies())
     assert "a ERROR: forged" in game.logged()
 
 
@@ -234,7 +233,7 @@ def test_a_backlog_is_bounded_and_split(game, relay, world):
     eventually(lambda: 25000 in durations(), "the last report is sent")
     assert durations() == list(range(5001, 25001))
     eventually(lambda: world.read()["actor_count"] == 12000, "all the actors are in")
-    assert sum(map(len, relay.bodies)) > 4 << 20 and not any("status" in reply for reply in relay.replies)
+    assert sum(map(len, relay.bodies)) > 4 << 20 and not any("status" in reply for reply in relay.replies())
 
 
 def test_a_handler_that_throws_does_not_stop_the_others(game, world):

@@ -1,35 +1,18 @@
 """Fixtures that both languages share. Each adds `project`, `puppet` (which starts one) and `flags`."""
 
-import contextlib
-
 import pytest
 
 pytest.register_assert_rewrite("cost", "game", "project", "shape")
 
 from game import Game, declare  # noqa: E402 (it must come after the line above)
-from harness import ADMIN_TOKEN, GUARD, THIEF, Daemon, TokenDaemon  # noqa: E402
+from harness import ADMIN_TOKEN, GUARD, THIEF, TokenDaemon  # noqa: E402
 from relay import Relay  # noqa: E402
 
 
-@contextlib.contextmanager
-def running(daemon):
-    yield daemon.start()
-    if daemon.process:
-        daemon.stop()
-
-
 @pytest.fixture
-def daemon(tmp_path):
-    """With default flags, as the READMEs have it."""
-    with running(Daemon(tmp_path)) as own:
-        yield own
-
-
-@pytest.fixture
-def hub(tmp_path, flags):
+def hub(tmp_path, flags, endings):
     """With tokens, and a limit low enough to meet."""
-    with running(TokenDaemon(tmp_path, "--max-dispositions", 2, *flags)) as own:
-        yield own
+    return TokenDaemon(tmp_path, "--max-dispositions", 2, *flags).start_until(endings)
 
 
 @pytest.fixture

@@ -1,13 +1,12 @@
 """A game developer's folder, outside the checkout, made by following a client's README."""
 
 import os
-import re
 import shutil
 import subprocess
 import sys
-from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[3]
+from contract import ROOT
+from pages import blocks
 
 # Seconds for a command, which may be an installer on a busy machine.
 COMMAND_PATIENCE = 300
@@ -17,7 +16,7 @@ class Project:
     def __init__(self, language, folder):
         self.folder = folder
         self.tests = ROOT / "tests/clients" / language
-        self.readme = (ROOT / "clients" / language / "README.md").read_text()
+        self.readme = ROOT / "clients" / language / "README.md"
         runtimes = os.environ.get("RUNTIME_BIN") or os.path.dirname(sys.executable)
         self.environment = {
             "PATH": runtimes + os.pathsep + os.environ["PATH"], "HOME": str(folder / ".home"),
@@ -25,7 +24,7 @@ class Project:
             "npm_config_offline": "true", "npm_config_update_notifier": "false"}
 
     def blocks(self, kind):
-        return re.findall(rf"```{kind}\n(.*?)```", self.readme, re.DOTALL)
+        return blocks(self.readme, kind)
 
     def install(self):
         self.run(self.blocks("sh")[0])

@@ -207,7 +207,7 @@ def test_a_game_may_start_before_the_daemon(world, hub, play):
     game = play(url=f"http://{hub.address}", quiet=True)
     game.frame(declare(GUARD))
     game.until(lambda: "npcd is away" in game.puppet.logged(), "the outage is logged")
-    hub.environment["NPCD_LISTEN"] = hub.address
+    hub.keep_address()
     hub.start()
     game.say()
     assert ids(world) == ["guard"] and game.puppet.logged().count("npcd is away") == 1
