@@ -6,22 +6,22 @@
 #include "tests/unit/support/describe.h"
 #include "tests/unit/support/generator.h"
 
-struct tally {
+struct coverage {
     unsigned types[EVENT_TYPE_COUNT], actions[ACTION_COUNT], reasons[REASON_COUNT];
     unsigned expiries, missiles;
 };
 
-static void count_events(struct tally *tally, const struct event_log *log)
+static void count_events(struct coverage *covered, const struct event_log *log)
 {
     for (uint64_t seq = log->oldest; seq <= log->newest; seq++) {
         struct event event;
         event_log_read(log, seq, &event);
-        tally->types[event.type]++;
-        tally->expiries += event.expired;
-        tally->missiles += event.missile;
+        covered->types[event.type]++;
+        covered->expiries += event.expired;
+        covered->missiles += event.missile;
         if (event.type != EVENT_ACTION) continue;
-        tally->actions[event.action]++;
-        tally->reasons[event.reason]++;
+        covered->actions[event.action]++;
+        covered->reasons[event.reason]++;
     }
 }
 
@@ -51,7 +51,7 @@ static void require_true_footprint(const struct world *world, unsigned seed)
     REQUIRE(bytes == world->counted_bytes, "seed %u: the count of memory has drifted", seed);
 }
 
-static void compare_world(unsigned seed, struct tally *tally)
+static void compare_world(unsigned seed, struct coverage *covered)
 {
     static const uint32_t leaf_sizes[] = {2, 8, 24, MAX_LEAF_SIZE};
     struct generator generator = generator_start(seed);
@@ -82,7 +82,7 @@ static void compare_world(unsigned seed, struct tally *tally)
             describe_require_same_fields(&actor_fields, stage_actor(world, (*figure)->id), &(*figure)->is,
                                          (*figure)->id);
     }
-    count_events(tally, &world->log);
+    count_events(covered, &world->log);
     buffer_free(&actual);
     model_free(&model);
     world_destroy(world);
@@ -91,20 +91,20 @@ static void compare_world(unsigned seed, struct tally *tally)
 
 START_TEST(random_worlds_match_the_reference)
 {
-    struct tally tally = {0};
-    for (unsigned seed = 0; seed < runner_seed_count(70); seed++) compare_world(seed, &tally);
+    struct coverage covered = {0};
+    for (unsigned seed = 0; seed < runner_seed_count(70); seed++) compare_world(seed, &covered);
 
     for (int type = 0; type < EVENT_TYPE_COUNT; type++)
-        ck_assert_msg(tally.types[type] > 0, "no %s event", event_type_names[type]);
+        ck_assert_msg(covered.types[type] > 0, "no %s event", event_type_names[type]);
     for (int action = 0; action < ACTION_COUNT; action++)
-        ck_assert_msg(tally.actions[action] > 0, "nobody chose %s", action_names[action]);
+        ck_assert_msg(covered.actions[action] > 0, "nobody chose %s", action_names[action]);
     for (int reason = REASON_NEARBY; reason < REASON_COUNT; reason++) {
         bool only_declines = reason > REASON_WANTED && reason < REASON_DEAD;
-        ck_assert_msg((tally.reasons[reason] == 0) == only_declines, "%u actions for the reason %s",
-                      tally.reasons[reason], reason_names[reason]);
+        ck_assert_msg((covered.reasons[reason] == 0) == only_declines, "%u actions for the reason %s",
+                      covered.reasons[reason], reason_names[reason]);
     }
-    ck_assert_uint_gt(tally.expiries, 0);
-    ck_assert_uint_gt(tally.missiles, 0);
+    ck_assert_uint_gt(covered.expiries, 0);
+    ck_assert_uint_gt(covered.missiles, 0);
 }
 
 Suite *random_world_suite(void)

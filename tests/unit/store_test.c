@@ -7,7 +7,7 @@
 #include <ftw.h>
 #include <stdio.h>
 
-struct tally {
+struct coverage {
     unsigned reloads, reopenings, checkpoints, abandoned_checkpoints, trims, parts, abandoned_steps;
 };
 
@@ -15,7 +15,7 @@ struct tally {
 struct trial {
     char path[512];
     struct store *store;
-    struct tally tally;
+    struct coverage covered;
     struct random random;
 
     char name[32];
@@ -46,7 +46,7 @@ static void work_in_parts(struct trial *trial)
         if (!random_chance(&trial->random, 3)) continue;
         struct batch batch = {0};
         ledger_save_part(&trial->ledger, trial->stored, &batch);
-        trial->tally.parts += batch.commands.length > 0;
+        trial->covered.parts += batch.commands.length > 0;
         commit(trial, &batch);
     }
 }
@@ -61,14 +61,14 @@ static void save(struct trial *trial, unsigned checkpoint_percent)
     if (random_chance(&trial->random, ledger->checkpointing ? 80 : checkpoint_percent)) {
         ledger_checkpoint(ledger, trial->stored,
                           1 + random_below(&trial->random, trial->stored->slots.count + 1), &batch);
-        trial->tally.checkpoints += !ledger->checkpointing;
+        trial->covered.checkpoints += !ledger->checkpointing;
     }
     if (random_chance(&trial->random, 10)) {
         const struct event_log *log = &trial->stored->log;
         uint64_t oldest = log->oldest + random_below(&trial->random, log->newest + 2 - log->oldest);
         ledger_trim_events(ledger, trial->stored, oldest, &batch);
         event_log_trim(&trial->original->log, oldest);
-        trial->tally.trims++;
+        trial->covered.trims++;
     }
     commit(trial, &batch);
 }
@@ -78,18 +78,19 @@ static void reload(struct trial *trial)
     const struct event_log *log = &trial->stored->log;
     struct cursor first = event_log_cursor(log, log->oldest - 1);
     struct cursor last = event_log_cursor(log, trial->original->log.newest);
-    trial->tally.reloads++;
-    trial->tally.abandoned_checkpoints += trial->ledger.checkpointing;
+    trial->covered.reloads++;
+    trial->covered.abandoned_checkpoints += trial->ledger.checkpointing;
     world_destroy(trial->stored);
     ledger_free(&trial->ledger);
     if (random_chance(&trial->random, 10)) {
         store_close(trial->store);
         open_store(trial);
-        trial->tally.reopenings++;
+        trial->covered.reopenings++;
     }
 
     struct error error = {0};
-    struct loading loading = {.owner = STAGE_CLIENT, .name = trial->name, .epoch = 1 + trial->tally.reloads};
+    struct loading loading = {
+        .owner = STAGE_CLIENT, .name = trial->name, .epoch = 1 + trial->covered.reloads};
     REQUIRE(store_load(trial->store, &loading, &error), "%s: %s", trial->name, error.detail);
     REQUIRE(loading.world, "%s is gone", trial->name);
     trial->stored = loading.world;
@@ -124,7 +125,7 @@ static void abandon(struct trial *trial, const struct generator *generator, cons
 {
     stage_apply(trial->stored, update);
     work_in_parts(trial);
-    trial->tally.abandoned_steps += trial->ledger.has_parts;
+    trial->covered.abandoned_steps += trial->ledger.has_parts;
     reload(trial);
     compare(trial, generator, 0);
 }
@@ -174,13 +175,13 @@ START_TEST(reloaded_worlds_go_on_like_their_originals)
     buffer_free(&trial.actual);
     buffer_free(&trial.expected);
 
-    ck_assert_uint_gt(trial.tally.reloads, 0);
-    ck_assert_uint_gt(trial.tally.reopenings, 0);
-    ck_assert_uint_gt(trial.tally.checkpoints, 0);
-    ck_assert_uint_gt(trial.tally.abandoned_checkpoints, 0);
-    ck_assert_uint_gt(trial.tally.trims, 0);
-    ck_assert_uint_gt(trial.tally.parts, 0);
-    ck_assert_uint_gt(trial.tally.abandoned_steps, 0);
+    ck_assert_uint_gt(trial.covered.reloads, 0);
+    ck_assert_uint_gt(trial.covered.reopenings, 0);
+    ck_assert_uint_gt(trial.covered.checkpoints, 0);
+    ck_assert_uint_gt(trial.covered.abandoned_checkpoints, 0);
+    ck_assert_uint_gt(trial.covered.trims, 0);
+    ck_assert_uint_gt(trial.covered.parts, 0);
+    ck_assert_uint_gt(trial.covered.abandoned_steps, 0);
 }
 
 static int remove_file(const char *path, const struct stat *status, int type, struct FTW *walk)

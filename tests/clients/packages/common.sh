@@ -6,7 +6,7 @@ export PYTHONDONTWRITEBYTECODE=1 PYTHONPATH="$here/../packages:$here/../../e2e:$
 
 run_tests() {
     exec "$python" -m pytest -c "$here/../../pytest.ini" --rootdir "$here" --confcutdir "$here" \
-        -p fixtures "$here" "$@"
+        -p shared_fixtures "$here" "$@"
 }
 
 # run_bench LANGUAGE [TICKS]
