@@ -3,6 +3,7 @@
 import contextlib
 import itertools
 import os
+import select
 import signal
 import sqlite3
 import threading
@@ -11,6 +12,7 @@ from pathlib import Path
 
 import pytest
 
+from client import PATIENCE
 from harness import GUARD, THIEF, Daemon, each, eventually, without_cursors
 from replication import Replicator
 from traffic import Traffic, Writer, events_after, expect_success, fetch
@@ -234,7 +236,8 @@ def test_a_blank_database_is_left_for_npcd_to_make(site):
     daemon = Daemon(site.directory)
     daemon.database.touch()
     replicator = site.replicate(daemon)
-    eventually(lambda: "sleep" in children(replicator.process), "it waits")
+    eventually(lambda: f"waiting for npcd to open {daemon.database}" in replicator.log.read_text(),
+               "it says that it waits")
     assert children(replicator.process).keys() <= {"sleep", "npcd-replicate"}
     site.start(daemon).create_world().emit("first")
     replicator.await_point()
@@ -248,12 +251,28 @@ def test_a_long_reader_delays_the_run_and_a_stop_waits_for_it(site, daemon):
         reader.executescript("BEGIN; SELECT count(*) FROM worlds")
         world.emit("first")
         replicator = site.replicate(daemon)
-        eventually(lambda: {"sqlite3", "sleep"} <= children(replicator.process).keys(), "it waits")
+        eventually(lambda: "paused: " in replicator.log.read_text(), "it says that it waits")
         world.emit("second")
         assert replicator.points() == []
         replicator.process.terminate()
-    assert replicator.ended() == 0
+    assert replicator.ended() == 0 and "replicating again" in replicator.log.read_text()
     assert each("actor", site.restore(replicator).world("town").history()) == ["first", "second"]
+
+
+def test_litestream_does_not_outlive_it_and_another_takes_over(site, daemon):
+    world = daemon.create_world()
+    first = site.replicate(daemon)
+    first.await_point()
+    with open(os.pidfd_open(children(first.process)["litestream"])) as litestream:
+        first.process.kill()
+        first.ended()
+        assert select.select([litestream], [], [], PATIENCE)[0], "Litestream goes on"
+
+    world.emit("late")
+    second = site.replicate(daemon)
+    second.await_point()
+    second.stop()
+    assert each("actor", site.restore(second).world("town").history()) == ["late"]
 
 
 def test_it_fails_when_litestream_does(site, daemon):
