@@ -117,7 +117,7 @@ class Move:
         for world_id, world in source.worlds.items():
             if missing := {world["owner"], *source.node.members(world_id)} - clients:
                 raise Failure(f"{target.node} lacks these clients of {world_id}: {listed(missing)}; "
-                              "run npcd-provision for each")
+                              "run npcd-provision for each, with --revoke if it has been revoked")
             if "recording" in world:
                 raise Failure(f"{world_id} has a recording, which can't move; download and DELETE it first")
         for world_id in target.worlds:

@@ -1,7 +1,7 @@
 """npcd-provision."""
 
 from cluster import name_on
-from commands import provision
+from commands import move, provision
 
 
 def statuses(cluster, token):
@@ -47,7 +47,18 @@ def test_revoking_ends_access_and_keeps_worlds(cluster):
     output = provision(cluster, "east", "--revoke").succeeds()
     assert "node0: there is no east" in output and "node1: the token is void; east stays" in output
     assert cluster.holders(f"east:{name_on(1)}") == [1]
-    assert cluster.nodes[2].admin.api.get("/v1/clients").json["clients"] == [{"name": "default"}]
+    assert cluster.nodes[2].admin.world(name_on(2)).get("/members").json["members"] == []
+
+    move(cluster, name_on(1), "node0").succeeds()
+    assert cluster.holders(f"east:{name_on(1)}") == [0]
+    assert statuses(cluster, token) == [401] * 3
+
+
+def test_revoking_deletes_a_client_that_owns_nothing(cluster):
+    cluster.enrol("east")
+    provision(cluster, "east", "--revoke").succeeds()
+    for node in cluster.nodes:
+        assert node.admin.api.get("/v1/clients").json["clients"] == [{"name": "default"}]
 
 
 def test_bad_input_is_named(cluster):
