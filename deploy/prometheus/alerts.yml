@@ -8,7 +8,7 @@ groups:
         labels: {severity: critical}
         annotations:
           summary: npcd on {{ $labels.instance }} cannot be scraped
-          description: Its worlds are unreachable, unless it is only that the admin token is wrong.
+          description: Try /healthz. If it answers, check the scrape's token; if not, read npcd's log.
 
       - alert: NpcdStorageFailing
         expr: npcd_ready == 0
@@ -16,7 +16,7 @@ groups:
         labels: {severity: critical}
         annotations:
           summary: npcd on {{ $labels.instance }} cannot commit
-          description: Writes get 503 and clocks stand. /readyz and the log have the cause.
+          description: Writes get 503 and clocks stand. Mend the cause that /readyz gives; npcd then recovers.
 
       - alert: NpcdDiskFilling
         expr: >-
@@ -26,7 +26,7 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: The disk of npcd on {{ $labels.instance }} is nearly full
-          description: Under 512 MiB is left, or it will be full within four hours.
+          description: Under 512 MiB is left, or it will be full within four hours. Free or add space.
 
       - alert: NpcdRestarting
         expr: changes(process_start_time_seconds{job="npcd"}[30m]) > 2
@@ -49,7 +49,7 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: NPCs on {{ $labels.instance }} react late
-          description: One piece of work in a hundred begins over 250 ms after it was due.
+          description: One piece of work in a hundred begins over 250 ms late. Move a world to another node.
 
       - alert: NpcdBusy
         expr: rate(npcd_loop_cpu_seconds_total[5m]) > 0.8
@@ -73,7 +73,7 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: Commits on {{ $labels.instance }} keep failing
-          description: Storage recovers in between, as when another program takes the write lock.
+          description: The log has the cause. Look for another program that takes the write lock.
 
       - alert: NpcdWalGrowing
         expr: npcd_wal_bytes > 2^30
@@ -81,7 +81,7 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: The write-ahead log on {{ $labels.instance }} is over 1 GiB
-          description: Some program keeps a read open on the database.
+          description: End the program that keeps a read open on the database.
 
       - alert: NpcdSheddingLoad
         expr: rate(npcd_refusals_total{code=~"too_many_requests|limit_exceeded"}[5m]) > 0.1
@@ -89,7 +89,7 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: npcd on {{ $labels.instance }} is refusing requests at a limit
-          description: The detail of each refusal names the limit.
+          description: Raise the limit that the refusals name, or have the client send less.
 
       - alert: NpcdClientNearMemoryLimit
         expr: npcd_largest_client_memory_bytes / npcd_max_memory_bytes > 0.9
@@ -97,7 +97,7 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: A client on {{ $labels.instance }} is near --max-memory
-          description: At the limit it can add no actors.
+          description: At the limit it can add no actors. Raise it, or move one of the client's worlds.
 
       - alert: NpcdNearConnectionLimit
         expr: npcd_connections / npcd_max_connections > 0.9
