@@ -245,6 +245,19 @@ def test_a_blank_database_is_left_for_npcd_to_make(site):
     assert each("actor", site.restore(replicator).world("town").history()) == ["first"]
 
 
+def test_commits_are_sent_even_if_npcd_came_and_went_unseen(site):
+    daemon = Daemon(site.directory)
+    replicator = site.replicate(daemon)
+    eventually(lambda: "waiting for npcd" in replicator.log.read_text(), "it waits")
+    replicator.process.send_signal(signal.SIGSTOP)
+    site.start(daemon).create_world().emit("brief")
+    daemon.stop()
+    replicator.process.terminate()
+    replicator.process.send_signal(signal.SIGCONT)
+    assert replicator.ended() == 0
+    assert each("actor", site.restore(replicator).world("town").history()) == ["brief"]
+
+
 def test_a_long_reader_delays_the_run_and_a_stop_waits_for_it(site, daemon):
     world = daemon.create_world()
     with contextlib.closing(sqlite3.connect(daemon.database, isolation_level=None)) as reader:
