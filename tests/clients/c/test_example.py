@@ -54,11 +54,12 @@ def test_it_plays_as_the_readme_says(daemon, world, play):
 
 
 def test_a_retry_has_the_same_bytes_and_backs_off(relay, play):
-    relay.trigger, relay.faults = b"bounty", ["lose", 503, 429, 408]
+    # libcurl resends by itself when a kept connection closes, so the example sees only the four statuses.
+    relay.trigger, relay.faults = b"bounty", ["lose", 503, 429, 408, 503]
     game = play(relay)
     game.prints(CHASE)
     tries = relay.having(b"bounty")
-    assert [request.body for request in tries] == [tries[0].body] * 5
+    assert [request.body for request in tries] == [tries[0].body] * 6
     assert "duplicate" not in tries[0].reply and tries[-1].reply["duplicate"]
     assert tries[-1].time - tries[-2].time >= 0.39
     assert [line for line in game.lines() if "npcd" in line] == ["npcd is away", "npcd is back"]
