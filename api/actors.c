@@ -5,6 +5,7 @@
 #include "api/encode.h"
 #include "api/filters.h"
 #include "api/json_out.h"
+#include "base/text.h"
 #include "service/host.h"
 #include "sim/region.h"
 #include "sim/roster.h"
@@ -57,7 +58,7 @@ static void finish_write(struct job *job)
 {
     static const char entry[] = "/actors/0";
     char *pointer = job->error.pointer;
-    if (strncmp(pointer, entry, strlen(entry)) == 0)
+    if (text_starts_with(pointer, entry))
         memmove(pointer, pointer + strlen(entry), strlen(pointer) - strlen(entry) + 1);
     request_finish(request_of(job));
 }

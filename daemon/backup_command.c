@@ -1,6 +1,7 @@
 #include "backup_command.h"
 
 #include "base/log.h"
+#include "base/text.h"
 #include "options.h"
 #include "store/backup.h"
 
@@ -25,7 +26,7 @@ static bool read_arguments(struct backup *backup, bool *wants_help, int count, c
     static const char joined[] = "--db=";
     for (int i = 0; i < count; i++) {
         const char *argument = arguments[i];
-        bool is_joined = strncmp(argument, joined, strlen(joined)) == 0;
+        bool is_joined = text_starts_with(argument, joined);
         if (is_joined || strcmp(argument, "--db") == 0) {
             backup->source = is_joined ? argument + strlen(joined) : arguments[++i];
             if (!backup->source || !*backup->source)

@@ -4,6 +4,7 @@
 #include "api/decode.h"
 #include "base/log.h"
 #include "base/memory.h"
+#include "base/text.h"
 #include "store/statements.h"
 
 #include <ctype.h>
@@ -147,7 +148,7 @@ static const struct flag *find_flag(const char *source, struct error *error)
 {
     const char *names[COUNT_OF(flags) + 1] = {0};
     for (size_t i = 0; i < COUNT_OF(flags); i++) {
-        if (strncmp(source, "--", 2) == 0 && strcmp(source + 2, flags[i].name) == 0) return &flags[i];
+        if (text_starts_with(source, "--") && strcmp(source + 2, flags[i].name) == 0) return &flags[i];
         names[i] = flags[i].name;
     }
     error_set(error, ERROR_BAD_REQUEST, "there is no flag %s; did you mean --%s?", source,

@@ -3,6 +3,7 @@
 #include "api/archive/replay.h"
 #include "api/json_out.h"
 #include "base/log.h"
+#include "base/text.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -79,7 +80,7 @@ static bool read_arguments(struct command *command, int count, char **arguments,
     buffer_add_text(&command->settings, "{\"settings\":{");
     for (int i = 0; i < count; i++) {
         const char *argument = arguments[i];
-        bool is_joined = strncmp(argument, joined, strlen(joined)) == 0;
+        bool is_joined = text_starts_with(argument, joined);
         if (is_joined || strcmp(argument, "--set") == 0) {
             if (!add_setting(command, is_joined ? argument + strlen(joined) : arguments[++i], error))
                 return false;

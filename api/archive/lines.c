@@ -1,6 +1,7 @@
 #include "api/archive/lines.h"
 
 #include "api/parse.h"
+#include "base/text.h"
 
 #include <inttypes.h>
 
@@ -22,7 +23,7 @@ static bool fail_on_line(const struct line_reader *reader, struct error *error)
 {
     static const char parsers[] = "line 1,";
     struct error cause = *error;
-    bool has_column = strncmp(cause.detail, parsers, strlen(parsers)) == 0;
+    bool has_column = text_starts_with(cause.detail, parsers);
     snprintf(error->detail, sizeof error->detail, "line %" PRIu64 "%s%.470s", reader->number,
              has_column ? "," : ": ", cause.detail + (has_column ? strlen(parsers) : 0));
     return false;

@@ -1,5 +1,7 @@
 #include "service/token.h"
 
+#include "base/text.h"
+
 #include <errno.h>
 #include <nettle/base16.h>
 #include <nettle/memops.h>
@@ -48,7 +50,7 @@ bool token_read_file(const char *path, struct token *token, struct error *error)
     static const char space[] = " \t\r\n";
     while (length > 0 && strchr(space, bytes[length - 1])) length--;
     bytes[length] = '\0';
-    const char *text = strncmp(bytes, "\xEF\xBB\xBF", 3) == 0 ? bytes + 3 : bytes;
+    const char *text = text_starts_with(bytes, "\xEF\xBB\xBF") ? bytes + 3 : bytes;
     text += strspn(text, space);
     if (!*text) return fail(error, ERROR_INVALID_VALUE, "it is empty");
     if (!token_check(text, 1, error)) return false;

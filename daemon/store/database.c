@@ -1,6 +1,7 @@
 #include "store/database.h"
 
 #include "base/embedded.h"
+#include "base/text.h"
 #include "store/file_check.h"
 
 #include <errno.h>
@@ -16,7 +17,7 @@
 
 static bool is_migration(const struct embedded_file *file)
 {
-    return strncmp(file->path, "schema/", strlen("schema/")) == 0;
+    return text_starts_with(file->path, "schema/");
 }
 
 int database_version(void)
