@@ -238,6 +238,7 @@ def test_a_blank_database_is_left_for_npcd_to_make(site):
     replicator = site.replicate(daemon)
     eventually(lambda: f"waiting for npcd to open {daemon.database}" in replicator.log.read_text(),
                "it says that it waits")
+    eventually(lambda: "sleep" in children(replicator.process), "it waits")
     assert children(replicator.process).keys() <= {"sleep", "npcd-replicate"}
     site.start(daemon).create_world().emit("first")
     replicator.await_point()
