@@ -4,7 +4,8 @@ import os
 import subprocess
 from pathlib import Path
 
-CHECKOUT = Path(__file__).resolve().parents[3]
+from contract import ROOT as CHECKOUT
+
 DEPLOY = CHECKOUT / "deploy"
 
 # Enough for a whole build on a busy machine.

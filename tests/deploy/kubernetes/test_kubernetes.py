@@ -9,16 +9,16 @@ import socket
 import ssl
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
 from client import PATIENCE
+from contract import ROOT
 from control_plane import ControlPlane
 from harness import GUARD, THIEF, each, eventually, write_lock
 from pod_processes import Machine, port_of, selects
 
-DEPLOY = Path(__file__).resolve().parents[3] / "deploy"
+DEPLOY = ROOT / "deploy"
 NODES = ["npcd-0", "npcd-1", "npcd-2"]
 ROUTERS = ["npcd-router-0", "npcd-router-1"]
 HOST = "npcd.test"

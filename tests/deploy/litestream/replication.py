@@ -4,12 +4,12 @@ import contextlib
 import os
 import signal
 import subprocess
-from pathlib import Path
 
 from client import PATIENCE
+from contract import ROOT
 from harness import Daemon, eventually
 
-DEPLOY = Path(__file__).resolve().parents[3] / "deploy" / "litestream"
+DEPLOY = ROOT / "deploy" / "litestream"
 
 
 class Replicator:
