@@ -66,6 +66,7 @@ libcore_a_SOURCES = \
 	daemon/sim/event.c daemon/sim/event.h \
 	daemon/sim/event_log.c daemon/sim/event_log.h \
 	daemon/sim/footprint.c daemon/sim/footprint.h \
+	daemon/sim/last_blows.c daemon/sim/last_blows.h \
 	daemon/sim/leftovers.c \
 	daemon/sim/limits.h \
 	daemon/sim/neighbours.c daemon/sim/neighbours.h \

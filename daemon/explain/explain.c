@@ -59,7 +59,7 @@ static struct appraisal perceive(const struct scan *scan, struct actor *other)
 {
     struct appraisal appraisal = {other, .encounter = scan_encounter(scan, other)};
     appraisal.sight_is_clear = sight_is_clear(scan->world, scan->npc, other);
-    appraisal.perceived = scan_perceives(scan, &appraisal.encounter);
+    appraisal.perceived = scan_perceives(scan->world, &appraisal.encounter);
     appraisal.awareness = awareness_check(&appraisal.encounter);
     return appraisal;
 }

@@ -64,7 +64,7 @@ static struct verdict weigh(const struct trial *trial)
 static bool is_perceived(const struct trial *trial)
 {
     struct encounter encounter = meet(trial);
-    return scan_perceives(trial->scan, &encounter);
+    return scan_perceives(trial->scan->world, &encounter);
 }
 
 /* What else would stand in the way of the action, the option that has been chosen included. */

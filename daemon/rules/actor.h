@@ -114,6 +114,7 @@ struct actor {
     bool guard, dead, suspended, incapacitated, sneaking, invisible, werewolf, known_werewolf;
     bool flying, swimming, weapon_drawn, spell_readied, ranged;
     bool resisting_arrest, death_warrant, chargen, enforces_warrants;
+    uint8_t blows_witnessed; /* no field: see sim/earshot.c */
     double health, chameleon, height, ttl;
     const char *authority;
 

@@ -19,6 +19,7 @@ enum duty {
     DUTY_RETAG = 1 << 6,
     DUTY_WATCHED = 1 << 7,
     DUTY_VICTIM = 1 << 8,
+    DUTY_REMOVAL = 1 << 9, /* has no list: the update is about to remove it */
 };
 
 struct agenda {

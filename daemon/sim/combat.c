@@ -12,15 +12,20 @@ void combat_see(struct world *world, struct actor *actor, struct opponent *oppon
     world_note_unsaved(world, actor, UNSAVED_MIND);
 }
 
-/* Of several, the first by id. */
-static struct opponent *longest_unseen(const struct actor *actor)
+static bool matters_less(const struct opponent *a, const struct opponent *b)
 {
-    struct opponent *longest = actor->mind.opponents.items;
-    LIST_EACH (opponent, actor->mind.opponents) {
-        int order = COMPARE(opponent->seen_ms, longest->seen_ms);
-        if ((order ? order : strcmp(opponent->actor->id, longest->actor->id)) < 0) longest = opponent;
-    }
-    return longest;
+    if (a->threat != b->threat) return a->threat < b->threat;
+    return a->seen_ms != b->seen_ms ? a->seen_ms < b->seen_ms : strcmp(a->actor->id, b->actor->id) < 0;
+}
+
+/* The opponent to drop for a new one, which is never the target. */
+static struct opponent *least_opponent(const struct actor *actor)
+{
+    struct opponent *least = actor->mind.opponents.items;
+    if (least->actor == actor->mind.target) least++;
+    LIST_EACH (opponent, actor->mind.opponents)
+        if (opponent->actor != actor->mind.target && matters_less(opponent, least)) least = opponent;
+    return least;
 }
 
 void combat_enlist(struct actor *actor, struct opponent *opponent)
@@ -33,7 +38,7 @@ struct opponent *combat_oppose(struct world *world, struct actor *actor, struct 
 {
     struct opponent *opponent = actor_find_opponent(actor, other);
     if (!opponent) {
-        if (actor->mind.opponents.count >= MAX_OPPONENTS) combat_drop(world, actor, longest_unseen(actor));
+        if (actor->mind.opponents.count >= MAX_OPPONENTS) combat_drop(world, actor, least_opponent(actor));
         world->counted_bytes -= footprint_of_opponents(&actor->mind);
         LIST_PUSH(actor->mind.opponents, (struct opponent){.actor = other});
         world->counted_bytes += footprint_of_opponents(&actor->mind);

@@ -26,15 +26,50 @@ static struct opponent *engage(struct world *world, struct actor *actor, struct 
     return opponent;
 }
 
+/* An NPC's blow was already on its way when the truce came. */
+static bool truce_excuses(const struct world *world, const struct actor *actor, const struct actor *target)
+{
+    return !actor_is_player(actor) &&
+           (actor_in_truce(actor, world->now_ms) || actor_in_truce(target, world->now_ms));
+}
+
+static void note_hit(struct world *world, struct actor *target)
+{
+    target->mind.hit_ms = world->now_ms;
+    world_note_unsaved(world, target, UNSAVED_MIND);
+    agenda_note(&world->agenda.victims, target, DUTY_VICTIM);
+}
+
 static void apply_hit(struct world *world, struct actor *actor, struct actor *target, double damage)
 {
-    bool in_truce = actor_in_truce(actor, world->now_ms) || actor_in_truce(target, world->now_ms);
-    if (in_truce && !actor_is_player(actor)) return; /* that blow was already on its way */
-
+    if (truce_excuses(world, actor, target)) return;
     engage(world, target, actor)->threat += damage;
     if (actor_is_player(actor)) engage(world, actor, target);
-    target->mind.hit_ms = world->now_ms;
-    agenda_note(&world->agenda.victims, target, DUTY_VICTIM);
+    note_hit(world, target);
+}
+
+static bool turns_on(const struct world *world, const struct actor *witness, const struct actor *attacker)
+{
+    if (!can_fight(witness, attacker) || witness->incapacitated || witness->calm > 0) return false;
+    struct encounter encounter = encounter_between(witness, attacker, &world->settings, world->now_ms);
+    return scan_perceives(world, &encounter);
+}
+
+void report_apply_last_blow(struct world *world, struct last_blow *blow)
+{
+    if (truce_excuses(world, blow->attacker, blow->victim)) return;
+    blow->has_landed = true;
+    /* Either may have gone since, with its space. */
+    bool has_attacker = !blow->attacker_is_gone && !blow->attacker->filing.removed;
+    if (has_attacker) set_truce(world, blow->attacker, 0);
+    if (!blow->victim_is_gone && !blow->victim->filing.removed) note_hit(world, blow->victim);
+
+    for (uint32_t i = 0; i < blow->witness_count; i++) {
+        struct actor *witness = world->last_blows.witnesses.items[blow->first_witness + i];
+        if (witness->filing.removed) continue;
+        if (has_attacker && turns_on(world, witness, blow->attacker)) engage(world, witness, blow->attacker);
+        agenda_prompt(world, witness);
+    }
 }
 
 static void apply_truce(struct world *world, struct actor *actor, int64_t duration_ms)

@@ -21,10 +21,10 @@ static inline struct encounter meet(const struct scan *scan, const struct actor 
     return encounter_between(scan->npc, other, &scan->world->settings, scan->world->now_ms);
 }
 
-bool scan_perceives(const struct scan *scan, const struct encounter *encounter)
+bool scan_perceives(const struct world *world, const struct encounter *encounter)
 {
     return encounter_in_range(encounter) && awareness_holds(encounter) &&
-           sight_is_clear(scan->world, encounter->npc, encounter->other);
+           sight_is_clear(world, encounter->npc, encounter->other);
 }
 
 static const struct recollection *recollection_of(const struct scan *scan, const struct actor *other)
@@ -80,7 +80,7 @@ bool scan_keeps(const struct scan *scan, const struct opponent *opponent, bool *
     if (scan->idle) return true;
     if (actors_are_allies(scan->npc, opponent->actor)) return false;
     struct encounter encounter = meet(scan, opponent->actor);
-    *perceived = scan_perceives(scan, &encounter);
+    *perceived = scan_perceives(scan->world, &encounter);
     return *perceived || !combat_is_forgotten(scan->world, opponent);
 }
 
@@ -100,7 +100,7 @@ static void notice_players(struct scan *scan)
     neighbours_add_players(scan);
     LIST_EACH (player, scan->nearby) {
         struct encounter encounter = meet(scan, *player);
-        if (scan_perceives(scan, &encounter))
+        if (scan_perceives(scan->world, &encounter))
             LIST_PUSH(scan->players, (struct sighting){*player, encounter.span});
     }
 }
@@ -144,7 +144,7 @@ static inline void offer(struct scan *scan, struct actor *other, enum action fir
     for (enum action action = first; action <= last; action++) {
         struct option option;
         if (!find_option(scan, other, &encounter, action, &option) || !beats_chosen(scan, &option)) continue;
-        if (!tested && !encounter.is_opponent && !scan_perceives(scan, &encounter)) return;
+        if (!tested && !encounter.is_opponent && !scan_perceives(scan->world, &encounter)) return;
         tested = true;
         scan->chosen = option;
     }

@@ -51,7 +51,7 @@ enum reason scan_idle_reason(const struct actor *npc);
 
 /* How the NPC of the last decision stands to another actor in its space. */
 struct encounter scan_encounter(const struct scan *scan, const struct actor *other);
-bool scan_perceives(const struct scan *scan, const struct encounter *encounter);
+bool scan_perceives(const struct world *world, const struct encounter *encounter);
 
 /* Step 2 for one opponent: whether the NPC keeps it, and whether it perceives it. */
 bool scan_keeps(const struct scan *scan, const struct opponent *opponent, bool *perceived);

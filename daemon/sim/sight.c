@@ -50,7 +50,11 @@ void sight_store_report(struct world *world, struct actor *npc, const struct act
     }
     mind->sights.count = kept;
 
-    if (kept >= MAX_SIGHT_REPORTS) LIST_REMOVE(mind->sights, mind->sights.items);
+    if (kept >= MAX_SIGHT_REPORTS) {
+        struct sight_report *oldest = mind->sights.items;
+        if (mind->target && is_about(oldest, mind->target)) oldest++; /* or a crowd would hide the target */
+        LIST_REMOVE(mind->sights, oldest);
+    }
     world->counted_bytes -= footprint_of_sights(mind);
     LIST_PUSH(mind->sights, (struct sight_report){{other->slot, other->mind.stay}, clear});
     world->counted_bytes += footprint_of_sights(mind);

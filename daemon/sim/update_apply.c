@@ -25,11 +25,16 @@ static struct actor *find(struct applying *applying, const char *id)
     return actor;
 }
 
+static bool is_writable(const struct applying *applying, const struct actor *actor)
+{
+    const char *client = applying->author->client;
+    return !*actor->authority || !client || strcmp(actor->authority, client) == 0;
+}
+
 /* Lists the actor as denied if it is another client's. */
 static bool may_write(struct applying *applying, const struct actor *actor)
 {
-    const char *client = applying->author->client;
-    if (!*actor->authority || !client || strcmp(actor->authority, client) == 0) return true;
+    if (is_writable(applying, actor)) return true;
     id_set_add(&applying->leftovers->denied, actor->id, &applying->leftovers->arena);
     return false;
 }
@@ -156,6 +161,18 @@ static void apply_moves(struct applying *applying, const struct moves *moves)
     }
 }
 
+static void find_last_blows(struct applying *applying)
+{
+    struct world *world = applying->world;
+    const struct update *update = applying->update;
+    if (world->last_blows.starts.count == 0) return;
+    for (uint32_t i = 0; i < update->remove.count; i++) {
+        struct actor *actor = world_find(world, update->remove.items[i]);
+        if (actor && is_writable(applying, actor)) actor->filing.duties |= DUTY_REMOVAL;
+    }
+    last_blows_find(world, update);
+}
+
 static void remove_actor(struct applying *applying, struct actor *actor)
 {
     if (actor && may_write(applying, actor)) roster_remove(applying->world, actor, REMOVAL_DELETED);
@@ -189,13 +206,38 @@ static void remove_spaces(struct applying *applying, struct texts ids)
     for (uint32_t i = 0; i < ids.count; i++) remove_space(applying, ids.items[i]);
 }
 
-static void apply_report(struct applying *applying, const struct report *report)
+/* Lists the ids that the reports name in vain, and applies those of sight. They go first, since who turns on
+ * a killer depends on who sees him. */
+static void look_over_reports(struct applying *applying)
 {
-    struct actor *actor = find(applying, report->actor);
-    struct actor *target = report->target ? find(applying, report->target) : NULL;
-    if (!actor || (report->target && !target)) return;
-    if (report->type == REPORT_SIGHT && !may_write(applying, actor)) return;
-    report_apply(applying->world, report, actor, target);
+    const struct update *update = applying->update;
+    const struct last_blows *blows = &applying->world->last_blows;
+    for (uint32_t i = 0, blow = 0; i < update->report_count; i++) {
+        if (blow < blows->found.count && blows->found.items[blow].report == i) {
+            blow++;
+            continue;
+        }
+        const struct report *report = &update->reports[i];
+        struct actor *actor = find(applying, report->actor);
+        struct actor *target = report->target ? find(applying, report->target) : NULL;
+        if (report->type == REPORT_SIGHT && actor && target && may_write(applying, actor))
+            report_apply(applying->world, report, actor, target);
+    }
+}
+
+static void apply_other_reports(struct world *world, const struct update *update)
+{
+    struct last_blows *blows = &world->last_blows;
+    for (uint32_t i = 0, blow = 0; i < update->report_count; i++) {
+        const struct report *report = &update->reports[i];
+        if (blow < blows->found.count && blows->found.items[blow].report == i) {
+            report_apply_last_blow(world, &blows->found.items[blow++]);
+        } else if (report->type != REPORT_SIGHT) {
+            struct actor *actor = world_find(world, report->actor);
+            struct actor *target = report->target ? world_find(world, report->target) : NULL;
+            if (actor && (target || !report->target)) report_apply(world, report, actor, target);
+        }
+    }
 }
 
 static void apply_scan(struct applying *applying)
@@ -221,18 +263,22 @@ void update_apply(struct world *world, const struct update *update, const struct
                   struct leftovers *leftovers)
 {
     struct applying applying = {world, update, author, leftovers};
+    last_blows_prepare(world, update);
     apply_settings(&applying);
     if (update->releases) release_actors(world, update->releases);
     apply_spaces(world, update);
     for (uint32_t i = 0; i < update->actor_count; i++) apply_actor(&applying, &update->actors[i]);
     apply_moves(&applying, &update->moves);
     change_settle(world);
+    find_last_blows(&applying);
     for (uint32_t i = 0; i < update->remove.count; i++)
         remove_actor(&applying, find(&applying, update->remove.items[i]));
     remove_spaces(&applying, update->remove_spaces);
     sides_settle(world);
-    for (uint32_t i = 0; i < update->report_count; i++) apply_report(&applying, &update->reports[i]);
+    look_over_reports(&applying);
+    apply_other_reports(world, update);
     earshot_prompt(world);
+    last_blows_clear(world);
     apply_scan(&applying);
 
     agenda_open(world);

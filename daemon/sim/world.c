@@ -36,6 +36,7 @@ void world_destroy(struct world *world)
     LIST_FREE(world->unsaved.spaces);
 
     scan_free(&world->scan);
+    last_blows_free(&world->last_blows);
     LIST_FREE(world->found);
     LIST_FREE(world->named);
     LIST_FREE(world->noticed);

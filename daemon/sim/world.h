@@ -7,6 +7,7 @@
 #include "sim/agenda.h"
 #include "sim/alarms.h"
 #include "sim/event_log.h"
+#include "sim/last_blows.h"
 #include "sim/rhythm.h"
 #include "sim/scan.h"
 #include "sim/space.h"
@@ -51,6 +52,7 @@ struct world {
 
     /* Room to work in. */
     struct scan scan;
+    struct last_blows last_blows;
     actor_list found, named, noticed, lost;
     struct buffer scratch;
 };

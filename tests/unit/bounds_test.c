@@ -49,7 +49,7 @@ START_TEST(a_loop_is_one_side_only_within_64_links)
     }
 }
 
-START_TEST(the_longest_unseen_of_257_opponents_goes)
+START_TEST(the_longest_unseen_of_257_equal_opponents_goes)
 {
     struct world *world = stage_create();
     stage_play(world, "player hero");
@@ -61,6 +61,60 @@ START_TEST(the_longest_unseen_of_257_opponents_goes)
     for (int i = 0; i <= 256; i++) {
         ck_assert((actor_find_opponent(hero, numbered(world, i)) != NULL) == (i != 1));
         ck_assert_uint_eq(numbered(world, i)->attackers.count, i != 1);
+    }
+    world_destroy(world);
+}
+
+START_TEST(a_boss_drops_the_lowest_threat_and_never_its_target)
+{
+    struct world *world = stage_create();
+    stage_play(world, "set scan_interval=3600; creature boss; player a0; hit a0 boss 1e6; step 0.001");
+    const struct actor *boss = stage_actor(world, "boss");
+    for (int i = 1; i <= 300; i++) stage_play(world, "player a%d; hit a%d boss %d", i, i, 1000 - i);
+    for (int i = 0; i <= 300; i++)
+        ck_assert((actor_find_opponent(boss, numbered(world, i)) != NULL) == (i < 255 || i == 300));
+    ck_assert_ptr_eq(boss->mind.target, numbered(world, 0));
+    world_destroy(world);
+
+    /* One update, so that no scan takes another target before the least of them all would go. */
+    world = stage_create();
+    struct buffer raid = {0};
+    for (int i = 1; i <= 300; i++) buffer_printf(&raid, "player a%d; hit a%d boss 1;", i, i);
+    stage_play(world, "creature boss; player a0; engage boss a0");
+    stage_play(world, "%s", buffer_text(&raid));
+    ck_assert(actor_find_opponent(stage_actor(world, "boss"), numbered(world, 0)));
+    buffer_free(&raid);
+    world_destroy(world);
+}
+
+START_TEST(a_boss_keeps_the_sight_report_of_its_target)
+{
+    struct world *world = stage_create();
+    stage_play(world, "set sight=ask; creature boss; player a0; sight boss a0 clear; hit a0 boss 1e6");
+    for (int i = 1; i <= 70; i++)
+        stage_play(world, "player a%d; sight boss a%d clear; hit a%d boss 1", i, i, i);
+    const struct actor *boss = stage_actor(world, "boss");
+    ck_assert_ptr_eq(boss->mind.target, numbered(world, 0));
+    for (int i = 0; i <= 70; i++)
+        ck_assert(sight_is_clear(world, boss, numbered(world, i)) == (i == 0 || i > 7));
+    world_destroy(world);
+}
+
+START_TEST(an_npc_witnesses_64_last_blows_of_an_update)
+{
+    struct world *world = stage_create();
+    stage_play(world, "npc witness party=camp");
+    for (int round = 0; round < 2; round++) {
+        struct buffer massacre = {0};
+        for (int i = 100 * round; i < 100 * round + 70; i++) {
+            stage_play(world, "npc victim%d party=camp; player a%d", i, i);
+            buffer_printf(&massacre, "remove victim%d; hit a%d victim%d 1;", i, i, i);
+        }
+        stage_play(world, "%s", buffer_text(&massacre));
+        for (int i = 0; i < 70; i++)
+            ck_assert((actor_find_opponent(stage_actor(world, "witness"), numbered(world, 100 * round + i)) !=
+                       NULL) == (i < 64));
+        buffer_free(&massacre);
     }
     world_destroy(world);
 }
@@ -160,8 +214,10 @@ START_TEST(a_ready_npc_strikes_as_soon_as_its_sight_clears)
 Suite *bounds_suite(void)
 {
     return SUITE_OF("bounds", leader_links_are_followed_64_deep, a_loop_is_one_side_only_within_64_links,
-                    the_longest_unseen_of_257_opponents_goes, an_npc_is_aware_of_the_nearest_256,
-                    an_npc_keeps_its_newest_64_sight_reports, steps_carry_their_remainders,
-                    a_wait_that_ends_as_a_scan_falls_due_scans_and_asks_anew,
+                    the_longest_unseen_of_257_equal_opponents_goes,
+                    a_boss_drops_the_lowest_threat_and_never_its_target,
+                    a_boss_keeps_the_sight_report_of_its_target, an_npc_witnesses_64_last_blows_of_an_update,
+                    an_npc_is_aware_of_the_nearest_256, an_npc_keeps_its_newest_64_sight_reports,
+                    steps_carry_their_remainders, a_wait_that_ends_as_a_scan_falls_due_scans_and_asks_anew,
                     a_ready_npc_strikes_as_soon_as_its_sight_clears);
 }

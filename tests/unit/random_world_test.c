@@ -8,7 +8,7 @@
 
 struct coverage {
     unsigned types[EVENT_TYPE_COUNT], actions[ACTION_COUNT], reasons[REASON_COUNT];
-    unsigned expiries, missiles;
+    unsigned expiries, missiles, witnesses;
 };
 
 static void count_events(struct coverage *covered, const struct event_log *log)
@@ -83,6 +83,7 @@ static void compare_world(unsigned seed, struct coverage *covered)
                                          (*figure)->id);
     }
     count_events(covered, &world->log);
+    covered->witnesses += model.witnesses;
     buffer_free(&actual);
     model_free(&model);
     world_destroy(world);
@@ -105,6 +106,7 @@ START_TEST(random_worlds_match_the_reference)
     }
     ck_assert_uint_gt(covered.expiries, 0);
     ck_assert_uint_gt(covered.missiles, 0);
+    ck_assert_uint_gt(covered.witnesses, 20);
 }
 
 Suite *random_world_suite(void)

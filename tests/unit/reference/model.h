@@ -1,7 +1,7 @@
 /* A second, plain reading of docs/rules.md, to check the real simulation against: all pairs, no index, and a
  * clock that visits every millisecond. It borrows the daemon's structs and field tables to hold data, and
- * none of its logic. It leaves out the bounds of 256 opponents and 256 noticed players, which have tests of
- * their own. */
+ * none of its logic. It leaves out the bounds of 256 opponents, 256 noticed players and 64 witnessed blows,
+ * which have tests of their own. */
 #pragma once
 
 #include "sim/update.h"
@@ -28,6 +28,11 @@ struct figure {
     const struct figure *root;
     figures allies;
 
+    /* As the update began. The space is NULL if it was not in play. */
+    const char *old_space;
+    struct vec3 old_position;
+    bool is_leaving; /* `remove` names it */
+
     enum action action;
     enum reason reason;
     struct figure *target;
@@ -51,6 +56,7 @@ struct model {
     int64_t now_ms, elapsed_us;
     figures actors; /* by id */
     figures departed;
+    unsigned witnesses; /* that last blows have engaged */
     LIST(struct region) regions;
     struct names names;
     struct arena arena;
@@ -144,6 +150,7 @@ struct verdict model_weigh(const struct model *model, enum action action, const 
 double model_fear(const struct model *model, const struct figure *npc, const struct figure *other);
 
 /* scan.c */
+bool model_perceives(struct model *model, const struct figure *npc, const struct figure *other);
 void model_scan(struct model *model, struct figure *npc);
 /* Emits a sight query if there is anybody to ask about, and returns whether there was. */
 bool model_ask(struct model *model, struct figure *npc);

@@ -23,7 +23,7 @@ static bool is_candidate(const struct model *model, const struct figure *npc, co
            (term_dist(model, npc, other) <= model->settings.scan_range || term_opponent(npc, other));
 }
 
-static bool perceives(struct model *model, const struct figure *npc, const struct figure *other)
+bool model_perceives(struct model *model, const struct figure *npc, const struct figure *other)
 {
     return term_dist(model, npc, other) <= model->settings.scan_range && term_noticed(model, npc, other) &&
            term_sight_is_clear(model, npc, other);
@@ -33,7 +33,7 @@ static void remember(struct model *model, struct figure *npc)
 {
     LIST_EACH (ally, npc->allies) grudge_drop(npc, *ally);
     LIST_EACH (grudge, npc->opponents)
-        if (perceives(model, npc, grudge->against)) grudge_renew(model, npc, grudge->against);
+        if (model_perceives(model, npc, grudge->against)) grudge_renew(model, npc, grudge->against);
     grudges_lapse(model, npc);
     for (uint32_t i = npc->greeted.count; i-- > 0;) {
         const struct figure *player = npc->greeted.items[i];
@@ -130,7 +130,7 @@ static struct choice decide(struct model *model, struct figure *npc, figures *aw
     LIST_EACH (each, model->actors) {
         struct figure *other = *each;
         if (!is_candidate(model, npc, other)) continue;
-        if (perceives(model, npc, other)) {
+        if (model_perceives(model, npc, other)) {
             if (term_player(other) && !term_allies(npc, other)) LIST_PUSH(*aware_of, other);
             add_options(model, npc, other, ACTION_LOOK_AT, &options);
         } else if (grudge_find(npc, other)) {

@@ -166,18 +166,87 @@ static struct grudge *engage(const struct model *model, struct figure *actor, st
     return grudge_renew(model, actor, other);
 }
 
+static bool in_earshot(const struct model *model, const struct figure *actor, const char *space,
+                       struct vec3 position)
+{
+    return actor->is.space == space &&
+           term_span(actor->is.position, position) * term_scale(model) <= model->settings.fAlarmRadius;
+}
+
+static void suffer_hit(struct model *model, struct figure *target)
+{
+    target->hit_ms = model->now_ms;
+    target->prompted = true;
+    LIST_EACH (other, model->actors)
+        if (in_earshot(model, *other, target->is.space, target->is.position) &&
+            ((*other)->is.guard || term_allies(*other, target)))
+            (*other)->prompted = true;
+}
+
 static void apply_hit(struct model *model, struct figure *actor, struct figure *target, double damage)
 {
     if (!term_player(actor) && term_either_in_truce(model, actor, target)) return;
     engage(model, target, actor)->threat += damage;
     if (term_player(actor)) engage(model, actor, target);
-    target->hit_ms = model->now_ms;
-    target->prompted = true;
-    LIST_EACH (other, model->actors)
-        if (term_same_space(*other, target) &&
-            term_dist(model, *other, target) <= model->settings.fAlarmRadius &&
-            ((*other)->is.guard || term_allies(*other, target)))
-            (*other)->prompted = true;
+    suffer_hit(model, target);
+}
+
+/* A hit that is a last blow, or all zeroes for any other report. */
+struct blow {
+    struct figure *actor, *target;
+    const char *space;
+    struct vec3 position;
+    figures allies; /* of the target, as the update began */
+};
+
+static bool stays(const struct figure *actor, const char *space)
+{
+    return term_in_play(actor) && !actor->is_leaving && actor->is.space == space;
+}
+
+static bool was_there(const struct figure *actor, const char *space)
+{
+    return stays(actor, space) ||
+           (actor->old_space && (actor->old_space == space || actor->is.space == space));
+}
+
+static struct blow find_last_blow(const struct model *model, const struct report *report)
+{
+    struct blow blow = {.actor = model_find(model, report->actor)};
+    blow.target = report->type == REPORT_HIT ? model_find(model, report->target) : NULL;
+    if (!blow.actor || !blow.target || blow.actor == blow.target ||
+        figures_have(&blow.target->allies, blow.actor))
+        return (struct blow){0};
+    bool is_here = was_there(blow.actor, blow.target->is.space);
+    blow.space = is_here ? blow.target->is.space : blow.target->old_space;
+    blow.position = is_here ? blow.target->is.position : blow.target->old_position;
+    if (!was_there(blow.actor, blow.space) || !was_there(blow.target, blow.space) ||
+        (stays(blow.actor, blow.space) && stays(blow.target, blow.space)))
+        return (struct blow){0};
+    LIST_EACH (ally, blow.target->allies) LIST_PUSH(blow.allies, *ally);
+    return blow;
+}
+
+static void apply_last_blow(struct model *model, const struct blow *blow)
+{
+    struct figure *actor = blow->actor;
+    if (!term_player(actor) && term_either_in_truce(model, actor, blow->target)) return;
+    bool has_actor = stays(actor, blow->space) && figures_have(&model->actors, actor);
+    bool has_target = stays(blow->target, blow->space);
+    if (has_actor) actor->truce_end_ms = 0;
+    if (has_target && figures_have(&model->actors, blow->target)) suffer_hit(model, blow->target);
+
+    LIST_EACH (other, model->actors) {
+        struct figure *npc = *other;
+        if (term_player(npc) || !in_earshot(model, npc, blow->space, blow->position)) continue;
+        bool is_witness = !has_target && figures_have(&blow->allies, npc);
+        if (is_witness || npc->is.guard) npc->prompted = true;
+        if (is_witness && has_actor && term_in_play(npc) && !npc->is.incapacitated && npc->is.calm == 0 &&
+            !term_allies(npc, actor) && model_perceives(model, npc, actor)) {
+            engage(model, npc, actor);
+            model->witnesses++;
+        }
+    }
 }
 
 static void apply_truce(struct model *model, struct figure *actor, const struct report *report)
@@ -194,17 +263,28 @@ static void apply_sight(struct figure *npc, const struct figure *other, bool cle
 {
     drop_sight(npc, other);
     LIST_PUSH(npc->sights, (struct glimpse){other, clear});
-    if (npc->sights.count > 64) LIST_REMOVE(npc->sights, npc->sights.items);
+    struct glimpse *oldest = &npc->sights.items[npc->sights.items[0].of == npc->target];
+    if (npc->sights.count > 64) LIST_REMOVE(npc->sights, oldest);
     npc->answered = true;
 }
 
-static void apply_report(struct model *model, const struct report *report, const char *client)
+static void apply_sights(struct model *model, const struct update *update, const char *client)
+{
+    for (uint32_t i = 0; i < update->report_count; i++) {
+        const struct report *report = &update->reports[i];
+        if (report->type != REPORT_SIGHT) continue;
+        struct figure *actor = model_find(model, report->actor);
+        struct figure *target = model_find(model, report->target);
+        if (target && may_write(actor, client)) apply_sight(actor, target, report->clear);
+    }
+}
+
+static void apply_report(struct model *model, const struct report *report)
 {
     struct figure *actor = model_find(model, report->actor);
     struct figure *target = report->target ? model_find(model, report->target) : NULL;
     if (actor && report->type == REPORT_TRUCE) apply_truce(model, actor, report);
     if (!actor || !target) return;
-    if (report->type == REPORT_SIGHT && may_write(actor, client)) apply_sight(actor, target, report->clear);
 
     if (actor == target || term_allies(actor, target) || !term_same_space(actor, target) ||
         !term_in_play(actor) || !term_in_play(target))
@@ -216,13 +296,25 @@ static void apply_report(struct model *model, const struct report *report, const
     }
 }
 
-void model_update(struct model *model, const struct update *update, const char *client)
+static void note_beginning(struct model *model)
 {
-    patch_apply(&update->world, &world_fields, &model->settings, NULL);
-    patch_apply(&update->settings, &setting_fields, &model->settings, NULL);
-    for (uint32_t i = 0; i < update->space_count; i++) apply_space(model, &update->spaces[i]);
-    for (uint32_t i = 0; i < update->actor_count; i++) apply_entry(model, &update->actors[i], client);
-    apply_moves(model, &update->moves, client);
+    term_find_allies(model);
+    LIST_EACH (actor, model->actors) {
+        (*actor)->old_space = term_in_play(*actor) ? (*actor)->is.space : NULL;
+        (*actor)->old_position = (*actor)->is.position;
+    }
+}
+
+static void apply_removals_and_reports(struct model *model, const struct update *update, const char *client)
+{
+    for (uint32_t i = 0; i < update->remove.count; i++) {
+        struct figure *actor = model_find(model, update->remove.items[i]);
+        if (may_write(actor, client)) actor->is_leaving = true;
+    }
+    LIST(struct blow) blows = {0};
+    for (uint32_t i = 0; i < update->report_count; i++)
+        LIST_PUSH(blows, find_last_blow(model, &update->reports[i]));
+
     for (uint32_t i = 0; i < update->remove.count; i++) {
         struct figure *actor = model_find(model, update->remove.items[i]);
         if (may_write(actor, client)) model_remove(model, actor, false);
@@ -230,7 +322,27 @@ void model_update(struct model *model, const struct update *update, const char *
     for (uint32_t i = 0; i < update->remove_spaces.count; i++)
         remove_space(model, update->remove_spaces.items[i], client);
     term_find_allies(model);
-    for (uint32_t i = 0; i < update->report_count; i++) apply_report(model, &update->reports[i], client);
+
+    apply_sights(model, update, client);
+    LIST_EACH (blow, blows) {
+        if (blow->actor)
+            apply_last_blow(model, blow);
+        else
+            apply_report(model, &update->reports[blow - blows.items]);
+        LIST_FREE(blow->allies);
+    }
+    LIST_FREE(blows);
+}
+
+void model_update(struct model *model, const struct update *update, const char *client)
+{
+    note_beginning(model);
+    patch_apply(&update->world, &world_fields, &model->settings, NULL);
+    patch_apply(&update->settings, &setting_fields, &model->settings, NULL);
+    for (uint32_t i = 0; i < update->space_count; i++) apply_space(model, &update->spaces[i]);
+    for (uint32_t i = 0; i < update->actor_count; i++) apply_entry(model, &update->actors[i], client);
+    apply_moves(model, &update->moves, client);
+    apply_removals_and_reports(model, update, client);
     for (uint32_t i = 0; i < update->scan.count; i++) {
         struct figure *actor = model_find(model, update->scan.items[i]);
         if (actor) actor->prompted = true;

@@ -286,6 +286,21 @@ static void say_report(struct generator *generator)
         SAY(generator, "scan a%u;", actor);
 }
 
+/* A hit, in the same update as what takes one of the two away. */
+static void say_last_blow(struct generator *generator)
+{
+    static const char *const fates[] = {"health=0", "health=0", "dead party=", "suspended", "space=cave"};
+    unsigned pair[] = {anyone(generator), anyone(generator)};
+    SAY(generator, "hit a%u a%u 5;", pair[0], pair[1]);
+    do {
+        unsigned gone = pair[chance(generator, 75)];
+        if (chance(generator, 20))
+            SAY(generator, "remove a%u;", gone);
+        else
+            SAY(generator, "actor a%u %s;", gone, RANDOM_PICK(&generator->random, fates));
+    } while (chance(generator, 20));
+}
+
 /* Leaves some queries unanswered, so that waits also time out. */
 static void say_answers(struct generator *generator, const struct world *world)
 {
@@ -332,6 +347,7 @@ static void say_turn(struct generator *generator, const struct world *world)
     while (chance(generator, 20)) SAY(generator, "remove a%u;", anyone(generator));
     if (chance(generator, 4)) SAY(generator, "remove_space %s;", chance(generator, 10) ? "main" : "cave");
     for (unsigned left = below(generator, bustle); left > 0; left--) say_report(generator);
+    while (chance(generator, 25)) say_last_blow(generator);
     say_answers(generator, world);
     if (chance(generator, 4)) SAY(generator, "scan *;");
     if (chance(generator, 85)) SAY(generator, "step %.17g;", RANDOM_PICK(&generator->random, steps));

@@ -1,0 +1,80 @@
+#include "sim/last_blows.h"
+
+#include "sim/earshot.h"
+#include "sim/update.h"
+
+/* The name is held, since the space may be left empty and freed. */
+static const char *hold_space_of(struct world *world, const struct actor *actor)
+{
+    return actor && actor_in_play(actor) ? names_hold(&world->names, actor->space) : NULL;
+}
+
+void last_blows_prepare(struct world *world, const struct update *update)
+{
+    if (update->actor_count == 0 && update->remove.count == 0) return;
+    for (uint32_t i = 0; i < update->report_count; i++) {
+        const struct report *report = &update->reports[i];
+        if (report->type != REPORT_HIT) continue;
+        const struct actor *victim = world_find(world, report->target);
+        struct hit_start start = {i, hold_space_of(world, world_find(world, report->actor)),
+                                  hold_space_of(world, victim), victim ? victim->position : vec3(0, 0, 0)};
+        LIST_PUSH(world->last_blows.starts, start);
+    }
+}
+
+static bool stays_in(const struct actor *actor, const char *space)
+{
+    return actor_in_play(actor) && !(actor->filing.duties & DUTY_REMOVAL) && actor->space == space;
+}
+
+static bool has_been_in(const struct actor *actor, const char *start_space, const char *space)
+{
+    return stays_in(actor, space) || (start_space && (start_space == space || actor->space == space));
+}
+
+static void examine(struct world *world, const struct report *report, const struct hit_start *start)
+{
+    struct actor *attacker = world_find(world, report->actor);
+    struct actor *victim = world_find(world, report->target);
+    if (!attacker || !victim || attacker == victim || actors_are_allies(attacker, victim)) return;
+
+    struct last_blow blow = {start->report, attacker, victim, victim->space, .position = victim->position};
+    if (!has_been_in(attacker, start->attacker_space, blow.space)) {
+        blow.space = start->victim_space;
+        blow.position = start->victim_position;
+    }
+    if (!blow.space || !has_been_in(attacker, start->attacker_space, blow.space) ||
+        !has_been_in(victim, start->victim_space, blow.space))
+        return;
+
+    blow.attacker_is_gone = !stays_in(attacker, blow.space);
+    blow.victim_is_gone = !stays_in(victim, blow.space);
+    if (!blow.attacker_is_gone && !blow.victim_is_gone) return;
+    names_hold(&world->names, blow.space);
+    LIST_PUSH(world->last_blows.found, blow);
+}
+
+void last_blows_find(struct world *world, const struct update *update)
+{
+    LIST_EACH (start, world->last_blows.starts) examine(world, &update->reports[start->report], start);
+    earshot_find_witnesses(world);
+}
+
+void last_blows_clear(struct world *world)
+{
+    struct last_blows *blows = &world->last_blows;
+    LIST_EACH (start, blows->starts) {
+        if (start->attacker_space) names_release(&world->names, start->attacker_space);
+        if (start->victim_space) names_release(&world->names, start->victim_space);
+    }
+    LIST_EACH (blow, blows->found) names_release(&world->names, blow->space);
+    blows->starts.count = blows->found.count = 0;
+    LIST_FREE(blows->witnesses);
+}
+
+void last_blows_free(struct last_blows *blows)
+{
+    LIST_FREE(blows->starts);
+    LIST_FREE(blows->found);
+    LIST_FREE(blows->witnesses);
+}
