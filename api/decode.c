@@ -27,6 +27,20 @@ static const char *shape_word(const struct shape *shape, unsigned names, unsigne
                                                                : NULL;
 }
 
+/* In half edits; SIZE_MAX if the word is too unlike the text to be what was meant. */
+static size_t remoteness(const char *word, const char *text)
+{
+    size_t length = strlen(text);
+    size_t edits = text_distance(word, text);
+    size_t halves = edits <= 1 + length / 6 && edits < strlen(word) && edits < length ? 2 * edits : SIZE_MAX;
+
+    /* Whoever cuts a word short, as in "pos", or leaves a part off, has come closer than the edits show. */
+    const char *part = length >= 3 ? strcasestr(word, text) : NULL;
+    if (!part || (part != word && !strchr("_-", part[-1]))) return halves;
+    size_t cut = part == word ? 3 : part[length] == '\0' ? 4 : 5;
+    return halves < cut ? halves : cut;
+}
+
 const char *shape_nearest(const struct shape *shape, const char *text)
 {
     unsigned names = count_names(shape);
@@ -34,15 +48,26 @@ const char *shape_nearest(const struct shape *shape, const char *text)
     size_t least = SIZE_MAX;
     const char *word;
     for (unsigned i = 0; (word = shape_word(shape, names, i)); i++) {
-        /* Whoever cuts a word short, as in "pos", has come closer than the count of edits shows. */
-        size_t distance = strlen(text) >= 3 && strncasecmp(word, text, strlen(text)) == 0
-                              ? 3
-                              : 2 * text_distance(word, text);
+        size_t distance = remoteness(word, text);
         if (distance >= least) continue;
         least = distance;
         nearest = word;
     }
     return nearest;
+}
+
+struct hint shape_hint(const struct shape *shape, const char *text)
+{
+    enum { MOST_LISTED = 12 };
+    struct hint hint = {""};
+    char list[sizeof hint.text - 16];
+    const char *nearest = shape_nearest(shape, text);
+    if (nearest)
+        snprintf(hint.text, sizeof hint.text, "; did you mean \"%s\"?", nearest);
+    else if (!shape->table && count_names(shape) <= MOST_LISTED)
+        snprintf(hint.text, sizeof hint.text, "; it takes %s",
+                 text_list_choices(shape->names, list, sizeof list));
+    return hint;
 }
 
 static bool place_member(struct decoder *decoder, struct member member, const struct shape *shape,
@@ -58,8 +83,8 @@ static bool place_member(struct decoder *decoder, struct member member, const st
         members[i] = member;
         return true;
     }
-    return fail(decoder->error, ERROR_UNKNOWN_FIELD, "%s has no field \"%.60s\"; did you mean \"%s\"?",
-                shape->what, member.key, shape_nearest(shape, member.key));
+    return fail(decoder->error, ERROR_UNKNOWN_FIELD, "%s has no field \"%.60s\"%s", shape->what, member.key,
+                shape_hint(shape, member.key).text);
 }
 
 bool decode_members(struct decoder *decoder, json_t *json, const struct shape *shape, struct member *members)

@@ -76,5 +76,12 @@ typedef bool item_decoder(struct decoder *decoder, json_t *json, void *item);
 void *decode_items(struct decoder *decoder, json_t *json, const char *name, size_t item_size,
                    item_decoder *decode_item, uint32_t *count);
 
-/* The word of the shape that `text` is most like. */
+/* The word of the shape that `text` is most like, or NULL if none is close. */
 const char *shape_nearest(const struct shape *shape, const char *text);
+
+/* How a refusal of an unknown word ends: with the word that is close, else with all if they are few, else
+ * with nothing. */
+struct hint {
+    char text[192];
+};
+struct hint shape_hint(const struct shape *shape, const char *text);

@@ -58,8 +58,8 @@ bool query_check(struct query *query, const char *const *allowed, const char *co
         if (!allowed)
             return fail(error, ERROR_BAD_REQUEST, "there is no option \"%.60s\": this route takes none",
                         option->name);
-        return fail(error, ERROR_BAD_REQUEST, "there is no option \"%.60s\" here; did you mean \"%s\"?",
-                    option->name, shape_nearest(&(struct shape){.names = allowed}, option->name));
+        return fail(error, ERROR_BAD_REQUEST, "there is no option \"%.60s\" on this route%s", option->name,
+                    shape_hint(&(struct shape){.names = allowed}, option->name).text);
     }
     return true;
 }
