@@ -46,8 +46,11 @@ static bool read_arguments(struct backup *backup, bool *wants_help, int count, c
             backup->copy = argument;
         }
     }
-    return (backup->copy && *backup->copy) || *wants_help ||
-           fail(error, ERROR_BAD_REQUEST, "backup needs a file to write");
+    if (*wants_help) return true;
+    if (!backup->copy || !*backup->copy)
+        return fail(error, ERROR_BAD_REQUEST, "backup needs a file to write");
+    return options_check_text("the database's path", backup->source, error) &&
+           options_check_text("the copy's path", backup->copy, error);
 }
 
 int backup_command(int count, char **arguments)
@@ -65,6 +68,8 @@ int backup_command(int count, char **arguments)
         fputs(help, stdout);
         return EXIT_SUCCESS;
     }
+
+    options_warn_of_unknown_variables();
 
     /* Rather than die, and leave half a copy. */
     signal(SIGINT, on_signal);

@@ -13,17 +13,25 @@
 
 static void on_signal(uv_signal_t *handle, int number)
 {
-    log_info("stopping on %s", number == SIGINT ? "SIGINT" : "SIGTERM");
+    log_info("stopping on %s", number == SIGINT ? "SIGINT" : number == SIGHUP ? "SIGHUP" : "SIGTERM");
     uv_stop(handle->loop);
 }
 
-static const int stop_signals[] = {SIGTERM, SIGINT};
+static const int stop_signals[] = {SIGTERM, SIGINT, SIGHUP};
+
+/* As under nohup, whose user wants npcd to outlive the terminal. */
+static bool ignores_hangups(void)
+{
+    struct sigaction action;
+    return sigaction(SIGHUP, NULL, &action) == 0 && action.sa_handler == SIG_IGN;
+}
 
 static void catch_signals(uv_loop_t *loop, uv_signal_t *handles)
 {
     for (size_t i = 0; i < COUNT_OF(stop_signals); i++) {
         uv_signal_init(loop, &handles[i]);
-        uv_signal_start(&handles[i], on_signal, stop_signals[i]);
+        if (stop_signals[i] != SIGHUP || !ignores_hangups())
+            uv_signal_start(&handles[i], on_signal, stop_signals[i]);
     }
 }
 
@@ -90,6 +98,7 @@ static bool start(struct options *options)
     const char *token_file = options->admin_token_file;
     enum log_style text_style = supervisor_takes_log() ? LOG_STYLE_JOURNAL : LOG_STYLE_TEXT;
     log_configure(options->log_level, options->log_format == LOG_FORMAT_JSON ? LOG_STYLE_JSON : text_style);
+    options_warn_of_unknown_variables();
     if (token_file && !token_read_file(token_file, &admin_token, &error)) {
         log_error("can't take the admin token from %s: %s", token_file, error.detail);
         return false;

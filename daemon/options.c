@@ -9,6 +9,7 @@
 
 #include <ctype.h>
 #include <inttypes.h>
+#include <unistd.h>
 
 enum flag_type { FLAG_SWITCH, FLAG_TEXT, FLAG_ORIGINS, FLAG_CHOICE, FLAG_COUNT, FLAG_SIZE };
 
@@ -27,6 +28,7 @@ struct flag {
 #define LIMIT(member, most) AT(limits.member, FLAG_COUNT), .max = (most)
 
 #define DAY 86400
+#define VARIABLE_PREFIX "NPCD_"
 
 static const char *const sync_modes[] = {"normal", "full", NULL};
 static const char *const log_formats[] = {"text", "json", NULL};
@@ -104,12 +106,22 @@ static bool add_origins(const char **origins, const char *source, const char *te
     return true;
 }
 
+bool options_check_text(const char *source, const char *text, struct error *error)
+{
+    while (*text && !iscntrl((unsigned char)*text)) text++;
+    if (*text == '\r')
+        return fail(error, ERROR_BAD_REQUEST,
+                    "%s has a carriage return; save the file that sets it with Unix line ends", source);
+    return !*text || fail(error, ERROR_BAD_REQUEST, "%s has the control character 0x%02X", source, *text);
+}
+
 /* `source` is the flag or variable, for errors. */
 static bool set(struct options *options, const struct flag *flag, const char *source, const char *text,
                 struct error *error)
 {
     void *member = (char *)options + flag->offset;
     char list[128];
+    if (!options_check_text(source, text, error)) return false;
     switch (flag->type) {
     case FLAG_SWITCH: return set_switch(member, source, text, error);
     case FLAG_TEXT:
@@ -134,13 +146,51 @@ static bool set(struct options *options, const struct flag *flag, const char *so
     return false;
 }
 
+struct variable {
+    char name[64];
+};
+
+static struct variable variable_of(const struct flag *flag)
+{
+    struct variable variable;
+    snprintf(variable.name, sizeof variable.name, VARIABLE_PREFIX "%s", flag->name);
+    for (char *letter = variable.name; *letter; letter++)
+        *letter = (char)(*letter == '-' ? '_' : toupper(*letter));
+    return variable;
+}
+
 static bool read_variable(struct options *options, const struct flag *flag, struct error *error)
 {
-    char name[64];
-    snprintf(name, sizeof name, "NPCD_%s", flag->name);
-    for (char *letter = name; *letter; letter++) *letter = (char)(*letter == '-' ? '_' : toupper(*letter));
-    const char *text = flag->has_no_variable ? NULL : getenv(name);
-    return !text || !*text || set(options, flag, name, text, error);
+    struct variable variable = variable_of(flag);
+    const char *text = flag->has_no_variable ? NULL : getenv(variable.name);
+    return !text || !*text || set(options, flag, variable.name, text, error);
+}
+
+void options_warn_of_unknown_variables(void)
+{
+    struct variable variables[COUNT_OF(flags)];
+    const char *names[COUNT_OF(flags) + 1] = {0}; /* without the prefix */
+    size_t count = 0;
+    for (const struct flag *flag = flags; flag < flags + COUNT_OF(flags); flag++) {
+        if (flag->has_no_variable) continue;
+        variables[count] = variable_of(flag);
+        names[count] = variables[count].name + strlen(VARIABLE_PREFIX);
+        count++;
+    }
+    for (char **entry = environ; *entry; entry++) {
+        if (!text_starts_with(*entry, VARIABLE_PREFIX)) continue;
+        /* The value stays out of the log, as it may be a token. */
+        const char *rest = *entry + strlen(VARIABLE_PREFIX);
+        char name[64];
+        snprintf(name, sizeof name, "%.*s", (int)strcspn(rest, "="), rest);
+        const char *nearest = shape_nearest(&(struct shape){.names = names}, name);
+        if (!nearest)
+            log_warning(
+                "npcd ignores " VARIABLE_PREFIX "%s, which is none of its variables (see npcd --help)", name);
+        else if (strcmp(nearest, name) != 0)
+            log_warning("npcd ignores " VARIABLE_PREFIX "%s; did you mean " VARIABLE_PREFIX "%s?", name,
+                        nearest);
+    }
 }
 
 /* Returns NULL on failure. */
@@ -151,8 +201,11 @@ static const struct flag *find_flag(const char *source, struct error *error)
         if (text_starts_with(source, "--") && strcmp(source + 2, flags[i].name) == 0) return &flags[i];
         names[i] = flags[i].name;
     }
-    error_set(error, ERROR_BAD_REQUEST, "there is no flag %s; did you mean --%s?", source,
-              shape_nearest(&(struct shape){.names = names}, source + strspn(source, "-")));
+    const char *nearest = shape_nearest(&(struct shape){.names = names}, source + strspn(source, "-"));
+    if (nearest)
+        error_set(error, ERROR_BAD_REQUEST, "there is no flag %s; did you mean --%s?", source, nearest);
+    else
+        error_set(error, ERROR_BAD_REQUEST, "there is no flag %s", source);
     return NULL;
 }
 

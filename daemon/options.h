@@ -28,6 +28,12 @@ enum log_format { LOG_FORMAT_TEXT, LOG_FORMAT_JSON };
 /* A flag wins over its variable. The options point into `argv` and the environment. */
 bool options_read(struct options *options, int argc, char **argv, struct error *error);
 
+/* Logs each NPCD_ variable of the environment that stands for no flag. */
+void options_warn_of_unknown_variables(void);
+
+/* Refuses control characters in the value of a flag or variable, which `source` names. */
+bool options_check_text(const char *source, const char *text, struct error *error);
+
 struct texts options_origins(struct options *options);
 
 void options_print_help(void);

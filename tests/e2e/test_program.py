@@ -8,6 +8,7 @@ import socket
 import pytest
 
 from harness import GUARD, THIEF, npc, refusal, run
+from storage import query
 
 LIMIT_FLAGS = ["--max-worlds", "--max-subscriptions", "--max-actors", "--max-spaces", "--max-enemies",
                "--max-boxes", "--max-dispositions", "--max-reports", "--max-step-scans", "--max-key-bytes",
@@ -68,6 +69,36 @@ def test_a_bad_variable_is_named(tmp_path):
     assert "NPCD_MAX_ACTORS" in said
 
 
+@pytest.mark.parametrize("name, meant", [
+    ("NPCD_ADMIN_TOKEN", "NPCD_ADMIN_TOKEN_FILE"), ("NPCD_TOKEN", "NPCD_ADMIN_TOKEN_FILE"),
+    ("NPCD_MAX_ACTOR", "NPCD_MAX_ACTORS"), ("NPCD_LOGLEVEL", "NPCD_LOG_LEVEL"), ("NPCD_sync", "NPCD_SYNC"),
+    ("NPCD_COLOUR", None), ("NPCD_VERSION", None)])
+def test_an_unknown_variable_is_warned_of_without_its_value(start, name, meant):
+    daemon = start(environment={name: "a-secret", "NPCD_MAX_WORLDS": "5", "NPCD": "not ours"})
+    [warning] = daemon.complaints()
+    assert f"ignores {name}" in warning and "a-secret" not in daemon.logged()
+    assert re.findall(r"did you mean (\w+)", warning) == ([meant] if meant else [])
+
+
+@pytest.mark.parametrize("arguments, environment, said", [
+    ([], {"NPCD_DB": "town.db\r"}, "NPCD_DB has a carriage return"),
+    ([], {"NPCD_ADMIN_TOKEN_FILE": "token\r"}, "NPCD_ADMIN_TOKEN_FILE has a carriage return"),
+    ([], {"NPCD_SYNC": "full\r"}, "NPCD_SYNC has a carriage return"),
+    (["--db", "town\t.db"], {}, "--db has the control character 0x09"),
+    (["backup", "copy.db"], {"NPCD_DB": "town.db\r"}, "database's path has a carriage return"),
+    (["backup", "copy.db\r"], {}, "copy's path has a carriage return"),
+], ids=repr)
+def test_a_control_character_is_refused(tmp_path, arguments, environment, said):
+    result = run(tmp_path, *arguments, environment={"NPCD_LISTEN": "127.0.0.1:0", **environment})
+    assert result.returncode == 2 and said in result.stderr
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_path_may_have_spaces_and_any_letters(start, tmp_path):
+    start("--db", "la città.db")
+    assert (tmp_path / "la città.db").exists()
+
+
 def test_it_serves_where_the_start_up_line_says(start):
     daemon = start("--listen", "127.0.0.1:0")
     assert daemon.host == "127.0.0.1" and daemon.port != 0
@@ -100,9 +131,27 @@ def test_a_flag_wins_over_its_variable(start, tmp_path):
     assert [path.name for path in tmp_path.glob("*.db")] == ["flag.db"]
 
 
-@pytest.mark.parametrize("signal_number", [signal.SIGTERM, signal.SIGINT], ids=["SIGTERM", "SIGINT"])
+def start_with_hangups(start, handling):
+    """A child inherits whether a signal is ignored."""
+    before = signal.signal(signal.SIGHUP, handling)
+    try:
+        return start()
+    finally:
+        signal.signal(signal.SIGHUP, before)
+
+
+def test_under_nohup_it_outlives_its_terminal(start):
+    daemon = start_with_hangups(start, signal.SIG_IGN)
+    daemon.process.send_signal(signal.SIGHUP)
+    daemon.create_world()
+    daemon.stop()
+    assert re.findall("stopping on (.*)", daemon.logged()) == ["SIGTERM"]
+
+
+@pytest.mark.parametrize("signal_number", [
+    signal.SIGTERM, signal.SIGINT, signal.SIGHUP], ids=lambda it: it.name)
 def test_a_signal_ends_it_cleanly_whatever_is_open(start, signal_number):
-    daemon = start()
+    daemon = start_with_hangups(start, signal.SIG_DFL)
     town = daemon.create_world(clock="realtime")
     town.update(actors=[GUARD, THIEF])
     with (town.connect(), town.send("GET", "/events", wait=60, type="storm"),
@@ -110,6 +159,9 @@ def test_a_signal_ends_it_cleanly_whatever_is_open(start, signal_number):
           town.stream(type="storm") as stream):
         daemon.stop(signal_number)
         assert stream.has_ended()
+    assert f"stopping on {signal_number.name}" in daemon.logged()
+    assert query(daemon.database, "SELECT count(*) FROM actors UNION ALL SELECT count(*) FROM journal") == [
+        (2,), (0,)]
     daemon.start()
     assert town.read()["actor_count"] == 2
 
