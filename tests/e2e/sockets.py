@@ -21,6 +21,15 @@ ACCEPT = "s3pPLMBiTxaQ9kYGzzhZRbK+xOo="
 CONTINUATION, TEXT, BINARY, CLOSE, PING, PONG = 0, 1, 2, 8, 9, 10
 NORMAL, GOING_AWAY, PROTOCOL_ERROR, INVALID_TEXT, POLICY = 1000, 1001, 1002, 1007, 1008
 
+# Version 14 of the library has a new client, with other names for some things.
+HAS_NEW_CLIENT = int(websockets.__version__.split(".")[0]) >= 14
+HEADERS_OPTION = "additional_headers" if HAS_NEW_CLIENT else "extra_headers"
+HandshakeRefused = websockets.InvalidStatus if HAS_NEW_CLIENT else websockets.InvalidStatusCode
+
+
+def status_of(refusal):
+    return (refusal.response if HAS_NEW_CLIENT else refusal).status_code
+
 
 def handshake(world, **query):
     """Opens a socket and drops it. Returns the HTTP reply."""
@@ -77,11 +86,17 @@ class Conversation:
 class Socket(Conversation):
     """The library's client. It reads and writes only during a call."""
 
-    def __init__(self, world, query):
+    def __init__(self, world, query, tls=None):
+        url = f"{'wss' if tls else 'ws'}://{world.daemon.address}{world.prefix}{_target(query)}"
+        options = {HEADERS_OPTION: {name: value for name, value in world.headers.items() if value}}
+        if tls:
+            options.update(ssl=tls, server_hostname=world.daemon.host)
+
         async def connect():
-            return await websockets.connect(
-                f"ws://{world.daemon.address}{world.prefix}{_target(query)}", ping_interval=None,
-                extra_headers={name: value for name, value in world.headers.items() if value})
+            # Left to connect by itself, the library would go through any proxy that the environment names.
+            direct = socket.create_connection((world.daemon.host, world.daemon.port), timeout=PATIENCE)
+            direct.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
+            return await websockets.connect(url, sock=direct, ping_interval=None, **options)
 
         self.loop = asyncio.new_event_loop()
         self.connection = self._run(connect())
@@ -121,7 +136,8 @@ class Socket(Conversation):
         if not self.loop.is_closed():
             self.connection.transport.abort()
             self._run(self.connection.wait_closed())
-            self._run(self.connection.close_connection_task)
+            if not HAS_NEW_CLIENT:
+                self._run(self.connection.close_connection_task)
             self.loop.close()
 
 

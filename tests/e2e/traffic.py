@@ -7,6 +7,7 @@ import json
 import websockets
 
 from harness import each, eventually, npc, player
+from sockets import HandshakeRefused, status_of
 
 CUT_OFF = (ConnectionError, http.client.HTTPException, websockets.ConnectionClosed,
            websockets.InvalidMessage)
@@ -115,8 +116,8 @@ class Subscriber:
     def _socket(self, after):
         try:
             socket = self.world.socket(after=after)
-        except websockets.InvalidStatusCode as error:
-            raise Unavailable() if error.status_code == 503 else error
+        except HandshakeRefused as error:
+            raise Unavailable() if status_of(error) == 503 else error
         with socket:
             while True:
                 yield socket.next()
