@@ -154,6 +154,7 @@ libdaemon_a_SOURCES = \
 	daemon/service/answer.c daemon/service/answer.h \
 	daemon/service/clients.c daemon/service/clients.h \
 	daemon/service/commit.c daemon/service/commit.h \
+	daemon/service/digest.h \
 	daemon/service/enrolment.c daemon/service/enrolment.h \
 	daemon/service/feed.c daemon/service/feed.h \
 	daemon/service/holds.c daemon/service/holds.h \

@@ -3,6 +3,7 @@
 #include "api/guards.h"
 #include "api/watch.h"
 #include "base/memory.h"
+#include "service/digest.h"
 
 #include <errno.h>
 #include <netinet/tcp.h>
@@ -52,7 +53,7 @@ struct websocket_accept websocket_accept(const char *key)
     sha1_init(&sha);
     sha1_update(&sha, strlen(key), (const uint8_t *)key);
     sha1_update(&sha, strlen(suffix), (const uint8_t *)suffix);
-    sha1_digest(&sha, sizeof digest, digest);
+    DIGEST_INTO(sha1_digest, &sha, digest);
 
     struct websocket_accept accept = {{0}};
     base64_encode_raw(accept.text, sizeof digest, digest);

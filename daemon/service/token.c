@@ -1,6 +1,7 @@
 #include "service/token.h"
 
 #include "base/text.h"
+#include "service/digest.h"
 
 #include <errno.h>
 #include <nettle/base16.h>
@@ -64,7 +65,7 @@ struct token_hash token_hash(const char *text)
     struct sha256_ctx sha;
     sha256_init(&sha);
     sha256_update(&sha, strlen(text), (const uint8_t *)text);
-    sha256_digest(&sha, sizeof hash.bytes, hash.bytes);
+    DIGEST_INTO(sha256_digest, &sha, hash.bytes);
     return hash;
 }
 
