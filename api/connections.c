@@ -53,6 +53,12 @@ static void complain(struct server *server, const char *why)
                 server->connections.count, why);
 }
 
+/* How many more may be let in, the surplus included. */
+static int64_t room_left(const struct connections *connections)
+{
+    return (int64_t)connections->limit + MAX_SURPLUS - connections->count - connections->surplus;
+}
+
 static void on_pause_over(uv_timer_t *handle);
 
 static void on_acceptable(uv_poll_t *handle, int status, int events)
@@ -61,11 +67,11 @@ static void on_acceptable(uv_poll_t *handle, int status, int events)
     (void)events;
     struct server *server = handle->data;
     struct connections *connections = &server->connections;
-    for (int i = 0; i < ACCEPTS_PER_TURN; i++) {
-        if (connections->count >= connections->limit && connections->surplus >= MAX_SURPLUS) {
-            uv_poll_stop(handle); /* until one closes */
-            return;
-        }
+
+    /* The counts may not rise in this loop: from 1.0 the library opens connections at its next run. */
+    int64_t room = room_left(connections);
+    if (room <= 0) uv_poll_stop(handle); /* until one closes */
+    for (int i = 0; i < ACCEPTS_PER_TURN && i < room; i++) {
         struct sockaddr_storage peer;
         socklen_t size = sizeof peer;
         int socket = accept4(connections->socket, (void *)&peer, &size, SOCK_NONBLOCK | SOCK_CLOEXEC);

@@ -8,10 +8,11 @@
 #include "api/problem.h"
 #include "api/router.h"
 #include "api/routes.h"
+#include "api/websocket.h"
 
 struct arrival {
     struct request *request;
-    const char *bytes; /* of the body, or the path */
+    const char *bytes; /* of the body, or the target */
     size_t length;
 };
 
@@ -23,6 +24,11 @@ static bool has_failed(const struct request *request)
 static bool is_import(const struct request *request)
 {
     return request->route && request->route->handler == post_import;
+}
+
+static bool is_handshake(const struct request *request)
+{
+    return request->route && request->route->handler == get_socket;
 }
 
 static void take_bytes(void *context)
@@ -108,6 +114,9 @@ static bool add_headers(const struct request *request, struct MHD_Response *resp
         !inspector_add_headers(request, response))
         return false;
     switch (status) {
+    case MHD_HTTP_BAD_REQUEST:
+        return !is_handshake(request) ||
+               MHD_add_response_header(response, "Sec-WebSocket-Version", WEBSOCKET_VERSION);
     case MHD_HTTP_UNAUTHORIZED: return MHD_add_response_header(response, "WWW-Authenticate", "Bearer");
     case MHD_HTTP_METHOD_NOT_ALLOWED: return MHD_add_response_header(response, "Allow", request->allow);
     case MHD_HTTP_TOO_MANY_REQUESTS:
@@ -130,7 +139,7 @@ static enum MHD_Result answer(struct request *request)
     return result;
 }
 
-static enum MHD_Result begin(struct server *server, struct MHD_Connection *connection, const char *path,
+static enum MHD_Result begin(struct server *server, struct MHD_Connection *connection, const char *target,
                              const char *method, const char *version, void **state)
 {
     struct request *request = calloc(1, sizeof *request);
@@ -148,7 +157,7 @@ static enum MHD_Result begin(struct server *server, struct MHD_Connection *conne
     struct error *error = &request->job.error;
     uint64_t length = 0;
     bool is_framed = guard_framing(request, &length, error);
-    if (is_framed && !memory_attempt(admit, &(struct arrival){request, path, 0}))
+    if (is_framed && !memory_attempt(admit, &(struct arrival){request, target, 0}))
         (void)fail_out_of_memory(error);
 
     /* Replying this early closes the connection, so it is only for a body that is not to be read. */
@@ -157,12 +166,12 @@ static enum MHD_Result begin(struct server *server, struct MHD_Connection *conne
     return request->is_cut_off ? answer(request) : MHD_YES;
 }
 
-enum MHD_Result exchange_advance(void *server, struct MHD_Connection *connection, const char *path,
+enum MHD_Result exchange_advance(void *server, struct MHD_Connection *connection, const char *target,
                                  const char *method, const char *version, const char *upload,
                                  size_t *upload_size, void **state)
 {
     struct request *request = *state;
-    if (!request) return begin(server, connection, path, method, version, state);
+    if (!request) return begin(server, connection, target, method, version, state);
     if (*upload_size > 0) {
         receive(request, upload, *upload_size);
         *upload_size = 0;

@@ -5,7 +5,7 @@
 
 #include <microhttpd.h>
 
-enum MHD_Result exchange_advance(void *server, struct MHD_Connection *connection, const char *path,
+enum MHD_Result exchange_advance(void *server, struct MHD_Connection *connection, const char *target,
                                  const char *method, const char *version, const char *upload,
                                  size_t *upload_size, void **state);
 

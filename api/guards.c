@@ -76,9 +76,8 @@ static bool is_own_origin(const struct request *request, const char *origin, con
            (port == request->server->port || (host && strcasecmp(authority, host) == 0));
 }
 
-bool guard_local(const struct request *request, struct error *error)
+bool guard_local(const struct request *request, const char *host, struct error *error)
 {
-    const char *host = request_header(request, "Host");
     const char *origin = request_header(request, "Origin");
     uint64_t port;
     if (host && !names_loopback(host, &port))

@@ -9,5 +9,6 @@ bool guard_body_length(uint64_t length, struct error *error);
 bool guard_framing(const struct request *request, uint64_t *length, struct error *error);
 
 /* With no tokens, anyone who can reach the daemon is its admin. This keeps web pages from reaching it, by a
- * cross-site request or by pointing a name of their own at loopback. */
-bool guard_local(const struct request *request, struct error *error);
+ * cross-site request or by pointing a name of their own at loopback. `host` is the one that the request is
+ * addressed to, or NULL. */
+bool guard_local(const struct request *request, const char *host, struct error *error);

@@ -29,6 +29,30 @@ bool url_unescape(struct arena *arena, const char *bytes, size_t length, const c
     return true;
 }
 
+/* Returns NULL unless the text starts with a scheme of HTTP. */
+static const char *skip_scheme(const char *text)
+{
+    static const char *const schemes[] = {"http://", "https://", NULL};
+    for (const char *const *scheme = schemes; *scheme; scheme++)
+        if (strncasecmp(text, *scheme, strlen(*scheme)) == 0) return text + strlen(*scheme);
+    return NULL;
+}
+
+bool url_split_target(struct arena *arena, const char *text, struct url_target *target, struct error *error)
+{
+    *target = (struct url_target){.path = text};
+    const char *authority = skip_scheme(text);
+    if (!authority) return true;
+
+    size_t length = strcspn(authority, "/");
+    if (length == 0 || authority[0] == ':' || memchr(authority, '@', length))
+        return fail(error, ERROR_BAD_REQUEST,
+                    "a URL in the request line must have a host, with no user name or password before it");
+    target->authority = arena_copy(arena, authority, length);
+    target->path = authority[length] ? authority + length : "/";
+    return true;
+}
+
 bool url_split_path(struct arena *arena, const char *path, struct texts *segments, struct error *error)
 {
     size_t slashes = 0;

@@ -1,4 +1,4 @@
-/* The path and the query of a URL. */
+/* The authority, the path and the query of a URL. */
 #pragma once
 
 #include "base/arena.h"
@@ -11,6 +11,15 @@
 /* Undoes percent-encoding. Fails on a broken escape and on %00. */
 bool url_unescape(struct arena *arena, const char *bytes, size_t length, const char **text,
                   struct error *error);
+
+/* A request's target is a path, or a whole URL such as http://localhost/healthz (RFC 9112, section 3.2.2). */
+struct url_target {
+    const char *authority; /* the host and any port of a whole URL; else NULL */
+    const char *path;
+};
+
+/* `text` is the target without its query. */
+bool url_split_target(struct arena *arena, const char *text, struct url_target *target, struct error *error);
 
 /* Splits a path at its slashes before unescaping, so that an id may hold one. */
 bool url_split_path(struct arena *arena, const char *path, struct texts *segments, struct error *error);

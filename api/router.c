@@ -141,15 +141,18 @@ static bool read_force(struct request *request, struct error *error)
     return !force || access_check(request->server->service, &request->job);
 }
 
-bool router_admit(struct request *request, const char *path, struct error *error)
+bool router_admit(struct request *request, const char *target_text, struct error *error)
 {
     static const char *const common_options[] = {"_method", NULL};
-    if (!request->server->service->has_tokens && !guard_local(request, error)) return false;
+    struct url_target target;
+    if (!url_split_target(&request->arena, target_text, &target, error)) return false;
+    const char *host = target.authority ? target.authority : request_header(request, "Host");
+    if (!request->server->service->has_tokens && !guard_local(request, host, error)) return false;
     if (cors_is_preflight(request)) return true;
     if (!read_query(request, error) || !override_method(request, error)) return false;
 
     struct path_values values;
-    request->route = find_route(request, path, &values, error);
+    request->route = find_route(request, target.path, &values, error);
     if (!request->route) return false;
     request->id = values.id;
     return authorise(request, values.world) &&

@@ -4,7 +4,7 @@
 #include "api/request.h"
 
 /* Finds the route and decides whether the caller may use it, before any body is read. */
-bool router_admit(struct request *request, const char *path, struct error *error);
+bool router_admit(struct request *request, const char *target_text, struct error *error);
 
 /* Runs the handler of a request that has been admitted. */
 bool router_dispatch(struct request *request, struct error *error);

@@ -276,8 +276,8 @@ static bool check_handshake(const struct request *request, struct error *error)
                     "this route takes a WebSocket handshake, with the headers Upgrade, Connection and "
                     "Sec-WebSocket-Key;"
                     " for plain HTTP, use stream or events");
-    return (version && strcmp(version, "13") == 0) ||
-           fail(error, ERROR_BAD_REQUEST, "Sec-WebSocket-Version must be 13");
+    return (version && strcmp(version, WEBSOCKET_VERSION) == 0) ||
+           fail(error, ERROR_BAD_REQUEST, "Sec-WebSocket-Version must be " WEBSOCKET_VERSION);
 }
 
 bool get_socket(struct request *request, struct error *error)

@@ -7,6 +7,8 @@
 
 #include <uv.h>
 
+#define WEBSOCKET_VERSION "13"
+
 enum { CLOSE_GOING_AWAY = 1001, CLOSE_POLICY = 1008, CLOSE_INTERNAL_ERROR = 1011 };
 
 struct websocket_owner {

@@ -3,6 +3,7 @@
 import contextlib
 import resource
 import select
+import signal
 import socket
 import time
 
@@ -12,6 +13,8 @@ from client import PATIENCE, Call
 from harness import eventually, npc
 from sockets import TEXT, RawSocket, frame
 from usage import MIB, open_sockets, processor_seconds
+
+MAX_SURPLUS = 16
 
 
 def is_readable(connection, timeout):
@@ -101,13 +104,26 @@ def assert_rests(daemon, waiting):
     assert processor_seconds(daemon) - before < 0.1
 
 
-def test_a_flood_of_silent_connections_waits_its_turn(start):
+@contextlib.contextmanager
+def suspended(daemon):
+    daemon.process.send_signal(signal.SIGSTOP)
+    try:
+        yield
+    finally:
+        daemon.process.send_signal(signal.SIGCONT)
+
+
+@pytest.mark.parametrize("meanwhile", [contextlib.nullcontext, suspended], ids=["one by one", "all at once"])
+def test_a_flood_of_silent_connections_waits_its_turn(start, meanwhile):
     daemon = start("--max-connections", 1)
+    idle = open_sockets(daemon)
     with contextlib.ExitStack() as stack:
-        for _ in range(40):
-            stack.enter_context(daemon.api.connect())
-        call = daemon.api.send("GET", "/healthz")
+        with meanwhile(daemon):
+            for _ in range(40):
+                stack.enter_context(daemon.api.connect())
+            call = daemon.api.send("GET", "/healthz")
         assert_rests(daemon, call.socket)
+        assert open_sockets(daemon) - idle == 1 + MAX_SURPLUS
     call.reply().expect(200)
 
 

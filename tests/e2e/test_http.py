@@ -11,6 +11,7 @@ from client import Call
 from harness import GUARD
 
 MAX_BODY = 4 * 1024 * 1024
+MAX_HEAD = 64 * 1024
 STEP = b'{"step": 1}'
 
 
@@ -103,17 +104,47 @@ def test_a_body_that_would_take_too_much_memory_to_parse_is_refused(world):
     world.post("/updates", b'{"actors": [' + b"{}," * (MAX_BODY // 3 - 10) + b"{}]}").refused("too_large")
 
 
-@pytest.mark.parametrize("lines, payload", [
-    (["Transfer-Encoding: chunked", f"Content-Length: {len(STEP)}"], chunked(STEP, 100)),
-    ([f"Content-Length: {len(STEP)}", f"Content-Length: {len(STEP) + 1}"], STEP + b" "),
-], ids=["chunks and a length", "two lengths"])
-def test_ambiguous_framing_is_refused_and_ends_the_connection(world, lines, payload):
+CHUNKED = "Transfer-Encoding: chunked"
+LENGTH = f"Content-Length: {len(STEP)}"
+
+# The headers, the body, and the statuses with which one version of libmicrohttpd or another refuses them
+# before npcd is asked.
+BAD_FRAMING = {
+    "chunks and a length": ([CHUNKED, LENGTH], chunked(STEP, 100), []),
+    "two lengths": ([LENGTH, f"Content-Length: {len(STEP) + 1}"], STEP + b" ", [400]),
+    "two encodings": ([CHUNKED, CHUNKED], chunked(STEP, 100), [400]),
+    "another encoding": (["Transfer-Encoding: gzip"], STEP, [400, 501]),
+    "another encoding in chunks": (["Transfer-Encoding: gzip, chunked"], chunked(STEP, 100), [400, 501]),
+    "a length that is no number": (["Content-Length: eleven"], STEP, [400]),
+    "a length past 64 bits": ([f"Content-Length: {2**70}"], STEP, [400, 413]),
+    "a chunk with no size": ([CHUNKED], b"zz\r\n" + STEP, [400]),
+    "a header with no colon": ([LENGTH, "nonsense"], STEP, [400])}
+
+
+@pytest.mark.parametrize("lines, payload, library_statuses", BAD_FRAMING.values(), ids=BAD_FRAMING)
+def test_bad_framing_is_refused_and_ends_the_connection(world, lines, payload, library_statuses):
     call = world.send_raw("POST", "/updates", lines, payload)
-    with call.socket.dup() as connection:
-        call.reply().refused("bad_request")
+    with call, call.socket.dup() as connection:
+        call.response.begin()
+        is_from_npcd = call.response.headers.get_content_type() == "application/problem+json"
+        if is_from_npcd:
+            call.reply().refused("bad_request")
+        else:
+            assert call.response.status in library_statuses
         with contextlib.suppress(ConnectionResetError):
-            assert connection.recv(1) == b""
+            rest = read_to_end(connection)
+            assert rest == b"" or not is_from_npcd  # the library's page has not been read
     assert world.read()["time"] == 0
+
+
+@pytest.mark.parametrize("path, lines, status", [("?" + "a" * MAX_HEAD, [], 414),
+                                                 ("", ["Padding: " + "a" * MAX_HEAD], 431)],
+                         ids=["line", "headers"])
+def test_the_line_and_headers_must_fit_in_64_kib(world, path, lines, status):
+    world.send_raw("GET", "", ["Padding: " + "a" * (MAX_HEAD - 4096)]).reply().expect(200)
+    with world.send_raw("GET", path, lines) as call:
+        call.response.begin()
+        assert call.response.status == status
 
 
 def test_a_body_that_is_cut_short_is_not_applied(world):

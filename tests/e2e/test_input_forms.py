@@ -141,7 +141,7 @@ def test_every_form_changes_an_update_and_the_update_has_every_key():
     assert set(contract.schema("Update")["properties"]) - set(route.body) == {"space", "authority"}
 
 
-@pytest.mark.parametrize("name, payload, headers", cases())
+@pytest.mark.parametrize("name, payload, headers", list(cases()))
 def test_a_form_gives_the_result_of_the_clean_body(daemon, name, payload, headers):
     clean = clean_outcome(daemon, name)
     assert outcome(Stage(daemon), name, payload, headers) == clean

@@ -19,6 +19,19 @@ def test_a_bad_handshake_is_a_bad_request(world, headers):
     world.with_headers({**HANDSHAKE, **headers}).get("/socket").refused("bad_request", saying="WebSocket")
 
 
+@pytest.mark.parametrize("version", ["8", "14", "130", "thirteen", None])
+def test_a_refused_version_is_told_the_right_one(world, version):
+    reply = world.with_headers({**HANDSHAKE, "Sec-WebSocket-Version": version}).get("/socket")
+    reply.refused("bad_request", saying="must be 13")
+    assert reply.headers.get_all("Sec-WebSocket-Version") == ["13"]
+
+
+def test_other_routes_say_nothing_of_a_version(world):
+    reply = world.with_headers(HANDSHAKE).get("/stream", nonsense=1)
+    reply.refused("bad_request")
+    assert "Sec-WebSocket-Version" not in reply.headers
+
+
 def test_the_handshake_as_browsers_word_it(world):
     headers = {**HANDSHAKE, "Connection": "keep-alive, Upgrade", "Upgrade": "WebSocket",
                "Sec-WebSocket-Extensions": "permessage-deflate; client_max_window_bits"}

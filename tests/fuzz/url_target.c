@@ -1,4 +1,4 @@
-/* A path and a query, with the options of every route at once. */
+/* A request's target and its query, with the options of every route at once. */
 #include "api/event_options.h"
 #include "api/paging.h"
 #include "tests/fuzz/promise.h"
@@ -25,8 +25,15 @@ static void promise_unescaped(const char *text, const char *escaped, size_t leng
     PROMISE(!*text, "\"%s\" grew when it was unescaped", escaped);
 }
 
-static bool read_path(struct decoder *decoder, const char *path)
+static bool read_target(struct decoder *decoder, const char *text)
 {
+    struct url_target target;
+    if (!url_split_target(decoder->arena, text, &target, decoder->error)) return false;
+    PROMISE(!target.authority ||
+                (*target.authority && !strpbrk(target.authority, "/@") && *target.path == '/'),
+            "\"%s\" was split in the wrong place", text);
+
+    const char *path = target.path;
     struct texts segments;
     if (!url_split_path(decoder->arena, path, &segments, decoder->error)) return false;
     for (uint32_t i = 0; i < segments.count; i++) {
@@ -104,9 +111,9 @@ static bool accepts(const char *bytes, size_t length)
     struct decoder decoder = {&arena, town_limits(), &error};
     struct query query = {0};
     char *rest = arena_copy(&arena, bytes, length);
-    const char *path = strsep(&rest, "?");
-    bool accepted =
-        read_path(&decoder, path) && split_query(&decoder, rest, &query) && read_options(&decoder, &query);
+    const char *target = strsep(&rest, "?");
+    bool accepted = read_target(&decoder, target) && split_query(&decoder, rest, &query) &&
+                    read_options(&decoder, &query);
     if (!accepted) promise_refusal(&error);
 
     /* As on a route that takes no options. */
