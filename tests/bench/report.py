@@ -68,9 +68,8 @@ def generator_note(cpu_shares: Sequence[float]) -> str:
 
 
 def file_system(folder: Path) -> str:
-    mounts = [line.split() for line in Path("/proc/mounts").read_text().splitlines()]
-    return max((len(mount[1]), order, mount[2]) for order, mount in enumerate(mounts)
-               if folder.is_relative_to(mount[1]))[2]
+    """Its type; or "-" in a chroot, from which the mount can't be seen."""
+    return subprocess.check_output(["df", "--output=fstype", folder], text=True).split()[-1]
 
 
 def heading(plan: Plan) -> str:

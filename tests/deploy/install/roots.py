@@ -2,14 +2,13 @@
 
 import contextlib
 import os
-import shutil
 import subprocess
 import uuid
 from pathlib import Path
 
 from client import PATIENCE
 from harness import eventually
-from programs import succeed
+from programs import CHECKOUT, succeed
 
 CONTAIN = Path(__file__).with_name("contain")
 
@@ -44,11 +43,7 @@ class Root:
         return self.folder / path.lstrip("/")
 
     def bootstrap(self, suite):
-        succeed("debootstrap", "--variant=minbase", suite, self.folder)
-        shutil.rmtree(self / "/var/cache/apt/archives")
-        (self / "/etc/hosts").write_text("127.0.0.1 localhost\n")
-        # These roots need not survive a power cut, and dpkg is much faster for knowing it.
-        (self / "/etc/dpkg/dpkg.cfg.d/unsafe-io").write_text("force-unsafe-io\n")
+        succeed(CHECKOUT / "scripts/make-root", suite, self.folder)
         return self
 
     def copy_to(self, folder):
