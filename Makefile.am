@@ -155,6 +155,7 @@ libdaemon_a_SOURCES = \
 	daemon/service/answer.c daemon/service/answer.h \
 	daemon/service/clients.c daemon/service/clients.h \
 	daemon/service/commit.c daemon/service/commit.h \
+	daemon/service/digest.h \
 	daemon/service/enrolment.c daemon/service/enrolment.h \
 	daemon/service/feed.c daemon/service/feed.h \
 	daemon/service/holds.c daemon/service/holds.h \
@@ -223,6 +224,7 @@ TESTS =
 EXTRA_DIST = LICENSE README.md $(EMBEDDED) \
 	.ci/run .clang-format .clang-tidy .flake8 \
 	$(srcdir)/docs/* \
+	scripts/check-run scripts/in-debian scripts/make-root \
 	scripts/common.sh scripts/suites.sh scripts/embed scripts/includes.awk scripts/lint scripts/run scripts/test
 CLEANFILES = embedded.c
 
