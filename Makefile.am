@@ -175,6 +175,7 @@ libdaemon_a_SOURCES = \
 	daemon/service/upkeep.c daemon/service/upkeep.h \
 	daemon/store/backup.c daemon/store/backup.h \
 	daemon/store/batch.c daemon/store/batch.h \
+	daemon/store/cleaner.c daemon/store/cleaner.h \
 	daemon/store/columns.c daemon/store/columns.h \
 	daemon/store/database.c daemon/store/database.h \
 	daemon/store/file_check.c daemon/store/file_check.h \
@@ -185,6 +186,7 @@ libdaemon_a_SOURCES = \
 	daemon/store/probe.c daemon/store/probe.h \
 	daemon/store/query.c daemon/store/query.h \
 	daemon/store/recordings.c daemon/store/recordings.h \
+	daemon/store/reserve.c daemon/store/reserve.h \
 	daemon/store/statements.c daemon/store/statements.h \
 	daemon/store/store.c daemon/store/store.h \
 	daemon/store/sweeper.c daemon/store/sweeper.h \
@@ -214,7 +216,7 @@ include api/inspector/local.mk
 
 # Migrations run in the order of this list.
 EMBEDDED = schema/001_worlds.sql schema/002_clients.sql schema/003_parts.sql schema/004_recordings.sql \
-	schema/005_holds.sql api/openapi.json $(INSPECTOR)
+	schema/005_holds.sql schema/006_discards.sql api/openapi.json $(INSPECTOR)
 nodist_libdaemon_a_SOURCES = embedded.c
 embedded.c: scripts/embed $(EMBEDDED) Makefile
 	$(AM_V_GEN)$(SHELL) $(srcdir)/scripts/embed $(srcdir) $(EMBEDDED) >$@.new && mv $@.new $@

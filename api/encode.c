@@ -19,6 +19,8 @@ void encode_recording(struct buffer *out, const char *key, const struct host *ho
     out_whole(out, "bytes", recording.bytes);
     out_whole(out, "max_bytes", recording.max_bytes);
     out_flag(out, "full", recording.is_full);
+    if (recording.is_rolling) out_flag(out, "rolling", true);
+    if (recording.keep_ms) out_seconds(out, "keep_seconds", recording.keep_ms);
     out_object_end(out);
 }
 

@@ -1,7 +1,6 @@
 /* The routes of a world's recording. */
 #include "api/routes.h"
 
-#include "api/archive/exporter.h"
 #include "api/archive/scribe.h"
 #include "api/download.h"
 #include "api/encode.h"
@@ -9,39 +8,37 @@
 #include "store/store.h"
 
 struct start {
-    struct exporter exporter;
-    struct buffer opening;
+    struct recording_plan plan;
     const struct world *world;
+    bool is_written;
 };
 
 static void write_opening(void *context)
 {
     struct start *start = ((struct request *)context)->details;
-    if (!start->exporter.snapshot.has_begun || !exporter_write_line(&start->exporter, &start->opening))
-        snapshot_take_more(&start->exporter.snapshot, start->world);
-    if (start->exporter.has_ended) scribe_write_start(&start->opening);
+    start->is_written = json_scribe.write_opening(&start->plan.opening, start->world);
 }
 
 static bool work_on_opening(struct job *job, const struct host *host)
 {
     struct request *request = request_of(job);
     struct start *start = request->details;
+    const struct recording_plan *plan = &start->plan;
     start->world = host->world;
     request->status = host->recording.stored.id ? 200 : 201;
     request_attempt(request, write_opening);
-    if (start->opening.length > job->recording_bytes)
+    if (plan->opening.text.length > recording_opening_limit(plan->max_bytes, plan->is_rolling))
         error_set(&job->error, ERROR_LIMIT_EXCEEDED,
-                  "a recording opens with the whole world, and that alone is over its limit of %s "
+                  "a recording opens with the whole world, and that alone is over %s limit of %s "
                   "(max_bytes, or --max-recording)",
-                  text_of_size(job->recording_bytes).text);
-    return start->exporter.has_ended;
+                  plan->is_rolling ? "a quarter of a rolling one's" : "its",
+                  text_of_size(plan->max_bytes).text);
+    return start->is_written;
 }
 
 static void release_start(struct request *request)
 {
-    struct start *start = request->details;
-    snapshot_free(&start->exporter.snapshot);
-    buffer_free(&start->opening);
+    json_scribe.free_opening(&((struct start *)request->details)->plan.opening);
 }
 
 static bool present_recording(struct job *job, struct host *host, struct error *error)
@@ -53,20 +50,32 @@ static bool present_recording(struct job *job, struct host *host, struct error *
 
 static bool use_body(void *context, json_t *json)
 {
-    static const char *const names[] = {"max_bytes", NULL};
-    static const struct field field = {"max_bytes", .type = FIELD_WHOLE, .min = 1, .max = 1e15};
+    enum { MAX_BYTES, ROLLING, KEEP_SECONDS, COUNT };
+    static const char *const names[] = {"max_bytes", "rolling", "keep_seconds", NULL};
+    static const struct field fields[] = {{"max_bytes", .type = FIELD_WHOLE, .min = 1, .max = 1e15},
+                                          {"rolling", .type = FIELD_FLAG},
+                                          {"keep_seconds", .type = FIELD_NUMBER, .min = 1, .max = 1e9}};
     struct request *request = context;
     struct decoder decoder = request_decoder(request);
-    struct member member;
-    union value bytes = {(double)decoder.limits->recording};
-    if (!decode_members(&decoder, json, &(struct shape){"a recording", names, NULL}, &member) ||
-        (member.value && !decode_required_value(&decoder, &member, "", &field, &bytes)))
-        return false;
-    request->job.recording_bytes = (uint64_t)bytes.number;
-    if (!member.value || request->job.recording_bytes <= decoder.limits->recording) return true;
+    struct member members[COUNT];
+    if (!decode_members(&decoder, json, &(struct shape){"a recording", names, NULL}, members)) return false;
+    union value values[COUNT] = {[MAX_BYTES] = {(double)decoder.limits->recording}};
+    for (int i = 0; i < COUNT; i++)
+        if (members[i].value && !decode_required_value(&decoder, &members[i], "", &fields[i], &values[i]))
+            return false;
+
+    struct recording_plan *plan = &((struct start *)request->details)->plan;
+    plan->max_bytes = (uint64_t)values[MAX_BYTES].number;
+    plan->keep_ms = seconds_to_ms(values[KEEP_SECONDS].number);
+    plan->is_rolling = members[ROLLING].value ? values[ROLLING].flag : plan->keep_ms > 0;
+    if (plan->keep_ms && !plan->is_rolling) {
+        error_set(decoder.error, ERROR_INVALID_VALUE, "keep_seconds is only for a rolling recording");
+        return fail_in(decoder.error, members[KEEP_SECONDS].key);
+    }
+    if (!members[MAX_BYTES].value || plan->max_bytes <= decoder.limits->recording) return true;
     error_set(decoder.error, ERROR_LIMIT_EXCEEDED, "max_bytes is over the limit of %s (--max-recording)",
               text_of_size(decoder.limits->recording).text);
-    return fail_in(decoder.error, member.key);
+    return fail_in(decoder.error, members[MAX_BYTES].key);
 }
 
 bool put_recording(struct request *request, struct error *error)
@@ -74,7 +83,7 @@ bool put_recording(struct request *request, struct error *error)
     static const struct subscription_hooks hooks = {.release = release_start};
     struct start *start = request_keep(request, sizeof *start);
     request_subscribe(request, &hooks);
-    request->job.opening = &start->opening;
+    request->job.recording = &start->plan;
     request->job.work = work_on_opening;
     return parse_json(request->body.bytes, request->body.length, use_body, request, error) &&
            request_submit(request, JOB_RECORD, present_recording);
@@ -104,7 +113,10 @@ struct playback {
 static bool note_extent(struct job *job, struct host *host, struct error *error)
 {
     (void)error;
-    ((struct playback *)request_of(job)->details)->recording = recording_as_it_stands(host);
+    struct playback *playback = request_of(job)->details;
+    playback->recording = recording_as_it_stands(host);
+    playback->part = playback->recording.first_part - 1;
+    host->recording.has_reader = true;
     return true;
 }
 

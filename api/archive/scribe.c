@@ -1,9 +1,11 @@
 #include "api/archive/scribe.h"
 
+#include "api/archive/exporter.h"
 #include "api/archive/format.h"
 #include "api/encode_events.h"
 #include "api/encode_update.h"
 #include "api/json_out.h"
+#include "base/memory.h"
 #include "service/job.h"
 
 static void write_update(struct buffer *out, const struct recorded_update *recorded)
@@ -34,9 +36,7 @@ static void write_event(struct buffer *out, const struct event *event)
     out_line_end(out);
 }
 
-const struct scribe json_scribe = {write_update, write_event};
-
-void scribe_write_start(struct buffer *out)
+static void write_start(struct buffer *out)
 {
     out_object(out, NULL);
     out_object(out, "recording");
@@ -44,6 +44,26 @@ void scribe_write_start(struct buffer *out)
     out_object_end(out);
     out_line_end(out);
 }
+
+static bool write_opening(struct recording_opening *opening, const struct world *world)
+{
+    if (!opening->exporter) opening->exporter = memory_allocate(sizeof *opening->exporter);
+    struct exporter *exporter = opening->exporter;
+    if (!exporter->snapshot.has_begun || !exporter_write_line(exporter, &opening->text))
+        snapshot_take_more(&exporter->snapshot, world);
+    if (exporter->has_ended) write_start(&opening->text);
+    return exporter->has_ended;
+}
+
+static void free_opening(struct recording_opening *opening)
+{
+    if (opening->exporter) snapshot_free(&opening->exporter->snapshot);
+    free(opening->exporter);
+    buffer_free(&opening->text);
+    *opening = (struct recording_opening){0};
+}
+
+const struct scribe json_scribe = {write_opening, free_opening, write_update, write_event};
 
 void scribe_write_end(struct buffer *out, const struct stored_recording *recording)
 {

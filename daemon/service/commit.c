@@ -63,6 +63,15 @@ void commit_changes(struct host *host)
     commit_send(host, COMMIT_CHANGES);
 }
 
+void commit_deletion(struct host *host, int64_t number, enum commit_kind kind)
+{
+    commit_discard_draft(host);
+    struct batch *draft = commit_draft(host);
+    ledger_delete_world(&(struct ledger){.number = number}, draft);
+    draft->may_use_reserve = true;
+    commit_send(host, kind);
+}
+
 void commit_part(struct host *host)
 {
     if (host->world->unsaved.slots.count < PART_ACTORS) return;

@@ -23,6 +23,9 @@ void commit_send(struct host *host, enum commit_kind kind);
 /* Sends all that the world has unsaved, together with the draft. */
 void commit_changes(struct host *host);
 
+/* Sends the deletion of the world with that number, in place of the draft. */
+void commit_deletion(struct host *host, int64_t number, enum commit_kind kind);
+
 /* In the middle of long work: saves a part, if enough has changed to be worth it. */
 void commit_part(struct host *host);
 

@@ -48,7 +48,7 @@ void host_drop_world(struct host *host)
     ledger_free(&host->ledger);
     receipts_free(&host->receipts);
     members_free(&host->members);
-    recording_free(&host->recording);
+    recording_free(host);
     quota_recount(host);
     commit_discard_draft(host);
     upkeep_reset(host);
@@ -115,8 +115,14 @@ void host_lose(struct host *host, int64_t delay_ms)
     host->is_lost = true;
     host->reload_ms = service_wall_ms(host->service) + delay_ms;
     host->stage = STAGE_BETWEEN_JOBS;
-    for (struct queue_link *link; (link = queue_pop(&host->jobs));) {
+    struct queue jobs = queue_take(&host->jobs);
+    for (struct queue_link *link; (link = queue_pop(&jobs));) {
         struct job *job = CONTAINER_OF(link, struct job, link);
+        /* Else a game that keeps writing to a full disk would keep its world from being deleted. */
+        if (delay_ms == 0 && job_frees_space(job)) {
+            queue_push(&host->jobs, link);
+            continue;
+        }
         host_fail_lost(host, &job->error);
         job->finish(job);
     }

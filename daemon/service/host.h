@@ -81,7 +81,7 @@ void host_drop_world(struct host *host);
 bool host_load(struct host *host, struct error *error);
 
 /* Gives up on the world in memory: its jobs fail, and it is loaded again in `delay_ms`, once no commit of it
- * is in flight. */
+ * is in flight. With no delay, the jobs that free space wait for that. */
 void host_lose(struct host *host, int64_t delay_ms);
 
 bool host_fail_lost(const struct host *host, struct error *error);

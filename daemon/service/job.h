@@ -15,6 +15,7 @@
 #define ADMIN_CLIENT "default"
 
 struct host;
+struct recording_plan;
 
 enum job_kind { JOB_READ, JOB_UPDATE, JOB_SET_MEMBER, JOB_IMPORT, JOB_RECORD, JOB_DELETE };
 
@@ -39,9 +40,8 @@ struct job {
     /* For JOB_IMPORT. It is set to NULL when the host takes the world. */
     struct world **imported;
 
-    /* For JOB_RECORD: the first lines, once `work` is done, or NULL to discard the recording. */
-    const struct buffer *opening;
-    uint64_t recording_bytes;
+    /* For JOB_RECORD: with its opening written once `work` is done; or NULL to discard the recording. */
+    const struct recording_plan *recording;
 
     /* Has the last word before the job does anything, and may refuse it. May be NULL. */
     bool (*vet)(struct job *job, const struct host *host, struct error *error);
@@ -61,6 +61,12 @@ struct job {
 
     struct queue_link link;
 };
+
+/* Such a job is tried even while storage is failing, since it may be the cure. */
+static inline bool job_frees_space(const struct job *job)
+{
+    return job->kind == JOB_DELETE || (job->kind == JOB_RECORD && !job->recording);
+}
 
 /* Frees the results, after which the job can be submitted again. */
 static inline void job_reset(struct job *job)

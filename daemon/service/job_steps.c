@@ -108,10 +108,12 @@ static bool begin_import(struct job *job, struct host *host)
 
 static void conclude_recording(struct job *job, struct host *host)
 {
-    if (job->opening)
-        recording_start(host, job->opening, job->recording_bytes);
-    else
-        recording_discard(host);
+    if (job->recording) {
+        recording_start(host, job->recording);
+        return;
+    }
+    recording_discard(host);
+    commit_draft(host)->may_use_reserve = host->commits_in_flight == 0;
 }
 
 static bool add_member(struct job *job, struct host *host)
@@ -145,7 +147,7 @@ static bool may_begin(struct job *job, const struct host *host)
     if (!host->world && !job->may_create) return access_fail_no_world(host->service, job);
     bool may_be_retry = host->world && job->kind == JOB_UPDATE; /* begin_update() finds out */
     if (!may_be_retry && !holds_check(host->service, job)) return false;
-    return (job->kind == JOB_READ || may_write(host->service, &job->error)) &&
+    return (job->kind == JOB_READ || job_frees_space(job) || may_write(host->service, &job->error)) &&
            (!job->vet || job->vet(job, host, &job->error));
 }
 
@@ -212,8 +214,7 @@ void job_conclude(struct job *job, struct host *host)
     }
     if (!refused && job->kind == JOB_RECORD) conclude_recording(job, host);
     if (!refused && job->kind == JOB_DELETE) {
-        ledger_delete_world(&host->ledger, commit_draft(host));
-        commit_send(host, COMMIT_DELETION);
+        commit_deletion(host, host->ledger.number, COMMIT_DELETION);
         return;
     }
     commit_changes(host);

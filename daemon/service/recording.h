@@ -1,11 +1,14 @@
 /* Recording a world: each update as it is applied, and each event. The lines go into the same commit as the
  * changes that they tell of, so after a crash the recording and the world still agree. Once a commit's lines
- * would pass the size limit, the recording ends before them. */
+ * would pass the size limit, a fixed recording ends before them.
+ *
+ * A rolling one goes on in segments, each of which opens with the whole world. It keeps the newest two. */
 #pragma once
 
 #include "sim/update.h"
 #include "store/recordings.h"
 
+struct exporter;
 struct host;
 
 /* With all that its outcome depends on, beside the world. */
@@ -17,10 +20,27 @@ struct recorded_update {
     const struct update *update;
 };
 
-/* Each appends a line. */
+/* The first lines of a recording or a segment. All zeroes is ready to be written. */
+struct recording_opening {
+    struct buffer text;
+    struct exporter *exporter; /* the scribe's */
+};
+
 struct scribe {
+    /* Writes a little more, and returns whether that was all. Until then the world must stand still. */
+    bool (*write_opening)(struct recording_opening *opening, const struct world *world);
+    void (*free_opening)(struct recording_opening *opening);
+
+    /* Each appends a line. */
     void (*write_update)(struct buffer *out, const struct recorded_update *recorded);
     void (*write_event)(struct buffer *out, const struct event *event);
+};
+
+struct recording_plan {
+    uint64_t max_bytes;
+    bool is_rolling;
+    int64_t keep_ms; /* or 0 */
+    struct recording_opening opening;
 };
 
 /* All zeroes is none. */
@@ -28,10 +48,18 @@ struct recording {
     struct stored_recording stored;
     uint64_t seq; /* of the last event written */
     struct buffer unsaved;
+    struct recording_opening next_opening;
+    bool has_reader; /* a download has begun since a segment was last dropped */
 };
 
-/* Each replaces any recording that there was. The opening has the world as it stands, and fits the limit. */
-void recording_start(struct host *host, const struct buffer *opening, uint64_t max_bytes);
+/* A rolling recording needs room for two openings, and for more besides. */
+static inline uint64_t recording_opening_limit(uint64_t max_bytes, bool is_rolling)
+{
+    return is_rolling ? max_bytes / 4 : max_bytes;
+}
+
+/* Each replaces any recording that there was. The opening has the world as it stands, and fits its limit. */
+void recording_start(struct host *host, const struct recording_plan *plan);
 void recording_discard(struct host *host);
 
 /* These do nothing unless the world is being recorded. The first is for just before an update is applied. */
@@ -39,7 +67,11 @@ void recording_note_events(struct host *host);
 void recording_note_update(struct host *host, const struct recorded_update *recorded);
 void recording_save(struct host *host);
 
+/* Call this between jobs. Where a new segment is due it does a little toward that and returns true, and the
+ * world must then stand still until it returns false. */
+bool recording_roll(struct host *host);
+
 /* With `until_ms` brought up to date. */
 struct stored_recording recording_as_it_stands(const struct host *host);
 
-void recording_free(struct recording *recording);
+void recording_free(struct host *host);

@@ -173,11 +173,12 @@ void service_close(struct service *service)
 bool service_submit(struct service *service, struct job *job)
 {
     if (!access_check(service, job)) return false;
-    if ((service->stopping || job->kind != JOB_READ) && !service_is_ready(service, &job->error)) return false;
+    bool needs_storage = job->kind != JOB_READ && !job_frees_space(job);
+    if ((service->stopping || needs_storage) && !service_is_ready(service, &job->error)) return false;
     struct host *host = host_find(service, job->owner, job->world);
     if (!host && !job->may_create) return access_fail_no_world(service, job);
     if (!host) host = host_create(service, job->owner, job->world);
-    if (host->is_lost) return host_fail_lost(host, &job->error);
+    if (host->is_lost && !job_frees_space(job)) return host_fail_lost(host, &job->error);
     queue_push(&host->jobs, &job->link);
     service_schedule(service, host);
     return true;

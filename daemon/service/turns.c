@@ -34,6 +34,7 @@ static bool step_between_jobs(struct host *host)
 
     /* Mere passing of time is saved only when someone may have seen it. */
     if (world && (ledger_has_news(&host->ledger, world) || service->stopping)) commit_changes(host);
+    if (recording_roll(host)) return true;
     int64_t wall_ms = service_wall_ms(service);
     upkeep_do(host, wall_ms);
 
@@ -71,6 +72,7 @@ static bool recover(struct host *host)
 {
     if (host->commits_in_flight > 0 || service_wall_ms(host->service) < host->reload_ms) return false;
     struct error error;
+    int64_t number = host->ledger.number;
     if (!host_load(host, &error)) {
         log_error("%s", error.detail);
         host_lose(host, RELOAD_DELAY_MS);
@@ -80,6 +82,8 @@ static bool recover(struct host *host)
         subscribers_wake(host);
     else
         subscribers_end_with_world(host);
+    /* An import that failed has left its parts, which may be what filled the disk. */
+    if (number && number != host->ledger.number) commit_deletion(host, number, COMMIT_UPKEEP);
     return true;
 }
 

@@ -11,7 +11,11 @@ struct sqlite3_stmt;
 struct batch {
     struct queue_link link;
     struct buffer commands;
-    bool is_probe;       /* see store.h */
+    bool is_probe; /* see store.h */
+    bool discards; /* it leaves rows for the cleaner */
+    /* It frees space and builds on no batch that may yet fail, so it is tried even while others are refused.
+     */
+    bool may_use_reserve;
     const char *failure; /* once it is finished: NULL if it was committed, else why not */
 };
 

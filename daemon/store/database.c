@@ -40,14 +40,18 @@ bool database_execute(sqlite3 *connection, const char *sql, struct error *error)
     return sqlite3_exec(connection, sql, NULL, NULL, NULL) == SQLITE_OK || fail_as(connection, error);
 }
 
-static bool query_number(sqlite3 *connection, const char *sql, int *number, struct error *error)
+int database_try_number(sqlite3 *connection, const char *sql, int *number)
 {
     sqlite3_stmt *statement = NULL;
-    bool found = sqlite3_prepare_v2(connection, sql, -1, &statement, NULL) == SQLITE_OK &&
-                 sqlite3_step(statement) == SQLITE_ROW;
-    *number = found ? sqlite3_column_int(statement, 0) : fail_as(connection, error);
-    sqlite3_finalize(statement);
-    return found;
+    int result = sqlite3_prepare_v2(connection, sql, -1, &statement, NULL);
+    if (result != SQLITE_OK) return result;
+    *number = sqlite3_step(statement) == SQLITE_ROW ? sqlite3_column_int(statement, 0) : 0;
+    return sqlite3_finalize(statement);
+}
+
+bool database_query_number(sqlite3 *connection, const char *sql, int *number, struct error *error)
+{
+    return database_try_number(connection, sql, number) == SQLITE_OK || fail_as(connection, error);
 }
 
 bool database_connect(const char *path, int mode, sqlite3 **connection, struct error *error)
@@ -72,9 +76,9 @@ static bool recognise(sqlite3 *connection, int *version, struct error *error)
 {
     int application = 0;
     int tables = 0;
-    if (!query_number(connection, "PRAGMA application_id", &application, error) ||
-        !query_number(connection, "PRAGMA user_version", version, error) ||
-        !query_number(connection, "SELECT count(*) FROM sqlite_master", &tables, error))
+    if (!database_query_number(connection, "PRAGMA application_id", &application, error) ||
+        !database_query_number(connection, "PRAGMA user_version", version, error) ||
+        !database_query_number(connection, "SELECT count(*) FROM sqlite_master", &tables, error))
         return false;
 
     bool is_blank = application == 0 && *version == 0 && tables == 0;
@@ -123,15 +127,15 @@ static bool configure(sqlite3 *connection, bool sync_full, struct error *error)
 {
     int is_wal = 0;
     return database_execute(connection,
-                            "PRAGMA journal_mode = WAL;"
-                            "PRAGMA journal_size_limit = 67108864;"
+                            "PRAGMA journal_mode = WAL;" USUAL_LOG_LIMIT ";"
                             "PRAGMA cache_size = -16384;"
                             "PRAGMA cache_spill = ON;"
                             "PRAGMA secure_delete = OFF;",
                             error) &&
            database_execute(connection,
                             sync_full ? "PRAGMA synchronous = FULL" : "PRAGMA synchronous = NORMAL", error) &&
-           query_number(connection, "SELECT journal_mode = 'wal' FROM pragma_journal_mode", &is_wal, error) &&
+           database_query_number(connection, "SELECT journal_mode = 'wal' FROM pragma_journal_mode", &is_wal,
+                                 error) &&
            (is_wal || fail(error, ERROR_STORAGE_UNAVAILABLE, "its file system does not support WAL mode"));
 }
 
@@ -140,6 +144,9 @@ static bool configure(sqlite3 *connection, bool sync_full, struct error *error)
 static bool migrate(sqlite3 *connection, int version, struct error *error)
 {
     if (version == database_version()) return true;
+    /* Once there are tables, choosing this takes a rewrite of the file: see cleaner.h. */
+    if (version == 0 && !database_execute(connection, "PRAGMA auto_vacuum = INCREMENTAL", error))
+        return false;
     if (!database_execute(connection, "PRAGMA cache_spill = OFF; BEGIN IMMEDIATE", error)) return false;
 
     int number = 0;
@@ -172,9 +179,11 @@ bool database_accept(struct database *database, bool sync_full, struct error *er
 {
     sqlite3 *writing = database->writing;
     const char *path = sqlite3_db_filename(writing, "main");
+    sqlite3_wal_autocheckpoint(writing, 0); /* that is left to the sweeper */
     return (sqlite3_get_autocommit(writing) || database_execute(writing, "COMMIT", error)) &&
            configure(writing, sync_full, error) && keep_log_on_close(writing, false, error) &&
            database_connect(path, SQLITE_OPEN_READWRITE, &database->sweeping, error) &&
+           database_connect(path, SQLITE_OPEN_READONLY, &database->pinning, error) &&
            database_connect(path, SQLITE_OPEN_READONLY, &database->reading, error);
 }
 
@@ -199,6 +208,7 @@ bool database_open_snapshot(const char *path, sqlite3 **connection, struct error
 void database_close(struct database *database)
 {
     sqlite3_close(database->reading);
+    sqlite3_close(database->pinning);
     sqlite3_close(database->sweeping);
     sqlite3_close(database->writing);
     /* Last, because closing any descriptor of the file drops SQLite's locks on it. */

@@ -5,18 +5,21 @@
 
 #include <sqlite3.h>
 
+/* A log that is longer than this, 64 MiB, is cut back when it starts again. */
+#define USUAL_LOG_LIMIT "PRAGMA journal_size_limit = 67108864"
+
 struct database {
-    int lock;          /* a descriptor of the file, which keeps other daemons off it */
-    sqlite3 *writing;  /* for the writer thread */
-    sqlite3 *sweeping; /* see sweeper.h */
-    sqlite3 *reading;  /* for the loop */
+    int lock;                    /* a descriptor of the file, which keeps other daemons off it */
+    sqlite3 *writing;            /* for the writer thread */
+    sqlite3 *sweeping, *pinning; /* see sweeper.h */
+    sqlite3 *reading;            /* for the loop */
 };
 
 /* Refuses a file that is in use, damaged, not npcd's, or from a newer npcd; there is then nothing to close.
  * Otherwise `writing` shows it in the newest format, but the file is as it was, even after closing. */
 bool database_open(struct database *database, const char *path, struct error *error);
 
-/* Makes the first changes to the file, and the other two connections. */
+/* Makes the first changes to the file, and the other connections. */
 bool database_accept(struct database *database, bool sync_full, struct error *error);
 
 void database_close(struct database *database);
@@ -27,6 +30,10 @@ bool database_open_snapshot(const char *path, sqlite3 **connection, struct error
 bool database_connect(const char *path, int mode, sqlite3 **connection, struct error *error);
 
 bool database_execute(sqlite3 *connection, const char *sql, struct error *error);
+
+/* For a query whose answer is one number. The second returns SQLite's result. */
+bool database_query_number(sqlite3 *connection, const char *sql, int *number, struct error *error);
+int database_try_number(sqlite3 *connection, const char *sql, int *number);
 
 /* Reads every page, looking for damage. */
 bool database_verify(sqlite3 *connection, struct error *error);

@@ -171,11 +171,10 @@ void ledger_save(struct ledger *ledger, struct world *world, struct batch *batch
     world_mark_saved(world);
 }
 
-static void delete_actors(const struct ledger *ledger, uint32_t first, uint32_t last, struct batch *batch)
+static void delete_actor_row(const struct ledger *ledger, uint32_t slot, struct batch *batch)
 {
-    batch_add(batch, DELETE_ACTORS);
-    batch_integer(batch, actor_key(ledger->number, first));
-    batch_integer(batch, actor_key(ledger->number, last));
+    batch_add(batch, DELETE_ACTOR);
+    batch_integer(batch, actor_key(ledger->number, slot));
 }
 
 static void write_actor_row(const struct ledger *ledger, const struct actor *actor, enum staleness staleness,
@@ -222,7 +221,7 @@ void ledger_checkpoint(struct ledger *ledger, const struct world *world, uint32_
         if (actor)
             write_actor_row(ledger, actor, ledger->stale.items[slot], batch);
         else
-            delete_actors(ledger, slot, slot, batch);
+            delete_actor_row(ledger, slot, batch);
         ledger->stale.items[slot] = ROW_CURRENT;
         ledger->stale_count--;
     }
@@ -274,10 +273,6 @@ void ledger_delete_world(const struct ledger *ledger, struct batch *batch)
     add(ledger, DELETE_WORLD, batch);
     recordings_delete(ledger->number, batch);
     add(ledger, DELETE_WORLD_MEMBERS, batch);
-    add(ledger, DELETE_WORLD_SPACES, batch);
-    add(ledger, DELETE_WORLD_BOXES, batch);
-    add(ledger, DELETE_WORLD_RECEIPTS, batch);
-    add_with(ledger, TRIM_JOURNAL, INT64_MAX, batch);
-    add_with(ledger, TRIM_EVENTS, INT64_MAX, batch);
-    delete_actors(ledger, 0, (1U << SLOT_BITS) - 1, batch);
+    add(ledger, DISCARD_WORLD_ROWS, batch);
+    batch->discards = true;
 }

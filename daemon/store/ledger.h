@@ -52,8 +52,8 @@ void ledger_save(struct ledger *ledger, struct world *world, struct batch *batch
  * writer work alongside, and reads the actors while they are still in the cache. */
 void ledger_save_part(struct ledger *ledger, struct world *world, struct batch *batch);
 
-/* The same for some of the spaces and actors of a world that has never been saved. If it never is, the next
- * start clears them away. Returns whether those were the last. */
+/* The same for some of the spaces and actors of a world that has never been saved. If it never is, they stay
+ * until ledger_delete_world() or the next start. Returns whether those were the last. */
 bool ledger_save_imported(struct ledger *ledger, struct world *world, struct batch *batch);
 
 /* Starts a checkpoint or carries it on by `rows` rows' worth of work; `checkpointing` tells whether there is
@@ -71,6 +71,8 @@ void ledger_trim_receipts(const struct ledger *ledger, const char *client, int64
 void ledger_set_member(const struct ledger *ledger, const char *client, const char *role,
                        struct batch *batch);
 
+/* The world is gone with this batch, and the cleaner then deletes its rows. Only the ledger's number counts.
+ */
 void ledger_delete_world(const struct ledger *ledger, struct batch *batch);
 
 /* Notes that a slot's row lacks some changes (as in journal.h). */

@@ -1,33 +1,28 @@
 #include "store/probe.h"
 
-#include <stdio.h>
-
-/* A full disk still takes a small commit, in the room that the failed one left. So the log must take as much
- * as it does between sweeps. */
-static int try_room(sqlite3 *connection)
+int probe_make_room(struct reserve *reserve, struct sweeper *sweeper)
 {
+    database_roll_back(reserve->database->writing); /* the last attempt to may have failed too */
+    reserve_release(reserve);
+    return sweeper_shorten_log(sweeper);
+}
+
+/* A full disk still takes a small commit, in the room that the failed one left. So there must be room for a
+ * large one, in the log and in the file: together as much as the log takes between sweeps. */
+static int try_room(struct reserve *reserve)
+{
+    sqlite3 *connection = reserve->database->writing;
     int result =
-        sqlite3_exec(connection, "BEGIN IMMEDIATE; INSERT INTO journal VALUES (0, 0, zeroblob(4 << 20))",
+        sqlite3_exec(connection, "BEGIN IMMEDIATE; INSERT INTO journal VALUES (0, 0, zeroblob(2 << 20))",
                      NULL, NULL, NULL);
+    if (result == SQLITE_OK) result = reserve_cover(reserve);
     if (result == SQLITE_OK) result = sqlite3_db_cacheflush(connection);
     database_roll_back(connection);
     return result;
 }
 
-/* A write that changes nothing, but has to reach the disk. */
-static int try_commit(sqlite3 *connection)
+int probe_run(struct reserve *reserve, struct sweeper *sweeper)
 {
-    char sql[64];
-    snprintf(sql, sizeof sql, "PRAGMA user_version = %d", database_version());
-    return sqlite3_exec(connection, sql, NULL, NULL, NULL);
-}
-
-/* The first sweep lets the log be used again from its start. The second is sure to have something to copy. */
-int probe_run(sqlite3 *connection, struct sweeper *sweeper)
-{
-    database_roll_back(connection); /* the last attempt to may have failed too */
-    int result = sweeper_retry(sweeper);
-    if (result == SQLITE_OK) result = try_room(connection);
-    if (result == SQLITE_OK) result = try_commit(connection);
-    return result == SQLITE_OK ? sweeper_retry(sweeper) : result;
+    int result = probe_make_room(reserve, sweeper);
+    return result == SQLITE_OK ? try_room(reserve) : result;
 }

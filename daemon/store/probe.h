@@ -1,8 +1,13 @@
 /* Finding out whether storage that has failed works again. */
 #pragma once
 
+#include "store/reserve.h"
 #include "store/sweeper.h"
 
-/* Tries all that writing takes, and changes no data. Call it on the writer's thread, with its connection.
- * Returns SQLite's result. */
-int probe_run(sqlite3 *connection, struct sweeper *sweeper);
+/* Call these on the writer's thread. They change no data, and return SQLite's result. */
+
+/* Spends the reserve on copying the log into the file, which frees the space of both. */
+int probe_make_room(struct reserve *reserve, struct sweeper *sweeper);
+
+/* Does that, and then tries all that writing takes. */
+int probe_run(struct reserve *reserve, struct sweeper *sweeper);

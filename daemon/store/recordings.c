@@ -15,6 +15,7 @@ void recordings_append(struct stored_recording *recording, int64_t world, const 
         batch_blob(batch, text->bytes + at, text->length - at < PART_BYTES ? text->length - at : PART_BYTES);
     }
     recording->bytes += text->length;
+    recording->newest.bytes += text->length;
 
     batch_add(batch, PUT_RECORDING);
     batch_integer(batch, world);
@@ -25,14 +26,56 @@ void recordings_append(struct stored_recording *recording, int64_t world, const 
     batch_integer(batch, recording->since_ms);
     batch_integer(batch, recording->until_ms);
     batch_integer(batch, recording->is_full);
+    batch_integer(batch, recording->is_rolling);
+    batch_integer(batch, recording->keep_ms);
+    batch_integer(batch, recording->first_part);
+    batch_integer(batch, recording->newest.first_part);
+    batch_integer(batch, recording->newest.opening_parts);
+    batch_integer(batch, (int64_t)recording->newest.bytes);
+    batch_integer(batch, recording->newest.since_ms);
+}
+
+void recordings_open_segment(struct stored_recording *recording, int64_t world, const struct buffer *opening,
+                             struct batch *batch)
+{
+    recording->newest =
+        (struct segment){.first_part = recording->last_part + 1,
+                         .opening_parts = (int64_t)((opening->length + PART_BYTES - 1) / PART_BYTES),
+                         .since_ms = recording->until_ms};
+    if (recording->bytes == 0) {
+        recording->first_part = recording->newest.first_part;
+        recording->since_ms = recording->newest.since_ms;
+    }
+    recordings_append(recording, world, opening, batch);
+}
+
+void recordings_trim(const struct stored_recording *recording, int64_t part, struct batch *batch)
+{
+    batch_add(batch, DISCARD_OLD_PARTS);
+    batch_integer(batch, recording->id);
+    batch_integer(batch, part - 1);
+    batch->discards = true;
 }
 
 void recordings_delete(int64_t world, struct batch *batch)
 {
-    batch_add(batch, DELETE_RECORDING_PARTS);
+    batch_add(batch, DISCARD_ALL_PARTS);
     batch_integer(batch, world);
     batch_add(batch, DELETE_RECORDING);
     batch_integer(batch, world);
+    batch->discards = true;
+}
+
+static bool is_sound(const struct stored_recording *recording)
+{
+    const struct segment *newest = &recording->newest;
+    return recording->bytes <= recording->max_bytes && newest->bytes <= recording->bytes &&
+           recording->first_part >= 1 && newest->first_part >= recording->first_part &&
+           recording->last_part >= newest->first_part && recording->last_part <= WIRE_LATEST_MS &&
+           (uint64_t)(recording->last_part - recording->first_part) < recording->bytes &&
+           (uint64_t)newest->opening_parts <= (uint64_t)(recording->last_part - newest->first_part + 1) &&
+           recording->since_ms >= 0 && newest->since_ms >= 0 && recording->until_ms >= 0 &&
+           recording->keep_ms >= 0;
 }
 
 static bool take_recording(void *context, struct row *row, struct error *error)
@@ -45,17 +88,24 @@ static bool take_recording(void *context, struct row *row, struct error *error)
     recording->since_ms = row_integer(row);
     recording->until_ms = row_integer(row);
     recording->is_full = row_integer(row);
-    return (recording->bytes <= recording->max_bytes && (uint64_t)recording->last_part <= recording->bytes &&
-            recording->since_ms >= 0 && recording->until_ms >= 0) ||
-           fail_damaged_table(error, "recordings");
+    recording->is_rolling = row_integer(row);
+    recording->keep_ms = row_integer(row);
+    recording->first_part = row_integer(row);
+    recording->newest.first_part = row_integer(row);
+    recording->newest.opening_parts = row_integer(row);
+    recording->newest.bytes = (uint64_t)row_integer(row);
+    recording->newest.since_ms = row_integer(row);
+    return is_sound(recording) || fail_damaged_table(error, "recordings");
 }
 
 bool recordings_load(sqlite3 *connection, int64_t world, struct stored_recording *recording,
                      struct error *error)
 {
-    struct sql_query query = {
-        "SELECT id, max_bytes, bytes, last_part, since_ms, until_ms, is_full FROM recordings WHERE world = ?",
-        take_recording, recording, .integers = {world}};
+    struct sql_query query = {"SELECT id, max_bytes, bytes, last_part, since_ms, until_ms, is_full, "
+                              "is_rolling, keep_ms, first_part,"
+                              " segment_first_part, segment_opening_parts, segment_bytes, segment_since_ms "
+                              "FROM recordings WHERE world = ?",
+                              take_recording, recording, .integers = {world}};
     return query_run(connection, &query, error);
 }
 
@@ -78,12 +128,14 @@ static bool take_part(void *context, struct row *row, struct error *error)
 bool recordings_read(sqlite3 *connection, const struct stored_recording *recording, int64_t *part,
                      struct buffer *out, struct error *error)
 {
-    struct reading reading = {*part, recording->last_part, out};
+    const struct segment *newest = &recording->newest;
+    bool is_in_older = *part + 1 < newest->first_part;
+    struct reading reading = {*part, is_in_older ? newest->first_part - 1 : recording->last_part, out};
     struct sql_query query = {
         "SELECT part, text FROM recording_parts WHERE recording = ? AND part > ? ORDER BY part LIMIT 32",
         take_part, &reading, .integers = {recording->id, *part}};
     if (!query_run(connection, &query, error)) return false;
     if (reading.part == *part) return fail(error, ERROR_NOT_FOUND, "the recording has been discarded");
-    *part = reading.part;
+    *part = reading.part + (is_in_older && reading.part == reading.last_part ? newest->opening_parts : 0);
     return true;
 }

@@ -15,7 +15,7 @@ static const char *const fixed[STATEMENT_COUNT] = {
         ("UPDATE actors SET (written_ms, mind, action, target, weight, reason, position_x, position_y,"
          " position_z, facing_x, facing_y, facing_z) = (?2, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
          " WHERE key = ?1"),
-    [DELETE_ACTORS] = "DELETE FROM actors WHERE key BETWEEN ? AND ?",
+    [DELETE_ACTOR] = "DELETE FROM actors WHERE key = ?",
     [ADD_JOURNAL_ENTRY] = "INSERT INTO journal VALUES (?, ?, ?)",
     [TRIM_JOURNAL] = "DELETE FROM journal WHERE world = ? AND entry <= ?",
     [ADD_EVENTS] = "INSERT INTO events VALUES (?, ?, ?, ?, ?)",
@@ -30,16 +30,14 @@ static const char *const fixed[STATEMENT_COUNT] = {
     [DELETE_CLIENT] = "DELETE FROM clients WHERE name = ?",
     [PUT_HOLD] = "REPLACE INTO holds VALUES (?)",
     [DELETE_HOLD] = "DELETE FROM holds WHERE name = ?",
-    [PUT_RECORDING] = "REPLACE INTO recordings VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+    [PUT_RECORDING] = "REPLACE INTO recordings VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
     [ADD_RECORDING_PART] = "INSERT INTO recording_parts VALUES (?, ?, ?)",
-    [DELETE_RECORDING_PARTS] =
-        "DELETE FROM recording_parts WHERE recording IN (SELECT id FROM recordings WHERE world = ?)",
+    [DISCARD_OLD_PARTS] = "REPLACE INTO discarded_parts VALUES (?, ?)",
+    [DISCARD_ALL_PARTS] = "REPLACE INTO discarded_parts SELECT id, NULL FROM recordings WHERE world = ?",
     [DELETE_RECORDING] = "DELETE FROM recordings WHERE world = ?",
     [DELETE_WORLD_MEMBERS] = "DELETE FROM members WHERE world = ?",
     [DELETE_WORLD] = "DELETE FROM worlds WHERE number = ?",
-    [DELETE_WORLD_SPACES] = "DELETE FROM spaces WHERE world = ?",
-    [DELETE_WORLD_BOXES] = "DELETE FROM boxes WHERE world = ?",
-    [DELETE_WORLD_RECEIPTS] = "DELETE FROM receipts WHERE world = ?",
+    [DISCARD_WORLD_ROWS] = "REPLACE INTO discarded_worlds VALUES (?)",
 };
 
 /* Ends a list of columns with a value for each. */

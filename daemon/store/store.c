@@ -37,11 +37,12 @@ struct store *store_open(const struct store_options *options, struct error *erro
 {
     struct store *store = memory_allocate(sizeof *store);
     store->sync_full = options->sync_full;
-    struct sql_query last_number = {.sql =
-                                        "SELECT max(last) FROM (SELECT max(number) AS last FROM worlds UNION "
-                                        "SELECT max(world) FROM journal UNION SELECT max(world) FROM spaces)",
-                                    note_last_number,
-                                    store};
+    struct sql_query last_number = {
+        .sql = "SELECT max(last) FROM (SELECT max(number) AS last FROM worlds UNION SELECT max(world) FROM "
+               "journal"
+               " UNION SELECT max(world) FROM spaces UNION SELECT max(world) FROM discarded_worlds)",
+        note_last_number,
+        store};
     if (database_open(&store->database, options->path, error) &&
         query_run(reader(store), &last_number, error))
         store->writer = writer_create(&store->database, options->notify, options->context, error);
@@ -50,35 +51,10 @@ struct store *store_open(const struct store_options *options, struct error *erro
     return NULL;
 }
 
-#define ORPHANS(table) " FROM " table " WHERE world NOT IN (SELECT number FROM worlds)"
-
-static bool note_row(void *context, struct row *row, struct error *error)
-{
-    (void)row;
-    (void)error;
-    return *(bool *)context = true;
-}
-
-/* They do no harm, so this may fail. */
-static void clear_unfinished_imports(struct store *store)
-{
-    bool has_any = false;
-    query_run(reader(store),
-              &(struct sql_query){.sql = "SELECT 1" ORPHANS("journal") " UNION SELECT 1" ORPHANS("spaces"),
-                                  note_row,
-                                  &has_any},
-              &(struct error){0});
-    if (has_any)
-        sqlite3_exec(store->database.writing,
-                     "DELETE" ORPHANS("journal") "; DELETE" ORPHANS("boxes") "; DELETE" ORPHANS("spaces"),
-                     NULL, NULL, NULL);
-}
-
 bool store_start(struct store *store, struct error *error)
 {
-    if (!database_accept(&store->database, store->sync_full, error)) return false;
-    clear_unfinished_imports(store);
-    return writer_start(store->writer, &store->database, error);
+    return database_accept(&store->database, store->sync_full, error) &&
+           writer_start(store->writer, &store->database, error);
 }
 
 void store_close(struct store *store)
@@ -93,7 +69,7 @@ void store_submit(struct store *store, struct batch *batch)
 {
     /* The writer may have recovered already, while batches that this one builds on are yet to be collected.
      */
-    batch->failure = batch->is_probe ? NULL : store->failure;
+    batch->failure = batch->is_probe || batch->may_use_reserve ? NULL : store->failure;
     store->backlog += batch->commands.length;
     store->outstanding++;
     writer_submit(store->writer, batch);

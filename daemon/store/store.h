@@ -1,7 +1,8 @@
 /* The durable copy of every world, in SQLite. All of this is for one thread, the loop's.
  *
  * Writing is asynchronous: fill a batch (see ledger.h), submit it, and collect it when it is finished. After
- * a batch has failed, so does every other, until one marked `is_probe` succeeds with none behind it. */
+ * a batch has failed, so does every other, until one marked `is_probe` succeeds with none behind it. The
+ * exception is one marked `may_use_reserve`. */
 #pragma once
 
 #include "base/error.h"

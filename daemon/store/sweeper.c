@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "store/worker.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -21,10 +22,17 @@ struct sweeper {
     int result; /* of the first sweep to fail since sweeper_retry() */
 };
 
-/* It is no failure that someone else is sweeping. */
-static int sweep(sqlite3 *connection)
+/* Up to version 3.51.2, SQLite loses commits if the log starts again just as a checkpoint begins: see
+ * https://sqlite.org/wal.html#walresetbug. A reader on another connection prevents that. If it uses the log,
+ * the log can't start again; and if it doesn't, the checkpoint may not write to the file.
+ *
+ * It is no failure that someone else is sweeping. */
+static int sweep(const struct database *database)
 {
-    int result = sqlite3_wal_checkpoint_v2(connection, NULL, SQLITE_CHECKPOINT_PASSIVE, NULL, NULL);
+    int result = sqlite3_exec(database->pinning, "BEGIN; PRAGMA user_version", NULL, NULL, NULL);
+    if (result == SQLITE_OK)
+        result = sqlite3_wal_checkpoint_v2(database->sweeping, NULL, SQLITE_CHECKPOINT_PASSIVE, NULL, NULL);
+    database_roll_back(database->pinning);
     return result == SQLITE_BUSY ? SQLITE_OK : result;
 }
 
@@ -32,9 +40,6 @@ static void *work(void *context)
 {
     struct sweeper *sweeper = context;
     struct worker *worker = &sweeper->worker;
-    /* A connection opens the log when it first reads. */
-    sqlite3_exec(sweeper->database->sweeping, "PRAGMA user_version", NULL, NULL, NULL);
-
     pthread_mutex_lock(&worker->mutex);
     while (!worker->stopping) {
         if (!sweeper->has_work) {
@@ -42,7 +47,7 @@ static void *work(void *context)
             continue;
         }
         pthread_mutex_unlock(&worker->mutex);
-        int result = sweep(sweeper->database->sweeping);
+        int result = sweep(sweeper->database);
         /* SQLite would leave all the syncing of the file to the last pass, which is the writer's. */
         if (result == SQLITE_OK && fdatasync(sweeper->database->lock) != 0) result = SQLITE_IOERR;
         pthread_mutex_lock(&worker->mutex);
@@ -66,6 +71,8 @@ static int note_commit(void *context, sqlite3 *connection, const char *schema, i
 
 struct sweeper *sweeper_start(const struct database *database, struct error *error)
 {
+    /* A connection opens the log when it first reads. */
+    if (!database_execute(database->sweeping, "PRAGMA user_version", error)) return NULL;
     struct sweeper *sweeper = memory_allocate(sizeof *sweeper);
     sweeper->database = database;
     if (!worker_start(&sweeper->worker, work, sweeper, error)) {
@@ -100,8 +107,8 @@ void sweeper_review(struct sweeper *sweeper)
     pthread_mutex_unlock(&worker->mutex);
 
     if (is_free) sweeper->pages_swept = sweeper->pages;
-    /* The thread is idle until it is next given work, so the result needs no lock. */
-    if (restarts && sweeper->result == SQLITE_OK) sweeper->result = sweep(sweeper->database->writing);
+    /* The thread is idle until it is next given work, so its connections and the result need no lock. */
+    if (restarts && sweeper->result == SQLITE_OK) sweeper->result = sweep(sweeper->database);
 }
 
 int sweeper_result(struct sweeper *sweeper)
@@ -118,5 +125,20 @@ int sweeper_retry(struct sweeper *sweeper)
     pthread_mutex_lock(&worker->mutex);
     while (sweeper->has_work) pthread_cond_wait(&worker->is_idle, &worker->mutex);
     pthread_mutex_unlock(&worker->mutex);
-    return sweeper->result = sweep(sweeper->database->writing);
+    return sweeper->result = sweep(sweeper->database);
+}
+
+/* The first sweep lets the log start again, and the commit that does so cuts it to the limit. That commit
+ * changes nothing. SQLite's own way to cut the log would keep commits waiting for every reader. */
+int sweeper_shorten_log(struct sweeper *sweeper)
+{
+    sqlite3 *writing = sweeper->database->writing;
+    int result = sweeper_retry(sweeper);
+    if (result != SQLITE_OK) return result;
+
+    char sql[96];
+    snprintf(sql, sizeof sql, "PRAGMA journal_size_limit = 0; PRAGMA user_version = %d", database_version());
+    result = sqlite3_exec(writing, sql, NULL, NULL, NULL);
+    sqlite3_exec(writing, USUAL_LOG_LIMIT, NULL, NULL, NULL);
+    return result == SQLITE_OK ? sweeper_retry(sweeper) : result;
 }

@@ -21,3 +21,6 @@ int sweeper_result(struct sweeper *sweeper);
 
 /* Sweeps now, between transactions, and makes that the result. */
 int sweeper_retry(struct sweeper *sweeper);
+
+/* The same, and then gives the log's space back to the file system, unless a reader is using it. */
+int sweeper_shorten_log(struct sweeper *sweeper);

@@ -1,8 +1,8 @@
 #include "store/writer.h"
 
 #include "base/memory.h"
+#include "store/cleaner.h"
 #include "store/probe.h"
-#include "store/sweeper.h"
 #include "store/worker.h"
 
 #include <stdlib.h>
@@ -16,6 +16,9 @@ struct writer {
     void *context;
 
     struct sweeper *sweeper;
+    struct reserve reserve;
+    struct cleaner cleaner;
+
     struct worker worker; /* its mutex guards the rest */
     struct queue submitted, finished;
     bool busy;
@@ -37,55 +40,112 @@ static const char *failure_of(int result)
     return result == SQLITE_OK ? NULL : sqlite3_errstr(result);
 }
 
+static int run_batch(struct writer *writer, const struct batch *batch)
+{
+    writer->cleaner.has_rows |= batch->discards;
+    return batch_run(batch, writer->statements);
+}
+
+/* Commits the open transaction if all has gone well so far. Returns why it failed, or NULL. */
+static const char *end_transaction(struct writer *writer, int result)
+{
+    if (result == SQLITE_OK) result = run(writer->commit);
+    if (result != SQLITE_OK) database_roll_back(writer->connection);
+    return failure_of(result);
+}
+
 /* Commits the batches from `first` on in one transaction. */
 static void commit_from(struct writer *writer, struct queue_link *first)
 {
     int result = run(writer->begin);
     for (struct queue_link *link = first; link && result == SQLITE_OK; link = link->next)
-        if (!batch_at(link)->failure) result = batch_run(batch_at(link), writer->statements);
-    if (result == SQLITE_OK) result = run(writer->commit);
-    writer->failure = failure_of(result);
+        if (!batch_at(link)->failure) result = run_batch(writer, batch_at(link));
+    if (result == SQLITE_OK) result = reserve_cover(&writer->reserve);
+    writer->failure = end_transaction(writer, result);
     if (!writer->failure) return;
-
-    database_roll_back(writer->connection);
     for (struct queue_link *link = first; link; link = link->next) batch_at(link)->failure = writer->failure;
+}
+
+static void commit_from_reserve(struct writer *writer, struct batch *batch)
+{
+    probe_make_room(&writer->reserve, writer->sweeper); /* there may be enough even if this fails */
+    int result = run(writer->begin);
+    if (result == SQLITE_OK) result = run_batch(writer, batch);
+    batch->failure = end_transaction(writer, result);
+}
+
+static void probe(struct writer *writer)
+{
+    writer->failure = failure_of(probe_run(&writer->reserve, writer->sweeper));
+    writer->cleaner.has_free_pages |= writer->failure != NULL;
 }
 
 static void finish(struct writer *writer, struct queue batches)
 {
-    if (!writer->failure) writer->failure = failure_of(sweeper_result(writer->sweeper));
+    bool was_sound = !writer->failure;
+    if (was_sound) writer->failure = failure_of(sweeper_result(writer->sweeper));
     for (struct queue_link *link = batches.first; link; link = link->next) {
         struct batch *batch = batch_at(link);
-        if (batch->is_probe) writer->failure = failure_of(probe_run(writer->connection, writer->sweeper));
+        if (batch->is_probe) probe(writer);
         if (writer->failure) batch->failure = writer->failure;
         if (batch->failure || batch->is_probe) continue;
         commit_from(writer, link);
-        return;
+        break;
     }
+
+    bool has_lost_any = false;
+    for (struct queue_link *link = batches.first; link; link = link->next) {
+        struct batch *batch = batch_at(link);
+        if (batch->failure && batch->may_use_reserve) commit_from_reserve(writer, batch);
+        has_lost_any |= batch->failure != NULL;
+    }
+    /* The loop has heard of no failure, and so would send no probe. */
+    if (was_sound && !has_lost_any) writer->failure = NULL;
 }
 
+/* Returns false if it can't go on for now. */
+static bool clean_a_little(struct writer *writer)
+{
+    int result = cleaner_step(&writer->cleaner);
+    /* At the limit of `ulimit -f`, SQLite reports an I/O error. */
+    if ((result == SQLITE_FULL || result == SQLITE_IOERR) &&
+        probe_make_room(&writer->reserve, writer->sweeper) == SQLITE_OK)
+        result = cleaner_step(&writer->cleaner);
+    sweeper_review(writer->sweeper);
+    return result == SQLITE_OK && cleaner_has_work(&writer->cleaner);
+}
+
+static void hand_back(struct writer *writer, struct queue batches)
+{
+    pthread_mutex_lock(&writer->worker.mutex);
+    for (struct queue_link *link; (link = queue_pop(&batches));) queue_push(&writer->finished, link);
+    writer->busy = false;
+    pthread_cond_signal(&writer->worker.is_idle);
+    pthread_mutex_unlock(&writer->worker.mutex);
+    if (writer->notify) writer->notify(writer->context);
+}
+
+/* Commits and the cleaner's steps take turns. */
 static void *work(void *context)
 {
     struct writer *writer = context;
+    bool is_cleaning = true;
     pthread_mutex_lock(&writer->worker.mutex);
-    while (writer->submitted.first || !writer->worker.stopping) {
-        if (!writer->submitted.first) {
+    while (writer->submitted.first || is_cleaning || !writer->worker.stopping) {
+        if (!writer->submitted.first && !is_cleaning) {
             pthread_cond_wait(&writer->worker.has_work, &writer->worker.mutex);
             continue;
         }
         struct queue batches = queue_take(&writer->submitted);
-        writer->busy = true;
+        writer->busy = batches.first != NULL;
         pthread_mutex_unlock(&writer->worker.mutex);
 
-        finish(writer, batches);
-
-        pthread_mutex_lock(&writer->worker.mutex);
-        for (struct queue_link *link; (link = queue_pop(&batches));) queue_push(&writer->finished, link);
-        writer->busy = false;
-        pthread_cond_signal(&writer->worker.is_idle);
-        pthread_mutex_unlock(&writer->worker.mutex);
-        if (writer->notify) writer->notify(writer->context);
-        sweeper_review(writer->sweeper);
+        if (batches.first) {
+            finish(writer, batches);
+            hand_back(writer, batches);
+            sweeper_review(writer->sweeper);
+        }
+        is_cleaning = cleaner_has_work(&writer->cleaner) && clean_a_little(writer);
         pthread_mutex_lock(&writer->worker.mutex);
     }
     pthread_mutex_unlock(&writer->worker.mutex);
@@ -118,6 +178,7 @@ struct writer *writer_create(const struct database *database, void (*notify)(voi
 {
     struct writer *writer = memory_allocate(sizeof *writer);
     writer->connection = database->writing;
+    writer->reserve.file = -1;
     writer->notify = notify;
     writer->context = context;
     if (prepare_all(writer, error)) return writer;
@@ -128,7 +189,9 @@ struct writer *writer_create(const struct database *database, void (*notify)(voi
 bool writer_start(struct writer *writer, const struct database *database, struct error *error)
 {
     writer->sweeper = sweeper_start(database, error);
-    return writer->sweeper && worker_start(&writer->worker, work, writer, error);
+    if (!writer->sweeper || !reserve_open(&writer->reserve, database, error)) return false;
+    cleaner_start(&writer->cleaner, writer->connection, writer->sweeper);
+    return worker_start(&writer->worker, work, writer, error);
 }
 
 void writer_stop(struct writer *writer)
@@ -136,6 +199,7 @@ void writer_stop(struct writer *writer)
     if (!writer) return;
     worker_stop(&writer->worker);
     sweeper_stop(writer->sweeper);
+    reserve_close(&writer->reserve);
     for (int i = 0; i < STATEMENT_COUNT; i++) sqlite3_finalize(writer->statements[i]);
     sqlite3_finalize(writer->begin);
     sqlite3_finalize(writer->commit);

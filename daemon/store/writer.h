@@ -1,6 +1,6 @@
 /* The thread that commits batches, in order and many to a transaction, so that the loop never waits for the
  * disk. Once a transaction or a sweep has failed it refuses every batch until a probe gets through, since
- * later batches may build on the ones that were lost. */
+ * later batches may build on the ones that were lost. Between commits it runs the cleaner. */
 #pragma once
 
 #include "base/error.h"
@@ -17,7 +17,7 @@ struct writer *writer_create(const struct database *database, void (*notify)(voi
 /* The database must have been accepted. The loop is left only the connection for reading. */
 bool writer_start(struct writer *writer, const struct database *database, struct error *error);
 
-/* Finishes what has been submitted first. Takes NULL. */
+/* Finishes what has been submitted first, and the cleaning. Takes NULL. */
 void writer_stop(struct writer *writer);
 
 /* A batch that already has a `failure` is only passed through, in its turn. */

@@ -26,7 +26,7 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: The disk of npcd on {{ $labels.instance }} is nearly full
-          description: Under 512 MiB is left, or it will be full within four hours. Free or add space.
+          description: Under 512 MiB is left, or it will be full within four hours. Add space, or delete a world.
 
       - alert: NpcdRestarting
         expr: changes(process_start_time_seconds{job="npcd"}[30m]) > 2

@@ -95,7 +95,8 @@ ROUTES = {
     WHAT_IF: Route("/actors/7/explain", {key: UPDATE[key] for key in ["settings", "actors", "moves"]},
                    "spaces"),
     IMPORT: Route("/import", EXPORT),
-    "PUT /v1/worlds/{world}/recording": Route("/recording", {"max_bytes": 50000}),
+    "PUT /v1/worlds/{world}/recording": Route(
+        "/recording", {"max_bytes": 50000, "rolling": True, "keep_seconds": 60}),
     "PUT /v1/worlds/{world}/members/{client}": Route("/members/friend", {"role": Choice("writer")}),
     "PUT /v1/clients/{client}": Route("/v1/clients/newcomer", {"token": "A_token-of_32-characters-or-more"}),
 }

@@ -4,7 +4,7 @@ import itertools
 
 import pytest
 
-pytest.register_assert_rewrite("faults", "scenarios")
+pytest.register_assert_rewrite("faults", "replays", "scenarios")
 
 from harness import Daemon, TokenDaemon  # noqa: E402 (it must come after the line above)
 

@@ -5,6 +5,7 @@ import ctypes
 import enum
 import mmap
 import os
+import resource
 from pathlib import Path
 
 from contract import ROOT
@@ -72,6 +73,18 @@ class FaultyDaemon(Daemon):
     def __exit__(self, *_):
         if self.process:
             self.stop()
+
+
+@contextlib.contextmanager
+def size_limit(daemon, size):
+    """The kernel's own refusal to let any file grow past that size."""
+    before = resource.prlimit(daemon.process.pid, resource.RLIMIT_FSIZE)
+    resource.prlimit(daemon.process.pid, resource.RLIMIT_FSIZE, (size, before[1]))
+    try:
+        yield
+    finally:
+        if daemon.process:
+            resource.prlimit(daemon.process.pid, resource.RLIMIT_FSIZE, before)
 
 
 def await_recovery(world):

@@ -21,10 +21,10 @@ ADMIN_TOKEN = "the-admins-token-0123456789abcdefghij"
 LONG = bool(os.environ.get("NPCD_TEST_LONG"))
 
 
-def _command(arguments, environment):
+def _command(arguments, environment, launcher=()):
     """Popen's arguments. The NPCD_ variables of whoever runs the tests don't reach the daemon."""
     inherited = {name: value for name, value in os.environ.items() if not name.startswith("NPCD_")}
-    return {"args": [os.path.abspath(os.environ["NPCD"]), *map(str, arguments)],
+    return {"args": [*launcher, os.path.abspath(os.environ["NPCD"]), *map(str, arguments)],
             "env": {**inherited, **(environment or {})}, "stdin": subprocess.DEVNULL, "text": True}
 
 
@@ -69,6 +69,7 @@ class Daemon:
         self.log = directory / "npcd.log"
         self.flags = flags
         self.environment = {"NPCD_LISTEN": "127.0.0.1:0", **(environment or {})}
+        self.launcher = ()  # a command that becomes npcd
         self.process = None
         self.api = Client(self)
 
@@ -79,8 +80,8 @@ class Daemon:
     def try_start(self):
         """False if it ends before it serves, with its status in `returncode`."""
         with self.log.open("a") as log:
-            self.process = subprocess.Popen(**_command(self.flags, self.environment), cwd=self.directory,
-                                            stdout=subprocess.PIPE, stderr=log)
+            self.process = subprocess.Popen(**_command(self.flags, self.environment, self.launcher),
+                                            cwd=self.directory, stdout=subprocess.PIPE, stderr=log)
         has_spoken = select.select([self.process.stdout], [], [], PATIENCE)[0]
         line = self.process.stdout.readline() if has_spoken else None
         match = re.fullmatch(r"listening on http://((\S+):(\d+))\n", line or "")

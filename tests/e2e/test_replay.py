@@ -1,7 +1,6 @@
 """Recording a world, and npcd replay."""
 
 import contextlib
-import json
 import os
 import pty
 import select
@@ -13,25 +12,10 @@ import pytest
 from client import PATIENCE
 from contract import ROOT
 from harness import GUARD, THIEF, eventually, move, npc, pack_moves, player, run
+from replays import assert_replays, events_in, replay
 
 SCENARIOS = sorted((ROOT / "tests" / "scenarios").glob("*.jsonl"))
 FIXTURES = sorted((ROOT / "tests" / "fixtures").glob("recording-*.jsonl"))
-
-
-def replay(directory, text, *flags):
-    (directory / "file.jsonl").write_bytes(text)
-    return run(directory, "replay", "file.jsonl", *flags)
-
-
-def events_in(recording):
-    return [line["event"] for line in map(json.loads, recording.splitlines()) if "event" in line]
-
-
-def assert_replays(directory, recording):
-    result = replay(directory, recording)
-    assert (result.returncode, result.stderr) == (0, ""), result.stdout
-    assert result.stdout.startswith(f"The events match: {len(events_in(recording))} event")
-    return result.stdout
 
 
 @pytest.mark.parametrize("path", SCENARIOS + FIXTURES, ids=lambda path: path.name)
@@ -133,6 +117,8 @@ def test_a_recording_stops_whole_at_its_size_limit(tmp_path, start):
     assert status["full"] and 3500 < status["bytes"] <= 4000 and 0 < status["until"] < 30
     assert f"ends at {status['until']} s" in assert_replays(tmp_path, world.download("/recording"))
     world.put("", world.read()).expect(200)
+    [warning] = daemon.complaints()
+    assert "default:town is full" in warning and f"after {status['until']:.3f} s" in warning
 
 
 def test_a_recording_is_replaced_discarded_and_deleted_with_its_world(world):

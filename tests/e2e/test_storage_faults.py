@@ -1,31 +1,16 @@
 """Storage that fails: writes get 503, nothing uncommitted is shown, and the daemon recovers by itself."""
 
-import contextlib
 import random
-import resource
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from faults import FaultyDaemon, Point, await_recovery
+from faults import FaultyDaemon, Point, await_recovery, size_limit
 from harness import GUARD, LONG, THIEF, eventually, npc, pick, write_lock
 from storage import assert_intact
 from traffic import Traffic, events_after
 
 PAGE = 4096
-
-
-@contextlib.contextmanager
-def size_limit(daemon, size):
-    """The kernel's own refusal to let any file grow past that size."""
-    before = resource.prlimit(daemon.process.pid, resource.RLIMIT_FSIZE)
-    resource.prlimit(daemon.process.pid, resource.RLIMIT_FSIZE, (size, before[1]))
-    try:
-        yield
-    finally:
-        if daemon.process:
-            resource.prlimit(daemon.process.pid, resource.RLIMIT_FSIZE, before)
-
 
 # Each has a value for --sync, and makes the fault set in after about so many more operations.
 FAULTS = {

@@ -1,5 +1,6 @@
 /* A world that is saved, checkpointed and reloaded must go on exactly like one that never was. */
 #include "store/store.h"
+#include "tests/unit/store_suites.h"
 #include "tests/unit/support/describe.h"
 #include "tests/unit/support/generator.h"
 #include "tests/unit/support/runner.h"
@@ -199,6 +200,7 @@ int main(void)
         perror(folder);
         return EXIT_FAILURE;
     }
-    int status = runner_run((Suite *[]){SUITE_OF("store", reloaded_worlds_go_on_like_their_originals), NULL});
+    int status = runner_run((Suite *[]){SUITE_OF("store", reloaded_worlds_go_on_like_their_originals),
+                                        sweeper_suite(folder), NULL});
     return nftw(folder, remove_file, 4, FTW_DEPTH | FTW_PHYS) == 0 ? status : EXIT_FAILURE;
 }

@@ -1,0 +1,127 @@
+#include "store/cleaner.h"
+
+#include "base/log.h"
+#include "base/memory.h"
+#include "store/statements.h"
+
+/* Fewer free pages than this are left for new rows. */
+#define LEAST_PAGES_TO_GIVE_BACK 256
+
+#define TEXT_OF(number) #number
+#define EXPANDED_TEXT_OF(macro) TEXT_OF(macro)
+
+#define WORLD "(SELECT min(world) FROM discarded_worlds)"
+#define FIRST_ACTOR_OF(world) "((" world ") << " EXPANDED_TEXT_OF(SLOT_BITS) ")"
+#define RECORDING "(SELECT min(recording) FROM discarded_parts)"
+#define SOME_ROWS(table, key, condition, count)                                                              \
+    "DELETE FROM " table " WHERE (" key ") IN (SELECT " key " FROM " table " WHERE " condition               \
+    " LIMIT " #count ")"
+
+/* A step runs the first of these that finds any rows. It takes fewer where each may be on a page of its own.
+ */
+static const struct deletion {
+    const char *sql;
+    bool frees_for_good; /* whereas a rolling recording is about to fill the same pages again */
+} deletions[] = {
+    {SOME_ROWS("journal", "rowid", "world = " WORLD, 64), false},
+    {SOME_ROWS("events", "rowid", "world = " WORLD, 64), false},
+    {SOME_ROWS("receipts", "rowid", "world = " WORLD, 64), false},
+    {SOME_ROWS("actors", "key", "key >= " FIRST_ACTOR_OF(WORLD) " AND key < " FIRST_ACTOR_OF(WORLD " + 1"),
+               256),
+     false},
+    {SOME_ROWS("boxes", "world, space, place", "world = " WORLD, 256), false},
+    {SOME_ROWS("spaces", "world, id", "world = " WORLD, 256), false},
+    {"DELETE FROM discarded_worlds WHERE world = " WORLD, true},
+    {SOME_ROWS("recording_parts", "rowid",
+               "recording = " RECORDING
+               " AND part <= (SELECT coalesce(last_part, 1 << 62) FROM discarded_parts "
+               "WHERE recording = " RECORDING ")",
+               64),
+     false},
+    {"DELETE FROM discarded_parts WHERE last_part IS NULL AND recording = " RECORDING, true},
+    {"DELETE FROM discarded_parts WHERE recording = " RECORDING, false},
+};
+
+static int execute(const struct cleaner *cleaner, const char *sql)
+{
+    return sqlite3_exec(cleaner->connection, sql, NULL, NULL, NULL);
+}
+
+static int delete_some(struct cleaner *cleaner)
+{
+    for (size_t i = 0; i < COUNT_OF(deletions); i++) {
+        int result = execute(cleaner, deletions[i].sql);
+        if (result != SQLITE_OK) return result;
+        if (sqlite3_changes(cleaner->connection) == 0) continue;
+        cleaner->has_free_pages |= deletions[i].frees_for_good;
+        return SQLITE_OK;
+    }
+    cleaner->has_rows = false;
+    return SQLITE_OK;
+}
+
+/* A file that can't shrink has none to give. */
+static int count_pages_to_give_back(const struct cleaner *cleaner, int *pages)
+{
+    return database_try_number(cleaner->connection,
+                               "SELECT freelist_count * (auto_vacuum = 2) FROM pragma_freelist_count, "
+                               "pragma_auto_vacuum",
+                               pages);
+}
+
+/* SQLite moves pages from the end of the file into the free ones, and the last sweep cuts the end off. */
+static int shrink_some(struct cleaner *cleaner)
+{
+    int pages = 0;
+    int result = count_pages_to_give_back(cleaner, &pages);
+    if (result != SQLITE_OK) return result;
+    if (pages >= (cleaner->is_shrinking ? 1 : LEAST_PAGES_TO_GIVE_BACK)) {
+        cleaner->is_shrinking = true;
+        return execute(cleaner, "PRAGMA incremental_vacuum(64)");
+    }
+    if (cleaner->is_shrinking) result = sweeper_shorten_log(cleaner->sweeper);
+    if (result == SQLITE_OK) cleaner->has_free_pages = cleaner->is_shrinking = false;
+    return result;
+}
+
+int cleaner_step(struct cleaner *cleaner)
+{
+    return cleaner->has_rows ? delete_some(cleaner) : shrink_some(cleaner);
+}
+
+bool cleaner_has_work(const struct cleaner *cleaner)
+{
+    return cleaner->has_rows || cleaner->has_free_pages;
+}
+
+static bool is_true(const struct cleaner *cleaner, const char *query)
+{
+    int answer = 0;
+    return database_try_number(cleaner->connection, query, &answer) == SQLITE_OK && answer;
+}
+
+static void make_shrinkable(const struct cleaner *cleaner)
+{
+    if (!is_true(cleaner, "SELECT auto_vacuum != 2 FROM pragma_auto_vacuum")) return;
+    log_info("rewriting the database once, so that it can shrink");
+    int result = execute(cleaner, "PRAGMA auto_vacuum = INCREMENTAL; VACUUM");
+    if (result != SQLITE_OK)
+        log_warning(
+            "the database could not be rewritten (%s), so it will reuse free space but not give it back; "
+            "npcd tries again at each start",
+            sqlite3_errstr(result));
+    sweeper_shorten_log(cleaner->sweeper);
+}
+
+/* An import writes its row in `worlds` last. */
+#define UNFINISHED_IMPORTS                                                                                   \
+    "SELECT world FROM journal UNION SELECT world FROM spaces EXCEPT SELECT number FROM worlds"
+
+void cleaner_start(struct cleaner *cleaner, sqlite3 *connection, struct sweeper *sweeper)
+{
+    *cleaner = (struct cleaner){connection, sweeper, .has_free_pages = true};
+    make_shrinkable(cleaner);
+    if (is_true(cleaner, "SELECT EXISTS (" UNFINISHED_IMPORTS ")"))
+        execute(cleaner, "REPLACE INTO discarded_worlds " UNFINISHED_IMPORTS);
+    cleaner->has_rows = is_true(cleaner, "SELECT " WORLD " NOTNULL OR " RECORDING " NOTNULL");
+}

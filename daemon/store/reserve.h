@@ -1,0 +1,26 @@
+/* Disk space that is set aside, so that npcd can't fill a disk beyond its own power to free it.
+ *
+ * Commits go to SQLite's log, which can be used again only once it has been copied into the database file. If
+ * the log took the room that this needs, nothing could be written any more, not even a deletion. So a file
+ * with no name holds that room and a margin, and a commit for which it can't be had is refused. */
+#pragma once
+
+#include "store/database.h"
+
+#include <sys/types.h>
+
+struct reserve {
+    const struct database *database;
+    int file; /* or -1 */
+    off_t bytes, page_bytes;
+};
+
+/* It is empty at first. The rest is for the thread that writes. */
+bool reserve_open(struct reserve *reserve, const struct database *database, struct error *error);
+void reserve_close(struct reserve *reserve);
+
+/* Sets aside enough for the open transaction and those before it. Returns SQLite's result. */
+int reserve_cover(struct reserve *reserve);
+
+/* Gives all of the space up, until the next reserve_cover(). */
+void reserve_release(struct reserve *reserve);

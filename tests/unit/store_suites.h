@@ -1,0 +1,6 @@
+/* The suites that store_test.c runs beside its own. They keep their files in `folder`. */
+#pragma once
+
+#include "tests/unit/support/runner.h"
+
+Suite *sweeper_suite(const char *folder);
