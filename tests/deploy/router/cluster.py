@@ -3,6 +3,7 @@
 import contextlib
 import csv
 import os
+import re
 import socket
 import ssl
 import subprocess
@@ -95,6 +96,10 @@ class Router:
             connection.sendall(command.encode() + b"\n")
             with connection.makefile() as reply:
                 return reply.read()
+
+    def version(self):
+        """HAProxy's, such as (2, 6)."""
+        return tuple(map(int, re.match(r"(\d+)\.(\d+)", self.ask("show version")).groups()))
 
     def await_status(self, index, status):
         def has_it():

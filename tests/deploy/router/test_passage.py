@@ -21,8 +21,8 @@ class SecureSocket(Socket):
     def __init__(self, world):
         async def connect():
             return await websockets.connect(
-                f"wss://{world.daemon.address}{world.prefix}/socket", ssl=world.daemon.tls,
-                ping_interval=None, extra_headers=world.headers)
+                f"wss://{world.daemon.address}{world.prefix}/socket?token={ADMIN_TOKEN}",
+                ssl=world.daemon.tls, ping_interval=None)
 
         self.loop = asyncio.new_event_loop()
         self.connection = self._run(connect())

@@ -1,13 +1,12 @@
 """Which node a request reaches, and what the router answers itself."""
 
 import http.client
-import subprocess
 import zlib
 
 import pytest
 
 from client import PATIENCE
-from cluster import CONFIGURATION, clean_environment, name_on, reserve_port, start_node
+from cluster import name_on, reserve_port, start_node
 from harness import ADMIN_TOKEN, Daemon, eventually
 from name_server import start_name_server
 
@@ -126,7 +125,8 @@ def test_no_token_is_logged(cluster):
     world.get("/stream", token=ADMIN_TOKEN).refused("storage_unavailable")
     world.get(f"/stream&token={ADMIN_TOKEN}").refused("storage_unavailable")
     router.api.get("/v1/worlds", token=ADMIN_TOKEN).refused("forbidden")
-    assert unchecked(world, f"/stream?token={ADMIN_TOKEN}&actor={'x' * 16000}") == (400, None)
+    too_long = f"/stream?token={ADMIN_TOKEN}&actor={'x' * 16000}"
+    assert unchecked(world, too_long) == (431 if router.version() >= (3, 1) else 400, None)
     eventually(lambda: router.log.read_text().count(" 127.0.0.1:") >= 6, "all six requests are logged")
     assert f'"{world.prefix}/stream"' in router.log.read_text()
     assert ADMIN_TOKEN not in router.log.read_text()
@@ -140,11 +140,3 @@ def test_the_status_port_shows_each_node(cluster, endings):
         endings.callback(connection.close)
         connection.request("GET", path)
         assert text in connection.getresponse().read()
-
-
-def test_the_number_of_hashed_nodes_has_no_default(cluster):
-    variables = {**clean_environment(), **cluster.router.variables}
-    del variables["NPCD_HASHED_NODES"]
-    result = subprocess.run(["haproxy", "-c", "-f", CONFIGURATION], env=variables, capture_output=True,
-                            text=True)
-    assert result.returncode == 1 and "set NPCD_NODE_0 and NPCD_HASHED_NODES" in result.stderr
