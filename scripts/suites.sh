@@ -7,6 +7,10 @@ chromium            program  chromium
 chromium-driver     program  chromedriver
 python3-selenium    module   selenium
 '
+NAMESPACE_PACKAGES='
+iproute2            program  ip
+util-linux          program  unshare
+'
 GODOT_PACKAGES='
 godot3-server       program  godot3-server
 '
@@ -85,7 +89,7 @@ run_suites() {
     cd "$root" || exit
 
     suite "$BROWSER_PACKAGES" tests/browser/run
-    suite "$LUANTI_PACKAGES" tests/clients/luanti/run
+    suite "$LUANTI_PACKAGES$NAMESPACE_PACKAGES" tests/clients/luanti/run
     suite "$CURL_PACKAGES" tests/clients/c/run
     suite "$GODOT_PACKAGES" tests/clients/godot/run
     suite "$PYTHON_CLIENT_PACKAGES" tests/clients/python/run

@@ -18,6 +18,7 @@ local options = {
     world = setting("world") or "luanti",
     token = setting("token"),
     authority = setting("authority"),
+    source_address = setting("source_address"),
     ttl = assert(tonumber(setting("ttl") or 10), "npcd.ttl must be a number of seconds"),
     -- Keeps keys and ids apart from those of the server's other runs.
     run = core.sha1(os.time() .. core.get_us_time() .. SecureRandom():next_bytes(16)):sub(1, 12),
@@ -28,7 +29,8 @@ local events = part("events")
 local reports = part("reports", json, events)
 local mirror = part("mirror", options, json, events, reports)
 local batches = part("batches", options, mirror, reports)
-local requests = part("requests", options, http, events)
+local source = part("source", options)
+local requests = part("requests", options, http, events, source)
 local session = part("session", options, json, events, mirror, batches, requests)
 local bodies = part("bodies", mirror, reports)
 local sight = part("sight", events, mirror, reports)
@@ -64,4 +66,7 @@ core.register_globalstep(function()
     npcs.step()
     session.flush()
 end)
-core.register_on_shutdown(session.close)
+core.register_on_shutdown(function()
+    session.close()
+    source.restore()
+end)

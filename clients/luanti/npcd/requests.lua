@@ -1,9 +1,9 @@
 -- One HTTP request at a time, sent again until the daemon answers it.
 --
--- Only GET and POST are used: the engine turns PATCH into GET, and after a PUT or a DELETE it sends later
--- requests with that method too.
+-- Only GET and POST are used, since the engine turns PATCH into GET. Before 5.9, once any mod has sent a PUT
+-- or a DELETE, it sends later requests with that method too. So each request names its method in a header.
 
-local options, http, events = ...
+local options, http, events, source = ...
 
 local requests = {}
 
@@ -15,11 +15,8 @@ local function escape(text)
 end
 
 local world_url = options.url:gsub("/+$", "") .. "/v1/worlds/" .. escape(options.world)
-local headers = {"Content-Type: application/json"}
-if options.token then
-    assert(not options.token:find("%c"), "npcd.token must be one line")
-    headers[2] = "Authorization: Bearer " .. options.token
-end
+assert(not (options.token and options.token:find("%c")), "npcd.token must be one line")
+local authorization = options.token and "Authorization: Bearer " .. options.token
 
 local status = "away"
 local current -- the request, its callback, and its handle while it is in flight
@@ -67,9 +64,11 @@ end
 function requests.send(path, query, body, callback)
     local parts = {}
     for name, value in pairs(query) do parts[#parts + 1] = name .. "=" .. escape(value) end
+    local method = body and "POST" or "GET"
     local request = {
         url = world_url .. path .. (parts[1] and "?" or "") .. table.concat(parts, "&"),
-        method = body and "POST" or "GET", data = body, extra_headers = headers, timeout = TIMEOUT_S,
+        method = method, data = body, timeout = TIMEOUT_S,
+        extra_headers = {"Content-Type: application/json", "Npcd-Method: " .. method, authorization},
     }
     current = {request = request, callback = callback, handle = http.fetch_async(request)}
 end
@@ -89,7 +88,7 @@ function requests.poll()
     if not result.completed then return end
     current.handle = nil
 
-    if not result.succeeded then return requests.note_failure("no reply from the daemon") end
+    if not result.succeeded then return requests.note_failure("no reply from the daemon" .. source.hint()) end
     local code, reply = result.code, parse(result.data)
     local is_understood = code >= 400 or reply and reply.cursor
     if code == 408 or code == 429 or code >= 500 or not is_understood then

@@ -49,7 +49,8 @@ function open()
     end
     requests.send("", {_method = "PUT"}, json.encode(world), function(code, reply)
         if code ~= 403 then return opened(code, reply) end
-        requests.send("", {}, nil, opened) -- a member may read the world, but not set it up
+        -- A member may read the world, but not set it up. This path does no harm under any other method.
+        requests.send("/actors", {limit = "1"}, nil, opened)
     end)
 end
 

@@ -1,5 +1,6 @@
 """A headless Luanti server, set up and started by the README's own commands."""
 
+import contextlib
 import json
 import os
 import shutil
@@ -35,6 +36,7 @@ class Game:
         self.world = home / ".minetest/worlds/village"
         self.mods = home / ".minetest/games/village/mods"
         self.environment = {"HOME": str(home), "PATH": os.environ["PATH"]}
+        self.config = home / ".minetest/village.conf"
         self.process = None
         install, self.command = readme_blocks("sh")[:2]
         subprocess.run(["sh", "-ec", install], cwd=ROOT, env=self.environment, check=True, timeout=PATIENCE)
@@ -42,19 +44,33 @@ class Game:
         shutil.copytree(HERE / "probe", self.world / "worldmods/probe")
 
         self.port = free_udp_port()
-        with (home / ".minetest/village.conf").open("a") as config:
-            config.write(f"port = {self.port}\nnpcd.url = http://{address}\n")
-            config.writelines(f"npcd.{name} = {value}\n" for name, value in settings.items())
+        self.configure(f"port = {self.port}", f"npcd.url = http://{address}",
+                       *(f"npcd.{name} = {value}" for name, value in settings.items()))
 
-    def start(self):
+    def configure(self, *lines):
+        with self.config.open("a") as config:
+            config.writelines(line + "\n" for line in lines)
+        return self
+
+    def start(self, *prefix):
         with self.log.open("a") as log:
-            self.process = subprocess.Popen(["sh", "-c", "exec " + self.command], env=self.environment,
-                                            stdin=subprocess.DEVNULL, stdout=log, stderr=log)
+            self.process = subprocess.Popen([*prefix, "sh", "-c", "exec " + self.command], stdout=log,
+                                            stderr=log, stdin=subprocess.DEVNULL, env=self.environment)
         self.until("village.cast ~= nil")
         return self
 
     def logged(self):
         return self.log.read_text(errors="replace")
+
+    def listens_on_loopback_alone(self):
+        process = Path(f"/proc/{self.process.pid}")
+        held = set()
+        for descriptor in (process / "fd").iterdir():
+            with contextlib.suppress(FileNotFoundError):
+                held.add(os.readlink(descriptor))
+        rows = [line.split() for table in (process / "net").glob("udp*")
+                for line in table.read_text().splitlines()[1:]]
+        return [row[1] for row in rows if f"socket:[{row[9]}]" in held] == [f"0100007F:{self.port:04X}"]
 
     def _end(self, signal_number):
         process, self.process = self.process, None

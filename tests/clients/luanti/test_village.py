@@ -1,8 +1,6 @@
 """The example game, played by a scripted entity. The wall is along x = 0, and the wolves are east of it."""
 
 import math
-import os
-from pathlib import Path
 
 import pytest
 from engine import readme_blocks
@@ -23,16 +21,7 @@ def dismiss(game, actor_id):
 
 
 def test_the_server_listens_on_loopback_alone_and_is_not_announced(village):
-    process = Path(f"/proc/{village.process.pid}")
-    held = set()
-    for descriptor in (process / "fd").iterdir():
-        try:
-            held.add(os.readlink(descriptor))
-        except FileNotFoundError:
-            pass
-    rows = [line.split() for table in (process / "net").glob("udp*")
-            for line in table.read_text().splitlines()[1:]]
-    assert [row[1] for row in rows if f"socket:[{row[9]}]" in held] == [f"0100007F:{village.port:04X}"]
+    assert village.listens_on_loopback_alone()
     assert village.value("core.settings:get('server_announce')") == "false"
 
 

@@ -2,6 +2,9 @@
 
 probe = {events = {}, chat = {}, punches = {}, steps = 0}
 
+-- Where a test grants it, for requests such as another mod would make.
+probe.http = core.request_http_api()
+
 local folder = core.get_worldpath() .. "/"
 
 core.register_globalstep(function()
