@@ -30,6 +30,20 @@ static bool read_query(struct request *request, struct error *error)
     return true;
 }
 
+/* For Luanti before 5.9, which sends a GET or a POST under the last PUT or DELETE of any mod, and changes
+ * nothing else in it. A value that is not understood must not let that DELETE go ahead. */
+static bool restore_method(struct request *request, struct error *error)
+{
+    static const char *const methods[] = {"GET", "POST", NULL};
+    if (strcmp(request->method, "PUT") != 0 && strcmp(request->method, "DELETE") != 0) return true;
+    const char *meant = request_header(request, "Npcd-Method");
+    if (!meant) return true;
+    int chosen = text_find_loosely(methods, meant);
+    if (chosen < 0) return fail(error, ERROR_BAD_REQUEST, "Npcd-Method must be GET or POST");
+    request->method = methods[chosen];
+    return true;
+}
+
 /* For engines that have only GET and POST. */
 static bool override_method(struct request *request, struct error *error)
 {
@@ -149,7 +163,8 @@ bool router_admit(struct request *request, const char *target_text, struct error
     const char *host = target.authority ? target.authority : request_header(request, "Host");
     if (!request->server->service->has_tokens && !guard_local(request, host, error)) return false;
     if (cors_is_preflight(request)) return true;
-    if (!read_query(request, error) || !override_method(request, error)) return false;
+    if (!restore_method(request, error) || !read_query(request, error) || !override_method(request, error))
+        return false;
 
     struct path_values values;
     request->route = find_route(request, target.path, &values, error);

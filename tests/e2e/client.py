@@ -39,9 +39,11 @@ class Reply:
 class Call:
     """A request that has been sent, on a connection of its own."""
 
-    def __init__(self, connection, method, target):
+    def __init__(self, connection, method, target, meant=None):
         self.socket = connection
         self.response = http.client.HTTPResponse(connection, method=method)
+        if method in ("PUT", "DELETE") and meant in ("GET", "POST"):
+            method = meant
         self.path, _, query = target.partition("?")
         self.method = parse_qs(query).get("_method", [method])[0].upper() if method == "POST" else method
 
@@ -179,7 +181,7 @@ class Client:
         """Sends a request whose framing is up to the caller."""
         connection = self.connect()
         connection.sendall(self.preamble(method, target, *lines) + payload)
-        return Call(connection, method, self.prefix + target)
+        return Call(connection, method, self.prefix + target, self.headers.get("Npcd-Method"))
 
     def send(self, method, path="", body=None, **query):
         """Sends a request without waiting for its reply."""

@@ -123,6 +123,41 @@ def test_only_post_can_stand_for_another_method(world):
     world.get().expect(200)
 
 
+def meaning(client, method):
+    return client.with_headers({"Npcd-Method": method})
+
+
+@pytest.mark.parametrize("stuck", ["PUT", "DELETE"])
+def test_a_header_turns_put_and_delete_back_into_get_and_post(vacant, stuck):
+    getting, posting = meaning(vacant, "GET"), meaning(vacant, "POST")
+    getting.request(stuck).refused("world_not_found")
+    assert posting.request(stuck, "", {"clock": "manual"}, _method="PUT").expect(201)["clock"] == "manual"
+    posting.request(stuck, "/updates", {"actors": [GUARD]}).expect(200)
+    before = vacant.snapshot()
+    assert getting.request(stuck).expect(200) == vacant.read()
+    assert getting.request(stuck, "/actors/guard", {"fight": 1}).expect(200) == vacant.actor("guard")
+    posting.request(stuck).refused("method_not_allowed", saying="not POST")
+    getting.request(stuck, _method="DELETE").refused("bad_request", saying="_method")
+    assert vacant.snapshot() == before
+
+
+@pytest.mark.parametrize("value", ["DELETE", "PUT", "PATCH", "HEAD", "GET, POST", ""])
+def test_the_header_names_no_other_method(world, value):
+    meaning(world, value).delete().refused("bad_request", saying="Npcd-Method")
+    meaning(world, value).put("/actors/guard", GUARD).refused("bad_request", saying="Npcd-Method")
+    assert world.actors() == []
+
+
+@pytest.mark.parametrize("value", ["GET", "POST", "DELETE"])
+def test_other_methods_ignore_the_header(world, value):
+    client = meaning(world, value)
+    client.get("/updates").refused("method_not_allowed")
+    client.request("HEAD", "/updates").expect(405)
+    client.get().expect(200)
+    client.post("/updates", {"actors": [GUARD]}).expect(200)
+    assert client.patch("/actors/guard", {"fight": 1}).expect(200)["fight"] == 1
+
+
 def test_a_world_with_actors_can_be_sent_back_as_read_though_digits_were_lost(daemon, vacant):
     world = daemon.create_world(vacant.name, units_per_metre=100 / 3)
     world.update(actors=[{"id": "rat", "kind": "creature", "position": [0, 0, 0]}])

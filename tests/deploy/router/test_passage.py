@@ -6,6 +6,7 @@ import signal
 import subprocess
 import time
 
+import pytest
 import websockets
 
 from client import PATIENCE
@@ -91,6 +92,28 @@ def test_a_large_world_passes_out_and_in(cluster):
     world = cluster.router.create_world(name_on(0))
     export = fill(world)
     assert cluster.router.world(name_on(1)).post("/import", export).expect(201)["actor_count"] == CROWD
+
+
+@pytest.mark.parametrize("version", ["--http1.1", "--http2"])
+@pytest.mark.parametrize("stuck", ["PUT", "DELETE"])
+def test_a_request_under_a_stuck_method_keeps_its_node_its_body_and_its_reply(cluster, stuck, version):
+    """curl's --request is the option that Luanti before 5.9 leaves set."""
+    world = cluster.router.world(name_on(1))
+
+    def send(path, body=None):
+        data = ["--data-binary", "@-"] if body else []
+        return json.loads(subprocess.run(
+            ["curl", "-qsS", "--fail", version, "--noproxy", "*", "--cacert", world.daemon.certificate,
+             "--oauth2-bearer", ADMIN_TOKEN, "--request", stuck, *data,
+             "--header", f"Npcd-Method: {'POST' if body else 'GET'}",
+             f"https://{world.daemon.address}{world.prefix}{path}"],
+            input=json.dumps(body), stdout=subprocess.PIPE, text=True, check=True, timeout=PATIENCE).stdout)
+
+    send("?_method=PUT", {"clock": "manual"})
+    # Long enough for curl to ask with "Expect: 100-continue".
+    send("/updates", {"actors": [player(f"{number:0128}") for number in range(8000)]})
+    assert send("") == world.read()
+    assert (world.read()["actor_count"], cluster.holders(world.name)) == (8000, [1])
 
 
 def test_a_socket_or_an_http2_poll_that_is_dropped_ends_at_the_node(cluster, endings):
