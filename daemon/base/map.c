@@ -8,6 +8,8 @@
 
 /* Open addressing with linear probing, at most half full. */
 
+#define MIN_CAPACITY 8
+
 /* Prefetched before an item, where actors keep their ids. */
 #define SHORT_KEY_BYTES 16
 
@@ -65,15 +67,29 @@ static void place_entry(struct map *map, struct map_entry entry)
     map->count++;
 }
 
+static void resize(struct map *map, uint32_t capacity)
+{
+    struct map resized = {.capacity = capacity};
+    resized.entries = memory_allocate(capacity * sizeof *resized.entries);
+    for (uint32_t place = 0; place < map->capacity; place++)
+        if (map->entries[place].item) place_entry(&resized, map->entries[place]);
+    free(map->entries);
+    *map = resized;
+}
+
 void map_reserve(struct map *map)
 {
-    if (map->count < map->capacity / 2) return;
-    struct map grown = {.capacity = map->capacity ? 2 * map->capacity : 8};
-    grown.entries = memory_allocate(grown.capacity * sizeof *grown.entries);
-    for (uint32_t place = 0; place < map->capacity; place++)
-        if (map->entries[place].item) place_entry(&grown, map->entries[place]);
-    free(map->entries);
-    *map = grown;
+    if (map->count >= map->capacity / 2) resize(map, map->capacity ? 2 * map->capacity : MIN_CAPACITY);
+}
+
+void map_shrink(struct map *map)
+{
+    uint32_t capacity = map->capacity;
+    while (capacity > MIN_CAPACITY && map->count < capacity / 8) capacity /= 2;
+    if (map->count == 0)
+        map_free(map);
+    else if (capacity < map->capacity)
+        resize(map, capacity);
 }
 
 void map_insert(struct map *map, void *item)

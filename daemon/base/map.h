@@ -36,6 +36,9 @@ void map_find_many(const struct map *map, const char *const *keys, uint32_t coun
 /* Makes sure that the next map_insert() allocates nothing. */
 void map_reserve(struct map *map);
 
+/* Gives back room if the map has become mostly empty. */
+void map_shrink(struct map *map);
+
 /* The item's key must not be in the map. */
 void map_insert(struct map *map, void *item);
 

@@ -30,16 +30,17 @@ static bool create_world(struct job *job, struct host *host)
     return true;
 }
 
-static bool answer_again(struct job *job, const struct world *world, const struct stored_receipt *receipt)
+static bool answer_again(struct job *job, const struct world *world, uint64_t fingerprint,
+                         struct wire_reader record)
 {
-    if (receipt->fingerprint != update_fingerprint(job->update)) {
+    if (fingerprint != update_fingerprint(job->update)) {
         error_set(&job->error, ERROR_KEY_REUSED,
                   "the key \"%.128s\" came before with other changes; give each update a key of its own",
                   job->key);
         return fail_in(&job->error, "key");
     }
     struct answer *answer = &job->answer;
-    if (!answer_read(receipt->answer, answer, &job->leftovers.arena) || answer->to > world->log.newest)
+    if (!answer_read(record, answer, &job->leftovers.arena) || answer->to > world->log.newest)
         return fail(&job->error, ERROR_STORAGE_UNAVAILABLE, "the stored reply for this key is damaged");
     answer->duplicate = true;
     if (!event_log_reaches(&world->log, answer->from)) {
@@ -78,8 +79,10 @@ static bool begin_update(struct job *job, struct host *host)
 
     if (job->key) {
         receipts_trim(&host->receipts, service_wall_ms(host->service), &host->ledger, commit_draft(host));
-        const struct stored_receipt *receipt = receipts_find(&host->receipts, job->client, job->key);
-        if (receipt) return answer_again(job, world, receipt);
+        uint64_t fingerprint;
+        struct wire_reader record;
+        if (receipts_find(&host->receipts, job->client, job->key, &fingerprint, &record))
+            return answer_again(job, world, fingerprint, record);
     }
     /* Only now, so that a retry is still told that it was applied, which the next node would not know. */
     if (!holds_check(host->service, job)) return false;

@@ -2,11 +2,16 @@
 
 #include "base/memory.h"
 
+/* For one trim. Keys that were loaded together expire together, and may be millions. */
+#define MAX_DROPS 8192
+
+/* A client's receipts are numbered without gaps, so each one's number follows from its place in the book. */
 struct receipt {
     const char *key;
     struct queue_link link;
     int64_t expiry_ms;
-    struct stored_receipt stored;
+    uint64_t fingerprint;
+    uint32_t answer_length;
     char bytes[]; /* the key, then the answer */
 };
 
@@ -23,9 +28,28 @@ static struct receipt *oldest_in(const struct book *book)
     return book->by_age.first ? CONTAINER_OF(book->by_age.first, struct receipt, link) : NULL;
 }
 
-static size_t size_of(const struct stored_receipt *receipt)
+static size_t size_of(const char *key, size_t answer_length)
 {
-    return sizeof(struct receipt) + strlen(receipt->key) + 1 + receipt->answer.left;
+    return offsetof(struct receipt, bytes) + strlen(key) + 1 + answer_length;
+}
+
+/* The allocator adds a word to each block, and rounds it up to 16 bytes. */
+static size_t footprint_of(const struct receipt *receipt)
+{
+    return (size_of(receipt->key, receipt->answer_length) + sizeof(size_t) + 15) / 16 * 16;
+}
+
+static size_t footprint_of_index(const struct book *book)
+{
+    return book->by_key.capacity * sizeof(struct map_entry);
+}
+
+/* `resize` is map_reserve() or map_shrink(). */
+static void resize_index(struct receipts *receipts, struct book *book, void (*resize)(struct map *map))
+{
+    size_t before = footprint_of_index(book);
+    resize(&book->by_key);
+    receipts->bytes += footprint_of_index(book) - before;
 }
 
 static struct book *book_of(struct receipts *receipts, const char *client)
@@ -40,45 +64,48 @@ static struct book *book_of(struct receipts *receipts, const char *client)
     return book;
 }
 
-const struct stored_receipt *receipts_find(const struct receipts *receipts, const char *client,
-                                           const char *key)
+bool receipts_find(const struct receipts *receipts, const char *client, const char *key,
+                   uint64_t *fingerprint, struct wire_reader *answer)
 {
     const struct book *book = map_find(&receipts->books, client);
     const struct receipt *receipt = book ? map_find(&book->by_key, key) : NULL;
-    return receipt ? &receipt->stored : NULL;
+    if (!receipt) return false;
+    *fingerprint = receipt->fingerprint;
+    *answer = wire_reader(receipt->bytes + strlen(key) + 1, receipt->answer_length);
+    return true;
 }
 
 void receipts_restore(struct receipts *receipts, const struct stored_receipt *receipt, int64_t wall_ms)
 {
     struct book *book = book_of(receipts, receipt->client);
-    map_reserve(&book->by_key);
+    resize_index(receipts, book, map_reserve);
     size_t key_size = strlen(receipt->key) + 1;
-    struct receipt *copy = memory_allocate(size_of(receipt));
-    receipts->bytes += size_of(receipt);
+    struct receipt *copy = memory_allocate(size_of(receipt->key, receipt->answer.left));
     copy->key = memcpy(copy->bytes, receipt->key, key_size);
     if (receipt->answer.left > 0) memcpy(copy->bytes + key_size, receipt->answer.next, receipt->answer.left);
+    copy->answer_length = (uint32_t)receipt->answer.left;
+    copy->fingerprint = receipt->fingerprint;
     copy->expiry_ms = wall_ms + RECEIPT_LIFE_MS;
-    copy->stored = (struct stored_receipt){book->client, copy->key, receipt->number, receipt->fingerprint,
-                                           wire_reader(copy->bytes + key_size, receipt->answer.left)};
     map_insert(&book->by_key, copy);
     queue_push(&book->by_age, &copy->link);
     book->last_number = receipt->number;
+    receipts->bytes += footprint_of(copy);
 }
 
 static void trim_book(struct receipts *receipts, struct book *book, int64_t wall_ms,
                       const struct ledger *ledger, struct batch *batch)
 {
-    int64_t last_dropped = 0;
-    for (struct receipt *oldest; (oldest = oldest_in(book));) {
-        if (oldest->expiry_ms > wall_ms && book->by_key.count <= MAX_RECEIPTS) break;
-        last_dropped = oldest->stored.number;
+    uint32_t dropped = 0;
+    for (struct receipt *oldest; dropped < MAX_DROPS && (oldest = oldest_in(book)); dropped++) {
+        if (oldest->expiry_ms > wall_ms) break;
         queue_pop(&book->by_age);
         map_remove(&book->by_key, oldest);
-        receipts->bytes -= size_of(&oldest->stored);
+        receipts->bytes -= footprint_of(oldest);
         free(oldest);
     }
-    if (book->by_key.count == 0) map_free(&book->by_key);
-    if (last_dropped) ledger_trim_receipts(ledger, book->client, last_dropped, batch);
+    if (dropped == 0) return;
+    resize_index(receipts, book, map_shrink);
+    ledger_trim_receipts(ledger, book->client, book->last_number - book->by_key.count, batch);
 }
 
 void receipts_add(struct receipts *receipts, struct stored_receipt receipt, int64_t wall_ms,
@@ -88,7 +115,6 @@ void receipts_add(struct receipts *receipts, struct stored_receipt receipt, int6
     receipt.number = book->last_number + 1;
     receipts_restore(receipts, &receipt, wall_ms);
     ledger_add_receipt(ledger, &receipt, batch);
-    trim_book(receipts, book, wall_ms, ledger, batch);
 }
 
 void receipts_trim(struct receipts *receipts, int64_t wall_ms, const struct ledger *ledger,

@@ -1,20 +1,20 @@
-/* The keys that a world's clients have sent lately, each with the answer that it got. All zeroes is none. */
+/* The keys that a world's clients have sent lately, each with the answer that it got. All zeroes is none.
+ * No key is dropped before its time: quota.h bounds them by refusing new ones. */
 #pragma once
 
 #include "base/map.h"
 #include "store/ledger.h"
 
 #define RECEIPT_LIFE_MS 120000
-#define MAX_RECEIPTS 16384 /* for each client */
 
 struct receipts {
     struct map books; /* one for each client */
-    size_t bytes;
+    size_t bytes;     /* with their indexes and what the allocator adds */
 };
 
-/* Returns NULL if there is none. */
-const struct stored_receipt *receipts_find(const struct receipts *receipts, const char *client,
-                                           const char *key);
+/* Returns whether there is one. The answer is good until the next trim. */
+bool receipts_find(const struct receipts *receipts, const char *client, const char *key,
+                   uint64_t *fingerprint, struct wire_reader *answer);
 
 /* Keeps a copy of a receipt that the database has. */
 void receipts_restore(struct receipts *receipts, const struct stored_receipt *receipt, int64_t wall_ms);
@@ -23,7 +23,7 @@ void receipts_restore(struct receipts *receipts, const struct stored_receipt *re
 void receipts_add(struct receipts *receipts, struct stored_receipt receipt, int64_t wall_ms,
                   const struct ledger *ledger, struct batch *batch);
 
-/* Drops those that are too old, or too many. */
+/* Drops those that are too old; if they are very many, only the oldest of them. */
 void receipts_trim(struct receipts *receipts, int64_t wall_ms, const struct ledger *ledger,
                    struct batch *batch);
 

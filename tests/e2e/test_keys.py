@@ -1,6 +1,11 @@
 """Retries: an update that repeats a `key` is not applied again."""
 
+import json
+
+import usage
+from faults import FaultyDaemon, Point, await_recovery
 from harness import GUARD, THIEF, npc
+from sockets import RawSocket, update_frame
 
 TICK = {"key": "tick-1", "actors": [GUARD, THIEF], "remove": ["ghost"], "scan": True, "step": 1}
 
@@ -74,3 +79,56 @@ def test_keys_outlast_kill_9(start):
 def test_a_key_may_stand_in_the_query(world):
     first = world.post("/updates", {"step": 1}, key="k").expect(200)
     assert world.update(step=1, key="k") == {**first, "duplicate": True}
+
+
+def send_keys(world, count):
+    """Sends a step of 1 s under each of so many keys, k0 first. Returns the answers."""
+    answers = []
+    with RawSocket(world) as socket:
+        for first in range(0, count, 500):
+            numbers = range(first, min(first + 500, count))
+            socket.write(*[update_frame(key=f"k{number}", step=1) for number in numbers])
+            answers += [json.loads(socket.receive()) for _ in numbers]
+    return answers
+
+
+def key_memory(daemon):
+    return daemon.api.get("/v1/limits").expect(200)["used"]["key_memory"]
+
+
+def test_no_key_is_forgotten_however_many_follow_it(tmp_path):
+    count = 20000
+    with FaultyDaemon(tmp_path).start() as daemon:
+        town = daemon.create_world()
+        send_keys(town, count)
+        memory = key_memory(daemon)
+
+        def reload():
+            with daemon.trap.failing(Point.CHANGE):
+                town.try_update(step=1).refused("storage_unavailable")
+            await_recovery(town)
+
+        for upset in [lambda: None, reload, daemon.crash_and_restart]:
+            upset()
+            assert all(answer.get("duplicate") for answer in send_keys(town, count))
+            assert town.read()["time"] == count
+            assert key_memory(daemon) == memory
+
+
+def test_keys_are_charged_what_they_take(start):
+    daemon = start()
+    send_keys(daemon.create_world(), 50000)
+    assert 64 + 32 <= key_memory(daemon) / 50000 <= 64 + 64, "a block, and two to four slots of the index"
+
+
+def test_a_flood_of_keys_is_refused_at_an_eighth_of_the_memory(start):
+    daemon = start("--max-memory", "1M")
+    town = daemon.create_world()
+    answers = send_keys(town, 2000)
+    kept = sum(answer["type"] == "reply" for answer in answers)
+    assert kept > 1000 and {answer["code"] for answer in answers[kept:]} == {"too_many_requests"}
+    assert usage.MIB / 8 < key_memory(daemon) < usage.MIB / 6
+    daemon.crash_and_restart()
+    assert all(answer.get("duplicate") for answer in send_keys(town, kept))
+    town.try_update(key="another").refused("too_many_requests", saying="--max-memory")
+    assert town.read()["time"] == kept

@@ -1,13 +1,11 @@
 """The limits at their defaults, with a cap on the daemon's memory and processor time. Past the first cap it
 would answer 503, and past the second it would be killed."""
 
-import json
-
 import pytest
 
 import usage
 from harness import GUARD, LONG, each, npc, player
-from sockets import BINARY, RawSocket, frame, update_frame
+from sockets import BINARY, RawSocket, frame
 from usage import MIB
 
 MAX_BODY = 4 * MIB
@@ -163,14 +161,3 @@ def test_an_npc_is_aware_of_the_nearest_256_players(capped):
     crowd = [player(f"p{number:04}", (0, 3000 - number, 0)) for number in range(2000)]
     town.update(actors=[GUARD, *crowd], scan=True)
     assert town.actor("guard")["state"]["aware_of"] == each("id", crowd[-256:])
-
-
-def test_the_newest_16384_keys_are_kept(capped):
-    town = capped().create_world()
-    with RawSocket(town) as socket:
-        for first in range(0, 16385, 565):
-            socket.write(*[update_frame(key=f"k{number}") for number in range(first, first + 565)])
-            assert all(json.loads(socket.receive())["type"] == "reply" for _ in range(565))
-    town.daemon.crash_and_restart()
-    assert town.update(key="k1")["duplicate"]
-    assert "duplicate" not in town.update(key="k0")

@@ -47,3 +47,9 @@ tests_unit_core_tests_SOURCES = \
 tests_unit_store_tests_CFLAGS = $(AM_CFLAGS) $(CHECK_CFLAGS)
 tests_unit_store_tests_LDADD = tests/unit/libsupport.a libdaemon.a libcore.a $(LIBRARIES_LIBS) $(CHECK_LIBS) -lm
 tests_unit_store_tests_SOURCES = tests/unit/store_test.c
+
+check_PROGRAMS += tests/unit/receipts_tests
+TESTS += tests/unit/receipts_tests
+tests_unit_receipts_tests_CFLAGS = $(AM_CFLAGS) $(CHECK_CFLAGS)
+tests_unit_receipts_tests_LDADD = $(tests_unit_store_tests_LDADD)
+tests_unit_receipts_tests_SOURCES = tests/unit/receipts_test.c
