@@ -146,6 +146,7 @@ libdaemon_a_SOURCES = \
 	api/spaces.c \
 	api/status.c \
 	api/stream.c \
+	api/tcp_counts.c api/tcp_counts.h \
 	api/traffic.c api/traffic.h \
 	api/transfers.c \
 	api/watch.c api/watch.h \
@@ -153,6 +154,7 @@ libdaemon_a_SOURCES = \
 	api/worlds.c \
 	daemon/service/access.c daemon/service/access.h \
 	daemon/service/answer.c daemon/service/answer.h \
+	daemon/service/awake.c daemon/service/awake.h \
 	daemon/service/clients.c daemon/service/clients.h \
 	daemon/service/commit.c daemon/service/commit.h \
 	daemon/service/digest.h \

@@ -2,6 +2,7 @@
 
 #include "api/problem.h"
 #include "api/server.h"
+#include "api/tcp_counts.h"
 #include "base/log.h"
 #include "base/memory.h"
 
@@ -23,13 +24,18 @@
 #define CHECK_INTERVAL_MS 1000
 #define COMPLAINT_INTERVAL_MS 60000
 
+/* What the client is being waited for to do. */
+enum phase { PHASE_IDLE, PHASE_REQUEST, PHASE_REPLY };
+
 struct connection {
     uv_timer_t timer;
-    uint64_t deadline_ms;
+    enum phase phase;
+    int64_t started_ms, moved_ms; /* when the clock was started, and when bytes were last seen to move */
+    uint64_t moved_bytes;
     struct server *server;
     int socket;
     size_t progress; /* bytes since the clock was last started afresh */
-    bool is_surplus, in_request;
+    bool is_surplus;
 };
 
 /* Takes all the descriptors that the system allows, and returns how many connections that makes. */
@@ -144,43 +150,73 @@ static void say_too_slow(void *context)
     send(words->connection->socket, words->reply.bytes, words->reply.length, MSG_NOSIGNAL);
 }
 
+static int64_t now_ms(const struct connection *connection)
+{
+    return awake_ms(&connection->server->service->clock);
+}
+
+static int64_t timeout_ms(const struct connection *connection, enum phase phase)
+{
+    const struct limits *limits = &connection->server->service->limits;
+    if (connection->is_surplus) return SURPLUS_TIMEOUT_MS;
+    return 1000 * (int64_t)(phase == PHASE_REQUEST ? limits->request_timeout : limits->idle_timeout);
+}
+
+/* A reply may take any time, so long as it moves. */
+static bool is_overdue(const struct connection *connection)
+{
+    return connection->phase != PHASE_REPLY &&
+           now_ms(connection) >= connection->started_ms + timeout_ms(connection, connection->phase);
+}
+
+/* The library does not tell how far a reply has got, but the kernel does. */
+static bool has_stalled(struct connection *connection)
+{
+    if (connection->phase == PHASE_IDLE) return false;
+    struct tcp_counts counts = tcp_counts_of(connection->socket);
+    uint64_t bytes = connection->phase == PHASE_REPLY ? counts.delivered : counts.received;
+    if (bytes != connection->moved_bytes) connection->moved_ms = now_ms(connection);
+    connection->moved_bytes = bytes;
+    return now_ms(connection) >= connection->moved_ms + timeout_ms(connection, PHASE_IDLE);
+}
+
 /* The library finds the socket shut, and closes the connection. */
 static void on_deadline(uv_timer_t *handle)
 {
     const struct connection *connection = handle->data;
     struct last_words words = {.connection = connection};
-    if (connection->in_request && !connection->is_surplus) memory_attempt(say_too_slow, &words);
+    if (connection->phase == PHASE_REQUEST && is_overdue(connection) && !connection->is_surplus)
+        memory_attempt(say_too_slow, &words);
     buffer_free(&words.problem);
     buffer_free(&words.reply);
     shutdown(connection->socket, SHUT_RDWR);
 }
 
-/* The library misses a hang-up that comes together with the last bytes before it. */
+/* The library misses a hang-up that comes together with the last bytes before it. A client that has only
+ * finished sending may still read its reply. */
 static bool has_hung_up(const struct connection *connection)
 {
     char byte;
-    return recv(connection->socket, &byte, 1, MSG_PEEK | MSG_DONTWAIT) == 0;
+    return connection->phase != PHASE_REPLY &&
+           recv(connection->socket, &byte, 1, MSG_PEEK | MSG_DONTWAIT) == 0;
 }
 
 static void on_check(uv_timer_t *handle)
 {
-    const struct connection *connection = handle->data;
+    struct connection *connection = handle->data;
     if (has_hung_up(connection))
         shutdown(connection->socket, SHUT_RDWR);
-    else if (uv_now(handle->loop) >= connection->deadline_ms)
+    else if (is_overdue(connection) || has_stalled(connection))
         uv_timer_start(handle, on_deadline, 1, 0); /* what came while the loop was busy gets one more turn */
 }
 
-static void start_clock(struct connection *connection, bool in_request)
+static void start_clock(struct connection *connection, enum phase phase)
 {
     if (!connection) return;
-    const struct service *service = connection->server->service;
-    uint64_t seconds = in_request ? service->limits.request_timeout : service->limits.idle_timeout;
-    uint64_t timeout_ms = connection->is_surplus ? SURPLUS_TIMEOUT_MS : 1000 * seconds;
-    connection->in_request = in_request;
-    connection->deadline_ms = uv_now(service->loop) + timeout_ms;
-    uv_timer_start(&connection->timer, on_check, in_request ? CHECK_INTERVAL_MS : timeout_ms,
-                   CHECK_INTERVAL_MS);
+    connection->phase = phase;
+    connection->started_ms = connection->moved_ms = now_ms(connection);
+    int64_t first_check_ms = phase == PHASE_IDLE ? timeout_ms(connection, phase) : CHECK_INTERVAL_MS;
+    uv_timer_start(&connection->timer, on_check, (uint64_t)first_check_ms, CHECK_INTERVAL_MS);
 }
 
 /* With no memory, it shuts the socket. */
@@ -199,7 +235,7 @@ struct connection *connection_open(struct server *server, struct MHD_Connection 
     if (connection->is_surplus) complain(server, "that is the limit (--max-connections)");
     uv_timer_init(server->service->loop, &connection->timer);
     connection->timer.data = connection;
-    start_clock(connection, false);
+    start_clock(connection, PHASE_IDLE);
     return connection;
 }
 
@@ -226,7 +262,7 @@ void *connections_note_request(void *server, const char *target, struct MHD_Conn
 {
     (void)server;
     (void)target;
-    start_clock(ours(connection), true);
+    start_clock(ours(connection), PHASE_REQUEST);
     return NULL;
 }
 
@@ -235,9 +271,14 @@ void connection_stop_clock(struct MHD_Connection *connection)
     if (ours(connection)) uv_timer_stop(&ours(connection)->timer);
 }
 
+void connection_await_reader(struct MHD_Connection *connection)
+{
+    start_clock(ours(connection), PHASE_REPLY);
+}
+
 void connection_await_request(struct MHD_Connection *connection)
 {
-    start_clock(ours(connection), false);
+    start_clock(ours(connection), PHASE_IDLE);
 }
 
 void connection_note_progress(struct MHD_Connection *connection, size_t bytes)
@@ -245,7 +286,7 @@ void connection_note_progress(struct MHD_Connection *connection, size_t bytes)
     struct connection *own = ours(connection);
     if (!own || (own->progress += bytes) < MIB) return;
     own->progress = 0;
-    start_clock(own, true);
+    start_clock(own, PHASE_REQUEST);
 }
 
 bool connection_is_surplus(struct MHD_Connection *connection)

@@ -1,7 +1,10 @@
 /* Accepting connections, and ending those that take too long or are too many.
  *
  * A connection has --idle-timeout to send a request's first line, and --request-timeout from then on for the
- * rest, however steadily it drips. Past --max-connections a few more are let in, so that they can be told why
+ * rest, however steadily it drips. In mid-request or mid-reply, it is also ended if no byte moves for
+ * --idle-timeout. None of these counts the daemon's pauses.
+ *
+ * Past --max-connections a few more are let in, so that they can be told why
  * they are refused and so that probes get through; any others wait in the kernel's queue. */
 #pragma once
 
@@ -31,8 +34,9 @@ void connection_close(struct connection *connection);
 /* For the library, after a request's first line. */
 void *connections_note_request(void *server, const char *target, struct MHD_Connection *connection);
 
-/* The request has arrived whole; and its reply has been sent. */
+/* The client is not being waited for, or not by the library; a reply is to be sent; and it has been. */
 void connection_stop_clock(struct MHD_Connection *connection);
+void connection_await_reader(struct MHD_Connection *connection);
 void connection_await_request(struct MHD_Connection *connection);
 
 /* For a body of any length: each MiB of it starts --request-timeout afresh. */

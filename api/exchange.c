@@ -128,7 +128,7 @@ static bool add_headers(const struct request *request, struct MHD_Response *resp
 static enum MHD_Result answer(struct request *request)
 {
     request->stage = REQUEST_ANSWERED;
-    connection_stop_clock(request->connection);
+    connection_await_reader(request->connection);
     struct MHD_Response *response = make_response(request);
     traffic_note(request);
     if (!response) return MHD_NO;

@@ -52,14 +52,13 @@ void following_limit_backlog(const struct following *following)
 }
 
 bool following_watch(struct following *following, void (*on_socket)(void *details, int events),
-                     void (*on_timer)(void *details), uint64_t interval_ms)
+                     void (*on_timer)(void *details))
 {
     struct request *request = following->request;
-    following->watch =
-        watch_start(request->server->service->loop, request_socket(request), on_socket, on_timer, following);
+    following->watch = watch_start(&request->server->service->clock, request_socket(request), on_socket,
+                                   on_timer, following);
     if (!following->watch) return fail_out_of_memory(&request->job.error);
     watch_for(following->watch, UV_DISCONNECT);
-    watch_every(following->watch, interval_ms);
     return true;
 }
 

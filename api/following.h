@@ -33,9 +33,9 @@ job_presenter following_present;
 /* For a connection that stays open: has the kernel queue little for it. */
 void following_limit_backlog(const struct following *following);
 
-/* Watches for the client to hang up. Both callbacks are given the `details`. */
+/* Watches for the client to hang up, with the timer not yet set. Both callbacks are given the `details`. */
 bool following_watch(struct following *following, void (*on_socket)(void *details, int events),
-                     void (*on_timer)(void *details), uint64_t interval_ms);
+                     void (*on_timer)(void *details));
 
 /* Detaches the subscriber and stops the watch. */
 void following_stop(struct following *following);

@@ -43,7 +43,7 @@ void linger_start(struct server *server, int socket)
 
     link_join(&server->lingering, &lingerer->link);
     lingerer->socket = fcntl(socket, F_DUPFD_CLOEXEC, 0);
-    lingerer->watch = watch_start(server->service->loop, lingerer->socket, discard_input, stop, lingerer);
+    lingerer->watch = watch_start(&server->service->clock, lingerer->socket, discard_input, stop, lingerer);
     if (!lingerer->watch) {
         stop(lingerer);
         return;

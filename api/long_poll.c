@@ -98,7 +98,8 @@ static void on_job_finished(struct job *job)
     struct following *following = &poll->following;
     poll->is_waiting = true;
     if (job->error.code == ERROR_NONE && following->subscriber.host &&
-        following_watch(following, on_hang_up, on_timeout, (uint64_t)ceil(following->wait * 1000))) {
+        following_watch(following, on_hang_up, on_timeout)) {
+        watch_after(following->watch, (uint64_t)ceil(following->wait * 1000));
         on_wake(&following->subscriber);
         return;
     }

@@ -107,12 +107,14 @@ void request_suspend(struct request *request)
 {
     if (!request->is_suspended) MHD_suspend_connection(request->connection);
     request->is_suspended = true;
+    connection_stop_clock(request->connection);
 }
 
 void request_resume(struct request *request)
 {
     if (!request->is_suspended) return;
     request->is_suspended = false;
+    if (request->stage == REQUEST_ANSWERED) connection_await_reader(request->connection);
     MHD_resume_connection(request->connection);
     request->server->must_run = true;
 }

@@ -78,7 +78,7 @@ void request_recharge(struct request *request);
 bool request_has_room(const struct request *request, struct error *error);
 
 /* For a reply in mid-stream that must not pass for whole. End it as usual afterwards: told of an error
- * instead, the library would hold on to the connection until its timeout. */
+ * instead, the library would hold on to the connection until some later run. */
 void request_break_off(const struct request *request);
 
 /* Allocates zeroed `details`. */

@@ -67,7 +67,7 @@ static struct MHD_Daemon *start_daemon(struct server *server)
     /* clang-format off */
     return MHD_start_daemon(flags, 0, NULL, NULL, exchange_advance, server,
                             MHD_OPTION_CONNECTION_LIMIT, UINT32_MAX, /* see connections.h */
-                            MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)server->service->limits.idle_timeout,
+                            MHD_OPTION_CONNECTION_TIMEOUT, 0U, /* none: its clock counts pauses */
                             MHD_OPTION_CONNECTION_MEMORY_LIMIT, CONNECTION_MEMORY,
                             MHD_OPTION_NOTIFY_COMPLETED, exchange_end, server,
                             MHD_OPTION_NOTIFY_CONNECTION, on_connection, server,

@@ -220,12 +220,12 @@ static void on_wake(struct subscriber *subscriber)
 static void on_upgraded(void *context, struct MHD_Connection *connection, void *state, const char *early,
                         size_t early_length, MHD_socket descriptor, struct MHD_UpgradeResponseHandle *upgrade)
 {
-    (void)connection;
     (void)state;
+    connection_stop_clock(connection);
     struct socket *socket = context;
     socket->upgrade = upgrade;
     socket->websocket = websocket_create(
-        socket->following.request->server->service->loop, descriptor, early, early_length,
+        &socket->following.request->server->service->clock, descriptor, early, early_length,
         (struct websocket_owner){on_message, wants_messages, make_progress, may_hold, socket});
     if (socket->websocket && early_length > 0) websocket_receive(socket->websocket);
     make_progress(socket);

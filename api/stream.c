@@ -166,7 +166,8 @@ static struct MHD_Response *respond(struct request *request)
     request->content_type = "text/event-stream";
     /* For HEAD the library would send a stray last chunk. */
     if (request->is_head) return MHD_create_response_from_buffer(0, NULL, MHD_RESPMEM_PERSISTENT);
-    if (!following_watch(&stream->following, on_socket, on_keep_alive, KEEP_ALIVE_MS)) return NULL;
+    if (!following_watch(&stream->following, on_socket, on_keep_alive)) return NULL;
+    watch_every(stream->following.watch, KEEP_ALIVE_MS);
     following_limit_backlog(&stream->following);
 
     struct MHD_Response *response =

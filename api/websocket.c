@@ -199,8 +199,8 @@ static void on_timer(void *context)
     websocket->owner.on_progress(websocket->owner.context);
 }
 
-struct websocket *websocket_create(uv_loop_t *loop, int socket, const char *early, size_t early_length,
-                                   struct websocket_owner owner)
+struct websocket *websocket_create(struct awake_clock *clock, int socket, const char *early,
+                                   size_t early_length, struct websocket_owner owner)
 {
     static const struct wslay_event_callbacks callbacks = {
         .recv_callback = read_for_wslay,
@@ -213,7 +213,7 @@ struct websocket *websocket_create(uv_loop_t *loop, int socket, const char *earl
     if (!websocket) return NULL;
     websocket->socket = socket;
     websocket->owner = owner;
-    websocket->watch = watch_start(loop, socket, on_socket, on_timer, websocket);
+    websocket->watch = watch_start(clock, socket, on_socket, on_timer, websocket);
     if (!websocket->watch || !try_to_add(&websocket->early, early, early_length) ||
         wslay_event_context_server_init(&websocket->wslay, &callbacks, websocket) != 0) {
         websocket->wslay = NULL;

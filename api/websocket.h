@@ -4,8 +4,7 @@
 
 #include "base/buffer.h"
 #include "base/error.h"
-
-#include <uv.h>
+#include "service/awake.h"
 
 #define WEBSOCKET_VERSION "13"
 
@@ -34,8 +33,8 @@ struct websocket_accept websocket_accept(const char *key);
 
 /* `early` is what the client sent hard upon its handshake. The socket stays the caller's to close, after
  * websocket_destroy(). Returns NULL on failure. */
-struct websocket *websocket_create(uv_loop_t *loop, int socket, const char *early, size_t early_length,
-                                   struct websocket_owner owner);
+struct websocket *websocket_create(struct awake_clock *clock, int socket, const char *early,
+                                   size_t early_length, struct websocket_owner owner);
 void websocket_destroy(struct websocket *websocket);
 
 /* Handles what the client has sent. The loop does this by itself, except for the early bytes. */

@@ -77,7 +77,7 @@ void host_create_world(struct host *host, struct world *imported)
 static void restore_receipt(void *context, const struct stored_receipt *receipt)
 {
     struct host *host = context;
-    receipts_restore(&host->receipts, receipt, (int64_t)uv_now(host->service->loop));
+    receipts_restore(&host->receipts, receipt, awake_ms(&host->service->clock));
 }
 
 static void restore_member(void *context, const char *client, const char *role)

@@ -56,6 +56,7 @@ struct host {
     bool clock_is_running;
     int64_t caught_up_ms;
     int64_t clock_origin_ms; /* the wall time at which world time would have been 0 */
+    int64_t paused_ms;       /* how much of the daemon's pauses it has reported or had no part in */
 
     /* upkeep.c */
     LIST(struct age_mark) age_marks;

@@ -50,12 +50,12 @@ static bool answer_again(struct job *job, const struct world *world, uint64_t fi
     return true;
 }
 
-/* Time in which a holder had no way to write, with the daemon down or storage failing, is not held against
- * it. */
+/* Time in which a holder had no way to write, with the daemon down or paused or storage failing, is not held
+ * against it. */
 static bool has_lapsed(const struct author *author, const char *holder)
 {
     const struct host *host = author->context;
-    int64_t wall_ms = (int64_t)uv_now(host->service->loop); /* which stands still during an update */
+    int64_t wall_ms = awake_ms(&host->service->clock); /* which stands still during an update */
     int64_t deadline_ms = wall_ms - seconds_to_ms(host->world->settings.authority_timeout);
     return members_written_ms(&host->members, holder) <= deadline_ms && host->loaded_ms <= deadline_ms &&
            host->service->writable_since_ms <= deadline_ms;

@@ -26,7 +26,10 @@ void realtime_review(struct host *host, int64_t wall_ms)
 {
     const struct service *service = host->service;
     bool may_run = is_on_the_clock(host) && !store_failure(service->store) && !service_is_backlogged(service);
-    if (may_run && !host->clock_is_running) host->clock_origin_ms = wall_ms - host->world->now_ms;
+    if (may_run && !host->clock_is_running) {
+        host->clock_origin_ms = wall_ms - host->world->now_ms;
+        host->paused_ms = service->clock.paused_ms;
+    }
     host->clock_is_running = may_run;
 }
 
@@ -49,7 +52,12 @@ void realtime_catch_up(struct host *host, int64_t wall_ms)
     int64_t present_ms = wall_ms - host->clock_origin_ms;
     int64_t due_ms = agenda_next_ms(host->world);
     int64_t forgiven_ms = due_ms < present_ms - MAX_BACKLOG_MS ? present_ms - MAX_BACKLOG_MS - due_ms : 0;
-    if (due_ms <= present_ms) note_lag(host, present_ms - due_ms, forgiven_ms, wall_ms);
+
+    /* The wall clock has left out any pause, so no ttl runs out in one. To the game it is lost time all the
+     * same, and is reported with the first work that it has delayed. */
+    int64_t pause_ms = host->service->clock.paused_ms - host->paused_ms;
+    if (due_ms <= present_ms) note_lag(host, present_ms - due_ms + pause_ms, forgiven_ms + pause_ms, wall_ms);
+    if (due_ms <= present_ms || due_ms == NEVER) host->paused_ms += pause_ms;
     host->clock_origin_ms += forgiven_ms;
     host->caught_up_ms = wall_ms;
     agenda_advance_to(host->world, present_ms - forgiven_ms);

@@ -19,7 +19,7 @@
 int64_t service_wall_ms(struct service *service)
 {
     uv_update_time(service->loop);
-    return (int64_t)uv_now(service->loop);
+    return awake_ms(&service->clock);
 }
 
 uint64_t service_draw_epoch(void)
@@ -130,6 +130,7 @@ bool service_open(struct service *service, uv_loop_t *loop, const struct service
                   struct error *error)
 {
     *service = (struct service){.loop = loop, .limits = options->limits, .scribe = options->scribe};
+    awake_start(&service->clock, loop);
     uv_idle_init(loop, &service->working);
     uv_async_init(loop, &service->committed, on_committed);
     uv_timer_init(loop, &service->probing);
@@ -165,6 +166,7 @@ void service_close(struct service *service)
     map_free(&service->credentials);
     map_free_all(&service->holds);
     free(service->probe);
+    awake_stop(&service->clock);
     uv_close((uv_handle_t *)&service->working, NULL);
     uv_close((uv_handle_t *)&service->committed, NULL);
     uv_close((uv_handle_t *)&service->probing, NULL);

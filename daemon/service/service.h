@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/histogram.h"
+#include "service/awake.h"
 #include "service/job.h"
 #include "service/token.h"
 #include "sim/world.h"
@@ -26,6 +27,7 @@ struct service_counts {
 
 struct service {
     uv_loop_t *loop;
+    struct awake_clock clock;
     struct limits limits;
     const struct scribe *scribe;
     struct store *store;
@@ -74,8 +76,10 @@ bool service_is_ready(const struct service *service, struct error *error);
 struct texts service_list_worlds(const struct service *service, const char *client, const char *owner,
                                  struct arena *arena);
 
-/* For the hosts. */
+/* The service's "wall clock": real time as opposed to a world's, but without pauses (see awake.h). */
 int64_t service_wall_ms(struct service *service);
+
+/* For the hosts. */
 uint64_t service_draw_epoch(void);
 bool service_is_backlogged(const struct service *service);
 void service_schedule(struct service *service, struct host *host);

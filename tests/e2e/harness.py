@@ -125,6 +125,14 @@ class Daemon:
         self.environment["NPCD_LISTEN"] = self.address
         return self
 
+    @contextlib.contextmanager
+    def paused(self):
+        self.process.send_signal(signal.SIGSTOP)
+        try:
+            yield
+        finally:
+            self.process.send_signal(signal.SIGCONT)
+
     def crash_and_restart(self):
         self.kill()
         self.start()
@@ -235,6 +243,12 @@ class World(Client):
         """Causes one `removed` event for each id, and returns those."""
         actors = [player(actor_id, **fields) for actor_id in actor_ids]
         return self.update(actors=actors, remove=actor_ids, type=["removed"])["events"]
+
+    def crowd(self):
+        """Adds 10,000 players, whose list or export is more than a socket will hold."""
+        for batch in "abcd":
+            self.update(actors=[player(f"{batch}{number:0127}", party="p" * 128, faction="f" * 128,
+                                       space="s" * 128) for number in range(2500)])
 
     def flood(self):
         """Causes some 10 MB of events, which is more than a socket will hold."""

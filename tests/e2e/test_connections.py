@@ -3,14 +3,13 @@
 import contextlib
 import resource
 import select
-import signal
 import socket
 import time
 
 import pytest
 
 from client import PATIENCE, Call
-from harness import eventually, npc
+from harness import Daemon, eventually, npc
 from sockets import TEXT, RawSocket, frame
 from usage import MIB, open_sockets, processor_seconds
 
@@ -104,16 +103,8 @@ def assert_rests(daemon, waiting):
     assert processor_seconds(daemon) - before < 0.1
 
 
-@contextlib.contextmanager
-def suspended(daemon):
-    daemon.process.send_signal(signal.SIGSTOP)
-    try:
-        yield
-    finally:
-        daemon.process.send_signal(signal.SIGCONT)
-
-
-@pytest.mark.parametrize("meanwhile", [contextlib.nullcontext, suspended], ids=["one by one", "all at once"])
+@pytest.mark.parametrize("meanwhile", [contextlib.nullcontext, Daemon.paused],
+                         ids=["one by one", "all at once"])
 def test_a_flood_of_silent_connections_waits_its_turn(start, meanwhile):
     daemon = start("--max-connections", 1)
     idle = open_sockets(daemon)
@@ -174,6 +165,38 @@ def test_unread_replies_are_bounded(start):
         assert set(statuses) == {b"200", b"429"}
         assert buffered(daemon.api) < 30 * MIB
     eventually(lambda: world.get().status == 200, "the replies have been freed")
+
+
+@pytest.mark.parametrize("path", ["/actors?limit=10000", "/export"])
+def test_a_reply_that_is_never_read_is_given_up(start, path):
+    daemon = start("--idle-timeout", 1)
+    idle = open_sockets(daemon)
+    world = daemon.create_world()
+    world.crowd()
+    with world.connect() as connection:
+        connection.sendall(world.preamble("GET", path))
+        assert is_readable(connection, PATIENCE)
+        eventually(lambda: open_sockets(daemon) == idle, "the connection has been closed")
+        assert buffered(daemon.api) == 0
+
+
+def test_a_reply_that_is_read_slowly_is_sent_whole_even_if_the_client_has_finished_sending(start):
+    world = start("--idle-timeout", 1, "--request-timeout", 1).create_world()
+    world.crowd()
+    with world.send("GET", "/actors", limit=10000) as call:
+        call.response.begin()
+        call.socket.shutdown(socket.SHUT_WR)
+        for _ in range(14):
+            call.response.read(MIB // 4)
+            time.sleep(0.25)
+        assert call.response.read().endswith(b"}\n")
+
+
+def test_a_request_that_stops_moving_has_only_the_idle_timeout(start):
+    world = start("--idle-timeout", 1, "--request-timeout", 3600).create_world()
+    with world.connect() as stalled:
+        stalled.sendall(HALVES["body"])
+        assert has_ended(stalled)
 
 
 def test_half_sent_messages_on_sockets_are_bounded(start):
