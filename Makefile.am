@@ -174,6 +174,7 @@ libdaemon_a_SOURCES = \
 	daemon/service/subscriber.c daemon/service/subscriber.h \
 	daemon/service/token.c daemon/service/token.h \
 	daemon/service/turns.c daemon/service/turns.h \
+	daemon/service/undo.c daemon/service/undo.h \
 	daemon/service/upkeep.c daemon/service/upkeep.h \
 	daemon/store/backup.c daemon/store/backup.h \
 	daemon/store/batch.c daemon/store/batch.h \

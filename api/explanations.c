@@ -70,6 +70,9 @@ static void advance_what_if(void *context)
     } else if (agenda_work(excerpt->world, 1)) {
         answer(request, excerpt->world, &excerpt->leftovers, error);
         question->is_answered = true;
+    } else {
+        struct event_log *log = &excerpt->world->log;
+        event_log_trim(log, log->newest + 1); /* nobody reads these, and no quota counts them */
     }
 }
 

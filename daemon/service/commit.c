@@ -6,6 +6,7 @@
 
 /* A part is made while its actors are still in the cache, and sent when a few have been gathered. */
 #define PART_ACTORS 96
+#define PART_EVENTS 4096
 #define PART_BYTES (128 * KIB)
 
 #define IMPORT_PARTS_IN_FLIGHT 4
@@ -65,7 +66,8 @@ void commit_changes(struct host *host)
 
 void commit_part(struct host *host)
 {
-    if (host->world->unsaved.slots.count < PART_ACTORS) return;
+    uint64_t events = host->world->log.newest - host->ledger.saved_seq;
+    if (host->world->unsaved.slots.count < PART_ACTORS && events < PART_EVENTS) return;
     struct batch *draft = commit_draft(host);
     ledger_save_part(&host->ledger, host->world, draft);
     if (draft->commands.length >= PART_BYTES) commit_send(host, COMMIT_PART);

@@ -77,6 +77,7 @@ void host_create_world(struct host *host, struct world *imported)
 static void restore_receipt(void *context, const struct stored_receipt *receipt)
 {
     struct host *host = context;
+    if (host->stage == STAGE_UNDOING) return; /* which keeps those that it has */
     receipts_restore(&host->receipts, receipt, awake_ms(&host->service->clock));
 }
 

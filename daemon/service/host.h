@@ -15,7 +15,7 @@ struct age_mark {
     int64_t wall_ms;
 };
 
-enum stage { STAGE_BETWEEN_JOBS, STAGE_CATCHING_UP, STAGE_APPLYING };
+enum stage { STAGE_BETWEEN_JOBS, STAGE_CATCHING_UP, STAGE_APPLYING, STAGE_UNDOING };
 
 struct host {
     const char *key; /* "owner:name" */
@@ -42,6 +42,10 @@ struct host {
     enum stage stage;
     struct queue_link ready;
     bool is_ready;
+
+    /* job_steps.c, quota.c: for the update under way */
+    uint64_t attacks_before;
+    uint64_t foreseen_bytes; /* the growth that it was admitted with */
 
     /* commit.c */
     struct commit *draft;

@@ -92,9 +92,8 @@ static bool begin_update(struct job *job, struct host *host)
         return false;
     }
     job->answer.from = world->log.newest;
+    host->attacks_before = world->agenda.attacks_made;
     apply(job, host, job->update);
-    host->service->counts.updates++;
-    host->service->counts.moves += job->update->moves.ids.count;
     return true;
 }
 
@@ -161,6 +160,14 @@ void job_begin(struct job *job, struct host *host)
         job->has_set_member = (job->member_role == ROLE_CLIENT ? remove_member : add_member)(job, host);
 }
 
+bool job_check_progress(struct job *job, struct host *host)
+{
+    if (job->kind != JOB_UPDATE || job->error.code != ERROR_NONE || job->answer.duplicate) return true;
+    uint64_t attacks = host->world->agenda.attacks_made - host->attacks_before;
+    return update_check_attacks(host->world, job->update, attacks, &host->service->limits, &job->error) &&
+           quota_check_progress(host, job->update, &job->error);
+}
+
 static void make_answer(struct job *job, const struct world *world)
 {
     struct answer *answer = &job->answer;
@@ -212,6 +219,8 @@ void job_conclude(struct job *job, struct host *host)
     if (!refused && job->kind == JOB_UPDATE && !job->answer.duplicate) {
         make_answer(job, host->world);
         if (job->key) keep_receipt(job, host);
+        host->service->counts.updates++;
+        host->service->counts.moves += job->update->moves.ids.count;
     }
     if (!refused && job->kind == JOB_RECORD) conclude_recording(job, host);
     if (!refused && job->kind == JOB_DELETE) {

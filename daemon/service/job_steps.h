@@ -6,6 +6,9 @@
 /* Refuses the job, setting its error, or makes its changes. */
 void job_begin(struct job *job, struct host *host);
 
+/* Refuses an update whose work on the agenda has passed a limit. Returns false if it must now be undone. */
+bool job_check_progress(struct job *job, struct host *host);
+
 /* Returns whether the job's own work is done. */
 bool job_work(struct job *job, const struct host *host);
 

@@ -50,13 +50,15 @@ void quota_recount(struct host *host)
 {
     struct usage now = {0};
     if (host->world)
-        now = (struct usage){footprint_of_world(host->world), host->world->log.bytes, host->receipts.bytes};
+        now =
+            (struct usage){footprint_of_world(host->world), host->world->log.bytes, host->receipts.bytes, 0};
     if (memcmp(&now, &host->usage, sizeof now) == 0) return;
 
     struct client *owner = owner_of(host);
     owner->usage.state += now.state - host->usage.state;
     owner->usage.events += now.events - host->usage.events;
     owner->usage.keys += now.keys - host->usage.keys;
+    owner->usage.unforeseen -= host->usage.unforeseen;
     host->usage = now;
     if (host->world && owner->usage.events > room_for_events(host->service, &owner->usage))
         squeeze(host->service, owner);
@@ -91,7 +93,7 @@ bool quota_check(struct host *host, const struct update *update, bool has_key, b
 {
     quota_recount(host);
     const struct usage *usage = &owner_of(host)->usage;
-    uint64_t growth = footprint_growth(host->world, update);
+    uint64_t growth = host->foreseen_bytes = footprint_growth(host->world, update);
     if ((growth > 0 || is_new) && !check_state(host->service, host->owner, usage->state + growth, error))
         return false;
     bool is_past_reserve = usage->state > host->service->limits.memory + reserve(host->service);
@@ -104,4 +106,34 @@ bool quota_check(struct host *host, const struct update *update, bool has_key, b
                     "(--max-memory); wait for some to expire",
                     RECEIPT_LIFE_MS / 1000, host->owner);
     return true;
+}
+
+static uint64_t beyond(uint64_t bytes, uint64_t over)
+{
+    return bytes > over ? bytes - over : 0;
+}
+
+/* It is kept apart from the rest of the usage, so that no world gives up events to an update that is then
+ * refused. Updates in several worlds share the room, but one that takes little is not refused for another. */
+bool quota_check_progress(struct host *host, const struct update *update, struct error *error)
+{
+    uint64_t unforeseen = beyond(footprint_of_world(host->world) + host->world->log.bytes,
+                                 host->usage.state + host->usage.events + host->foreseen_bytes);
+    if (unforeseen == host->usage.unforeseen) return true;
+    struct client *owner = owner_of(host);
+    owner->usage.unforeseen += unforeseen - host->usage.unforeseen;
+    host->usage.unforeseen = unforeseen;
+
+    const struct service *service = host->service;
+    uint64_t taken = owner->usage.state + owner->usage.events + owner->usage.keys + host->foreseen_bytes;
+    uint64_t room = beyond(service->limits.memory, taken) + reserve(service);
+    if (owner->usage.unforeseen <= room || unforeseen <= reserve(service) / owner->worlds) return true;
+
+    error_set(error, ERROR_LIMIT_EXCEEDED,
+              "the events and NPCs' memory that this update leads to would take more than the %s that \"%s\" "
+              "has to spare under the limit of %s (--max-memory); %s",
+              text_of_size(room).text, host->owner, text_of_size(service->limits.memory).text,
+              update->has_step ? "take shorter steps" : "send it in parts");
+    if (update->has_step) return fail_in(error, "step");
+    return adds_to_minds(update) && fail_in(error, "reports");
 }

@@ -2,7 +2,10 @@
  *
  * State (actors, spaces and boxes) may fill the limit, and an update that would add more is refused. Events
  * have what is left, and the oldest give way. So that a full world can still be played, events, keys and
- * what reports add to NPCs' memory may each take an eighth of the limit whatever else there is. */
+ * what reports add to NPCs' memory may each take an eighth of the limit whatever else there is.
+ *
+ * Old events give way only between jobs, and what an update's scans and attacks will add is not known in
+ * advance. So that is counted as they run, and may take what is free and an eighth of the limit more. */
 #pragma once
 
 #include "sim/update.h"
@@ -12,6 +15,7 @@ struct service;
 
 struct usage {
     uint64_t state, events, keys; /* in bytes */
+    uint64_t unforeseen;          /* what updates under way have added, beyond what quota_check() foresaw */
 };
 
 /* Brings the owner's usage up to date with the host. */
@@ -21,6 +25,9 @@ void quota_recount(struct host *host);
  * has just created. */
 bool quota_check(struct host *host, const struct update *update, bool has_key, bool is_new,
                  struct error *error);
+
+/* Whether there is room so far for what the update under way has led to. */
+bool quota_check_progress(struct host *host, const struct update *update, struct error *error);
 
 /* Whether there is room so far for a world that is being imported, with `extra` bytes that go with it. */
 bool quota_check_import(const struct service *service, const char *owner, const struct world *world,

@@ -6,6 +6,7 @@
 #include "service/job_steps.h"
 #include "service/realtime.h"
 #include "service/subscriber.h"
+#include "service/undo.h"
 #include "service/upkeep.h"
 
 /* Between looks at the time. */
@@ -71,7 +72,7 @@ static bool recover(struct host *host)
 {
     if (host->commits_in_flight > 0 || service_wall_ms(host->service) < host->reload_ms) return false;
     struct error error;
-    if (!host_load(host, &error)) {
+    if (!(host->stage == STAGE_UNDOING ? undo_finish : host_load)(host, &error)) {
         log_error("%s", error.detail);
         host_lose(host, RELOAD_DELAY_MS);
         return false;
@@ -85,8 +86,13 @@ static bool recover(struct host *host)
 
 static bool step(struct host *host)
 {
-    if (host->is_lost) return recover(host);
-    if (host->world && !agenda_work(host->world, SCANS_PER_STEP)) {
+    if (host->is_lost || host->stage == STAGE_UNDOING) return recover(host);
+    bool is_done = !host->world || agenda_work(host->world, SCANS_PER_STEP);
+    if (host->stage == STAGE_APPLYING && !job_check_progress(first_job(host), host)) {
+        undo_begin(host);
+        return true;
+    }
+    if (!is_done) {
         commit_part(host);
         return true;
     }
@@ -97,6 +103,7 @@ static bool step(struct host *host)
         host->stage = STAGE_APPLYING;
         return true;
     case STAGE_APPLYING: return step_in_job(host);
+    case STAGE_UNDOING: break;
     }
     return false;
 }
@@ -119,6 +126,7 @@ static int64_t next_turn_ms(struct host *host, int64_t wall_ms)
 {
     /* A commit wakes the host when it is finished. */
     if ((host->is_being_deleted || host->stage == STAGE_APPLYING) && !host->is_lost) return NEVER;
+    if (host->stage == STAGE_UNDOING) return NEVER;
     if (host->is_lost) return host->commits_in_flight > 0 ? NEVER : host->reload_ms;
 
     int64_t clock_ms = realtime_next_ms(host, wall_ms);

@@ -174,7 +174,10 @@ bool agenda_work(struct world *world, uint32_t budget)
     for (;;) {
         if (agenda->open) {
             if (!work_on_scans(world, &budget)) return false;
+            uint64_t attacks_before = agenda->attacks_made;
             close_instant(world);
+            uint64_t attacks = agenda->attacks_made - attacks_before;
+            budget = attacks < budget ? budget - (uint32_t)attacks : 0;
         }
         if (world->now_ms >= agenda->until_ms) return true;
 

@@ -26,6 +26,7 @@ struct agenda {
     bool open;    /* the present instant is unfinished */
     bool ticking; /* it is a millisecond of the clock, not an update */
     int64_t until_ms;
+    uint64_t attacks_made; /* since the world was created or loaded */
 
     actor_list scans;
     uint32_t scans_done;
@@ -71,8 +72,8 @@ void agenda_open(struct world *world);
 /* Sends the clock on to a later time. Nothing happens until agenda_work(). */
 void agenda_advance_to(struct world *world, int64_t until_ms);
 
-/* Does about `budget` scans' worth of what is outstanding. Returns whether all is done; until then the world
- * is in mid-change, and must be neither read nor updated. */
+/* Does about `budget` scans' worth of what is outstanding, where an attack counts as a scan. Returns whether
+ * all is done; until then the world is in mid-change, and must be neither read nor updated. */
 bool agenda_work(struct world *world, uint32_t budget);
 
 /* The next time at which anything may happen by itself, or NEVER. */

@@ -41,6 +41,7 @@ static void strike(struct world *world, struct actor *npc)
         .delay_ms = set_timer(world, npc),
     };
     world_emit(world, npc, &attack);
+    world->agenda.attacks_made++;
 }
 
 void attacks_make(struct world *world)

@@ -106,5 +106,10 @@ bool update_check(const struct world *world, const struct update *update, const 
 void update_apply(struct world *world, const struct update *update, const struct author *author,
                   struct leftovers *leftovers);
 
+/* Whether an applied update's step is still within its limit, having made so many attacks. If not, it is for
+ * the caller to go back to an earlier copy of the world. */
+bool update_check_attacks(const struct world *world, const struct update *update, uint64_t attacks,
+                          const struct limits *limits, struct error *error);
+
 /* Equal for two updates that make the same changes, however they were spelt. */
 uint64_t update_fingerprint(const struct update *update);

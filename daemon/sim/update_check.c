@@ -134,6 +134,11 @@ static bool check_actors(struct check *check)
     return true;
 }
 
+static uint64_t scans_in_step(uint64_t npcs, double step, double scan_interval)
+{
+    return (uint64_t)ceil((double)npcs * step / fmin(scan_interval, 5));
+}
+
 static bool check_step(struct check *check)
 {
     const struct settings *settings = &check->world->settings;
@@ -144,11 +149,9 @@ static bool check_step(struct check *check)
             "step needs a manual clock, and this world runs in real time; set its \"clock\" to \"manual\"");
 
     const union value *given = patch_find(&check->update->settings, SETTING_SCAN_INTERVAL);
-    double interval = fmin(given ? given->number : settings->scan_interval, 5);
-    double scans =
-        (double)(check->world->rhythm.npc_count + check->new_npcs) * check->update->step / interval;
-    return within(check, (uint64_t)ceil(scans), check->limits->step_scans, "scans in one step",
-                  "max-step-scans");
+    uint64_t scans = scans_in_step(check->world->rhythm.npc_count + check->new_npcs, check->update->step,
+                                   given ? given->number : settings->scan_interval);
+    return within(check, scans, check->limits->step_scans, "scans in one step", "max-step-scans");
 }
 
 static void check_all(void *context)
@@ -173,4 +176,17 @@ bool update_check(const struct world *world, const struct update *update, const 
     id_set_free(&check.new_spaces);
     arena_free(&check.arena);
     return check.passed;
+}
+
+bool update_check_attacks(const struct world *world, const struct update *update, uint64_t attacks,
+                          const struct limits *limits, struct error *error)
+{
+    if (!update->has_step || attacks == 0) return true;
+    uint64_t scans = scans_in_step(world->rhythm.npc_count, update->step, world->settings.scan_interval);
+    if (scans + attacks <= limits->step_scans) return true;
+    error_set(error, ERROR_LIMIT_EXCEEDED,
+              "%" PRIu64 " scans and at least %" PRIu64 " attacks in one step are over the limit of %" PRIu64
+              " (--max-step-scans); take shorter steps",
+              scans, attacks, limits->step_scans);
+    return fail_in(error, "step");
 }

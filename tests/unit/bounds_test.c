@@ -39,6 +39,22 @@ START_TEST(leader_links_are_followed_64_deep)
     world_destroy(world);
 }
 
+START_TEST(attacks_use_up_a_slice_as_scans_do)
+{
+    struct world *world = stage_create();
+    stage_play(world, "set scan_interval=3600 fixed_roll=0; player hero");
+    for (int i = 0; i < 40; i++) stage_play(world, "npc a%d flee=0 attack_duration=0.05", i);
+    for (int i = 0; i < 40; i++) stage_play(world, "engage a%d hero", i);
+    agenda_advance_to(world, 3000);
+    for (bool is_done = false; !is_done;) {
+        uint64_t before = world->log.newest;
+        is_done = agenda_work(world, 32);
+        ck_assert_uint_le(world->log.newest - before, 40); /* all strike at the same instants */
+    }
+    ck_assert_uint_eq(world->agenda.attacks_made, 800);
+    world_destroy(world);
+}
+
 START_TEST(a_loop_is_one_side_only_within_64_links)
 {
     for (int length = 64; length <= 65; length++) {
@@ -213,8 +229,8 @@ START_TEST(a_ready_npc_strikes_as_soon_as_its_sight_clears)
 
 Suite *bounds_suite(void)
 {
-    return SUITE_OF("bounds", leader_links_are_followed_64_deep, a_loop_is_one_side_only_within_64_links,
-                    the_longest_unseen_of_257_equal_opponents_goes,
+    return SUITE_OF("bounds", leader_links_are_followed_64_deep, attacks_use_up_a_slice_as_scans_do,
+                    a_loop_is_one_side_only_within_64_links, the_longest_unseen_of_257_equal_opponents_goes,
                     a_boss_drops_the_lowest_threat_and_never_its_target,
                     a_boss_keeps_the_sight_report_of_its_target, an_npc_witnesses_64_last_blows_of_an_update,
                     an_npc_is_aware_of_the_nearest_256, an_npc_keeps_its_newest_64_sight_reports,

@@ -64,7 +64,6 @@ START_TEST(keys_last_their_time_and_give_their_memory_back)
     ck_assert_uint_eq(receipts.bytes, 0);
     receipts_free(&receipts);
 }
-END_TEST
 
 int main(void)
 {
