@@ -15,7 +15,7 @@ struct age_mark {
     int64_t wall_ms;
 };
 
-enum stage { STAGE_BETWEEN_JOBS, STAGE_CATCHING_UP, STAGE_APPLYING };
+enum stage { STAGE_BETWEEN_JOBS, STAGE_CATCHING_UP, STAGE_APPLYING, STAGE_UNDOING };
 
 struct host {
     const char *key; /* "owner:name" */
@@ -43,6 +43,10 @@ struct host {
     struct queue_link ready;
     bool is_ready;
 
+    /* job_steps.c, quota.c: for the update under way */
+    uint64_t attacks_before;
+    uint64_t foreseen_bytes; /* the growth that it was admitted with */
+
     /* commit.c */
     struct commit *draft;
     struct commit *awaited; /* the last one in flight that has anything a caller can see */
@@ -56,6 +60,7 @@ struct host {
     bool clock_is_running;
     int64_t caught_up_ms;
     int64_t clock_origin_ms; /* the wall time at which world time would have been 0 */
+    int64_t paused_ms;       /* how much of the daemon's pauses it has reported or had no part in */
 
     /* upkeep.c */
     LIST(struct age_mark) age_marks;

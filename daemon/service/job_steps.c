@@ -30,16 +30,17 @@ static bool create_world(struct job *job, struct host *host)
     return true;
 }
 
-static bool answer_again(struct job *job, const struct world *world, const struct stored_receipt *receipt)
+static bool answer_again(struct job *job, const struct world *world, uint64_t fingerprint,
+                         struct wire_reader record)
 {
-    if (receipt->fingerprint != update_fingerprint(job->update)) {
+    if (fingerprint != update_fingerprint(job->update)) {
         error_set(&job->error, ERROR_KEY_REUSED,
                   "the key \"%.128s\" came before with other changes; give each update a key of its own",
                   job->key);
         return fail_in(&job->error, "key");
     }
     struct answer *answer = &job->answer;
-    if (!answer_read(receipt->answer, answer, &job->leftovers.arena) || answer->to > world->log.newest)
+    if (!answer_read(record, answer, &job->leftovers.arena) || answer->to > world->log.newest)
         return fail(&job->error, ERROR_STORAGE_UNAVAILABLE, "the stored reply for this key is damaged");
     answer->duplicate = true;
     if (!event_log_reaches(&world->log, answer->from)) {
@@ -49,12 +50,12 @@ static bool answer_again(struct job *job, const struct world *world, const struc
     return true;
 }
 
-/* Time in which a holder had no way to write, with the daemon down or storage failing, is not held against
- * it. */
+/* Time in which a holder had no way to write, with the daemon down or paused or storage failing, is not held
+ * against it. */
 static bool has_lapsed(const struct author *author, const char *holder)
 {
     const struct host *host = author->context;
-    int64_t wall_ms = (int64_t)uv_now(host->service->loop); /* which stands still during an update */
+    int64_t wall_ms = awake_ms(&host->service->clock); /* which stands still during an update */
     int64_t deadline_ms = wall_ms - seconds_to_ms(host->world->settings.authority_timeout);
     return members_written_ms(&host->members, holder) <= deadline_ms && host->loaded_ms <= deadline_ms &&
            host->service->writable_since_ms <= deadline_ms;
@@ -78,8 +79,10 @@ static bool begin_update(struct job *job, struct host *host)
 
     if (job->key) {
         receipts_trim(&host->receipts, service_wall_ms(host->service), &host->ledger, commit_draft(host));
-        const struct stored_receipt *receipt = receipts_find(&host->receipts, job->client, job->key);
-        if (receipt) return answer_again(job, world, receipt);
+        uint64_t fingerprint;
+        struct wire_reader record;
+        if (receipts_find(&host->receipts, job->client, job->key, &fingerprint, &record))
+            return answer_again(job, world, fingerprint, record);
     }
     /* Only now, so that a retry is still told that it was applied, which the next node would not know. */
     if (!holds_check(host->service, job)) return false;
@@ -89,9 +92,8 @@ static bool begin_update(struct job *job, struct host *host)
         return false;
     }
     job->answer.from = world->log.newest;
+    host->attacks_before = world->agenda.attacks_made;
     apply(job, host, job->update);
-    host->service->counts.updates++;
-    host->service->counts.moves += job->update->moves.ids.count;
     return true;
 }
 
@@ -160,6 +162,14 @@ void job_begin(struct job *job, struct host *host)
         job->has_set_member = (job->member_role == ROLE_CLIENT ? remove_member : add_member)(job, host);
 }
 
+bool job_check_progress(struct job *job, struct host *host)
+{
+    if (job->kind != JOB_UPDATE || job->error.code != ERROR_NONE || job->answer.duplicate) return true;
+    uint64_t attacks = host->world->agenda.attacks_made - host->attacks_before;
+    return update_check_attacks(host->world, job->update, attacks, &host->service->limits, &job->error) &&
+           quota_check_progress(host, job->update, &job->error);
+}
+
 static void make_answer(struct job *job, const struct world *world)
 {
     struct answer *answer = &job->answer;
@@ -211,6 +221,8 @@ void job_conclude(struct job *job, struct host *host)
     if (!refused && job->kind == JOB_UPDATE && !job->answer.duplicate) {
         make_answer(job, host->world);
         if (job->key) keep_receipt(job, host);
+        host->service->counts.updates++;
+        host->service->counts.moves += job->update->moves.ids.count;
     }
     if (!refused && job->kind == JOB_RECORD) conclude_recording(job, host);
     if (!refused && job->kind == JOB_DELETE) {
