@@ -149,6 +149,12 @@ def start_all(installation, directory, endings):
     return pods
 
 
+def test_npcd_knows_every_variable_that_its_pod_gives_it(kubectl, tmp_path, endings):
+    node = endings.enter_context(Machine(kubectl, tmp_path)).pods["npcd-0"].start()
+    node.stop()
+    assert "npcd ignores" not in node.log.read_text()
+
+
 def test_both_routers_lead_to_the_same_nodes_and_a_node_keeps_its_worlds(base, tmp_path, endings):
     pods = start_all(base, tmp_path, endings)
     first, second = (pods[name] for name in ROUTERS)

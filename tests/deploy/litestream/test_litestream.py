@@ -4,17 +4,20 @@ import contextlib
 import itertools
 import os
 import select
+import shutil
 import signal
 import sqlite3
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
 
 from client import PATIENCE
-from harness import GUARD, THIEF, Daemon, each, eventually, without_cursors
+from harness import GUARD, THIEF, Daemon, each, eventually, npc, without_cursors, write_lock
 from replication import Replicator
+from storage import connect
 from traffic import Traffic, Writer, events_after, expect_success, fetch
 
 MIB = 1 << 20
@@ -223,6 +226,115 @@ def test_a_node_restored_to_an_earlier_point_carries_on_in_the_same_replica(site
     assert each("actor", site.restore(replicator).world("town").history()) == ["kept", "new"]
 
 
+@pytest.mark.parametrize("log_mib", ["512", "1"], ids=["in one run", "over several"])
+def test_a_replica_is_whole_after_a_large_world_is_deleted_and_writes_follow(site, daemon, log_mib):
+    """The database may get shorter, both in the log and on the disk, and then longer again."""
+    traffic = Traffic(daemon, "town", east=200)
+    large = daemon.create_world("large")
+    for first in range(0, 40000, 10000):
+        large.update(actors=[npc(f"{number:0120}", (1e4 * number, 0, 0))
+                             for number in range(first, first + 10000)])
+    daemon.stop()
+    daemon.start()
+    assert daemon.database.stat().st_size > 8 * MIB
+    replicator = site.replicate(daemon, REPLICA_LOG_MIB=log_mib)
+    replicator.await_point()
+
+    large.delete().expect(204)
+    for _ in range(2):
+        with writing(traffic.writers):
+            replicator.await_point()
+            replicator.await_point()
+        replicator.stop()
+        assert_replica_has_all(site, replicator, traffic)
+        site.restore(replicator).world("large").get().refused("world_not_found")
+        replicator.start()
+
+
+def wrap(site, program, script):
+    """A PATH on which that shell script stands in front of the program, which it finds in $real."""
+    wrapper = site.directory / "bin" / program
+    wrapper.parent.mkdir()
+    wrapper.write_text(f"#!/bin/sh\nreal='{shutil.which(program)}'\n{script}\nexec \"$real\" \"$@\"\n")
+    wrapper.chmod(0o755)
+    return f"{wrapper.parent}:{os.environ['PATH']}"
+
+
+def log_holders(daemon, locks):
+    """The processes in a copy of /proc/locks that have a read transaction, which locks one of five bytes."""
+    inode = Path(f"{daemon.database}-shm").stat().st_ino
+    return {int(pid) for *_, pid, file, first, last in map(str.split, locks.splitlines())
+            if file.endswith(f":{inode}") and int(first) <= 127 and int(last) >= 123}
+
+
+def test_a_checkpoint_has_the_log_held_or_else_the_write_lock(site, daemon):
+    """Any other could meet the WAL-reset fault of SQLite up to 3.51.2. A TRUNCATE that gives up on the write
+    lock is such a one, and would give a row."""
+    daemon.create_world().emit("first")
+    passes, attempts, rows = (site.directory / name for name in ["passes", "attempts", "rows"])
+    passes.mkdir()
+    attempts.touch()
+    path = wrap(site, "sqlite3", f"""case $* in
+        *PASSIVE*) cat /proc/locks >'{passes}'/$$ ;;
+        *TRUNCATE*) echo >>'{attempts}' && exec >>'{rows}' ;;
+        esac""")
+    with write_lock(daemon.database):
+        replicator = site.replicate(daemon, PATH=path)
+        holder = eventually(lambda: children(replicator.process).get("sqlite3"), "sqlite3 has started")
+        eventually(lambda: attempts.stat().st_size >= 2, "it tries again to truncate the log")
+        earlier = list(passes.iterdir())
+        eventually(lambda: attempts.stat().st_size >= 4, "those passes are over")
+        assert rows.read_text() == ""
+        assert len(earlier) >= 4 and all(holder in log_holders(daemon, path.read_text()) for path in earlier)
+        replicator.kill()
+
+
+def test_a_reader_at_the_end_of_the_log_makes_npcd_refuse_no_write(site, daemon):
+    """Only by trying to truncate can the script learn of this reader."""
+    world = daemon.create_world()
+    attempts = site.directory / "attempts"
+    attempts.touch()
+    path = wrap(site, "sqlite3", f"case $* in *TRUNCATE*) echo >>'{attempts}' ;; esac")
+    time.sleep(2)  # for npcd's own writes to end
+    with connect(daemon.database) as reader:
+        reader.executescript("BEGIN; SELECT count(*) FROM worlds")
+        replicator = site.replicate(daemon, PATH=path)
+        eventually(lambda: attempts.stat().st_size >= 12, "it has tried for some time")
+        world.emit("meanwhile")
+    replicator.await_point()
+    replicator.stop()
+    assert each("actor", site.restore(replicator).world("town").history()) == ["meanwhile"]
+
+
+def test_litestream_waits_out_a_commit_that_is_longer_than_its_default_timeout(site, daemon):
+    daemon.create_world()
+    gate = site.directory / "gate"
+    os.mkfifo(gate)
+    replicator = site.replicate(daemon, PATH=wrap(site, "litestream", f"[ ! -p '{gate}' ] || cat '{gate}'"))
+    eventually(lambda: "litestream" in children(replicator.process), "Litestream is about to start")
+    with write_lock(daemon.database), gate.open("w") as opening:
+        gate.unlink()
+        opening.close()
+        time.sleep(4)
+    replicator.await_point()
+    replicator.stop()
+    assert replicator.log.read_text() == ""
+
+
+def test_a_run_ends_when_the_log_is_longer_than_the_free_space(site, daemon):
+    world = daemon.create_world()
+    is_full = site.directory / "is_full"
+    path = wrap(site, "stat", f"[ $1 = -f ] && rm '{is_full}' 2>/dev/null && echo '1 * 4096' && exit")
+    replicator = site.replicate(daemon, PATH=path)
+    replicator.await_point()
+    world.emit("first")
+    salt = log_salt(daemon)
+    is_full.touch()
+    eventually(lambda: log_salt(daemon) != salt, "the log is emptied")
+    replicator.stop()
+    assert each("actor", site.restore(replicator).world("town").history()) == ["first"]
+
+
 def children(process):
     """By the names of their programs."""
     names = {}
@@ -289,11 +401,12 @@ def test_litestream_does_not_outlive_it_and_another_takes_over(site, daemon):
     assert each("actor", site.restore(second).world("town").history()) == ["late"]
 
 
-def test_it_fails_when_litestream_does(site, daemon):
+@pytest.mark.parametrize("program", ["litestream", "sqlite3"])
+def test_it_fails_when_one_of_its_programs_does(site, daemon, program):
     replicator = site.replicate(daemon)
     replicator.await_point()
-    os.kill(children(replicator.process)["litestream"], signal.SIGKILL)
-    assert replicator.ended() == 1 and "litestream has ended" in replicator.log.read_text()
+    os.kill(children(replicator.process)[program], signal.SIGKILL)
+    assert replicator.ended() == 1 and f"{program} has ended" in replicator.log.read_text()
 
 
 def test_it_fails_if_it_has_to_stop_with_commits_unsent(site, daemon):
@@ -307,7 +420,8 @@ def test_it_fails_if_it_has_to_stop_with_commits_unsent(site, daemon):
 
 
 @pytest.mark.parametrize("name, value", [("NPCD_DB", ""), ("REPLICA_URL", ""), ("REPLICA_LOG_MIB", "1G"),
-                                         ("REPLICA_LOG_MIB", "0")])
+                                         ("REPLICA_LOG_MIB", "0"), ("NPCD_DB", "npcd.db\r"),
+                                         ("NPCD_DB", "npcd\n.db"), ("NPCD_DB", "npcd\x7f.db")])
 def test_a_bad_setting_is_named(site, name, value):
     replicator = site.replicate(Daemon(site.directory), **{name: value})
     assert replicator.ended() != 0 and name in replicator.log.read_text()
