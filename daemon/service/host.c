@@ -116,6 +116,7 @@ void host_lose(struct host *host, int64_t delay_ms)
     host->is_lost = true;
     host->reload_ms = service_wall_ms(host->service) + delay_ms;
     host->stage = STAGE_BETWEEN_JOBS;
+    recording_put_off_rolling(host);
     struct queue jobs = queue_take(&host->jobs);
     for (struct queue_link *link; (link = queue_pop(&jobs));) {
         struct job *job = CONTAINER_OF(link, struct job, link);

@@ -36,6 +36,7 @@ struct host {
     /* Memory has got ahead of the database for good, so the world must be loaded again. */
     bool is_lost;
     int64_t reload_ms;
+    int64_t next_roll_ms; /* a rolling recording begins no segment before this */
 
     /* turns.c */
     struct queue jobs; /* the first may be under way */

@@ -3,6 +3,8 @@
 #include "base/log.h"
 #include "service/commit.h"
 
+#define ROLL_DELAY_MS 30000
+
 void recording_discard(struct host *host)
 {
     recordings_delete(host->ledger.number, commit_draft(host));
@@ -107,6 +109,7 @@ static bool is_segment_due(const struct host *host)
 {
     const struct stored_recording *stored = &host->recording.stored;
     if (!stored->is_rolling || host->service->stopping || store_failure(host->service->store)) return false;
+    if (awake_ms(&host->service->clock) < host->next_roll_ms) return false;
     return stored->is_full || stored->newest.bytes >= stored->max_bytes / 2 ||
            (stored->keep_ms && host->world->now_ms - stored->newest.since_ms >= stored->keep_ms);
 }
@@ -147,6 +150,11 @@ bool recording_roll(struct host *host)
     host->service->scribe->free_opening(opening);
     commit_changes(host); /* with the time of the opening, which must not come again after a crash */
     return true;
+}
+
+void recording_put_off_rolling(struct host *host)
+{
+    host->next_roll_ms = service_wall_ms(host->service) + ROLL_DELAY_MS;
 }
 
 struct stored_recording recording_as_it_stands(const struct host *host)

@@ -71,6 +71,9 @@ void recording_save(struct host *host);
  * world must then stand still until it returns false. */
 bool recording_roll(struct host *host);
 
+/* For after a failure. If a new segment was what did not fit, every job would otherwise fail behind it. */
+void recording_put_off_rolling(struct host *host);
+
 /* With `until_ms` brought up to date. */
 struct stored_recording recording_as_it_stands(const struct host *host);
 

@@ -71,7 +71,9 @@ static bool step_in_job(struct host *host)
 /* Returns whether the world is usable again. */
 static bool recover(struct host *host)
 {
-    if (host->commits_in_flight > 0 || service_wall_ms(host->service) < host->reload_ms) return false;
+    bool cannot_wait = host->service->stopping && first_job(host); /* no timer fires any more */
+    if (host->commits_in_flight > 0 || (service_wall_ms(host->service) < host->reload_ms && !cannot_wait))
+        return false;
     struct error error;
     int64_t number = host->ledger.number;
     if (!(host->stage == STAGE_UNDOING ? undo_finish : host_load)(host, &error)) {

@@ -2,6 +2,7 @@
 
 #include "base/log.h"
 #include "base/memory.h"
+#include "store/probe.h"
 #include "store/statements.h"
 
 /* Fewer free pages than this are left for new rows. */
@@ -47,10 +48,21 @@ static int execute(const struct cleaner *cleaner, const char *sql)
     return sqlite3_exec(cleaner->connection, sql, NULL, NULL, NULL);
 }
 
+/* Runs that in a transaction, which must leave the reserve whole unless the margin has been lent. */
+static int change(struct cleaner *cleaner, const char *sql)
+{
+    int result = execute(cleaner, "BEGIN IMMEDIATE");
+    if (result == SQLITE_OK) result = execute(cleaner, sql);
+    if (result == SQLITE_OK && !cleaner->has_margin) result = reserve_cover(cleaner->reserve);
+    if (result == SQLITE_OK) result = execute(cleaner, "COMMIT");
+    database_roll_back(cleaner->connection);
+    return result;
+}
+
 static int delete_some(struct cleaner *cleaner)
 {
     for (size_t i = 0; i < COUNT_OF(deletions); i++) {
-        int result = execute(cleaner, deletions[i].sql);
+        int result = change(cleaner, deletions[i].sql);
         if (result != SQLITE_OK) return result;
         if (sqlite3_changes(cleaner->connection) == 0) continue;
         cleaner->has_free_pages |= deletions[i].frees_for_good;
@@ -77,16 +89,32 @@ static int shrink_some(struct cleaner *cleaner)
     if (result != SQLITE_OK) return result;
     if (pages >= (cleaner->is_shrinking ? 1 : LEAST_PAGES_TO_GIVE_BACK)) {
         cleaner->is_shrinking = true;
-        return execute(cleaner, "PRAGMA incremental_vacuum(64)");
+        return change(cleaner, "PRAGMA incremental_vacuum(64)");
     }
     if (cleaner->is_shrinking) result = sweeper_shorten_log(cleaner->sweeper);
     if (result == SQLITE_OK) cleaner->has_free_pages = cleaner->is_shrinking = false;
     return result;
 }
 
-int cleaner_step(struct cleaner *cleaner)
+static int try_step(struct cleaner *cleaner)
 {
     return cleaner->has_rows ? delete_some(cleaner) : shrink_some(cleaner);
+}
+
+/* The margin is used only while the log is empty. If a reader kept the log from being used again, the steps
+ * would fill it. */
+bool cleaner_step(struct cleaner *cleaner)
+{
+    int result = try_step(cleaner);
+    if (!probe_may_be_full(result) || probe_make_room(cleaner->reserve, cleaner->sweeper) != SQLITE_OK)
+        return result == SQLITE_OK;
+
+    reserve_lend_margin(cleaner->reserve);
+    cleaner->has_margin = true;
+    result = try_step(cleaner);
+    cleaner->has_margin = false;
+    reserve_take_back(cleaner->reserve);
+    return result == SQLITE_OK;
 }
 
 bool cleaner_has_work(const struct cleaner *cleaner)
@@ -117,9 +145,9 @@ static void make_shrinkable(const struct cleaner *cleaner)
 #define UNFINISHED_IMPORTS                                                                                   \
     "SELECT world FROM journal UNION SELECT world FROM spaces EXCEPT SELECT number FROM worlds"
 
-void cleaner_start(struct cleaner *cleaner, sqlite3 *connection, struct sweeper *sweeper)
+void cleaner_start(struct cleaner *cleaner, struct reserve *reserve, struct sweeper *sweeper)
 {
-    *cleaner = (struct cleaner){connection, sweeper, .has_free_pages = true};
+    *cleaner = (struct cleaner){reserve->database->writing, reserve, sweeper, .has_free_pages = true};
     make_shrinkable(cleaner);
     if (is_true(cleaner, "SELECT EXISTS (" UNFINISHED_IMPORTS ")"))
         execute(cleaner, "REPLACE INTO discarded_worlds " UNFINISHED_IMPORTS);

@@ -3,22 +3,26 @@
  * them. */
 #pragma once
 
+#include "store/reserve.h"
 #include "store/sweeper.h"
 
 /* All of it is for the thread that writes. */
 struct cleaner {
     sqlite3 *connection;
+    struct reserve *reserve;
     struct sweeper *sweeper;
     bool has_rows;       /* set this when something has been discarded */
     bool has_free_pages; /* and this to have the file shrunk in any case */
     bool is_shrinking;
+    bool has_margin; /* of the reserve, for the step under way */
 };
 
 /* Takes up what an earlier run has left. A file that was made unable to shrink is rewritten, which takes a
  * while. Failing at either does no harm, and is tried again at the next start. */
-void cleaner_start(struct cleaner *cleaner, sqlite3 *connection, struct sweeper *sweeper);
+void cleaner_start(struct cleaner *cleaner, struct reserve *reserve, struct sweeper *sweeper);
 
 bool cleaner_has_work(const struct cleaner *cleaner);
 
-/* Call this between transactions. Returns SQLite's result; a step that has failed can be tried again. */
-int cleaner_step(struct cleaner *cleaner);
+/* Call this between transactions. Returns false if it has failed or must wait for a reader: try again later.
+ */
+bool cleaner_step(struct cleaner *cleaner);

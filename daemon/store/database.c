@@ -175,13 +175,22 @@ bool database_open(struct database *database, const char *path, struct error *er
     return false;
 }
 
+static bool commit_migration(sqlite3 *connection, struct error *error)
+{
+    if (sqlite3_get_autocommit(connection) || database_execute(connection, "COMMIT", error)) return true;
+    if (sqlite3_errcode(connection) != SQLITE_FULL) return false;
+    return fail(error, ERROR_STORAGE_UNAVAILABLE,
+                "the disk is full, and bringing it up to format %d takes a little free space",
+                database_version());
+}
+
 bool database_accept(struct database *database, bool sync_full, struct error *error)
 {
     sqlite3 *writing = database->writing;
     const char *path = sqlite3_db_filename(writing, "main");
     sqlite3_wal_autocheckpoint(writing, 0); /* that is left to the sweeper */
-    return (sqlite3_get_autocommit(writing) || database_execute(writing, "COMMIT", error)) &&
-           configure(writing, sync_full, error) && keep_log_on_close(writing, false, error) &&
+    return commit_migration(writing, error) && configure(writing, sync_full, error) &&
+           keep_log_on_close(writing, false, error) &&
            database_connect(path, SQLITE_OPEN_READWRITE, &database->sweeping, error) &&
            database_connect(path, SQLITE_OPEN_READONLY, &database->pinning, error) &&
            database_connect(path, SQLITE_OPEN_READONLY, &database->reading, error);
@@ -219,4 +228,11 @@ void database_close(struct database *database)
 void database_roll_back(sqlite3 *connection)
 {
     if (!sqlite3_get_autocommit(connection)) sqlite3_exec(connection, "ROLLBACK", NULL, NULL, NULL);
+}
+
+int database_commit_nothing(sqlite3 *connection)
+{
+    char sql[48];
+    snprintf(sql, sizeof sql, "PRAGMA user_version = %d", database_version());
+    return sqlite3_exec(connection, sql, NULL, NULL, NULL);
 }

@@ -3,8 +3,13 @@
 int probe_make_room(struct reserve *reserve, struct sweeper *sweeper)
 {
     database_roll_back(reserve->database->writing); /* the last attempt to may have failed too */
-    reserve_release(reserve);
-    return sweeper_shorten_log(sweeper);
+    int result = sweeper_shorten_log(sweeper);
+    if (probe_may_be_full(result)) {
+        reserve_lend_all(reserve);
+        result = sweeper_shorten_log(sweeper);
+    }
+    reserve_take_back(reserve);
+    return result;
 }
 
 /* A full disk still takes a small commit, in the room that the failed one left. So there must be room for a
@@ -24,5 +29,9 @@ static int try_room(struct reserve *reserve)
 int probe_run(struct reserve *reserve, struct sweeper *sweeper)
 {
     int result = probe_make_room(reserve, sweeper);
-    return result == SQLITE_OK ? try_room(reserve) : result;
+    if (result == SQLITE_OK) return try_room(reserve);
+    if (result != LOG_IN_USE) return result;
+    /* So no commit has been tried. One for each probe would eat up the disk, so it comes last. */
+    result = try_room(reserve);
+    return result == SQLITE_OK ? database_commit_nothing(reserve->database->writing) : result;
 }

@@ -4,9 +4,16 @@
 #include "store/reserve.h"
 #include "store/sweeper.h"
 
+/* At the limit of `ulimit -f`, SQLite reports an I/O error. */
+static inline bool probe_may_be_full(int result)
+{
+    return result == SQLITE_FULL || result == SQLITE_IOERR;
+}
+
 /* Call these on the writer's thread. They change no data, and return SQLite's result. */
 
-/* Spends the reserve on copying the log into the file, which frees the space of both. */
+/* Copies the log into the file, with the reserve if need be, and so frees its space. May return LOG_IN_USE.
+ */
 int probe_make_room(struct reserve *reserve, struct sweeper *sweeper);
 
 /* Does that, and then tries all that writing takes. */

@@ -44,9 +44,12 @@ static void shrink(struct reserve *reserve, off_t bytes)
     if (ftruncate(reserve->file, bytes) == 0) reserve->bytes = bytes;
 }
 
-void reserve_release(struct reserve *reserve)
+static int grow(struct reserve *reserve, off_t bytes)
 {
-    shrink(reserve, 0);
+    int fault = posix_fallocate(reserve->file, reserve->bytes, bytes - reserve->bytes);
+    if (fault) return fault == ENOSPC || fault == EDQUOT || fault == EFBIG ? SQLITE_FULL : SQLITE_IOERR;
+    reserve->bytes = bytes;
+    return SQLITE_OK;
 }
 
 /* That of `ulimit -f`, which no reserve can get round. */
@@ -56,25 +59,54 @@ static bool is_within_size_limit(off_t bytes)
     return getrlimit(RLIMIT_FSIZE, &limit) != 0 || (rlim_t)bytes <= limit.rlim_cur;
 }
 
-int reserve_cover(struct reserve *reserve)
+/* What copying the whole log into the file would do to it. */
+struct growth {
+    off_t new_size; /* or 0 if it would get no longer */
+    off_t bytes;    /* of disk. A sweep of only some of the log can leave holes, which count too. */
+};
+
+static int measure(const struct reserve *reserve, struct growth *growth)
 {
-    sqlite3 *connection = reserve->database->writing;
     int pages = 0;
-    int result = database_try_number(connection, "PRAGMA page_count", &pages);
+    int result = database_try_number(reserve->database->writing, "PRAGMA page_count", &pages);
     if (result != SQLITE_OK) return result;
     struct stat file;
     if (fstat(reserve->database->lock, &file) != 0) return SQLITE_IOERR;
 
     off_t size = pages * reserve->page_bytes;
-    off_t growth = size > file.st_size ? size - file.st_size : 0;
-    if (growth > 0 && !is_within_size_limit(size + STEP_BYTES)) return SQLITE_FULL;
-
-    off_t needed = growth + MARGIN_BYTES;
-    if (reserve->bytes > needed + 2 * STEP_BYTES) shrink(reserve, needed + STEP_BYTES);
-    if (reserve->bytes >= needed) return SQLITE_OK;
-
-    int fault = posix_fallocate(reserve->file, reserve->bytes, needed + STEP_BYTES - reserve->bytes);
-    if (fault) return fault == ENOSPC || fault == EDQUOT || fault == EFBIG ? SQLITE_FULL : SQLITE_IOERR;
-    reserve->bytes = needed + STEP_BYTES;
+    off_t held = file.st_blocks * S_BLKSIZE < file.st_size ? file.st_blocks * S_BLKSIZE : file.st_size;
+    *growth = (struct growth){size > file.st_size ? size : 0, size > held ? size - held : 0};
     return SQLITE_OK;
+}
+
+int reserve_cover(struct reserve *reserve)
+{
+    struct growth growth;
+    int result = measure(reserve, &growth);
+    if (result != SQLITE_OK) return result;
+    if (growth.new_size > 0 && !is_within_size_limit(growth.new_size + STEP_BYTES)) return SQLITE_FULL;
+
+    off_t needed = growth.bytes + MARGIN_BYTES;
+    if (reserve->bytes > needed + 2 * STEP_BYTES) shrink(reserve, needed + STEP_BYTES);
+    return reserve->bytes >= needed ? SQLITE_OK : grow(reserve, needed + STEP_BYTES);
+}
+
+void reserve_lend_margin(struct reserve *reserve)
+{
+    struct growth growth;
+    if (measure(reserve, &growth) == SQLITE_OK && reserve->bytes > growth.bytes)
+        shrink(reserve, growth.bytes);
+}
+
+void reserve_lend_all(struct reserve *reserve)
+{
+    shrink(reserve, 0);
+}
+
+void reserve_take_back(struct reserve *reserve)
+{
+    struct growth growth;
+    if (reserve_cover(reserve) != SQLITE_FULL || measure(reserve, &growth) != SQLITE_OK) return;
+    while (reserve->bytes < growth.bytes + MARGIN_BYTES)
+        if (grow(reserve, reserve->bytes + STEP_BYTES / 4) != SQLITE_OK) return;
 }

@@ -22,5 +22,10 @@ void reserve_close(struct reserve *reserve);
 /* Sets aside enough for the open transaction and those before it. Returns SQLite's result. */
 int reserve_cover(struct reserve *reserve);
 
-/* Gives all of the space up, until the next reserve_cover(). */
-void reserve_release(struct reserve *reserve);
+/* The margin is for one small commit, and the whole for copying the log into the file. Take either back at
+ * once, or another program may fill it. */
+void reserve_lend_margin(struct reserve *reserve);
+void reserve_lend_all(struct reserve *reserve);
+
+/* Sets aside as much as can be had of what is needed. */
+void reserve_take_back(struct reserve *reserve);

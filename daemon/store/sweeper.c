@@ -19,21 +19,29 @@ struct sweeper {
     int pages, pages_swept; /* the writer's alone */
     struct worker worker;   /* its mutex guards the rest */
     bool has_work;
-    int result; /* of the first sweep to fail since sweeper_retry() */
+    int result; /* of the first sweep to fail since sweeper_sweep() */
 };
 
 /* Up to version 3.51.2, SQLite loses commits if the log starts again just as a checkpoint begins: see
  * https://sqlite.org/wal.html#walresetbug. A reader on another connection prevents that. If it uses the log,
  * the log can't start again; and if it doesn't, the checkpoint may not write to the file.
  *
- * It is no failure that someone else is sweeping. */
+ * Returns LOG_IN_USE if a reader, or someone else who is sweeping, has kept it from the end of the log. */
 static int sweep(const struct database *database)
 {
+    int pages = 0;
+    int copied = 0;
     int result = sqlite3_exec(database->pinning, "BEGIN; PRAGMA user_version", NULL, NULL, NULL);
     if (result == SQLITE_OK)
-        result = sqlite3_wal_checkpoint_v2(database->sweeping, NULL, SQLITE_CHECKPOINT_PASSIVE, NULL, NULL);
+        result =
+            sqlite3_wal_checkpoint_v2(database->sweeping, NULL, SQLITE_CHECKPOINT_PASSIVE, &pages, &copied);
     database_roll_back(database->pinning);
-    return result == SQLITE_BUSY ? SQLITE_OK : result;
+    return result == SQLITE_BUSY || (result == SQLITE_OK && copied < pages) ? LOG_IN_USE : result;
+}
+
+static int fault_in(int result)
+{
+    return result == LOG_IN_USE ? SQLITE_OK : result;
 }
 
 static void *work(void *context)
@@ -47,7 +55,7 @@ static void *work(void *context)
             continue;
         }
         pthread_mutex_unlock(&worker->mutex);
-        int result = sweep(sweeper->database);
+        int result = fault_in(sweep(sweeper->database));
         /* SQLite would leave all the syncing of the file to the last pass, which is the writer's. */
         if (result == SQLITE_OK && fdatasync(sweeper->database->lock) != 0) result = SQLITE_IOERR;
         pthread_mutex_lock(&worker->mutex);
@@ -108,7 +116,7 @@ void sweeper_review(struct sweeper *sweeper)
 
     if (is_free) sweeper->pages_swept = sweeper->pages;
     /* The thread is idle until it is next given work, so its connections and the result need no lock. */
-    if (restarts && sweeper->result == SQLITE_OK) sweeper->result = sweep(sweeper->database);
+    if (restarts && sweeper->result == SQLITE_OK) sweeper->result = fault_in(sweep(sweeper->database));
 }
 
 int sweeper_result(struct sweeper *sweeper)
@@ -119,26 +127,27 @@ int sweeper_result(struct sweeper *sweeper)
     return result;
 }
 
-int sweeper_retry(struct sweeper *sweeper)
+int sweeper_sweep(struct sweeper *sweeper)
 {
     struct worker *worker = &sweeper->worker;
     pthread_mutex_lock(&worker->mutex);
     while (sweeper->has_work) pthread_cond_wait(&worker->is_idle, &worker->mutex);
     pthread_mutex_unlock(&worker->mutex);
-    return sweeper->result = sweep(sweeper->database);
+    int result = sweep(sweeper->database);
+    sweeper->result = fault_in(result);
+    return result;
 }
 
-/* The first sweep lets the log start again, and the commit that does so cuts it to the limit. That commit
- * changes nothing. SQLite's own way to cut the log would keep commits waiting for every reader. */
+/* The first sweep lets the log start again, and the commit that does so cuts it to the limit. SQLite's
+ * own way to cut the log would keep commits waiting for every reader. */
 int sweeper_shorten_log(struct sweeper *sweeper)
 {
     sqlite3 *writing = sweeper->database->writing;
-    int result = sweeper_retry(sweeper);
+    int result = sweeper_sweep(sweeper);
     if (result != SQLITE_OK) return result;
 
-    char sql[96];
-    snprintf(sql, sizeof sql, "PRAGMA journal_size_limit = 0; PRAGMA user_version = %d", database_version());
-    result = sqlite3_exec(writing, sql, NULL, NULL, NULL);
+    result = sqlite3_exec(writing, "PRAGMA journal_size_limit = 0", NULL, NULL, NULL);
+    if (result == SQLITE_OK) result = database_commit_nothing(writing);
     sqlite3_exec(writing, USUAL_LOG_LIMIT, NULL, NULL, NULL);
-    return result == SQLITE_OK ? sweeper_retry(sweeper) : result;
+    return result == SQLITE_OK ? sweeper_sweep(sweeper) : result;
 }

@@ -6,6 +6,9 @@
 #include "store/worker.h"
 
 #include <stdlib.h>
+#include <time.h>
+
+#define CLEANER_RETRY_SECONDS 1
 
 struct writer {
     sqlite3 *connection;
@@ -18,6 +21,7 @@ struct writer {
     struct sweeper *sweeper;
     struct reserve reserve;
     struct cleaner cleaner;
+    struct timespec cleaning_due; /* when to try again after a step that could not be made */
 
     struct worker worker; /* its mutex guards the rest */
     struct queue submitted, finished;
@@ -43,6 +47,7 @@ static const char *failure_of(int result)
 static int run_batch(struct writer *writer, const struct batch *batch)
 {
     writer->cleaner.has_rows |= batch->discards;
+    if (batch->discards) writer->cleaning_due = (struct timespec){0};
     return batch_run(batch, writer->statements);
 }
 
@@ -69,9 +74,11 @@ static void commit_from(struct writer *writer, struct queue_link *first)
 static void commit_from_reserve(struct writer *writer, struct batch *batch)
 {
     probe_make_room(&writer->reserve, writer->sweeper); /* there may be enough even if this fails */
+    reserve_lend_margin(&writer->reserve);
     int result = run(writer->begin);
     if (result == SQLITE_OK) result = run_batch(writer, batch);
     batch->failure = end_transaction(writer, result);
+    reserve_take_back(&writer->reserve);
 }
 
 static void probe(struct writer *writer)
@@ -103,16 +110,34 @@ static void finish(struct writer *writer, struct queue batches)
     if (was_sound && !has_lost_any) writer->failure = NULL;
 }
 
-/* Returns false if it can't go on for now. */
-static bool clean_a_little(struct writer *writer)
+static bool has_come(struct timespec time)
 {
-    int result = cleaner_step(&writer->cleaner);
-    /* At the limit of `ulimit -f`, SQLite reports an I/O error. */
-    if ((result == SQLITE_FULL || result == SQLITE_IOERR) &&
-        probe_make_room(&writer->reserve, writer->sweeper) == SQLITE_OK)
-        result = cleaner_step(&writer->cleaner);
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return now.tv_sec != time.tv_sec ? now.tv_sec > time.tv_sec : now.tv_nsec >= time.tv_nsec;
+}
+
+static bool is_cleaning_due(const struct writer *writer)
+{
+    return cleaner_has_work(&writer->cleaner) && has_come(writer->cleaning_due);
+}
+
+static void clean_a_little(struct writer *writer)
+{
+    if (!cleaner_step(&writer->cleaner)) {
+        clock_gettime(CLOCK_MONOTONIC, &writer->cleaning_due);
+        writer->cleaning_due.tv_sec += CLEANER_RETRY_SECONDS;
+    }
     sweeper_review(writer->sweeper);
-    return result == SQLITE_OK && cleaner_has_work(&writer->cleaner);
+}
+
+static void await_work(struct writer *writer)
+{
+    struct worker *worker = &writer->worker;
+    if (cleaner_has_work(&writer->cleaner))
+        pthread_cond_clockwait(&worker->has_work, &worker->mutex, CLOCK_MONOTONIC, &writer->cleaning_due);
+    else
+        pthread_cond_wait(&worker->has_work, &worker->mutex);
 }
 
 static void hand_back(struct writer *writer, struct queue batches)
@@ -129,11 +154,11 @@ static void hand_back(struct writer *writer, struct queue batches)
 static void *work(void *context)
 {
     struct writer *writer = context;
-    bool is_cleaning = true;
     pthread_mutex_lock(&writer->worker.mutex);
-    while (writer->submitted.first || is_cleaning || !writer->worker.stopping) {
-        if (!writer->submitted.first && !is_cleaning) {
-            pthread_cond_wait(&writer->worker.has_work, &writer->worker.mutex);
+    for (;;) {
+        if (!writer->submitted.first && !is_cleaning_due(writer)) {
+            if (writer->worker.stopping) break;
+            await_work(writer);
             continue;
         }
         struct queue batches = queue_take(&writer->submitted);
@@ -145,7 +170,7 @@ static void *work(void *context)
             hand_back(writer, batches);
             sweeper_review(writer->sweeper);
         }
-        is_cleaning = cleaner_has_work(&writer->cleaner) && clean_a_little(writer);
+        if (is_cleaning_due(writer)) clean_a_little(writer);
         pthread_mutex_lock(&writer->worker.mutex);
     }
     pthread_mutex_unlock(&writer->worker.mutex);
@@ -190,7 +215,8 @@ bool writer_start(struct writer *writer, const struct database *database, struct
 {
     writer->sweeper = sweeper_start(database, error);
     if (!writer->sweeper || !reserve_open(&writer->reserve, database, error)) return false;
-    cleaner_start(&writer->cleaner, writer->connection, writer->sweeper);
+    cleaner_start(&writer->cleaner, &writer->reserve, writer->sweeper);
+    reserve_take_back(&writer->reserve);
     return worker_start(&writer->worker, work, writer, error);
 }
 

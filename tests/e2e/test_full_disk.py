@@ -4,6 +4,7 @@ import contextlib
 import json
 import shutil
 import subprocess
+import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -25,11 +26,11 @@ def bytes_in(folder):
 
 
 @contextlib.contextmanager
-def small_disk(daemon):
+def small_disk(daemon, size=DISK):
     """A file system that only the daemon has mounted. Gives the way to its files from outside."""
     folder = daemon.directory / "disk"
     folder.mkdir()
-    script = f'mount -t tmpfs -o size={DISK} tmpfs disk && echo && read -r _'
+    script = f'mount -t tmpfs -o size={size} tmpfs disk && echo && read -r _'
     with subprocess.Popen(["unshare", "--map-root-user", "--mount", "sh", "-c", script], cwd=daemon.directory,
                           stdin=subprocess.PIPE, stdout=subprocess.PIPE) as holder:
         if not holder.stdout.readline():
@@ -196,3 +197,99 @@ def test_a_deletion_that_a_crash_cuts_off_is_finished_at_the_next_start(tmp_path
     for table in ["actors", "receipts", "discarded_worlds"]:
         assert query(daemon.database, f"SELECT * FROM {table}") == []
     assert bytes_in(tmp_path) < 2 * MIB
+
+
+@pytest.fixture
+def on_disk(tmp_path, endings):
+    daemon = Daemon(tmp_path)
+    daemon.folder = endings.enter_context(small_disk(daemon))
+    endings.callback(lambda: daemon.process and daemon.stop())
+    return daemon
+
+
+def leave_free(daemon, size):
+    with (daemon.folder / "filler").open("ab") as filler:
+        filler.write(bytes(max(shutil.disk_usage(daemon.folder).free - size, 0)))
+
+
+def populate(daemon, world, count):
+    """It ends with an empty log."""
+    for first in range(0, count, 5000):
+        world.update(actors=crowd(first, 5000), limit=1)
+        daemon.stop()
+        daemon.start()
+
+
+@contextlib.contextmanager
+def reading(daemon):
+    """Another program has a read transaction open, as `npcd backup` does."""
+    script = ("import sqlite3, sys; database = sqlite3.connect('disk/npcd.db'); "
+              "database.executescript('BEGIN; SELECT count(*) FROM worlds'); print(); sys.stdin.read()")
+    with subprocess.Popen([*daemon.launcher, sys.executable, "-u", "-c", script], stdin=subprocess.PIPE,
+                          stdout=subprocess.PIPE) as reader:
+        assert reader.stdout.readline()
+        yield
+
+
+@pytest.mark.parametrize("is_full", [False, True], ids=["with room", "on a full disk"])
+def test_the_space_of_a_world_deleted_during_a_read_comes_back_after_it(on_disk, is_full):
+    large, other = on_disk.start().create_world("large"), on_disk.create_world("other")
+    populate(on_disk, large, 15000)
+    with reading(on_disk):
+        if is_full:
+            fill_with_actors(on_disk, other)
+        large.delete().expect(204)
+        time.sleep(1)  # for the cleaner to do all that it can
+        other.delete().expect(204)
+    eventually(lambda: bytes_in(on_disk.folder) < 3 * MIB, "the space has come back")
+    assert recovers(on_disk)
+    on_disk.create_world("next").update(actors=crowd(0, 2000))
+
+
+def test_probes_take_no_space_during_a_read(on_disk):
+    world = on_disk.start().create_world()
+    with reading(on_disk):
+        fill_with_actors(on_disk, world)
+        free = shutil.disk_usage(on_disk.folder).free, bytes_in(on_disk.folder)
+        assert not recovers(on_disk)
+        assert (shutil.disk_usage(on_disk.folder).free, bytes_in(on_disk.folder)) == free
+
+
+@pytest.mark.parametrize("restarts", [False, True], ids=["at once", "after a restart"])
+def test_another_program_does_not_get_the_reserve(on_disk, restarts):
+    world = on_disk.start().create_world()
+    fill_with_actors(on_disk, world)
+    if restarts:
+        on_disk.stop()
+        on_disk.start()
+    for _ in range(12):  # over two probes
+        with contextlib.suppress(OSError):
+            leave_free(on_disk, 0)
+        time.sleep(0.1)
+    world.delete().expect(204)
+    eventually(lambda: bytes_in(on_disk.folder) < MIB, "the space has come back")
+
+
+def test_a_segment_that_does_not_fit_holds_up_nothing(tmp_path, endings):
+    daemon = Daemon(tmp_path)
+    daemon.folder = endings.enter_context(small_disk(daemon, 64 * MIB))
+    world = daemon.start_until(endings).create_world()
+    populate(daemon, world, 25000)
+    world.put("/recording", {"keep_seconds": 10}).expect(201)
+    daemon.stop()
+    daemon.start()
+    leave_free(daemon, 6 * MIB)
+    world.try_update(step=10, limit=1)
+    eventually(lambda: "can be written again" in daemon.logged(), "the segment has failed")
+    assert world.read()["recording"]["since"] == 0
+    world.update(step=1, limit=1)
+    world.delete("/recording").expect(204)
+
+
+def test_a_migration_on_a_full_disk_says_what_it_needs_and_harms_nothing(on_disk):
+    shutil.copyfile(FIXTURES / "format-5.db", on_disk.folder / "npcd.db")
+    leave_free(on_disk, 40 << 10)
+    assert not on_disk.try_start() and "takes a little free space" in on_disk.logged()
+    assert (on_disk.folder / "npcd.db").read_bytes() == (FIXTURES / "format-5.db").read_bytes()
+    (on_disk.folder / "filler").unlink()
+    on_disk.start()

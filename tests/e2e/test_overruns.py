@@ -8,6 +8,7 @@ import usage
 from faults import FaultyDaemon, Point, await_recovery
 from harness import eventually, npc, player, without_cursors
 from sockets import RawSocket, update_frame
+from storage import query
 from usage import MIB
 
 # Each NPC then strikes every 0.15 s.
@@ -143,3 +144,16 @@ def test_storage_that_fails_meanwhile_does_no_harm(tmp_path):
                 assert town.try_update(step=3600).status in (422, 503)
             await_recovery(town)
             assert town.snapshot() == before and town.update(key="k", step=1)["duplicate"]
+
+
+def test_a_stop_answers_a_deletion_that_waits_for_its_world_to_load(start):
+    daemon = start("--max-step-scans", 103)
+    town = arena(daemon, 1)
+    daemon.stop()
+    daemon.start()
+    query(daemon.database, "UPDATE worlds SET spare_us = 5000")  # which no load accepts
+    town.try_update(step=15.1).refused("storage_unavailable")
+    with town.send("DELETE") as deletion:
+        daemon.api.get("/healthz").expect(200)
+        daemon.stop()
+        deletion.reply().refused("storage_unavailable")

@@ -48,7 +48,8 @@ START_TEST(a_commit_at_the_start_of_a_sweep_loses_nothing)
     /* All of the log is copied, as by another program, so the next commit starts it again. */
     execute("INSERT INTO journal VALUES (1, 1, zeroblob(100000)); PRAGMA wal_checkpoint");
     interfere_with_next_sweep();
-    ck_assert_int_eq(sweeper_retry(sweeper), SQLITE_OK);
+    sweeper_sweep(sweeper);
+    ck_assert_int_eq(sweeper_result(sweeper), SQLITE_OK);
     ck_assert(has_interfered);
 
     execute("INSERT INTO journal VALUES (1, 2, zeroblob(200000))");
