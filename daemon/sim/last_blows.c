@@ -15,9 +15,14 @@ void last_blows_prepare(struct world *world, const struct update *update)
     for (uint32_t i = 0; i < update->report_count; i++) {
         const struct report *report = &update->reports[i];
         if (report->type != REPORT_HIT) continue;
+        const struct actor *attacker = world_find(world, report->actor);
         const struct actor *victim = world_find(world, report->target);
-        struct hit_start start = {i, hold_space_of(world, world_find(world, report->actor)),
-                                  hold_space_of(world, victim), victim ? victim->position : vec3(0, 0, 0)};
+        struct hit_start start = {i, hold_space_of(world, attacker), hold_space_of(world, victim),
+                                  .victim_position = victim ? victim->position : vec3(0, 0, 0)};
+        if (attacker) {
+            start.attacker_leader = names_hold(&world->names, attacker->leader);
+            start.attacker_party = names_hold(&world->names, attacker->party);
+        }
         LIST_PUSH(world->last_blows.starts, start);
     }
 }
@@ -32,11 +37,19 @@ static bool has_been_in(const struct actor *actor, const char *start_space, cons
     return stays_in(actor, space) || (start_space && (start_space == space || actor->space == space));
 }
 
+/* Sides are still as the update found them, but one who changes his in it may be betraying them. */
+static bool is_friendly(const struct actor *attacker, const struct actor *victim,
+                        const struct hit_start *start)
+{
+    return actors_are_allies(attacker, victim) && attacker->leader == start->attacker_leader &&
+           attacker->party == start->attacker_party;
+}
+
 static void examine(struct world *world, const struct report *report, const struct hit_start *start)
 {
     struct actor *attacker = world_find(world, report->actor);
     struct actor *victim = world_find(world, report->target);
-    if (!attacker || !victim || attacker == victim || actors_are_allies(attacker, victim)) return;
+    if (!attacker || !victim || attacker == victim || is_friendly(attacker, victim, start)) return;
 
     struct last_blow blow = {start->report, attacker, victim, victim->space, .position = victim->position};
     if (!has_been_in(attacker, start->attacker_space, blow.space)) {
@@ -64,8 +77,10 @@ void last_blows_clear(struct world *world)
 {
     struct last_blows *blows = &world->last_blows;
     LIST_EACH (start, blows->starts) {
-        if (start->attacker_space) names_release(&world->names, start->attacker_space);
-        if (start->victim_space) names_release(&world->names, start->victim_space);
+        names_release(&world->names, start->attacker_space);
+        names_release(&world->names, start->victim_space);
+        names_release(&world->names, start->attacker_leader);
+        names_release(&world->names, start->attacker_party);
     }
     LIST_EACH (blow, blows->found) names_release(&world->names, blow->space);
     blows->starts.count = blows->found.count = 0;

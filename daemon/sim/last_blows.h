@@ -26,6 +26,7 @@ struct hit_start {
     uint32_t report;
     const char *attacker_space, *victim_space; /* names that it holds */
     struct vec3 victim_position;
+    const char *attacker_leader, *attacker_party; /* likewise; NULL if there was no such actor */
 };
 
 /* All zeroes is ready for use. */

@@ -265,9 +265,18 @@ export class Mirror {
         if (dropped) this.#complain("reports_dropped", `${dropped} reports were too old or too many to send`);
         this.#reports = [];
         this.#reportsSaid = 0;
-        // A report on a removed actor must not fall on a new one with its id.
-        return fresh.filter(({named}) => !named.some((actor) => actor?.removed))
+        return fresh.filter(({fields, named}) => named.every((actor) => this.#mayName(fields, actor)))
             .map(({fields}) => ({section: "reports", id: fields.actor, fields}));
+    }
+
+    /**
+     * A report on a removed actor must not fall on a new one with its id. A hit that goes with the removal
+     * counts as a last blow.
+     * @param {Fields} report @param {Subject | undefined} actor
+     */
+    #mayName(report, actor) {
+        if (!actor?.removed) return true;
+        return report.type === "hit" && actor.written !== undefined && !this.actors.has(actor.id);
     }
 }
 

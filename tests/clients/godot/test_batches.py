@@ -42,6 +42,18 @@ def test_an_id_removed_and_made_again_in_one_frame_is_a_new_actor(relay, world, 
     assert relay.having(b"brief") == [] and game.heard("refused") == []
 
 
+def test_a_hit_goes_with_the_removal_of_its_victim(relay, world, play):
+    game = play(relay)
+    game.do(f"""
+        client.set_actor("hero", {PLAYER})
+        for id in ["a", "b"]:
+            client.set_actor(id, {{"kind": "npc", "position": Vector3(1, 0, 0), "party": "camp"}})""")
+    eventually(lambda: ids_in(world) == ["a", "b", "hero"], "they arrive")
+    game.do('client.hit("hero", "a", 100)\nclient.remove("a")')
+    eventually(lambda: ids_in(world) == ["b", "hero"], "the victim goes")
+    assert "hero" in world.actor("b")["state"]["opponents"]
+
+
 @pytest.mark.parametrize("code, saying", [
     ('client.set_actor("a", {"bounty": -5, "luck": 7})', "bounty"),
     ('client.set_actor("a", {"bonty": 5, "luck": 7})', "bounty"),

@@ -90,6 +90,12 @@ def test_an_id_used_again_is_a_new_actor_free_of_the_old_ones_reports(game, worl
     assert problems(game) == []
 
 
+def test_a_hit_goes_with_the_removal_of_its_victim(game, world):
+    game.say(declare(npc("a", party="camp")), declare(npc("b", party="camp")))
+    game.say(["hit", "thief", "a", 100], ["remove", "a"])
+    assert "thief" in world.actor("b")["state"]["opponents"] and problems(game) == []
+
+
 def test_reports_arrive_in_order(game, world, relay):
     game.say(["engage", "guard", "thief"], ["truce", "thief", 3], ["hit", "thief", "guard", 12],
              ["sight", "guard", "thief", False])

@@ -29,7 +29,7 @@ struct figure {
     figures allies;
 
     /* As the update began. The space is NULL if it was not in play. */
-    const char *old_space;
+    const char *old_space, *old_leader, *old_party;
     struct vec3 old_position;
     bool is_leaving; /* `remove` names it */
 

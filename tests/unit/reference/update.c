@@ -214,9 +214,10 @@ static struct blow find_last_blow(const struct model *model, const struct report
 {
     struct blow blow = {.actor = model_find(model, report->actor)};
     blow.target = report->type == REPORT_HIT ? model_find(model, report->target) : NULL;
-    if (!blow.actor || !blow.target || blow.actor == blow.target ||
-        figures_have(&blow.target->allies, blow.actor))
-        return (struct blow){0};
+    if (!blow.actor || !blow.target || blow.actor == blow.target) return (struct blow){0};
+    bool keeps_side =
+        blow.actor->is.leader == blow.actor->old_leader && blow.actor->is.party == blow.actor->old_party;
+    if (keeps_side && figures_have(&blow.target->allies, blow.actor)) return (struct blow){0};
     bool is_here = was_there(blow.actor, blow.target->is.space);
     blow.space = is_here ? blow.target->is.space : blow.target->old_space;
     blow.position = is_here ? blow.target->is.position : blow.target->old_position;
@@ -301,6 +302,8 @@ static void note_beginning(struct model *model)
     term_find_allies(model);
     LIST_EACH (actor, model->actors) {
         (*actor)->old_space = term_in_play(*actor) ? (*actor)->is.space : NULL;
+        (*actor)->old_leader = (*actor)->is.leader;
+        (*actor)->old_party = (*actor)->is.party;
         (*actor)->old_position = (*actor)->is.position;
     }
 }

@@ -172,11 +172,18 @@ func _take_reports(batch: Batch, now: int) -> void:
 		var is_stale: bool = now - item.made_ms > MAX_REPORT_AGE_MS
 		var is_early := not waiting.empty()
 		for actor in item.named:
-			is_stale = is_stale or (actor and actor.is_gone)
+			is_stale = is_stale or (actor and actor.is_gone and not _is_last_blow(item.entry, actor, batch))
 			is_early = is_early or (actor and actor.position != null and _changed.has(actor.id))
 		if not is_stale and (is_early or not batch.add("reports", item.entry)):
 			waiting.append(item)
 	_reports = waiting
+
+
+# A hit still counts if it goes with the removal. It must not fall on a new actor with the same id.
+func _is_last_blow(entry: Dictionary, actor: Record, batch: Batch) -> bool:
+	if entry.type != "hit" or actor.written_ms == 0 or actors.has(actor.id):
+		return false
+	return actor.id in batch.update.get("remove", [])
 
 
 func _take_moves(batch: Batch, now: int) -> void:

@@ -213,9 +213,14 @@ class Mirror:
             self._complain(Problem("reports_dropped", f"{dropped} reports were too old or too many to send"))
         self._reports.clear()
         self._reports_said = 0
-        # A report on a removed actor must not fall on a new one with its id.
         return [Entry("reports", str(report.get("actor")), report) for report, named in fresh
-                if not any(actor.removed for actor in named)]
+                if all(self._may_name(report, actor) for actor in named)]
+
+    def _may_name(self, report: Fields, actor: Record) -> bool:
+        """A report on a removed actor must not fall on a new one with its id. A hit that goes with the
+        removal counts as a last blow."""
+        return not actor.removed or (report["type"] == "hit" and actor.written is not None
+                                     and actor.id not in self.actors)
 
     def _accept(self, entry: Entry, record: Record, was_whole: bool) -> None:
         record.fields = dict(entry.fields) if was_whole else record.fields | entry.fields
