@@ -2,6 +2,7 @@
 
 #include "api/mistyped.h"
 
+#include <ctype.h>
 #include <jansson.h>
 #include <stdio.h>
 
@@ -32,12 +33,13 @@ static size_t remoteness(const char *word, const char *text)
 {
     size_t length = strlen(text);
     size_t edits = text_distance(word, text);
-    size_t halves = edits <= 1 + length / 6 && edits < strlen(word) && edits < length ? 2 * edits : SIZE_MAX;
+    size_t most_edits = tolower((unsigned char)*word) == tolower((unsigned char)*text) ? 1 + length / 6 : 1;
+    size_t halves = edits <= most_edits && edits < strlen(word) && edits < length ? 2 * edits : SIZE_MAX;
 
     /* Whoever cuts a word short, as in "pos", or leaves a part off, has come closer than the edits show. */
     const char *part = length >= 3 ? strcasestr(word, text) : NULL;
     if (!part || (part != word && !strchr("_-", part[-1]))) return halves;
-    size_t cut = part == word ? 3 : part[length] == '\0' ? 4 : 5;
+    size_t cut = part == word ? 1 : part[length] == '\0' ? 4 : 5;
     return halves < cut ? halves : cut;
 }
 

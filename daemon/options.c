@@ -107,11 +107,17 @@ static bool add_origins(const char **origins, const char *source, const char *te
 
 bool options_check_text(const char *source, const char *text, struct error *error)
 {
-    while (*text && !iscntrl((unsigned char)*text)) text++;
-    if (*text == '\r')
+    const char *control = text;
+    while (*control && !iscntrl((unsigned char)*control)) control++;
+    if (!*control) return true;
+    /* Older versions took such a path, and may have made a database there. */
+    const char *advice =
+        access(text, F_OK) == 0 ? ". A file has that very name: rename it, with any -wal and -shm" : "";
+    if (*control == '\r')
         return fail(error, ERROR_BAD_REQUEST,
-                    "%s has a carriage return; save the file that sets it with Unix line ends", source);
-    return !*text || fail(error, ERROR_BAD_REQUEST, "%s has the control character 0x%02X", source, *text);
+                    "%s has a carriage return; save the file that sets it with Unix line ends%s", source,
+                    advice);
+    return fail(error, ERROR_BAD_REQUEST, "%s has the control character 0x%02X%s", source, *control, advice);
 }
 
 /* `source` is the flag or variable, for errors. */
@@ -165,6 +171,19 @@ static bool read_variable(struct options *options, const struct flag *flag, stru
     return !text || !*text || set(options, flag, variable.name, text, error);
 }
 
+/* The last part may be wrong or too much, as in DB_PATH. But one part alone, such as MAX, fits too many. */
+static const char *variable_meant(const char *const *names, const char *name)
+{
+    const struct shape shape = {.names = names};
+    const char *nearest = shape_nearest(&shape, name);
+    const char *last_part = strrchr(name, '_');
+    if (nearest || !last_part) return nearest;
+    struct variable stem;
+    snprintf(stem.name, sizeof stem.name, "%.*s", (int)(last_part - name), name);
+    nearest = shape_nearest(&shape, stem.name);
+    return nearest && (strchr(stem.name, '_') || strcmp(nearest, stem.name) == 0) ? nearest : NULL;
+}
+
 void options_warn_of_unknown_variables(void)
 {
     struct variable variables[COUNT_OF(flags)];
@@ -182,7 +201,7 @@ void options_warn_of_unknown_variables(void)
         const char *rest = *entry + strlen(VARIABLE_PREFIX);
         char name[64];
         snprintf(name, sizeof name, "%.*s", (int)strcspn(rest, "="), rest);
-        const char *nearest = shape_nearest(&(struct shape){.names = names}, name);
+        const char *nearest = variable_meant(names, name);
         if (!nearest)
             log_warning(
                 "npcd ignores " VARIABLE_PREFIX "%s, which is none of its variables (see npcd --help)", name);

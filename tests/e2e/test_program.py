@@ -72,6 +72,7 @@ def test_a_bad_variable_is_named(tmp_path):
 @pytest.mark.parametrize("name, meant", [
     ("NPCD_ADMIN_TOKEN", "NPCD_ADMIN_TOKEN_FILE"), ("NPCD_TOKEN", "NPCD_ADMIN_TOKEN_FILE"),
     ("NPCD_MAX_ACTOR", "NPCD_MAX_ACTORS"), ("NPCD_LOGLEVEL", "NPCD_LOG_LEVEL"), ("NPCD_sync", "NPCD_SYNC"),
+    ("NPCD_ADMIN_TOKEN_PATH", "NPCD_ADMIN_TOKEN_FILE"), ("NPCD_DB_PATH", "NPCD_DB"), ("NPCD_MAX_SPEED", None),
     ("NPCD_COLOUR", None), ("NPCD_VERSION", None)])
 def test_an_unknown_variable_is_warned_of_without_its_value(start, name, meant):
     daemon = start(environment={name: "a-secret", "NPCD_MAX_WORLDS": "5", "NPCD": "not ours"})
@@ -91,7 +92,12 @@ def test_an_unknown_variable_is_warned_of_without_its_value(start, name, meant):
 def test_a_control_character_is_refused(tmp_path, arguments, environment, said):
     result = run(tmp_path, *arguments, environment={"NPCD_LISTEN": "127.0.0.1:0", **environment})
     assert result.returncode == 2 and said in result.stderr
-    assert not list(tmp_path.iterdir())
+    assert not list(tmp_path.iterdir()) and "rename" not in result.stderr
+
+
+def test_a_database_that_has_such_a_name_is_pointed_out(tmp_path):
+    (tmp_path / "town.db\r").touch()
+    assert "rename it" in run(tmp_path, environment={"NPCD_DB": "town.db\r"}).stderr
 
 
 def test_a_path_may_have_spaces_and_any_letters(start, tmp_path):
