@@ -59,10 +59,21 @@ static bool is_within_size_limit(off_t bytes)
     return getrlimit(RLIMIT_FSIZE, &limit) != 0 || (rlim_t)bytes <= limit.rlim_cur;
 }
 
+/* A sweep of only some of the log can leave holes in the file, for pages that are still in the log. A file
+ * system that compresses makes it seem as if there were many more. */
+static off_t hole_bytes(const struct database *database, const struct stat *file)
+{
+    off_t missing = file->st_size - file->st_blocks * S_BLKSIZE;
+    if (missing <= 0) return 0;
+    struct stat log;
+    if (stat(sqlite3_filename_wal(sqlite3_db_filename(database->writing, "main")), &log) != 0) return 0;
+    return missing < log.st_size ? missing : log.st_size;
+}
+
 /* What copying the whole log into the file would do to it. */
 struct growth {
     off_t new_size; /* or 0 if it would get no longer */
-    off_t bytes;    /* of disk. A sweep of only some of the log can leave holes, which count too. */
+    off_t bytes;    /* of disk */
 };
 
 static int measure(const struct reserve *reserve, struct growth *growth)
@@ -74,7 +85,7 @@ static int measure(const struct reserve *reserve, struct growth *growth)
     if (fstat(reserve->database->lock, &file) != 0) return SQLITE_IOERR;
 
     off_t size = pages * reserve->page_bytes;
-    off_t held = file.st_blocks * S_BLKSIZE < file.st_size ? file.st_blocks * S_BLKSIZE : file.st_size;
+    off_t held = file.st_size - hole_bytes(reserve->database, &file);
     *growth = (struct growth){size > file.st_size ? size : 0, size > held ? size - held : 0};
     return SQLITE_OK;
 }
