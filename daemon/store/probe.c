@@ -29,9 +29,12 @@ static int try_room(struct reserve *reserve)
 int probe_run(struct reserve *reserve, struct sweeper *sweeper)
 {
     int result = probe_make_room(reserve, sweeper);
-    if (result == SQLITE_OK) return try_room(reserve);
-    if (result != LOG_IN_USE) return result;
-    /* So no commit has been tried. One for each probe would eat up the disk, so it comes last. */
-    result = try_room(reserve);
-    return result == SQLITE_OK ? database_commit_nothing(reserve->database->writing) : result;
+    bool is_log_in_use = result == LOG_IN_USE;
+    if (result == SQLITE_OK || is_log_in_use) result = try_room(reserve);
+    if (result != SQLITE_OK) return result;
+    /* No commit has been tried then. One for each probe would eat up the disk, so it comes last. */
+    if (is_log_in_use) return database_commit_nothing(reserve->database->writing);
+
+    result = sweeper_shorten_log(sweeper); /* which gives back the room that was tried */
+    return result == LOG_IN_USE ? SQLITE_OK : result;
 }

@@ -85,7 +85,7 @@ def fill_with_actors(daemon, world):
 
 def assert_is_freed(daemon, kept, before):
     await_recovery(kept)
-    eventually(lambda: bytes_in(daemon.folder) < 3 * MIB, "the space has come back")
+    eventually(lambda: bytes_in(daemon.folder) < MIB, "the space has come back")
     assert kept.snapshot() == before
     daemon.create_world("next").update(actors=crowd(0, 2000))
     daemon.kill()
@@ -241,7 +241,7 @@ def test_the_space_of_a_world_deleted_during_a_read_comes_back_after_it(on_disk,
         large.delete().expect(204)
         time.sleep(1)  # for the cleaner to do all that it can
         other.delete().expect(204)
-    eventually(lambda: bytes_in(on_disk.folder) < 3 * MIB, "the space has come back")
+    eventually(lambda: bytes_in(on_disk.folder) < MIB, "the space has come back")
     assert recovers(on_disk)
     on_disk.create_world("next").update(actors=crowd(0, 2000))
 
@@ -267,6 +267,7 @@ def test_another_program_does_not_get_the_reserve(on_disk, restarts):
             leave_free(on_disk, 0)
         time.sleep(0.1)
     world.delete().expect(204)
+    await_recovery(world)
     eventually(lambda: bytes_in(on_disk.folder) < MIB, "the space has come back")
 
 
