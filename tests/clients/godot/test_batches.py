@@ -49,7 +49,8 @@ def test_a_hit_goes_with_the_removal_of_its_victim(relay, world, play):
         for id in ["a", "b"]:
             client.set_actor(id, {{"kind": "npc", "position": Vector3(1, 0, 0), "party": "camp"}})""")
     eventually(lambda: ids_in(world) == ["a", "b", "hero"], "they arrive")
-    game.do('client.hit("hero", "a", 100)\nclient.remove("a")')
+    # These actors have no nodes, which would answer the daemon's sight queries.
+    game.do('client.sight("b", "hero", true)\nclient.hit("hero", "a", 100)\nclient.remove("a")')
     eventually(lambda: ids_in(world) == ["b", "hero"], "the victim goes")
     assert "hero" in world.actor("b")["state"]["opponents"]
 
