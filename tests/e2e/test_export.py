@@ -5,13 +5,13 @@ import contextlib
 import gzip
 import http.client
 import json
-import sqlite3
 
 import pytest
 
 import scenarios
 from contract import ROOT
 from harness import GUARD, THIEF, eventually, npc, player, sight
+from storage import connect, query
 
 HEADER = {"format": "npcd-export", "version": 1, "world": {"clock": "manual"}}
 END = {"end": {}}
@@ -113,14 +113,13 @@ def test_a_download_is_cut_off_when_access_ends(hub):
             call.response.read()
 
 
-def rows(daemon, table):
-    with contextlib.closing(sqlite3.connect(daemon.database)) as database:
-        return database.execute(f"SELECT count(*) FROM {table}").fetchone()[0]
+def import_tables_with_rows(daemon):
+    return [table for table in ["journal", "spaces", "boxes"]
+            if query(daemon.database, f"SELECT 1 FROM {table} LIMIT 1")]
 
 
-def test_an_import_that_a_crash_cuts_off_leaves_nothing(start):
-    daemon = start()
-    with contextlib.closing(sqlite3.connect(daemon.database, isolation_level=None)) as database:
+def crash_before_an_import_ends(daemon):
+    with connect(daemon.database) as database:
         database.execute(
             "CREATE TRIGGER last_step BEFORE INSERT ON worlds BEGIN SELECT raise(ABORT, 'no'); END")
         actors = [{"actor": npc(f"npc-{number}")} for number in range(20000)]
@@ -128,10 +127,28 @@ def test_an_import_that_a_crash_cuts_off_leaves_nothing(start):
         daemon.world("town").post("/import", lines(HEADER, *actors, END)).refused("storage_unavailable")
         daemon.kill()
         database.execute("DROP TRIGGER last_step")
-    assert all(rows(daemon, table) for table in ["journal", "spaces", "boxes"])
+    assert import_tables_with_rows(daemon) == ["journal", "spaces", "boxes"]
+
+
+def test_an_import_that_a_crash_cuts_off_leaves_nothing(start):
+    """Its rows are deleted in the background, while the daemon already answers."""
+    daemon = start()
+    crash_before_an_import_ends(daemon)
     daemon.start()
     daemon.world("town").get().refused("world_not_found")
-    assert not any(rows(daemon, table) for table in ["journal", "spaces", "boxes"])
+    eventually(lambda: not import_tables_with_rows(daemon), "its rows are deleted")
+
+
+def test_a_world_that_takes_the_name_of_a_cut_off_import_has_only_its_own_rows(start):
+    daemon = start()
+    crash_before_an_import_ends(daemon)
+    daemon.start()
+    town = daemon.create_world("town")
+    town.update(actors=[GUARD], spaces=[{"id": "inn", "boxes": [{"min": [2, 2, 2], "max": [3, 3, 3]}]}])
+    before = town.download("/export")
+    eventually(lambda: query(daemon.database, "SELECT * FROM discarded_worlds") == [], "the cleaning is over")
+    daemon.crash_and_restart()
+    assert town.download("/export") == before and town.read()["actor_count"] == 1
 
 
 def test_every_truncation_is_refused_and_leaves_nothing(daemon, world):
