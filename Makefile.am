@@ -229,7 +229,7 @@ TESTS =
 EXTRA_DIST = LICENSE README.md $(EMBEDDED) \
 	.ci/run .clang-format .clang-tidy .flake8 \
 	$(srcdir)/docs/* \
-	scripts/check-run scripts/in-debian scripts/make-root \
+	scripts/check-dist scripts/check-run scripts/in-debian scripts/make-root \
 	scripts/common.sh scripts/suites.sh scripts/embed scripts/includes.awk scripts/lint scripts/run scripts/test
 CLEANFILES = embedded.c
 
