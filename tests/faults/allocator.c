@@ -4,14 +4,19 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <stddef.h>
+#include <sys/types.h>
 
 void *malloc(size_t size);
 void *calloc(size_t count, size_t size);
 void *realloc(void *block, size_t size);
+int pthread_getattr_np(pthread_t thread, pthread_attr_t *attributes);
 
 static void *(*next_malloc)(size_t size);
 static void *(*next_calloc)(size_t count, size_t size);
 static void *(*next_realloc)(void *block, size_t size);
+
+/* In this model, reading it never allocates. */
+static _Thread_local bool is_exempt __attribute__((tls_model("initial-exec")));
 
 /* The first call comes before there are threads. dlsym() may itself allocate, and copes with a refusal. */
 static bool may_allocate(void)
@@ -23,7 +28,7 @@ static bool may_allocate(void)
         next_calloc = dlsym(RTLD_NEXT, "calloc");
         next_realloc = dlsym(RTLD_NEXT, "realloc");
     }
-    if (next_realloc && !trap_springs(POINT_ALLOCATION)) return true;
+    if (next_realloc && (is_exempt || !trap_springs(POINT_ALLOCATION))) return true;
     errno = ENOMEM;
     return false;
 }
@@ -41,4 +46,15 @@ void *calloc(size_t count, size_t size)
 void *realloc(void *block, size_t size)
 {
     return may_allocate() ? next_realloc(block, size) : NULL;
+}
+
+/* AddressSanitizer calls this as a thread starts, and aborts if it can't allocate. On a busy machine, a
+ * thread may first run after a test has set the trap. */
+int pthread_getattr_np(pthread_t thread, pthread_attr_t *attributes)
+{
+    is_exempt = true;
+    int (*next)(pthread_t, pthread_attr_t *) = dlsym(RTLD_NEXT, "pthread_getattr_np");
+    int result = next(thread, attributes);
+    is_exempt = false;
+    return result;
 }
