@@ -119,15 +119,21 @@ def import_tables_with_rows(daemon):
 
 
 def crash_before_an_import_ends(daemon):
+    """Triggers keep the daemon both from finishing it and from discarding it. Returns its world's number."""
+    barred = ["worlds", "discarded_worlds"]
     with connect(daemon.database) as database:
-        database.execute(
-            "CREATE TRIGGER last_step BEFORE INSERT ON worlds BEGIN SELECT raise(ABORT, 'no'); END")
+        for table in barred:
+            database.execute(
+                f"CREATE TRIGGER bar_{table} BEFORE INSERT ON {table} BEGIN SELECT raise(ABORT, 'no'); END")
         actors = [{"actor": npc(f"npc-{number}")} for number in range(20000)]
         actors.append({"space": {"id": "main", "boxes": [{"min": [0, 0, 0], "max": [1, 1, 1]}]}})
         daemon.world("town").post("/import", lines(HEADER, *actors, END)).refused("storage_unavailable")
         daemon.kill()
-        database.execute("DROP TRIGGER last_step")
+        for table in barred:
+            database.execute(f"DROP TRIGGER bar_{table}")
     assert import_tables_with_rows(daemon) == ["journal", "spaces", "boxes"]
+    [(number,)] = query(daemon.database, "SELECT DISTINCT world FROM journal")
+    return number
 
 
 def test_an_import_that_a_crash_cuts_off_leaves_nothing(start):
@@ -141,12 +147,14 @@ def test_an_import_that_a_crash_cuts_off_leaves_nothing(start):
 
 def test_a_world_that_takes_the_name_of_a_cut_off_import_has_only_its_own_rows(start):
     daemon = start()
-    crash_before_an_import_ends(daemon)
+    number = crash_before_an_import_ends(daemon)
     daemon.start()
     town = daemon.create_world("town")
     town.update(actors=[GUARD], spaces=[{"id": "inn", "boxes": [{"min": [2, 2, 2], "max": [3, 3, 3]}]}])
     before = town.download("/export")
-    eventually(lambda: query(daemon.database, "SELECT * FROM discarded_worlds") == [], "the cleaning is over")
+    assert query(daemon.database, f"SELECT name FROM worlds WHERE number != {number}") == [("town",)]
+    eventually(lambda: not query(daemon.database, f"SELECT 1 FROM spaces WHERE world = {number}"),
+               "the last of the import's rows are deleted")
     daemon.crash_and_restart()
     assert town.download("/export") == before and town.read()["actor_count"] == 1
 
