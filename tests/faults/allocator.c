@@ -15,7 +15,7 @@ static void *(*next_malloc)(size_t size);
 static void *(*next_calloc)(size_t count, size_t size);
 static void *(*next_realloc)(void *block, size_t size);
 
-/* In this model, reading it never allocates. */
+/* Set while this thread's allocations bypass the trap. "initial-exec" keeps reading it from allocating. */
 static _Thread_local bool is_exempt __attribute__((tls_model("initial-exec")));
 
 /* The first call comes before there are threads. dlsym() may itself allocate, and copes with a refusal. */
