@@ -1,5 +1,5 @@
-#include "api/archive/scribe.h"
-#include "api/server.h"
+#include "api/archive/recording_writer.h"
+#include "api/http/server.h"
 #include "backup_command.h"
 #include "base/log.h"
 #include "base/memory.h"
@@ -53,7 +53,7 @@ static bool serve(uv_loop_t *loop, struct options *options, const char *admin_to
     uv_signal_t signals[COUNT_OF(stop_signals)];
     uv_timer_t watchdog;
     struct service_options storage = {options->database, options->sync == SYNC_FULL, options->limits,
-                                      admin_token, &json_scribe};
+                                      admin_token, &json_recording_writer};
 
     if (!service_open(&service, loop, &storage, &error))
         log_error("can't open the database %s: %s", options->database, error.detail);
@@ -64,7 +64,7 @@ static bool serve(uv_loop_t *loop, struct options *options, const char *admin_to
         struct demo *demo = options->demo ? demo_start(&service) : NULL;
         catch_signals(loop, signals);
         log_info("%s serves %s:%u from %s; worlds: %u; tokens: %s", PACKAGE_STRING, listener->host,
-                 listener->port, options->database, service.hosts.count, admin_token ? "on" : "off");
+                 listener->port, options->database, service.runners.count, admin_token ? "on" : "off");
         printf("listening on http://%s:%u\n", listener->host, listener->port);
         fflush(stdout);
         supervisor_announce_start(loop, &watchdog);

@@ -1,7 +1,7 @@
 #include "options.h"
 
-#include "api/cors.h"
-#include "api/decode.h"
+#include "api/http/cors.h"
+#include "api/json/decode.h"
 #include "base/log.h"
 #include "base/memory.h"
 #include "base/text.h"

@@ -1,7 +1,7 @@
 #include "replay_command.h"
 
 #include "api/archive/replay.h"
-#include "api/json_out.h"
+#include "api/json/json_out.h"
 #include "base/log.h"
 #include "base/text.h"
 

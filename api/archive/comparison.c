@@ -1,7 +1,7 @@
 #include "api/archive/comparison.h"
 
-#include "api/encode_events.h"
-#include "api/parse.h"
+#include "api/json/encode_events.h"
+#include "api/json/parse.h"
 
 static void add(flat_events *events, struct flat_event event)
 {

@@ -2,8 +2,8 @@
 
 #include "api/archive/format.h"
 #include "api/archive/memory_json.h"
-#include "api/encode_update.h"
-#include "api/json_out.h"
+#include "api/json/encode_update.h"
+#include "api/json/json_out.h"
 
 static void write_header(struct exporter *exporter, struct buffer *out)
 {

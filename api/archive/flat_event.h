@@ -2,7 +2,7 @@
  * have them all. */
 #pragma once
 
-#include "api/decode.h"
+#include "api/json/decode.h"
 #include "base/buffer.h"
 
 /* A key with its numbers, or with what else it holds as text. */

@@ -2,7 +2,7 @@
 
 #include "api/archive/format.h"
 #include "api/archive/memory_json.h"
-#include "api/decode_update.h"
+#include "api/json/decode_update.h"
 
 #include <jansson.h>
 
@@ -58,7 +58,7 @@ static bool take_header(struct importer *importer, struct decoder *decoder, json
     world_create(&importer->world, importer->epoch);
     if (!check(importer, decoder, &submission.update, "world")) return false;
     struct world *world = importer->restoration.world = importer->world;
-    update_apply(world, &submission.update, &(struct author){0}, &(struct leftovers){0});
+    update_apply(world, &submission.update, &(struct author){0}, &(struct skipped){0});
     agenda_work(world, 1);
     world->now_ms = now_ms;
     world->spare_us = (int64_t)spare_us.number;

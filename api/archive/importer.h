@@ -1,7 +1,7 @@
 /* Building a world from the lines of an export. */
 #pragma once
 
-#include "api/decode.h"
+#include "api/json/decode.h"
 #include "sim/restoration.h"
 
 /* All zeroes but for the epoch is ready for use. */

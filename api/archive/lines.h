@@ -1,7 +1,7 @@
 /* Reading JSON Lines, so that a fault names its line. */
 #pragma once
 
-#include "api/decode.h"
+#include "api/json/decode.h"
 #include "base/buffer.h"
 
 /* All zeroes but for the first four members is ready for use. */

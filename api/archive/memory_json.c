@@ -1,6 +1,6 @@
 #include "api/archive/memory_json.h"
 
-#include "api/json_out.h"
+#include "api/json/json_out.h"
 #include "sim/combat.h"
 #include "sim/sight.h"
 

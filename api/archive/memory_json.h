@@ -2,7 +2,7 @@
  * out. */
 #pragma once
 
-#include "api/decode.h"
+#include "api/json/decode.h"
 #include "sim/dossier.h"
 
 void memory_encode(struct buffer *out, const struct dossier *dossier);

@@ -1,6 +1,6 @@
 #include "api/archive/replay.h"
 
-#include "api/parse.h"
+#include "api/json/parse.h"
 #include "service/job.h"
 
 #include <inttypes.h>
@@ -59,12 +59,12 @@ static struct patch with_overrides(struct replay *replay, const struct patch *se
 
 static bool apply(struct replay *replay, struct error *error)
 {
-    struct update *update = &replay->cue.submission.update;
+    struct update *update = &replay->parsed.submission.update;
     update->settings = with_overrides(replay, &update->settings);
     if (!update_check(replay->world, update, &replay->limits, error)) return fail_in(error, "update");
-    struct leftovers leftovers = {0};
-    update_apply(replay->world, update, &replay->cue.author, &leftovers);
-    leftovers_free(&leftovers);
+    struct skipped skipped = {0};
+    update_apply(replay->world, update, &replay->parsed.author, &skipped);
+    skipped_free(&skipped);
     run_until(replay, 0);
     return true;
 }
@@ -97,31 +97,31 @@ static bool catch_up(struct replay *replay, int64_t time_ms, struct error *error
     return true;
 }
 
-static bool follow_cue(struct line_reader *reader, struct error *error)
+static bool follow_line(struct line_reader *reader, struct error *error)
 {
     struct replay *replay = CONTAINER_OF(reader, struct replay, reader);
-    const struct cue *cue = &replay->cue;
+    const struct replay_line *parsed = &replay->parsed;
     if (replay->show_progress) replay->show_progress(replay);
-    if (cue->kind == CUE_WORLD) return open_world(replay, error);
-    if (cue->kind == CUE_END) return catch_up(replay, cue->time_ms, error);
-    if (cue->kind == CUE_EVENT) {
-        if (cue->time_ms > replay->expected_ms) {
-            run_until(replay, cue->time_ms - 1);
-            settle(replay, cue->time_ms - 1);
-            replay->expected_ms = cue->time_ms;
+    if (parsed->kind == LINE_WORLD) return open_world(replay, error);
+    if (parsed->kind == LINE_END) return catch_up(replay, parsed->time_ms, error);
+    if (parsed->kind == LINE_EVENT) {
+        if (parsed->time_ms > replay->expected_ms) {
+            run_until(replay, parsed->time_ms - 1);
+            settle(replay, parsed->time_ms - 1);
+            replay->expected_ms = parsed->time_ms;
         }
-        comparison_expect(&replay->comparison, cue->events, cue->event_count);
+        comparison_expect(&replay->comparison, parsed->events, parsed->event_count);
     }
-    if (cue->kind != CUE_UPDATE) return true;
+    if (parsed->kind != LINE_UPDATE) return true;
 
     replay->updates++;
-    if ((replay->stage == REPLAY_RECORDING && !catch_up(replay, cue->time_ms, error)) ||
+    if ((replay->stage == REPLAY_RECORDING && !catch_up(replay, parsed->time_ms, error)) ||
         !apply(replay, error))
         return false;
     if (replay->stage == REPLAY_RECORDING) return true;
     snprintf(replay->heading, sizeof replay->heading, "line %" PRIu64 ": %s", reader->number, replay->name);
     replay->comparison.heading = replay->heading;
-    comparison_expect(&replay->comparison, cue->events, cue->event_count);
+    comparison_expect(&replay->comparison, parsed->events, parsed->event_count);
     settle(replay, NEVER);
     return true;
 }
@@ -129,8 +129,8 @@ static bool follow_cue(struct line_reader *reader, struct error *error)
 static bool take_line(struct line_reader *reader, struct decoder *decoder, json_t *line)
 {
     struct replay *replay = CONTAINER_OF(reader, struct replay, reader);
-    struct cue *cue = &replay->cue;
-    *cue = (struct cue){.author = {ADMIN_CLIENT, true, has_lapsed, &cue->lapsed}};
+    struct replay_line *parsed = &replay->parsed;
+    *parsed = (struct replay_line){.author = {ADMIN_CLIENT, true, has_lapsed, &parsed->lapsed}};
     if (replay->stage == REPLAY_UNOPENED) {
         replay->stage = decode_peek(line, "format") ? REPLAY_EXPORT : REPLAY_SCENARIO;
         replay->comparison.tolerance = replay->stage == REPLAY_SCENARIO ? SCENARIO_TOLERANCE : 0;
@@ -139,15 +139,15 @@ static bool take_line(struct line_reader *reader, struct decoder *decoder, json_
     case REPLAY_EXPORT:
         if (!replay->importer.has_ended) return importer_take(&replay->importer, decoder, line);
         replay->stage = REPLAY_RECORDING;
-        return cue_from_start(cue, decoder, line);
+        return replay_line_from_start(parsed, decoder, line);
     case REPLAY_RECORDING:
-        if (!cue_from_recording(cue, decoder, line)) return false;
-        if (cue->kind == CUE_END) replay->stage = REPLAY_ENDED;
-        replay->was_full = cue->is_full;
+        if (!replay_line_from_recording(parsed, decoder, line)) return false;
+        if (parsed->kind == LINE_END) replay->stage = REPLAY_ENDED;
+        replay->was_full = parsed->is_full;
         return true;
     case REPLAY_SCENARIO:
-        if (!cue_from_scenario(cue, decoder, line, !replay->world)) return false;
-        if (cue->kind == CUE_WORLD) snprintf(replay->name, sizeof replay->name, "%s", cue->name);
+        if (!replay_line_from_scenario(parsed, decoder, line, !replay->world)) return false;
+        if (parsed->kind == LINE_WORLD) snprintf(replay->name, sizeof replay->name, "%s", parsed->name);
         text_make_printable(replay->name);
         return true;
     default: return fail(decoder->error, ERROR_INVALID_VALUE, "the recording has ended, yet more follows");
@@ -161,7 +161,7 @@ void replay_prepare(void)
 
 void replay_init(struct replay *replay, struct patch overrides, FILE *out)
 {
-    *replay = (struct replay){.reader = {LONGEST_LINE, take_line, &replay->limits, .then = follow_cue},
+    *replay = (struct replay){.reader = {LONGEST_LINE, take_line, &replay->limits, .then = follow_line},
                               .comparison.out = out,
                               .overrides = overrides};
     memset(&replay->limits, 0xFF, sizeof replay->limits); /* the daemon's may have been raised */

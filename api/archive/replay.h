@@ -2,9 +2,9 @@
 #pragma once
 
 #include "api/archive/comparison.h"
-#include "api/archive/cue.h"
 #include "api/archive/importer.h"
 #include "api/archive/lines.h"
+#include "api/archive/replay_line.h"
 
 enum replay_stage { REPLAY_UNOPENED, REPLAY_EXPORT, REPLAY_RECORDING, REPLAY_ENDED, REPLAY_SCENARIO };
 
@@ -20,7 +20,7 @@ struct replay {
     struct importer importer;
     struct limits limits;
     struct patch overrides;
-    struct cue cue;
+    struct replay_line parsed;
     uint64_t compared_seq;
     int64_t expected_ms; /* the time of the last event in the file */
     char name[200], heading[256];

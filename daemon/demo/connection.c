@@ -1,14 +1,14 @@
 #include "demo/connection.h"
 
 #include "base/memory.h"
-#include "service/host.h"
+#include "service/runner.h"
 
 /* The events are only copied here: they are not true until the job has been committed. */
-static bool present(struct job *job, struct host *host, struct error *error)
+static bool present(struct job *job, struct runner *runner, struct error *error)
 {
     (void)error;
     struct connection *connection = CONTAINER_OF(job, struct connection, job);
-    const struct event_log *log = &host->world->log;
+    const struct event_log *log = &runner->world->log;
     for (uint64_t seq = job->answer.from + 1; seq <= job->answer.to; seq++) {
         struct event event;
         event_log_read(log, seq, &event);

@@ -2,7 +2,7 @@
  * events since the last one. This is all that the demo knows of the service and its jobs. */
 #pragma once
 
-#include "api/decode_update.h"
+#include "api/json/decode_update.h"
 #include "service/job.h"
 
 #define DEMO_WORLD "demo"

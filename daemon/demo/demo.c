@@ -1,6 +1,6 @@
 #include "demo/demo.h"
 
-#include "api/json_out.h"
+#include "api/json/json_out.h"
 #include "base/log.h"
 #include "base/memory.h"
 #include "demo/connection.h"

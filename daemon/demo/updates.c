@@ -1,6 +1,6 @@
 #include "demo/updates.h"
 
-#include "api/json_out.h"
+#include "api/json/json_out.h"
 #include "demo/wall.h"
 
 #define STORM_WIND_SPEED 0.9

@@ -58,7 +58,7 @@ static void write_state(struct page *page)
                   action_names[mind->action]);
     if (mind->target) buffer_printf(page->words, " on %s", mind->target->id);
     buffer_printf(page->words, ", since %.15g s. Its next scan is at %.15g s.", ms_to_seconds(mind->since_ms),
-                  ms_to_seconds(rhythm_next_ms_of(&world->rhythm, npc, world->now_ms)));
+                  ms_to_seconds(scan_schedule_next_ms_of(&world->schedule, npc, world->now_ms)));
     wrap(page, 0, 0);
 }
 

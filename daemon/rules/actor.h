@@ -90,7 +90,7 @@ struct filing {
     uint16_t duties; /* see agenda.h */
     uint8_t counted; /* what its side counts it as */
     bool removed;
-    uint32_t alarm; /* its place in the heap of alarms, from 1 */
+    uint32_t timer; /* its place in the heap of timers, from 1 */
     struct link watching;
 };
 
@@ -114,7 +114,7 @@ struct actor {
     bool guard, dead, suspended, incapacitated, sneaking, invisible, werewolf, known_werewolf;
     bool flying, swimming, weapon_drawn, spell_readied, ranged;
     bool resisting_arrest, death_warrant, chargen, enforces_warrants;
-    uint8_t blows_witnessed; /* no field: see sim/earshot.c */
+    uint8_t blows_witnessed; /* no field: see sim/witnesses.c */
     double health, chameleon, height, ttl;
     const char *authority;
 

@@ -2,7 +2,7 @@
 
 #include "service/clients.h"
 #include "service/holds.h"
-#include "service/host.h"
+#include "service/runner.h"
 
 const char *const role_names[ROLE_COUNT] = {
     [ROLE_READER] = "reader", [ROLE_WRITER] = "writer", [ROLE_OWNER] = "owner", [ROLE_ADMIN] = "admin"};
@@ -53,8 +53,8 @@ static enum role find_role(const struct service *service, const char *client, co
 {
     if (is_admin(client)) return ROLE_ADMIN;
     if (strcmp(client, owner) == 0) return ROLE_OWNER;
-    const struct host *host = host_find(service, owner, name);
-    return host ? look_up(&host->members, client) : ROLE_CLIENT;
+    const struct runner *runner = runner_find(service, owner, name);
+    return runner ? look_up(&runner->members, client) : ROLE_CLIENT;
 }
 
 enum role access_role(const struct service *service, const char *client, const char *owner, const char *name)

@@ -13,7 +13,7 @@
 
 struct commit {
     struct batch batch;
-    struct host *host;
+    struct runner *runner;
     enum commit_kind kind;
     uint64_t seq;
     int64_t time_ms;
@@ -27,112 +27,112 @@ static void commit_destroy(struct commit *commit)
     free(commit);
 }
 
-struct batch *commit_draft(struct host *host)
+struct batch *commit_draft(struct runner *runner)
 {
-    if (!host->draft) host->draft = memory_allocate(sizeof *host->draft);
-    return &host->draft->batch;
+    if (!runner->draft) runner->draft = memory_allocate(sizeof *runner->draft);
+    return &runner->draft->batch;
 }
 
-void commit_discard_draft(struct host *host)
+void commit_discard_draft(struct runner *runner)
 {
-    commit_destroy(host->draft);
-    host->draft = NULL;
+    commit_destroy(runner->draft);
+    runner->draft = NULL;
 }
 
-void commit_send(struct host *host, enum commit_kind kind)
+void commit_send(struct runner *runner, enum commit_kind kind)
 {
-    struct commit *commit = host->draft;
+    struct commit *commit = runner->draft;
     if (!commit || commit->batch.commands.length == 0) return;
-    host->draft = NULL;
-    commit->host = host;
+    runner->draft = NULL;
+    commit->runner = runner;
     commit->kind = kind;
     commit->sent_ns = uv_hrtime();
-    commit->seq = host->ledger.saved_seq;
-    commit->time_ms = host->ledger.saved_ms;
+    commit->seq = runner->ledger.saved_seq;
+    commit->time_ms = runner->ledger.saved_ms;
 
-    if (kind == COMMIT_CHANGES || kind == COMMIT_DELETION) host->awaited = commit;
-    if (kind == COMMIT_DELETION) host->is_being_deleted = true;
-    if (kind == COMMIT_CHECKPOINT) host->checkpoint_in_flight = true;
-    host->commits_in_flight++;
-    store_submit(host->service->store, &commit->batch);
+    if (kind == COMMIT_CHANGES || kind == COMMIT_DELETION) runner->awaited = commit;
+    if (kind == COMMIT_DELETION) runner->is_being_deleted = true;
+    if (kind == COMMIT_CHECKPOINT) runner->checkpoint_in_flight = true;
+    runner->commits_in_flight++;
+    store_submit(runner->service->store, &commit->batch);
 }
 
-void commit_changes(struct host *host)
+void commit_changes(struct runner *runner)
 {
-    recording_save(host);
-    ledger_save(&host->ledger, host->world, commit_draft(host));
-    commit_send(host, COMMIT_CHANGES);
+    recording_save(runner);
+    ledger_save(&runner->ledger, runner->world, commit_draft(runner));
+    commit_send(runner, COMMIT_CHANGES);
 }
 
-void commit_deletion(struct host *host, int64_t number, enum commit_kind kind)
+void commit_deletion(struct runner *runner, int64_t number, enum commit_kind kind)
 {
-    commit_discard_draft(host);
-    struct batch *draft = commit_draft(host);
+    commit_discard_draft(runner);
+    struct batch *draft = commit_draft(runner);
     ledger_delete_world(&(struct ledger){.number = number}, draft);
     draft->may_use_reserve = true;
-    commit_send(host, kind);
+    commit_send(runner, kind);
 }
 
-void commit_part(struct host *host)
+void commit_part(struct runner *runner)
 {
-    uint64_t events = host->world->log.newest - host->ledger.saved_seq;
-    if (host->world->unsaved.slots.count < PART_ACTORS && events < PART_EVENTS) return;
-    struct batch *draft = commit_draft(host);
-    ledger_save_part(&host->ledger, host->world, draft);
-    if (draft->commands.length >= PART_BYTES) commit_send(host, COMMIT_PART);
+    uint64_t events = runner->world->log.newest - runner->ledger.saved_seq;
+    if (runner->world->unsaved.slots.count < PART_ACTORS && events < PART_EVENTS) return;
+    struct batch *draft = commit_draft(runner);
+    ledger_save_part(&runner->ledger, runner->world, draft);
+    if (draft->commands.length >= PART_BYTES) commit_send(runner, COMMIT_PART);
 }
 
-enum progress commit_import(struct host *host)
+enum progress commit_import(struct runner *runner)
 {
-    if (host->commits_in_flight >= IMPORT_PARTS_IN_FLIGHT) return PROGRESS_WAITING;
-    if (ledger_save_imported(&host->ledger, host->world, commit_draft(host))) return PROGRESS_DONE;
-    commit_send(host, COMMIT_PART);
+    if (runner->commits_in_flight >= IMPORT_PARTS_IN_FLIGHT) return PROGRESS_WAITING;
+    if (ledger_save_imported(&runner->ledger, runner->world, commit_draft(runner))) return PROGRESS_DONE;
+    commit_send(runner, COMMIT_PART);
     return PROGRESS_MADE;
 }
 
-void commit_await(struct host *host, struct job *job)
+void commit_await(struct runner *runner, struct job *job)
 {
-    if (host->awaited)
-        queue_push(&host->awaited->jobs, &job->link);
+    if (runner->awaited)
+        queue_push(&runner->awaited->jobs, &job->link);
     else
         job->finish(job);
 }
 
-static void take_effect(struct host *host, const struct commit *commit)
+static void take_effect(struct runner *runner, const struct commit *commit)
 {
     if (commit->kind == COMMIT_DELETION) {
-        subscribers_end_with_world(host);
-        host_drop_world(host);
+        subscribers_end_with_world(runner);
+        runner_drop_world(runner);
         return;
     }
     if (commit->kind != COMMIT_CHANGES) return;
-    histogram_add(&host->service->counts.commits, (uv_hrtime() - commit->sent_ns) / 1000);
-    host->has_new_events |= commit->seq > host->committed_seq;
-    host->committed_seq = commit->seq;
-    host->committed_ms = commit->time_ms;
+    histogram_add(&runner->service->counts.commits, (uv_hrtime() - commit->sent_ns) / 1000);
+    runner->has_new_events |= commit->seq > runner->committed_seq;
+    runner->committed_seq = commit->seq;
+    runner->committed_ms = commit->time_ms;
 }
 
 void commit_finish(struct batch *batch)
 {
     struct commit *commit = CONTAINER_OF(batch, struct commit, batch);
-    struct host *host = commit->host;
-    host->commits_in_flight--;
-    if (host->awaited == commit) host->awaited = NULL;
+    struct runner *runner = commit->runner;
+    runner->commits_in_flight--;
+    if (runner->awaited == commit) runner->awaited = NULL;
     if (commit->kind == COMMIT_CHECKPOINT) {
-        host->checkpoint_in_flight = false;
-        host->sliced_ms = service_wall_ms(host->service);
+        runner->checkpoint_in_flight = false;
+        runner->sliced_ms = service_wall_ms(runner->service);
     }
 
-    if (!batch->failure) take_effect(host, commit);
+    if (!batch->failure) take_effect(runner, commit);
     for (struct queue_link *link; (link = queue_pop(&commit->jobs));) {
         struct job *job = CONTAINER_OF(link, struct job, link);
         if (batch->failure)
-            host_fail_lost(host, &job->error);
+            runner_fail_lost(runner, &job->error);
         else
-            job_take_effect(job, host);
+            job_take_effect(job, runner);
         job->finish(job);
     }
-    if (batch->failure) host_lose(host, 0);
-    service_schedule(host->service, host);
+    if (batch->failure) runner_lose(runner, 0);
+    service_schedule(runner->service, runner);
     commit_destroy(commit);
 }

@@ -1,7 +1,7 @@
-/* A host's batches on their way to the database, and the jobs that wait for them. */
+/* A runner's batches on their way to the database, and the jobs that wait for them. */
 #pragma once
 
-#include "service/host.h"
+#include "service/runner.h"
 #include "store/store.h"
 
 enum commit_kind {
@@ -9,33 +9,33 @@ enum commit_kind {
     COMMIT_DELETION,
     /* Nobody waits for these. */
     COMMIT_PART,
-    COMMIT_UPKEEP,
+    COMMIT_MAINTENANCE,
     COMMIT_CHECKPOINT,
 };
 
-/* The batch that the host's next commit_send() will send. */
-struct batch *commit_draft(struct host *host);
-void commit_discard_draft(struct host *host);
+/* The batch that the runner's next commit_send() will send. */
+struct batch *commit_draft(struct runner *runner);
+void commit_discard_draft(struct runner *runner);
 
 /* Does nothing if the draft is empty. */
-void commit_send(struct host *host, enum commit_kind kind);
+void commit_send(struct runner *runner, enum commit_kind kind);
 
 /* Sends all that the world has unsaved, together with the draft. */
-void commit_changes(struct host *host);
+void commit_changes(struct runner *runner);
 
 /* Sends the deletion of the world with that number, in place of the draft. */
-void commit_deletion(struct host *host, int64_t number, enum commit_kind kind);
+void commit_deletion(struct runner *runner, int64_t number, enum commit_kind kind);
 
 /* In the middle of long work: saves a part, if enough has changed to be worth it. */
-void commit_part(struct host *host);
+void commit_part(struct runner *runner);
 
 /* Saves a part of a world that has been imported, at a pace that leaves the writer time for others. While it
- * is waiting, a commit will wake the host. Once it is done, the last part is in the draft. */
+ * is waiting, a commit will wake the runner. Once it is done, the last part is in the draft. */
 enum progress { PROGRESS_MADE, PROGRESS_WAITING, PROGRESS_DONE };
-enum progress commit_import(struct host *host);
+enum progress commit_import(struct runner *runner);
 
 /* Finishes the job once all that has been sent is committed, which may be at once. */
-void commit_await(struct host *host, struct job *job);
+void commit_await(struct runner *runner, struct job *job);
 
 /* For a batch that has been collected from the store. */
 void commit_finish(struct batch *batch);

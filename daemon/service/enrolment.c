@@ -57,7 +57,7 @@ static void finish_departure(struct job *job)
     count_off(enrolment);
 }
 
-static void depart_from(struct enrolment *enrolment, const struct host *host)
+static void depart_from(struct enrolment *enrolment, const struct runner *runner)
 {
     struct arena *arena = &enrolment->arena;
     struct departure *departure = arena_allocate(arena, 1, sizeof *departure);
@@ -65,8 +65,8 @@ static void depart_from(struct enrolment *enrolment, const struct host *host)
     departure->job = (struct job){
         .kind = JOB_SET_MEMBER,
         .client = ADMIN_CLIENT,
-        .owner = arena_copy(arena, host->owner, strlen(host->owner)),
-        .world = arena_copy(arena, host->name, strlen(host->name)),
+        .owner = arena_copy(arena, runner->owner, strlen(runner->owner)),
+        .world = arena_copy(arena, runner->name, strlen(runner->name)),
         .member = enrolment->name,
         .member_role = ROLE_CLIENT,
         .finish = finish_departure,
@@ -89,9 +89,9 @@ static bool prepare_deletion(struct enrolment *enrolment, struct client *client)
     store_delete_client(client->name, &enrolment->batch);
 
     /* What a lost world holds is not known, so it is asked too, and fails the deletion for now. */
-    MAP_EACH (struct host, host, enrolment->service->hosts)
-        if (host->is_lost || members_role(&host->members, client->name) != ROLE_CLIENT)
-            depart_from(enrolment, host);
+    MAP_EACH (struct runner, runner, enrolment->service->runners)
+        if (runner->is_lost || members_role(&runner->members, client->name) != ROLE_CLIENT)
+            depart_from(enrolment, runner);
     return true;
 }
 
@@ -150,7 +150,7 @@ static void take_effect(struct service *service, const struct enrolment *enrolme
     struct error revoked;
     access_fail_revoked(&revoked);
     if (client->subscriptions > 0)
-        MAP_EACH (struct host, host, service->hosts) subscribers_end(host, client->name, &revoked);
+        MAP_EACH (struct runner, runner, service->runners) subscribers_end(runner, client->name, &revoked);
     if (enrolment->deletes)
         clients_remove(service, client);
     else

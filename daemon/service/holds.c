@@ -2,7 +2,7 @@
 
 #include "base/log.h"
 #include "base/memory.h"
-#include "service/host.h"
+#include "service/runner.h"
 #include "store/store.h"
 
 static struct hold *hold_create(const char *name)
@@ -82,10 +82,10 @@ bool holds_submit(struct service *service, struct hold_change *change)
 /* The time under the hold is not counted against those who hold actors, as they could not write. */
 static void wake_worlds(struct service *service, const char *name)
 {
-    MAP_EACH (struct host, host, service->hosts) {
-        if (strcmp(host->name, name) != 0) continue;
-        host->loaded_ms = service_wall_ms(service);
-        service_schedule(service, host);
+    MAP_EACH (struct runner, runner, service->runners) {
+        if (strcmp(runner->name, name) != 0) continue;
+        runner->loaded_ms = service_wall_ms(service);
+        service_schedule(service, runner);
     }
 }
 

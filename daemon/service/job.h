@@ -14,7 +14,7 @@
 
 #define ADMIN_CLIENT "default"
 
-struct host;
+struct runner;
 struct recording_plan;
 
 enum job_kind { JOB_READ, JOB_UPDATE, JOB_SET_MEMBER, JOB_IMPORT, JOB_RECORD, JOB_DELETE };
@@ -37,19 +37,19 @@ struct job {
     const char *member;
     enum role member_role;
 
-    /* For JOB_IMPORT. It is set to NULL when the host takes the world. */
+    /* For JOB_IMPORT. It is set to NULL when the runner takes the world. */
     struct world **imported;
 
     /* For JOB_RECORD: with its opening written once `work` is done; or NULL to discard the recording. */
     const struct recording_plan *recording;
 
     /* Has the last word before the job does anything, and may refuse it. May be NULL. */
-    bool (*vet)(struct job *job, const struct host *host, struct error *error);
+    bool (*vet)(struct job *job, const struct runner *runner, struct error *error);
     /* For a long read: does a little of it, and returns whether all is done. The world stands still
      * meanwhile, while others take their turns. It refuses by setting the job's error. May be NULL. */
-    bool (*work)(struct job *job, const struct host *host);
+    bool (*work)(struct job *job, const struct runner *runner);
     /* Not called if the job has been refused. It may refuse in its turn, and may run out of memory. */
-    bool (*present)(struct job *job, struct host *host, struct error *error);
+    bool (*present)(struct job *job, struct runner *runner, struct error *error);
     /* Called last, always from the loop and never from within service_submit(). */
     void (*finish)(struct job *job);
 
@@ -57,7 +57,7 @@ struct job {
     struct error error; /* ERROR_NONE unless it has failed */
     bool created, has_set_member;
     struct answer answer;
-    struct leftovers leftovers;
+    struct skipped skipped;
 
     struct queue_link link;
 };
@@ -71,7 +71,7 @@ static inline bool job_frees_space(const struct job *job)
 /* Frees the results, after which the job can be submitted again. */
 static inline void job_reset(struct job *job)
 {
-    leftovers_free(&job->leftovers);
+    skipped_free(&job->skipped);
     job->error.code = ERROR_NONE;
     job->created = job->has_set_member = false;
     job->answer = (struct answer){0};

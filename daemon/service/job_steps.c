@@ -18,13 +18,13 @@ static bool may_write(const struct service *service, struct error *error)
     return fail(error, ERROR_TOO_MANY_REQUESTS, "writes are coming faster than the database can take them");
 }
 
-static bool create_world(struct job *job, struct host *host)
+static bool create_world(struct job *job, struct runner *runner)
 {
-    uint64_t limit = host->service->limits.worlds;
-    if (clients_find(host->service, host->owner)->worlds >= limit)
+    uint64_t limit = runner->service->limits.worlds;
+    if (clients_find(runner->service, runner->owner)->worlds >= limit)
         return fail(&job->error, ERROR_LIMIT_EXCEEDED,
                     "this client has %" PRIu64 " worlds, which is the limit (--max-worlds)", limit);
-    host_create_world(host, job->imported ? *job->imported : NULL);
+    runner_create_world(runner, job->imported ? *job->imported : NULL);
     if (job->imported) *job->imported = NULL;
     job->created = true;
     return true;
@@ -40,7 +40,7 @@ static bool answer_again(struct job *job, const struct world *world, uint64_t fi
         return fail_in(&job->error, "key");
     }
     struct answer *answer = &job->answer;
-    if (!answer_read(record, answer, &job->leftovers.arena) || answer->to > world->log.newest)
+    if (!answer_read(record, answer, &job->skipped.arena) || answer->to > world->log.newest)
         return fail(&job->error, ERROR_STORAGE_UNAVAILABLE, "the stored reply for this key is damaged");
     answer->duplicate = true;
     if (!event_log_reaches(&world->log, answer->from)) {
@@ -54,120 +54,121 @@ static bool answer_again(struct job *job, const struct world *world, uint64_t fi
  * against it. */
 static bool has_lapsed(const struct author *author, const char *holder)
 {
-    const struct host *host = author->context;
-    int64_t wall_ms = awake_ms(&host->service->clock); /* which stands still during an update */
-    int64_t deadline_ms = wall_ms - seconds_to_ms(host->world->settings.authority_timeout);
-    return members_written_ms(&host->members, holder) <= deadline_ms && host->loaded_ms <= deadline_ms &&
-           host->service->writable_since_ms <= deadline_ms;
+    const struct runner *runner = author->context;
+    int64_t wall_ms = awake_ms(&runner->service->clock); /* which stands still during an update */
+    int64_t deadline_ms = wall_ms - seconds_to_ms(runner->world->settings.authority_timeout);
+    return members_written_ms(&runner->members, holder) <= deadline_ms && runner->loaded_ms <= deadline_ms &&
+           runner->service->writable_since_ms <= deadline_ms;
 }
 
-static void apply(struct job *job, struct host *host, const struct update *update)
+static void apply(struct job *job, struct runner *runner, const struct update *update)
 {
-    bool is_owner = access_role(host->service, job->client, host->owner, host->name) >= ROLE_OWNER;
-    recording_note_events(host);
-    update_apply(host->world, update, &(struct author){job->client, is_owner, has_lapsed, host},
-                 &job->leftovers);
-    recording_note_update(host, &(struct recorded_update){host->world->now_ms, job->client, is_owner,
-                                                          id_set_texts(&job->leftovers.lapsed), update});
+    bool is_owner = access_role(runner->service, job->client, runner->owner, runner->name) >= ROLE_OWNER;
+    recording_note_events(runner);
+    update_apply(runner->world, update, &(struct author){job->client, is_owner, has_lapsed, runner},
+                 &job->skipped);
+    recording_note_update(runner, &(struct recorded_update){runner->world->now_ms, job->client, is_owner,
+                                                            id_set_texts(&job->skipped.lapsed), update});
 }
 
-static bool begin_update(struct job *job, struct host *host)
+static bool begin_update(struct job *job, struct runner *runner)
 {
-    if (!host->world && !create_world(job, host)) return false;
-    struct world *world = host->world;
-    members_note_write(&host->members, job->client, service_wall_ms(host->service));
+    if (!runner->world && !create_world(job, runner)) return false;
+    struct world *world = runner->world;
+    members_note_write(&runner->members, job->client, service_wall_ms(runner->service));
 
     if (job->key) {
-        receipts_trim(&host->receipts, service_wall_ms(host->service), &host->ledger, commit_draft(host));
+        receipts_trim(&runner->receipts, service_wall_ms(runner->service), &runner->ledger,
+                      commit_draft(runner));
         uint64_t fingerprint;
         struct wire_reader record;
-        if (receipts_find(&host->receipts, job->client, job->key, &fingerprint, &record))
+        if (receipts_find(&runner->receipts, job->client, job->key, &fingerprint, &record))
             return answer_again(job, world, fingerprint, record);
     }
     /* Only now, so that a retry is still told that it was applied, which the next node would not know. */
-    if (!holds_check(host->service, job)) return false;
-    if (!update_check(world, job->update, &host->service->limits, &job->error) ||
-        !quota_check(host, job->update, job->key != NULL, job->created, &job->error)) {
-        if (job->created) host_drop_world(host);
+    if (!holds_check(runner->service, job)) return false;
+    if (!update_check(world, job->update, &runner->service->limits, &job->error) ||
+        !quota_check(runner, job->update, job->key != NULL, job->created, &job->error)) {
+        if (job->created) runner_drop_world(runner);
         return false;
     }
     job->answer.from = world->log.newest;
-    host->attacks_before = world->agenda.attacks_made;
-    apply(job, host, job->update);
+    runner->attacks_before = world->agenda.attacks_made;
+    apply(job, runner, job->update);
     return true;
 }
 
-static bool begin_import(struct job *job, struct host *host)
+static bool begin_import(struct job *job, struct runner *runner)
 {
-    if (host->world)
+    if (runner->world)
         return fail(&job->error, ERROR_WORLD_EXISTS,
                     "the world \"%s\" exists already; delete it, or import under another name", job->world);
-    if (!create_world(job, host)) return false;
-    if (quota_check(host, &(struct update){0}, false, true, &job->error)) return true;
-    host_drop_world(host);
+    if (!create_world(job, runner)) return false;
+    if (quota_check(runner, &(struct update){0}, false, true, &job->error)) return true;
+    runner_drop_world(runner);
     return false;
 }
 
-static void conclude_recording(struct job *job, struct host *host)
+static void conclude_recording(struct job *job, struct runner *runner)
 {
     if (job->recording) {
-        recording_start(host, job->recording);
+        recording_start(runner, job->recording);
         return;
     }
-    recording_discard(host);
-    commit_draft(host)->may_use_reserve = host->commits_in_flight == 0;
+    recording_discard(runner);
+    commit_draft(runner)->may_use_reserve = runner->commits_in_flight == 0;
 }
 
-static bool add_member(struct job *job, struct host *host)
+static bool add_member(struct job *job, struct runner *runner)
 {
-    const struct client *client = clients_find(host->service, job->member);
+    const struct client *client = clients_find(runner->service, job->member);
     if (!client || client->is_unsettled)
         return fail(&job->error, ERROR_NOT_FOUND, "there is no client \"%.64s\"; the admin creates clients",
                     job->member);
-    if (access_role(host->service, job->member, host->owner, host->name) >= ROLE_OWNER)
+    if (access_role(runner->service, job->member, runner->owner, runner->name) >= ROLE_OWNER)
         return fail(&job->error, ERROR_INVALID_VALUE, "\"%s\" may do everything in this world already",
                     job->member);
-    job->created = members_role(&host->members, job->member) == ROLE_CLIENT;
-    members_set_role(&host->members, job->member, job->member_role);
-    ledger_set_member(&host->ledger, job->member, role_names[job->member_role], commit_draft(host));
+    job->created = members_role(&runner->members, job->member) == ROLE_CLIENT;
+    members_set_role(&runner->members, job->member, job->member_role);
+    ledger_set_member(&runner->ledger, job->member, role_names[job->member_role], commit_draft(runner));
     return true;
 }
 
-static bool remove_member(struct job *job, struct host *host)
+static bool remove_member(struct job *job, struct runner *runner)
 {
-    if (members_role(&host->members, job->member) == ROLE_CLIENT)
+    if (members_role(&runner->members, job->member) == ROLE_CLIENT)
         return fail(&job->error, ERROR_NOT_FOUND, "\"%.64s\" is not a member of this world", job->member);
-    members_set_role(&host->members, job->member, ROLE_CLIENT);
-    ledger_set_member(&host->ledger, job->member, NULL, commit_draft(host));
-    apply(job, host, &(struct update){.releases = job->member});
+    members_set_role(&runner->members, job->member, ROLE_CLIENT);
+    ledger_set_member(&runner->ledger, job->member, NULL, commit_draft(runner));
+    apply(job, runner, &(struct update){.releases = job->member});
     return true;
 }
 
-static bool may_begin(struct job *job, const struct host *host)
+static bool may_begin(struct job *job, const struct runner *runner)
 {
-    if (!access_check_in_turn(host->service, job)) return false;
-    if (!host->world && !job->may_create) return access_fail_no_world(host->service, job);
-    bool may_be_retry = host->world && job->kind == JOB_UPDATE; /* begin_update() finds out */
-    if (!may_be_retry && !holds_check(host->service, job)) return false;
-    return (job->kind == JOB_READ || job_frees_space(job) || may_write(host->service, &job->error)) &&
-           (!job->vet || job->vet(job, host, &job->error));
+    if (!access_check_in_turn(runner->service, job)) return false;
+    if (!runner->world && !job->may_create) return access_fail_no_world(runner->service, job);
+    bool may_be_retry = runner->world && job->kind == JOB_UPDATE; /* begin_update() finds out */
+    if (!may_be_retry && !holds_check(runner->service, job)) return false;
+    return (job->kind == JOB_READ || job_frees_space(job) || may_write(runner->service, &job->error)) &&
+           (!job->vet || job->vet(job, runner, &job->error));
 }
 
-void job_begin(struct job *job, struct host *host)
+void job_begin(struct job *job, struct runner *runner)
 {
-    if (!may_begin(job, host)) return;
-    if (job->kind == JOB_UPDATE) begin_update(job, host);
-    if (job->kind == JOB_IMPORT) begin_import(job, host);
+    if (!may_begin(job, runner)) return;
+    if (job->kind == JOB_UPDATE) begin_update(job, runner);
+    if (job->kind == JOB_IMPORT) begin_import(job, runner);
     if (job->kind == JOB_SET_MEMBER)
-        job->has_set_member = (job->member_role == ROLE_CLIENT ? remove_member : add_member)(job, host);
+        job->has_set_member = (job->member_role == ROLE_CLIENT ? remove_member : add_member)(job, runner);
 }
 
-bool job_check_progress(struct job *job, struct host *host)
+bool job_check_progress(struct job *job, struct runner *runner)
 {
     if (job->kind != JOB_UPDATE || job->error.code != ERROR_NONE || job->answer.duplicate) return true;
-    uint64_t attacks = host->world->agenda.attacks_made - host->attacks_before;
-    return update_check_attacks(host->world, job->update, attacks, &host->service->limits, &job->error) &&
-           quota_check_progress(host, job->update, &job->error);
+    uint64_t attacks = runner->world->agenda.attacks_made - runner->attacks_before;
+    return update_check_attacks(runner->world, job->update, attacks, &runner->service->limits, &job->error) &&
+           quota_check_progress(runner, job->update, &job->error);
 }
 
 static void make_answer(struct job *job, const struct world *world)
@@ -175,8 +176,8 @@ static void make_answer(struct job *job, const struct world *world)
     struct answer *answer = &job->answer;
     answer->time_ms = world->now_ms;
     answer->to = world->log.newest;
-    answer->unknown = id_set_texts(&job->leftovers.unknown);
-    answer->denied = id_set_texts(&job->leftovers.denied);
+    answer->unknown = id_set_texts(&job->skipped.unknown);
+    answer->denied = id_set_texts(&job->skipped.denied);
     if (job->query) {
         struct error expiry;
         answer->limit = job->query->limit;
@@ -186,59 +187,60 @@ static void make_answer(struct job *job, const struct world *world)
     if (!job->query || answer->cursor_expired) answer->from = answer->to;
 }
 
-static void keep_receipt(const struct job *job, struct host *host)
+static void keep_receipt(const struct job *job, struct runner *runner)
 {
-    struct buffer *record = &host->world->scratch;
+    struct buffer *record = &runner->world->scratch;
     record->length = 0;
     answer_write(record, &job->answer);
     struct stored_receipt receipt = {job->client, job->key, .fingerprint = update_fingerprint(job->update),
                                      .answer = wire_reader(record->bytes, record->length)};
-    receipts_add(&host->receipts, receipt, service_wall_ms(host->service), &host->ledger, commit_draft(host));
+    receipts_add(&runner->receipts, receipt, service_wall_ms(runner->service), &runner->ledger,
+                 commit_draft(runner));
 }
 
 struct presentation {
     struct job *job;
-    struct host *host;
+    struct runner *runner;
 };
 
 static void present(void *context)
 {
     const struct presentation *presentation = context;
-    presentation->job->present(presentation->job, presentation->host, &presentation->job->error);
+    presentation->job->present(presentation->job, presentation->runner, &presentation->job->error);
 }
 
-bool job_work(struct job *job, const struct host *host)
+bool job_work(struct job *job, const struct runner *runner)
 {
-    return !job->work || job->error.code != ERROR_NONE || job->work(job, host);
+    return !job->work || job->error.code != ERROR_NONE || job->work(job, runner);
 }
 
-void job_conclude(struct job *job, struct host *host)
+void job_conclude(struct job *job, struct runner *runner)
 {
-    if (!host->world) return;
+    if (!runner->world) return;
     /* A token may have been revoked since the job began, and a subscriber attached now would outlive it. */
-    bool refused =
-        job->error.code != ERROR_NONE || (job->kind == JOB_READ && !access_check_in_turn(host->service, job));
+    bool refused = job->error.code != ERROR_NONE ||
+                   (job->kind == JOB_READ && !access_check_in_turn(runner->service, job));
     if (!refused && job->kind == JOB_UPDATE && !job->answer.duplicate) {
-        make_answer(job, host->world);
-        if (job->key) keep_receipt(job, host);
-        host->service->counts.updates++;
-        host->service->counts.moves += job->update->moves.ids.count;
+        make_answer(job, runner->world);
+        if (job->key) keep_receipt(job, runner);
+        runner->service->counts.updates++;
+        runner->service->counts.moves += job->update->moves.ids.count;
     }
-    if (!refused && job->kind == JOB_RECORD) conclude_recording(job, host);
+    if (!refused && job->kind == JOB_RECORD) conclude_recording(job, runner);
     if (!refused && job->kind == JOB_DELETE) {
-        commit_deletion(host, host->ledger.number, COMMIT_DELETION);
+        commit_deletion(runner, runner->ledger.number, COMMIT_DELETION);
         return;
     }
-    commit_changes(host);
-    quota_recount(host);
-    realtime_review(host, service_wall_ms(host->service));
+    commit_changes(runner);
+    quota_recount(runner);
+    realtime_review(runner, service_wall_ms(runner->service));
 
     /* Presenting changes nothing, so running out of memory in it costs only this job. */
-    if (!refused && job->present && !memory_attempt(present, &(struct presentation){job, host}))
+    if (!refused && job->present && !memory_attempt(present, &(struct presentation){job, runner}))
         error_set(&job->error, ERROR_STORAGE_UNAVAILABLE, "the daemon ran out of memory");
 }
 
-static void log_outcome(const struct job *job, const struct host *host)
+static void log_outcome(const struct job *job, const struct runner *runner)
 {
     if (job->error.code != ERROR_NONE) return;
     if (job->has_set_member)
@@ -246,26 +248,26 @@ static void log_outcome(const struct job *job, const struct host *host)
                  job->member_role == ROLE_CLIENT   ? "no member"
                  : job->member_role == ROLE_WRITER ? "a writer"
                                                    : "a reader",
-                 host->key);
+                 runner->key);
     else if (job->kind == JOB_DELETE)
-        log_info("%s deleted the world %s", job->client, host->key);
+        log_info("%s deleted the world %s", job->client, runner->key);
     else if (job->created)
         log_info("%s %s the world %s", job->client, job->kind == JOB_IMPORT ? "imported" : "created",
-                 host->key);
+                 runner->key);
 }
 
-void job_take_effect(const struct job *job, struct host *host)
+void job_take_effect(const struct job *job, struct runner *runner)
 {
-    log_outcome(job, host);
+    log_outcome(job, runner);
     if (!job->has_set_member) return;
-    members_commit_role(&host->members, job->member, job->member_role);
+    members_commit_role(&runner->members, job->member, job->member_role);
     if (job->member_role != ROLE_CLIENT) return;
 
     struct error why;
-    const struct client *client = clients_find(host->service, job->member);
+    const struct client *client = clients_find(runner->service, job->member);
     if (!client || client->is_unsettled)
         access_fail_revoked(&why);
     else
-        error_set(&why, ERROR_WORLD_NOT_FOUND, "the world \"%s\" is no longer shared with you", host->key);
-    subscribers_end(host, job->member, &why);
+        error_set(&why, ERROR_WORLD_NOT_FOUND, "the world \"%s\" is no longer shared with you", runner->key);
+    subscribers_end(runner, job->member, &why);
 }

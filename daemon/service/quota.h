@@ -10,7 +10,7 @@
 
 #include "sim/update.h"
 
-struct host;
+struct runner;
 struct service;
 
 struct usage {
@@ -18,20 +18,20 @@ struct usage {
     uint64_t unforeseen;          /* what updates under way have added, beyond what quota_check() foresaw */
 };
 
-/* Brings the owner's usage up to date with the host. */
-void quota_recount(struct host *host);
+/* Brings the owner's usage up to date with the runner. */
+void quota_recount(struct runner *runner);
 
 /* Whether there is room for an update, and for its key if it has one. `is_new` is for a world that the update
  * has just created. */
-bool quota_check(struct host *host, const struct update *update, bool has_key, bool is_new,
+bool quota_check(struct runner *runner, const struct update *update, bool has_key, bool is_new,
                  struct error *error);
 
 /* Whether there is room so far for what the update under way has led to. */
-bool quota_check_progress(struct host *host, const struct update *update, struct error *error);
+bool quota_check_progress(struct runner *runner, const struct update *update, struct error *error);
 
 /* Whether there is room so far for a world that is being imported, with `extra` bytes that go with it. */
 bool quota_check_import(const struct service *service, const char *owner, const struct world *world,
                         size_t extra, struct error *error);
 
 /* How many bytes of events the world may keep. */
-size_t quota_for_events(const struct host *host);
+size_t quota_for_events(const struct runner *runner);

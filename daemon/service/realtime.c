@@ -16,60 +16,62 @@
 
 #define LAG_WARNING_INTERVAL_MS 60000
 
-static bool is_on_the_clock(const struct host *host)
+static bool is_on_the_clock(const struct runner *runner)
 {
-    return host->world && host->world->settings.clock == CLOCK_KIND_REALTIME &&
-           !holds_have(host->service, host->name);
+    return runner->world && runner->world->settings.clock == CLOCK_KIND_REALTIME &&
+           !holds_have(runner->service, runner->name);
 }
 
-void realtime_review(struct host *host, int64_t wall_ms)
+void realtime_review(struct runner *runner, int64_t wall_ms)
 {
-    const struct service *service = host->service;
-    bool may_run = is_on_the_clock(host) && !store_failure(service->store) && !service_is_backlogged(service);
-    if (may_run && !host->clock_is_running) {
-        host->clock_origin_ms = wall_ms - host->world->now_ms;
-        host->paused_ms = service->clock.paused_ms;
+    const struct service *service = runner->service;
+    bool may_run =
+        is_on_the_clock(runner) && !store_failure(service->store) && !service_is_backlogged(service);
+    if (may_run && !runner->clock_is_running) {
+        runner->clock_origin_ms = wall_ms - runner->world->now_ms;
+        runner->paused_ms = service->clock.paused_ms;
     }
-    host->clock_is_running = may_run;
+    runner->clock_is_running = may_run;
 }
 
-static void note_lag(const struct host *host, int64_t lag_ms, int64_t forgiven_ms, int64_t wall_ms)
+static void note_lag(const struct runner *runner, int64_t lag_ms, int64_t forgiven_ms, int64_t wall_ms)
 {
-    struct service *service = host->service;
+    struct service *service = runner->service;
     histogram_add(&service->counts.lag, (uint64_t)lag_ms * 1000);
     service->counts.lost_ms += (uint64_t)forgiven_ms;
     if (forgiven_ms == 0 || wall_ms < service->lag_quiet_until_ms) return;
     service->lag_quiet_until_ms = wall_ms + LAG_WARNING_INTERVAL_MS;
-    log_warning("the world %s is %.1f s behind, so its time runs slow", host->key, ms_to_seconds(lag_ms));
+    log_warning("the world %s is %.1f s behind, so its time runs slow", runner->key, ms_to_seconds(lag_ms));
 }
 
-void realtime_catch_up(struct host *host, int64_t wall_ms)
+void realtime_catch_up(struct runner *runner, int64_t wall_ms)
 {
-    realtime_review(host, wall_ms);
-    if (!host->clock_is_running) return;
+    realtime_review(runner, wall_ms);
+    if (!runner->clock_is_running) return;
 
     /* The backlog is counted from the first thing due: a world with nothing to do can't be behind. */
-    int64_t present_ms = wall_ms - host->clock_origin_ms;
-    int64_t due_ms = agenda_next_ms(host->world);
+    int64_t present_ms = wall_ms - runner->clock_origin_ms;
+    int64_t due_ms = agenda_next_ms(runner->world);
     int64_t forgiven_ms = due_ms < present_ms - MAX_BACKLOG_MS ? present_ms - MAX_BACKLOG_MS - due_ms : 0;
 
     /* The wall clock has left out any pause, so no ttl runs out in one. To the game it is lost time all the
      * same, and is reported with the first work that it has delayed. */
-    int64_t pause_ms = host->service->clock.paused_ms - host->paused_ms;
-    if (due_ms <= present_ms) note_lag(host, present_ms - due_ms + pause_ms, forgiven_ms + pause_ms, wall_ms);
-    if (due_ms <= present_ms || due_ms == NEVER) host->paused_ms += pause_ms;
-    host->clock_origin_ms += forgiven_ms;
-    host->caught_up_ms = wall_ms;
-    agenda_advance_to(host->world, present_ms - forgiven_ms);
+    int64_t pause_ms = runner->service->clock.paused_ms - runner->paused_ms;
+    if (due_ms <= present_ms)
+        note_lag(runner, present_ms - due_ms + pause_ms, forgiven_ms + pause_ms, wall_ms);
+    if (due_ms <= present_ms || due_ms == NEVER) runner->paused_ms += pause_ms;
+    runner->clock_origin_ms += forgiven_ms;
+    runner->caught_up_ms = wall_ms;
+    agenda_advance_to(runner->world, present_ms - forgiven_ms);
 }
 
-int64_t realtime_next_ms(struct host *host, int64_t wall_ms)
+int64_t realtime_next_ms(struct runner *runner, int64_t wall_ms)
 {
-    realtime_review(host, wall_ms);
-    if (!is_on_the_clock(host)) return NEVER;
-    if (!host->clock_is_running) return wall_ms + RETRY_MS;
-    int64_t due_ms = agenda_next_ms(host->world);
+    realtime_review(runner, wall_ms);
+    if (!is_on_the_clock(runner)) return NEVER;
+    if (!runner->clock_is_running) return wall_ms + RETRY_MS;
+    int64_t due_ms = agenda_next_ms(runner->world);
     if (due_ms == NEVER) return NEVER;
-    due_ms += host->clock_origin_ms;
-    return due_ms > host->caught_up_ms + TICK_MS ? due_ms : host->caught_up_ms + TICK_MS;
+    due_ms += runner->clock_origin_ms;
+    return due_ms > runner->caught_up_ms + TICK_MS ? due_ms : runner->caught_up_ms + TICK_MS;
 }

@@ -5,27 +5,27 @@
 
 #define ROLL_DELAY_MS 30000
 
-void recording_discard(struct host *host)
+void recording_discard(struct runner *runner)
 {
-    recordings_delete(host->ledger.number, commit_draft(host));
-    recording_free(host);
+    recordings_delete(runner->ledger.number, commit_draft(runner));
+    recording_free(runner);
 }
 
-static void open_segment(struct host *host, const struct buffer *opening)
+static void open_segment(struct runner *runner, const struct buffer *opening)
 {
-    struct recording *recording = &host->recording;
-    recording->seq = host->world->log.newest;
-    recording->stored.until_ms = host->world->now_ms;
-    recordings_open_segment(&recording->stored, host->ledger.number, opening, commit_draft(host));
+    struct recording *recording = &runner->recording;
+    recording->seq = runner->world->log.newest;
+    recording->stored.until_ms = runner->world->now_ms;
+    recordings_open_segment(&recording->stored, runner->ledger.number, opening, commit_draft(runner));
 }
 
-void recording_start(struct host *host, const struct recording_plan *plan)
+void recording_start(struct runner *runner, const struct recording_plan *plan)
 {
-    recording_discard(host);
-    host->recording.stored =
+    recording_discard(runner);
+    runner->recording.stored =
         (struct stored_recording){(int64_t)service_draw_epoch() + 1, plan->max_bytes,
                                   .is_rolling = plan->is_rolling, .keep_ms = plan->keep_ms};
-    open_segment(host, &plan->opening.text);
+    open_segment(runner, &plan->opening.text);
 }
 
 static bool is_running(const struct recording *recording)
@@ -46,127 +46,129 @@ static bool has_room(const struct recording *recording)
 }
 
 /* If a download may be reading its parts, they stay until the next segment is dropped. */
-static void drop_older_segment(struct host *host)
+static void drop_older_segment(struct runner *runner)
 {
-    struct recording *recording = &host->recording;
+    struct recording *recording = &runner->recording;
     struct stored_recording *stored = &recording->stored;
     if (older_bytes(stored) == 0) return;
     recordings_trim(stored, recording->has_reader ? stored->first_part : stored->newest.first_part,
-                    commit_draft(host));
+                    commit_draft(runner));
     recording->has_reader = false;
     stored->first_part = stored->newest.first_part;
     stored->since_ms = stored->newest.since_ms;
     stored->bytes = stored->newest.bytes;
 }
 
-void recording_note_events(struct host *host)
+void recording_note_events(struct runner *runner)
 {
-    struct recording *recording = &host->recording;
-    while (has_room(recording) && recording->seq < host->world->log.newest) {
+    struct recording *recording = &runner->recording;
+    while (has_room(recording) && recording->seq < runner->world->log.newest) {
         struct event event;
-        event_log_read(&host->world->log, ++recording->seq, &event);
-        host->service->scribe->write_event(&recording->unsaved, &event);
+        event_log_read(&runner->world->log, ++recording->seq, &event);
+        runner->service->recording_writer->write_event(&recording->unsaved, &event);
     }
 }
 
-void recording_note_update(struct host *host, const struct recorded_update *recorded)
+void recording_note_update(struct runner *runner, const struct recorded_update *recorded)
 {
-    if (has_room(&host->recording)) host->service->scribe->write_update(&host->recording.unsaved, recorded);
+    if (has_room(&runner->recording))
+        runner->service->recording_writer->write_update(&runner->recording.unsaved, recorded);
 }
 
-static void log_fullness(const struct host *host)
+static void log_fullness(const struct runner *runner)
 {
-    const struct stored_recording *stored = &host->recording.stored;
+    const struct stored_recording *stored = &runner->recording.stored;
     if (stored->is_rolling)
         log_warning(
             "the rolling recording of the world %s starts afresh, as one change would not fit in its %s",
-            host->key, text_of_size(stored->max_bytes).text);
+            runner->key, text_of_size(stored->max_bytes).text);
     else
         log_warning("the recording of the world %s is full (%s), and has nothing after %.3f s of world time; "
                     "one started with {\"rolling\": true} would keep the latest",
-                    host->key, text_of_size(stored->max_bytes).text, ms_to_seconds(stored->until_ms));
+                    runner->key, text_of_size(stored->max_bytes).text, ms_to_seconds(stored->until_ms));
 }
 
-void recording_save(struct host *host)
+void recording_save(struct runner *runner)
 {
-    struct recording *recording = &host->recording;
+    struct recording *recording = &runner->recording;
     struct stored_recording *stored = &recording->stored;
-    recording_note_events(host);
+    recording_note_events(runner);
     if (recording->unsaved.length == 0) return;
     stored->is_full = !has_room(recording);
     if (stored->is_full) {
         recording->unsaved.length = 0;
-        log_fullness(host);
+        log_fullness(runner);
     } else {
-        stored->until_ms = host->world->now_ms;
+        stored->until_ms = runner->world->now_ms;
     }
-    if (stored->bytes + recording->unsaved.length > stored->max_bytes) drop_older_segment(host);
-    recordings_append(stored, host->ledger.number, &recording->unsaved, commit_draft(host));
+    if (stored->bytes + recording->unsaved.length > stored->max_bytes) drop_older_segment(runner);
+    recordings_append(stored, runner->ledger.number, &recording->unsaved, commit_draft(runner));
     buffer_free(&recording->unsaved);
 }
 
-static bool is_segment_due(const struct host *host)
+static bool is_segment_due(const struct runner *runner)
 {
-    const struct stored_recording *stored = &host->recording.stored;
-    if (!stored->is_rolling || host->service->stopping || store_failure(host->service->store)) return false;
-    if (awake_ms(&host->service->clock) < host->next_roll_ms) return false;
+    const struct stored_recording *stored = &runner->recording.stored;
+    if (!stored->is_rolling || runner->service->stopping || store_failure(runner->service->store))
+        return false;
+    if (awake_ms(&runner->service->clock) < runner->next_roll_ms) return false;
     return stored->is_full || stored->newest.bytes >= stored->max_bytes / 2 ||
-           (stored->keep_ms && host->world->now_ms - stored->newest.since_ms >= stored->keep_ms);
+           (stored->keep_ms && runner->world->now_ms - stored->newest.since_ms >= stored->keep_ms);
 }
 
-static void stop_rolling(struct host *host)
+static void stop_rolling(struct runner *runner)
 {
-    struct stored_recording *stored = &host->recording.stored;
+    struct stored_recording *stored = &runner->recording.stored;
     log_warning(
         "the recording of the world %s no longer rolls, as the world alone takes over a quarter of its %s",
-        host->key, text_of_size(stored->max_bytes).text);
+        runner->key, text_of_size(stored->max_bytes).text);
     stored->is_rolling = false;
     stored->keep_ms = 0;
-    recordings_append(stored, host->ledger.number, &(struct buffer){0}, commit_draft(host));
+    recordings_append(stored, runner->ledger.number, &(struct buffer){0}, commit_draft(runner));
 }
 
-static void begin_segment(struct host *host, const struct buffer *opening)
+static void begin_segment(struct runner *runner, const struct buffer *opening)
 {
-    struct stored_recording *stored = &host->recording.stored;
+    struct stored_recording *stored = &runner->recording.stored;
     bool keeps_newest = !stored->is_full && stored->newest.bytes + opening->length <= stored->max_bytes;
     /* Nothing can follow a gap, so then all that there is counts as the older segment. */
     if (!keeps_newest) stored->newest = (struct segment){.first_part = stored->last_part + 1};
-    drop_older_segment(host);
+    drop_older_segment(runner);
     stored->is_full = false;
-    open_segment(host, opening);
+    open_segment(runner, opening);
 }
 
-bool recording_roll(struct host *host)
+bool recording_roll(struct runner *runner)
 {
-    struct recording_opening *opening = &host->recording.next_opening;
-    if (!opening->exporter && !is_segment_due(host)) return false;
-    bool is_written = host->service->scribe->write_opening(opening, host->world);
-    if (opening->text.length > recording_opening_limit(host->recording.stored.max_bytes, true))
-        stop_rolling(host);
+    struct recording_opening *opening = &runner->recording.next_opening;
+    if (!opening->exporter && !is_segment_due(runner)) return false;
+    bool is_written = runner->service->recording_writer->write_opening(opening, runner->world);
+    if (opening->text.length > recording_opening_limit(runner->recording.stored.max_bytes, true))
+        stop_rolling(runner);
     else if (is_written)
-        begin_segment(host, &opening->text);
+        begin_segment(runner, &opening->text);
     else
         return true;
-    host->service->scribe->free_opening(opening);
-    commit_changes(host); /* with the time of the opening, which must not come again after a crash */
+    runner->service->recording_writer->free_opening(opening);
+    commit_changes(runner); /* with the time of the opening, which must not come again after a crash */
     return true;
 }
 
-void recording_put_off_rolling(struct host *host)
+void recording_put_off_rolling(struct runner *runner)
 {
-    host->next_roll_ms = service_wall_ms(host->service) + ROLL_DELAY_MS;
+    runner->next_roll_ms = service_wall_ms(runner->service) + ROLL_DELAY_MS;
 }
 
-struct stored_recording recording_as_it_stands(const struct host *host)
+struct stored_recording recording_as_it_stands(const struct runner *runner)
 {
-    struct stored_recording stored = host->recording.stored;
-    if (!stored.is_full) stored.until_ms = host->world->now_ms;
+    struct stored_recording stored = runner->recording.stored;
+    if (!stored.is_full) stored.until_ms = runner->world->now_ms;
     return stored;
 }
 
-void recording_free(struct host *host)
+void recording_free(struct runner *runner)
 {
-    buffer_free(&host->recording.unsaved);
-    host->service->scribe->free_opening(&host->recording.next_opening);
-    host->recording = (struct recording){0};
+    buffer_free(&runner->recording.unsaved);
+    runner->service->recording_writer->free_opening(&runner->recording.next_opening);
+    runner->recording = (struct recording){0};
 }

@@ -9,7 +9,7 @@
 #include "store/recordings.h"
 
 struct exporter;
-struct host;
+struct runner;
 
 /* With all that its outcome depends on, beside the world. */
 struct recorded_update {
@@ -23,10 +23,10 @@ struct recorded_update {
 /* The first lines of a recording or a segment. All zeroes is ready to be written. */
 struct recording_opening {
     struct buffer text;
-    struct exporter *exporter; /* the scribe's */
+    struct exporter *exporter; /* the recording_writer's */
 };
 
-struct scribe {
+struct recording_writer {
     /* Writes a little more, and returns whether that was all. Until then the world must stand still. */
     bool (*write_opening)(struct recording_opening *opening, const struct world *world);
     void (*free_opening)(struct recording_opening *opening);
@@ -59,22 +59,22 @@ static inline uint64_t recording_opening_limit(uint64_t max_bytes, bool is_rolli
 }
 
 /* Each replaces any recording that there was. The opening has the world as it stands, and fits its limit. */
-void recording_start(struct host *host, const struct recording_plan *plan);
-void recording_discard(struct host *host);
+void recording_start(struct runner *runner, const struct recording_plan *plan);
+void recording_discard(struct runner *runner);
 
 /* These do nothing unless the world is being recorded. The first is for just before an update is applied. */
-void recording_note_events(struct host *host);
-void recording_note_update(struct host *host, const struct recorded_update *recorded);
-void recording_save(struct host *host);
+void recording_note_events(struct runner *runner);
+void recording_note_update(struct runner *runner, const struct recorded_update *recorded);
+void recording_save(struct runner *runner);
 
 /* Call this between jobs. Where a new segment is due it does a little toward that and returns true, and the
  * world must then stand still until it returns false. */
-bool recording_roll(struct host *host);
+bool recording_roll(struct runner *runner);
 
 /* For after a failure. If a new segment was what did not fit, every job would otherwise fail behind it. */
-void recording_put_off_rolling(struct host *host);
+void recording_put_off_rolling(struct runner *runner);
 
 /* With `until_ms` brought up to date. */
-struct stored_recording recording_as_it_stands(const struct host *host);
+struct stored_recording recording_as_it_stands(const struct runner *runner);
 
-void recording_free(struct host *host);
+void recording_free(struct runner *runner);

@@ -7,7 +7,7 @@
 #include "service/commit.h"
 #include "service/enrolment.h"
 #include "service/holds.h"
-#include "service/host.h"
+#include "service/runner.h"
 #include "service/turns.h"
 
 #define MAX_BACKLOG (64 * MIB)
@@ -41,16 +41,16 @@ bool service_is_ready(const struct service *service, struct error *error)
     return !service->stopping || fail(error, ERROR_STORAGE_UNAVAILABLE, "the daemon is shutting down");
 }
 
-/* Hosts take turns: one that uses up the slice goes to the back. */
+/* Runners take turns: one that uses up the slice goes to the back. */
 static void work_one_slice(struct service *service)
 {
     uint64_t deadline_ns = uv_hrtime() + SLICE_NS;
     do {
         struct queue_link *link = queue_pop(&service->ready);
         if (!link) return;
-        struct host *host = CONTAINER_OF(link, struct host, ready);
-        host->is_ready = false;
-        turns_work(host, deadline_ns);
+        struct runner *runner = CONTAINER_OF(link, struct runner, ready);
+        runner->is_ready = false;
+        turns_work(runner, deadline_ns);
     } while (uv_hrtime() < deadline_ns);
 }
 
@@ -61,11 +61,11 @@ static void on_idle(uv_idle_t *handle)
     if (!service->ready.first) uv_idle_stop(handle);
 }
 
-void service_schedule(struct service *service, struct host *host)
+void service_schedule(struct service *service, struct runner *runner)
 {
-    if (host->is_ready) return;
-    host->is_ready = true;
-    queue_push(&service->ready, &host->ready);
+    if (runner->is_ready) return;
+    runner->is_ready = true;
+    queue_push(&service->ready, &runner->ready);
     uv_idle_start(&service->working, on_idle);
 }
 
@@ -118,18 +118,19 @@ struct opening {
     struct error *error;
 };
 
-static bool load_host(void *context, const char *owner, const char *name)
+static bool load_runner(void *context, const char *owner, const char *name)
 {
     const struct opening *opening = context;
-    struct host *host = host_create(opening->service, owner, name);
-    service_schedule(opening->service, host);
-    return host_load(host, opening->error);
+    struct runner *runner = runner_create(opening->service, owner, name);
+    service_schedule(opening->service, runner);
+    return runner_load(runner, opening->error);
 }
 
 bool service_open(struct service *service, uv_loop_t *loop, const struct service_options *options,
                   struct error *error)
 {
-    *service = (struct service){.loop = loop, .limits = options->limits, .scribe = options->scribe};
+    *service = (struct service){
+        .loop = loop, .limits = options->limits, .recording_writer = options->recording_writer};
     awake_start(&service->clock, loop);
     uv_idle_init(loop, &service->working);
     uv_async_init(loop, &service->committed, on_committed);
@@ -143,14 +144,14 @@ bool service_open(struct service *service, uv_loop_t *loop, const struct service
     service->store = store_open(&store, error);
     return service->store && clients_load(service, options->admin_token, error) &&
            holds_load(service, error) &&
-           store_each_world(service->store, load_host, &(struct opening){service, error}, error) &&
+           store_each_world(service->store, load_runner, &(struct opening){service, error}, error) &&
            store_start(service->store, error);
 }
 
 void service_drain(struct service *service)
 {
     service->stopping = true;
-    MAP_EACH (struct host, host, service->hosts) service_schedule(service, host);
+    MAP_EACH (struct runner, runner, service->runners) service_schedule(service, runner);
     do {
         while (service->ready.first) work_one_slice(service);
         collect_commits(service, true);
@@ -160,8 +161,8 @@ void service_drain(struct service *service)
 void service_close(struct service *service)
 {
     store_close(service->store);
-    MAP_EACH (struct host, host, service->hosts) host_destroy(host);
-    map_free(&service->hosts);
+    MAP_EACH (struct runner, runner, service->runners) runner_destroy(runner);
+    map_free(&service->runners);
     map_free_all(&service->clients);
     map_free(&service->credentials);
     map_free_all(&service->holds);
@@ -177,26 +178,26 @@ bool service_submit(struct service *service, struct job *job)
     if (!access_check(service, job)) return false;
     bool needs_storage = job->kind != JOB_READ && !job_frees_space(job);
     if ((service->stopping || needs_storage) && !service_is_ready(service, &job->error)) return false;
-    struct host *host = host_find(service, job->owner, job->world);
-    if (!host && !job->may_create) return access_fail_no_world(service, job);
-    if (!host) host = host_create(service, job->owner, job->world);
-    if (host->is_lost && !job_frees_space(job)) return host_fail_lost(host, &job->error);
-    queue_push(&host->jobs, &job->link);
-    service_schedule(service, host);
+    struct runner *runner = runner_find(service, job->owner, job->world);
+    if (!runner && !job->may_create) return access_fail_no_world(service, job);
+    if (!runner) runner = runner_create(service, job->owner, job->world);
+    if (runner->is_lost && !job_frees_space(job)) return runner_fail_lost(runner, &job->error);
+    queue_push(&runner->jobs, &job->link);
+    service_schedule(service, runner);
     return true;
 }
 
 struct texts service_list_worlds(const struct service *service, const char *client, const char *owner,
                                  struct arena *arena)
 {
-    struct texts ids = {arena_allocate(arena, service->hosts.count, sizeof *ids.items), 0};
-    MAP_EACH (struct host, host, service->hosts) {
-        bool is_listed = owner ? strcmp(host->owner, owner) == 0 &&
-                                     access_role(service, client, owner, host->name) != ROLE_CLIENT
-                               : strcmp(host->owner, client) == 0 ||
-                                     members_committed_role(&host->members, client) != ROLE_CLIENT;
+    struct texts ids = {arena_allocate(arena, service->runners.count, sizeof *ids.items), 0};
+    MAP_EACH (struct runner, runner, service->runners) {
+        bool is_listed = owner ? strcmp(runner->owner, owner) == 0 &&
+                                     access_role(service, client, owner, runner->name) != ROLE_CLIENT
+                               : strcmp(runner->owner, client) == 0 ||
+                                     members_committed_role(&runner->members, client) != ROLE_CLIENT;
         if (!is_listed) continue;
-        struct world_id id = access_world_id(client, host->owner, host->name);
+        struct world_id id = access_world_id(client, runner->owner, runner->name);
         ids.items[ids.count++] = arena_copy(arena, id.text, strlen(id.text));
     }
     return ids;

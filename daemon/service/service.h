@@ -13,8 +13,8 @@ struct service_options {
     const char *database;
     bool sync_full;
     struct limits limits;
-    const char *admin_token;     /* or NULL, for no tokens */
-    const struct scribe *scribe; /* see recording.h */
+    const char *admin_token;                         /* or NULL, for no tokens */
+    const struct recording_writer *recording_writer; /* see recording.h */
 };
 
 /* Since the start, in all worlds. */
@@ -29,9 +29,9 @@ struct service {
     uv_loop_t *loop;
     struct awake_clock clock;
     struct limits limits;
-    const struct scribe *scribe;
+    const struct recording_writer *recording_writer;
     struct store *store;
-    struct map hosts; /* by "owner:name" */
+    struct map runners; /* by "owner:name" */
     bool stopping;
     int64_t writable_since_ms; /* when storage last recovered, on the wall clock */
     struct service_counts counts;
@@ -47,7 +47,7 @@ struct service {
     struct map holds;
     struct queue hold_changes; /* the first is under way */
 
-    struct queue ready; /* the hosts that have work to do */
+    struct queue ready; /* the runners that have work to do */
     uv_idle_t working;
     uv_async_t committed;
     uv_timer_t probing;
@@ -79,7 +79,7 @@ struct texts service_list_worlds(const struct service *service, const char *clie
 /* The service's "wall clock": real time as opposed to a world's, but without pauses (see awake.h). */
 int64_t service_wall_ms(struct service *service);
 
-/* For the hosts. */
+/* For the runners. */
 uint64_t service_draw_epoch(void);
 bool service_is_backlogged(const struct service *service);
-void service_schedule(struct service *service, struct host *host);
+void service_schedule(struct service *service, struct runner *runner);

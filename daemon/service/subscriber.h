@@ -2,7 +2,7 @@
  * nobody. It is shown only events that have been committed. */
 #pragma once
 
-#include "service/host.h"
+#include "service/runner.h"
 
 struct subscriber {
     const char *client;
@@ -12,13 +12,13 @@ struct subscriber {
      * subscriber, but no other. */
     void (*wake)(struct subscriber *subscriber);
 
-    struct host *host; /* NULL unless it is attached */
-    struct error end;  /* why it has ended, if it has */
+    struct runner *runner; /* NULL unless it is attached */
+    struct error end;      /* why it has ended, if it has */
     struct link link;
 };
 
 /* Call this from a job's `present`, so that no event can come between what the job saw and `seq`. */
-bool subscriber_attach(struct subscriber *subscriber, struct host *host, struct error *error);
+bool subscriber_attach(struct subscriber *subscriber, struct runner *runner, struct error *error);
 
 /* Does nothing to one that is not attached. */
 void subscriber_detach(struct subscriber *subscriber);
@@ -27,8 +27,8 @@ void subscriber_detach(struct subscriber *subscriber);
  * takes. This is also where a subscriber that has fallen behind the log is ended. */
 bool subscriber_poll(struct subscriber *subscriber, struct feed *feed);
 
-void subscribers_wake(struct host *host);
+void subscribers_wake(struct runner *runner);
 
 /* Ends the subscriptions of one client, or with NULL of all. */
-void subscribers_end(struct host *host, const char *client, const struct error *why);
-void subscribers_end_with_world(struct host *host);
+void subscribers_end(struct runner *runner, const char *client, const struct error *why);
+void subscribers_end_with_world(struct runner *runner);

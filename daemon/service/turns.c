@@ -4,10 +4,10 @@
 #include "base/memory.h"
 #include "service/commit.h"
 #include "service/job_steps.h"
+#include "service/maintenance.h"
 #include "service/realtime.h"
 #include "service/subscriber.h"
 #include "service/undo.h"
-#include "service/upkeep.h"
 
 /* Between looks at the time. */
 #define SCANS_PER_STEP 32
@@ -16,99 +16,101 @@
 #define RELOAD_DELAY_MS 250
 
 struct turn {
-    struct host *host;
+    struct runner *runner;
     uint64_t deadline_ns;
     bool is_done;
 };
 
-static struct job *first_job(const struct host *host)
+static struct job *first_job(const struct runner *runner)
 {
-    return host->jobs.first ? CONTAINER_OF(host->jobs.first, struct job, link) : NULL;
+    return runner->jobs.first ? CONTAINER_OF(runner->jobs.first, struct job, link) : NULL;
 }
 
 /* Returns whether there is anything more to do. */
-static bool step_between_jobs(struct host *host)
+static bool step_between_jobs(struct runner *runner)
 {
-    struct service *service = host->service;
-    struct world *world = host->world;
-    if (host->is_being_deleted) return false;
+    struct service *service = runner->service;
+    struct world *world = runner->world;
+    if (runner->is_being_deleted) return false;
 
     /* Mere passing of time is saved only when someone may have seen it. */
-    if (world && (ledger_has_news(&host->ledger, world) || service->stopping)) commit_changes(host);
-    if (recording_roll(host)) return true;
+    if (world && (ledger_has_news(&runner->ledger, world) || service->stopping)) commit_changes(runner);
+    if (recording_roll(runner)) return true;
     int64_t wall_ms = service_wall_ms(service);
-    upkeep_do(host, wall_ms);
+    maintenance_do(runner, wall_ms);
 
-    if (first_job(host)) {
-        if (world && store_failure(service->store) && world->now_ms != host->ledger.saved_ms) {
-            host->is_lost = true; /* that time can't be saved now, so go back to what was, keeping the jobs */
+    if (first_job(runner)) {
+        if (world && store_failure(service->store) && world->now_ms != runner->ledger.saved_ms) {
+            runner->is_lost =
+                true; /* that time can't be saved now, so go back to what was, keeping the jobs */
             return true;
         }
-        host->stage = STAGE_CATCHING_UP;
-    } else if (service->stopping || realtime_next_ms(host, wall_ms) > wall_ms) {
+        runner->stage = STAGE_CATCHING_UP;
+    } else if (service->stopping || realtime_next_ms(runner, wall_ms) > wall_ms) {
         return false;
     }
-    realtime_catch_up(host, wall_ms);
+    realtime_catch_up(runner, wall_ms);
     return true;
 }
 
 /* Returns whether there is anything more to do. */
-static bool step_in_job(struct host *host)
+static bool step_in_job(struct runner *runner)
 {
-    struct job *job = first_job(host);
-    if (!job_work(job, host)) return true;
+    struct job *job = first_job(runner);
+    if (!job_work(job, runner)) return true;
     enum progress saving =
-        job->kind == JOB_IMPORT && job->error.code == ERROR_NONE ? commit_import(host) : PROGRESS_DONE;
+        job->kind == JOB_IMPORT && job->error.code == ERROR_NONE ? commit_import(runner) : PROGRESS_DONE;
     if (saving != PROGRESS_DONE) return saving == PROGRESS_MADE;
 
-    job_conclude(job, host);
-    queue_pop(&host->jobs);
-    host->stage = STAGE_BETWEEN_JOBS;
-    commit_await(host, job);
+    job_conclude(job, runner);
+    queue_pop(&runner->jobs);
+    runner->stage = STAGE_BETWEEN_JOBS;
+    commit_await(runner, job);
     return true;
 }
 
 /* Returns whether the world is usable again. */
-static bool recover(struct host *host)
+static bool recover(struct runner *runner)
 {
-    bool cannot_wait = host->service->stopping && first_job(host); /* no timer fires any more */
-    if (host->commits_in_flight > 0 || (service_wall_ms(host->service) < host->reload_ms && !cannot_wait))
+    bool cannot_wait = runner->service->stopping && first_job(runner); /* no timer fires any more */
+    if (runner->commits_in_flight > 0 ||
+        (service_wall_ms(runner->service) < runner->reload_ms && !cannot_wait))
         return false;
     struct error error;
-    int64_t number = host->ledger.number;
-    if (!(host->stage == STAGE_UNDOING ? undo_finish : host_load)(host, &error)) {
+    int64_t number = runner->ledger.number;
+    if (!(runner->stage == STAGE_UNDOING ? undo_finish : runner_load)(runner, &error)) {
         log_error("%s", error.detail);
-        host_lose(host, RELOAD_DELAY_MS);
+        runner_lose(runner, RELOAD_DELAY_MS);
         return false;
     }
-    if (host->world)
-        subscribers_wake(host);
+    if (runner->world)
+        subscribers_wake(runner);
     else
-        subscribers_end_with_world(host);
+        subscribers_end_with_world(runner);
     /* An import that failed has left its parts, which may be what filled the disk. */
-    if (number && number != host->ledger.number) commit_deletion(host, number, COMMIT_UPKEEP);
+    if (number && number != runner->ledger.number) commit_deletion(runner, number, COMMIT_MAINTENANCE);
     return true;
 }
 
-static bool step(struct host *host)
+static bool step(struct runner *runner)
 {
-    if (host->is_lost || host->stage == STAGE_UNDOING) return recover(host);
-    bool is_done = !host->world || agenda_work(host->world, SCANS_PER_STEP);
-    if (host->stage == STAGE_APPLYING && !job_check_progress(first_job(host), host)) {
-        undo_begin(host);
+    if (runner->is_lost || runner->stage == STAGE_UNDOING) return recover(runner);
+    bool is_done = !runner->world || agenda_work(runner->world, SCANS_PER_STEP);
+    if (runner->stage == STAGE_APPLYING && !job_check_progress(first_job(runner), runner)) {
+        undo_begin(runner);
         return true;
     }
     if (!is_done) {
-        commit_part(host);
+        commit_part(runner);
         return true;
     }
-    switch (host->stage) {
-    case STAGE_BETWEEN_JOBS: return step_between_jobs(host);
+    switch (runner->stage) {
+    case STAGE_BETWEEN_JOBS: return step_between_jobs(runner);
     case STAGE_CATCHING_UP:
-        job_begin(first_job(host), host);
-        host->stage = STAGE_APPLYING;
+        job_begin(first_job(runner), runner);
+        runner->stage = STAGE_APPLYING;
         return true;
-    case STAGE_APPLYING: return step_in_job(host);
+    case STAGE_APPLYING: return step_in_job(runner);
     case STAGE_UNDOING: break;
     }
     return false;
@@ -118,54 +120,54 @@ static void take_steps(void *context)
 {
     struct turn *turn = context;
     do {
-        turn->is_done = !step(turn->host);
+        turn->is_done = !step(turn->runner);
     } while (!turn->is_done && uv_hrtime() < turn->deadline_ns);
 }
 
 static void on_timer(uv_timer_t *handle)
 {
-    struct host *host = handle->data;
-    service_schedule(host->service, host);
+    struct runner *runner = handle->data;
+    service_schedule(runner->service, runner);
 }
 
-static int64_t next_turn_ms(struct host *host, int64_t wall_ms)
+static int64_t next_turn_ms(struct runner *runner, int64_t wall_ms)
 {
-    /* A commit wakes the host when it is finished. */
-    if ((host->is_being_deleted || host->stage == STAGE_APPLYING) && !host->is_lost) return NEVER;
-    if (host->stage == STAGE_UNDOING) return NEVER;
-    if (host->is_lost) return host->commits_in_flight > 0 ? NEVER : host->reload_ms;
+    /* A commit wakes the runner when it is finished. */
+    if ((runner->is_being_deleted || runner->stage == STAGE_APPLYING) && !runner->is_lost) return NEVER;
+    if (runner->stage == STAGE_UNDOING) return NEVER;
+    if (runner->is_lost) return runner->commits_in_flight > 0 ? NEVER : runner->reload_ms;
 
-    int64_t clock_ms = realtime_next_ms(host, wall_ms);
-    int64_t upkeep_ms = upkeep_next_ms(host);
-    return clock_ms < upkeep_ms ? clock_ms : upkeep_ms;
+    int64_t clock_ms = realtime_next_ms(runner, wall_ms);
+    int64_t maintenance_ms = maintenance_next_ms(runner);
+    return clock_ms < maintenance_ms ? clock_ms : maintenance_ms;
 }
 
-static void rest(struct host *host)
+static void rest(struct runner *runner)
 {
-    int64_t wall_ms = service_wall_ms(host->service);
-    int64_t next_ms = next_turn_ms(host, wall_ms);
+    int64_t wall_ms = service_wall_ms(runner->service);
+    int64_t next_ms = next_turn_ms(runner, wall_ms);
     if (next_ms == NEVER)
-        uv_timer_stop(&host->timer);
+        uv_timer_stop(&runner->timer);
     else
-        uv_timer_start(&host->timer, on_timer, next_ms > wall_ms ? (uint64_t)(next_ms - wall_ms) : 0, 0);
+        uv_timer_start(&runner->timer, on_timer, next_ms > wall_ms ? (uint64_t)(next_ms - wall_ms) : 0, 0);
 }
 
-void turns_work(struct host *host, uint64_t deadline_ns)
+void turns_work(struct runner *runner, uint64_t deadline_ns)
 {
     /* Here rather than at each commit, so that a subscriber gets one write for all that have come in. */
-    if (host->has_new_events) subscribers_wake(host);
-    host->has_new_events = false;
+    if (runner->has_new_events) subscribers_wake(runner);
+    runner->has_new_events = false;
 
-    struct turn turn = {.host = host, .deadline_ns = deadline_ns};
+    struct turn turn = {.runner = runner, .deadline_ns = deadline_ns};
     if (!memory_attempt(take_steps, &turn)) {
-        log_error("ran out of memory in the world \"%s\", which will be loaded again", host->key);
-        host_lose(host, RELOAD_DELAY_MS);
+        log_error("ran out of memory in the world \"%s\", which will be loaded again", runner->key);
+        runner_lose(runner, RELOAD_DELAY_MS);
     } else if (!turn.is_done) {
-        service_schedule(host->service, host);
-    } else if (host->world || host->is_lost || host->is_ready || host->commits_in_flight > 0) {
-        rest(host);
+        service_schedule(runner->service, runner);
+    } else if (runner->world || runner->is_lost || runner->is_ready || runner->commits_in_flight > 0) {
+        rest(runner);
     } else {
-        map_remove(&host->service->hosts, host);
-        host_destroy(host);
+        map_remove(&runner->service->runners, runner);
+        runner_destroy(runner);
     }
 }

@@ -6,10 +6,10 @@
  * Unlike a world that is lost, it keeps its jobs, and its subscribers go on reading what is committed. */
 #pragma once
 
-#include "service/host.h"
+#include "service/runner.h"
 
-/* For the job under way, whose error has been set. The host is then at STAGE_UNDOING. */
-void undo_begin(struct host *host);
+/* For the job under way, whose error has been set. The runner is then at STAGE_UNDOING. */
+void undo_begin(struct runner *runner);
 
 /* Call this once no commit is in flight. The job is then left to be concluded like any that is refused. */
-bool undo_finish(struct host *host, struct error *error);
+bool undo_finish(struct runner *runner, struct error *error);

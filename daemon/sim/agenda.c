@@ -45,15 +45,15 @@ void agenda_advance_to(struct world *world, int64_t until_ms)
 
 int64_t agenda_next_ms(struct world *world)
 {
-    int64_t scan_ms = rhythm_next_ms(&world->rhythm, world->now_ms);
-    int64_t alarm_ms = alarms_next_ms(&world->alarms);
+    int64_t scan_ms = scan_schedule_next_ms(&world->schedule, world->now_ms);
+    int64_t alarm_ms = timers_next_ms(&world->timers);
     return scan_ms < alarm_ms ? scan_ms : alarm_ms;
 }
 
-static void answer_alarms(struct world *world)
+static void fire_timers(struct world *world)
 {
     actor_list *rung = &world->agenda.rung;
-    alarms_collect(&world->alarms, world->now_ms, rung);
+    timers_collect(&world->timers, world->now_ms, rung);
     LIST_SORT(*rung, actor_compare_ids);
     LIST_EACH (actor, *rung)
         if (actor_is_player(*actor)) combat_forget_unseen(world, *actor);
@@ -68,10 +68,10 @@ static void answer_alarms(struct world *world)
 static void open_millisecond(struct world *world)
 {
     struct agenda *agenda = &world->agenda;
-    answer_alarms(world);
+    fire_timers(world);
 
     uint32_t prompted = agenda->scans.count;
-    rhythm_collect(&world->rhythm, world->now_ms, &agenda->scans);
+    scan_schedule_collect(&world->schedule, world->now_ms, &agenda->scans);
     if (prompted > 0) LIST_SORT(agenda->scans, actor_compare_ids);
     agenda->open = agenda->ticking = true;
 }
@@ -79,7 +79,7 @@ static void open_millisecond(struct world *world)
 static bool is_due(const struct world *world, const struct actor *npc)
 {
     return world->agenda.ticking &&
-           rhythm_next_ms_of(&world->rhythm, npc, world->now_ms - 1) == world->now_ms;
+           scan_schedule_next_ms_of(&world->schedule, npc, world->now_ms - 1) == world->now_ms;
 }
 
 static void take_turn(struct world *world, struct actor *npc)
@@ -120,7 +120,7 @@ static void close_instant(struct world *world)
     LIST_EACH (actor, agenda->rung) {
         if ((*actor)->filing.removed) continue;
         attacks_consider(world, *actor);
-        world_review_alarm(world, *actor);
+        world_review_timer(world, *actor);
     }
     LIST_EACH (actor, agenda->stirred) {
         if (!agenda_discharge(*actor, DUTY_STIRRED)) continue;

@@ -9,7 +9,7 @@ static int64_t set_timer(struct world *world, struct actor *npc)
     int64_t delay_ms = attack_delay_ms(npc, &world->settings, world->now_ms);
     mind->ready_ms = (mind->attack_end_ms > world->now_ms ? mind->attack_end_ms : world->now_ms) + delay_ms;
     world_note_unsaved(world, npc, UNSAVED_MIND);
-    world_review_alarm(world, npc);
+    world_review_timer(world, npc);
     return delay_ms;
 }
 

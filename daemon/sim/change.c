@@ -25,7 +25,7 @@ static void put_off_expiry(struct world *world, struct actor *actor)
 static void finish_entry(struct world *world, struct actor *actor)
 {
     put_off_expiry(world, actor);
-    world_review_alarm(world, actor);
+    world_review_timer(world, actor);
     agenda_check_storm(world, actor);
     agenda_stir(world, actor);
 }

@@ -1,7 +1,7 @@
 #include "sim/last_blows.h"
 
-#include "sim/earshot.h"
 #include "sim/update.h"
+#include "sim/witnesses.h"
 
 /* The name is held, since the space may be left empty and freed. */
 static const char *hold_space_of(struct world *world, const struct actor *actor)
@@ -70,7 +70,7 @@ static void examine(struct world *world, const struct report *report, const stru
 void last_blows_find(struct world *world, const struct update *update)
 {
     LIST_EACH (start, world->last_blows.starts) examine(world, &update->reports[start->report], start);
-    earshot_find_witnesses(world);
+    witnesses_find(world);
 }
 
 void last_blows_clear(struct world *world)

@@ -22,7 +22,7 @@ static struct opponent *engage(struct world *world, struct actor *actor, struct 
     set_truce(world, actor, 0);
     set_truce(world, other, 0);
     struct opponent *opponent = combat_oppose(world, actor, other);
-    world_review_alarm(world, actor);
+    world_review_timer(world, actor);
     return opponent;
 }
 

@@ -155,7 +155,7 @@ static void tie_actor(struct tying *tying)
     tie_players(tying, "greeted", &actor->mind.greeted);
     tie_target(tying);
     world->counted_bytes += footprint_of_acquaintances(&actor->mind);
-    world_review_alarm(world, actor);
+    world_review_timer(world, actor);
 }
 
 bool restoration_tie(struct restoration *restoration, struct error *error)

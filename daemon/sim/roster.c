@@ -48,7 +48,7 @@ static void index_actor(struct world *world, struct actor *actor)
     world->counted_bytes += footprint_of_actor(actor);
     sides_add(world, actor);
     space_enter(world, actor);
-    if (!actor_is_player(actor)) rhythm_add(&world->rhythm, actor);
+    if (!actor_is_player(actor)) scan_schedule_add(&world->schedule, actor);
 }
 
 struct actor *roster_create(struct world *world, const char *id, const struct patch *fields)
@@ -76,8 +76,8 @@ void roster_remove(struct world *world, struct actor *actor, enum removal remova
     combat_set_target(actor, NULL);
     combat_withdraw(world, actor);
 
-    if (!actor_is_player(actor)) rhythm_remove(&world->rhythm, actor);
-    alarms_cancel(&world->alarms, actor);
+    if (!actor_is_player(actor)) scan_schedule_remove(&world->schedule, actor);
+    timers_cancel(&world->timers, actor);
     space_leave(world, actor);
     sides_remove(world, actor);
     map_remove(&world->actors, actor);
@@ -109,7 +109,7 @@ static bool is_coherent(const struct actor *actor)
 bool roster_build_indexes(struct world *world)
 {
     settings_derive(&world->settings);
-    rhythm_set_interval(&world->rhythm, world->settings.scan_interval_ms);
+    scan_schedule_set_interval(&world->schedule, world->settings.scan_interval_ms);
     world->counted_bytes += footprint_of_pairs(world->settings.enemies);
 
     for (uint32_t slot = world->slots.count; slot-- > 0;) {
@@ -126,7 +126,7 @@ bool roster_build_indexes(struct world *world)
         if (!*actor) continue;
         if (world_find(world, (*actor)->id)) return false;
         index_actor(world, *actor);
-        world_review_alarm(world, *actor);
+        world_review_timer(world, *actor);
     }
     sides_settle(world);
     LIST_EACH (actor, world->agenda.stirred) agenda_discharge(*actor, DUTY_STIRRED);

@@ -85,7 +85,7 @@ bool sight_ask(struct world *world, struct actor *npc)
 
     npc->mind.sight_deadline_ms = world->now_ms + SIGHT_WAIT_MS;
     world_note_unsaved(world, npc, UNSAVED_MIND);
-    world_review_alarm(world, npc);
+    world_review_timer(world, npc);
     return true;
 }
 

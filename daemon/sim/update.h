@@ -81,7 +81,7 @@ struct id_set {
 };
 
 /* The entries that an update passed over. All zeroes is empty. */
-struct leftovers {
+struct skipped {
     struct id_set unknown, denied;
     struct id_set lapsed; /* not entries, but the holders that some were taken from */
     struct arena arena;
@@ -96,7 +96,7 @@ static inline struct texts id_set_texts(const struct id_set *set)
     return (struct texts){set->ids.items, set->ids.count};
 }
 
-void leftovers_free(struct leftovers *leftovers);
+void skipped_free(struct skipped *skipped);
 
 bool update_check(const struct world *world, const struct update *update, const struct limits *limits,
                   struct error *error);
@@ -104,7 +104,7 @@ bool update_check(const struct world *world, const struct update *update, const 
 /* Makes the changes of an update that has passed its check. The scans, attacks and step that follow from them
  * are left on the agenda, for agenda_work(). */
 void update_apply(struct world *world, const struct update *update, const struct author *author,
-                  struct leftovers *leftovers);
+                  struct skipped *skipped);
 
 /* Whether an applied update's step is still within its limit, having made so many attacks. If not, it is for
  * the caller to go back to an earlier copy of the world. */

@@ -1,11 +1,11 @@
 #include "sim/update.h"
 
 #include "sim/change.h"
-#include "sim/earshot.h"
 #include "sim/footprint.h"
 #include "sim/reports.h"
 #include "sim/roster.h"
 #include "sim/sides.h"
+#include "sim/witnesses.h"
 
 /* What takes a pass over a space's actors, and so is done once however often an update names the space. */
 enum chore { CHORE_WIND = 1, CHORE_BOXES = 2, CHORE_REMOVAL = 4 };
@@ -14,14 +14,14 @@ struct applying {
     struct world *world;
     const struct update *update;
     const struct author *author;
-    struct leftovers *leftovers;
+    struct skipped *skipped;
 };
 
 /* Returns NULL, having listed the id as unknown, if there is no such actor. */
 static struct actor *find(struct applying *applying, const char *id)
 {
     struct actor *actor = world_find(applying->world, id);
-    if (!actor) id_set_add(&applying->leftovers->unknown, id, &applying->leftovers->arena);
+    if (!actor) id_set_add(&applying->skipped->unknown, id, &applying->skipped->arena);
     return actor;
 }
 
@@ -35,7 +35,7 @@ static bool is_writable(const struct applying *applying, const struct actor *act
 static bool may_write(struct applying *applying, const struct actor *actor)
 {
     if (is_writable(applying, actor)) return true;
-    id_set_add(&applying->leftovers->denied, actor->id, &applying->leftovers->arena);
+    id_set_add(&applying->skipped->denied, actor->id, &applying->skipped->arena);
     return false;
 }
 
@@ -43,11 +43,11 @@ static bool may_take_over(struct applying *applying, const struct actor *actor,
                           const struct actor_entry *entry)
 {
     const struct author *author = applying->author;
-    struct leftovers *leftovers = applying->leftovers;
+    struct skipped *skipped = applying->skipped;
     if (!patch_find(&entry->fields, ACTOR_AUTHORITY) || !*actor->authority) return false;
     if (author->is_owner) return true;
     if (!author->has_lapsed || !author->has_lapsed(author, actor->authority)) return false;
-    id_set_add(&leftovers->lapsed, actor->authority, &leftovers->arena);
+    id_set_add(&skipped->lapsed, actor->authority, &skipped->arena);
     return true;
 }
 
@@ -66,7 +66,7 @@ static void apply_settings(struct applying *applying)
     world->unsaved.settings = true;
 
     if (changed & FIELD_BIT(SETTING_SCAN_INTERVAL))
-        rhythm_set_interval(&world->rhythm, world->settings.scan_interval_ms);
+        scan_schedule_set_interval(&world->schedule, world->settings.scan_interval_ms);
 
     bool storms = changed & (FIELD_BIT(SETTING_STORM_TEST) | FIELD_BIT(SETTING_STORM_WIND_SPEED));
     bool sight = changed & FIELD_BIT(SETTING_SIGHT);
@@ -75,7 +75,7 @@ static void apply_settings(struct applying *applying)
     LIST_EACH (actor, world->slots) {
         if (*actor && storms) agenda_check_storm(world, *actor);
         if (*actor && sight) agenda_stir(world, *actor);
-        if (*actor && memory) world_review_alarm(world, *actor);
+        if (*actor && memory) world_review_timer(world, *actor);
     }
 }
 
@@ -152,7 +152,7 @@ static void apply_moves(struct applying *applying, const struct moves *moves)
         uint32_t left = moves->ids.count - i;
         if (i % MAP_BATCH == 0)
             map_find_many(&applying->world->actors, moves->ids.items + i, left < MAP_BATCH ? left : MAP_BATCH,
-                          offsetof(struct actor, filing.alarm), actors);
+                          offsetof(struct actor, filing.timer), actors);
         struct actor *actor =
             actors[i % MAP_BATCH] ? actors[i % MAP_BATCH] : find(applying, moves->ids.items[i]);
         if (actor && may_write(applying, actor))
@@ -260,9 +260,9 @@ static void apply_step(struct world *world, double seconds)
 }
 
 void update_apply(struct world *world, const struct update *update, const struct author *author,
-                  struct leftovers *leftovers)
+                  struct skipped *skipped)
 {
-    struct applying applying = {world, update, author, leftovers};
+    struct applying applying = {world, update, author, skipped};
     last_blows_prepare(world, update);
     apply_settings(&applying);
     if (update->releases) release_actors(world, update->releases);
@@ -277,7 +277,7 @@ void update_apply(struct world *world, const struct update *update, const struct
     sides_settle(world);
     look_over_reports(&applying);
     apply_other_reports(world, update);
-    earshot_prompt(world);
+    witnesses_prompt(world);
     last_blows_clear(world);
     apply_scan(&applying);
 

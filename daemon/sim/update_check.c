@@ -149,7 +149,7 @@ static bool check_step(struct check *check)
             "step needs a manual clock, and this world runs in real time; set its \"clock\" to \"manual\"");
 
     const union value *given = patch_find(&check->update->settings, SETTING_SCAN_INTERVAL);
-    uint64_t scans = scans_in_step(check->world->rhythm.npc_count + check->new_npcs, check->update->step,
+    uint64_t scans = scans_in_step(check->world->schedule.npc_count + check->new_npcs, check->update->step,
                                    given ? given->number : settings->scan_interval);
     return within(check, scans, check->limits->step_scans, "scans in one step", "max-step-scans");
 }
@@ -182,7 +182,7 @@ bool update_check_attacks(const struct world *world, const struct update *update
                           const struct limits *limits, struct error *error)
 {
     if (!update->has_step || attacks == 0) return true;
-    uint64_t scans = scans_in_step(world->rhythm.npc_count, update->step, world->settings.scan_interval);
+    uint64_t scans = scans_in_step(world->schedule.npc_count, update->step, world->settings.scan_interval);
     if (scans + attacks <= limits->step_scans) return true;
     error_set(error, ERROR_LIMIT_EXCEEDED,
               "%" PRIu64 " scans and at least %" PRIu64 " attacks in one step are over the limit of %" PRIu64

@@ -7,7 +7,7 @@ void world_create(struct world **world, uint64_t epoch)
 {
     *world = memory_allocate(sizeof **world);
     settings_init(&(*world)->settings);
-    rhythm_set_interval(&(*world)->rhythm, (*world)->settings.scan_interval_ms);
+    scan_schedule_set_interval(&(*world)->schedule, (*world)->settings.scan_interval_ms);
     event_log_init(&(*world)->log, epoch, 1);
     (*world)->unsaved.settings = true;
 }
@@ -28,8 +28,8 @@ void world_destroy(struct world *world)
     names_free(&world->names);
     settings_free(&world->settings);
 
-    rhythm_free(&world->rhythm);
-    LIST_FREE(world->alarms.heap);
+    scan_schedule_free(&world->schedule);
+    LIST_FREE(world->timers.heap);
     agenda_free(&world->agenda);
     event_log_free(&world->log);
     LIST_FREE(world->unsaved.slots);

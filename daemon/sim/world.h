@@ -5,12 +5,12 @@
 #pragma once
 
 #include "sim/agenda.h"
-#include "sim/alarms.h"
 #include "sim/event_log.h"
 #include "sim/last_blows.h"
-#include "sim/rhythm.h"
 #include "sim/scan.h"
+#include "sim/scan_schedule.h"
 #include "sim/space.h"
+#include "sim/timers.h"
 
 /* An actor's `unsaved` has a bit for each field that has changed, and these. */
 #define UNSAVED_WRITTEN FIELD_BIT(61) /* written_ms */
@@ -43,8 +43,8 @@ struct world {
     uint32_t leaf_size;     /* for the index of each space; see point_tree.h */
     uint64_t counted_bytes; /* of actors, boxes and enemies; see footprint.h */
 
-    struct rhythm rhythm;
-    struct alarms alarms;
+    struct scan_schedule schedule;
+    struct timers timers;
     struct agenda agenda;
     struct event_log log;
     struct unsaved unsaved;
@@ -89,9 +89,9 @@ static inline uint32_t world_new_stamp(struct world *world)
     return ++world->last_stamp;
 }
 
-static inline void world_review_alarm(struct world *world, struct actor *actor)
+static inline void world_review_timer(struct world *world, struct actor *actor)
 {
-    alarms_review(&world->alarms, actor, &world->settings, world->now_ms);
+    timers_review(&world->timers, actor, &world->settings, world->now_ms);
 }
 
 /* Fills in the event's time and what it says of its actor, and adds it to the log. */

@@ -1,6 +1,6 @@
 """Every route, called by every kind of caller.
 
-The routes come from the table in api/routes.c, so a new one fails here until EXPECTED says who may call it.
+The routes come from the table in api/routes/routes.c, so a new one fails here until EXPECTED says who may call it.
 The table's own roles are not read.
 """
 
@@ -76,7 +76,7 @@ EXPECTED = {
 
 
 def read_routes():
-    source = (contract.ROOT / "api" / "routes.c").read_text()
+    source = (contract.ROOT / "api" / "routes" / "routes.c").read_text()
     table = re.search(r"routes\[\] = \{(.*?)\{0\},", source, re.DOTALL)[1]
     rows = re.findall(r'\{"([A-Z]+)",\s*(W?)\s*(?:"([^"]*)")?,', table)
     assert len(rows) == table.count("ROLE_"), "a row of the route table was not understood"

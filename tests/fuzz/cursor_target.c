@@ -1,6 +1,6 @@
 /* A cursor, held against a log that has two epochs and has lost its first events. */
-#include "api/cursor.h"
-#include "api/event_options.h"
+#include "api/json/cursor.h"
+#include "api/json/event_options.h"
 #include "tests/fuzz/promise.h"
 #include "tests/fuzz/target.h"
 

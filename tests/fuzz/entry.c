@@ -1,5 +1,5 @@
 /* What libFuzzer calls. NPCD_FUZZ_TARGET names the target. */
-#include "api/parse.h"
+#include "api/json/parse.h"
 #include "tests/fuzz/promise.h"
 #include "tests/fuzz/target.h"
 

@@ -1,6 +1,6 @@
 /* Binary moves. They must be accepted only where the same moves in JSON are, and mean the same. */
-#include "api/binary_moves.h"
-#include "api/json_out.h"
+#include "api/json/json_out.h"
+#include "api/routes/binary_moves.h"
 #include "tests/fuzz/promise.h"
 #include "tests/fuzz/target.h"
 #include "tests/fuzz/town.h"

@@ -1,8 +1,8 @@
 #include "tests/fuzz/picture.h"
 
-#include "api/encode.h"
-#include "api/encode_events.h"
-#include "api/json_out.h"
+#include "api/json/encode.h"
+#include "api/json/encode_events.h"
+#include "api/json/json_out.h"
 #include "store/mind_record.h"
 #include "tests/fuzz/promise.h"
 
@@ -39,7 +39,7 @@ void picture_take(struct buffer *out, struct world *world)
 {
     out_object(out, NULL);
     out_array(out, "state");
-    encode_world(out, "town", &(struct host){.owner = "game", .world = world});
+    encode_world(out, "town", &(struct runner){.owner = "game", .world = world});
     add_spaces(out, world);
     LIST_EACH (actor, world->slots) {
         if (!*actor) continue;

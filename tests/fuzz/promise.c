@@ -1,7 +1,7 @@
 #include "tests/fuzz/promise.h"
 
-#include "api/parse.h"
-#include "api/problem.h"
+#include "api/http/problem.h"
+#include "api/json/parse.h"
 #include "base/text.h"
 
 #include <stdarg.h>

@@ -1,7 +1,7 @@
 /* The stored answer to an update that had a key. One that is read must be one that an update could get. */
-#include "api/encode_events.h"
-#include "api/json_out.h"
-#include "api/query.h"
+#include "api/http/query.h"
+#include "api/json/encode_events.h"
+#include "api/json/json_out.h"
 #include "tests/fuzz/promise.h"
 #include "tests/fuzz/target.h"
 
@@ -44,7 +44,7 @@ static void promise_answer(const struct answer *answer)
 
     struct buffer reply = {0};
     out_object(&reply, NULL);
-    encode_leftovers(&reply, answer);
+    encode_skipped(&reply, answer);
     out_object_end(&reply);
     promise_json(&reply);
     buffer_free(&reply);

@@ -3,7 +3,7 @@
  *     replay [FOLDER]
  *
  * Given a folder, it writes them to FOLDER/TARGET/ instead, as seeds for libFuzzer. */
-#include "api/parse.h"
+#include "api/json/parse.h"
 #include "tests/fuzz/cases.h"
 #include "tests/fuzz/promise.h"
 #include "tests/fuzz/target.h"

@@ -1,8 +1,8 @@
 #include "tests/fuzz/town.h"
 
-#include "api/decode_update.h"
-#include "api/encode_explanation.h"
-#include "api/json_out.h"
+#include "api/json/decode_update.h"
+#include "api/json/encode_explanation.h"
+#include "api/json/json_out.h"
 #include "tests/fuzz/promise.h"
 
 /* JSON with ' for ", decoded when it is first needed. */
@@ -60,9 +60,9 @@ static bool update_within(struct world *world, const struct update *update, cons
                           struct error *error)
 {
     if (!update_check(world, update, limits, error)) return false;
-    struct leftovers leftovers = {0};
-    update_apply(world, update, &(struct author){.client = TOWN_OWNER, .is_owner = true}, &leftovers);
-    leftovers_free(&leftovers);
+    struct skipped skipped = {0};
+    update_apply(world, update, &(struct author){.client = TOWN_OWNER, .is_owner = true}, &skipped);
+    skipped_free(&skipped);
     while (!agenda_work(world, 7)) continue;
     return true;
 }

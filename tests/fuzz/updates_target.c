@@ -1,6 +1,6 @@
 /* JSON bodies, played on the town one after another. A blank line parts them. A body is an update, unless
  * "world ", "put " or "patch " stands before it; the last two are for the actor "clerk". */
-#include "api/decode_update.h"
+#include "api/json/decode_update.h"
 #include "tests/fuzz/picture.h"
 #include "tests/fuzz/promise.h"
 #include "tests/fuzz/vault.h"

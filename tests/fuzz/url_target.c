@@ -1,6 +1,6 @@
 /* A request's target and its query, with the options of every route at once. */
-#include "api/event_options.h"
-#include "api/paging.h"
+#include "api/json/event_options.h"
+#include "api/routes/paging.h"
 #include "tests/fuzz/promise.h"
 #include "tests/fuzz/target.h"
 #include "tests/fuzz/town.h"

@@ -4,8 +4,8 @@
 #include "tests/unit/support/describe.h"
 #include "tests/unit/support/generator.h"
 
-#include "explain/excerpt.h"
 #include "explain/table.h"
+#include "explain/what_if.h"
 #include "explain/wording.h"
 
 /* Appends the explanation as text, which runs every remedy, and then its weights to the bit. */
@@ -113,9 +113,9 @@ START_TEST(explanations_predict_scans_and_change_nothing)
 
 static void play(struct world *world, const struct update *update)
 {
-    struct leftovers leftovers = {0};
-    update_apply(world, update, &(struct author){0}, &leftovers);
-    leftovers_free(&leftovers);
+    struct skipped skipped = {0};
+    update_apply(world, update, &(struct author){0}, &skipped);
+    skipped_free(&skipped);
     stage_finish(world, &(struct random){0});
 }
 
@@ -149,13 +149,13 @@ static unsigned compare_what_ifs(struct world *world, const struct update *whole
         const struct actor *npc = pick_npc(world, random);
         if (!npc) continue;
         *id = npc->id;
-        struct excerpt excerpt = {0};
+        struct what_if what_if = {0};
         struct error error = {0};
-        REQUIRE(excerpt_make(&excerpt, world, &update, npc->id, NULL, &error), "%s", error.detail);
-        stage_finish(excerpt.world, random);
-        partial += excerpt.world->actors.count < world->actors.count;
-        tell(&foretold, excerpt.world, npc->id);
-        excerpt_free(&excerpt);
+        REQUIRE(what_if_make(&what_if, world, &update, npc->id, NULL, &error), "%s", error.detail);
+        stage_finish(what_if.world, random);
+        partial += what_if.world->actors.count < world->actors.count;
+        tell(&foretold, what_if.world, npc->id);
+        what_if_free(&what_if);
     }
     play(world, &update);
     ROW_EACH (id, ids)

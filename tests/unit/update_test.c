@@ -74,13 +74,13 @@ static void play_as(struct world *world, struct author author, const char *text,
 {
     struct script script;
     script_parse(&script, text);
-    struct leftovers leftovers = {0};
-    update_apply(world, &script.update, &author, &leftovers);
+    struct skipped skipped = {0};
+    update_apply(world, &script.update, &author, &skipped);
     script_free(&script);
     stage_finish(world, &(struct random){0});
-    expect_ids(&leftovers.unknown, unknown);
-    expect_ids(&leftovers.denied, denied);
-    leftovers_free(&leftovers);
+    expect_ids(&skipped.unknown, unknown);
+    expect_ids(&skipped.denied, denied);
+    skipped_free(&skipped);
 }
 
 START_TEST(unknown_ids_are_listed_once_in_the_order_met)

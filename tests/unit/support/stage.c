@@ -17,9 +17,9 @@ void stage_apply(struct world *world, const struct update *update)
 {
     struct error error = {0};
     REQUIRE(update_check(world, update, &DEFAULT_LIMITS, &error), "refused: %s", error.detail);
-    struct leftovers leftovers = {0};
-    update_apply(world, update, &(struct author){.client = STAGE_CLIENT, .is_owner = true}, &leftovers);
-    leftovers_free(&leftovers);
+    struct skipped skipped = {0};
+    update_apply(world, update, &(struct author){.client = STAGE_CLIENT, .is_owner = true}, &skipped);
+    skipped_free(&skipped);
 }
 
 void stage_finish(struct world *world, struct random *random)

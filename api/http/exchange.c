@@ -1,0 +1,214 @@
+#include "api/http/exchange.h"
+
+#include "api/http/cors.h"
+#include "api/http/guards.h"
+#include "api/http/linger.h"
+#include "api/http/problem.h"
+#include "api/http/router.h"
+#include "api/json/parse.h"
+#include "api/push/websocket.h"
+#include "api/routes/inspector.h"
+#include "api/routes/routes.h"
+
+struct arrival {
+    struct request *request;
+    const char *bytes; /* of the body, or the target */
+    size_t length;
+};
+
+static bool has_failed(const struct request *request)
+{
+    return request->job.error.code != ERROR_NONE;
+}
+
+static bool is_import(const struct request *request)
+{
+    return request->route && request->route->handler == post_import;
+}
+
+static bool is_handshake(const struct request *request)
+{
+    return request->route && request->route->handler == get_socket;
+}
+
+static void take_bytes(void *context)
+{
+    const struct arrival *arrival = context;
+    struct request *request = arrival->request;
+    struct error *error = &request->job.error;
+    if (is_import(request))
+        receive_import(request, arrival->bytes, arrival->length, error);
+    else if (guard_body_length(request->body.length + arrival->length, error) &&
+             request_has_room(request, error))
+        buffer_add(&request->body, arrival->bytes, arrival->length);
+}
+
+/* No reply can be sent in mid-upload, so after a failure the rest is thrown away. */
+static void receive(struct request *request, const char *bytes, size_t length)
+{
+    if (!has_failed(request) && !memory_attempt(take_bytes, &(struct arrival){request, bytes, length}))
+        (void)fail_out_of_memory(&request->job.error);
+    if (has_failed(request)) buffer_free(&request->body);
+    /* An import that has been refused on its merits may be long, and its sender must live to hear why. */
+    if (is_import(request) && request->details) connection_note_progress(request->connection, length);
+    request_recharge(request);
+}
+
+static void admit(void *context)
+{
+    const struct arrival *arrival = context;
+    struct request *request = arrival->request;
+    struct error *error = &request->job.error;
+    if (router_admit(request, arrival->bytes, error) && request->job.role != ROLE_ANYONE &&
+        connection_is_surplus(request->connection))
+        connections_fail_full(request->server, error);
+}
+
+static void dispatch(void *context)
+{
+    struct request *request = context;
+    router_dispatch(request, &request->job.error);
+}
+
+static void handle(struct request *request)
+{
+    connection_stop_clock(request->connection);
+    request->arrived_ns = uv_hrtime();
+    if (!has_failed(request)) request_attempt(request, dispatch);
+    if (!request->offloaded) buffer_free(&request->body);
+    if (request->stage == REQUEST_RECEIVING) request->stage = REQUEST_FINISHED;
+}
+
+static void complete_reply(void *context)
+{
+    struct request *request = context;
+    if (has_failed(request)) {
+        request->status = problem_status(request->job.error.code);
+        request->content_type = PROBLEM_TYPE;
+        request->reply.length = 0;
+        problem_encode(&request->reply, &request->job.error);
+    }
+    if (request->reply.length > 0 && request->reply.bytes[request->reply.length - 1] != '\n')
+        buffer_add_byte(&request->reply, '\n');
+}
+
+static struct MHD_Response *make_response(struct request *request)
+{
+    if (!has_failed(request) && request->hooks && request->hooks->respond)
+        return request->hooks->respond(request);
+    if (!memory_attempt(complete_reply, request)) return NULL;
+    return MHD_create_response_from_buffer(request->reply.length, request->reply.bytes,
+                                           MHD_RESPMEM_PERSISTENT);
+}
+
+/* Returns false if there is no memory for them. */
+static bool add_headers(const struct request *request, struct MHD_Response *response)
+{
+    unsigned status = request->status;
+    cors_add_headers(request, response);
+    if (connection_is_surplus(request->connection)) MHD_add_response_header(response, "Connection", "close");
+    if (status == MHD_HTTP_NO_CONTENT || status == MHD_HTTP_SWITCHING_PROTOCOLS) return true;
+    if (!MHD_add_response_header(response, "Content-Type", request->content_type) ||
+        !MHD_add_response_header(response, "Cache-Control", "no-store") ||
+        !MHD_add_response_header(response, "X-Content-Type-Options", "nosniff") ||
+        !inspector_add_headers(request, response))
+        return false;
+    switch (status) {
+    case MHD_HTTP_BAD_REQUEST:
+        return !is_handshake(request) ||
+               MHD_add_response_header(response, "Sec-WebSocket-Version", WEBSOCKET_VERSION);
+    case MHD_HTTP_UNAUTHORIZED: return MHD_add_response_header(response, "WWW-Authenticate", "Bearer");
+    case MHD_HTTP_METHOD_NOT_ALLOWED: return MHD_add_response_header(response, "Allow", request->allow);
+    case MHD_HTTP_TOO_MANY_REQUESTS:
+    case MHD_HTTP_SERVICE_UNAVAILABLE: return MHD_add_response_header(response, "Retry-After", "1");
+    default: return true;
+    }
+}
+
+static enum MHD_Result answer(struct request *request)
+{
+    request->stage = REQUEST_ANSWERED;
+    connection_await_reader(request->connection);
+    struct MHD_Response *response = make_response(request);
+    traffic_note(request);
+    if (!response) return MHD_NO;
+    enum MHD_Result result = MHD_NO;
+    if (add_headers(request, response))
+        result = MHD_queue_response(request->connection, request->status, response);
+    MHD_destroy_response(response);
+    return result;
+}
+
+static enum MHD_Result begin(struct server *server, struct MHD_Connection *connection, const char *target,
+                             const char *method, const char *version, void **state)
+{
+    struct request *request = calloc(1, sizeof *request);
+    if (!request) return MHD_NO;
+    *state = request;
+    server->open_requests++;
+    request->server = server;
+    request->connection = connection;
+    request->is_head = strcmp(method, "HEAD") == 0;
+    request->is_http_1_0 = strcmp(version, MHD_HTTP_VERSION_1_0) == 0;
+    request->method = request->is_head ? "GET" : method;
+    request->status = MHD_HTTP_OK;
+    request->content_type = JSON_TYPE;
+
+    struct error *error = &request->job.error;
+    uint64_t length = 0;
+    bool is_framed = guard_framing(request, &length, error);
+    if (is_framed && !memory_attempt(admit, &(struct arrival){request, target, 0}))
+        (void)fail_out_of_memory(error);
+
+    /* Replying this early closes the connection, so it is only for a body that is not to be read. */
+    request->is_cut_off = !is_framed || (is_import(request) ? has_failed(request) && length > MAX_BODY_BYTES
+                                                            : !guard_body_length(length, error));
+    return request->is_cut_off ? answer(request) : MHD_YES;
+}
+
+enum MHD_Result exchange_advance(void *server, struct MHD_Connection *connection, const char *target,
+                                 const char *method, const char *version, const char *upload,
+                                 size_t *upload_size, void **state)
+{
+    struct request *request = *state;
+    if (!request) return begin(server, connection, target, method, version, state);
+    if (*upload_size > 0) {
+        receive(request, upload, *upload_size);
+        *upload_size = 0;
+        return MHD_YES;
+    }
+    if (request->stage == REQUEST_RECEIVING) handle(request);
+    if (request->stage == REQUEST_FINISHED) return answer(request);
+    if (request->stage == REQUEST_DEFERRED) request_suspend(request);
+    return MHD_YES;
+}
+
+/* A deferred request is suspended, and the library never ends one that is: so its job can't outlive it. */
+void exchange_end(void *server, struct MHD_Connection *connection, void **state,
+                  enum MHD_RequestTerminationCode code)
+{
+    connection_await_request(connection);
+    struct request *request = *state;
+    if (!request) return;
+    *state = NULL;
+    request->server->open_requests--;
+    if (request->is_cut_off && code == MHD_REQUEST_TERMINATED_COMPLETED_OK)
+        linger_start(server, request_socket(request));
+
+    if (request->hooks && request->hooks->release) request->hooks->release(request);
+    link_leave(&request->subscription);
+    buffered_charge(server, &request->charge, NULL, 0);
+    job_reset(&request->job);
+    buffer_free(&request->body);
+    buffer_free(&request->reply);
+    arena_free(&request->arena);
+    free(request);
+}
+
+void exchange_end_subscriptions(struct server *server)
+{
+    LINK_EACH (link, server->subscriptions) {
+        struct request *request = CONTAINER_OF(link, struct request, subscription);
+        if (request->hooks->cut_short) request->hooks->cut_short(request);
+    }
+}

@@ -1,0 +1,59 @@
+#include "api/http/offload.h"
+
+struct offloaded {
+    uv_work_t work;
+    request_handler *next, *then;
+};
+
+static void do_nothing(uv_work_t *work)
+{
+    (void)work;
+}
+
+void offload_init(uv_loop_t *loop)
+{
+    /* The threads inherit the mask, which leaves signals to the loop. */
+    sigset_t all;
+    sigset_t before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    static uv_work_t first;
+    uv_queue_work(loop, &first, do_nothing, NULL);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+}
+
+static void run_next(void *context)
+{
+    struct request *request = context;
+    request->offloaded->next(request, &request->job.error);
+}
+
+static void on_thread(uv_work_t *work)
+{
+    request_attempt(work->data, run_next);
+}
+
+static void on_loop(uv_work_t *work, int status)
+{
+    (void)status;
+    struct request *request = work->data;
+    request->server->offloads--;
+    buffer_free(&request->body);
+    request->offloaded->next = request->offloaded->then;
+    if (request->job.error.code == ERROR_NONE) request_attempt(request, run_next);
+    if (request->job.error.code != ERROR_NONE) request_finish(request);
+}
+
+void offload(struct request *request, request_handler *work, request_handler *then)
+{
+    request->offloaded = arena_allocate(&request->arena, 1, sizeof *request->offloaded);
+    *request->offloaded = (struct offloaded){.work.data = request, .next = work, .then = then};
+    request->server->offloads++;
+    request_defer(request);
+    uv_queue_work(request->server->service->loop, &request->offloaded->work, on_thread, on_loop);
+}
+
+void offload_wait(struct server *server)
+{
+    while (server->offloads > 0) uv_run(server->service->loop, UV_RUN_ONCE);
+}

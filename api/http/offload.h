@@ -1,0 +1,15 @@
+/* Doing a long part of a request on libuv's thread pool, so that the loop goes on meanwhile. */
+#pragma once
+
+#include "api/http/request.h"
+
+/* Starts the pool now, since libuv aborts if it can't when the first work comes. Call this once. */
+void offload_init(uv_loop_t *loop);
+
+/* Defers the request. `work` runs on another thread, and may touch only the request: its body, its arena, its
+ * details and its job's error. Unless that fails, `then` runs on the loop, and must submit the job or fail.
+ */
+void offload(struct request *request, request_handler *work, request_handler *then);
+
+/* Runs the loop until no work is out. */
+void offload_wait(struct server *server);

@@ -1,0 +1,154 @@
+#include "api/http/query.h"
+
+#include "api/json/decode.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+
+bool url_unescape(struct arena *arena, const char *bytes, size_t length, const char **text,
+                  struct error *error)
+{
+    char *copy = arena_copy(arena, bytes, length);
+    char *out = copy;
+    *text = copy;
+    for (const char *in = copy; *in; in++) {
+        if (*in != '%') {
+            *out++ = *in;
+            continue;
+        }
+        bool is_escape = isxdigit((unsigned char)in[1]) && isxdigit((unsigned char)in[2]);
+        long byte = is_escape ? strtol((const char[]){in[1], in[2], '\0'}, NULL, 16) : 0;
+        if (byte == 0)
+            return fail(error, ERROR_BAD_REQUEST, "\"%.3s\" in the URL %s", in,
+                        is_escape ? "is a NUL, which no name or id may hold"
+                                  : "is no escape; write a % as %25");
+        *out++ = (char)byte;
+        in += 2;
+    }
+    *out = '\0';
+    return true;
+}
+
+/* Returns NULL unless the text starts with a scheme of HTTP. */
+static const char *skip_scheme(const char *text)
+{
+    static const char *const schemes[] = {"http://", "https://", NULL};
+    for (const char *const *scheme = schemes; *scheme; scheme++)
+        if (strncasecmp(text, *scheme, strlen(*scheme)) == 0) return text + strlen(*scheme);
+    return NULL;
+}
+
+bool url_split_target(struct arena *arena, const char *text, struct url_target *target, struct error *error)
+{
+    *target = (struct url_target){.path = text};
+    const char *authority = skip_scheme(text);
+    if (!authority) return true;
+
+    size_t length = strcspn(authority, "/");
+    if (length == 0 || authority[0] == ':' || memchr(authority, '@', length))
+        return fail(error, ERROR_BAD_REQUEST,
+                    "a URL in the request line must have a host, with no user name or password before it");
+    target->authority = arena_copy(arena, authority, length);
+    target->path = authority[length] ? authority + length : "/";
+    return true;
+}
+
+bool url_split_path(struct arena *arena, const char *path, struct texts *segments, struct error *error)
+{
+    size_t slashes = 0;
+    for (const char *next = path; *next; next++) slashes += *next == '/';
+    *segments = (struct texts){arena_allocate(arena, slashes, sizeof *segments->items), 0};
+
+    while (*path == '/') {
+        size_t length = strcspn(++path, "/");
+        if (!url_unescape(arena, path, length, &segments->items[segments->count++], error)) return false;
+        path += length;
+    }
+    return true;
+}
+
+static bool respell(struct query_option *option, const char *const *names)
+{
+    int index = names ? text_find_loosely(names, option->name) : -1;
+    if (index >= 0) option->name = names[index];
+    return index >= 0;
+}
+
+bool query_check(struct query *query, const char *const *allowed, const char *const *common,
+                 struct error *error)
+{
+    for (struct query_option *option = query->options; option < query->options + query->count; option++) {
+        if (respell(option, allowed) || respell(option, common)) continue;
+        if (!allowed)
+            return fail(error, ERROR_BAD_REQUEST, "there is no option \"%.60s\": this route takes none",
+                        option->name);
+        return fail(error, ERROR_BAD_REQUEST, "there is no option \"%.60s\" on this route%s", option->name,
+                    shape_hint(&(struct shape){.names = allowed}, option->name).text);
+    }
+    return true;
+}
+
+struct texts query_all(const struct query *query, const char *name, struct arena *arena)
+{
+    struct texts values = {arena_allocate(arena, query->count, sizeof *values.items), 0};
+    for (uint32_t i = 0; i < query->count; i++)
+        if (strcmp(query->options[i].name, name) == 0) values.items[values.count++] = query->options[i].value;
+    return values;
+}
+
+bool query_text(const struct query *query, const char *name, const char **text, struct error *error)
+{
+    bool found = false;
+    for (uint32_t i = 0; i < query->count; i++) {
+        if (strcmp(query->options[i].name, name) != 0) continue;
+        if (found) return fail(error, ERROR_BAD_REQUEST, "the option %s is given twice", name);
+        *text = query->options[i].value;
+        found = true;
+    }
+    return true;
+}
+
+bool query_choice(const struct query *query, const char *name, const char *const *choices, int *choice,
+                  struct error *error)
+{
+    const char *text = NULL;
+    if (!query_text(query, name, &text, error)) return false;
+    if (!text) return true;
+    *choice = text_find_loosely(choices, text);
+    char list[128];
+    return *choice >= 0 || fail(error, ERROR_BAD_REQUEST, "%s must be %s, not \"%.60s\"", name,
+                                text_list_choices(choices, list, sizeof list), text);
+}
+
+/* Plain decimals only: strtod() alone would take "nan" and "0x10". */
+static bool read_decimal(const char *text, double *number)
+{
+    char *end;
+    *number = strtod(text, &end);
+    return *text && !*end && text[strspn(text, "0123456789.")] == '\0';
+}
+
+bool query_seconds(const struct query *query, const char *name, double max, double *seconds,
+                   struct error *error)
+{
+    const char *text = NULL;
+    if (!query_text(query, name, &text, error)) return false;
+    return !text || (read_decimal(text, seconds) && *seconds <= max) ||
+           fail(error, ERROR_BAD_REQUEST, "%s must be from 0 to %g seconds, not \"%.60s\"", name, max, text);
+}
+
+bool limit_from_text(const char *text, uint32_t *limit, struct error *error)
+{
+    double number;
+    if (!read_decimal(text, &number) || number != floor(number) || number < 1 || number > MAX_PAGE_LIMIT)
+        return fail(error, ERROR_BAD_REQUEST, "limit must be a whole number from 1 to %d, not \"%.60s\"",
+                    MAX_PAGE_LIMIT, text);
+    *limit = (uint32_t)number;
+    return true;
+}
+
+bool query_limit(const struct query *query, uint32_t *limit, struct error *error)
+{
+    const char *text = NULL;
+    return query_text(query, "limit", &text, error) && (!text || limit_from_text(text, limit, error));
+}

@@ -1,0 +1,120 @@
+#include "api/http/request.h"
+
+#include "base/memory.h"
+
+#include <microhttpd.h>
+
+struct request *request_of(struct job *job)
+{
+    return CONTAINER_OF(job, struct request, job);
+}
+
+const char *request_header(const struct request *request, const char *name)
+{
+    return MHD_lookup_connection_value(request->connection, MHD_HEADER_KIND, name);
+}
+
+int request_socket(const struct request *request)
+{
+    return MHD_get_connection_info(request->connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
+}
+
+void request_break_off(const struct request *request)
+{
+    shutdown(request_socket(request), SHUT_RDWR);
+}
+
+struct decoder request_decoder(struct request *request)
+{
+    return (struct decoder){&request->arena, &request->server->service->limits, &request->job.error};
+}
+
+void *request_keep(struct request *request, size_t size)
+{
+    return request->details = arena_allocate(&request->arena, 1, size);
+}
+
+void request_recharge(struct request *request)
+{
+    size_t bytes = request->body.capacity + request->arena.size + request->reply.capacity;
+    buffered_charge(request->server, &request->charge, request->job.client, bytes);
+}
+
+bool request_has_room(const struct request *request, struct error *error)
+{
+    return buffered_check(request->server, &request->charge, request->job.client, error);
+}
+
+static bool vet_job(struct job *job, const struct runner *runner, struct error *error)
+{
+    struct request *request = request_of(job);
+    return request_has_room(request, error) && (!request->vet || request->vet(job, runner, error));
+}
+
+static bool present_job(struct job *job, struct runner *runner, struct error *error)
+{
+    struct request *request = request_of(job);
+    bool presented = !request->present || request->present(job, runner, error);
+    request_recharge(request);
+    return presented;
+}
+
+static void finish_with_job(struct job *job)
+{
+    request_finish(request_of(job));
+}
+
+bool request_submit(struct request *request, enum job_kind kind, job_presenter *present)
+{
+    struct job *job = &request->job;
+    job->kind = kind;
+    job->update = &request->submission.update;
+    job->key = request->submission.key;
+    job->vet = vet_job;
+    job->present = present_job;
+    request->present = present;
+    if (!job->finish) job->finish = finish_with_job;
+    if (!service_submit(request->server->service, job)) return false;
+    request_recharge(request);
+    request_defer(request);
+    return true;
+}
+
+void request_defer(struct request *request)
+{
+    request->stage = REQUEST_DEFERRED;
+}
+
+void request_finish(struct request *request)
+{
+    request->stage = REQUEST_FINISHED;
+    request_recharge(request);
+    request_resume(request);
+}
+
+void request_attempt(struct request *request, void (*step)(void *request))
+{
+    if (!memory_attempt(step, request)) (void)fail_out_of_memory(&request->job.error);
+}
+
+void request_subscribe(struct request *request, const struct subscription_hooks *hooks)
+{
+    request->hooks = hooks;
+    link_join(&request->server->subscriptions, &request->subscription);
+}
+
+void request_suspend(struct request *request)
+{
+    if (!request->is_suspended) MHD_suspend_connection(request->connection);
+    request->is_suspended = true;
+    connection_stop_clock(request->connection);
+}
+
+void request_resume(struct request *request)
+{
+    if (!request->is_suspended) return;
+    request->is_suspended = false;
+    if (request->stage == REQUEST_ANSWERED) connection_await_reader(request->connection);
+    MHD_resume_connection(request->connection);
+    request->server->must_run = true;
+}

@@ -1,0 +1,101 @@
+/* One HTTP request, as its handler sees it.
+ *
+ * A handler returns false to refuse the request. Otherwise it has either written the reply, or called
+ * request_submit() or request_defer(), and the reply is sent when request_finish() is called. It may run out
+ * of memory: all that it allocates belongs to the request. */
+#pragma once
+
+#include "api/http/buffered.h"
+#include "api/http/server.h"
+#include "api/json/decode_update.h"
+#include "api/routes/paging.h"
+
+struct MHD_Connection;
+struct MHD_Response;
+
+#define JSON_TYPE "application/json"
+
+struct request;
+
+typedef bool request_handler(struct request *request, struct error *error);
+typedef bool job_vetter(struct job *job, const struct runner *runner, struct error *error);
+typedef bool job_presenter(struct job *job, struct runner *runner, struct error *error);
+
+/* What a request that waits on events, or that streams, adds to the ordinary course of things. Each may be
+ * NULL. */
+struct subscription_hooks {
+    void (*cut_short)(struct request *request); /* the daemon is stopping, so end as soon as may be */
+    void (*release)(struct request *request);   /* the request is about to be freed */
+    /* Makes the response in place of `reply`, unless the request has failed. */
+    struct MHD_Response *(*respond)(struct request *request);
+};
+
+enum request_stage { REQUEST_RECEIVING, REQUEST_DEFERRED, REQUEST_FINISHED, REQUEST_ANSWERED };
+
+struct request {
+    struct server *server;
+    struct arena arena;
+    const char *method;
+    bool is_head, is_http_1_0;
+    const struct route *route; /* NULL for a CORS preflight */
+    const char *id;            /* what stands for the route's {id} */
+    struct query query;
+    struct buffer body;
+
+    /* Its `client`, `owner` and `world` are set by the router; its `error` is the request's own. */
+    struct job job;
+    job_vetter *vet; /* see job.h */
+    job_presenter *present;
+    struct submission submission;
+    void *details; /* for the handler to keep its own things in the arena */
+
+    unsigned status; /* 200 unless the handler changes it */
+    const char *content_type;
+    struct buffer reply;
+    char allow[48];
+    struct charge charge;
+
+    const struct subscription_hooks *hooks;
+    struct link subscription;
+    struct offloaded *offloaded; /* see offload.h */
+
+    /* exchange.c */
+    struct MHD_Connection *connection;
+    enum request_stage stage;
+    uint64_t arrived_ns; /* when the last of it did; or 0 */
+    bool is_suspended, is_cut_off;
+};
+
+struct request *request_of(struct job *job);
+
+/* Returns NULL if there is no such header. */
+const char *request_header(const struct request *request, const char *name);
+int request_socket(const struct request *request);
+struct decoder request_decoder(struct request *request);
+
+/* Charges the client for what the request holds now; and tells whether the client has room for more. */
+void request_recharge(struct request *request);
+bool request_has_room(const struct request *request, struct error *error);
+
+/* For a reply in mid-stream that must not pass for whole. End it as usual afterwards: told of an error
+ * instead, the library would hold on to the connection until some later run. */
+void request_break_off(const struct request *request);
+
+/* Allocates zeroed `details`. */
+void *request_keep(struct request *request, size_t size);
+
+/* Hands the request's job to its world, with the submission if it is an update. The request finishes with the
+ * job, unless the handler has set another `finish`. */
+bool request_submit(struct request *request, enum job_kind kind, job_presenter *present);
+
+void request_defer(struct request *request);
+void request_finish(struct request *request);
+
+/* Runs a step of a deferred request. Running out of memory in it fails the request. */
+void request_attempt(struct request *request, void (*step)(void *request));
+
+void request_subscribe(struct request *request, const struct subscription_hooks *hooks);
+
+/* A suspended connection is left alone by the library. Each does nothing if it is so already. */
+void request_suspend(struct request *request);
+void request_resume(struct request *request);

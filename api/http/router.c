@@ -1,0 +1,183 @@
+#include "api/http/router.h"
+
+#include "api/http/cors.h"
+#include "api/http/guards.h"
+#include "api/routes/routes.h"
+#include "service/access.h"
+
+#include <microhttpd.h>
+
+static enum MHD_Result note_option(void *context, enum MHD_ValueKind kind, const char *name,
+                                   const char *value)
+{
+    (void)kind;
+    struct query *query = context;
+    if (*name) query->options[query->count++] = (struct query_option){name, value ? value : ""};
+    return MHD_YES;
+}
+
+static bool read_query(struct request *request, struct error *error)
+{
+    struct query *query = &request->query;
+    int count = MHD_get_connection_values(request->connection, MHD_GET_ARGUMENT_KIND, NULL, NULL);
+    query->options = arena_allocate(&request->arena, (size_t)count, sizeof *query->options);
+    MHD_get_connection_values(request->connection, MHD_GET_ARGUMENT_KIND, note_option, query);
+
+    for (struct query_option *option = query->options; option < query->options + query->count; option++)
+        if (!url_unescape(&request->arena, option->name, strlen(option->name), &option->name, error) ||
+            !url_unescape(&request->arena, option->value, strlen(option->value), &option->value, error))
+            return false;
+    return true;
+}
+
+/* For Luanti before 5.9, which sends a GET or a POST under the last PUT or DELETE of any mod, and changes
+ * nothing else in it. A value that is not understood must not let that DELETE go ahead. */
+static bool restore_method(struct request *request, struct error *error)
+{
+    static const char *const methods[] = {"GET", "POST", NULL};
+    if (strcmp(request->method, "PUT") != 0 && strcmp(request->method, "DELETE") != 0) return true;
+    const char *meant = request_header(request, "Npcd-Method");
+    if (!meant) return true;
+    int chosen = text_find_loosely(methods, meant);
+    if (chosen < 0) return fail(error, ERROR_BAD_REQUEST, "Npcd-Method must be GET or POST");
+    request->method = methods[chosen];
+    return true;
+}
+
+/* For engines that have only GET and POST. */
+static bool override_method(struct request *request, struct error *error)
+{
+    static const char *const methods[] = {"PUT", "PATCH", "DELETE", NULL};
+    int chosen = -1;
+    if (!query_choice(&request->query, "_method", methods, &chosen, error)) return false;
+    if (chosen < 0) return true;
+    if (strcmp(request->method, "POST") != 0)
+        return fail(error, ERROR_BAD_REQUEST, "_method goes only with POST");
+    request->method = methods[chosen];
+    return true;
+}
+
+static bool is_part(const char *pattern, size_t length, const char *part)
+{
+    return strlen(part) == length && memcmp(pattern, part, length) == 0;
+}
+
+struct path_values {
+    const char *world, *id;
+};
+
+static bool matches(const char *pattern, struct texts segments, struct path_values *values)
+{
+    *values = (struct path_values){0};
+    uint32_t next = 0;
+    for (; *pattern && next < segments.count; next++) {
+        const char *segment = segments.items[next];
+        size_t length = strcspn(++pattern, "/");
+        if (*pattern == '{' && *segment)
+            *(is_part(pattern, length, "{world}") ? &values->world : &values->id) = segment;
+        else if (!is_part(pattern, length, segment))
+            return false;
+        pattern += length;
+    }
+    return !*pattern && next == segments.count;
+}
+
+static void allow(struct request *request, const char *method)
+{
+    size_t length = strlen(request->allow);
+    snprintf(request->allow + length, sizeof request->allow - length, "%s%s%s", length ? ", " : "", method,
+             strcmp(method, "GET") == 0 ? ", HEAD" : "");
+}
+
+/* Returns NULL on failure. */
+static const struct route *find_route(struct request *request, const char *path, struct path_values *values,
+                                      struct error *error)
+{
+    struct texts segments;
+    if (!url_split_path(&request->arena, path, &segments, error)) return NULL;
+    for (const struct route *route = routes; route->method; route++) {
+        if (!matches(route->path, segments, values)) continue;
+        if (strcmp(route->method, request->method) == 0) return route;
+        allow(request, route->method);
+    }
+    if (*request->allow)
+        error_set(error, ERROR_METHOD_NOT_ALLOWED, "this path takes %s, not %.20s", request->allow,
+                  request->method);
+    else
+        error_set(error, ERROR_NOT_FOUND, "there is no route \"%.200s\"; /v1/openapi.json lists them", path);
+    return NULL;
+}
+
+/* No token has a space, so one in a query was the plus of a token in base64 that was pasted in as it is. */
+static const char *restore_pluses(const char *token, struct arena *arena)
+{
+    char *copy = arena_copy(arena, token, strlen(token));
+    for (char *space = copy; (space = strchr(space, ' '));) *space = '+';
+    return copy;
+}
+
+/* Browsers can't add a header to a stream or a socket, so those routes also take the token as an option. */
+static const char *find_token(struct request *request)
+{
+    static const char scheme[] = "Bearer ";
+    const char *header = request_header(request, "Authorization");
+    if (header && strncasecmp(header, scheme, strlen(scheme)) == 0)
+        return header + strlen(scheme) + strspn(header + strlen(scheme), " ");
+
+    const char *const *options = request->route->options;
+    if (!options || text_find_loosely(options, "token") < 0) return NULL;
+    for (uint32_t i = 0; i < request->query.count; i++)
+        if (text_equal_loosely(request->query.options[i].name, "token"))
+            return restore_pluses(request->query.options[i].value, &request->arena);
+    return NULL;
+}
+
+static bool authorise(struct request *request, const char *world)
+{
+    const struct service *service = request->server->service;
+    struct job *job = &request->job;
+    job->role = request->route->role;
+    if (job->role == ROLE_ANYONE) return true;
+    if (!access_identify(service, find_token(request), job)) return false;
+
+    /* The client may be deleted while the request lasts. */
+    job->client = arena_copy(&request->arena, job->client, strlen(job->client));
+    if (world) access_name_world(job, world, &request->arena);
+    return access_check(service, job);
+}
+
+static bool read_force(struct request *request, struct error *error)
+{
+    static const char *const answers[] = {"false", "true", NULL};
+    int force = 0;
+    if (!query_choice(&request->query, "force", answers, &force, error)) return false;
+    request->job.passes_hold = force;
+    return !force || access_check(request->server->service, &request->job);
+}
+
+bool router_admit(struct request *request, const char *target_text, struct error *error)
+{
+    static const char *const common_options[] = {"_method", NULL};
+    struct url_target target;
+    if (!url_split_target(&request->arena, target_text, &target, error)) return false;
+    const char *host = target.authority ? target.authority : request_header(request, "Host");
+    if (!request->server->service->has_tokens && !guard_local(request, host, error)) return false;
+    if (cors_is_preflight(request)) return true;
+    if (!restore_method(request, error) || !read_query(request, error) || !override_method(request, error))
+        return false;
+
+    struct path_values values;
+    request->route = find_route(request, target.path, &values, error);
+    if (!request->route) return false;
+    request->id = values.id;
+    return authorise(request, values.world) &&
+           query_check(&request->query, request->route->options, common_options, error) &&
+           read_force(request, error);
+}
+
+bool router_dispatch(struct request *request, struct error *error)
+{
+    if (request->route) return request->route->handler(request, error);
+    request->status = MHD_HTTP_NO_CONTENT;
+    return true;
+}

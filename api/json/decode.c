@@ -1,0 +1,353 @@
+#include "api/json/decode.h"
+
+#include "api/json/mistyped.h"
+
+#include <ctype.h>
+#include <jansson.h>
+#include <stdio.h>
+
+/* Lua has one kind of table, and its encoders write an empty one in all these ways. */
+static bool is_nothing(json_t *json)
+{
+    return json_is_null(json) || json_is_false(json) || (json_is_array(json) && json_array_size(json) == 0) ||
+           (json_is_object(json) && json_object_size(json) == 0);
+}
+
+static unsigned count_names(const struct shape *shape)
+{
+    unsigned count = 0;
+    while (shape->names && shape->names[count]) count++;
+    return count;
+}
+
+/* Returns NULL past the last. */
+static const char *shape_word(const struct shape *shape, unsigned names, unsigned index)
+{
+    if (index < names) return shape->names[index];
+    return shape->table && index - names < shape->table->count ? shape->table->fields[index - names].name
+                                                               : NULL;
+}
+
+/* In half edits; SIZE_MAX if the word is too unlike the text to be what was meant. */
+static size_t remoteness(const char *word, const char *text)
+{
+    size_t length = strlen(text);
+    size_t edits = text_distance(word, text);
+    size_t most_edits = tolower((unsigned char)*word) == tolower((unsigned char)*text) ? 1 + length / 6 : 1;
+    size_t halves = edits <= most_edits && edits < strlen(word) && edits < length ? 2 * edits : SIZE_MAX;
+
+    /* Whoever cuts a word short, as in "pos", or leaves a part off, has come closer than the edits show. */
+    const char *part = length >= 3 ? strcasestr(word, text) : NULL;
+    if (!part || (part != word && !strchr("_-", part[-1]))) return halves;
+    size_t cut = part == word ? 1 : part[length] == '\0' ? 4 : 5;
+    return halves < cut ? halves : cut;
+}
+
+const char *shape_nearest(const struct shape *shape, const char *text)
+{
+    unsigned names = count_names(shape);
+    const char *nearest = NULL;
+    size_t least = SIZE_MAX;
+    const char *word;
+    for (unsigned i = 0; (word = shape_word(shape, names, i)); i++) {
+        size_t distance = remoteness(word, text);
+        if (distance >= least) continue;
+        least = distance;
+        nearest = word;
+    }
+    return nearest;
+}
+
+struct hint shape_hint(const struct shape *shape, const char *text)
+{
+    enum { MOST_LISTED = 12 };
+    struct hint hint = {""};
+    char list[sizeof hint.text - 16];
+    const char *nearest = shape_nearest(shape, text);
+    if (nearest)
+        snprintf(hint.text, sizeof hint.text, "; did you mean \"%s\"?", nearest);
+    else if (!shape->table && count_names(shape) <= MOST_LISTED)
+        snprintf(hint.text, sizeof hint.text, "; it takes %s",
+                 text_list_choices(shape->names, list, sizeof list));
+    return hint;
+}
+
+static bool place_member(struct decoder *decoder, struct member member, const struct shape *shape,
+                         unsigned names, struct member *members)
+{
+    const char *word;
+    for (unsigned i = 0; (word = shape_word(shape, names, i)); i++) {
+        if (!text_equal_loosely(word, member.key)) continue;
+        if (members[i].key)
+            return fail(decoder->error, ERROR_MALFORMED_JSON,
+                        "duplicate key: \"%.60s\" and \"%.60s\" both mean %s; give it once", members[i].key,
+                        member.key, word);
+        members[i] = member;
+        return true;
+    }
+    return fail(decoder->error, ERROR_UNKNOWN_FIELD, "%s has no field \"%.60s\"%s", shape->what, member.key,
+                shape_hint(shape, member.key).text);
+}
+
+bool decode_members(struct decoder *decoder, json_t *json, const struct shape *shape, struct member *members)
+{
+    unsigned names = count_names(shape);
+    memset(members, 0, (names + (shape->table ? shape->table->count : 0)) * sizeof *members);
+    if (!json_is_object(json))
+        return is_nothing(json) || mistyped_fail(json, shape->what, WANT_OBJECT, "an object", decoder->error);
+
+    for (void *at = json_object_iter(json); at; at = json_object_iter_next(json, at)) {
+        json_t *value = json_object_iter_value(at);
+        struct member member = {json_object_iter_key(at), json_is_null(value) ? NULL : value};
+        if (!place_member(decoder, member, shape, names, members)) return fail_in(decoder->error, member.key);
+    }
+    return true;
+}
+
+json_t *decode_peek(json_t *json, const char *name)
+{
+    for (void *at = json_object_iter(json); at; at = json_object_iter_next(json, at))
+        if (text_equal_loosely(json_object_iter_key(at), name) && !json_is_null(json_object_iter_value(at)))
+            return json_object_iter_value(at);
+    return NULL;
+}
+
+bool decode_require(struct decoder *decoder, const struct member *member, const char *what, const char *name)
+{
+    if (member->value) return true;
+    error_set(decoder->error, ERROR_INVALID_VALUE, "%s needs \"%s\"", what, name);
+    return fail_in(decoder->error, name);
+}
+
+bool decode_list(struct decoder *decoder, json_t *json, const char *name, uint32_t *count)
+{
+    *count = (uint32_t)json_array_size(json);
+    return json_is_array(json) || is_nothing(json) ||
+           mistyped_fail(json, name, WANT_LIST, "a list", decoder->error);
+}
+
+bool decode_text(struct decoder *decoder, json_t *json, const char *name, const char **text)
+{
+    if (json_is_string(json)) {
+        *text = arena_copy(decoder->arena, json_string_value(json), json_string_length(json));
+        return true;
+    }
+    /* From 2^53 on, a real is no longer one particular whole number. */
+    double real = json_real_value(json);
+    if (fabs(real) >= 0x1p53)
+        return fail(decoder->error, ERROR_INVALID_VALUE,
+                    "%s is too large to be exact as a real number; send it as a string", name);
+    if (!json_is_number(json) || real != floor(real))
+        return mistyped_fail(json, name, WANT_TEXT, "a string or a whole number", decoder->error);
+    char digits[24];
+    int length = snprintf(digits, sizeof digits, "%lld",
+                          json_is_real(json) ? (long long)real : json_integer_value(json));
+    *text = arena_copy(decoder->arena, digits, (size_t)length);
+    return true;
+}
+
+bool decode_id(struct decoder *decoder, json_t *json, const char *name, const char **id)
+{
+    return decode_text(decoder, json, name, id) &&
+           field_check(&(struct field){.name = name, .type = FIELD_NAME}, (union value){.name = *id},
+                       decoder->error);
+}
+
+bool decode_ids(struct decoder *decoder, json_t *json, const char *name, struct texts *ids)
+{
+    if (!decode_list(decoder, json, name, &ids->count)) return false;
+    ids->items = arena_allocate(decoder->arena, ids->count, sizeof *ids->items);
+    for (uint32_t i = 0; i < ids->count; i++)
+        if (!decode_id(decoder, json_array_get(json, i), name, &ids->items[i]))
+            return fail_at(decoder->error, i);
+    return true;
+}
+
+static bool read_number(struct decoder *decoder, json_t *json, const char *name, double *number)
+{
+    *number = json_number_value(json) + 0.0; /* which turns -0 into 0 */
+    return json_is_number(json) || mistyped_fail(json, name, WANT_NUMBER, "a number", decoder->error);
+}
+
+bool decode_number(struct decoder *decoder, json_t *json, const char *name, double min, double max,
+                   double *number)
+{
+    if (!read_number(decoder, json, name, number)) return false;
+    return (*number >= min && *number <= max) ||
+           field_check(&(struct field){.name = name, .min = min, .max = max},
+                       (union value){.number = *number}, decoder->error);
+}
+
+static bool decode_coordinate(struct decoder *decoder, json_t *json, const char *name, double *number)
+{
+    return decode_number(decoder, json, name, -NUMBER_LIMIT, NUMBER_LIMIT, number);
+}
+
+/* Serialisers add a vector's other properties, such as `magnitude`, and those are no misspelt axis. */
+static bool fail_in_axes(struct error *error)
+{
+    size_t length = strlen(error->detail);
+    if (error->code == ERROR_UNKNOWN_FIELD)
+        snprintf(error->detail + length, sizeof error->detail - length, " A vector has only x, y and z");
+    return false;
+}
+
+bool decode_vector(struct decoder *decoder, json_t *json, const char *name, struct vec3 *vector)
+{
+    static const char *const axes[] = {"x", "y", "z", NULL};
+    if (json_is_object(json)) {
+        struct member members[AXIS_COUNT];
+        if (!decode_members(decoder, json, &(struct shape){name, axes, NULL}, members))
+            return fail_in_axes(decoder->error);
+        for (int axis = 0; axis < AXIS_COUNT; axis++) {
+            if (!decode_require(decoder, &members[axis], name, axes[axis])) return false;
+            if (!decode_coordinate(decoder, members[axis].value, axes[axis], &vector->along[axis]))
+                return fail_in(decoder->error, members[axis].key);
+        }
+        return true;
+    }
+    if (!json_is_array(json))
+        return mistyped_fail(json, name, WANT_VECTOR, "three numbers, as in [x, y, z]", decoder->error);
+    if (json_array_size(json) != AXIS_COUNT)
+        return fail(decoder->error, ERROR_INVALID_VALUE,
+                    "%s must be three numbers, as in [x, y, z], not %zu%s", name, json_array_size(json),
+                    mistyped_count_advice(json, AXIS_COUNT));
+    for (size_t axis = 0; axis < AXIS_COUNT; axis++)
+        if (!decode_coordinate(decoder, json_array_get(json, axis), axes[axis], &vector->along[axis]))
+            return fail_at(decoder->error, axis);
+    return true;
+}
+
+static bool read_choice(struct decoder *decoder, json_t *json, const struct field *field, uint8_t *choice)
+{
+    const char *text = json_is_string(json) ? json_string_value(json) : "";
+    int index = text_find_loosely(field->choices, text);
+    const char *prefix = field->choice_prefix;
+    if (index < 0 && prefix && strncasecmp(text, prefix, strlen(prefix)) == 0)
+        index = text_find_loosely(field->choices, text + strlen(prefix));
+    *choice = (uint8_t)index;
+    if (index >= 0) return true;
+
+    char choices[128];
+    text_list_choices(field->choices, choices, sizeof choices);
+    if (!json_is_string(json)) return mistyped_fail(json, field->name, WANT_TEXT, choices, decoder->error);
+    return fail(decoder->error, ERROR_INVALID_VALUE, "%s must be %s, not \"%.60s\"", field->name, choices,
+                text);
+}
+
+static bool read_ratings(struct decoder *decoder, json_t *json, const char *name, struct pairs *pairs)
+{
+    if (!json_is_object(json))
+        return is_nothing(json) ||
+               mistyped_fail(json, name, WANT_OBJECT, "an object of ids and numbers", decoder->error);
+    struct pair *items = arena_allocate(decoder->arena, json_object_size(json), sizeof *items);
+    pairs->items = items;
+    for (void *at = json_object_iter(json); at; at = json_object_iter_next(json, at)) {
+        const char *key = json_object_iter_key(at);
+        if (json_is_null(json_object_iter_value(at))) continue;
+        struct pair *pair = &items[pairs->count++];
+        *pair = (struct pair){arena_copy(decoder->arena, key, strlen(key)), "", 0};
+        if (!read_number(decoder, json_object_iter_value(at), "a disposition", &pair->number))
+            return fail_in(decoder->error, key);
+    }
+    return true;
+}
+
+static bool read_pair(struct decoder *decoder, json_t *json, struct pair *pair)
+{
+    if (json_array_size(json) != 2)
+        return fail(decoder->error, ERROR_INVALID_VALUE,
+                    "a pair of enemies must be two factions: [attackers, victims]");
+    return (decode_id(decoder, json_array_get(json, 0), "a faction", &pair->key) ||
+            fail_at(decoder->error, 0)) &&
+           (decode_id(decoder, json_array_get(json, 1), "a faction", &pair->text) ||
+            fail_at(decoder->error, 1));
+}
+
+static bool read_pairs(struct decoder *decoder, json_t *json, const char *name, struct pairs *pairs)
+{
+    if (!decode_list(decoder, json, name, &pairs->count)) return false;
+    struct pair *items = arena_allocate(decoder->arena, pairs->count, sizeof *items);
+    pairs->items = items;
+    for (uint32_t i = 0; i < pairs->count; i++)
+        if (!read_pair(decoder, json_array_get(json, i), &items[i])) return fail_at(decoder->error, i);
+    return true;
+}
+
+static bool read_value(struct decoder *decoder, json_t *json, const struct field *field, union value *value)
+{
+    switch (field->type) {
+    case FIELD_NUMBER:
+    case FIELD_WHOLE: return read_number(decoder, json, field->name, &value->number);
+    case FIELD_FLAG:
+        value->flag = json_is_true(json);
+        return json_is_boolean(json) ||
+               mistyped_fail(json, field->name, WANT_FLAG, "true or false", decoder->error);
+    case FIELD_CHOICE: return read_choice(decoder, json, field, &value->choice);
+    case FIELD_VECTOR:
+    case FIELD_DIRECTION: return decode_vector(decoder, json, field->name, &value->vector);
+    case FIELD_NAME: return decode_text(decoder, json, field->name, &value->name);
+    case FIELD_RATINGS:
+    case FIELD_PAIRS: break;
+    }
+    struct pairs *pairs = arena_allocate(decoder->arena, 1, sizeof *pairs);
+    value->pairs = pairs;
+    return (field->type == FIELD_RATINGS ? read_ratings : read_pairs)(decoder, json, field->name, pairs);
+}
+
+bool decode_value(struct decoder *decoder, json_t *json, const struct field *field, union value *value)
+{
+    return read_value(decoder, json, field, value) && field_check(field, *value, decoder->error);
+}
+
+bool decode_patch(struct decoder *decoder, const struct member *members, const struct field_table *table,
+                  struct patch *patch)
+{
+    patch->given = 0;
+    for (unsigned i = 0; i < table->count; i++)
+        if (members[i].value) patch->given |= FIELD_BIT(i);
+
+    union value *value =
+        arena_allocate(decoder->arena, (size_t)__builtin_popcountll(patch->given), sizeof *value);
+    patch->values = value;
+    for (uint64_t left = patch->given; left; value++) {
+        unsigned i = field_set_pop(&left);
+        if (!decode_value(decoder, members[i].value, &table->fields[i], value))
+            return fail_in(decoder->error, members[i].key);
+    }
+    return true;
+}
+
+void *decode_items(struct decoder *decoder, json_t *json, const char *name, size_t item_size,
+                   item_decoder *decode_item, uint32_t *count)
+{
+    if (!decode_list(decoder, json, name, count)) return NULL;
+    char *items = arena_allocate(decoder->arena, *count, item_size);
+    for (uint32_t i = 0; i < *count; i++) {
+        if (decode_item(decoder, json_array_get(json, i), items + i * item_size)) continue;
+        error_prefix_index(decoder->error, i);
+        return NULL;
+    }
+    return items;
+}
+
+bool decode_required_id(struct decoder *decoder, const struct member *member, const char *what,
+                        const char *name, const char **id)
+{
+    return decode_require(decoder, member, what, name) &&
+           (decode_id(decoder, member->value, name, id) || fail_in(decoder->error, member->key));
+}
+
+bool decode_required_vector(struct decoder *decoder, const struct member *member, const char *what,
+                            const char *name, struct vec3 *vector)
+{
+    return decode_require(decoder, member, what, name) &&
+           (decode_vector(decoder, member->value, name, vector) || fail_in(decoder->error, member->key));
+}
+
+bool decode_required_value(struct decoder *decoder, const struct member *member, const char *what,
+                           const struct field *field, union value *value)
+{
+    return decode_require(decoder, member, what, field->name) &&
+           (decode_value(decoder, member->value, field, value) || fail_in(decoder->error, member->key));
+}

@@ -1,0 +1,402 @@
+#include "api/json/decode_update.h"
+
+#include "api/json/event_options.h"
+#include "api/json/mistyped.h"
+#include "api/json/parse.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+struct body {
+    struct decoder *decoder;
+    struct submission *submission;
+    const char *id;
+    bool replaces;
+};
+
+static bool decode_box(struct decoder *decoder, json_t *json, void *item)
+{
+    static const char *const names[] = {"min", "max", NULL};
+    struct box *box = item;
+    struct member members[2];
+    if (!decode_members(decoder, json, &(struct shape){"a box", names, NULL}, members) ||
+        !decode_required_vector(decoder, &members[0], "a box", "min", &box->min) ||
+        !decode_required_vector(decoder, &members[1], "a box", "max", &box->max))
+        return false;
+    for (int axis = 0; axis < AXIS_COUNT; axis++)
+        if (box->min.along[axis] > box->max.along[axis])
+            return fail(decoder->error, ERROR_INVALID_VALUE,
+                        "a box's min must not be above its max, but in %c it is %.15g to %.15g", 'x' + axis,
+                        box->min.along[axis], box->max.along[axis]);
+    return true;
+}
+
+bool decode_space(struct decoder *decoder, json_t *json, void *item)
+{
+    enum { ID, WIND, BOXES, COUNT };
+    static const char *const names[] = {"id", "wind", "boxes", NULL};
+    struct space_entry *entry = item;
+    struct member members[COUNT];
+    if (!decode_members(decoder, json, &(struct shape){"a space", names, NULL}, members) ||
+        !decode_required_id(decoder, &members[ID], "a space", "id", &entry->id))
+        return false;
+
+    entry->has_wind = members[WIND].value;
+    if (entry->has_wind && !decode_required_vector(decoder, &members[WIND], "a space", "wind", &entry->wind))
+        return false;
+
+    entry->has_boxes = members[BOXES].value;
+    if (!entry->has_boxes) return true;
+    entry->boxes = decode_items(decoder, members[BOXES].value, "boxes", sizeof(struct box), decode_box,
+                                &entry->box_count);
+    return entry->boxes || fail_in(decoder->error, members[BOXES].key);
+}
+
+/* `state` is what replies add, and is ignored when it is sent back. */
+enum { ACTOR_MEMBER_ID, ACTOR_MEMBER_STATE, ACTOR_MEMBER_FIELDS };
+static const struct shape actor_shape = {"an actor", (const char *const[]){"id", "state", NULL},
+                                         &actor_fields};
+
+bool decode_actor_entry(struct decoder *decoder, json_t *json, void *item)
+{
+    struct actor_entry *entry = item;
+    struct member members[MAX_MEMBERS];
+    return decode_members(decoder, json, &actor_shape, members) &&
+           decode_required_id(decoder, &members[ACTOR_MEMBER_ID], "an actor", "id", &entry->id) &&
+           decode_patch(decoder, members + ACTOR_MEMBER_FIELDS, &actor_fields, &entry->fields);
+}
+
+/* One vector for each id, as a list of vectors or of all their numbers. */
+static bool decode_column(struct decoder *decoder, json_t *json, const char *name, const struct field *field,
+                          uint32_t ids, const struct vec3 **column)
+{
+    uint32_t count;
+    if (!decode_list(decoder, json, name, &count)) return false;
+    bool is_flat = json_is_number(json_array_get(json, 0));
+    if (count != (is_flat ? AXIS_COUNT * ids : ids) && (is_flat || count != AXIS_COUNT * ids))
+        return fail(decoder->error, ERROR_INVALID_VALUE,
+                    "%s must have three numbers for each id, which makes %" PRIu32 " (or %" PRIu32
+                    " vectors), not %" PRIu32 "%s",
+                    name, AXIS_COUNT * ids, ids, count,
+                    mistyped_count_advice(json, (size_t)AXIS_COUNT * ids));
+
+    struct vec3 *vectors = arena_allocate(decoder->arena, ids, sizeof *vectors);
+    *column = vectors;
+    for (uint32_t i = 0; i < count; i++) {
+        json_t *item = json_array_get(json, i);
+        struct vec3 *vector = &vectors[count == ids ? i : i / AXIS_COUNT];
+        bool decoded = count == ids ? decode_vector(decoder, item, field->name, vector)
+                                    : decode_number(decoder, item, "a coordinate", -NUMBER_LIMIT,
+                                                    NUMBER_LIMIT, &vector->along[i % AXIS_COUNT]);
+        if (!decoded) return fail_at(decoder->error, i);
+    }
+    for (uint32_t i = 0; field->type == FIELD_DIRECTION && i < ids; i++)
+        if (!field_check(field, (union value){.vector = vectors[i]}, decoder->error))
+            return fail_at(decoder->error, count == ids ? i : AXIS_COUNT * i);
+    return true;
+}
+
+static bool decode_moves(struct decoder *decoder, json_t *json, struct moves *moves)
+{
+    enum { IDS, POSITIONS, FACINGS, COUNT };
+    static const char *const names[] = {"ids", "positions", "facings", NULL};
+    struct member members[COUNT];
+    if (!decode_members(decoder, json, &(struct shape){"moves", names, NULL}, members)) return false;
+    if (members[IDS].value && !decode_ids(decoder, members[IDS].value, "ids", &moves->ids))
+        return fail_in(decoder->error, members[IDS].key);
+
+    uint32_t count = moves->ids.count;
+    if (count > 0 && !decode_require(decoder, &members[POSITIONS], "moves", "positions")) return false;
+    if (members[POSITIONS].value &&
+        !decode_column(decoder, members[POSITIONS].value, "positions", &actor_fields.fields[ACTOR_POSITION],
+                       count, &moves->positions))
+        return fail_in(decoder->error, members[POSITIONS].key);
+
+    uint32_t facings = 0;
+    json_t *given = members[FACINGS].value;
+    if (!given || (decode_list(decoder, given, "facings", &facings) && facings == 0)) return true;
+    return decode_column(decoder, given, "facings", &actor_fields.fields[ACTOR_FACING], count,
+                         &moves->facings) ||
+           fail_in(decoder->error, members[FACINGS].key);
+}
+
+enum { REPORT_TYPE, REPORT_ACTOR, REPORT_TARGET, REPORT_DAMAGE, REPORT_DURATION, REPORT_CLEAR, REPORT_KEYS };
+static const char *const report_keys[] = {"type", "actor", "target", "damage", "duration", "clear", NULL};
+
+static const struct {
+    const char *what, *takes;
+    unsigned keys; /* beside the type and the actor */
+} report_forms[] = {
+    [REPORT_HIT] = {"a hit report", "actor, target and damage", 1 << REPORT_TARGET | 1 << REPORT_DAMAGE},
+    [REPORT_ENGAGE] = {"an engage report", "actor and target", 1 << REPORT_TARGET},
+    [REPORT_TRUCE] = {"a truce report", "actor and duration", 1 << REPORT_DURATION},
+    [REPORT_SIGHT] = {"a sight report", "actor, target and clear", 1 << REPORT_TARGET | 1 << REPORT_CLEAR},
+};
+
+static bool optional_amount(struct decoder *decoder, const struct member *member, const char *name,
+                            double *amount)
+{
+    return !member->value || decode_number(decoder, member->value, name, 0, NUMBER_LIMIT, amount) ||
+           fail_in(decoder->error, member->key);
+}
+
+static bool decode_report(struct decoder *decoder, json_t *json, void *item)
+{
+    static const struct field type_field = {"type", .type = FIELD_CHOICE, .choices = report_type_names};
+    static const struct field clear_field = {"clear", .type = FIELD_FLAG};
+
+    struct member members[REPORT_KEYS];
+    union value type;
+    if (!decode_members(decoder, json, &(struct shape){"a report", report_keys, NULL}, members) ||
+        !decode_required_value(decoder, &members[REPORT_TYPE], "a report", &type_field, &type))
+        return false;
+
+    const char *what = report_forms[type.choice].what;
+    for (unsigned key = REPORT_TARGET; key < REPORT_KEYS; key++) {
+        if (!members[key].value || report_forms[type.choice].keys & 1U << key) continue;
+        error_set(decoder->error, ERROR_UNKNOWN_FIELD, "%s has no field \"%s\"; it takes %s", what,
+                  report_keys[key], report_forms[type.choice].takes);
+        return fail_in(decoder->error, members[key].key);
+    }
+
+    struct report *report = item;
+    union value clear = {.flag = false};
+    report->type = type.choice;
+    report->has_duration = members[REPORT_DURATION].value;
+    bool decoded = decode_required_id(decoder, &members[REPORT_ACTOR], what, "actor", &report->actor) &&
+                   (report->type == REPORT_TRUCE ||
+                    decode_required_id(decoder, &members[REPORT_TARGET], what, "target", &report->target)) &&
+                   (report->type != REPORT_SIGHT ||
+                    decode_required_value(decoder, &members[REPORT_CLEAR], what, &clear_field, &clear)) &&
+                   optional_amount(decoder, &members[REPORT_DAMAGE], "damage", &report->damage) &&
+                   optional_amount(decoder, &members[REPORT_DURATION], "duration", &report->duration);
+    report->clear = clear.flag;
+    return decoded;
+}
+
+/* A field that belongs elsewhere is better met with where that is than with the nearest word. */
+static void redirect(struct error *error, const struct field_table *table, const char *advice)
+{
+    for (unsigned i = 0; error->code == ERROR_UNKNOWN_FIELD && i < table->count; i++)
+        if (text_equal_loosely(error->pointer + 1, table->fields[i].name))
+            snprintf(error->detail, sizeof error->detail, "%s is %s", table->fields[i].name, advice);
+}
+
+#define BELONGS_IN_SETTINGS "a setting; put it inside \"settings\""
+
+static bool decode_settings(struct decoder *decoder, json_t *json, struct patch *settings)
+{
+    struct member members[MAX_MEMBERS];
+    if (decode_members(decoder, json, &(struct shape){"settings", NULL, &setting_fields}, members))
+        return decode_patch(decoder, members, &setting_fields, settings);
+    redirect(decoder->error, &world_fields,
+             "a field of the world, not a setting; PATCH the world with it, outside \"settings\"");
+    return false;
+}
+
+bool decode_check_key(const char *key, const struct limits *limits, struct error *error)
+{
+    if (!*key)
+        return fail(error, ERROR_INVALID_VALUE, "key must not be empty; leave it out if there is none");
+    return strlen(key) <= limits->key_bytes ||
+           fail(error, ERROR_LIMIT_EXCEEDED,
+                "a key of %zu bytes is over the limit of %" PRIu64 " (--max-key-bytes)", strlen(key),
+                limits->key_bytes);
+}
+
+static bool decode_key(struct decoder *decoder, json_t *json, const char **key)
+{
+    const char *text;
+    if (!decode_text(decoder, json, "key", &text) || !decode_check_key(text, decoder->limits, decoder->error))
+        return false;
+    *key = text;
+    return true;
+}
+
+bool decode_fail_wait(struct error *error)
+{
+    return fail(error, ERROR_BAD_REQUEST,
+                "an update does not take wait; for a long poll, GET events with it");
+}
+
+enum update_key {
+    KEY,
+    SETTINGS,
+    SPACES,
+    ACTORS,
+    MOVES,
+    REMOVE,
+    REMOVE_SPACES,
+    REPORTS,
+    SCAN,
+    STEP,
+    WAIT,
+    FIRST_OPTION
+};
+
+static const char *const update_keys[] = {"key",    "settings",         "spaces",  "actors", "moves",
+                                          "remove", "remove_spaces",    "reports", "scan",   "step",
+                                          "wait",   EVENT_OPTION_NAMES, NULL};
+
+static bool decode_part(struct decoder *decoder, unsigned part, json_t *json, struct submission *submission)
+{
+    struct update *update = &submission->update;
+    const char *name = update_keys[part];
+    switch (part) {
+    case KEY: return decode_key(decoder, json, &submission->key);
+    case SETTINGS: return decode_settings(decoder, json, &update->settings);
+    case SPACES:
+        update->spaces =
+            decode_items(decoder, json, name, sizeof *update->spaces, decode_space, &update->space_count);
+        return update->spaces;
+    case ACTORS:
+        update->actors = decode_items(decoder, json, name, sizeof *update->actors, decode_actor_entry,
+                                      &update->actor_count);
+        return update->actors;
+    case MOVES: return decode_moves(decoder, json, &update->moves);
+    case REMOVE: return decode_ids(decoder, json, name, &update->remove);
+    case REMOVE_SPACES: return decode_ids(decoder, json, name, &update->remove_spaces);
+    case REPORTS:
+        update->reports =
+            decode_items(decoder, json, name, sizeof *update->reports, decode_report, &update->report_count);
+        return update->reports;
+    case SCAN:
+        update->scan_all = json_is_true(json);
+        return update->scan_all || decode_ids(decoder, json, name, &update->scan);
+    case STEP:
+        update->has_step = true;
+        return decode_number(decoder, json, name, 0, MAX_STEP_SECONDS, &update->step);
+    case WAIT: return decode_fail_wait(decoder->error);
+    default: return event_option_from_json(decoder, part - FIRST_OPTION, json, &submission->query);
+    }
+}
+
+/* For an update that has a wrong key. A refusal on a socket still quotes its `key`. */
+static bool fail_in_keys(const struct body *body, json_t *json)
+{
+    struct decoder quiet = {body->decoder->arena, body->decoder->limits, &(struct error){0}};
+    for (void *at = json_object_iter(json); at; at = json_object_iter_next(json, at))
+        if (text_equal_loosely(json_object_iter_key(at), "key"))
+            decode_key(&quiet, json_object_iter_value(at), &body->submission->key);
+
+    struct error *error = body->decoder->error;
+    redirect(error, &world_fields, "a field of the world, not of an update; PATCH the world to set it");
+    redirect(error, &setting_fields, BELONGS_IN_SETTINGS);
+    if (strcasecmp(error->pointer, "/id") == 0 && error->code == ERROR_UNKNOWN_FIELD)
+        snprintf(error->detail, sizeof error->detail,
+                 "an update has no id; if this is an actor, send {\"actors\": [{\"id\": ...}]}");
+    redirect(error, &actor_fields, "a field of an actor; put it in an entry of \"actors\"");
+    return false;
+}
+
+static bool use_update(void *context, json_t *json)
+{
+    const struct body *body = context;
+    struct member members[COUNT_OF(update_keys)];
+
+    if (!decode_members(body->decoder, json, &(struct shape){"an update", update_keys, NULL}, members))
+        return fail_in_keys(body, json);
+    for (unsigned part = 0; update_keys[part]; part++)
+        if (members[part].value && !decode_part(body->decoder, part, members[part].value, body->submission))
+            return fail_in(body->decoder->error, members[part].key);
+    return true;
+}
+
+static bool use_what_if(void *context, json_t *json)
+{
+    static const char *const names[] = {"settings", "spaces", "actors", "moves", NULL};
+    const struct body *body = context;
+    struct member members[COUNT_OF(names)];
+    struct error *error = body->decoder->error;
+    if (!decode_members(body->decoder, json, &(struct shape){"a what-if", names, NULL}, members)) {
+        if (error->code == ERROR_UNKNOWN_FIELD && text_find_loosely(update_keys, error->pointer + 1) >= 0)
+            snprintf(error->detail, sizeof error->detail,
+                     "of an update's keys, a what-if takes only settings, spaces, actors and moves");
+        return false;
+    }
+    for (unsigned i = 0; names[i]; i++)
+        if (members[i].value && !decode_part(body->decoder, SETTINGS + i, members[i].value, body->submission))
+            return fail_in(body->decoder->error, members[i].key);
+    return true;
+}
+
+static bool use_world(void *context, json_t *json)
+{
+    /* All but the first are what replies add, and are ignored when they are sent back. */
+    static const char *const names[] = {"settings", "id",          "owner",     "time",
+                                        "cursor",   "actor_count", "recording", NULL};
+    const struct body *body = context;
+    struct decoder *decoder = body->decoder;
+    struct update *update = &body->submission->update;
+    struct member members[MAX_MEMBERS];
+    if (!decode_members(decoder, json, &(struct shape){"a world", names, &world_fields}, members)) {
+        redirect(decoder->error, &setting_fields, BELONGS_IN_SETTINGS);
+        return false;
+    }
+    return decode_patch(decoder, members + COUNT_OF(names) - 1, &world_fields, &update->world) &&
+           (!members[0].value || decode_settings(decoder, members[0].value, &update->settings) ||
+            fail_in(decoder->error, members[0].key));
+}
+
+static bool check_own_id(struct decoder *decoder, json_t *json, const char *path_id)
+{
+    const char *id;
+    return decode_id(decoder, json, "id", &id) &&
+           (strcmp(id, path_id) == 0 ||
+            fail(decoder->error, ERROR_INVALID_VALUE, "the id is \"%s\" in the body but \"%s\" in the path",
+                 id, path_id));
+}
+
+static bool use_actor(void *context, json_t *json)
+{
+    const struct body *body = context;
+    struct decoder *decoder = body->decoder;
+    struct actor_entry *entry = arena_allocate(decoder->arena, 1, sizeof *entry);
+    *entry = (struct actor_entry){.id = body->id, .replaces = body->replaces};
+    body->submission->update = (struct update){.actors = entry, .actor_count = 1};
+
+    struct member members[MAX_MEMBERS];
+    const struct member *id = &members[ACTOR_MEMBER_ID];
+    const struct member *fields = &members[ACTOR_MEMBER_FIELDS];
+    return decode_members(decoder, json, &actor_shape, members) &&
+           (!id->value || check_own_id(decoder, id->value, body->id) || fail_in(decoder->error, id->key)) &&
+           decode_patch(decoder, fields, &actor_fields, &entry->fields) &&
+           (!body->replaces ||
+            (decode_require(decoder, &fields[ACTOR_KIND], "PUT of an actor", "kind") &&
+             decode_require(decoder, &fields[ACTOR_POSITION], "PUT of an actor", "position")));
+}
+
+bool decode_update_value(struct decoder *decoder, json_t *json, struct submission *submission)
+{
+    return use_update(&(struct body){decoder, submission, NULL, false}, json);
+}
+
+bool decode_world_value(struct decoder *decoder, json_t *json, struct submission *submission)
+{
+    return use_world(&(struct body){decoder, submission, NULL, false}, json);
+}
+
+bool decode_update(struct decoder *decoder, const char *bytes, size_t length, struct submission *submission)
+{
+    return parse_json(bytes, length, use_update, &(struct body){decoder, submission, NULL, false},
+                      decoder->error);
+}
+
+bool decode_what_if(struct decoder *decoder, const char *bytes, size_t length, struct submission *submission)
+{
+    return parse_json(bytes, length, use_what_if, &(struct body){decoder, submission, NULL, false},
+                      decoder->error);
+}
+
+bool decode_world(struct decoder *decoder, const char *bytes, size_t length, struct submission *submission)
+{
+    return parse_json(bytes, length, use_world, &(struct body){decoder, submission, NULL, false},
+                      decoder->error);
+}
+
+bool decode_actor(struct decoder *decoder, const char *bytes, size_t length, const char *id, bool replaces,
+                  struct submission *submission)
+{
+    return parse_json(bytes, length, use_actor, &(struct body){decoder, submission, id, replaces},
+                      decoder->error);
+}

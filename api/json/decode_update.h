@@ -1,0 +1,31 @@
+/* The bodies that change a world, each of which becomes a `struct update`. */
+#pragma once
+
+#include "api/json/decode.h"
+#include "service/feed.h"
+#include "sim/update.h"
+
+struct submission {
+    struct update update;
+    const char *key;          /* or NULL */
+    struct event_query query; /* the body overrides only the options that it gives */
+};
+
+/* Each fills in a submission that is otherwise zeroed. */
+typedef bool update_decoder(struct decoder *decoder, const char *bytes, size_t length,
+                            struct submission *submission);
+update_decoder decode_update, decode_what_if, decode_world;
+
+/* The body of PUT (`replaces`) or PATCH on the actor `id`. */
+bool decode_actor(struct decoder *decoder, const char *bytes, size_t length, const char *id, bool replaces,
+                  struct submission *submission);
+
+/* The same for values within a larger one. */
+bool decode_update_value(struct decoder *decoder, json_t *json, struct submission *submission);
+bool decode_world_value(struct decoder *decoder, json_t *json, struct submission *submission);
+item_decoder decode_space, decode_actor_entry;
+
+/* Refuses the one option of events that an update does not take. */
+bool decode_fail_wait(struct error *error);
+
+bool decode_check_key(const char *key, const struct limits *limits, struct error *error);

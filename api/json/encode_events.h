@@ -1,0 +1,34 @@
+/* Events as JSON, each printed once however many subscribers read it. */
+#pragma once
+
+#include "api/json/cursor.h"
+#include "service/answer.h"
+#include "service/feed.h"
+
+#define PRINTED_EVENTS 4096
+
+struct printed_event {
+    struct cursor cursor; /* which is unique among all worlds */
+    struct cursor_text cursor_text;
+    struct buffer json;
+};
+
+/* The events that were printed last. All zeroes is empty. */
+struct event_printer {
+    struct printed_event events[PRINTED_EVENTS];
+};
+
+/* `cursor` may be empty. */
+void encode_event(struct buffer *out, const char *key, const struct event *event, const char *cursor);
+
+/* Good until the printer is next used. */
+const struct printed_event *event_printer_print(struct event_printer *printer, const struct event_log *log,
+                                                uint64_t seq);
+void event_printer_free(struct event_printer *printer);
+
+/* Writes the members "time", "events", "more" and "cursor", taking a page from the feed. */
+void encode_page(struct buffer *out, struct event_printer *printer, struct feed *feed, uint32_t limit,
+                 int64_t time_ms);
+
+/* Writes the members "unknown" and "denied", and "duplicate" where that holds. */
+void encode_skipped(struct buffer *out, const struct answer *answer);

@@ -1,0 +1,167 @@
+#include "api/json/encode_explanation.h"
+
+#include "api/json/encode.h"
+#include "api/json/encode_update.h"
+#include "api/json/json_out.h"
+#include "explain/summary.h"
+
+struct writer {
+    struct buffer *out, *words;
+    struct arena *arena;
+    const struct explanation *explanation;
+};
+
+static void encode_words(struct writer *writer, const char *key)
+{
+    out_text(writer->out, key, buffer_text(writer->words));
+    writer->words->length = 0;
+}
+
+static void encode_decision(struct buffer *out, const struct decision *decision)
+{
+    out_object(out, "decision");
+    out_text(out, "action", action_names[decision->action]);
+    if (decision->target) out_text(out, "target", decision->target->id);
+    out_number(out, "weight", decision->weight);
+    out_text(out, "reason", reason_names[decision->reason]);
+    out_object_end(out);
+}
+
+static void encode_ranges(struct buffer *out, const struct explanation *explanation)
+{
+    const struct settings *settings = &explanation->scan->world->settings;
+    out_object(out, "ranges");
+    for (enum action action = ACTION_LOOK_AT; action <= ACTION_FIGHT; action++)
+        out_number(out, action_names[action], explain_range(explanation, action));
+    out_number(out, "scan", settings->scan_range / settings->scale);
+    out_object_end(out);
+}
+
+static void encode_awareness(struct buffer *out, const struct awareness *awareness)
+{
+    out_object(out, "awareness");
+    out_number(out, "stealth", awareness->stealth);
+    out_number(out, "vigilance", awareness->vigilance);
+    out_number(out, "roll", awareness->roll);
+    out_number(out, "notice_chance", awareness->notice_chance);
+    out_flag(out, "noticed", awareness->noticed);
+    out_object_end(out);
+}
+
+/* Completes the `detail` that has been begun. */
+static void encode_remedy(struct writer *writer, struct remedy remedy, const struct appraisal *appraisal,
+                          enum action action)
+{
+    word_remedy(writer->words, &remedy, appraisal, action);
+    encode_words(writer, "detail");
+    if (!remedy.exists) return;
+    const struct actor_entry entries[] = {remedy.npc, remedy.other};
+    bool has_npc = remedy.npc.fields.given;
+    bool has_other = remedy.other.fields.given;
+    out_object(writer->out, "remedy");
+    encode_update(writer->out, &(struct update){.actors = entries + !has_npc,
+                                                .actor_count = (uint32_t)has_npc + has_other});
+    out_object_end(writer->out);
+}
+
+static void encode_weight(struct writer *writer, const struct appraisal *appraisal, enum action action)
+{
+    struct buffer *out = writer->out;
+    const struct weighing *weighing = &appraisal->weights[action];
+    struct terms terms = word_terms(appraisal, action);
+    out_object(out, action_names[action]);
+    out_number(out, "weight", weighing->verdict.weight);
+    out_text(out, "reason", reason_names[weighing->verdict.reason]);
+    out_object(out, "terms");
+    for (unsigned i = 0; i < terms.count; i++) out_number(out, terms.items[i].name, terms.items[i].number);
+    out_object_end(out);
+    word_weight(writer->words, appraisal, action);
+    encode_remedy(writer, remedy_for_weight(writer->explanation, appraisal, action, writer->arena), appraisal,
+                  action);
+
+    if (weighing->fate == FATE_CHOSEN) out_flag(out, "chosen", true);
+    if (weighing->fate > FATE_CHOSEN) {
+        out_object(out, "lost");
+        out_text(out, "reason", word_loss_reason(weighing));
+        word_loss(writer->words, writer->explanation, appraisal, action);
+        encode_words(writer, "detail");
+        out_object_end(out);
+    }
+    out_object_end(out);
+}
+
+static void encode_view(struct buffer *out, const struct appraisal *appraisal)
+{
+    out_number(out, "distance", appraisal->encounter.span);
+    out_text(out, "sight", appraisal->sight_is_clear ? "clear" : "blocked");
+    out_flag(out, "perceived", appraisal->perceived);
+}
+
+static void encode_candidate(struct writer *writer, struct actor *other)
+{
+    struct buffer *out = writer->out;
+    struct appraisal appraisal = explain_candidate(writer->explanation, other);
+    out_object(out, NULL);
+    out_text(out, "id", other->id);
+    out_text(out, "kind", actor_fields.fields[ACTOR_KIND].choices[other->kind]);
+    encode_view(out, &appraisal);
+    word_perception(writer->words, &appraisal);
+    encode_remedy(writer, remedy_for_perception(writer->explanation, &appraisal, writer->arena), &appraisal,
+                  ACTION_NONE);
+    encode_awareness(out, &appraisal.awareness);
+    out_object(out, "weights");
+    for (enum action action = ACTION_LOOK_AT; action <= ACTION_UPHOLD_LAW; action++)
+        encode_weight(writer, &appraisal, action);
+    out_object_end(out);
+    out_object_end(out);
+}
+
+static void encode_exclusion(struct writer *writer, const struct focus *focus)
+{
+    out_object(writer->out, "excluded");
+    out_text(writer->out, "id", focus->target->id);
+    out_text(writer->out, "reason", word_exclusion_reason(focus->exclusion));
+    word_exclusion(writer->words, writer->explanation, focus->target, focus->exclusion);
+    encode_words(writer, "detail");
+    out_object_end(writer->out);
+}
+
+void encode_explanation(struct buffer *out, struct world *world, const struct explanation *explanation,
+                        const struct focus *focus, struct arena *arena)
+{
+    struct writer writer = {out, &world->scratch, arena, explanation};
+    const struct actor *npc = explanation->scan->npc;
+    writer.words->length = 0;
+    out_text(out, "actor", npc->id);
+    out_seconds(out, "time", world->now_ms);
+    summary_write(writer.words, explanation, focus);
+    encode_words(&writer, "summary");
+    encode_state(out, world, npc);
+    encode_decision(out, &explanation->decision);
+    encode_ranges(out, explanation);
+    out_array(out, "candidates");
+    for (uint32_t i = 0; i < focus->count; i++) encode_candidate(&writer, focus->shown[i]);
+    out_array_end(out);
+    out_whole(out, "omitted", focus->omitted);
+    if (focus->exclusion != EXCLUSION_NONE) encode_exclusion(&writer, focus);
+}
+
+void encode_watchers(struct buffer *out, struct world *world, struct actor *actor, uint32_t limit)
+{
+    const actor_list *watchers = explain_watchers(world, actor);
+    uint32_t shown = watchers->count < limit ? watchers->count : limit;
+    out_seconds(out, "time", world->now_ms);
+    out_array(out, "watchers");
+    for (uint32_t i = 0; i < shown; i++) {
+        struct appraisal appraisal = explain_watcher(world, watchers->items[i], actor);
+        out_object(out, NULL);
+        out_text(out, "id", watchers->items[i]->id);
+        encode_view(out, &appraisal);
+        out_number(out, "notice_chance", appraisal.awareness.notice_chance);
+        out_flag(out, "noticed", appraisal.awareness.noticed);
+        out_seconds(out, "next_roll", awareness_next_roll_ms(&appraisal.encounter));
+        out_object_end(out);
+    }
+    out_array_end(out);
+    out_whole(out, "omitted", watchers->count - shown);
+}

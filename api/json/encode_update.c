@@ -1,0 +1,101 @@
+#include "api/json/encode_update.h"
+
+#include "api/json/field_out.h"
+#include "api/json/json_out.h"
+
+void encode_patch(struct buffer *out, const struct field_table *table, const struct patch *patch)
+{
+    const union value *value = patch->values;
+    for (uint64_t left = patch->given; left; value++)
+        out_field(out, &table->fields[field_set_pop(&left)], *value, PRECISION_EXACT);
+}
+
+void encode_entry(struct buffer *out, const struct actor_entry *entry)
+{
+    out_text(out, "id", entry->id);
+    encode_patch(out, &actor_fields, &entry->fields);
+}
+
+void encode_space_entry(struct buffer *out, const char *key, const struct space_entry *entry)
+{
+    out_object(out, key);
+    out_text(out, "id", entry->id);
+    if (entry->has_wind) out_exact_vector(out, "wind", entry->wind);
+    if (entry->has_boxes) {
+        out_array(out, "boxes");
+        for (uint32_t i = 0; i < entry->box_count; i++) {
+            out_object(out, NULL);
+            out_exact_vector(out, "min", entry->boxes[i].min);
+            out_exact_vector(out, "max", entry->boxes[i].max);
+            out_object_end(out);
+        }
+        out_array_end(out);
+    }
+    out_object_end(out);
+}
+
+static void encode_column(struct buffer *out, const char *key, const struct vec3 *vectors, uint32_t count)
+{
+    out_array(out, key);
+    for (uint32_t i = 0; i < count; i++)
+        for (int axis = 0; axis < AXIS_COUNT; axis++) out_exact(out, NULL, vectors[i].along[axis]);
+    out_array_end(out);
+}
+
+static void encode_moves(struct buffer *out, const struct moves *moves)
+{
+    out_object(out, "moves");
+    out_texts(out, "ids", moves->ids);
+    encode_column(out, "positions", moves->positions, moves->ids.count);
+    if (moves->facings) encode_column(out, "facings", moves->facings, moves->ids.count);
+    out_object_end(out);
+}
+
+static void encode_report(struct buffer *out, const struct report *report)
+{
+    out_object(out, NULL);
+    out_text(out, "type", report_type_names[report->type]);
+    out_text(out, "actor", report->actor);
+    if (report->target) out_text(out, "target", report->target);
+    if (report->type == REPORT_HIT) out_exact(out, "damage", report->damage);
+    if (report->has_duration) out_exact(out, "duration", report->duration);
+    if (report->type == REPORT_SIGHT) out_flag(out, "clear", report->clear);
+    out_object_end(out);
+}
+
+static void encode_actors(struct buffer *out, const struct update *update)
+{
+    out_array(out, "actors");
+    for (uint32_t i = 0; i < update->actor_count; i++) {
+        out_object(out, NULL);
+        encode_entry(out, &update->actors[i]);
+        out_object_end(out);
+    }
+    out_array_end(out);
+}
+
+void encode_update(struct buffer *out, const struct update *update)
+{
+    if (update->settings.given) {
+        out_object(out, "settings");
+        encode_patch(out, &setting_fields, &update->settings);
+        out_object_end(out);
+    }
+    if (update->space_count > 0) {
+        out_array(out, "spaces");
+        for (uint32_t i = 0; i < update->space_count; i++) encode_space_entry(out, NULL, &update->spaces[i]);
+        out_array_end(out);
+    }
+    if (update->actor_count > 0) encode_actors(out, update);
+    if (update->moves.ids.count > 0) encode_moves(out, &update->moves);
+    if (update->remove.count > 0) out_texts(out, "remove", update->remove);
+    if (update->remove_spaces.count > 0) out_texts(out, "remove_spaces", update->remove_spaces);
+    if (update->report_count > 0) {
+        out_array(out, "reports");
+        for (uint32_t i = 0; i < update->report_count; i++) encode_report(out, &update->reports[i]);
+        out_array_end(out);
+    }
+    if (update->scan_all) out_flag(out, "scan", true);
+    if (update->scan.count > 0) out_texts(out, "scan", update->scan);
+    if (update->has_step) out_exact(out, "step", update->step);
+}

@@ -1,0 +1,164 @@
+#include "api/json/json_out.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+static bool is_plain(char byte)
+{
+    return byte >= ' ' && byte <= '~' && byte != '"' && byte != '\\';
+}
+
+static void add_string(struct buffer *out, const char *text)
+{
+    buffer_add_byte(out, '"');
+    while (*text) {
+        size_t length = 0;
+        while (is_plain(text[length])) length++;
+        if (length == 0 && (*text & 0x80)) length = text_character_length(text);
+
+        if (length == 2 && text[0] == '\xC2' && (unsigned char)text[1] < 0xA0)
+            buffer_printf(out, "\\u%04x", (unsigned char)text[1]); /* a terminal would obey these */
+        else if (length > 0)
+            buffer_add(out, text, length);
+        else if (*text & 0x80)
+            buffer_add_text(out, "\\ufffd");
+        else if (*text == '"' || *text == '\\')
+            buffer_printf(out, "\\%c", *text);
+        else
+            buffer_printf(out, "\\u%04x", (unsigned)*text);
+        text += length ? length : 1;
+    }
+    buffer_add_byte(out, '"');
+}
+
+/* The last byte tells whether a value has gone before, so there is no state to keep. */
+static void begin_value(struct buffer *out, const char *key)
+{
+    int last = out->length > 0 ? out->bytes[out->length - 1] : ' ';
+    if (last != '{' && last != '[' && last != ' ' && last != '\n') buffer_add_byte(out, ',');
+    if (!key) return;
+    add_string(out, key);
+    buffer_add_byte(out, ':');
+}
+
+void out_object(struct buffer *out, const char *key)
+{
+    begin_value(out, key);
+    buffer_add_byte(out, '{');
+}
+
+void out_object_end(struct buffer *out)
+{
+    buffer_add_byte(out, '}');
+}
+
+void out_line_end(struct buffer *out)
+{
+    buffer_add_text(out, "}\n");
+}
+
+void out_array(struct buffer *out, const char *key)
+{
+    begin_value(out, key);
+    buffer_add_byte(out, '[');
+}
+
+void out_array_end(struct buffer *out)
+{
+    buffer_add_byte(out, ']');
+}
+
+void out_text(struct buffer *out, const char *key, const char *text)
+{
+    begin_value(out, key);
+    add_string(out, text);
+}
+
+void out_text_if_any(struct buffer *out, const char *key, const char *text)
+{
+    if (*text) out_text(out, key, text);
+}
+
+void out_texts(struct buffer *out, const char *key, struct texts texts)
+{
+    out_array(out, key);
+    for (uint32_t i = 0; i < texts.count; i++) out_text(out, NULL, texts.items[i]);
+    out_array_end(out);
+}
+
+void out_raw(struct buffer *out, const char *key, const char *json, size_t length)
+{
+    begin_value(out, key);
+    buffer_add(out, json, length);
+}
+
+void out_flag(struct buffer *out, const char *key, bool flag)
+{
+    begin_value(out, key);
+    buffer_add_text(out, flag ? "true" : "false");
+}
+
+/* Writes `scaled` divided by ten to the power of `decimals`, with no zeroes at the end of the fraction. */
+static void add_decimal(struct buffer *out, uint64_t scaled, int decimals)
+{
+    for (; decimals > 0 && scaled % 10 == 0; decimals--) scaled /= 10;
+    char digits[48];
+    char *start = digits + sizeof digits;
+    for (int place = 0; scaled > 0 || place <= decimals; place++, scaled /= 10) {
+        if (place == decimals && place > 0) *--start = '.';
+        *--start = (char)('0' + scaled % 10);
+    }
+    buffer_add(out, start, (size_t)(digits + sizeof digits - start));
+}
+
+void out_whole(struct buffer *out, const char *key, uint64_t whole)
+{
+    begin_value(out, key);
+    add_decimal(out, whole, 0);
+}
+
+void out_seconds(struct buffer *out, const char *key, int64_t ms)
+{
+    begin_value(out, key);
+    add_decimal(out, (uint64_t)ms, 3);
+}
+
+void out_number(struct buffer *out, const char *key, double number)
+{
+    begin_value(out, key);
+    double size = fabs(number);
+    if (size < 1e15 && size == (double)(uint64_t)size) {
+        if (number < 0) buffer_add_byte(out, '-');
+        add_decimal(out, (uint64_t)size, 0);
+        return;
+    }
+    enum { ROOM = 32 };
+    char *end = buffer_reserve(out, ROOM);
+    out->length += (size_t)snprintf(end, ROOM, "%.15g", number);
+}
+
+void out_vector(struct buffer *out, const char *key, struct vec3 vector)
+{
+    out_array(out, key);
+    for (int axis = 0; axis < AXIS_COUNT; axis++) out_number(out, NULL, vector.along[axis]);
+    out_array_end(out);
+}
+
+void out_exact(struct buffer *out, const char *key, double number)
+{
+    if (number == floor(number) && fabs(number) < 1e15) {
+        out_number(out, key, number);
+        return;
+    }
+    char digits[32];
+    snprintf(digits, sizeof digits, "%.15g", number);
+    if (strtod(digits, NULL) != number) snprintf(digits, sizeof digits, "%.17g", number);
+    out_raw(out, key, digits, strlen(digits));
+}
+
+void out_exact_vector(struct buffer *out, const char *key, struct vec3 vector)
+{
+    out_array(out, key);
+    for (int axis = 0; axis < AXIS_COUNT; axis++) out_exact(out, NULL, vector.along[axis]);
+    out_array_end(out);
+}

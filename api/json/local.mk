@@ -1,0 +1,16 @@
+libdaemon_a_SOURCES += \
+	api/json/cursor.c api/json/cursor.h \
+	api/json/decode.c api/json/decode.h \
+	api/json/decode_update.c api/json/decode_update.h \
+	api/json/encode.c api/json/encode.h \
+	api/json/encode_events.c api/json/encode_events.h \
+	api/json/encode_explanation.c api/json/encode_explanation.h \
+	api/json/encode_update.c api/json/encode_update.h \
+	api/json/event_options.c api/json/event_options.h \
+	api/json/field_out.c api/json/field_out.h \
+	api/json/filters.c api/json/filters.h \
+	api/json/foreign_body.c api/json/foreign_body.h \
+	api/json/json_out.c api/json/json_out.h \
+	api/json/malformed.c api/json/malformed.h \
+	api/json/mistyped.c api/json/mistyped.h \
+	api/json/parse.c api/json/parse.h

@@ -1,0 +1,95 @@
+#include "api/json/parse.h"
+
+#include "api/json/malformed.h"
+#include "base/arena.h"
+
+#include <string.h>
+
+struct parsing {
+    const char *bytes;
+    size_t length;
+    bool (*use)(void *context, json_t *value);
+    void *context;
+    struct error *error;
+
+    struct arena arena;
+    bool too_large, succeeded;
+};
+
+/* Jansson's allocator takes no context. */
+static _Thread_local struct parsing *current;
+
+/* All that jansson holds is in the arena, so it can be unwound, and that spares its own paths for failure. */
+static void *allocate_for_jansson(size_t size)
+{
+    current->too_large = current->arena.size + size > MAX_PARSED_BYTES;
+    void *memory = current->too_large ? NULL : arena_try_allocate(&current->arena, size);
+    if (!memory) memory_exhausted();
+    return memory;
+}
+
+static void free_for_jansson(void *memory)
+{
+    (void)memory;
+}
+
+void parse_init(void)
+{
+    json_set_alloc_funcs(allocate_for_jansson, free_for_jansson);
+    json_object_seed(0);
+}
+
+static bool starts_with(const struct parsing *parsing, const char *prefix)
+{
+    return parsing->length >= strlen(prefix) && memcmp(parsing->bytes, prefix, strlen(prefix)) == 0;
+}
+
+static bool is_space(char byte)
+{
+    return byte == ' ' || byte == '\t' || byte == '\r' || byte == '\n';
+}
+
+static bool is_blank(const struct parsing *parsing)
+{
+    for (size_t i = 0; i < parsing->length; i++)
+        if (!is_space(parsing->bytes[i])) return false;
+    return true;
+}
+
+static void parse_and_use(void *context)
+{
+    struct parsing *parsing = context;
+    json_error_t fault = {0};
+    json_t *value = is_blank(parsing) ? json_null()
+                                      : json_loadb(parsing->bytes, parsing->length,
+                                                   JSON_REJECT_DUPLICATES | JSON_DECODE_ANY, &fault);
+    if (value)
+        parsing->succeeded = parsing->use(parsing->context, value);
+    else
+        parsing->succeeded = malformed_fail(parsing->bytes, parsing->length, &fault, parsing->error);
+}
+
+bool parse_json(const char *bytes, size_t length, bool (*use)(void *context, json_t *value), void *context,
+                struct error *error)
+{
+    struct parsing parsing = {bytes, length, use, context, .error = error};
+    static const char byte_order_mark[] = "\xEF\xBB\xBF";
+    if (starts_with(&parsing, byte_order_mark)) {
+        parsing.bytes += strlen(byte_order_mark);
+        parsing.length -= strlen(byte_order_mark);
+    }
+
+    /* Jansson would pass over a NUL that follows a number or a word. */
+    const char *nul = parsing.length > 0 ? memchr(parsing.bytes, '\0', parsing.length) : NULL;
+    if (nul) return malformed_fail_nul(parsing.bytes, parsing.length, nul, error);
+
+    current = &parsing;
+    bool completed = memory_attempt(parse_and_use, &parsing);
+    current = NULL;
+    arena_free(&parsing.arena);
+
+    if (completed) return parsing.succeeded;
+    if (!parsing.too_large) return fail_out_of_memory(error);
+    return fail(error, ERROR_TOO_LARGE,
+                "parsing the body would take over 128 MiB; split it into several requests");
+}

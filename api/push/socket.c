@@ -1,0 +1,289 @@
+/* GET W/socket: updates in, replies and events out, over WebSocket.
+ *
+ * Each message becomes a job, as a request does. Several may be under way at once, so that they can share a
+ * commit. Replies go out in order, each after the events that its update caused. */
+#include "api/routes/routes.h"
+
+#include "api/http/problem.h"
+#include "api/json/json_out.h"
+#include "api/push/following.h"
+#include "api/push/websocket.h"
+#include "api/routes/binary_moves.h"
+#include "base/memory.h"
+
+#include <microhttpd.h>
+
+/* With this much unanswered, no more is read. */
+#define MAX_OPEN_MESSAGES 64
+#define MAX_OPEN_BYTES (1 * MIB)
+
+struct socket {
+    struct following following;
+    struct MHD_UpgradeResponseHandle *upgrade; /* NULL before the handshake, and after the end */
+    struct websocket *websocket;
+
+    struct queue messages; /* those not yet answered */
+    uint32_t open_messages, running_jobs;
+    size_t open_bytes, incoming_bytes;
+    bool has_more; /* to send, when there is room */
+    bool has_said_why, is_stopping;
+};
+
+struct message {
+    struct queue_link link;
+    struct socket *socket;
+    const char *bytes; /* only while it is being decoded */
+    size_t length;
+    struct arena arena;
+    struct submission submission;
+    struct job job;
+    bool is_running;
+};
+
+static struct message *first_message(const struct socket *socket)
+{
+    return socket->messages.first ? CONTAINER_OF(socket->messages.first, struct message, link) : NULL;
+}
+
+/* `incoming` is what has come of the next message. */
+static void recharge(struct socket *socket, size_t incoming)
+{
+    struct request *request = socket->following.request;
+    socket->incoming_bytes = incoming;
+    buffered_charge(request->server, &request->charge, request->job.client, socket->open_bytes + incoming);
+}
+
+static void drop_first_message(struct socket *socket)
+{
+    struct message *message = first_message(socket);
+    queue_pop(&socket->messages);
+    socket->open_messages--;
+    socket->open_bytes -= message->length;
+    recharge(socket, socket->incoming_bytes);
+    job_reset(&message->job);
+    arena_free(&message->arena);
+    free(message);
+}
+
+/* `answer` is NULL for an error. */
+static void send_reply(struct socket *socket, const char *key, const struct answer *answer,
+                       const struct error *error)
+{
+    struct buffer *out = &socket->following.request->reply;
+    out->length = 0;
+    out_object(out, NULL);
+    out_text(out, "type", answer ? "reply" : "error");
+    if (key) out_text(out, "key", key);
+    if (answer) {
+        out_seconds(out, "time", answer->time_ms);
+        encode_skipped(out, answer);
+    } else {
+        problem_encode_members(out, error);
+    }
+    out_object_end(out);
+    websocket_send_text(socket->websocket, out);
+}
+
+/* Returns whether there was anything to send. */
+static bool send_next(struct socket *socket)
+{
+    struct subscriber *subscriber = &socket->following.subscriber;
+    struct feed feed;
+    bool has_event = subscriber_poll(subscriber, &feed);
+
+    const struct message *message = first_message(socket);
+    if (message && !message->is_running && (!has_event || subscriber->seq >= message->job.answer.to)) {
+        const struct job *job = &message->job;
+        if (job->error.code != ERROR_NONE)
+            socket->following.request->server->traffic.refusals[job->error.code]++;
+        send_reply(socket, message->submission.key, job->error.code == ERROR_NONE ? &job->answer : NULL,
+                   &job->error);
+        drop_first_message(socket);
+    } else if (has_event) {
+        struct event_printer *printer = &socket->following.request->server->printer;
+        websocket_send_text(socket->websocket,
+                            &event_printer_print(printer, feed.log, ++subscriber->seq)->json);
+    } else {
+        return false;
+    }
+    return true;
+}
+
+static void send_helping(void *context)
+{
+    struct socket *socket = context;
+    bool sent = true; /* with no room, there may be more for all that is known */
+    while (websocket_has_room(socket->websocket) && (sent = send_next(socket))) continue;
+    socket->has_more = sent;
+
+    const struct error *end = &socket->following.subscriber.end;
+    if (end->code == ERROR_NONE || socket->has_said_why) return;
+    socket->has_said_why = true;
+    send_reply(socket, NULL, NULL, end);
+    websocket_close(socket->websocket, CLOSE_POLICY);
+}
+
+/* The request is freed some time after this, so no job of it may be running. */
+static void hang_up(struct socket *socket)
+{
+    subscriber_detach(&socket->following.subscriber);
+    websocket_destroy(socket->websocket);
+    socket->websocket = NULL;
+    if (socket->running_jobs > 0 || !socket->upgrade) return;
+    MHD_upgrade_action(socket->upgrade, MHD_UPGRADE_ACTION_CLOSE);
+    socket->upgrade = NULL;
+    socket->following.request->server->must_run = true;
+}
+
+static void make_progress(void *context)
+{
+    struct socket *socket = context;
+    if (!socket->upgrade) return;
+    if (socket->websocket) {
+        if (!memory_attempt(send_helping, socket)) websocket_close(socket->websocket, CLOSE_INTERNAL_ERROR);
+        if (socket->is_stopping) websocket_close(socket->websocket, CLOSE_GOING_AWAY);
+        websocket_flush(socket->websocket, socket->has_more);
+    }
+    if (!socket->websocket || socket->is_stopping || websocket_is_over(socket->websocket)) hang_up(socket);
+}
+
+static void finish_message(struct job *job)
+{
+    struct message *message = CONTAINER_OF(job, struct message, job);
+    message->is_running = false;
+    message->socket->running_jobs--;
+    make_progress(message->socket);
+}
+
+static void submit_message(void *context)
+{
+    struct message *message = context;
+    struct service *service = message->socket->following.request->server->service;
+    struct decoder decoder = {&message->arena, &service->limits, &message->job.error};
+    update_decoder *decode =
+        binary_moves_recognise(message->bytes, message->length) ? decode_binary_moves : decode_update;
+    if (!decode(&decoder, message->bytes, message->length, &message->submission)) return;
+
+    message->job.key = message->submission.key;
+    message->is_running = service_submit(service, &message->job);
+    message->socket->running_jobs += message->is_running;
+}
+
+static void on_message(void *context, const char *bytes, size_t length, const struct error *fault)
+{
+    struct socket *socket = context;
+    struct message *message = malloc(sizeof *message);
+    if (!message) {
+        websocket_close(socket->websocket, CLOSE_INTERNAL_ERROR);
+        return;
+    }
+    const struct job *opening = &socket->following.request->job;
+    *message = (struct message){
+        .socket = socket,
+        .bytes = bytes,
+        .length = length,
+        .submission.query.limit = DEFAULT_PAGE_LIMIT, /* for a retry of its key over HTTP */
+        .job = {JOB_UPDATE, opening->client, opening->owner, opening->world, ROLE_WRITER, opening->credential,
+                .update = &message->submission.update, .query = &message->submission.query,
+                .finish = finish_message},
+    };
+    queue_push(&socket->messages, &message->link);
+    socket->open_messages++;
+    socket->open_bytes += length;
+    recharge(socket, 0);
+
+    if (fault)
+        message->job.error = *fault;
+    else if (!memory_attempt(submit_message, message))
+        (void)fail_out_of_memory(&message->job.error);
+}
+
+static bool wants_messages(void *context)
+{
+    const struct socket *socket = context;
+    return socket->open_messages < MAX_OPEN_MESSAGES && socket->open_bytes < MAX_OPEN_BYTES;
+}
+
+static bool may_hold(void *context, size_t bytes, struct error *error)
+{
+    struct socket *socket = context;
+    bool has_room = request_has_room(socket->following.request, error);
+    recharge(socket, has_room ? bytes : 0);
+    return has_room;
+}
+
+static void on_wake(struct subscriber *subscriber)
+{
+    make_progress(following_of(subscriber));
+}
+
+static void on_upgraded(void *context, struct MHD_Connection *connection, void *state, const char *early,
+                        size_t early_length, MHD_socket descriptor, struct MHD_UpgradeResponseHandle *upgrade)
+{
+    (void)state;
+    connection_stop_clock(connection);
+    struct socket *socket = context;
+    socket->upgrade = upgrade;
+    socket->websocket = websocket_create(
+        &socket->following.request->server->service->clock, descriptor, early, early_length,
+        (struct websocket_owner){on_message, wants_messages, make_progress, may_hold, socket});
+    if (socket->websocket && early_length > 0) websocket_receive(socket->websocket);
+    make_progress(socket);
+}
+
+static struct MHD_Response *respond(struct request *request)
+{
+    request->status = MHD_HTTP_SWITCHING_PROTOCOLS;
+    following_limit_backlog(request->details);
+    struct MHD_Response *response = MHD_create_response_for_upgrade(on_upgraded, request->details);
+    if (!response) return NULL;
+    struct websocket_accept accept = websocket_accept(request_header(request, "Sec-WebSocket-Key"));
+    MHD_add_response_header(response, "Upgrade", "websocket");
+    MHD_add_response_header(response, "Sec-WebSocket-Accept", accept.text);
+    return response;
+}
+
+static void cut_short(struct request *request)
+{
+    ((struct socket *)request->details)->is_stopping = true;
+    make_progress(request->details);
+}
+
+static void release(struct request *request)
+{
+    struct socket *socket = request->details;
+    while (first_message(socket)) drop_first_message(socket);
+    following_release(request);
+}
+
+static bool header_has(const struct request *request, const char *name, const char *word)
+{
+    const char *value = request_header(request, name);
+    return value && strcasestr(value, word);
+}
+
+static bool check_handshake(const struct request *request, struct error *error)
+{
+    enum { KEY_LENGTH = 24 };
+    const char *key = request_header(request, "Sec-WebSocket-Key");
+    const char *version = request_header(request, "Sec-WebSocket-Version");
+    if (request->is_http_1_0)
+        return fail(error, ERROR_BAD_REQUEST,
+                    "a WebSocket needs HTTP/1.1; a proxy may have to be told to use that");
+    if (request->is_head || !header_has(request, "Upgrade", "websocket") ||
+        !header_has(request, "Connection", "upgrade") || !key || strlen(key) != KEY_LENGTH)
+        return fail(error, ERROR_BAD_REQUEST,
+                    "this route takes a WebSocket handshake, with the headers Upgrade, Connection and "
+                    "Sec-WebSocket-Key;"
+                    " for plain HTTP, use stream or events");
+    return (version && strcmp(version, WEBSOCKET_VERSION) == 0) ||
+           fail(error, ERROR_BAD_REQUEST, "Sec-WebSocket-Version must be " WEBSOCKET_VERSION);
+}
+
+bool get_socket(struct request *request, struct error *error)
+{
+    static const struct subscription_hooks hooks = {cut_short, release, respond};
+    struct socket *socket = following_begin(request, sizeof *socket, &hooks, on_wake);
+    return socket && following_resume(&socket->following, error) && check_handshake(request, error) &&
+           request_submit(request, JOB_READ, following_present);
+}

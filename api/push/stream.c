@@ -1,0 +1,185 @@
+/* GET W/stream: events as Server-Sent Events.
+ *
+ * libmicrohttpd sends the headers and the first comment, and ends the response. In between, the connection
+ * stays suspended and events are written straight to its socket: resuming it for each would take five system
+ * calls for one. Text is made only when the socket has taken the last, so a slow client holds no more than
+ * one helping. */
+#include "api/routes/routes.h"
+
+#include "api/http/problem.h"
+#include "api/push/following.h"
+#include "base/memory.h"
+
+#include <errno.h>
+#include <microhttpd.h>
+
+#define COMMENT ": npcd\n\n"
+#define KEEP_ALIVE_MS 15000
+#define MAX_STALLED_KEEP_ALIVES 4 /* a client that takes nothing for 60 s is cut off */
+#define HELPING_BYTES (32 * KIB)
+
+/* Room for a chunk's size in hexadecimal, and the end of its line. */
+#define CHUNK_HEAD "00000000\r\n"
+
+/* Its text waits in the request's `reply`. */
+struct stream {
+    struct following following;
+    size_t sent;
+    unsigned stalled_keep_alives;
+    bool has_socket; /* the library has sent all that it was given */
+    bool owes_comment;
+    bool is_last; /* nothing is to follow what is waiting */
+};
+
+static void add_event(struct buffer *out, const struct printed_event *event)
+{
+    buffer_add_text(out, "id: ");
+    buffer_add_text(out, event->cursor_text.text);
+    buffer_add_text(out, "\ndata: ");
+    buffer_add(out, event->json.bytes, event->json.length);
+    buffer_add_text(out, "\n\n");
+}
+
+static void add_news(struct stream *stream, struct buffer *out)
+{
+    struct subscriber *subscriber = &stream->following.subscriber;
+    struct event_printer *printer = &stream->following.request->server->printer;
+    if (stream->owes_comment) buffer_add_text(out, COMMENT);
+    stream->owes_comment = false;
+    for (struct feed feed; out->length < HELPING_BYTES && subscriber_poll(subscriber, &feed);)
+        add_event(out, event_printer_print(printer, feed.log, ++subscriber->seq));
+
+    if (subscriber->end.code == ERROR_NONE) return;
+    buffer_add_text(out, "event: error\ndata: ");
+    problem_encode(out, &subscriber->end);
+    buffer_add_text(out, "\n\n");
+    stream->is_last = true;
+}
+
+/* Makes what follows CHUNK_HEAD a chunk, which starts where the digits of its size do. */
+static void close_chunk(struct stream *stream, struct buffer *out)
+{
+    stream->sent = strlen(CHUNK_HEAD) - strlen("\r\n");
+    for (size_t size = out->length - strlen(CHUNK_HEAD); size > 0; size /= 16)
+        out->bytes[--stream->sent] = "0123456789abcdef"[size % 16];
+    buffer_add_text(out, "\r\n");
+}
+
+static void make_helping(void *context)
+{
+    struct stream *stream = context;
+    struct request *request = stream->following.request;
+    struct buffer *out = &request->reply;
+    out->length = 0;
+    buffer_add_text(out, CHUNK_HEAD);
+    stream->sent = out->length;
+    add_news(stream, out);
+    if (out->length > stream->sent && !request->is_http_1_0) close_chunk(stream, out);
+}
+
+static size_t unsent_bytes(const struct stream *stream)
+{
+    return stream->following.request->reply.length - stream->sent;
+}
+
+/* Hands the connection back to the library, to be ended. */
+static void end_stream(struct request *request)
+{
+    struct stream *stream = request->details;
+    stream->is_last = true;
+    stream->has_socket = false;
+    following_stop(&stream->following);
+    request_resume(request);
+}
+
+/* Returns false if the connection is lost. */
+static bool send_some(struct stream *stream)
+{
+    struct request *request = stream->following.request;
+    if (unsent_bytes(stream) == 0 && !stream->is_last && !memory_attempt(make_helping, stream)) return false;
+    if (unsent_bytes(stream) == 0) return true;
+
+    ssize_t length = send(request_socket(request), request->reply.bytes + stream->sent, unsent_bytes(stream),
+                          MSG_NOSIGNAL);
+    if (length < 0) return errno == EAGAIN || errno == EINTR;
+    stream->sent += (size_t)length;
+    stream->stalled_keep_alives = 0;
+    return true;
+}
+
+static void make_progress(struct stream *stream)
+{
+    struct following *following = &stream->following;
+    if (!stream->has_socket) return;
+    if (!send_some(stream) || (stream->is_last && unsent_bytes(stream) == 0)) {
+        end_stream(following->request);
+        return;
+    }
+    struct feed feed;
+    bool has_more = unsent_bytes(stream) > 0 || subscriber_poll(&following->subscriber, &feed) ||
+                    following->subscriber.end.code != ERROR_NONE;
+    watch_for(following->watch, has_more ? UV_DISCONNECT | UV_WRITABLE : UV_DISCONNECT);
+}
+
+static void on_wake(struct subscriber *subscriber)
+{
+    struct stream *stream = following_of(subscriber);
+    if (unsent_bytes(stream) == 0) make_progress(stream);
+}
+
+static void on_socket(void *details, int events)
+{
+    struct stream *stream = details;
+    if (events & UV_DISCONNECT)
+        end_stream(stream->following.request);
+    else
+        make_progress(stream);
+}
+
+static void on_keep_alive(void *details)
+{
+    struct stream *stream = details;
+    stream->owes_comment = true;
+    if (++stream->stalled_keep_alives > MAX_STALLED_KEEP_ALIVES)
+        end_stream(stream->following.request);
+    else
+        make_progress(stream);
+}
+
+static ssize_t read_for_library(void *context, uint64_t position, char *bytes, size_t room)
+{
+    struct stream *stream = context;
+    if (position == 0 && room >= strlen(COMMENT))
+        return (char *)mempcpy(bytes, COMMENT, strlen(COMMENT)) - bytes;
+    if (stream->is_last && unsent_bytes(stream) > 0) request_break_off(stream->following.request);
+    if (stream->is_last) return MHD_CONTENT_READER_END_OF_STREAM;
+
+    request_suspend(stream->following.request); /* or the library would ask again at once, without end */
+    stream->has_socket = true;
+    watch_for(stream->following.watch, UV_DISCONNECT | UV_WRITABLE);
+    return 0;
+}
+
+static struct MHD_Response *respond(struct request *request)
+{
+    struct stream *stream = request->details;
+    request->content_type = "text/event-stream";
+    /* For HEAD the library would send a stray last chunk. */
+    if (request->is_head) return MHD_create_response_from_buffer(0, NULL, MHD_RESPMEM_PERSISTENT);
+    if (!following_watch(&stream->following, on_socket, on_keep_alive)) return NULL;
+    watch_every(stream->following.watch, KEEP_ALIVE_MS);
+    following_limit_backlog(&stream->following);
+
+    struct MHD_Response *response =
+        MHD_create_response_from_callback(MHD_SIZE_UNKNOWN, sizeof COMMENT, read_for_library, stream, NULL);
+    if (response) MHD_add_response_header(response, "X-Accel-Buffering", "no");
+    return response;
+}
+
+bool get_stream(struct request *request, struct error *error)
+{
+    static const struct subscription_hooks hooks = {end_stream, following_release, respond};
+    struct stream *stream = following_begin(request, sizeof *stream, &hooks, on_wake);
+    return stream && following_resume(&stream->following, error) &&
+           request_submit(request, JOB_READ, following_present);
+}

@@ -1,0 +1,89 @@
+#include "api/routes/actor_options.h"
+
+#include "api/json/decode.h"
+
+#include <stdio.h>
+#include <strings.h>
+
+#define STATE_PREFIX "state."
+
+/* Reads a decimal number that `ending` follows, and moves past both. */
+static bool read_coordinate(const char **text, char ending, double *coordinate)
+{
+    size_t length = strspn(*text, "0123456789+-.eE");
+    char *end;
+    *coordinate = strtod(*text, &end);
+    if (length == 0 || end != *text + length || *end != ending || !isfinite(*coordinate)) return false;
+    *text = end + 1;
+    return true;
+}
+
+bool box_from_text(const char *text, struct box *box, struct error *error)
+{
+    const char *next = text;
+    for (int i = 0; i < 2 * AXIS_COUNT; i++) {
+        struct vec3 *corner = i < AXIS_COUNT ? &box->min : &box->max;
+        if (!read_coordinate(&next, i + 1 < 2 * AXIS_COUNT ? ',' : '\0', &corner->along[i % AXIS_COUNT]))
+            return fail(error, ERROR_BAD_REQUEST,
+                        "box must be six numbers, the lowest x,y,z and then the highest, not \"%.100s\"",
+                        text);
+    }
+    for (int axis = 0; axis < AXIS_COUNT; axis++)
+        if (box->min.along[axis] > box->max.along[axis])
+            return fail(error, ERROR_BAD_REQUEST,
+                        "box must give its lowest corner first, but its %c goes from %.15g down to %.15g",
+                        "xyz"[axis], box -> min.along[axis], box->max.along[axis]);
+    return true;
+}
+
+static bool choose_state_key(const char *name, struct actor_keys *keys, struct error *error)
+{
+    int index = text_find_loosely(state_key_names, name);
+    char list[128];
+    if (index < 0)
+        return fail(error, ERROR_BAD_REQUEST, "in fields, \"" STATE_PREFIX "\" must go before %s, not \"%s\"",
+                    text_list_choices(state_key_names, list, sizeof list), name);
+    keys->state |= 1U << index;
+    return true;
+}
+
+static bool choose_key(const char *name, struct actor_keys *keys, struct error *error)
+{
+    if (text_equal_loosely(name, "id")) return true;
+    if (text_equal_loosely(name, "state")) {
+        keys->state = ALL_STATE_KEYS;
+        return true;
+    }
+    if (strncasecmp(name, STATE_PREFIX, strlen(STATE_PREFIX)) == 0)
+        return choose_state_key(name + strlen(STATE_PREFIX), keys, error);
+    for (unsigned i = 0; i < actor_fields.count; i++) {
+        if (!text_equal_loosely(name, actor_fields.fields[i].name)) continue;
+        keys->fields |= FIELD_BIT(i);
+        return true;
+    }
+
+    if (!*name) return fail(error, ERROR_BAD_REQUEST, "fields has an empty name; write it as kind,position");
+    const struct shape shape = {"an actor", (const char *const[]){"id", "state", NULL}, &actor_fields};
+    int in_state = text_find_loosely(state_key_names, name);
+    struct hint hint = shape_hint(&shape, name);
+    if (in_state >= 0)
+        snprintf(hint.text, sizeof hint.text, "; did you mean \"" STATE_PREFIX "%s\"?",
+                 state_key_names[in_state]);
+    return fail(error, ERROR_BAD_REQUEST, "fields names \"%s\", which no actor has%s", name, hint.text);
+}
+
+bool actor_keys_from_texts(struct texts values, struct actor_keys *keys, struct error *error)
+{
+    *keys = values.count ? (struct actor_keys){0} : all_actor_keys();
+    for (uint32_t i = 0; i < values.count; i++) {
+        const char *next = values.items[i];
+        do {
+            char name[64]; /* longer than any key */
+            size_t length = strcspn(next, ",");
+            snprintf(name, sizeof name, "%.*s", (int)length, next);
+            if (!choose_key(name, keys, error)) return false;
+            next += length;
+        } while (*next++);
+    }
+    return true;
+}

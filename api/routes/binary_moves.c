@@ -1,0 +1,120 @@
+#include "api/routes/binary_moves.h"
+
+#include "api/json/foreign_body.h"
+
+#include <endian.h>
+#include <inttypes.h>
+
+#define MAGIC "NPCM"
+
+enum { VERSION_AT = 4, FACINGS_AT = 5, ZERO_AT = 6, COUNT_AT = 8, HEADER_BYTES = 12, VECTOR_BYTES = 12 };
+
+bool binary_moves_recognise(const char *bytes, size_t length)
+{
+    return length >= strlen(MAGIC) && memcmp(bytes, MAGIC, strlen(MAGIC)) == 0;
+}
+
+static uint32_t word_at(const char *bytes)
+{
+    uint32_t word;
+    memcpy(&word, bytes, sizeof word);
+    return le32toh(word);
+}
+
+static struct vec3 vector_at(const char *bytes)
+{
+    struct vec3 vector;
+    for (size_t axis = 0; axis < AXIS_COUNT; axis++) {
+        uint32_t bits = word_at(bytes + axis * sizeof bits);
+        float number;
+        memcpy(&number, &bits, sizeof number);
+        vector.along[axis] = number + 0.0; /* which turns -0 into 0 */
+    }
+    return vector;
+}
+
+static bool check_header(const char *bytes, size_t length, struct error *error)
+{
+    const char *compression = foreign_body_compression(bytes, length);
+    if (compression)
+        return fail(error, ERROR_MALFORMED_MOVES,
+                    "the body is compressed (%s); send the moves as they are, with no Content-Encoding",
+                    compression);
+    if (!binary_moves_recognise(bytes, length))
+        return fail(error, ERROR_MALFORMED_MOVES,
+                    "binary moves start with \"" MAGIC "\"; JSON goes to the route updates");
+    if (length < HEADER_BYTES)
+        return fail(error, ERROR_MALFORMED_MOVES, "the header takes %d bytes, and there are only %zu",
+                    HEADER_BYTES, length);
+    if (bytes[VERSION_AT] != 1)
+        return fail(error, ERROR_MALFORMED_MOVES, "byte 4, the version, must be 1, not %u",
+                    (unsigned char)bytes[VERSION_AT]);
+    if ((unsigned char)bytes[FACINGS_AT] > 1)
+        return fail(error, ERROR_MALFORMED_MOVES, "byte 5 must be 1 with facings and 0 without, not %u",
+                    (unsigned char)bytes[FACINGS_AT]);
+    return (!bytes[ZERO_AT] && !bytes[ZERO_AT + 1]) ||
+           fail(error, ERROR_MALFORMED_MOVES, "bytes 6 and 7 must be 0");
+}
+
+static bool fail_short(uint32_t count, size_t length, struct error *error)
+{
+    return fail(error, ERROR_MALFORMED_MOVES,
+                "the header counts %" PRIu32
+                " moves, and %zu bytes hold fewer; the count is a little-endian u32",
+                count, length);
+}
+
+/* Points at the fault as it would stand in the same moves in JSON. */
+static bool fail_in_column(const char *column, uint32_t index, struct error *error)
+{
+    error_prefix_index(error, index);
+    error_prefix_key(error, column);
+    return fail_in(error, "moves");
+}
+
+static bool check_vector(enum actor_field field, struct vec3 vector, struct error *error)
+{
+    /* Nearly every vector is plainly fine, and can be spared the general check. */
+    double size = fabs(vector.x) + fabs(vector.y) + fabs(vector.z);
+    return (size >= 0.1 && size <= NUMBER_LIMIT) ||
+           field_check(&actor_fields.fields[field], (union value){.vector = vector}, error);
+}
+
+bool decode_binary_moves(struct decoder *decoder, const char *bytes, size_t length,
+                         struct submission *submission)
+{
+    struct error *error = decoder->error;
+    if (!check_header(bytes, length, error)) return false;
+    uint32_t count = word_at(bytes + COUNT_AT);
+    size_t vector_bytes = bytes[FACINGS_AT] ? 2 * VECTOR_BYTES : VECTOR_BYTES;
+    if (count > (length - HEADER_BYTES) / (1 + vector_bytes)) return fail_short(count, length, error);
+
+    const char **ids = arena_allocate(decoder->arena, count, sizeof *ids);
+    struct vec3 *positions = arena_allocate(decoder->arena, count, sizeof *positions);
+    struct vec3 *facings =
+        bytes[FACINGS_AT] && count > 0 ? arena_allocate(decoder->arena, count, sizeof *facings) : NULL;
+    submission->update.moves = (struct moves){{ids, count}, positions, facings};
+
+    size_t at = HEADER_BYTES;
+    for (uint32_t i = 0; i < count; i++) {
+        size_t id_length = at < length ? (unsigned char)bytes[at] : 0;
+        if (at + 1 + id_length + vector_bytes > length) return fail_short(count, length, error);
+        ids[i] = arena_copy(decoder->arena, bytes + at + 1, id_length);
+        const char *fault = strlen(ids[i]) < id_length ? "has a control character" : text_id_fault(ids[i]);
+        if (fault) {
+            error_set(error, ERROR_INVALID_VALUE, "the id at byte %zu %s", at, fault);
+            return fail_in_column("ids", i, error);
+        }
+        at += 1 + id_length;
+
+        positions[i] = vector_at(bytes + at);
+        if (!check_vector(ACTOR_POSITION, positions[i], error)) return fail_in_column("positions", i, error);
+        if (facings) facings[i] = vector_at(bytes + at + VECTOR_BYTES);
+        if (facings && !check_vector(ACTOR_FACING, facings[i], error))
+            return fail_in_column("facings", i, error);
+        at += vector_bytes;
+    }
+    return at == length || fail(error, ERROR_MALFORMED_MOVES,
+                                "%zu bytes follow the last of the %" PRIu32 " moves that the header counts",
+                                length - at, count);
+}

@@ -1,0 +1,142 @@
+/* The routes that say why. */
+#include "api/routes/routes.h"
+
+#include "api/json/encode_explanation.h"
+#include "api/json/json_out.h"
+#include "explain/table.h"
+#include "explain/what_if.h"
+#include "service/runner.h"
+
+#define DEFAULT_CANDIDATES 20
+
+enum format { FORMAT_JSON, FORMAT_TEXT };
+
+struct question {
+    uint32_t limit;
+    const char *target; /* or NULL */
+    int format;
+
+    /* For a what-if. */
+    const struct world *world;
+    struct what_if what_if;
+    bool is_answered;
+};
+
+/* `skipped` are those of a what-if, or NULL. */
+static bool answer(struct request *request, struct world *world, const struct skipped *skipped,
+                   struct error *error)
+{
+    const struct question *question = request->details;
+    const struct actor *npc = find_actor(world, &request->job, request->id, error);
+    if (!npc) return false;
+    if (actor_is_player(npc))
+        return fail(error, ERROR_INVALID_VALUE,
+                    "\"%s\" is a player, and only NPCs make decisions; ask an NPC with ?target=, or ask for "
+                    "this player's watchers",
+                    npc->id);
+    if (question->target && !find_actor(world, &request->job, question->target, error)) return false;
+
+    struct explanation explanation = explain_npc(world, npc);
+    struct focus focus = explain_focus(
+        &explanation, question->target ? world_find(world, question->target) : NULL, question->limit);
+    struct texts unknown = skipped ? id_set_texts(&skipped->unknown) : (struct texts){0};
+    struct buffer *out = &request->reply;
+    if (question->format == FORMAT_TEXT) {
+        request->content_type = "text/plain; charset=utf-8";
+        table_write(out, &explanation, &focus, unknown, &world->scratch, &request->arena);
+        return true;
+    }
+    out_object(out, NULL);
+    encode_explanation(out, world, &explanation, &focus, &request->arena);
+    if (unknown.count > 0) out_texts(out, "unknown", unknown);
+    out_object_end(out);
+    return true;
+}
+
+static bool present_explanation(struct job *job, struct runner *runner, struct error *error)
+{
+    return answer(request_of(job), runner->world, NULL, error);
+}
+
+static void advance_what_if(void *context)
+{
+    struct request *request = context;
+    struct question *question = request->details;
+    struct what_if *what_if = &question->what_if;
+    struct error *error = &request->job.error;
+    if (!what_if->world) {
+        what_if_make(what_if, question->world, &request->submission.update, request->id, question->target,
+                     error);
+    } else if (agenda_work(what_if->world, 1)) {
+        answer(request, what_if->world, &what_if->skipped, error);
+        question->is_answered = true;
+    } else {
+        struct event_log *log = &what_if->world->log;
+        event_log_trim(log, log->newest + 1); /* nobody reads these, and no quota counts them */
+    }
+}
+
+static bool work_on_what_if(struct job *job, const struct runner *runner)
+{
+    struct question *question = request_of(job)->details;
+    question->world = runner->world;
+    request_attempt(request_of(job), advance_what_if);
+    if (question->is_answered || job->error.code != ERROR_NONE) what_if_free(&question->what_if);
+    return question->is_answered;
+}
+
+static bool vet_what_if(struct job *job, const struct runner *runner, struct error *error)
+{
+    return update_check(runner->world, job->update, &runner->service->limits, error);
+}
+
+/* For a job that its world has failed in mid-work. */
+static void release_what_if(struct request *request)
+{
+    what_if_free(&((struct question *)request->details)->what_if);
+}
+
+static bool read_question(struct request *request, struct error *error)
+{
+    static const char *const formats[] = {"json", "text", NULL};
+    struct question *question = request_keep(request, sizeof *question);
+    question->limit = DEFAULT_CANDIDATES;
+    return query_choice(&request->query, "format", formats, &question->format, error) &&
+           query_text(&request->query, "target", &question->target, error) &&
+           query_limit(&request->query, &question->limit, error);
+}
+
+bool get_explanation(struct request *request, struct error *error)
+{
+    return read_question(request, error) && request_submit(request, JOB_READ, present_explanation);
+}
+
+bool post_what_if(struct request *request, struct error *error)
+{
+    static const struct subscription_hooks hooks = {.release = release_what_if};
+    struct decoder decoder = request_decoder(request);
+    if (!read_question(request, error)) return false;
+    request_subscribe(request, &hooks);
+    request->vet = vet_what_if;
+    request->job.work = work_on_what_if;
+    return decode_what_if(&decoder, request->body.bytes, request->body.length, &request->submission) &&
+           request_submit(request, JOB_READ, NULL);
+}
+
+static bool present_watchers(struct job *job, struct runner *runner, struct error *error)
+{
+    struct request *request = request_of(job);
+    if (!find_actor(runner->world, job, request->id, error)) return false;
+    out_object(&request->reply, NULL);
+    encode_watchers(&request->reply, runner->world, world_find(runner->world, request->id),
+                    *(const uint32_t *)request->details);
+    out_object_end(&request->reply);
+    return true;
+}
+
+bool get_watchers(struct request *request, struct error *error)
+{
+    uint32_t *limit = request_keep(request, sizeof *limit);
+    *limit = DEFAULT_PAGE_LIMIT;
+    return query_limit(&request->query, limit, error) && request_submit(request, JOB_READ, present_watchers);
+}

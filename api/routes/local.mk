@@ -1,0 +1,17 @@
+libdaemon_a_SOURCES += \
+	api/routes/actor_options.c api/routes/actor_options.h \
+	api/routes/actors.c \
+	api/routes/binary_moves.c api/routes/binary_moves.h \
+	api/routes/explanations.c \
+	api/routes/exposition.c api/routes/exposition.h \
+	api/routes/holds.c \
+	api/routes/inspector.c api/routes/inspector.h \
+	api/routes/metrics.c \
+	api/routes/paging.c api/routes/paging.h \
+	api/routes/recordings.c \
+	api/routes/routes.c api/routes/routes.h \
+	api/routes/sharing.c \
+	api/routes/spaces.c \
+	api/routes/status.c \
+	api/routes/transfers.c \
+	api/routes/worlds.c

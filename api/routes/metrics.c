@@ -1,0 +1,183 @@
+/* GET /metrics. Every label's values come from a table in the program, never from a user, so there are only
+ * so many series. */
+#include "api/routes/routes.h"
+
+#include "api/http/problem.h"
+#include "api/routes/exposition.h"
+#include "service/clients.h"
+#include "service/holds.h"
+#include "service/runner.h"
+#include "store/store.h"
+
+#include <sys/resource.h>
+
+static void expose_work(struct buffer *out, const struct service_counts *counts)
+{
+    const struct tally *tally = &counts->tally;
+    expose_counter(out, "npcd_updates_total", (double)counts->updates,
+                   "Updates applied, by any route or socket.");
+    expose_counter(out, "npcd_moves_total", (double)counts->moves, "Moves in those updates.");
+    expose_counter(out, "npcd_scans_total", (double)tally->scans, "Decision scans.");
+
+    struct family family =
+        family_begin(out, "counter", "npcd_decisions_total", "Scans that changed what an NPC does.");
+    for (int i = 0; i < ACTION_COUNT; i++)
+        family_add_by(family, "action", action_names[i], (double)tally->decisions[i]);
+    family = family_begin(out, "counter", "npcd_events_total", "Events made.");
+    for (int i = 0; i < EVENT_TYPE_COUNT; i++)
+        family_add_by(family, "type", event_type_names[i], (double)tally->events[i]);
+
+    family_add_histogram(family_begin(out, "histogram", "npcd_lag_seconds",
+                                      "How late real-time worlds were to begin work that was due."),
+                         "", &counts->lag);
+    expose_counter(out, "npcd_lost_time_seconds_total", (double)counts->lost_ms / 1000,
+                   "Time that real-time worlds let go, for being over a second behind.");
+}
+
+static void expose_worlds(struct buffer *out, const struct service *service)
+{
+    double worlds = 0;
+    double actors = 0;
+    double held = 0;
+    MAP_EACH (struct runner, runner, service->runners) {
+        if (!runner->world) continue;
+        worlds++;
+        actors += runner->world->actors.count;
+        held += holds_have(service, runner->name);
+    }
+    expose_gauge(out, "npcd_worlds", worlds, "Worlds.");
+    expose_gauge(out, "npcd_held_worlds", held, "Worlds that stand still under a hold.");
+    expose_gauge(out, "npcd_actors", actors, "Actors in all worlds.");
+}
+
+static void expose_memory(struct buffer *out, const struct service *service)
+{
+    struct usage total = {0};
+    uint64_t largest = 0;
+    MAP_EACH (struct client, client, service->clients) {
+        total.state += client->usage.state;
+        total.events += client->usage.events;
+        total.keys += client->usage.keys;
+        if (client->usage.state > largest) largest = client->usage.state;
+    }
+    struct family family =
+        family_begin(out, "gauge", "npcd_memory_bytes", "What all worlds hold, by npcd's own count.");
+    family_add_by(family, "part", "state", (double)total.state);
+    family_add_by(family, "part", "events", (double)total.events);
+    family_add_by(family, "part", "keys", (double)total.keys);
+    expose_gauge(out, "npcd_largest_client_memory_bytes", (double)largest,
+                 "The state of the client that has most.");
+    expose_gauge(out, "npcd_max_memory_bytes", (double)service->limits.memory,
+                 "The limit on that: --max-memory.");
+}
+
+static void expose_storage(struct buffer *out, const struct service *service)
+{
+    expose_gauge(out, "npcd_ready", service_is_ready(service, &(struct error){0}),
+                 "1 while writes can be committed.");
+    family_add_histogram(family_begin(out, "histogram", "npcd_commit_duration_seconds",
+                                      "From handing changes to the writer until they are committed."),
+                         "", &service->counts.commits);
+    expose_counter(out, "npcd_commit_failures_total", (double)service->counts.failed_commits,
+                   "Batches that could not be committed.");
+    expose_gauge(out, "npcd_commit_backlog_bytes", (double)store_backlog(service->store),
+                 "Changes that wait for the writer.");
+
+    struct disk_usage disk;
+    if (!store_measure(service->store, &disk)) return;
+    expose_gauge(out, "npcd_database_bytes", (double)disk.database, "The database's file.");
+    expose_gauge(out, "npcd_wal_bytes", (double)disk.log, "Its write-ahead log.");
+    expose_gauge(out, "npcd_disk_free_bytes", (double)disk.free, "The room that is left beside them.");
+}
+
+static void expose_subscribers(struct buffer *out, const struct server *server)
+{
+    static const struct {
+        const char *name;
+        request_handler *handler;
+    } transports[] = {{"poll", get_events}, {"stream", get_stream}, {"socket", get_socket}};
+    double counts[COUNT_OF(transports)] = {0};
+    LINK_EACH (link, server->subscriptions)
+        for (size_t i = 0; i < COUNT_OF(transports); i++)
+            counts[i] +=
+                CONTAINER_OF(link, struct request, subscription)->route->handler == transports[i].handler;
+
+    struct family family = family_begin(out, "gauge", "npcd_subscribers", "Open subscriptions.");
+    for (size_t i = 0; i < COUNT_OF(transports); i++)
+        family_add_by(family, "transport", transports[i].name, counts[i]);
+    expose_gauge(out, "npcd_connections", server->connections.count, "Open connections.");
+    expose_gauge(out, "npcd_max_connections", server->connections.limit, "The limit on those.");
+}
+
+struct route_labels {
+    char text[128];
+};
+
+static struct route_labels labels_of(const struct route *route)
+{
+    struct route_labels labels;
+    snprintf(labels.text, sizeof labels.text, "method=\"%s\",route=\"%s\"", route->method, route->path);
+    return labels;
+}
+
+static void expose_traffic(struct buffer *out, const struct traffic *traffic)
+{
+    struct family family =
+        family_begin(out, "counter", "npcd_requests_total", "Requests answered, refusals included.");
+    for (size_t i = 0; routes[i].method; i++)
+        family_add(family, labels_of(&routes[i]).text, (double)traffic->by_route[i].requests);
+
+    family = family_begin(
+        out, "histogram", "npcd_request_duration_seconds",
+        "From a request's last byte until its reply is ready, subscriptions and transfers aside.");
+    for (size_t i = 0; routes[i].method; i++)
+        if (traffic->by_route[i].durations.count > 0)
+            family_add_histogram(family, labels_of(&routes[i]).text, &traffic->by_route[i].durations);
+
+    family = family_begin(out, "counter", "npcd_refusals_total",
+                          "Requests and socket messages that were refused.");
+    for (int code = ERROR_NONE + 1; code < ERROR_CODE_COUNT; code++)
+        family_add_by(family, "code", problem_code(code), (double)traffic->refusals[code]);
+}
+
+static double seconds_of(struct timeval time)
+{
+    return (double)time.tv_sec + (double)time.tv_usec / 1e6;
+}
+
+static double cpu_seconds(int who)
+{
+    struct rusage usage = {0};
+    getrusage(who, &usage);
+    return seconds_of(usage.ru_utime) + seconds_of(usage.ru_stime);
+}
+
+static void expose_process(struct buffer *out, const struct server *server)
+{
+    family_add_by(family_begin(out, "gauge", "npcd_build_info", "Always 1."), "version", PACKAGE_VERSION, 1);
+    expose_gauge(out, "process_start_time_seconds", (double)server->started,
+                 "When it began to serve, in Unix time.");
+    expose_counter(out, "process_cpu_seconds_total", cpu_seconds(RUSAGE_SELF),
+                   "Processor time of all threads.");
+    expose_counter(out, "npcd_loop_cpu_seconds_total", cpu_seconds(RUSAGE_THREAD),
+                   "Processor time of the one thread that runs the worlds.");
+    size_t resident = 0;
+    if (uv_resident_set_memory(&resident) == 0)
+        expose_gauge(out, "process_resident_memory_bytes", (double)resident, "Resident memory.");
+}
+
+bool get_metrics(struct request *request, struct error *error)
+{
+    (void)error;
+    const struct server *server = request->server;
+    struct buffer *out = &request->reply;
+    request->content_type = EXPOSITION_TYPE;
+    expose_work(out, &server->service->counts);
+    expose_worlds(out, server->service);
+    expose_memory(out, server->service);
+    expose_storage(out, server->service);
+    expose_subscribers(out, server);
+    expose_traffic(out, &server->traffic);
+    expose_process(out, server);
+    return true;
+}

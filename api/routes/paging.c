@@ -1,0 +1,60 @@
+#include "api/routes/paging.h"
+
+#include "api/json/json_out.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+/* Longer than any id, and than "owner:name". */
+#define MAX_ID_BYTES (ID_MAX_BYTES + 2)
+
+bool paging_from_query(const struct query *query, struct arena *arena, struct paging *paging,
+                       struct error *error)
+{
+    const char *page = "";
+    paging->limit = DEFAULT_PAGE_LIMIT;
+    if (!query_limit(query, &paging->limit, error) || !query_text(query, "page", &page, error)) return false;
+
+    size_t length = strlen(page);
+    if (length % 2 != 0 || strspn(page, "0123456789abcdef") != length)
+        return fail(error, ERROR_BAD_REQUEST, "page must be the \"next\" of an earlier reply, not \"%.60s\"",
+                    page);
+    char *after = arena_allocate(arena, length / 2 + 1, 1);
+    for (size_t i = 0; i < length; i += 2)
+        after[i / 2] = (char)strtol((const char[]){page[i], page[i + 1], '\0'}, NULL, 16);
+    paging->after = after;
+    return true;
+}
+
+bool paging_select(const struct paging *paging, struct texts *ids)
+{
+    uint32_t later = 0;
+    for (uint32_t i = 0; i < ids->count; i++)
+        if (strcmp(ids->items[i], paging->after) > 0) ids->items[later++] = ids->items[i];
+    qsort(ids->items, later, sizeof *ids->items, text_compare);
+    ids->count = later < paging->limit ? later : paging->limit;
+    return later > ids->count;
+}
+
+void paging_encode_next(struct buffer *out, const char *last_id)
+{
+    char next[2 * MAX_ID_BYTES + 1] = "";
+    for (size_t i = 0; i < MAX_ID_BYTES && last_id[i]; i++)
+        snprintf(next + 2 * i, 3, "%02x", (unsigned char)last_id[i]);
+    out_text(out, "next", next);
+}
+
+void paging_encode_names(struct buffer *out, const char *key, const struct paging *paging, struct texts names)
+{
+    bool has_more = paging_select(paging, &names);
+    out_object(out, NULL);
+    out_array(out, key);
+    for (uint32_t i = 0; i < names.count; i++) {
+        out_object(out, NULL);
+        out_text(out, "name", names.items[i]);
+        out_object_end(out);
+    }
+    out_array_end(out);
+    if (has_more) paging_encode_next(out, names.items[names.count - 1]);
+    out_object_end(out);
+}

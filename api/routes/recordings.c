@@ -1,0 +1,143 @@
+/* The routes of a world's recording. */
+#include "api/routes/routes.h"
+
+#include "api/archive/recording_writer.h"
+#include "api/http/download.h"
+#include "api/json/encode.h"
+#include "api/json/parse.h"
+#include "store/store.h"
+
+struct start {
+    struct recording_plan plan;
+    const struct world *world;
+    bool is_written;
+};
+
+static void write_opening(void *context)
+{
+    struct start *start = ((struct request *)context)->details;
+    start->is_written = json_recording_writer.write_opening(&start->plan.opening, start->world);
+}
+
+static bool work_on_opening(struct job *job, const struct runner *runner)
+{
+    struct request *request = request_of(job);
+    struct start *start = request->details;
+    const struct recording_plan *plan = &start->plan;
+    start->world = runner->world;
+    request->status = runner->recording.stored.id ? 200 : 201;
+    request_attempt(request, write_opening);
+    if (plan->opening.text.length > recording_opening_limit(plan->max_bytes, plan->is_rolling))
+        error_set(&job->error, ERROR_LIMIT_EXCEEDED,
+                  "a recording opens with the whole world, and that alone is over %s limit of %s "
+                  "(max_bytes, or --max-recording)",
+                  plan->is_rolling ? "a quarter of a rolling one's" : "its",
+                  text_of_size(plan->max_bytes).text);
+    return start->is_written;
+}
+
+static void release_start(struct request *request)
+{
+    json_recording_writer.free_opening(&((struct start *)request->details)->plan.opening);
+}
+
+static bool present_recording(struct job *job, struct runner *runner, struct error *error)
+{
+    (void)error;
+    encode_recording(&request_of(job)->reply, NULL, runner);
+    return true;
+}
+
+static bool use_body(void *context, json_t *json)
+{
+    enum { MAX_BYTES, ROLLING, KEEP_SECONDS, COUNT };
+    static const char *const names[] = {"max_bytes", "rolling", "keep_seconds", NULL};
+    static const struct field fields[] = {{"max_bytes", .type = FIELD_WHOLE, .min = 1, .max = 1e15},
+                                          {"rolling", .type = FIELD_FLAG},
+                                          {"keep_seconds", .type = FIELD_NUMBER, .min = 1, .max = 1e9}};
+    struct request *request = context;
+    struct decoder decoder = request_decoder(request);
+    struct member members[COUNT];
+    if (!decode_members(&decoder, json, &(struct shape){"a recording", names, NULL}, members)) return false;
+    union value values[COUNT] = {[MAX_BYTES] = {(double)decoder.limits->recording}};
+    for (int i = 0; i < COUNT; i++)
+        if (members[i].value && !decode_required_value(&decoder, &members[i], "", &fields[i], &values[i]))
+            return false;
+
+    struct recording_plan *plan = &((struct start *)request->details)->plan;
+    plan->max_bytes = (uint64_t)values[MAX_BYTES].number;
+    plan->keep_ms = seconds_to_ms(values[KEEP_SECONDS].number);
+    plan->is_rolling = members[ROLLING].value ? values[ROLLING].flag : plan->keep_ms > 0;
+    if (plan->keep_ms && !plan->is_rolling) {
+        error_set(decoder.error, ERROR_INVALID_VALUE, "keep_seconds is only for a rolling recording");
+        return fail_in(decoder.error, members[KEEP_SECONDS].key);
+    }
+    if (!members[MAX_BYTES].value || plan->max_bytes <= decoder.limits->recording) return true;
+    error_set(decoder.error, ERROR_LIMIT_EXCEEDED, "max_bytes is over the limit of %s (--max-recording)",
+              text_of_size(decoder.limits->recording).text);
+    return fail_in(decoder.error, members[MAX_BYTES].key);
+}
+
+bool put_recording(struct request *request, struct error *error)
+{
+    static const struct subscription_hooks hooks = {.release = release_start};
+    struct start *start = request_keep(request, sizeof *start);
+    request_subscribe(request, &hooks);
+    request->job.recording = &start->plan;
+    request->job.work = work_on_opening;
+    return parse_json(request->body.bytes, request->body.length, use_body, request, error) &&
+           request_submit(request, JOB_RECORD, present_recording);
+}
+
+static bool must_exist(struct job *job, const struct runner *runner, struct error *error)
+{
+    return runner->recording.stored.id ||
+           fail(error, ERROR_NOT_FOUND, "the world \"%s\" has no recording; PUT starts one", job->world);
+}
+
+bool delete_recording(struct request *request, struct error *error)
+{
+    (void)error;
+    request->status = 204;
+    request->vet = must_exist;
+    return request_submit(request, JOB_RECORD, NULL);
+}
+
+struct playback {
+    struct download download;
+    struct stored_recording recording;
+    int64_t part;
+    bool has_ended;
+};
+
+static bool note_extent(struct job *job, struct runner *runner, struct error *error)
+{
+    (void)error;
+    struct playback *playback = request_of(job)->details;
+    playback->recording = recording_as_it_stands(runner);
+    playback->part = playback->recording.first_part - 1;
+    runner->recording.has_reader = true;
+    return true;
+}
+
+static bool produce_recording(struct request *request, struct buffer *out)
+{
+    struct playback *playback = request->details;
+    if (playback->part < playback->recording.last_part)
+        return store_read_recording(request->server->service->store, &playback->recording, &playback->part,
+                                    out, &(struct error){0});
+    if (!playback->has_ended) recording_writer_write_end(out, &playback->recording);
+    playback->has_ended = true;
+    return true;
+}
+
+bool get_recording(struct request *request, struct error *error)
+{
+    (void)error;
+    static const struct subscription_hooks hooks = {.respond = download_respond};
+    struct playback *playback = request_keep(request, sizeof *playback);
+    playback->download.produce = produce_recording;
+    request_subscribe(request, &hooks);
+    request->vet = must_exist;
+    return request_submit(request, JOB_READ, note_extent);
+}

@@ -1,0 +1,186 @@
+/* The routes of clients, and of a world's members and their roles. */
+#include "api/routes/routes.h"
+
+#include "api/json/json_out.h"
+#include "api/json/parse.h"
+#include "service/access.h"
+#include "service/clients.h"
+#include "service/enrolment.h"
+#include "service/runner.h"
+
+/* A body that is an object with one key. */
+struct lone_field {
+    struct decoder decoder;
+    const char *what;
+    const struct field *field;
+    bool is_required;
+    union value value;
+};
+
+static bool use_lone_field(void *context, json_t *json)
+{
+    struct lone_field *lone = context;
+    struct decoder *decoder = &lone->decoder;
+    struct member member;
+    if (json_is_string(json)) /* it may be a token, which the usual error would quote */
+        return fail(decoder->error, ERROR_INVALID_VALUE, "%s must be an object with \"%s\", not a string",
+                    lone->what, lone->field->name);
+    if (!decode_members(decoder, json,
+                        &(struct shape){lone->what, NULL, &(struct field_table){lone->field, 1}}, &member))
+        return false;
+    if (!member.value)
+        return !lone->is_required || decode_require(decoder, &member, lone->what, lone->field->name);
+    bool decoded = lone->field->type == FIELD_NAME
+                       ? decode_text(decoder, member.value, lone->field->name, &lone->value.name)
+                       : decode_value(decoder, member.value, lone->field, &lone->value);
+    return decoded || fail_in(decoder->error, member.key);
+}
+
+static void encode_member(struct buffer *out, const struct runner *runner, const char *client)
+{
+    out_object(out, NULL);
+    out_text(out, "client", client);
+    out_text(out, "role", role_names[members_role(&runner->members, client)]);
+    out_object_end(out);
+}
+
+static bool present_members(struct job *job, struct runner *runner, struct error *error)
+{
+    (void)error;
+    struct request *request = request_of(job);
+    struct texts names = {
+        arena_allocate(&request->arena, runner->members.by_client.count, sizeof *names.items), 0};
+    MAP_EACH (struct member_entry, entry, runner->members.by_client)
+        if (entry->role != ROLE_CLIENT) names.items[names.count++] = entry->client;
+    bool has_more = paging_select(request->details, &names);
+
+    struct buffer *out = &request->reply;
+    out_object(out, NULL);
+    out_array(out, "members");
+    for (uint32_t i = 0; i < names.count; i++) encode_member(out, runner, names.items[i]);
+    out_array_end(out);
+    if (has_more) paging_encode_next(out, names.items[names.count - 1]);
+    out_object_end(out);
+    return true;
+}
+
+bool list_members(struct request *request, struct error *error)
+{
+    return paging_from_query(&request->query, &request->arena, request_keep(request, sizeof(struct paging)),
+                             error) &&
+           request_submit(request, JOB_READ, present_members);
+}
+
+static bool present_member(struct job *job, struct runner *runner, struct error *error)
+{
+    (void)error;
+    if (job->created) request_of(job)->status = 201;
+    encode_member(&request_of(job)->reply, runner, job->member);
+    return true;
+}
+
+bool put_member(struct request *request, struct error *error)
+{
+    static const char *const roles[] = {"reader", "writer", NULL};
+    static const struct field role = {"role", .type = FIELD_CHOICE, .choices = roles};
+    struct lone_field body = {request_decoder(request), "a member", &role, .is_required = true};
+    if (!parse_json(request->body.bytes, request->body.length, use_lone_field, &body, error)) return false;
+    request->job.member = request->id;
+    request->job.member_role = ROLE_READER + body.value.choice;
+    return request_submit(request, JOB_SET_MEMBER, present_member);
+}
+
+bool delete_member(struct request *request, struct error *error)
+{
+    (void)error;
+    request->status = 204;
+    request->job.member = request->id;
+    request->job.member_role = ROLE_CLIENT;
+    return request_submit(request, JOB_SET_MEMBER, NULL);
+}
+
+bool list_clients(struct request *request, struct error *error)
+{
+    const struct service *service = request->server->service;
+    struct paging paging;
+    if (!paging_from_query(&request->query, &request->arena, &paging, error)) return false;
+    struct texts names = {arena_allocate(&request->arena, service->clients.count, sizeof *names.items), 0};
+    MAP_EACH (struct client, client, service->clients)
+        if (!client->is_unsettled || client->credential.serial) names.items[names.count++] = client->name;
+    paging_encode_names(&request->reply, "clients", &paging, names);
+    return true;
+}
+
+struct client_change {
+    struct enrolment enrolment;
+    struct request *request;
+};
+
+static void finish_change(struct enrolment *enrolment)
+{
+    struct request *request = CONTAINER_OF(enrolment, struct client_change, enrolment)->request;
+    request->job.error = enrolment->error;
+    if (enrolment->created) request->status = 201;
+    request_finish(request);
+}
+
+/* With no token, the client is deleted. */
+static bool change_client(struct request *request, const char *token)
+{
+    struct client_change *change = request_keep(request, sizeof *change);
+    change->request = request;
+    change->enrolment.name = request->id;
+    change->enrolment.deletes = !token;
+    if (token) change->enrolment.hash = token_hash(token);
+    change->enrolment.finish = finish_change;
+    request_defer(request);
+    enrolment_submit(request->server->service, &change->enrolment);
+    return true;
+}
+
+bool put_client(struct request *request, struct error *error)
+{
+    if (!text_is_name(request->id))
+        return fail(error, ERROR_INVALID_VALUE, "a client's name is " NAME_RULE ", unlike \"%.100s\"",
+                    request->id);
+    static const struct field token_field = {"token", .type = FIELD_NAME};
+    struct lone_field body = {request_decoder(request), "a client", &token_field, .value.name = NULL};
+    if (!parse_json(request->body.bytes, request->body.length, use_lone_field, &body, error)) return false;
+
+    struct token drawn;
+    const char *token = body.value.name ? body.value.name : drawn.text;
+    if (body.value.name && !token_check(token, TOKEN_MIN_LENGTH, error)) return fail_in(error, "token");
+    if (!body.value.name && !token_draw(&drawn, error)) return false;
+
+    out_object(&request->reply, NULL);
+    out_text(&request->reply, "name", request->id);
+    out_text(&request->reply, "token", token);
+    out_object_end(&request->reply);
+    return change_client(request, token);
+}
+
+bool delete_client(struct request *request, struct error *error)
+{
+    (void)error;
+    request->status = 204;
+    return change_client(request, NULL);
+}
+
+static bool present_role(struct job *job, struct runner *runner, struct error *error)
+{
+    (void)error;
+    struct request *request = request_of(job);
+    enum role role = access_role(request->server->service, job->client, runner->owner, runner->name);
+    out_object(&request->reply, NULL);
+    out_text(&request->reply, "client", job->client);
+    out_text(&request->reply, "role", role_names[role < ROLE_OWNER ? role : ROLE_OWNER]);
+    out_object_end(&request->reply);
+    return true;
+}
+
+/* So that a tool can offer only what will be allowed. */
+bool get_role(struct request *request, struct error *error)
+{
+    (void)error;
+    return request_submit(request, JOB_READ, present_role);
+}

@@ -1,0 +1,75 @@
+/* The routes that speak of the daemon itself. */
+#include "api/routes/routes.h"
+
+#include "api/json/json_out.h"
+#include "api/json/parse.h"
+#include "base/embedded.h"
+#include "service/access.h"
+#include "service/clients.h"
+
+bool get_health(struct request *request, struct error *error)
+{
+    (void)error;
+    buffer_add_text(&request->reply, "{\"status\":\"ok\"}");
+    return true;
+}
+
+bool get_readiness(struct request *request, struct error *error)
+{
+    return service_is_ready(request->server->service, error) && get_health(request, error);
+}
+
+bool get_openapi(struct request *request, struct error *error)
+{
+    (void)error;
+    const struct embedded_file *file = embedded_files;
+    while (strcmp(file->path, "api/openapi.json") != 0) file++;
+    buffer_add(&request->reply, file->text, file->length);
+    return true;
+}
+
+static void encode_usage(struct buffer *out, const struct request *request, const struct client *client)
+{
+    out_object(out, "used");
+    out_whole(out, "worlds", client->worlds);
+    out_whole(out, "subscriptions", client->subscriptions);
+    out_whole(out, "memory", client->usage.state);
+    out_whole(out, "event_memory", client->usage.events);
+    out_whole(out, "key_memory", client->usage.keys);
+    out_whole(out, "buffered", buffered_bytes(request->server, client->name));
+    out_object_end(out);
+}
+
+/* Each limit has the name of its flag. */
+bool get_limits(struct request *request, struct error *error)
+{
+    (void)error;
+    struct service *service = request->server->service;
+    const struct limits *limits = &service->limits;
+    struct buffer *out = &request->reply;
+    if (!access_check(service, &request->job))
+        return false; /* the client may have gone since it was admitted */
+
+    out_object(out, NULL);
+    out_whole(out, "max_worlds", limits->worlds);
+    out_whole(out, "max_subscriptions", limits->subscriptions);
+    out_whole(out, "max_memory", limits->memory);
+    out_whole(out, "max_buffered", limits->buffered);
+    out_whole(out, "max_actors", limits->actors);
+    out_whole(out, "max_spaces", limits->spaces);
+    out_whole(out, "max_enemies", limits->enemies);
+    out_whole(out, "max_recording", limits->recording);
+    out_whole(out, "max_boxes", limits->boxes);
+    out_whole(out, "max_dispositions", limits->dispositions);
+    out_whole(out, "max_reports", limits->reports);
+    out_whole(out, "max_step_scans", limits->step_scans);
+    out_whole(out, "max_key_bytes", limits->key_bytes);
+    out_whole(out, "max_filter_values", limits->filter_values);
+    out_whole(out, "max_connections", limits->connections);
+    out_whole(out, "idle_timeout", limits->idle_timeout);
+    out_whole(out, "request_timeout", limits->request_timeout);
+    out_whole(out, "max_body_bytes", MAX_BODY_BYTES);
+    encode_usage(out, request, clients_find(service, request->job.client));
+    out_object_end(out);
+    return true;
+}

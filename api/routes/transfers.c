@@ -1,0 +1,133 @@
+/* GET W/export and POST W/import: a whole world, streamed. */
+#include "api/routes/routes.h"
+
+#include "api/archive/exporter.h"
+#include "api/archive/importer.h"
+#include "api/archive/lines.h"
+#include "api/http/download.h"
+#include "api/http/offload.h"
+#include "api/json/parse.h"
+#include "service/runner.h"
+
+/* For each client, as each holds a world's worth of memory. */
+#define MAX_TRANSFERS 4
+
+static bool has_room(const struct request *request, struct error *error)
+{
+    unsigned count = 0;
+    LINK_EACH (link, request->server->subscriptions) {
+        const struct request *other = CONTAINER_OF(link, struct request, subscription);
+        count += (other->route->handler == get_export || other->route->handler == post_import) &&
+                 strcmp(other->job.client, request->job.client) == 0;
+    }
+    return count < MAX_TRANSFERS ||
+           fail(error, ERROR_TOO_MANY_REQUESTS,
+                "this client has %d exports and imports under way; let one finish", MAX_TRANSFERS);
+}
+
+struct export
+{
+    struct download download;
+    struct exporter exporter;
+    const struct world *world;
+    bool is_taken;
+};
+
+static void take_more(void *context)
+{
+    struct export *export = ((struct request *)context)->details;
+    export->is_taken = snapshot_take_more(&export->exporter.snapshot, export->world);
+}
+
+static bool take_snapshot(struct job *job, const struct runner *runner)
+{
+    struct export *export = request_of(job)->details;
+    export->world = runner->world;
+    request_attempt(request_of(job), take_more);
+    return export->is_taken;
+}
+
+static bool produce_export(struct request *request, struct buffer *out)
+{
+    exporter_write_line(&((struct export *)request->details)->exporter, out);
+    return true;
+}
+
+static void release_export(struct request *request)
+{
+    snapshot_free(&((struct export *)request->details)->exporter.snapshot);
+}
+
+bool get_export(struct request *request, struct error *error)
+{
+    static const struct subscription_hooks hooks = {.release = release_export, .respond = download_respond};
+    if (!has_room(request, error)) return false;
+    struct export *export = request_keep(request, sizeof *export);
+    export->download.produce = produce_export;
+    request_subscribe(request, &hooks);
+    request->job.work = take_snapshot;
+    return request_submit(request, JOB_READ, NULL);
+}
+
+struct import {
+    struct line_reader reader;
+    struct importer importer;
+};
+
+static bool take_line(struct line_reader *reader, struct decoder *decoder, json_t *line)
+{
+    return importer_take(&CONTAINER_OF(reader, struct import, reader)->importer, decoder, line);
+}
+
+static void release_import(struct request *request)
+{
+    struct import *import = request->details;
+    lines_free(&import->reader);
+    importer_free(&import->importer);
+}
+
+static bool begin_import(struct request *request, struct error *error)
+{
+    static const struct subscription_hooks hooks = {.release = release_import};
+    if (request->details) return true;
+    if (!allow_new_world(request, error) || !has_room(request, error)) return false;
+    struct import *import = request_keep(request, sizeof *import);
+    import->reader =
+        (struct line_reader){MAX_BODY_BYTES, take_line, .limits = &request->server->service->limits};
+    import->importer.epoch = service_draw_epoch();
+    request_subscribe(request, &hooks);
+    return true;
+}
+
+bool receive_import(struct request *request, const char *bytes, size_t length, struct error *error)
+{
+    if (!begin_import(request, error)) return false;
+    struct import *import = request->details;
+    const struct importer *importer = &import->importer;
+    if (lines_feed(&import->reader, bytes, length, error) &&
+        (!importer->world || quota_check_import(request->server->service, request->job.owner, importer->world,
+                                                importer->restoration.ties.length, error)))
+        return true;
+    release_import(request);
+    return false;
+}
+
+static bool finish_reading(struct request *request, struct error *error)
+{
+    struct import *import = request->details;
+    return lines_finish(&import->reader, error) && importer_finish(&import->importer, error);
+}
+
+static bool submit_import(struct request *request, struct error *error)
+{
+    (void)error;
+    request->job.imported = &((struct import *)request->details)->importer.world;
+    return request_submit(request, JOB_IMPORT, present_world);
+}
+
+bool post_import(struct request *request, struct error *error)
+{
+    if (!service_is_ready(request->server->service, error) || !begin_import(request, error)) return false;
+    offload(request, finish_reading, submit_import);
+    return true;
+}

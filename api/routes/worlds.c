@@ -1,0 +1,202 @@
+/* The routes of worlds, and the main call. */
+#include "api/routes/routes.h"
+
+#include "api/http/offload.h"
+#include "api/json/encode.h"
+#include "api/json/event_options.h"
+#include "api/json/json_out.h"
+#include "api/routes/binary_moves.h"
+#include "base/memory.h"
+#include "service/access.h"
+#include "service/runner.h"
+
+/* Parsing this much JSON takes about a millisecond, which is worth the trip to another thread. */
+#define LONG_BODY_BYTES (32 * KIB)
+
+bool present_world(struct job *job, struct runner *runner, struct error *error)
+{
+    (void)error;
+    struct request *request = request_of(job);
+    if (job->created) request->status = 201;
+    struct world_id id = access_world_id(job->client, runner->owner, runner->name);
+    encode_world(&request->reply, id.text, runner);
+    return true;
+}
+
+bool get_world(struct request *request, struct error *error)
+{
+    (void)error;
+    return request_submit(request, JOB_READ, present_world);
+}
+
+bool patch_world(struct request *request, struct error *error)
+{
+    (void)error;
+    struct decoder decoder = request_decoder(request);
+    return decode_world(&decoder, request->body.bytes, request->body.length, &request->submission) &&
+           request_submit(request, JOB_UPDATE, present_world);
+}
+
+bool allow_new_world(struct request *request, struct error *error)
+{
+    request->job.may_create = true;
+    return text_is_name(request->job.world) ||
+           fail(error, ERROR_INVALID_VALUE, "a world's name is " NAME_RULE ", unlike \"%.100s\"",
+                request->job.world);
+}
+
+bool put_world(struct request *request, struct error *error)
+{
+    return allow_new_world(request, error) && patch_world(request, error);
+}
+
+bool delete_world(struct request *request, struct error *error)
+{
+    (void)error;
+    request->status = 204;
+    return request_submit(request, JOB_DELETE, NULL);
+}
+
+static bool present_answer(struct job *job, struct runner *runner, struct error *error)
+{
+    (void)error;
+    struct request *request = request_of(job);
+    const struct answer *answer = &job->answer;
+    struct feed feed = {&runner->world->log, &answer->filter, answer->from, answer->to};
+    out_object(&request->reply, NULL);
+    encode_page(&request->reply, &request->server->printer, &feed, answer->limit, answer->time_ms);
+    encode_skipped(&request->reply, answer);
+    if (answer->cursor_expired) out_flag(&request->reply, "cursor_expired", true);
+    out_object_end(&request->reply);
+    return true;
+}
+
+static bool read_update_options(struct request *request, struct error *error)
+{
+    if (query_all(&request->query, "wait", &request->arena).count > 0) return decode_fail_wait(error);
+    struct decoder decoder = request_decoder(request);
+    const char **key = &request->submission.key;
+    *key = request_header(request, "Idempotency-Key");
+    return query_text(&request->query, "key", key, error) &&
+           (!*key || decode_check_key(*key, decoder.limits, error)) &&
+           event_options_from_query(&decoder, &request->query, &request->submission.query);
+}
+
+static bool read_json_update(struct request *request, struct error *error)
+{
+    (void)error;
+    struct decoder decoder = request_decoder(request);
+    return decode_update(&decoder, request->body.bytes, request->body.length, &request->submission);
+}
+
+static bool submit_update(struct request *request, struct error *error)
+{
+    (void)error;
+    request->job.query = &request->submission.query;
+    return request_submit(request, JOB_UPDATE, present_answer);
+}
+
+bool post_update(struct request *request, struct error *error)
+{
+    if (!read_update_options(request, error)) return false;
+    if (request->body.length < LONG_BODY_BYTES || request->server->stopping)
+        return read_json_update(request, error) && submit_update(request, error);
+    offload(request, read_json_update, submit_update);
+    return true;
+}
+
+bool post_moves(struct request *request, struct error *error)
+{
+    struct decoder decoder = request_decoder(request);
+    return read_update_options(request, error) &&
+           decode_binary_moves(&decoder, request->body.bytes, request->body.length, &request->submission) &&
+           submit_update(request, error);
+}
+
+/* Each world of a page is read by a job of its own, so that it too shows only what is committed. */
+struct listed_world {
+    struct job job;
+    struct request *request;
+    const char *id;
+    const char *json; /* NULL if the world turned out not to exist */
+};
+
+struct world_listing {
+    struct listed_world *worlds;
+    uint32_t count, outstanding;
+    bool has_more;
+};
+
+static bool present_listed(struct job *job, struct runner *runner, struct error *error)
+{
+    (void)error;
+    struct listed_world *listed = CONTAINER_OF(job, struct listed_world, job);
+    struct buffer *scratch = &listed->request->reply;
+    scratch->length = 0;
+    encode_world(scratch, listed->id, runner);
+    listed->json = arena_copy(&listed->request->arena, scratch->bytes, scratch->length);
+    return true;
+}
+
+static void write_listing(void *context)
+{
+    struct request *request = context;
+    const struct world_listing *listing = request->details;
+    struct buffer *out = &request->reply;
+    out->length = 0;
+    out_object(out, NULL);
+    out_array(out, "worlds");
+    for (const struct listed_world *listed = listing->worlds; listed < listing->worlds + listing->count;
+         listed++)
+        if (listed->json) out_raw(out, NULL, listed->json, strlen(listed->json));
+    out_array_end(out);
+    if (listing->has_more) paging_encode_next(out, listing->worlds[listing->count - 1].id);
+    out_object_end(out);
+}
+
+static void count_off(struct request *request)
+{
+    struct world_listing *listing = request->details;
+    if (--listing->outstanding > 0) return;
+    request_attempt(request, write_listing);
+    request_finish(request);
+}
+
+static void finish_listed(struct job *job)
+{
+    struct request *request = CONTAINER_OF(job, struct listed_world, job)->request;
+    bool has_gone = job->error.code == ERROR_WORLD_NOT_FOUND || job->error.code == ERROR_WORLD_HELD;
+    if (job->error.code != ERROR_NONE && !has_gone) request->job.error = job->error;
+    count_off(request);
+}
+
+bool list_worlds(struct request *request, struct error *error)
+{
+    struct service *service = request->server->service;
+    struct paging paging;
+    const char *owner = NULL;
+    if (!paging_from_query(&request->query, &request->arena, &paging, error) ||
+        !query_text(&request->query, "owner", &owner, error))
+        return false;
+    struct texts ids = service_list_worlds(service, request->job.client, owner, &request->arena);
+
+    struct world_listing *listing = request_keep(request, sizeof *listing);
+    listing->has_more = paging_select(&paging, &ids);
+    listing->count = ids.count;
+    listing->worlds = arena_allocate(&request->arena, ids.count, sizeof *listing->worlds);
+    for (uint32_t i = 0; i < ids.count; i++) {
+        struct listed_world *listed = &listing->worlds[i];
+        *listed = (struct listed_world){request->job, request, ids.items[i], NULL};
+        listed->job.role = ROLE_READER;
+        listed->job.present = present_listed;
+        listed->job.finish = finish_listed;
+        access_name_world(&listed->job, listed->id, &request->arena);
+    }
+
+    listing->outstanding = ids.count + 1;
+    request_defer(request);
+    for (uint32_t i = 0; i < ids.count; i++)
+        if (!service_submit(service, &listing->worlds[i].job)) finish_listed(&listing->worlds[i].job);
+    count_off(request);
+    return true;
+}

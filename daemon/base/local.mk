@@ -1,0 +1,27 @@
+libcore_a_SOURCES += \
+	daemon/base/arena.c daemon/base/arena.h \
+	daemon/base/box.h \
+	daemon/base/box_tree.c daemon/base/box_tree.h \
+	daemon/base/buffer.c daemon/base/buffer.h \
+	daemon/base/dice.h \
+	daemon/base/embedded.h \
+	daemon/base/error.c daemon/base/error.h \
+	daemon/base/field.c daemon/base/field.h \
+	daemon/base/field_check.c \
+	daemon/base/histogram.h \
+	daemon/base/lanes.h \
+	daemon/base/link.h \
+	daemon/base/list.c daemon/base/list.h \
+	daemon/base/log.c daemon/base/log.h \
+	daemon/base/map.c daemon/base/map.h \
+	daemon/base/memory.c daemon/base/memory.h \
+	daemon/base/names.c daemon/base/names.h \
+	daemon/base/pairs.c daemon/base/pairs.h \
+	daemon/base/point_tree.c daemon/base/point_tree.h \
+	daemon/base/point_tree_box.c daemon/base/point_tree_box.h \
+	daemon/base/point_tree_node.h \
+	daemon/base/point_tree_search.c \
+	daemon/base/queue.h \
+	daemon/base/text.c daemon/base/text.h \
+	daemon/base/vec3.h \
+	daemon/base/wire.c daemon/base/wire.h

@@ -1,0 +1,270 @@
+#include "explain/what_if.h"
+
+#include "sim/sides.h"
+
+enum mark {
+    MARK_TAKEN = 1 << 0,
+    MARK_SIDED = 1 << 1,     /* its side matters, so its leaders are taken */
+    MARK_CANDIDATE = 1 << 2, /* it may be weighed, so whoever it fights is taken */
+    MARK_TOUCHED = 1 << 3,   /* the update may change it, or its side */
+    MARK_SCANNED = 1 << 4,
+    MARK_WITNESSED = 1 << 5, /* on the first member of a side that has been seen to */
+    MARK_PROMPTS = 1 << 6,   /* the NPCs whose target it is have been seen to */
+    MARK_FOLLOWS = 1 << 7,   /* its followers have been */
+};
+
+#define AS_CANDIDATE (MARK_SIDED | MARK_CANDIDATE)
+
+static bool is_marked(const struct what_if *what_if, const struct actor *actor, enum mark mark)
+{
+    return what_if->marks[actor->slot] & mark;
+}
+
+/* Takes NULL. */
+static void take(struct what_if *what_if, struct actor *actor, unsigned marks)
+{
+    if (!actor) return;
+    if (!is_marked(what_if, actor, MARK_TAKEN)) LIST_PUSH(what_if->actors, actor);
+    what_if->marks[actor->slot] |= (uint8_t)(marks | MARK_TAKEN);
+}
+
+static void take_refs(struct what_if *what_if, const actor_refs *refs)
+{
+    LIST_EACH (ref, *refs) take(what_if, world_resolve(what_if->source, *ref), MARK_SIDED);
+}
+
+/* The NPC need not exist yet. */
+static void take_scanned(struct what_if *what_if, const char *id)
+{
+    struct actor *npc = world_find(what_if->source, id);
+    if (npc && (actor_is_player(npc) || is_marked(what_if, npc, MARK_SCANNED))) return;
+    LIST_PUSH(what_if->scanned, id);
+    if (!npc) return;
+    take(what_if, npc, AS_CANDIDATE | MARK_SCANNED);
+    take(what_if, npc->mind.target, AS_CANDIDATE);
+    LIST_EACH (opponent, npc->mind.opponents) take(what_if, opponent->actor, AS_CANDIDATE);
+    take_refs(what_if, &npc->mind.aware_of);
+    take_refs(what_if, &npc->mind.greeted);
+}
+
+static void take_followers(struct what_if *what_if, const char *leader)
+{
+    actor_list *found = &what_if->found;
+    found->count = 0;
+    sides_collect_followers(what_if->source, leader, found);
+    for (uint32_t i = 0; i < found->count; i++) {
+        struct actor *follower = found->items[i];
+        if (is_marked(what_if, follower, MARK_FOLLOWS)) continue;
+        take(what_if, follower, MARK_SIDED | MARK_TOUCHED | MARK_FOLLOWS);
+        sides_collect_followers(what_if->source, follower->id, found);
+    }
+}
+
+static void take_entry(struct what_if *what_if, const struct actor_entry *entry)
+{
+    struct actor *actor = world_find(what_if->source, entry->id);
+    const union value *leader = patch_find(&entry->fields, ACTOR_LEADER);
+    take(what_if, actor, AS_CANDIDATE | MARK_TOUCHED);
+    if (leader) take(what_if, world_find(what_if->source, leader->name), MARK_SIDED);
+    if (actor
+            ? !is_marked(what_if, actor, MARK_FOLLOWS) && (leader || patch_find(&entry->fields, ACTOR_PARTY))
+            : patch_find(&entry->fields, ACTOR_KIND) != NULL) {
+        take(what_if, actor, MARK_FOLLOWS);
+        take_followers(what_if, entry->id);
+    }
+
+    if (!(entry->fields.given & ~(FIELD_BIT(ACTOR_POSITION) | FIELD_BIT(ACTOR_FACING)))) return;
+    take_scanned(what_if, entry->id);
+    if (!actor || is_marked(what_if, actor, MARK_PROMPTS)) return;
+    take(what_if, actor, MARK_PROMPTS);
+    LINK_EACH (link, actor->filing.watchers)
+        take_scanned(what_if, CONTAINER_OF(link, struct actor, filing.watching)->id);
+}
+
+/* Around where each scanned NPC has got to in the what_if as it stands. Returns false if that is too much. */
+static bool take_neighbours(struct what_if *what_if)
+{
+    const struct settings *settings = &what_if->world->settings;
+    uint64_t found = 0;
+    LIST_EACH (id, what_if->scanned) {
+        const struct actor *npc = world_find(what_if->world, *id);
+        if (!npc || actor_is_player(npc)) continue;
+        const struct space *space = space_find(what_if->source, npc->space);
+        struct tree_search search = {npc->position, settings->scan_range / settings->scale,
+                                     .tags = TAG_IN_PLAY};
+        what_if->found.count = 0;
+        if (space) space_collect(space, &search, &what_if->found);
+        LIST_EACH (neighbour, what_if->found) take(what_if, *neighbour, AS_CANDIDATE);
+        space_collect(npc->filing.space, &search,
+                      &what_if->found); /* those that the update brings count too */
+        found += what_if->found.count;
+        if (found > MAX_WHAT_IF_PAIRS) return false;
+    }
+    return true;
+}
+
+static void take_combatants(struct what_if *what_if)
+{
+    for (uint32_t i = 0; i < what_if->actors.count; i++) {
+        const struct actor *actor = what_if->actors.items[i];
+        if (!is_marked(what_if, actor, MARK_CANDIDATE)) continue;
+        LIST_EACH (opponent, actor->mind.opponents) take(what_if, opponent->actor, MARK_SIDED);
+        LIST_EACH (attacker, actor->attackers) take(what_if, *attacker, MARK_SIDED);
+    }
+}
+
+/* Twice as many links as are followed, so that the actor's root has its own root too. */
+static void take_leaders(struct what_if *what_if)
+{
+    for (uint32_t i = 0; i < what_if->actors.count; i++) {
+        const struct actor *actor = what_if->actors.items[i];
+        if (!is_marked(what_if, actor, MARK_SIDED)) continue;
+        struct actor *leader = actor->follows;
+        for (int links = 0; links < 2 * MAX_LEADER_LINKS && leader && !is_marked(what_if, leader, MARK_SIDED);
+             links++) {
+            take(what_if, leader, 0);
+            leader = leader->follows;
+        }
+    }
+}
+
+/* The rules ask whether a side has a player in play, or anyone but creatures. One of each will do. */
+static void take_witnesses(struct what_if *what_if, const struct side *side)
+{
+    if (!side || is_marked(what_if, sides_member_at(side->members), MARK_WITNESSED)) return;
+    what_if->marks[sides_member_at(side->members)->slot] |= MARK_WITNESSED;
+    bool wants_player = side->players_in_play > 0;
+    bool wants_person = side->people_in_play > 0;
+    for (struct link *link = side->members; link && (wants_player || wants_person); link = link->next) {
+        struct actor *member = sides_member_at(link);
+        if (!actor_in_play(member) || member->kind == KIND_CREATURE ||
+            is_marked(what_if, member, MARK_TOUCHED))
+            continue;
+        if (wants_person || actor_is_player(member)) take(what_if, member, MARK_SIDED);
+        wants_person = false;
+        wants_player &= !actor_is_player(member);
+    }
+}
+
+static void take_sides(struct what_if *what_if)
+{
+    take_leaders(what_if);
+    for (uint32_t i = 0, count = what_if->actors.count; i < count; i++) {
+        const struct actor *actor = what_if->actors.items[i];
+        take_witnesses(what_if, actor->side);
+        take_witnesses(what_if, sides_find_party(what_if->source, actor->party));
+    }
+    for (uint32_t i = 0; i < what_if->update->actor_count; i++) {
+        const union value *party = patch_find(&what_if->update->actors[i].fields, ACTOR_PARTY);
+        if (party) take_witnesses(what_if, sides_find_party(what_if->source, party->name));
+    }
+    take_leaders(what_if);
+}
+
+static void copy_space(struct what_if *what_if, const char *id, bool with_boxes)
+{
+    const struct space *original = space_find(what_if->source, id);
+    struct space *space = space_obtain(what_if->world, id);
+    if (space->declared) return;
+    space->declared = true;
+    if (!original) return;
+    space->wind = original->wind;
+    if (!with_boxes) return;
+    LIST_PUSH(what_if->borrowers, space);
+    space->boxes = original->boxes;
+}
+
+static void copy_spaces(struct what_if *what_if)
+{
+    const struct update *update = what_if->update;
+    for (uint32_t i = 0; i < update->space_count; i++)
+        if (update->spaces[i].has_boxes) copy_space(what_if, update->spaces[i].id, false);
+    for (uint32_t i = 0; i < update->actor_count; i++) {
+        const union value *space = patch_find(&update->actors[i].fields, ACTOR_SPACE);
+        copy_space(what_if, (space ? space : &actor_fields.fields[ACTOR_SPACE].initial)->name, true);
+    }
+    LIST_EACH (actor, what_if->actors) copy_space(what_if, (*actor)->space, true);
+}
+
+static void copy_actor(struct what_if *what_if, const struct actor *actor)
+{
+    struct dossier dossier = dossier_of(what_if->source, actor, &what_if->arena);
+    struct actor *copy = restoration_add(&what_if->restoration, &dossier);
+
+    /* Where a chain has been cut, its end must not pass for a root and bring the rest into its party. */
+    if (actor->follows && !is_marked(what_if, actor->follows, MARK_TAKEN))
+        fields_reset(&actor_fields, FIELD_BIT(ACTOR_PARTY), copy, &what_if->world->names);
+}
+
+static void drop_world(struct what_if *what_if)
+{
+    LIST_EACH (space, what_if->borrowers) (*space)->boxes = (struct box_tree){0};
+    what_if->borrowers.count = 0;
+    world_destroy(what_if->world);
+    what_if->world = NULL;
+    restoration_free(&what_if->restoration);
+    skipped_free(&what_if->skipped);
+    arena_free(&what_if->arena);
+}
+
+static bool fail_too_wide(struct error *error)
+{
+    return fail(
+        error, ERROR_LIMIT_EXCEEDED,
+        "a what-if may bear on %d actors at most, and the NPCs that it would have scanned may have %d "
+        "neighbours in all; change fewer actors, or lower scan_range in it",
+        MAX_WHAT_IF_ACTORS, MAX_WHAT_IF_PAIRS);
+}
+
+/* Copies what has been taken, and applies the update. */
+static bool build(struct what_if *what_if, struct error *error)
+{
+    const struct world *source = what_if->source;
+    const struct author anyone = {0};
+    if (what_if->actors.count > MAX_WHAT_IF_ACTORS) return fail_too_wide(error);
+    drop_world(what_if);
+    world_create(&what_if->world, 0);
+    struct world *world = what_if->world;
+    struct update settings = dossier_of_settings(source, &what_if->arena);
+    update_apply(world, &settings, &anyone, &what_if->skipped);
+    world->now_ms = source->now_ms;
+
+    copy_spaces(what_if);
+    what_if->restoration = (struct restoration){world, .is_partial = true};
+    LIST_EACH (actor, what_if->actors) copy_actor(what_if, *actor);
+    if (!restoration_tie(&what_if->restoration, error)) return false;
+    update_apply(world, what_if->update, &anyone, &what_if->skipped);
+    return true;
+}
+
+bool what_if_make(struct what_if *what_if, const struct world *source, const struct update *update,
+                  const char *npc_id, const char *target_id, struct error *error)
+{
+    what_if->source = source;
+    what_if->update = update;
+    what_if->marks = memory_allocate(source->slots.count + 1);
+    take(what_if, world_find(source, npc_id), AS_CANDIDATE);
+    take_scanned(what_if, npc_id);
+    if (target_id) take(what_if, world_find(source, target_id), AS_CANDIDATE);
+    for (uint32_t i = 0; i < update->actor_count; i++) take_entry(what_if, &update->actors[i]);
+    for (uint32_t i = 0; i < update->moves.ids.count; i++)
+        take(what_if, world_find(source, update->moves.ids.items[i]), AS_CANDIDATE);
+
+    /* A first build, of these few, shows where the update leaves them. */
+    if (!build(what_if, error)) return false;
+    if (!take_neighbours(what_if)) return fail_too_wide(error);
+    take_combatants(what_if);
+    take_sides(what_if);
+    return build(what_if, error);
+}
+
+void what_if_free(struct what_if *what_if)
+{
+    drop_world(what_if);
+    free(what_if->marks);
+    LIST_FREE(what_if->actors);
+    LIST_FREE(what_if->found);
+    LIST_FREE(what_if->scanned);
+    LIST_FREE(what_if->borrowers);
+    *what_if = (struct what_if){0};
+}

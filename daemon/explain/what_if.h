@@ -1,0 +1,32 @@
+/* What-if. An what_if is a small world that holds copies of just those actors that can bear on one NPC once
+ * an update has been applied. The update is really applied to it, prompted scans and all, so it can be
+ * explained like any other world. */
+#pragma once
+
+#include "sim/restoration.h"
+
+#define MAX_WHAT_IF_ACTORS 100000
+#define MAX_WHAT_IF_PAIRS 4000000 /* of a scanned NPC and a neighbour */
+
+/* All zeroes is ready for use. */
+struct what_if {
+    struct world *world;
+    struct skipped skipped;
+
+    const struct world *source;
+    const struct update *update;
+    uint8_t *marks; /* by the source's slots */
+    actor_list actors, found;
+    LIST(const char *) scanned;     /* the NPCs that the update may prompt, and the one in question */
+    LIST(struct space *) borrowers; /* of the source's boxes */
+    struct restoration restoration;
+    struct arena arena;
+};
+
+/* The update has passed its check, and has only settings, spaces, actors and moves. `target_id` names one
+ * more actor to take along, or is NULL. The prompted scans are left on the what_if's agenda. Whether or not
+ * this succeeds or runs out of memory, call what_if_free() before the source changes. */
+bool what_if_make(struct what_if *what_if, const struct world *source, const struct update *update,
+                  const char *npc_id, const char *target_id, struct error *error);
+
+void what_if_free(struct what_if *what_if);

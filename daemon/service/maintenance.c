@@ -1,0 +1,144 @@
+#include "service/maintenance.h"
+
+#include "base/memory.h"
+#include "service/commit.h"
+
+/* Events beyond a world's `history` are kept this long, unless the log has grown this large. */
+#define EVENT_GRACE_MS 10000
+#define EVENT_GRACE_BYTES (32 * MIB)
+
+/* Events and keys are dropped in bunches, at most this often. */
+#define TIDY_INTERVAL_MS 200
+
+/* A checkpoint waits longer the more rows it has to write, which keeps it to a small share of the writer's
+ * time; but not past the size of journal that a restart can replay in a few seconds. */
+#define CHECKPOINT_MIN_WAIT_MS 1000
+#define CHECKPOINT_ROWS_PER_MS_OF_WAIT 32
+#define CHECKPOINT_JOURNAL_BYTES (256 * MIB)
+
+/* A slice of a checkpoint is short, so that other commits wait little for it; but it grows with what has been
+ * journalled since the last slice, so that no load can outrun the checkpoint. */
+#define SLICE_ROWS 256
+#define JOURNAL_BYTES_PER_EXTRA_ROW 1024
+
+/* About as long as a slice takes, which leaves the writer half its time. */
+#define REST_BETWEEN_SLICES_MS 2
+
+static int64_t earlier(int64_t a, int64_t b)
+{
+    return a < b ? a : b;
+}
+
+static uint64_t earlier_seq(uint64_t a, uint64_t b)
+{
+    return a < b ? a : b;
+}
+
+static uint64_t later_seq(uint64_t a, uint64_t b)
+{
+    return a > b ? a : b;
+}
+
+static void mark_ages(struct runner *runner, int64_t wall_ms)
+{
+    while (runner->age_marks.count > 0 && runner->age_marks.items[0].wall_ms <= wall_ms) {
+        runner->aged_seq = runner->age_marks.items[0].seq;
+        LIST_REMOVE(runner->age_marks, runner->age_marks.items);
+    }
+    struct age_mark *last =
+        runner->age_marks.count ? &runner->age_marks.items[runner->age_marks.count - 1] : NULL;
+    uint64_t newest = runner->world->log.newest;
+    if (newest == (last ? last->seq : runner->aged_seq)) return;
+    if (last && last->wall_ms >= wall_ms + EVENT_GRACE_MS)
+        last->seq = newest;
+    else
+        LIST_PUSH(runner->age_marks, (struct age_mark){newest, wall_ms + EVENT_GRACE_MS + TIDY_INTERVAL_MS});
+}
+
+static uint64_t oldest_in_history(const struct runner *runner)
+{
+    uint64_t history = (uint64_t)runner->world->settings.history;
+    return runner->committed_seq > history ? runner->committed_seq - history + 1 : 1;
+}
+
+static uint64_t oldest_to_keep(const struct runner *runner)
+{
+    const struct event_log *log = &runner->world->log;
+    uint64_t wanted = oldest_in_history(runner);
+    if (wanted > log->oldest)
+        wanted = earlier_seq(
+            wanted, later_seq(runner->aged_seq + 1, event_log_oldest_within(log, EVENT_GRACE_BYTES)));
+    uint64_t affordable = event_log_oldest_within(log, quota_for_events(runner));
+    return later_seq(wanted, earlier_seq(affordable, runner->committed_seq + 1));
+}
+
+static int64_t tidy_due_ms(const struct runner *runner)
+{
+    int64_t due_ms = receipts_next_expiry_ms(&runner->receipts);
+    if (oldest_to_keep(runner) > runner->world->log.oldest)
+        due_ms = 0;
+    else if (oldest_in_history(runner) > runner->world->log.oldest && runner->age_marks.count > 0)
+        due_ms = earlier(due_ms, runner->age_marks.items[0].wall_ms);
+    return due_ms > runner->tidied_ms + TIDY_INTERVAL_MS ? due_ms : runner->tidied_ms + TIDY_INTERVAL_MS;
+}
+
+static void tidy(struct runner *runner, int64_t wall_ms)
+{
+    runner->tidied_ms = wall_ms;
+    ledger_trim_events(&runner->ledger, runner->world, oldest_to_keep(runner), commit_draft(runner));
+    receipts_trim(&runner->receipts, wall_ms, &runner->ledger, commit_draft(runner));
+    commit_send(runner, COMMIT_MAINTENANCE);
+    quota_recount(runner);
+}
+
+static int64_t checkpoint_due_ms(const struct runner *runner)
+{
+    const struct ledger *ledger = &runner->ledger;
+    if (runner->checkpoint_in_flight) return NEVER; /* its commit wakes the runner */
+    if (ledger->checkpointing)
+        return runner->service->stopping ? 0 : runner->sliced_ms + REST_BETWEEN_SLICES_MS;
+    if (runner->journal_since_ms == NEVER) return NEVER;
+    if (runner->service->stopping || ledger->journal_bytes >= CHECKPOINT_JOURNAL_BYTES) return 0;
+    return runner->journal_since_ms + CHECKPOINT_MIN_WAIT_MS +
+           ledger->stale_count / CHECKPOINT_ROWS_PER_MS_OF_WAIT;
+}
+
+static void checkpoint(struct runner *runner)
+{
+    struct ledger *ledger = &runner->ledger;
+    uint64_t journalled = ledger->checkpointing ? ledger->journal_bytes - runner->journal_bytes_paced : 0;
+    if (!ledger->checkpointing) runner->journal_since_ms = NEVER;
+    ledger_checkpoint(ledger, runner->world,
+                      SLICE_ROWS + (uint32_t)(journalled / JOURNAL_BYTES_PER_EXTRA_ROW),
+                      commit_draft(runner));
+    runner->journal_bytes_paced = ledger->journal_bytes;
+    commit_send(runner, COMMIT_CHECKPOINT);
+}
+
+static bool can_be_kept_up(const struct runner *runner)
+{
+    return runner->world && !runner->is_being_deleted && !store_failure(runner->service->store);
+}
+
+void maintenance_do(struct runner *runner, int64_t wall_ms)
+{
+    if (!can_be_kept_up(runner)) return;
+    quota_recount(runner);
+    mark_ages(runner, wall_ms);
+    if (runner->journal_since_ms == NEVER && runner->ledger.journal_bytes > 0)
+        runner->journal_since_ms = wall_ms;
+    if (tidy_due_ms(runner) <= wall_ms) tidy(runner, wall_ms);
+    if (checkpoint_due_ms(runner) <= wall_ms) checkpoint(runner);
+}
+
+int64_t maintenance_next_ms(const struct runner *runner)
+{
+    return can_be_kept_up(runner) ? earlier(tidy_due_ms(runner), checkpoint_due_ms(runner)) : NEVER;
+}
+
+void maintenance_reset(struct runner *runner)
+{
+    LIST_FREE(runner->age_marks);
+    runner->aged_seq = 0;
+    runner->journal_since_ms = NEVER;
+}

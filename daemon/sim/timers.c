@@ -1,0 +1,78 @@
+#include "sim/timers.h"
+
+/* A binary heap. Places count from 1, so that 0 can mean "no timer". */
+
+static struct timer *timer_at(const struct timers *timers, uint32_t place)
+{
+    return &timers->heap.items[place - 1];
+}
+
+static void put(struct timers *timers, uint32_t place, struct timer timer)
+{
+    *timer_at(timers, place) = timer;
+    timer.actor->filing.timer = place;
+}
+
+/* Puts a timer where it belongs, starting from a place that is free. */
+static void sift(struct timers *timers, uint32_t place, struct timer timer)
+{
+    for (; place > 1 && timer.at_ms < timer_at(timers, place / 2)->at_ms; place /= 2)
+        put(timers, place, *timer_at(timers, place / 2));
+
+    for (uint32_t child = 2 * place; child <= timers->heap.count; place = child, child *= 2) {
+        if (child < timers->heap.count && timer_at(timers, child + 1)->at_ms < timer_at(timers, child)->at_ms)
+            child++;
+        if (timer.at_ms <= timer_at(timers, child)->at_ms) break;
+        put(timers, place, *timer_at(timers, child));
+    }
+    put(timers, place, timer);
+}
+
+static int64_t earlier(int64_t a, int64_t b)
+{
+    return a < b ? a : b;
+}
+
+static int64_t next_concern_ms(const struct actor *actor, const struct settings *settings, int64_t now_ms)
+{
+    const struct mind *mind = &actor->mind;
+    int64_t at_ms = earlier(actor_expiry_ms(actor), mind->sight_deadline_ms);
+    if (mind->action == ACTION_FIGHT && mind->ready_ms > now_ms) at_ms = earlier(at_ms, mind->ready_ms);
+    if (actor_is_player(actor))
+        LIST_EACH (opponent, mind->opponents)
+            at_ms = earlier(at_ms, opponent->seen_ms + settings->forget_after_ms);
+    return at_ms > now_ms ? at_ms : now_ms + 1;
+}
+
+void timers_review(struct timers *timers, struct actor *actor, const struct settings *settings,
+                   int64_t now_ms)
+{
+    struct timer timer = {next_concern_ms(actor, settings, now_ms), actor};
+    uint32_t place = actor->filing.timer;
+    if (timer.at_ms >= (place ? timer_at(timers, place)->at_ms : NEVER)) return;
+    if (!place) LIST_PUSH(timers->heap, timer);
+    sift(timers, place ? place : timers->heap.count, timer);
+}
+
+void timers_cancel(struct timers *timers, struct actor *actor)
+{
+    uint32_t place = actor->filing.timer;
+    if (!place) return;
+    actor->filing.timer = 0;
+    struct timer last = *timer_at(timers, timers->heap.count--);
+    if (last.actor != actor) sift(timers, place, last);
+}
+
+int64_t timers_next_ms(const struct timers *timers)
+{
+    return timers->heap.count ? timer_at(timers, 1)->at_ms : NEVER;
+}
+
+void timers_collect(struct timers *timers, int64_t now_ms, actor_list *rung)
+{
+    while (timers_next_ms(timers) <= now_ms) {
+        struct actor *actor = timer_at(timers, 1)->actor;
+        LIST_PUSH(*rung, actor);
+        timers_cancel(timers, actor);
+    }
+}

@@ -1,0 +1,20 @@
+libdaemon_a_SOURCES += \
+	daemon/store/backup.c daemon/store/backup.h \
+	daemon/store/batch.c daemon/store/batch.h \
+	daemon/store/cleaner.c daemon/store/cleaner.h \
+	daemon/store/columns.c daemon/store/columns.h \
+	daemon/store/database.c daemon/store/database.h \
+	daemon/store/file_check.c daemon/store/file_check.h \
+	daemon/store/journal.c daemon/store/journal.h \
+	daemon/store/ledger.c daemon/store/ledger.h \
+	daemon/store/load.c daemon/store/load.h \
+	daemon/store/mind_record.c daemon/store/mind_record.h \
+	daemon/store/probe.c daemon/store/probe.h \
+	daemon/store/query.c daemon/store/query.h \
+	daemon/store/recordings.c daemon/store/recordings.h \
+	daemon/store/reserve.c daemon/store/reserve.h \
+	daemon/store/statements.c daemon/store/statements.h \
+	daemon/store/store.c daemon/store/store.h \
+	daemon/store/sweeper.c daemon/store/sweeper.h \
+	daemon/store/worker.c daemon/store/worker.h \
+	daemon/store/writer.c daemon/store/writer.h
