@@ -1,7 +1,5 @@
 #include "api/json/decode.h"
 
-#include "api/json/mistyped.h"
-
 #include <ctype.h>
 #include <jansson.h>
 #include <stdio.h>
@@ -11,6 +9,24 @@ static bool is_nothing(json_t *json)
 {
     return json_is_null(json) || json_is_false(json) || (json_is_array(json) && json_array_size(json) == 0) ||
            (json_is_object(json) && json_object_size(json) == 0);
+}
+
+/* `wanted` is as in "a number". Returns false. */
+static bool fail_type(struct decoder *decoder, json_t *json, const char *name, const char *wanted)
+{
+    static const char *const types[] = {[JSON_OBJECT] = "an object",
+                                        [JSON_ARRAY] = "a list",
+                                        [JSON_TRUE] = "true",
+                                        [JSON_FALSE] = "false",
+                                        [JSON_NULL] = "null"};
+    char got[80];
+    if (json_is_string(json))
+        snprintf(got, sizeof got, "the string \"%.60s\"", json_string_value(json));
+    else if (json_is_number(json))
+        snprintf(got, sizeof got, "the number %.15g", json_number_value(json));
+    else
+        snprintf(got, sizeof got, "%s", types[json_typeof(json)]);
+    return fail(decoder->error, ERROR_INVALID_VALUE, "%s must be %s, not %s", name, wanted, got);
 }
 
 static unsigned count_names(const struct shape *shape)
@@ -93,8 +109,7 @@ bool decode_members(struct decoder *decoder, json_t *json, const struct shape *s
 {
     unsigned names = count_names(shape);
     memset(members, 0, (names + (shape->table ? shape->table->count : 0)) * sizeof *members);
-    if (!json_is_object(json))
-        return is_nothing(json) || mistyped_fail(json, shape->what, WANT_OBJECT, "an object", decoder->error);
+    if (!json_is_object(json)) return is_nothing(json) || fail_type(decoder, json, shape->what, "an object");
 
     for (void *at = json_object_iter(json); at; at = json_object_iter_next(json, at)) {
         json_t *value = json_object_iter_value(at);
@@ -122,8 +137,7 @@ bool decode_require(struct decoder *decoder, const struct member *member, const 
 bool decode_list(struct decoder *decoder, json_t *json, const char *name, uint32_t *count)
 {
     *count = (uint32_t)json_array_size(json);
-    return json_is_array(json) || is_nothing(json) ||
-           mistyped_fail(json, name, WANT_LIST, "a list", decoder->error);
+    return json_is_array(json) || is_nothing(json) || fail_type(decoder, json, name, "a list");
 }
 
 bool decode_text(struct decoder *decoder, json_t *json, const char *name, const char **text)
@@ -138,7 +152,7 @@ bool decode_text(struct decoder *decoder, json_t *json, const char *name, const 
         return fail(decoder->error, ERROR_INVALID_VALUE,
                     "%s is too large to be exact as a real number; send it as a string", name);
     if (!json_is_number(json) || real != floor(real))
-        return mistyped_fail(json, name, WANT_TEXT, "a string or a whole number", decoder->error);
+        return fail_type(decoder, json, name, "a string or a whole number");
     char digits[24];
     int length = snprintf(digits, sizeof digits, "%lld",
                           json_is_real(json) ? (long long)real : json_integer_value(json));
@@ -166,7 +180,7 @@ bool decode_ids(struct decoder *decoder, json_t *json, const char *name, struct 
 static bool read_number(struct decoder *decoder, json_t *json, const char *name, double *number)
 {
     *number = json_number_value(json) + 0.0; /* which turns -0 into 0 */
-    return json_is_number(json) || mistyped_fail(json, name, WANT_NUMBER, "a number", decoder->error);
+    return json_is_number(json) || fail_type(decoder, json, name, "a number");
 }
 
 bool decode_number(struct decoder *decoder, json_t *json, const char *name, double min, double max,
@@ -206,12 +220,10 @@ bool decode_vector(struct decoder *decoder, json_t *json, const char *name, stru
         }
         return true;
     }
-    if (!json_is_array(json))
-        return mistyped_fail(json, name, WANT_VECTOR, "three numbers, as in [x, y, z]", decoder->error);
+    if (!json_is_array(json)) return fail_type(decoder, json, name, "three numbers, as in [x, y, z]");
     if (json_array_size(json) != AXIS_COUNT)
-        return fail(decoder->error, ERROR_INVALID_VALUE,
-                    "%s must be three numbers, as in [x, y, z], not %zu%s", name, json_array_size(json),
-                    mistyped_count_advice(json, AXIS_COUNT));
+        return fail(decoder->error, ERROR_INVALID_VALUE, "%s must be three numbers, as in [x, y, z], not %zu",
+                    name, json_array_size(json));
     for (size_t axis = 0; axis < AXIS_COUNT; axis++)
         if (!decode_coordinate(decoder, json_array_get(json, axis), axes[axis], &vector->along[axis]))
             return fail_at(decoder->error, axis);
@@ -230,7 +242,7 @@ static bool read_choice(struct decoder *decoder, json_t *json, const struct fiel
 
     char choices[128];
     text_list_choices(field->choices, choices, sizeof choices);
-    if (!json_is_string(json)) return mistyped_fail(json, field->name, WANT_TEXT, choices, decoder->error);
+    if (!json_is_string(json)) return fail_type(decoder, json, field->name, choices);
     return fail(decoder->error, ERROR_INVALID_VALUE, "%s must be %s, not \"%.60s\"", field->name, choices,
                 text);
 }
@@ -238,8 +250,7 @@ static bool read_choice(struct decoder *decoder, json_t *json, const struct fiel
 static bool read_ratings(struct decoder *decoder, json_t *json, const char *name, struct pairs *pairs)
 {
     if (!json_is_object(json))
-        return is_nothing(json) ||
-               mistyped_fail(json, name, WANT_OBJECT, "an object of ids and numbers", decoder->error);
+        return is_nothing(json) || fail_type(decoder, json, name, "an object of ids and numbers");
     struct pair *items = arena_allocate(decoder->arena, json_object_size(json), sizeof *items);
     pairs->items = items;
     for (void *at = json_object_iter(json); at; at = json_object_iter_next(json, at)) {
@@ -281,8 +292,7 @@ static bool read_value(struct decoder *decoder, json_t *json, const struct field
     case FIELD_WHOLE: return read_number(decoder, json, field->name, &value->number);
     case FIELD_FLAG:
         value->flag = json_is_true(json);
-        return json_is_boolean(json) ||
-               mistyped_fail(json, field->name, WANT_FLAG, "true or false", decoder->error);
+        return json_is_boolean(json) || fail_type(decoder, json, field->name, "true or false");
     case FIELD_CHOICE: return read_choice(decoder, json, field, &value->choice);
     case FIELD_VECTOR:
     case FIELD_DIRECTION: return decode_vector(decoder, json, field->name, &value->vector);

@@ -1,7 +1,6 @@
 #include "api/json/decode_update.h"
 
 #include "api/json/event_options.h"
-#include "api/json/mistyped.h"
 #include "api/json/parse.h"
 
 #include <inttypes.h>
@@ -76,9 +75,8 @@ static bool decode_column(struct decoder *decoder, json_t *json, const char *nam
     if (count != (is_flat ? AXIS_COUNT * ids : ids) && (is_flat || count != AXIS_COUNT * ids))
         return fail(decoder->error, ERROR_INVALID_VALUE,
                     "%s must have three numbers for each id, which makes %" PRIu32 " (or %" PRIu32
-                    " vectors), not %" PRIu32 "%s",
-                    name, AXIS_COUNT * ids, ids, count,
-                    mistyped_count_advice(json, (size_t)AXIS_COUNT * ids));
+                    " vectors), not %" PRIu32,
+                    name, AXIS_COUNT * ids, ids, count);
 
     struct vec3 *vectors = arena_allocate(decoder->arena, ids, sizeof *vectors);
     *column = vectors;

@@ -9,8 +9,5 @@ libdaemon_a_SOURCES += \
 	api/json/event_options.c api/json/event_options.h \
 	api/json/field_out.c api/json/field_out.h \
 	api/json/filters.c api/json/filters.h \
-	api/json/foreign_body.c api/json/foreign_body.h \
 	api/json/json_out.c api/json/json_out.h \
-	api/json/malformed.c api/json/malformed.h \
-	api/json/mistyped.c api/json/mistyped.h \
 	api/json/parse.c api/json/parse.h

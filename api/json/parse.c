@@ -1,7 +1,7 @@
 #include "api/json/parse.h"
 
-#include "api/json/malformed.h"
 #include "base/arena.h"
+#include "base/text.h"
 
 #include <string.h>
 
@@ -56,6 +56,29 @@ static bool is_blank(const struct parsing *parsing)
     return true;
 }
 
+static bool fail_syntax(const json_error_t *fault, struct error *error)
+{
+    /* For this one fault, jansson's message names a flag of its own, which is no help to a client. */
+    bool is_nul = json_error_code(fault) == json_error_null_character;
+    error_set(error, ERROR_MALFORMED_JSON, "line %d, column %d: %s", fault->line, fault->column,
+              is_nul ? "a string may not contain \\u0000" : fault->text);
+    text_make_printable(error->detail); /* jansson quotes the bytes that it stopped at */
+    return false;
+}
+
+/* Columns count characters, as jansson's do. */
+static bool fail_nul(const char *bytes, const char *nul, struct error *error)
+{
+    size_t line = 1;
+    size_t column = 1;
+    for (const char *at = bytes; at < nul; at++) {
+        line += *at == '\n';
+        column = *at == '\n' ? 1 : column + ((*at & 0xC0) != 0x80);
+    }
+    return fail(error, ERROR_MALFORMED_JSON, "line %zu, column %zu: JSON in UTF-8 may not contain a NUL byte",
+                line, column);
+}
+
 static void parse_and_use(void *context)
 {
     struct parsing *parsing = context;
@@ -63,10 +86,7 @@ static void parse_and_use(void *context)
     json_t *value = is_blank(parsing) ? json_null()
                                       : json_loadb(parsing->bytes, parsing->length,
                                                    JSON_REJECT_DUPLICATES | JSON_DECODE_ANY, &fault);
-    if (value)
-        parsing->succeeded = parsing->use(parsing->context, value);
-    else
-        parsing->succeeded = malformed_fail(parsing->bytes, parsing->length, &fault, parsing->error);
+    parsing->succeeded = value ? parsing->use(parsing->context, value) : fail_syntax(&fault, parsing->error);
 }
 
 bool parse_json(const char *bytes, size_t length, bool (*use)(void *context, json_t *value), void *context,
@@ -81,7 +101,7 @@ bool parse_json(const char *bytes, size_t length, bool (*use)(void *context, jso
 
     /* Jansson would pass over a NUL that follows a number or a word. */
     const char *nul = parsing.length > 0 ? memchr(parsing.bytes, '\0', parsing.length) : NULL;
-    if (nul) return malformed_fail_nul(parsing.bytes, parsing.length, nul, error);
+    if (nul) return fail_nul(parsing.bytes, nul, error);
 
     current = &parsing;
     bool completed = memory_attempt(parse_and_use, &parsing);

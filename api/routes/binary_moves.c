@@ -1,7 +1,5 @@
 #include "api/routes/binary_moves.h"
 
-#include "api/json/foreign_body.h"
-
 #include <endian.h>
 #include <inttypes.h>
 
@@ -35,11 +33,6 @@ static struct vec3 vector_at(const char *bytes)
 
 static bool check_header(const char *bytes, size_t length, struct error *error)
 {
-    const char *compression = foreign_body_compression(bytes, length);
-    if (compression)
-        return fail(error, ERROR_MALFORMED_MOVES,
-                    "the body is compressed (%s); send the moves as they are, with no Content-Encoding",
-                    compression);
     if (!binary_moves_recognise(bytes, length))
         return fail(error, ERROR_MALFORMED_MOVES,
                     "binary moves start with \"" MAGIC "\"; JSON goes to the route updates");

@@ -190,8 +190,8 @@ FOE = {"id": "thief", "threat": 0, "seen": 0, "seen_at": [0, 0, 0]}
 FAULTS = [
     (lines({"actors": []}), "invalid_value", "", "line 1: this is no export"),
     (lines({**HEADER, "version": 2, "novelty": 1}), "invalid_value", "/version", "upgrade"),
-    (gzip.compress(lines(HEADER, END), mtime=0), "malformed_json", "", "compressed"),
-    (lines(HEADER, END).decode().encode("utf-16"), "malformed_json", "", "UTF-16"),
+    (gzip.compress(lines(HEADER, END), mtime=0), "malformed_json", "", "line 1, column 3: JSON in UTF-8"),
+    (lines(HEADER, END).decode().encode("utf-16"), "malformed_json", "", "line 1, column 4: JSON in UTF-8"),
     (lines(HEADER) + b"\n{,}\n", "malformed_json", "", "line 3, column 2"),
     (lines(HEADER) + b" " * (5 << 20), "too_large", "", "line 2 is over 4 MiB"),
     (lines(HEADER, {"actor": {**GUARD, "fihgt": 1}}), "unknown_field", "/actor/fihgt", "line 2"),

@@ -157,7 +157,7 @@ def test_an_unknown_path(api, path):
 
 @pytest.mark.parametrize("body, code, saying", [
     (b'{"step": 1}\0', "malformed_json", "NUL"),
-    (b'{"step": 1 // a second\n}', "malformed_json", "comments"),
+    (b'{"step": 1 // a second\n}', "malformed_json", "column 12: '}' expected"),
     (b'{"remove": [76561198000000001.0]}', "invalid_value", "send it as a string"),
     (b'{"Clock": "manual"}', "unknown_field", "PATCH the world"),
 ])

@@ -172,7 +172,7 @@ BAD_FILES = {
     "line 6: its time, 4 s, is before the world's": lambda text: text.replace(b'{"time":5,', b'{"time":4,'),
     "line 10: the recording has ended": lambda text: text + text,
     "it is an export": lambda text: text.partition(b'{"recording"')[0],
-    "UTF-16": lambda text: text.decode().encode("utf-16"),
+    "line 1, column 4: JSON in UTF-8": lambda text: text.decode().encode("utf-16"),
     "it is empty": lambda _: b"\n",
     "line 1: this is neither a recording": lambda _: b'{"actors": []}',
     'line 2: a line with an update needs "events"': lambda _: b'{"world": {}}\n{"update": {}}',
