@@ -1,6 +1,7 @@
-/* An actor as the game has it: where it stands, how it fares, and the last thing that npcd told it to do. */
+/* An actor as the game has it: its position and health, and the last action that npcd gave it. */
 #pragma once
 
+#include "base/box.h"
 #include "demo/cast.h"
 #include "rules/verdict.h"
 
@@ -10,16 +11,19 @@
 /* Near enough to strike or to arrest, and within an actor's default `reach`. */
 #define ARMS_LENGTH 100
 
-/* How much of a body the next update has to tell. */
-enum news { NEWS_NONE, NEWS_CONDITION, NEWS_ARRIVAL };
+/* The one obstacle, between the town and the wolves. npcd uses it for sight, but paths are the game's. */
+extern const struct box town_wall;
+
+/* What the next update must say of a body: nothing, its health and flags, or all that creates it. */
+enum unsent { UNSENT_NOTHING, UNSENT_STATUS, UNSENT_ALL };
 
 struct body {
-    const struct part *part;
+    const struct character *character;
     struct vec3 position, facing;
     double health;
     bool is_removed;   /* from the world, by someone else */
     int64_t return_ms; /* when it comes back, if it is dead or removed */
-    enum news news;
+    enum unsent unsent;
 
     enum action action;
     struct body *target; /* NULL if there is none, or it is not of the cast */
@@ -42,6 +46,5 @@ void body_set_health(struct body *body, double health, int64_t now_ms);
 void body_note_change(struct body *body);
 void body_face(struct body *body, struct vec3 point);
 
-/* Goes one frame's way, round the wall. Returns whether it is within `gap` of the goal, or as near as can be.
- */
+/* Moves for one frame, round the wall. Returns whether it is within `gap` of the goal or can't get nearer. */
 bool body_approach(struct body *body, struct vec3 goal, double gap, double speed);

@@ -4,7 +4,7 @@
 
 /* clang-format off */
 
-static const struct breed
+static const struct archetype
 /*           kind        guard  hello fight flee sneak leash health walk  run damage  rest */
     rogue = {"player",   false,    0,    0,   0,   60,    0,   200, 180, 380,    10,    0},
     folk  = {"npc",      false,   60,   30, 100,    5,    0,    50,  90, 260,     1, 2000},
@@ -12,7 +12,7 @@ static const struct breed
     wolf  = {"creature", false,    0,   90,   0,    5,  700,    20, 140, 340,     3, 1500},
     cat   = {"creature", false,    0,    0, 100,    5,    0,    10, 110, 300,     1,    0};
 
-const struct part cast[CAST_SIZE] = {
+const struct character cast[CAST_SIZE] = {
     [PLAYER] =
     {"wren",          &rogue,   0, 1, {AT(-900, -300)}, NULL},
     {"baker-maud",    &folk,   80, 1, {AT(-200, 250)}, NULL},

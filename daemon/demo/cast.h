@@ -6,7 +6,7 @@
 #include <stdint.h>
 
 /* What the actors of one sort have in common. */
-struct breed {
+struct archetype {
     /* What npcd is told. */
     const char *kind;
     bool guard;
@@ -20,9 +20,9 @@ struct breed {
 
 #define MAX_STOPS 4
 
-struct part {
+struct character {
     const char *id;
-    const struct breed *breed;
+    const struct archetype *archetype;
     /* Left alone, it goes from stop to stop, missing each by up to `roam`. The first is its home. */
     double roam;
     unsigned stop_count;
@@ -32,7 +32,7 @@ struct part {
 
 enum { PLAYER = 0, CAST_SIZE = 12 };
 
-extern const struct part cast[CAST_SIZE];
+extern const struct character cast[CAST_SIZE];
 
 /* For the tables: a point on the ground. */
 #define AT(east, north)                                                                                      \

@@ -4,7 +4,7 @@
 #include "base/log.h"
 #include "base/memory.h"
 #include "demo/connection.h"
-#include "demo/npc.h"
+#include "demo/play.h"
 #include "demo/updates.h"
 
 #define TICK_MS 100
@@ -38,11 +38,11 @@ static void write_update(void *context)
     demo->update.length = 0;
     out_object(&demo->update, NULL);
     if (demo->phase == PHASE_CLEARING)
-        updates_write_clearance(&demo->update);
+        updates_write_removal(&demo->update);
     else
-        updates_write_news(&demo->update, &demo->town);
+        updates_write_changes(&demo->update, &demo->town);
     out_object_end(&demo->update);
-    updates_forget_news(&demo->town);
+    updates_mark_sent(&demo->town);
 }
 
 static void on_tick(uv_timer_t *timer)
@@ -60,7 +60,7 @@ static void tick_in(struct demo *demo, uint64_t delay_ms)
     uv_timer_start(&demo->timer, on_tick, delay_ms, 0);
 }
 
-static void play(struct demo *demo, struct reply reply)
+static void catch_up(struct demo *demo, struct reply reply)
 {
     if (demo->phase != PHASE_PLAYING) demo->played_ms = reply.time_ms;
     demo->phase = PHASE_PLAYING;
@@ -68,14 +68,13 @@ static void play(struct demo *demo, struct reply reply)
     while (reply.events.left > 0) {
         struct event event = {0};
         event_read(&reply.events, &event);
-        npc_hear(&demo->town, &event);
+        play_event(&demo->town, &event);
     }
 
     /* Whole rounds of a long step are left out, so that it can't hold up the daemon. */
     int64_t behind_ms = reply.time_ms - demo->played_ms;
     demo->played_ms += behind_ms > 2 * (int64_t)ROUND_MS ? (behind_ms / ROUND_MS - 1) * ROUND_MS : 0;
-    for (; demo->played_ms + FRAME_MS <= reply.time_ms; demo->played_ms += FRAME_MS)
-        town_advance(&demo->town);
+    for (; demo->played_ms + FRAME_MS <= reply.time_ms; demo->played_ms += FRAME_MS) play_frame(&demo->town);
     tick_in(demo, behind_ms >= JUMP_MS ? 0 : TICK_MS);
 }
 
@@ -112,7 +111,7 @@ static void on_reply(struct connection *connection, struct reply reply)
     else if (demo->phase == PHASE_CLEARING)
         enter_phase(demo, PHASE_SETTING);
     else
-        play(demo, reply);
+        catch_up(demo, reply);
 }
 
 struct demo *demo_start(struct service *service)

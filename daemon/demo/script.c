@@ -3,8 +3,8 @@
 #include "base/memory.h"
 
 /* clang-format off */
-static const struct beat script[] = {
-    /* Wren is greeted at the baker's stall, then leaves town in the teeth of a storm. */
+static const struct scene script[] = {
+    /* Wren is greeted at the baker's stall, then leaves town against a storm. */
     {    0, false, GAIT_WALK,  DEED_NONE,      .goal = AT(-200, 120)},
     { 9000, true,  GAIT_WALK,  DEED_NONE,      .goal = AT(1150, 800)},
 
@@ -25,14 +25,9 @@ static const struct beat script[] = {
 };
 /* clang-format on */
 
-const struct beat *script_beat_at(int64_t elapsed_ms)
+const struct scene *script_scene_at(int64_t elapsed_ms)
 {
-    const struct beat *beat = &script[COUNT_OF(script) - 1];
-    while (beat->start_ms > elapsed_ms % ROUND_MS) beat--;
-    return beat;
-}
-
-bool script_opens_with(const struct beat *beat)
-{
-    return beat == script;
+    const struct scene *scene = &script[COUNT_OF(script) - 1];
+    while (scene->start_ms > elapsed_ms % ROUND_MS) scene--;
+    return scene;
 }

@@ -3,7 +3,7 @@
 
 #include "demo/cast.h"
 
-/* A beat that waits for an NPC lasts over 5 s, so that a scan falls within it. */
+/* A scene that waits for an NPC lasts over 5 s, so that a scan falls within it. */
 #define ROUND_MS 80000
 
 enum gait { GAIT_WALK, GAIT_SNEAK, GAIT_RUN };
@@ -16,7 +16,7 @@ enum deed {
     DEED_SURRENDER /* stop resisting, and ask for a truce */
 };
 
-struct beat {
+struct scene {
     int64_t start_ms;
     bool stormy;
     enum gait gait;
@@ -25,7 +25,5 @@ struct beat {
     const char *victim;
 };
 
-/* The beat that is playing so long after the first round began. */
-const struct beat *script_beat_at(int64_t elapsed_ms);
-
-bool script_opens_with(const struct beat *beat);
+/* The scene that is playing so long after the first round began. */
+const struct scene *script_scene_at(int64_t elapsed_ms);

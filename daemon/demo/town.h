@@ -14,15 +14,15 @@ struct town_report {
 };
 
 struct town {
-    int64_t now_ms; /* the world time that it has lived through */
+    int64_t now_ms; /* the world time that has been played */
     struct body bodies[CAST_SIZE];
 
     /* The player's. */
-    const struct beat *beat;
+    const struct scene *scene;
     double bounty;
     bool is_resisting, has_robbed;
 
-    /* What the next update has to tell, beside each body's news. */
+    /* What the next update must send, beside what each body has `unsent`. */
     struct outbox {
         bool moves, space, scan;
         struct town_report reports[MAX_TOWN_REPORTS];
@@ -30,13 +30,10 @@ struct town {
     } outbox;
 };
 
-/* Goes back to the start of the first round, with everything still to be told. */
+/* Goes back to the start of the first round, with everything still to be sent. */
 void town_reset(struct town *town);
 
-/* Plays one frame. */
-void town_advance(struct town *town);
-
-/* Returns NULL for a stranger: anyone may add actors to the world. */
+/* Returns NULL for an id outside the cast: anyone may add actors to the world. */
 struct body *town_find(struct town *town, const char *id);
 
 /* Each has its effect in the game, and is reported in the next update. */

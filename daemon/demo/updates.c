@@ -1,7 +1,6 @@
 #include "demo/updates.h"
 
 #include "api/json/json_out.h"
-#include "demo/wall.h"
 
 #define STORM_WIND_SPEED 0.9
 
@@ -10,11 +9,11 @@ static void write_space(struct buffer *out, const struct town *town)
     out_array(out, "spaces");
     out_object(out, NULL);
     out_text(out, "id", "main");
-    out_vector(out, "wind", vec3(town->beat->stormy ? -STORM_WIND_SPEED : 0, 0, 0));
+    out_vector(out, "wind", vec3(town->scene->stormy ? -STORM_WIND_SPEED : 0, 0, 0));
     out_array(out, "boxes");
     out_object(out, NULL);
-    out_vector(out, "min", wall_min);
-    out_vector(out, "max", wall_max);
+    out_vector(out, "min", town_wall.min);
+    out_vector(out, "max", town_wall.max);
     out_object_end(out);
     out_array_end(out);
     out_object_end(out);
@@ -22,28 +21,28 @@ static void write_space(struct buffer *out, const struct town *town)
 }
 
 /* Only an entry with `kind` creates an actor, so no other can bring back one that has just been removed. */
-static void write_arrival(struct buffer *out, const struct body *body)
+static void write_new_actor(struct buffer *out, const struct body *body)
 {
-    const struct breed *breed = body->part->breed;
-    out_text(out, "kind", breed->kind);
+    const struct archetype *archetype = body->character->archetype;
+    out_text(out, "kind", archetype->kind);
     out_vector(out, "position", body->position);
-    out_vector(out, "home", body->part->stops[0]);
-    if (body->part->leader) out_text(out, "leader", body->part->leader);
-    out_flag(out, "guard", breed->guard);
+    out_vector(out, "home", body->character->stops[0]);
+    if (body->character->leader) out_text(out, "leader", body->character->leader);
+    out_flag(out, "guard", archetype->guard);
     out_flag(out, "dead", false);
-    out_number(out, "hello", breed->hello);
-    out_number(out, "fight", breed->fight);
-    out_number(out, "flee", breed->flee);
-    out_number(out, "sneak", breed->sneak);
-    out_number(out, "leash", breed->leash);
-    out_number(out, "max_health", breed->health);
+    out_number(out, "hello", archetype->hello);
+    out_number(out, "fight", archetype->fight);
+    out_number(out, "flee", archetype->flee);
+    out_number(out, "sneak", archetype->sneak);
+    out_number(out, "leash", archetype->leash);
+    out_number(out, "max_health", archetype->health);
 }
 
 static void write_player(struct buffer *out, const struct town *town)
 {
-    out_flag(out, "sneaking", town->beat->gait == GAIT_SNEAK);
-    out_flag(out, "invisible", town->beat->deed == DEED_VANISH);
-    out_flag(out, "weapon_drawn", town->beat->victim != NULL);
+    out_flag(out, "sneaking", town->scene->gait == GAIT_SNEAK);
+    out_flag(out, "invisible", town->scene->deed == DEED_VANISH);
+    out_flag(out, "weapon_drawn", town->scene->victim != NULL);
     out_number(out, "bounty", town->bounty);
     out_flag(out, "resisting_arrest", town->is_resisting);
 }
@@ -52,10 +51,10 @@ static void write_actors(struct buffer *out, const struct town *town)
 {
     out_array(out, "actors");
     for (const struct body *body = town->bodies; body < town->bodies + CAST_SIZE; body++) {
-        if (body->news == NEWS_NONE) continue;
+        if (body->unsent == UNSENT_NOTHING) continue;
         out_object(out, NULL);
-        out_text(out, "id", body->part->id);
-        if (body->news == NEWS_ARRIVAL) write_arrival(out, body);
+        out_text(out, "id", body->character->id);
+        if (body->unsent == UNSENT_ALL) write_new_actor(out, body);
         out_number(out, "health", body->health);
         if (body == &town->bodies[PLAYER]) write_player(out, town);
         out_object_end(out);
@@ -72,7 +71,7 @@ static void write_moves(struct buffer *out, const struct town *town)
 
     out_object(out, "moves");
     out_array(out, "ids");
-    for (int i = 0; i < count; i++) out_text(out, NULL, movers[i]->part->id);
+    for (int i = 0; i < count; i++) out_text(out, NULL, movers[i]->character->id);
     out_array_end(out);
     out_array(out, "positions");
     for (int i = 0; i < count; i++) out_vector(out, NULL, movers[i]->position);
@@ -98,7 +97,7 @@ static void write_reports(struct buffer *out, const struct outbox *outbox)
     out_array_end(out);
 }
 
-void updates_write_news(struct buffer *out, const struct town *town)
+void updates_write_changes(struct buffer *out, const struct town *town)
 {
     if (town->outbox.space) write_space(out, town);
     write_actors(out, town);
@@ -107,13 +106,13 @@ void updates_write_news(struct buffer *out, const struct town *town)
     if (town->outbox.scan) out_flag(out, "scan", true);
 }
 
-void updates_forget_news(struct town *town)
+void updates_mark_sent(struct town *town)
 {
     town->outbox = (struct outbox){0};
-    for (int i = 0; i < CAST_SIZE; i++) town->bodies[i].news = NEWS_NONE;
+    for (int i = 0; i < CAST_SIZE; i++) town->bodies[i].unsent = UNSENT_NOTHING;
 }
 
-void updates_write_clearance(struct buffer *out)
+void updates_write_removal(struct buffer *out)
 {
     out_array(out, "remove");
     for (int i = 0; i < CAST_SIZE; i++) out_text(out, NULL, cast[i].id);

@@ -7,9 +7,9 @@
 #include "base/buffer.h"
 #include "demo/town.h"
 
-/* All that has happened since the last one. Nothing, while the clock stands. */
-void updates_write_news(struct buffer *out, const struct town *town);
-void updates_forget_news(struct town *town);
+/* What has changed since the last update, which is nothing while the clock stands. */
+void updates_write_changes(struct buffer *out, const struct town *town);
+void updates_mark_sent(struct town *town);
 
 /* Removes the cast, and with it all that the NPCs remember. */
-void updates_write_clearance(struct buffer *out);
+void updates_write_removal(struct buffer *out);
