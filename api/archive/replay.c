@@ -1,6 +1,5 @@
 #include "api/archive/replay.h"
 
-#include "api/json/parse.h"
 #include "service/job.h"
 
 #include <inttypes.h>
@@ -152,11 +151,6 @@ static bool take_line(struct line_reader *reader, struct decoder *decoder, json_
         return true;
     default: return fail(decoder->error, ERROR_INVALID_VALUE, "the recording has ended, yet more follows");
     }
-}
-
-void replay_prepare(void)
-{
-    parse_init();
 }
 
 void replay_init(struct replay *replay, struct patch overrides, FILE *out)

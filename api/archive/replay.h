@@ -26,10 +26,7 @@ struct replay {
     char name[200], heading[256];
 };
 
-/* Call this once, before any JSON is decoded. */
-void replay_prepare(void);
-
-/* `overrides` are settings that hold whatever the file says. Differences are printed to `out`. */
+/* Call parse_init() first. `overrides` replace the file's settings. Differences are printed to `out`. */
 void replay_init(struct replay *replay, struct patch overrides, FILE *out);
 
 /* After the last of the file. */

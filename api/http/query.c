@@ -3,29 +3,23 @@
 #include "api/json/decode.h"
 
 #include <ctype.h>
+#include <microhttpd.h>
 #include <stdlib.h>
 
 bool url_unescape(struct arena *arena, const char *bytes, size_t length, const char **text,
                   struct error *error)
 {
     char *copy = arena_copy(arena, bytes, length);
-    char *out = copy;
-    *text = copy;
-    for (const char *in = copy; *in; in++) {
-        if (*in != '%') {
-            *out++ = *in;
-            continue;
-        }
-        bool is_escape = isxdigit((unsigned char)in[1]) && isxdigit((unsigned char)in[2]);
-        long byte = is_escape ? strtol((const char[]){in[1], in[2], '\0'}, NULL, 16) : 0;
-        if (byte == 0)
-            return fail(error, ERROR_BAD_REQUEST, "\"%.3s\" in the URL %s", in,
-                        is_escape ? "is a NUL, which no name or id may hold"
-                                  : "is no escape; write a % as %25");
-        *out++ = (char)byte;
-        in += 2;
+    /* libmicrohttpd would pass a broken escape through, and end the text at a NUL. */
+    for (const char *at = copy; (at = strchr(at, '%')); at++) {
+        if (!isxdigit((unsigned char)at[1]) || !isxdigit((unsigned char)at[2]))
+            return fail(error, ERROR_BAD_REQUEST, "\"%.3s\" in the URL is no escape; write a %% as %%25", at);
+        if (text_starts_with(at, "%00"))
+            return fail(error, ERROR_BAD_REQUEST,
+                        "\"%%00\" in the URL is a NUL, which no name or id may hold");
     }
-    *out = '\0';
+    MHD_http_unescape(copy);
+    *text = copy;
     return true;
 }
 
@@ -67,7 +61,7 @@ bool url_split_path(struct arena *arena, const char *path, struct texts *segment
     return true;
 }
 
-static bool respell(struct query_option *option, const char *const *names)
+static bool normalise_name(struct query_option *option, const char *const *names)
 {
     int index = names ? text_find_loosely(names, option->name) : -1;
     if (index >= 0) option->name = names[index];
@@ -78,7 +72,7 @@ bool query_check(struct query *query, const char *const *allowed, const char *co
                  struct error *error)
 {
     for (struct query_option *option = query->options; option < query->options + query->count; option++) {
-        if (respell(option, allowed) || respell(option, common)) continue;
+        if (normalise_name(option, allowed) || normalise_name(option, common)) continue;
         if (!allowed)
             return fail(error, ERROR_BAD_REQUEST, "there is no option \"%.60s\": this route takes none",
                         option->name);

@@ -1,4 +1,4 @@
-/* The authority, the path and the query of a URL. */
+/* Taking a request's URL apart, and reading its options. Results live in the caller's arena. */
 #pragma once
 
 #include "base/arena.h"
@@ -33,8 +33,8 @@ struct query {
     uint32_t count;
 };
 
-/* Refuses an option that is in neither list (each ends with NULL, or is NULL), and respells the others as the
- * lists have them. */
+/* Refuses an option that is in neither list (each ends with NULL, or is NULL), and gives the others the
+ * spelling that the lists have. */
 bool query_check(struct query *query, const char *const *allowed, const char *const *common,
                  struct error *error);
 
@@ -49,5 +49,5 @@ bool query_seconds(const struct query *query, const char *name, double max, doub
                    struct error *error);
 bool query_limit(const struct query *query, uint32_t *limit, struct error *error);
 
-/* Reads `limit` from text. */
+/* Reads the value of the option `limit`, which may also come in a body. */
 bool limit_from_text(const char *text, uint32_t *limit, struct error *error);

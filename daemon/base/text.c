@@ -1,6 +1,7 @@
 #include "base/text.h"
 
 #include <ctype.h>
+#include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -112,7 +113,7 @@ size_t text_distance(const char *a, const char *b)
     size_t x_length = fold(a, x);
     size_t y_length = fold(b, y);
 
-    /* edits[i][j] parts the first i of x from the first j of y. Swapping two neighbours is one edit. */
+    /* edits[i][j] is the distance between the first i characters of x and the first j of y. */
     size_t edits[LONGEST_COMPARED + 1][LONGEST_COMPARED + 1] = {{0}};
     for (size_t i = 0; i <= x_length; i++) {
         for (size_t j = 0; j <= y_length; j++) {
@@ -141,28 +142,28 @@ const char *text_list_choices(const char *const *words, char *out, size_t size)
     return out;
 }
 
+/* Returns what follows the number, or NULL. strtoull() alone would also take spaces and a sign. */
+static const char *read_whole(const char *text, uint64_t *whole)
+{
+    char *rest;
+    errno = 0;
+    *whole = strtoull(text, &rest, 10);
+    return isdigit((unsigned char)*text) && errno != ERANGE ? rest : NULL;
+}
+
 bool text_to_whole(const char *text, uint64_t *whole)
 {
-    *whole = 0;
-    if (!*text) return false;
-    for (; *text; text++) {
-        uint64_t digit = (uint64_t)(*text - '0');
-        if (digit > 9 || *whole > (UINT64_MAX - digit) / 10) return false;
-        *whole = *whole * 10 + digit;
-    }
-    return true;
+    const char *rest = read_whole(text, whole);
+    return rest && !*rest;
 }
 
 static const char size_units[] = "KMGT";
 
 bool text_to_size(const char *text, uint64_t *bytes)
 {
-    char digits[24];
-    size_t length = strspn(text, "0123456789");
-    if (length >= sizeof digits) return false;
-    snprintf(digits, sizeof digits, "%.*s", (int)length, text);
-    if (!text_to_whole(digits, bytes)) return false;
-    const char *rest = text + length + (text[length] == ' ');
+    const char *rest = read_whole(text, bytes);
+    if (!rest) return false;
+    rest += *rest == ' ';
     if (!*rest) return true;
 
     const char *unit = strchr(size_units, toupper((unsigned char)*rest++));

@@ -1,4 +1,4 @@
-/* Judging, comparing and listing users' text. */
+/* Checking, comparing and parsing text that comes from users. Nothing here allocates. */
 #pragma once
 
 #include <stdbool.h>
@@ -17,8 +17,7 @@ struct texts {
 /* The length of the well-formed UTF-8 character that `text` starts with, or 0 if there is none. */
 size_t text_character_length(const char *text);
 
-/* Why `text` can't be the id of an actor, space, party or faction, as in "the id is empty"; NULL if it can.
- */
+/* Why `text` can't be the id of an actor, space, party or faction, as in "is empty"; NULL if it can. */
 const char *text_id_fault(const char *text);
 
 /* Whether `text` can name a world or a client. */
@@ -36,7 +35,7 @@ bool text_equal_loosely(const char *a, const char *b);
 /* The index of the word, in a list that ends with NULL, that loosely equals `text`; -1 if there is none. */
 int text_find_loosely(const char *const *words, const char *text);
 
-/* How many edits part the two, case and underscores aside. For suggesting what a typist meant. */
+/* The edit distance, for "did you mean". It ignores case and underscores, and a swap is one edit. */
 size_t text_distance(const char *a, const char *b);
 
 /* Writes a list that ends with NULL as "a, b or c". Returns `out`. */
@@ -45,8 +44,7 @@ const char *text_list_choices(const char *const *words, char *out, size_t size);
 /* Reads a string of decimal digits and nothing else. */
 bool text_to_whole(const char *text, uint64_t *whole);
 
-/* Reads a number of bytes, with or without a unit: K, M, G or T, alone or before B or iB, all powers of 1024.
- */
+/* Reads a number of bytes. A unit is optional: K, M, G or T (powers of 1024), alone or before B or iB. */
 bool text_to_size(const char *text, uint64_t *bytes);
 
 /* As in "4 GiB" or "1.25 MiB". */
@@ -58,5 +56,5 @@ struct size_text text_of_size(uint64_t bytes);
 /* For qsort() and bsearch() on arrays of strings. */
 int text_compare(const void *a, const void *b);
 
-/* Whether a filter, which is sorted, has the text or is empty. */
+/* Whether the text passes a filter: a sorted list of what is wanted, or an empty one for everything. */
 bool texts_admit(struct texts filter, const char *text);
