@@ -71,7 +71,7 @@ int backup_command(int count, char **arguments)
 
     options_warn_of_unknown_variables();
 
-    /* Rather than die, and leave half a copy. */
+    /* Dying of one of these would leave a partial copy behind. */
     signal(SIGINT, on_signal);
     signal(SIGTERM, on_signal);
     signal(SIGHUP, on_signal);

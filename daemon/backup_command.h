@@ -1,4 +1,4 @@
-/* `npcd backup`: its arguments, and what it says. */
+/* `npcd backup`: its arguments, signals and messages. */
 #pragma once
 
 /* Takes the arguments after "backup", and returns the exit status. */

@@ -171,7 +171,8 @@ static bool read_variable(struct options *options, const struct flag *flag, stru
     return !text || !*text || set(options, flag, variable.name, text, error);
 }
 
-/* The last part may be wrong or too much, as in DB_PATH. But one part alone, such as MAX, fits too many. */
+/* If no name is close, this tries again without the last word, so that DB_PATH finds DB. A single word that
+ * is left must match exactly, since MAX would be close to many. */
 static const char *variable_meant(const char *const *names, const char *name)
 {
     const struct shape shape = {.names = names};

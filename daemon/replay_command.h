@@ -1,4 +1,4 @@
-/* npcd replay. */
+/* `npcd replay`: its arguments, its progress line and its summary. */
 #pragma once
 
 /* Takes the arguments after "replay", and returns the exit status. */

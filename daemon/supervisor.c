@@ -10,8 +10,8 @@
 #include <sys/un.h>
 #include <unistd.h>
 
-/* So that a long turn of the loop makes a sign of life late, but not missing. */
-#define SIGNS_PER_TIMEOUT 4
+/* Several, so that one long turn of the loop does not make npcd miss the watchdog's timeout. */
+#define PINGS_PER_TIMEOUT 4
 
 bool supervisor_takes_log(void)
 {
@@ -23,7 +23,7 @@ bool supervisor_takes_log(void)
     return strcmp(own, stream) == 0;
 }
 
-/* The socket is kept, since a daemon that has run out of descriptors is still alive. */
+/* The socket stays open, so that a daemon that has run out of descriptors can still ping the watchdog. */
 static int manager = -1;
 
 static bool send_to(const char *path, const char *message)
@@ -67,7 +67,7 @@ void supervisor_announce_start(uv_loop_t *loop, uv_timer_t *watchdog)
     notify("READY=1");
     uv_timer_init(loop, watchdog);
     uint64_t own_pid = (uint64_t)getpid();
-    uint64_t interval_ms = number_in("WATCHDOG_USEC", 0) / 1000 / SIGNS_PER_TIMEOUT;
+    uint64_t interval_ms = number_in("WATCHDOG_USEC", 0) / 1000 / PINGS_PER_TIMEOUT;
     if (interval_ms > 0 && number_in("WATCHDOG_PID", own_pid) == own_pid)
         uv_timer_start(watchdog, on_watchdog_due, interval_ms, interval_ms);
 }

@@ -5,11 +5,11 @@
 
 static void add(flat_events *events, struct flat_event event)
 {
-    event.place = events->count;
+    event.order = events->count;
     LIST_PUSH(*events, event);
 }
 
-void comparison_expect(struct comparison *comparison, const struct flat_event *events, uint32_t count)
+void comparison_add_expected(struct comparison *comparison, const struct flat_event *events, uint32_t count)
 {
     comparison->expected_count += count;
     for (uint32_t i = 0; i < count; i++)
@@ -26,8 +26,8 @@ static bool use_made(void *context, json_t *json)
     return true;
 }
 
-/* By way of the JSON that a subscriber would get. */
-void comparison_observe(struct comparison *comparison, const struct event *event)
+/* It is printed and parsed again, so that its numbers are rounded as those in the file were. */
+void comparison_add_made(struct comparison *comparison, const struct event *event)
 {
     comparison->made_count++;
     comparison->text.length = 0;
@@ -54,7 +54,7 @@ static void print_event(struct comparison *comparison, char sign, const struct f
     print_line(comparison);
 }
 
-static int compare_subjects(const struct flat_event *a, const struct flat_event *b)
+static int compare_actor_and_type(const struct flat_event *a, const struct flat_event *b)
 {
     int order = strcmp(a->actor, b->actor);
     return order ? order : strcmp(a->type, b->type);
@@ -64,8 +64,8 @@ static int compare_events(const void *left, const void *right)
 {
     const struct flat_event *a = left;
     const struct flat_event *b = right;
-    int order = compare_subjects(a, b);
-    return order ? order : COMPARE(a->place, b->place);
+    int order = compare_actor_and_type(a, b);
+    return order ? order : COMPARE(a->order, b->order);
 }
 
 /* Pairs the events of each actor and type in turn, and prints those that find no match. */
@@ -78,7 +78,7 @@ static void print_differences(struct comparison *comparison)
         const struct flat_event *expected =
             e < comparison->expected.count ? &comparison->expected.items[e] : NULL;
         const struct flat_event *made = m < comparison->made.count ? &comparison->made.items[m] : NULL;
-        int order = !expected ? 1 : !made ? -1 : compare_subjects(expected, made);
+        int order = !expected ? 1 : !made ? -1 : compare_actor_and_type(expected, made);
         e += order <= 0;
         m += order >= 0;
         if (order == 0 && flat_event_matches(expected, made, comparison->tolerance)) continue;
@@ -96,7 +96,7 @@ static void print_differences(struct comparison *comparison)
     print_line(comparison);
 }
 
-void comparison_settle(struct comparison *comparison)
+void comparison_run(struct comparison *comparison)
 {
     bool is_same = comparison->expected.count == comparison->made.count;
     for (uint32_t i = 0; is_same && i < comparison->made.count; i++)

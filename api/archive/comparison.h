@@ -9,7 +9,7 @@
 
 typedef LIST(struct flat_event) flat_events;
 
-/* All zeroes but for the first two members is ready for use. */
+/* Set the first two members and zero the rest. */
 struct comparison {
     FILE *out;
     double tolerance;       /* see flat_event.h */
@@ -24,10 +24,10 @@ struct comparison {
     struct buffer text;
 };
 
-void comparison_expect(struct comparison *comparison, const struct flat_event *events, uint32_t count);
-void comparison_observe(struct comparison *comparison, const struct event *event);
+void comparison_add_expected(struct comparison *comparison, const struct flat_event *events, uint32_t count);
+void comparison_add_made(struct comparison *comparison, const struct event *event);
 
-/* Compares all that has come since the last call. */
-void comparison_settle(struct comparison *comparison);
+/* Compares the events that have been added since the last call, and forgets them. */
+void comparison_run(struct comparison *comparison);
 
 void comparison_free(struct comparison *comparison);

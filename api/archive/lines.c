@@ -18,14 +18,14 @@ static bool use_line(void *context, json_t *json)
     return line->is_blank || line->reader->take(line->reader, &line->decoder, json);
 }
 
-/* The parser takes each line for the first of a text of its own. */
+/* The parser sees one line at a time and calls each "line 1", so the true number is put in its place. */
 static bool fail_on_line(const struct line_reader *reader, struct error *error)
 {
-    static const char parsers[] = "line 1,";
+    static const char first_line[] = "line 1,";
     struct error cause = *error;
-    bool has_column = text_starts_with(cause.detail, parsers);
+    bool has_column = text_starts_with(cause.detail, first_line);
     snprintf(error->detail, sizeof error->detail, "line %" PRIu64 "%s%.470s", reader->number,
-             has_column ? "," : ": ", cause.detail + (has_column ? strlen(parsers) : 0));
+             has_column ? "," : ": ", cause.detail + (has_column ? strlen(first_line) : 0));
     return false;
 }
 

@@ -4,13 +4,13 @@
 #include "api/json/decode.h"
 #include "base/buffer.h"
 
-/* All zeroes but for the first four members is ready for use. */
+/* Set the first four members and zero the rest. */
 struct line_reader {
-    size_t longest;
+    size_t longest; /* the limit on a line, in bytes */
     /* Takes each line that is not blank. What it decodes lasts until it is next called. */
     bool (*take)(struct line_reader *reader, struct decoder *decoder, json_t *line);
     const struct limits *limits;
-    /* Called after each, outside the parser. May be NULL. */
+    /* Called after each take(), once the parser has returned, so it may parse JSON itself. May be NULL. */
     bool (*then)(struct line_reader *reader, struct error *error);
 
     uint64_t number; /* of the last line, from 1 */
@@ -18,7 +18,7 @@ struct line_reader {
     struct arena arena;
 };
 
-/* The bytes may start and end anywhere. Call the second after the last of them. */
+/* Feed the text in pieces of any size, and then finish, which reads a last line that has no line end. */
 bool lines_feed(struct line_reader *reader, const char *bytes, size_t length, struct error *error);
 bool lines_finish(struct line_reader *reader, struct error *error);
 

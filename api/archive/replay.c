@@ -18,7 +18,7 @@ static void run_until(struct replay *replay, int64_t time_ms)
 }
 
 /* Compares the events that have been made up to a time with all that the file has had so far. */
-static void settle(struct replay *replay, int64_t until_ms)
+static void compare_until(struct replay *replay, int64_t until_ms)
 {
     struct event_log *log = &replay->world->log;
     for (; replay->compared_seq < log->newest; replay->compared_seq++) {
@@ -26,12 +26,12 @@ static void settle(struct replay *replay, int64_t until_ms)
         event_log_read(log, replay->compared_seq + 1, &event);
         if (event.time_ms > until_ms) break;
         if (replay->stage != REPLAY_SCENARIO && event.time_ms > replay->expected_ms) {
-            comparison_settle(&replay->comparison);
+            comparison_run(&replay->comparison);
             replay->expected_ms = event.time_ms;
         }
-        comparison_observe(&replay->comparison, &event);
+        comparison_add_made(&replay->comparison, &event);
     }
-    comparison_settle(&replay->comparison);
+    comparison_run(&replay->comparison);
     event_log_trim(log, replay->compared_seq + 1);
     world_mark_saved(replay->world);
 }
@@ -92,11 +92,11 @@ static bool catch_up(struct replay *replay, int64_t time_ms, struct error *error
                     "its time, %.15g s, is before the world's, %.15g s; the lines are out of order",
                     ms_to_seconds(time_ms), ms_to_seconds(replay->world->now_ms));
     run_until(replay, time_ms);
-    settle(replay, time_ms);
+    compare_until(replay, time_ms);
     return true;
 }
 
-static bool follow_line(struct line_reader *reader, struct error *error)
+static bool play_line(struct line_reader *reader, struct error *error)
 {
     struct replay *replay = CONTAINER_OF(reader, struct replay, reader);
     const struct replay_line *parsed = &replay->parsed;
@@ -106,10 +106,10 @@ static bool follow_line(struct line_reader *reader, struct error *error)
     if (parsed->kind == LINE_EVENT) {
         if (parsed->time_ms > replay->expected_ms) {
             run_until(replay, parsed->time_ms - 1);
-            settle(replay, parsed->time_ms - 1);
+            compare_until(replay, parsed->time_ms - 1);
             replay->expected_ms = parsed->time_ms;
         }
-        comparison_expect(&replay->comparison, parsed->events, parsed->event_count);
+        comparison_add_expected(&replay->comparison, parsed->events, parsed->event_count);
     }
     if (parsed->kind != LINE_UPDATE) return true;
 
@@ -120,12 +120,12 @@ static bool follow_line(struct line_reader *reader, struct error *error)
     if (replay->stage == REPLAY_RECORDING) return true;
     snprintf(replay->heading, sizeof replay->heading, "line %" PRIu64 ": %s", reader->number, replay->name);
     replay->comparison.heading = replay->heading;
-    comparison_expect(&replay->comparison, parsed->events, parsed->event_count);
-    settle(replay, NEVER);
+    comparison_add_expected(&replay->comparison, parsed->events, parsed->event_count);
+    compare_until(replay, NEVER);
     return true;
 }
 
-static bool take_line(struct line_reader *reader, struct decoder *decoder, json_t *line)
+static bool decode_line(struct line_reader *reader, struct decoder *decoder, json_t *line)
 {
     struct replay *replay = CONTAINER_OF(reader, struct replay, reader);
     struct replay_line *parsed = &replay->parsed;
@@ -155,7 +155,7 @@ static bool take_line(struct line_reader *reader, struct decoder *decoder, json_
 
 void replay_init(struct replay *replay, struct patch overrides, FILE *out)
 {
-    *replay = (struct replay){.reader = {LONGEST_LINE, take_line, &replay->limits, .then = follow_line},
+    *replay = (struct replay){.reader = {LONGEST_LINE, decode_line, &replay->limits, .then = play_line},
                               .comparison.out = out,
                               .overrides = overrides};
     memset(&replay->limits, 0xFF, sizeof replay->limits); /* the daemon's may have been raised */

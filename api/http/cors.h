@@ -8,7 +8,7 @@ bool cors_is_origin(const char *text);
 
 bool cors_allows(struct texts origins, const char *origin);
 
-/* Whether this is a browser asking leave, for an origin that has it. It carries no token. */
+/* Whether this is a browser's preflight request from an allowed origin. Those carry no token. */
 bool cors_is_preflight(const struct request *request);
 
 void cors_add_headers(const struct request *request, struct MHD_Response *response);

@@ -5,7 +5,7 @@
 
 bool guard_body_length(uint64_t length, struct error *error);
 
-/* Refuses a body whose length a proxy might read otherwise than we do. `length` is 0 if it is not known. */
+/* Refuses a body whose length a proxy might read differently from us. `length` is 0 if it is not known. */
 bool guard_framing(const struct request *request, uint64_t *length, struct error *error);
 
 /* With no tokens, anyone who can reach the daemon is its admin. This keeps web pages from reaching it, by a

@@ -10,9 +10,8 @@
 #include <string.h>
 #include <unistd.h>
 
-/* A peer that has vanished without a word is dropped once it has left what was sent unacknowledged for this
- * long. Connections inherit it. */
-#define DEAF_PEER_MS 60000
+/* A peer that acknowledges nothing for this long is dropped. Connections inherit it from the listener. */
+#define ACK_TIMEOUT_MS 60000
 
 union address {
     struct sockaddr any;
@@ -54,7 +53,8 @@ static bool bind_and_listen(struct listener *listener, union address *address, s
     listener->socket = socket(address->any.sa_family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
     if (listener->socket >= 0 &&
         setsockopt(listener->socket, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int)) == 0 &&
-        setsockopt(listener->socket, IPPROTO_TCP, TCP_USER_TIMEOUT, &(int){DEAF_PEER_MS}, sizeof(int)) == 0 &&
+        setsockopt(listener->socket, IPPROTO_TCP, TCP_USER_TIMEOUT, &(int){ACK_TIMEOUT_MS}, sizeof(int)) ==
+            0 &&
         bind(listener->socket, &address->any, size) == 0 && listen(listener->socket, SOMAXCONN) == 0 &&
         getsockname(listener->socket, &address->any, &size) == 0) {
         listener->port =

@@ -12,9 +12,11 @@ struct watch *watch_start(struct awake_clock *clock, int socket, void (*on_socke
 /* `events` are those of uv_poll_start(); 0 for none. */
 void watch_for(struct watch *watch, int events);
 
-/* Each sets the one timer. The first is for a client's deadlines, and leaves out the daemon's pauses. The
- * second fires once, and counts them. */
+/* There is one timer, so each of these replaces the other. */
+
+/* Repeats. Time for which the daemon was paused does not count, so use it for a client's deadlines. */
 void watch_every(struct watch *watch, uint64_t interval_ms);
+/* Fires once, and pauses count. */
 void watch_after(struct watch *watch, uint64_t delay_ms);
 
 /* Call this before the socket is closed. No callback comes afterwards. Takes NULL. */

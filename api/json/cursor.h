@@ -9,7 +9,8 @@ struct cursor_text {
 
 struct cursor_text cursor_to_text(struct cursor cursor);
 
-/* Fails unless the text has the form of a cursor. If it is spelt as none ever is, no log accepts it. */
+/* Fails unless the text has the form of a cursor. One that npcd can't have written gets a seq that no
+ * log accepts. */
 bool cursor_from_text(const char *text, struct cursor *cursor);
 
 /* Writes the member "cursor", for a place in the log. */

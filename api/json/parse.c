@@ -5,6 +5,8 @@
 
 #include <string.h>
 
+#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
+
 struct parsing {
     const char *bytes;
     size_t length;
@@ -19,7 +21,7 @@ struct parsing {
 /* Jansson's allocator takes no context. */
 static _Thread_local struct parsing *current;
 
-/* All that jansson holds is in the arena, so it can be unwound, and that spares its own paths for failure. */
+/* All that jansson allocates is in the arena, so jumping out of it leaks nothing, and it never sees NULL. */
 static void *allocate_for_jansson(size_t size)
 {
     current->too_large = current->arena.size + size > MAX_PARSED_BYTES;
@@ -39,20 +41,10 @@ void parse_init(void)
     json_object_seed(0);
 }
 
-static bool starts_with(const struct parsing *parsing, const char *prefix)
-{
-    return parsing->length >= strlen(prefix) && memcmp(parsing->bytes, prefix, strlen(prefix)) == 0;
-}
-
-static bool is_space(char byte)
-{
-    return byte == ' ' || byte == '\t' || byte == '\r' || byte == '\n';
-}
-
 static bool is_blank(const struct parsing *parsing)
 {
     for (size_t i = 0; i < parsing->length; i++)
-        if (!is_space(parsing->bytes[i])) return false;
+        if (!strchr(" \t\r\n", parsing->bytes[i])) return false;
     return true;
 }
 
@@ -93,10 +85,9 @@ bool parse_json(const char *bytes, size_t length, bool (*use)(void *context, jso
                 struct error *error)
 {
     struct parsing parsing = {bytes, length, use, context, .error = error};
-    static const char byte_order_mark[] = "\xEF\xBB\xBF";
-    if (starts_with(&parsing, byte_order_mark)) {
-        parsing.bytes += strlen(byte_order_mark);
-        parsing.length -= strlen(byte_order_mark);
+    if (length >= strlen(BYTE_ORDER_MARK) && memcmp(bytes, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0) {
+        parsing.bytes += strlen(BYTE_ORDER_MARK);
+        parsing.length -= strlen(BYTE_ORDER_MARK);
     }
 
     /* Jansson would pass over a NUL that follows a number or a word. */

@@ -12,7 +12,7 @@
 /* Call this once, before any parsing. */
 void parse_init(void);
 
-/* Calls `use` with the parsed value, which is gone afterwards. A blank body is `null`. Running out of memory,
- * in `use` too, is one more failure. */
+/* Calls `use` with the parsed value, which is gone afterwards. A blank body is `null`. If memory runs out,
+ * even in `use`, this fails with an error instead of unwinding. */
 bool parse_json(const char *bytes, size_t length, bool (*use)(void *context, json_t *value), void *context,
                 struct error *error);

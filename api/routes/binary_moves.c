@@ -67,7 +67,7 @@ static bool fail_in_column(const char *column, uint32_t index, struct error *err
 
 static bool check_vector(enum actor_field field, struct vec3 vector, struct error *error)
 {
-    /* Nearly every vector is plainly fine, and can be spared the general check. */
+    /* Nearly every vector passes this cheap test, which saves the slower general one. */
     double size = fabs(vector.x) + fabs(vector.y) + fabs(vector.z);
     return (size >= 0.1 && size <= NUMBER_LIMIT) ||
            field_check(&actor_fields.fields[field], (union value){.vector = vector}, error);

@@ -30,8 +30,7 @@ static const char *content_type_of(const char *path)
 static bool serve(struct request *request, const char *name, struct error *error)
 {
     for (const struct embedded_file *file = embedded_files; file->path; file++) {
-        if (!text_starts_with(file->path, FOLDER)) continue;
-        if (strcmp(file->path + strlen(FOLDER), name) != 0) continue;
+        if (!text_starts_with(file->path, FOLDER) || strcmp(file->path + strlen(FOLDER), name) != 0) continue;
         request->content_type = content_type_of(name);
         buffer_add(&request->reply, file->text, file->length);
         return true;

@@ -3,5 +3,5 @@
 
 #include "api/http/request.h"
 
-/* Adds the policy that confines the page, if the reply is one of those files. False for want of memory. */
+/* Adds the Content-Security-Policy if the reply is one of those files. Returns false if memory runs out. */
 bool inspector_add_headers(const struct request *request, struct MHD_Response *response);

@@ -2,7 +2,7 @@
 
 #include "api/json/json_out.h"
 
-#include <stdio.h>
+#include <nettle/base16.h>
 #include <stdlib.h>
 
 /* Longer than any id, and than "owner:name". */
@@ -39,8 +39,7 @@ bool paging_select(const struct paging *paging, struct texts *ids)
 void paging_encode_next(struct buffer *out, const char *last_id)
 {
     char next[2 * MAX_ID_BYTES + 1] = "";
-    for (size_t i = 0; i < MAX_ID_BYTES && last_id[i]; i++)
-        snprintf(next + 2 * i, 3, "%02x", (unsigned char)last_id[i]);
+    base16_encode_update(next, strnlen(last_id, MAX_ID_BYTES), (const uint8_t *)last_id);
     out_text(out, "next", next);
 }
 

@@ -15,11 +15,11 @@ struct paging {
 bool paging_from_query(const struct query *query, struct arena *arena, struct paging *paging,
                        struct error *error);
 
-/* Cuts all the ids that there are down to those of the page, in order. Returns whether more follow. */
+/* Given every id, leaves only those of the page, sorted. Returns whether more follow. */
 bool paging_select(const struct paging *paging, struct texts *ids);
 
 void paging_encode_next(struct buffer *out, const char *last_id);
 
-/* The whole reply for a list of things that have only a name, from all the names that there are. */
+/* Writes a whole reply for things that have only a name. `names` is all of them, and is reordered. */
 void paging_encode_names(struct buffer *out, const char *key, const struct paging *paging,
                          struct texts names);

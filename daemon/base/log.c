@@ -27,24 +27,16 @@ bool log_wants(enum log_level level)
     return level <= last_level;
 }
 
-struct timestamp {
-    char text[48];
-};
-
-static struct timestamp timestamp(void)
+static void format_time(char *out, size_t size)
 {
     struct timespec now;
-    struct tm parts;
-    struct timestamp stamp;
     clock_gettime(CLOCK_REALTIME, &now);
-    size_t length =
-        strftime(stamp.text, sizeof stamp.text, "%Y-%m-%dT%H:%M:%S", gmtime_r(&now.tv_sec, &parts));
-    snprintf(stamp.text + length, sizeof stamp.text - length, ".%03ldZ", now.tv_nsec / 1000000);
-    return stamp;
+    size_t length = strftime(out, size, "%Y-%m-%dT%H:%M:%S", gmtime_r(&now.tv_sec, &(struct tm){0}));
+    snprintf(out + length, size - length, ".%03ldZ", now.tv_nsec / 1000000);
 }
 
 /* The message is printable already, which leaves two characters to escape. */
-static void print_json(const char *level, const char *message)
+static void print_json(const char *stamp, const char *level, const char *message)
 {
     char escaped[2 * MESSAGE_BYTES];
     char *next = escaped;
@@ -53,8 +45,7 @@ static void print_json(const char *level, const char *message)
         *next++ = *message;
     }
     *next = '\0';
-    fprintf(stderr, "{\"time\":\"%s\",\"level\":\"%s\",\"message\":\"%s\"}\n", timestamp().text, level,
-            escaped);
+    fprintf(stderr, "{\"time\":\"%s\",\"level\":\"%s\",\"message\":\"%s\"}\n", stamp, level, escaped);
 }
 
 void log_at(enum log_level level, const char *format, ...)
@@ -67,11 +58,13 @@ void log_at(enum log_level level, const char *format, ...)
     va_end(arguments);
     text_make_printable(message);
 
+    char stamp[48];
+    format_time(stamp, sizeof stamp);
     const char *name = log_level_names[level];
     switch (line_style) {
     case LOG_STYLE_COMMAND: fprintf(stderr, "npcd: %s: %s\n", name, message); break;
-    case LOG_STYLE_TEXT: fprintf(stderr, "%s %s: %s\n", timestamp().text, name, message); break;
+    case LOG_STYLE_TEXT: fprintf(stderr, "%s %s: %s\n", stamp, name, message); break;
     case LOG_STYLE_JOURNAL: fprintf(stderr, "<%d>%s: %s\n", syslog_priorities[level], name, message); break;
-    case LOG_STYLE_JSON: print_json(name, message); break;
+    case LOG_STYLE_JSON: print_json(stamp, name, message); break;
     }
 }

@@ -1,4 +1,4 @@
-/* One-line messages on standard error. Control characters are replaced, so users' text stays text. */
+/* One-line messages on standard error. Control characters are replaced, so users' text can't forge a line. */
 #pragma once
 
 #include <stdbool.h>
@@ -8,7 +8,7 @@ enum log_level { LOG_ERROR, LOG_WARNING, LOG_INFO, LOG_DEBUG, LOG_LEVEL_COUNT };
 extern const char *const log_level_names[LOG_LEVEL_COUNT + 1];
 
 enum log_style {
-    LOG_STYLE_COMMAND, /* for a command that someone is watching; this is how it starts */
+    LOG_STYLE_COMMAND, /* for a command that someone is watching; the default */
     LOG_STYLE_TEXT,    /* with the time */
     LOG_STYLE_JOURNAL, /* with the priority that journald reads, and no time, which it adds */
     LOG_STYLE_JSON,

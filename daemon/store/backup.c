@@ -13,9 +13,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* Between looks at whether it has been interrupted. */
+/* How much work is done between checks for an interruption. */
 #define PAGES_PER_STEP 1024
-#define INSTRUCTIONS_PER_LOOK 100000
+#define INSTRUCTIONS_PER_CHECK 100000
 
 static bool fail_by_errno(struct error *error)
 {
@@ -28,7 +28,7 @@ static int is_interrupted(void *context)
     return *((const struct backup *)context)->is_interrupted;
 }
 
-/* SQLite would take a log that is left under the copy's name for the copy's own. */
+/* SQLite would apply a stray -wal or -journal file of that name to the copy. */
 static bool check_vacant(const char *path, struct error *error)
 {
     if (file_has_companion(path, "")) {
@@ -59,7 +59,7 @@ static bool fill(struct backup *backup, sqlite3 *source, const char *draft, stru
                   database_execute(copy, "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF", error) &&
                   copy_pages(backup, source, copy, error) && database_execute(source, "COMMIT", error) &&
                   database_execute(copy, "PRAGMA user_version; PRAGMA journal_mode = DELETE", error);
-    if (filled) sqlite3_progress_handler(copy, INSTRUCTIONS_PER_LOOK, is_interrupted, backup);
+    if (filled) sqlite3_progress_handler(copy, INSTRUCTIONS_PER_CHECK, is_interrupted, backup);
     filled = filled && database_verify(copy, error);
     sqlite3_close(copy);
     return filled;
@@ -70,7 +70,7 @@ static bool sync_folder_of(const char *path)
     char copy[PATH_MAX];
     snprintf(copy, sizeof copy, "%s", path);
     int folder = open(dirname(copy), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (folder < 0) return errno == EACCES; /* a drop box */
+    if (folder < 0) return errno == EACCES; /* a folder that we may write to but not read */
     bool synced = fsync(folder) == 0 || errno == EINVAL;
     close(folder);
     return synced;

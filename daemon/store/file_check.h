@@ -1,4 +1,4 @@
-/* A look at a database's file before SQLite has it. SQLite would roll back another program's unfinished
+/* Checking a database's file before SQLite opens it. SQLite would roll back another program's unfinished
  * transaction, take a file of one byte for an empty one, and pad a last page that has been cut short. */
 #pragma once
 
@@ -9,7 +9,7 @@
 /* `file` is a descriptor of the file at `path`. An empty one passes. */
 bool file_check(int file, const char *path, struct error *error);
 
-/* Whether it has such a file as "-wal" beside it. */
+/* Whether a file exists whose name is the path plus a suffix, such as "-wal". */
 bool file_has_companion(const char *path, const char *suffix);
 
 /* These return false. */

@@ -2,7 +2,7 @@
 
 int probe_make_room(struct reserve *reserve, struct sweeper *sweeper)
 {
-    database_roll_back(reserve->database->writing); /* the last attempt to may have failed too */
+    database_roll_back(reserve->database->writing); /* in case the rollback after the failure failed too */
     int result = sweeper_shorten_log(sweeper);
     if (probe_may_be_full(result)) {
         reserve_lend_all(reserve);
@@ -32,9 +32,10 @@ int probe_run(struct reserve *reserve, struct sweeper *sweeper)
     bool is_log_in_use = result == LOG_IN_USE;
     if (result == SQLITE_OK || is_log_in_use) result = try_room(reserve);
     if (result != SQLITE_OK) return result;
-    /* No commit has been tried then. One for each probe would eat up the disk, so it comes last. */
+    /* A log in use can't be shortened, so no commit has been tried yet. Each one makes the log longer, so it
+     * is tried only when all else works. */
     if (is_log_in_use) return database_commit_nothing(reserve->database->writing);
 
-    result = sweeper_shorten_log(sweeper); /* which gives back the room that was tried */
+    result = sweeper_shorten_log(sweeper); /* frees the space that try_room() took */
     return result == LOG_IN_USE ? SQLITE_OK : result;
 }

@@ -12,9 +12,8 @@ static inline bool probe_may_be_full(int result)
 
 /* Call these on the writer's thread. They change no data, and return SQLite's result. */
 
-/* Copies the log into the file, with the reserve if need be, and so frees its space. May return LOG_IN_USE.
- */
+/* Frees the log's space by copying it into the file, with the reserve if need be. May return LOG_IN_USE. */
 int probe_make_room(struct reserve *reserve, struct sweeper *sweeper);
 
-/* Does that, and then tries all that writing takes. */
+/* Does that, and then tests that there is room for a large write and that a commit works. */
 int probe_run(struct reserve *reserve, struct sweeper *sweeper);

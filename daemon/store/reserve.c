@@ -52,7 +52,7 @@ static int grow(struct reserve *reserve, off_t bytes)
     return SQLITE_OK;
 }
 
-/* That of `ulimit -f`, which no reserve can get round. */
+/* The limit of `ulimit -f` applies to each file, so space set aside in another does not help. */
 static bool is_within_size_limit(off_t bytes)
 {
     struct rlimit limit;

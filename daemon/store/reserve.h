@@ -1,8 +1,8 @@
-/* Disk space that is set aside, so that npcd can't fill a disk beyond its own power to free it.
+/* Disk space that is set aside, so that npcd can still delete things when it has filled the disk.
  *
  * Commits go to SQLite's log, which can be used again only once it has been copied into the database file. If
  * the log took the room that this needs, nothing could be written any more, not even a deletion. So a file
- * with no name holds that room and a margin, and a commit for which it can't be had is refused. */
+ * with no name holds that room and a margin, and a commit is refused if the file can't grow to cover it. */
 #pragma once
 
 #include "store/database.h"
@@ -27,5 +27,5 @@ int reserve_cover(struct reserve *reserve);
 void reserve_lend_margin(struct reserve *reserve);
 void reserve_lend_all(struct reserve *reserve);
 
-/* Sets aside as much as can be had of what is needed. */
+/* Sets aside what is needed, or as much of it as the disk has. */
 void reserve_take_back(struct reserve *reserve);

@@ -87,10 +87,11 @@ static void probe(struct writer *writer)
     writer->cleaner.has_free_pages |= writer->failure != NULL;
 }
 
-static void finish(struct writer *writer, struct queue batches)
+/* Gives each batch its outcome: committed, or a `failure`. */
+static void process_batches(struct writer *writer, struct queue batches)
 {
-    bool was_sound = !writer->failure;
-    if (was_sound) writer->failure = failure_of(sweeper_result(writer->sweeper));
+    bool was_working = !writer->failure;
+    if (was_working) writer->failure = failure_of(sweeper_result(writer->sweeper));
     for (struct queue_link *link = batches.first; link; link = link->next) {
         struct batch *batch = batch_at(link);
         if (batch->is_probe) probe(writer);
@@ -106,11 +107,11 @@ static void finish(struct writer *writer, struct queue batches)
         if (batch->failure && batch->may_use_reserve) commit_from_reserve(writer, batch);
         has_lost_any |= batch->failure != NULL;
     }
-    /* The loop has heard of no failure, and so would send no probe. */
-    if (was_sound && !has_lost_any) writer->failure = NULL;
+    /* If every batch got through after all, the loop sees no failure and will send no probe to clear this. */
+    if (was_working && !has_lost_any) writer->failure = NULL;
 }
 
-static bool has_come(struct timespec time)
+static bool is_past(struct timespec time)
 {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
@@ -119,7 +120,7 @@ static bool has_come(struct timespec time)
 
 static bool is_cleaning_due(const struct writer *writer)
 {
-    return cleaner_has_work(&writer->cleaner) && has_come(writer->cleaning_due);
+    return cleaner_has_work(&writer->cleaner) && is_past(writer->cleaning_due);
 }
 
 static void clean_a_little(struct writer *writer)
@@ -166,7 +167,7 @@ static void *work(void *context)
         pthread_mutex_unlock(&writer->worker.mutex);
 
         if (batches.first) {
-            finish(writer, batches);
+            process_batches(writer, batches);
             hand_back(writer, batches);
             sweeper_review(writer->sweeper);
         }
