@@ -81,7 +81,7 @@ static int count_pages_to_give_back(const struct cleaner *cleaner, int *pages)
                                pages);
 }
 
-/* SQLite moves pages from the end of the file into the free ones, and the last sweep cuts the end off. */
+/* SQLite moves pages from the end of the file into the free ones, and copying the log cuts the end off. */
 static int shrink_some(struct cleaner *cleaner)
 {
     int pages = 0;
@@ -91,7 +91,7 @@ static int shrink_some(struct cleaner *cleaner)
         cleaner->is_shrinking = true;
         return change(cleaner, "PRAGMA incremental_vacuum(64)");
     }
-    if (cleaner->is_shrinking) result = sweeper_shorten_log(cleaner->sweeper);
+    if (cleaner->is_shrinking) result = wal_copier_shorten_log(cleaner->copier);
     if (result == SQLITE_OK) cleaner->has_free_pages = cleaner->is_shrinking = false;
     return result;
 }
@@ -106,7 +106,7 @@ static int try_step(struct cleaner *cleaner)
 bool cleaner_step(struct cleaner *cleaner)
 {
     int result = try_step(cleaner);
-    if (!probe_may_be_full(result) || probe_make_room(cleaner->reserve, cleaner->sweeper) != SQLITE_OK)
+    if (!probe_may_be_full(result) || probe_make_room(cleaner->reserve, cleaner->copier) != SQLITE_OK)
         return result == SQLITE_OK;
 
     reserve_lend_margin(cleaner->reserve);
@@ -138,16 +138,16 @@ static void make_shrinkable(const struct cleaner *cleaner)
             "the database could not be rewritten (%s), so it will reuse free space but not give it back; "
             "npcd tries again at each start",
             sqlite3_errstr(result));
-    sweeper_shorten_log(cleaner->sweeper);
+    wal_copier_shorten_log(cleaner->copier);
 }
 
 /* An import writes its row in `worlds` last. */
 #define UNFINISHED_IMPORTS                                                                                   \
     "SELECT world FROM journal UNION SELECT world FROM spaces EXCEPT SELECT number FROM worlds"
 
-void cleaner_start(struct cleaner *cleaner, struct reserve *reserve, struct sweeper *sweeper)
+void cleaner_start(struct cleaner *cleaner, struct reserve *reserve, struct wal_copier *copier)
 {
-    *cleaner = (struct cleaner){reserve->database->writing, reserve, sweeper, .has_free_pages = true};
+    *cleaner = (struct cleaner){reserve->database->writing, reserve, copier, .has_free_pages = true};
     make_shrinkable(cleaner);
     if (is_true(cleaner, "SELECT EXISTS (" UNFINISHED_IMPORTS ")"))
         execute(cleaner, "REPLACE INTO discarded_worlds " UNFINISHED_IMPORTS);

@@ -4,13 +4,13 @@
 #pragma once
 
 #include "store/reserve.h"
-#include "store/sweeper.h"
+#include "store/wal_copier.h"
 
 /* All of it is for the thread that writes. */
 struct cleaner {
     sqlite3 *connection;
     struct reserve *reserve;
-    struct sweeper *sweeper;
+    struct wal_copier *copier;
     bool has_rows;       /* set this when something has been discarded */
     bool has_free_pages; /* and this to have the file shrunk in any case */
     bool is_shrinking;
@@ -19,7 +19,7 @@ struct cleaner {
 
 /* Takes up what an earlier run has left. A file that was made unable to shrink is rewritten, which takes a
  * while. Failing at either does no harm, and is tried again at the next start. */
-void cleaner_start(struct cleaner *cleaner, struct reserve *reserve, struct sweeper *sweeper);
+void cleaner_start(struct cleaner *cleaner, struct reserve *reserve, struct wal_copier *copier);
 
 bool cleaner_has_work(const struct cleaner *cleaner);
 

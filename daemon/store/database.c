@@ -188,10 +188,10 @@ bool database_accept(struct database *database, bool sync_full, struct error *er
 {
     sqlite3 *writing = database->writing;
     const char *path = sqlite3_db_filename(writing, "main");
-    sqlite3_wal_autocheckpoint(writing, 0); /* that is left to the sweeper */
+    sqlite3_wal_autocheckpoint(writing, 0); /* that is left to the WAL copier */
     return commit_migration(writing, error) && configure(writing, sync_full, error) &&
            keep_log_on_close(writing, false, error) &&
-           database_connect(path, SQLITE_OPEN_READWRITE, &database->sweeping, error) &&
+           database_connect(path, SQLITE_OPEN_READWRITE, &database->copying, error) &&
            database_connect(path, SQLITE_OPEN_READONLY, &database->pinning, error) &&
            database_connect(path, SQLITE_OPEN_READONLY, &database->reading, error);
 }
@@ -218,7 +218,7 @@ void database_close(struct database *database)
 {
     sqlite3_close(database->reading);
     sqlite3_close(database->pinning);
-    sqlite3_close(database->sweeping);
+    sqlite3_close(database->copying);
     sqlite3_close(database->writing);
     /* Last, because closing any descriptor of the file drops SQLite's locks on it. */
     if (database->lock >= 0) close(database->lock);

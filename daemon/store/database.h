@@ -9,10 +9,10 @@
 #define USUAL_LOG_LIMIT "PRAGMA journal_size_limit = 67108864"
 
 struct database {
-    int lock;                    /* a descriptor of the file, which keeps other daemons off it */
-    sqlite3 *writing;            /* for the writer thread */
-    sqlite3 *sweeping, *pinning; /* see sweeper.h */
-    sqlite3 *reading;            /* for the loop */
+    int lock;                   /* a descriptor of the file, which keeps other daemons off it */
+    sqlite3 *writing;           /* for the writer thread */
+    sqlite3 *copying, *pinning; /* see wal_copier.h */
+    sqlite3 *reading;           /* for the loop */
 };
 
 /* Refuses a file that is in use, damaged, not npcd's, or from a newer npcd; there is then nothing to close.

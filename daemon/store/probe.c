@@ -1,19 +1,19 @@
 #include "store/probe.h"
 
-int probe_make_room(struct reserve *reserve, struct sweeper *sweeper)
+int probe_make_room(struct reserve *reserve, struct wal_copier *copier)
 {
     database_roll_back(reserve->database->writing); /* in case the rollback after the failure failed too */
-    int result = sweeper_shorten_log(sweeper);
+    int result = wal_copier_shorten_log(copier);
     if (probe_may_be_full(result)) {
         reserve_lend_all(reserve);
-        result = sweeper_shorten_log(sweeper);
+        result = wal_copier_shorten_log(copier);
     }
     reserve_take_back(reserve);
     return result;
 }
 
 /* A full disk still takes a small commit, in the room that the failed one left. So there must be room for a
- * large one, in the log and in the file: together as much as the log takes between sweeps. */
+ * large one, in the log and in the file: together as much as the log takes between copies. */
 static int try_room(struct reserve *reserve)
 {
     sqlite3 *connection = reserve->database->writing;
@@ -26,9 +26,9 @@ static int try_room(struct reserve *reserve)
     return result;
 }
 
-int probe_run(struct reserve *reserve, struct sweeper *sweeper)
+int probe_run(struct reserve *reserve, struct wal_copier *copier)
 {
-    int result = probe_make_room(reserve, sweeper);
+    int result = probe_make_room(reserve, copier);
     bool is_log_in_use = result == LOG_IN_USE;
     if (result == SQLITE_OK || is_log_in_use) result = try_room(reserve);
     if (result != SQLITE_OK) return result;
@@ -36,6 +36,6 @@ int probe_run(struct reserve *reserve, struct sweeper *sweeper)
      * is tried only when all else works. */
     if (is_log_in_use) return database_commit_nothing(reserve->database->writing);
 
-    result = sweeper_shorten_log(sweeper); /* frees the space that try_room() took */
+    result = wal_copier_shorten_log(copier); /* frees the space that try_room() took */
     return result == LOG_IN_USE ? SQLITE_OK : result;
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "store/reserve.h"
-#include "store/sweeper.h"
+#include "store/wal_copier.h"
 
 /* At the limit of `ulimit -f`, SQLite reports an I/O error. */
 static inline bool probe_may_be_full(int result)
@@ -13,7 +13,7 @@ static inline bool probe_may_be_full(int result)
 /* Call these on the writer's thread. They change no data, and return SQLite's result. */
 
 /* Frees the log's space by copying it into the file, with the reserve if need be. May return LOG_IN_USE. */
-int probe_make_room(struct reserve *reserve, struct sweeper *sweeper);
+int probe_make_room(struct reserve *reserve, struct wal_copier *copier);
 
 /* Does that, and then tests that there is room for a large write and that a commit works. */
-int probe_run(struct reserve *reserve, struct sweeper *sweeper);
+int probe_run(struct reserve *reserve, struct wal_copier *copier);

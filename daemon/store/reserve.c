@@ -59,7 +59,7 @@ static bool is_within_size_limit(off_t bytes)
     return getrlimit(RLIMIT_FSIZE, &limit) != 0 || (rlim_t)bytes <= limit.rlim_cur;
 }
 
-/* A sweep of only some of the log can leave holes in the file, for pages that are still in the log. A file
+/* Copying only some of the log can leave holes in the file, for pages that are still in the log. A file
  * system that compresses makes it seem as if there were many more. */
 static off_t hole_bytes(const struct database *database, const struct stat *file)
 {

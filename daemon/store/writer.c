@@ -18,7 +18,7 @@ struct writer {
     void (*notify)(void *context);
     void *context;
 
-    struct sweeper *sweeper;
+    struct wal_copier *copier;
     struct reserve reserve;
     struct cleaner cleaner;
     struct timespec cleaning_due; /* when to try again after a step that could not be made */
@@ -73,7 +73,7 @@ static void commit_from(struct writer *writer, struct queue_link *first)
 
 static void commit_from_reserve(struct writer *writer, struct batch *batch)
 {
-    probe_make_room(&writer->reserve, writer->sweeper); /* there may be enough even if this fails */
+    probe_make_room(&writer->reserve, writer->copier); /* there may be enough even if this fails */
     reserve_lend_margin(&writer->reserve);
     int result = run(writer->begin);
     if (result == SQLITE_OK) result = run_batch(writer, batch);
@@ -83,7 +83,7 @@ static void commit_from_reserve(struct writer *writer, struct batch *batch)
 
 static void probe(struct writer *writer)
 {
-    writer->failure = failure_of(probe_run(&writer->reserve, writer->sweeper));
+    writer->failure = failure_of(probe_run(&writer->reserve, writer->copier));
     writer->cleaner.has_free_pages |= writer->failure != NULL;
 }
 
@@ -91,7 +91,7 @@ static void probe(struct writer *writer)
 static void process_batches(struct writer *writer, struct queue batches)
 {
     bool was_working = !writer->failure;
-    if (was_working) writer->failure = failure_of(sweeper_result(writer->sweeper));
+    if (was_working) writer->failure = failure_of(wal_copier_result(writer->copier));
     for (struct queue_link *link = batches.first; link; link = link->next) {
         struct batch *batch = batch_at(link);
         if (batch->is_probe) probe(writer);
@@ -129,7 +129,7 @@ static void clean_a_little(struct writer *writer)
         clock_gettime(CLOCK_MONOTONIC, &writer->cleaning_due);
         writer->cleaning_due.tv_sec += CLEANER_RETRY_SECONDS;
     }
-    sweeper_review(writer->sweeper);
+    wal_copier_after_commit(writer->copier);
 }
 
 static void await_work(struct writer *writer)
@@ -169,7 +169,7 @@ static void *work(void *context)
         if (batches.first) {
             process_batches(writer, batches);
             hand_back(writer, batches);
-            sweeper_review(writer->sweeper);
+            wal_copier_after_commit(writer->copier);
         }
         if (is_cleaning_due(writer)) clean_a_little(writer);
         pthread_mutex_lock(&writer->worker.mutex);
@@ -214,9 +214,9 @@ struct writer *writer_create(const struct database *database, void (*notify)(voi
 
 bool writer_start(struct writer *writer, const struct database *database, struct error *error)
 {
-    writer->sweeper = sweeper_start(database, error);
-    if (!writer->sweeper || !reserve_open(&writer->reserve, database, error)) return false;
-    cleaner_start(&writer->cleaner, &writer->reserve, writer->sweeper);
+    writer->copier = wal_copier_start(database, error);
+    if (!writer->copier || !reserve_open(&writer->reserve, database, error)) return false;
+    cleaner_start(&writer->cleaner, &writer->reserve, writer->copier);
     reserve_take_back(&writer->reserve);
     return worker_start(&writer->worker, work, writer, error);
 }
@@ -225,7 +225,7 @@ void writer_stop(struct writer *writer)
 {
     if (!writer) return;
     worker_stop(&writer->worker);
-    sweeper_stop(writer->sweeper);
+    wal_copier_stop(writer->copier);
     reserve_close(&writer->reserve);
     for (int i = 0; i < STATEMENT_COUNT; i++) sqlite3_finalize(writer->statements[i]);
     sqlite3_finalize(writer->begin);

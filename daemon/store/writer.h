@@ -1,6 +1,6 @@
 /* The thread that commits batches, in order and many to a transaction, so that the loop never waits for the
- * disk. Once a transaction or a sweep has failed it refuses every batch until a probe gets through, since
- * later batches may build on the ones that were lost. Between commits it runs the cleaner. */
+ * disk. Once a transaction or a copy of the log has failed it refuses every batch until a probe gets through,
+ * since later batches may build on the ones that were lost. Between commits it runs the cleaner. */
 #pragma once
 
 #include "base/error.h"

@@ -66,7 +66,7 @@ class Trial:
     def kill_in_a_commit(self):
         self.spring(Point.LOG_WRITE, self.dice.randrange(1000))
 
-    def kill_in_a_sweep(self):
+    def kill_in_a_wal_copy(self):
         """That is SQLite's checkpoint, which alone writes to the file itself."""
         self.spring(Point.FILE_WRITE, self.dice.randrange(1, 50))
 
@@ -75,7 +75,7 @@ class Trial:
         self.spring(Point.ACTOR_ROW, self.dice.randrange(SLICE_ROWS + 50, 2 * CROWD))
 
     def kill_in_shutdown(self):
-        """It tries again if a checkpoint and a sweep have just ended, and left too little to write."""
+        """It tries again if a checkpoint and a WAL copy have just ended, leaving too little to write."""
         for _ in range(5):
             for writer in self.writers:
                 writer.try_next().expect(200)
@@ -102,7 +102,7 @@ class Trial:
         assert self.trap.sprung
 
 
-KILLS = [Trial.kill_at_any_time, Trial.kill_in_a_commit, Trial.kill_in_a_sweep, Trial.kill_in_a_checkpoint,
+KILLS = [Trial.kill_at_any_time, Trial.kill_in_a_commit, Trial.kill_in_a_wal_copy, Trial.kill_in_a_checkpoint,
          Trial.kill_in_shutdown, Trial.kill_in_start_up]
 
 STRAY_PARTS = "SELECT count(*) FROM journal JOIN worlds ON number = world WHERE entry > last_entry"

@@ -19,12 +19,12 @@ FAULTS = {
     "write to the log": ("normal", lambda daemon, after: daemon.trap.failing(Point.LOG_WRITE, after)),
     "write to the file": ("normal", lambda daemon, after: daemon.trap.failing(Point.FILE_WRITE, after // 20)),
     "sync of a commit": ("full", lambda daemon, after: daemon.trap.failing(Point.SYNC, after // 50)),
-    "sync of a sweep": ("normal", lambda daemon, after: daemon.trap.failing(Point.SYNC)),
+    "sync of a WAL copy": ("normal", lambda daemon, after: daemon.trap.failing(Point.SYNC)),
 }
 
 
 def write_until_refused(writer):
-    """The bound is far more than fills the log up to its next sweep."""
+    """The bound is far more than fills the log up to its next copy."""
     assert any(writer.try_next().status == 503 for _ in range(300)), "the fault goes unnoticed"
 
 
@@ -79,7 +79,7 @@ def test_a_daemon_that_ends_during_a_fault(tmp_path, name, end):
         traffic.settle()
 
 
-@pytest.mark.parametrize("name", ["full disk", "write to the file", "sync of a sweep"])
+@pytest.mark.parametrize("name", ["full disk", "write to the file", "sync of a WAL copy"])
 def test_it_stays_unready_while_only_small_writes_would_work(tmp_path, name):
     sync, fault = FAULTS[name]
     with FaultyDaemon(tmp_path, "--sync", sync).start() as daemon:

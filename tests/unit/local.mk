@@ -46,7 +46,7 @@ tests_unit_core_tests_SOURCES = \
 
 tests_unit_store_tests_CFLAGS = $(AM_CFLAGS) $(CHECK_CFLAGS)
 tests_unit_store_tests_LDADD = tests/unit/libsupport.a libdaemon.a libcore.a $(LIBRARIES_LIBS) $(CHECK_LIBS) -lm
-tests_unit_store_tests_SOURCES = tests/unit/store_test.c tests/unit/store_suites.h tests/unit/sweeper_test.c
+tests_unit_store_tests_SOURCES = tests/unit/store_test.c tests/unit/store_suites.h tests/unit/wal_copier_test.c
 
 check_PROGRAMS += tests/unit/receipts_tests
 TESTS += tests/unit/receipts_tests

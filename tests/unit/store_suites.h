@@ -3,4 +3,4 @@
 
 #include "tests/unit/support/runner.h"
 
-Suite *sweeper_suite(const char *folder);
+Suite *wal_copier_suite(const char *folder);

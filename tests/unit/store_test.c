@@ -201,6 +201,6 @@ int main(void)
         return EXIT_FAILURE;
     }
     int status = runner_run((Suite *[]){SUITE_OF("store", reloaded_worlds_go_on_like_their_originals),
-                                        sweeper_suite(folder), NULL});
+                                        wal_copier_suite(folder), NULL});
     return nftw(folder, remove_file, 4, FTW_DEPTH | FTW_PHYS) == 0 ? status : EXIT_FAILURE;
 }

@@ -1,6 +1,6 @@
 /* SQLite up to 3.51.2 loses commits if one starts the log again just as a checkpoint begins. This makes a
  * commit at that very moment. */
-#include "store/sweeper.h"
+#include "store/wal_copier.h"
 #include "tests/unit/store_suites.h"
 
 #include <stdio.h>
@@ -25,35 +25,35 @@ static int commit_meanwhile(sqlite3_file *file, sqlite3_int64 offset, void *page
     return real_methods->xUnfetch(file, offset, page);
 }
 
-static void interfere_with_next_sweep(void)
+static void interfere_with_next_copy(void)
 {
     static sqlite3_io_methods methods;
     sqlite3_file *file = NULL;
-    ck_assert_int_eq(
-        sqlite3_file_control(database.sweeping, "main", SQLITE_FCNTL_FILE_POINTER, (void *)&file), SQLITE_OK);
+    ck_assert_int_eq(sqlite3_file_control(database.copying, "main", SQLITE_FCNTL_FILE_POINTER, (void *)&file),
+                     SQLITE_OK);
     real_methods = file->pMethods;
     methods = *real_methods;
     methods.xUnfetch = commit_meanwhile;
     file->pMethods = &methods;
 }
 
-START_TEST(a_commit_at_the_start_of_a_sweep_loses_nothing)
+START_TEST(a_commit_at_the_start_of_a_copy_loses_nothing)
 {
     struct error error = {0};
     REQUIRE(database_open(&database, path, &error) && database_accept(&database, false, &error), "%s",
             error.detail);
-    struct sweeper *sweeper = sweeper_start(&database, &error);
-    REQUIRE(sweeper, "%s", error.detail);
+    struct wal_copier *copier = wal_copier_start(&database, &error);
+    REQUIRE(copier, "%s", error.detail);
 
     /* All of the log is copied, as by another program, so the next commit starts it again. */
     execute("INSERT INTO journal VALUES (1, 1, zeroblob(100000)); PRAGMA wal_checkpoint");
-    interfere_with_next_sweep();
-    sweeper_sweep(sweeper);
-    ck_assert_int_eq(sweeper_result(sweeper), SQLITE_OK);
+    interfere_with_next_copy();
+    wal_copier_copy_now(copier);
+    ck_assert_int_eq(wal_copier_result(copier), SQLITE_OK);
     ck_assert(has_interfered);
 
     execute("INSERT INTO journal VALUES (1, 2, zeroblob(200000))");
-    sweeper_stop(sweeper);
+    wal_copier_stop(copier);
     database_close(&database);
 
     int rows = 0;
@@ -64,8 +64,8 @@ START_TEST(a_commit_at_the_start_of_a_sweep_loses_nothing)
     database_close(&database);
 }
 
-Suite *sweeper_suite(const char *folder)
+Suite *wal_copier_suite(const char *folder)
 {
-    (void)snprintf(path, sizeof path, "%s/sweeper.db", folder);
-    return SUITE_OF("sweeper", a_commit_at_the_start_of_a_sweep_loses_nothing);
+    (void)snprintf(path, sizeof path, "%s/wal_copier.db", folder);
+    return SUITE_OF("wal_copier", a_commit_at_the_start_of_a_copy_loses_nothing);
 }
