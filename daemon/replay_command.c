@@ -2,7 +2,6 @@
 
 #include "api/archive/replay.h"
 #include "api/json/json_out.h"
-#include "api/json/parse.h"
 #include "base/log.h"
 #include "base/text.h"
 
@@ -174,7 +173,7 @@ int replay_command(int count, char **arguments)
     struct command command = {0};
     struct error error;
     int status = EXIT_SAME;
-    parse_init();
+    replay_prepare();
     if (!read_arguments(&command, count, arguments, &error)) {
         log_error("%s (see npcd replay --help)", error.detail);
         status = EXIT_TROUBLE;

@@ -1,5 +1,6 @@
 #include "api/archive/replay.h"
 
+#include "api/json/parse.h"
 #include "service/job.h"
 
 #include <inttypes.h>
@@ -151,6 +152,11 @@ static bool decode_line(struct line_reader *reader, struct decoder *decoder, jso
         return true;
     default: return fail(decoder->error, ERROR_INVALID_VALUE, "the recording has ended, yet more follows");
     }
+}
+
+void replay_prepare(void)
+{
+    parse_init();
 }
 
 void replay_init(struct replay *replay, struct patch overrides, FILE *out)

@@ -26,7 +26,10 @@ struct replay {
     char name[200], heading[256];
 };
 
-/* Call parse_init() first. `overrides` replace the file's settings. Differences are printed to `out`. */
+/* Call this once, before any JSON is decoded. It stands in for parse_init(), which only api/ may call. */
+void replay_prepare(void);
+
+/* `overrides` replace the file's settings. Differences are printed to `out`. */
 void replay_init(struct replay *replay, struct patch overrides, FILE *out);
 
 /* After the last of the file. */
