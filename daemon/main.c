@@ -64,7 +64,8 @@ static bool serve(uv_loop_t *loop, struct options *options, const char *admin_to
         struct demo *demo = options->demo ? demo_start(&service) : NULL;
         catch_signals(loop, signals);
         log_info("%s serves %s:%u from %s; worlds: %u; tokens: %s", PACKAGE_STRING, listener->host,
-                 listener->port, options->database, service.runners.count, admin_token ? "on" : "off");
+                 listener->port, options->database, service.scheduler.runners.count,
+                 admin_token ? "on" : "off");
         printf("listening on http://%s:%u\n", listener->host, listener->port);
         fflush(stdout);
         supervisor_announce_start(loop, &watchdog);

@@ -1,13 +1,12 @@
 #include "api/http/buffered.h"
 
-#include "base/memory.h"
+#include "service/named.h"
 
 #define UNCOUNTED_BYTES (64 * KIB)
 
 struct tab {
     const char *client;
     size_t bytes;
-    char client_bytes[NAME_MAX_BYTES + 1];
 };
 
 struct opening {
@@ -18,12 +17,7 @@ struct opening {
 static void open_tab(void *context)
 {
     const struct opening *opening = context;
-    if (map_find(opening->tabs, opening->client)) return;
-    map_reserve(opening->tabs);
-    struct tab *tab = memory_allocate(sizeof *tab);
-    snprintf(tab->client_bytes, sizeof tab->client_bytes, "%s", opening->client);
-    tab->client = tab->client_bytes;
-    map_insert(opening->tabs, tab);
+    named_obtain(opening->tabs, opening->client, sizeof(struct tab));
 }
 
 void buffered_charge(struct server *server, struct charge *charge, const char *client, size_t bytes)

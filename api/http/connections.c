@@ -52,7 +52,7 @@ static uint32_t claim_descriptors(void)
 
 static void complain(struct server *server, const char *why)
 {
-    int64_t wall_ms = service_wall_ms(server->service);
+    int64_t wall_ms = awake_fresh_ms(&server->service->clock);
     if (wall_ms < server->connections.quiet_until_ms) return;
     server->connections.quiet_until_ms = wall_ms + COMPLAINT_INTERVAL_MS;
     log_warning("can't take more than the %" PRIu32 " connections that are open: %s",

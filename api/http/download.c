@@ -1,7 +1,6 @@
 #include "api/http/download.h"
 
 #include "api/archive/format.h"
-#include "service/access.h"
 
 #include <microhttpd.h>
 
@@ -12,7 +11,7 @@ static void refill(void *context)
     struct download *download = context;
     struct buffer *out = &download->request->reply;
     out->length = download->sent = 0;
-    download->has_failed = !access_check(download->request->server->service, &download->request->job);
+    download->has_failed = !service_check_access(download->request->server->service, &download->request->job);
     for (size_t before = SIZE_MAX;
          out->length < HELPING_BYTES && out->length != before && !download->has_failed;) {
         before = out->length;

@@ -45,10 +45,10 @@ bool request_has_room(const struct request *request, struct error *error)
     return buffered_check(request->server, &request->charge, request->job.client, error);
 }
 
-static bool vet_job(struct job *job, const struct runner *runner, struct error *error)
+static bool precheck_job(struct job *job, const struct runner *runner, struct error *error)
 {
     struct request *request = request_of(job);
-    return request_has_room(request, error) && (!request->vet || request->vet(job, runner, error));
+    return request_has_room(request, error) && (!request->precheck || request->precheck(job, runner, error));
 }
 
 static bool present_job(struct job *job, struct runner *runner, struct error *error)
@@ -70,13 +70,31 @@ bool request_submit(struct request *request, enum job_kind kind, job_presenter *
     job->kind = kind;
     job->update = &request->submission.update;
     job->key = request->submission.key;
-    job->vet = vet_job;
+    job->precheck = precheck_job;
     job->present = present_job;
     request->present = present;
     if (!job->finish) job->finish = finish_with_job;
     if (!service_submit(request->server->service, job)) return false;
     request_recharge(request);
     request_defer(request);
+    return true;
+}
+
+static void finish_with_change(struct admin_change *change)
+{
+    struct request *request = change->caller;
+    request->job.error = change->error;
+    request->status = change->deletes ? 204 : change->created ? 201 : 200;
+    request_finish(request);
+}
+
+bool request_submit_change(struct request *request, struct admin_change change)
+{
+    change.finish = finish_with_change;
+    change.caller = request;
+    memcpy(request_keep(request, sizeof change), &change, sizeof change);
+    request_defer(request);
+    admin_submit(request->server->service, request->details);
     return true;
 }
 

@@ -9,6 +9,7 @@
 #include "api/http/server.h"
 #include "api/json/decode_update.h"
 #include "api/routes/paging.h"
+#include "service/admin.h"
 
 struct MHD_Connection;
 struct MHD_Response;
@@ -18,7 +19,7 @@ struct MHD_Response;
 struct request;
 
 typedef bool request_handler(struct request *request, struct error *error);
-typedef bool job_vetter(struct job *job, const struct runner *runner, struct error *error);
+typedef bool job_checker(struct job *job, const struct runner *runner, struct error *error);
 typedef bool job_presenter(struct job *job, struct runner *runner, struct error *error);
 
 /* What a request that waits on events, or that streams, adds to the ordinary course of things. Each may be
@@ -44,7 +45,7 @@ struct request {
 
     /* Its `client`, `owner` and `world` are set by the router; its `error` is the request's own. */
     struct job job;
-    job_vetter *vet; /* see job.h */
+    job_checker *precheck; /* see job.h */
     job_presenter *present;
     struct submission submission;
     void *details; /* for the handler to keep its own things in the arena */
@@ -87,6 +88,9 @@ void *request_keep(struct request *request, size_t size);
 /* Hands the request's job to its world, with the submission if it is an update. The request finishes with the
  * job, unless the handler has set another `finish`. */
 bool request_submit(struct request *request, enum job_kind kind, job_presenter *present);
+
+/* The same for a change to a client or a hold, which is copied. Its outcome sets the status. */
+bool request_submit_change(struct request *request, struct admin_change change);
 
 void request_defer(struct request *request);
 void request_finish(struct request *request);

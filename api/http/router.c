@@ -138,12 +138,12 @@ static bool authorise(struct request *request, const char *world)
     struct job *job = &request->job;
     job->role = request->route->role;
     if (job->role == ROLE_ANYONE) return true;
-    if (!access_identify(service, find_token(request), job)) return false;
+    if (!access_identify(&service->clients, find_token(request), job)) return false;
 
     /* The client may be deleted while the request lasts. */
     job->client = arena_copy(&request->arena, job->client, strlen(job->client));
-    if (world) access_name_world(job, world, &request->arena);
-    return access_check(service, job);
+    if (world) job_name_world(job, world, &request->arena);
+    return service_check_access(service, job);
 }
 
 static bool read_force(struct request *request, struct error *error)
@@ -152,7 +152,7 @@ static bool read_force(struct request *request, struct error *error)
     int force = 0;
     if (!query_choice(&request->query, "force", answers, &force, error)) return false;
     request->job.passes_hold = force;
-    return !force || access_check(request->server->service, &request->job);
+    return !force || service_check_access(request->server->service, &request->job);
 }
 
 bool router_admit(struct request *request, const char *target_text, struct error *error)
@@ -161,7 +161,7 @@ bool router_admit(struct request *request, const char *target_text, struct error
     struct url_target target;
     if (!url_split_target(&request->arena, target_text, &target, error)) return false;
     const char *host = target.authority ? target.authority : request_header(request, "Host");
-    if (!request->server->service->has_tokens && !guard_local(request, host, error)) return false;
+    if (!request->server->service->clients.has_tokens && !guard_local(request, host, error)) return false;
     if (cors_is_preflight(request)) return true;
     if (!restore_method(request, error) || !read_query(request, error) || !override_method(request, error))
         return false;

@@ -110,9 +110,9 @@ struct server *server_start(struct service *service, const struct listener *list
 
 static void send_last_replies(struct server *server)
 {
-    int64_t deadline_ms = service_wall_ms(server->service) + LAST_REPLIES_MS;
+    int64_t deadline_ms = awake_fresh_ms(&server->service->clock) + LAST_REPLIES_MS;
     run(server);
-    while (server->open_requests > 0 && service_wall_ms(server->service) < deadline_ms) {
+    while (server->open_requests > 0 && awake_fresh_ms(&server->service->clock) < deadline_ms) {
         if (!server->must_run) poll(&(struct pollfd){epoll_descriptor(server), POLLIN, 0}, 1, 5);
         run(server);
     }

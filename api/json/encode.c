@@ -12,7 +12,7 @@ static void encode_fields(struct buffer *out, const struct field_table *table, c
 
 void encode_recording(struct buffer *out, const char *key, const struct runner *runner)
 {
-    struct stored_recording recording = recording_as_it_stands(runner);
+    struct stored_recording recording = recording_as_it_stands(&runner->recording, runner->world);
     out_object(out, key);
     out_seconds(out, "since", recording.since_ms);
     out_seconds(out, "until", recording.until_ms);

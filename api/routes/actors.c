@@ -66,7 +66,7 @@ static void finish_write(struct job *job)
 static bool write_actor(struct request *request, bool replaces)
 {
     struct decoder decoder = request_decoder(request);
-    request->vet = replaces ? note_if_new : must_exist;
+    request->precheck = replaces ? note_if_new : must_exist;
     request->job.finish = finish_write;
     return decode_actor(&decoder, request->body.bytes, request->body.length, request->id, replaces,
                         &request->submission) &&
@@ -91,7 +91,7 @@ bool delete_actor(struct request *request, struct error *error)
     (void)error;
     request->status = 204;
     request->submission.update.remove = (struct texts){&request->id, 1};
-    request->vet = must_exist;
+    request->precheck = must_exist;
     return request_submit(request, JOB_UPDATE, was_allowed);
 }
 

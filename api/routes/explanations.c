@@ -85,9 +85,9 @@ static bool work_on_what_if(struct job *job, const struct runner *runner)
     return question->is_answered;
 }
 
-static bool vet_what_if(struct job *job, const struct runner *runner, struct error *error)
+static bool check_what_if(struct job *job, const struct runner *runner, struct error *error)
 {
-    return update_check(runner->world, job->update, &runner->service->limits, error);
+    return update_check(runner->world, job->update, runner->env->limits, error);
 }
 
 /* For a job that its world has failed in mid-work. */
@@ -117,7 +117,7 @@ bool post_what_if(struct request *request, struct error *error)
     struct decoder decoder = request_decoder(request);
     if (!read_question(request, error)) return false;
     request_subscribe(request, &hooks);
-    request->vet = vet_what_if;
+    request->precheck = check_what_if;
     request->job.work = work_on_what_if;
     return decode_what_if(&decoder, request->body.bytes, request->body.length, &request->submission) &&
            request_submit(request, JOB_READ, NULL);

@@ -2,7 +2,6 @@
 #include "api/routes/routes.h"
 
 #include "api/json/json_out.h"
-#include "service/holds.h"
 
 static bool check_name(const struct request *request, struct error *error)
 {
@@ -12,18 +11,14 @@ static bool check_name(const struct request *request, struct error *error)
                 request->id);
 }
 
-static bool fail_not_held(const struct request *request, struct error *error)
-{
-    return fail(error, ERROR_NOT_FOUND, "the name \"%s\" is not held", request->id);
-}
-
 bool list_holds(struct request *request, struct error *error)
 {
     const struct map *holds = &request->server->service->holds;
     struct paging paging;
     if (!paging_from_query(&request->query, &request->arena, &paging, error)) return false;
     struct texts names = {arena_allocate(&request->arena, holds->count, sizeof *names.items), 0};
-    MAP_EACH (struct hold, hold, *holds) names.items[names.count++] = hold->name;
+    MAP_EACH (struct hold, hold, *holds)
+        if (hold->is_in_force) names.items[names.count++] = hold->name;
     paging_encode_names(&request->reply, "holds", &paging, names);
     return true;
 }
@@ -39,47 +34,23 @@ bool get_hold(struct request *request, struct error *error)
 {
     if (!check_name(request, error)) return false;
     encode_hold(request);
-    return holds_have(request->server->service, request->id) || fail_not_held(request, error);
+    return service_is_held(request->server->service, request->id) || fail_not_held(error, request->id);
 }
 
-struct pending {
-    struct hold_change change;
-    struct request *request;
-};
-
-static void finish_change(struct hold_change *change)
+static bool change_hold(struct request *request, bool deletes, struct error *error)
 {
-    struct request *request = CONTAINER_OF(change, struct pending, change)->request;
-    if (change->error.code != ERROR_NONE)
-        request->job.error = change->error;
-    else if (change->holds)
-        request->status = change->was_held ? 200 : 201;
-    else if (change->was_held)
-        request->status = 204;
-    else
-        fail_not_held(request, &request->job.error);
-    request_finish(request);
-}
-
-static bool change_hold(struct request *request, bool holds, struct error *error)
-{
-    struct pending *pending = request_keep(request, sizeof *pending);
-    *pending = (struct pending){{.name = request->id, .holds = holds, .finish = finish_change}, request};
-    if (!holds_submit(request->server->service, &pending->change)) {
-        *error = pending->change.error;
-        return false;
-    }
-    request_defer(request);
-    return true;
+    return check_name(request, error) && service_is_ready(request->server->service, error) &&
+           request_submit_change(request,
+                                 (struct admin_change){SUBJECT_HOLD, request->id, .deletes = deletes});
 }
 
 bool put_hold(struct request *request, struct error *error)
 {
     encode_hold(request);
-    return check_name(request, error) && change_hold(request, true, error);
+    return change_hold(request, false, error);
 }
 
 bool delete_hold(struct request *request, struct error *error)
 {
-    return check_name(request, error) && change_hold(request, false, error);
+    return change_hold(request, true, error);
 }

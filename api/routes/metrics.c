@@ -4,19 +4,16 @@
 
 #include "api/http/problem.h"
 #include "api/routes/exposition.h"
-#include "service/clients.h"
-#include "service/holds.h"
-#include "service/runner.h"
-#include "store/store.h"
 
 #include <sys/resource.h>
 
-static void expose_work(struct buffer *out, const struct service_counts *counts)
+static void expose_work(struct buffer *out, const struct service *service)
 {
-    const struct tally *tally = &counts->tally;
-    expose_counter(out, "npcd_updates_total", (double)counts->updates,
+    struct work_counts counts = scheduler_counts(&service->scheduler);
+    const struct tally *tally = &counts.tally;
+    expose_counter(out, "npcd_updates_total", (double)counts.updates,
                    "Updates applied, by any route or socket.");
-    expose_counter(out, "npcd_moves_total", (double)counts->moves, "Moves in those updates.");
+    expose_counter(out, "npcd_moves_total", (double)counts.moves, "Moves in those updates.");
     expose_counter(out, "npcd_scans_total", (double)tally->scans, "Decision scans.");
 
     struct family family =
@@ -29,8 +26,8 @@ static void expose_work(struct buffer *out, const struct service_counts *counts)
 
     family_add_histogram(family_begin(out, "histogram", "npcd_lag_seconds",
                                       "How late real-time worlds were to begin work that was due."),
-                         "", &counts->lag);
-    expose_counter(out, "npcd_lost_time_seconds_total", (double)counts->lost_ms / 1000,
+                         "", &service->lag);
+    expose_counter(out, "npcd_lost_time_seconds_total", (double)service->lost_ms / 1000,
                    "Time that real-time worlds let go, for being over a second behind.");
 }
 
@@ -39,11 +36,11 @@ static void expose_worlds(struct buffer *out, const struct service *service)
     double worlds = 0;
     double actors = 0;
     double held = 0;
-    MAP_EACH (struct runner, runner, service->runners) {
+    MAP_EACH (struct runner, runner, service->scheduler.runners) {
         if (!runner->world) continue;
         worlds++;
         actors += runner->world->actors.count;
-        held += holds_have(service, runner->name);
+        held += service_is_held(service, runner->name);
     }
     expose_gauge(out, "npcd_worlds", worlds, "Worlds.");
     expose_gauge(out, "npcd_held_worlds", held, "Worlds that stand still under a hold.");
@@ -54,7 +51,7 @@ static void expose_memory(struct buffer *out, const struct service *service)
 {
     struct usage total = {0};
     uint64_t largest = 0;
-    MAP_EACH (struct client, client, service->clients) {
+    MAP_EACH (struct client, client, service->clients.by_name) {
         total.state += client->usage.state;
         total.events += client->usage.events;
         total.keys += client->usage.keys;
@@ -77,14 +74,14 @@ static void expose_storage(struct buffer *out, const struct service *service)
                  "1 while writes can be committed.");
     family_add_histogram(family_begin(out, "histogram", "npcd_commit_duration_seconds",
                                       "From handing changes to the writer until they are committed."),
-                         "", &service->counts.commits);
-    expose_counter(out, "npcd_commit_failures_total", (double)service->counts.failed_commits,
+                         "", &service->commit_durations);
+    expose_counter(out, "npcd_commit_failures_total", (double)service->storage.failed_writes,
                    "Batches that could not be committed.");
-    expose_gauge(out, "npcd_commit_backlog_bytes", (double)store_backlog(service->store),
+    expose_gauge(out, "npcd_commit_backlog_bytes", (double)store_backlog(service->storage.store),
                  "Changes that wait for the writer.");
 
     struct disk_usage disk;
-    if (!store_measure(service->store, &disk)) return;
+    if (!store_measure(service->storage.store, &disk)) return;
     expose_gauge(out, "npcd_database_bytes", (double)disk.database, "The database's file.");
     expose_gauge(out, "npcd_wal_bytes", (double)disk.log, "Its write-ahead log.");
     expose_gauge(out, "npcd_disk_free_bytes", (double)disk.free, "The room that is left beside them.");
@@ -172,7 +169,7 @@ bool get_metrics(struct request *request, struct error *error)
     const struct server *server = request->server;
     struct buffer *out = &request->reply;
     request->content_type = EXPOSITION_TYPE;
-    expose_work(out, &server->service->counts);
+    expose_work(out, server->service);
     expose_worlds(out, server->service);
     expose_memory(out, server->service);
     expose_storage(out, server->service);

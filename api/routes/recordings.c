@@ -5,7 +5,6 @@
 #include "api/http/download.h"
 #include "api/json/encode.h"
 #include "api/json/parse.h"
-#include "store/store.h"
 
 struct start {
     struct recording_plan plan;
@@ -99,7 +98,7 @@ bool delete_recording(struct request *request, struct error *error)
 {
     (void)error;
     request->status = 204;
-    request->vet = must_exist;
+    request->precheck = must_exist;
     return request_submit(request, JOB_RECORD, NULL);
 }
 
@@ -114,7 +113,7 @@ static bool note_extent(struct job *job, struct runner *runner, struct error *er
 {
     (void)error;
     struct playback *playback = request_of(job)->details;
-    playback->recording = recording_as_it_stands(runner);
+    playback->recording = recording_as_it_stands(&runner->recording, runner->world);
     playback->part = playback->recording.first_part - 1;
     runner->recording.has_reader = true;
     return true;
@@ -124,8 +123,8 @@ static bool produce_recording(struct request *request, struct buffer *out)
 {
     struct playback *playback = request->details;
     if (playback->part < playback->recording.last_part)
-        return store_read_recording(request->server->service->store, &playback->recording, &playback->part,
-                                    out, &(struct error){0});
+        return store_read_recording(request->server->service->storage.store, &playback->recording,
+                                    &playback->part, out, &(struct error){0});
     if (!playback->has_ended) recording_writer_write_end(out, &playback->recording);
     playback->has_ended = true;
     return true;
@@ -138,6 +137,6 @@ bool get_recording(struct request *request, struct error *error)
     struct playback *playback = request_keep(request, sizeof *playback);
     playback->download.produce = produce_recording;
     request_subscribe(request, &hooks);
-    request->vet = must_exist;
+    request->precheck = must_exist;
     return request_submit(request, JOB_READ, note_extent);
 }

@@ -3,10 +3,6 @@
 
 #include "api/json/json_out.h"
 #include "api/json/parse.h"
-#include "service/access.h"
-#include "service/clients.h"
-#include "service/enrolment.h"
-#include "service/runner.h"
 
 /* A body that is an object with one key. */
 struct lone_field {
@@ -101,40 +97,13 @@ bool delete_member(struct request *request, struct error *error)
 
 bool list_clients(struct request *request, struct error *error)
 {
-    const struct service *service = request->server->service;
+    const struct map *clients = &request->server->service->clients.by_name;
     struct paging paging;
     if (!paging_from_query(&request->query, &request->arena, &paging, error)) return false;
-    struct texts names = {arena_allocate(&request->arena, service->clients.count, sizeof *names.items), 0};
-    MAP_EACH (struct client, client, service->clients)
+    struct texts names = {arena_allocate(&request->arena, clients->count, sizeof *names.items), 0};
+    MAP_EACH (struct client, client, *clients)
         if (!client->is_unsettled || client->credential.serial) names.items[names.count++] = client->name;
     paging_encode_names(&request->reply, "clients", &paging, names);
-    return true;
-}
-
-struct client_change {
-    struct enrolment enrolment;
-    struct request *request;
-};
-
-static void finish_change(struct enrolment *enrolment)
-{
-    struct request *request = CONTAINER_OF(enrolment, struct client_change, enrolment)->request;
-    request->job.error = enrolment->error;
-    if (enrolment->created) request->status = 201;
-    request_finish(request);
-}
-
-/* With no token, the client is deleted. */
-static bool change_client(struct request *request, const char *token)
-{
-    struct client_change *change = request_keep(request, sizeof *change);
-    change->request = request;
-    change->enrolment.name = request->id;
-    change->enrolment.deletes = !token;
-    if (token) change->enrolment.hash = token_hash(token);
-    change->enrolment.finish = finish_change;
-    request_defer(request);
-    enrolment_submit(request->server->service, &change->enrolment);
     return true;
 }
 
@@ -156,21 +125,22 @@ bool put_client(struct request *request, struct error *error)
     out_text(&request->reply, "name", request->id);
     out_text(&request->reply, "token", token);
     out_object_end(&request->reply);
-    return change_client(request, token);
+    return request_submit_change(
+        request, (struct admin_change){SUBJECT_CLIENT, request->id, .hash = token_hash(token)});
 }
 
 bool delete_client(struct request *request, struct error *error)
 {
     (void)error;
-    request->status = 204;
-    return change_client(request, NULL);
+    return request_submit_change(request,
+                                 (struct admin_change){SUBJECT_CLIENT, request->id, .deletes = true});
 }
 
 static bool present_role(struct job *job, struct runner *runner, struct error *error)
 {
     (void)error;
     struct request *request = request_of(job);
-    enum role role = access_role(request->server->service, job->client, runner->owner, runner->name);
+    enum role role = runner_role(runner, runner->owner, job->client);
     out_object(&request->reply, NULL);
     out_text(&request->reply, "client", job->client);
     out_text(&request->reply, "role", role_names[role < ROLE_OWNER ? role : ROLE_OWNER]);

@@ -4,8 +4,6 @@
 #include "api/json/json_out.h"
 #include "api/json/parse.h"
 #include "base/embedded.h"
-#include "service/access.h"
-#include "service/clients.h"
 
 bool get_health(struct request *request, struct error *error)
 {
@@ -31,8 +29,8 @@ bool get_openapi(struct request *request, struct error *error)
 static void encode_usage(struct buffer *out, const struct request *request, const struct client *client)
 {
     out_object(out, "used");
-    out_whole(out, "worlds", client->worlds);
-    out_whole(out, "subscriptions", client->subscriptions);
+    out_whole(out, "worlds", client->usage.worlds);
+    out_whole(out, "subscriptions", client->usage.subscriptions);
     out_whole(out, "memory", client->usage.state);
     out_whole(out, "event_memory", client->usage.events);
     out_whole(out, "key_memory", client->usage.keys);
@@ -47,7 +45,7 @@ bool get_limits(struct request *request, struct error *error)
     struct service *service = request->server->service;
     const struct limits *limits = &service->limits;
     struct buffer *out = &request->reply;
-    if (!access_check(service, &request->job))
+    if (!service_check_access(service, &request->job))
         return false; /* the client may have gone since it was admitted */
 
     out_object(out, NULL);
@@ -69,7 +67,7 @@ bool get_limits(struct request *request, struct error *error)
     out_whole(out, "idle_timeout", limits->idle_timeout);
     out_whole(out, "request_timeout", limits->request_timeout);
     out_whole(out, "max_body_bytes", MAX_BODY_BYTES);
-    encode_usage(out, request, clients_find(service, request->job.client));
+    encode_usage(out, request, clients_find(&service->clients, request->job.client));
     out_object_end(out);
     return true;
 }

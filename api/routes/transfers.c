@@ -7,7 +7,7 @@
 #include "api/http/download.h"
 #include "api/http/offload.h"
 #include "api/json/parse.h"
-#include "service/runner.h"
+#include "service/quota.h"
 
 /* For each client, as each holds a world's worth of memory. */
 #define MAX_TRANSFERS 4
@@ -94,7 +94,7 @@ static bool begin_import(struct request *request, struct error *error)
     struct import *import = request_keep(request, sizeof *import);
     import->reader =
         (struct line_reader){MAX_BODY_BYTES, take_line, .limits = &request->server->service->limits};
-    import->importer.epoch = service_draw_epoch();
+    import->importer.epoch = token_draw_number();
     request_subscribe(request, &hooks);
     return true;
 }
@@ -105,8 +105,8 @@ bool receive_import(struct request *request, const char *bytes, size_t length, s
     struct import *import = request->details;
     const struct importer *importer = &import->importer;
     if (lines_feed(&import->reader, bytes, length, error) &&
-        (!importer->world || quota_check_import(request->server->service, request->job.owner, importer->world,
-                                                importer->restoration.ties.length, error)))
+        (!importer->world || quota_check_import(&request->server->service->env, request->job.owner,
+                                                importer->world, importer->restoration.ties.length, error)))
         return true;
     release_import(request);
     return false;

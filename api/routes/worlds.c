@@ -7,8 +7,6 @@
 #include "api/json/json_out.h"
 #include "api/routes/binary_moves.h"
 #include "base/memory.h"
-#include "service/access.h"
-#include "service/runner.h"
 
 /* Parsing this much JSON takes about a millisecond, which is worth the trip to another thread. */
 #define LONG_BODY_BYTES (32 * KIB)
@@ -18,7 +16,7 @@ bool present_world(struct job *job, struct runner *runner, struct error *error)
     (void)error;
     struct request *request = request_of(job);
     if (job->created) request->status = 201;
-    struct world_id id = access_world_id(job->client, runner->owner, runner->name);
+    struct world_id id = world_id_for(job->client, runner->owner, runner->name);
     encode_world(&request->reply, id.text, runner);
     return true;
 }
@@ -190,7 +188,7 @@ bool list_worlds(struct request *request, struct error *error)
         listed->job.role = ROLE_READER;
         listed->job.present = present_listed;
         listed->job.finish = finish_listed;
-        access_name_world(&listed->job, listed->id, &request->arena);
+        job_name_world(&listed->job, listed->id, &request->arena);
     }
 
     listing->outstanding = ids.count + 1;

@@ -1,7 +1,7 @@
 #include "demo/connection.h"
 
 #include "base/memory.h"
-#include "service/runner.h"
+#include "service/service.h"
 
 /* The events are only copied here: they are not true until the job has been committed. */
 static bool present(struct job *job, struct runner *runner, struct error *error)

@@ -15,6 +15,12 @@ int64_t awake_ms(struct awake_clock *clock)
     return now_ms - clock->paused_ms;
 }
 
+int64_t awake_fresh_ms(struct awake_clock *clock)
+{
+    uv_update_time(clock->heartbeat.loop);
+    return awake_ms(clock);
+}
+
 static void on_heartbeat(uv_timer_t *handle)
 {
     awake_ms(handle->data);

@@ -21,3 +21,6 @@ void awake_stop(struct awake_clock *clock);
 
 /* Like uv_now(), it stands still until the loop's time is updated. */
 int64_t awake_ms(struct awake_clock *clock);
+
+/* Updates the loop's time first. */
+int64_t awake_fresh_ms(struct awake_clock *clock);

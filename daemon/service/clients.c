@@ -1,54 +1,52 @@
 #include "service/clients.h"
 
-#include "base/memory.h"
-#include "store/store.h"
+#include "service/named.h"
 
-struct client *clients_find(const struct service *service, const char *name)
+struct client *clients_find(const struct clients *clients, const char *name)
 {
-    return map_find(&service->clients, name);
+    return map_find(&clients->by_name, name);
 }
 
-/* How long the look-up takes tells of half the hash at most, and nothing of the token. */
-struct client *clients_find_by_hash(const struct service *service, const struct token_hash *hash)
+struct client *clients_find_settled(const struct clients *clients, const char *name)
+{
+    struct client *client = clients_find(clients, name);
+    return client && !client->is_unsettled ? client : NULL;
+}
+
+/* Timing this look-up can reveal half of a hash at most, and nothing of a token. */
+struct client *clients_find_by_hash(const struct clients *clients, const struct token_hash *hash)
 {
     struct token_label label = token_label(hash);
-    struct credential *credential = map_find(&service->credentials, label.text);
+    struct credential *credential = map_find(&clients->credentials, label.text);
     if (!credential || !token_hashes_equal(&credential->hash, hash)) return NULL;
     return CONTAINER_OF(credential, struct client, credential);
 }
 
-struct client *clients_add(struct service *service, const char *name)
+struct client *clients_add(struct clients *clients, const char *name)
 {
-    struct client *client = clients_find(service, name);
-    if (client) return client;
-    map_reserve(&service->clients);
-    client = memory_allocate(sizeof *client);
-    snprintf(client->name_bytes, sizeof client->name_bytes, "%s", name);
-    client->name = client->name_bytes;
-    map_insert(&service->clients, client);
-    return client;
+    return named_obtain(&clients->by_name, name, sizeof(struct client));
 }
 
-static void drop_token(struct service *service, struct client *client)
+static void drop_token(struct clients *clients, struct client *client)
 {
-    if (client->credential.serial) map_remove(&service->credentials, &client->credential);
+    if (client->credential.serial) map_remove(&clients->credentials, &client->credential);
     client->credential.serial = 0;
 }
 
-void clients_remove(struct service *service, struct client *client)
+void clients_remove(struct clients *clients, struct client *client)
 {
-    drop_token(service, client);
-    map_remove(&service->clients, client);
+    drop_token(clients, client);
+    map_remove(&clients->by_name, client);
     free(client);
 }
 
-void clients_set_token(struct service *service, struct client *client, const struct token_hash *hash)
+void clients_set_token(struct clients *clients, struct client *client, const struct token_hash *hash)
 {
-    drop_token(service, client);
+    drop_token(clients, client);
     struct credential *credential = &client->credential;
     *credential = (struct credential){credential->label.text, token_label(hash), *hash, 0};
-    map_insert(&service->credentials, credential);
-    credential->serial = ++service->last_credential;
+    map_insert(&clients->credentials, credential);
+    credential->serial = ++clients->last_serial;
 }
 
 static bool take_client(void *context, const char *name, struct wire_reader stored, struct error *error)
@@ -60,18 +58,18 @@ static bool take_client(void *context, const char *name, struct wire_reader stor
     return true;
 }
 
-bool clients_load(struct service *service, const char *admin_token, struct error *error)
+bool clients_load(struct clients *clients, struct store *store, const char *admin_token, struct error *error)
 {
-    if (!store_each_client(service->store, take_client, service, error)) return false;
-    struct client *admin = clients_add(service, ADMIN_CLIENT);
-    service->has_tokens = admin_token != NULL;
+    if (!store_each_client(store, take_client, clients, error)) return false;
+    struct client *admin = clients_add(clients, ADMIN_CLIENT);
+    clients->has_tokens = admin_token != NULL;
     if (!admin_token) return true;
 
     struct token_hash hash = token_hash(admin_token);
-    const struct client *twin = clients_find_by_hash(service, &hash);
+    const struct client *twin = clients_find_by_hash(clients, &hash);
     if (twin)
         return fail(error, ERROR_INVALID_VALUE, "its client \"%s\" has the admin's token; choose another",
                     twin->name);
-    clients_set_token(service, admin, &hash);
+    clients_set_token(clients, admin, &hash);
     return true;
 }

@@ -1,8 +1,9 @@
 /* The clients that the daemon knows: their tokens, and what each is using of its limits. */
 #pragma once
 
-#include "service/quota.h"
-#include "service/service.h"
+#include "service/environment.h"
+#include "service/token.h"
+#include "store/store.h"
 
 struct credential {
     const char *key; /* the label */
@@ -14,23 +15,28 @@ struct credential {
 struct client {
     const char *name;
     struct credential credential;
-    uint64_t worlds, subscriptions;
     struct usage usage;
-    int64_t squeezed_ms; /* quota.c */
-    bool is_unsettled;   /* its creation or deletion is under way, so it counts as not there */
-    char name_bytes[NAME_MAX_BYTES + 1];
+    int64_t reclaimed_ms; /* when its worlds were last woken to give up events */
+    bool is_unsettled;    /* its creation or deletion is under way, so it counts as not there */
+};
+
+struct clients {
+    struct map by_name, credentials;
+    uint64_t last_serial;
+    bool has_tokens; /* else every caller is the admin */
 };
 
 /* Reads the clients from the database, and adds the admin. `admin_token` may be NULL. */
-bool clients_load(struct service *service, const char *admin_token, struct error *error);
+bool clients_load(struct clients *clients, struct store *store, const char *admin_token, struct error *error);
 
 /* Each returns NULL if there is no such client. */
-struct client *clients_find(const struct service *service, const char *name);
-struct client *clients_find_by_hash(const struct service *service, const struct token_hash *hash);
+struct client *clients_find(const struct clients *clients, const char *name);
+struct client *clients_find_settled(const struct clients *clients, const char *name);
+struct client *clients_find_by_hash(const struct clients *clients, const struct token_hash *hash);
 
 /* Finds the client or makes it. */
-struct client *clients_add(struct service *service, const char *name);
-void clients_remove(struct service *service, struct client *client);
+struct client *clients_add(struct clients *clients, const char *name);
+void clients_remove(struct clients *clients, struct client *client);
 
 /* Replaces the client's token, which no other client may have. */
-void clients_set_token(struct service *service, struct client *client, const struct token_hash *hash);
+void clients_set_token(struct clients *clients, struct client *client, const struct token_hash *hash);

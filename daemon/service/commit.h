@@ -2,7 +2,6 @@
 #pragma once
 
 #include "service/runner.h"
-#include "store/store.h"
 
 enum commit_kind {
     COMMIT_CHANGES,
@@ -12,6 +11,18 @@ enum commit_kind {
     COMMIT_MAINTENANCE,
     COMMIT_CHECKPOINT,
 };
+
+struct commit {
+    struct write write;
+    struct runner *runner;
+    enum commit_kind kind;
+    uint64_t seq;      /* of the newest event that is saved with it */
+    int64_t time_ms;   /* the world's, as saved with it */
+    struct queue jobs; /* that wait for it */
+};
+
+/* Takes NULL. */
+void commit_destroy(struct commit *commit);
 
 /* The batch that the runner's next commit_send() will send. */
 struct batch *commit_draft(struct runner *runner);
@@ -36,6 +47,3 @@ enum progress commit_import(struct runner *runner);
 
 /* Finishes the job once all that has been sent is committed, which may be at once. */
 void commit_await(struct runner *runner, struct job *job);
-
-/* For a batch that has been collected from the store. */
-void commit_finish(struct batch *batch);

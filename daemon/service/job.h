@@ -1,9 +1,10 @@
-/* A job is one caller's turn at one world. A world takes its jobs one at a time, in order:
+/* A job is one request to one world. It goes one way:
  *
- *   bring the clock up to the present -> apply -> present -> wait for the commit -> finish
+ *   admit and queue (service.h) -> apply (apply.h) -> commit (commit.h) -> answer (completion.h)
  *
- * So `present` sees the world just as the job left it, and what it makes is sent only once SQLite has all
- * that it shows. The caller owns the job and all that it points to, and keeps them until `finish`. */
+ * A world applies its jobs one at a time, in order. So `present` sees the world just as the job left it, and
+ * the reply that it writes is sent only once SQLite has all that it shows. The caller owns the job and all
+ * that it points to, and keeps them until `finish`. */
 #pragma once
 
 #include "base/queue.h"
@@ -13,6 +14,11 @@
 #include "sim/update.h"
 
 #define ADMIN_CLIENT "default"
+
+static inline bool client_is_admin(const char *client)
+{
+    return strcmp(client, ADMIN_CLIENT) == 0;
+}
 
 struct runner;
 struct recording_plan;
@@ -25,7 +31,7 @@ struct job {
     const char *owner, *world;
     enum role role;      /* the least that the client must have */
     uint64_t credential; /* the serial of the token that it came with, or 0 */
-    bool passes_hold;    /* see holds.h */
+    bool passes_hold;    /* the admin's `force`; see admin.h */
 
     /* For JOB_UPDATE. */
     const struct update *update;
@@ -43,12 +49,12 @@ struct job {
     /* For JOB_RECORD: with its opening written once `work` is done; or NULL to discard the recording. */
     const struct recording_plan *recording;
 
-    /* Has the last word before the job does anything, and may refuse it. May be NULL. */
-    bool (*vet)(struct job *job, const struct runner *runner, struct error *error);
+    /* Called just before the job is applied, and may refuse it. May be NULL. */
+    bool (*precheck)(struct job *job, const struct runner *runner, struct error *error);
     /* For a long read: does a little of it, and returns whether all is done. The world stands still
-     * meanwhile, while others take their turns. It refuses by setting the job's error. May be NULL. */
+     * meanwhile, but other worlds go on. It refuses by setting the job's error. May be NULL. */
     bool (*work)(struct job *job, const struct runner *runner);
-    /* Not called if the job has been refused. It may refuse in its turn, and may run out of memory. */
+    /* Writes the reply, unless the job has been refused. It may refuse too, or run out of memory. */
     bool (*present)(struct job *job, struct runner *runner, struct error *error);
     /* Called last, always from the loop and never from within service_submit(). */
     void (*finish)(struct job *job);
@@ -69,10 +75,19 @@ static inline bool job_frees_space(const struct job *job)
 }
 
 /* Frees the results, after which the job can be submitted again. */
-static inline void job_reset(struct job *job)
-{
-    skipped_free(&job->skipped);
-    job->error.code = ERROR_NONE;
-    job->created = job->has_set_member = false;
-    job->answer = (struct answer){0};
-}
+void job_reset(struct job *job);
+
+/* Sets the job's `owner` and `world` from "name" or "owner:name". The strings are in the arena. */
+void job_name_world(struct job *job, const char *id, struct arena *arena);
+
+/* The id by which a client reaches a world. */
+struct world_id {
+    char text[2 * NAME_MAX_BYTES + 2];
+};
+struct world_id world_id_for(const char *client, const char *owner, const char *name);
+
+/* The same words whether the world is not there or is someone else's. */
+bool job_fail_no_world(struct job *job, bool is_held);
+
+bool fail_held(struct error *error, const char *world_name);
+#define fail_revoked(error) fail(error, ERROR_UNAUTHORIZED, "the token has been revoked")

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "service/commit.h"
+#include "service/quota.h"
 
 /* Events beyond a world's `history` are kept this long, unless the log has grown this large. */
 #define EVENT_GRACE_MS 10000
@@ -96,9 +97,9 @@ static int64_t checkpoint_due_ms(const struct runner *runner)
     const struct ledger *ledger = &runner->ledger;
     if (runner->checkpoint_in_flight) return NEVER; /* its commit wakes the runner */
     if (ledger->checkpointing)
-        return runner->service->stopping ? 0 : runner->sliced_ms + REST_BETWEEN_SLICES_MS;
+        return runner_conditions(runner).is_stopping ? 0 : runner->sliced_ms + REST_BETWEEN_SLICES_MS;
     if (runner->journal_since_ms == NEVER) return NEVER;
-    if (runner->service->stopping || ledger->journal_bytes >= CHECKPOINT_JOURNAL_BYTES) return 0;
+    if (runner_conditions(runner).is_stopping || ledger->journal_bytes >= CHECKPOINT_JOURNAL_BYTES) return 0;
     return runner->journal_since_ms + CHECKPOINT_MIN_WAIT_MS +
            ledger->stale_count / CHECKPOINT_ROWS_PER_MS_OF_WAIT;
 }
@@ -115,14 +116,14 @@ static void checkpoint(struct runner *runner)
     commit_send(runner, COMMIT_CHECKPOINT);
 }
 
-static bool can_be_kept_up(const struct runner *runner)
+static bool can_be_maintained(const struct runner *runner)
 {
-    return runner->world && !runner->is_being_deleted && !store_failure(runner->service->store);
+    return runner->world && !runner->is_being_deleted && !runner_conditions(runner).storage_failure;
 }
 
 void maintenance_do(struct runner *runner, int64_t wall_ms)
 {
-    if (!can_be_kept_up(runner)) return;
+    if (!can_be_maintained(runner)) return;
     quota_recount(runner);
     mark_ages(runner, wall_ms);
     if (runner->journal_since_ms == NEVER && runner->ledger.journal_bytes > 0)
@@ -133,7 +134,7 @@ void maintenance_do(struct runner *runner, int64_t wall_ms)
 
 int64_t maintenance_next_ms(const struct runner *runner)
 {
-    return can_be_kept_up(runner) ? earlier(tidy_due_ms(runner), checkpoint_due_ms(runner)) : NEVER;
+    return can_be_maintained(runner) ? earlier(tidy_due_ms(runner), checkpoint_due_ms(runner)) : NEVER;
 }
 
 void maintenance_reset(struct runner *runner)

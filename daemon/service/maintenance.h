@@ -3,7 +3,7 @@
 
 #include "service/runner.h"
 
-/* Does whatever is due. The world must have no news. */
+/* Does whatever is due. The world must have no unsaved changes. */
 void maintenance_do(struct runner *runner, int64_t wall_ms);
 
 /* The wall time at which something will next be due, or NEVER. */

@@ -1,20 +1,13 @@
 #include "service/members.h"
 
-#include "base/memory.h"
+#include "service/named.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 
 static struct member_entry *obtain(struct members *members, const char *client)
 {
-    struct member_entry *entry = map_find(&members->by_client, client);
-    if (entry) return entry;
-    map_reserve(&members->by_client);
-    entry = memory_allocate(sizeof *entry);
-    snprintf(entry->client_bytes, sizeof entry->client_bytes, "%s", client);
-    entry->client = entry->client_bytes;
-    entry->role = entry->committed_role = ROLE_CLIENT;
-    map_insert(&members->by_client, entry);
+    struct member_entry *entry = named_obtain(&members->by_client, client, sizeof *entry);
+    if (entry->role < ROLE_CLIENT) entry->role = entry->committed_role = ROLE_CLIENT;
     return entry;
 }
 

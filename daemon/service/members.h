@@ -2,7 +2,6 @@
 #pragma once
 
 #include "base/map.h"
-#include "base/text.h"
 #include "service/role.h"
 
 struct member_entry {
@@ -10,7 +9,6 @@ struct member_entry {
     /* ROLE_CLIENT for the owner and the admin, who write without being members. */
     enum role role, committed_role;
     int64_t written_ms; /* on the wall clock; 0 for never */
-    char client_bytes[NAME_MAX_BYTES + 1];
 };
 
 struct members {

@@ -8,15 +8,7 @@
  * advance. So that is counted as they run, and may take what is free and an eighth of the limit more. */
 #pragma once
 
-#include "sim/update.h"
-
-struct runner;
-struct service;
-
-struct usage {
-    uint64_t state, events, keys; /* in bytes */
-    uint64_t unforeseen;          /* what updates under way have added, beyond what quota_check() foresaw */
-};
+#include "service/runner.h"
 
 /* Brings the owner's usage up to date with the runner. */
 void quota_recount(struct runner *runner);
@@ -30,8 +22,8 @@ bool quota_check(struct runner *runner, const struct update *update, bool has_ke
 bool quota_check_progress(struct runner *runner, const struct update *update, struct error *error);
 
 /* Whether there is room so far for a world that is being imported, with `extra` bytes that go with it. */
-bool quota_check_import(const struct service *service, const char *owner, const struct world *world,
-                        size_t extra, struct error *error);
+bool quota_check_import(struct environment *env, const char *owner, const struct world *world, size_t extra,
+                        struct error *error);
 
 /* How many bytes of events the world may keep. */
 size_t quota_for_events(const struct runner *runner);

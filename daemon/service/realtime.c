@@ -1,10 +1,6 @@
 #include "service/realtime.h"
 
-#include "base/log.h"
-#include "service/holds.h"
-#include "store/store.h"
-
-/* A world that is further behind than this lets the rest go, and its time runs slow. No scan is skipped. */
+/* A world that is further behind than this gives up the rest, so its time runs slow. No scan is skipped. */
 #define MAX_BACKLOG_MS 1000
 
 /* In a large world something is due every millisecond, and a commit for each would cost more than the scans.
@@ -14,34 +10,20 @@
 /* How often a clock that storage has stopped looks whether it can go on. */
 #define RETRY_MS 100
 
-#define LAG_WARNING_INTERVAL_MS 60000
-
 static bool is_on_the_clock(const struct runner *runner)
 {
-    return runner->world && runner->world->settings.clock == CLOCK_KIND_REALTIME &&
-           !holds_have(runner->service, runner->name);
+    return runner->world && runner->world->settings.clock == CLOCK_KIND_REALTIME && !runner_is_held(runner);
 }
 
 void realtime_review(struct runner *runner, int64_t wall_ms)
 {
-    const struct service *service = runner->service;
-    bool may_run =
-        is_on_the_clock(runner) && !store_failure(service->store) && !service_is_backlogged(service);
+    struct conditions now = runner_conditions(runner);
+    bool may_run = is_on_the_clock(runner) && !now.storage_failure && !now.is_backlogged;
     if (may_run && !runner->clock_is_running) {
         runner->clock_origin_ms = wall_ms - runner->world->now_ms;
-        runner->paused_ms = service->clock.paused_ms;
+        runner->paused_ms = now.paused_ms;
     }
     runner->clock_is_running = may_run;
-}
-
-static void note_lag(const struct runner *runner, int64_t lag_ms, int64_t forgiven_ms, int64_t wall_ms)
-{
-    struct service *service = runner->service;
-    histogram_add(&service->counts.lag, (uint64_t)lag_ms * 1000);
-    service->counts.lost_ms += (uint64_t)forgiven_ms;
-    if (forgiven_ms == 0 || wall_ms < service->lag_quiet_until_ms) return;
-    service->lag_quiet_until_ms = wall_ms + LAG_WARNING_INTERVAL_MS;
-    log_warning("the world %s is %.1f s behind, so its time runs slow", runner->key, ms_to_seconds(lag_ms));
 }
 
 void realtime_catch_up(struct runner *runner, int64_t wall_ms)
@@ -56,9 +38,10 @@ void realtime_catch_up(struct runner *runner, int64_t wall_ms)
 
     /* The wall clock has left out any pause, so no ttl runs out in one. To the game it is lost time all the
      * same, and is reported with the first work that it has delayed. */
-    int64_t pause_ms = runner->service->clock.paused_ms - runner->paused_ms;
+    int64_t pause_ms = runner_conditions(runner).paused_ms - runner->paused_ms;
     if (due_ms <= present_ms)
-        note_lag(runner, present_ms - due_ms + pause_ms, forgiven_ms + pause_ms, wall_ms);
+        runner->env->report_lag(runner->env, runner->key, present_ms - due_ms + pause_ms,
+                                forgiven_ms + pause_ms);
     if (due_ms <= present_ms || due_ms == NEVER) runner->paused_ms += pause_ms;
     runner->clock_origin_ms += forgiven_ms;
     runner->caught_up_ms = wall_ms;

@@ -1,6 +1,6 @@
 #include "service/receipts.h"
 
-#include "base/memory.h"
+#include "service/named.h"
 
 /* For one trim. Keys that were loaded together expire together, and may be millions. */
 #define MAX_DROPS 8192
@@ -15,12 +15,12 @@ struct receipt {
     char bytes[]; /* the key, then the answer */
 };
 
+/* One client's receipts. */
 struct book {
     const char *client;
     struct map by_key;
     struct queue by_age;
     int64_t last_number;
-    char client_bytes[];
 };
 
 static struct receipt *oldest_in(const struct book *book)
@@ -52,18 +52,6 @@ static void resize_index(struct receipts *receipts, struct book *book, void (*re
     receipts->bytes += footprint_of_index(book) - before;
 }
 
-static struct book *book_of(struct receipts *receipts, const char *client)
-{
-    struct book *book = map_find(&receipts->books, client);
-    if (book) return book;
-    map_reserve(&receipts->books);
-    size_t size = strlen(client) + 1;
-    book = memory_allocate(sizeof *book + size);
-    book->client = memcpy(book->client_bytes, client, size);
-    map_insert(&receipts->books, book);
-    return book;
-}
-
 bool receipts_find(const struct receipts *receipts, const char *client, const char *key,
                    uint64_t *fingerprint, struct wire_reader *answer)
 {
@@ -77,7 +65,7 @@ bool receipts_find(const struct receipts *receipts, const char *client, const ch
 
 void receipts_restore(struct receipts *receipts, const struct stored_receipt *receipt, int64_t wall_ms)
 {
-    struct book *book = book_of(receipts, receipt->client);
+    struct book *book = named_obtain(&receipts->books, receipt->client, sizeof *book);
     resize_index(receipts, book, map_reserve);
     size_t key_size = strlen(receipt->key) + 1;
     struct receipt *copy = memory_allocate(size_of(receipt->key, receipt->answer.left));
@@ -111,7 +99,7 @@ static void trim_book(struct receipts *receipts, struct book *book, int64_t wall
 void receipts_add(struct receipts *receipts, struct stored_receipt receipt, int64_t wall_ms,
                   const struct ledger *ledger, struct batch *batch)
 {
-    struct book *book = book_of(receipts, receipt.client);
+    struct book *book = named_obtain(&receipts->books, receipt.client, sizeof *book);
     receipt.number = book->last_number + 1;
     receipts_restore(receipts, &receipt, wall_ms);
     ledger_add_receipt(ledger, &receipt, batch);

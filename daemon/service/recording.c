@@ -1,31 +1,29 @@
 #include "service/recording.h"
 
 #include "base/log.h"
-#include "service/commit.h"
+#include "service/token.h"
 
-#define ROLL_DELAY_MS 30000
-
-void recording_discard(struct runner *runner)
+void recording_discard(struct recording *recording, struct batch *batch)
 {
-    recordings_delete(runner->ledger.number, commit_draft(runner));
-    recording_free(runner);
+    recordings_delete(recording->ledger->number, batch);
+    recording_free(recording);
 }
 
-static void open_segment(struct runner *runner, const struct buffer *opening)
+static void open_segment(struct recording *recording, const struct buffer *opening, const struct world *world,
+                         struct batch *batch)
 {
-    struct recording *recording = &runner->recording;
-    recording->seq = runner->world->log.newest;
-    recording->stored.until_ms = runner->world->now_ms;
-    recordings_open_segment(&recording->stored, runner->ledger.number, opening, commit_draft(runner));
+    recording->seq = world->log.newest;
+    recording->stored.until_ms = world->now_ms;
+    recordings_open_segment(&recording->stored, recording->ledger->number, opening, batch);
 }
 
-void recording_start(struct runner *runner, const struct recording_plan *plan)
+void recording_start(struct recording *recording, const struct recording_plan *plan,
+                     const struct world *world, struct batch *batch)
 {
-    recording_discard(runner);
-    runner->recording.stored =
-        (struct stored_recording){(int64_t)service_draw_epoch() + 1, plan->max_bytes,
-                                  .is_rolling = plan->is_rolling, .keep_ms = plan->keep_ms};
-    open_segment(runner, &plan->opening.text);
+    recording_discard(recording, batch);
+    recording->stored = (struct stored_recording){(int64_t)token_draw_number() + 1, plan->max_bytes,
+                                                  .is_rolling = plan->is_rolling, .keep_ms = plan->keep_ms};
+    open_segment(recording, &plan->opening.text, world, batch);
 }
 
 static bool is_running(const struct recording *recording)
@@ -38,7 +36,7 @@ static uint64_t older_bytes(const struct stored_recording *stored)
     return stored->bytes - stored->newest.bytes;
 }
 
-/* An older segment gives way. */
+/* The older segment does not count, since it can be dropped. */
 static bool has_room(const struct recording *recording)
 {
     return is_running(recording) &&
@@ -46,129 +44,118 @@ static bool has_room(const struct recording *recording)
 }
 
 /* If a download may be reading its parts, they stay until the next segment is dropped. */
-static void drop_older_segment(struct runner *runner)
+static void drop_older_segment(struct recording *recording, struct batch *batch)
 {
-    struct recording *recording = &runner->recording;
     struct stored_recording *stored = &recording->stored;
     if (older_bytes(stored) == 0) return;
-    recordings_trim(stored, recording->has_reader ? stored->first_part : stored->newest.first_part,
-                    commit_draft(runner));
+    recordings_trim(stored, recording->has_reader ? stored->first_part : stored->newest.first_part, batch);
     recording->has_reader = false;
     stored->first_part = stored->newest.first_part;
     stored->since_ms = stored->newest.since_ms;
     stored->bytes = stored->newest.bytes;
 }
 
-void recording_note_events(struct runner *runner)
+void recording_note_events(struct recording *recording, const struct world *world)
 {
-    struct recording *recording = &runner->recording;
-    while (has_room(recording) && recording->seq < runner->world->log.newest) {
+    while (has_room(recording) && recording->seq < world->log.newest) {
         struct event event;
-        event_log_read(&runner->world->log, ++recording->seq, &event);
-        runner->service->recording_writer->write_event(&recording->unsaved, &event);
+        event_log_read(&world->log, ++recording->seq, &event);
+        recording->writer->write_event(&recording->unsaved, &event);
     }
 }
 
-void recording_note_update(struct runner *runner, const struct recorded_update *recorded)
+void recording_note_update(struct recording *recording, const struct recorded_update *recorded)
 {
-    if (has_room(&runner->recording))
-        runner->service->recording_writer->write_update(&runner->recording.unsaved, recorded);
+    if (has_room(recording)) recording->writer->write_update(&recording->unsaved, recorded);
 }
 
-static void log_fullness(const struct runner *runner)
+static void log_fullness(const struct recording *recording)
 {
-    const struct stored_recording *stored = &runner->recording.stored;
+    const struct stored_recording *stored = &recording->stored;
     if (stored->is_rolling)
         log_warning(
-            "the rolling recording of the world %s starts afresh, as one change would not fit in its %s",
-            runner->key, text_of_size(stored->max_bytes).text);
+            "the rolling recording of the world %s:%s starts afresh, as one change would not fit in its %s",
+            recording->ledger->owner, recording->ledger->name, text_of_size(stored->max_bytes).text);
     else
-        log_warning("the recording of the world %s is full (%s), and has nothing after %.3f s of world time; "
-                    "one started with {\"rolling\": true} would keep the latest",
-                    runner->key, text_of_size(stored->max_bytes).text, ms_to_seconds(stored->until_ms));
+        log_warning(
+            "the recording of the world %s:%s is full (%s), and has nothing after %.3f s of world time; "
+            "one started with {\"rolling\": true} would keep the latest",
+            recording->ledger->owner, recording->ledger->name, text_of_size(stored->max_bytes).text,
+            ms_to_seconds(stored->until_ms));
 }
 
-void recording_save(struct runner *runner)
+void recording_save(struct recording *recording, const struct world *world, struct batch *batch)
 {
-    struct recording *recording = &runner->recording;
     struct stored_recording *stored = &recording->stored;
-    recording_note_events(runner);
+    recording_note_events(recording, world);
     if (recording->unsaved.length == 0) return;
     stored->is_full = !has_room(recording);
     if (stored->is_full) {
         recording->unsaved.length = 0;
-        log_fullness(runner);
+        log_fullness(recording);
     } else {
-        stored->until_ms = runner->world->now_ms;
+        stored->until_ms = world->now_ms;
     }
-    if (stored->bytes + recording->unsaved.length > stored->max_bytes) drop_older_segment(runner);
-    recordings_append(stored, runner->ledger.number, &recording->unsaved, commit_draft(runner));
+    if (stored->bytes + recording->unsaved.length > stored->max_bytes) drop_older_segment(recording, batch);
+    recordings_append(stored, recording->ledger->number, &recording->unsaved, batch);
     buffer_free(&recording->unsaved);
 }
 
-static bool is_segment_due(const struct runner *runner)
+bool recording_needs_segment(const struct recording *recording, const struct world *world)
 {
-    const struct stored_recording *stored = &runner->recording.stored;
-    if (!stored->is_rolling || runner->service->stopping || store_failure(runner->service->store))
-        return false;
-    if (awake_ms(&runner->service->clock) < runner->next_roll_ms) return false;
-    return stored->is_full || stored->newest.bytes >= stored->max_bytes / 2 ||
-           (stored->keep_ms && runner->world->now_ms - stored->newest.since_ms >= stored->keep_ms);
+    const struct stored_recording *stored = &recording->stored;
+    return stored->is_rolling &&
+           (stored->is_full || stored->newest.bytes >= stored->max_bytes / 2 ||
+            (stored->keep_ms && world->now_ms - stored->newest.since_ms >= stored->keep_ms));
 }
 
-static void stop_rolling(struct runner *runner)
+static void stop_rolling(struct recording *recording, struct batch *batch)
 {
-    struct stored_recording *stored = &runner->recording.stored;
+    struct stored_recording *stored = &recording->stored;
     log_warning(
-        "the recording of the world %s no longer rolls, as the world alone takes over a quarter of its %s",
-        runner->key, text_of_size(stored->max_bytes).text);
+        "the recording of the world %s:%s no longer rolls, as the world alone takes over a quarter of its %s",
+        recording->ledger->owner, recording->ledger->name, text_of_size(stored->max_bytes).text);
     stored->is_rolling = false;
     stored->keep_ms = 0;
-    recordings_append(stored, runner->ledger.number, &(struct buffer){0}, commit_draft(runner));
+    recordings_append(stored, recording->ledger->number, &(struct buffer){0}, batch);
 }
 
-static void begin_segment(struct runner *runner, const struct buffer *opening)
+static void begin_segment(struct recording *recording, const struct buffer *opening,
+                          const struct world *world, struct batch *batch)
 {
-    struct stored_recording *stored = &runner->recording.stored;
+    struct stored_recording *stored = &recording->stored;
     bool keeps_newest = !stored->is_full && stored->newest.bytes + opening->length <= stored->max_bytes;
-    /* Nothing can follow a gap, so then all that there is counts as the older segment. */
+    /* A full segment lacks its last changes, and a replay can't cross that gap, so it is dropped too. */
     if (!keeps_newest) stored->newest = (struct segment){.first_part = stored->last_part + 1};
-    drop_older_segment(runner);
+    drop_older_segment(recording, batch);
     stored->is_full = false;
-    open_segment(runner, opening);
+    open_segment(recording, opening, world, batch);
 }
 
-bool recording_roll(struct runner *runner)
+bool recording_roll(struct recording *recording, const struct world *world, struct batch *batch)
 {
-    struct recording_opening *opening = &runner->recording.next_opening;
-    if (!opening->exporter && !is_segment_due(runner)) return false;
-    bool is_written = runner->service->recording_writer->write_opening(opening, runner->world);
-    if (opening->text.length > recording_opening_limit(runner->recording.stored.max_bytes, true))
-        stop_rolling(runner);
+    struct recording_opening *opening = &recording->next_opening;
+    bool is_written = recording->writer->write_opening(opening, world);
+    if (opening->text.length > recording_opening_limit(recording->stored.max_bytes, true))
+        stop_rolling(recording, batch);
     else if (is_written)
-        begin_segment(runner, &opening->text);
+        begin_segment(recording, &opening->text, world, batch);
     else
-        return true;
-    runner->service->recording_writer->free_opening(opening);
-    commit_changes(runner); /* with the time of the opening, which must not come again after a crash */
+        return false;
+    recording->writer->free_opening(opening);
     return true;
 }
 
-void recording_put_off_rolling(struct runner *runner)
+struct stored_recording recording_as_it_stands(const struct recording *recording, const struct world *world)
 {
-    runner->next_roll_ms = service_wall_ms(runner->service) + ROLL_DELAY_MS;
-}
-
-struct stored_recording recording_as_it_stands(const struct runner *runner)
-{
-    struct stored_recording stored = runner->recording.stored;
-    if (!stored.is_full) stored.until_ms = runner->world->now_ms;
+    struct stored_recording stored = recording->stored;
+    if (!stored.is_full) stored.until_ms = world->now_ms;
     return stored;
 }
 
-void recording_free(struct runner *runner)
+void recording_free(struct recording *recording)
 {
-    buffer_free(&runner->recording.unsaved);
-    runner->service->recording_writer->free_opening(&runner->recording.next_opening);
-    runner->recording = (struct recording){0};
+    buffer_free(&recording->unsaved);
+    recording->writer->free_opening(&recording->next_opening);
+    *recording = (struct recording){.writer = recording->writer, .ledger = recording->ledger};
 }

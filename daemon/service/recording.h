@@ -6,12 +6,12 @@
 #pragma once
 
 #include "sim/update.h"
+#include "store/ledger.h"
 #include "store/recordings.h"
 
 struct exporter;
-struct runner;
 
-/* With all that its outcome depends on, beside the world. */
+/* An update, with all else that a replay needs to get the same outcome. */
 struct recorded_update {
     int64_t time_ms;
     const char *client;
@@ -23,9 +23,10 @@ struct recorded_update {
 /* The first lines of a recording or a segment. All zeroes is ready to be written. */
 struct recording_opening {
     struct buffer text;
-    struct exporter *exporter; /* the recording_writer's */
+    struct exporter *exporter; /* the writer's own state */
 };
 
+/* Turns a recording into text. The API supplies it, since this layer knows no JSON. */
 struct recording_writer {
     /* Writes a little more, and returns whether that was all. Until then the world must stand still. */
     bool (*write_opening)(struct recording_opening *opening, const struct world *world);
@@ -43,8 +44,10 @@ struct recording_plan {
     struct recording_opening opening;
 };
 
-/* All zeroes is none. */
+/* With all but the first two members zeroed, the world is not being recorded. */
 struct recording {
+    const struct recording_writer *writer;
+    const struct ledger *ledger; /* the world's */
     struct stored_recording stored;
     uint64_t seq; /* of the last event written */
     struct buffer unsaved;
@@ -59,22 +62,22 @@ static inline uint64_t recording_opening_limit(uint64_t max_bytes, bool is_rolli
 }
 
 /* Each replaces any recording that there was. The opening has the world as it stands, and fits its limit. */
-void recording_start(struct runner *runner, const struct recording_plan *plan);
-void recording_discard(struct runner *runner);
+void recording_start(struct recording *recording, const struct recording_plan *plan,
+                     const struct world *world, struct batch *batch);
+void recording_discard(struct recording *recording, struct batch *batch);
 
 /* These do nothing unless the world is being recorded. The first is for just before an update is applied. */
-void recording_note_events(struct runner *runner);
-void recording_note_update(struct runner *runner, const struct recorded_update *recorded);
-void recording_save(struct runner *runner);
+void recording_note_events(struct recording *recording, const struct world *world);
+void recording_note_update(struct recording *recording, const struct recorded_update *recorded);
+void recording_save(struct recording *recording, const struct world *world, struct batch *batch);
 
-/* Call this between jobs. Where a new segment is due it does a little toward that and returns true, and the
- * world must then stand still until it returns false. */
-bool recording_roll(struct runner *runner);
+bool recording_needs_segment(const struct recording *recording, const struct world *world);
 
-/* For after a failure. If a new segment was what did not fit, every job would otherwise fail behind it. */
-void recording_put_off_rolling(struct runner *runner);
+/* Does a little toward a new segment. The world must stand still until this returns true, and the batch must
+ * then be committed with the world's time, so that a crash can't take the world back before the opening. */
+bool recording_roll(struct recording *recording, const struct world *world, struct batch *batch);
 
 /* With `until_ms` brought up to date. */
-struct stored_recording recording_as_it_stands(const struct runner *runner);
+struct stored_recording recording_as_it_stands(const struct recording *recording, const struct world *world);
 
-void recording_free(struct runner *runner);
+void recording_free(struct recording *recording);

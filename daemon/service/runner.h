@@ -1,13 +1,19 @@
-/* A runner is the place of one world's name in the daemon: the world, if it exists, with its queue of jobs,
- * its subscribers and its one timer. Creating and deleting the world are jobs like any other, so the runner
- * outlasts the world for as long as anything is waiting on that name. */
+/* A runner runs the world of one name: it owns the world, its queue of jobs and its subscribers. Creating and
+ * deleting the world are jobs like any other, so a runner exists for as long as anything waits on that name.
+ *
+ * It reaches the rest of the daemon only through its environment. runner_work.h drives it. */
 #pragma once
 
+#include "base/link.h"
+#include "service/environment.h"
 #include "service/members.h"
-#include "service/quota.h"
 #include "service/receipts.h"
-#include "service/recording.h"
-#include "service/service.h"
+
+/* For the metrics, since the runner was made. */
+struct work_counts {
+    struct tally tally;
+    uint64_t updates, moves;
+};
 
 /* By when, on the wall clock, all events up to `seq` will be old enough to drop. */
 struct age_mark {
@@ -21,34 +27,32 @@ struct runner {
     const char *key; /* "owner:name" */
     char owner[NAME_MAX_BYTES + 1], name[NAME_MAX_BYTES + 1];
     char key_bytes[2 * NAME_MAX_BYTES + 2];
-    struct service *service;
-    uv_timer_t timer;
+    struct environment *env;
+    struct work_counts counts;
 
     struct world *world; /* or NULL */
     struct ledger ledger;
     struct receipts receipts;
     struct members members;
     struct recording recording;
-    struct usage usage; /* as its owner has been charged */
-    int64_t loaded_ms;  /* when the world was created, loaded or released, on the wall clock */
+    struct usage usage; /* the bytes that its owner has been charged for */
+    int64_t loaded_ms;  /* when the world was created or loaded, or its hold changed, on the wall clock */
     struct link *subscribers;
 
-    /* Memory has got ahead of the database for good, so the world must be loaded again. */
+    /* A lost world has changes that can never be committed, so it must be loaded again. */
     bool is_lost;
     int64_t reload_ms;
     int64_t next_roll_ms; /* a rolling recording begins no segment before this */
 
-    /* turns.c */
+    /* runner_work.c */
     struct queue jobs; /* the first may be under way */
     enum stage stage;
-    struct queue_link ready;
-    bool is_ready;
 
-    /* job_steps.c, quota.c: for the update under way */
+    /* apply.c, quota.c: for the update under way */
     uint64_t attacks_before;
     uint64_t foreseen_bytes; /* the growth that it was admitted with */
 
-    /* commit.c */
+    /* commit.c, completion.c */
     struct commit *draft;
     struct commit *awaited; /* the last one in flight that has anything a caller can see */
     uint32_t commits_in_flight;
@@ -61,33 +65,37 @@ struct runner {
     bool clock_is_running;
     int64_t caught_up_ms;
     int64_t clock_origin_ms; /* the wall time at which world time would have been 0 */
-    int64_t paused_ms;       /* how much of the daemon's pauses it has reported or had no part in */
+    int64_t paused_ms;       /* the part of the daemon's pauses that is reported, or did not delay it */
 
     /* maintenance.c */
     LIST(struct age_mark) age_marks;
     uint64_t aged_seq;
     int64_t tidied_ms;
-    int64_t journal_since_ms; /* or NEVER */
-    uint64_t journal_bytes_paced;
+    int64_t journal_since_ms;     /* or NEVER */
+    uint64_t journal_bytes_paced; /* the size of the journal at the last slice of a checkpoint */
     bool checkpoint_in_flight;
     int64_t sliced_ms; /* when its last slice was committed */
 };
 
-/* Returns NULL if nothing is known under that name. */
-struct runner *runner_find(const struct service *service, const char *owner, const char *name);
-struct runner *runner_create(struct service *service, const char *owner, const char *name);
+/* The runner must be zeroed, and must not move afterwards. */
+void runner_init(struct runner *runner, struct environment *env, const char *owner, const char *name);
 
-/* The caller takes it out of the service's map. */
-void runner_destroy(struct runner *runner);
+static inline int64_t runner_wall_ms(const struct runner *runner)
+{
+    return runner->env->wall_ms(runner->env);
+}
 
-/* Each replaces the world: with a new one, which is empty unless `imported` is given; with none; and with
- * what the database has under this name. */
-void runner_create_world(struct runner *runner, struct world *imported);
-void runner_drop_world(struct runner *runner);
-bool runner_load(struct runner *runner, struct error *error);
+static inline struct conditions runner_conditions(const struct runner *runner)
+{
+    return runner->env->conditions(runner->env);
+}
 
-/* Gives up on the world in memory: its jobs fail, and it is loaded again in `delay_ms`, once no commit of it
- * is in flight. With no delay, the jobs that free space wait for that. */
-void runner_lose(struct runner *runner, int64_t delay_ms);
+static inline bool runner_is_held(const struct runner *runner)
+{
+    return runner->env->is_held(runner->env, runner->name);
+}
+
+/* The client's committed role in a world of that owner. `runner` is the world's, or NULL if it has none. */
+enum role runner_role(const struct runner *runner, const char *owner, const char *client);
 
 bool runner_fail_lost(const struct runner *runner, struct error *error);

@@ -1,116 +1,137 @@
 #include "service/service.h"
 
 #include "base/log.h"
-#include "base/memory.h"
 #include "service/access.h"
-#include "service/clients.h"
-#include "service/commit.h"
-#include "service/enrolment.h"
-#include "service/holds.h"
-#include "service/runner.h"
-#include "service/turns.h"
+#include "service/completion.h"
+#include "service/lifecycle.h"
+#include "service/named.h"
+#include "service/quota.h"
 
 #define MAX_BACKLOG (64 * MIB)
-#define PROBE_INTERVAL_MS 500
+#define RECLAIM_INTERVAL_MS 1000
+#define LAG_WARNING_INTERVAL_MS 60000
 
-/* How long the worlds may work before the loop looks at its sockets again. */
-#define SLICE_NS 2000000
-
-int64_t service_wall_ms(struct service *service)
+static struct conditions conditions_of(const struct service *service)
 {
-    uv_update_time(service->loop);
-    return awake_ms(&service->clock);
-}
-
-uint64_t service_draw_epoch(void)
-{
-    uint64_t random = 0;
-    if (uv_random(NULL, NULL, &random, sizeof random, 0, NULL) != 0) random = hash_mix(uv_hrtime());
-    return random >> 16;
-}
-
-bool service_is_backlogged(const struct service *service)
-{
-    return store_backlog(service->store) >= MAX_BACKLOG;
+    const struct storage *storage = &service->storage;
+    return (struct conditions){store_failure(storage->store), store_backlog(storage->store) >= MAX_BACKLOG,
+                               service->stopping, storage->writable_since_ms, service->clock.paused_ms};
 }
 
 bool service_is_ready(const struct service *service, struct error *error)
 {
-    const char *failure = store_failure(service->store);
-    if (failure) return fail(error, ERROR_STORAGE_UNAVAILABLE, "the database can't be written: %s", failure);
-    return !service->stopping || fail(error, ERROR_STORAGE_UNAVAILABLE, "the daemon is shutting down");
+    return conditions_allow_writes(conditions_of(service), error);
 }
 
-/* Runners take turns: one that uses up the slice goes to the back. */
-static void work_one_slice(struct service *service)
+bool service_is_held(const struct service *service, const char *world_name)
 {
-    uint64_t deadline_ns = uv_hrtime() + SLICE_NS;
-    do {
-        struct queue_link *link = queue_pop(&service->ready);
-        if (!link) return;
-        struct runner *runner = CONTAINER_OF(link, struct runner, ready);
-        runner->is_ready = false;
-        turns_work(runner, deadline_ns);
-    } while (uv_hrtime() < deadline_ns);
+    const struct hold *hold = service->holds.count > 0 ? map_find(&service->holds, world_name) : NULL;
+    return hold && hold->is_in_force;
 }
 
-static void on_idle(uv_idle_t *handle)
+/* The runners' environment. */
+
+#define SERVICE_OF(environment) CONTAINER_OF(environment, struct service, env)
+
+static int64_t wall_ms(struct environment *env)
 {
-    struct service *service = handle->data;
-    work_one_slice(service);
-    if (!service->ready.first) uv_idle_stop(handle);
+    return awake_fresh_ms(&SERVICE_OF(env)->clock);
 }
 
-void service_schedule(struct service *service, struct runner *runner)
+static struct conditions conditions(struct environment *env)
 {
-    if (runner->is_ready) return;
-    runner->is_ready = true;
-    queue_push(&service->ready, &runner->ready);
-    uv_idle_start(&service->working, on_idle);
+    return conditions_of(SERVICE_OF(env));
 }
 
-static void on_probe_due(uv_timer_t *handle)
+static void finish_commit(struct write *write)
 {
-    struct service *service = handle->data;
-    if (service->probe_is_out) return;
-    service->probe_is_out = true;
-    store_submit(service->store, service->probe);
+    struct commit *commit = CONTAINER_OF(write, struct commit, write);
+    struct runner *runner = commit->runner;
+    if (commit->kind == COMMIT_CHANGES && !write->batch.failure)
+        histogram_add(&SERVICE_OF(runner->env)->commit_durations, (uv_hrtime() - write->sent_ns) / 1000);
+    completion_handle(commit);
+    scheduler_wake(runner);
 }
 
-static void note_storage_state(struct service *service)
+static void submit(struct environment *env, struct write *write)
 {
-    const char *failure = store_failure(service->store);
-    if (!failure == !uv_is_active((uv_handle_t *)&service->probing)) return;
-    if (failure) {
-        log_error("the database can't be written (%s); worlds stand still until it can", failure);
-        uv_timer_start(&service->probing, on_probe_due, PROBE_INTERVAL_MS, PROBE_INTERVAL_MS);
-    } else {
-        log_info("the database can be written again");
-        uv_timer_stop(&service->probing);
-        service->writable_since_ms = service_wall_ms(service);
-    }
+    storage_submit(&SERVICE_OF(env)->storage, write, finish_commit);
 }
 
-static void collect_commits(struct service *service, bool wait)
+static bool load(struct environment *env, struct loading *loading, struct error *error)
 {
-    for (struct batch *batch; (batch = store_collect(service->store, wait));) {
-        note_storage_state(service);
-        service->counts.failed_commits += batch->failure && !batch->is_probe;
-        if (batch->is_probe)
-            service->probe_is_out = false;
-        else if (!enrolment_claim(service, batch) && !holds_claim(service, batch))
-            commit_finish(batch);
-    }
+    return store_load(SERVICE_OF(env)->storage.store, loading, error);
 }
 
-static void on_committed(uv_async_t *handle)
+static int64_t new_world_number(struct environment *env)
 {
-    collect_commits(handle->data, false);
+    return store_new_world_number(SERVICE_OF(env)->storage.store);
 }
 
-static void notify_committed(void *context)
+static bool is_held(struct environment *env, const char *world_name)
 {
-    uv_async_send(context);
+    return service_is_held(SERVICE_OF(env), world_name);
+}
+
+static bool check_access(struct environment *env, struct job *job, enum role role)
+{
+    return access_check(&SERVICE_OF(env)->clients, job, role, is_held(env, job->world));
+}
+
+static bool has_client(struct environment *env, const char *client)
+{
+    return clients_find_settled(&SERVICE_OF(env)->clients, client) != NULL;
+}
+
+static struct usage usage(struct environment *env, const char *client)
+{
+    const struct client *found = clients_find(&SERVICE_OF(env)->clients, client);
+    return found ? found->usage : (struct usage){0};
+}
+
+static struct usage charge(struct environment *env, const char *client, struct usage before,
+                           struct usage after)
+{
+    struct usage *total = &clients_find(&SERVICE_OF(env)->clients, client)->usage;
+    total->worlds += after.worlds - before.worlds;
+    total->subscriptions += after.subscriptions - before.subscriptions;
+    total->state += after.state - before.state;
+    total->events += after.events - before.events;
+    total->keys += after.keys - before.keys;
+    total->unforeseen += after.unforeseen - before.unforeseen;
+    return *total;
+}
+
+static void reclaim_events(struct environment *env, const char *client)
+{
+    struct client *owner = clients_find(&SERVICE_OF(env)->clients, client);
+    int64_t now_ms = wall_ms(env);
+    if (now_ms < owner->reclaimed_ms + RECLAIM_INTERVAL_MS) return;
+    owner->reclaimed_ms = now_ms;
+    MAP_EACH (struct runner, runner, SERVICE_OF(env)->scheduler.runners)
+        if (runner->world && strcmp(runner->owner, client) == 0 &&
+            quota_for_events(runner) < runner->usage.events)
+            scheduler_wake(runner);
+}
+
+static void report_lag(struct environment *env, const char *world_key, int64_t lag_ms, int64_t lost_ms)
+{
+    struct service *service = SERVICE_OF(env);
+    histogram_add(&service->lag, (uint64_t)lag_ms * 1000);
+    service->lost_ms += (uint64_t)lost_ms;
+    if (lost_ms == 0 || awake_ms(&service->clock) < service->next_lag_warning_ms) return;
+    service->next_lag_warning_ms = awake_ms(&service->clock) + LAG_WARNING_INTERVAL_MS;
+    log_warning("the world %s is %.1f s behind, so its time runs slow", world_key, ms_to_seconds(lag_ms));
+}
+
+/* Starting and stopping. */
+
+static bool load_hold(void *holds, const char *name, struct error *error)
+{
+    if (!text_is_name(name) || map_find(holds, name)) return fail_damaged_table(error, "holds");
+    struct hold *hold = named_obtain(holds, name, sizeof *hold);
+    hold->is_in_force = true;
+    return true;
 }
 
 struct opening {
@@ -118,86 +139,105 @@ struct opening {
     struct error *error;
 };
 
+/* An owner or a member with no row in `clients` becomes a client with no token. */
 static bool load_runner(void *context, const char *owner, const char *name)
 {
     const struct opening *opening = context;
-    struct runner *runner = runner_create(opening->service, owner, name);
-    service_schedule(opening->service, runner);
-    return runner_load(runner, opening->error);
+    struct clients *clients = &opening->service->clients;
+    struct runner *runner = scheduler_add(&opening->service->scheduler, owner, name);
+    clients_add(clients, runner->owner);
+    scheduler_wake(runner);
+    if (!lifecycle_load(runner, opening->error)) return false;
+    MAP_EACH (struct member_entry, member, runner->members.by_client) clients_add(clients, member->client);
+    return true;
 }
 
 bool service_open(struct service *service, uv_loop_t *loop, const struct service_options *options,
                   struct error *error)
 {
-    *service = (struct service){
-        .loop = loop, .limits = options->limits, .recording_writer = options->recording_writer};
+    *service = (struct service){.loop = loop, .limits = options->limits};
+    service->env = (struct environment){&service->limits,
+                                        options->recording_writer,
+                                        wall_ms,
+                                        conditions,
+                                        submit,
+                                        load,
+                                        new_world_number,
+                                        check_access,
+                                        has_client,
+                                        is_held,
+                                        usage,
+                                        charge,
+                                        reclaim_events,
+                                        report_lag};
     awake_start(&service->clock, loop);
-    uv_idle_init(loop, &service->working);
-    uv_async_init(loop, &service->committed, on_committed);
-    uv_timer_init(loop, &service->probing);
-    service->working.data = service->committed.data = service->probing.data = service;
-    service->probe = memory_allocate(sizeof *service->probe);
-    service->probe->is_probe = true;
-
-    struct store_options store = {options->database, options->sync_full, notify_committed,
-                                  &service->committed};
-    service->store = store_open(&store, error);
-    return service->store && clients_load(service, options->admin_token, error) &&
-           holds_load(service, error) &&
-           store_each_world(service->store, load_runner, &(struct opening){service, error}, error) &&
-           store_start(service->store, error);
+    scheduler_open(&service->scheduler, loop, &service->env);
+    if (!storage_open(&service->storage, &service->clock, options->database, options->sync_full, error))
+        return false;
+    struct store *store = service->storage.store;
+    return clients_load(&service->clients, store, options->admin_token, error) &&
+           store_each_hold(store, load_hold, &service->holds, error) &&
+           store_each_world(store, load_runner, &(struct opening){service, error}, error) &&
+           store_start(store, error);
 }
 
 void service_drain(struct service *service)
 {
     service->stopping = true;
-    MAP_EACH (struct runner, runner, service->runners) service_schedule(service, runner);
+    MAP_EACH (struct runner, runner, service->scheduler.runners) scheduler_wake(runner);
     do {
-        while (service->ready.first) work_one_slice(service);
-        collect_commits(service, true);
-    } while (service->ready.first);
+        scheduler_drain(&service->scheduler);
+        storage_collect(&service->storage, true);
+    } while (service->scheduler.ready.first);
 }
 
 void service_close(struct service *service)
 {
-    store_close(service->store);
-    MAP_EACH (struct runner, runner, service->runners) runner_destroy(runner);
-    map_free(&service->runners);
-    map_free_all(&service->clients);
-    map_free(&service->credentials);
+    storage_close(&service->storage);
+    scheduler_close(&service->scheduler);
+    map_free_all(&service->clients.by_name);
+    map_free(&service->clients.credentials);
     map_free_all(&service->holds);
-    free(service->probe);
     awake_stop(&service->clock);
-    uv_close((uv_handle_t *)&service->working, NULL);
-    uv_close((uv_handle_t *)&service->committed, NULL);
-    uv_close((uv_handle_t *)&service->probing, NULL);
+}
+
+/* Admitting jobs. */
+
+bool service_check_access(const struct service *service, struct job *job)
+{
+    if (!job->world) return access_check(&service->clients, job, ROLE_CLIENT, false);
+    enum role role = runner_role(NULL, job->owner, job->client); /* which spares an owner the look-up */
+    if (role == ROLE_CLIENT)
+        role =
+            runner_role(scheduler_find(&service->scheduler, job->owner, job->world), job->owner, job->client);
+    return access_check(&service->clients, job, role, service_is_held(service, job->world));
 }
 
 bool service_submit(struct service *service, struct job *job)
 {
-    if (!access_check(service, job)) return false;
+    if (!service_check_access(service, job)) return false;
     bool needs_storage = job->kind != JOB_READ && !job_frees_space(job);
     if ((service->stopping || needs_storage) && !service_is_ready(service, &job->error)) return false;
-    struct runner *runner = runner_find(service, job->owner, job->world);
-    if (!runner && !job->may_create) return access_fail_no_world(service, job);
-    if (!runner) runner = runner_create(service, job->owner, job->world);
+    struct runner *runner = scheduler_find(&service->scheduler, job->owner, job->world);
+    if (!runner && !job->may_create) return job_fail_no_world(job, service_is_held(service, job->world));
+    if (!runner) runner = scheduler_add(&service->scheduler, job->owner, job->world);
     if (runner->is_lost && !job_frees_space(job)) return runner_fail_lost(runner, &job->error);
     queue_push(&runner->jobs, &job->link);
-    service_schedule(service, runner);
+    scheduler_wake(runner);
     return true;
 }
 
 struct texts service_list_worlds(const struct service *service, const char *client, const char *owner,
                                  struct arena *arena)
 {
-    struct texts ids = {arena_allocate(arena, service->runners.count, sizeof *ids.items), 0};
-    MAP_EACH (struct runner, runner, service->runners) {
-        bool is_listed = owner ? strcmp(runner->owner, owner) == 0 &&
-                                     access_role(service, client, owner, runner->name) != ROLE_CLIENT
-                               : strcmp(runner->owner, client) == 0 ||
-                                     members_committed_role(&runner->members, client) != ROLE_CLIENT;
+    struct texts ids = {arena_allocate(arena, service->scheduler.runners.count, sizeof *ids.items), 0};
+    MAP_EACH (struct runner, runner, service->scheduler.runners) {
+        bool is_listed =
+            owner ? strcmp(runner->owner, owner) == 0 && runner_role(runner, owner, client) != ROLE_CLIENT
+                  : strcmp(runner->owner, client) == 0 ||
+                        members_committed_role(&runner->members, client) != ROLE_CLIENT;
         if (!is_listed) continue;
-        struct world_id id = access_world_id(client, runner->owner, runner->name);
+        struct world_id id = world_id_for(client, runner->owner, runner->name);
         ids.items[ids.count++] = arena_copy(arena, id.text, strlen(id.text));
     }
     return ids;

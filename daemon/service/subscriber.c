@@ -1,20 +1,18 @@
 #include "service/subscriber.h"
 
 #include "base/memory.h"
-#include "service/clients.h"
-#include "service/holds.h"
 
 #include <inttypes.h>
 
 bool subscriber_attach(struct subscriber *subscriber, struct runner *runner, struct error *error)
 {
-    struct client *client = clients_find(runner->service, subscriber->client);
-    if (client->subscriptions >= runner->service->limits.subscriptions)
-        return fail(error, ERROR_TOO_MANY_REQUESTS,
-                    "this client has %" PRIu64
-                    " subscriptions open, which is the limit (--max-subscriptions)",
-                    client->subscriptions);
-    client->subscriptions++;
+    struct environment *env = runner->env;
+    uint64_t open = env->usage(env, subscriber->client).subscriptions;
+    if (open >= env->limits->subscriptions)
+        return fail(
+            error, ERROR_TOO_MANY_REQUESTS,
+            "this client has %" PRIu64 " subscriptions open, which is the limit (--max-subscriptions)", open);
+    env->charge(env, subscriber->client, (struct usage){0}, (struct usage){.subscriptions = 1});
     subscriber->runner = runner;
     link_join(&runner->subscribers, &subscriber->link);
     return true;
@@ -23,7 +21,8 @@ bool subscriber_attach(struct subscriber *subscriber, struct runner *runner, str
 void subscriber_detach(struct subscriber *subscriber)
 {
     if (!subscriber->runner) return;
-    clients_find(subscriber->runner->service, subscriber->client)->subscriptions--;
+    struct environment *env = subscriber->runner->env;
+    env->charge(env, subscriber->client, (struct usage){.subscriptions = 1}, (struct usage){0});
     link_leave(&subscriber->link);
     subscriber->runner = NULL;
 }
@@ -65,8 +64,8 @@ void subscribers_end(struct runner *runner, const char *client, const struct err
 void subscribers_end_with_world(struct runner *runner)
 {
     struct error why;
-    if (holds_have(runner->service, runner->name))
-        holds_fail(runner->name, &why);
+    if (runner_is_held(runner))
+        fail_held(&why, runner->name);
     else
         error_set(&why, ERROR_WORLD_NOT_FOUND, "the world \"%s\" has been deleted", runner->name);
     subscribers_end(runner, NULL, &why);

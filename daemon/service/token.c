@@ -1,5 +1,6 @@
 #include "service/token.h"
 
+#include "base/dice.h"
 #include "base/text.h"
 #include "service/digest.h"
 
@@ -22,6 +23,13 @@ bool token_draw(struct token *token, struct error *error)
     *token = (struct token){TOKEN_PREFIX};
     base16_encode_update(token->text + strlen(TOKEN_PREFIX), sizeof random, random);
     return true;
+}
+
+uint64_t token_draw_number(void)
+{
+    uint64_t random = 0;
+    if (uv_random(NULL, NULL, &random, sizeof random, 0, NULL) != 0) random = hash_mix(uv_hrtime());
+    return random >> 16;
 }
 
 bool token_check(const char *text, size_t min_length, struct error *error)

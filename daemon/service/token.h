@@ -23,6 +23,9 @@ struct token_label {
 
 bool token_draw(struct token *token, struct error *error);
 
+/* 48 random bits, which need not be secret: a world's epoch, or a recording's id. */
+uint64_t token_draw_number(void);
+
 /* Whether the text can be sent as a token. No error quotes it. */
 bool token_check(const char *text, size_t min_length, struct error *error);
 

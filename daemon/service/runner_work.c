@@ -1,15 +1,17 @@
-#include "service/turns.h"
+#include "service/runner_work.h"
 
 #include "base/log.h"
 #include "base/memory.h"
+#include "service/apply.h"
 #include "service/commit.h"
-#include "service/job_steps.h"
+#include "service/lifecycle.h"
 #include "service/maintenance.h"
 #include "service/realtime.h"
 #include "service/subscriber.h"
-#include "service/undo.h"
 
-/* Between looks at the time. */
+#include <uv.h>
+
+/* The deadline is looked at after each step. */
 #define SCANS_PER_STEP 32
 
 /* How long a world waits to be loaded again, when doing so at once would only fail again. */
@@ -26,27 +28,39 @@ static struct job *first_job(const struct runner *runner)
     return runner->jobs.first ? CONTAINER_OF(runner->jobs.first, struct job, link) : NULL;
 }
 
+/* Returns whether a rolling recording is busy with a new segment, for which the world must stand still. */
+static bool roll_recording(struct runner *runner, struct conditions now)
+{
+    struct recording *recording = &runner->recording;
+    bool has_begun = recording->next_opening.exporter != NULL;
+    if (!has_begun && (!recording_needs_segment(recording, runner->world) || now.is_stopping ||
+                       now.storage_failure || runner_wall_ms(runner) < runner->next_roll_ms))
+        return false;
+    if (recording_roll(recording, runner->world, commit_draft(runner))) commit_changes(runner);
+    return true;
+}
+
 /* Returns whether there is anything more to do. */
 static bool step_between_jobs(struct runner *runner)
 {
-    struct service *service = runner->service;
+    struct conditions now = runner_conditions(runner);
     struct world *world = runner->world;
     if (runner->is_being_deleted) return false;
 
     /* Mere passing of time is saved only when someone may have seen it. */
-    if (world && (ledger_has_news(&runner->ledger, world) || service->stopping)) commit_changes(runner);
-    if (recording_roll(runner)) return true;
-    int64_t wall_ms = service_wall_ms(service);
+    if (world && (ledger_has_news(&runner->ledger, world) || now.is_stopping)) commit_changes(runner);
+    if (roll_recording(runner, now)) return true;
+    int64_t wall_ms = runner_wall_ms(runner);
     maintenance_do(runner, wall_ms);
 
     if (first_job(runner)) {
-        if (world && store_failure(service->store) && world->now_ms != runner->ledger.saved_ms) {
-            runner->is_lost =
-                true; /* that time can't be saved now, so go back to what was, keeping the jobs */
+        if (world && now.storage_failure && world->now_ms != runner->ledger.saved_ms) {
+            /* The time that has passed can't be saved, so go back to what was. The jobs are kept. */
+            runner->is_lost = true;
             return true;
         }
         runner->stage = STAGE_CATCHING_UP;
-    } else if (service->stopping || realtime_next_ms(runner, wall_ms) > wall_ms) {
+    } else if (now.is_stopping || realtime_next_ms(runner, wall_ms) > wall_ms) {
         return false;
     }
     realtime_catch_up(runner, wall_ms);
@@ -57,12 +71,12 @@ static bool step_between_jobs(struct runner *runner)
 static bool step_in_job(struct runner *runner)
 {
     struct job *job = first_job(runner);
-    if (!job_work(job, runner)) return true;
+    if (job->work && job->error.code == ERROR_NONE && !job->work(job, runner)) return true;
     enum progress saving =
         job->kind == JOB_IMPORT && job->error.code == ERROR_NONE ? commit_import(runner) : PROGRESS_DONE;
     if (saving != PROGRESS_DONE) return saving == PROGRESS_MADE;
 
-    job_conclude(job, runner);
+    apply_conclude(job, runner);
     queue_pop(&runner->jobs);
     runner->stage = STAGE_BETWEEN_JOBS;
     commit_await(runner, job);
@@ -72,15 +86,15 @@ static bool step_in_job(struct runner *runner)
 /* Returns whether the world is usable again. */
 static bool recover(struct runner *runner)
 {
-    bool cannot_wait = runner->service->stopping && first_job(runner); /* no timer fires any more */
-    if (runner->commits_in_flight > 0 ||
-        (service_wall_ms(runner->service) < runner->reload_ms && !cannot_wait))
+    bool cannot_wait =
+        runner_conditions(runner).is_stopping && first_job(runner); /* no timer fires any more */
+    if (runner->commits_in_flight > 0 || (runner_wall_ms(runner) < runner->reload_ms && !cannot_wait))
         return false;
     struct error error;
     int64_t number = runner->ledger.number;
-    if (!(runner->stage == STAGE_UNDOING ? undo_finish : runner_load)(runner, &error)) {
+    if (!(runner->stage == STAGE_UNDOING ? lifecycle_undo : lifecycle_load)(runner, &error)) {
         log_error("%s", error.detail);
-        runner_lose(runner, RELOAD_DELAY_MS);
+        lifecycle_lose(runner, RELOAD_DELAY_MS);
         return false;
     }
     if (runner->world)
@@ -96,8 +110,10 @@ static bool step(struct runner *runner)
 {
     if (runner->is_lost || runner->stage == STAGE_UNDOING) return recover(runner);
     bool is_done = !runner->world || agenda_work(runner->world, SCANS_PER_STEP);
-    if (runner->stage == STAGE_APPLYING && !job_check_progress(first_job(runner), runner)) {
-        undo_begin(runner);
+    if (runner->stage == STAGE_APPLYING && !apply_check_progress(first_job(runner), runner)) {
+        /* The draft may drop expired keys, as memory has already. Its other parts will never count. */
+        commit_send(runner, COMMIT_PART);
+        runner->stage = STAGE_UNDOING;
         return true;
     }
     if (!is_done) {
@@ -107,7 +123,7 @@ static bool step(struct runner *runner)
     switch (runner->stage) {
     case STAGE_BETWEEN_JOBS: return step_between_jobs(runner);
     case STAGE_CATCHING_UP:
-        job_begin(first_job(runner), runner);
+        apply_begin(first_job(runner), runner);
         runner->stage = STAGE_APPLYING;
         return true;
     case STAGE_APPLYING: return step_in_job(runner);
@@ -124,13 +140,7 @@ static void take_steps(void *context)
     } while (!turn->is_done && uv_hrtime() < turn->deadline_ns);
 }
 
-static void on_timer(uv_timer_t *handle)
-{
-    struct runner *runner = handle->data;
-    service_schedule(runner->service, runner);
-}
-
-static int64_t next_turn_ms(struct runner *runner, int64_t wall_ms)
+int64_t runner_next_work_ms(struct runner *runner, int64_t wall_ms)
 {
     /* A commit wakes the runner when it is finished. */
     if ((runner->is_being_deleted || runner->stage == STAGE_APPLYING) && !runner->is_lost) return NEVER;
@@ -142,32 +152,15 @@ static int64_t next_turn_ms(struct runner *runner, int64_t wall_ms)
     return clock_ms < maintenance_ms ? clock_ms : maintenance_ms;
 }
 
-static void rest(struct runner *runner)
-{
-    int64_t wall_ms = service_wall_ms(runner->service);
-    int64_t next_ms = next_turn_ms(runner, wall_ms);
-    if (next_ms == NEVER)
-        uv_timer_stop(&runner->timer);
-    else
-        uv_timer_start(&runner->timer, on_timer, next_ms > wall_ms ? (uint64_t)(next_ms - wall_ms) : 0, 0);
-}
-
-void turns_work(struct runner *runner, uint64_t deadline_ns)
+bool runner_work(struct runner *runner, uint64_t deadline_ns)
 {
     /* Here rather than at each commit, so that a subscriber gets one write for all that have come in. */
     if (runner->has_new_events) subscribers_wake(runner);
     runner->has_new_events = false;
 
     struct turn turn = {.runner = runner, .deadline_ns = deadline_ns};
-    if (!memory_attempt(take_steps, &turn)) {
-        log_error("ran out of memory in the world \"%s\", which will be loaded again", runner->key);
-        runner_lose(runner, RELOAD_DELAY_MS);
-    } else if (!turn.is_done) {
-        service_schedule(runner->service, runner);
-    } else if (runner->world || runner->is_lost || runner->is_ready || runner->commits_in_flight > 0) {
-        rest(runner);
-    } else {
-        map_remove(&runner->service->runners, runner);
-        runner_destroy(runner);
-    }
+    if (memory_attempt(take_steps, &turn)) return !turn.is_done;
+    log_error("ran out of memory in the world \"%s\", which will be loaded again", runner->key);
+    lifecycle_lose(runner, RELOAD_DELAY_MS);
+    return true;
 }

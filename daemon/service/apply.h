@@ -1,0 +1,13 @@
+/* What a job does to its world, before and after the world has worked through its agenda. */
+#pragma once
+
+#include "service/runner.h"
+
+/* Refuses the job, setting its error, or makes its changes. */
+void apply_begin(struct job *job, struct runner *runner);
+
+/* Refuses an update whose work on the agenda has passed a limit. Returns false if it must now be undone. */
+bool apply_check_progress(struct job *job, struct runner *runner);
+
+/* Sends the changes to the database, and has the job write its reply. */
+void apply_conclude(struct job *job, struct runner *runner);

@@ -1,0 +1,72 @@
+/* All that a runner may ask of the rest of the daemon. A runner and the modules that work on it share nothing
+ * else with other worlds, so they can run on any thread on which these functions are safe. service.c
+ * supplies them. Only `load` calls back into the runner or allocates. */
+#pragma once
+
+#include "service/job.h"
+#include "service/recording.h"
+#include "sim/limits.h"
+#include "store/batch.h"
+
+struct loading;
+
+/* The state of the daemon at one moment. */
+struct conditions {
+    const char *storage_failure; /* why commits are failing, or NULL */
+    bool is_backlogged;          /* too much is waiting to be committed */
+    bool is_stopping;
+    int64_t writable_since_ms; /* when storage last recovered, on the wall clock */
+    int64_t paused_ms;         /* the total that the wall clock has left out */
+};
+
+/* Whether writes can be committed. */
+static inline bool conditions_allow_writes(struct conditions now, struct error *error)
+{
+    if (now.storage_failure)
+        return fail(error, ERROR_STORAGE_UNAVAILABLE, "the database can't be written: %s",
+                    now.storage_failure);
+    return !now.is_stopping || fail(error, ERROR_STORAGE_UNAVAILABLE, "the daemon is shutting down");
+}
+
+/* A batch on its way to the database. Its sender owns it, but must leave it alone until it comes back. */
+struct write {
+    struct batch batch;
+    uint64_t sent_ns;                    /* set by storage_submit() */
+    void (*finish)(struct write *write); /* likewise */
+};
+
+/* What a client is using of its limits, or one world's part of that. */
+struct usage {
+    uint64_t worlds, subscriptions;
+    uint64_t state, events, keys; /* in bytes; see quota.h */
+    uint64_t unforeseen;          /* what updates under way have added, beyond what quota_check() foresaw */
+};
+
+struct environment {
+    const struct limits *limits;
+    const struct recording_writer *recording_writer;
+
+    /* The wall clock: real time as opposed to a world's, less the daemon's pauses (see awake.h). */
+    int64_t (*wall_ms)(struct environment *env);
+    struct conditions (*conditions)(struct environment *env);
+
+    /* The write is part of a `struct commit`, which comes back through completion_handle(). */
+    void (*submit)(struct environment *env, struct write *write);
+    bool (*load)(struct environment *env, struct loading *loading, struct error *error);
+    int64_t (*new_world_number)(struct environment *env);
+
+    /* As access_check(). `role` is the client's in the job's world. */
+    bool (*check_access)(struct environment *env, struct job *job, enum role role);
+    bool (*has_client)(struct environment *env, const char *client);
+    bool (*is_held)(struct environment *env, const char *world_name);
+
+    struct usage (*usage)(struct environment *env, const char *client);
+    /* Takes `before` off the client's usage, adds `after`, and returns the new total. */
+    struct usage (*charge)(struct environment *env, const char *client, struct usage before,
+                           struct usage after);
+    /* Schedules those of the client's worlds that keep more events than they now may. */
+    void (*reclaim_events)(struct environment *env, const char *client);
+
+    /* For the metrics and the log: a real-time world began its work late, and gave up `lost_ms`. */
+    void (*report_lag)(struct environment *env, const char *world_key, int64_t lag_ms, int64_t lost_ms);
+};

@@ -1,0 +1,46 @@
+#include "service/job.h"
+
+#include <stdio.h>
+
+const char *const role_names[ROLE_COUNT] = {
+    [ROLE_READER] = "reader", [ROLE_WRITER] = "writer", [ROLE_OWNER] = "owner", [ROLE_ADMIN] = "admin"};
+
+void job_reset(struct job *job)
+{
+    skipped_free(&job->skipped);
+    job->error.code = ERROR_NONE;
+    job->created = job->has_set_member = false;
+    job->answer = (struct answer){0};
+}
+
+void job_name_world(struct job *job, const char *id, struct arena *arena)
+{
+    const char *colon = strchr(id, ':');
+    job->owner = colon ? arena_copy(arena, id, (size_t)(colon - id)) : job->client;
+    job->world = colon ? colon + 1 : id;
+}
+
+struct world_id world_id_for(const char *client, const char *owner, const char *name)
+{
+    struct world_id id;
+    bool is_own = strcmp(client, owner) == 0;
+    snprintf(id.text, sizeof id.text, "%.64s%s%.64s", is_own ? "" : owner, is_own ? "" : ":", name);
+    return id;
+}
+
+bool job_fail_no_world(struct job *job, bool is_held)
+{
+    if (is_held && !job->passes_hold) return fail_held(&job->error, job->world);
+    struct world_id id = world_id_for(job->client, job->owner, job->world);
+    return fail(&job->error, ERROR_WORLD_NOT_FOUND, "there is no world \"%s\"; %s", id.text,
+                strcmp(job->client, job->owner) == 0 ? "PUT creates one"
+                                                     : "its owner must create it and share it with you");
+}
+
+bool fail_held(struct error *error, const char *world_name)
+{
+    return fail(
+        error, ERROR_WORLD_HELD,
+        "the admin is holding the name \"%s\" on this node, as for a move to another; try again shortly",
+        world_name);
+}
