@@ -1,5 +1,5 @@
 #include "api/archive/recording_writer.h"
-#include "api/http/server.h"
+#include "api/http/serving.h"
 #include "backup_command.h"
 #include "base/log.h"
 #include "base/memory.h"
@@ -49,18 +49,19 @@ static bool serve(uv_loop_t *loop, struct options *options, const char *admin_to
 {
     struct error error;
     struct service service;
-    struct server *server = NULL;
+    struct server server;
+    bool has_started = false;
     uv_signal_t signals[COUNT_OF(stop_signals)];
     uv_timer_t watchdog;
-    struct service_options storage = {options->database, options->sync == SYNC_FULL, options->limits,
+    struct service_options settings = {options->database, options->sync == SYNC_FULL, options->limits,
                                       admin_token, &json_recording_writer};
 
-    if (!service_open(&service, loop, &storage, &error))
+    if (!service_open(&service, loop, &settings, &error))
         log_error("can't open the database %s: %s", options->database, error.detail);
-    else if (!(server = server_start(&service, listener, options_origins(options), &error)))
+    else if (!(has_started = serving_start(&server, &service, listener, options_origins(options), &error)))
         log_error("%s", error.detail);
 
-    if (server) {
+    if (has_started) {
         struct demo *demo = options->demo ? demo_start(&service) : NULL;
         catch_signals(loop, signals);
         log_info("%s serves %s:%u from %s; worlds: %u; tokens: %s", PACKAGE_STRING, listener->host,
@@ -73,13 +74,13 @@ static bool serve(uv_loop_t *loop, struct options *options, const char *admin_to
 
         supervisor_announce_stop(&watchdog);
         demo_stop(demo);
-        server_stop(server);
+        serving_stop(&server);
         demo_destroy(demo);
         ignore_signals(signals);
     }
     service_close(&service);
     uv_run(loop, UV_RUN_DEFAULT);
-    return server != NULL;
+    return has_started;
 }
 
 /* By default glibc hands the buffers of each large request back to the kernel, and faults them in again for

@@ -4,42 +4,42 @@
 
 #define UNCOUNTED_BYTES (64 * KIB)
 
-struct tab {
+struct account {
     const char *client;
     size_t bytes;
 };
 
 struct opening {
-    struct map *tabs;
+    struct map *accounts;
     const char *client;
 };
 
-static void open_tab(void *context)
+static void open_account(void *context)
 {
     const struct opening *opening = context;
-    named_obtain(opening->tabs, opening->client, sizeof(struct tab));
+    named_obtain(opening->accounts, opening->client, sizeof(struct account));
 }
 
 void buffered_charge(struct server *server, struct charge *charge, const char *client, size_t bytes)
 {
     if (bytes <= UNCOUNTED_BYTES || !client) bytes = 0;
     if (bytes == charge->bytes) return;
-    if (!charge->tab) {
-        if (!memory_attempt(open_tab, &(struct opening){&server->tabs, client})) return;
-        charge->tab = map_find(&server->tabs, client);
+    if (!charge->account) {
+        if (!memory_attempt(open_account, &(struct opening){&server->buffered, client})) return;
+        charge->account = map_find(&server->buffered, client);
     }
-    struct tab *tab = charge->tab;
-    tab->bytes += bytes - charge->bytes;
-    *charge = (struct charge){bytes > 0 ? tab : NULL, bytes};
-    if (tab->bytes > 0) return;
-    map_remove(&server->tabs, tab);
-    free(tab);
+    struct account *account = charge->account;
+    account->bytes += bytes - charge->bytes;
+    *charge = (struct charge){bytes > 0 ? account : NULL, bytes};
+    if (account->bytes > 0) return;
+    map_remove(&server->buffered, account);
+    free(account);
 }
 
 size_t buffered_bytes(const struct server *server, const char *client)
 {
-    const struct tab *tab = client ? map_find(&server->tabs, client) : NULL;
-    return tab ? tab->bytes : 0;
+    const struct account *account = client ? map_find(&server->buffered, client) : NULL;
+    return account ? account->bytes : 0;
 }
 
 bool buffered_check(const struct server *server, const struct charge *charge, const char *client,

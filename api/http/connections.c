@@ -1,7 +1,6 @@
 #include "api/http/connections.h"
 
 #include "api/http/problem.h"
-#include "api/http/server.h"
 #include "api/http/tcp_counts.h"
 #include "base/log.h"
 #include "base/memory.h"
@@ -141,7 +140,7 @@ static void say_too_slow(void *context)
               "the request had not arrived whole after %" PRIu64 " s (--request-timeout); check that "
               "Content-Length is the body's length in bytes",
               words->connection->server->service->limits.request_timeout);
-    words->connection->server->traffic.refusals[error.code]++;
+    words->connection->server->refusals[error.code]++;
     problem_encode(&words->problem, &error);
     buffer_printf(&words->reply,
                   "HTTP/1.1 408 Request Timeout\r\nConnection: close\r\nContent-Type: " PROBLEM_TYPE

@@ -4,24 +4,13 @@
  * rest, however steadily it drips. In mid-request or mid-reply, it is also ended if no byte moves for
  * --idle-timeout. None of these counts the daemon's pauses.
  *
- * Past --max-connections a few more are let in, so that they can be told why
- * they are refused and so that probes get through; any others wait in the kernel's queue. */
+ * Past --max-connections a few more are let in, so that they can be told why they are refused and so that
+ * probes get through; any others wait in the kernel's queue. */
 #pragma once
 
-#include "base/error.h"
-
-#include <uv.h>
+#include "api/http/server.h"
 
 struct MHD_Connection;
-struct server;
-
-struct connections {
-    int socket;
-    uint32_t limit, count, surplus; /* `count` leaves the surplus out */
-    int64_t quiet_until_ms;         /* for the log */
-    uv_poll_t poll;
-    uv_timer_t pause;
-};
 
 /* Takes over the listening socket. Lowers the service's limit to what the system's descriptors allow. */
 void connections_start(struct server *server, int socket);
@@ -34,7 +23,8 @@ void connection_close(struct connection *connection);
 /* For the library, after a request's first line. */
 void *connections_note_request(void *server, const char *target, struct MHD_Connection *connection);
 
-/* The client is not being waited for, or not by the library; a reply is to be sent; and it has been. */
+/* Each sets what the connection's deadline is for: nothing, as while its job runs; the client's reading of a
+ * reply; and its next request. */
 void connection_stop_clock(struct MHD_Connection *connection);
 void connection_await_reader(struct MHD_Connection *connection);
 void connection_await_request(struct MHD_Connection *connection);

@@ -9,6 +9,7 @@
 #include "api/push/websocket.h"
 #include "api/routes/inspector.h"
 #include "api/routes/routes.h"
+#include "base/log.h"
 
 struct arrival {
     struct request *request;
@@ -67,7 +68,10 @@ static void admit(void *context)
 static void dispatch(void *context)
 {
     struct request *request = context;
-    router_dispatch(request, &request->job.error);
+    if (request->route)
+        request->route->handler(request, &request->job.error);
+    else
+        request->status = MHD_HTTP_NO_CONTENT; /* a CORS preflight */
 }
 
 static void handle(struct request *request)
@@ -125,12 +129,31 @@ static bool add_headers(const struct request *request, struct MHD_Response *resp
     }
 }
 
+static void count_and_log(const struct request *request)
+{
+    const struct job *job = &request->job;
+    uint64_t duration_us = request->arrived_ns ? (uv_hrtime() - request->arrived_ns) / 1000 : 0;
+    if (log_wants(LOG_DEBUG)) /* with the route in place of the URL, which may hold a token */
+        log_debug("%.20s %s status=%u code=%s client=%s world=%s%s%.100s ms=%.3f", request->method,
+              request->route ? request->route->path : "-", request->status,
+              has_failed(request) ? problem_code(job->error.code) : "-", job->client ? job->client : "-",
+              job->world ? job->owner : "", job->world ? ":" : "-", job->world ? job->world : "",
+              (double)duration_us / 1000);
+    if (has_failed(request)) request->server->refusals[job->error.code]++;
+    if (!request->route) return;
+
+    struct route_metrics *metrics = &request->server->by_route[request->route - routes];
+    metrics->requests++;
+    /* How long a subscription waits, or a whole world takes, says nothing of the daemon's health. */
+    if (request->arrived_ns && !request->hooks) histogram_add(&metrics->durations, duration_us);
+}
+
 static enum MHD_Result answer(struct request *request)
 {
     request->stage = REQUEST_ANSWERED;
     connection_await_reader(request->connection);
     struct MHD_Response *response = make_response(request);
-    traffic_note(request);
+    count_and_log(request);
     if (!response) return MHD_NO;
     enum MHD_Result result = MHD_NO;
     if (add_headers(request, response))
@@ -196,19 +219,11 @@ void exchange_end(void *server, struct MHD_Connection *connection, void **state,
         linger_start(server, request_socket(request));
 
     if (request->hooks && request->hooks->release) request->hooks->release(request);
-    link_leave(&request->subscription);
+    link_leave(&request->link);
     buffered_charge(server, &request->charge, NULL, 0);
     job_reset(&request->job);
     buffer_free(&request->body);
     buffer_free(&request->reply);
     arena_free(&request->arena);
     free(request);
-}
-
-void exchange_end_subscriptions(struct server *server)
-{
-    LINK_EACH (link, server->subscriptions) {
-        struct request *request = CONTAINER_OF(link, struct request, subscription);
-        if (request->hooks->cut_short) request->hooks->cut_short(request);
-    }
 }

@@ -1,7 +1,5 @@
-/* A request's life as libmicrohttpd leads it: headers, body, handler, reply, end. */
+/* libmicrohttpd's callbacks, which take a request through its stages: headers, body, handler, reply, end. */
 #pragma once
-
-#include "api/http/server.h"
 
 #include <microhttpd.h>
 
@@ -11,5 +9,3 @@ enum MHD_Result exchange_advance(void *server, struct MHD_Connection *connection
 
 void exchange_end(void *server, struct MHD_Connection *connection, void **state,
                   enum MHD_RequestTerminationCode code);
-
-void exchange_end_subscriptions(struct server *server);

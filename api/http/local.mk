@@ -12,7 +12,7 @@ libdaemon_a_SOURCES += \
 	api/http/query.c api/http/query.h \
 	api/http/request.c api/http/request.h \
 	api/http/router.c api/http/router.h \
-	api/http/server.c api/http/server.h \
+	api/http/server.h \
+	api/http/serving.c api/http/serving.h \
 	api/http/tcp_counts.c api/http/tcp_counts.h \
-	api/http/traffic.c api/http/traffic.h \
 	api/http/watch.c api/http/watch.h

@@ -10,15 +10,14 @@ static void do_nothing(uv_work_t *work)
     (void)work;
 }
 
-void offload_init(uv_loop_t *loop)
+void offload_init(struct server *server)
 {
     /* The threads inherit the mask, which leaves signals to the loop. */
     sigset_t all;
     sigset_t before;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &before);
-    static uv_work_t first;
-    uv_queue_work(loop, &first, do_nothing, NULL);
+    uv_queue_work(server->service->loop, &server->first_offload, do_nothing, NULL);
     pthread_sigmask(SIG_SETMASK, &before, NULL);
 }
 

@@ -4,7 +4,7 @@
 #include "api/http/request.h"
 
 /* Starts the pool now, since libuv aborts if it can't when the first work comes. Call this once. */
-void offload_init(uv_loop_t *loop);
+void offload_init(struct server *server);
 
 /* Defers the request. `work` runs on another thread, and may touch only the request: its body, its arena, its
  * details and its job's error. Unless that fails, `then` runs on the loop, and must submit the job or fail.

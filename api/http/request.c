@@ -115,10 +115,10 @@ void request_attempt(struct request *request, void (*step)(void *request))
     if (!memory_attempt(step, request)) (void)fail_out_of_memory(&request->job.error);
 }
 
-void request_subscribe(struct request *request, const struct subscription_hooks *hooks)
+void request_set_hooks(struct request *request, const struct request_hooks *hooks)
 {
     request->hooks = hooks;
-    link_join(&request->server->subscriptions, &request->subscription);
+    link_join(&request->server->hooked_requests, &request->link);
 }
 
 void request_suspend(struct request *request)

@@ -6,9 +6,9 @@
 #pragma once
 
 #include "api/http/buffered.h"
-#include "api/http/server.h"
+#include "api/http/connections.h"
 #include "api/json/decode_update.h"
-#include "api/routes/paging.h"
+#include "api/http/query.h"
 #include "service/admin.h"
 
 struct MHD_Connection;
@@ -22,10 +22,9 @@ typedef bool request_handler(struct request *request, struct error *error);
 typedef bool job_checker(struct job *job, const struct runner *runner, struct error *error);
 typedef bool job_presenter(struct job *job, struct runner *runner, struct error *error);
 
-/* What a request that waits on events, or that streams, adds to the ordinary course of things. Each may be
- * NULL. */
-struct subscription_hooks {
-    void (*cut_short)(struct request *request); /* the daemon is stopping, so end as soon as may be */
+/* For a request that lasts long or owns more than its arena. Each may be NULL. */
+struct request_hooks {
+    void (*cut_short)(struct request *request); /* the daemon is stopping, so end as soon as possible */
     void (*release)(struct request *request);   /* the request is about to be freed */
     /* Makes the response in place of `reply`, unless the request has failed. */
     struct MHD_Response *(*respond)(struct request *request);
@@ -56,14 +55,14 @@ struct request {
     char allow[48];
     struct charge charge;
 
-    const struct subscription_hooks *hooks;
-    struct link subscription;
+    const struct request_hooks *hooks;
+    struct link link; /* among the server's `hooked_requests` */
     struct offloaded *offloaded; /* see offload.h */
 
     /* exchange.c */
     struct MHD_Connection *connection;
     enum request_stage stage;
-    uint64_t arrived_ns; /* when the last of it did; or 0 */
+    uint64_t arrived_ns; /* when its last byte came; or 0 */
     bool is_suspended, is_cut_off;
 };
 
@@ -98,7 +97,8 @@ void request_finish(struct request *request);
 /* Runs a step of a deferred request. Running out of memory in it fails the request. */
 void request_attempt(struct request *request, void (*step)(void *request));
 
-void request_subscribe(struct request *request, const struct subscription_hooks *hooks);
+/* Also lists the request with the server, until it is freed. */
+void request_set_hooks(struct request *request, const struct request_hooks *hooks);
 
 /* A suspended connection is left alone by the library. Each does nothing if it is so already. */
 void request_suspend(struct request *request);

@@ -174,10 +174,3 @@ bool router_admit(struct request *request, const char *target_text, struct error
            query_check(&request->query, request->route->options, common_options, error) &&
            read_force(request, error);
 }
-
-bool router_dispatch(struct request *request, struct error *error)
-{
-    if (request->route) return request->route->handler(request, error);
-    request->status = MHD_HTTP_NO_CONTENT;
-    return true;
-}

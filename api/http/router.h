@@ -1,10 +1,7 @@
-/* From a request to its handler, with the checks that handlers are spared. */
+/* Finds a request's route, and makes the checks that all handlers need. */
 #pragma once
 
 #include "api/http/request.h"
 
-/* Finds the route and decides whether the caller may use it, before any body is read. */
+/* Call this before any body is read. The request's `route` stays NULL for a CORS preflight. */
 bool router_admit(struct request *request, const char *target_text, struct error *error);
-
-/* Runs the handler of a request that has been admitted. */
-bool router_dispatch(struct request *request, struct error *error);

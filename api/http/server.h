@@ -1,12 +1,25 @@
-/* The HTTP server: libmicrohttpd with no threads of its own, driven by the libuv loop. */
+/* What all of the HTTP server's connections and requests share. serving.h starts and stops it. */
 #pragma once
 
-#include "api/http/connections.h"
-#include "api/http/listener.h"
-#include "api/http/traffic.h"
 #include "api/json/encode_events.h"
-#include "base/link.h"
 #include "service/service.h"
+
+/* More than there are. */
+#define MAX_ROUTES 64
+
+struct route_metrics {
+    uint64_t requests;
+    struct histogram durations;
+};
+
+/* See connections.h. */
+struct connections {
+    int socket;
+    uint32_t limit, count, surplus; /* `count` leaves the surplus out */
+    int64_t quiet_until_ms;         /* for the log */
+    uv_poll_t poll;
+    uv_timer_t pause;
+};
 
 struct server {
     struct service *service;
@@ -16,24 +29,19 @@ struct server {
     struct event_printer printer;
 
     struct connections connections;
-    struct map tabs;            /* see buffered.h */
-    struct link *subscriptions; /* the requests that wait on events; see request.h */
-    struct link *lingering;     /* see linger.h */
+    struct map buffered;          /* by client; see buffered.h */
+    struct link *hooked_requests; /* see request_set_hooks() */
+    struct link *lingering;       /* see linger.h */
     uint32_t open_requests, offloads;
     bool stopping;
-    struct traffic traffic;
+
+    struct route_metrics by_route[MAX_ROUTES];
+    uint64_t refusals[ERROR_CODE_COUNT]; /* of requests, and of messages on sockets */
 
     struct MHD_Daemon *daemon;
     bool must_run; /* libmicrohttpd has work that no descriptor or timeout of its own would show */
     uv_poll_t poll;
     uv_prepare_t prepare;
     uv_timer_t timer;
+    uv_work_t first_offload;
 };
-
-/* Takes over the listener's socket. Returns NULL on failure. */
-struct server *server_start(struct service *service, const struct listener *listener, struct texts origins,
-                            struct error *error);
-
-/* Stops accepting, ends the subscriptions, drains the service and sends the last replies. Blocks, briefly.
- * The server is freed when the loop next runs. */
-void server_stop(struct server *server);

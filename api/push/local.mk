@@ -1,5 +1,5 @@
 libdaemon_a_SOURCES += \
-	api/push/following.c api/push/following.h \
+	api/push/subscription.c api/push/subscription.h \
 	api/push/long_poll.c \
 	api/push/socket.c \
 	api/push/stream.c \

@@ -6,7 +6,7 @@
 
 #include "api/http/problem.h"
 #include "api/json/json_out.h"
-#include "api/push/following.h"
+#include "api/push/subscription.h"
 #include "api/push/websocket.h"
 #include "api/routes/binary_moves.h"
 #include "base/memory.h"
@@ -18,7 +18,7 @@
 #define MAX_OPEN_BYTES (1 * MIB)
 
 struct socket {
-    struct following following;
+    struct subscription subscription;
     struct MHD_UpgradeResponseHandle *upgrade; /* NULL before the handshake, and after the end */
     struct websocket *websocket;
 
@@ -48,7 +48,7 @@ static struct message *first_message(const struct socket *socket)
 /* `incoming` is what has come of the next message. */
 static void recharge(struct socket *socket, size_t incoming)
 {
-    struct request *request = socket->following.request;
+    struct request *request = socket->subscription.request;
     socket->incoming_bytes = incoming;
     buffered_charge(request->server, &request->charge, request->job.client, socket->open_bytes + incoming);
 }
@@ -69,7 +69,7 @@ static void drop_first_message(struct socket *socket)
 static void send_reply(struct socket *socket, const char *key, const struct answer *answer,
                        const struct error *error)
 {
-    struct buffer *out = &socket->following.request->reply;
+    struct buffer *out = &socket->subscription.request->reply;
     out->length = 0;
     out_object(out, NULL);
     out_text(out, "type", answer ? "reply" : "error");
@@ -87,7 +87,7 @@ static void send_reply(struct socket *socket, const char *key, const struct answ
 /* Returns whether there was anything to send. */
 static bool send_next(struct socket *socket)
 {
-    struct subscriber *subscriber = &socket->following.subscriber;
+    struct subscriber *subscriber = &socket->subscription.subscriber;
     struct feed feed;
     bool has_event = subscriber_poll(subscriber, &feed);
 
@@ -95,12 +95,12 @@ static bool send_next(struct socket *socket)
     if (message && !message->is_running && (!has_event || subscriber->seq >= message->job.answer.to)) {
         const struct job *job = &message->job;
         if (job->error.code != ERROR_NONE)
-            socket->following.request->server->traffic.refusals[job->error.code]++;
+            socket->subscription.request->server->refusals[job->error.code]++;
         send_reply(socket, message->submission.key, job->error.code == ERROR_NONE ? &job->answer : NULL,
                    &job->error);
         drop_first_message(socket);
     } else if (has_event) {
-        struct event_printer *printer = &socket->following.request->server->printer;
+        struct event_printer *printer = &socket->subscription.request->server->printer;
         websocket_send_text(socket->websocket,
                             &event_printer_print(printer, feed.log, ++subscriber->seq)->json);
     } else {
@@ -116,7 +116,7 @@ static void send_helping(void *context)
     while (websocket_has_room(socket->websocket) && (sent = send_next(socket))) continue;
     socket->has_more = sent;
 
-    const struct error *end = &socket->following.subscriber.end;
+    const struct error *end = &socket->subscription.subscriber.end;
     if (end->code == ERROR_NONE || socket->has_said_why) return;
     socket->has_said_why = true;
     send_reply(socket, NULL, NULL, end);
@@ -126,13 +126,13 @@ static void send_helping(void *context)
 /* The request is freed some time after this, so no job of it may be running. */
 static void hang_up(struct socket *socket)
 {
-    subscriber_detach(&socket->following.subscriber);
+    subscriber_detach(&socket->subscription.subscriber);
     websocket_destroy(socket->websocket);
     socket->websocket = NULL;
     if (socket->running_jobs > 0 || !socket->upgrade) return;
     MHD_upgrade_action(socket->upgrade, MHD_UPGRADE_ACTION_CLOSE);
     socket->upgrade = NULL;
-    socket->following.request->server->must_run = true;
+    socket->subscription.request->server->must_run = true;
 }
 
 static void make_progress(void *context)
@@ -158,7 +158,7 @@ static void finish_message(struct job *job)
 static void submit_message(void *context)
 {
     struct message *message = context;
-    struct service *service = message->socket->following.request->server->service;
+    struct service *service = message->socket->subscription.request->server->service;
     struct decoder decoder = {&message->arena, &service->limits, &message->job.error};
     update_decoder *decode =
         binary_moves_recognise(message->bytes, message->length) ? decode_binary_moves : decode_update;
@@ -177,7 +177,7 @@ static void on_message(void *context, const char *bytes, size_t length, const st
         websocket_close(socket->websocket, CLOSE_INTERNAL_ERROR);
         return;
     }
-    const struct job *opening = &socket->following.request->job;
+    const struct job *opening = &socket->subscription.request->job;
     *message = (struct message){
         .socket = socket,
         .bytes = bytes,
@@ -207,14 +207,14 @@ static bool wants_messages(void *context)
 static bool may_hold(void *context, size_t bytes, struct error *error)
 {
     struct socket *socket = context;
-    bool has_room = request_has_room(socket->following.request, error);
+    bool has_room = request_has_room(socket->subscription.request, error);
     recharge(socket, has_room ? bytes : 0);
     return has_room;
 }
 
 static void on_wake(struct subscriber *subscriber)
 {
-    make_progress(following_of(subscriber));
+    make_progress(subscription_of(subscriber));
 }
 
 static void on_upgraded(void *context, struct MHD_Connection *connection, void *state, const char *early,
@@ -225,7 +225,7 @@ static void on_upgraded(void *context, struct MHD_Connection *connection, void *
     struct socket *socket = context;
     socket->upgrade = upgrade;
     socket->websocket = websocket_create(
-        &socket->following.request->server->service->clock, descriptor, early, early_length,
+        &socket->subscription.request->server->service->clock, descriptor, early, early_length,
         (struct websocket_owner){on_message, wants_messages, make_progress, may_hold, socket});
     if (socket->websocket && early_length > 0) websocket_receive(socket->websocket);
     make_progress(socket);
@@ -234,7 +234,7 @@ static void on_upgraded(void *context, struct MHD_Connection *connection, void *
 static struct MHD_Response *respond(struct request *request)
 {
     request->status = MHD_HTTP_SWITCHING_PROTOCOLS;
-    following_limit_backlog(request->details);
+    subscription_limit_backlog(request->details);
     struct MHD_Response *response = MHD_create_response_for_upgrade(on_upgraded, request->details);
     if (!response) return NULL;
     struct websocket_accept accept = websocket_accept(request_header(request, "Sec-WebSocket-Key"));
@@ -253,7 +253,7 @@ static void release(struct request *request)
 {
     struct socket *socket = request->details;
     while (first_message(socket)) drop_first_message(socket);
-    following_release(request);
+    subscription_release(request);
 }
 
 static bool header_has(const struct request *request, const char *name, const char *word)
@@ -282,8 +282,8 @@ static bool check_handshake(const struct request *request, struct error *error)
 
 bool get_socket(struct request *request, struct error *error)
 {
-    static const struct subscription_hooks hooks = {cut_short, release, respond};
-    struct socket *socket = following_begin(request, sizeof *socket, &hooks, on_wake);
-    return socket && following_resume(&socket->following, error) && check_handshake(request, error) &&
-           request_submit(request, JOB_READ, following_present);
+    static const struct request_hooks hooks = {cut_short, release, respond};
+    struct socket *socket = subscription_begin(request, sizeof *socket, &hooks, on_wake);
+    return socket && subscription_resume(&socket->subscription, error) && check_handshake(request, error) &&
+           request_submit(request, JOB_READ, subscription_present);
 }

@@ -7,7 +7,7 @@
 #include "api/routes/routes.h"
 
 #include "api/http/problem.h"
-#include "api/push/following.h"
+#include "api/push/subscription.h"
 #include "base/memory.h"
 
 #include <errno.h>
@@ -23,7 +23,7 @@
 
 /* Its text waits in the request's `reply`. */
 struct stream {
-    struct following following;
+    struct subscription subscription;
     size_t sent;
     unsigned stalled_keep_alives;
     bool has_socket; /* the library has sent all that it was given */
@@ -42,8 +42,8 @@ static void add_event(struct buffer *out, const struct printed_event *event)
 
 static void add_news(struct stream *stream, struct buffer *out)
 {
-    struct subscriber *subscriber = &stream->following.subscriber;
-    struct event_printer *printer = &stream->following.request->server->printer;
+    struct subscriber *subscriber = &stream->subscription.subscriber;
+    struct event_printer *printer = &stream->subscription.request->server->printer;
     if (stream->owes_comment) buffer_add_text(out, COMMENT);
     stream->owes_comment = false;
     for (struct feed feed; out->length < HELPING_BYTES && subscriber_poll(subscriber, &feed);)
@@ -68,7 +68,7 @@ static void close_chunk(struct stream *stream, struct buffer *out)
 static void make_helping(void *context)
 {
     struct stream *stream = context;
-    struct request *request = stream->following.request;
+    struct request *request = stream->subscription.request;
     struct buffer *out = &request->reply;
     out->length = 0;
     buffer_add_text(out, CHUNK_HEAD);
@@ -79,7 +79,7 @@ static void make_helping(void *context)
 
 static size_t unsent_bytes(const struct stream *stream)
 {
-    return stream->following.request->reply.length - stream->sent;
+    return stream->subscription.request->reply.length - stream->sent;
 }
 
 /* Hands the connection back to the library, to be ended. */
@@ -88,14 +88,14 @@ static void end_stream(struct request *request)
     struct stream *stream = request->details;
     stream->is_last = true;
     stream->has_socket = false;
-    following_stop(&stream->following);
+    subscription_stop(&stream->subscription);
     request_resume(request);
 }
 
 /* Returns false if the connection is lost. */
 static bool send_some(struct stream *stream)
 {
-    struct request *request = stream->following.request;
+    struct request *request = stream->subscription.request;
     if (unsent_bytes(stream) == 0 && !stream->is_last && !memory_attempt(make_helping, stream)) return false;
     if (unsent_bytes(stream) == 0) return true;
 
@@ -109,21 +109,21 @@ static bool send_some(struct stream *stream)
 
 static void make_progress(struct stream *stream)
 {
-    struct following *following = &stream->following;
+    struct subscription *subscription = &stream->subscription;
     if (!stream->has_socket) return;
     if (!send_some(stream) || (stream->is_last && unsent_bytes(stream) == 0)) {
-        end_stream(following->request);
+        end_stream(subscription->request);
         return;
     }
     struct feed feed;
-    bool has_more = unsent_bytes(stream) > 0 || subscriber_poll(&following->subscriber, &feed) ||
-                    following->subscriber.end.code != ERROR_NONE;
-    watch_for(following->watch, has_more ? UV_DISCONNECT | UV_WRITABLE : UV_DISCONNECT);
+    bool has_more = unsent_bytes(stream) > 0 || subscriber_poll(&subscription->subscriber, &feed) ||
+                    subscription->subscriber.end.code != ERROR_NONE;
+    watch_for(subscription->watch, has_more ? UV_DISCONNECT | UV_WRITABLE : UV_DISCONNECT);
 }
 
 static void on_wake(struct subscriber *subscriber)
 {
-    struct stream *stream = following_of(subscriber);
+    struct stream *stream = subscription_of(subscriber);
     if (unsent_bytes(stream) == 0) make_progress(stream);
 }
 
@@ -131,7 +131,7 @@ static void on_socket(void *details, int events)
 {
     struct stream *stream = details;
     if (events & UV_DISCONNECT)
-        end_stream(stream->following.request);
+        end_stream(stream->subscription.request);
     else
         make_progress(stream);
 }
@@ -141,7 +141,7 @@ static void on_keep_alive(void *details)
     struct stream *stream = details;
     stream->owes_comment = true;
     if (++stream->stalled_keep_alives > MAX_STALLED_KEEP_ALIVES)
-        end_stream(stream->following.request);
+        end_stream(stream->subscription.request);
     else
         make_progress(stream);
 }
@@ -151,12 +151,12 @@ static ssize_t read_for_library(void *context, uint64_t position, char *bytes, s
     struct stream *stream = context;
     if (position == 0 && room >= strlen(COMMENT))
         return (char *)mempcpy(bytes, COMMENT, strlen(COMMENT)) - bytes;
-    if (stream->is_last && unsent_bytes(stream) > 0) request_break_off(stream->following.request);
+    if (stream->is_last && unsent_bytes(stream) > 0) request_break_off(stream->subscription.request);
     if (stream->is_last) return MHD_CONTENT_READER_END_OF_STREAM;
 
-    request_suspend(stream->following.request); /* or the library would ask again at once, without end */
+    request_suspend(stream->subscription.request); /* or the library would ask again at once, without end */
     stream->has_socket = true;
-    watch_for(stream->following.watch, UV_DISCONNECT | UV_WRITABLE);
+    watch_for(stream->subscription.watch, UV_DISCONNECT | UV_WRITABLE);
     return 0;
 }
 
@@ -166,9 +166,9 @@ static struct MHD_Response *respond(struct request *request)
     request->content_type = "text/event-stream";
     /* For HEAD the library would send a stray last chunk. */
     if (request->is_head) return MHD_create_response_from_buffer(0, NULL, MHD_RESPMEM_PERSISTENT);
-    if (!following_watch(&stream->following, on_socket, on_keep_alive)) return NULL;
-    watch_every(stream->following.watch, KEEP_ALIVE_MS);
-    following_limit_backlog(&stream->following);
+    if (!subscription_watch(&stream->subscription, on_socket, on_keep_alive)) return NULL;
+    watch_every(stream->subscription.watch, KEEP_ALIVE_MS);
+    subscription_limit_backlog(&stream->subscription);
 
     struct MHD_Response *response =
         MHD_create_response_from_callback(MHD_SIZE_UNKNOWN, sizeof COMMENT, read_for_library, stream, NULL);
@@ -178,8 +178,8 @@ static struct MHD_Response *respond(struct request *request)
 
 bool get_stream(struct request *request, struct error *error)
 {
-    static const struct subscription_hooks hooks = {end_stream, following_release, respond};
-    struct stream *stream = following_begin(request, sizeof *stream, &hooks, on_wake);
-    return stream && following_resume(&stream->following, error) &&
-           request_submit(request, JOB_READ, following_present);
+    static const struct request_hooks hooks = {end_stream, subscription_release, respond};
+    struct stream *stream = subscription_begin(request, sizeof *stream, &hooks, on_wake);
+    return stream && subscription_resume(&stream->subscription, error) &&
+           request_submit(request, JOB_READ, subscription_present);
 }

@@ -113,10 +113,10 @@ bool get_explanation(struct request *request, struct error *error)
 
 bool post_what_if(struct request *request, struct error *error)
 {
-    static const struct subscription_hooks hooks = {.release = release_what_if};
+    static const struct request_hooks hooks = {.release = release_what_if};
     struct decoder decoder = request_decoder(request);
     if (!read_question(request, error)) return false;
-    request_subscribe(request, &hooks);
+    request_set_hooks(request, &hooks);
     request->precheck = check_what_if;
     request->job.work = work_on_what_if;
     return decode_what_if(&decoder, request->body.bytes, request->body.length, &request->submission) &&

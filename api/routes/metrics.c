@@ -94,10 +94,10 @@ static void expose_subscribers(struct buffer *out, const struct server *server)
         request_handler *handler;
     } transports[] = {{"poll", get_events}, {"stream", get_stream}, {"socket", get_socket}};
     double counts[COUNT_OF(transports)] = {0};
-    LINK_EACH (link, server->subscriptions)
+    LINK_EACH (link, server->hooked_requests)
         for (size_t i = 0; i < COUNT_OF(transports); i++)
             counts[i] +=
-                CONTAINER_OF(link, struct request, subscription)->route->handler == transports[i].handler;
+                CONTAINER_OF(link, struct request, link)->route->handler == transports[i].handler;
 
     struct family family = family_begin(out, "gauge", "npcd_subscribers", "Open subscriptions.");
     for (size_t i = 0; i < COUNT_OF(transports); i++)
@@ -117,24 +117,24 @@ static struct route_labels labels_of(const struct route *route)
     return labels;
 }
 
-static void expose_traffic(struct buffer *out, const struct traffic *traffic)
+static void expose_requests(struct buffer *out, const struct server *server)
 {
     struct family family =
         family_begin(out, "counter", "npcd_requests_total", "Requests answered, refusals included.");
     for (size_t i = 0; routes[i].method; i++)
-        family_add(family, labels_of(&routes[i]).text, (double)traffic->by_route[i].requests);
+        family_add(family, labels_of(&routes[i]).text, (double)server->by_route[i].requests);
 
     family = family_begin(
         out, "histogram", "npcd_request_duration_seconds",
         "From a request's last byte until its reply is ready, subscriptions and transfers aside.");
     for (size_t i = 0; routes[i].method; i++)
-        if (traffic->by_route[i].durations.count > 0)
-            family_add_histogram(family, labels_of(&routes[i]).text, &traffic->by_route[i].durations);
+        if (server->by_route[i].durations.count > 0)
+            family_add_histogram(family, labels_of(&routes[i]).text, &server->by_route[i].durations);
 
     family = family_begin(out, "counter", "npcd_refusals_total",
                           "Requests and socket messages that were refused.");
     for (int code = ERROR_NONE + 1; code < ERROR_CODE_COUNT; code++)
-        family_add_by(family, "code", problem_code(code), (double)traffic->refusals[code]);
+        family_add_by(family, "code", problem_code(code), (double)server->refusals[code]);
 }
 
 static double seconds_of(struct timeval time)
@@ -174,7 +174,7 @@ bool get_metrics(struct request *request, struct error *error)
     expose_memory(out, server->service);
     expose_storage(out, server->service);
     expose_subscribers(out, server);
-    expose_traffic(out, &server->traffic);
+    expose_requests(out, server);
     expose_process(out, server);
     return true;
 }

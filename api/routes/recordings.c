@@ -6,38 +6,24 @@
 #include "api/json/encode.h"
 #include "api/json/parse.h"
 
-struct start {
-    struct recording_plan plan;
-    const struct world *world;
-    bool is_written;
-};
-
-static void write_opening(void *context)
-{
-    struct start *start = ((struct request *)context)->details;
-    start->is_written = json_recording_writer.write_opening(&start->plan.opening, start->world);
-}
-
 static bool work_on_opening(struct job *job, const struct runner *runner)
 {
     struct request *request = request_of(job);
-    struct start *start = request->details;
-    const struct recording_plan *plan = &start->plan;
-    start->world = runner->world;
+    struct recording_plan *plan = request->details;
     request->status = runner->recording.stored.id ? 200 : 201;
-    request_attempt(request, write_opening);
+    bool is_written = json_recording_writer.write_opening(&plan->opening, runner->world);
     if (plan->opening.text.length > recording_opening_limit(plan->max_bytes, plan->is_rolling))
         error_set(&job->error, ERROR_LIMIT_EXCEEDED,
                   "a recording opens with the whole world, and that alone is over %s limit of %s "
                   "(max_bytes, or --max-recording)",
                   plan->is_rolling ? "a quarter of a rolling one's" : "its",
                   text_of_size(plan->max_bytes).text);
-    return start->is_written;
+    return is_written;
 }
 
-static void release_start(struct request *request)
+static void release_plan(struct request *request)
 {
-    json_recording_writer.free_opening(&((struct start *)request->details)->plan.opening);
+    json_recording_writer.free_opening(&((struct recording_plan *)request->details)->opening);
 }
 
 static bool present_recording(struct job *job, struct runner *runner, struct error *error)
@@ -63,7 +49,7 @@ static bool use_body(void *context, json_t *json)
         if (members[i].value && !decode_required_value(&decoder, &members[i], "", &fields[i], &values[i]))
             return false;
 
-    struct recording_plan *plan = &((struct start *)request->details)->plan;
+    struct recording_plan *plan = request->details;
     plan->max_bytes = (uint64_t)values[MAX_BYTES].number;
     plan->keep_ms = seconds_to_ms(values[KEEP_SECONDS].number);
     plan->is_rolling = members[ROLLING].value ? values[ROLLING].flag : plan->keep_ms > 0;
@@ -79,10 +65,9 @@ static bool use_body(void *context, json_t *json)
 
 bool put_recording(struct request *request, struct error *error)
 {
-    static const struct subscription_hooks hooks = {.release = release_start};
-    struct start *start = request_keep(request, sizeof *start);
-    request_subscribe(request, &hooks);
-    request->job.recording = &start->plan;
+    static const struct request_hooks hooks = {.release = release_plan};
+    request->job.recording = request_keep(request, sizeof(struct recording_plan));
+    request_set_hooks(request, &hooks);
     request->job.work = work_on_opening;
     return parse_json(request->body.bytes, request->body.length, use_body, request, error) &&
            request_submit(request, JOB_RECORD, present_recording);
@@ -133,10 +118,10 @@ static bool produce_recording(struct request *request, struct buffer *out)
 bool get_recording(struct request *request, struct error *error)
 {
     (void)error;
-    static const struct subscription_hooks hooks = {.respond = download_respond};
+    static const struct request_hooks hooks = {.respond = download_respond};
     struct playback *playback = request_keep(request, sizeof *playback);
     playback->download.produce = produce_recording;
-    request_subscribe(request, &hooks);
+    request_set_hooks(request, &hooks);
     request->precheck = must_exist;
     return request_submit(request, JOB_READ, note_extent);
 }

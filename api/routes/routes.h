@@ -2,6 +2,7 @@
 #pragma once
 
 #include "api/http/request.h"
+#include "api/routes/paging.h"
 
 struct route {
     const char *method; /* NULL ends the table */

@@ -15,8 +15,8 @@
 static bool has_room(const struct request *request, struct error *error)
 {
     unsigned count = 0;
-    LINK_EACH (link, request->server->subscriptions) {
-        const struct request *other = CONTAINER_OF(link, struct request, subscription);
+    LINK_EACH (link, request->server->hooked_requests) {
+        const struct request *other = CONTAINER_OF(link, struct request, link);
         count += (other->route->handler == get_export || other->route->handler == post_import) &&
                  strcmp(other->job.client, request->job.client) == 0;
     }
@@ -29,22 +29,12 @@ struct export
 {
     struct download download;
     struct exporter exporter;
-    const struct world *world;
-    bool is_taken;
 };
-
-static void take_more(void *context)
-{
-    struct export *export = ((struct request *)context)->details;
-    export->is_taken = snapshot_take_more(&export->exporter.snapshot, export->world);
-}
 
 static bool take_snapshot(struct job *job, const struct runner *runner)
 {
     struct export *export = request_of(job)->details;
-    export->world = runner->world;
-    request_attempt(request_of(job), take_more);
-    return export->is_taken;
+    return snapshot_take_more(&export->exporter.snapshot, runner->world);
 }
 
 static bool produce_export(struct request *request, struct buffer *out)
@@ -60,11 +50,11 @@ static void release_export(struct request *request)
 
 bool get_export(struct request *request, struct error *error)
 {
-    static const struct subscription_hooks hooks = {.release = release_export, .respond = download_respond};
+    static const struct request_hooks hooks = {.release = release_export, .respond = download_respond};
     if (!has_room(request, error)) return false;
     struct export *export = request_keep(request, sizeof *export);
     export->download.produce = produce_export;
-    request_subscribe(request, &hooks);
+    request_set_hooks(request, &hooks);
     request->job.work = take_snapshot;
     return request_submit(request, JOB_READ, NULL);
 }
@@ -88,14 +78,14 @@ static void release_import(struct request *request)
 
 static bool begin_import(struct request *request, struct error *error)
 {
-    static const struct subscription_hooks hooks = {.release = release_import};
+    static const struct request_hooks hooks = {.release = release_import};
     if (request->details) return true;
     if (!allow_new_world(request, error) || !has_room(request, error)) return false;
     struct import *import = request_keep(request, sizeof *import);
     import->reader =
         (struct line_reader){MAX_BODY_BYTES, take_line, .limits = &request->server->service->limits};
     import->importer.epoch = token_draw_number();
-    request_subscribe(request, &hooks);
+    request_set_hooks(request, &hooks);
     return true;
 }
 

@@ -220,15 +220,31 @@ static void keep_receipt(const struct job *job, struct runner *runner)
     receipts_add(&runner->receipts, receipt, runner_wall_ms(runner), &runner->ledger, commit_draft(runner));
 }
 
-struct presentation {
+/* The job's `work` and `present` change nothing in the world, so running out of memory costs only the job. */
+struct call {
     struct job *job;
     struct runner *runner;
+    bool is_done;
 };
 
-static void present(void *context)
+static void call_work(void *context)
 {
-    const struct presentation *presentation = context;
-    presentation->job->present(presentation->job, presentation->runner, &presentation->job->error);
+    struct call *call = context;
+    call->is_done = call->job->work(call->job, call->runner);
+}
+
+static void call_present(void *context)
+{
+    const struct call *call = context;
+    call->job->present(call->job, call->runner, &call->job->error);
+}
+
+bool apply_work(struct job *job, struct runner *runner)
+{
+    if (!job->work || job->error.code != ERROR_NONE) return true;
+    struct call call = {job, runner, false};
+    if (!memory_attempt(call_work, &call)) (void)fail_out_of_memory(&job->error);
+    return call.is_done;
 }
 
 void apply_conclude(struct job *job, struct runner *runner)
@@ -250,8 +266,6 @@ void apply_conclude(struct job *job, struct runner *runner)
     commit_changes(runner);
     quota_recount(runner);
     realtime_review(runner, runner_wall_ms(runner));
-
-    /* Presenting changes nothing, so running out of memory in it costs only this job. */
-    if (!refused && job->present && !memory_attempt(present, &(struct presentation){job, runner}))
+    if (!refused && job->present && !memory_attempt(call_present, &(struct call){job, runner, false}))
         (void)fail_out_of_memory(&job->error);
 }

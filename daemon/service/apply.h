@@ -9,5 +9,8 @@ void apply_begin(struct job *job, struct runner *runner);
 /* Refuses an update whose work on the agenda has passed a limit. Returns false if it must now be undone. */
 bool apply_check_progress(struct job *job, struct runner *runner);
 
+/* Does a little of the job's own `work`, and returns whether none is left. */
+bool apply_work(struct job *job, struct runner *runner);
+
 /* Sends the changes to the database, and has the job write its reply. */
 void apply_conclude(struct job *job, struct runner *runner);

@@ -2,9 +2,6 @@
 
 #include <stdio.h>
 
-const char *const role_names[ROLE_COUNT] = {
-    [ROLE_READER] = "reader", [ROLE_WRITER] = "writer", [ROLE_OWNER] = "owner", [ROLE_ADMIN] = "admin"};
-
 void job_reset(struct job *job)
 {
     skipped_free(&job->skipped);

@@ -4,6 +4,8 @@
 #include "service/commit.h"
 #include "service/quota.h"
 
+#include <sys/param.h>
+
 /* Events beyond a world's `history` are kept this long, unless the log has grown this large. */
 #define EVENT_GRACE_MS 10000
 #define EVENT_GRACE_BYTES (32 * MIB)
@@ -24,21 +26,6 @@
 
 /* About as long as a slice takes, which leaves the writer half its time. */
 #define REST_BETWEEN_SLICES_MS 2
-
-static int64_t earlier(int64_t a, int64_t b)
-{
-    return a < b ? a : b;
-}
-
-static uint64_t earlier_seq(uint64_t a, uint64_t b)
-{
-    return a < b ? a : b;
-}
-
-static uint64_t later_seq(uint64_t a, uint64_t b)
-{
-    return a > b ? a : b;
-}
 
 static void mark_ages(struct runner *runner, int64_t wall_ms)
 {
@@ -66,11 +53,12 @@ static uint64_t oldest_to_keep(const struct runner *runner)
 {
     const struct event_log *log = &runner->world->log;
     uint64_t wanted = oldest_in_history(runner);
-    if (wanted > log->oldest)
-        wanted = earlier_seq(
-            wanted, later_seq(runner->aged_seq + 1, event_log_oldest_within(log, EVENT_GRACE_BYTES)));
+    if (wanted > log->oldest) {
+        uint64_t within_grace = event_log_oldest_within(log, EVENT_GRACE_BYTES);
+        wanted = MIN(wanted, MAX(runner->aged_seq + 1, within_grace));
+    }
     uint64_t affordable = event_log_oldest_within(log, quota_for_events(runner));
-    return later_seq(wanted, earlier_seq(affordable, runner->committed_seq + 1));
+    return MAX(wanted, MIN(affordable, runner->committed_seq + 1));
 }
 
 static int64_t tidy_due_ms(const struct runner *runner)
@@ -79,8 +67,8 @@ static int64_t tidy_due_ms(const struct runner *runner)
     if (oldest_to_keep(runner) > runner->world->log.oldest)
         due_ms = 0;
     else if (oldest_in_history(runner) > runner->world->log.oldest && runner->age_marks.count > 0)
-        due_ms = earlier(due_ms, runner->age_marks.items[0].wall_ms);
-    return due_ms > runner->tidied_ms + TIDY_INTERVAL_MS ? due_ms : runner->tidied_ms + TIDY_INTERVAL_MS;
+        due_ms = MIN(due_ms, runner->age_marks.items[0].wall_ms);
+    return MAX(due_ms, runner->tidied_ms + TIDY_INTERVAL_MS);
 }
 
 static void tidy(struct runner *runner, int64_t wall_ms)
@@ -134,7 +122,10 @@ void maintenance_do(struct runner *runner, int64_t wall_ms)
 
 int64_t maintenance_next_ms(const struct runner *runner)
 {
-    return can_be_maintained(runner) ? earlier(tidy_due_ms(runner), checkpoint_due_ms(runner)) : NEVER;
+    if (!can_be_maintained(runner)) return NEVER;
+    int64_t tidy_ms = tidy_due_ms(runner);
+    int64_t checkpoint_ms = checkpoint_due_ms(runner);
+    return MIN(tidy_ms, checkpoint_ms);
 }
 
 void maintenance_reset(struct runner *runner)

@@ -13,4 +13,5 @@ enum role {
 };
 
 /* From ROLE_READER on. */
-extern const char *const role_names[ROLE_COUNT];
+static const char *const role_names[ROLE_COUNT] = {
+    [ROLE_READER] = "reader", [ROLE_WRITER] = "writer", [ROLE_OWNER] = "owner", [ROLE_ADMIN] = "admin"};

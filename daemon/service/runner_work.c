@@ -71,7 +71,7 @@ static bool step_between_jobs(struct runner *runner)
 static bool step_in_job(struct runner *runner)
 {
     struct job *job = first_job(runner);
-    if (job->work && job->error.code == ERROR_NONE && !job->work(job, runner)) return true;
+    if (!apply_work(job, runner)) return true;
     enum progress saving =
         job->kind == JOB_IMPORT && job->error.code == ERROR_NONE ? commit_import(runner) : PROGRESS_DONE;
     if (saving != PROGRESS_DONE) return saving == PROGRESS_MADE;

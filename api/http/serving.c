@@ -1,4 +1,4 @@
-#include "api/http/server.h"
+#include "api/http/serving.h"
 
 #include "api/http/exchange.h"
 #include "api/http/linger.h"
@@ -82,22 +82,14 @@ static int epoll_descriptor(const struct server *server)
     return MHD_get_daemon_info(server->daemon, MHD_DAEMON_INFO_EPOLL_FD)->epoll_fd;
 }
 
-struct server *server_start(struct service *service, const struct listener *listener, struct texts origins,
-                            struct error *error)
+bool serving_start(struct server *server, struct service *service, const struct listener *listener,
+                   struct texts origins, struct error *error)
 {
-    struct server *server = memory_allocate(sizeof *server);
+    *server = (struct server){service, listener->port, .started = time(NULL), .origins = origins};
     parse_init();
-    offload_init(service->loop);
-    server->service = service;
-    server->port = listener->port;
-    server->started = time(NULL);
-    server->origins = origins;
+    offload_init(server);
     server->daemon = start_daemon(server);
-    if (!server->daemon) {
-        free(server);
-        error_set(error, ERROR_BAD_REQUEST, "libmicrohttpd did not start");
-        return NULL;
-    }
+    if (!server->daemon) return fail(error, ERROR_BAD_REQUEST, "libmicrohttpd did not start");
     uv_poll_init(service->loop, &server->poll, epoll_descriptor(server));
     uv_prepare_init(service->loop, &server->prepare);
     uv_timer_init(service->loop, &server->timer);
@@ -105,7 +97,7 @@ struct server *server_start(struct service *service, const struct listener *list
     uv_poll_start(&server->poll, UV_READABLE, on_readable);
     uv_prepare_start(&server->prepare, before_waiting);
     connections_start(server, listener->socket);
-    return server;
+    return true;
 }
 
 static void send_last_replies(struct server *server)
@@ -118,38 +110,25 @@ static void send_last_replies(struct server *server)
     }
 }
 
-static void on_closed(uv_handle_t *handle)
-{
-    struct server *server = handle->data;
-    event_printer_free(&server->printer);
-    map_free(&server->tabs);
-    free(server);
-}
-
-static void close_timer(uv_handle_t *handle)
-{
-    uv_close((uv_handle_t *)&((struct server *)handle->data)->timer, on_closed);
-}
-
-static void close_prepare(uv_handle_t *handle)
-{
-    uv_close((uv_handle_t *)&((struct server *)handle->data)->prepare, close_timer);
-}
-
 /* The library aborts if it is stopped while a connection is suspended. After these steps none is, and the
  * service refuses the jobs that would suspend another. */
-void server_stop(struct server *server)
+void serving_stop(struct server *server)
 {
     server->stopping = true;
     connections_stop(server);
     offload_wait(server);
     service_drain(server->service);
-    exchange_end_subscriptions(server);
+    LINK_EACH (link, server->hooked_requests) {
+        struct request *request = CONTAINER_OF(link, struct request, link);
+        if (request->hooks->cut_short) request->hooks->cut_short(request);
+    }
     send_last_replies(server);
 
-    uv_prepare_stop(&server->prepare);
-    uv_timer_stop(&server->timer);
-    uv_close((uv_handle_t *)&server->poll, close_prepare);
+    uv_close((uv_handle_t *)&server->prepare, NULL);
+    uv_close((uv_handle_t *)&server->timer, NULL);
+    uv_close((uv_handle_t *)&server->poll, NULL);
     MHD_stop_daemon(server->daemon);
     linger_stop_all(server);
+    event_printer_free(&server->printer);
+    map_free(&server->buffered);
 }

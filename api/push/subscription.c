@@ -1,0 +1,81 @@
+#include "api/push/subscription.h"
+
+#include "api/json/event_options.h"
+#include "base/memory.h"
+
+#include <netinet/in.h>
+#include <netinet/tcp.h>
+
+/* The kernel would otherwise queue megabytes for a client that does not read. What is sent and not yet
+ * acknowledged does not count, so this does not slow a distant client. */
+#define MAX_UNSENT_BYTES (64 * KIB)
+
+void *subscription_begin(struct request *request, size_t size, const struct request_hooks *hooks,
+                      void (*wake)(struct subscriber *subscriber))
+{
+    struct subscription *subscription = request_keep(request, size);
+    subscription->request = request;
+    subscription->subscriber.client = request->job.client;
+    subscription->subscriber.filter = &subscription->query.filter;
+    subscription->subscriber.wake = wake;
+    request_set_hooks(request, hooks);
+
+    struct decoder decoder = request_decoder(request);
+    bool understood =
+        event_options_from_query(&decoder, &request->query, &subscription->query) &&
+        query_seconds(&request->query, "wait", MAX_WAIT_SECONDS, &subscription->wait, decoder.error);
+    return understood ? subscription : NULL;
+}
+
+bool subscription_resume(struct subscription *subscription, struct error *error)
+{
+    const char *last_seen = request_header(subscription->request, "Last-Event-ID");
+    return !last_seen || !*last_seen || event_option_after(last_seen, &subscription->query, error);
+}
+
+bool subscription_locate(struct subscription *subscription, const struct runner *runner, struct error *error)
+{
+    const struct event_log *log = &runner->world->log;
+    return feed_locate(log, &subscription->query, log->newest, &subscription->subscriber.seq, error);
+}
+
+bool subscription_present(struct job *job, struct runner *runner, struct error *error)
+{
+    struct subscription *subscription = request_of(job)->details;
+    return subscription_locate(subscription, runner, error) &&
+           subscriber_attach(&subscription->subscriber, runner, error);
+}
+
+void subscription_limit_backlog(const struct subscription *subscription)
+{
+    int socket = request_socket(subscription->request);
+    setsockopt(socket, IPPROTO_TCP, TCP_NOTSENT_LOWAT, &(int){MAX_UNSENT_BYTES}, sizeof(int));
+}
+
+bool subscription_watch(struct subscription *subscription, void (*on_socket)(void *details, int events),
+                     void (*on_timer)(void *details))
+{
+    struct request *request = subscription->request;
+    subscription->watch = watch_start(&request->server->service->clock, request_socket(request), on_socket,
+                                   on_timer, subscription);
+    if (!subscription->watch) return fail_out_of_memory(&request->job.error);
+    watch_for(subscription->watch, UV_DISCONNECT);
+    return true;
+}
+
+void subscription_stop(struct subscription *subscription)
+{
+    subscriber_detach(&subscription->subscriber);
+    watch_stop(subscription->watch);
+    subscription->watch = NULL;
+}
+
+void subscription_release(struct request *request)
+{
+    subscription_stop(request->details);
+}
+
+void *subscription_of(struct subscriber *subscriber)
+{
+    return CONTAINER_OF(subscriber, struct subscription, subscriber);
+}
