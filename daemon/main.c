@@ -54,7 +54,7 @@ static bool serve(uv_loop_t *loop, struct options *options, const char *admin_to
     uv_signal_t signals[COUNT_OF(stop_signals)];
     uv_timer_t watchdog;
     struct service_options settings = {options->database, options->sync == SYNC_FULL, options->limits,
-                                      admin_token, &json_recording_writer};
+                                       admin_token, &json_recording_writer};
 
     if (!service_open(&service, loop, &settings, &error))
         log_error("can't open the database %s: %s", options->database, error.detail);

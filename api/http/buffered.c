@@ -41,15 +41,3 @@ size_t buffered_bytes(const struct server *server, const char *client)
     const struct account *account = client ? map_find(&server->buffered, client) : NULL;
     return account ? account->bytes : 0;
 }
-
-bool buffered_check(const struct server *server, const struct charge *charge, const char *client,
-                    struct error *error)
-{
-    size_t others = buffered_bytes(server, client) - charge->bytes;
-    uint64_t limit = server->service->limits.buffered;
-    return others <= limit ||
-           fail(error, ERROR_TOO_MANY_REQUESTS,
-                "this client has %s in other requests and unread replies, which is over the limit of %s "
-                "(--max-buffered); finish those first",
-                text_of_size(others).text, text_of_size(limit).text);
-}

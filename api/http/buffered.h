@@ -12,12 +12,7 @@ struct charge {
     size_t bytes;
 };
 
-/* Replaces what the request is charged. It must end with 0. `client` may be NULL, for a caller with no token.
- */
+/* Replaces the charge, which must end at 0. `client` is NULL for a caller with no token. */
 void buffered_charge(struct server *server, struct charge *charge, const char *client, size_t bytes);
-
-/* Whether the client has room, the request's own charge aside. */
-bool buffered_check(const struct server *server, const struct charge *charge, const char *client,
-                    struct error *error);
 
 size_t buffered_bytes(const struct server *server, const char *client);

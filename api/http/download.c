@@ -4,7 +4,7 @@
 
 #include <microhttpd.h>
 
-#define HELPING_BYTES (32 * KIB)
+#define PORTION_BYTES (32 * KIB)
 
 static void refill(void *context)
 {
@@ -13,7 +13,7 @@ static void refill(void *context)
     out->length = download->sent = 0;
     download->has_failed = !service_check_access(download->request->server->service, &download->request->job);
     for (size_t before = SIZE_MAX;
-         out->length < HELPING_BYTES && out->length != before && !download->has_failed;) {
+         out->length < PORTION_BYTES && out->length != before && !download->has_failed;) {
         before = out->length;
         download->has_failed = !download->produce(download->request, out);
     }
@@ -42,6 +42,6 @@ struct MHD_Response *download_respond(struct request *request)
     request->content_type = ARCHIVE_TYPE;
     /* For HEAD the library would send a stray last chunk. */
     if (request->is_head) return MHD_create_response_from_buffer(0, NULL, MHD_RESPMEM_PERSISTENT);
-    return MHD_create_response_from_callback(MHD_SIZE_UNKNOWN, HELPING_BYTES, read_for_library, download,
+    return MHD_create_response_from_callback(MHD_SIZE_UNKNOWN, PORTION_BYTES, read_for_library, download,
                                              NULL);
 }

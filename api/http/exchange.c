@@ -50,7 +50,7 @@ static void receive(struct request *request, const char *bytes, size_t length)
     if (!has_failed(request) && !memory_attempt(take_bytes, &(struct arrival){request, bytes, length}))
         (void)fail_out_of_memory(&request->job.error);
     if (has_failed(request)) buffer_free(&request->body);
-    /* An import that has been refused on its merits may be long, and its sender must live to hear why. */
+    /* A refused import may be long, and must not time out before its sender can be told why. */
     if (is_import(request) && request->details) connection_note_progress(request->connection, length);
     request_recharge(request);
 }
@@ -135,10 +135,10 @@ static void count_and_log(const struct request *request)
     uint64_t duration_us = request->arrived_ns ? (uv_hrtime() - request->arrived_ns) / 1000 : 0;
     if (log_wants(LOG_DEBUG)) /* with the route in place of the URL, which may hold a token */
         log_debug("%.20s %s status=%u code=%s client=%s world=%s%s%.100s ms=%.3f", request->method,
-              request->route ? request->route->path : "-", request->status,
-              has_failed(request) ? problem_code(job->error.code) : "-", job->client ? job->client : "-",
-              job->world ? job->owner : "", job->world ? ":" : "-", job->world ? job->world : "",
-              (double)duration_us / 1000);
+                  request->route ? request->route->path : "-", request->status,
+                  has_failed(request) ? problem_code(job->error.code) : "-", job->client ? job->client : "-",
+                  job->world ? job->owner : "", job->world ? ":" : "-", job->world ? job->world : "",
+                  (double)duration_us / 1000);
     if (has_failed(request)) request->server->refusals[job->error.code]++;
     if (!request->route) return;
 

@@ -42,7 +42,13 @@ void request_recharge(struct request *request)
 
 bool request_has_room(const struct request *request, struct error *error)
 {
-    return buffered_check(request->server, &request->charge, request->job.client, error);
+    size_t others = buffered_bytes(request->server, request->job.client) - request->charge.bytes;
+    uint64_t limit = request->server->service->limits.buffered;
+    return others <= limit ||
+           fail(error, ERROR_TOO_MANY_REQUESTS,
+                "this client has %s in other requests and unread replies, which is over the limit of %s "
+                "(--max-buffered); finish those first",
+                text_of_size(others).text, text_of_size(limit).text);
 }
 
 static bool precheck_job(struct job *job, const struct runner *runner, struct error *error)

@@ -7,8 +7,8 @@
 
 #include "api/http/buffered.h"
 #include "api/http/connections.h"
-#include "api/json/decode_update.h"
 #include "api/http/query.h"
+#include "api/json/decode_update.h"
 #include "service/admin.h"
 
 struct MHD_Connection;
@@ -56,7 +56,7 @@ struct request {
     struct charge charge;
 
     const struct request_hooks *hooks;
-    struct link link; /* among the server's `hooked_requests` */
+    struct link link;            /* among the server's `hooked_requests` */
     struct offloaded *offloaded; /* see offload.h */
 
     /* exchange.c */
@@ -73,7 +73,7 @@ const char *request_header(const struct request *request, const char *name);
 int request_socket(const struct request *request);
 struct decoder request_decoder(struct request *request);
 
-/* Charges the client for what the request holds now; and tells whether the client has room for more. */
+/* Charges the client for what the request holds now; and tells whether its other requests leave it room. */
 void request_recharge(struct request *request);
 bool request_has_room(const struct request *request, struct error *error);
 

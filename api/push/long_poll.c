@@ -36,7 +36,8 @@ static bool present_page(struct job *job, struct runner *runner, struct error *e
     bool is_empty = !feed_seek(&poll->feed);
     subscription->subscriber.seq = poll->feed.seq;
     write_page(request_of(job));
-    return !is_empty || subscription->wait == 0 || subscriber_attach(&subscription->subscriber, runner, error);
+    return !is_empty || subscription->wait == 0 ||
+           subscriber_attach(&subscription->subscriber, runner, error);
 }
 
 static void stop_waiting(struct long_poll *poll)
@@ -111,7 +112,7 @@ bool get_events(struct request *request, struct error *error)
 {
     (void)error;
     static const struct request_hooks hooks = {.cut_short = reply_as_it_stands,
-                                                    .release = subscription_release};
+                                               .release = subscription_release};
     request->job.finish = on_job_finished;
     return subscription_begin(request, sizeof(struct long_poll), &hooks, on_wake) &&
            request_submit(request, JOB_READ, present_page);

@@ -94,8 +94,7 @@ static bool send_next(struct socket *socket)
     const struct message *message = first_message(socket);
     if (message && !message->is_running && (!has_event || subscriber->seq >= message->job.answer.to)) {
         const struct job *job = &message->job;
-        if (job->error.code != ERROR_NONE)
-            socket->subscription.request->server->refusals[job->error.code]++;
+        if (job->error.code != ERROR_NONE) socket->subscription.request->server->refusals[job->error.code]++;
         send_reply(socket, message->submission.key, job->error.code == ERROR_NONE ? &job->answer : NULL,
                    &job->error);
         drop_first_message(socket);
@@ -109,10 +108,10 @@ static bool send_next(struct socket *socket)
     return true;
 }
 
-static void send_helping(void *context)
+static void send_portion(void *context)
 {
     struct socket *socket = context;
-    bool sent = true; /* with no room, there may be more for all that is known */
+    bool sent = true; /* if there is no room to try, assume that there is more */
     while (websocket_has_room(socket->websocket) && (sent = send_next(socket))) continue;
     socket->has_more = sent;
 
@@ -140,7 +139,7 @@ static void make_progress(void *context)
     struct socket *socket = context;
     if (!socket->upgrade) return;
     if (socket->websocket) {
-        if (!memory_attempt(send_helping, socket)) websocket_close(socket->websocket, CLOSE_INTERNAL_ERROR);
+        if (!memory_attempt(send_portion, socket)) websocket_close(socket->websocket, CLOSE_INTERNAL_ERROR);
         if (socket->is_stopping) websocket_close(socket->websocket, CLOSE_GOING_AWAY);
         websocket_flush(socket->websocket, socket->has_more);
     }

@@ -3,7 +3,7 @@
  * libmicrohttpd sends the headers and the first comment, and ends the response. In between, the connection
  * stays suspended and events are written straight to its socket: resuming it for each would take five system
  * calls for one. Text is made only when the socket has taken the last, so a slow client holds no more than
- * one helping. */
+ * one portion. */
 #include "api/routes/routes.h"
 
 #include "api/http/problem.h"
@@ -16,7 +16,7 @@
 #define COMMENT ": npcd\n\n"
 #define KEEP_ALIVE_MS 15000
 #define MAX_STALLED_KEEP_ALIVES 4 /* a client that takes nothing for 60 s is cut off */
-#define HELPING_BYTES (32 * KIB)
+#define PORTION_BYTES (32 * KIB)
 
 /* Room for a chunk's size in hexadecimal, and the end of its line. */
 #define CHUNK_HEAD "00000000\r\n"
@@ -40,13 +40,13 @@ static void add_event(struct buffer *out, const struct printed_event *event)
     buffer_add_text(out, "\n\n");
 }
 
-static void add_news(struct stream *stream, struct buffer *out)
+static void add_waiting_events(struct stream *stream, struct buffer *out)
 {
     struct subscriber *subscriber = &stream->subscription.subscriber;
     struct event_printer *printer = &stream->subscription.request->server->printer;
     if (stream->owes_comment) buffer_add_text(out, COMMENT);
     stream->owes_comment = false;
-    for (struct feed feed; out->length < HELPING_BYTES && subscriber_poll(subscriber, &feed);)
+    for (struct feed feed; out->length < PORTION_BYTES && subscriber_poll(subscriber, &feed);)
         add_event(out, event_printer_print(printer, feed.log, ++subscriber->seq));
 
     if (subscriber->end.code == ERROR_NONE) return;
@@ -65,7 +65,7 @@ static void close_chunk(struct stream *stream, struct buffer *out)
     buffer_add_text(out, "\r\n");
 }
 
-static void make_helping(void *context)
+static void make_portion(void *context)
 {
     struct stream *stream = context;
     struct request *request = stream->subscription.request;
@@ -73,7 +73,7 @@ static void make_helping(void *context)
     out->length = 0;
     buffer_add_text(out, CHUNK_HEAD);
     stream->sent = out->length;
-    add_news(stream, out);
+    add_waiting_events(stream, out);
     if (out->length > stream->sent && !request->is_http_1_0) close_chunk(stream, out);
 }
 
@@ -96,7 +96,7 @@ static void end_stream(struct request *request)
 static bool send_some(struct stream *stream)
 {
     struct request *request = stream->subscription.request;
-    if (unsent_bytes(stream) == 0 && !stream->is_last && !memory_attempt(make_helping, stream)) return false;
+    if (unsent_bytes(stream) == 0 && !stream->is_last && !memory_attempt(make_portion, stream)) return false;
     if (unsent_bytes(stream) == 0) return true;
 
     ssize_t length = send(request_socket(request), request->reply.bytes + stream->sent, unsent_bytes(stream),

@@ -11,7 +11,7 @@
 #define MAX_UNSENT_BYTES (64 * KIB)
 
 void *subscription_begin(struct request *request, size_t size, const struct request_hooks *hooks,
-                      void (*wake)(struct subscriber *subscriber))
+                         void (*wake)(struct subscriber *subscriber))
 {
     struct subscription *subscription = request_keep(request, size);
     subscription->request = request;
@@ -53,11 +53,11 @@ void subscription_limit_backlog(const struct subscription *subscription)
 }
 
 bool subscription_watch(struct subscription *subscription, void (*on_socket)(void *details, int events),
-                     void (*on_timer)(void *details))
+                        void (*on_timer)(void *details))
 {
     struct request *request = subscription->request;
     subscription->watch = watch_start(&request->server->service->clock, request_socket(request), on_socket,
-                                   on_timer, subscription);
+                                      on_timer, subscription);
     if (!subscription->watch) return fail_out_of_memory(&request->job.error);
     watch_for(subscription->watch, UV_DISCONNECT);
     return true;

@@ -19,7 +19,7 @@ struct subscription {
 
 /* Makes the request's `details`, of `size` bytes, and reads its options. Returns NULL on failure. */
 void *subscription_begin(struct request *request, size_t size, const struct request_hooks *hooks,
-                      void (*wake)(struct subscriber *subscriber));
+                         void (*wake)(struct subscriber *subscriber));
 
 /* Lets the header Last-Event-ID win over `after`. */
 bool subscription_resume(struct subscription *subscription, struct error *error);
@@ -35,7 +35,7 @@ void subscription_limit_backlog(const struct subscription *subscription);
 
 /* Watches for the client to hang up, with the timer not yet set. Both callbacks are given the `details`. */
 bool subscription_watch(struct subscription *subscription, void (*on_socket)(void *details, int events),
-                     void (*on_timer)(void *details));
+                        void (*on_timer)(void *details));
 
 /* Detaches the subscriber and stops the watch. */
 void subscription_stop(struct subscription *subscription);

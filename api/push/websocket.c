@@ -12,7 +12,7 @@
 #include <wslay/wslay.h>
 
 /* Frames are gathered up to about this much for one write. */
-#define HELPING_BYTES (16 * KIB)
+#define PORTION_BYTES (16 * KIB)
 
 /* Pongs are queued whether or not the client reads them, so past this many it is no longer listened to. */
 #define MAX_QUEUED_FRAMES 1024
@@ -118,7 +118,7 @@ static ssize_t write_for_wslay(wslay_event_context_ptr wslay, const uint8_t *byt
 {
     (void)flags;
     struct websocket *websocket = context;
-    if (websocket->output.length >= 4 * HELPING_BYTES) return stop_wslay(wslay, true);
+    if (websocket->output.length >= 4 * PORTION_BYTES) return stop_wslay(wslay, true);
     return try_to_add(&websocket->output, bytes, length) ? (ssize_t)length : stop_wslay(wslay, false);
 }
 
@@ -248,7 +248,7 @@ static bool is_open(const struct websocket *websocket)
 bool websocket_has_room(const struct websocket *websocket)
 {
     return is_open(websocket) &&
-           websocket->output.length + wslay_event_get_queued_msg_length(websocket->wslay) < HELPING_BYTES;
+           websocket->output.length + wslay_event_get_queued_msg_length(websocket->wslay) < PORTION_BYTES;
 }
 
 void websocket_send_text(struct websocket *websocket, const struct buffer *text)

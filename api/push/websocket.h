@@ -15,8 +15,7 @@ struct websocket_owner {
     void (*on_message)(void *context, const char *bytes, size_t length, const struct error *fault);
     /* Whether to read more. It is asked again at each flush. */
     bool (*wants_messages)(void *context);
-    /* There may be room to send, or the connection may be over: the owner is to send what it has, and flush.
-     */
+    /* There may be room to send, or the connection may be over. The owner should send, and flush. */
     void (*on_progress)(void *context);
     /* Told how much a message that is coming in has grown to; may refuse it. */
     bool (*may_hold)(void *context, size_t bytes, struct error *error);
@@ -31,7 +30,7 @@ struct websocket_accept {
 };
 struct websocket_accept websocket_accept(const char *key);
 
-/* `early` is what the client sent hard upon its handshake. The socket stays the caller's to close, after
+/* `early` is what the client sent straight after its handshake. The socket stays the caller's to close, after
  * websocket_destroy(). Returns NULL on failure. */
 struct websocket *websocket_create(struct awake_clock *clock, int socket, const char *early,
                                    size_t early_length, struct websocket_owner owner);

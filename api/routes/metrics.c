@@ -96,8 +96,7 @@ static void expose_subscribers(struct buffer *out, const struct server *server)
     double counts[COUNT_OF(transports)] = {0};
     LINK_EACH (link, server->hooked_requests)
         for (size_t i = 0; i < COUNT_OF(transports); i++)
-            counts[i] +=
-                CONTAINER_OF(link, struct request, link)->route->handler == transports[i].handler;
+            counts[i] += CONTAINER_OF(link, struct request, link)->route->handler == transports[i].handler;
 
     struct family family = family_begin(out, "gauge", "npcd_subscribers", "Open subscriptions.");
     for (size_t i = 0; i < COUNT_OF(transports); i++)

@@ -16,7 +16,7 @@ static bool may_write(const struct runner *runner, struct error *error)
            fail(error, ERROR_TOO_MANY_REQUESTS, "writes are coming faster than the database can take them");
 }
 
-static bool passes_hold(struct job *job, const struct runner *runner)
+static bool check_hold(struct job *job, const struct runner *runner)
 {
     return job->kind == JOB_READ || job->passes_hold || !runner_is_held(runner) ||
            fail_held(&job->error, job->world);
@@ -67,28 +67,21 @@ static bool answer_again(struct job *job, const struct world *world, uint64_t fi
     return true;
 }
 
-struct writing {
-    const struct runner *runner;
-    int64_t wall_ms;
-};
-
 /* Whether the client that holds an actor has been silent for too long. Time in which it had no way to write,
  * with the daemon down or paused or storage failing, does not count. */
 static bool has_lapsed(const struct author *author, const char *holder)
 {
-    const struct writing *writing = author->context;
-    const struct runner *runner = writing->runner;
-    int64_t deadline_ms = writing->wall_ms - seconds_to_ms(runner->world->settings.authority_timeout);
+    const struct runner *runner = author->context;
+    int64_t deadline_ms = runner->begun_ms - seconds_to_ms(runner->world->settings.authority_timeout);
     return members_written_ms(&runner->members, holder) <= deadline_ms && runner->loaded_ms <= deadline_ms &&
            runner_conditions(runner).writable_since_ms <= deadline_ms;
 }
 
-static void apply(struct job *job, struct runner *runner, const struct update *update, int64_t wall_ms)
+static void apply(struct job *job, struct runner *runner, const struct update *update)
 {
     bool as_owner = is_owner(runner, job->client);
-    struct writing writing = {runner, wall_ms};
     recording_note_events(&runner->recording, runner->world);
-    update_apply(runner->world, update, &(struct author){job->client, as_owner, has_lapsed, &writing},
+    update_apply(runner->world, update, &(struct author){job->client, as_owner, has_lapsed, runner},
                  &job->skipped);
     recording_note_update(&runner->recording,
                           &(struct recorded_update){runner->world->now_ms, job->client, as_owner,
@@ -99,18 +92,17 @@ static bool begin_update(struct job *job, struct runner *runner)
 {
     if (!runner->world && !create_world(job, runner)) return false;
     struct world *world = runner->world;
-    int64_t wall_ms = runner_wall_ms(runner);
-    members_note_write(&runner->members, job->client, wall_ms);
+    members_note_write(&runner->members, job->client, runner->begun_ms);
 
     if (job->key) {
-        receipts_trim(&runner->receipts, wall_ms, &runner->ledger, commit_draft(runner));
+        receipts_trim(&runner->receipts, runner->begun_ms, &runner->ledger, commit_draft(runner));
         uint64_t fingerprint;
         struct wire_reader record;
         if (receipts_find(&runner->receipts, job->client, job->key, &fingerprint, &record))
             return answer_again(job, world, fingerprint, record);
     }
     /* After the key, so that a retry learns that it was applied: the world's next node would not know. */
-    if (!passes_hold(job, runner)) return false;
+    if (!check_hold(job, runner)) return false;
     if (!update_check(world, job->update, runner->env->limits, &job->error) ||
         !quota_check(runner, job->update, job->key != NULL, job->created, &job->error)) {
         if (job->created) lifecycle_drop_world(runner);
@@ -118,7 +110,7 @@ static bool begin_update(struct job *job, struct runner *runner)
     }
     job->answer.from = world->log.newest;
     runner->attacks_before = world->agenda.attacks_made;
-    apply(job, runner, job->update, wall_ms);
+    apply(job, runner, job->update);
     return true;
 }
 
@@ -163,7 +155,7 @@ static bool remove_member(struct job *job, struct runner *runner)
         return fail(&job->error, ERROR_NOT_FOUND, "\"%.64s\" is not a member of this world", job->member);
     members_set_role(&runner->members, job->member, ROLE_CLIENT);
     ledger_set_member(&runner->ledger, job->member, NULL, commit_draft(runner));
-    apply(job, runner, &(struct update){.releases = job->member}, runner_wall_ms(runner));
+    apply(job, runner, &(struct update){.releases = job->member});
     return true;
 }
 
@@ -172,7 +164,7 @@ static bool may_begin(struct job *job, const struct runner *runner)
     if (!still_has_access(job, runner)) return false;
     if (!runner->world && !job->may_create) return job_fail_no_world(job, runner_is_held(runner));
     bool may_be_retry = runner->world && job->kind == JOB_UPDATE; /* begin_update() finds out */
-    if (!may_be_retry && !passes_hold(job, runner)) return false;
+    if (!may_be_retry && !check_hold(job, runner)) return false;
     return (job->kind == JOB_READ || job_frees_space(job) || may_write(runner, &job->error)) &&
            (!job->precheck || job->precheck(job, runner, &job->error));
 }
@@ -180,6 +172,7 @@ static bool may_begin(struct job *job, const struct runner *runner)
 void apply_begin(struct job *job, struct runner *runner)
 {
     if (!may_begin(job, runner)) return;
+    if (job->kind != JOB_READ) runner->begun_ms = runner_wall_ms(runner);
     if (job->kind == JOB_UPDATE) begin_update(job, runner);
     if (job->kind == JOB_IMPORT) begin_import(job, runner);
     if (job->kind == JOB_SET_MEMBER)

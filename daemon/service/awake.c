@@ -2,8 +2,7 @@
 
 #define HEARTBEAT_MS 250
 
-/* A longer gap is a pause. It counts as one heartbeat, so that time passes even if every turn is that slow.
- */
+/* A longer gap is a pause. It counts as one heartbeat, so time passes even if the loop is always slow. */
 #define MAX_GAP_MS 1000
 
 int64_t awake_ms(struct awake_clock *clock)

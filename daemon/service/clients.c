@@ -2,6 +2,8 @@
 
 #include "service/named.h"
 
+#include <nettle/memops.h>
+
 struct client *clients_find(const struct clients *clients, const char *name)
 {
     return map_find(&clients->by_name, name);
@@ -13,12 +15,13 @@ struct client *clients_find_settled(const struct clients *clients, const char *n
     return client && !client->is_unsettled ? client : NULL;
 }
 
-/* Timing this look-up can reveal half of a hash at most, and nothing of a token. */
+/* The comparison takes constant time. Timing the look-up can reveal half of a hash at most, and nothing of a
+ * token. */
 struct client *clients_find_by_hash(const struct clients *clients, const struct token_hash *hash)
 {
     struct token_label label = token_label(hash);
     struct credential *credential = map_find(&clients->credentials, label.text);
-    if (!credential || !token_hashes_equal(&credential->hash, hash)) return NULL;
+    if (!credential || !memeql_sec(&credential->hash, hash, sizeof *hash)) return NULL;
     return CONTAINER_OF(credential, struct client, credential);
 }
 

@@ -21,7 +21,7 @@ static void log_outcome(const struct job *job, const struct runner *runner)
                  runner->key);
 }
 
-static void take_job_effect(const struct job *job, struct runner *runner)
+static void take_effect(const struct job *job, struct runner *runner)
 {
     log_outcome(job, runner);
     if (!job->has_set_member) return;
@@ -36,19 +36,6 @@ static void take_job_effect(const struct job *job, struct runner *runner)
     subscribers_end(runner, job->member, &why);
 }
 
-static void take_effect(struct runner *runner, const struct commit *commit)
-{
-    if (commit->kind == COMMIT_DELETION) {
-        subscribers_end_with_world(runner);
-        lifecycle_drop_world(runner);
-        return;
-    }
-    if (commit->kind != COMMIT_CHANGES) return;
-    runner->has_new_events |= commit->seq > runner->committed_seq;
-    runner->committed_seq = commit->seq;
-    runner->committed_ms = commit->time_ms;
-}
-
 void completion_handle(struct commit *commit)
 {
     const struct batch *batch = &commit->write.batch;
@@ -60,13 +47,20 @@ void completion_handle(struct commit *commit)
         runner->sliced_ms = runner_wall_ms(runner);
     }
 
-    if (!batch->failure) take_effect(runner, commit);
+    if (!batch->failure && commit->kind == COMMIT_DELETION) {
+        subscribers_end_with_world(runner);
+        lifecycle_drop_world(runner);
+    } else if (!batch->failure && commit->kind == COMMIT_CHANGES) {
+        runner->has_new_events |= commit->seq > runner->committed_seq;
+        runner->committed_seq = commit->seq;
+        runner->committed_ms = commit->time_ms;
+    }
     for (struct queue_link *link; (link = queue_pop(&commit->jobs));) {
         struct job *job = CONTAINER_OF(link, struct job, link);
         if (batch->failure)
             runner_fail_lost(runner, &job->error);
         else
-            take_job_effect(job, runner);
+            take_effect(job, runner);
         job->finish(job);
     }
     if (batch->failure) lifecycle_lose(runner, 0);

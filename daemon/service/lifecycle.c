@@ -2,13 +2,11 @@
 
 #include "base/memory.h"
 #include "service/commit.h"
-#include "service/maintenance.h"
 #include "service/quota.h"
 #include "service/token.h"
 #include "store/store.h"
 
-/* If a recording's new segment was what storage had no room for, trying again at once would fail every job.
- */
+/* A recording's new segment may be what did not fit. Trying it again at once would fail every job. */
 #define ROLL_DELAY_MS 30000
 
 void lifecycle_drop_world(struct runner *runner)
@@ -23,9 +21,10 @@ void lifecycle_drop_world(struct runner *runner)
     recording_free(&runner->recording);
     quota_recount(runner);
     commit_discard_draft(runner);
-    maintenance_reset(runner);
+    LIST_FREE(runner->age_marks);
+    runner->journal_since_ms = NEVER;
     runner->clock_is_running = runner->is_being_deleted = false;
-    runner->committed_seq = 0;
+    runner->aged_seq = runner->committed_seq = 0;
     runner->committed_ms = 0;
 }
 

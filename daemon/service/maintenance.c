@@ -127,10 +127,3 @@ int64_t maintenance_next_ms(const struct runner *runner)
     int64_t checkpoint_ms = checkpoint_due_ms(runner);
     return MIN(tidy_ms, checkpoint_ms);
 }
-
-void maintenance_reset(struct runner *runner)
-{
-    LIST_FREE(runner->age_marks);
-    runner->aged_seq = 0;
-    runner->journal_since_ms = NEVER;
-}

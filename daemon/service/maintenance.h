@@ -8,5 +8,3 @@ void maintenance_do(struct runner *runner, int64_t wall_ms);
 
 /* The wall time at which something will next be due, or NEVER. */
 int64_t maintenance_next_ms(const struct runner *runner);
-
-void maintenance_reset(struct runner *runner);

@@ -2,7 +2,7 @@
 
 #include "service/named.h"
 
-/* For one trim. Keys that were loaded together expire together, and may be millions. */
+/* The most that one trim drops. Keys that were loaded together expire together, and may be millions. */
 #define MAX_DROPS 8192
 
 /* A client's receipts are numbered without gaps, so each one's number follows from its place in the book. */

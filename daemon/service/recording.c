@@ -26,20 +26,10 @@ void recording_start(struct recording *recording, const struct recording_plan *p
     open_segment(recording, &plan->opening.text, world, batch);
 }
 
-static bool is_running(const struct recording *recording)
-{
-    return recording->stored.id && !recording->stored.is_full;
-}
-
-static uint64_t older_bytes(const struct stored_recording *stored)
-{
-    return stored->bytes - stored->newest.bytes;
-}
-
 /* The older segment does not count, since it can be dropped. */
 static bool has_room(const struct recording *recording)
 {
-    return is_running(recording) &&
+    return recording->stored.id && !recording->stored.is_full &&
            recording->stored.newest.bytes + recording->unsaved.length <= recording->stored.max_bytes;
 }
 
@@ -47,7 +37,7 @@ static bool has_room(const struct recording *recording)
 static void drop_older_segment(struct recording *recording, struct batch *batch)
 {
     struct stored_recording *stored = &recording->stored;
-    if (older_bytes(stored) == 0) return;
+    if (stored->bytes == stored->newest.bytes) return; /* there is none */
     recordings_trim(stored, recording->has_reader ? stored->first_part : stored->newest.first_part, batch);
     recording->has_reader = false;
     stored->first_part = stored->newest.first_part;

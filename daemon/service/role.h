@@ -1,5 +1,4 @@
-/* What a caller is to a world, and what a route asks of its caller. Each role may do all that those before it
- * may. */
+/* What a caller is to a world, and what a route asks of its caller. Each includes those before it. */
 #pragma once
 
 enum role {

@@ -49,6 +49,7 @@ struct runner {
     enum stage stage;
 
     /* apply.c, quota.c: for the update under way */
+    int64_t begun_ms; /* on the wall clock */
     uint64_t attacks_before;
     uint64_t foreseen_bytes; /* the growth that it was admitted with */
 

@@ -52,8 +52,7 @@ void service_close(struct service *service);
 /* As access_check(), by the roles that have been committed. */
 bool service_check_access(const struct service *service, struct job *job);
 
-/* Admits and queues a job. Returns false, with its error set, if it is refused; `finish` is then not called.
- */
+/* Admits and queues a job. If that fails, the job's error is set and `finish` is not called. */
 bool service_submit(struct service *service, struct job *job);
 
 /* Whether writes can be committed. */

@@ -6,7 +6,6 @@
 
 #include <errno.h>
 #include <nettle/base16.h>
-#include <nettle/memops.h>
 #include <nettle/sha2.h>
 #include <string.h>
 #include <uv.h>
@@ -82,9 +81,4 @@ struct token_label token_label(const struct token_hash *hash)
     struct token_label label = {{0}};
     base16_encode_update(label.text, sizeof hash->bytes / 2, hash->bytes);
     return label;
-}
-
-bool token_hashes_equal(const struct token_hash *a, const struct token_hash *b)
-{
-    return memeql_sec(a->bytes, b->bytes, sizeof a->bytes);
 }

@@ -34,6 +34,3 @@ bool token_read_file(const char *path, struct token *token, struct error *error)
 
 struct token_hash token_hash(const char *text);
 struct token_label token_label(const struct token_hash *hash);
-
-/* In constant time. */
-bool token_hashes_equal(const struct token_hash *a, const struct token_hash *b);
