@@ -62,5 +62,6 @@ include tests/bench/local.mk
 include tests/compare/local.mk
 include tests/faults/local.mk
 include tests/fuzz/local.mk
+include tests/scripts/local.mk
 include tests/deploy/local.mk
 include deploy/local.mk

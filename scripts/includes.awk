@@ -1,5 +1,5 @@
-# Checks that includes point one way, and that each library stays in its layers. Give it C files, by their
-# paths from the top of the repository. docs/architecture.md describes the layers.
+# Checks that includes point one way, among layers and among modules, and that each library stays in its layers.
+# Give it C files, by their paths from the top of the repository. docs/architecture.md describes the layers.
 
 BEGIN {
     # A layer may include itself and those before it.
@@ -10,6 +10,10 @@ BEGIN {
     users["jansson.h"] = "api"
     users["microhttpd.h"] = "api"
     users["uv.h"] = "service api demo main"
+
+    # The folders whose modules may include each other in a ring.
+    exempt = "api"
+    exempt = exempt "|daemon/base|daemon/service|daemon/sim|daemon/store" # temporary: yet to be broken
 }
 
 function layer_of(path) {
@@ -62,5 +66,57 @@ END {
             failed = 1
         }
     } while (spread)
+}
+
+# x.c and x.h are one module.
+function module_of(path) {
+    sub(/\.[ch]$/, "", path)
+    return path
+}
+
+# Searches breadth first for the shortest way from a module back to itself. Returns its last include, or 0, and
+# leaves in reached_by the include that led to each module.
+function find_ring(start,    queue, head, tail, from, n, edge) {
+    split("", reached_by)
+    queue[tail = 1] = start
+    for (head = 1; head <= tail; head++) {
+        from = queue[head]
+        for (n = 1; n <= use_count[from]; n++) {
+            edge = use[from, n]
+            if (used[edge] == start) return edge
+            if (used[edge] in reached_by) continue
+            reached_by[used[edge]] = edge
+            queue[++tail] = used[edge]
+        }
+    }
+    return 0
+}
+
+function report_ring(start, edge,    ring, steps, from) {
+    ring = start
+    do {
+        from = module_of(includer[edge])
+        is_reported[from] = 1
+        ring = from " -> " ring
+        steps = "\n    " includer[edge] ":" line[edge] ": includes " included[edge] steps
+        edge = reached_by[from]
+    } while (from != start)
+    print "a ring of includes: " ring steps
+    failed = 1
+}
+
+# No module may depend on itself by way of others. Each one that does is named in at least one ring.
+END {
+    for (i = 1; i <= edges; i++) {
+        module = module_of(includer[i])
+        used[i] = module_of(included[i])
+        if (used[i] != module) use[module, ++use_count[module]] = i
+    }
+    for (i = 1; i <= edges; i++) {
+        module = module_of(includer[i])
+        if (module ~ "^(" exempt ")/") continue
+        if (!(module in is_reported) && (last = find_ring(module))) report_ring(module, last)
+        is_reported[module] = 1
+    }
     exit failed
 }
