@@ -51,6 +51,7 @@ static const struct flag flags[] = {
     {"max-memory", "SIZE", "memory for one client's worlds", AT(limits.memory, FLAG_SIZE)},
     {"max-buffered", "SIZE", "one client's bodies and unread replies", AT(limits.buffered, FLAG_SIZE)},
     {"max-actors", "N", "actors in a world", LIMIT(actors, 1 << SLOT_BITS)},
+    {"max-templates", "N", "templates in a world", LIMIT(templates, UINT32_MAX)},
     {"max-spaces", "N", "spaces in a world", LIMIT(spaces, 1 << SLOT_BITS)},
     {"max-enemies", "N", "pairs in the setting \"enemies\"", LIMIT(enemies, UINT32_MAX)},
     {"max-recording", "SIZE", "a world's recording", AT(limits.recording, FLAG_SIZE)},

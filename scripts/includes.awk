@@ -13,7 +13,6 @@ BEGIN {
 
     # The folders whose modules may include each other in a ring.
     exempt = "api"
-    exempt = exempt "|daemon/base|daemon/service|daemon/sim|daemon/store" # temporary: yet to be broken
 }
 
 function layer_of(path) {

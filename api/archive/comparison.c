@@ -86,7 +86,7 @@ static void print_differences(struct comparison *comparison)
         if (made && order >= 0) print_event(comparison, '+', made);
         const struct flat_event *either = order <= 0 ? expected : made;
         comparison->differences++;
-        comparison->different_actions += either && strcmp(either->type, event_type_names[EVENT_ACTION]) == 0;
+        comparison->different_actions += either && strcmp(either->type, event_forms[EVENT_ACTION].name) == 0;
     }
     if (comparison->differences > before || !comparison->made.items) return;
     comparison->differences++;

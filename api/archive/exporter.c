@@ -9,7 +9,7 @@ static void write_header(struct exporter *exporter, struct buffer *out)
 {
     const struct snapshot *snapshot = &exporter->snapshot;
     out_text(out, "format", EXPORT_FORMAT);
-    out_whole(out, "version", EXPORT_VERSION);
+    out_whole(out, "version", snapshot->template_count > 0 ? EXPORT_VERSION : 1);
     out_seconds(out, "time", snapshot->now_ms);
     out_whole(out, "spare_us", (uint64_t)snapshot->spare_us);
     out_object(out, "world");
@@ -31,12 +31,10 @@ static void write_space(struct exporter *exporter, struct buffer *out)
     exporter->spaces_done += exporter->boxes_done == 0;
 }
 
-static void write_actor(struct exporter *exporter, const struct dossier *dossier, struct buffer *out)
+static void write_actor(struct exporter *exporter, const struct actor_copy *copy, struct buffer *out)
 {
-    out_object(out, "actor");
-    encode_entry(out, &dossier->entry);
-    out_object_end(out);
-    memory_encode(out, dossier);
+    encode_entry(out, "actor", &copy->entry);
+    memory_encode(out, copy->memory, &exporter->snapshot.scratch);
     exporter->actors_done++;
 }
 
@@ -44,6 +42,7 @@ static void write_end(struct exporter *exporter, struct buffer *out)
 {
     out_object(out, "end");
     out_whole(out, "spaces", exporter->spaces_done);
+    if (exporter->templates_done > 0) out_whole(out, "templates", exporter->templates_done);
     out_whole(out, "actors", exporter->actors_done);
     out_object_end(out);
     exporter->has_ended = true;
@@ -52,18 +51,21 @@ static void write_end(struct exporter *exporter, struct buffer *out)
 bool exporter_write_line(struct exporter *exporter, struct buffer *out)
 {
     struct snapshot *snapshot = &exporter->snapshot;
-    bool is_at_actors = exporter->has_header && exporter->spaces_done == snapshot->space_count;
-    const struct dossier *dossier = is_at_actors ? snapshot_next(snapshot) : NULL;
-    if (exporter->has_ended || (is_at_actors && !dossier && exporter->actors_done < snapshot->actor_count))
+    bool is_at_actors = exporter->has_header && exporter->spaces_done == snapshot->space_count &&
+                        exporter->templates_done == snapshot->template_count;
+    const struct actor_copy *copy = is_at_actors ? snapshot_next(snapshot) : NULL;
+    if (exporter->has_ended || (is_at_actors && !copy && exporter->actors_done < snapshot->actor_count))
         return false;
 
     out_object(out, NULL);
     if (!exporter->has_header)
         write_header(exporter, out);
-    else if (!is_at_actors)
+    else if (exporter->spaces_done < snapshot->space_count)
         write_space(exporter, out);
-    else if (dossier)
-        write_actor(exporter, dossier, out);
+    else if (!is_at_actors)
+        encode_entry(out, "template", &snapshot->templates[exporter->templates_done++]);
+    else if (copy)
+        write_actor(exporter, copy, out);
     else
         write_end(exporter, out);
     out_line_end(out);

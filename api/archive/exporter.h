@@ -7,7 +7,7 @@
 struct exporter {
     struct snapshot snapshot;
     bool has_header, has_ended;
-    uint32_t spaces_done, boxes_done, actors_done;
+    uint32_t templates_done, spaces_done, boxes_done, actors_done;
 };
 
 /* Appends the next line. Returns false, having appended nothing, after the last or if the snapshot has yet to

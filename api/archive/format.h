@@ -3,7 +3,7 @@
 
 #define ARCHIVE_TYPE "application/jsonl"
 #define EXPORT_FORMAT "npcd-export"
-#define EXPORT_VERSION 1
+#define EXPORT_VERSION 2 /* 1 has no templates, and is still written for a world that has none */
 #define RECORDING_VERSION 1
 
 /* A space with more goes on in further lines, so that none is too long to import. */

@@ -3,6 +3,9 @@
 #include "api/archive/format.h"
 #include "api/archive/memory_json.h"
 #include "api/json/decode_update.h"
+#include "sim/spaces.h"
+#include "sim/templates.h"
+#include "sim/timeline.h"
 
 #include <jansson.h>
 
@@ -23,7 +26,7 @@ static bool check(const struct importer *importer, struct decoder *decoder, cons
                   const char *key)
 {
     struct error *error = decoder->error;
-    if (update_check(importer->world, update, decoder->limits, error)) return true;
+    if (update_check(importer->world, update, NULL, decoder->limits, error)) return true;
     const char *entry = strstr(error->pointer, "s/0");
     if (entry) memmove(error->pointer, entry + strlen("s/0"), strlen(entry) - strlen("s/0") + 1);
     return fail_in(error, key);
@@ -59,7 +62,7 @@ static bool take_header(struct importer *importer, struct decoder *decoder, json
     if (!check(importer, decoder, &submission.update, "world")) return false;
     struct world *world = importer->restoration.world = importer->world;
     update_apply(world, &submission.update, &(struct author){0}, &(struct skipped){0});
-    agenda_work(world, 1);
+    timeline_work(world, 1);
     world->now_ms = now_ms;
     world->spare_us = (int64_t)spare_us.number;
     return true;
@@ -89,36 +92,47 @@ static bool take_space(struct importer *importer, struct decoder *decoder, const
     importer->spaces += !importer->space;
     importer->space = space = space_obtain(importer->world, entry.id);
     space->declared = space->boxes_unsaved = true;
-    world_note_space_unsaved(importer->world, space);
+    world_note_space(importer->world, space);
     if (entry.has_wind) space->wind = entry.wind;
     for (uint32_t i = 0; i < entry.box_count; i++) LIST_PUSH(importer->boxes, entry.boxes[i]);
+    return true;
+}
+
+static bool take_template(struct importer *importer, struct decoder *decoder, const struct member *member)
+{
+    struct actor_entry entry = {0};
+    if (!decode_template_entry(decoder, member->value, &entry)) return fail_in(decoder->error, member->key);
+    if (template_find(importer->world, entry.id))
+        return fail(decoder->error, ERROR_INVALID_VALUE, "the template \"%s\" has come before", entry.id);
+    if (!check(importer, decoder, &(struct update){.templates = &entry, .template_count = 1}, member->key))
+        return false;
+    templates_write(importer->world, &entry, 1);
     return true;
 }
 
 static bool take_actor(struct importer *importer, struct decoder *decoder, const struct member *actor,
                        const struct member *memory)
 {
-    struct dossier dossier = {0};
-    if (!decode_actor_entry(decoder, actor->value, &dossier.entry))
-        return fail_in(decoder->error, actor->key);
-    if (!memory_decode(decoder, memory->value, &dossier)) return fail_in(decoder->error, memory->key);
-    if (world_find(importer->world, dossier.entry.id))
-        return fail(decoder->error, ERROR_INVALID_VALUE, "the actor \"%s\" has come before",
-                    dossier.entry.id);
-    if (!patch_find(&dossier.entry.fields, ACTOR_KIND)) {
-        decode_require(decoder, &(struct member){0}, "an actor", "kind");
-        return fail_in(decoder->error, actor->key);
-    }
-    if (!check(importer, decoder, &(struct update){.actors = &dossier.entry, .actor_count = 1}, actor->key))
+    struct actor_copy copy = {0};
+    struct buffer *scratch = &importer->world->scratch;
+    scratch->length = 0;
+    if (!decode_actor_entry(decoder, actor->value, &copy.entry)) return fail_in(decoder->error, actor->key);
+    if (!memory_decode(decoder, memory->value, scratch)) return fail_in(decoder->error, memory->key);
+    if (world_find(importer->world, copy.entry.id))
+        return fail(decoder->error, ERROR_INVALID_VALUE, "the actor \"%s\" has come before", copy.entry.id);
+    if (!decode_require_whole(decoder, &copy.entry, "an actor")) return fail_in(decoder->error, actor->key);
+    if (!check(importer, decoder, &(struct update){.actors = &copy.entry, .actor_count = 1}, actor->key))
         return false;
-    restoration_add(&importer->restoration, &dossier);
+    copy.memory = wire_reader(scratch->bytes, scratch->length);
+    restoration_add(&importer->restoration, &copy);
     return true;
 }
 
 static bool take_end(struct importer *importer, struct decoder *decoder, const struct member *member)
 {
-    static const char *const names[] = {"spaces", "actors", NULL};
-    const uint32_t counts[] = {importer->spaces, importer->world->actors.count};
+    static const char *const names[] = {"spaces", "templates", "actors", NULL};
+    const uint32_t counts[] = {importer->spaces, importer->world->templates.count,
+                               importer->world->actors.count};
     struct member members[COUNT_OF(names)];
     if (!decode_members(decoder, member->value, &(struct shape){"the end", names, NULL}, members))
         return fail_in(decoder->error, member->key);
@@ -134,8 +148,8 @@ static bool take_end(struct importer *importer, struct decoder *decoder, const s
 
 bool importer_take(struct importer *importer, struct decoder *decoder, json_t *line)
 {
-    enum { SPACE, ACTOR, END, MEMORY };
-    static const char *const names[] = {"space", "actor", "end", "memory", NULL};
+    enum { SPACE, TEMPLATE, ACTOR, END, MEMORY };
+    static const char *const names[] = {"space", "template", "actor", "end", "memory", NULL};
     if (!importer->world) return take_header(importer, decoder, line);
     if (importer->has_ended)
         return fail(decoder->error, ERROR_INVALID_VALUE, "the export has ended, yet more follows%s",
@@ -145,12 +159,14 @@ bool importer_take(struct importer *importer, struct decoder *decoder, json_t *l
 
     struct member members[COUNT_OF(names)];
     if (!decode_members(decoder, line, &(struct shape){"a line", names, NULL}, members)) return false;
-    if (!!members[SPACE].value + !!members[ACTOR].value + !!members[END].value != 1 ||
+    if (!!members[SPACE].value + !!members[TEMPLATE].value + !!members[ACTOR].value + !!members[END].value !=
+            1 ||
         (members[MEMORY].value && !members[ACTOR].value))
         return fail(decoder->error, ERROR_INVALID_VALUE,
-                    "a line has either a space, an actor with its memory, or the end");
+                    "a line has either a space, a template, an actor with its memory, or the end");
     if (members[SPACE].value) return take_space(importer, decoder, &members[SPACE]);
     close_space(importer);
+    if (members[TEMPLATE].value) return take_template(importer, decoder, &members[TEMPLATE]);
     return members[END].value ? take_end(importer, decoder, &members[END])
                               : take_actor(importer, decoder, &members[ACTOR], &members[MEMORY]);
 }
@@ -165,7 +181,7 @@ bool importer_finish(struct importer *importer, struct error *error)
             error, ERROR_INVALID_VALUE,
             "the export has been cut short: it stops after %u actors, without its last line {\"end\":...}",
             importer->world->actors.count);
-    return restoration_tie(&importer->restoration, error);
+    return restoration_finish(&importer->restoration, error);
 }
 
 void importer_free(struct importer *importer)

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "api/json/decode.h"
-#include "sim/restoration.h"
+#include "sim/actor_copy.h"
 
 /* All zeroes but for the epoch is ready for use. */
 struct importer {

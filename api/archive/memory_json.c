@@ -1,190 +1,145 @@
 #include "api/archive/memory_json.h"
 
-#include "api/json/json_out.h"
-#include "sim/combat.h"
-#include "sim/sight.h"
+#include "api/json/field_out.h"
+#include "base/field_wire.h"
+#include "rules/mind.h"
 
-/* Up to here, seconds with three decimals are exact as a double. */
-#define LATEST_SECONDS 1e12
+#include <assert.h>
+#include <jansson.h>
 
-/* Weights and threats are sums, which may pass the bounds of their parts. */
-#define LARGEST_SUM 1e300
-
-enum key {
-    ACTION,
-    REASON,
-    TARGET,
-    WEIGHT,
-    SHIELDING,
-    SEARCH_POINT,
-    OPPONENTS,
-    SIGHTS,
-    AWARE_OF,
-    GREETED,
-    FIRST_TIME
-};
-
-static const char *const keys[] = {"action",       "reason",         "target",    "weight",   "shielding",
-                                   "search_point", "opponents",      "sights",    "aware_of", "greeted",
-                                   "since",        "written",        "truce_end", "ready",    "attack_end",
-                                   "hit",          "sight_deadline", NULL};
-
-/* In the order of their keys. */
-static const struct {
-    size_t offset;
-    int64_t none;
-} times[] = {
-    {offsetof(struct dossier, since_ms), 0},
-    {offsetof(struct dossier, written_ms), 0},
-    {offsetof(struct dossier, truce_end_ms), 0},
-    {offsetof(struct dossier, ready_ms), 0},
-    {offsetof(struct dossier, attack_end_ms), 0},
-    {offsetof(struct dossier, hit_ms), NEVER},
-    {offsetof(struct dossier, sight_deadline_ms), NEVER},
-};
-
-static void encode_opponents(struct buffer *out, const struct dossier *dossier)
+static union value blank_value(const struct memory_kind *kind, const struct field *member)
 {
-    out_array(out, keys[OPPONENTS]);
-    for (uint32_t i = 0; i < dossier->opponent_count; i++) {
-        const struct noted_opponent *opponent = &dossier->opponents[i];
-        out_object(out, NULL);
-        out_text(out, "id", opponent->id);
-        out_exact(out, "threat", opponent->threat);
-        out_seconds(out, "seen", opponent->seen_ms);
-        out_exact_vector(out, "seen_at", opponent->seen_at);
-        out_object_end(out);
-    }
-    out_array_end(out);
+    return member->traits & NAMES_AN_ACTOR ? (union value){.name = ""} : field_get(member, kind->blank);
 }
 
-static void encode_sights(struct buffer *out, const struct dossier *dossier)
+/* A record's members that are blank are left out. */
+static void encode_members(struct buffer *out, const struct memory_kind *kind, struct wire_reader *memory)
 {
-    out_array(out, keys[SIGHTS]);
-    for (uint32_t i = 0; i < dossier->sight_count; i++) {
-        out_object(out, NULL);
-        out_text(out, "id", dossier->sights[i].id);
-        out_flag(out, "clear", dossier->sights[i].clear);
-        out_object_end(out);
+    FIELDS_EACH (member, kind->members) {
+        union value value = field_read(memory, member, NULL);
+        if (!kind->blank || !field_equal(member, value, blank_value(kind, member)))
+            out_field(out, member, value, PRECISION_EXACT);
     }
-    out_array_end(out);
 }
 
-void memory_encode(struct buffer *out, const struct dossier *dossier)
+static void encode_set(struct buffer *out, const char *key, uint32_t count, struct wire_reader *memory,
+                       struct buffer *scratch)
+{
+    scratch->length = 0;
+    struct texts ids = {(void *)buffer_reserve(scratch, count * sizeof *ids.items), count};
+    for (uint32_t i = 0; i < count; i++) ids.items[i] = wire_get_text(memory);
+    qsort(ids.items, count, sizeof *ids.items, text_compare);
+    out_texts(out, key, ids);
+}
+
+void memory_encode(struct buffer *out, struct wire_reader memory, struct buffer *scratch)
 {
     out_object(out, "memory");
-    if (dossier->action != ACTION_NONE) out_text(out, keys[ACTION], action_names[dossier->action]);
-    out_text_if_any(out, keys[REASON], reason_names[dossier->reason]);
-    if (dossier->target) out_text(out, keys[TARGET], dossier->target);
-    if (dossier->weight != 0) out_exact(out, keys[WEIGHT], dossier->weight);
-    if (dossier->shielding) out_flag(out, keys[SHIELDING], true);
-    if (dossier->action == ACTION_SEARCH) out_exact_vector(out, keys[SEARCH_POINT], dossier->search_point);
-    if (dossier->opponent_count > 0) encode_opponents(out, dossier);
-    if (dossier->sight_count > 0) encode_sights(out, dossier);
-    if (dossier->aware_of.count > 0) out_texts(out, keys[AWARE_OF], dossier->aware_of);
-    if (dossier->greeted.count > 0) out_texts(out, keys[GREETED], dossier->greeted);
-    for (size_t i = 0; i < COUNT_OF(times); i++) {
-        int64_t ms = *(const int64_t *)(const void *)((const char *)dossier + times[i].offset);
-        if (ms != times[i].none) out_seconds(out, keys[FIRST_TIME + i], ms);
+    while (memory.left > 0) {
+        const struct memory_kind *kind = &memory_kinds[wire_get_below(&memory, MEMORY_KIND_COUNT)];
+        uint32_t count = wire_get_count(&memory);
+        if (kind->blank) {
+            encode_members(out, kind, &memory);
+        } else if (kind->members.count == 1) {
+            encode_set(out, kind->name, count, &memory, scratch);
+        } else {
+            out_array(out, kind->name);
+            for (; count > 0; count--) {
+                out_object(out, NULL);
+                encode_members(out, kind, &memory);
+                out_object_end(out);
+            }
+            out_array_end(out);
+        }
     }
     out_object_end(out);
 }
 
-bool decode_time(struct decoder *decoder, const struct member *member, int64_t *ms)
+static bool decode_item(struct decoder *decoder, json_t *json, const struct memory_kind *kind,
+                        struct buffer *memory)
 {
-    double seconds;
-    if (!member->value) return true;
-    if (!decode_number(decoder, member->value, "a time", 0, LATEST_SECONDS, &seconds))
-        return fail_in(decoder->error, member->key);
-    *ms = seconds_to_ms(seconds);
-    return true;
-}
-
-static bool decode_opponent(struct decoder *decoder, json_t *json, void *item)
-{
-    static const char *const names[] = {"id", "threat", "seen", "seen_at", NULL};
-    static const struct field threat = {"threat", .max = LARGEST_SUM};
-    static const char what[] = "an opponent";
-    struct noted_opponent *opponent = item;
-    struct member members[COUNT_OF(names)];
-    union value value = {0};
-    bool decoded = decode_members(decoder, json, &(struct shape){what, names, NULL}, members) &&
-                   decode_required_id(decoder, &members[0], what, "id", &opponent->id) &&
-                   decode_required_value(decoder, &members[1], what, &threat, &value) &&
-                   decode_require(decoder, &members[2], what, "seen") &&
-                   decode_time(decoder, &members[2], &opponent->seen_ms) &&
-                   decode_required_vector(decoder, &members[3], what, "seen_at", &opponent->seen_at);
-    opponent->threat = value.number;
-    return decoded;
-}
-
-static bool decode_sight(struct decoder *decoder, json_t *json, void *item)
-{
-    static const char *const names[] = {"id", "clear", NULL};
-    static const struct field clear = {"clear", .type = FIELD_FLAG};
-    struct noted_sight *sight = item;
-    struct member members[COUNT_OF(names)];
-    union value value = {.flag = false};
-    bool decoded = decode_members(decoder, json, &(struct shape){"a sight", names, NULL}, members) &&
-                   decode_required_id(decoder, &members[0], "a sight", "id", &sight->id) &&
-                   decode_required_value(decoder, &members[1], "a sight", &clear, &value);
-    sight->clear = value.flag;
-    return decoded;
-}
-
-static bool decode_scalar(struct decoder *decoder, enum key key, json_t *json, struct dossier *dossier)
-{
-    static const struct field fields[] = {
-        [ACTION] = {"action", offsetof(struct dossier, action), FIELD_CHOICE, .choices = action_names},
-        [REASON] = {"reason", offsetof(struct dossier, reason), FIELD_CHOICE, .choices = reason_names},
-        [WEIGHT] = {"weight", offsetof(struct dossier, weight), FIELD_NUMBER, .max = LARGEST_SUM},
-        [SHIELDING] = {"shielding", offsetof(struct dossier, shielding), .type = FIELD_FLAG},
-        [SEARCH_POINT] = {"search_point", offsetof(struct dossier, search_point), .type = FIELD_VECTOR},
-    };
+    struct member given[MAX_MEMBERS];
     union value value;
-    if (!decode_value(decoder, json, &fields[key], &value)) return false;
-    field_set(&fields[key], dossier, value, NULL);
+    if (kind->members.count == 1) {
+        if (!decode_value(decoder, json, kind->members.fields, &value)) return false;
+        wire_put_text(memory, value.name);
+        return true;
+    }
+    if (!decode_members(decoder, json, &(struct shape){kind->item_name, NULL, &kind->members}, given))
+        return false;
+    for (unsigned i = 0; i < kind->members.count; i++) {
+        if (!decode_required_value(decoder, &given[i], kind->item_name, &kind->members.fields[i], &value))
+            return false;
+        field_write(memory, &kind->members.fields[i], value);
+    }
     return true;
 }
 
-static bool check_count(struct decoder *decoder, enum key key, uint32_t count, uint32_t most)
+static bool decode_list_kind(struct decoder *decoder, json_t *json, enum memory_tag tag,
+                             struct buffer *memory)
 {
-    return count <= most || fail(decoder->error, ERROR_INVALID_VALUE, "%s has at most %u entries, not %u",
-                                 keys[key], most, count);
+    const struct memory_kind *kind = &memory_kinds[tag];
+    uint32_t count;
+    if (!decode_list(decoder, json, kind->name, &count)) return false;
+    if (count > kind->limit)
+        return fail(decoder->error, ERROR_INVALID_VALUE, "%s has at most %u entries, not %u", kind->name,
+                    kind->limit, count);
+    if (count == 0) return true;
+    wire_put_whole(memory, tag);
+    wire_put_whole(memory, count);
+    for (uint32_t i = 0; i < count; i++)
+        if (!decode_item(decoder, json_array_get(json, i), kind, memory)) return fail_at(decoder->error, i);
+    return true;
 }
 
-static bool decode_key(struct decoder *decoder, enum key key, json_t *json, struct dossier *dossier)
+/* `given` has one for each of the kind's members. */
+static bool decode_record_kind(struct decoder *decoder, const struct member *given, enum memory_tag tag,
+                               struct buffer *memory)
 {
-    switch (key) {
-    case TARGET: return decode_id(decoder, json, keys[key], &dossier->target);
-    case OPPONENTS:
-        dossier->opponents = decode_items(decoder, json, keys[key], sizeof *dossier->opponents,
-                                          decode_opponent, &dossier->opponent_count);
-        return dossier->opponents && check_count(decoder, key, dossier->opponent_count, MAX_OPPONENTS);
-    case SIGHTS:
-        dossier->sights = decode_items(decoder, json, keys[key], sizeof *dossier->sights, decode_sight,
-                                       &dossier->sight_count);
-        return dossier->sights && check_count(decoder, key, dossier->sight_count, MAX_SIGHT_REPORTS);
-    case AWARE_OF:
-        return decode_ids(decoder, json, keys[key], &dossier->aware_of) &&
-               check_count(decoder, key, dossier->aware_of.count, MAX_AWARE_OF);
-    case GREETED: return decode_ids(decoder, json, keys[key], &dossier->greeted);
-    default: return decode_scalar(decoder, key, json, dossier);
+    const struct memory_kind *kind = &memory_kinds[tag];
+    bool has_any = false;
+    for (unsigned i = 0; i < kind->members.count; i++) has_any |= given[i].value != NULL;
+    if (!has_any) return true;
+    wire_put_whole(memory, tag);
+    wire_put_whole(memory, 1);
+    FIELDS_EACH (member, kind->members) {
+        union value value = blank_value(kind, member);
+        if (given->value && !decode_value(decoder, given->value, member, &value))
+            return fail_in(decoder->error, given->key);
+        field_write(memory, member, value);
+        given++;
     }
+    return true;
 }
 
-bool memory_decode(struct decoder *decoder, json_t *json, struct dossier *dossier)
+static unsigned count_keys(const struct memory_kind *kind)
 {
-    struct member members[COUNT_OF(keys)] = {{0}};
-    if (json && !decode_members(decoder, json, &(struct shape){"a memory", keys, NULL}, members))
-        return false;
-    for (enum key key = 0; key < FIRST_TIME; key++)
-        if (members[key].value && !decode_key(decoder, key, members[key].value, dossier))
-            return fail_in(decoder->error, members[key].key);
-    for (size_t i = 0; i < COUNT_OF(times); i++) {
-        int64_t *ms = (void *)((char *)dossier + times[i].offset);
-        *ms = times[i].none;
-        if (!decode_time(decoder, &members[FIRST_TIME + i], ms)) return false;
+    if (kind->stays_behind || kind->members.count == 0) return 0;
+    return kind->blank ? kind->members.count : 1;
+}
+
+bool memory_decode(struct decoder *decoder, json_t *json, struct buffer *memory)
+{
+    const char *keys[MAX_MEMBERS + 1];
+    struct member members[MAX_MEMBERS];
+    unsigned count = 0;
+    if (!json) return true;
+    for (const struct memory_kind *kind = memory_kinds; kind < memory_kinds + MEMORY_KIND_COUNT; kind++) {
+        assert(count + count_keys(kind) <= MAX_MEMBERS);
+        for (unsigned i = 0; i < count_keys(kind); i++)
+            keys[count++] = kind->blank ? kind->members.fields[i].name : kind->name;
+    }
+    keys[count] = NULL;
+    if (!decode_members(decoder, json, &(struct shape){"a memory", keys, NULL}, members)) return false;
+
+    const struct member *given = members;
+    for (enum memory_tag tag = 0; tag < MEMORY_KIND_COUNT; given += count_keys(&memory_kinds[tag++])) {
+        if (count_keys(&memory_kinds[tag]) == 0) continue;
+        if (memory_kinds[tag].blank) {
+            if (!decode_record_kind(decoder, given, tag, memory)) return false;
+        } else if (given->value && !decode_list_kind(decoder, given->value, tag, memory)) {
+            return fail_in(decoder->error, given->key);
+        }
     }
     return true;
 }

@@ -1,14 +1,12 @@
-/* What an actor remembers, as the `memory` of its line in an export. Keys that would say nothing are left
- * out. */
+/* An actor's `memory` in an export, to and from a portable mind (see sim/mind_record.h). A kind that is a
+ * list has a key, and so has each member of any other kind. */
 #pragma once
 
 #include "api/json/decode.h"
-#include "sim/dossier.h"
+#include "base/wire.h"
 
-void memory_encode(struct buffer *out, const struct dossier *dossier);
+/* Writes the member "memory". `scratch` is overwritten. */
+void memory_encode(struct buffer *out, struct wire_reader memory, struct buffer *scratch);
 
-/* Fills in all but the dossier's entry. `json` may be NULL. */
-bool memory_decode(struct decoder *decoder, json_t *json, struct dossier *dossier);
-
-/* A world time in seconds. Leaves `ms` alone if the member is not there, and adds its step to the pointer. */
-bool decode_time(struct decoder *decoder, const struct member *member, int64_t *ms);
+/* Appends to `memory`. `json` may be NULL. */
+bool memory_decode(struct decoder *decoder, json_t *json, struct buffer *memory);

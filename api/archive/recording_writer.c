@@ -18,7 +18,7 @@ static void write_update(struct buffer *out, const struct recorded_update *recor
     if (recorded->lapsed.count > 0) out_texts(out, "lapsed", recorded->lapsed);
     if (update->releases) out_text(out, "release", update->releases);
     if (update->actor_count > 0 && update->actors[0].replaces) out_flag(out, "replace", true);
-    if (update->world.given) {
+    if (mask_any(update->world.given)) {
         out_object(out, "fields");
         encode_patch(out, &world_fields, &update->world);
         out_object_end(out);

@@ -2,6 +2,7 @@
 
 #include "api/json/parse.h"
 #include "service/job.h"
+#include "sim/timeline.h"
 
 #include <inttypes.h>
 
@@ -13,8 +14,8 @@
 
 static void run_until(struct replay *replay, int64_t time_ms)
 {
-    agenda_advance_to(replay->world, time_ms);
-    while (!agenda_work(replay->world, SCANS_BETWEEN_REPORTS))
+    timeline_advance_to(replay->world, time_ms);
+    while (!timeline_work(replay->world, SCANS_BETWEEN_REPORTS))
         if (replay->show_progress) replay->show_progress(replay);
 }
 
@@ -47,13 +48,11 @@ static bool has_lapsed(const struct author *author, const char *holder)
 
 static struct patch with_overrides(struct replay *replay, const struct patch *settings)
 {
-    uint64_t given = settings->given | replay->overrides.given;
+    struct field_mask given = mask_union(settings->given, replay->overrides.given);
     union value *values = arena_allocate(&replay->reader.arena, setting_fields.count, sizeof *values);
     union value *value = values;
-    for (uint64_t left = given; left; value++) {
-        unsigned index = field_set_pop(&left);
-        *value = *patch_find(patch_find(&replay->overrides, index) ? &replay->overrides : settings, index);
-    }
+    MASK_EACH (index, given)
+        *value++ = *patch_find(patch_find(&replay->overrides, index) ? &replay->overrides : settings, index);
     return (struct patch){given, values};
 }
 
@@ -61,7 +60,8 @@ static bool apply(struct replay *replay, struct error *error)
 {
     struct update *update = &replay->parsed.submission.update;
     update->settings = with_overrides(replay, &update->settings);
-    if (!update_check(replay->world, update, &replay->limits, error)) return fail_in(error, "update");
+    if (!update_check(replay->world, update, &replay->parsed.author, &replay->limits, error))
+        return fail_in(error, "update");
     struct skipped skipped = {0};
     update_apply(replay->world, update, &replay->parsed.author, &skipped);
     skipped_free(&skipped);

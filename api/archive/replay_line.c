@@ -2,7 +2,6 @@
 
 #include "api/archive/format.h"
 #include "api/archive/importer.h"
-#include "api/archive/memory_json.h"
 
 #include <jansson.h>
 
@@ -35,10 +34,8 @@ static bool decode_replace(struct decoder *decoder, json_t *json, struct update 
     for (uint32_t i = 0; i < update->actor_count; i++) {
         struct actor_entry *entry = (struct actor_entry *)&update->actors[i];
         if (!decode_flag(decoder, json, REPLACE, &entry->replaces)) return false;
-        if (entry->replaces &&
-            !(patch_find(&entry->fields, ACTOR_KIND) && patch_find(&entry->fields, ACTOR_POSITION)))
-            return fail(decoder->error, ERROR_INVALID_VALUE,
-                        "an actor that is replaced needs a kind and a position");
+        if (entry->replaces && !decode_require_whole(decoder, entry, "an actor that is replaced"))
+            return false;
     }
     return true;
 }

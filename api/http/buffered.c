@@ -1,6 +1,6 @@
 #include "api/http/buffered.h"
 
-#include "service/named.h"
+#include "base/map.h"
 
 #define UNCOUNTED_BYTES (64 * KIB)
 
@@ -17,7 +17,7 @@ struct opening {
 static void open_account(void *context)
 {
     const struct opening *opening = context;
-    named_obtain(opening->accounts, opening->client, sizeof(struct account));
+    map_obtain(opening->accounts, opening->client, sizeof(struct account));
 }
 
 void buffered_charge(struct server *server, struct charge *charge, const char *client, size_t bytes)

@@ -22,6 +22,7 @@ static const struct {
     [ERROR_KEY_REUSED] = {409, "key_reused", "Key reused"},
     [ERROR_NOT_AUTHORITY] = {409, "not_authority", "Not the actor's authority"},
     [ERROR_CLIENT_OWNS_WORLDS] = {409, "client_owns_worlds", "Client owns worlds"},
+    [ERROR_TEMPLATE_IN_USE] = {409, "template_in_use", "Template in use"},
     [ERROR_CURSOR_EXPIRED] = {410, "cursor_expired", "Cursor expired"},
     [ERROR_TOO_LARGE] = {413, "too_large", "Too large"},
     [ERROR_INVALID_VALUE] = {422, "invalid_value", "Invalid value"},

@@ -1,5 +1,7 @@
 #include "api/json/decode.h"
 
+#include "rules/settings.h"
+
 #include <ctype.h>
 #include <jansson.h>
 #include <stdio.h>
@@ -79,12 +81,15 @@ struct hint shape_hint(const struct shape *shape, const char *text)
     enum { MOST_LISTED = 12 };
     struct hint hint = {""};
     char list[sizeof hint.text - 16];
+    const char *words[MOST_LISTED + 1] = {0};
+    unsigned names = count_names(shape);
     const char *nearest = shape_nearest(shape, text);
-    if (nearest)
+    if (nearest) {
         snprintf(hint.text, sizeof hint.text, "; did you mean \"%s\"?", nearest);
-    else if (!shape->table && count_names(shape) <= MOST_LISTED)
-        snprintf(hint.text, sizeof hint.text, "; it takes %s",
-                 text_list_choices(shape->names, list, sizeof list));
+    } else if (names + (shape->table ? shape->table->count : 0) <= MOST_LISTED) {
+        for (unsigned i = 0; i < MOST_LISTED; i++) words[i] = shape_word(shape, names, i);
+        snprintf(hint.text, sizeof hint.text, "; it takes %s", text_list_choices(words, list, sizeof list));
+    }
     return hint;
 }
 
@@ -197,22 +202,12 @@ static bool decode_coordinate(struct decoder *decoder, json_t *json, const char 
     return decode_number(decoder, json, name, -NUMBER_LIMIT, NUMBER_LIMIT, number);
 }
 
-/* Serialisers add a vector's other properties, such as `magnitude`, and those are no misspelt axis. */
-static bool fail_in_axes(struct error *error)
-{
-    size_t length = strlen(error->detail);
-    if (error->code == ERROR_UNKNOWN_FIELD)
-        snprintf(error->detail + length, sizeof error->detail - length, " A vector has only x, y and z");
-    return false;
-}
-
 bool decode_vector(struct decoder *decoder, json_t *json, const char *name, struct vec3 *vector)
 {
     static const char *const axes[] = {"x", "y", "z", NULL};
     if (json_is_object(json)) {
         struct member members[AXIS_COUNT];
-        if (!decode_members(decoder, json, &(struct shape){name, axes, NULL}, members))
-            return fail_in_axes(decoder->error);
+        if (!decode_members(decoder, json, &(struct shape){name, axes, NULL}, members)) return false;
         for (int axis = 0; axis < AXIS_COUNT; axis++) {
             if (!decode_require(decoder, &members[axis], name, axes[axis])) return false;
             if (!decode_coordinate(decoder, members[axis].value, axes[axis], &vector->along[axis]))
@@ -233,18 +228,17 @@ bool decode_vector(struct decoder *decoder, json_t *json, const char *name, stru
 static bool read_choice(struct decoder *decoder, json_t *json, const struct field *field, uint8_t *choice)
 {
     const char *text = json_is_string(json) ? json_string_value(json) : "";
-    int index = text_find_loosely(field->choices, text);
+    int index = field_find_choice(field, text);
     const char *prefix = field->choice_prefix;
     if (index < 0 && prefix && strncasecmp(text, prefix, strlen(prefix)) == 0)
-        index = text_find_loosely(field->choices, text + strlen(prefix));
+        index = field_find_choice(field, text + strlen(prefix));
     *choice = (uint8_t)index;
     if (index >= 0) return true;
 
-    char choices[128];
-    text_list_choices(field->choices, choices, sizeof choices);
-    if (!json_is_string(json)) return fail_type(decoder, json, field->name, choices);
-    return fail(decoder->error, ERROR_INVALID_VALUE, "%s must be %s, not \"%.60s\"", field->name, choices,
-                text);
+    struct choice_list choices = field_list_choices(field);
+    if (!json_is_string(json)) return fail_type(decoder, json, field->name, choices.text);
+    return fail(decoder->error, ERROR_INVALID_VALUE, "%s must be %s, not \"%.60s\"", field->name,
+                choices.text, text);
 }
 
 static bool read_ratings(struct decoder *decoder, json_t *json, const char *name, struct pairs *pairs)
@@ -285,6 +279,22 @@ static bool read_pairs(struct decoder *decoder, json_t *json, const char *name, 
     return true;
 }
 
+static bool read_time(struct decoder *decoder, json_t *json, const char *name, int64_t *ms)
+{
+    /* Up to here, seconds with three decimals are exact as a double. */
+    const double latest = 1e12;
+    double seconds;
+    if (!decode_number(decoder, json, name, 0, latest, &seconds)) return false;
+    *ms = seconds_to_ms(seconds);
+    return true;
+}
+
+bool decode_time(struct decoder *decoder, const struct member *member, int64_t *ms)
+{
+    return !member->value || read_time(decoder, member->value, "a time", ms) ||
+           fail_in(decoder->error, member->key);
+}
+
 static bool read_value(struct decoder *decoder, json_t *json, const struct field *field, union value *value)
 {
     switch (field->type) {
@@ -297,6 +307,8 @@ static bool read_value(struct decoder *decoder, json_t *json, const struct field
     case FIELD_VECTOR:
     case FIELD_DIRECTION: return decode_vector(decoder, json, field->name, &value->vector);
     case FIELD_NAME: return decode_text(decoder, json, field->name, &value->name);
+    case FIELD_TIME: return read_time(decoder, json, field->name, &value->ms);
+    case FIELD_IDS: abort();
     case FIELD_RATINGS:
     case FIELD_PAIRS: break;
     }
@@ -313,16 +325,14 @@ bool decode_value(struct decoder *decoder, json_t *json, const struct field *fie
 bool decode_patch(struct decoder *decoder, const struct member *members, const struct field_table *table,
                   struct patch *patch)
 {
-    patch->given = 0;
+    patch->given = (struct field_mask){{0}};
     for (unsigned i = 0; i < table->count; i++)
-        if (members[i].value) patch->given |= FIELD_BIT(i);
+        if (members[i].value) patch->given = mask_with(patch->given, i);
 
-    union value *value =
-        arena_allocate(decoder->arena, (size_t)__builtin_popcountll(patch->given), sizeof *value);
+    union value *value = arena_allocate(decoder->arena, mask_count(patch->given), sizeof *value);
     patch->values = value;
-    for (uint64_t left = patch->given; left; value++) {
-        unsigned i = field_set_pop(&left);
-        if (!decode_value(decoder, members[i].value, &table->fields[i], value))
+    MASK_EACH (i, patch->given) {
+        if (!decode_value(decoder, members[i].value, &table->fields[i], value++))
             return fail_in(decoder->error, members[i].key);
     }
     return true;

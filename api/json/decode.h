@@ -26,7 +26,7 @@ struct member {
     json_t *value;
 };
 
-#define MAX_MEMBERS 72
+#define MAX_MEMBERS (MAX_FIELDS + 8)
 
 /* The keys that an object may have: some names, then the fields of a table. Either may be NULL. */
 struct shape {
@@ -70,6 +70,9 @@ bool decode_required_vector(struct decoder *decoder, const struct member *member
                             const char *name, struct vec3 *vector);
 bool decode_required_value(struct decoder *decoder, const struct member *member, const char *what,
                            const struct field *field, union value *value);
+
+/* The same for a time that may be left out. */
+bool decode_time(struct decoder *decoder, const struct member *member, int64_t *ms);
 
 /* An array of the list's items. Returns NULL on failure. */
 typedef bool item_decoder(struct decoder *decoder, json_t *json, void *item);

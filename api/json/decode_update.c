@@ -2,6 +2,7 @@
 
 #include "api/json/event_options.h"
 #include "api/json/parse.h"
+#include "sim/reports.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -51,18 +52,85 @@ bool decode_space(struct decoder *decoder, json_t *json, void *item)
     return entry->boxes || fail_in(decoder->error, members[BOXES].key);
 }
 
-/* `state` is what replies add, and is ignored when it is sent back. */
-enum { ACTOR_MEMBER_ID, ACTOR_MEMBER_STATE, ACTOR_MEMBER_FIELDS };
-static const struct shape actor_shape = {"an actor", (const char *const[]){"id", "state", NULL},
+/* The last name of each is what replies add, and is ignored when it is sent back. */
+enum { ENTRY_ID, ENTRY_UNSET, ENTRY_FIELDS = 3 };
+static const struct shape actor_shape = {"an actor", (const char *const[]){"id", "unset", "state", NULL},
                                          &actor_fields};
+static const struct shape template_shape = {
+    "a template", (const char *const[]){"id", "unset", "actor_count", NULL}, &actor_fields};
+
+static bool check_shareable(struct decoder *decoder, const struct shape *shape, unsigned index)
+{
+    return shape != &template_shape || !(actor_field(index)->traits & NOT_IN_TEMPLATES) ||
+           fail(decoder->error, ERROR_UNKNOWN_FIELD,
+                "a template has no field \"%s\"; give that to each actor", actor_field(index)->name);
+}
+
+static bool decode_unset_name(struct decoder *decoder, json_t *json, const struct shape *shape,
+                              struct actor_entry *entry)
+{
+    const char *name;
+    if (!decode_text(decoder, json, "a name in unset", &name)) return false;
+    int found = field_find(&actor_fields, name);
+    if (found < 0)
+        return fail(decoder->error, ERROR_UNKNOWN_FIELD, "%s has no field \"%.60s\"%s", shape->what, name,
+                    shape_hint(&(struct shape){.table = &actor_fields}, name).text);
+    unsigned index = (unsigned)found;
+    if (!check_shareable(decoder, shape, index)) return false;
+    if (index == ACTOR_POSITION)
+        return fail(decoder->error, ERROR_INVALID_VALUE, "position has no default, and can't be unset");
+    if (mask_has(entry->fields.given, index))
+        return fail(decoder->error, ERROR_INVALID_VALUE, "%s is both given and unset; do one or the other",
+                    actor_field(index)->name);
+    entry->unset = mask_with(entry->unset, index);
+    return true;
+}
+
+/* All but the id. */
+static bool decode_entry(struct decoder *decoder, const struct member *members, const struct shape *shape,
+                         struct actor_entry *entry)
+{
+    const struct member *unset = &members[ENTRY_UNSET];
+    uint32_t count = 0;
+    if (!decode_patch(decoder, members + ENTRY_FIELDS, &actor_fields, &entry->fields)) return false;
+    MASK_EACH (index, entry->fields.given)
+        if (!check_shareable(decoder, shape, index))
+            return fail_in(decoder->error, members[ENTRY_FIELDS + index].key);
+    if (unset->value && !decode_list(decoder, unset->value, "unset", &count))
+        return fail_in(decoder->error, unset->key);
+    for (uint32_t i = 0; i < count; i++)
+        if (!decode_unset_name(decoder, json_array_get(unset->value, i), shape, entry))
+            return fail_at(decoder->error, i) || fail_in(decoder->error, unset->key);
+    return true;
+}
+
+static bool decode_named_entry(struct decoder *decoder, json_t *json, const struct shape *shape,
+                               struct actor_entry *entry)
+{
+    struct member members[MAX_MEMBERS];
+    return decode_members(decoder, json, shape, members) &&
+           decode_required_id(decoder, &members[ENTRY_ID], shape->what, "id", &entry->id) &&
+           decode_entry(decoder, members, shape, entry);
+}
 
 bool decode_actor_entry(struct decoder *decoder, json_t *json, void *item)
 {
-    struct actor_entry *entry = item;
-    struct member members[MAX_MEMBERS];
-    return decode_members(decoder, json, &actor_shape, members) &&
-           decode_required_id(decoder, &members[ACTOR_MEMBER_ID], "an actor", "id", &entry->id) &&
-           decode_patch(decoder, members + ACTOR_MEMBER_FIELDS, &actor_fields, &entry->fields);
+    return decode_named_entry(decoder, json, &actor_shape, item);
+}
+
+bool decode_template_entry(struct decoder *decoder, json_t *json, void *item)
+{
+    return decode_named_entry(decoder, json, &template_shape, item);
+}
+
+bool decode_require_whole(struct decoder *decoder, const struct actor_entry *entry, const char *what)
+{
+    const union value *base = patch_find(&entry->fields, ACTOR_TEMPLATE);
+    const struct member missing = {0};
+    return (mask_has(entry->fields.given, ACTOR_KIND) || (base && *base->name) ||
+            decode_require(decoder, &missing, what, "kind")) &&
+           (mask_has(entry->fields.given, ACTOR_POSITION) ||
+            decode_require(decoder, &missing, what, "position"));
 }
 
 /* One vector for each id, as a list of vectors or of all their numbers. */
@@ -105,79 +173,59 @@ static bool decode_moves(struct decoder *decoder, json_t *json, struct moves *mo
 
     uint32_t count = moves->ids.count;
     if (count > 0 && !decode_require(decoder, &members[POSITIONS], "moves", "positions")) return false;
-    if (members[POSITIONS].value &&
-        !decode_column(decoder, members[POSITIONS].value, "positions", &actor_fields.fields[ACTOR_POSITION],
-                       count, &moves->positions))
+    if (members[POSITIONS].value && !decode_column(decoder, members[POSITIONS].value, "positions",
+                                                   actor_field(ACTOR_POSITION), count, &moves->positions))
         return fail_in(decoder->error, members[POSITIONS].key);
 
     uint32_t facings = 0;
     json_t *given = members[FACINGS].value;
     if (!given || (decode_list(decoder, given, "facings", &facings) && facings == 0)) return true;
-    return decode_column(decoder, given, "facings", &actor_fields.fields[ACTOR_FACING], count,
-                         &moves->facings) ||
+    return decode_column(decoder, given, "facings", actor_field(ACTOR_FACING), count, &moves->facings) ||
            fail_in(decoder->error, members[FACINGS].key);
 }
 
-enum { REPORT_TYPE, REPORT_ACTOR, REPORT_TARGET, REPORT_DAMAGE, REPORT_DURATION, REPORT_CLEAR, REPORT_KEYS };
-static const char *const report_keys[] = {"type", "actor", "target", "damage", "duration", "clear", NULL};
-
-static const struct {
-    const char *what, *takes;
-    unsigned keys; /* beside the type and the actor */
-} report_forms[] = {
-    [REPORT_HIT] = {"a hit report", "actor, target and damage", 1 << REPORT_TARGET | 1 << REPORT_DAMAGE},
-    [REPORT_ENGAGE] = {"an engage report", "actor and target", 1 << REPORT_TARGET},
-    [REPORT_TRUCE] = {"a truce report", "actor and duration", 1 << REPORT_DURATION},
-    [REPORT_SIGHT] = {"a sight report", "actor, target and clear", 1 << REPORT_TARGET | 1 << REPORT_CLEAR},
-};
-
-static bool optional_amount(struct decoder *decoder, const struct member *member, const char *name,
-                            double *amount)
+static bool fail_report_key(struct decoder *decoder, const struct report_form *form, const char *name)
 {
-    return !member->value || decode_number(decoder, member->value, name, 0, NUMBER_LIMIT, amount) ||
-           fail_in(decoder->error, member->key);
+    const char *names[REPORT_KEY_COUNT + 1] = {0};
+    char list[128];
+    for (unsigned key = 0, count = 0; key < REPORT_KEY_COUNT; key++)
+        if ((form->required | form->optional) & REPORT_KEY(key))
+            names[count++] = report_fields.fields[key].name;
+    return fail(decoder->error, ERROR_UNKNOWN_FIELD, "%s has no field \"%s\"; it takes %s", form->what, name,
+                text_list_choices(names, list, sizeof list));
 }
 
 static bool decode_report(struct decoder *decoder, json_t *json, void *item)
 {
-    static const struct field type_field = {"type", .type = FIELD_CHOICE, .choices = report_type_names};
-    static const struct field clear_field = {"clear", .type = FIELD_FLAG};
-
-    struct member members[REPORT_KEYS];
-    union value type;
-    if (!decode_members(decoder, json, &(struct shape){"a report", report_keys, NULL}, members) ||
-        !decode_required_value(decoder, &members[REPORT_TYPE], "a report", &type_field, &type))
+    const struct field *keys = report_fields.fields;
+    struct member members[REPORT_KEY_COUNT];
+    union value value;
+    if (!decode_members(decoder, json, &(struct shape){"a report", NULL, &report_fields}, members) ||
+        !decode_required_value(decoder, &members[REPORT_TYPE], "a report", &keys[REPORT_TYPE], &value))
         return false;
 
-    const char *what = report_forms[type.choice].what;
-    for (unsigned key = REPORT_TARGET; key < REPORT_KEYS; key++) {
-        if (!members[key].value || report_forms[type.choice].keys & 1U << key) continue;
-        error_set(decoder->error, ERROR_UNKNOWN_FIELD, "%s has no field \"%s\"; it takes %s", what,
-                  report_keys[key], report_forms[type.choice].takes);
-        return fail_in(decoder->error, members[key].key);
-    }
-
     struct report *report = item;
-    union value clear = {.flag = false};
-    report->type = type.choice;
-    report->has_duration = members[REPORT_DURATION].value;
-    bool decoded = decode_required_id(decoder, &members[REPORT_ACTOR], what, "actor", &report->actor) &&
-                   (report->type == REPORT_TRUCE ||
-                    decode_required_id(decoder, &members[REPORT_TARGET], what, "target", &report->target)) &&
-                   (report->type != REPORT_SIGHT ||
-                    decode_required_value(decoder, &members[REPORT_CLEAR], what, &clear_field, &clear)) &&
-                   optional_amount(decoder, &members[REPORT_DAMAGE], "damage", &report->damage) &&
-                   optional_amount(decoder, &members[REPORT_DURATION], "duration", &report->duration);
-    report->clear = clear.flag;
-    return decoded;
+    *report = (struct report){value.choice, .given = REPORT_KEY(REPORT_TYPE)};
+    const struct report_form *form = &report_forms[report->type];
+    for (unsigned key = REPORT_TYPE + 1; key < REPORT_KEY_COUNT; key++)
+        if (members[key].value && !((form->required | form->optional) & REPORT_KEY(key)))
+            return fail_report_key(decoder, form, keys[key].name) ||
+                   fail_in(decoder->error, members[key].key);
+    for (unsigned key = REPORT_TYPE + 1; key < REPORT_KEY_COUNT; key++) {
+        if (!members[key].value && !(form->required & REPORT_KEY(key))) continue;
+        if (!decode_required_value(decoder, &members[key], form->what, &keys[key], &value)) return false;
+        field_put(&keys[key], report, value);
+        report->given |= REPORT_KEY(key);
+    }
+    return true;
 }
 
 /* A field that belongs elsewhere is better met with where that is than with the nearest word. */
 static void redirect(struct error *error, const struct field_table *table, const char *advice)
 {
-    for (unsigned i = 0; error->code == ERROR_UNKNOWN_FIELD && i < table->count; i++)
-        if (text_equal_loosely(error->pointer + 1, table->fields[i].name))
-            snprintf(error->detail, sizeof error->detail, "%s is %s", table->fields[i].name, advice);
+    int index = error->code == ERROR_UNKNOWN_FIELD ? field_find(table, error->pointer + 1) : -1;
+    if (index >= 0)
+        snprintf(error->detail, sizeof error->detail, "%s is %s", table->fields[index].name, advice);
 }
 
 #define BELONGS_IN_SETTINGS "a setting; put it inside \"settings\""
@@ -221,10 +269,12 @@ enum update_key {
     KEY,
     SETTINGS,
     SPACES,
+    TEMPLATES,
     ACTORS,
     MOVES,
     REMOVE,
     REMOVE_SPACES,
+    REMOVE_TEMPLATES,
     REPORTS,
     SCAN,
     STEP,
@@ -232,9 +282,9 @@ enum update_key {
     FIRST_OPTION
 };
 
-static const char *const update_keys[] = {"key",    "settings",         "spaces",  "actors", "moves",
-                                          "remove", "remove_spaces",    "reports", "scan",   "step",
-                                          "wait",   EVENT_OPTION_NAMES, NULL};
+static const char *const update_keys[] = {"key",   "settings", "spaces",        "templates",        "actors",
+                                          "moves", "remove",   "remove_spaces", "remove_templates", "reports",
+                                          "scan",  "step",     "wait",          EVENT_OPTION_NAMES, NULL};
 
 static bool decode_part(struct decoder *decoder, unsigned part, json_t *json, struct submission *submission)
 {
@@ -247,6 +297,10 @@ static bool decode_part(struct decoder *decoder, unsigned part, json_t *json, st
         update->spaces =
             decode_items(decoder, json, name, sizeof *update->spaces, decode_space, &update->space_count);
         return update->spaces;
+    case TEMPLATES:
+        update->templates = decode_items(decoder, json, name, sizeof *update->templates,
+                                         decode_template_entry, &update->template_count);
+        return update->templates;
     case ACTORS:
         update->actors = decode_items(decoder, json, name, sizeof *update->actors, decode_actor_entry,
                                       &update->actor_count);
@@ -254,6 +308,7 @@ static bool decode_part(struct decoder *decoder, unsigned part, json_t *json, st
     case MOVES: return decode_moves(decoder, json, &update->moves);
     case REMOVE: return decode_ids(decoder, json, name, &update->remove);
     case REMOVE_SPACES: return decode_ids(decoder, json, name, &update->remove_spaces);
+    case REMOVE_TEMPLATES: return decode_ids(decoder, json, name, &update->remove_templates);
     case REPORTS:
         update->reports =
             decode_items(decoder, json, name, sizeof *update->reports, decode_report, &update->report_count);
@@ -302,14 +357,15 @@ static bool use_update(void *context, json_t *json)
 
 static bool use_what_if(void *context, json_t *json)
 {
-    static const char *const names[] = {"settings", "spaces", "actors", "moves", NULL};
+    static const char *const names[] = {"settings", "spaces", "templates", "actors", "moves", NULL};
     const struct body *body = context;
     struct member members[COUNT_OF(names)];
     struct error *error = body->decoder->error;
     if (!decode_members(body->decoder, json, &(struct shape){"a what-if", names, NULL}, members)) {
         if (error->code == ERROR_UNKNOWN_FIELD && text_find_loosely(update_keys, error->pointer + 1) >= 0)
-            snprintf(error->detail, sizeof error->detail,
-                     "of an update's keys, a what-if takes only settings, spaces, actors and moves");
+            snprintf(
+                error->detail, sizeof error->detail,
+                "of an update's keys, a what-if takes only settings, spaces, templates, actors and moves");
         return false;
     }
     for (unsigned i = 0; names[i]; i++)
@@ -354,14 +410,11 @@ static bool use_actor(void *context, json_t *json)
     body->submission->update = (struct update){.actors = entry, .actor_count = 1};
 
     struct member members[MAX_MEMBERS];
-    const struct member *id = &members[ACTOR_MEMBER_ID];
-    const struct member *fields = &members[ACTOR_MEMBER_FIELDS];
+    const struct member *id = &members[ENTRY_ID];
     return decode_members(decoder, json, &actor_shape, members) &&
            (!id->value || check_own_id(decoder, id->value, body->id) || fail_in(decoder->error, id->key)) &&
-           decode_patch(decoder, fields, &actor_fields, &entry->fields) &&
-           (!body->replaces ||
-            (decode_require(decoder, &fields[ACTOR_KIND], "PUT of an actor", "kind") &&
-             decode_require(decoder, &fields[ACTOR_POSITION], "PUT of an actor", "position")));
+           decode_entry(decoder, members, &actor_shape, entry) &&
+           (!body->replaces || decode_require_whole(decoder, entry, "PUT of an actor"));
 }
 
 bool decode_update_value(struct decoder *decoder, json_t *json, struct submission *submission)

@@ -23,7 +23,10 @@ bool decode_actor(struct decoder *decoder, const char *bytes, size_t length, con
 /* The same for values within a larger one. */
 bool decode_update_value(struct decoder *decoder, json_t *json, struct submission *submission);
 bool decode_world_value(struct decoder *decoder, json_t *json, struct submission *submission);
-item_decoder decode_space, decode_actor_entry;
+item_decoder decode_space, decode_actor_entry, decode_template_entry;
+
+/* Fails unless the entry has a kind or a template, and a position. */
+bool decode_require_whole(struct decoder *decoder, const struct actor_entry *entry, const char *what);
 
 /* Refuses the one option of events that an update does not take. */
 bool decode_fail_wait(struct error *error);

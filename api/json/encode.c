@@ -2,12 +2,12 @@
 
 #include "api/json/cursor.h"
 #include "api/json/field_out.h"
-#include "api/json/json_out.h"
+#include "rules/action.h"
+#include "sim/fields.h"
 
 static void encode_fields(struct buffer *out, const struct field_table *table, const void *object)
 {
-    for (const struct field *field = table->fields; field < table->fields + table->count; field++)
-        out_field(out, field, field_get(field, object), PRECISION_SHORT);
+    FIELDS_EACH (field, *table) out_field(out, field, field_get(field, object), PRECISION_SHORT);
 }
 
 void encode_recording(struct buffer *out, const char *key, const struct runner *runner)
@@ -41,8 +41,9 @@ void encode_world(struct buffer *out, const char *id, const struct runner *runne
     out_object_end(out);
 }
 
-void encode_space(struct buffer *out, const struct space *space)
+void encode_space(struct buffer *out, const void *item)
 {
+    const struct space *space = item;
     out_object(out, NULL);
     out_text(out, "id", space->id);
     out_vector(out, "wind", space->wind);
@@ -57,6 +58,18 @@ void encode_space(struct buffer *out, const struct space *space)
     out_object_end(out);
 }
 
+void encode_template(struct buffer *out, const void *item)
+{
+    const struct actor_template *base = item;
+    out_object(out, NULL);
+    out_text(out, "id", base->id);
+    MASK_EACH (index, base->given)
+        out_field(out, actor_field(index), field_get(actor_field(index), &base->cells[index]),
+                  PRECISION_SHORT);
+    out_whole(out, "actor_count", base->actors.count);
+    out_object_end(out);
+}
+
 /* Writes the actors by id, and empties the list. */
 static void encode_ids(struct buffer *out, const char *key, actor_list *actors)
 {
@@ -67,52 +80,66 @@ static void encode_ids(struct buffer *out, const char *key, actor_list *actors)
     actors->count = 0;
 }
 
-static void encode_refs(struct buffer *out, const char *key, struct world *world, const actor_refs *refs)
+static void encode_refs(struct buffer *out, const char *key, struct world *world, const struct actor *actor,
+                        enum memory_tag tag)
 {
-    LIST_EACH (ref, *refs)
+    MEMORY_EACH (struct actor_ref, ref, actor, tag)
         if (world_resolve(world, *ref)) LIST_PUSH(world->named, world_resolve(world, *ref));
     encode_ids(out, key, &world->named);
 }
 
+static void encode_overrides(struct buffer *out, const char *key, const struct actor *actor)
+{
+    if (!*actor->base->id) return;
+    out_array(out, key);
+    for (unsigned i = 0; i < ACTOR_FIELD_COUNT; i++)
+        if (actor_owns(actor, i) && !(actor_field(i)->traits & NOT_IN_TEMPLATES))
+            out_text(out, NULL, actor_field(i)->name);
+    out_array_end(out);
+}
+
 const char *const state_key_names[STATE_KEY_COUNT + 1] = {"action",    "target",  "weight",    "reason",
                                                           "point",     "since",   "next_scan", "shielding",
-                                                          "opponents", "greeted", "aware_of"};
+                                                          "opponents", "greeted", "aware_of",  "overrides"};
 
 static void encode_state_key(struct buffer *out, struct world *world, const struct actor *actor,
                              enum state_key key)
 {
-    const struct mind *mind = &actor->mind;
+    const struct actor_state *state = &actor->state;
     const char *name = state_key_names[key];
     world->named.count = 0;
     switch (key) {
-    case STATE_ACTION: out_text(out, name, action_names[mind->action]); break;
-    case STATE_TARGET: out_text_if_any(out, name, mind->target ? mind->target->id : ""); break;
-    case STATE_WEIGHT: out_number(out, name, mind->weight); break;
-    case STATE_REASON: out_text_if_any(out, name, reason_names[mind->reason]); break;
+    case STATE_ACTION: out_text(out, name, actions[state->action].name); break;
+    case STATE_TARGET: out_text_if_any(out, name, state->target ? state->target->id : ""); break;
+    case STATE_WEIGHT: out_number(out, name, state->weight); break;
+    case STATE_REASON: out_text_if_any(out, name, reasons[state->reason].name); break;
     case STATE_POINT:
-        if (mind->action == ACTION_SEARCH) out_vector(out, name, mind->search_point);
+        if (state->action == ACTION_SEARCH) out_vector(out, name, actor_search_point(actor));
         break;
-    case STATE_SINCE: out_seconds(out, name, mind->since_ms); break;
+    case STATE_SINCE: out_seconds(out, name, state->since_ms); break;
     case STATE_NEXT_SCAN:
         out_seconds(out, name, scan_schedule_next_ms_of(&world->schedule, actor, world->now_ms));
         break;
-    case STATE_SHIELDING: out_flag(out, name, mind->shielding); break;
+    case STATE_SHIELDING: out_flag(out, name, state->shielding); break;
     case STATE_OPPONENTS:
-        LIST_EACH (opponent, mind->opponents) LIST_PUSH(world->named, opponent->actor);
+        MEMORY_EACH (struct opponent, opponent, actor, MEMORY_OPPONENTS)
+            LIST_PUSH(world->named, opponent->actor);
         encode_ids(out, name, &world->named);
         break;
-    case STATE_GREETED: encode_refs(out, name, world, &mind->greeted); break;
-    case STATE_AWARE_OF: encode_refs(out, name, world, &mind->aware_of); break;
+    case STATE_GREETED: encode_refs(out, name, world, actor, MEMORY_GREETED); break;
+    case STATE_AWARE_OF: encode_refs(out, name, world, actor, MEMORY_AWARE_OF); break;
+    case STATE_OVERRIDES: encode_overrides(out, name, actor); break;
     case STATE_KEY_COUNT: break;
     }
 }
 
 static void encode_state_keys(struct buffer *out, struct world *world, const struct actor *actor,
-                              uint64_t keys)
+                              unsigned keys)
 {
-    if (actor_is_player(actor)) keys &= 1U << STATE_SHIELDING | 1U << STATE_OPPONENTS;
+    if (actor_is_player(actor)) keys &= 1U << STATE_SHIELDING | 1U << STATE_OPPONENTS | 1U << STATE_OVERRIDES;
     out_object(out, "state");
-    while (keys) encode_state_key(out, world, actor, (enum state_key)field_set_pop(&keys));
+    for (enum state_key key = 0; key < STATE_KEY_COUNT; key++)
+        if (keys & 1U << key) encode_state_key(out, world, actor, key);
     out_object_end(out);
 }
 
@@ -126,9 +153,8 @@ void encode_actor_keys(struct buffer *out, struct world *world, const struct act
 {
     out_object(out, NULL);
     out_text(out, "id", actor->id);
-    while (keys.fields)
-        encode_fields(out, &(struct field_table){&actor_fields.fields[field_set_pop(&keys.fields)], 1},
-                      actor);
+    MASK_EACH (index, keys.fields)
+        out_field(out, actor_field(index), actor_get(actor, index), PRECISION_SHORT);
     if (keys.state) encode_state_keys(out, world, actor, keys.state);
     out_object_end(out);
 }

@@ -1,4 +1,4 @@
-/* Worlds, spaces and actors as JSON objects. */
+/* Worlds, spaces, templates and actors as JSON objects. */
 #pragma once
 
 #include "service/runner.h"
@@ -6,7 +6,10 @@
 /* `id` is the name by which the caller reaches it. */
 void encode_world(struct buffer *out, const char *id, const struct runner *runner);
 void encode_recording(struct buffer *out, const char *key, const struct runner *runner);
-void encode_space(struct buffer *out, const struct space *space);
+
+/* For paging_encode_map(). */
+void encode_space(struct buffer *out, const void *item);
+void encode_template(struct buffer *out, const void *item);
 
 /* This uses the world's room to work in, so it is not const. */
 void encode_actor(struct buffer *out, struct world *world, const struct actor *actor);
@@ -23,6 +26,7 @@ enum state_key {
     STATE_OPPONENTS,
     STATE_GREETED,
     STATE_AWARE_OF,
+    STATE_OVERRIDES,
     STATE_KEY_COUNT
 };
 #define ALL_STATE_KEYS ((1U << STATE_KEY_COUNT) - 1)
@@ -30,13 +34,13 @@ extern const char *const state_key_names[STATE_KEY_COUNT + 1];
 
 /* Some of an actor's keys, with one bit for each. */
 struct actor_keys {
-    uint64_t fields;
+    struct field_mask fields;
     unsigned state;
 };
 
 static inline struct actor_keys all_actor_keys(void)
 {
-    return (struct actor_keys){field_table_all(&actor_fields), ALL_STATE_KEYS};
+    return (struct actor_keys){mask_below(ACTOR_FIELD_COUNT), ALL_STATE_KEYS};
 }
 
 /* The actor's id, and those keys. */

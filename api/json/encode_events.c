@@ -1,55 +1,11 @@
 #include "api/json/encode_events.h"
 
-#include "api/json/json_out.h"
-#include "base/memory.h"
+#include "api/json/field_out.h"
 
 #define MAX_PAGE_BYTES (4 * MIB)
 
 /* More than an event with the most and the longest ids can take, so that a page never passes its bound. */
 #define MAX_EVENT_BYTES (160 * KIB)
-
-static void encode_packed_ids(struct buffer *out, const char *key, struct packed_ids ids)
-{
-    out_array(out, key);
-    for (size_t at = 0; at < ids.length; at += strlen(ids.bytes + at) + 1)
-        out_text(out, NULL, ids.bytes + at);
-    out_array_end(out);
-}
-
-static void encode_particulars(struct buffer *out, const struct event *event)
-{
-    switch (event->type) {
-    case EVENT_ACTION:
-        out_text(out, "action", action_names[event->action]);
-        out_text_if_any(out, "target", event->target);
-        out_number(out, "weight", event->weight);
-        out_text(out, "reason", reason_names[event->reason]);
-        if (event->action != ACTION_NONE) out_vector(out, "point", event->point);
-        break;
-    case EVENT_ATTACK:
-        out_text(out, "target", event->target);
-        out_text(out, "style", event->missile ? "missile" : "melee");
-        out_seconds(out, "delay", event->delay_ms);
-        break;
-    case EVENT_AWARENESS:
-        encode_packed_ids(out, "noticed", event->noticed);
-        encode_packed_ids(out, "lost", event->lost);
-        break;
-    case EVENT_STORM:
-        out_flag(out, "shielding", event->shielding);
-        out_text(out, "animation", "IdleStorm");
-        out_text(out, "playback", event->shielding ? "loop" : "play_to_end");
-        break;
-    case EVENT_REMOVED: out_text(out, "reason", event->expired ? "expired" : "deleted"); break;
-    case EVENT_AUTHORITY:
-        out_text_if_any(out, "previous", event->previous);
-        out_text(out, "action", action_names[event->action]);
-        out_text_if_any(out, "target", event->target);
-        break;
-    case EVENT_SIGHT_QUERY: encode_packed_ids(out, "targets", event->targets); break;
-    case EVENT_TYPE_COUNT: break;
-    }
-}
 
 void encode_event(struct buffer *out, const char *key, const struct event *event, const char *cursor)
 {
@@ -57,11 +13,15 @@ void encode_event(struct buffer *out, const char *key, const struct event *event
     out_whole(out, "seq", event->seq);
     out_text_if_any(out, "cursor", cursor);
     out_seconds(out, "time", event->time_ms);
-    out_text(out, "type", event_type_names[event->type]);
+    out_text(out, "type", event_forms[event->type].name);
     out_text(out, "actor", event->actor);
     out_text(out, "space", event->space);
     out_text_if_any(out, "authority", event->authority);
-    encode_particulars(out, event);
+    for (const struct field *const *field = event_forms[event->type].keys; *field; field++) {
+        union value value = field_get(*field, event);
+        if (event_has_key(event, *field) && !((*field)->traits & MAY_BE_EMPTY && !*value.name))
+            out_field(out, *field, value, PRECISION_SHORT);
+    }
     out_object_end(out);
 }
 

@@ -20,10 +20,10 @@ static void encode_words(struct writer *writer, const char *key)
 static void encode_decision(struct buffer *out, const struct decision *decision)
 {
     out_object(out, "decision");
-    out_text(out, "action", action_names[decision->action]);
+    out_text(out, "action", actions[decision->action].name);
     if (decision->target) out_text(out, "target", decision->target->id);
     out_number(out, "weight", decision->weight);
-    out_text(out, "reason", reason_names[decision->reason]);
+    out_text(out, "reason", reasons[decision->reason].name);
     out_object_end(out);
 }
 
@@ -32,7 +32,7 @@ static void encode_ranges(struct buffer *out, const struct explanation *explanat
     const struct settings *settings = &explanation->scan->world->settings;
     out_object(out, "ranges");
     for (enum action action = ACTION_LOOK_AT; action <= ACTION_FIGHT; action++)
-        out_number(out, action_names[action], explain_range(explanation, action));
+        out_number(out, actions[action].name, explain_range(explanation, action));
     out_number(out, "scan", settings->scan_range / settings->scale);
     out_object_end(out);
 }
@@ -56,8 +56,8 @@ static void encode_remedy(struct writer *writer, struct remedy remedy, const str
     encode_words(writer, "detail");
     if (!remedy.exists) return;
     const struct actor_entry entries[] = {remedy.npc, remedy.other};
-    bool has_npc = remedy.npc.fields.given;
-    bool has_other = remedy.other.fields.given;
+    bool has_npc = mask_any(remedy.npc.fields.given);
+    bool has_other = mask_any(remedy.other.fields.given);
     out_object(writer->out, "remedy");
     encode_update(writer->out, &(struct update){.actors = entries + !has_npc,
                                                 .actor_count = (uint32_t)has_npc + has_other});
@@ -69,9 +69,9 @@ static void encode_weight(struct writer *writer, const struct appraisal *apprais
     struct buffer *out = writer->out;
     const struct weighing *weighing = &appraisal->weights[action];
     struct terms terms = word_terms(appraisal, action);
-    out_object(out, action_names[action]);
+    out_object(out, actions[action].name);
     out_number(out, "weight", weighing->verdict.weight);
-    out_text(out, "reason", reason_names[weighing->verdict.reason]);
+    out_text(out, "reason", reasons[weighing->verdict.reason].name);
     out_object(out, "terms");
     for (unsigned i = 0; i < terms.count; i++) out_number(out, terms.items[i].name, terms.items[i].number);
     out_object_end(out);
@@ -103,15 +103,14 @@ static void encode_candidate(struct writer *writer, struct actor *other)
     struct appraisal appraisal = explain_candidate(writer->explanation, other);
     out_object(out, NULL);
     out_text(out, "id", other->id);
-    out_text(out, "kind", actor_fields.fields[ACTOR_KIND].choices[other->kind]);
+    out_text(out, "kind", field_choice(actor_field(ACTOR_KIND), other->kind));
     encode_view(out, &appraisal);
     word_perception(writer->words, &appraisal);
     encode_remedy(writer, remedy_for_perception(writer->explanation, &appraisal, writer->arena), &appraisal,
                   ACTION_NONE);
     encode_awareness(out, &appraisal.awareness);
     out_object(out, "weights");
-    for (enum action action = ACTION_LOOK_AT; action <= ACTION_UPHOLD_LAW; action++)
-        encode_weight(writer, &appraisal, action);
+    WEIGHED_EACH (action, CONCERNS_ANY) encode_weight(writer, &appraisal, action);
     out_object_end(out);
     out_object_end(out);
 }

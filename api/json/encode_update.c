@@ -1,19 +1,25 @@
 #include "api/json/encode_update.h"
 
 #include "api/json/field_out.h"
-#include "api/json/json_out.h"
+#include "sim/reports.h"
 
 void encode_patch(struct buffer *out, const struct field_table *table, const struct patch *patch)
 {
     const union value *value = patch->values;
-    for (uint64_t left = patch->given; left; value++)
-        out_field(out, &table->fields[field_set_pop(&left)], *value, PRECISION_EXACT);
+    MASK_EACH (index, patch->given) out_field(out, &table->fields[index], *value++, PRECISION_EXACT);
 }
 
-void encode_entry(struct buffer *out, const struct actor_entry *entry)
+void encode_entry(struct buffer *out, const char *key, const struct actor_entry *entry)
 {
+    out_object(out, key);
     out_text(out, "id", entry->id);
     encode_patch(out, &actor_fields, &entry->fields);
+    if (mask_any(entry->unset)) {
+        out_array(out, "unset");
+        MASK_EACH (index, entry->unset) out_text(out, NULL, actor_field(index)->name);
+        out_array_end(out);
+    }
+    out_object_end(out);
 }
 
 void encode_space_entry(struct buffer *out, const char *key, const struct space_entry *entry)
@@ -54,29 +60,25 @@ static void encode_moves(struct buffer *out, const struct moves *moves)
 static void encode_report(struct buffer *out, const struct report *report)
 {
     out_object(out, NULL);
-    out_text(out, "type", report_type_names[report->type]);
-    out_text(out, "actor", report->actor);
-    if (report->target) out_text(out, "target", report->target);
-    if (report->type == REPORT_HIT) out_exact(out, "damage", report->damage);
-    if (report->has_duration) out_exact(out, "duration", report->duration);
-    if (report->type == REPORT_SIGHT) out_flag(out, "clear", report->clear);
+    for (unsigned key = 0; key < REPORT_KEY_COUNT; key++)
+        if (report->given & REPORT_KEY(key))
+            out_field(out, &report_fields.fields[key], field_get(&report_fields.fields[key], report),
+                      PRECISION_EXACT);
     out_object_end(out);
 }
 
-static void encode_actors(struct buffer *out, const struct update *update)
+static void encode_entries(struct buffer *out, const char *key, const struct actor_entry *entries,
+                           uint32_t count)
 {
-    out_array(out, "actors");
-    for (uint32_t i = 0; i < update->actor_count; i++) {
-        out_object(out, NULL);
-        encode_entry(out, &update->actors[i]);
-        out_object_end(out);
-    }
+    if (count == 0) return;
+    out_array(out, key);
+    for (uint32_t i = 0; i < count; i++) encode_entry(out, NULL, &entries[i]);
     out_array_end(out);
 }
 
 void encode_update(struct buffer *out, const struct update *update)
 {
-    if (update->settings.given) {
+    if (mask_any(update->settings.given)) {
         out_object(out, "settings");
         encode_patch(out, &setting_fields, &update->settings);
         out_object_end(out);
@@ -86,10 +88,12 @@ void encode_update(struct buffer *out, const struct update *update)
         for (uint32_t i = 0; i < update->space_count; i++) encode_space_entry(out, NULL, &update->spaces[i]);
         out_array_end(out);
     }
-    if (update->actor_count > 0) encode_actors(out, update);
+    encode_entries(out, "templates", update->templates, update->template_count);
+    encode_entries(out, "actors", update->actors, update->actor_count);
     if (update->moves.ids.count > 0) encode_moves(out, &update->moves);
     if (update->remove.count > 0) out_texts(out, "remove", update->remove);
     if (update->remove_spaces.count > 0) out_texts(out, "remove_spaces", update->remove_spaces);
+    if (update->remove_templates.count > 0) out_texts(out, "remove_templates", update->remove_templates);
     if (update->report_count > 0) {
         out_array(out, "reports");
         for (uint32_t i = 0; i < update->report_count; i++) encode_report(out, &update->reports[i]);

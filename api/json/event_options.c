@@ -28,7 +28,8 @@ static bool set_option(struct decoder *decoder, enum event_option option, struct
     case OPTION_AFTER: return event_option_after(values.items[0], events, decoder->error);
     case OPTION_LIMIT: return limit_from_text(values.items[0], &events->limit, decoder->error);
     case OPTION_TYPE:
-        return filter_of_choices(decoder, name, values, event_type_names, &events->filter.types);
+        return filter_of_choices(decoder, &(struct field){name, CHOICES(event_forms)}, values,
+                                 &events->filter.types);
     case OPTION_ACTOR: return filter_of_ids(decoder, name, values, &events->filter.actors);
     case OPTION_SPACE: return filter_of_ids(decoder, name, values, &events->filter.spaces);
     default: return filter_of_ids(decoder, name, values, &events->filter.authorities);

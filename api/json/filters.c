@@ -11,18 +11,16 @@ static bool check_count(struct decoder *decoder, const char *name, struct texts 
                 values.count, name, decoder->limits->filter_values);
 }
 
-bool filter_of_choices(struct decoder *decoder, const char *name, struct texts values,
-                       const char *const *choices, unsigned *set)
+bool filter_of_choices(struct decoder *decoder, const struct field *field, struct texts values, unsigned *set)
 {
-    if (!check_count(decoder, name, values)) return false;
+    if (!check_count(decoder, field->name, values)) return false;
     *set = 0;
     for (uint32_t i = 0; i < values.count; i++) {
-        int choice = text_find_loosely(choices, values.items[i]);
-        char list[128];
+        int choice = field_find_choice(field, values.items[i]);
         if (choice < 0)
             return fail(decoder->error, ERROR_BAD_REQUEST,
-                        "%s must be %s, not \"%.60s\"; repeat the filter to give several", name,
-                        text_list_choices(choices, list, sizeof list), values.items[i]);
+                        "%s must be %s, not \"%.60s\"; repeat the filter to give several", field->name,
+                        field_list_choices(field).text, values.items[i]);
         *set |= 1U << choice;
     }
     return true;

@@ -56,9 +56,9 @@ static bool choose_key(const char *name, struct actor_keys *keys, struct error *
     }
     if (strncasecmp(name, STATE_PREFIX, strlen(STATE_PREFIX)) == 0)
         return choose_state_key(name + strlen(STATE_PREFIX), keys, error);
-    for (unsigned i = 0; i < actor_fields.count; i++) {
-        if (!text_equal_loosely(name, actor_fields.fields[i].name)) continue;
-        keys->fields |= FIELD_BIT(i);
+    int index = field_find(&actor_fields, name);
+    if (index >= 0) {
+        keys->fields = mask_with(keys->fields, (unsigned)index);
         return true;
     }
 

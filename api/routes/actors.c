@@ -6,9 +6,9 @@
 #include "api/json/json_out.h"
 #include "api/routes/actor_options.h"
 #include "base/text.h"
+#include "rules/action.h"
 #include "service/runner.h"
-#include "sim/region.h"
-#include "sim/roster.h"
+#include "sim/listing.h"
 
 const struct actor *find_actor(const struct world *world, const struct job *job, const char *id,
                                struct error *error)
@@ -36,7 +36,7 @@ static bool was_allowed(struct job *job, struct runner *runner, struct error *er
     if (job->answer.denied.count == 0) return true;
     const struct actor *actor = world_find(runner->world, request_of(job)->id);
     return fail(error, ERROR_NOT_AUTHORITY, "only the client \"%s\" may write the actor \"%s\"",
-                actor->authority, actor->id);
+                actor_name(actor, ACTOR_AUTHORITY), actor->id);
 }
 
 static bool present_actor(struct job *job, struct runner *runner, struct error *error)
@@ -98,10 +98,10 @@ bool delete_actor(struct request *request, struct error *error)
 /* A filter with no values lets all through. */
 struct actor_listing {
     struct paging paging;
-    unsigned kinds, actions;  /* one bit for each */
-    struct texts authorities; /* sorted */
-    struct region region;
-    const char *box; /* as it was given; if it was not, the region has only its spaces */
+    unsigned kinds, actions;          /* one bit for each */
+    struct texts spaces, authorities; /* sorted */
+    const char *box_text;             /* or NULL */
+    struct box box;
     struct actor_keys keys;
 };
 
@@ -109,10 +109,9 @@ static bool is_listed(const struct actor *actor, const void *context)
 {
     const struct actor_listing *listing = context;
     if (listing->kinds && !(listing->kinds & 1U << actor->kind)) return false;
-    if (listing->actions && (actor_is_player(actor) || !(listing->actions & 1U << actor->mind.action)))
+    if (listing->actions && (actor_is_player(actor) || !(listing->actions & 1U << actor->state.action)))
         return false;
-    return texts_admit(listing->region.spaces, actor->space) &&
-           texts_admit(listing->authorities, actor->authority);
+    return texts_admit(listing->authorities, actor_name(actor, ACTOR_AUTHORITY));
 }
 
 static bool present_actors(struct job *job, struct runner *runner, struct error *error)
@@ -122,10 +121,9 @@ static bool present_actors(struct job *job, struct runner *runner, struct error 
     struct buffer *out = &request_of(job)->reply;
     struct world *world = runner->world;
     uint32_t limit = listing->paging.limit;
-    const char *after = listing->paging.after;
-    const actor_list *page = listing->box
-                                 ? region_page(world, &listing->region, after, limit + 1, is_listed, listing)
-                                 : roster_page(world, after, limit + 1, is_listed, listing);
+    const actor_list *page = listing_page(world, &(struct listing){listing->paging.after, limit + 1,
+                                                                   listing->box_text ? &listing->box : NULL,
+                                                                   listing->spaces, is_listed, listing});
 
     out_object(out, NULL);
     out_array(out, "actors");
@@ -140,20 +138,20 @@ static bool present_actors(struct job *job, struct runner *runner, struct error 
 
 bool list_actors(struct request *request, struct error *error)
 {
+    static const struct field action = {"action", CHOICES(actions)};
     struct decoder decoder = request_decoder(request);
     const struct query *query = &request->query;
     struct arena *arena = &request->arena;
     struct actor_listing *listing = request_keep(request, sizeof *listing);
     return paging_from_query(query, arena, &listing->paging, error) &&
-           filter_of_choices(&decoder, "kind", query_all(query, "kind", arena),
-                             actor_fields.fields[ACTOR_KIND].choices, &listing->kinds) &&
-           filter_of_choices(&decoder, "action", query_all(query, "action", arena), action_names,
-                             &listing->actions) &&
-           filter_of_ids(&decoder, "space", query_all(query, "space", arena), &listing->region.spaces) &&
+           filter_of_choices(&decoder, actor_field(ACTOR_KIND), query_all(query, "kind", arena),
+                             &listing->kinds) &&
+           filter_of_choices(&decoder, &action, query_all(query, "action", arena), &listing->actions) &&
+           filter_of_ids(&decoder, "space", query_all(query, "space", arena), &listing->spaces) &&
            filter_of_ids(&decoder, "authority", query_all(query, "authority", arena),
                          &listing->authorities) &&
-           query_text(query, "box", &listing->box, error) &&
-           (!listing->box || box_from_text(listing->box, &listing->region.box, error)) &&
+           query_text(query, "box", &listing->box_text, error) &&
+           (!listing->box_text || box_from_text(listing->box_text, &listing->box, error)) &&
            actor_keys_from_texts(query_all(query, "fields", arena), &listing->keys, error) &&
            request_submit(request, JOB_READ, present_actors);
 }

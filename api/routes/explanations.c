@@ -6,6 +6,7 @@
 #include "explain/table.h"
 #include "explain/what_if.h"
 #include "service/runner.h"
+#include "sim/timeline.h"
 
 #define DEFAULT_CANDIDATES 20
 
@@ -67,7 +68,7 @@ static void advance_what_if(void *context)
     if (!what_if->world) {
         what_if_make(what_if, question->world, &request->submission.update, request->id, question->target,
                      error);
-    } else if (agenda_work(what_if->world, 1)) {
+    } else if (timeline_work(what_if->world, 1)) {
         answer(request, what_if->world, &what_if->skipped, error);
         question->is_answered = true;
     } else {
@@ -87,7 +88,7 @@ static bool work_on_what_if(struct job *job, const struct runner *runner)
 
 static bool check_what_if(struct job *job, const struct runner *runner, struct error *error)
 {
-    return update_check(runner->world, job->update, runner->env->limits, error);
+    return update_check(runner->world, job->update, NULL, runner->env->limits, error);
 }
 
 /* For a job that its world has failed in mid-work. */

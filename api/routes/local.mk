@@ -13,5 +13,6 @@ libdaemon_a_SOURCES += \
 	api/routes/sharing.c \
 	api/routes/spaces.c \
 	api/routes/status.c \
+	api/routes/templates.c \
 	api/routes/transfers.c \
 	api/routes/worlds.c

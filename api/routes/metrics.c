@@ -4,6 +4,7 @@
 
 #include "api/http/problem.h"
 #include "api/routes/exposition.h"
+#include "rules/action.h"
 
 #include <sys/resource.h>
 
@@ -19,10 +20,10 @@ static void expose_work(struct buffer *out, const struct service *service)
     struct family family =
         family_begin(out, "counter", "npcd_decisions_total", "Scans that changed what an NPC does.");
     for (int i = 0; i < ACTION_COUNT; i++)
-        family_add_by(family, "action", action_names[i], (double)tally->decisions[i]);
+        family_add_by(family, "action", actions[i].name, (double)tally->decisions[i]);
     family = family_begin(out, "counter", "npcd_events_total", "Events made.");
     for (int i = 0; i < EVENT_TYPE_COUNT; i++)
-        family_add_by(family, "type", event_type_names[i], (double)tally->events[i]);
+        family_add_by(family, "type", event_forms[i].name, (double)tally->events[i]);
 
     family_add_histogram(family_begin(out, "histogram", "npcd_lag_seconds",
                                       "How late real-time worlds were to begin work that was due."),

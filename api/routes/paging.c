@@ -1,6 +1,7 @@
 #include "api/routes/paging.h"
 
 #include "api/json/json_out.h"
+#include "base/memory.h"
 
 #include <nettle/base16.h>
 #include <stdlib.h>
@@ -41,6 +42,23 @@ void paging_encode_next(struct buffer *out, const char *last_id)
     char next[2 * MAX_ID_BYTES + 1] = "";
     base16_encode_update(next, strnlen(last_id, MAX_ID_BYTES), (const uint8_t *)last_id);
     out_text(out, "next", next);
+}
+
+void paging_encode_map(struct buffer *out, const char *key, const struct paging *paging,
+                       const struct map *map, void (*encode)(struct buffer *out, const void *item),
+                       struct arena *arena)
+{
+    struct texts ids = {arena_allocate(arena, map->count, sizeof *ids.items), 0};
+    MAP_EACH (const char *, id, *map) ids.items[ids.count++] = *id;
+    bool has_more = paging_select(paging, &ids);
+
+    uint32_t shown = 0;
+    out_object(out, NULL);
+    out_array(out, key);
+    while (shown < ids.count && out->length < 4 * MIB) encode(out, map_find(map, ids.items[shown++]));
+    out_array_end(out);
+    if (has_more || shown < ids.count) paging_encode_next(out, ids.items[shown - 1]);
+    out_object_end(out);
 }
 
 void paging_encode_names(struct buffer *out, const char *key, const struct paging *paging, struct texts names)

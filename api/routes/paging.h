@@ -4,6 +4,7 @@
 
 #include "api/http/query.h"
 #include "base/buffer.h"
+#include "base/map.h"
 
 #define PAGING_OPTION_NAMES "limit", "page"
 
@@ -19,6 +20,11 @@ bool paging_from_query(const struct query *query, struct arena *arena, struct pa
 bool paging_select(const struct paging *paging, struct texts *ids);
 
 void paging_encode_next(struct buffer *out, const char *last_id);
+
+/* Writes a whole reply for a map's items. Some are large, so a page also ends at 4 MiB. */
+void paging_encode_map(struct buffer *out, const char *key, const struct paging *paging,
+                       const struct map *map, void (*encode)(struct buffer *out, const void *item),
+                       struct arena *arena);
 
 /* Writes a whole reply for things that have only a name. `names` is all of them, and is reordered. */
 void paging_encode_names(struct buffer *out, const char *key, const struct paging *paging,

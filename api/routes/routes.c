@@ -32,6 +32,8 @@ const struct route routes[] = {
     {"GET",    W "/actors/{id}/watchers", get_watchers,   ROLE_READER, OPTIONS("limit")},
     {"GET",    W "/spaces",              list_spaces,     ROLE_READER, OPTIONS(PAGED)},
     {"GET",    W "/spaces/{id}",         get_space,       ROLE_READER, NULL},
+    {"GET",    W "/templates",           list_templates,  ROLE_READER, OPTIONS(PAGED)},
+    {"GET",    W "/templates/{id}",      get_template,    ROLE_READER, NULL},
     {"GET",    W "/export",              get_export,      ROLE_READER, NULL},
     {"POST",   W "/import",              post_import,     ROLE_OWNER,  OPTIONS("force")},
     {"GET",    W "/recording",           get_recording,   ROLE_OWNER,  NULL},

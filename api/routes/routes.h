@@ -45,7 +45,7 @@ const struct actor *find_actor(const struct world *world, const struct job *job,
 request_handler get_explanation, post_what_if, get_watchers;
 
 /* spaces.c */
-request_handler list_spaces, get_space;
+request_handler list_spaces, get_space, list_templates, get_template;
 
 /* long_poll.c, stream.c, socket.c */
 request_handler get_events, get_stream, get_socket;

@@ -77,8 +77,8 @@ static bool present_member(struct job *job, struct runner *runner, struct error 
 
 bool put_member(struct request *request, struct error *error)
 {
-    static const char *const roles[] = {"reader", "writer", NULL};
-    static const struct field role = {"role", .type = FIELD_CHOICE, .choices = roles};
+    static const char *const roles[] = {"reader", "writer"};
+    static const struct field role = {"role", CHOICES(roles)};
     struct lone_field body = {request_decoder(request), "a member", &role, .is_required = true};
     if (!parse_json(request->body.bytes, request->body.length, use_lone_field, &body, error)) return false;
     request->job.member = request->id;

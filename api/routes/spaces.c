@@ -2,12 +2,8 @@
 #include "api/routes/routes.h"
 
 #include "api/json/encode.h"
-#include "api/json/json_out.h"
-#include "base/memory.h"
 #include "service/runner.h"
-
-/* One space can have tens of thousands of boxes, so a page also ends when it has grown this large. */
-#define FULL_PAGE_BYTES (4 * MIB)
+#include "sim/spaces.h"
 
 static bool present_space(struct job *job, struct runner *runner, struct error *error)
 {
@@ -30,21 +26,8 @@ static bool present_spaces(struct job *job, struct runner *runner, struct error 
 {
     (void)error;
     struct request *request = request_of(job);
-    const struct paging *paging = request->details;
-    const struct world *world = runner->world;
-    struct texts ids = {arena_allocate(&request->arena, world->spaces.count, sizeof *ids.items), 0};
-    MAP_EACH (struct space, space, world->spaces) ids.items[ids.count++] = space->id;
-    bool has_more = paging_select(paging, &ids);
-
-    struct buffer *out = &request->reply;
-    uint32_t shown = 0;
-    out_object(out, NULL);
-    out_array(out, "spaces");
-    while (shown < ids.count && out->length < FULL_PAGE_BYTES)
-        encode_space(out, space_find(world, ids.items[shown++]));
-    out_array_end(out);
-    if (has_more || shown < ids.count) paging_encode_next(out, ids.items[shown - 1]);
-    out_object_end(out);
+    paging_encode_map(&request->reply, "spaces", request->details, &runner->world->spaces, encode_space,
+                      &request->arena);
     return true;
 }
 

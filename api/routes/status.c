@@ -54,6 +54,7 @@ bool get_limits(struct request *request, struct error *error)
     out_whole(out, "max_memory", limits->memory);
     out_whole(out, "max_buffered", limits->buffered);
     out_whole(out, "max_actors", limits->actors);
+    out_whole(out, "max_templates", limits->templates);
     out_whole(out, "max_spaces", limits->spaces);
     out_whole(out, "max_enemies", limits->enemies);
     out_whole(out, "max_recording", limits->recording);

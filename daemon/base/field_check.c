@@ -52,22 +52,17 @@ static bool check_pairs(const struct field *field, const struct pairs *pairs, st
     return true;
 }
 
-static bool check_choice(const struct field *field, unsigned choice, struct error *error)
-{
-    for (unsigned i = 0; field->choices[i]; i++)
-        if (i == choice) return true;
-    char choices[128];
-    return fail(error, ERROR_INVALID_VALUE, "%s must be %s", field->name,
-                text_list_choices(field->choices, choices, sizeof choices));
-}
-
 bool field_check(const struct field *field, union value value, struct error *error)
 {
     switch (field->type) {
     case FIELD_NUMBER:
     case FIELD_WHOLE: return check_number(field, value.number, error);
-    case FIELD_FLAG: return true;
-    case FIELD_CHOICE: return check_choice(field, value.choice, error);
+    case FIELD_FLAG:
+    case FIELD_TIME:
+    case FIELD_IDS: return true;
+    case FIELD_CHOICE:
+        return value.choice < field->choice_count ||
+               fail(error, ERROR_INVALID_VALUE, "%s must be %s", field->name, field_list_choices(field).text);
     case FIELD_VECTOR:
     case FIELD_DIRECTION: return check_vector(field, value.vector, error);
     case FIELD_NAME:

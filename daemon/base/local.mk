@@ -8,6 +8,8 @@ libcore_a_SOURCES += \
 	daemon/base/error.c daemon/base/error.h \
 	daemon/base/field.c daemon/base/field.h \
 	daemon/base/field_check.c \
+	daemon/base/field_mask.h \
+	daemon/base/field_wire.c daemon/base/field_wire.h \
 	daemon/base/histogram.h \
 	daemon/base/lanes.h \
 	daemon/base/link.h \
@@ -21,6 +23,7 @@ libcore_a_SOURCES += \
 	daemon/base/point_tree_box.c daemon/base/point_tree_box.h \
 	daemon/base/point_tree_node.h \
 	daemon/base/point_tree_search.c \
+	daemon/base/pool.c daemon/base/pool.h \
 	daemon/base/queue.h \
 	daemon/base/text.c daemon/base/text.h \
 	daemon/base/vec3.h \

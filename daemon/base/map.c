@@ -10,9 +10,6 @@
 
 #define MIN_CAPACITY 8
 
-/* Prefetched before an item, where actors keep their ids. */
-#define SHORT_KEY_BYTES 16
-
 static const char *key_of(const void *item)
 {
     return *(const char *const *)item;
@@ -53,8 +50,7 @@ void map_find_many(const struct map *map, const char *const *keys, uint32_t coun
     for (uint32_t i = 0; map->count && i < count; i++) {
         uint32_t place = home_of(map, hashes[i]);
         while (map->entries[place].item && map->entries[place].hash != hashes[i]) place = after(map, place);
-        if (map->entries[place].item)
-            memory_prefetch((char *)map->entries[place].item - SHORT_KEY_BYTES, SHORT_KEY_BYTES + item_size);
+        if (map->entries[place].item) memory_prefetch(map->entries[place].item, item_size);
     }
     for (uint32_t i = 0; i < count; i++) items[i] = map->count ? find_hashed(map, keys[i], hashes[i]) : NULL;
 }
@@ -96,6 +92,18 @@ void map_insert(struct map *map, void *item)
 {
     map_reserve(map);
     place_entry(map, (struct map_entry){hash_text(key_of(item)), item});
+}
+
+void *map_obtain(struct map *map, const char *key, size_t size)
+{
+    void *item = map_find(map, key);
+    if (item) return item;
+    map_reserve(map);
+    size_t key_size = strlen(key) + 1;
+    item = memory_allocate(size + key_size);
+    *(const char **)item = memcpy((char *)item + size, key, key_size);
+    map_insert(map, item);
+    return item;
 }
 
 void map_remove(struct map *map, const void *item)

@@ -42,6 +42,9 @@ void map_shrink(struct map *map);
 /* The item's key must not be in the map. */
 void map_insert(struct map *map, void *item);
 
+/* Finds the item, or makes a zeroed one of `size` bytes, in one block with a copy of its key. */
+void *map_obtain(struct map *map, const char *key, size_t size);
+
 /* The item must be in the map. */
 void map_remove(struct map *map, const void *item);
 

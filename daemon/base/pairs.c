@@ -20,14 +20,23 @@ static const char *append_text(char **end, const char *text)
     return copy;
 }
 
-struct pairs *pairs_copy(const struct pairs *pairs)
+size_t pairs_size(const struct pairs *pairs)
 {
     size_t count = pairs_count(pairs);
-    if (count == 0) return NULL;
-
-    size_t size = sizeof(struct pairs) + 2 * count * sizeof(struct pair);
+    size_t size = count > 0 ? sizeof *pairs + 2 * count * sizeof(struct pair) : 0;
     for (size_t i = 0; i < count; i++) size += strlen(pairs->items[i].key) + strlen(pairs->items[i].text) + 2;
-    struct pairs *copy = memory_allocate(size);
+    return size;
+}
+
+struct pairs *pairs_copy(const struct pairs *pairs)
+{
+    return pairs_count(pairs) > 0 ? pairs_copy_to(pairs, memory_allocate(pairs_size(pairs))) : NULL;
+}
+
+struct pairs *pairs_copy_to(const struct pairs *pairs, void *block)
+{
+    size_t count = pairs->count;
+    struct pairs *copy = block;
     struct pair *items = (struct pair *)(copy + 1);
     struct pair *sorted = items + count;
     char *end = (char *)(sorted + count);
@@ -41,6 +50,15 @@ struct pairs *pairs_copy(const struct pairs *pairs)
     qsort(sorted, count, sizeof *sorted, compare_pairs);
     *copy = (struct pairs){pairs->count, items, sorted};
     return copy;
+}
+
+bool pairs_equal(const struct pairs *a, const struct pairs *b)
+{
+    if (pairs_count(a) != pairs_count(b)) return false;
+    for (uint32_t i = 0; i < pairs_count(a); i++)
+        if (compare_pairs(&a->items[i], &b->items[i]) != 0 || a->items[i].number != b->items[i].number)
+            return false;
+    return true;
 }
 
 uint32_t pairs_seek(const struct pairs *pairs, const char *key, const char *text)

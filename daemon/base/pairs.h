@@ -2,6 +2,8 @@
  * keeps the order in which it was given, and can be searched. A NULL `struct pairs *` is the empty list. */
 #pragma once
 
+#include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 struct pair {
@@ -18,6 +20,12 @@ struct pairs {
 
 /* Returns a deep copy in one block, to be given to free(). */
 struct pairs *pairs_copy(const struct pairs *pairs);
+
+/* The same for a list that is not empty, into a block of pairs_size() bytes. */
+struct pairs *pairs_copy_to(const struct pairs *pairs, void *block);
+size_t pairs_size(const struct pairs *pairs);
+
+bool pairs_equal(const struct pairs *a, const struct pairs *b);
 
 static inline uint32_t pairs_count(const struct pairs *pairs)
 {

@@ -1,6 +1,7 @@
-#include "base/point_tree_node.h"
+#include "base/point_tree.h"
 
 #include "base/memory.h"
+#include "base/point_tree_node.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -16,7 +17,7 @@ static struct tree_key key_of(const struct point_tree *tree, const struct tree_s
 {
     struct tree_key key = {.name = tree->name_of(spot)};
     for (int axis = 0; axis < AXIS_COUNT; axis++) {
-        double scaled = spot->position->along[axis] * KEY_SCALE;
+        double scaled = spot->position.along[axis] * KEY_SCALE;
         int64_t whole = (int64_t)scaled;
         key.along[axis] = (uint64_t)(whole - (scaled < (double)whole) + KEY_OFFSET);
     }
@@ -59,12 +60,29 @@ static void write_point(struct tree_node *leaf, const struct tree_spot *spot)
 {
     for (int axis = 0; axis < AXIS_COUNT; axis++)
         leaf->points[spot->index / LANES].along[axis][spot->index % LANES] =
-            (float)(spot->position->along[axis] - leaf->origin.along[axis]);
+            (float)(spot->position.along[axis] - leaf->origin.along[axis]);
 }
 
-static void write_tags(struct tree_node *leaf, uint32_t index, uint32_t tags)
+static void write_tags(struct tree_node *leaf, uint32_t index, uint64_t tags)
 {
-    leaf->point_tags[index / LANES][index % LANES] = (int32_t)tags;
+    leaf->low_tags[index / LANES][index % LANES] = (int32_t)tags;
+    leaf->high_tags[index / LANES][index % LANES] = (int32_t)(tags >> 32);
+}
+
+static uint64_t join_tags(int32_t low, int32_t high)
+{
+    return (uint64_t)(uint32_t)high << 32 | (uint32_t)low;
+}
+
+static uint64_t tags_at(const struct tree_node *leaf, uint32_t index)
+{
+    return join_tags(leaf->low_tags[index / LANES][index % LANES],
+                     leaf->high_tags[index / LANES][index % LANES]);
+}
+
+uint64_t point_tree_tags(const struct tree_spot *spot)
+{
+    return tags_at(spot->leaf, spot->index);
 }
 
 static void clear_lane(struct tree_node *leaf, uint32_t index)
@@ -76,10 +94,10 @@ static void clear_lane(struct tree_node *leaf, uint32_t index)
 /* Makes a node and those above it cover a point. */
 static void spread(struct tree_node *node, const struct tree_spot *spot)
 {
-    for (; node; node = node->parent) {
-        if ((node->tags & spot->tags) == spot->tags && box_holds(&node->bounds, *spot->position)) return;
-        node->tags |= spot->tags;
-        box_enclose(&node->bounds, *spot->position, *spot->position);
+    for (uint64_t tags = point_tree_tags(spot); node; node = node->parent) {
+        if ((node->tags & tags) == tags && box_holds(&node->bounds, spot->position)) return;
+        node->tags |= tags;
+        box_enclose(&node->bounds, spot->position, spot->position);
     }
 }
 
@@ -97,11 +115,11 @@ static void refit(struct tree_node *leaf)
 {
     leaf->writes = leaf->tags = 0;
     leaf->bounds = box_empty();
-    if (leaf->count > 0) leaf->origin = *leaf->spots[0]->position;
+    if (leaf->count > 0) leaf->origin = leaf->spots[0]->position;
     for (uint32_t i = 0; i < leaf->count; i++) {
         const struct tree_spot *spot = leaf->spots[i];
-        leaf->tags |= spot->tags;
-        box_enclose(&leaf->bounds, *spot->position, *spot->position);
+        leaf->tags |= tags_at(leaf, i);
+        box_enclose(&leaf->bounds, spot->position, spot->position);
         write_point(leaf, spot);
     }
     refit_above(leaf);
@@ -117,30 +135,32 @@ static void leaf_grow(struct tree_node *leaf)
     size_t blocks = leaf->capacity / LANES;
     size_t grown = blocks + (blocks / GROUP_BLOCKS / 8 + 1) * GROUP_BLOCKS;
     lane_bits *tags =
-        memory_allocate(grown * (sizeof *tags + sizeof *leaf->points + LANES * sizeof *leaf->spots));
-    struct point_block *points = (void *)(tags + grown);
+        memory_allocate(grown * (2 * sizeof *tags + sizeof *leaf->points + LANES * sizeof *leaf->spots));
+    struct point_block *points = (void *)(tags + 2 * grown);
     struct tree_spot **spots = (void *)(points + grown);
     if (blocks > 0) {
-        memcpy(tags, leaf->point_tags, blocks * sizeof *tags);
+        memcpy(tags, leaf->low_tags, blocks * sizeof *tags);
+        memcpy(tags + grown, leaf->high_tags, blocks * sizeof *tags);
         memcpy(points, leaf->points, blocks * sizeof *points);
         memcpy(spots, leaf->spots, leaf->count * sizeof *spots);
     }
-    free(leaf->point_tags);
-    leaf->point_tags = tags;
+    free(leaf->low_tags);
+    leaf->low_tags = tags;
+    leaf->high_tags = tags + grown;
     leaf->points = points;
     leaf->spots = spots;
     while (leaf->capacity < grown * LANES) clear_lane(leaf, leaf->capacity++);
 }
 
-static void leaf_add(struct tree_node *leaf, struct tree_spot *spot)
+static void leaf_add(struct tree_node *leaf, struct tree_spot *spot, uint64_t tags)
 {
     if (leaf->count == leaf->capacity) leaf_grow(leaf);
-    if (leaf->count == 0) leaf->origin = *spot->position;
+    if (leaf->count == 0) leaf->origin = spot->position;
     spot->leaf = leaf;
     spot->index = leaf->count++;
     leaf->spots[spot->index] = spot;
     write_point(leaf, spot);
-    write_tags(leaf, spot->index, spot->tags);
+    write_tags(leaf, spot->index, tags);
     spread(leaf, spot);
 }
 
@@ -151,7 +171,7 @@ static void leaf_drop(struct tree_node *leaf, uint32_t index)
         struct tree_spot *last = leaf->spots[index] = leaf->spots[leaf->count];
         last->index = index;
         write_point(leaf, last);
-        write_tags(leaf, index, last->tags);
+        write_tags(leaf, index, tags_at(leaf, leaf->count));
     }
     clear_lane(leaf, leaf->count);
 }
@@ -215,7 +235,7 @@ static void split(struct point_tree *tree, struct tree_node *leaf)
     for (uint32_t i = leaf->count; i-- > 0;) {
         struct tree_key key = key_of(tree, leaf->spots[i]);
         if (leaf->parent->child[key_bit(&key, bit)] == leaf) continue;
-        leaf_add(other, leaf->spots[i]);
+        leaf_add(other, leaf->spots[i], tags_at(leaf, i));
         leaf_drop(leaf, i);
     }
     refit(leaf);
@@ -232,10 +252,10 @@ static struct tree_node *leaf_for(struct point_tree *tree, struct tree_node *nod
     return node;
 }
 
-static void file_spot(struct point_tree *tree, struct tree_node *leaf, struct tree_spot *spot)
+static void file_spot(struct point_tree *tree, struct tree_node *leaf, struct tree_spot *spot, uint64_t tags)
 {
-    tree->growths += !box_holds(&leaf->bounds, *spot->position);
-    leaf_add(leaf, spot);
+    tree->growths += !box_holds(&leaf->bounds, spot->position);
+    leaf_add(leaf, spot, tags);
     if (leaf->count > leaf_size(tree)) split(tree, leaf);
 }
 
@@ -256,22 +276,20 @@ static void fold_if_small(struct point_tree *tree, struct tree_node *leaf)
     }
     struct tree_node *sibling = node_sibling(leaf);
     tree->growths++;
-    for (uint32_t i = 0; i < leaf->count; i++) leaf_add(sibling, leaf->spots[i]);
+    for (uint32_t i = 0; i < leaf->count; i++) leaf_add(sibling, leaf->spots[i], tags_at(leaf, i));
     *holder_of(tree, parent) = sibling;
     set_parent(sibling, parent->parent);
     refit_above(sibling);
-    free(leaf->point_tags);
+    free(leaf->low_tags);
     free(leaf);
     free(parent);
 }
 
-void point_tree_insert(struct point_tree *tree, struct tree_spot *spot, const struct vec3 *position,
-                       uint32_t tags)
+void point_tree_insert(struct point_tree *tree, struct tree_spot *spot, uint64_t tags)
 {
     if (!tree->root) tree->root = leaf_create();
-    *spot = (struct tree_spot){.tags = tags, .position = position};
     struct tree_key key = key_of(tree, spot);
-    file_spot(tree, leaf_for(tree, tree->root, &key), spot);
+    file_spot(tree, leaf_for(tree, tree->root, &key), spot, tags);
 }
 
 /* Returns whether the spot has gone to another leaf. */
@@ -289,8 +307,9 @@ static bool refile(struct point_tree *tree, struct tree_spot *spot)
         spread(leaf, spot);
         return false;
     }
+    uint64_t tags = point_tree_tags(spot);
     leaf_drop(old, spot->index);
-    file_spot(tree, leaf, spot);
+    file_spot(tree, leaf, spot, tags);
     fold_if_small(tree, old);
     return true;
 }
@@ -299,21 +318,24 @@ void point_tree_move(struct point_tree *tree, struct tree_spot *spot)
 {
     struct tree_node *leaf = spot->leaf;
 
-    if (!box_holds(&leaf->bounds, *spot->position) && refile(tree, spot)) return;
+    if (!box_holds(&leaf->bounds, spot->position) && refile(tree, spot)) return;
     write_point(leaf, spot);
     count_write(leaf);
 }
 
-void point_tree_retag(struct tree_spot *spot, uint32_t tags)
+void point_tree_retag(struct tree_spot *spot, uint64_t tags)
 {
-    if (spot->tags == tags) return;
+    if (point_tree_tags(spot) == tags) return;
     struct tree_node *leaf = spot->leaf;
-    spot->tags = tags;
     write_tags(leaf, spot->index, tags);
 
-    lane_bits all = {0};
-    for (uint32_t block = 0; block * LANES < leaf->count; block++) all |= leaf->point_tags[block];
-    uint32_t leaf_tags = (uint32_t)(all[0] | all[1] | all[2] | all[3]);
+    lane_bits low = {0};
+    lane_bits high = {0};
+    for (uint32_t block = 0; block * LANES < leaf->count; block++) {
+        low |= leaf->low_tags[block];
+        high |= leaf->high_tags[block];
+    }
+    uint64_t leaf_tags = join_tags(low[0] | low[1] | low[2] | low[3], high[0] | high[1] | high[2] | high[3]);
     if (leaf->tags == leaf_tags) return;
     leaf->tags = leaf_tags;
     refit_above(leaf);
@@ -323,13 +345,13 @@ void point_tree_remove(struct point_tree *tree, struct tree_spot *spot)
 {
     leaf_drop(spot->leaf, spot->index);
     fold_if_small(tree, spot->leaf);
-    *spot = (struct tree_spot){0};
+    spot->leaf = NULL;
 }
 
 static void node_free(struct tree_node *node)
 {
     if (!node) return;
-    if (node_is_leaf(node)) free(node->point_tags);
+    if (node_is_leaf(node)) free(node->low_tags);
     node_free(node->child[0]);
     node_free(node->child[1]);
     free(node);

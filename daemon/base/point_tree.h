@@ -13,12 +13,11 @@
 
 #define MAX_LEAF_SIZE 256
 
-/* Where a point is filed. It is a member of whatever the point stands for, and must not move. */
+/* A point, and where it is filed. It is a member of whatever it stands for, and must not move in memory. */
 struct tree_spot {
+    struct vec3 position;
     struct tree_node *leaf;
     uint32_t index;
-    uint32_t tags;
-    const struct vec3 *position;
 };
 
 struct point_tree {
@@ -28,24 +27,24 @@ struct point_tree {
     uint32_t leaf_size; /* 0 for MAX_LEAF_SIZE. Tests lower it, to get a deep tree from a few points. */
 };
 
-/* The position stays its owner's, who calls point_tree_move() as soon as it has changed, before any other use
- * of the tree. Coordinates lie within plus or minus 2^30. */
-void point_tree_insert(struct point_tree *tree, struct tree_spot *spot, const struct vec3 *position,
-                       uint32_t tags);
+/* Call point_tree_move() as soon as a spot's position has changed, before any other use of the tree.
+ * Coordinates lie within plus or minus 2^30. A search is a little quicker for only the low 32 tags. */
+void point_tree_insert(struct point_tree *tree, struct tree_spot *spot, uint64_t tags);
 void point_tree_move(struct point_tree *tree, struct tree_spot *spot);
-void point_tree_retag(struct tree_spot *spot, uint32_t tags);
+void point_tree_retag(struct tree_spot *spot, uint64_t tags);
+uint64_t point_tree_tags(const struct tree_spot *spot);
 void point_tree_remove(struct point_tree *tree, struct tree_spot *spot);
 void point_tree_free(struct point_tree *tree);
 
 /* False only if no point has one of the tags. */
-bool point_tree_may_have(const struct point_tree *tree, uint32_t tags);
+bool point_tree_may_have(const struct point_tree *tree, uint64_t tags);
 
 /* A search visits every point that has one of `tags` and lies within `radius`. So that rounding can lose
  * none, it may also visit one that lies a hair further out. */
 struct tree_search {
     struct vec3 centre;
     double radius; /* may be INFINITY; `visit` may shrink it */
-    uint32_t tags;
+    uint64_t tags;
     bool near_first; /* roughly, so that a shrinking radius spares most visits */
     void (*visit)(struct tree_search *search, struct tree_spot *spot);
     void *context;

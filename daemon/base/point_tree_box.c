@@ -12,7 +12,7 @@ static void visit_under(const struct tree_node *node, const struct box *box, spo
         return;
     }
     for (uint32_t i = 0; i < node->count; i++)
-        if (box_holds(box, *node->spots[i]->position)) visit(node->spots[i], context);
+        if (box_holds(box, node->spots[i]->position)) visit(node->spots[i], context);
 }
 
 void point_tree_visit_box(const struct point_tree *tree, const struct box *box, spot_visitor *visit,

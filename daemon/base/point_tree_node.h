@@ -3,7 +3,8 @@
 
 #include "base/box.h"
 #include "base/lanes.h"
-#include "base/point_tree.h"
+
+struct tree_spot;
 
 /* Points are sifted four at a time, and passed over sixteen at a time. */
 enum { GROUP_BLOCKS = 4, GROUP_POINTS = GROUP_BLOCKS * LANES };
@@ -26,7 +27,7 @@ struct tree_key {
 struct tree_node {
     struct tree_node *parent;
     struct tree_node *child[2]; /* below and above the plane; NULL in a leaf */
-    uint32_t tags;
+    uint64_t tags;
     uint8_t axis;
     bool is_piled; /* its parent parts points by name */
     int16_t bit;   /* of the key: the one that parts the children */
@@ -46,10 +47,10 @@ struct tree_node {
             double surveyed_radius;
             bool is_remote;
             uint64_t writes; /* since it was last made tight */
-            /* Three arrays in one block, which starts with the first. Lanes that are not in use have no tags,
+            /* Four arrays in one block, which starts with the first. Lanes that are not in use have no tags,
              * and an x that is infinite.
              */
-            lane_bits *point_tags;
+            lane_bits *low_tags, *high_tags;
             struct point_block *points;
             struct tree_spot **spots;
         };

@@ -1,6 +1,7 @@
-#include "base/point_tree_node.h"
+#include "base/point_tree.h"
 
 #include "base/memory.h"
+#include "base/point_tree_node.h"
 
 #include <float.h>
 
@@ -45,27 +46,32 @@ static void visit(struct sieve *sieve, uint32_t index, float square)
     /* Only near the edge is the exact position worth fetching. */
     double surely = search->radius - sieve->error;
     if (surely <= 0 || square >= surely * surely) {
-        struct vec3 offset = vec3_minus(*spot->position, search->centre);
+        struct vec3 offset = vec3_minus(spot->position, search->centre);
         if (vec3_dot(offset, offset) > square_of_reach(search)) return;
     }
     search->visit(search, spot);
     set_reach(sieve);
 }
 
-static unsigned tagged_lanes(const struct sieve *sieve, uint32_t block)
+/* Of `count` blocks together, the lanes in which any has a tag that is sought. */
+static inline unsigned tagged_lanes(const struct sieve *sieve, uint32_t block, uint32_t count)
 {
-    return true_lanes((sieve->leaf->point_tags[block] & (int32_t)sieve->search->tags) == 0) ^ 0xF;
+    uint64_t wanted = sieve->search->tags;
+    lane_bits low = {0};
+    lane_bits high = {0};
+#pragma GCC unroll 4
+    for (uint32_t i = 0; i < count; i++) low |= sieve->leaf->low_tags[block + i];
+    for (uint32_t i = 0; wanted >> 32 && i < count; i++) high |= sieve->leaf->high_tags[block + i];
+    return true_lanes(((low & (int32_t)wanted) | (high & (int32_t)(wanted >> 32))) == 0) ^ 0xF;
 }
 
 /* Tags are tested first, since most such searches are for rare ones. */
 static void sift_in_any_order(struct sieve *sieve, uint32_t groups)
 {
-    const lane_bits *tags = sieve->leaf->point_tags;
-    int32_t wanted = (int32_t)sieve->search->tags;
-    for (uint32_t group = 0; group < groups; group++, tags += GROUP_BLOCKS) {
-        if (true_lanes(((tags[0] | tags[1] | tags[2] | tags[3]) & wanted) == 0) == 0xF) continue;
+    for (uint32_t group = 0; group < groups; group++) {
+        if (!tagged_lanes(sieve, group * GROUP_BLOCKS, GROUP_BLOCKS)) continue;
         for (uint32_t block = group * GROUP_BLOCKS; block < (group + 1) * GROUP_BLOCKS; block++) {
-            unsigned found = tagged_lanes(sieve, block);
+            unsigned found = tagged_lanes(sieve, block, 1);
             if (!found) continue;
             lanes squares = squares_of(sieve, block);
             for (; found; found &= found - 1) {
@@ -126,7 +132,7 @@ static void visit_within(struct sieve *sieve, struct spans *spans, float most)
         for (; found; found &= found - 1) {
             uint32_t point = (uint32_t)__builtin_ctz(found);
             uint32_t block = group * GROUP_BLOCKS + point / LANES;
-            if (tagged_lanes(sieve, block) >> point % LANES & 1)
+            if (tagged_lanes(sieve, block, 1) >> point % LANES & 1)
                 visit(sieve, block * LANES + point % LANES, squares[point / LANES][point % LANES]);
             squares[point / LANES][point % LANES] = INFINITY;
         }
@@ -204,7 +210,7 @@ static bool is_remote(const struct point_tree *tree, struct tree_node *leaf, con
     return leaf->is_remote;
 }
 
-bool point_tree_may_have(const struct point_tree *tree, uint32_t tags)
+bool point_tree_may_have(const struct point_tree *tree, uint64_t tags)
 {
     return tree->root && (tree->root->tags & tags);
 }
@@ -236,7 +242,7 @@ void point_tree_prefetch_points(const struct tree_spot *spot)
 {
     const struct tree_node *leaf = spot->leaf;
     if (!leaf) return;
-    memory_prefetch(leaf->point_tags, MAX_LEAF_SIZE * sizeof(int32_t));
+    memory_prefetch(leaf->low_tags, MAX_LEAF_SIZE * sizeof(int32_t));
     memory_prefetch(leaf->points, leaf->count / LANES * sizeof *leaf->points + 1);
     __builtin_prefetch(leaf->spots);
 }

@@ -35,9 +35,9 @@ struct explanation explain_npc(struct world *world, const struct actor *npc)
 static enum exclusion find_exclusion(const struct actor *npc, const struct actor *other)
 {
     if (other == npc) return EXCLUSION_ITSELF;
-    if (other->filing.space != npc->filing.space) return EXCLUSION_OTHER_SPACE;
+    if (other->space != npc->space) return EXCLUSION_OTHER_SPACE;
     if (actor_is_dead(other)) return EXCLUSION_DEAD;
-    return other->suspended ? EXCLUSION_SUSPENDED : EXCLUSION_OUT_OF_RANGE;
+    return actor_flag(other, ACTOR_SUSPENDED) ? EXCLUSION_SUSPENDED : EXCLUSION_OUT_OF_RANGE;
 }
 
 struct focus explain_focus(const struct explanation *explanation, struct actor *target, uint32_t limit)
@@ -78,16 +78,16 @@ static enum fate find_fate(const struct scan *scan, const struct appraisal *appr
 
     if (scan->chosen.other == appraisal->other && scan->chosen.action == action) return FATE_CHOSEN;
     if (scan->world->settings.selection == SELECTION_FIRST) return FATE_PASSED_OVER;
-    weighing->criterion = selection_rank(&scan->chosen, &weighing->option, scan->npc->mind.target).criterion;
+    weighing->criterion = selection_rank(&scan->chosen, &weighing->option, scan->npc->state.target).criterion;
     return FATE_OUTRANKED;
 }
 
 struct appraisal explain_candidate(const struct explanation *explanation, struct actor *other)
 {
     struct appraisal appraisal = perceive(explanation->scan, other);
-    for (enum action action = ACTION_LOOK_AT; action <= ACTION_UPHOLD_LAW; action++) {
+    WEIGHED_EACH (action, CONCERNS_ANY) {
         struct weighing *weighing = &appraisal.weights[action];
-        weighing->verdict = action_weight(action, &appraisal.encounter);
+        weighing->verdict = actions[action].weigh(&appraisal.encounter);
         weighing->fate = find_fate(explanation->scan, &appraisal, action, weighing);
     }
     return appraisal;
@@ -97,7 +97,7 @@ static bool weighs_at(struct encounter *encounter, enum action action, double di
 {
     encounter->distance = distance;
     encounter->span = distance / encounter->settings->scale;
-    return action_weight(action, encounter).weight > 0;
+    return actions[action].weigh(encounter).weight > 0;
 }
 
 /* By halving, with the rule itself as the judge. */
@@ -106,9 +106,10 @@ double explain_range(const struct explanation *explanation, enum action action)
     enum { HALVINGS = 100 };
     const struct scan *scan = explanation->scan;
     const struct settings *settings = &scan->world->settings;
-    struct side alone = {.size = 1, .players_in_play = 1, .people_in_play = 1};
-    struct actor player = {
-        .id = "", .kind = KIND_PLAYER, .position = scan->npc->position, .side = &alone, .faction = ""};
+    struct actor player = {.id = "",
+                           .position = scan->npc->position,
+                           .base = (struct actor_template *)&scan->world->defaults,
+                           .kind = KIND_PLAYER};
     struct encounter encounter = encounter_between(scan->npc, &player, settings, scan->world->now_ms);
 
     double near = 0;
@@ -130,18 +131,18 @@ static bool is_watching(const struct world *world, const struct actor *npc, cons
     const struct opponent *opponent = actor_find_opponent(npc, actor);
     bool perceived;
     return encounter_in_range(&encounter) ||
-           (opponent && scan_keeps(&(struct scan){.world = world, .npc = npc}, opponent, &perceived));
+           (opponent && scan_keeps(&(struct scan){.world = world, .npc = npc}, opponent, actor, &perceived));
 }
 
 const actor_list *explain_watchers(struct world *world, const struct actor *actor)
 {
     actor_list *found = &world->found;
     found->count = 0;
-    if (!actor_in_play(actor)) return found;
+    if (!actor->in_play) return found;
     struct tree_search search =
         space_search_around(actor, world->settings.scan_range / world->settings.scale, TAG_NPC);
-    space_collect(actor->filing.space, &search, found);
-    LIST_EACH (attacker, actor->attackers) LIST_PUSH(*found, *attacker);
+    space_collect(actor->space, &search, found);
+    MEMORY_EACH (struct actor *, attacker, actor, MEMORY_ATTACKERS) LIST_PUSH(*found, *attacker);
     sort_by_nearness(found, (struct viewpoint){actor, NULL});
 
     uint32_t kept = 0;

@@ -2,7 +2,7 @@
  * nothing that can be observed. */
 #pragma once
 
-#include "sim/world.h"
+#include "sim/scan.h"
 
 /* Good until the world next changes or explains. */
 struct explanation {
@@ -35,7 +35,7 @@ struct appraisal {
     struct encounter encounter;
     bool sight_is_clear, perceived;
     struct awareness awareness;
-    struct weighing weights[ACTION_UPHOLD_LAW + 1]; /* from ACTION_LOOK_AT */
+    struct weighing weights[ACTION_COUNT]; /* of those that are weighed */
 };
 
 /* Why an actor is no candidate. */

@@ -1,64 +1,72 @@
 #include "explain/remedy.h"
 
+#include "sim/fields.h"
+
 /* More rows than any table has. */
 #define MAX_FIXES 16
 
-/* The rules tell actors apart by their addresses, so a trial changes the real ones and puts them back. In
- * between it allocates nothing and leaves the index alone. */
+/* Changes are tried on overlays of the two actors, so the world is left alone. It must not be copied. */
 struct trial {
     const struct scan *scan;
     enum action action;
-    struct actor *npc, *other;
-    struct actor npc_before, other_before;
+    struct overlay npc, other;
+    struct actor *real_other;
     struct side alone[2];
 };
+
+static void overlay_init(struct overlay *overlay, const struct actor *actor)
+{
+    *overlay = (struct overlay){*actor, *actor->base, actor};
+    MASK_EACH (index, actor->own) overlay->stats.cells[index] = *actor_cell(actor, index);
+    overlay->actor.own = (struct field_mask){{0}};
+    overlay->actor.base = &overlay->stats;
+    overlay->actor.is_overlay = true;
+}
 
 static void begin(struct trial *trial, const struct explanation *explanation,
                   const struct appraisal *appraisal, enum action action)
 {
-    struct actor *npc = (struct actor *)explanation->scan->npc;
-    *trial = (struct trial){explanation->scan, action, npc,
-                            appraisal->other,  *npc,   .other_before = *appraisal->other};
+    trial->scan = explanation->scan;
+    trial->action = action;
+    trial->real_other = appraisal->other;
+    overlay_init(&trial->npc, explanation->scan->npc);
+    overlay_init(&trial->other, appraisal->other);
 }
 
-static struct actor_entry changes_between(const struct actor *before, const struct actor *after,
-                                          struct arena *arena)
+static struct actor_entry changes_in(const struct overlay *overlay, struct arena *arena)
 {
-    uint64_t changed = 0;
-    for (unsigned i = 0; i < actor_fields.count; i++) {
-        const struct field *field = &actor_fields.fields[i];
-        if (i != ACTOR_DISPOSITIONS && !field_holds(field, before, field_get(field, after)))
-            changed |= FIELD_BIT(i);
-    }
-    return (struct actor_entry){before->id, patch_from(&actor_fields, changed, after, arena), false};
+    struct field_mask changed = {{0}};
+    for (unsigned i = 0; i < ACTOR_FIELD_COUNT; i++)
+        if (!field_equal(actor_field(i), actor_get(overlay->original, i), actor_get(&overlay->actor, i)))
+            changed = mask_with(changed, i);
+    return (struct actor_entry){overlay->actor.id, .fields = actor_patch(&overlay->actor, changed, arena)};
 }
 
-static struct remedy end(struct trial *trial, bool has_worked, struct arena *arena)
+static struct remedy end(const struct trial *trial, bool has_worked, struct arena *arena)
 {
-    struct actor npc = *trial->npc;
-    struct actor other = *trial->other;
-    *trial->npc = trial->npc_before;
-    *trial->other = trial->other_before;
     if (!has_worked) return (struct remedy){0};
-    return (struct remedy){
-        true, changes_between(trial->npc, &npc, arena), changes_between(trial->other, &other, arena),
-        vec3_span(npc.position, other.position) - vec3_span(npc.position, trial->other->position),
-        FATE_WEIGHTLESS};
+    struct vec3 from = trial->npc.actor.position;
+    return (struct remedy){true, changes_in(&trial->npc, arena), changes_in(&trial->other, arena),
+                           vec3_span(from, trial->other.actor.position) -
+                               vec3_span(from, trial->real_other->position),
+                           FATE_WEIGHTLESS};
 }
 
 static struct encounter meet(const struct trial *trial)
 {
-    struct encounter encounter = scan_encounter(trial->scan, trial->other);
-    const struct opponent *opponent = actor_find_opponent(trial->npc, trial->other);
+    struct scan scan = *trial->scan;
+    scan.npc = &trial->npc.actor;
+    struct encounter encounter = scan_encounter(&scan, &trial->other.actor);
+    const struct opponent *opponent = actor_find_opponent(scan.npc, encounter.other);
     bool perceived;
-    encounter.is_opponent = opponent && scan_keeps(trial->scan, opponent, &perceived);
+    encounter.is_opponent = opponent && scan_keeps(&scan, opponent, encounter.other, &perceived);
     return encounter;
 }
 
 static struct verdict weigh(const struct trial *trial)
 {
     struct encounter encounter = meet(trial);
-    return action_weight(trial->action, &encounter);
+    return actions[trial->action].weigh(&encounter);
 }
 
 static bool is_perceived(const struct trial *trial)
@@ -72,18 +80,18 @@ static enum fate foresee_fate(const struct trial *trial)
 {
     const struct scan *scan = trial->scan;
     struct encounter encounter = meet(trial);
-    struct option option = {trial->other, trial->action, weigh(trial), true, .span = encounter.span};
+    struct option option = {trial->real_other, trial->action, weigh(trial), true, .span = encounter.span};
     if (scan->idle) return FATE_OUT_OF_ACTION;
     if (scan->decision.action == ACTION_RETURN) return FATE_STRAYED;
     if (!is_perceived(trial)) return FATE_NOT_PERCEIVED;
     if (leash_forbids(&encounter, trial->action)) return FATE_BEYOND_LEASH;
 
     struct option rival = scan->chosen;
-    if (rival.other == trial->other) rival.verdict = action_weight(rival.action, &encounter);
+    if (rival.other == trial->real_other) rival.verdict = actions[rival.action].weigh(&encounter);
     if (rival.verdict.weight == 0) return FATE_CHOSEN;
     if (scan->world->settings.selection == SELECTION_FIRST)
         return selection_displaces(&option, &rival) ? FATE_CHOSEN : FATE_PASSED_OVER;
-    return selection_prefers(&option, &rival, trial->npc->mind.target) ? FATE_CHOSEN : FATE_OUTRANKED;
+    return selection_prefers(&option, &rival, trial->npc.actor.state.target) ? FATE_CHOSEN : FATE_OUTRANKED;
 }
 
 /* Something that can be turned by whole notches. `number` is NULL for the other's position. */
@@ -99,8 +107,8 @@ static void turn(struct trial *trial, const struct dial *dial, int64_t notches)
     if (dial->number) *dial->number = amount;
     for (int axis = 0; !dial->number && axis < AXIS_COUNT; axis++) {
         double coordinate =
-            trial->npc->position.along[axis] + dial->direction.along[axis] * greater(amount, 0);
-        trial->other->position.along[axis] =
+            trial->npc.actor.position.along[axis] + dial->direction.along[axis] * greater(amount, 0);
+        trial->other.actor.position.along[axis] =
             lesser(greater(round(coordinate * 1e4) / 1e4, -NUMBER_LIMIT), NUMBER_LIMIT);
     }
 }
@@ -111,13 +119,13 @@ static bool seek(struct trial *trial, struct dial dial, double most)
 {
     enum reason reason = weigh(trial).reason;
     double number = dial.number ? *dial.number : 0;
-    struct vec3 position = trial->other->position;
+    struct vec3 position = trial->other.actor.position;
     int64_t too_few = 0;
     int64_t enough = (int64_t)most;
     turn(trial, &dial, enough);
     if (enough < 1 || weigh(trial).reason == reason) {
         if (dial.number) *dial.number = number;
-        trial->other->position = position;
+        trial->other.actor.position = position;
         return false;
     }
     while (enough - too_few > 1) {
@@ -144,10 +152,10 @@ static bool lower_until_heeded(struct trial *trial, double *number, double least
 static bool move_until_heeded(struct trial *trial, double way)
 {
     const struct settings *settings = &trial->scan->world->settings;
-    struct vec3 offset = vec3_minus(trial->other->position, trial->npc->position);
+    struct vec3 offset = vec3_minus(trial->other.actor.position, trial->npc.actor.position);
     double span = sqrt(vec3_dot(offset, offset));
     struct dial dial = {NULL, span, way * pow(10, ceil(log10(0.5 / settings->scale))),
-                        span > 0 ? offset : trial->npc->facing};
+                        span > 0 ? offset : trial->npc.actor.facing};
     double length = sqrt(vec3_dot(dial.direction, dial.direction));
     for (int axis = 0; axis < AXIS_COUNT; axis++) dial.direction.along[axis] /= length;
     return seek(trial, dial,
@@ -155,51 +163,56 @@ static bool move_until_heeded(struct trial *trial, double way)
                         : floor((settings->scan_range / settings->scale - span) / dial.notch));
 }
 
-static void unlink_if_following(struct actor *actor, const struct actor *leader)
+static void forget(struct overlay *overlay, enum memory_tag tag)
 {
-    if (actor->follows != leader) return;
-    actor->leader = "";
-    actor->follows = NULL;
+    overlay->actor.remembers &= ~MEMORY_BIT(tag);
+}
+
+static void stop_following(struct overlay *overlay)
+{
+    overlay->stats.cells[ACTOR_LEADER].name = "";
+    forget(overlay, MEMORY_ALLEGIANCE);
 }
 
 /* Whoever stays on its side could only give the NPC more cause. */
-static void leave_side(struct actor *actor, struct side *alone)
+static void leave_side(struct overlay *overlay, struct side *alone)
 {
-    *alone = (struct side){.size = 1, .players_in_play = actor_is_player(actor), .people_in_play = 1};
-    actor->leader = actor->party = "";
-    actor->follows = NULL;
-    actor->side = alone;
+    *alone =
+        (struct side){.size = 1, .players_in_play = actor_is_player(&overlay->actor), .people_in_play = 1};
+    stop_following(overlay);
+    overlay->stats.cells[ACTOR_PARTY].name = "";
+    overlay->actor.side = alone;
 }
 
 /* Gets past the row that gave a weight of 0. Returns false if no field can. */
 static bool encourage(struct trial *trial, enum reason reason)
 {
-    struct actor *npc = trial->npc;
-    struct actor *other = trial->other;
+    union cell *npc = trial->npc.stats.cells;
+    union cell *other = trial->other.stats.cells;
     switch (reason) {
-    case REASON_TARGET_INCAPACITATED: other->incapacitated = false; return true;
+    case REASON_TARGET_INCAPACITATED: other[ACTOR_INCAPACITATED].flag = false; return true;
     case REASON_CONCEALED:
-        other->invisible = false;
-        if (actor_is_concealed(other)) other->chameleon = CONCEALING_CHAMELEON - 1;
+        other[ACTOR_INVISIBLE].flag = false;
+        if (actor_is_concealed(&trial->other.actor)) other[ACTOR_CHAMELEON].number = CONCEALING_CHAMELEON - 1;
         return true;
-    case REASON_PACKAGE: npc->package = PACKAGE_WANDER; return true;
+    case REASON_PACKAGE: npc[ACTOR_PACKAGE].choice = PACKAGE_WANDER; return true;
     case REASON_TOO_FAR: return move_until_heeded(trial, -1);
     case REASON_ESCORT:
-        unlink_if_following(npc, other);
-        unlink_if_following(other, npc);
+        if (actor_follows(&trial->npc.actor) == trial->other.original) stop_following(&trial->npc);
+        if (actor_follows(&trial->other.actor) == trial->npc.original) stop_following(&trial->other);
         return true;
-    case REASON_NO_HELLO: npc->hello = DEFAULT_HELLO; return true;
-    case REASON_NO_ALARM: npc->alarm = FULL_WEIGHT; return true;
-    case REASON_NOT_GUARD: npc->guard = true; return true;
-    case REASON_RESISTING_ARREST: other->resisting_arrest = false; return true;
+    case REASON_NO_HELLO: npc[ACTOR_HELLO].number = DEFAULT_HELLO; return true;
+    case REASON_NO_ALARM: npc[ACTOR_ALARM].number = FULL_WEIGHT; return true;
+    case REASON_NOT_GUARD: npc[ACTOR_GUARD].flag = true; return true;
+    case REASON_RESISTING_ARREST: other[ACTOR_RESISTING_ARREST].flag = false; return true;
     case REASON_ALLY:
-        leave_side(npc, &trial->alone[0]);
-        leave_side(other, &trial->alone[1]);
-        return actor_is_player(other);
-    case REASON_PETTY_BOUNTY: return raise_until_heeded(trial, &other->bounty);
+        leave_side(&trial->npc, &trial->alone[0]);
+        leave_side(&trial->other, &trial->alone[1]);
+        return actor_is_player(trial->real_other);
+    case REASON_PETTY_BOUNTY: return raise_until_heeded(trial, &other[ACTOR_BOUNTY].number);
     case REASON_BELOW_THRESHOLD:
-        if (trial->action == ACTION_UPHOLD_LAW) return raise_until_heeded(trial, &other->bounty);
-        return move_until_heeded(trial, -1) || raise_until_heeded(trial, &npc->fight);
+        if (trial->action == ACTION_UPHOLD_LAW) return raise_until_heeded(trial, &other[ACTOR_BOUNTY].number);
+        return move_until_heeded(trial, -1) || raise_until_heeded(trial, &npc[ACTOR_FIGHT].number);
     default: return false;
     }
 }
@@ -207,18 +220,18 @@ static bool encourage(struct trial *trial, enum reason reason)
 /* The same for a row that gave a weight. */
 static bool discourage(struct trial *trial, enum reason reason)
 {
-    struct actor *npc = trial->npc;
+    union cell *npc = trial->npc.stats.cells;
+    if (actions[trial->action].range) return move_until_heeded(trial, 1);
     switch (reason) {
-    case REASON_NEARBY:
-    case REASON_HELLO: return move_until_heeded(trial, 1);
     case REASON_WANTED:
-        if (!lower_until_heeded(trial, &trial->other->bounty, 0)) npc->alarm = 0;
+        if (!lower_until_heeded(trial, &trial->other.stats.cells[ACTOR_BOUNTY].number, 0))
+            npc[ACTOR_ALARM].number = 0;
         return true;
-    case REASON_AGGRESSION: return lower_until_heeded(trial, &npc->fight, -NUMBER_LIMIT);
+    case REASON_AGGRESSION: return lower_until_heeded(trial, &npc[ACTOR_FIGHT].number, -NUMBER_LIMIT);
     default:
-        npc->calm = floor(npc->calm) + 1;
-        npc->mind.opponents.count = 0; /* as any rise of calm does */
-        return npc->calm <= NUMBER_LIMIT;
+        npc[ACTOR_CALM].number = floor(npc[ACTOR_CALM].number) + 1;
+        forget(&trial->npc, MEMORY_OPPONENTS); /* as any rise of calm does */
+        return npc[ACTOR_CALM].number <= NUMBER_LIMIT;
     }
 }
 
@@ -245,9 +258,10 @@ struct remedy remedy_for_perception(const struct explanation *explanation, const
     if (appraisal->perceived) return (struct remedy){0};
     struct trial trial;
     begin(&trial, explanation, appraisal, ACTION_NONE);
-    trial.other->invisible = false;
-    if (!is_perceived(&trial)) trial.other->sneaking = false;
-    if (!is_perceived(&trial)) trial.other->chameleon = 0;
-    if (!is_perceived(&trial)) trial.npc->blind = 0;
+    union cell *other = trial.other.stats.cells;
+    other[ACTOR_INVISIBLE].flag = false;
+    if (!is_perceived(&trial)) other[ACTOR_SNEAKING].flag = false;
+    if (!is_perceived(&trial)) other[ACTOR_CHAMELEON].number = 0;
+    if (!is_perceived(&trial)) trial.npc.stats.cells[ACTOR_BLIND].number = 0;
     return end(&trial, is_perceived(&trial), arena);
 }

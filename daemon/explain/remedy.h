@@ -1,5 +1,5 @@
-/* What it would take to change a weight. A remedy is found by trying changes on the two actors and asking the
- * rules again, so it knows which field each reason is about, but none of their formulas. */
+/* What it would take to change a weight. A remedy is found by trying changes on copies of the two actors and
+ * asking the rules again, so it knows which field each reason is about, but none of their formulas. */
 #pragma once
 
 #include "explain/explain.h"

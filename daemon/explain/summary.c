@@ -3,7 +3,7 @@
 static void write_intent(struct buffer *out, const struct explanation *explanation)
 {
     const struct decision *decision = &explanation->decision;
-    buffer_printf(out, "%s would %s", explanation->scan->npc->id, word_verb(decision->action));
+    buffer_printf(out, "%s would %s", explanation->scan->npc->id, actions[decision->action].verb);
     if (decision->target) buffer_printf(out, " %s", decision->target->id);
 }
 
@@ -28,7 +28,7 @@ static void write_cause(struct buffer *out, const struct explanation *explanatio
     if (explanation->decision.target)
         write_cause_of_choice(out, explanation);
     else if (explanation->scan->idle)
-        buffer_printf(out, "it is %s", reason_names[explanation->decision.reason]);
+        buffer_printf(out, "it is %s", reasons[explanation->decision.reason].name);
     else if (explanation->decision.action == ACTION_RETURN)
         buffer_printf(out, "it is %s units from there, and its leash allows %s just now",
                       FIGURE(vec3_span(npc->position, npc->home)),
@@ -44,9 +44,9 @@ static void write_cause(struct buffer *out, const struct explanation *explanatio
 static enum action expected_action(const struct appraisal *appraisal)
 {
     const struct actor *npc = appraisal->encounter.npc;
-    enum action expected = npc->guard ? ACTION_UPHOLD_LAW : ACTION_GREET;
+    enum action expected = actor_flag(npc, ACTOR_GUARD) ? ACTION_UPHOLD_LAW : ACTION_GREET;
     if (npc->kind == KIND_CREATURE || !actor_is_player(appraisal->other)) expected = ACTION_FIGHT;
-    for (enum action action = ACTION_UPHOLD_LAW; action > ACTION_LOOK_AT; action--)
+    for (enum action action = ACTION_COUNT - 1; action > ACTION_LOOK_AT; action--)
         if (appraisal->weights[action].verdict.weight > appraisal->weights[expected].verdict.weight)
             expected = action;
     return expected;
@@ -77,7 +77,7 @@ static void write_neglect(struct buffer *out, const struct explanation *explanat
         word_perception(out, &appraisal);
         return;
     }
-    buffer_printf(out, "%s would not %s %s because ", npc, word_verb(action), target->id);
+    buffer_printf(out, "%s would not %s %s because ", npc, actions[action].verb, target->id);
     write_why_not(out, explanation, &appraisal, action);
 }
 
@@ -86,7 +86,7 @@ static void write_mere_look(struct buffer *out, const struct explanation *explan
     struct appraisal appraisal = explain_candidate(explanation, target);
     enum action action = expected_action(&appraisal);
     buffer_printf(out, "%s would look at %s but not %s, because ", explanation->scan->npc->id, target->id,
-                  word_verb(action));
+                  actions[action].verb);
     write_why_not(out, explanation, &appraisal, action);
 }
 

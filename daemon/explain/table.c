@@ -53,11 +53,12 @@ static void write_state(struct page *page)
 {
     const struct world *world = page->explanation->scan->world;
     const struct actor *npc = page->explanation->scan->npc;
-    const struct mind *mind = &npc->mind;
+    const struct actor_state *state = &npc->state;
     buffer_printf(page->words, "At %.15g s its action is %s", ms_to_seconds(world->now_ms),
-                  action_names[mind->action]);
-    if (mind->target) buffer_printf(page->words, " on %s", mind->target->id);
-    buffer_printf(page->words, ", since %.15g s. Its next scan is at %.15g s.", ms_to_seconds(mind->since_ms),
+                  actions[state->action].name);
+    if (state->target) buffer_printf(page->words, " on %s", state->target->id);
+    buffer_printf(page->words, ", since %.15g s. Its next scan is at %.15g s.",
+                  ms_to_seconds(state->since_ms),
                   ms_to_seconds(scan_schedule_next_ms_of(&world->schedule, npc, world->now_ms)));
     wrap(page, 0, 0);
 }
@@ -67,7 +68,7 @@ static void write_weight(struct page *page, const struct appraisal *appraisal, e
     const struct weighing *weighing = &appraisal->weights[action];
     size_t start = page->out->length;
     buffer_printf(page->out, "%c %-10s %7.6g  %-20s  ", weighing->fate == FATE_CHOSEN ? '*' : ' ',
-                  action_names[action], weighing->verdict.weight, reason_names[weighing->verdict.reason]);
+                  actions[action].name, weighing->verdict.weight, reasons[weighing->verdict.reason].name);
     size_t column = page->out->length - start;
     struct remedy remedy = remedy_for_weight(page->explanation, appraisal, action, page->arena);
     word_weight(page->words, appraisal, action);
@@ -86,14 +87,13 @@ static void write_candidate(struct page *page, const struct appraisal *appraisal
     struct remedy remedy = remedy_for_perception(page->explanation, appraisal, page->arena);
     buffer_add_byte(page->out, '\n');
     buffer_printf(page->words, "%s (%s, %s units away) is %sperceived: ", other->id,
-                  actor_fields.fields[ACTOR_KIND].choices[other->kind], FIGURE(appraisal->encounter.span),
+                  field_choice(actor_field(ACTOR_KIND), other->kind), FIGURE(appraisal->encounter.span),
                   appraisal->perceived ? "" : "not ");
     word_perception(page->words, appraisal);
     word_remedy(page->words, &remedy, appraisal, ACTION_NONE);
     wrap(page, 0, 2);
     buffer_printf(page->out, "  %-10s %7s  %-20s  %s\n", "ACTION", "WEIGHT", "REASON", "DETAIL");
-    for (enum action action = ACTION_LOOK_AT; action <= ACTION_UPHOLD_LAW; action++)
-        write_weight(page, appraisal, action);
+    WEIGHED_EACH (action, CONCERNS_ANY) write_weight(page, appraisal, action);
 }
 
 /* One that could at most be looked at, and is not. */

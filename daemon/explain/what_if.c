@@ -1,6 +1,10 @@
 #include "explain/what_if.h"
 
+#include "sim/fields.h"
+#include "sim/mind.h"
 #include "sim/sides.h"
+#include "sim/spaces.h"
+#include "sim/templates.h"
 
 enum mark {
     MARK_TAKEN = 1 << 0,
@@ -28,9 +32,13 @@ static void take(struct what_if *what_if, struct actor *actor, unsigned marks)
     what_if->marks[actor->slot] |= (uint8_t)(marks | MARK_TAKEN);
 }
 
-static void take_refs(struct what_if *what_if, const actor_refs *refs)
+static bool take_remembered(void *what_if, enum memory_tag tag, const struct field *member,
+                            struct actor *other)
 {
-    LIST_EACH (ref, *refs) take(what_if, world_resolve(what_if->source, *ref), MARK_SIDED);
+    (void)tag;
+    if (!(member->traits & BY_STAY))
+        take(what_if, other, member->traits & BY_POINTER ? AS_CANDIDATE : MARK_SIDED);
+    return true;
 }
 
 /* The NPC need not exist yet. */
@@ -41,10 +49,7 @@ static void take_scanned(struct what_if *what_if, const char *id)
     LIST_PUSH(what_if->scanned, id);
     if (!npc) return;
     take(what_if, npc, AS_CANDIDATE | MARK_SCANNED);
-    take(what_if, npc->mind.target, AS_CANDIDATE);
-    LIST_EACH (opponent, npc->mind.opponents) take(what_if, opponent->actor, AS_CANDIDATE);
-    take_refs(what_if, &npc->mind.aware_of);
-    take_refs(what_if, &npc->mind.greeted);
+    mind_visit(what_if->source, npc, take_remembered, what_if);
 }
 
 static void take_followers(struct what_if *what_if, const char *leader)
@@ -66,22 +71,35 @@ static void take_entry(struct what_if *what_if, const struct actor_entry *entry)
     const union value *leader = patch_find(&entry->fields, ACTOR_LEADER);
     take(what_if, actor, AS_CANDIDATE | MARK_TOUCHED);
     if (leader) take(what_if, world_find(what_if->source, leader->name), MARK_SIDED);
-    if (actor
-            ? !is_marked(what_if, actor, MARK_FOLLOWS) && (leader || patch_find(&entry->fields, ACTOR_PARTY))
-            : patch_find(&entry->fields, ACTOR_KIND) != NULL) {
+    struct field_mask touched = mask_union(entry->fields.given, entry_resets(entry));
+    bool may_change_side = mask_has(touched, ACTOR_LEADER) || mask_has(touched, ACTOR_PARTY) ||
+                           mask_has(touched, ACTOR_TEMPLATE);
+    if (actor ? may_change_side && !is_marked(what_if, actor, MARK_FOLLOWS) : entry_creates(entry)) {
         take(what_if, actor, MARK_FOLLOWS);
         take_followers(what_if, entry->id);
     }
 
-    if (!(entry->fields.given & ~(FIELD_BIT(ACTOR_POSITION) | FIELD_BIT(ACTOR_FACING)))) return;
+    if (entry_only_moves(entry)) return;
     take_scanned(what_if, entry->id);
     if (!actor || is_marked(what_if, actor, MARK_PROMPTS)) return;
     take(what_if, actor, MARK_PROMPTS);
-    LINK_EACH (link, actor->filing.watchers)
-        take_scanned(what_if, CONTAINER_OF(link, struct actor, filing.watching)->id);
+    LINK_EACH (link, actor->watchers) take_scanned(what_if, CONTAINER_OF(link, struct actor, watching)->id);
 }
 
-/* Around where each scanned NPC has got to in the what_if as it stands. Returns false if that is too much. */
+/* A change that prompts no scan and takes nobody out of play matters only to the actors taken for other
+ * reasons. */
+static void take_heirs(struct what_if *what_if, const struct actor_entry *entry)
+{
+    const struct actor_template *base = template_find(what_if->source, entry->id);
+    struct field_mask touched = mask_union(entry->fields.given, entry->unset);
+    if (!base || !(actor_fields_traits(touched) & (PROMPTS_ITSELF | PROMPTS_WATCHERS | BEARS_ON_PLAY)))
+        return;
+    if (!id_set_add(&what_if->inherited, entry->id, &what_if->ids)) return;
+    for (uint32_t i = 0; i < base->actors.count && what_if->actors.count <= MAX_WHAT_IF_ACTORS; i++)
+        take_entry(what_if, &(struct actor_entry){base->actors.items[i]->id, .unset = mask_of(ACTOR_PARTY)});
+}
+
+/* Around where each scanned NPC has got to in the small world so far. Returns false if that is too much. */
 static bool take_neighbours(struct what_if *what_if)
 {
     const struct settings *settings = &what_if->world->settings;
@@ -89,14 +107,13 @@ static bool take_neighbours(struct what_if *what_if)
     LIST_EACH (id, what_if->scanned) {
         const struct actor *npc = world_find(what_if->world, *id);
         if (!npc || actor_is_player(npc)) continue;
-        const struct space *space = space_find(what_if->source, npc->space);
+        const struct space *space = space_find(what_if->source, npc->space->id);
         struct tree_search search = {npc->position, settings->scan_range / settings->scale,
                                      .tags = TAG_IN_PLAY};
         what_if->found.count = 0;
         if (space) space_collect(space, &search, &what_if->found);
         LIST_EACH (neighbour, what_if->found) take(what_if, *neighbour, AS_CANDIDATE);
-        space_collect(npc->filing.space, &search,
-                      &what_if->found); /* those that the update brings count too */
+        space_collect(npc->space, &search, &what_if->found); /* those that the update brings count too */
         found += what_if->found.count;
         if (found > MAX_WHAT_IF_PAIRS) return false;
     }
@@ -108,8 +125,9 @@ static void take_combatants(struct what_if *what_if)
     for (uint32_t i = 0; i < what_if->actors.count; i++) {
         const struct actor *actor = what_if->actors.items[i];
         if (!is_marked(what_if, actor, MARK_CANDIDATE)) continue;
-        LIST_EACH (opponent, actor->mind.opponents) take(what_if, opponent->actor, MARK_SIDED);
-        LIST_EACH (attacker, actor->attackers) take(what_if, *attacker, MARK_SIDED);
+        MEMORY_EACH (struct opponent, opponent, actor, MEMORY_OPPONENTS)
+            take(what_if, opponent->actor, MARK_SIDED);
+        MEMORY_EACH (struct actor *, attacker, actor, MEMORY_ATTACKERS) take(what_if, *attacker, MARK_SIDED);
     }
 }
 
@@ -119,11 +137,11 @@ static void take_leaders(struct what_if *what_if)
     for (uint32_t i = 0; i < what_if->actors.count; i++) {
         const struct actor *actor = what_if->actors.items[i];
         if (!is_marked(what_if, actor, MARK_SIDED)) continue;
-        struct actor *leader = actor->follows;
+        struct actor *leader = actor_follows(actor);
         for (int links = 0; links < 2 * MAX_LEADER_LINKS && leader && !is_marked(what_if, leader, MARK_SIDED);
              links++) {
             take(what_if, leader, 0);
-            leader = leader->follows;
+            leader = actor_follows(leader);
         }
     }
 }
@@ -137,8 +155,7 @@ static void take_witnesses(struct what_if *what_if, const struct side *side)
     bool wants_person = side->people_in_play > 0;
     for (struct link *link = side->members; link && (wants_player || wants_person); link = link->next) {
         struct actor *member = sides_member_at(link);
-        if (!actor_in_play(member) || member->kind == KIND_CREATURE ||
-            is_marked(what_if, member, MARK_TOUCHED))
+        if (!member->in_play || member->kind == KIND_CREATURE || is_marked(what_if, member, MARK_TOUCHED))
             continue;
         if (wants_person || actor_is_player(member)) take(what_if, member, MARK_SIDED);
         wants_person = false;
@@ -152,12 +169,11 @@ static void take_sides(struct what_if *what_if)
     for (uint32_t i = 0, count = what_if->actors.count; i < count; i++) {
         const struct actor *actor = what_if->actors.items[i];
         take_witnesses(what_if, actor->side);
-        take_witnesses(what_if, sides_find_party(what_if->source, actor->party));
+        take_witnesses(what_if, sides_find_party(what_if->source, actor_name(actor, ACTOR_PARTY)));
     }
-    for (uint32_t i = 0; i < what_if->update->actor_count; i++) {
-        const union value *party = patch_find(&what_if->update->actors[i].fields, ACTOR_PARTY);
-        if (party) take_witnesses(what_if, sides_find_party(what_if->source, party->name));
-    }
+    /* The first build has shown which parties the update puts actors in. */
+    ACTORS_EACH (copy, what_if->world->slots)
+        take_witnesses(what_if, sides_find_party(what_if->source, actor_name(copy, ACTOR_PARTY)));
     take_leaders(what_if);
 }
 
@@ -172,6 +188,7 @@ static void copy_space(struct what_if *what_if, const char *id, bool with_boxes)
     if (!with_boxes) return;
     LIST_PUSH(what_if->borrowers, space);
     space->boxes = original->boxes;
+    what_if->world->box_count += space->boxes.count;
 }
 
 static void copy_spaces(struct what_if *what_if)
@@ -181,19 +198,38 @@ static void copy_spaces(struct what_if *what_if)
         if (update->spaces[i].has_boxes) copy_space(what_if, update->spaces[i].id, false);
     for (uint32_t i = 0; i < update->actor_count; i++) {
         const union value *space = patch_find(&update->actors[i].fields, ACTOR_SPACE);
-        copy_space(what_if, (space ? space : &actor_fields.fields[ACTOR_SPACE].initial)->name, true);
+        copy_space(what_if, (space ? space : &actor_field(ACTOR_SPACE)->initial)->name, true);
     }
-    LIST_EACH (actor, what_if->actors) copy_space(what_if, (*actor)->space, true);
+    LIST_EACH (actor, what_if->actors) copy_space(what_if, (*actor)->space->id, true);
+}
+
+static void copy_template(struct what_if *what_if, const char *id)
+{
+    const struct actor_template *original = template_find(what_if->source, id);
+    if (!original || template_find(what_if->world, id)) return;
+    struct actor_entry entry = template_to_entry(original, &what_if->arena);
+    templates_write(what_if->world, &entry, 1);
+}
+
+static void copy_templates(struct what_if *what_if)
+{
+    const struct update *update = what_if->update;
+    for (uint32_t i = 0; i < update->template_count; i++) copy_template(what_if, update->templates[i].id);
+    for (uint32_t i = 0; i < update->actor_count; i++) {
+        const union value *base = patch_find(&update->actors[i].fields, ACTOR_TEMPLATE);
+        if (base) copy_template(what_if, base->name);
+    }
+    LIST_EACH (actor, what_if->actors) copy_template(what_if, (*actor)->base->id);
 }
 
 static void copy_actor(struct what_if *what_if, const struct actor *actor)
 {
-    struct dossier dossier = dossier_of(what_if->source, actor, &what_if->arena);
-    struct actor *copy = restoration_add(&what_if->restoration, &dossier);
+    struct actor_copy copy = actor_copy_of(what_if->source, actor, &what_if->scratch, &what_if->arena);
+    struct actor *restored = restoration_add(&what_if->restoration, &copy);
 
     /* Where a chain has been cut, its end must not pass for a root and bring the rest into its party. */
-    if (actor->follows && !is_marked(what_if, actor->follows, MARK_TAKEN))
-        fields_reset(&actor_fields, FIELD_BIT(ACTOR_PARTY), copy, &what_if->world->names);
+    if (actor_follows(actor) && !is_marked(what_if, actor_follows(actor), MARK_TAKEN))
+        actor_put(what_if->world, restored, ACTOR_PARTY, (union value){.name = ""});
 }
 
 static void drop_world(struct what_if *what_if)
@@ -225,14 +261,15 @@ static bool build(struct what_if *what_if, struct error *error)
     drop_world(what_if);
     world_create(&what_if->world, 0);
     struct world *world = what_if->world;
-    struct update settings = dossier_of_settings(source, &what_if->arena);
+    struct update settings = settings_copy_of(source, &what_if->arena);
     update_apply(world, &settings, &anyone, &what_if->skipped);
     world->now_ms = source->now_ms;
 
     copy_spaces(what_if);
+    copy_templates(what_if);
     what_if->restoration = (struct restoration){world, .is_partial = true};
     LIST_EACH (actor, what_if->actors) copy_actor(what_if, *actor);
-    if (!restoration_tie(&what_if->restoration, error)) return false;
+    if (!restoration_finish(&what_if->restoration, error)) return false;
     update_apply(world, what_if->update, &anyone, &what_if->skipped);
     return true;
 }
@@ -246,6 +283,7 @@ bool what_if_make(struct what_if *what_if, const struct world *source, const str
     take(what_if, world_find(source, npc_id), AS_CANDIDATE);
     take_scanned(what_if, npc_id);
     if (target_id) take(what_if, world_find(source, target_id), AS_CANDIDATE);
+    for (uint32_t i = 0; i < update->template_count; i++) take_heirs(what_if, &update->templates[i]);
     for (uint32_t i = 0; i < update->actor_count; i++) take_entry(what_if, &update->actors[i]);
     for (uint32_t i = 0; i < update->moves.ids.count; i++)
         take(what_if, world_find(source, update->moves.ids.items[i]), AS_CANDIDATE);
@@ -262,6 +300,9 @@ void what_if_free(struct what_if *what_if)
 {
     drop_world(what_if);
     free(what_if->marks);
+    buffer_free(&what_if->scratch);
+    id_set_free(&what_if->inherited);
+    arena_free(&what_if->ids);
     LIST_FREE(what_if->actors);
     LIST_FREE(what_if->found);
     LIST_FREE(what_if->scanned);

@@ -1,9 +1,9 @@
-/* What-if. An what_if is a small world that holds copies of just those actors that can bear on one NPC once
+/* A what-if is answered in a small world that holds copies of just those actors that can bear on one NPC once
  * an update has been applied. The update is really applied to it, prompted scans and all, so it can be
  * explained like any other world. */
 #pragma once
 
-#include "sim/restoration.h"
+#include "sim/actor_copy.h"
 
 #define MAX_WHAT_IF_ACTORS 100000
 #define MAX_WHAT_IF_PAIRS 4000000 /* of a scanned NPC and a neighbour */
@@ -20,12 +20,14 @@ struct what_if {
     LIST(const char *) scanned;     /* the NPCs that the update may prompt, and the one in question */
     LIST(struct space *) borrowers; /* of the source's boxes */
     struct restoration restoration;
-    struct arena arena;
+    struct buffer scratch;
+    struct id_set inherited; /* the templates whose actors have been taken */
+    struct arena arena, ids;
 };
 
-/* The update has passed its check, and has only settings, spaces, actors and moves. `target_id` names one
- * more actor to take along, or is NULL. The prompted scans are left on the what_if's agenda. Whether or not
- * this succeeds or runs out of memory, call what_if_free() before the source changes. */
+/* The update has passed its check, and has only settings, spaces, templates, actors and moves. `target_id`
+ * names one more actor to take along, or is NULL. The prompted scans are left on the small world's agenda.
+ * Whether or not this succeeds or runs out of memory, call what_if_free() before the source changes. */
 bool what_if_make(struct what_if *what_if, const struct world *source, const struct update *update,
                   const char *npc_id, const char *target_id, struct error *error);
 

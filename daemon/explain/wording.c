@@ -1,7 +1,9 @@
 #include "explain/wording.h"
 
+#include "sim/fields.h"
 #include "sim/sight.h"
 
+#include <assert.h>
 #include <stdio.h>
 
 struct figure word_figure(double number)
@@ -23,46 +25,40 @@ static struct figure figure_beside(double number, double threshold)
     return figure;
 }
 
-const char *word_verb(enum action action)
+/* See `struct reason_row`. */
+static void word_sentence(struct buffer *out, const char *sentence, const struct encounter *encounter)
 {
-    static const char *const verbs[ACTION_COUNT] = {
-        [ACTION_NONE] = "do nothing",   [ACTION_LOOK_AT] = "look at",   [ACTION_GREET] = "greet",
-        [ACTION_FIGHT] = "attack",      [ACTION_UPHOLD_LAW] = "arrest", [ACTION_FLEE] = "flee from",
-        [ACTION_SEARCH] = "search for", [ACTION_RETURN] = "go home",
-    };
-    return verbs[action];
-}
-
-static void add_term(struct terms *terms, const char *name, double number)
-{
-    terms->items[terms->count++] = (struct term){name, number};
+    for (const char *blank; (blank = strchr(sentence, '{')); sentence = strchr(blank, '}') + 1) {
+        const struct actor *actor = text_starts_with(blank, "{npc") ? encounter->npc : encounter->other;
+        char name[32];
+        buffer_add(out, sentence, (size_t)(blank - sentence));
+        if (sscanf(blank, "{%*[a-z].%31[a-z_]", name) != 1) {
+            buffer_add_text(out, actor->id);
+            continue;
+        }
+        int index = field_find(&actor_fields, name);
+        assert(index >= 0);
+        const struct field *field = actor_field((unsigned)index);
+        union value value = actor_get(actor, (unsigned)index);
+        if (field->type == FIELD_CHOICE)
+            buffer_add_text(out, field_choice(field, value.choice));
+        else
+            buffer_printf(out, "%.15g", value.number);
+    }
+    buffer_add_text(out, sentence);
 }
 
 static double range_of(const struct encounter *encounter, enum action action)
 {
-    return (action == ACTION_GREET ? greet_range(encounter) : encounter->settings->look_range) /
-           encounter->settings->scale;
+    return actions[action].range(encounter->npc, encounter->settings) / encounter->settings->scale;
 }
 
 struct terms word_terms(const struct appraisal *appraisal, enum action action)
 {
     const struct encounter *encounter = &appraisal->encounter;
-    struct terms terms = {0};
-    if (action == ACTION_FIGHT) {
-        struct urge urge = fight_urge(encounter);
-        add_term(&terms, "fight", urge.rating);
-        if (urge.werewolf != 0) add_term(&terms, "werewolf", urge.werewolf);
-        if (urge.enemy != 0) add_term(&terms, "enemy", urge.enemy);
-        add_term(&terms, "distance", urge.distance);
-        add_term(&terms, "disposition", urge.disposition);
-    } else if (action == ACTION_UPHOLD_LAW) {
-        add_term(&terms, "alarm", encounter->npc->alarm);
-        add_term(&terms, "bounty", law_bounty_term(encounter->other));
-    } else {
-        add_term(&terms, "distance", encounter->span);
-        add_term(&terms, "range", range_of(encounter, action));
-    }
-    return terms;
+    if (actions[action].terms) return actions[action].terms(encounter);
+    if (!actions[action].range) return (struct terms){0};
+    return (struct terms){{{"distance", encounter->span}, {"range", range_of(encounter, action)}}, 2};
 }
 
 static void word_sum(struct buffer *out, const struct appraisal *appraisal, enum action action)
@@ -70,11 +66,8 @@ static void word_sum(struct buffer *out, const struct appraisal *appraisal, enum
     struct terms terms = word_terms(appraisal, action);
     double sum = 0;
     for (unsigned i = 0; i < terms.count; i++) sum += terms.items[i].number;
-    if (action == ACTION_FIGHT)
-        buffer_printf(out, "the urge to fight is %s", figure_beside(sum, FULL_WEIGHT).text);
-    else
-        buffer_printf(out, "a bounty of %.15g weighs %s", appraisal->other->bounty,
-                      figure_beside(sum, FULL_WEIGHT).text);
+    word_sentence(out, actions[action].sum, &appraisal->encounter);
+    buffer_printf(out, " %s", figure_beside(sum, FULL_WEIGHT).text);
 
     buffer_printf(out, " (%s %s", terms.items[0].name, FIGURE(terms.items[0].number));
     for (const struct term *term = terms.items + 1; term < terms.items + terms.count; term++)
@@ -90,17 +83,16 @@ static void word_distance(struct buffer *out, const struct appraisal *appraisal,
     buffer_printf(out, "%s is %s units away, %s the %s range of %s", appraisal->other->id,
                   figure_beside(appraisal->encounter.span, range_of(&appraisal->encounter, action)).text,
                   appraisal->weights[action].verdict.weight > 0 ? "within" : "not within",
-                  action == ACTION_GREET ? "greeting" : "look",
-                  FIGURE(range_of(&appraisal->encounter, action)));
+                  actions[action].range_name, FIGURE(range_of(&appraisal->encounter, action)));
 }
 
 static void word_truce(struct buffer *out, const struct encounter *encounter)
 {
-    const struct actor *actor = encounter->npc->mind.truce_end_ms > encounter->other->mind.truce_end_ms
-                                    ? encounter->npc
-                                    : encounter->other;
-    buffer_printf(out, "%s is in a truce for another %s s", actor->id,
-                  FIGURE(ms_to_seconds(actor->mind.truce_end_ms - encounter->now_ms)));
+    int64_t npc_ms = actor_moment_ms(encounter->npc, MEMORY_TRUCE);
+    int64_t other_ms = actor_moment_ms(encounter->other, MEMORY_TRUCE);
+    buffer_printf(out, "%s is in a truce for another %s s",
+                  (npc_ms > other_ms ? encounter->npc : encounter->other)->id,
+                  FIGURE(ms_to_seconds((npc_ms > other_ms ? npc_ms : other_ms) - encounter->now_ms)));
 }
 
 static void word_not_a_target(struct buffer *out, const struct encounter *encounter)
@@ -108,10 +100,11 @@ static void word_not_a_target(struct buffer *out, const struct encounter *encoun
     const struct actor *npc = encounter->npc;
     const struct actor *other = encounter->other;
     buffer_printf(out, "%s is neither a player nor a player's ally, and ", other->id);
-    if (*npc->faction && *other->faction)
-        buffer_printf(out, "the setting enemies has no pair [%s, %s]", npc->faction, other->faction);
+    if (*actor_name(npc, ACTOR_FACTION) && *actor_name(other, ACTOR_FACTION))
+        buffer_printf(out, "the setting enemies has no pair [%s, %s]", actor_name(npc, ACTOR_FACTION),
+                      actor_name(other, ACTOR_FACTION));
     else
-        buffer_printf(out, "%s has no faction", *npc->faction ? other->id : npc->id);
+        buffer_printf(out, "%s has no faction", *actor_name(npc, ACTOR_FACTION) ? other->id : npc->id);
 }
 
 void word_weight(struct buffer *out, const struct appraisal *appraisal, enum action action)
@@ -119,7 +112,8 @@ void word_weight(struct buffer *out, const struct appraisal *appraisal, enum act
     const struct encounter *encounter = &appraisal->encounter;
     const char *npc = encounter->npc->id;
     const char *other = encounter->other->id;
-    switch (appraisal->weights[action].verdict.reason) {
+    enum reason reason = appraisal->weights[action].verdict.reason;
+    switch (reason) {
     case REASON_NEARBY:
     case REASON_HELLO:
     case REASON_TOO_FAR: word_distance(out, appraisal, action); break;
@@ -128,42 +122,23 @@ void word_weight(struct buffer *out, const struct appraisal *appraisal, enum act
     case REASON_BELOW_THRESHOLD: word_sum(out, appraisal, action); break;
     case REASON_TRUCE: word_truce(out, encounter); break;
     case REASON_NOT_A_TARGET: word_not_a_target(out, encounter); break;
-    case REASON_OPPONENT: buffer_printf(out, "%s is already an opponent of %s", other, npc); break;
-    case REASON_SELF_DEFENCE: buffer_printf(out, "%s is fighting %s", other, npc); break;
-    case REASON_DEFENDING_ALLY: buffer_printf(out, "%s is in a fight with an ally of %s", other, npc); break;
-    case REASON_RESISTING_ARREST: buffer_printf(out, "%s is resisting arrest", other); break;
-    case REASON_WILD_CREATURE: buffer_printf(out, "%s is a wild creature in combat", other); break;
-    case REASON_WEREWOLF: buffer_printf(out, "%s is a werewolf in combat", other); break;
-    case REASON_DEATH_WARRANT: buffer_printf(out, "%s is in combat under a death warrant", other); break;
-    case REASON_TARGET_INCAPACITATED: buffer_printf(out, "%s is incapacitated", other); break;
-    case REASON_CREATURE: buffer_printf(out, "%s is a creature", npc); break;
-    case REASON_NOT_PLAYER: buffer_printf(out, "%s is not a player", other); break;
-    case REASON_NO_HELLO: buffer_printf(out, "%s has a hello of 0", npc); break;
-    case REASON_ALLY: buffer_printf(out, "%s is an ally of %s", other, npc); break;
-    case REASON_NO_ALARM: buffer_printf(out, "%s has an alarm of 0", npc); break;
-    case REASON_NOT_GUARD: buffer_printf(out, "%s is not a guard", npc); break;
     case REASON_CONCEALED:
-        if (encounter->other->invisible)
+        if (actor_flag(encounter->other, ACTOR_INVISIBLE))
             buffer_printf(out, "%s is invisible", other);
         else
-            buffer_printf(out, "%s has chameleon %.15g, and %d conceals", other, encounter->other->chameleon,
-                          CONCEALING_CHAMELEON);
+            buffer_printf(out, "%s has chameleon %.15g, and %d conceals", other,
+                          actor_number(encounter->other, ACTOR_CHAMELEON), CONCEALING_CHAMELEON);
         break;
-    case REASON_PACKAGE:
-        buffer_printf(out, "%s is busy with the package %s", npc,
-                      actor_fields.fields[ACTOR_PACKAGE].choices[encounter->npc->package]);
-        break;
-    case REASON_ESCORT: buffer_printf(out, "one of %s and %s is the other's leader", npc, other); break;
     case REASON_ALREADY_GREETED:
         buffer_printf(out,
                       "%s has greeted %s, and remembers that until a scan finds them over %s units apart",
                       npc, other, FIGURE(greet_memory_range(encounter) / encounter->settings->scale));
         break;
     case REASON_PETTY_BOUNTY:
-        buffer_printf(out, "bounty %.15g is below iCrimeThreshold %.15g", encounter->other->bounty,
-                      encounter->settings->iCrimeThreshold);
+        buffer_printf(out, "bounty %.15g is below iCrimeThreshold %.15g",
+                      actor_number(encounter->other, ACTOR_BOUNTY), encounter->settings->iCrimeThreshold);
         break;
-    default: abort(); /* the rest are reasons for decisions */
+    default: word_sentence(out, reasons[reason].sentence, encounter);
     }
 }
 
@@ -211,15 +186,15 @@ void word_perception(struct buffer *out, const struct appraisal *appraisal)
 /* `joint` is what goes before the next change. */
 static void word_changes(struct buffer *out, const struct actor_entry *entry, const char **joint)
 {
-    const union value *value = entry->fields.values;
-    for (uint64_t left = entry->fields.given; left && value; value++) {
-        const struct field *field = &actor_fields.fields[field_set_pop(&left)];
+    MASK_EACH (index, entry->fields.given) {
+        const struct field *field = actor_field(index);
+        const union value *value = patch_find(&entry->fields, index);
         if (field->type == FIELD_VECTOR) continue;
         buffer_printf(out, "%s%s's %s ", *joint, entry->id, field->name);
         if (field->type == FIELD_NUMBER) buffer_printf(out, "at %.15g", value->number);
         if (field->type == FIELD_FLAG) buffer_add_text(out, value->flag ? "set" : "cleared");
         if (field->type == FIELD_NAME) buffer_add_text(out, "cleared");
-        if (field->type == FIELD_CHOICE) buffer_printf(out, "set to %s", field->choices[value->choice]);
+        if (field->type == FIELD_CHOICE) buffer_printf(out, "set to %s", field_choice(field, value->choice));
         *joint = " and ";
     }
 }
@@ -232,7 +207,7 @@ void word_remedy(struct buffer *out, const struct remedy *remedy, const struct a
         buffer_add_text(out, "; would notice");
     else
         buffer_printf(out, "; would %s%s", appraisal->weights[action].verdict.weight > 0 ? "not " : "",
-                      action == ACTION_LOOK_AT ? "look" : word_verb(action));
+                      action == ACTION_LOOK_AT ? "look" : actions[action].verb);
     struct figure shift = word_figure(fabs(remedy->shift));
     if (patch_find(&remedy->other.fields, ACTOR_POSITION))
         buffer_printf(out, " %s unit%s %s", shift.text, strcmp(shift.text, "1") == 0 ? "" : "s",
@@ -276,16 +251,16 @@ const char *word_loss_reason(const struct weighing *weighing)
 static void word_ranking(struct buffer *out, const struct scan *scan, const struct weighing *loser)
 {
     const struct option *chosen = &scan->chosen;
-    const struct actor *target = scan->npc->mind.target;
+    const struct actor *target = scan->npc->state.target;
     const char *id = chosen->other->id;
     switch (loser->criterion) {
     case BY_RUNNING_FIGHT: buffer_printf(out, "the running fight with %s comes before all else", id); break;
     case BY_WEIGHT:
-        buffer_printf(out, "%s on %s weighs more, %.15g to %.15g", action_names[chosen->action], id,
+        buffer_printf(out, "%s on %s weighs more, %.15g to %.15g", actions[chosen->action].name, id,
                       chosen->verdict.weight, loser->verdict.weight);
         break;
     case BY_URGENCY:
-        buffer_printf(out, "%s on %s weighs the same and is more urgent", action_names[chosen->action], id);
+        buffer_printf(out, "%s on %s weighs the same and is more urgent", actions[chosen->action].name, id);
         break;
     case BY_PERCEPTION: buffer_printf(out, "%s weighs the same and is perceived", id); break;
     case BY_THREAT:
@@ -309,7 +284,7 @@ void word_loss(struct buffer *out, const struct explanation *explanation, const 
     const struct actor *npc = scan->npc;
     switch (appraisal->weights[action].fate) {
     case FATE_OUT_OF_ACTION:
-        buffer_printf(out, "%s is %s", npc->id, reason_names[explanation->decision.reason]);
+        buffer_printf(out, "%s is %s", npc->id, reasons[explanation->decision.reason].name);
         break;
     case FATE_STRAYED: buffer_printf(out, "%s has strayed, and must go home first", npc->id); break;
     case FATE_NOT_PERCEIVED:
@@ -318,11 +293,11 @@ void word_loss(struct buffer *out, const struct explanation *explanation, const 
     case FATE_BEYOND_LEASH:
         buffer_printf(out, "%s stands %s units from the home of %s, beyond its leash of %s",
                       appraisal->other->id, FIGURE(vec3_span(appraisal->other->position, npc->home)), npc->id,
-                      FIGURE(npc->leash));
+                      FIGURE(actor_number(npc, ACTOR_LEASH)));
         break;
     case FATE_PASSED_OVER:
         buffer_printf(out, "the selection is first, which goes by order and settles on %s on %s, at %.15g",
-                      action_names[scan->chosen.action], scan->chosen.other->id, scan->chosen.verdict.weight);
+                      actions[scan->chosen.action].name, scan->chosen.other->id, scan->chosen.verdict.weight);
         break;
     case FATE_OUTRANKED: word_ranking(out, scan, &appraisal->weights[action]); break;
     case FATE_WEIGHTLESS:
@@ -350,12 +325,13 @@ void word_exclusion(struct buffer *out, const struct explanation *explanation, c
     switch (exclusion) {
     case EXCLUSION_ITSELF: buffer_add_text(out, "an NPC is no candidate of its own"); break;
     case EXCLUSION_OTHER_SPACE:
-        buffer_printf(out, "%s is in the space %s, and %s is in %s", other->id, other->space, npc->id,
-                      npc->space);
+        buffer_printf(out, "%s is in the space %s, and %s is in %s", other->id, other->space->id, npc->id,
+                      npc->space->id);
         break;
     case EXCLUSION_DEAD:
         buffer_printf(out, "%s is dead", other->id);
-        if (!other->dead) buffer_printf(out, ", with a health of %.15g", other->health);
+        if (!actor_flag(other, ACTOR_DEAD))
+            buffer_printf(out, ", with a health of %.15g", actor_number(other, ACTOR_HEALTH));
         break;
     case EXCLUSION_SUSPENDED: buffer_printf(out, "%s is suspended", other->id); break;
     case EXCLUSION_OUT_OF_RANGE: word_out_of_range(out, &encounter); break;

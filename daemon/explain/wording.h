@@ -4,15 +4,8 @@
 
 #include "explain/remedy.h"
 
-/* The numbers that a table's last rows go by, whether or not an earlier row has decided. Those of `fight` and
- * `uphold_law` add up to the weight that those rows would give. */
-struct terms {
-    struct term {
-        const char *name;
-        double number;
-    } items[5];
-    unsigned count;
-};
+/* The numbers that a table's last rows go by, whether or not an earlier row has decided. Those of a sum add
+ * up to the weight that those rows would give. */
 struct terms word_terms(const struct appraisal *appraisal, enum action action);
 
 /* Why the weight is what it is; and why the candidate is or is not perceived. */
@@ -32,9 +25,6 @@ const char *word_loss_reason(const struct weighing *weighing);
 void word_exclusion(struct buffer *out, const struct explanation *explanation, const struct actor *other,
                     enum exclusion exclusion);
 const char *word_exclusion_reason(enum exclusion exclusion);
-
-/* As in "look at". */
-const char *word_verb(enum action action);
 
 /* For "%s": a number to two decimals or, if it is small, to three digits. */
 struct figure {

@@ -1,189 +1,149 @@
-/* An actor: what the game says of it, what it remembers, and how the world has filed it. */
+/* An actor, and how the rules read it. The record has only what every actor needs. Its stats are in a
+ * template that it shares, but for those that it overrides; these and its memory are in its world's pool. */
 #pragma once
 
-#include "base/link.h"
 #include "base/list.h"
-#include "base/memory.h"
 #include "base/point_tree.h"
-#include "rules/settings.h"
+#include "base/pool.h"
+#include "rules/actor_fields.h"
+#include "rules/mind.h"
 #include "rules/verdict.h"
-
-#define NEVER INT64_MAX
-#define CONCEALING_CHAMELEON 75
-#define DEFAULT_HELLO 30
-
-/* These numbers are stored: add new ones at the end. */
-enum kind { KIND_NPC, KIND_CREATURE, KIND_PLAYER };
-enum package {
-    PACKAGE_NONE,
-    PACKAGE_WANDER,
-    PACKAGE_TRAVEL,
-    PACKAGE_ESCORT,
-    PACKAGE_FOLLOW,
-    PACKAGE_ACTIVATE,
-    PACKAGE_PURSUE
-};
 
 typedef LIST(struct actor *) actor_list;
 
-/* Actors that are allies of each other. */
-struct side {
-    struct link *members;
-    uint32_t size;
-    uint32_t players_in_play;
-    uint32_t people_in_play; /* members that are not creatures */
-    bool is_party;
-
-    /* What its members' tags in the index go by. */
-    bool is_tagged_with_player;
-    uint8_t banner;
-};
-
-struct opponent {
-    struct actor *actor;
-    double threat;
-    int64_t seen_ms;
-    struct vec3 seen_at;
-    uint32_t place; /* among the other's `attackers` */
-};
-
-/* A reference that lapses by itself: it holds while the actor in that slot still has that stamp. */
-struct actor_ref {
-    uint32_t slot, stamp;
-};
-
-typedef LIST(struct actor_ref) actor_refs;
-
-struct sight_report {
-    struct actor_ref target; /* by its `stay` */
-    bool clear;
-};
-
-/* All that an actor carries from one moment to the next beside its fields. */
-struct mind {
-    /* The last scan. */
-    uint8_t action, reason;
-    bool shielding;
-    uint32_t stay; /* a stamp that is renewed each time it changes space */
-    struct actor *target;
-    double weight;
-    int64_t since_ms;
-
-    LIST(struct opponent) opponents;  /* all in play and in its space */
-    actor_refs aware_of;              /* by `serial`, in the order of their slots */
-    actor_refs greeted;               /* by `serial` */
-    LIST(struct sight_report) sights; /* oldest first */
-
-    int64_t truce_end_ms;
-    int64_t ready_ms, attack_end_ms;
-    int64_t hit_ms;            /* or NEVER */
-    int64_t sight_deadline_ms; /* of the scan that waits for the game's answer, or NEVER */
-    struct vec3 search_point;  /* while the action is `search` */
-};
-
-/* The world's own bookkeeping, which no rule reads. */
-struct filing {
-    struct space *space;
-    struct link *watchers; /* the NPCs whose target it is */
-    uint64_t unsaved;      /* see world.h */
-    struct tree_spot spot;
-    uint16_t duties; /* see agenda.h */
-    uint8_t counted; /* what its side counts it as */
-    bool removed;
-    uint32_t timer; /* its place in the heap of timers, from 1 */
-    struct link watching;
-};
-
-/* More of the same, which only a change of leader or party needs. */
-struct allegiance {
-    struct link following, siding;
-    struct retinue *retinue; /* the one it is in */
-    struct side own_side;    /* of those whose root it is, unless it has a party */
-};
-
-/* Members are in the order of how often they are read: by a move and by others' scans, by its own scan, and
- * seldom. */
-struct actor {
+/* A world's defaults are a template too, with the id "". */
+struct actor_template {
     const char *id;
-    uint64_t hash;   /* of the id */
-    uint32_t slot;   /* its place in the world's roster, which a later actor may take */
-    uint32_t serial; /* a stamp that it keeps for life */
-    struct vec3 position;
+    union cell cells[ACTOR_FIELD_COUNT]; /* the default, where it does not give a field */
+    struct field_mask given;
+    actor_list actors; /* in no order; the defaults don't list theirs */
 
-    uint8_t kind, package;
-    bool guard, dead, suspended, incapacitated, sneaking, invisible, werewolf, known_werewolf;
-    bool flying, swimming, weapon_drawn, spell_readied, ranged;
-    bool resisting_arrest, death_warrant, chargen, enforces_warrants;
-    uint8_t blows_witnessed; /* no field: see sim/witnesses.c */
-    double health, chameleon, height, ttl;
-    const char *authority;
+    /* sim/templates.c */
+    struct field_mask written, changed; /* by the update under way */
+    double calm_before;
+    bool is_unsaved;
+};
 
-    /* Kept up by the world. */
-    struct side *side;
-    struct actor *follows; /* the actor that `leader` names, if it exists */
-    struct filing filing;
+/* Members are in the order of how often they are read: by a move, by others' scans, and by its own. */
+struct actor {
+    const char *id; /* NULL in a vacant slot */
+    char short_id[16];
+    union {
+        struct vec3 position;
+        struct tree_spot spot; /* in the index of its space */
+    };
+    struct space *space;
+    struct actor_template *base;
+    struct field_mask own;   /* the stats that it overrides */
+    struct block *overrides; /* a cell for each */
+    uint32_t slot;           /* its place in the world's array, which a later actor may take */
+    uint32_t serial;         /* a stamp that it keeps for life */
+    memory_mask remembers;
+    uint32_t unsaved; /* its place among the world's unsaved actors, from 1 */
+    uint16_t duties;  /* see sim/agenda.h */
+    uint8_t kind;
+    bool in_play; /* neither dead nor suspended */
+    bool has_own_kind : 1, is_removed : 1, is_overlay : 1;
+    uint8_t counted;         /* what its side counts it as */
+    uint8_t blows_witnessed; /* see sim/witnesses.c */
+    uint64_t hash;           /* of the id */
+    struct side *side;       /* NULL for one that has never had an ally */
+    struct block *memory;    /* a chain, with a block for each kind in `remembers` */
 
-    actor_list attackers; /* those that have it as an opponent */
-    struct mind mind;
-
-    const char *space, *faction;
-    struct pairs *dispositions;
     struct vec3 facing;
-    double sneak, agility, luck, blind, fatigue, max_fatigue;
-    double hello, fight, calm, frenzy, disposition, alarm, leash;
-
-    struct allegiance allegiance;
-    double bounty, boot_weight, flee, rally, demoralize, max_health, reach, attack_duration;
-    const char *leader, *party;
+    struct actor_state state;
+    struct link *watchers; /* the NPCs whose target it is */
+    struct link watching;
     struct vec3 home;
-    int64_t written_ms; /* kept only while it has a `ttl` */
+    uint32_t timer;         /* its place in the heap of timers, from 1 */
+    uint32_t place_in_base; /* among its template's actors */
 };
 
-/* The rows that code refers to; the table has more after these. */
-enum actor_field {
-    ACTOR_POSITION,
-    ACTOR_FACING,
-    ACTOR_KIND,
-    ACTOR_SPACE,
-    ACTOR_LEADER,
-    ACTOR_PARTY,
-    ACTOR_AUTHORITY,
-    ACTOR_INCAPACITATED,
-    ACTOR_CALM,
-    ACTOR_FRENZY,
-    ACTOR_RALLY,
-    ACTOR_DEMORALIZE,
-    ACTOR_BOUNTY,
-    ACTOR_RESISTING_ARREST,
-    ACTOR_DISPOSITIONS,
-    ACTOR_HEIGHT,
-    ACTOR_REACH,
-    ACTOR_HOME,
-    ACTOR_LEASH,
-    ACTOR_TTL,
-    ACTOR_PACKAGE,
+/* A copy of an actor, which the rules take for that actor. Its stats are all in `stats`, to be changed
+ * freely. */
+struct overlay {
+    struct actor actor;
+    struct actor_template stats;
+    const struct actor *original;
 };
 
-extern const struct field_table actor_fields;
+/* For comparing with a pointer that the world holds. */
+static inline const struct actor *actor_original(const struct actor *actor)
+{
+    return actor->is_overlay ? ((const struct overlay *)actor)->original : actor;
+}
 
-/* Some defaults depend on the world or on the actor's position. */
-union value actor_default(unsigned index, const struct actor *actor, const struct settings *settings);
+/* Each reads a stat. */
+static inline const union cell *actor_cell(const struct actor *actor, enum actor_field field)
+{
+    if (!mask_has(actor->own, field)) return &actor->base->cells[field];
+    return (const union cell *)(void *)actor->overrides->items + mask_rank(actor->own, field);
+}
 
-/* Gives a set of fields their defaults. Returns the set of those that changed. */
-uint64_t actor_reset(struct actor *actor, uint64_t fields, const struct settings *settings,
-                     struct names *names);
+static inline double actor_number(const struct actor *actor, enum actor_field field)
+{
+    return actor_cell(actor, field)->number;
+}
+
+static inline bool actor_flag(const struct actor *actor, enum actor_field field)
+{
+    return actor_cell(actor, field)->flag;
+}
+
+static inline const char *actor_name(const struct actor *actor, enum actor_field field)
+{
+    return actor_cell(actor, field)->name;
+}
+
+/* Returns NULL if the actor has no memory of that kind. */
+static inline struct block *actor_block(const struct actor *actor, enum memory_tag tag)
+{
+    if (!(actor->remembers & MEMORY_BIT(tag))) return NULL;
+    struct block *block = actor->memory;
+    while (block->kind != tag) block = block->next;
+    return block;
+}
+
+/* Its record of a kind that is no list, or the kind's blank. */
+static inline const void *actor_recall(const struct actor *actor, enum memory_tag tag)
+{
+    const struct block *block = actor_block(actor, tag);
+    return block ? block->items : tag == MEMORY_STATE ? &actor->state : memory_kinds[tag].blank;
+}
+
+static inline int64_t actor_moment_ms(const struct actor *actor, enum memory_tag tag)
+{
+    return ((const struct moment *)actor_recall(actor, tag))->ms;
+}
+
+/* The items of a list, which are good until it changes. NULL if there are none. */
+static inline void *actor_items(const struct actor *actor, enum memory_tag tag)
+{
+    struct block *block = actor_block(actor, tag);
+    return block ? block->items : NULL;
+}
+
+static inline uint32_t actor_item_count(const struct actor *actor, enum memory_tag tag)
+{
+    const struct block *block = actor_block(actor, tag);
+    return block ? block->count : 0;
+}
+
+/* Points `item` at each item of a list in turn. The list must not change meanwhile. */
+#define MEMORY_EACH(type, item, actor, tag)                                                                  \
+    for (__typeof__(type) *item = actor_items(actor, tag),                                                   \
+                          *item##_end = item ? item + CONTAINER_OF(item, struct block, items)->count : NULL; \
+         item != item##_end; item++)
 
 /* Hints that what others see of the actor is about to be read; and that all its own scan needs is. */
 static inline void actor_prefetch_outside(const struct actor *actor)
 {
-    memory_prefetch((const char *)actor - sizeof(uint64_t),
-                    sizeof(uint64_t) + offsetof(struct actor, filing.spot.position));
+    memory_prefetch(actor, offsetof(struct actor, memory));
 }
 
 static inline void actor_prefetch_inside(const struct actor *actor)
 {
-    memory_prefetch((const char *)actor - sizeof(uint64_t),
-                    sizeof(uint64_t) + offsetof(struct actor, allegiance.own_side.banner));
+    memory_prefetch(actor, offsetof(struct actor, home));
 }
 
 static inline bool actor_is_player(const struct actor *actor)
@@ -193,56 +153,88 @@ static inline bool actor_is_player(const struct actor *actor)
 
 static inline bool actor_is_dead(const struct actor *actor)
 {
-    return actor->dead || actor->health <= 0;
-}
-
-static inline bool actor_in_play(const struct actor *actor)
-{
-    return !actor_is_dead(actor) && !actor->suspended;
+    return actor_flag(actor, ACTOR_DEAD) || actor_number(actor, ACTOR_HEALTH) <= 0;
 }
 
 static inline bool actor_is_concealed(const struct actor *actor)
 {
-    return actor->invisible || actor->chameleon >= CONCEALING_CHAMELEON;
+    return actor_flag(actor, ACTOR_INVISIBLE) || actor_number(actor, ACTOR_CHAMELEON) >= CONCEALING_CHAMELEON;
 }
 
 static inline bool actor_in_combat(const struct actor *actor)
 {
-    return actor->mind.opponents.count > 0;
+    return actor->remembers & MEMORY_BIT(MEMORY_OPPONENTS);
+}
+
+/* Whether it has opponents, or is one. */
+static inline bool actor_is_fighter(const struct actor *actor)
+{
+    return actor->remembers & (MEMORY_BIT(MEMORY_OPPONENTS) | MEMORY_BIT(MEMORY_ATTACKERS));
 }
 
 static inline bool actor_in_truce(const struct actor *actor, int64_t now_ms)
 {
-    return now_ms < actor->mind.truce_end_ms;
+    return now_ms < actor_moment_ms(actor, MEMORY_TRUCE);
+}
+
+static inline struct vec3 actor_search_point(const struct actor *npc)
+{
+    return ((const struct search *)actor_recall(npc, MEMORY_SEARCH))->point;
+}
+
+/* The actor that its `leader` names, or NULL. */
+static inline struct actor *actor_follows(const struct actor *actor)
+{
+    return ((const struct allegiance *)actor_recall(actor, MEMORY_ALLEGIANCE))->follows;
 }
 
 static inline bool actors_are_allies(const struct actor *a, const struct actor *b)
 {
-    return a != b && a->side == b->side;
+    return a->side && a->side == b->side && a->slot != b->slot;
+}
+
+static inline bool actor_has_allies(const struct actor *actor)
+{
+    return actor->side && actor->side->size > 1;
+}
+
+/* Whether an ally in play is a player; and whether one is anything but a creature. */
+static inline bool actor_has_player_ally(const struct actor *npc)
+{
+    return npc->side && npc->side->players_in_play > 0;
+}
+
+static inline bool actor_has_person_ally(const struct actor *creature)
+{
+    return creature->side && creature->side->people_in_play > 0;
 }
 
 static inline struct vec3 actor_head(const struct actor *actor, const struct settings *settings)
 {
     struct vec3 head = actor->position;
-    head.along[settings->up_axis] += actor->height;
+    head.along[settings->up_axis] += actor_number(actor, ACTOR_HEIGHT);
     return head;
 }
 
 /* Returns NULL if `other` is not one of the actor's opponents. */
 static inline struct opponent *actor_find_opponent(const struct actor *actor, const struct actor *other)
 {
-    LIST_EACH (opponent, actor->mind.opponents)
-        if (opponent->actor == other) return opponent;
+    MEMORY_EACH (struct opponent, opponent, actor, MEMORY_OPPONENTS)
+        if (other && opponent->actor == actor_original(other)) return opponent;
     return NULL;
 }
 
-/* Of health or fatigue: 0 to 1. */
-static inline double stat_ratio(double current, double maximum)
+/* Of health or fatigue to its maximum: 0 to 1. */
+static inline double actor_ratio(const struct actor *actor, enum actor_field current,
+                                 enum actor_field maximum)
 {
-    if (maximum == 0) return 1;
-    double ratio = current / maximum;
+    if (actor_number(actor, maximum) == 0) return 1;
+    double ratio = actor_number(actor, current) / actor_number(actor, maximum);
     return ratio < 0 ? 0 : ratio > 1 ? 1 : ratio;
 }
 
 /* For qsort() on arrays of actor pointers. */
-int actor_compare_ids(const void *a, const void *b);
+static inline int actor_compare_ids(const void *a, const void *b)
+{
+    return strcmp((*(struct actor *const *)a)->id, (*(struct actor *const *)b)->id);
+}

@@ -1,9 +1,9 @@
-#include "rules/rules.h"
+#include "rules/action.h"
 
 static double energy(const struct actor *actor, const struct settings *settings)
 {
     return settings->fFatigueBase -
-           settings->fFatigueMult * (1 - stat_ratio(actor->fatigue, actor->max_fatigue));
+           settings->fFatigueMult * (1 - actor_ratio(actor, ACTOR_FATIGUE, ACTOR_MAX_FATIGUE));
 }
 
 static double stealth(const struct encounter *encounter)
@@ -12,14 +12,15 @@ static double stealth(const struct encounter *encounter)
     const struct settings *settings = encounter->settings;
 
     double sneaking = 0;
-    if (other->sneaking) {
-        double skill = settings->fSneakSkillMult * other->sneak + 0.2 * other->agility + 0.1 * other->luck +
-                       other->boot_weight * settings->fSneakBootMult;
+    if (actor_flag(other, ACTOR_SNEAKING)) {
+        double skill = settings->fSneakSkillMult * actor_number(other, ACTOR_SNEAK) +
+                       0.2 * actor_number(other, ACTOR_AGILITY) + 0.1 * actor_number(other, ACTOR_LUCK) +
+                       actor_number(other, ACTOR_BOOT_WEIGHT) * settings->fSneakBootMult;
         double remoteness =
             settings->fSneakDistanceBase + settings->fSneakDistanceMultiplier * encounter->distance;
         sneaking = skill * remoteness * energy(other, settings);
     }
-    return sneaking + other->chameleon + (other->invisible ? 100 : 0);
+    return sneaking + actor_number(other, ACTOR_CHAMELEON) + (actor_flag(other, ACTOR_INVISIBLE) ? 100 : 0);
 }
 
 static double vigilance(const struct encounter *encounter)
@@ -30,7 +31,9 @@ static double vigilance(const struct encounter *encounter)
     /* A table, as a branch on this would be a coin toss. */
     const double views[] = {settings->fSneakViewMult, settings->fSneakNoViewMult};
     double view = views[vec3_dot(npc->facing, vec3_minus(encounter->other->position, npc->position)) < 0];
-    return (npc->sneak + 0.2 * npc->agility + 0.1 * npc->luck - npc->blind) * energy(npc, settings) * view;
+    return (actor_number(npc, ACTOR_SNEAK) + 0.2 * actor_number(npc, ACTOR_AGILITY) +
+            0.1 * actor_number(npc, ACTOR_LUCK) - actor_number(npc, ACTOR_BLIND)) *
+           energy(npc, settings) * view;
 }
 
 static int64_t phase_ms(const struct encounter *encounter)
@@ -66,9 +69,7 @@ struct awareness awareness_check(const struct encounter *encounter)
 
 static bool is_chasing(const struct actor *npc, const struct actor *other)
 {
-    enum action action = npc->mind.action;
-    return other == npc->mind.target &&
-           (action == ACTION_FIGHT || action == ACTION_FLEE || action == ACTION_UPHOLD_LAW);
+    return actor_original(other) == npc->state.target && actions[npc->state.action].is_chase;
 }
 
 bool awareness_holds(const struct encounter *encounter)

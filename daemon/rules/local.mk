@@ -1,5 +1,7 @@
 libcore_a_SOURCES += \
-	daemon/rules/actor.c daemon/rules/actor.h \
+	daemon/rules/action.h \
+	daemon/rules/actor.h \
+	daemon/rules/actor_fields.c daemon/rules/actor_fields.h \
 	daemon/rules/attack.c \
 	daemon/rules/awareness.c \
 	daemon/rules/fear.c \
@@ -8,6 +10,8 @@ libcore_a_SOURCES += \
 	daemon/rules/law.c \
 	daemon/rules/leash.c \
 	daemon/rules/look.c \
+	daemon/rules/memory_kinds.c \
+	daemon/rules/mind.h \
 	daemon/rules/rules.h \
 	daemon/rules/selection.c \
 	daemon/rules/settings.c daemon/rules/settings.h \

@@ -37,6 +37,15 @@ static inline int roll(const struct settings *settings, const struct actor *a, c
     return dice_roll((uint64_t)settings->seed, a->hash, b->hash, (uint64_t)n);
 }
 
+/* The named numbers that a weight goes by, for explanations. */
+struct terms {
+    struct term {
+        const char *name;
+        double number;
+    } items[8];
+    unsigned count;
+};
+
 /* awareness.c */
 struct awareness {
     double stealth, vigilance;
@@ -52,16 +61,14 @@ int64_t awareness_next_roll_ms(const struct encounter *encounter);
 
 /* look.c */
 struct verdict look_weight(const struct encounter *encounter);
-static inline bool look_is_possible(const struct actor *npc)
-{
-    return npc->package != PACKAGE_ACTIVATE;
-}
+bool look_is_possible(const struct actor *npc);
+double look_range(const struct actor *npc, const struct settings *settings);
 
 /* greet.c */
 struct verdict greet_weight(const struct encounter *encounter);
 /* In rule units: the distance within which the NPC greets, and that beyond which it forgets having done so.
  */
-double greet_range(const struct encounter *encounter);
+double greet_range(const struct actor *npc, const struct settings *settings);
 double greet_memory_range(const struct encounter *encounter);
 /* Whether a player in the NPC's space is far enough away to be greeted anew. */
 bool greet_is_forgotten(const struct encounter *encounter);
@@ -72,6 +79,7 @@ struct urge {
     double total;
 };
 struct urge fight_urge(const struct encounter *encounter);
+struct terms fight_terms(const struct encounter *encounter);
 struct verdict fight_weight(const struct encounter *encounter);
 /* Bounds on the NPC's urge against anyone but a werewolf, which may be infinite: the most that it can be from
  * a distance on; and a distance, perhaps negative, beyond which it is less than `weight`. */
@@ -86,7 +94,7 @@ double fight_distance_term(const struct settings *settings, double distance);
 
 /* law.c */
 struct verdict law_weight(const struct encounter *encounter);
-double law_bounty_term(const struct actor *player);
+struct terms law_terms(const struct encounter *encounter);
 
 /* fear.c: an NPC flees where this reaches FULL_WEIGHT. */
 double fear_rating(const struct encounter *encounter);
@@ -111,17 +119,6 @@ struct option {
     bool perceived, is_opponent;
     double threat, span;
 };
-/* The weight of one of the four actions that are weighed. */
-static inline struct verdict action_weight(enum action action, const struct encounter *encounter)
-{
-    switch (action) {
-    case ACTION_LOOK_AT: return look_weight(encounter);
-    case ACTION_GREET: return greet_weight(encounter);
-    case ACTION_FIGHT: return fight_weight(encounter);
-    case ACTION_UPHOLD_LAW: return law_weight(encounter);
-    default: abort();
-    }
-}
 /* `best`: each of these breaks the ties of the one before. */
 enum criterion {
     BY_RUNNING_FIGHT,

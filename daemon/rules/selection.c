@@ -1,4 +1,4 @@
-#include "rules/rules.h"
+#include "rules/action.h"
 
 /* A rival must do this much more harm than the target to draw the NPC off. */
 #define TARGET_THREAT_FACTOR 1.1
@@ -19,7 +19,8 @@ struct ranking selection_rank(const struct option *a, const struct option *b, co
         return (struct ranking){is_running_fight(a), BY_RUNNING_FIGHT};
     if (a->verdict.weight != b->verdict.weight)
         return (struct ranking){a->verdict.weight > b->verdict.weight, BY_WEIGHT};
-    if (a->action != b->action) return (struct ranking){a->action > b->action, BY_URGENCY};
+    if (a->action != b->action)
+        return (struct ranking){actions[a->action].urgency > actions[b->action].urgency, BY_URGENCY};
     if (a->perceived != b->perceived) return (struct ranking){a->perceived, BY_PERCEPTION};
 
     double threat_a = selection_felt_threat(a, target);

@@ -1,8 +1,6 @@
 #include "rules/settings.h"
 
-#include "base/memory.h"
-
-#define FIELD(member, kind) .name = #member, .offset = offsetof(struct settings, member), .type = (kind)
+#define FIELD(member, kind) MEMBER(struct settings, member), .type = (kind)
 #define RANGE(member, start, low, high)                                                                      \
     FIELD(member, FIELD_NUMBER), .initial.number = (start), .min = (low), .max = (high)
 #define WHOLE(member, start, low, high)                                                                      \
@@ -10,7 +8,7 @@
 #define NUMBER(member, start) RANGE(member, start, -NUMBER_LIMIT, NUMBER_LIMIT)
 #define LENGTH(member, start) RANGE(member, start, 0, NUMBER_LIMIT)
 /* The first choice is the default. */
-#define CHOICE(member, ...) FIELD(member, FIELD_CHOICE), .choices = ((const char *const[]){__VA_ARGS__, NULL})
+#define CHOICE(member, ...) MEMBER(struct settings, member), CHOICES(((const char *const[]){__VA_ARGS__}))
 
 static const struct field world_rows[] = {
     [WORLD_CLOCK] = {CHOICE(clock, "realtime", "manual")},
@@ -60,8 +58,8 @@ const struct field_table setting_fields = {setting_rows, COUNT_OF(setting_rows)}
 
 void settings_init(struct settings *settings)
 {
-    fields_reset(&world_fields, UINT64_MAX, settings, NULL);
-    fields_reset(&setting_fields, UINT64_MAX, settings, NULL);
+    FIELDS_EACH (field, world_fields) field_put(field, settings, field->initial);
+    FIELDS_EACH (field, setting_fields) field_put(field, settings, field->initial);
     settings_derive(settings);
 }
 
@@ -74,7 +72,7 @@ void settings_derive(struct settings *settings)
     settings->forget_after_ms = seconds_to_ms(settings->forget_after);
 }
 
-void settings_free(struct settings *settings)
+void settings_free(struct settings *settings, struct value_store *store)
 {
-    fields_release(&setting_fields, settings, NULL);
+    FIELDS_EACH (field, setting_fields) field_release(field, settings, store);
 }

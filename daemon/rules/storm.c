@@ -2,8 +2,8 @@
 
 bool storm_shields(const struct actor *actor, struct vec3 wind, const struct settings *settings)
 {
-    if (!actor_in_play(actor) || actor->kind == KIND_CREATURE || actor->werewolf) return false;
-    if (actor->weapon_drawn || actor->spell_readied) return false;
+    if (!actor->in_play || actor->kind == KIND_CREATURE || actor_flag(actor, ACTOR_WEREWOLF)) return false;
+    if (actor_flag(actor, ACTOR_WEAPON_DRAWN) || actor_flag(actor, ACTOR_SPELL_READIED)) return false;
 
     double speed = vec3_length(wind);
     if (speed <= settings->fStromWindSpeed || speed == 0) return false;

@@ -2,14 +2,13 @@
  * The numbers of actions and reasons are stored: add new ones at the end. */
 #pragma once
 
+/* Each has a row in action.h. */
 enum action {
     ACTION_NONE,
-    /* The four that are weighed, from the least urgent to the most. */
     ACTION_LOOK_AT,
     ACTION_GREET,
     ACTION_FIGHT,
     ACTION_UPHOLD_LAW,
-    /* Outcomes. */
     ACTION_FLEE,
     ACTION_SEARCH,
     ACTION_RETURN,
@@ -55,9 +54,14 @@ enum reason {
     REASON_COUNT
 };
 
-/* Each ends with NULL. */
-extern const char *const action_names[ACTION_COUNT + 1];
-extern const char *const reason_names[REASON_COUNT + 1];
+struct reason_row {
+    const char *name;
+    /* Why a weight is what it is, unless that takes more than a sentence with blanks. `{npc}` and `{other}`
+     * stand for their ids, and one such as `{other.bounty}` for the value of a number or a choice. */
+    const char *sentence;
+};
+
+extern const struct reason_row reasons[REASON_COUNT];
 
 /* The weight of a plain yes, and the least that a sum must reach to count. */
 #define FULL_WEIGHT 100.0

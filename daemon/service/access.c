@@ -23,7 +23,11 @@ bool access_identify(const struct clients *clients, const char *token, struct jo
 static const char *owners_part(const struct job *job)
 {
     if (job->kind != JOB_UPDATE) return NULL;
-    return job->update->settings.given ? "settings" : job->update->has_step ? "step" : NULL;
+    const struct update *update = job->update;
+    if (mask_any(update->settings.given)) return "settings";
+    if (update->template_count > 0) return "templates";
+    if (update->remove_templates.count > 0) return "remove_templates";
+    return update->has_step ? "step" : NULL;
 }
 
 static bool check_world(const struct clients *clients, struct job *job, enum role role, bool is_held)

@@ -1,7 +1,7 @@
 #include "service/admin.h"
 
 #include "base/log.h"
-#include "service/named.h"
+#include "base/map.h"
 #include "service/subscriber.h"
 
 #include <inttypes.h>
@@ -15,7 +15,7 @@ static void prepare_hold(void *context)
 {
     struct admin_change *change = context;
     store_set_hold(change->name, !change->deletes, &change->write.batch);
-    named_obtain(&change->service->holds, change->name, sizeof(struct hold));
+    map_obtain(&change->service->holds, change->name, sizeof(struct hold));
 }
 
 static void switch_hold(struct service *service, struct hold *hold)

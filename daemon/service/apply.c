@@ -103,7 +103,8 @@ static bool begin_update(struct job *job, struct runner *runner)
     }
     /* After the key, so that a retry learns that it was applied: the world's next node would not know. */
     if (!check_hold(job, runner)) return false;
-    if (!update_check(world, job->update, runner->env->limits, &job->error) ||
+    struct author author = {job->client, .is_owner = is_owner(runner, job->client)};
+    if (!update_check(world, job->update, &author, runner->env->limits, &job->error) ||
         !quota_check(runner, job->update, job->key != NULL, job->created, &job->error)) {
         if (job->created) lifecycle_drop_world(runner);
         return false;

@@ -1,6 +1,6 @@
 #include "service/clients.h"
 
-#include "service/named.h"
+#include "base/map.h"
 
 #include <nettle/memops.h>
 
@@ -27,7 +27,7 @@ struct client *clients_find_by_hash(const struct clients *clients, const struct 
 
 struct client *clients_add(struct clients *clients, const char *name)
 {
-    return named_obtain(&clients->by_name, name, sizeof(struct client));
+    return map_obtain(&clients->by_name, name, sizeof(struct client));
 }
 
 static void drop_token(struct clients *clients, struct client *client)

@@ -63,7 +63,7 @@ void commit_deletion(struct runner *runner, int64_t number, enum commit_kind kin
 void commit_part(struct runner *runner)
 {
     uint64_t events = runner->world->log.newest - runner->ledger.saved_seq;
-    if (runner->world->unsaved.slots.count < PART_ACTORS && events < PART_EVENTS) return;
+    if (runner->world->unsaved.actors.count < PART_ACTORS && events < PART_EVENTS) return;
     struct batch *draft = commit_draft(runner);
     ledger_save_part(&runner->ledger, runner->world, draft);
     if (draft->commands.length >= PART_BYTES) commit_send(runner, COMMIT_PART);

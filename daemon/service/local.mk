@@ -14,7 +14,6 @@ libdaemon_a_SOURCES += \
 	daemon/service/lifecycle.c daemon/service/lifecycle.h \
 	daemon/service/maintenance.c daemon/service/maintenance.h \
 	daemon/service/members.c daemon/service/members.h \
-	daemon/service/named.h \
 	daemon/service/quota.c daemon/service/quota.h \
 	daemon/service/realtime.c daemon/service/realtime.h \
 	daemon/service/receipts.c daemon/service/receipts.h \

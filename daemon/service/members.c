@@ -1,12 +1,12 @@
 #include "service/members.h"
 
-#include "service/named.h"
+#include "base/map.h"
 
 #include <stdlib.h>
 
 static struct member_entry *obtain(struct members *members, const char *client)
 {
-    struct member_entry *entry = named_obtain(&members->by_client, client, sizeof *entry);
+    struct member_entry *entry = map_obtain(&members->by_client, client, sizeof *entry);
     if (entry->role < ROLE_CLIENT) entry->role = entry->committed_role = ROLE_CLIENT;
     return entry;
 }

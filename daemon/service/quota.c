@@ -1,6 +1,7 @@
 #include "service/quota.h"
 
 #include "sim/footprint.h"
+#include "sim/reports.h"
 
 static struct usage owners_usage(const struct runner *runner)
 {
@@ -62,7 +63,7 @@ bool quota_check_import(struct environment *env, const char *owner, const struct
 static bool adds_to_minds(const struct update *update)
 {
     for (uint32_t i = 0; i < update->report_count; i++)
-        if (update->reports[i].type != REPORT_TRUCE) return true;
+        if (report_forms[update->reports[i].type].adds_to_memory) return true;
     return false;
 }
 

@@ -1,4 +1,5 @@
 #include "service/realtime.h"
+#include "sim/timeline.h"
 
 /* A world that is further behind than this gives up the rest, so its time runs slow. No scan is skipped. */
 #define MAX_BACKLOG_MS 1000
@@ -33,7 +34,7 @@ void realtime_catch_up(struct runner *runner, int64_t wall_ms)
 
     /* The backlog is counted from the first thing due: a world with nothing to do can't be behind. */
     int64_t present_ms = wall_ms - runner->clock_origin_ms;
-    int64_t due_ms = agenda_next_ms(runner->world);
+    int64_t due_ms = timeline_next_ms(runner->world);
     int64_t forgiven_ms = due_ms < present_ms - MAX_BACKLOG_MS ? present_ms - MAX_BACKLOG_MS - due_ms : 0;
 
     /* The wall clock has left out any pause, so no ttl runs out in one. To the game it is lost time all the
@@ -45,7 +46,7 @@ void realtime_catch_up(struct runner *runner, int64_t wall_ms)
     if (due_ms <= present_ms || due_ms == NEVER) runner->paused_ms += pause_ms;
     runner->clock_origin_ms += forgiven_ms;
     runner->caught_up_ms = wall_ms;
-    agenda_advance_to(runner->world, present_ms - forgiven_ms);
+    timeline_advance_to(runner->world, present_ms - forgiven_ms);
 }
 
 int64_t realtime_next_ms(struct runner *runner, int64_t wall_ms)
@@ -53,7 +54,7 @@ int64_t realtime_next_ms(struct runner *runner, int64_t wall_ms)
     realtime_review(runner, wall_ms);
     if (!is_on_the_clock(runner)) return NEVER;
     if (!runner->clock_is_running) return wall_ms + RETRY_MS;
-    int64_t due_ms = agenda_next_ms(runner->world);
+    int64_t due_ms = timeline_next_ms(runner->world);
     if (due_ms == NEVER) return NEVER;
     due_ms += runner->clock_origin_ms;
     return due_ms > runner->caught_up_ms + TICK_MS ? due_ms : runner->caught_up_ms + TICK_MS;

@@ -1,6 +1,6 @@
 #include "service/receipts.h"
 
-#include "service/named.h"
+#include "base/map.h"
 
 /* The most that one trim drops. Keys that were loaded together expire together, and may be millions. */
 #define MAX_DROPS 8192
@@ -65,7 +65,7 @@ bool receipts_find(const struct receipts *receipts, const char *client, const ch
 
 void receipts_restore(struct receipts *receipts, const struct stored_receipt *receipt, int64_t wall_ms)
 {
-    struct book *book = named_obtain(&receipts->books, receipt->client, sizeof *book);
+    struct book *book = map_obtain(&receipts->books, receipt->client, sizeof *book);
     resize_index(receipts, book, map_reserve);
     size_t key_size = strlen(receipt->key) + 1;
     struct receipt *copy = memory_allocate(size_of(receipt->key, receipt->answer.left));
@@ -99,7 +99,7 @@ static void trim_book(struct receipts *receipts, struct book *book, int64_t wall
 void receipts_add(struct receipts *receipts, struct stored_receipt receipt, int64_t wall_ms,
                   const struct ledger *ledger, struct batch *batch)
 {
-    struct book *book = named_obtain(&receipts->books, receipt.client, sizeof *book);
+    struct book *book = map_obtain(&receipts->books, receipt.client, sizeof *book);
     receipt.number = book->last_number + 1;
     receipts_restore(receipts, &receipt, wall_ms);
     ledger_add_receipt(ledger, &receipt, batch);

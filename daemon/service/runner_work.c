@@ -8,6 +8,7 @@
 #include "service/maintenance.h"
 #include "service/realtime.h"
 #include "service/subscriber.h"
+#include "sim/timeline.h"
 
 #include <uv.h>
 
@@ -109,7 +110,7 @@ static bool recover(struct runner *runner)
 static bool step(struct runner *runner)
 {
     if (runner->is_lost || runner->stage == STAGE_UNDOING) return recover(runner);
-    bool is_done = !runner->world || agenda_work(runner->world, SCANS_PER_STEP);
+    bool is_done = !runner->world || timeline_work(runner->world, SCANS_PER_STEP);
     if (runner->stage == STAGE_APPLYING && !apply_check_progress(first_job(runner), runner)) {
         /* The draft may drop expired keys, as memory has already. Its other parts will never count. */
         commit_send(runner, COMMIT_PART);

@@ -1,10 +1,10 @@
 #include "service/service.h"
 
 #include "base/log.h"
+#include "base/map.h"
 #include "service/access.h"
 #include "service/completion.h"
 #include "service/lifecycle.h"
-#include "service/named.h"
 #include "service/quota.h"
 
 #define MAX_BACKLOG (64 * MIB)
@@ -129,7 +129,7 @@ static void report_lag(struct environment *env, const char *world_key, int64_t l
 static bool load_hold(void *holds, const char *name, struct error *error)
 {
     if (!text_is_name(name) || map_find(holds, name)) return fail_damaged_table(error, "holds");
-    struct hold *hold = named_obtain(holds, name, sizeof *hold);
+    struct hold *hold = map_obtain(holds, name, sizeof *hold);
     hold->is_in_force = true;
     return true;
 }

@@ -1,12 +1,10 @@
-/* What is left to do at the world's present instant, and the clock that leads from one instant to the next.
+/* What is left to do at the world's present instant.
  *
  * An update and a millisecond of the clock end alike: scans by id, then storm changes by id, then attacks by
  * id. Whatever comes before only notes here whom that may concern. */
 #pragma once
 
-#include "rules/actor.h"
-
-struct world;
+#include "sim/space.h"
 
 /* The lists that an actor is on, so that it is on none twice. */
 enum duty {
@@ -38,45 +36,35 @@ struct agenda {
     actor_list watched;   /* changed in a way that prompts the NPCs whose target it is */
     actor_list victims;   /* was hit, which prompts those within earshot */
     actor_list homes;     /* changed space, and gets a new home after the moves */
-    actor_list rung;      /* its alarm rang */
+    actor_list timed;     /* its timer has run out */
     actor_list removed;   /* freed when the instant ends, as the lists above may still hold it */
 };
 
 static inline void agenda_note(actor_list *list, struct actor *actor, enum duty duty)
 {
-    if (actor->filing.duties & duty) return;
+    if (actor->duties & duty) return;
     LIST_PUSH(*list, actor);
-    actor->filing.duties |= (uint16_t)duty;
+    actor->duties |= (uint16_t)duty;
 }
 
 /* Takes the duty off an actor. Returns whether it is still to be done. */
 static inline bool agenda_discharge(struct actor *actor, enum duty duty)
 {
-    bool pending = actor->filing.duties & duty;
-    actor->filing.duties &= (uint16_t)~duty;
-    return pending && !actor->filing.removed;
+    bool pending = actor->duties & duty;
+    actor->duties &= (uint16_t)~duty;
+    return pending && !actor->is_removed;
 }
 
 /* Has an NPC scanned at this instant. A player is passed over. */
-void agenda_prompt(struct world *world, struct actor *actor);
+void agenda_prompt(struct agenda *agenda, struct actor *actor);
 /* Prompts the NPCs whose target the actor is. */
-void agenda_prompt_watchers(struct world *world, const struct actor *actor);
+void agenda_prompt_watchers(struct agenda *agenda, const struct actor *actor);
 
-/* Notes that the actor has moved or changed in a way that may bear on attacks, or on shielding. */
-void agenda_stir(struct world *world, struct actor *actor);
-void agenda_check_storm(struct world *world, struct actor *actor);
-
-/* Ends an update's changes: what they have noted is now to be done. */
-void agenda_open(struct world *world);
-
-/* Sends the clock on to a later time. Nothing happens until agenda_work(). */
-void agenda_advance_to(struct world *world, int64_t until_ms);
-
-/* Does about `budget` scans' worth of what is outstanding, where an attack counts as a scan. Returns whether
- * all is done; until then the world is in mid-change, and must be neither read nor updated. */
-bool agenda_work(struct world *world, uint32_t budget);
-
-/* The next time at which anything may happen by itself, or NEVER. */
-int64_t agenda_next_ms(struct world *world);
+/* Notes that the actor has moved or changed in a way that may bear on shielding, or on attacks. */
+void agenda_check_storm(struct agenda *agenda, struct actor *actor);
+static inline void agenda_stir(struct agenda *agenda, struct actor *actor)
+{
+    if (actor_is_fighter(actor)) agenda_note(&agenda->stirred, actor, DUTY_STIRRED);
+}
 
 void agenda_free(struct agenda *agenda);

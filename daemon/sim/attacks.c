@@ -1,14 +1,14 @@
 #include "sim/attacks.h"
 
+#include "sim/mind.h"
 #include "sim/sight.h"
 
 /* Returns the delay that it rolled. */
 static int64_t set_timer(struct world *world, struct actor *npc)
 {
-    struct mind *mind = &npc->mind;
+    struct attack_times *attack = mind_revise(world, npc, MEMORY_ATTACK);
     int64_t delay_ms = attack_delay_ms(npc, &world->settings, world->now_ms);
-    mind->ready_ms = (mind->attack_end_ms > world->now_ms ? mind->attack_end_ms : world->now_ms) + delay_ms;
-    world_note_unsaved(world, npc, UNSAVED_MIND);
+    attack->ready_ms = (attack->end_ms > world->now_ms ? attack->end_ms : world->now_ms) + delay_ms;
     world_review_timer(world, npc);
     return delay_ms;
 }
@@ -20,9 +20,11 @@ void attacks_wind_up(struct world *world, struct actor *npc)
 
 static bool can_strike(const struct world *world, const struct actor *npc)
 {
-    const struct actor *target = npc->mind.target;
-    return npc->mind.action == ACTION_FIGHT && world->now_ms >= npc->mind.ready_ms &&
-           !actors_are_allies(npc, target) && vec3_span(npc->position, target->position) <= npc->reach &&
+    const struct actor *target = npc->state.target;
+    if (npc->state.action != ACTION_FIGHT) return false;
+    const struct attack_times *attack = actor_recall(npc, MEMORY_ATTACK);
+    return world->now_ms >= attack->ready_ms && !actors_are_allies(npc, target) &&
+           vec3_span(npc->position, target->position) <= actor_number(npc, ACTOR_REACH) &&
            sight_is_clear(world, npc, target);
 }
 
@@ -33,11 +35,12 @@ void attacks_consider(struct world *world, struct actor *actor)
 
 static void strike(struct world *world, struct actor *npc)
 {
-    npc->mind.attack_end_ms = world->now_ms + seconds_to_ms(npc->attack_duration);
+    struct attack_times *times = mind_revise(world, npc, MEMORY_ATTACK);
+    times->end_ms = world->now_ms + seconds_to_ms(actor_number(npc, ACTOR_ATTACK_DURATION));
     struct event attack = {
         .type = EVENT_ATTACK,
-        .target = npc->mind.target->id,
-        .missile = npc->ranged,
+        .target = npc->state.target->id,
+        .missile = actor_flag(npc, ACTOR_RANGED),
         .delay_ms = set_timer(world, npc),
     };
     world_emit(world, npc, &attack);

@@ -1,140 +1,142 @@
 #include "sim/change.h"
 
 #include "sim/combat.h"
-#include "sim/footprint.h"
+#include "sim/fields.h"
+#include "sim/mind.h"
 #include "sim/roster.h"
 #include "sim/sides.h"
 #include "sim/sight.h"
+#include "sim/spaces.h"
+#include "sim/templates.h"
 
-#define ALLEGIANCE (FIELD_BIT(ACTOR_LEADER) | FIELD_BIT(ACTOR_PARTY))
-
-/* The changes that prompt a scan of the actor itself, and of the NPCs whose target it is. */
-#define PROMPTS_ITSELF                                                                                       \
-    (FIELD_BIT(ACTOR_SPACE) | ALLEGIANCE | FIELD_BIT(ACTOR_INCAPACITATED) | FIELD_BIT(ACTOR_CALM) |          \
-     FIELD_BIT(ACTOR_FRENZY) | FIELD_BIT(ACTOR_RALLY) | FIELD_BIT(ACTOR_DEMORALIZE))
-#define PROMPTS_WATCHERS                                                                                     \
-    (FIELD_BIT(ACTOR_SPACE) | ALLEGIANCE | FIELD_BIT(ACTOR_BOUNTY) | FIELD_BIT(ACTOR_RESISTING_ARREST))
-
-static void put_off_expiry(struct world *world, struct actor *actor)
+static void finish_write(struct world *world, struct actor *actor)
 {
-    if (actor->ttl == 0) return;
-    actor->written_ms = world->now_ms;
-    world_note_unsaved(world, actor, UNSAVED_WRITTEN);
-}
-
-static void finish_entry(struct world *world, struct actor *actor)
-{
-    put_off_expiry(world, actor);
+    mind_set_moment(world, actor, MEMORY_WRITTEN, actor_number(actor, ACTOR_TTL) > 0 ? world->now_ms : 0);
     world_review_timer(world, actor);
-    agenda_check_storm(world, actor);
-    agenda_stir(world, actor);
+    agenda_check_storm(&world->agenda, actor);
+    agenda_stir(&world->agenda, actor);
 }
 
 void change_create(struct world *world, const struct actor_entry *entry)
 {
-    finish_entry(world, roster_create(world, entry->id, &entry->fields));
+    finish_write(world, roster_create(world, entry));
 }
 
-static void change_space(struct world *world, struct actor *actor)
+static void change_space(struct world *world, struct actor *actor, struct space *from)
 {
     combat_withdraw(world, actor);
     sight_forget(world, actor);
-    space_leave(world, actor);
-    space_enter(world, actor);
+    space_leave(world, from, actor);
+    space_enter(actor);
     agenda_note(&world->agenda.homes, actor, DUTY_HOME);
 }
 
 static void change_play(struct world *world, struct actor *actor)
 {
     sides_recount(world, actor);
-    agenda_prompt(world, actor);
-    if (actor_in_play(actor)) return;
+    agenda_prompt(&world->agenda, actor);
+    if (actor->in_play) return;
     combat_withdraw(world, actor);
     agenda_note(&world->agenda.watched, actor, DUTY_WATCHED);
 }
 
+/* What follows from new values, whether they are the actor's own or its template's. */
+static void react(struct world *world, struct actor *actor, struct field_mask changed, bool was_in_play,
+                  double calm_before)
+{
+    unsigned traits = actor_fields_traits(changed);
+    if (mask_has(changed, ACTOR_LEADER) || mask_has(changed, ACTOR_PARTY)) sides_relink(world, actor);
+    if (actor->in_play != was_in_play) change_play(world, actor);
+    if (actor_number(actor, ACTOR_CALM) > calm_before) combat_drop_all(world, actor);
+    if (traits & PROMPTS_ITSELF) agenda_prompt(&world->agenda, actor);
+    if (traits & PROMPTS_WATCHERS) agenda_note(&world->agenda.watched, actor, DUTY_WATCHED);
+    space_retag(actor);
+    finish_write(world, actor);
+}
+
+/* Also releases the name. */
 static void announce_authority(struct world *world, const struct actor *actor, const char *previous)
 {
     struct event event = {
         .type = EVENT_AUTHORITY,
         .previous = previous,
-        .action = actor->mind.action,
-        .target = actor->mind.target ? actor->mind.target->id : "",
+        .action = actor->state.action,
+        .target = actor->state.target ? actor->state.target->id : "",
     };
-    world_emit(world, actor, &event);
-}
-
-/* Returns the set of the fields that have changed. */
-static uint64_t write_fields(struct world *world, struct actor *actor, const struct actor_entry *entry)
-{
-    bool may_resize = entry->replaces || patch_find(&entry->fields, ACTOR_DISPOSITIONS);
-    if (may_resize) world->counted_bytes -= footprint_of_pairs(actor->dispositions);
-    uint64_t changed = patch_apply(&entry->fields, &actor_fields, actor, &world->names);
-    if (entry->replaces) changed |= actor_reset(actor, ~entry->fields.given, &world->settings, &world->names);
-    if (may_resize) world->counted_bytes += footprint_of_pairs(actor->dispositions);
-    world_note_unsaved(world, actor, changed);
-    return changed;
+    if (actor_name(actor, ACTOR_AUTHORITY) != previous) world_emit(world, actor, &event);
+    names_release(&world->values.names, previous);
 }
 
 void change_merge(struct world *world, struct actor *actor, const struct actor_entry *entry)
 {
-    bool was_in_play = actor_in_play(actor);
-    double calm_before = actor->calm;
-    const char *authority_before = names_hold(&world->names, actor->authority);
-    uint64_t changed = write_fields(world, actor, entry);
+    bool was_in_play = actor->in_play;
+    double calm_before = actor_number(actor, ACTOR_CALM);
+    const char *authority_before = names_hold(&world->values.names, actor_name(actor, ACTOR_AUTHORITY));
+    struct space *space_before = actor->space;
+    struct actor_template *base_before = actor->base;
+    struct field_mask changed = actor_write(world, actor, entry);
 
-    /* First, and even on the way out of a space: any other use of the index would take the position as filed.
-     */
-    if (changed & FIELD_BIT(ACTOR_POSITION)) space_track(actor);
-    if (changed & FIELD_BIT(ACTOR_SPACE)) change_space(world, actor);
-    if (entry->fields.given & FIELD_BIT(ACTOR_HOME)) agenda_discharge(actor, DUTY_HOME);
-    if (changed & ALLEGIANCE) sides_relink(world, actor);
-    if (actor_in_play(actor) != was_in_play) change_play(world, actor);
-    if (actor->calm > calm_before) combat_drop_all(world, actor);
-    if (changed & PROMPTS_ITSELF) agenda_prompt(world, actor);
-    if (changed & PROMPTS_WATCHERS) agenda_note(&world->agenda.watched, actor, DUTY_WATCHED);
-    if (changed & FIELD_BIT(ACTOR_AUTHORITY)) announce_authority(world, actor, authority_before);
+    /* First, even on the way out of a space: the index must know the position before any other use. */
+    if (mask_has(changed, ACTOR_POSITION)) point_tree_move(&space_before->index, &actor->spot);
+    if (actor->space != space_before) change_space(world, actor, space_before);
+    if (mask_has(entry->fields.given, ACTOR_HOME)) agenda_discharge(actor, DUTY_HOME);
+    if (actor->base != base_before) {
+        template_leave(base_before, actor);
+        template_join(actor);
+    }
+    react(world, actor, changed, was_in_play, calm_before);
+    announce_authority(world, actor, authority_before);
+}
 
-    names_release(&world->names, authority_before);
-    space_retag(actor);
-    finish_entry(world, actor);
+void change_template(struct world *world, struct actor_template *base)
+{
+    if (!mask_any(base->changed)) return;
+    LIST_EACH (member, base->actors) {
+        struct actor *actor = *member;
+        struct field_mask changed = mask_minus(base->changed, actor->own);
+        bool was_in_play = actor->in_play;
+        actor_derive(actor);
+        world_note_fields(world, actor, changed);
+        react(world, actor, changed, was_in_play,
+              mask_has(changed, ACTOR_CALM) ? base->calm_before : INFINITY);
+    }
+    base->changed = (struct field_mask){{0}};
 }
 
 void change_release(struct world *world, struct actor *actor)
 {
-    const char *previous = actor->authority;
-    actor->authority = names_hold(&world->names, "");
-    world_note_unsaved(world, actor, FIELD_BIT(ACTOR_AUTHORITY));
+    const char *previous = names_hold(&world->values.names, actor_name(actor, ACTOR_AUTHORITY));
+    actor_drop(world, actor, ACTOR_AUTHORITY);
+    world_note_fields(world, actor, mask_of(ACTOR_AUTHORITY));
     announce_authority(world, actor, previous);
-    names_release(&world->names, previous);
 }
 
 void change_move(struct world *world, struct actor *actor, struct vec3 position, const struct vec3 *facing)
 {
     if (!vec3_equal(actor->position, position)) {
         actor->position = position;
-        space_track(actor);
-        world_note_unsaved(world, actor, FIELD_BIT(ACTOR_POSITION));
-        agenda_stir(world, actor);
+        point_tree_move(&actor->space->index, &actor->spot);
+        world_note_fields(world, actor, mask_of(ACTOR_POSITION));
+        agenda_stir(&world->agenda, actor);
     }
     if (facing && !vec3_equal(actor->facing, *facing)) {
         actor->facing = *facing;
-        world_note_unsaved(world, actor, FIELD_BIT(ACTOR_FACING));
-        agenda_check_storm(world, actor);
+        world_note_fields(world, actor, mask_of(ACTOR_FACING));
+        agenda_check_storm(&world->agenda, actor);
     }
-    put_off_expiry(world, actor);
+    if (actor_number(actor, ACTOR_TTL) > 0) mind_set_moment(world, actor, MEMORY_WRITTEN, world->now_ms);
 }
 
 void change_settle(struct world *world)
 {
     LIST_EACH (actor, world->agenda.watched)
-        if (agenda_discharge(*actor, DUTY_WATCHED)) agenda_prompt_watchers(world, *actor);
+        if (agenda_discharge(*actor, DUTY_WATCHED)) agenda_prompt_watchers(&world->agenda, *actor);
     world->agenda.watched.count = 0;
 
     LIST_EACH (actor, world->agenda.homes) {
         if (!agenda_discharge(*actor, DUTY_HOME)) continue;
         (*actor)->home = (*actor)->position;
-        world_note_unsaved(world, *actor, FIELD_BIT(ACTOR_HOME));
+        world_note_fields(world, *actor, mask_of(ACTOR_HOME));
     }
     world->agenda.homes.count = 0;
 }

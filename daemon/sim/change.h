@@ -6,6 +6,9 @@
 void change_create(struct world *world, const struct actor_entry *entry);
 void change_merge(struct world *world, struct actor *actor, const struct actor_entry *entry);
 
+/* After the last entry for a template: has each of its actors written, if any value has changed. */
+void change_template(struct world *world, struct actor_template *base);
+
 /* Leaves the actor with no authority. This is no write: it does not put off an expiry. */
 void change_release(struct world *world, struct actor *actor);
 

@@ -1,15 +1,14 @@
 #include "sim/combat.h"
 
-#include "sim/footprint.h"
+#include "sim/mind.h"
 
-/* A list of opponents that has grown beyond this is freed when the fight is over. */
-#define KEPT_CAPACITY 8
+#include <assert.h>
 
 void combat_see(struct world *world, struct actor *actor, struct opponent *opponent)
 {
     opponent->seen_ms = world->now_ms;
     opponent->seen_at = opponent->actor->position;
-    world_note_unsaved(world, actor, UNSAVED_MIND);
+    world_note_memory(world, actor, MEMORY_OPPONENTS);
 }
 
 static bool matters_less(const struct opponent *a, const struct opponent *b)
@@ -21,58 +20,66 @@ static bool matters_less(const struct opponent *a, const struct opponent *b)
 /* The opponent to drop for a new one, which is never the target. */
 static struct opponent *least_opponent(const struct actor *actor)
 {
-    struct opponent *least = actor->mind.opponents.items;
-    if (least->actor == actor->mind.target) least++;
-    LIST_EACH (opponent, actor->mind.opponents)
-        if (opponent->actor != actor->mind.target && matters_less(opponent, least)) least = opponent;
+    struct opponent *least = combat_opponent(actor, 0);
+    if (least->actor == actor->state.target) least++;
+    MEMORY_EACH (struct opponent, opponent, actor, MEMORY_OPPONENTS)
+        if (opponent->actor != actor->state.target && matters_less(opponent, least)) least = opponent;
     return least;
 }
 
-void combat_enlist(struct actor *actor, struct opponent *opponent)
+static void enlist(struct world *world, struct actor *actor, struct opponent *opponent)
 {
-    opponent->place = opponent->actor->attackers.count;
-    LIST_PUSH(opponent->actor->attackers, actor);
+    opponent->place = actor_item_count(opponent->actor, MEMORY_ATTACKERS);
+    *(struct actor **)mind_append(world, opponent->actor, MEMORY_ATTACKERS) = actor;
+    space_retag(actor);
+    space_retag(opponent->actor);
+}
+
+void combat_link(struct world *world, struct actor *actor)
+{
+    combat_set_target(actor, actor->state.target);
+    MEMORY_EACH (struct opponent, opponent, actor, MEMORY_OPPONENTS) enlist(world, actor, opponent);
 }
 
 struct opponent *combat_oppose(struct world *world, struct actor *actor, struct actor *other)
 {
+    assert(actor != other && actor->space == other->space && actor->in_play && other->in_play);
     struct opponent *opponent = actor_find_opponent(actor, other);
     if (!opponent) {
-        if (actor->mind.opponents.count >= MAX_OPPONENTS) combat_drop(world, actor, least_opponent(actor));
-        world->counted_bytes -= footprint_of_opponents(&actor->mind);
-        LIST_PUSH(actor->mind.opponents, (struct opponent){.actor = other});
-        world->counted_bytes += footprint_of_opponents(&actor->mind);
-        opponent = &actor->mind.opponents.items[actor->mind.opponents.count - 1];
-        combat_enlist(actor, opponent);
-        space_retag(actor);
-        space_retag(other);
+        if (actor_item_count(actor, MEMORY_OPPONENTS) >= MAX_OPPONENTS)
+            combat_drop(world, actor, least_opponent(actor));
+        opponent = mind_append(world, actor, MEMORY_OPPONENTS);
+        opponent->actor = other;
+        enlist(world, actor, opponent);
     }
     combat_see(world, actor, opponent);
     return opponent;
 }
 
+static struct actor **last_attacker(const struct actor *actor)
+{
+    return (struct actor **)actor_items(actor, MEMORY_ATTACKERS) + actor_item_count(actor, MEMORY_ATTACKERS) -
+           1;
+}
+
 void combat_drop(struct world *world, struct actor *actor, struct opponent *opponent)
 {
     struct actor *other = opponent->actor;
-    struct actor *last = other->attackers.items[--other->attackers.count];
-    other->attackers.items[opponent->place] = last;
-    actor_find_opponent(last, other)->place = opponent->place;
-    LIST_REMOVE(actor->mind.opponents, opponent);
-    if (other->attackers.count == 0 && other->attackers.capacity > KEPT_CAPACITY) LIST_FREE(other->attackers);
-    if (actor->mind.opponents.count == 0 && actor->mind.opponents.capacity > KEPT_CAPACITY) {
-        world->counted_bytes -= footprint_of_opponents(&actor->mind);
-        LIST_FREE(actor->mind.opponents);
-    }
-
+    struct actor **attackers = actor_items(other, MEMORY_ATTACKERS);
+    struct actor **last = last_attacker(other);
+    assert(attackers && attackers[opponent->place] == actor);
+    attackers[opponent->place] = *last;
+    actor_find_opponent(*last, other)->place = opponent->place;
+    mind_remove(world, other, MEMORY_ATTACKERS, last);
+    mind_remove(world, actor, MEMORY_OPPONENTS, opponent);
     space_retag(actor);
     space_retag(other);
-    world_note_unsaved(world, actor, UNSAVED_MIND);
 }
 
 void combat_drop_all(struct world *world, struct actor *actor)
 {
-    while (actor_in_combat(actor))
-        combat_drop(world, actor, &actor->mind.opponents.items[actor->mind.opponents.count - 1]);
+    for (uint32_t i = actor_item_count(actor, MEMORY_OPPONENTS); i-- > 0;)
+        combat_drop(world, actor, combat_opponent(actor, i));
 }
 
 bool combat_is_forgotten(const struct world *world, const struct opponent *opponent)
@@ -82,24 +89,23 @@ bool combat_is_forgotten(const struct world *world, const struct opponent *oppon
 
 void combat_forget_unseen(struct world *world, struct actor *actor)
 {
-    for (uint32_t i = actor->mind.opponents.count; i-- > 0;) {
-        struct opponent *opponent = &actor->mind.opponents.items[i];
-        if (combat_is_forgotten(world, opponent)) combat_drop(world, actor, opponent);
-    }
+    for (uint32_t i = actor_item_count(actor, MEMORY_OPPONENTS); i-- > 0;)
+        if (combat_is_forgotten(world, combat_opponent(actor, i)))
+            combat_drop(world, actor, combat_opponent(actor, i));
 }
 
 void combat_withdraw(struct world *world, struct actor *actor)
 {
     combat_drop_all(world, actor);
-    while (actor->attackers.count > 0) {
-        struct actor *attacker = actor->attackers.items[actor->attackers.count - 1];
+    while (actor_is_fighter(actor)) {
+        struct actor *attacker = *last_attacker(actor);
         combat_drop(world, attacker, actor_find_opponent(attacker, actor));
     }
 }
 
 void combat_set_target(struct actor *npc, struct actor *target)
 {
-    link_leave(&npc->filing.watching);
-    npc->mind.target = target;
-    if (target) link_join(&target->filing.watchers, &npc->filing.watching);
+    link_leave(&npc->watching);
+    npc->state.target = target;
+    if (target) link_join(&target->watchers, &npc->watching);
 }

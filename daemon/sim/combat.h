@@ -1,16 +1,19 @@
-/* Who fights whom. Only these functions change a list of opponents, and they keep each actor's `attackers`,
+/* Who fights whom. Only these functions change a list of opponents, and they keep each actor's attackers,
  * its reverse, in step. */
 #pragma once
 
 #include "sim/world.h"
 
-#define MAX_OPPONENTS 256
+static inline struct opponent *combat_opponent(const struct actor *actor, uint32_t index)
+{
+    return (struct opponent *)actor_items(actor, MEMORY_OPPONENTS) + index;
+}
 
 /* Makes `other` an opponent if it was not, with no threat, and has it seen now. */
 struct opponent *combat_oppose(struct world *world, struct actor *actor, struct actor *other);
 
-/* Adds the actor to the `attackers` of one of its opponents, for a list that has been loaded. */
-void combat_enlist(struct actor *actor, struct opponent *opponent);
+/* For a mind that has been read in: tells its target and its opponents of the actor. */
+void combat_link(struct world *world, struct actor *actor);
 
 /* Stores when and where the opponent was last seen: now, where it stands. */
 void combat_see(struct world *world, struct actor *actor, struct opponent *opponent);

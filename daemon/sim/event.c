@@ -1,137 +1,85 @@
 #include "sim/event.h"
 
-#include <stdlib.h>
+#include "base/field_wire.h"
+#include "rules/action.h"
 
-const char *const event_type_names[EVENT_TYPE_COUNT + 1] = {
-    [EVENT_ACTION] = "action",           [EVENT_ATTACK] = "attack",
-    [EVENT_AWARENESS] = "awareness",     [EVENT_STORM] = "storm",
-    [EVENT_REMOVED] = "removed",         [EVENT_AUTHORITY] = "authority",
-    [EVENT_SIGHT_QUERY] = "sight_query",
+static const char *const styles[] = {"melee", "missile"};
+static const char *const removals[] = {"deleted", "expired"};
+static const char *const animations[] = {"IdleStorm", "IdleStorm"};
+static const char *const playbacks[] = {"play_to_end", "loop"};
+
+#define KEY(member, ...) (&(const struct field){MEMBER(struct event, member), __VA_ARGS__})
+#define KEY_AS(key, member, ...) (&(const struct field){key, offsetof(struct event, member), __VA_ARGS__})
+
+#define ACTION KEY(action, CHOICES(actions))
+#define REASON KEY(reason, CHOICES(reasons))
+#define POINT KEY(point, FIELD_VECTOR, ONLY_WITH_AN_ACTION)
+#define ANY_TARGET KEY(target, FIELD_NAME, MAY_BE_EMPTY)
+#define SHIELDING KEY(shielding, FIELD_FLAG)
+
+const struct event_form event_forms[EVENT_TYPE_COUNT] = {
+    [EVENT_ACTION] = {"action", .keys = {ACTION, ANY_TARGET, KEY(weight, FIELD_NUMBER), REASON, POINT},
+                      .stored = {ACTION, REASON, KEY(target, FIELD_NAME, MAY_BE_EMPTY | ONLY_WITH_AN_ACTION),
+                                 KEY(weight, FIELD_NUMBER, ONLY_WITH_AN_ACTION), POINT}},
+    [EVENT_ATTACK] = {"attack", .keys = {KEY(target, FIELD_NAME), KEY_AS("style", missile, CHOICES(styles)),
+                                         KEY_AS("delay", delay_ms, .type = FIELD_TIME)}},
+    [EVENT_AWARENESS] = {"awareness", .keys = {KEY(noticed, FIELD_IDS), KEY(lost, FIELD_IDS)}},
+    [EVENT_STORM] = {"storm",
+                     .keys = {SHIELDING, KEY_AS("animation", shielding, CHOICES(animations)),
+                              KEY_AS("playback", shielding, CHOICES(playbacks))},
+                     .stored = {SHIELDING}},
+    [EVENT_REMOVED] = {"removed", .keys = {KEY_AS("reason", expired, CHOICES(removals))}},
+    [EVENT_AUTHORITY] = {"authority", .keys = {KEY(previous, FIELD_NAME, MAY_BE_EMPTY), ACTION, ANY_TARGET}},
+    [EVENT_SIGHT_QUERY] = {"sight_query", .keys = {KEY(targets, FIELD_IDS)}},
 };
 
-/* The most that an event takes beside its lists: five ids and eight other values. */
-#define EVENT_ROOM (5 * ((size_t)ID_MAX_BYTES + 1) + 8 * WIRE_WHOLE_ROOM)
-
-static char *store_ids(char *end, struct packed_ids ids)
+static const struct field *const *stored_keys(const struct event *event)
 {
-    end = wire_store_whole(end, ids.length);
-    return ids.length ? mempcpy(end, ids.bytes, ids.length) : end;
-}
-
-static struct packed_ids get_ids(struct wire_reader *record)
-{
-    struct wire_reader ids = wire_get_bytes(record);
-    if (ids.left == 0 || ids.next[ids.left - 1] == '\0') return (struct packed_ids){ids.next, ids.left};
-    wire_fail(record);
-    return (struct packed_ids){0};
+    const struct event_form *form = &event_forms[event->type];
+    return form->stored[0] ? form->stored : form->keys;
 }
 
 void event_write(struct buffer *record, const struct event *event)
 {
-    char *end = buffer_reserve(record, EVENT_ROOM + event->noticed.length + event->lost.length +
-                                           event->targets.length);
+    char *end = buffer_reserve(record, 2 * WIRE_WHOLE_ROOM + 3 * ((size_t)ID_MAX_BYTES + 1));
     end = wire_store_whole(end, event->type);
     end = wire_store_whole(end, (uint64_t)event->time_ms);
     end = wire_store_text(end, event->actor);
     end = wire_store_text(end, event->space);
-    end = wire_store_text(end, event->authority);
-
-    switch (event->type) {
-    case EVENT_ACTION:
-        end = wire_store_whole(end, event->action);
-        end = wire_store_whole(end, event->reason);
-        if (event->action == ACTION_NONE) break;
-        end = wire_store_text(end, event->target);
-        end = wire_store_number(end, event->weight);
-        end = wire_store_vector(end, event->point);
-        break;
-    case EVENT_ATTACK:
-        end = wire_store_text(end, event->target);
-        end = wire_store_whole(end, event->missile);
-        end = wire_store_whole(end, (uint64_t)event->delay_ms);
-        break;
-    case EVENT_AWARENESS:
-        end = store_ids(end, event->noticed);
-        end = store_ids(end, event->lost);
-        break;
-    case EVENT_STORM: end = wire_store_whole(end, event->shielding); break;
-    case EVENT_REMOVED: end = wire_store_whole(end, event->expired); break;
-    case EVENT_AUTHORITY:
-        end = wire_store_text(end, event->previous);
-        end = wire_store_whole(end, event->action);
-        end = wire_store_text(end, event->target);
-        break;
-    case EVENT_SIGHT_QUERY: end = store_ids(end, event->targets); break;
-    case EVENT_TYPE_COUNT: abort();
-    }
-    buffer_end_at(record, end);
-}
-
-static const char *get_id(struct wire_reader *record)
-{
-    const char *id = wire_get_text(record);
-    if (!*id || record->next - id <= ID_MAX_BYTES + 1) return id;
-    wire_fail(record);
-    return "";
+    buffer_end_at(record, wire_store_text(end, event->authority));
+    for (const struct field *const *key = stored_keys(event); *key; key++)
+        if (event_has_key(event, *key)) field_write(record, *key, field_get(*key, event));
 }
 
 void event_read(struct wire_reader *record, struct event *event)
 {
+    static const struct field id = {.type = FIELD_NAME};
     *event = (struct event){.target = "", .previous = ""};
     event->type = wire_get_below(record, EVENT_TYPE_COUNT);
     event->time_ms = wire_get_time(record);
-    event->actor = get_id(record);
-    event->space = get_id(record);
-    event->authority = get_id(record);
-
-    switch (event->type) {
-    case EVENT_ACTION:
-        event->action = wire_get_below(record, ACTION_COUNT);
-        event->reason = wire_get_below(record, REASON_COUNT);
-        if (event->action == ACTION_NONE) break;
-        event->target = get_id(record);
-        event->weight = wire_get_finite(record);
-        event->point = wire_get_vector(record);
-        break;
-    case EVENT_ATTACK:
-        event->target = get_id(record);
-        event->missile = wire_get_whole(record);
-        event->delay_ms = wire_get_time(record);
-        break;
-    case EVENT_AWARENESS:
-        event->noticed = get_ids(record);
-        event->lost = get_ids(record);
-        break;
-    case EVENT_STORM: event->shielding = wire_get_whole(record); break;
-    case EVENT_REMOVED: event->expired = wire_get_whole(record); break;
-    case EVENT_AUTHORITY:
-        event->previous = get_id(record);
-        event->action = wire_get_below(record, ACTION_COUNT);
-        event->target = get_id(record);
-        break;
-    case EVENT_SIGHT_QUERY: event->targets = get_ids(record); break;
-    case EVENT_TYPE_COUNT: abort();
-    }
+    event->actor = field_read(record, &id, NULL).name;
+    event->space = field_read(record, &id, NULL).name;
+    event->authority = field_read(record, &id, NULL).name;
+    for (const struct field *const *key = stored_keys(event); *key; key++)
+        if (event_has_key(event, *key)) field_put(*key, event, field_read(record, *key, NULL));
 }
 
-static bool is_id_or_none(const char *text)
+static bool is_sound(const struct field *key, union value value)
 {
-    return !*text || !text_id_fault(text);
-}
-
-static bool are_ids(struct packed_ids ids)
-{
-    for (size_t at = 0; at < ids.length; at += strlen(ids.bytes + at) + 1)
-        if (text_id_fault(ids.bytes + at)) return false;
+    if (key->type == FIELD_NAME)
+        return (!*value.name && key->traits & MAY_BE_EMPTY) || !text_id_fault(value.name);
+    for (size_t at = 0; key->type == FIELD_IDS && at < value.ids.length;
+         at += strlen(value.ids.bytes + at) + 1)
+        if (text_id_fault(value.ids.bytes + at)) return false;
     return true;
 }
 
 bool event_has_sound_ids(const struct event *event)
 {
-    return !text_id_fault(event->actor) && !text_id_fault(event->space) && is_id_or_none(event->authority) &&
-           is_id_or_none(event->previous) && is_id_or_none(event->target) &&
-           (event->type != EVENT_ATTACK || *event->target) && are_ids(event->noticed) &&
-           are_ids(event->lost) && are_ids(event->targets);
+    for (const struct field *const *key = stored_keys(event); *key; key++)
+        if (!is_sound(*key, field_get(*key, event))) return false;
+    return !text_id_fault(event->actor) && !text_id_fault(event->space) &&
+           (!*event->authority || !text_id_fault(event->authority));
 }
 
 bool event_filter_is_empty(const struct event_filter *filter)

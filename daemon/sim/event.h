@@ -1,6 +1,7 @@
 /* What a world tells its subscribers, and the compact record that it is kept as, in memory and on disk. */
 #pragma once
 
+#include "base/field.h"
 #include "base/text.h"
 #include "base/wire.h"
 #include "rules/verdict.h"
@@ -17,13 +18,19 @@ enum event_type {
     EVENT_TYPE_COUNT
 };
 
-extern const char *const event_type_names[EVENT_TYPE_COUNT + 1];
+/* The traits of an event's key. */
+enum { MAY_BE_EMPTY = 1 << 0, ONLY_WITH_AN_ACTION = 1 << 1 };
 
-/* Ids laid end to end, each with its NUL. */
-struct packed_ids {
-    const char *bytes;
-    size_t length;
+enum { MAX_EVENT_KEYS = 8 };
+
+/* A type of event, with the keys that it has beside those of every event. Each list ends with NULL. */
+struct event_form {
+    const char *name;
+    const struct field *keys[MAX_EVENT_KEYS + 1];
+    const struct field *stored[MAX_EVENT_KEYS + 1]; /* where its record has others, or another order */
 };
+
+extern const struct event_form event_forms[EVENT_TYPE_COUNT];
 
 /* An event owns none of its strings. A string that does not apply is "". */
 struct event {
@@ -32,19 +39,20 @@ struct event {
     enum event_type type;
     const char *actor, *space, *authority;
 
-    enum action action; /* action, authority */
-    const char *target; /* action, attack, authority */
-    enum reason reason; /* action */
+    /* Its form says which of these it has. */
+    uint8_t action, reason;
+    bool missile, shielding, expired;
+    const char *target, *previous;
     double weight;
-    struct vec3 point;               /* action, unless that is `none` */
-    bool missile;                    /* attack */
-    int64_t delay_ms;                /* attack */
-    struct packed_ids noticed, lost; /* awareness */
-    bool shielding;                  /* storm */
-    bool expired;                    /* removed */
-    const char *previous;            /* authority */
-    struct packed_ids targets;       /* sight_query */
+    struct vec3 point;
+    int64_t delay_ms;
+    struct packed_ids noticed, lost, targets;
 };
+
+static inline bool event_has_key(const struct event *event, const struct field *key)
+{
+    return !(key->traits & ONLY_WITH_AN_ACTION) || event->action != ACTION_NONE;
+}
 
 /* `seq` is no part of the record: it follows from where the record stands. */
 void event_write(struct buffer *record, const struct event *event);

@@ -1,38 +1,30 @@
 #include "sim/footprint.h"
 
-/* What the indexes, the allocator and the room to work in add to each, roughly. */
+#include "sim/spaces.h"
+#include "sim/templates.h"
+
+/* With what the indexes, the allocator and the room to work in add to each, roughly. An actor's record is
+ * counted with its page. */
 #define WORLD_BYTES (8 * KIB)
-#define ACTOR_BYTES (sizeof(struct actor) + 160)
+#define ACTOR_BYTES 160
+#define TEMPLATE_BYTES (sizeof(struct actor_template) + NAME_BYTES)
 #define SPACE_BYTES (sizeof(struct space) + KIB)
 #define BOX_BYTES (sizeof(struct box) + 64)
 
-/* A name, a party or a retinue, taken to be as long as it can be. */
+/* A name, a party or a leader's followers, taken to be as long as it can be. */
 #define NAME_BYTES (ID_MAX_BYTES + 96)
 
-uint64_t footprint_of_pairs(const struct pairs *pairs)
-{
-    uint64_t bytes = pairs_count(pairs) > 0 ? sizeof *pairs : 0;
-    for (uint32_t i = 0; i < pairs_count(pairs); i++)
-        bytes += 2 * (sizeof(struct pair) + 1) + strlen(pairs->items[i].key) + strlen(pairs->items[i].text);
-    return bytes;
-}
-
-uint64_t footprint_of_actor(const struct actor *actor)
-{
-    return ACTOR_BYTES + strlen(actor->id) + footprint_of_pairs(actor->dispositions) +
-           footprint_of_opponents(&actor->mind) + footprint_of_sights(&actor->mind) +
-           footprint_of_acquaintances(&actor->mind);
-}
-
-uint64_t footprint_of_boxes(uint32_t count)
-{
-    return count * BOX_BYTES;
-}
+/* So that a full world can still be played, an actor's first few overrides are never refused. */
+#define FREE_OVERRIDES 14
 
 uint64_t footprint_of_world(const struct world *world)
 {
-    uint64_t names = (uint64_t)world->names.by_text.count + world->parties.count + world->retinues.count;
-    return WORLD_BYTES + world->counted_bytes + world->spaces.count * SPACE_BYTES + names * NAME_BYTES;
+    uint64_t names =
+        (uint64_t)world->values.names.by_text.count + world->parties.count + world->followers.count;
+    return WORLD_BYTES + world->slots.page_count * sizeof(struct actor_page) +
+           (uint64_t)world->actors.count * ACTOR_BYTES + world->long_id_bytes + world->pool.bytes +
+           world->values.pairs_bytes + names * NAME_BYTES + world->templates.count * TEMPLATE_BYTES +
+           world->spaces.count * SPACE_BYTES + world->box_count * BOX_BYTES;
 }
 
 static uint64_t rise(uint64_t before, uint64_t after)
@@ -43,41 +35,63 @@ static uint64_t rise(uint64_t before, uint64_t after)
 static uint64_t growth_of_space(const struct world *world, const struct space_entry *entry)
 {
     const struct space *space = space_find(world, entry->id);
-    return (space ? 0 : SPACE_BYTES) +
-           rise(footprint_of_boxes(space ? space->boxes.count : 0), footprint_of_boxes(entry->box_count));
+    return (space ? 0 : SPACE_BYTES) + rise(space ? space->boxes.count : 0, entry->box_count) * BOX_BYTES;
 }
 
-static uint64_t growth_of_field(const struct world *world, const struct actor *actor, unsigned index,
-                                union value value)
+/* `pairs` are those that the value would replace. */
+static uint64_t growth_of_value(const struct world *world, unsigned index, union value value,
+                                const struct pairs *pairs)
 {
-    if (index == ACTOR_DISPOSITIONS)
-        return rise(footprint_of_pairs(actor ? actor->dispositions : NULL), footprint_of_pairs(value.pairs));
-    if (index == ACTOR_AUTHORITY) return 0; /* a handover must never be refused for want of room */
-    bool is_new_name = actor_fields.fields[index].type == FIELD_NAME && *value.name &&
-                       !map_find(&world->names.by_text, value.name);
-    return is_new_name ? NAME_BYTES : 0;
+    const struct field *field = actor_field(index);
+    if (field_has_pairs(field)) return rise(pairs_size(pairs), pairs_size(value.pairs));
+    if (index == ACTOR_SPACE) return space_find(world, value.name) ? 0 : NAME_BYTES;
+    /* A handover must never be refused for want of room. */
+    if (field->type != FIELD_NAME || index == ACTOR_AUTHORITY || index == ACTOR_TEMPLATE) return 0;
+    return *value.name && !map_find(&world->values.names.by_text, value.name) ? NAME_BYTES : 0;
 }
 
-static uint64_t growth_of_actor(const struct world *world, const struct actor_entry *entry)
+static uint64_t growth_of_template(const struct world *world, const struct actor_entry *entry)
 {
-    const struct patch *fields = &entry->fields;
-    if (!(fields->given & ~(FIELD_BIT(ACTOR_POSITION) | FIELD_BIT(ACTOR_FACING)))) return 0;
-    const struct actor *actor = world_find(world, entry->id);
-    if (!actor && !patch_find(fields, ACTOR_KIND)) return 0; /* it will be passed over */
-
-    uint64_t bytes = actor ? 0 : ACTOR_BYTES + strlen(entry->id);
-    const union value *value = fields->values;
-    for (uint64_t left = fields->given; left; value++)
-        bytes += growth_of_field(world, actor, field_set_pop(&left), *value);
+    const struct actor_template *base = template_find(world, entry->id);
+    uint64_t bytes = base ? 0 : TEMPLATE_BYTES;
+    const union value *value = entry->fields.values;
+    MASK_EACH (index, entry->fields.given)
+        bytes += growth_of_value(world, index, *value++, base ? base->cells[index].pairs : NULL);
     return bytes;
+}
+
+static uint64_t growth_of_actor(const struct world *world, const struct actor_entry *entry,
+                                uint64_t *newcomers)
+{
+    if (entry_only_moves(entry)) return 0;
+    const struct actor *actor = world_find(world, entry->id);
+    if (!actor && !entry_creates(entry)) return 0; /* it will be passed over */
+    *newcomers += !actor;
+
+    uint64_t bytes = actor ? 0 : ACTOR_BYTES + actor_id_bytes(entry->id);
+    size_t before = actor && actor->overrides ? actor->overrides->count : 0;
+    size_t after = before;
+    const union value *value = entry->fields.values;
+    MASK_EACH (index, entry->fields.given) {
+        bool is_own = actor && mask_has(actor->own, index);
+        bytes += growth_of_value(world, index, *value++, is_own ? actor_cell(actor, index)->pairs : NULL);
+        after +=
+            !is_own && !(actor_field(index)->traits & NOT_A_STAT) && !(actor && index == ACTOR_AUTHORITY);
+    }
+    if (actor && after <= FREE_OVERRIDES) return bytes;
+    return bytes + pool_block_size(after * sizeof(union cell)) - pool_block_size(before * sizeof(union cell));
 }
 
 uint64_t footprint_growth(const struct world *world, const struct update *update)
 {
     const union value *enemies = patch_find(&update->settings, SETTING_ENEMIES);
-    uint64_t bytes =
-        enemies ? rise(footprint_of_pairs(world->settings.enemies), footprint_of_pairs(enemies->pairs)) : 0;
+    uint64_t bytes = enemies ? rise(pairs_size(world->settings.enemies), pairs_size(enemies->pairs)) : 0;
+    uint64_t actors = world->actors.count;
     for (uint32_t i = 0; i < update->space_count; i++) bytes += growth_of_space(world, &update->spaces[i]);
-    for (uint32_t i = 0; i < update->actor_count; i++) bytes += growth_of_actor(world, &update->actors[i]);
-    return bytes;
+    for (uint32_t i = 0; i < update->template_count; i++)
+        bytes += growth_of_template(world, &update->templates[i]);
+    for (uint32_t i = 0; i < update->actor_count; i++)
+        bytes += growth_of_actor(world, &update->actors[i], &actors);
+    return bytes + rise(world->slots.page_count, (actors + PAGE_ACTORS - 1) / PAGE_ACTORS) *
+                       sizeof(struct actor_page);
 }

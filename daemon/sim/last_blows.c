@@ -1,17 +1,16 @@
 #include "sim/last_blows.h"
 
-#include "sim/update.h"
 #include "sim/witnesses.h"
 
 /* The name is held, since the space may be left empty and freed. */
 static const char *hold_space_of(struct world *world, const struct actor *actor)
 {
-    return actor && actor_in_play(actor) ? names_hold(&world->names, actor->space) : NULL;
+    return actor && actor->in_play ? names_hold(&world->values.names, actor->space->id) : NULL;
 }
 
 void last_blows_prepare(struct world *world, const struct update *update)
 {
-    if (update->actor_count == 0 && update->remove.count == 0) return;
+    if (update->template_count == 0 && update->actor_count == 0 && update->remove.count == 0) return;
     for (uint32_t i = 0; i < update->report_count; i++) {
         const struct report *report = &update->reports[i];
         if (report->type != REPORT_HIT) continue;
@@ -20,29 +19,36 @@ void last_blows_prepare(struct world *world, const struct update *update)
         struct hit_start start = {i, hold_space_of(world, attacker), hold_space_of(world, victim),
                                   .victim_position = victim ? victim->position : vec3(0, 0, 0)};
         if (attacker) {
-            start.attacker_leader = names_hold(&world->names, attacker->leader);
-            start.attacker_party = names_hold(&world->names, attacker->party);
+            start.attacker_leader = names_hold(&world->values.names, actor_name(attacker, ACTOR_LEADER));
+            start.attacker_party = names_hold(&world->values.names, actor_name(attacker, ACTOR_PARTY));
         }
         LIST_PUSH(world->last_blows.starts, start);
     }
 }
 
+static bool is_in(const struct actor *actor, const char *space)
+{
+    return strcmp(actor->space->id, space) == 0;
+}
+
 static bool stays_in(const struct actor *actor, const char *space)
 {
-    return actor_in_play(actor) && !(actor->filing.duties & DUTY_REMOVAL) && actor->space == space;
+    return actor->in_play && !(actor->duties & DUTY_REMOVAL) && is_in(actor, space);
 }
 
 static bool has_been_in(const struct actor *actor, const char *start_space, const char *space)
 {
-    return stays_in(actor, space) || (start_space && (start_space == space || actor->space == space));
+    return stays_in(actor, space) ||
+           (start_space && (strcmp(start_space, space) == 0 || is_in(actor, space)));
 }
 
 /* Sides are still as the update found them, but one who changes his in it may be betraying them. */
 static bool is_friendly(const struct actor *attacker, const struct actor *victim,
                         const struct hit_start *start)
 {
-    return actors_are_allies(attacker, victim) && attacker->leader == start->attacker_leader &&
-           attacker->party == start->attacker_party;
+    return actors_are_allies(attacker, victim) &&
+           actor_name(attacker, ACTOR_LEADER) == start->attacker_leader &&
+           actor_name(attacker, ACTOR_PARTY) == start->attacker_party;
 }
 
 static void examine(struct world *world, const struct report *report, const struct hit_start *start)
@@ -51,7 +57,8 @@ static void examine(struct world *world, const struct report *report, const stru
     struct actor *victim = world_find(world, report->target);
     if (!attacker || !victim || attacker == victim || is_friendly(attacker, victim, start)) return;
 
-    struct last_blow blow = {start->report, attacker, victim, victim->space, .position = victim->position};
+    struct last_blow blow = {start->report, attacker, victim, victim->space->id,
+                             .position = victim->position};
     if (!has_been_in(attacker, start->attacker_space, blow.space)) {
         blow.space = start->victim_space;
         blow.position = start->victim_position;
@@ -63,7 +70,7 @@ static void examine(struct world *world, const struct report *report, const stru
     blow.attacker_is_gone = !stays_in(attacker, blow.space);
     blow.victim_is_gone = !stays_in(victim, blow.space);
     if (!blow.attacker_is_gone && !blow.victim_is_gone) return;
-    names_hold(&world->names, blow.space);
+    blow.space = names_hold(&world->values.names, blow.space);
     LIST_PUSH(world->last_blows.found, blow);
 }
 
@@ -77,19 +84,12 @@ void last_blows_clear(struct world *world)
 {
     struct last_blows *blows = &world->last_blows;
     LIST_EACH (start, blows->starts) {
-        names_release(&world->names, start->attacker_space);
-        names_release(&world->names, start->victim_space);
-        names_release(&world->names, start->attacker_leader);
-        names_release(&world->names, start->attacker_party);
+        names_release(&world->values.names, start->attacker_space);
+        names_release(&world->values.names, start->victim_space);
+        names_release(&world->values.names, start->attacker_leader);
+        names_release(&world->values.names, start->attacker_party);
     }
-    LIST_EACH (blow, blows->found) names_release(&world->names, blow->space);
+    LIST_EACH (blow, blows->found) names_release(&world->values.names, blow->space);
     blows->starts.count = blows->found.count = 0;
-    LIST_FREE(blows->witnesses);
-}
-
-void last_blows_free(struct last_blows *blows)
-{
-    LIST_FREE(blows->starts);
-    LIST_FREE(blows->found);
     LIST_FREE(blows->witnesses);
 }

@@ -4,11 +4,11 @@
 #include <stdint.h>
 
 struct limits {
-    uint64_t worlds, subscriptions, memory, buffered; /* for each client */
-    uint64_t actors, spaces, enemies, recording;      /* in a world */
-    uint64_t boxes;                                   /* in a space */
-    uint64_t dispositions;                            /* of an actor */
-    uint64_t reports, step_scans, key_bytes;          /* in an update */
+    uint64_t worlds, subscriptions, memory, buffered;       /* for each client */
+    uint64_t actors, templates, spaces, enemies, recording; /* in a world */
+    uint64_t boxes;                                         /* in a space */
+    uint64_t dispositions;                                  /* of an actor or a template */
+    uint64_t reports, step_scans, key_bytes;                /* in an update */
     uint64_t filter_values;
     uint64_t connections, idle_timeout, request_timeout; /* the last two in seconds */
 };
@@ -19,6 +19,7 @@ struct limits {
                      .memory = UINT64_C(4) << 30,                                                            \
                      .buffered = UINT64_C(256) << 20,                                                        \
                      .actors = 2000000,                                                                      \
+                     .templates = 65536,                                                                     \
                      .spaces = 65536,                                                                        \
                      .enemies = 4096,                                                                        \
                      .recording = UINT64_C(64) << 20,                                                        \

@@ -1,31 +1,41 @@
 libcore_a_SOURCES += \
+	daemon/sim/actor_array.c daemon/sim/actor_array.h \
+	daemon/sim/actor_copy.c daemon/sim/actor_copy.h \
 	daemon/sim/agenda.c daemon/sim/agenda.h \
 	daemon/sim/attacks.c daemon/sim/attacks.h \
 	daemon/sim/change.c daemon/sim/change.h \
 	daemon/sim/combat.c daemon/sim/combat.h \
-	daemon/sim/dossier.c daemon/sim/dossier.h \
 	daemon/sim/event.c daemon/sim/event.h \
 	daemon/sim/event_log.c daemon/sim/event_log.h \
+	daemon/sim/fields.c daemon/sim/fields.h \
 	daemon/sim/footprint.c daemon/sim/footprint.h \
 	daemon/sim/last_blows.c daemon/sim/last_blows.h \
 	daemon/sim/limits.h \
+	daemon/sim/listing.c daemon/sim/listing.h \
+	daemon/sim/mind.c daemon/sim/mind.h \
+	daemon/sim/mind_record.c daemon/sim/mind_record.h \
 	daemon/sim/neighbours.c daemon/sim/neighbours.h \
 	daemon/sim/outcome.c daemon/sim/outcome.h \
-	daemon/sim/region.c daemon/sim/region.h \
+	daemon/sim/preview.c daemon/sim/preview.h \
 	daemon/sim/reports.c daemon/sim/reports.h \
-	daemon/sim/restoration.c daemon/sim/restoration.h \
 	daemon/sim/roster.c daemon/sim/roster.h \
 	daemon/sim/scan.c daemon/sim/scan.h \
 	daemon/sim/scan_schedule.c daemon/sim/scan_schedule.h \
 	daemon/sim/sides.c daemon/sim/sides.h \
 	daemon/sim/sight.c daemon/sim/sight.h \
+	daemon/sim/sight_query.c daemon/sim/sight_query.h \
 	daemon/sim/skipped.c \
 	daemon/sim/snapshot.c daemon/sim/snapshot.h \
 	daemon/sim/space.c daemon/sim/space.h \
+	daemon/sim/spaces.c daemon/sim/spaces.h \
+	daemon/sim/templates.c daemon/sim/templates.h \
+	daemon/sim/timeline.c daemon/sim/timeline.h \
 	daemon/sim/timers.c daemon/sim/timers.h \
 	daemon/sim/update.h \
 	daemon/sim/update_apply.c \
 	daemon/sim/update_check.c \
 	daemon/sim/update_fingerprint.c \
+	daemon/sim/validate.c daemon/sim/validate.h \
 	daemon/sim/witnesses.c daemon/sim/witnesses.h \
+	daemon/sim/workspace.h \
 	daemon/sim/world.c daemon/sim/world.h

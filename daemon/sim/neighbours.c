@@ -1,11 +1,9 @@
 #include "sim/neighbours.h"
 
-#include "sim/world.h"
-
-void neighbours_add(struct scan *scan, double range, uint32_t tags)
+void neighbours_add(struct scan *scan, double range, uint64_t tags)
 {
     struct tree_search search = space_search_around(scan->npc, range / scan->world->settings.scale, tags);
-    space_collect(scan->npc->filing.space, &search, &scan->nearby);
+    space_collect(scan->npc->space, &search, &scan->nearby);
 }
 
 void neighbours_add_players(struct scan *scan)
@@ -15,20 +13,20 @@ void neighbours_add_players(struct scan *scan)
 
 void neighbours_add_opponents(struct scan *scan)
 {
-    LIST_EACH (recollection, scan->opponents) LIST_PUSH(scan->nearby, recollection->opponent->actor);
+    LIST_EACH (kept, scan->opponents) LIST_PUSH(scan->nearby, kept->opponent->actor);
 }
 
 /* Leaves out those of the tags that only the NPC's allies have. */
-static uint32_t of_other_sides(const struct actor *npc, uint32_t tags)
+static uint64_t of_other_sides(const struct actor *npc, uint64_t tags)
 {
-    return npc->side->banner ? tags & ~space_banner_tags(npc->side) : tags;
+    return npc->side && npc->side->lane ? tags & ~space_lane_tags(npc) : tags;
 }
 
-uint32_t neighbours_quarry_tags(const struct scan *scan)
+uint64_t neighbours_quarry_tags(const struct scan *scan)
 {
     const struct pairs *enemies = scan->world->settings.enemies;
-    const char *faction = scan->npc->faction;
-    uint32_t tags = of_other_sides(scan->npc, TAG_COMPANION);
+    const char *faction = actor_name(scan->npc, ACTOR_FACTION);
+    uint64_t tags = of_other_sides(scan->npc, TAG_COMPANION);
     for (uint32_t i = enemies ? pairs_seek(enemies, faction, "") : 0; i < pairs_count(enemies); i++) {
         if (strcmp(enemies->sorted[i].key, faction) != 0) break;
         tags |= space_faction_tag(enemies->sorted[i].text);
@@ -36,15 +34,15 @@ uint32_t neighbours_quarry_tags(const struct scan *scan)
     return tags;
 }
 
-uint32_t neighbours_provoker_tags(const struct scan *scan)
+uint64_t neighbours_provoker_tags(const struct scan *scan)
 {
     const struct actor *npc = scan->npc;
-    return npc->guard || npc->side->size > 1 ? of_other_sides(npc, TAG_FIGHTER) : 0;
+    return actor_flag(npc, ACTOR_GUARD) || actor_has_allies(npc) ? of_other_sides(npc, TAG_FIGHTER) : 0;
 }
 
 void neighbours_add_foes(struct scan *scan)
 {
-    LIST_EACH (attacker, scan->npc->attackers) LIST_PUSH(scan->nearby, *attacker);
+    MEMORY_EACH (struct actor *, attacker, scan->npc, MEMORY_ATTACKERS) LIST_PUSH(scan->nearby, *attacker);
     neighbours_add(scan, scan->world->settings.scan_range,
                    neighbours_provoker_tags(scan) | neighbours_quarry_tags(scan));
 }
@@ -63,8 +61,10 @@ void neighbours_sift(struct scan *scan)
     uint32_t kept = 0;
     LIST_EACH (other, scan->nearby) {
         if (kept > 0 && *other == scan->nearby.items[kept - 1]) continue;
-        struct encounter encounter = scan_encounter(scan, *other);
-        if (encounter.is_opponent || encounter_in_range(&encounter)) scan->nearby.items[kept++] = *other;
+        struct encounter encounter =
+            encounter_between(scan->npc, *other, &scan->world->settings, scan->world->now_ms);
+        if (neighbours_find_opponent(scan, *other) || encounter_in_range(&encounter))
+            scan->nearby.items[kept++] = *other;
     }
     scan->nearby.count = kept;
 }

@@ -2,14 +2,15 @@
 
 #include "sim/attacks.h"
 #include "sim/combat.h"
-#include "sim/footprint.h"
+#include "sim/mind.h"
+#include "sim/scan.h"
 
 static void remember_opponents(struct world *world, struct actor *npc, const struct scan *scan)
 {
-    /* From the back, so that dropping one moves none that is still to be matched with its recollection. */
+    /* From the back, so that dropping one moves none that is still to be matched with those kept. */
     uint32_t kept = scan->opponents.count;
-    for (uint32_t i = npc->mind.opponents.count; i-- > 0;) {
-        struct opponent *opponent = &npc->mind.opponents.items[i];
+    for (uint32_t i = actor_item_count(npc, MEMORY_OPPONENTS); i-- > 0;) {
+        struct opponent *opponent = combat_opponent(npc, i);
         if (kept == 0 || scan->opponents.items[kept - 1].opponent != opponent)
             combat_drop(world, npc, opponent);
         else if (scan->opponents.items[--kept].perceived)
@@ -19,15 +20,14 @@ static void remember_opponents(struct world *world, struct actor *npc, const str
 
 static void forget_greetings(struct world *world, struct actor *npc)
 {
-    actor_refs *greeted = &npc->mind.greeted;
-    for (uint32_t i = greeted->count; i-- > 0;) {
-        const struct actor *player = world_resolve(world, greeted->items[i]);
-        if (player && player->filing.space == npc->filing.space) {
+    const struct actor_ref *greeted = actor_items(npc, MEMORY_GREETED);
+    for (uint32_t i = actor_item_count(npc, MEMORY_GREETED); i-- > 0;) {
+        const struct actor *player = world_resolve(world, greeted[i]);
+        if (player && player->space == npc->space) {
             struct encounter encounter = encounter_between(npc, player, &world->settings, world->now_ms);
             if (!greet_is_forgotten(&encounter)) continue;
         }
-        LIST_REMOVE(*greeted, &greeted->items[i]);
-        world_note_unsaved(world, npc, UNSAVED_MIND);
+        mind_remove(world, npc, MEMORY_GREETED, &greeted[i]);
     }
 }
 
@@ -86,11 +86,10 @@ static void emit_awareness(struct world *world, const struct actor *npc)
 static void update_awareness(struct world *world, struct actor *npc, struct scan *scan)
 {
     narrow_to_aware(scan);
-    actor_refs *aware_of = &npc->mind.aware_of;
     world->noticed.count = world->lost.count = 0;
 
     uint32_t next = 0;
-    LIST_EACH (before, *aware_of) {
+    MEMORY_EACH (struct actor_ref, before, npc, MEMORY_AWARE_OF) {
         struct actor *player = world_resolve(world, *before);
         if (!player) continue; /* a removed player leaves with no event */
         for (; next < scan->players.count && scan->players.items[next].player->slot < player->slot; next++)
@@ -104,18 +103,19 @@ static void update_awareness(struct world *world, struct actor *npc, struct scan
 
     if (world->noticed.count > 0 || world->lost.count > 0)
         emit_awareness(world, npc);
-    else if (aware_of->count == scan->players.count)
+    else if (actor_item_count(npc, MEMORY_AWARE_OF) == scan->players.count)
         return;
-    aware_of->count = 0;
-    LIST_EACH (sighting, scan->players) LIST_PUSH(*aware_of, world_refer_to(sighting->player));
-    world_note_unsaved(world, npc, UNSAVED_MIND);
+    struct actor_ref *refs = mind_resize(world, npc, MEMORY_AWARE_OF, scan->players.count);
+    LIST_EACH (sighting, scan->players) *refs++ = world_refer_to(sighting->player);
 }
 
 static void act_on(struct world *world, struct actor *npc, const struct decision *decision)
 {
     switch (decision->action) {
     case ACTION_RETURN: combat_drop_all(world, npc); break;
-    case ACTION_GREET: LIST_PUSH(npc->mind.greeted, world_refer_to(decision->target)); break;
+    case ACTION_GREET:
+        *(struct actor_ref *)mind_append(world, npc, MEMORY_GREETED) = world_refer_to(decision->target);
+        break;
     case ACTION_FIGHT:
     case ACTION_FLEE:
         if (!actor_find_opponent(npc, decision->target)) combat_oppose(world, npc, decision->target);
@@ -126,28 +126,31 @@ static void act_on(struct world *world, struct actor *npc, const struct decision
 
 static void adopt(struct world *world, struct actor *npc, const struct decision *decision)
 {
-    struct mind *mind = &npc->mind;
-    bool starts_fight = decision->action == ACTION_FIGHT && mind->action != ACTION_FIGHT;
-    bool is_news = decision->action != mind->action || decision->target != mind->target ||
-                   (decision->action == ACTION_SEARCH && !vec3_equal(decision->point, mind->search_point));
+    struct actor_state *state = &npc->state;
+    bool starts_fight = decision->action == ACTION_FIGHT && state->action != ACTION_FIGHT;
+    bool is_news =
+        decision->action != state->action || decision->target != state->target ||
+        (decision->action == ACTION_SEARCH && !vec3_equal(decision->point, actor_search_point(npc)));
 
-    if (is_news || decision->reason != mind->reason || decision->weight != mind->weight ||
-        decision->action == ACTION_GREET)
-        world_note_unsaved(world, npc, UNSAVED_MIND);
-    mind->reason = (uint8_t)decision->reason;
-    mind->weight = decision->weight;
+    if (is_news || decision->reason != state->reason || decision->weight != state->weight)
+        world_note_memory(world, npc, MEMORY_STATE);
+    state->reason = (uint8_t)decision->reason;
+    state->weight = decision->weight;
     if (!is_news) return;
 
-    mind->action = (uint8_t)decision->action;
-    mind->since_ms = world->now_ms;
-    if (decision->action == ACTION_SEARCH) mind->search_point = decision->point;
+    state->action = (uint8_t)decision->action;
+    state->since_ms = world->now_ms;
+    if (decision->action == ACTION_SEARCH)
+        *(struct search *)mind_revise(world, npc, MEMORY_SEARCH) = (struct search){decision->point};
+    else
+        mind_forget(world, npc, MEMORY_SEARCH);
     combat_set_target(npc, decision->target);
     if (starts_fight) attacks_wind_up(world, npc);
 
     struct event event = {
         .type = EVENT_ACTION,
-        .action = decision->action,
-        .reason = decision->reason,
+        .action = state->action,
+        .reason = state->reason,
         .target = decision->target ? decision->target->id : "",
         .weight = decision->weight,
         .point = decision->point,
@@ -158,7 +161,6 @@ static void adopt(struct world *world, struct actor *npc, const struct decision 
 void outcome_scan(struct world *world, struct actor *npc)
 {
     struct scan *scan = &world->scan;
-    uint64_t bytes_before = footprint_of_acquaintances(&npc->mind);
     if (world->tally) world->tally->scans++;
     scan_decide(scan, world, npc);
     if (scan->idle) {
@@ -171,5 +173,4 @@ void outcome_scan(struct world *world, struct actor *npc)
     act_on(world, npc, &scan->decision);
     adopt(world, npc, &scan->decision);
     attacks_consider(world, npc);
-    world->counted_bytes += footprint_of_acquaintances(&npc->mind) - bytes_before;
 }

@@ -1,26 +1,20 @@
 #include "sim/reports.h"
 
 #include "sim/combat.h"
+#include "sim/mind.h"
+#include "sim/scan.h"
 #include "sim/sight.h"
-
-const char *const report_type_names[] = {"hit", "engage", "truce", "sight", NULL};
+#include "sim/sight_query.h"
 
 static bool can_fight(const struct actor *a, const struct actor *b)
 {
-    return a != b && !actors_are_allies(a, b) && a->filing.space == b->filing.space && actor_in_play(a) &&
-           actor_in_play(b);
-}
-
-static void set_truce(struct world *world, struct actor *actor, int64_t end_ms)
-{
-    if (actor->mind.truce_end_ms != end_ms) world_note_unsaved(world, actor, UNSAVED_MIND);
-    actor->mind.truce_end_ms = end_ms;
+    return a != b && !actors_are_allies(a, b) && a->space == b->space && a->in_play && b->in_play;
 }
 
 static struct opponent *engage(struct world *world, struct actor *actor, struct actor *other)
 {
-    set_truce(world, actor, 0);
-    set_truce(world, other, 0);
+    mind_set_moment(world, actor, MEMORY_TRUCE, 0);
+    mind_set_moment(world, other, MEMORY_TRUCE, 0);
     struct opponent *opponent = combat_oppose(world, actor, other);
     world_review_timer(world, actor);
     return opponent;
@@ -35,22 +29,24 @@ static bool truce_excuses(const struct world *world, const struct actor *actor, 
 
 static void note_hit(struct world *world, struct actor *target)
 {
-    target->mind.hit_ms = world->now_ms;
-    world_note_unsaved(world, target, UNSAVED_MIND);
+    mind_set_moment(world, target, MEMORY_HIT, world->now_ms);
     agenda_note(&world->agenda.victims, target, DUTY_VICTIM);
 }
 
-static void apply_hit(struct world *world, struct actor *actor, struct actor *target, double damage)
+static void apply_hit(struct world *world, const struct report *report, struct actor *actor,
+                      struct actor *target)
 {
-    if (truce_excuses(world, actor, target)) return;
-    engage(world, target, actor)->threat += damage;
+    if (!can_fight(actor, target) || truce_excuses(world, actor, target)) return;
+    engage(world, target, actor)->threat += report->damage;
     if (actor_is_player(actor)) engage(world, actor, target);
     note_hit(world, target);
 }
 
 static bool turns_on(const struct world *world, const struct actor *witness, const struct actor *attacker)
 {
-    if (!can_fight(witness, attacker) || witness->incapacitated || witness->calm > 0) return false;
+    if (!can_fight(witness, attacker) || actor_flag(witness, ACTOR_INCAPACITATED) ||
+        actor_number(witness, ACTOR_CALM) > 0)
+        return false;
     struct encounter encounter = encounter_between(witness, attacker, &world->settings, world->now_ms);
     return scan_perceives(world, &encounter);
 }
@@ -60,49 +56,68 @@ void report_apply_last_blow(struct world *world, struct last_blow *blow)
     if (truce_excuses(world, blow->attacker, blow->victim)) return;
     blow->has_landed = true;
     /* Either may have gone since, with its space. */
-    bool has_attacker = !blow->attacker_is_gone && !blow->attacker->filing.removed;
-    if (has_attacker) set_truce(world, blow->attacker, 0);
-    if (!blow->victim_is_gone && !blow->victim->filing.removed) note_hit(world, blow->victim);
+    bool has_attacker = !blow->attacker_is_gone && !blow->attacker->is_removed;
+    if (has_attacker) mind_set_moment(world, blow->attacker, MEMORY_TRUCE, 0);
+    if (!blow->victim_is_gone && !blow->victim->is_removed) note_hit(world, blow->victim);
 
     for (uint32_t i = 0; i < blow->witness_count; i++) {
         struct actor *witness = world->last_blows.witnesses.items[blow->first_witness + i];
-        if (witness->filing.removed) continue;
+        if (witness->is_removed) continue;
         if (has_attacker && turns_on(world, witness, blow->attacker)) engage(world, witness, blow->attacker);
-        agenda_prompt(world, witness);
+        agenda_prompt(&world->agenda, witness);
     }
 }
 
-static void apply_truce(struct world *world, struct actor *actor, int64_t duration_ms)
+static void apply_engage(struct world *world, const struct report *report, struct actor *actor,
+                         struct actor *target)
 {
-    agenda_prompt(world, actor);
-    LIST_EACH (attacker, actor->attackers) agenda_prompt(world, *attacker);
-    combat_withdraw(world, actor);
-    set_truce(world, actor, world->now_ms + duration_ms);
+    (void)report;
+    if (!can_fight(actor, target)) return;
+    engage(world, actor, target);
+    agenda_prompt(&world->agenda, actor);
 }
 
-static void apply_sight(struct world *world, struct actor *actor, const struct actor *target, bool clear)
+static void apply_truce(struct world *world, const struct report *report, struct actor *actor,
+                        struct actor *target)
+{
+    (void)target;
+    int64_t duration_ms = report->given & REPORT_KEY(REPORT_DURATION) ? seconds_to_ms(report->duration)
+                                                                      : world->settings.forget_after_ms;
+    agenda_prompt(&world->agenda, actor);
+    MEMORY_EACH (struct actor *, attacker, actor, MEMORY_ATTACKERS) agenda_prompt(&world->agenda, *attacker);
+    combat_withdraw(world, actor);
+    mind_set_moment(world, actor, MEMORY_TRUCE, world->now_ms + duration_ms);
+}
+
+static void apply_sight(struct world *world, const struct report *report, struct actor *actor,
+                        struct actor *target)
 {
     if (actor_is_player(actor)) return;
-    sight_store_report(world, actor, target, clear);
-    sight_stop_waiting(world, actor);
-    agenda_stir(world, actor);
+    sight_store_report(world, actor, target, report->clear);
+    sight_query_end(world, actor);
+    agenda_stir(&world->agenda, actor);
 }
 
-void report_apply(struct world *world, const struct report *report, struct actor *actor, struct actor *target)
-{
-    switch (report->type) {
-    case REPORT_HIT:
-        if (can_fight(actor, target)) apply_hit(world, actor, target, report->damage);
-        break;
-    case REPORT_ENGAGE:
-        if (!can_fight(actor, target)) break;
-        engage(world, actor, target);
-        agenda_prompt(world, actor);
-        break;
-    case REPORT_TRUCE:
-        apply_truce(world, actor,
-                    report->has_duration ? seconds_to_ms(report->duration) : world->settings.forget_after_ms);
-        break;
-    case REPORT_SIGHT: apply_sight(world, actor, target, report->clear); break;
-    }
-}
+#define BOTH (REPORT_KEY(REPORT_ACTOR) | REPORT_KEY(REPORT_TARGET))
+
+const struct report_form report_forms[REPORT_TYPE_COUNT] = {
+    [REPORT_HIT] = {"hit", "a hit report", BOTH, REPORT_KEY(REPORT_DAMAGE), apply_hit,
+                    .adds_to_memory = true},
+    [REPORT_ENGAGE] = {"engage", "an engage report", BOTH, 0, apply_engage, .adds_to_memory = true},
+    [REPORT_TRUCE] = {"truce", "a truce report", REPORT_KEY(REPORT_ACTOR), REPORT_KEY(REPORT_DURATION),
+                      .apply = apply_truce},
+    /* First, since who turns on a killer depends on who sees him. */
+    [REPORT_SIGHT] = {"sight", "a sight report", BOTH | REPORT_KEY(REPORT_CLEAR), 0, apply_sight,
+                      .goes_first = true, .writes_actor = true, .adds_to_memory = true},
+};
+
+static const struct field keys[REPORT_KEY_COUNT] = {
+    [REPORT_TYPE] = {MEMBER(struct report, type), CHOICES(report_forms)},
+    [REPORT_ACTOR] = {MEMBER(struct report, actor), FIELD_NAME},
+    [REPORT_TARGET] = {MEMBER(struct report, target), FIELD_NAME},
+    [REPORT_DAMAGE] = {MEMBER(struct report, damage), FIELD_NUMBER, .max = NUMBER_LIMIT},
+    [REPORT_DURATION] = {MEMBER(struct report, duration), FIELD_NUMBER, .max = NUMBER_LIMIT},
+    [REPORT_CLEAR] = {MEMBER(struct report, clear), FIELD_FLAG},
+};
+
+const struct field_table report_fields = {keys, REPORT_KEY_COUNT};

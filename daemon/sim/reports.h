@@ -3,9 +3,24 @@
 
 #include "sim/update.h"
 
-/* `target` is NULL for a truce. */
-void report_apply(struct world *world, const struct report *report, struct actor *actor,
+/* A type of report. */
+struct report_form {
+    const char *name;
+    const char *what;            /* as in "a hit report" */
+    unsigned required, optional; /* its keys, beside the type */
+    /* An actor that the report does not name is NULL. If it names one that is not there, it is passed over.
+     */
+    void (*apply)(struct world *world, const struct report *report, struct actor *actor,
                   struct actor *target);
+    bool goes_first;     /* before the reports of other types */
+    bool writes_actor;   /* and so is denied to a client without authority over that */
+    bool adds_to_memory; /* and so is refused when memory has run out */
+};
+
+extern const struct report_form report_forms[REPORT_TYPE_COUNT];
+
+/* By `enum report_key`. */
+extern const struct field_table report_fields;
 
 /* In place of its report. */
 void report_apply_last_blow(struct world *world, struct last_blow *blow);

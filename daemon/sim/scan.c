@@ -4,15 +4,15 @@
 #include "sim/neighbours.h"
 #include "sim/sight.h"
 
-/* A scan does not visit every neighbour. Toward an actor that is no player, `greet` and `uphold_law` weigh
- * nothing, and `fight` weighs nothing unless that actor is marked in the index (see neighbours.h). And since
- * all looks weigh the same and rank last, one at such an actor matters only when there is no other option. */
+/* A scan does not visit every neighbour. It weighs every action toward each player that it perceives, and
+ * toward NPCs only those actions that concern them (see rules/action.h): foes are marked in the index, and of
+ * those who all weigh the same only the nearest can win. */
 
 enum reason scan_idle_reason(const struct actor *npc)
 {
     if (actor_is_dead(npc)) return REASON_DEAD;
-    if (npc->suspended) return REASON_SUSPENDED;
-    if (npc->incapacitated) return REASON_INCAPACITATED;
+    if (actor_flag(npc, ACTOR_SUSPENDED)) return REASON_SUSPENDED;
+    if (actor_flag(npc, ACTOR_INCAPACITATED)) return REASON_INCAPACITATED;
     return REASON_NONE;
 }
 
@@ -27,16 +27,9 @@ bool scan_perceives(const struct world *world, const struct encounter *encounter
            sight_is_clear(world, encounter->npc, encounter->other);
 }
 
-static const struct recollection *recollection_of(const struct scan *scan, const struct actor *other)
-{
-    LIST_EACH (recollection, scan->opponents)
-        if (recollection->opponent->actor == other) return recollection;
-    return NULL;
-}
-
 static bool has_greeted(const struct actor *npc, const struct actor *other)
 {
-    LIST_EACH (greeted, npc->mind.greeted)
+    MEMORY_EACH (struct actor_ref, greeted, npc, MEMORY_GREETED)
         if (greeted->slot == other->slot && greeted->stamp == other->serial) return true;
     return false;
 }
@@ -44,7 +37,7 @@ static bool has_greeted(const struct actor *npc, const struct actor *other)
 static inline void recall(const struct scan *scan, const struct actor *other, struct encounter *encounter)
 {
     *encounter = meet(scan, other);
-    encounter->is_opponent = recollection_of(scan, other) != NULL;
+    encounter->is_opponent = neighbours_find_opponent(scan, other) != NULL;
     encounter->greeted = has_greeted(scan->npc, other) && (scan->idle || !greet_is_forgotten(encounter));
 }
 
@@ -74,12 +67,13 @@ static void begin(struct scan *scan, const struct world *world, const struct act
     scan->chosen = (struct option){0};
 }
 
-bool scan_keeps(const struct scan *scan, const struct opponent *opponent, bool *perceived)
+bool scan_keeps(const struct scan *scan, const struct opponent *opponent, const struct actor *other,
+                bool *perceived)
 {
     *perceived = false;
     if (scan->idle) return true;
-    if (actors_are_allies(scan->npc, opponent->actor)) return false;
-    struct encounter encounter = meet(scan, opponent->actor);
+    if (actors_are_allies(scan->npc, other)) return false;
+    struct encounter encounter = meet(scan, other);
     *perceived = scan_perceives(scan->world, &encounter);
     return *perceived || !combat_is_forgotten(scan->world, opponent);
 }
@@ -87,10 +81,10 @@ bool scan_keeps(const struct scan *scan, const struct opponent *opponent, bool *
 /* Step 2. */
 static void recall_opponents(struct scan *scan)
 {
-    LIST_EACH (opponent, scan->npc->mind.opponents) {
+    MEMORY_EACH (struct opponent, opponent, scan->npc, MEMORY_OPPONENTS) {
         bool perceived;
-        if (scan_keeps(scan, opponent, &perceived))
-            LIST_PUSH(scan->opponents, (struct recollection){opponent, perceived});
+        if (scan_keeps(scan, opponent, opponent->actor, &perceived))
+            LIST_PUSH(scan->opponents, (struct kept_opponent){opponent, perceived});
     }
 }
 
@@ -108,15 +102,15 @@ static void notice_players(struct scan *scan)
 static inline bool find_option(const struct scan *scan, struct actor *other,
                                const struct encounter *encounter, enum action action, struct option *option)
 {
-    struct verdict verdict = action_weight(action, encounter);
+    struct verdict verdict = actions[action].weigh(encounter);
     if (verdict.weight == 0 || leash_forbids(encounter, action)) return false;
     *option = (struct option){other, action, verdict, .perceived = true, .span = encounter->span};
     if (!encounter->is_opponent) return true;
 
-    const struct recollection *recollection = recollection_of(scan, other);
+    const struct kept_opponent *kept = neighbours_find_opponent(scan, other);
     option->is_opponent = true;
-    option->perceived = recollection->perceived;
-    option->threat = recollection->opponent->threat;
+    option->perceived = kept->perceived;
+    option->threat = kept->opponent->threat;
     return option->perceived || action == ACTION_FIGHT;
 }
 
@@ -129,19 +123,19 @@ bool scan_find_option(const struct scan *scan, struct actor *other, const struct
 static bool beats_chosen(const struct scan *scan, const struct option *option)
 {
     if (scan->world->settings.selection == SELECTION_FIRST) return selection_displaces(option, &scan->chosen);
-    return selection_prefers(option, &scan->chosen, scan->npc->mind.target);
+    return selection_prefers(option, &scan->chosen, scan->npc->state.target);
 }
 
-/* Step 6, for the actions from `first` to `last`. Perception costs most, so it is tested last, and not at all
- * for an actor that has been tested before. */
-static inline void offer(struct scan *scan, struct actor *other, enum action first, enum action last,
-                         bool tested)
+/* Step 6, for the actions with one of those concerns. Perception costs most, so it is tested last, and not at
+ * all for an actor that has been tested before. */
+static inline __attribute__((always_inline)) void offer(struct scan *scan, struct actor *other,
+                                                        enum concern concerns, bool tested)
 {
     struct encounter encounter;
     recall(scan, other, &encounter);
 
-#pragma GCC unroll 4
-    for (enum action action = first; action <= last; action++) {
+#pragma GCC unroll 32
+    WEIGHED_EACH (action, concerns) {
         struct option option;
         if (!find_option(scan, other, &encounter, action, &option) || !beats_chosen(scan, &option)) continue;
         if (!tested && !encounter.is_opponent && !scan_perceives(scan->world, &encounter)) return;
@@ -150,27 +144,32 @@ static inline void offer(struct scan *scan, struct actor *other, enum action fir
     }
 }
 
-static double look_range(const struct scan *scan)
+static void offer_foe(struct scan *scan, struct actor *other)
 {
-    return lesser(scan->world->settings.look_range, scan->world->settings.scan_range);
+    offer(scan, other, CONCERNS_FOES, false);
 }
 
-/* For one that has not come from the index. `other` may be NULL. */
-static void offer_if_near(struct scan *scan, struct actor *other, enum action first, enum action last)
+/* For one that has not come from the index, and may be NULL. */
+static bool is_at_hand(const struct scan *scan, const struct actor *other)
 {
-    if (other && other != scan->npc && other->filing.space == scan->npc->filing.space && actor_in_play(other))
-        offer(scan, other, first, last, false);
+    return other && other != scan->npc && other->space == scan->npc->space && other->in_play;
+}
+
+static double range_of(const struct scan *scan, enum action action)
+{
+    const struct settings *settings = &scan->world->settings;
+    return lesser(actions[action].range(scan->npc, settings), settings->scan_range);
 }
 
 /* `range` is in rule units. */
-static void search_around(struct scan *scan, double range, uint32_t tags, bool near_first,
+static void search_around(struct scan *scan, double range, uint64_t tags, bool near_first,
                           void (*visit)(struct tree_search *search, struct tree_spot *spot))
 {
     struct tree_search search = space_search_around(scan->npc, range / scan->world->settings.scale, tags);
     search.near_first = near_first;
     search.visit = visit;
     search.context = scan;
-    point_tree_search(&scan->npc->filing.space->index, &search);
+    point_tree_search(&scan->npc->space->index, &search);
 }
 
 /* For a search that can find nothing weightier than what has been chosen, the target having been offered
@@ -182,9 +181,14 @@ static void close_in(struct tree_search *search, const struct option *chosen)
     search->last_name = chosen->other->id;
 }
 
+static bool has_chosen_as_urgent(const struct scan *scan, enum action action)
+{
+    return actions[scan->chosen.action].urgency >= actions[action].urgency;
+}
+
 static bool has_chosen_to_act(const struct scan *scan)
 {
-    return scan->chosen.perceived && scan->chosen.action >= ACTION_FIGHT;
+    return scan->chosen.perceived && has_chosen_as_urgent(scan, ACTION_FIGHT);
 }
 
 /* How far away aggression could still outweigh the option chosen so far, werewolves aside. */
@@ -196,9 +200,9 @@ static double quarry_range(const struct scan *scan, bool has_enemies)
     return lesser(greater(horizon, 0), settings->scan_range);
 }
 
-static bool has_enemies(uint32_t quarry_tags)
+static bool has_enemies(uint64_t quarry_tags)
 {
-    return quarry_tags >> TAG_FIRST_FACTION_BIT;
+    return quarry_tags & TAG_ANY_FACTION;
 }
 
 static void offer_quarry(struct tree_search *search, struct tree_spot *spot)
@@ -206,7 +210,7 @@ static void offer_quarry(struct tree_search *search, struct tree_spot *spot)
     struct scan *scan = search->context;
     const struct settings *settings = &scan->world->settings;
     const struct option *chosen = &scan->chosen;
-    offer(scan, space_actor_at(spot), ACTION_FIGHT, ACTION_FIGHT, false);
+    offer_foe(scan, space_actor_at(spot));
     search->radius = quarry_range(scan, has_enemies(search->tags)) / settings->scale;
     search->last_name = NULL;
     if (has_chosen_to_act(scan) && fight_ceiling(scan->npc, settings, has_enemies(search->tags),
@@ -217,73 +221,85 @@ static void offer_quarry(struct tree_search *search, struct tree_spot *spot)
 static void offer_provoker(struct tree_search *search, struct tree_spot *spot)
 {
     struct scan *scan = search->context;
-    offer(scan, space_actor_at(spot), ACTION_FIGHT, ACTION_FIGHT, false);
+    offer_foe(scan, space_actor_at(spot));
     if (has_chosen_to_act(scan)) close_in(search, &scan->chosen);
 }
 
 static void offer_foes(struct scan *scan)
 {
     const struct actor *npc = scan->npc;
-    const struct point_tree *index = &npc->filing.space->index;
+    const struct point_tree *index = &npc->space->index;
     double range = scan->world->settings.scan_range;
-    uint32_t quarry = neighbours_quarry_tags(scan);
-    uint32_t provokers = neighbours_provoker_tags(scan);
-    LIST_EACH (attacker, npc->attackers) offer(scan, *attacker, ACTION_FIGHT, ACTION_FIGHT, false);
+    uint64_t quarry = neighbours_quarry_tags(scan);
+    uint64_t provokers = neighbours_provoker_tags(scan);
+    MEMORY_EACH (struct actor *, attacker, npc, MEMORY_ATTACKERS) offer_foe(scan, *attacker);
     if (!point_tree_may_have(index, quarry | provokers)) return;
 
-    offer_if_near(scan, npc->mind.target, ACTION_FIGHT, ACTION_FIGHT);
+    if (is_at_hand(scan, npc->state.target)) offer_foe(scan, npc->state.target);
     if (point_tree_may_have(index, quarry)) {
         double reach = quarry_range(scan, has_enemies(quarry));
         if (fight_ceiling(npc, &scan->world->settings, has_enemies(quarry), 0) >= FULL_WEIGHT)
             search_around(scan, reach, quarry, true, offer_quarry);
         scan->nearby.count = 0;
         neighbours_add(scan, range, TAG_WEREWOLF);
-        LIST_EACH (werewolf, scan->nearby) offer(scan, *werewolf, ACTION_FIGHT, ACTION_FIGHT, false);
+        LIST_EACH (werewolf, scan->nearby) offer_foe(scan, *werewolf);
     }
     if (scan->chosen.verdict.weight <= FULL_WEIGHT)
         search_around(scan, range, provokers, false, offer_provoker);
 }
 
-static void offer_look(struct tree_search *search, struct tree_spot *spot)
+static void offer_near(struct tree_search *search, struct tree_spot *spot)
 {
     struct scan *scan = search->context;
     actor_prefetch_outside(space_actor_at(spot));
-    offer(scan, space_actor_at(spot), ACTION_LOOK_AT, ACTION_LOOK_AT, false);
-    if (scan->chosen.other) close_in(search, &scan->chosen);
+    offer(scan, space_actor_at(spot), CONCERNS_NEAREST, false);
+    if (has_chosen_as_urgent(scan, scan->sought)) close_in(search, &scan->chosen);
 }
 
-static void look_around(struct scan *scan)
+/* Players and the target, which win ties, have been offered before. */
+static bool nearest_could_win(const struct scan *scan, enum action action)
 {
-    offer_if_near(scan, scan->npc->mind.target, ACTION_LOOK_AT, ACTION_LOOK_AT);
-    if (!scan->chosen.other && look_is_possible(scan->npc))
-        search_around(scan, look_range(scan), TAG_NPC, true, offer_look);
+    return scan->chosen.verdict.weight <= FULL_WEIGHT && !has_chosen_as_urgent(scan, action);
+}
+
+static void offer_nearest(struct scan *scan)
+{
+    struct actor *target = scan->npc->state.target;
+    WEIGHED_EACH (action, CONCERNS_NEAREST) {
+        if (!nearest_could_win(scan, action)) continue;
+        if (actions[action].is_possible && !actions[action].is_possible(scan->npc)) continue;
+        scan->sought = action;
+        if (is_at_hand(scan, target)) offer(scan, target, CONCERNS_NEAREST, false);
+        if (nearest_could_win(scan, action))
+            search_around(scan, range_of(scan, action), TAG_NPC, true, offer_near);
+    }
 }
 
 static void select_best(struct scan *scan)
 {
-    LIST_EACH (recollection, scan->opponents)
-        offer(scan, recollection->opponent->actor, ACTION_FIGHT, ACTION_FIGHT, true);
+    LIST_EACH (kept, scan->opponents) offer(scan, kept->opponent->actor, CONCERNS_FOES, true);
     if (scan->chosen.perceived) return; /* nothing outranks a running fight */
 
-    LIST_EACH (sighting, scan->players)
-        offer(scan, sighting->player, ACTION_LOOK_AT, ACTION_UPHOLD_LAW, true);
+    LIST_EACH (sighting, scan->players) offer(scan, sighting->player, CONCERNS_ANY, true);
 
     if (sight_needs_reports(scan->world, scan->npc)) {
-        LIST_EACH (report, scan->npc->mind.sights)
-            offer_if_near(scan, sight_report_target(scan->world, report), ACTION_LOOK_AT, ACTION_FIGHT);
+        MEMORY_EACH (struct sight_report, report, scan->npc, MEMORY_SIGHTS) {
+            struct actor *other = sight_report_target(scan->world, report);
+            if (is_at_hand(scan, other)) offer(scan, other, CONCERNS_FOES | CONCERNS_NEAREST, false);
+        }
         return;
     }
     offer_foes(scan);
-    if (!scan->chosen.other) look_around(scan);
+    offer_nearest(scan);
 }
 
 static void select_first(struct scan *scan)
 {
     neighbours_add_opponents(scan);
     neighbours_add_foes(scan);
-    neighbours_add(scan, look_range(scan), TAG_NPC);
+    WEIGHED_EACH (action, CONCERNS_NEAREST) neighbours_add(scan, range_of(scan, action), TAG_NPC);
     neighbours_sift(scan);
-    LIST_EACH (other, scan->nearby) offer(scan, *other, ACTION_LOOK_AT, ACTION_UPHOLD_LAW, false);
+    LIST_EACH (other, scan->nearby) offer(scan, *other, CONCERNS_ANY, false);
 }
 
 /* Step 7. */
@@ -293,8 +309,9 @@ static struct decision conclude(const struct scan *scan)
     if (!chosen->other) return (struct decision){.action = ACTION_NONE, .reason = REASON_NOTHING_TO_DO};
 
     struct decision decision = {chosen->action, chosen->verdict.reason, chosen->other, chosen->verdict.weight,
-                                chosen->perceived ? actor_head(chosen->other, &scan->world->settings)
-                                                  : recollection_of(scan, chosen->other)->opponent->seen_at};
+                                chosen->perceived
+                                    ? actor_head(chosen->other, &scan->world->settings)
+                                    : neighbours_find_opponent(scan, chosen->other)->opponent->seen_at};
     if (chosen->action != ACTION_FIGHT) return decision;
 
     struct encounter encounter = meet(scan, chosen->other);
@@ -334,10 +351,10 @@ static struct option best_in_sight(const struct scan *scan, struct actor *other,
                                    const struct encounter *encounter)
 {
     struct option best = {0};
-    for (enum action action = ACTION_GREET; action <= ACTION_UPHOLD_LAW; action++) {
+    WEIGHED_EACH (action, CONCERNS_PLAYERS | CONCERNS_FOES) {
         struct option option;
         if (find_option(scan, other, encounter, action, &option) &&
-            selection_prefers(&option, &best, scan->npc->mind.target))
+            selection_prefers(&option, &best, scan->npc->state.target))
             best = option;
     }
     return best;
@@ -354,9 +371,9 @@ static int compare_doubts(const void *left, const void *right, void *target)
 const actor_list *scan_doubts(struct scan *scan, const struct world *world, const struct actor *npc)
 {
     begin(scan, world, npc);
-    LIST_EACH (opponent, npc->mind.opponents)
+    MEMORY_EACH (struct opponent, opponent, npc, MEMORY_OPPONENTS)
         if (!actors_are_allies(npc, opponent->actor))
-            LIST_PUSH(scan->opponents, (struct recollection){opponent, .perceived = true});
+            LIST_PUSH(scan->opponents, (struct kept_opponent){opponent, .perceived = true});
     neighbours_add_players(scan);
     neighbours_add_opponents(scan);
     neighbours_add_foes(scan);
@@ -374,17 +391,9 @@ const actor_list *scan_doubts(struct scan *scan, const struct world *world, cons
     }
     if (scan->ranking.count > 1)
         qsort_r(scan->ranking.items, scan->ranking.count, sizeof(struct option), compare_doubts,
-                npc->mind.target);
+                npc->state.target);
 
     scan->nearby.count = 0;
     LIST_EACH (option, scan->ranking) LIST_PUSH(scan->nearby, option->other);
     return &scan->nearby;
-}
-
-void scan_free(struct scan *scan)
-{
-    LIST_FREE(scan->opponents);
-    LIST_FREE(scan->players);
-    LIST_FREE(scan->nearby);
-    LIST_FREE(scan->ranking);
 }

@@ -2,49 +2,10 @@
  * decision, and explain.h shows one, so an explanation can't differ from what a scan would do. */
 #pragma once
 
-#include "rules/rules.h"
-
-struct world;
-
-#define MAX_AWARE_OF 256
-
-struct decision {
-    enum action action;
-    enum reason reason;
-    struct actor *target;
-    double weight;
-    struct vec3 point; /* unless the action is `none` */
-};
-
-/* An opponent that the memory step has kept. */
-struct recollection {
-    const struct opponent *opponent;
-    bool perceived;
-};
-
-struct sighting {
-    struct actor *player;
-    double span;
-};
-
-/* Room to work in, which can be used again and again. All zeroes is ready for use. */
-struct scan {
-    const struct world *world;
-    const struct actor *npc;
-
-    /* The results, good until the world changes. */
-    bool idle; /* out of action: memory is left as it was, and nobody is perceived */
-    LIST(struct recollection) opponents; /* in the order of the NPC's own list */
-    LIST(struct sighting) players;       /* those perceived, allies too */
-    struct decision decision;
-
-    struct option chosen;
-    actor_list nearby;
-    LIST(struct option) ranking;
-};
+#include "rules/action.h"
+#include "sim/world.h"
 
 void scan_decide(struct scan *scan, const struct world *world, const struct actor *npc);
-void scan_free(struct scan *scan);
 
 /* Why an NPC is out of action, or REASON_NONE. */
 enum reason scan_idle_reason(const struct actor *npc);
@@ -53,8 +14,10 @@ enum reason scan_idle_reason(const struct actor *npc);
 struct encounter scan_encounter(const struct scan *scan, const struct actor *other);
 bool scan_perceives(const struct world *world, const struct encounter *encounter);
 
-/* Step 2 for one opponent: whether the NPC keeps it, and whether it perceives it. */
-bool scan_keeps(const struct scan *scan, const struct opponent *opponent, bool *perceived);
+/* Step 2 for one opponent: whether the NPC keeps it, and whether it perceives it. `other` is its actor, or an
+ * overlay of that. */
+bool scan_keeps(const struct scan *scan, const struct opponent *opponent, const struct actor *other,
+                bool *perceived);
 
 /* Step 5, for an actor that is taken to be perceived unless it is an opponent known not to be. Returns
  * whether there is such an option. */

@@ -1,11 +1,11 @@
 #include "sim/sides.h"
 
-#include "base/memory.h"
+#include "sim/mind.h"
 
 /* The actors that name one leader, which need not exist. */
-struct retinue {
+struct followers {
     const char *leader;
-    struct link *followers;
+    struct link *members;
 };
 
 struct party {
@@ -14,20 +14,7 @@ struct party {
 };
 
 enum { COUNTED_AS_PLAYER = 1, COUNTED_AS_PERSON = 2 };
-enum { BANNERS = 4 };
-
-/* Finds or makes a retinue or a party, which is followed in memory by its name. */
-static void *obtain(struct map *map, const char *name, size_t size)
-{
-    void *item = map_find(map, name);
-    if (item) return item;
-    map_reserve(map);
-    size_t name_size = strlen(name) + 1;
-    item = memory_allocate(size + name_size);
-    *(const char **)item = memcpy((char *)item + size, name, name_size);
-    map_insert(map, item);
-    return item;
-}
+enum { SIDE_LANES = 4 };
 
 static void discard(struct map *map, void *item)
 {
@@ -37,13 +24,13 @@ static void discard(struct map *map, void *item)
 
 static struct link *followers_of(const struct world *world, const char *leader)
 {
-    const struct retinue *retinue = map_find(&world->retinues, leader);
-    return retinue ? retinue->followers : NULL;
+    const struct followers *followers = map_find(&world->followers, leader);
+    return followers ? followers->members : NULL;
 }
 
 static struct actor *follower_at(struct link *link)
 {
-    return CONTAINER_OF(link, struct actor, allegiance.following);
+    return CONTAINER_OF(link, struct allegiance, following)->self;
 }
 
 void sides_collect_followers(const struct world *world, const char *leader, actor_list *followers)
@@ -57,27 +44,26 @@ const struct side *sides_find_party(const struct world *world, const char *name)
     return party ? &party->side : NULL;
 }
 
-/* A side keeps its banner until it has halved, so that its members are seldom tagged again. */
-static uint8_t banner_due(const struct world *world, const struct side *side)
+/* A side keeps its lane until it has halved, so that its members are seldom tagged again. */
+static uint8_t lane_due(const struct world *world, const struct side *side)
 {
     uint32_t large = (world->leaf_size ? world->leaf_size : MAX_LEAF_SIZE) / 4 + 1;
-    if (side->banner) return 2 * side->size > large ? side->banner : 0;
-    for (uint8_t banner = 1; banner < BANNERS && side->size > large; banner++)
-        if (!(world->banners & 1U << banner)) return banner;
+    if (side->lane) return 2 * side->size > large ? side->lane : 0;
+    for (uint8_t lane = 1; lane < SIDE_LANES && side->size > large; lane++)
+        if (!(world->lanes & 1U << lane)) return lane;
     return 0;
 }
 
 static bool is_mistagged(const struct world *world, const struct side *side)
 {
-    return side->is_tagged_with_player != (side->players_in_play > 0) ||
-           side->banner != banner_due(world, side);
+    return side->is_tagged_with_player != (side->players_in_play > 0) || side->lane != lane_due(world, side);
 }
 
 static void retag(struct world *world, struct side *side)
 {
-    world->banners &= (uint8_t) ~(1U << side->banner);
-    side->banner = banner_due(world, side);
-    world->banners |= (uint8_t)(1U << side->banner);
+    world->lanes &= (uint8_t) ~(1U << side->lane);
+    side->lane = lane_due(world, side);
+    world->lanes |= (uint8_t)(1U << side->lane);
     side->is_tagged_with_player = side->players_in_play > 0;
     LINK_EACH (link, side->members) space_retag(sides_member_at(link));
 }
@@ -86,11 +72,11 @@ static void retag(struct world *world, struct side *side)
 static void count_as(struct world *world, struct actor *actor, uint8_t counted)
 {
     struct side *side = actor->side;
-    side->players_in_play -= (actor->filing.counted & COUNTED_AS_PLAYER) != 0;
-    side->people_in_play -= (actor->filing.counted & COUNTED_AS_PERSON) != 0;
+    side->players_in_play -= (actor->counted & COUNTED_AS_PLAYER) != 0;
+    side->people_in_play -= (actor->counted & COUNTED_AS_PERSON) != 0;
     side->players_in_play += (counted & COUNTED_AS_PLAYER) != 0;
     side->people_in_play += (counted & COUNTED_AS_PERSON) != 0;
-    actor->filing.counted = counted;
+    actor->counted = counted;
 
     if (!side->members)
         retag(world, side);
@@ -101,15 +87,21 @@ static void count_as(struct world *world, struct actor *actor, uint8_t counted)
 void sides_recount(struct world *world, struct actor *actor)
 {
     uint8_t counted = 0;
-    if (actor_in_play(actor) && actor->kind != KIND_CREATURE)
+    if (!actor->side) return;
+    if (actor->in_play && actor->kind != KIND_CREATURE)
         counted = actor_is_player(actor) ? COUNTED_AS_PERSON | COUNTED_AS_PLAYER : COUNTED_AS_PERSON;
     count_as(world, actor, counted);
+}
+
+static struct allegiance *allegiance_of(const struct actor *actor)
+{
+    return actor_items(actor, MEMORY_ALLEGIANCE);
 }
 
 static void join(struct world *world, struct actor *actor, struct side *side)
 {
     actor->side = side;
-    link_join(&side->members, &actor->allegiance.siding);
+    link_join(&side->members, &allegiance_of(actor)->siding);
     side->size++;
     sides_recount(world, actor);
     space_retag(actor);
@@ -118,30 +110,40 @@ static void join(struct world *world, struct actor *actor, struct side *side)
 static void leave(struct world *world, struct actor *actor)
 {
     struct side *side = actor->side;
-    link_leave(&actor->allegiance.siding);
+    link_leave(&allegiance_of(actor)->siding);
     side->size--;
     count_as(world, actor, 0);
     if (side->size == 0 && side->is_party) discard(&world->parties, CONTAINER_OF(side, struct party, side));
-    actor->side = &actor->allegiance.own_side;
+    actor->side = &allegiance_of(actor)->own_side;
 }
 
-static void leave_retinue(struct world *world, struct actor *actor)
+/* It starts out on a side of its own. */
+static struct allegiance *obtain_allegiance(struct world *world, struct actor *actor)
 {
-    struct retinue *retinue = actor->allegiance.retinue;
-    if (!retinue) return;
-    link_leave(&actor->allegiance.following);
-    if (!retinue->followers) discard(&world->retinues, retinue);
-    actor->allegiance.retinue = NULL;
-    actor->follows = NULL;
+    struct allegiance *allegiance = mind_revise(world, actor, MEMORY_ALLEGIANCE);
+    allegiance->self = actor;
+    if (!actor->side) join(world, actor, &allegiance->own_side);
+    return allegiance;
+}
+
+static void stop_following(struct world *world, struct allegiance *allegiance)
+{
+    if (!allegiance->followers) return;
+    link_leave(&allegiance->following);
+    if (!allegiance->followers->members) discard(&world->followers, allegiance->followers);
+    allegiance->followers = NULL;
+    allegiance->follows = NULL;
 }
 
 void sides_relink(struct world *world, struct actor *actor)
 {
-    leave_retinue(world, actor);
-    if (*actor->leader) {
-        actor->allegiance.retinue = obtain(&world->retinues, actor->leader, sizeof(struct retinue));
-        link_join(&actor->allegiance.retinue->followers, &actor->allegiance.following);
-        actor->follows = world_find(world, actor->leader);
+    struct allegiance *allegiance = obtain_allegiance(world, actor);
+    const char *leader = actor_name(actor, ACTOR_LEADER);
+    stop_following(world, allegiance);
+    if (*leader) {
+        allegiance->followers = map_obtain(&world->followers, leader, sizeof(struct followers));
+        link_join(&allegiance->followers->members, &allegiance->following);
+        allegiance->follows = world_find(world, leader);
     }
     agenda_note(&world->agenda.sides, actor, DUTY_SIDE);
 }
@@ -149,22 +151,22 @@ void sides_relink(struct world *world, struct actor *actor)
 static void point_followers_at(struct world *world, const struct actor *named, struct actor *leader)
 {
     LINK_EACH (link, followers_of(world, named->id)) {
-        follower_at(link)->follows = leader;
+        allegiance_of(follower_at(link))->follows = leader;
         agenda_note(&world->agenda.sides, follower_at(link), DUTY_SIDE);
     }
 }
 
 void sides_add(struct world *world, struct actor *actor)
 {
-    join(world, actor, &actor->allegiance.own_side);
     point_followers_at(world, actor, actor);
-    if (*actor->leader || *actor->party) sides_relink(world, actor);
+    if (*actor_name(actor, ACTOR_LEADER) || *actor_name(actor, ACTOR_PARTY)) sides_relink(world, actor);
 }
 
 void sides_remove(struct world *world, struct actor *actor)
 {
-    leave_retinue(world, actor);
     point_followers_at(world, actor, NULL);
+    if (!actor->side) return;
+    stop_following(world, allegiance_of(actor));
     leave(world, actor);
 }
 
@@ -173,9 +175,9 @@ static struct actor *root_of(struct actor *actor)
     struct actor *path[MAX_LEADER_LINKS];
     struct actor *end = actor;
     for (int links = 0; links < MAX_LEADER_LINKS; links++) {
-        if (!end->follows) return end;
+        if (!actor_follows(end)) return end;
         path[links] = end;
-        end = end->follows;
+        end = actor_follows(end);
     }
 
     /* If the end was passed on the way, the links in between are a loop. */
@@ -189,8 +191,9 @@ static struct actor *root_of(struct actor *actor)
 
 static struct side *side_of(struct world *world, struct actor *root)
 {
-    if (!*root->party) return &root->allegiance.own_side;
-    struct party *party = obtain(&world->parties, root->party, sizeof *party);
+    const char *name = actor_name(root, ACTOR_PARTY);
+    if (!*name) return &obtain_allegiance(world, root)->own_side;
+    struct party *party = map_obtain(&world->parties, name, sizeof *party);
     party->side.is_party = true;
     return &party->side;
 }
@@ -216,7 +219,7 @@ void sides_settle(struct world *world)
         if (side == actor->side) continue;
         leave(world, actor);
         join(world, actor, side);
-        agenda_stir(world, actor);
+        agenda_stir(&world->agenda, actor);
     }
     world->agenda.sides.count = 0;
 

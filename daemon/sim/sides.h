@@ -2,8 +2,8 @@
  * change of leader or party is noted on the agenda, and sides_settle() then reworks only the actors that it
  * reaches.
  *
- * The first few large sides each get a banner: tags of their own in the index, so that a member can search
- * for foes without meeting its allies. All other sides share banner 0. */
+ * The first few large sides each get a *lane*: tags of their own in the index, so that a member can search
+ * for foes without meeting its allies. All other sides share lane 0. */
 #pragma once
 
 #include "sim/world.h"
@@ -28,7 +28,7 @@ const struct side *sides_find_party(const struct world *world, const char *name)
 
 static inline struct actor *sides_member_at(struct link *link)
 {
-    return CONTAINER_OF(link, struct actor, allegiance.siding);
+    return CONTAINER_OF(link, struct allegiance, siding)->self;
 }
 
 void sides_settle(struct world *world);

@@ -1,12 +1,7 @@
-/* Whether an NPC can see another actor: by the game's last report, else by the boxes of their space. With
- * `sight: ask`, a scan that falls due first asks the game. */
+/* Whether an NPC can see another actor: by the game's last report, else by the boxes of their space. */
 #pragma once
 
 #include "sim/world.h"
-
-#define MAX_SIGHT_REPORTS 64
-#define MAX_SIGHT_TARGETS 16
-#define SIGHT_WAIT_MS 1000
 
 bool sight_is_clear(const struct world *world, const struct actor *npc, const struct actor *other);
 
@@ -23,10 +18,3 @@ void sight_store_report(struct world *world, struct actor *npc, const struct act
 
 /* Ends the reports from and about an actor that has changed space. */
 void sight_forget(struct world *world, struct actor *actor);
-
-/* For a scan that has fallen due: asks the game, unless the NPC has asked already. Returns whether the scan
- * is to wait. */
-bool sight_ask(struct world *world, struct actor *npc);
-
-/* If a scan of this NPC is waiting, has it run at this instant. */
-void sight_stop_waiting(struct world *world, struct actor *npc);

@@ -1,12 +1,14 @@
 #include "sim/snapshot.h"
 
+#include "sim/templates.h"
+
 enum { PAGE_SLOTS = 256 };
 
 struct page {
     struct queue_link link;
     struct arena arena;
     uint32_t count, read;
-    struct dossier dossiers[];
+    struct actor_copy copies[];
 };
 
 static struct space_entry entry_of(const struct space *space, struct arena *arena)
@@ -20,7 +22,7 @@ static struct space_entry entry_of(const struct space *space, struct arena *aren
 static void begin(struct snapshot *snapshot, const struct world *world)
 {
     snapshot->has_begun = true;
-    snapshot->settings = dossier_of_settings(world, &snapshot->arena);
+    snapshot->settings = settings_copy_of(world, &snapshot->arena);
     snapshot->now_ms = world->now_ms;
     snapshot->spare_us = world->spare_us;
     snapshot->actor_count = world->actors.count;
@@ -28,6 +30,11 @@ static void begin(struct snapshot *snapshot, const struct world *world)
     MAP_EACH (struct space, space, world->spaces)
         if (space->declared) snapshot->spaces[snapshot->space_count++] = entry_of(space, &snapshot->arena);
     qsort(snapshot->spaces, snapshot->space_count, sizeof *snapshot->spaces, text_compare);
+    snapshot->templates =
+        arena_allocate(&snapshot->arena, world->templates.count, sizeof *snapshot->templates);
+    MAP_EACH (struct actor_template, base, world->templates)
+        snapshot->templates[snapshot->template_count++] = template_to_entry(base, &snapshot->arena);
+    qsort(snapshot->templates, snapshot->template_count, sizeof *snapshot->templates, text_compare);
 }
 
 bool snapshot_take_more(struct snapshot *snapshot, const struct world *world)
@@ -35,11 +42,12 @@ bool snapshot_take_more(struct snapshot *snapshot, const struct world *world)
     if (!snapshot->has_begun) begin(snapshot, world);
     uint32_t left = world->slots.count - snapshot->next_slot;
     uint32_t count = left < PAGE_SLOTS ? left : PAGE_SLOTS;
-    struct page *page = memory_allocate(sizeof *page + count * sizeof *page->dossiers);
+    struct page *page = memory_allocate(sizeof *page + count * sizeof *page->copies);
     queue_push(&snapshot->pages, &page->link);
     for (; count > 0; count--) {
-        const struct actor *actor = world->slots.items[snapshot->next_slot++];
-        if (actor) page->dossiers[page->count++] = dossier_of(world, actor, &page->arena);
+        const struct actor *actor = world_actor_in(world, snapshot->next_slot++);
+        if (actor)
+            page->copies[page->count++] = actor_copy_of(world, actor, &snapshot->scratch, &page->arena);
     }
     return snapshot->next_slot == world->slots.count;
 }
@@ -51,11 +59,11 @@ static void drop_page(struct snapshot *snapshot)
     free(page);
 }
 
-const struct dossier *snapshot_next(struct snapshot *snapshot)
+const struct actor_copy *snapshot_next(struct snapshot *snapshot)
 {
     for (; snapshot->pages.first; drop_page(snapshot)) {
         struct page *page = CONTAINER_OF(snapshot->pages.first, struct page, link);
-        if (page->read < page->count) return &page->dossiers[page->read++];
+        if (page->read < page->count) return &page->copies[page->read++];
     }
     return NULL;
 }
@@ -64,5 +72,6 @@ void snapshot_free(struct snapshot *snapshot)
 {
     while (snapshot->pages.first) drop_page(snapshot);
     arena_free(&snapshot->arena);
+    buffer_free(&snapshot->scratch);
     *snapshot = (struct snapshot){0};
 }

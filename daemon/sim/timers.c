@@ -10,7 +10,7 @@ static struct timer *timer_at(const struct timers *timers, uint32_t place)
 static void put(struct timers *timers, uint32_t place, struct timer timer)
 {
     *timer_at(timers, place) = timer;
-    timer.actor->filing.timer = place;
+    timer.actor->timer = place;
 }
 
 /* Puts a timer where it belongs, starting from a place that is free. */
@@ -33,13 +33,15 @@ static int64_t earlier(int64_t a, int64_t b)
     return a < b ? a : b;
 }
 
-static int64_t next_concern_ms(const struct actor *actor, const struct settings *settings, int64_t now_ms)
+int64_t timers_due_ms(const struct actor *actor, const struct settings *settings, int64_t now_ms)
 {
-    const struct mind *mind = &actor->mind;
-    int64_t at_ms = earlier(actor_expiry_ms(actor), mind->sight_deadline_ms);
-    if (mind->action == ACTION_FIGHT && mind->ready_ms > now_ms) at_ms = earlier(at_ms, mind->ready_ms);
+    int64_t at_ms = earlier(actor_expiry_ms(actor), actor_moment_ms(actor, MEMORY_SIGHT_WAIT));
+    if (actor->state.action == ACTION_FIGHT) {
+        const struct attack_times *attack = actor_recall(actor, MEMORY_ATTACK);
+        if (attack->ready_ms > now_ms) at_ms = earlier(at_ms, attack->ready_ms);
+    }
     if (actor_is_player(actor))
-        LIST_EACH (opponent, mind->opponents)
+        MEMORY_EACH (struct opponent, opponent, actor, MEMORY_OPPONENTS)
             at_ms = earlier(at_ms, opponent->seen_ms + settings->forget_after_ms);
     return at_ms > now_ms ? at_ms : now_ms + 1;
 }
@@ -47,8 +49,8 @@ static int64_t next_concern_ms(const struct actor *actor, const struct settings 
 void timers_review(struct timers *timers, struct actor *actor, const struct settings *settings,
                    int64_t now_ms)
 {
-    struct timer timer = {next_concern_ms(actor, settings, now_ms), actor};
-    uint32_t place = actor->filing.timer;
+    struct timer timer = {timers_due_ms(actor, settings, now_ms), actor};
+    uint32_t place = actor->timer;
     if (timer.at_ms >= (place ? timer_at(timers, place)->at_ms : NEVER)) return;
     if (!place) LIST_PUSH(timers->heap, timer);
     sift(timers, place ? place : timers->heap.count, timer);
@@ -56,9 +58,9 @@ void timers_review(struct timers *timers, struct actor *actor, const struct sett
 
 void timers_cancel(struct timers *timers, struct actor *actor)
 {
-    uint32_t place = actor->filing.timer;
+    uint32_t place = actor->timer;
     if (!place) return;
-    actor->filing.timer = 0;
+    actor->timer = 0;
     struct timer last = *timer_at(timers, timers->heap.count--);
     if (last.actor != actor) sift(timers, place, last);
 }
@@ -68,11 +70,11 @@ int64_t timers_next_ms(const struct timers *timers)
     return timers->heap.count ? timer_at(timers, 1)->at_ms : NEVER;
 }
 
-void timers_collect(struct timers *timers, int64_t now_ms, actor_list *rung)
+void timers_collect(struct timers *timers, int64_t now_ms, actor_list *due)
 {
     while (timers_next_ms(timers) <= now_ms) {
         struct actor *actor = timer_at(timers, 1)->actor;
-        LIST_PUSH(*rung, actor);
+        LIST_PUSH(*due, actor);
         timers_cancel(timers, actor);
     }
 }

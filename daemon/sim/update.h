@@ -19,11 +19,37 @@ struct space_entry {
     uint32_t box_count;
 };
 
+/* An entry for an actor, or for a template. */
 struct actor_entry {
     const char *id;
     struct patch fields;
-    bool replaces; /* the fields not given go back to their defaults */
+    struct field_mask unset; /* none of which it gives */
+    bool replaces;           /* as if it unset all the fields that it does not give */
 };
+
+static inline struct field_mask entry_resets(const struct actor_entry *entry)
+{
+    return entry->replaces ? mask_minus(mask_below(ACTOR_FIELD_COUNT), entry->fields.given) : entry->unset;
+}
+
+static inline bool entry_names(const struct actor_entry *entry, enum actor_field field)
+{
+    return mask_has(entry->fields.given, field) || mask_has(entry->unset, field);
+}
+
+/* Whether it is meant to create the actor if there is none, rather than be passed over. */
+static inline bool entry_creates(const struct actor_entry *entry)
+{
+    const union value *base = patch_find(&entry->fields, ACTOR_TEMPLATE);
+    return mask_has(entry->fields.given, ACTOR_KIND) ||
+           (base && *base->name && mask_has(entry->fields.given, ACTOR_POSITION));
+}
+
+static inline bool entry_only_moves(const struct actor_entry *entry)
+{
+    struct field_mask moves = mask_with(mask_of(ACTOR_POSITION), ACTOR_FACING);
+    return !mask_any(mask_union(mask_minus(entry->fields.given, moves), entry_resets(entry)));
+}
 
 struct moves {
     struct texts ids;
@@ -31,18 +57,26 @@ struct moves {
     const struct vec3 *facings; /* or NULL */
 };
 
-enum report_type { REPORT_HIT, REPORT_ENGAGE, REPORT_TRUCE, REPORT_SIGHT };
+/* Each has a row in reports.c. Fingerprints go by these numbers, and by those of the keys: add new ones at
+ * the end. */
+enum report_type { REPORT_HIT, REPORT_ENGAGE, REPORT_TRUCE, REPORT_SIGHT, REPORT_TYPE_COUNT };
+enum report_key {
+    REPORT_TYPE,
+    REPORT_ACTOR,
+    REPORT_TARGET,
+    REPORT_DAMAGE,
+    REPORT_DURATION,
+    REPORT_CLEAR,
+    REPORT_KEY_COUNT
+};
 
-/* Ends with NULL. */
-extern const char *const report_type_names[];
+#define REPORT_KEY(key) (1U << (key))
 
 struct report {
-    enum report_type type;
-    const char *actor;
-    const char *target; /* NULL in a truce */
-    double damage;
-    bool has_duration;
-    double duration;
+    uint8_t type;
+    unsigned given; /* a REPORT_KEY() for each key. One that is not given is zero. */
+    const char *actor, *target;
+    double damage, duration;
     bool clear;
 };
 
@@ -53,10 +87,10 @@ struct update {
     const char *releases; /* a client that is to lose its authority over all actors, or NULL */
     const struct space_entry *spaces;
     uint32_t space_count;
-    const struct actor_entry *actors;
-    uint32_t actor_count;
+    const struct actor_entry *templates, *actors;
+    uint32_t template_count, actor_count;
     struct moves moves;
-    struct texts remove, remove_spaces;
+    struct texts remove, remove_spaces, remove_templates;
     const struct report *reports;
     uint32_t report_count;
     struct texts scan;
@@ -98,11 +132,18 @@ static inline struct texts id_set_texts(const struct id_set *set)
 
 void skipped_free(struct skipped *skipped);
 
-bool update_check(const struct world *world, const struct update *update, const struct limits *limits,
-                  struct error *error);
+/* Whether the author may write an actor that has that `authority`. */
+static inline bool author_may_write(const struct author *author, const char *authority)
+{
+    return !*authority || !author->client || strcmp(authority, author->client) == 0;
+}
+
+/* The author matters only to what is left of a template's actors. NULL stands for one who may write all. */
+bool update_check(const struct world *world, const struct update *update, const struct author *author,
+                  const struct limits *limits, struct error *error);
 
 /* Makes the changes of an update that has passed its check. The scans, attacks and step that follow from them
- * are left on the agenda, for agenda_work(). */
+ * are left on the agenda, for timeline_work(). */
 void update_apply(struct world *world, const struct update *update, const struct author *author,
                   struct skipped *skipped);
 

@@ -1,10 +1,13 @@
 #include "sim/update.h"
 
 #include "sim/change.h"
-#include "sim/footprint.h"
+#include "sim/last_blows.h"
 #include "sim/reports.h"
 #include "sim/roster.h"
 #include "sim/sides.h"
+#include "sim/spaces.h"
+#include "sim/templates.h"
+#include "sim/timeline.h"
 #include "sim/witnesses.h"
 
 /* What takes a pass over a space's actors, and so is done once however often an update names the space. */
@@ -27,8 +30,7 @@ static struct actor *find(struct applying *applying, const char *id)
 
 static bool is_writable(const struct applying *applying, const struct actor *actor)
 {
-    const char *client = applying->author->client;
-    return !*actor->authority || !client || strcmp(actor->authority, client) == 0;
+    return author_may_write(applying->author, actor_name(actor, ACTOR_AUTHORITY));
 }
 
 /* Lists the actor as denied if it is another client's. */
@@ -44,10 +46,10 @@ static bool may_take_over(struct applying *applying, const struct actor *actor,
 {
     const struct author *author = applying->author;
     struct skipped *skipped = applying->skipped;
-    if (!patch_find(&entry->fields, ACTOR_AUTHORITY) || !*actor->authority) return false;
+    if (!entry_names(entry, ACTOR_AUTHORITY) || !*actor_name(actor, ACTOR_AUTHORITY)) return false;
     if (author->is_owner) return true;
-    if (!author->has_lapsed || !author->has_lapsed(author, actor->authority)) return false;
-    id_set_add(&skipped->lapsed, actor->authority, &skipped->arena);
+    if (!author->has_lapsed || !author->has_lapsed(author, actor_name(actor, ACTOR_AUTHORITY))) return false;
+    id_set_add(&skipped->lapsed, actor_name(actor, ACTOR_AUTHORITY), &skipped->arena);
     return true;
 }
 
@@ -55,40 +57,39 @@ static void apply_settings(struct applying *applying)
 {
     struct world *world = applying->world;
     double units_per_metre = world->settings.units_per_metre;
-    uint64_t frame = patch_apply(&applying->update->world, &world_fields, &world->settings, NULL);
+    struct field_mask frame =
+        patch_apply(&applying->update->world, &world_fields, &world->settings, &world->values);
     if (world->actors.count > 0) world->settings.units_per_metre = units_per_metre; /* to the last digit */
-    bool has_enemies = patch_find(&applying->update->settings, SETTING_ENEMIES);
-    if (has_enemies) world->counted_bytes -= footprint_of_pairs(world->settings.enemies);
-    uint64_t changed = patch_apply(&applying->update->settings, &setting_fields, &world->settings, NULL);
-    if (has_enemies) world->counted_bytes += footprint_of_pairs(world->settings.enemies);
-    if (!frame && !changed) return;
-    settings_derive(&world->settings);
+    struct field_mask changed =
+        patch_apply(&applying->update->settings, &setting_fields, &world->settings, &world->values);
+    if (!mask_any(frame) && !mask_any(changed)) return;
+    world_derive(world);
     world->unsaved.settings = true;
 
-    if (changed & FIELD_BIT(SETTING_SCAN_INTERVAL))
+    if (mask_has(changed, SETTING_SCAN_INTERVAL))
         scan_schedule_set_interval(&world->schedule, world->settings.scan_interval_ms);
 
-    bool storms = changed & (FIELD_BIT(SETTING_STORM_TEST) | FIELD_BIT(SETTING_STORM_WIND_SPEED));
-    bool sight = changed & FIELD_BIT(SETTING_SIGHT);
-    bool memory = changed & FIELD_BIT(SETTING_FORGET_AFTER);
+    bool storms = mask_has(changed, SETTING_STORM_TEST) || mask_has(changed, SETTING_STORM_WIND_SPEED);
+    bool sight = mask_has(changed, SETTING_SIGHT);
+    bool memory = mask_has(changed, SETTING_FORGET_AFTER);
     if (!storms && !sight && !memory) return;
-    LIST_EACH (actor, world->slots) {
-        if (*actor && storms) agenda_check_storm(world, *actor);
-        if (*actor && sight) agenda_stir(world, *actor);
-        if (*actor && memory) world_review_timer(world, *actor);
+    ACTORS_EACH (actor, world->slots) {
+        if (storms) agenda_check_storm(&world->agenda, actor);
+        if (sight) agenda_stir(&world->agenda, actor);
+        if (memory) world_review_timer(world, actor);
     }
 }
 
 static void release_actors(struct world *world, const char *client)
 {
     world->found.count = 0;
-    LIST_EACH (actor, world->slots)
-        if (*actor && strcmp((*actor)->authority, client) == 0) LIST_PUSH(world->found, *actor);
+    ACTORS_EACH (actor, world->slots)
+        if (strcmp(actor_name(actor, ACTOR_AUTHORITY), client) == 0) LIST_PUSH(world->found, actor);
     LIST_SORT(world->found, actor_compare_ids);
     LIST_EACH (actor, world->found) change_release(world, *actor);
 }
 
-static actor_list *actors_in(struct world *world, const struct space *space, uint32_t tags)
+static actor_list *actors_in(struct world *world, const struct space *space, uint64_t tags)
 {
     world->found.count = 0;
     space_collect_all(space, tags, &world->found);
@@ -99,7 +100,7 @@ static void apply_space(struct world *world, const struct space_entry *entry)
 {
     struct space *space = space_obtain(world, entry->id);
     bool wind_changes = entry->has_wind && !vec3_equal(entry->wind, space->wind);
-    if (!space->declared || wind_changes || entry->has_boxes) world_note_space_unsaved(world, space);
+    if (!space->declared || wind_changes || entry->has_boxes) world_note_space(world, space);
     space->declared = true;
 
     if (wind_changes) {
@@ -117,11 +118,11 @@ static void settle_space(struct world *world, struct space *space)
 {
     if (space->chores & CHORE_WIND) {
         const actor_list *exposed = actors_in(world, space, TAG_IN_PLAY);
-        LIST_EACH (actor, *exposed) agenda_check_storm(world, *actor);
+        LIST_EACH (actor, *exposed) agenda_check_storm(&world->agenda, *actor);
     }
     if (space->chores & CHORE_BOXES) {
         const actor_list *fighters = actors_in(world, space, TAG_FIGHTER);
-        LIST_EACH (actor, *fighters) agenda_stir(world, *actor);
+        LIST_EACH (actor, *fighters) agenda_stir(&world->agenda, *actor);
     }
     space->chores = 0;
 }
@@ -133,10 +134,24 @@ static void apply_spaces(struct world *world, const struct update *update)
         settle_space(world, space_find(world, update->spaces[i].id));
 }
 
+/* All entries first, so that a template's actors are written once however often it is named. */
+static void apply_templates(struct world *world, const struct update *update)
+{
+    templates_write(world, update->templates, update->template_count);
+    for (uint32_t i = 0; i < update->template_count; i++)
+        change_template(world, template_find(world, update->templates[i].id));
+}
+
+static void remove_templates(struct world *world, struct texts ids)
+{
+    for (uint32_t i = 0; i < ids.count; i++)
+        if (template_find(world, ids.items[i])) template_remove(world, template_find(world, ids.items[i]));
+}
+
 static void apply_actor(struct applying *applying, const struct actor_entry *entry)
 {
     struct world *world = applying->world;
-    if (patch_find(&entry->fields, ACTOR_KIND) && !world_find(world, entry->id)) {
+    if (entry_creates(entry) && !world_find(world, entry->id)) {
         change_create(world, entry);
         return;
     }
@@ -152,7 +167,7 @@ static void apply_moves(struct applying *applying, const struct moves *moves)
         uint32_t left = moves->ids.count - i;
         if (i % MAP_BATCH == 0)
             map_find_many(&applying->world->actors, moves->ids.items + i, left < MAP_BATCH ? left : MAP_BATCH,
-                          offsetof(struct actor, filing.timer), actors);
+                          offsetof(struct actor, hash), actors);
         struct actor *actor =
             actors[i % MAP_BATCH] ? actors[i % MAP_BATCH] : find(applying, moves->ids.items[i]);
         if (actor && may_write(applying, actor))
@@ -168,7 +183,7 @@ static void find_last_blows(struct applying *applying)
     if (world->last_blows.starts.count == 0) return;
     for (uint32_t i = 0; i < update->remove.count; i++) {
         struct actor *actor = world_find(world, update->remove.items[i]);
-        if (actor && is_writable(applying, actor)) actor->filing.duties |= DUTY_REMOVAL;
+        if (actor && is_writable(applying, actor)) actor->duties |= DUTY_REMOVAL;
     }
     last_blows_find(world, update);
 }
@@ -184,7 +199,7 @@ static void remove_space(struct applying *applying, const char *id)
     struct space *space = space_find(world, id);
     if (!space || !(space->chores & CHORE_REMOVAL)) return;
     space->chores = 0;
-    world_note_space_unsaved(world, space);
+    world_note_space(world, space);
 
     actor_list *inhabitants = actors_in(world, space, TAG_ANYONE);
     LIST_SORT(*inhabitants, actor_compare_ids);
@@ -206,37 +221,24 @@ static void remove_spaces(struct applying *applying, struct texts ids)
     for (uint32_t i = 0; i < ids.count; i++) remove_space(applying, ids.items[i]);
 }
 
-/* Lists the ids that the reports name in vain, and applies those of sight. They go first, since who turns on
- * a killer depends on who sees him. */
-static void look_over_reports(struct applying *applying)
+/* Those that go first, or the rest. Either pass meets the unknown ids, which are listed once. */
+static void apply_reports(struct applying *applying, bool first)
 {
-    const struct update *update = applying->update;
-    const struct last_blows *blows = &applying->world->last_blows;
-    for (uint32_t i = 0, blow = 0; i < update->report_count; i++) {
+    struct world *world = applying->world;
+    struct last_blows *blows = &world->last_blows;
+    for (uint32_t i = 0, blow = 0; i < applying->update->report_count; i++) {
         if (blow < blows->found.count && blows->found.items[blow].report == i) {
+            if (!first) report_apply_last_blow(world, &blows->found.items[blow]);
             blow++;
             continue;
         }
-        const struct report *report = &update->reports[i];
-        struct actor *actor = find(applying, report->actor);
+        const struct report *report = &applying->update->reports[i];
+        const struct report_form *form = &report_forms[report->type];
+        struct actor *actor = report->actor ? find(applying, report->actor) : NULL;
         struct actor *target = report->target ? find(applying, report->target) : NULL;
-        if (report->type == REPORT_SIGHT && actor && target && may_write(applying, actor))
-            report_apply(applying->world, report, actor, target);
-    }
-}
-
-static void apply_other_reports(struct world *world, const struct update *update)
-{
-    struct last_blows *blows = &world->last_blows;
-    for (uint32_t i = 0, blow = 0; i < update->report_count; i++) {
-        const struct report *report = &update->reports[i];
-        if (blow < blows->found.count && blows->found.items[blow].report == i) {
-            report_apply_last_blow(world, &blows->found.items[blow++]);
-        } else if (report->type != REPORT_SIGHT) {
-            struct actor *actor = world_find(world, report->actor);
-            struct actor *target = report->target ? world_find(world, report->target) : NULL;
-            if (actor && (target || !report->target)) report_apply(world, report, actor, target);
-        }
+        if (form->goes_first != first || (report->actor && !actor) || (report->target && !target)) continue;
+        if (!form->writes_actor || (actor && may_write(applying, actor)))
+            form->apply(world, report, actor, target);
     }
 }
 
@@ -245,18 +247,17 @@ static void apply_scan(struct applying *applying)
     const struct update *update = applying->update;
     for (uint32_t i = 0; i < update->scan.count; i++) {
         struct actor *actor = find(applying, update->scan.items[i]);
-        if (actor) agenda_prompt(applying->world, actor);
+        if (actor) agenda_prompt(&applying->world->agenda, actor);
     }
     if (!update->scan_all) return;
-    LIST_EACH (actor, applying->world->slots)
-        if (*actor) agenda_prompt(applying->world, *actor);
+    ACTORS_EACH (actor, applying->world->slots) agenda_prompt(&applying->world->agenda, actor);
 }
 
 static void apply_step(struct world *world, double seconds)
 {
     int64_t step_us = world->spare_us + (int64_t)floor(seconds * 1e6 + 0.5);
     world->spare_us = step_us % 1000;
-    agenda_advance_to(world, world->now_ms + step_us / 1000);
+    timeline_advance_to(world, world->now_ms + step_us / 1000);
 }
 
 void update_apply(struct world *world, const struct update *update, const struct author *author,
@@ -267,6 +268,7 @@ void update_apply(struct world *world, const struct update *update, const struct
     apply_settings(&applying);
     if (update->releases) release_actors(world, update->releases);
     apply_spaces(world, update);
+    apply_templates(world, update);
     for (uint32_t i = 0; i < update->actor_count; i++) apply_actor(&applying, &update->actors[i]);
     apply_moves(&applying, &update->moves);
     change_settle(world);
@@ -274,13 +276,14 @@ void update_apply(struct world *world, const struct update *update, const struct
     for (uint32_t i = 0; i < update->remove.count; i++)
         remove_actor(&applying, find(&applying, update->remove.items[i]));
     remove_spaces(&applying, update->remove_spaces);
+    remove_templates(world, update->remove_templates);
     sides_settle(world);
-    look_over_reports(&applying);
-    apply_other_reports(world, update);
+    apply_reports(&applying, true);
+    apply_reports(&applying, false);
     witnesses_prompt(world);
     last_blows_clear(world);
     apply_scan(&applying);
 
-    agenda_open(world);
+    timeline_open(world);
     if (update->has_step) apply_step(world, update->step);
 }

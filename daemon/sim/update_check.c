@@ -1,14 +1,9 @@
 #include "sim/update.h"
 
-#include "base/memory.h"
+#include "sim/preview.h"
+#include "sim/spaces.h"
 
 #include <inttypes.h>
-
-/* An actor that an earlier entry of the same update creates. */
-struct newcomer {
-    const char *id;
-    enum kind kind;
-};
 
 struct check {
     const struct world *world;
@@ -16,8 +11,7 @@ struct check {
     const struct limits *limits;
     struct error *error;
 
-    struct map newcomers;
-    uint64_t new_npcs;
+    struct preview preview;
     struct id_set new_spaces;
     struct arena arena;
     bool passed;
@@ -79,52 +73,39 @@ static bool check_spaces(struct check *check)
     return true;
 }
 
-static bool check_newcomer(struct check *check, const struct actor_entry *entry, enum kind kind)
+static bool check_dispositions(struct check *check, const struct actor_entry *entry, const char *what)
 {
-    if (!patch_find(&entry->fields, ACTOR_POSITION)) {
-        error_set(check->error, ERROR_INVALID_VALUE, "the new actor \"%s\" needs a position", entry->id);
-        return fail_in(check->error, "position");
-    }
-    struct newcomer *newcomer = arena_allocate(&check->arena, 1, sizeof *newcomer);
-    *newcomer = (struct newcomer){entry->id, kind};
-    map_insert(&check->newcomers, newcomer);
-    check->new_npcs += kind != KIND_PLAYER;
-    return within(check, (uint64_t)check->world->actors.count + check->newcomers.count, check->limits->actors,
-                  "actors in a world", "max-actors");
+    const union value *dispositions = patch_find(&entry->fields, ACTOR_DISPOSITIONS);
+    return !dispositions ||
+           within(check, pairs_count(dispositions->pairs), check->limits->dispositions, what,
+                  "max-dispositions") ||
+           fail_in(check->error, "dispositions");
 }
 
-static bool check_kind(struct check *check, const struct actor_entry *entry, enum kind kind, enum kind given)
+static bool check_templates(struct check *check)
 {
-    if (given == kind) return true;
-    const char *const *kinds = actor_fields.fields[ACTOR_KIND].choices;
-    error_set(check->error, ERROR_INVALID_VALUE,
-              "\"%s\" is of kind %s and can't become %s; remove it and create it again", entry->id,
-              kinds[kind], kinds[given]);
-    return fail_in(check->error, "kind");
+    for (uint32_t i = 0; i < check->update->template_count; i++)
+        if (!check_dispositions(check, &check->update->templates[i], "dispositions of a template"))
+            return fail_at(check->error, i);
+    return preview_templates(&check->preview) &&
+           (check->preview.new_templates == 0 ||
+            within(check, check->world->templates.count + check->preview.new_templates,
+                   check->limits->templates, "templates in a world", "max-templates"));
 }
 
 static bool check_actor(struct check *check, const struct actor_entry *entry)
 {
-    const union value *dispositions = patch_find(&entry->fields, ACTOR_DISPOSITIONS);
-    if (dispositions && !within(check, pairs_count(dispositions->pairs), check->limits->dispositions,
-                                "dispositions of an actor", "max-dispositions"))
-        return fail_in(check->error, "dispositions");
-
-    const union value *kind = patch_find(&entry->fields, ACTOR_KIND);
-    const union value *space = patch_find(&entry->fields, ACTOR_SPACE);
-    if (!kind && !space) return true;
-
-    const struct actor *actor = world_find(check->world, entry->id);
-    const struct newcomer *newcomer = actor ? NULL : map_find(&check->newcomers, entry->id);
-    bool exists = actor || newcomer;
-    if (!exists && !kind) return true; /* it will be passed over */
-    if (!exists && !check_newcomer(check, entry, kind->choice)) return false;
-    if (exists && kind && !check_kind(check, entry, actor ? actor->kind : newcomer->kind, kind->choice))
+    struct preview *preview = &check->preview;
+    uint64_t new_before = preview->new_actors;
+    const char *space;
+    if (!check_dispositions(check, entry, "dispositions of an actor") ||
+        !preview_actor(preview, entry, &space))
         return false;
-
-    if (space) return check_use_of_space(check, space->name) || fail_in(check->error, "space");
-    if (exists && !entry->replaces) return true;
-    return check_use_of_space(check, actor_fields.fields[ACTOR_SPACE].initial.name);
+    if (preview->new_actors > new_before && !within(check, check->world->actors.count + preview->new_actors,
+                                                    check->limits->actors, "actors in a world", "max-actors"))
+        return false;
+    return !space || check_use_of_space(check, space) ||
+           (mask_has(entry->fields.given, ACTOR_SPACE) && fail_in(check->error, "space"));
 }
 
 static bool check_actors(struct check *check)
@@ -149,8 +130,8 @@ static bool check_step(struct check *check)
             "step needs a manual clock, and this world runs in real time; set its \"clock\" to \"manual\"");
 
     const union value *given = patch_find(&check->update->settings, SETTING_SCAN_INTERVAL);
-    uint64_t scans = scans_in_step(check->world->schedule.npc_count + check->new_npcs, check->update->step,
-                                   given ? given->number : settings->scan_interval);
+    uint64_t scans = scans_in_step(check->world->schedule.npc_count + check->preview.new_npcs,
+                                   check->update->step, given ? given->number : settings->scan_interval);
     return within(check, scans, check->limits->step_scans, "scans in one step", "max-step-scans");
 }
 
@@ -160,19 +141,23 @@ static void check_all(void *context)
     struct error *error = check->error;
     check->passed = check_frame(check) && (check_settings(check) || fail_in(error, "settings")) &&
                     (check_spaces(check) || fail_in(error, "spaces")) &&
+                    (check_templates(check) || fail_in(error, "templates")) &&
                     (check_actors(check) || fail_in(error, "actors")) &&
+                    (preview_template_removals(&check->preview) || fail_in(error, "remove_templates")) &&
                     (within(check, check->update->report_count, check->limits->reports,
                             "reports in an update", "max-reports") ||
                      fail_in(error, "reports")) &&
                     (check_step(check) || fail_in(error, "step"));
 }
 
-bool update_check(const struct world *world, const struct update *update, const struct limits *limits,
-                  struct error *error)
+bool update_check(const struct world *world, const struct update *update, const struct author *author,
+                  const struct limits *limits, struct error *error)
 {
-    struct check check = {.world = world, .update = update, .limits = limits, .error = error};
+    static const struct author anyone = {0};
+    struct check check = {world, update, limits, error,
+                          .preview = {world, update, author ? author : &anyone, .error = error}};
     if (!memory_attempt(check_all, &check)) check.passed = fail_out_of_memory(error);
-    map_free(&check.newcomers);
+    preview_free(&check.preview);
     id_set_free(&check.new_spaces);
     arena_free(&check.arena);
     return check.passed;

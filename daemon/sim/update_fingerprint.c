@@ -1,7 +1,7 @@
-#include "sim/update.h"
+#include "sim/reports.h"
 
 /* Fingerprints are stored with their keys, so changing this makes a retry across an upgrade look like a
- * reuse. */
+ * reuse. Whatever is added to updates must count only where it is given. */
 
 static void add(uint64_t *sum, uint64_t word)
 {
@@ -45,22 +45,41 @@ static void add_pairs(uint64_t *sum, const struct pairs *pairs)
     add(sum, total);
 }
 
+static void add_value(uint64_t *sum, const struct field *field, union value value)
+{
+    switch (field->type) {
+    case FIELD_NUMBER:
+    case FIELD_WHOLE: add_number(sum, value.number); break;
+    case FIELD_FLAG: add(sum, value.flag); break;
+    case FIELD_CHOICE: add(sum, value.choice); break;
+    case FIELD_VECTOR:
+    case FIELD_DIRECTION: add_vector(sum, value.vector); break;
+    case FIELD_NAME: add_text(sum, value.name); break;
+    case FIELD_RATINGS:
+    case FIELD_PAIRS: add_pairs(sum, value.pairs); break;
+    case FIELD_TIME:
+    case FIELD_IDS: abort();
+    }
+}
+
 static void add_patch(uint64_t *sum, const struct patch *patch, const struct field_table *table)
 {
-    add(sum, patch->given);
+    add(sum, patch->given.words[0]);
     const union value *value = patch->values;
-    for (uint64_t left = patch->given; left; value++) {
-        switch (table->fields[field_set_pop(&left)].type) {
-        case FIELD_NUMBER:
-        case FIELD_WHOLE: add_number(sum, value->number); break;
-        case FIELD_FLAG: add(sum, value->flag); break;
-        case FIELD_CHOICE: add(sum, value->choice); break;
-        case FIELD_VECTOR:
-        case FIELD_DIRECTION: add_vector(sum, value->vector); break;
-        case FIELD_NAME: add_text(sum, value->name); break;
-        case FIELD_RATINGS:
-        case FIELD_PAIRS: add_pairs(sum, value->pairs); break;
-        }
+    MASK_EACH (index, patch->given) {
+        if (index >= 64) add(sum, index);
+        add_value(sum, &table->fields[index], *value++);
+    }
+}
+
+static void add_entries(uint64_t *sum, const struct actor_entry *entries, uint32_t count)
+{
+    add(sum, count);
+    for (uint32_t i = 0; i < count; i++) {
+        add_text(sum, entries[i].id);
+        add(sum, entries[i].replaces);
+        add_patch(sum, &entries[i].fields, &actor_fields);
+        MASK_EACH (index, entries[i].unset) add(sum, ~(uint64_t)index);
     }
 }
 
@@ -89,12 +108,14 @@ static void add_moves(uint64_t *sum, const struct moves *moves)
 
 static void add_report(uint64_t *sum, const struct report *report)
 {
-    add(sum, report->type);
-    add_text(sum, report->actor);
-    add_text(sum, report->target);
-    add_number(sum, report->damage);
-    add_number(sum, report->has_duration ? report->duration : -1);
-    add(sum, report->clear);
+    for (unsigned key = 0; key < REPORT_KEY_COUNT; key++) {
+        const struct field *field = &report_fields.fields[key];
+        bool is_given = report->given & REPORT_KEY(key);
+        if (key == REPORT_DURATION && !is_given)
+            add_number(sum, -1);
+        else if (key <= REPORT_CLEAR || is_given)
+            add_value(sum, field, field_get(field, report));
+    }
 }
 
 uint64_t update_fingerprint(const struct update *update)
@@ -104,12 +125,7 @@ uint64_t update_fingerprint(const struct update *update)
     add_patch(&sum, &update->settings, &setting_fields);
     add(&sum, update->space_count);
     for (uint32_t i = 0; i < update->space_count; i++) add_space(&sum, &update->spaces[i]);
-    add(&sum, update->actor_count);
-    for (uint32_t i = 0; i < update->actor_count; i++) {
-        add_text(&sum, update->actors[i].id);
-        add(&sum, update->actors[i].replaces);
-        add_patch(&sum, &update->actors[i].fields, &actor_fields);
-    }
+    add_entries(&sum, update->actors, update->actor_count);
     add_moves(&sum, &update->moves);
     add_texts(&sum, update->remove);
     add_texts(&sum, update->remove_spaces);
@@ -118,5 +134,8 @@ uint64_t update_fingerprint(const struct update *update)
     add_texts(&sum, update->scan);
     add(&sum, update->scan_all);
     add_number(&sum, update->has_step ? update->step : -1);
+    if (update->template_count == 0 && update->remove_templates.count == 0) return sum;
+    add_entries(&sum, update->templates, update->template_count);
+    add_texts(&sum, update->remove_templates);
     return sum;
 }

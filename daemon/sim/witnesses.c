@@ -1,6 +1,7 @@
 #include "sim/witnesses.h"
 
 #include "sim/sides.h"
+#include "sim/spaces.h"
 
 /* An update may have thousands of victims in one crowd, all heard by the same NPCs. So once searching around
  * them has cost as much as listing every possible listener would, that list is made, and it shrinks as they
@@ -16,10 +17,10 @@ struct audience {
 
 static bool is_listening(const struct audience *audience, const struct actor *actor)
 {
-    bool has_heard_enough = audience->witnesses ? actor->blows_witnessed == MAX_BLOWS_WITNESSED
-                                                : actor->filing.duties & DUTY_SCAN;
+    bool has_heard_enough =
+        audience->witnesses ? actor->blows_witnessed == MAX_BLOWS_WITNESSED : actor->duties & DUTY_SCAN;
     return !actor_is_player(actor) && !has_heard_enough &&
-           (audience->side ? actor->side == audience->side : actor->guard);
+           (audience->side ? actor->side == audience->side : actor_flag(actor, ACTOR_GUARD));
 }
 
 static void hear(const struct audience *audience, struct actor *npc)
@@ -28,7 +29,7 @@ static void hear(const struct audience *audience, struct actor *npc)
         LIST_PUSH(*audience->witnesses, npc);
         npc->blows_witnessed++;
     } else {
-        agenda_prompt(audience->world, npc);
+        agenda_prompt(&audience->world->agenda, npc);
     }
 }
 
@@ -40,7 +41,7 @@ static void cry_to(const struct audience *audience, const struct space *space, s
     uint32_t kept = 0;
     LIST_EACH (item, *actors) {
         struct actor *npc = *item;
-        if (is_listening(audience, npc) && npc->filing.space == space &&
+        if (is_listening(audience, npc) && npc->space == space &&
             vec3_span(npc->position, position) * settings->scale <= settings->fAlarmRadius)
             hear(audience, npc);
         if (is_listening(audience, npc)) actors->items[kept++] = npc;
@@ -103,7 +104,7 @@ void witnesses_find(struct world *world)
     struct audience audience = {0};
     LIST_SORT(blows->found, compare_victims_sides);
     LIST_EACH (blow, blows->found) {
-        if (!blow->victim_is_gone) continue;
+        if (!blow->victim_is_gone || !blow->victim->side) continue;
         if (blow->victim->side != audience.side)
             audience = (struct audience){world, blow->victim->side, .witnesses = &blows->witnesses};
         blow->first_witness = blows->witnesses.count;
@@ -126,16 +127,17 @@ void witnesses_prompt(struct world *world)
     struct audience audience = {.world = world};
     LIST_EACH (victim, *victims) {
         agenda_discharge(*victim, DUTY_VICTIM);
-        agenda_prompt(world, *victim);
-        cry(&audience, (*victim)->filing.space, (*victim)->position);
+        agenda_prompt(&world->agenda, *victim);
+        cry(&audience, (*victim)->space, (*victim)->position);
     }
     LIST_EACH (blow, world->last_blows.found)
         if (blow->has_landed) cry(&audience, space_find(world, blow->space), blow->position);
     LIST_SORT(*victims, compare_sides);
     LIST_EACH (victim, *victims) {
+        if (!(*victim)->side) continue;
         if ((*victim)->side != audience.side)
             audience = (struct audience){.world = world, .side = (*victim)->side};
-        cry(&audience, (*victim)->filing.space, (*victim)->position);
+        cry(&audience, (*victim)->space, (*victim)->position);
     }
     victims->count = 0;
 }

@@ -3,6 +3,9 @@
 
 #include "sim/world.h"
 
+/* How many last blows on its allies an NPC takes in from one update. */
+#define MAX_BLOWS_WITNESSED 64
+
 /* Gives each last blow whose victim is gone its witnesses: the NPCs in earshot that are the victim's allies.
  */
 void witnesses_find(struct world *world);

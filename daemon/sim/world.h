@@ -1,30 +1,35 @@
 /* One world: its actors, its clock and its events. It knows nothing of the wall clock, of storage or of HTTP.
- * Change it through update.h and move it on through agenda.h.
+ * Change it through update.h and move it on through timeline.h.
  *
  * If memory runs out in mid-change, the world is good for nothing but world_destroy(). */
 #pragma once
 
+#include "sim/actor_array.h"
 #include "sim/agenda.h"
 #include "sim/event_log.h"
-#include "sim/last_blows.h"
-#include "sim/scan.h"
 #include "sim/scan_schedule.h"
-#include "sim/space.h"
 #include "sim/timers.h"
+#include "sim/workspace.h"
 
-/* An actor's `unsaved` has a bit for each field that has changed, and these. */
-#define UNSAVED_WRITTEN FIELD_BIT(61) /* written_ms */
-#define UNSAVED_MIND FIELD_BIT(62)
-#define UNSAVED_CREATED FIELD_BIT(63)
+/* In place of a kind of memory: the actor is new, so all of it is unsaved. */
+#define UNSAVED_CREATION MEMORY_BIT(MEMORY_KIND_COUNT)
+
+/* If the actor in that slot is not the one whose `unsaved` points here, that one is gone. */
+struct unsaved_actor {
+    struct field_mask fields;
+    memory_mask memory;
+    uint32_t slot;
+};
 
 /* What has changed since world_mark_saved(). */
 struct unsaved {
-    LIST(uint32_t) slots; /* of actors that have changed, come or gone; a slot may be here twice */
+    LIST(struct unsaved_actor) actors;
     LIST(struct space *) spaces;
+    LIST(const char *) templates; /* changed or gone; names that it holds */
     bool settings;
 };
 
-/* Counts of the work done, which several worlds may share. */
+/* Counts of the work done. */
 struct tally {
     uint64_t scans, decisions[ACTION_COUNT], events[EVENT_TYPE_COUNT];
 };
@@ -34,14 +39,18 @@ struct world {
     int64_t now_ms;
     int64_t spare_us; /* what steps have added beyond whole milliseconds */
     uint32_t last_stamp;
+    bool is_loading; /* so no change is unsaved */
 
-    actor_list slots; /* NULL where free */
+    struct actor_array slots;
     LIST(uint32_t) free_slots;
-    struct map actors, spaces, parties, retinues;
-    struct names names;
-    uint8_t banners;        /* a bit for each that a side has; see sides.h */
+    struct actor_template defaults;
+    struct map actors, templates, spaces, parties, followers;
+    struct pool pool; /* of actors' overrides and memory */
+    struct value_store values;
+    uint8_t lanes;          /* a bit for each that a side has; see sides.h */
     uint32_t leaf_size;     /* for the index of each space; see point_tree.h */
-    uint64_t counted_bytes; /* of actors, boxes and enemies; see footprint.h */
+    uint64_t box_count;     /* in all spaces */
+    uint64_t long_id_bytes; /* see actor_id_bytes() */
 
     struct scan_schedule schedule;
     struct timers timers;
@@ -50,7 +59,7 @@ struct world {
     struct unsaved unsaved;
     struct tally *tally; /* or NULL */
 
-    /* Room to work in. */
+    /* See workspace.h. */
     struct scan scan;
     struct last_blows last_blows;
     actor_list found, named, noticed, lost;
@@ -62,6 +71,13 @@ struct world {
 void world_create(struct world **world, uint64_t epoch);
 void world_destroy(struct world *world);
 
+/* After a change to the settings: works out all that follows from them, but for the schedule. */
+void world_derive(struct world *world);
+
+/* Gives a template the defaults of the fields that it does not give. */
+void world_fill_template(struct world *world, struct actor_template *base);
+void world_release_template(struct world *world, struct actor_template *base);
+
 /* Each returns NULL if there is no such actor. */
 static inline struct actor *world_find(const struct world *world, const char *id)
 {
@@ -70,7 +86,7 @@ static inline struct actor *world_find(const struct world *world, const char *id
 
 static inline struct actor *world_actor_in(const struct world *world, uint32_t slot)
 {
-    return slot < world->slots.count ? world->slots.items[slot] : NULL;
+    return actor_array_at(&world->slots, slot);
 }
 
 static inline struct actor *world_resolve(const struct world *world, struct actor_ref ref)
@@ -97,11 +113,36 @@ static inline void world_review_timer(struct world *world, struct actor *actor)
 /* Fills in the event's time and what it says of its actor, and adds it to the log. */
 void world_emit(struct world *world, const struct actor *actor, struct event *event);
 
-static inline void world_note_unsaved(struct world *world, struct actor *actor, uint64_t changes)
+static inline struct unsaved_actor *world_unsaved(struct world *world, struct actor *actor)
 {
-    if (changes && !actor->filing.unsaved) LIST_PUSH(world->unsaved.slots, actor->slot);
-    actor->filing.unsaved |= changes;
+    if (!actor->unsaved) {
+        LIST_PUSH(world->unsaved.actors, (struct unsaved_actor){.slot = actor->slot});
+        actor->unsaved = world->unsaved.actors.count;
+    }
+    return &world->unsaved.actors.items[actor->unsaved - 1];
 }
 
-void world_note_space_unsaved(struct world *world, struct space *space);
+static inline void world_note_fields(struct world *world, struct actor *actor, struct field_mask fields)
+{
+    if (!mask_any(fields)) return;
+    struct unsaved_actor *unsaved = world_unsaved(world, actor);
+    unsaved->fields = mask_union(unsaved->fields, fields);
+}
+
+static inline void world_note_memory(struct world *world, struct actor *actor, enum memory_tag tag)
+{
+    if (!world->is_loading && memory_kinds[tag].members.count > 0)
+        world_unsaved(world, actor)->memory |= MEMORY_BIT(tag);
+}
+
+void world_note_space(struct world *world, struct space *space);
+
+/* Frees a space that has no reason left to exist. */
+void world_retire_space(struct world *world, struct space *space);
+
+/* Each forgets the last in its list of the unsaved, and for actors all after `count`. */
+void world_mark_space_saved(struct world *world);
+void world_mark_template_saved(struct world *world);
+void world_mark_actors_saved(struct world *world, uint32_t count);
+
 void world_mark_saved(struct world *world);

@@ -30,6 +30,7 @@ static const struct deletion {
     {SOME_ROWS("actors", "key", "key >= " FIRST_ACTOR_OF(WORLD) " AND key < " FIRST_ACTOR_OF(WORLD " + 1"),
                256),
      false},
+    {SOME_ROWS("templates", "rowid", "world = " WORLD, 64), false},
     {SOME_ROWS("boxes", "world, space, place", "world = " WORLD, 256), false},
     {SOME_ROWS("spaces", "world, id", "world = " WORLD, 256), false},
     {"DELETE FROM discarded_worlds WHERE world = " WORLD, true},
@@ -143,7 +144,8 @@ static void make_shrinkable(const struct cleaner *cleaner)
 
 /* An import writes its row in `worlds` last. */
 #define UNFINISHED_IMPORTS                                                                                   \
-    "SELECT world FROM journal UNION SELECT world FROM spaces EXCEPT SELECT number FROM worlds"
+    "SELECT world FROM journal UNION SELECT world FROM spaces UNION SELECT world FROM templates"             \
+    " EXCEPT SELECT number FROM worlds"
 
 void cleaner_start(struct cleaner *cleaner, struct reserve *reserve, struct wal_copier *copier)
 {

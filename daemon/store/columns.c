@@ -1,20 +1,7 @@
 #include "store/columns.h"
 
-#include "base/memory.h"
-#include "base/text.h"
-
 #include <sqlite3.h>
 #include <stdlib.h>
-
-void columns_name(const struct field_table *table, struct buffer *sql)
-{
-    for (const struct field *field = table->fields; field < table->fields + table->count; field++) {
-        if (field->type == FIELD_VECTOR || field->type == FIELD_DIRECTION)
-            buffer_printf(sql, ", %s_x, %s_y, %s_z", field->name, field->name, field->name);
-        else
-            buffer_printf(sql, ", %s", field->name);
-    }
-}
 
 /* A line for each pair, with a tab in it. No id has either character. */
 static void write_pairs(const struct field *field, const struct pairs *pairs, struct batch *batch)
@@ -50,21 +37,20 @@ static const struct pairs *read_pairs(const struct field *field, const char *tex
     return pairs;
 }
 
-void columns_write(const struct field_table *table, const void *object, struct batch *batch)
+void columns_write_value(const struct field *field, union value value, struct batch *batch)
 {
-    for (const struct field *field = table->fields; field < table->fields + table->count; field++) {
-        union value value = field_get(field, object);
-        switch (field->type) {
-        case FIELD_NUMBER:
-        case FIELD_WHOLE: batch_real(batch, value.number); break;
-        case FIELD_FLAG: batch_integer(batch, value.flag); break;
-        case FIELD_CHOICE: batch_text(batch, field->choices[value.choice]); break;
-        case FIELD_VECTOR:
-        case FIELD_DIRECTION: batch_vector(batch, value.vector); break;
-        case FIELD_NAME: batch_text(batch, value.name); break;
-        case FIELD_RATINGS:
-        case FIELD_PAIRS: write_pairs(field, value.pairs, batch); break;
-        }
+    switch (field->type) {
+    case FIELD_NUMBER:
+    case FIELD_WHOLE: batch_real(batch, value.number); break;
+    case FIELD_FLAG: batch_integer(batch, value.flag); break;
+    case FIELD_CHOICE: batch_text(batch, field_choice(field, value.choice)); break;
+    case FIELD_VECTOR:
+    case FIELD_DIRECTION: batch_vector(batch, value.vector); break;
+    case FIELD_NAME: batch_text(batch, value.name); break;
+    case FIELD_RATINGS:
+    case FIELD_PAIRS: write_pairs(field, value.pairs, batch); break;
+    case FIELD_TIME:
+    case FIELD_IDS: abort();
     }
 }
 
@@ -106,24 +92,21 @@ static union value read_value(const struct field *field, struct row *row, struct
     case FIELD_NUMBER:
     case FIELD_WHOLE: return (union value){.number = row_real(row)};
     case FIELD_FLAG: return (union value){.flag = row_integer(row)};
-    case FIELD_CHOICE:
-        return (union value){.choice = (uint8_t)text_find_loosely(field->choices, row_text(row))};
+    case FIELD_CHOICE: return (union value){.choice = (uint8_t)field_find_choice(field, row_text(row))};
     case FIELD_VECTOR:
     case FIELD_DIRECTION: return (union value){.vector = row_vector(row)};
     case FIELD_NAME: return (union value){.name = row_text(row)};
     case FIELD_RATINGS:
     case FIELD_PAIRS: return (union value){.pairs = read_pairs(field, row_text(row), scratch)};
+    case FIELD_TIME:
+    case FIELD_IDS: break;
     }
     abort();
 }
 
-bool columns_read(const struct field_table *table, struct row *row, void *object, struct names *names,
-                  struct arena *scratch, struct error *error)
+bool row_value(struct row *row, const struct field *field, union value *value, struct arena *scratch,
+               struct error *error)
 {
-    for (const struct field *field = table->fields; field < table->fields + table->count; field++) {
-        union value value = read_value(field, row, scratch);
-        if (!field_check(field, value, error)) return false;
-        field_set(field, object, value, names);
-    }
-    return true;
+    *value = read_value(field, row, scratch);
+    return field_check(field, *value, error);
 }

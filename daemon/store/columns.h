@@ -5,11 +5,7 @@
 #include "base/field.h"
 #include "store/batch.h"
 
-/* Appends ", name" for each column. */
-void columns_name(const struct field_table *table, struct buffer *sql);
-
-/* Appends the object's value for each column. */
-void columns_write(const struct field_table *table, const void *object, struct batch *batch);
+void columns_write_value(const struct field *field, union value value, struct batch *batch);
 
 /* A row being read from left to right. */
 struct row {
@@ -22,6 +18,6 @@ struct vec3 row_vector(struct row *row);
 const char *row_text(struct row *row);
 struct wire_reader row_blob(struct row *row);
 
-/* Sets the object's fields from the row's next columns. Fails on a value that its field can't take. */
-bool columns_read(const struct field_table *table, struct row *row, void *object, struct names *names,
-                  struct arena *scratch, struct error *error);
+/* Fails on a value that the field can't take. */
+bool row_value(struct row *row, const struct field *field, union value *value, struct arena *scratch,
+               struct error *error);

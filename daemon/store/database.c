@@ -20,7 +20,8 @@ static bool is_migration(const struct embedded_file *file)
     return text_starts_with(file->path, "schema/");
 }
 
-int database_version(void)
+/* The `user_version` that this program writes: how many migrations it has. */
+static int database_version(void)
 {
     int version = 0;
     for (const struct embedded_file *file = embedded_files; file->path; file++) version += is_migration(file);

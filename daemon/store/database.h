@@ -41,8 +41,5 @@ bool database_verify(sqlite3 *connection, struct error *error);
 /* After a failure, which may have ended the transaction already. */
 void database_roll_back(sqlite3 *connection);
 
-/* The `user_version` that this program writes: how many migrations it has. */
-int database_version(void);
-
 /* Adds a commit to the log that changes no data. Returns SQLite's result. */
 int database_commit_nothing(sqlite3 *connection);

@@ -1,17 +1,16 @@
 #include "store/ledger.h"
 
+#include "rules/action.h"
+#include "sim/fields.h"
+#include "sim/templates.h"
 #include "store/columns.h"
-#include "store/journal.h"
-#include "store/mind_record.h"
+#include "store/record.h"
 #include "store/recordings.h"
 
 enum staleness { ROW_CURRENT, ROW_LACKS_STATE, ROW_LACKS_MORE };
 
 /* Deleting this much of the journal takes about as long as writing a row. */
 #define JOURNAL_BYTES_PER_ROW 4096
-
-/* What SET_ACTOR_STATE writes. */
-#define STATE (FIELD_BIT(ACTOR_POSITION) | FIELD_BIT(ACTOR_FACING) | UNSAVED_MIND | UNSAVED_WRITTEN)
 
 struct ledger ledger_for_new_world(int64_t number, const char *owner, const char *name)
 {
@@ -53,8 +52,8 @@ static void save_world_row(struct ledger *ledger, const struct world *world, str
     batch_integer(batch, (int64_t)world->log.oldest);
     batch_text(batch, ledger->owner);
     batch_text(batch, ledger->name);
-    columns_write(&world_fields, &world->settings, batch);
-    columns_write(&setting_fields, &world->settings, batch);
+    FIELDS_EACH (field, world_fields) columns_write_value(field, field_get(field, &world->settings), batch);
+    FIELDS_EACH (field, setting_fields) columns_write_value(field, field_get(field, &world->settings), batch);
 }
 
 static void save_space(const struct ledger *ledger, const struct space *space, struct batch *batch)
@@ -75,32 +74,63 @@ static void save_space(const struct ledger *ledger, const struct space *space, s
     }
 }
 
-void ledger_note_stale(struct ledger *ledger, uint32_t slot, uint64_t changes)
+static void save_last_template(const struct ledger *ledger, struct world *world, struct batch *batch)
 {
-    while (ledger->stale.count <= slot) LIST_PUSH(ledger->stale, ROW_CURRENT);
-    uint8_t *stale = &ledger->stale.items[slot];
-    ledger->stale_count += *stale == ROW_CURRENT;
-    if (*stale != ROW_LACKS_MORE) *stale = changes && !(changes & ~STATE) ? ROW_LACKS_STATE : ROW_LACKS_MORE;
+    const char *id = world->unsaved.templates.items[world->unsaved.templates.count - 1];
+    const struct actor_template *base = template_find(world, id);
+    add(ledger, base ? PUT_TEMPLATE : DELETE_TEMPLATE, batch);
+    batch_text(batch, id);
+    if (base) {
+        size_t record = batch_open_blob(batch);
+        record_write_template(&batch->commands, base);
+        batch_close(batch, record);
+    }
+    world_mark_template_saved(world);
 }
 
-/* Those from `first` on in the list of the unsaved. */
+/* Until the batch has grown to that size. */
+static void save_spaces_and_templates(const struct ledger *ledger, struct world *world, size_t bytes,
+                                      struct batch *batch)
+{
+    const struct unsaved *unsaved = &world->unsaved;
+    for (; unsaved->spaces.count > 0 && batch->commands.length < bytes; world_mark_space_saved(world))
+        save_space(ledger, unsaved->spaces.items[unsaved->spaces.count - 1], batch);
+    while (unsaved->templates.count > 0 && batch->commands.length < bytes)
+        save_last_template(ledger, world, batch);
+}
+
+void ledger_note_stale(struct ledger *ledger, const struct unsaved_actor *changes)
+{
+    while (ledger->stale.count <= changes->slot) LIST_PUSH(ledger->stale, ROW_CURRENT);
+    uint8_t *stale = &ledger->stale.items[changes->slot];
+    ledger->stale_count += *stale == ROW_CURRENT;
+    /* SET_ACTOR_STATE writes the record, but of the fields' columns only those of the position and the
+     * facing. */
+    bool is_state =
+        !(changes->memory & UNSAVED_CREATION) && mask_next(&changes->fields, ACTOR_FACING + 1) == MAX_FIELDS;
+    if (*stale != ROW_LACKS_MORE) *stale = is_state ? ROW_LACKS_STATE : ROW_LACKS_MORE;
+}
+
+/* Those from `first` on in the list of the unsaved. An entry of the journal is a slot and a record for each.
+ */
 static void save_actors(struct ledger *ledger, struct world *world, uint32_t first, struct batch *batch)
 {
-    LIST(uint32_t) slots = {world->unsaved.slots.items + first, world->unsaved.slots.count - first, 0};
     add_with(ledger, ADD_JOURNAL_ENTRY, ++ledger->last_entry, batch);
     size_t entry = batch_open_blob(batch);
-    LIST_EACH (slot, slots) {
-        __builtin_prefetch(&world->slots.items[*slot]);
-        if (*slot < ledger->stale.count) __builtin_prefetch(&ledger->stale.items[*slot]);
+    for (uint32_t i = first; i < world->unsaved.actors.count; i++) {
+        uint32_t slot = world->unsaved.actors.items[i].slot;
+        if (slot < ledger->stale.count) __builtin_prefetch(&ledger->stale.items[slot]);
     }
-    LIST_EACH (slot, slots) {
-        struct actor *actor = world->slots.items[*slot];
-        if (actor && !actor->filing.unsaved) continue; /* its slot was listed twice */
-        journal_write(&batch->commands, *slot, actor, &world->scratch);
-        ledger_note_stale(ledger, *slot, actor ? actor->filing.unsaved : 0);
-        if (actor) actor->filing.unsaved = 0;
+    for (uint32_t i = first; i < world->unsaved.actors.count; i++) {
+        struct unsaved_actor *changes = &world->unsaved.actors.items[i];
+        const struct actor *actor = world_actor_in(world, changes->slot);
+        if (actor && actor->unsaved != i + 1) actor = NULL; /* this is of one that had the slot before */
+        if (!actor) changes->memory |= UNSAVED_CREATION;
+        wire_put_whole(&batch->commands, changes->slot);
+        record_write_actor(&batch->commands, actor, changes);
+        ledger_note_stale(ledger, changes);
     }
-    world->unsaved.slots.count = first;
+    world_mark_actors_saved(world, first);
     batch_close(batch, entry);
     ledger->journal_bytes += batch->commands.length - entry;
 }
@@ -121,8 +151,8 @@ static void save_events(struct ledger *ledger, const struct event_log *log, stru
 bool ledger_has_news(const struct ledger *ledger, const struct world *world)
 {
     const struct unsaved *unsaved = &world->unsaved;
-    return ledger->has_parts || unsaved->settings || unsaved->spaces.count > 0 || unsaved->slots.count > 0 ||
-           ledger->saved_seq < world->log.newest;
+    return ledger->has_parts || unsaved->settings || unsaved->spaces.count > 0 ||
+           unsaved->templates.count > 0 || unsaved->actors.count > 0 || ledger->saved_seq < world->log.newest;
 }
 
 static void append(struct ledger *ledger, struct world *world, struct batch *batch)
@@ -132,7 +162,7 @@ static void append(struct ledger *ledger, struct world *world, struct batch *bat
         add_with(ledger, DROP_LATER_EVENTS, (int64_t)ledger->saved_seq, batch);
         ledger->may_have_stray_parts = false;
     }
-    if (world->unsaved.slots.count > 0) save_actors(ledger, world, 0, batch);
+    if (world->unsaved.actors.count > 0) save_actors(ledger, world, 0, batch);
     save_events(ledger, &world->log, batch);
 }
 
@@ -147,15 +177,11 @@ bool ledger_save_imported(struct ledger *ledger, struct world *world, struct bat
 {
     enum { PART_ACTORS = 2048, PART_BYTES = 128 * KIB };
     struct unsaved *unsaved = &world->unsaved;
-    while (unsaved->spaces.count > 0 && batch->commands.length < PART_BYTES) {
-        struct space *space = unsaved->spaces.items[--unsaved->spaces.count];
-        save_space(ledger, space, batch);
-        space->unsaved = space->boxes_unsaved = false;
-    }
-    if (batch->commands.length < PART_BYTES && unsaved->slots.count > 0)
-        save_actors(ledger, world,
-                    unsaved->slots.count > PART_ACTORS ? unsaved->slots.count - PART_ACTORS : 0, batch);
-    return unsaved->spaces.count == 0 && unsaved->slots.count == 0;
+    save_spaces_and_templates(ledger, world, PART_BYTES, batch);
+    uint32_t left = unsaved->actors.count;
+    if (batch->commands.length < PART_BYTES && left > 0)
+        save_actors(ledger, world, left > PART_ACTORS ? left - PART_ACTORS : 0, batch);
+    return unsaved->spaces.count == 0 && unsaved->templates.count == 0 && unsaved->actors.count == 0;
 }
 
 void ledger_save(struct ledger *ledger, struct world *world, struct batch *batch)
@@ -164,7 +190,7 @@ void ledger_save(struct ledger *ledger, struct world *world, struct batch *batch
         ledger->saved_spare_us == world->spare_us)
         return;
     append(ledger, world, batch);
-    LIST_EACH (space, world->unsaved.spaces) save_space(ledger, *space, batch);
+    save_spaces_and_templates(ledger, world, SIZE_MAX, batch);
     save_world_row(ledger, world, batch);
     ledger->has_row = true;
     ledger->has_parts = false;
@@ -180,17 +206,16 @@ static void delete_actor_row(const struct ledger *ledger, uint32_t slot, struct 
 static void write_actor_row(const struct ledger *ledger, const struct actor *actor, enum staleness staleness,
                             struct batch *batch)
 {
-    const struct mind *mind = &actor->mind;
+    const struct actor_state *state = &actor->state;
     batch_add(batch, staleness == ROW_LACKS_STATE ? SET_ACTOR_STATE : PUT_ACTOR);
     batch_integer(batch, actor_key(ledger->number, actor->slot));
-    batch_integer(batch, actor->written_ms);
     size_t record = batch_open_blob(batch);
-    mind_record_write(&batch->commands, mind);
+    record_write_actor(&batch->commands, actor, NULL);
     batch_close(batch, record);
-    batch_text(batch, action_names[mind->action]);
-    batch_text(batch, mind->target ? mind->target->id : NULL);
-    batch_real(batch, mind->weight);
-    batch_text(batch, mind->reason != REASON_NONE ? reason_names[mind->reason] : NULL);
+    batch_text(batch, actions[state->action].name);
+    batch_text(batch, state->target ? state->target->id : NULL);
+    batch_real(batch, state->weight);
+    batch_text(batch, state->reason != REASON_NONE ? reasons[state->reason].name : NULL);
 
     if (staleness == ROW_LACKS_STATE) {
         batch_vector(batch, actor->position);
@@ -200,7 +225,10 @@ static void write_actor_row(const struct ledger *ledger, const struct actor *act
     batch_integer(batch, ledger->number);
     batch_text(batch, actor->id);
     batch_integer(batch, actor->serial);
-    columns_write(&actor_fields, actor, batch);
+    batch_integer(batch, 0);
+    batch_blob(batch, "", 0);
+    for (unsigned i = 0; i < ACTOR_FIELD_COUNT; i++)
+        columns_write_value(actor_field(i), actor_get(actor, i), batch);
 }
 
 void ledger_checkpoint(struct ledger *ledger, const struct world *world, uint32_t rows, struct batch *batch)

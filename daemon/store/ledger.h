@@ -52,8 +52,8 @@ void ledger_save(struct ledger *ledger, struct world *world, struct batch *batch
  * writer work alongside, and reads the actors while they are still in the cache. */
 void ledger_save_part(struct ledger *ledger, struct world *world, struct batch *batch);
 
-/* The same for some of the spaces and actors of a world that has never been saved. If it never is, they stay
- * until ledger_delete_world() or the next start. Returns whether those were the last. */
+/* The same for some of the spaces, templates and actors of a world that has never been saved. If it never is,
+ * they stay until ledger_delete_world() or the next start. Returns whether those were the last. */
 bool ledger_save_imported(struct ledger *ledger, struct world *world, struct batch *batch);
 
 /* Starts a checkpoint or carries it on by `rows` rows' worth of work; `checkpointing` tells whether there is
@@ -75,5 +75,5 @@ void ledger_set_member(const struct ledger *ledger, const char *client, const ch
  */
 void ledger_delete_world(const struct ledger *ledger, struct batch *batch);
 
-/* Notes that a slot's row lacks some changes (as in journal.h). */
-void ledger_note_stale(struct ledger *ledger, uint32_t slot, uint64_t changes);
+/* Notes that a slot's row lacks some changes. */
+void ledger_note_stale(struct ledger *ledger, const struct unsaved_actor *changes);

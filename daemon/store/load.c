@@ -1,10 +1,10 @@
 #include "store/load.h"
 
-#include "base/memory.h"
 #include "sim/roster.h"
-#include "store/journal.h"
-#include "store/mind_record.h"
+#include "sim/spaces.h"
+#include "store/old_formats.h"
 #include "store/query.h"
+#include "store/record.h"
 
 struct loader {
     sqlite3 *connection;
@@ -16,7 +16,7 @@ struct loader {
     struct arena arena;
     uint64_t oldest_event;
     LIST(struct box) boxes;
-    LIST(struct wire_reader) minds; /* by slot: they name other actors, so they are read last */
+    bool has_old_rows;
 };
 
 /* For times and counters, which must leave room to go on from. */
@@ -28,7 +28,7 @@ static bool is_in_range(int64_t number)
 static bool is_point(struct vec3 vector)
 {
     struct error ignored;
-    return field_check(&actor_fields.fields[ACTOR_POSITION], (union value){.vector = vector}, &ignored);
+    return field_check(actor_field(ACTOR_POSITION), (union value){.vector = vector}, &ignored);
 }
 
 static bool is_box(struct box box)
@@ -43,6 +43,18 @@ static bool read_rows(struct loader *loader, const char *sql,
 {
     struct sql_query query = {sql, take_row, loader, .integers = {loader->loading->ledger.number}};
     return query_run(loader->connection, &query, loader->error);
+}
+
+static bool take_settings(struct loader *loader, struct row *row, const struct field_table *table,
+                          struct error *error)
+{
+    struct world *world = loader->loading->world;
+    FIELDS_EACH (field, *table) {
+        union value value;
+        if (!row_value(row, field, &value, &loader->arena, error)) return false;
+        field_set(field, &world->settings, value, &world->values);
+    }
+    return true;
 }
 
 static bool take_world(void *context, struct row *row, struct error *error)
@@ -64,8 +76,8 @@ static bool take_world(void *context, struct row *row, struct error *error)
         !is_in_range(loading->ledger.last_entry) || !is_in_range((int64_t)loading->ledger.saved_seq) ||
         loading->ledger.number < 0 || loading->ledger.number >= INT64_MAX >> SLOT_BITS)
         return fail_damaged_table(error, "worlds");
-    return columns_read(&world_fields, row, &world->settings, NULL, &loader->arena, error) &&
-           columns_read(&setting_fields, row, &world->settings, NULL, &loader->arena, error);
+    return take_settings(loader, row, &world_fields, error) &&
+           take_settings(loader, row, &setting_fields, error);
 }
 
 static bool read_world(struct loader *loader)
@@ -73,8 +85,8 @@ static bool read_world(struct loader *loader)
     buffer_add_text(
         &loader->sql,
         "SELECT number, epoch, time_ms, spare_us, last_stamp, oldest_event, last_entry, newest_event");
-    columns_name(&world_fields, &loader->sql);
-    columns_name(&setting_fields, &loader->sql);
+    statement_name_columns(&world_fields, &loader->sql);
+    statement_name_columns(&setting_fields, &loader->sql);
     buffer_add_text(&loader->sql, " FROM worlds WHERE owner = ? AND name = ?");
     struct sql_query query = {buffer_text(&loader->sql), take_world, loader,
                               .texts = {loader->loading->owner, loader->loading->name}};
@@ -115,80 +127,90 @@ static bool read_spaces(struct loader *loader)
                      take_box);
 }
 
-static void keep_mind(struct loader *loader, uint32_t slot, struct wire_reader record)
+static bool take_template(void *context, struct row *row, struct error *error)
 {
-    while (loader->minds.count <= slot) LIST_PUSH(loader->minds, wire_reader(NULL, 0));
-    struct wire_reader *kept = &loader->minds.items[slot];
-    if (record.left > 0 && record.left <= kept->left)
-        *kept = wire_reader(memcpy((char *)kept->next, record.next, record.left), record.left);
-    else
-        *kept = wire_reader(arena_copy(&loader->arena, record.next, record.left), record.left);
+    struct loader *loader = context;
+    const char *id = row_text(row);
+    struct wire_reader record = row_blob(row);
+    if (text_id_fault(id)) return fail_damaged_table(error, "templates");
+    record_read_template(&record, loader->loading->world, id, &loader->arena);
+    arena_free(&loader->arena);
+    return (!record.failed && record.left == 0) || fail_damaged_table(error, "templates");
+}
+
+static uint32_t row_slot(const struct loader *loader, struct row *row)
+{
+    return (uint32_t)(row_integer(row) - actor_key(loader->loading->ledger.number, 0));
 }
 
 static bool take_actor(void *context, struct row *row, struct error *error)
 {
     struct loader *loader = context;
-    struct world *world = loader->loading->world;
-    uint32_t slot = (uint32_t)(row_integer(row) - actor_key(loader->loading->ledger.number, 0));
-    struct actor *actor = roster_fill_slot(world, slot, row_text(row));
-    actor->serial = (uint32_t)row_integer(row);
-    actor->written_ms = row_integer(row);
-    keep_mind(loader, slot, row_blob(row));
-    if (text_id_fault(actor->id) || !is_in_range(actor->written_ms))
-        return fail_damaged_table(error, "actors");
-    return columns_read(&actor_fields, row, actor, &world->names, &loader->arena, error);
+    uint32_t slot = row_slot(loader, row);
+    if (sqlite3_column_type(row->statement, row->next) == SQLITE_NULL) return loader->has_old_rows = true;
+    struct wire_reader record = row_blob(row);
+    record_read_actor(&record, loader->loading->world, slot, &loader->arena);
+    arena_free(&loader->arena);
+    return (!record.failed && record.left == 0 && world_actor_in(loader->loading->world, slot)) ||
+           fail_damaged_table(error, "actors");
+}
+
+static bool take_old_actor(void *context, struct row *row, struct error *error)
+{
+    struct loader *loader = context;
+    struct ledger *ledger = &loader->loading->ledger;
+    uint32_t slot = row_slot(loader, row);
+    ledger_note_stale(ledger, &(struct unsaved_actor){.memory = UNSAVED_CREATION, .slot = slot});
+    ledger->journal_bytes++; /* so that a checkpoint falls due */
+    return old_formats_read_row(row, loader->loading->world, slot, &loader->arena) ||
+           fail_damaged_table(error, "actors");
 }
 
 static bool take_journal_entry(void *context, struct row *row, struct error *error)
 {
     struct loader *loader = context;
+    struct world *world = loader->loading->world;
     struct ledger *ledger = &loader->loading->ledger;
     int64_t number = row_integer(row);
     if (!is_in_range(number)) return fail_damaged_table(error, "journal");
     if (number <= ledger->trimmed_entry) ledger->trimmed_entry = number - 1;
+    bool is_tagged = row_integer(row);
     struct wire_reader entry = row_blob(row);
     ledger->journal_bytes += entry.left;
     while (entry.left > 0) {
-        struct journal_record record;
-        if (!journal_replay(&entry, loader->loading->world, &record, &loader->arena, error)) return false;
-        if (record.changes & UNSAVED_MIND) keep_mind(loader, record.slot, record.mind);
-        ledger_note_stale(ledger, record.slot, record.changes);
+        struct unsaved_actor changes = {.memory = UNSAVED_CREATION,
+                                        .slot = wire_get_below(&entry, 1U << SLOT_BITS)};
+        if (is_tagged)
+            changes = record_read_actor(&entry, world, changes.slot, &loader->arena);
+        else
+            old_formats_read_record(&entry, world, changes.slot, &loader->arena);
+        ledger_note_stale(ledger, &changes);
     }
-    return true;
+    arena_free(&loader->arena);
+    return !entry.failed || fail(error, ERROR_STORAGE_UNAVAILABLE, "its journal is damaged");
 }
 
-/* As a JSON object gives them: a number for each id, and no id twice. */
-static bool are_ratings(const struct pairs *pairs)
+static bool read_actor_rows(struct loader *loader, bool are_old)
 {
-    for (uint32_t i = 0; i < pairs_count(pairs); i++)
-        if (*pairs->sorted[i].text || (i > 0 && strcmp(pairs->sorted[i - 1].key, pairs->sorted[i].key) == 0))
-            return false;
-    return true;
+    loader->sql.length = 0;
+    buffer_add_text(&loader->sql,
+                    are_old ? "SELECT key, id, serial, written_ms, mind" : "SELECT key, record");
+    if (are_old)
+        statement_name_columns(&(struct field_table){actor_fields.fields, OLD_FIELD_COUNT}, &loader->sql);
+    buffer_printf(&loader->sql, " FROM actors WHERE key >= ?1 << %d AND key < (?1 + 1) << %d%s", SLOT_BITS,
+                  SLOT_BITS, are_old ? " AND record IS NULL" : "");
+    return read_rows(loader, buffer_text(&loader->sql), are_old ? take_old_actor : take_actor);
 }
 
 static bool read_actors(struct loader *loader)
 {
-    struct world *world = loader->loading->world;
-    loader->sql.length = 0;
-    buffer_add_text(&loader->sql, "SELECT key, id, serial, written_ms, mind");
-    columns_name(&actor_fields, &loader->sql);
-    buffer_printf(&loader->sql, " FROM actors WHERE key >= ?1 << %d AND key < (?1 + 1) << %d", SLOT_BITS,
-                  SLOT_BITS);
-    if (!read_rows(loader, buffer_text(&loader->sql), take_actor) ||
-        !read_rows(
-            loader,
-            "SELECT entry, changes FROM journal WHERE world = ?1 AND entry <= (SELECT last_entry FROM worlds "
-            "WHERE number = ?1) ORDER BY entry",
-            take_journal_entry))
-        return false;
-
-    for (uint32_t slot = 0; slot < world->slots.count; slot++) {
-        struct actor *actor = world->slots.items[slot];
-        if (actor && (slot >= loader->minds.count || !are_ratings(actor->dispositions) ||
-                      !mind_record_read(loader->minds.items[slot], &actor->mind, world)))
-            return fail_damaged_table(loader->error, "actors");
-    }
-    return roster_build_indexes(world) || fail_damaged_table(loader->error, "actors");
+    return read_rows(loader, "SELECT id, record FROM templates WHERE world = ?", take_template) &&
+           read_actor_rows(loader, false) && (!loader->has_old_rows || read_actor_rows(loader, true)) &&
+           read_rows(loader,
+                     "SELECT entry, is_tagged, changes FROM journal WHERE world = ?1 AND entry <= "
+                     "(SELECT last_entry FROM worlds WHERE number = ?1) ORDER BY entry",
+                     take_journal_entry) &&
+           (roster_build_indexes(loader->loading->world) || fail_damaged_table(loader->error, "actors"));
 }
 
 static bool take_events(void *context, struct row *row, struct error *error)
@@ -263,8 +285,8 @@ static void read_all(void *context)
         loader->loaded = true;
         return;
     }
-    settings_derive(&world->settings);
-    world_mark_saved(world);
+    world_derive(world);
+    world->is_loading = true;
     loader->loaded = read_spaces(loader) && read_actors(loader) && read_events(loader) &&
                      recordings_load(loader->connection, loader->loading->ledger.number,
                                      &loader->loading->recording, loader->error) &&
@@ -286,7 +308,6 @@ bool load_world(sqlite3 *connection, struct loading *loading, struct error *erro
     buffer_free(&loader.sql);
     arena_free(&loader.arena);
     LIST_FREE(loader.boxes);
-    LIST_FREE(loader.minds);
     if (loader.loaded) return true;
 
     error->code = ERROR_STORAGE_UNAVAILABLE;

@@ -5,12 +5,12 @@ libdaemon_a_SOURCES += \
 	daemon/store/columns.c daemon/store/columns.h \
 	daemon/store/database.c daemon/store/database.h \
 	daemon/store/file_check.c daemon/store/file_check.h \
-	daemon/store/journal.c daemon/store/journal.h \
 	daemon/store/ledger.c daemon/store/ledger.h \
 	daemon/store/load.c daemon/store/load.h \
-	daemon/store/mind_record.c daemon/store/mind_record.h \
+	daemon/store/old_formats.c daemon/store/old_formats.h \
 	daemon/store/probe.c daemon/store/probe.h \
 	daemon/store/query.c daemon/store/query.h \
+	daemon/store/record.c daemon/store/record.h \
 	daemon/store/recordings.c daemon/store/recordings.h \
 	daemon/store/reserve.c daemon/store/reserve.h \
 	daemon/store/statements.c daemon/store/statements.h \

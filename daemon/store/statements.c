@@ -1,8 +1,5 @@
 #include "store/statements.h"
 
-#include "rules/actor.h"
-#include "store/columns.h"
-
 static const char *const fixed[STATEMENT_COUNT] = {
     [SET_PROGRESS] = ("UPDATE worlds SET (time_ms, spare_us, last_stamp, last_entry, newest_event)"
                       " = (?2, ?, ?, ?, ?) WHERE number = ?1"),
@@ -11,12 +8,13 @@ static const char *const fixed[STATEMENT_COUNT] = {
     [DELETE_SPACE] = "DELETE FROM spaces WHERE world = ? AND id = ?",
     [ADD_BOX] = "INSERT INTO boxes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
     [DELETE_BOXES] = "DELETE FROM boxes WHERE world = ? AND space = ?",
-    [SET_ACTOR_STATE] =
-        ("UPDATE actors SET (written_ms, mind, action, target, weight, reason, position_x, position_y,"
-         " position_z, facing_x, facing_y, facing_z) = (?2, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
-         " WHERE key = ?1"),
+    [PUT_TEMPLATE] = "REPLACE INTO templates VALUES (?, ?, ?)",
+    [DELETE_TEMPLATE] = "DELETE FROM templates WHERE world = ? AND id = ?",
+    [SET_ACTOR_STATE] = ("UPDATE actors SET (record, action, target, weight, reason, position_x, position_y,"
+                         " position_z, facing_x, facing_y, facing_z) = (?2, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+                         " WHERE key = ?1"),
     [DELETE_ACTOR] = "DELETE FROM actors WHERE key = ?",
-    [ADD_JOURNAL_ENTRY] = "INSERT INTO journal VALUES (?, ?, ?)",
+    [ADD_JOURNAL_ENTRY] = "INSERT INTO journal VALUES (?, ?, ?, 1)",
     [TRIM_JOURNAL] = "DELETE FROM journal WHERE world = ? AND entry <= ?",
     [ADD_EVENTS] = "INSERT INTO events VALUES (?, ?, ?, ?, ?)",
     [TRIM_EVENTS] = "DELETE FROM events WHERE world = ? AND last_seq < ?",
@@ -40,6 +38,16 @@ static const char *const fixed[STATEMENT_COUNT] = {
     [DISCARD_WORLD_ROWS] = "REPLACE INTO discarded_worlds VALUES (?)",
 };
 
+void statement_name_columns(const struct field_table *table, struct buffer *sql)
+{
+    FIELDS_EACH (field, *table) {
+        if (field->type == FIELD_VECTOR || field->type == FIELD_DIRECTION)
+            buffer_printf(sql, ", %s_x, %s_y, %s_z", field->name, field->name, field->name);
+        else
+            buffer_printf(sql, ", %s", field->name);
+    }
+}
+
 /* Ends a list of columns with a value for each. */
 static void add_values(struct buffer *sql)
 {
@@ -56,15 +64,14 @@ void statement_sql(enum statement statement, struct buffer *sql)
     case PUT_WORLD:
         buffer_add_text(sql, "REPLACE INTO worlds (number, time_ms, spare_us, last_stamp, last_entry, "
                              "newest_event, epoch, oldest_event, owner, name");
-        columns_name(&world_fields, sql);
-        columns_name(&setting_fields, sql);
+        statement_name_columns(&world_fields, sql);
+        statement_name_columns(&setting_fields, sql);
         add_values(sql);
         break;
     case PUT_ACTOR:
-        buffer_add_text(
-            sql,
-            "REPLACE INTO actors (key, written_ms, mind, action, target, weight, reason, world, id, serial");
-        columns_name(&actor_fields, sql);
+        buffer_add_text(sql, "REPLACE INTO actors (key, record, action, target, weight, reason, world, id, "
+                             "serial, written_ms, mind");
+        statement_name_columns(&actor_fields, sql);
         add_values(sql);
         break;
     default: buffer_add_text(sql, fixed[statement]);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/buffer.h"
+#include "sim/actor_array.h"
 
 enum statement {
     PUT_WORLD,
@@ -11,6 +12,8 @@ enum statement {
     DELETE_SPACE,
     ADD_BOX,
     DELETE_BOXES,
+    PUT_TEMPLATE,
+    DELETE_TEMPLATE,
     PUT_ACTOR,
     SET_ACTOR_STATE,
     DELETE_ACTOR,
@@ -42,9 +45,10 @@ enum statement {
 /* Appends the statement's SQL. */
 void statement_sql(enum statement statement, struct buffer *sql);
 
-/* An actor's key is its world's number, then this many bits for its slot. */
-#define SLOT_BITS 24
+/* Appends ", name" for each column of a table's fields: one each, or three for a vector. */
+void statement_name_columns(const struct field_table *table, struct buffer *sql);
 
+/* An actor's key is its world's number, then SLOT_BITS for its slot. */
 static inline int64_t actor_key(int64_t world, uint32_t slot)
 {
     return (world << SLOT_BITS) + slot;

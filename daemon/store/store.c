@@ -2,7 +2,6 @@
 
 #include "base/memory.h"
 #include "store/database.h"
-#include "store/load.h"
 #include "store/query.h"
 #include "store/writer.h"
 
@@ -40,7 +39,8 @@ struct store *store_open(const struct store_options *options, struct error *erro
     struct sql_query last_number = {
         .sql = "SELECT max(last) FROM (SELECT max(number) AS last FROM worlds UNION SELECT max(world) FROM "
                "journal"
-               " UNION SELECT max(world) FROM spaces UNION SELECT max(world) FROM discarded_worlds)",
+               " UNION SELECT max(world) FROM spaces UNION SELECT max(world) FROM templates"
+               " UNION SELECT max(world) FROM discarded_worlds)",
         note_last_number,
         store};
     if (database_open(&store->database, options->path, error) &&

@@ -6,8 +6,7 @@
 #pragma once
 
 #include "base/error.h"
-#include "store/ledger.h"
-#include "store/recordings.h"
+#include "store/load.h"
 
 struct store;
 
@@ -65,20 +64,6 @@ typedef bool hold_visitor(void *context, const char *name, struct error *error);
 bool store_each_hold(struct store *store, hold_visitor *visit, void *context, struct error *error);
 
 void store_set_hold(const char *name, bool is_held, struct batch *batch);
-
-struct loading {
-    const char *owner, *name;                                                  /* must outlast the ledger */
-    uint64_t epoch;                                                            /* for the events to come */
-    void (*take_receipt)(void *context, const struct stored_receipt *receipt); /* oldest first; may be NULL */
-    void *context;
-
-    void (*take_member)(void *context, const char *client, const char *role); /* may be NULL */
-
-    /* The results, which are the caller's to free. `world` is NULL if there is no such world. */
-    struct world *world;
-    struct ledger ledger;
-    struct stored_recording recording;
-};
 
 /* Reads a world as it was last committed. On failure there is nothing to free. */
 bool store_load(struct store *store, struct loading *loading, struct error *error);

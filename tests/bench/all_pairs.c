@@ -6,8 +6,8 @@
  * It only decides: there is no memory, no event and no commit. */
 #include "client.h"
 
-#include "base/names.h"
-#include "rules/rules.h"
+#include "rules/action.h"
+#include "sim/roster.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -16,12 +16,6 @@
 /* A prime, so that the sample is spread over towns and kinds. */
 #define SAMPLE_STRIDE 7919
 
-struct person {
-    struct actor actor;
-    struct side side;
-    char id[32];
-};
-
 static const char *next_word(char **line)
 {
     const char *word = strsep(line, " \n");
@@ -29,42 +23,35 @@ static const char *next_word(char **line)
     return word;
 }
 
-static void read_person(struct person *person, const struct settings *settings, struct names *names)
+static void read_actor(struct world *world)
 {
     char text[256], *line = text;
     if (!fgets(text, sizeof text, stdin)) die("there are too few actors");
-    struct actor *actor = &person->actor;
-    actor_reset(actor, UINT64_MAX, settings, names);
+    const char *id = next_word(&line);
+    union value kind = {.choice = (uint8_t)field_find_choice(actor_field(ACTOR_KIND), next_word(&line))};
+    union value guard = {.flag = number_argument(next_word(&line)) != 0};
+    union value fight = {.number = number_argument(next_word(&line))};
+    union value position;
+    for (int axis = 0; axis < 3; axis++) position.vector.along[axis] = number_argument(next_word(&line));
 
-    snprintf(person->id, sizeof person->id, "%s", next_word(&line));
-    actor->id = person->id;
-    actor->hash = hash_text(actor->id);
-    const char *kind = next_word(&line);
-    actor->kind = strcmp(kind, "player") == 0 ? KIND_PLAYER
-                  : strcmp(kind, "npc") == 0  ? KIND_NPC
-                                              : KIND_CREATURE;
-    actor->guard = number_argument(next_word(&line)) != 0;
-    actor->fight = number_argument(next_word(&line));
-    for (int axis = 0; axis < 3; axis++) actor->position.along[axis] = number_argument(next_word(&line));
-
-    person->side = (struct side){
-        .size = 1, .players_in_play = actor_is_player(actor), .people_in_play = actor->kind != KIND_CREATURE};
-    actor->side = &person->side;
+    struct field_mask given =
+        mask_with(mask_with(mask_with(mask_of(ACTOR_POSITION), ACTOR_KIND), ACTOR_FIGHT), ACTOR_GUARD);
+    roster_create(
+        world, &(struct actor_entry){id, .fields = {given, (union value[]){position, kind, fight, guard}}});
 }
 
-static struct option scan(const struct actor *npc, struct person *people, size_t count,
-                          const struct settings *settings)
+static struct option scan(const struct actor *npc, const struct world *world)
 {
+    const struct settings *settings = &world->settings;
     struct option best = {0};
-    for (size_t i = 0; i < count; i++) {
-        struct actor *other = &people[i].actor;
+    ACTORS_EACH (other, world->slots) {
         struct encounter encounter = encounter_between(npc, other, settings, 0);
-        if (encounter.distance > settings->scan_range || other == npc || !actor_in_play(other)) continue;
+        if (encounter.distance > settings->scan_range || other == npc || !other->in_play) continue;
         if (!awareness_holds(&encounter)) continue;
-        for (enum action action = ACTION_LOOK_AT; action <= ACTION_UPHOLD_LAW; action++) {
+        WEIGHED_EACH (action, CONCERNS_ANY) {
             struct option option = {.other = other,
                                     .action = action,
-                                    .verdict = action_weight(action, &encounter),
+                                    .verdict = actions[action].weigh(&encounter),
                                     .perceived = true,
                                     .span = encounter.span};
             if (option.verdict.weight > 0 && (!best.other || selection_prefers(&option, &best, NULL)))
@@ -81,19 +68,17 @@ int main(int argument_count, char **arguments)
     double seconds = number_argument(arguments[2]);
     if (count == 0) die("there are no actors");
 
-    /* These last as long as the program. */
-    static struct settings settings;
-    static struct names names;
-    static struct person *people;
-    settings_init(&settings);
-    people = allocate(count, sizeof *people);
-    for (size_t i = 0; i < count; i++) read_person(&people[i], &settings, &names);
+    /* It lasts as long as the program, and only its array of actors is used. */
+    static struct world *world;
+    world_create(&world, 1);
+    for (size_t i = 0; i < count; i++) read_actor(world);
 
     size_t scans = 0, with_target = 0;
     double start = now_seconds();
     for (size_t i = 0; now_seconds() < start + seconds; i = (i + SAMPLE_STRIDE) % count) {
-        if (actor_is_player(&people[i].actor)) continue;
-        with_target += scan(&people[i].actor, people, count, &settings).other != NULL;
+        const struct actor *npc = world_actor_in(world, (uint32_t)i);
+        if (actor_is_player(npc)) continue;
+        with_target += scan(npc, world).other != NULL;
         scans++;
     }
     printf("%zu %.6f %zu\n", scans, now_seconds() - start, with_target);

@@ -1,46 +1,54 @@
-/* An entry of the journal, on top of the stored town. */
-#include "store/journal.h"
+/* An entry of the journal, tagged or of the old formats, on top of the stored town. */
+#include "store/old_formats.h"
+#include "store/record.h"
 #include "tests/fuzz/vault.h"
 
-/* A world may have millions of slots, and loading makes every slot up to the highest that is named. That is
- * no fault, but it takes too long to fuzz. */
+/* A world may have millions of slots, and loading goes through every slot up to the highest that is named.
+ * That is no fault, but it takes too long to fuzz. */
 enum { MAX_SLOT = 300 };
 
 /* Reading the input where it lies also lets AddressSanitizer see past its end, which a page of SQLite hides.
  */
-static bool has_high_slot(const char *bytes, size_t length)
+static bool has_high_slot(struct wire_reader entry, bool is_tagged)
 {
     struct world *world;
     world_create(&world, TOWN_EPOCH);
+    world->is_loading = true;
     struct arena arena = {0};
-    struct wire_reader entry = wire_reader(bytes, length);
-    struct journal_record record;
-    struct error error;
-    bool is_high;
-    do {
-        struct wire_reader ahead = entry;
-        is_high = wire_get_whole(&ahead) > MAX_SLOT;
-    } while (!is_high && entry.left > 0 && journal_replay(&entry, world, &record, &arena, &error));
+    bool is_high = false;
+    while (!is_high && entry.left > 0) {
+        uint64_t slot = wire_get_whole(&entry);
+        if (slot <= MAX_SLOT && is_tagged) record_read_actor(&entry, world, (uint32_t)slot, &arena);
+        if (slot <= MAX_SLOT && !is_tagged) old_formats_read_record(&entry, world, (uint32_t)slot, &arena);
+        is_high = slot > MAX_SLOT || world->slots.count > MAX_SLOT + 1;
+    }
     arena_free(&arena);
     world_destroy(world);
     return is_high;
 }
 
+#define ADD_ENTRY(is_tagged)                                                                                 \
+    "INSERT INTO journal SELECT number, last_entry + 1, ?1, " #is_tagged " FROM worlds;"                     \
+    "UPDATE worlds SET last_entry = last_entry + 1"
+
 static bool accepts(const char *bytes, size_t length)
 {
-    return !has_high_slot(bytes, length) &&
-           vault_survives("INSERT INTO journal SELECT number, last_entry + 1, ?1 FROM worlds;"
-                          "UPDATE worlds SET last_entry = last_entry + 1",
-                          bytes, length);
+    return !has_high_slot(wire_reader(bytes, length), true) && vault_survives(ADD_ENTRY(1), bytes, length);
+}
+
+static bool accepts_old(const char *bytes, size_t length)
+{
+    return !has_high_slot(wire_reader(bytes, length), false) && vault_survives(ADD_ENTRY(0), bytes, length);
 }
 
 static void samples(sample_taker *take, void *context)
 {
     struct world *world = town_create();
     struct buffer entry = {0};
-    LIST_EACH (slot, world->unsaved.slots) {
+    ACTORS_EACH (actor, world->slots) {
         entry.length = 0;
-        journal_write(&entry, *slot, world_actor_in(world, *slot), &world->scratch);
+        wire_put_whole(&entry, actor->slot);
+        record_write_actor(&entry, actor, NULL);
         take(context, entry.bytes, entry.length);
     }
     buffer_free(&entry);
@@ -48,3 +56,4 @@ static void samples(sample_taker *take, void *context)
 }
 
 const struct target journal_target = {"journal", accepts, samples};
+const struct target old_journal_target = {"old_journal", accepts_old, NULL};

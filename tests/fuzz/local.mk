@@ -12,10 +12,11 @@ FUZZ_TARGETS = \
 	tests/fuzz/events_target.c \
 	tests/fuzz/import_target.c \
 	tests/fuzz/journal_target.c \
-	tests/fuzz/mind_target.c \
 	tests/fuzz/moves_target.c \
+	tests/fuzz/old_mind_target.c \
 	tests/fuzz/receipt_target.c \
 	tests/fuzz/rows_target.c \
+	tests/fuzz/template_target.c \
 	tests/fuzz/updates_target.c \
 	tests/fuzz/url_target.c
 

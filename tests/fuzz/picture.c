@@ -3,7 +3,9 @@
 #include "api/json/encode.h"
 #include "api/json/encode_events.h"
 #include "api/json/json_out.h"
-#include "store/mind_record.h"
+#include "sim/mind_record.h"
+#include "sim/spaces.h"
+#include "sim/validate.h"
 #include "tests/fuzz/promise.h"
 
 static void add_spaces(struct buffer *out, const struct world *world)
@@ -16,10 +18,10 @@ static void add_spaces(struct buffer *out, const struct world *world)
     LIST_FREE(ids);
 }
 
-static void add_mind(struct buffer *out, const struct mind *mind)
+static void add_mind(struct buffer *out, const struct world *world, const struct actor *actor)
 {
     struct buffer record = {0};
-    mind_record_write(&record, mind);
+    mind_write_portable(&record, world, actor);
     out_array(out, NULL);
     for (size_t i = 0; i < record.length; i++) out_whole(out, NULL, (unsigned char)record.bytes[i]);
     out_array_end(out);
@@ -37,14 +39,16 @@ static void add_events(struct buffer *out, const struct world *world)
 
 void picture_take(struct buffer *out, struct world *world)
 {
+    struct error error;
+    PROMISE(world_validate(world, &error), "%s", error.detail);
     out_object(out, NULL);
     out_array(out, "state");
     encode_world(out, "town", &(struct runner){.owner = "game", .world = world});
     add_spaces(out, world);
-    LIST_EACH (actor, world->slots) {
-        if (!*actor) continue;
-        encode_actor(out, world, *actor);
-        add_mind(out, &(*actor)->mind);
+    ACTORS_EACH (actor, world->slots) {
+        encode_actor(out, world, actor);
+        if (*actor->base->id) encode_template(out, actor->base);
+        add_mind(out, world, actor);
     }
     out_array_end(out);
     add_events(out, world);

@@ -13,8 +13,8 @@ struct target {
     void (*samples)(sample_taker *take, void *context); /* sound inputs from the real encoder; may be NULL */
 };
 
-extern const struct target cursor_target, events_target, import_target, journal_target, mind_target,
-    moves_target, receipt_target, rows_target, updates_target, url_target;
+extern const struct target cursor_target, events_target, import_target, journal_target, old_journal_target,
+    old_mind_target, template_target, moves_target, receipt_target, rows_target, updates_target, url_target;
 
 /* Ends with NULL. */
 extern const struct target *const targets[];

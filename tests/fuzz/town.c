@@ -3,6 +3,7 @@
 #include "api/json/decode_update.h"
 #include "api/json/encode_explanation.h"
 #include "api/json/json_out.h"
+#include "sim/timeline.h"
 #include "tests/fuzz/promise.h"
 
 /* JSON with ' for ", decoded when it is first needed. */
@@ -20,8 +21,9 @@ static struct scene founding[] = {
      .text =
          "{'spaces': [{'id': 'main', 'wind': [0, -0.9, 0],"
          "             'boxes': [{'min': [400, 0, 0], 'max': [410, 900, 300]}]}],"
+         " 'templates': [{'id': 'watch', 'kind': 'npc', 'guard': true, 'dispositions': {'wolf': 0}}],"
          " 'actors': ["
-         "  {'id': 'guard', 'kind': 'npc', 'position': [0, 0, 0], 'guard': true, 'faction': 'town'},"
+         "  {'id': 'guard', 'template': 'watch', 'position': [0, 0, 0], 'faction': 'town'},"
          "  {'id': 'thief', 'kind': 'player', 'position': [0, 100, 0], 'bounty': 1500},"
          "  {'id': 'wolf', 'kind': 'creature', 'position': [50, 100, 0], 'fight': 100, 'faction': 'wild'},"
          "  {'id': 'clerk', 'kind': 'npc', 'position': [-50, 90, 0], 'dispositions': {'thief': 70.5},"
@@ -50,7 +52,8 @@ const struct limits *town_limits(void)
     static struct limits limits;
     limits = DEFAULT_LIMITS;
     limits.actors = 12;
-    limits.spaces = limits.enemies = limits.boxes = limits.dispositions = limits.filter_values = 4;
+    limits.templates = limits.spaces = limits.enemies = limits.boxes = limits.dispositions =
+        limits.filter_values = 4;
     limits.reports = 8;
     limits.step_scans = 100;
     return &limits;
@@ -59,11 +62,12 @@ const struct limits *town_limits(void)
 static bool update_within(struct world *world, const struct update *update, const struct limits *limits,
                           struct error *error)
 {
-    if (!update_check(world, update, limits, error)) return false;
+    const struct author author = {.client = TOWN_OWNER, .is_owner = true};
+    if (!update_check(world, update, &author, limits, error)) return false;
     struct skipped skipped = {0};
-    update_apply(world, update, &(struct author){.client = TOWN_OWNER, .is_owner = true}, &skipped);
+    update_apply(world, update, &author, &skipped);
     skipped_free(&skipped);
-    while (!agenda_work(world, 7)) continue;
+    while (!timeline_work(world, 7)) continue;
     return true;
 }
 
@@ -96,10 +100,10 @@ void town_play_on(struct world *world)
 {
     struct buffer reply = {0};
     struct arena arena = {0};
-    LIST_EACH (actor, world->slots) {
-        if (!*actor || actor_is_player(*actor)) continue;
+    ACTORS_EACH (actor, world->slots) {
+        if (actor_is_player(actor)) continue;
         reply.length = 0;
-        struct explanation explanation = explain_npc(world, *actor);
+        struct explanation explanation = explain_npc(world, actor);
         struct focus focus = explain_focus(&explanation, NULL, 1);
         out_object(&reply, NULL);
         encode_explanation(&reply, world, &explanation, &focus, &arena);

@@ -112,8 +112,9 @@ static bool damage(const char *sql, const char *bytes, size_t length)
 /* Playing on from the highest time or count that can be stored leads past it. No real world gets near. */
 static bool nears_the_end(const struct world *world, const struct ledger *ledger)
 {
-    LIST_EACH (actor, world->slots)
-        if (*actor && (*actor)->mind.ready_ms > WIRE_LATEST_MS / 2) return true;
+    ACTORS_EACH (actor, world->slots)
+        if (((const struct attack_times *)actor_recall(actor, MEMORY_ATTACK))->ready_ms > WIRE_LATEST_MS / 2)
+            return true;
     return world->now_ms > WIRE_LATEST_MS / 2 || ledger->last_entry > WIRE_LATEST_MS / 2;
 }
 

@@ -45,10 +45,10 @@ START_TEST(attacks_use_up_a_slice_as_scans_do)
     stage_play(world, "set scan_interval=3600 fixed_roll=0; player hero");
     for (int i = 0; i < 40; i++) stage_play(world, "npc a%d flee=0 attack_duration=0.05", i);
     for (int i = 0; i < 40; i++) stage_play(world, "engage a%d hero", i);
-    agenda_advance_to(world, 3000);
+    timeline_advance_to(world, 3000);
     for (bool is_done = false; !is_done;) {
         uint64_t before = world->log.newest;
-        is_done = agenda_work(world, 32);
+        is_done = timeline_work(world, 32);
         ck_assert_uint_le(world->log.newest - before, 40); /* all strike at the same instants */
     }
     ck_assert_uint_eq(world->agenda.attacks_made, 800);
@@ -71,12 +71,12 @@ START_TEST(the_longest_unseen_of_257_equal_opponents_goes)
     stage_play(world, "player hero");
     for (int i = 0; i < 256; i++) stage_play(world, "player a%d; engage hero a%d; step 0.001", i, i);
     const struct actor *hero = stage_actor(world, "hero");
-    ck_assert_uint_eq(hero->mind.opponents.count, 256);
+    ck_assert_uint_eq(actor_item_count(hero, MEMORY_OPPONENTS), 256);
 
     stage_play(world, "player a256; engage hero a0; engage hero a256");
     for (int i = 0; i <= 256; i++) {
         ck_assert((actor_find_opponent(hero, numbered(world, i)) != NULL) == (i != 1));
-        ck_assert_uint_eq(numbered(world, i)->attackers.count, i != 1);
+        ck_assert_uint_eq(actor_item_count(numbered(world, i), MEMORY_ATTACKERS), i != 1);
     }
     world_destroy(world);
 }
@@ -89,7 +89,7 @@ START_TEST(a_boss_drops_the_lowest_threat_and_never_its_target)
     for (int i = 1; i <= 300; i++) stage_play(world, "player a%d; hit a%d boss %d", i, i, 1000 - i);
     for (int i = 0; i <= 300; i++)
         ck_assert((actor_find_opponent(boss, numbered(world, i)) != NULL) == (i < 255 || i == 300));
-    ck_assert_ptr_eq(boss->mind.target, numbered(world, 0));
+    ck_assert_ptr_eq(boss->state.target, numbered(world, 0));
     world_destroy(world);
 
     /* One update, so that no scan takes another target before the least of them all would go. */
@@ -110,7 +110,7 @@ START_TEST(a_boss_keeps_the_sight_report_of_its_target)
     for (int i = 1; i <= 70; i++)
         stage_play(world, "player a%d; sight boss a%d clear; hit a%d boss 1", i, i, i);
     const struct actor *boss = stage_actor(world, "boss");
-    ck_assert_ptr_eq(boss->mind.target, numbered(world, 0));
+    ck_assert_ptr_eq(boss->state.target, numbered(world, 0));
     for (int i = 0; i <= 70; i++)
         ck_assert(sight_is_clear(world, boss, numbered(world, i)) == (i == 0 || i > 7));
     world_destroy(world);
@@ -140,9 +140,9 @@ START_TEST(an_npc_is_aware_of_the_nearest_256)
     struct world *world = stage_create();
     for (int i = 0; i < 300; i++) stage_play(world, "player a%d position=0,%d,0", i, 300 - i);
     stage_play(world, "npc npc party=crew; player friend party=crew; scan npc");
-    const struct mind *mind = &stage_actor(world, "npc")->mind;
-    ck_assert_uint_eq(mind->aware_of.count, 256);
-    LIST_EACH (player, mind->aware_of) {
+    const struct actor *npc = stage_actor(world, "npc");
+    ck_assert_uint_eq(actor_item_count(npc, MEMORY_AWARE_OF), 256);
+    MEMORY_EACH (struct actor_ref, player, npc, MEMORY_AWARE_OF) {
         double y = world_resolve(world, *player)->position.y;
         ck_assert(y >= 1 && y <= 256);
     }

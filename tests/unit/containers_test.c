@@ -11,9 +11,11 @@
 enum { POINTS = 500 };
 
 struct point {
-    struct tree_spot spot;
-    struct vec3 position;
-    uint32_t tags;
+    union {
+        struct tree_spot spot;
+        struct vec3 position;
+    };
+    uint64_t tags;
     bool filed;
     unsigned visits;
     char name[8];
@@ -29,6 +31,12 @@ static struct vec3 somewhere(struct random *random, const struct cloud *cloud)
     for (int axis = 0; axis < AXIS_COUNT; axis++)
         point.along[axis] = cloud->centre + cloud->radius * random_signed(random);
     return point;
+}
+
+/* Of three tags, one of which is among the high 32. */
+static uint64_t some_tags(struct random *random)
+{
+    return random_below(random, 4) | (uint64_t)random_below(random, 2) << 63;
 }
 
 static const char *name_at(const struct tree_spot *spot)
@@ -58,7 +66,7 @@ static void check_search(const struct point_tree *tree, struct point *points, st
 {
     /* The radius is exactly some point's distance, which puts that point on the edge. */
     double radius = vec3_span(centre, points[random_below(random, POINTS)].position);
-    uint32_t tags = 1 + random_below(random, 7);
+    uint64_t tags = some_tags(random);
     struct tree_search search = {centre,      radius,          tags, random_chance(random, 50),
                                  count_visit, .origin = origin};
     point_tree_search(tree, &search);
@@ -92,13 +100,13 @@ static void change_point(struct point_tree *tree, struct point *point, struct ra
         if (point->filed) point_tree_remove(tree, &point->spot);
     } else if (!point->filed) {
         point->position = position;
-        point->tags = random_below(random, 8);
-        point_tree_insert(tree, &point->spot, &point->position, point->tags);
+        point->tags = some_tags(random);
+        point_tree_insert(tree, &point->spot, point->tags);
     } else if (random_chance(random, 70)) {
         point->position = position;
         point_tree_move(tree, &point->spot);
     } else {
-        point->tags = random_below(random, 8);
+        point->tags = some_tags(random);
         point_tree_retag(&point->spot, point->tags);
     }
     point->filed = stays;
@@ -140,7 +148,7 @@ START_TEST(the_first_of_a_pile_is_found_without_visiting_the_rest)
     struct point_tree tree = {.name_of = name_at, .leaf_size = 8};
     for (unsigned i = 0; i < POINTS; i++) {
         snprintf(points[i].name, sizeof points[i].name, "%u", POINTS - i);
-        point_tree_insert(&tree, &points[i].spot, &points[i].position, 1);
+        point_tree_insert(&tree, &points[i].spot, 1);
     }
     unsigned visits = 0;
     struct tree_search search = {

@@ -19,9 +19,9 @@ static void tell(struct buffer *out, struct world *world, const char *id)
     LIST_EACH (other, *explanation.candidates) {
         struct appraisal appraisal = explain_candidate(&explanation, *other);
         buffer_printf(out, "%s %d", (*other)->id, appraisal.perceived);
-        for (enum action action = ACTION_LOOK_AT; action <= ACTION_UPHOLD_LAW; action++) {
+        WEIGHED_EACH (action, CONCERNS_ANY) {
             const struct weighing *weighing = &appraisal.weights[action];
-            buffer_printf(out, " %a %s %d", weighing->verdict.weight, reason_names[weighing->verdict.reason],
+            buffer_printf(out, " %a %s %d", weighing->verdict.weight, reasons[weighing->verdict.reason].name,
                           weighing->fate);
         }
         buffer_add_byte(out, '\n');
@@ -38,10 +38,10 @@ static struct decision explain_fully(struct world *world, const struct actor *np
     unsigned chosen = 0;
     LIST_EACH (other, *explanation.candidates) {
         struct appraisal appraisal = explain_candidate(&explanation, *other);
-        for (enum action action = ACTION_LOOK_AT; action <= ACTION_UPHOLD_LAW; action++) {
+        WEIGHED_EACH (action, CONCERNS_ANY) {
             const struct weighing *weighing = &appraisal.weights[action];
             REQUIRE(weighing->fate != FATE_OUTRANKED ||
-                        selection_prefers(&explanation.scan->chosen, &weighing->option, npc->mind.target),
+                        selection_prefers(&explanation.scan->chosen, &weighing->option, npc->state.target),
                     "an option that is said to have lost ranks higher");
             chosen += weighing->fate == FATE_CHOSEN;
         }
@@ -79,16 +79,15 @@ static unsigned explain_world(unsigned seed)
         }
         script_free(&script);
 
-        LIST_EACH (slot, worlds[0]->slots) {
-            const struct actor *npc = *slot;
-            if (!npc || actor_is_player(npc) || !random_chance(&random, 30)) continue;
+        ACTORS_EACH (npc, worlds[0]->slots) {
+            if (actor_is_player(npc) || !random_chance(&random, 30)) continue;
             world_mark_saved(worlds[0]);
             struct decision decision = explain_fully(worlds[0], npc);
-            REQUIRE(worlds[0]->unsaved.slots.count == 0, "an explanation left something to save");
+            REQUIRE(worlds[0]->unsaved.actors.count == 0, "an explanation left something to save");
             if (random_chance(&random, 50)) continue;
             ROW_EACH (world, worlds) stage_play(*world, "scan %s", npc->id);
-            REQUIRE(npc->mind.action == decision.action && npc->mind.target == decision.target &&
-                        npc->mind.reason == decision.reason && npc->mind.weight == decision.weight,
+            REQUIRE(npc->state.action == decision.action && npc->state.target == decision.target &&
+                        npc->state.reason == decision.reason && npc->state.weight == decision.weight,
                     "seed %u, update %u: %s did not do as explained", seed, generator.turn, npc->id);
             targets += decision.target != NULL;
         }
@@ -123,7 +122,7 @@ static void play(struct world *world, const struct update *update)
 static struct actor *pick_npc(const struct world *world, struct random *random)
 {
     for (int tries = 0; tries < 8 && world->slots.count > 0; tries++) {
-        struct actor *actor = world->slots.items[random_below(random, world->slots.count)];
+        struct actor *actor = world_actor_in(world, random_below(random, world->slots.count));
         if (actor && !actor_is_player(actor)) return actor;
     }
     return NULL;
@@ -138,6 +137,8 @@ static unsigned compare_what_ifs(struct world *world, const struct update *whole
     struct update update = {.settings = whole->settings,
                             .spaces = whole->spaces,
                             .space_count = whole->space_count,
+                            .templates = whole->templates,
+                            .template_count = whole->template_count,
                             .actors = whole->actors,
                             .actor_count = whole->actor_count};
     if (random_chance(random, 30)) update.moves = whole->moves;
@@ -208,9 +209,9 @@ static void follow_remedy(struct world *world, struct random *random, unsigned *
         struct verdict was = before.weights[action].verdict;
         REQUIRE(action == ACTION_NONE ? after.perceived
                                       : (was.weight > 0) != (after.weights[action].verdict.weight > 0),
-                "the remedy for %s (%s) of %s on %s left it at %s", action_names[action],
-                reason_names[was.reason], npc->id, other->id,
-                reason_names[after.weights[action].verdict.reason]);
+                "the remedy for %s (%s) of %s on %s left it at %s", actions[action].name,
+                reasons[was.reason].name, npc->id, other->id,
+                reasons[after.weights[action].verdict.reason].name);
         followed[was.reason]++;
     }
     arena_free(&arena);
@@ -256,7 +257,7 @@ START_TEST(following_a_remedy_changes_the_weight)
         generator_free(&generator);
     }
     ROW_EACH (reason, remediable)
-        ck_assert_msg(followed[*reason] > 0, "no remedy for \"%s\"", reason_names[*reason]);
+        ck_assert_msg(followed[*reason] > 0, "no remedy for \"%s\"", reasons[*reason].name);
 }
 
 Suite *explain_suite(void)

@@ -10,13 +10,13 @@ struct row {
 /* `measure` may first give the NPC a past. */
 #define CHECK_ROWS(measure, rows) check_rows(measure, rows, COUNT_OF(rows))
 
-static void check_rows(double (*measure)(const struct encounter *, struct mind *), const struct row *rows,
-                       size_t count)
+static void check_rows(double (*measure)(const struct encounter *, struct actor_state *),
+                       const struct row *rows, size_t count)
 {
     for (const struct row *row = rows; row < rows + count; row++) {
         struct world *world;
         struct encounter encounter = pose_strike(&world, row->pose);
-        double got = measure(&encounter, &stage_actor(world, "npc")->mind);
+        double got = measure(&encounter, &stage_actor(world, "npc")->state);
         ck_assert_msg(fabs(got - row->expected) < 1e-9, POSE_FORMAT ": got %.17g, not %g",
                       POSE_TEXTS(row->pose), got, row->expected);
         world_destroy(world);
@@ -24,7 +24,7 @@ static void check_rows(double (*measure)(const struct encounter *, struct mind *
 }
 
 #define MEASURE(name)                                                                                        \
-    static double name(const struct encounter *encounter, __attribute__((unused)) struct mind *mind)
+    static double name(const struct encounter *encounter, __attribute__((unused)) struct actor_state *mind)
 
 START_TEST(dice_give_the_check_values)
 {
@@ -241,7 +241,7 @@ START_TEST(the_attack_delay_is_capped)
 
 MEASURE(shields)
 {
-    return storm_shields(encounter->npc, encounter->npc->filing.space->wind, encounter->settings);
+    return storm_shields(encounter->npc, encounter->npc->space->wind, encounter->settings);
 }
 
 /* The angle whose cosine is 0.5 has a tangent of 1.732. */

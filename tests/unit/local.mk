@@ -40,6 +40,8 @@ tests_unit_core_tests_SOURCES = \
 	tests/unit/reference/model.c \
 	tests/unit/reference/model.h \
 	tests/unit/reference/scan.c \
+	tests/unit/reference/sheet.c \
+	tests/unit/reference/sheet.h \
 	tests/unit/reference/terms.c \
 	tests/unit/reference/update.c \
 	tests/unit/reference/weights.c

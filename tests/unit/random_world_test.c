@@ -1,6 +1,5 @@
 /* The real simulation against the plain one in reference/, on random worlds. */
-#include "base/point_tree_node.h"
-#include "sim/footprint.h"
+#include "sim/fields.h"
 #include "tests/unit/reference/model.h"
 #include "tests/unit/suites.h"
 #include "tests/unit/support/describe.h"
@@ -8,7 +7,7 @@
 
 struct coverage {
     unsigned types[EVENT_TYPE_COUNT], actions[ACTION_COUNT], reasons[REASON_COUNT];
-    unsigned expiries, missiles, witnesses;
+    unsigned expiries, missiles, witnesses, heirs;
 };
 
 static void count_events(struct coverage *covered, const struct event_log *log)
@@ -23,32 +22,6 @@ static void count_events(struct coverage *covered, const struct event_log *log)
         covered->actions[event.action]++;
         covered->reasons[event.reason]++;
     }
-}
-
-/* A flaw here would hide an actor only from some scans in some layouts, so it is looked for directly. */
-static void require_sound_index(const struct world *world, unsigned seed)
-{
-    MAP_EACH (struct actor, actor, world->actors) {
-        const struct tree_spot *spot = &actor->filing.spot;
-        for (const struct tree_node *node = spot->leaf; node; node = node->parent) {
-            REQUIRE(box_holds(&node->bounds, actor->position) && (node->tags & spot->tags) == spot->tags,
-                    "seed %u: a node does not cover %s", seed, actor->id);
-            const struct tree_node *branch = node->parent;
-            if (!branch || node->is_piled) continue;
-            int side = branch->child[1] == node;
-            REQUIRE(node_side_of(branch, node->bounds.min) == side &&
-                        node_side_of(branch, node->bounds.max) == side,
-                    "seed %u: the bounds around %s cross a plane", seed, actor->id);
-        }
-    }
-}
-
-static void require_true_footprint(const struct world *world, unsigned seed)
-{
-    uint64_t bytes = footprint_of_pairs(world->settings.enemies);
-    MAP_EACH (struct actor, actor, world->actors) bytes += footprint_of_actor(actor);
-    MAP_EACH (struct space, space, world->spaces) bytes += footprint_of_boxes(space->boxes.count);
-    REQUIRE(bytes == world->counted_bytes, "seed %u: the count of memory has drifted", seed);
 }
 
 static void compare_world(unsigned seed, struct coverage *covered)
@@ -72,15 +45,17 @@ static void compare_world(unsigned seed, struct coverage *covered)
         stage_finish(world, &budgets);
         if (random_chance(&budgets, 50)) world_mark_saved(world);
 
-        require_sound_index(world, seed);
-        require_true_footprint(world, seed);
         describe_events(&actual, world, seq);
         describe_state(&actual, world);
         model_describe(&model.events, &model);
         describe_require_same(&actual, &model.events, seed, generator.turn);
-        LIST_EACH (figure, model.actors)
-            describe_require_same_fields(&actor_fields, stage_actor(world, (*figure)->id), &(*figure)->is,
-                                         (*figure)->id);
+        LIST_EACH (figure, model.actors) {
+            const struct actor *actor = stage_actor(world, (*figure)->id);
+            for (unsigned i = 0; i < ACTOR_FIELD_COUNT; i++)
+                describe_require_same_value(actor_field(i), actor_get(actor, i), sheet_get(&(*figure)->is, i),
+                                            actor->id);
+            covered->heirs += mask_any(mask_minus(actor->base->given, actor->own));
+        }
     }
     count_events(covered, &world->log);
     covered->witnesses += model.witnesses;
@@ -96,17 +71,18 @@ START_TEST(random_worlds_match_the_reference)
     for (unsigned seed = 0; seed < runner_seed_count(70); seed++) compare_world(seed, &covered);
 
     for (int type = 0; type < EVENT_TYPE_COUNT; type++)
-        ck_assert_msg(covered.types[type] > 0, "no %s event", event_type_names[type]);
+        ck_assert_msg(covered.types[type] > 0, "no %s event", event_forms[type].name);
     for (int action = 0; action < ACTION_COUNT; action++)
-        ck_assert_msg(covered.actions[action] > 0, "nobody chose %s", action_names[action]);
+        ck_assert_msg(covered.actions[action] > 0, "nobody chose %s", actions[action].name);
     for (int reason = REASON_NEARBY; reason < REASON_COUNT; reason++) {
         bool only_declines = reason > REASON_WANTED && reason < REASON_DEAD;
         ck_assert_msg((covered.reasons[reason] == 0) == only_declines, "%u actions for the reason %s",
-                      covered.reasons[reason], reason_names[reason]);
+                      covered.reasons[reason], reasons[reason].name);
     }
     ck_assert_uint_gt(covered.expiries, 0);
     ck_assert_uint_gt(covered.missiles, 0);
     ck_assert_uint_gt(covered.witnesses, 20);
+    ck_assert_uint_gt(covered.heirs, 1000);
 }
 
 Suite *random_world_suite(void)

@@ -15,9 +15,9 @@ static void check_rows(const char *selection, const struct row *rows, size_t cou
         struct world *world = stage_create();
         stage_play(world, "set selection=%s fixed_roll=99; npc npc; %s", selection, row->before);
         stage_play(world, "%s; scan npc", row->then);
-        const struct mind *mind = &stage_actor(world, "npc")->mind;
+        const struct actor_state *mind = &stage_actor(world, "npc")->state;
         ck_assert_msg(mind->action == row->action && mind->target == stage_actor(world, row->target),
-                      "%s: got %s on %s", row->why, action_names[mind->action],
+                      "%s: got %s on %s", row->why, actions[mind->action].name,
                       mind->target ? mind->target->id : "nobody");
         world_destroy(world);
     }

@@ -1,4 +1,6 @@
 /* A world that is saved, checkpointed and reloaded must go on exactly like one that never was. */
+#include "sim/fields.h"
+#include "sim/templates.h"
 #include "store/store.h"
 #include "tests/unit/store_suites.h"
 #include "tests/unit/support/describe.h"
@@ -43,7 +45,7 @@ static void commit(struct trial *trial, struct batch *batch)
 /* Works through the agenda, committing parts of it on the way. */
 static void work_in_parts(struct trial *trial)
 {
-    while (!agenda_work(trial->stored, 1 + random_below(&trial->random, 8))) {
+    while (!timeline_work(trial->stored, 1 + random_below(&trial->random, 8))) {
         if (!random_chance(&trial->random, 3)) continue;
         struct batch batch = {0};
         ledger_save_part(&trial->ledger, trial->stored, &batch);
@@ -117,8 +119,21 @@ static void compare(struct trial *trial, const struct generator *generator, uint
     describe_require_same(&trial->actual, &trial->expected, generator->seed, generator->turn);
     describe_require_same_fields(&world_fields, &stored->settings, &original->settings, trial->name);
     describe_require_same_fields(&setting_fields, &stored->settings, &original->settings, trial->name);
-    MAP_EACH (struct actor, actor, original->actors)
-        describe_require_same_fields(&actor_fields, stage_actor(stored, actor->id), actor, actor->id);
+    MAP_EACH (struct actor, actor, original->actors) {
+        const struct actor *copy = stage_actor(stored, actor->id);
+        for (unsigned i = 0; i < ACTOR_FIELD_COUNT; i++) {
+            describe_require_same_value(actor_field(i), actor_get(copy, i), actor_get(actor, i), actor->id);
+            REQUIRE(actor_owns(copy, i) == actor_owns(actor, i), "%s differs in owning %s", actor->id,
+                    actor_field(i)->name);
+        }
+    }
+    REQUIRE(stored->templates.count == original->templates.count, "%s has other templates", trial->name);
+    MAP_EACH (struct actor_template, base, original->templates) {
+        const struct actor_template *copy = template_find(stored, base->id);
+        REQUIRE(copy && memcmp(&copy->given, &base->given, sizeof base->given) == 0, "%s gives other fields",
+                base->id);
+    }
+    stage_validate(stored);
 }
 
 /* As in a crash before an update's last commit: whatever parts of it were committed must leave no trace. */

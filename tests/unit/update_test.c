@@ -43,7 +43,7 @@ static void check(const struct world *world, const struct check_row *row)
     struct script script;
     script_parse(&script, row->script);
     struct error error = {0};
-    bool passed = update_check(world, &script.update, &tight, &error);
+    bool passed = update_check(world, &script.update, NULL, &tight, &error);
     ck_assert_msg(passed == (row->code == ERROR_NONE) && error.code == row->code &&
                       strcmp(error.pointer, row->pointer) == 0 && strstr(error.detail, row->mention),
                   "%s: got code %d at \"%s\": %s", row->script, error.code, error.pointer, error.detail);
@@ -104,10 +104,10 @@ START_TEST(another_clients_actors_are_denied)
     play_as(world, guest,
             "actor a health=1; move b 1,1,1; move a 1,1,1; remove c; sight d hero blocked; hit hero e 5", "",
             "a b c d");
-    ck_assert_double_eq(stage_actor(world, "a")->health, 100);
+    ck_assert_double_eq(actor_number(stage_actor(world, "a"), ACTOR_HEALTH), 100);
     ck_assert_double_eq(stage_actor(world, "b")->position.x, 0);
-    ck_assert_uint_eq(stage_actor(world, "d")->mind.sights.count, 0);
-    ck_assert_int_eq(stage_actor(world, "e")->mind.action, ACTION_FIGHT);
+    ck_assert_uint_eq(actor_item_count(stage_actor(world, "d"), MEMORY_SIGHTS), 0);
+    ck_assert_int_eq(stage_actor(world, "e")->state.action, ACTION_FIGHT);
 
     play_as(world, guest, "remove_space main", "", "a b c d e");
     ck_assert_uint_eq(world->actors.count, 5);
@@ -129,10 +129,10 @@ START_TEST(authority_passes_to_the_owner_or_after_a_lapse)
     play_as(world, (struct author){.client = "guest"}, claims, "", "a b");
     play_as(world, patient, "actor a health=1", "", "a");
     play_as(world, patient, claims, "", "b");
-    ck_assert_str_eq(stage_actor(world, "a")->authority, "guest");
+    ck_assert_str_eq(actor_name(stage_actor(world, "a"), ACTOR_AUTHORITY), "guest");
     play_as(world, (struct author){.client = "owner", .is_owner = true},
             "actor a health=1; actor b authority=", "", "a");
-    ck_assert_str_eq(stage_actor(world, "b")->authority, "");
+    ck_assert_str_eq(actor_name(stage_actor(world, "b"), ACTOR_AUTHORITY), "");
     world_destroy(world);
 }
 

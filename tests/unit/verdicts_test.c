@@ -154,34 +154,34 @@ static const struct outcome {
 /* Each returns the set of the reasons that the rules gave. */
 static uint64_t check_table(const struct table *table)
 {
-    uint64_t reasons = 0;
+    uint64_t given = 0;
     for (const struct weighing *row = table->rows; row < table->rows + table->count; row++) {
         struct world *world;
         struct encounter encounter = pose_strike(&world, row->pose);
         encounter.greeted = row->greeted;
-        struct verdict verdict = action_weight(table->action, &encounter);
+        struct verdict verdict = actions[table->action].weigh(&encounter);
         ck_assert_msg(verdict.weight == row->weight && verdict.reason == row->reason,
                       POSE_FORMAT ": got %.17g, %s", POSE_TEXTS(row->pose), verdict.weight,
-                      reason_names[verdict.reason]);
-        reasons |= UINT64_C(1) << verdict.reason;
+                      reasons[verdict.reason].name);
+        given |= UINT64_C(1) << verdict.reason;
         world_destroy(world);
     }
-    return reasons;
+    return given;
 }
 
 static uint64_t check_outcomes(void)
 {
-    uint64_t reasons = 0;
+    uint64_t given = 0;
     ROW_EACH (row, outcomes) {
         struct world *world = stage_create();
         stage_play(world, "%s", row->script);
-        const struct mind *mind = &stage_actor(world, "npc")->mind;
+        const struct actor_state *mind = &stage_actor(world, "npc")->state;
         ck_assert_msg(mind->action == row->action && mind->reason == row->reason, "%s: got %s, %s",
-                      row->script, action_names[mind->action], reason_names[mind->reason]);
-        reasons |= UINT64_C(1) << mind->reason;
+                      row->script, actions[mind->action].name, reasons[mind->reason].name);
+        given |= UINT64_C(1) << mind->reason;
         world_destroy(world);
     }
-    return reasons;
+    return given;
 }
 
 START_TEST(look_at_follows_its_table)
@@ -211,10 +211,10 @@ START_TEST(scans_give_their_own_reasons)
 
 START_TEST(the_tables_give_every_reason)
 {
-    uint64_t reasons = check_outcomes();
-    ROW_EACH (table, tables) reasons |= check_table(table);
+    uint64_t given = check_outcomes();
+    ROW_EACH (table, tables) given |= check_table(table);
     for (int reason = 0; reason < REASON_COUNT; reason++)
-        ck_assert_msg(reasons >> reason & 1, "no row gives the reason %s", reason_names[reason]);
+        ck_assert_msg(given >> reason & 1, "no row gives the reason %s", reasons[reason].name);
 }
 
 Suite *verdicts_suite(void)

@@ -46,13 +46,13 @@ START_TEST(a_commit_at_the_start_of_a_copy_loses_nothing)
     REQUIRE(copier, "%s", error.detail);
 
     /* All of the log is copied, as by another program, so the next commit starts it again. */
-    execute("INSERT INTO journal VALUES (1, 1, zeroblob(100000)); PRAGMA wal_checkpoint");
+    execute("INSERT INTO journal VALUES (1, 1, zeroblob(100000), 1); PRAGMA wal_checkpoint");
     interfere_with_next_copy();
     wal_copier_copy_now(copier);
     ck_assert_int_eq(wal_copier_result(copier), SQLITE_OK);
     ck_assert(has_interfered);
 
-    execute("INSERT INTO journal VALUES (1, 2, zeroblob(200000))");
+    execute("INSERT INTO journal VALUES (1, 2, zeroblob(200000), 1)");
     wal_copier_stop(copier);
     database_close(&database);
 

@@ -6,15 +6,14 @@
 void model_init(struct model *model)
 {
     *model = (struct model){0};
-    fields_reset(&world_fields, UINT64_MAX, &model->settings, NULL);
-    fields_reset(&setting_fields, UINT64_MAX, &model->settings, NULL);
+    FIELDS_EACH (field, world_fields) field_put(field, &model->settings, field->initial);
+    FIELDS_EACH (field, setting_fields) field_put(field, &model->settings, field->initial);
 }
 
 void model_free(struct model *model)
 {
     LIST_EACH (actor, model->actors) LIST_PUSH(model->departed, *actor);
     LIST_EACH (actor, model->departed) {
-        free((*actor)->is.dispositions);
         LIST_FREE((*actor)->opponents);
         LIST_FREE((*actor)->sights);
         LIST_FREE((*actor)->allies);
@@ -25,8 +24,9 @@ void model_free(struct model *model)
     LIST_FREE(model->actors);
     LIST_FREE(model->departed);
     LIST_FREE(model->regions);
+    LIST_FREE(model->templates);
     free(model->settings.enemies);
-    names_free(&model->names);
+    names_free(&model->values.names);
     arena_free(&model->arena);
     buffer_free(&model->events);
 }

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "sim/update.h"
+#include "tests/unit/reference/sheet.h"
 
 typedef LIST(struct figure *) figures;
 
@@ -24,7 +25,8 @@ struct glimpse {
 struct figure {
     const char *id;
     uint64_t hash;
-    struct actor is; /* only the fields that a game sets */
+    struct sheet is;
+    struct field_mask own;
     const struct figure *root;
     figures allies;
 
@@ -45,6 +47,13 @@ struct figure {
     int64_t since_ms, written_ms, truce_end_ms, ready_ms, attack_end_ms, hit_ms, asked_ms;
 };
 
+struct pattern {
+    const char *id;
+    struct sheet is, was; /* the second as the update began */
+    struct field_mask given;
+    bool gave_kind;
+};
+
 struct region {
     const char *id;
     struct vec3 wind;
@@ -58,7 +67,8 @@ struct model {
     figures departed;
     unsigned witnesses; /* that last blows have engaged */
     LIST(struct region) regions;
-    struct names names;
+    LIST(struct pattern) templates; /* which are never removed, as none in use can be */
+    struct value_store values;
     struct arena arena;
     struct buffer events; /* as describe_event() writes them */
 };

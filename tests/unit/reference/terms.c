@@ -75,7 +75,7 @@ bool term_allies(const struct figure *a, const struct figure *b)
     return a != b && (a->root == b->root || (a->root->is.party == b->root->is.party && *a->root->is.party));
 }
 
-static double energy(const struct settings *settings, const struct actor *actor)
+static double energy(const struct settings *settings, const struct sheet *actor)
 {
     return settings->fFatigueBase -
            settings->fFatigueMult * (1 - term_ratio(actor->fatigue, actor->max_fatigue));
@@ -88,8 +88,8 @@ bool term_noticed(const struct model *model, const struct figure *npc, const str
     if (chasing && npc->target == other && !term_concealed(other)) return true;
 
     const struct settings *settings = &model->settings;
-    const struct actor *seer = &npc->is;
-    const struct actor *seen = &other->is;
+    const struct sheet *seer = &npc->is;
+    const struct sheet *seen = &other->is;
     double skill = 0;
     if (seen->sneaking)
         skill = settings->fSneakSkillMult * seen->sneak + 0.2 * seen->agility + 0.1 * seen->luck +
@@ -145,7 +145,7 @@ bool term_sight_is_clear(struct model *model, const struct figure *npc, const st
 
 bool term_shields(struct model *model, const struct figure *actor)
 {
-    const struct actor *is = &actor->is;
+    const struct sheet *is = &actor->is;
     if (!term_in_play(actor) || is->kind == KIND_CREATURE || is->werewolf || is->weapon_drawn ||
         is->spell_readied)
         return false;

@@ -39,17 +39,59 @@ void model_remove(struct model *model, struct figure *actor, bool expired)
     }
 }
 
-static void write_fields(struct model *model, struct figure *actor, const struct patch *patch, bool whole)
+/* Names are held for good, so that they can be compared as pointers. */
+static void put(struct model *model, struct sheet *sheet, unsigned index, union value value)
 {
-    struct actor *is = &actor->is;
-    if (whole) {
-        fields_reset(&actor_fields, UINT64_MAX, is, &model->names);
-        is->facing = model->settings.up == UP_Y ? vec3(0, 0, 1) : vec3(0, 1, 0);
-        is->height = 120 / term_scale(model);
-        is->reach = 128 / term_scale(model);
+    if (actor_field(index)->type == FIELD_NAME) value.name = names_hold(&model->values.names, value.name);
+    if (index == ACTOR_DISPOSITIONS)
+        value.pairs =
+            pairs_count(value.pairs)
+                ? pairs_copy_to(value.pairs, arena_allocate(&model->arena, pairs_size(value.pairs), 1))
+                : NULL;
+    sheet_put(sheet, index, value);
+}
+
+static union value default_of(const struct model *model, const struct sheet *is, unsigned index)
+{
+    if (index == ACTOR_FACING)
+        return (union value){.vector = model->settings.up == UP_Y ? vec3(0, 0, 1) : vec3(0, 1, 0)};
+    if (index == ACTOR_HOME) return (union value){.vector = is->position};
+    if (index == ACTOR_HEIGHT) return (union value){.number = 120 / term_scale(model)};
+    if (index == ACTOR_REACH) return (union value){.number = 128 / term_scale(model)};
+    return actor_field(index)->initial;
+}
+
+static struct pattern *find_template(const struct model *model, const char *id)
+{
+    LIST_EACH (pattern, model->templates)
+        if (strcmp(pattern->id, id) == 0) return pattern;
+    return NULL;
+}
+
+/* Applies an entry to what has those fields of its own, and leaves the rest at their defaults. */
+static void write_sheet(struct model *model, struct sheet *is, struct field_mask *own,
+                        const struct actor_entry *entry)
+{
+    for (unsigned i = 0; i < ACTOR_FIELD_COUNT; i++) {
+        const union value *given = patch_find(&entry->fields, i);
+        if (given) {
+            put(model, is, i, *given);
+            *own = mask_with(*own, i);
+        } else if (entry->replaces || mask_has(entry->unset, i)) {
+            if (i != ACTOR_KIND) put(model, is, i, default_of(model, is, i));
+            *own = mask_without(*own, i);
+        }
     }
-    patch_apply(patch, &actor_fields, is, &model->names);
-    if (whole && !patch_find(patch, ACTOR_HOME)) is->home = is->position;
+}
+
+static void write_fields(struct model *model, struct figure *actor, const struct actor_entry *entry)
+{
+    write_sheet(model, &actor->is, &actor->own, entry);
+    const struct pattern *pattern = find_template(model, actor->is.base);
+    for (unsigned i = 0; i < ACTOR_FIELD_COUNT; i++) {
+        if (mask_has(actor->own, i) || actor_field(i)->traits & NOT_A_STAT) continue;
+        put(model, &actor->is, i, pattern ? sheet_get(&pattern->is, i) : default_of(model, &actor->is, i));
+    }
     actor->written_ms = model->now_ms;
 }
 
@@ -65,7 +107,7 @@ static void create(struct model *model, const struct actor_entry *entry)
     actor->hash = term_hash(entry->id);
     actor->since_ms = model->now_ms;
     actor->hit_ms = actor->asked_ms = NEVER;
-    write_fields(model, actor, &entry->fields, true);
+    write_fields(model, actor, &(struct actor_entry){.fields = entry->fields, .replaces = true});
 
     LIST_PUSH(model->actors, actor);
     struct figure **place = &model->actors.items[model->actors.count - 1];
@@ -76,13 +118,10 @@ static void create(struct model *model, const struct actor_entry *entry)
 
 static void merge(struct model *model, struct figure *actor, const struct actor_entry *entry)
 {
-    const struct actor *is = &actor->is;
-    struct actor was = *is;
+    const struct sheet *is = &actor->is;
+    struct sheet was = *is;
     bool was_in_play = term_in_play(actor);
-    /* Held for good, so that the old names can still be read and compared as pointers. */
-    const char *old_names[] = {was.space, was.leader, was.party, was.authority};
-    for (int i = 0; i < 4; i++) names_hold(&model->names, old_names[i]);
-    write_fields(model, actor, &entry->fields, entry->replaces);
+    write_fields(model, actor, entry);
 
     bool changed_sides = is->leader != was.leader || is->party != was.party;
     bool went_out = was_in_play && !term_in_play(actor);
@@ -121,11 +160,41 @@ static void apply_space(struct model *model, const struct space_entry *entry)
     for (uint32_t i = 0; i < entry->box_count; i++) LIST_PUSH(region->boxes, entry->boxes[i]);
 }
 
+static void apply_template(struct model *model, const struct actor_entry *entry)
+{
+    struct pattern *pattern = find_template(model, entry->id);
+    if (!pattern) {
+        LIST_PUSH(model->templates, (struct pattern){.id = arena_text(&model->arena, entry->id)});
+        pattern = find_template(model, entry->id);
+        write_sheet(model, &pattern->is, &pattern->given, &(struct actor_entry){.replaces = true});
+        pattern->was = pattern->is;
+    }
+    write_sheet(model, &pattern->is, &pattern->given, entry);
+}
+
+static void write_heirs(struct model *model)
+{
+    LIST_EACH (pattern, model->templates) {
+        bool has_changed = mask_has(pattern->given, ACTOR_KIND) != pattern->gave_kind;
+        for (unsigned i = 0; i < ACTOR_FIELD_COUNT; i++)
+            has_changed |= i != ACTOR_KIND && !field_equal(actor_field(i), sheet_get(&pattern->is, i),
+                                                           sheet_get(&pattern->was, i));
+        pattern->was = pattern->is;
+        pattern->gave_kind = mask_has(pattern->given, ACTOR_KIND);
+        LIST_EACH (actor, model->actors)
+            if (has_changed && strcmp((*actor)->is.base, pattern->id) == 0)
+                merge(model, *actor, &(struct actor_entry){0});
+    }
+}
+
 static void apply_entry(struct model *model, const struct actor_entry *entry, const char *client)
 {
     struct figure *actor = model_find(model, entry->id);
-    if (!actor && patch_find(&entry->fields, ACTOR_KIND)) create(model, entry);
-    if (actor && (may_write(actor, client) || patch_find(&entry->fields, ACTOR_AUTHORITY)))
+    /* The generator leaves the kind to the template only for an NPC, which is the default too. */
+    bool has_template = patch_find(&entry->fields, ACTOR_TEMPLATE) && patch_find(&entry->fields, ACTOR_POSITION);
+    if (!actor && (patch_find(&entry->fields, ACTOR_KIND) || has_template)) create(model, entry);
+    if (actor && (may_write(actor, client) || patch_find(&entry->fields, ACTOR_AUTHORITY) ||
+                  mask_has(entry->unset, ACTOR_AUTHORITY)))
         merge(model, actor, entry);
 }
 
@@ -254,7 +323,8 @@ static void apply_truce(struct model *model, struct figure *actor, const struct 
 {
     actor->opponents.count = 0;
     actor->truce_end_ms =
-        model->now_ms + term_ms(report->has_duration ? report->duration : model->settings.forget_after);
+        model->now_ms + term_ms(report->given & REPORT_KEY(REPORT_DURATION) ? report->duration
+                                                                            : model->settings.forget_after);
     actor->prompted = true;
     LIST_EACH (other, model->actors)
         if (grudge_drop(*other, actor)) (*other)->prompted = true;
@@ -340,9 +410,11 @@ static void apply_removals_and_reports(struct model *model, const struct update 
 void model_update(struct model *model, const struct update *update, const char *client)
 {
     note_beginning(model);
-    patch_apply(&update->world, &world_fields, &model->settings, NULL);
-    patch_apply(&update->settings, &setting_fields, &model->settings, NULL);
+    patch_apply(&update->world, &world_fields, &model->settings, &model->values);
+    patch_apply(&update->settings, &setting_fields, &model->settings, &model->values);
     for (uint32_t i = 0; i < update->space_count; i++) apply_space(model, &update->spaces[i]);
+    for (uint32_t i = 0; i < update->template_count; i++) apply_template(model, &update->templates[i]);
+    write_heirs(model);
     for (uint32_t i = 0; i < update->actor_count; i++) apply_entry(model, &update->actors[i], client);
     apply_moves(model, &update->moves, client);
     apply_removals_and_reports(model, update, client);

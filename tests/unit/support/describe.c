@@ -1,5 +1,6 @@
 #include "tests/unit/support/describe.h"
 
+#include "rules/action.h"
 #include "tests/unit/support/runner.h"
 
 #include <inttypes.h>
@@ -24,13 +25,13 @@ static void describe_ids(struct buffer *out, const char *label, struct packed_id
 
 void describe_event(struct buffer *out, const struct event *event)
 {
-    buffer_printf(out, "%" PRId64 " %s %s in %s", event->time_ms, event_type_names[event->type], event->actor,
+    buffer_printf(out, "%" PRId64 " %s %s in %s", event->time_ms, event_forms[event->type].name, event->actor,
                   event->space);
     if (*event->authority) buffer_printf(out, " of %s", event->authority);
     buffer_add_byte(out, ':');
     switch (event->type) {
     case EVENT_ACTION:
-        buffer_printf(out, " %s %s", action_names[event->action], reason_names[event->reason]);
+        buffer_printf(out, " %s %s", actions[event->action].name, reasons[event->reason].name);
         if (event->action == ACTION_NONE) break;
         buffer_printf(out, " %s %.17g", event->target, event->weight);
         describe_vector(out, event->point);
@@ -46,7 +47,7 @@ void describe_event(struct buffer *out, const struct event *event)
     case EVENT_STORM: describe_word(out, event->shielding ? "shielding" : "unshielded"); break;
     case EVENT_REMOVED: describe_word(out, event->expired ? "expired" : "deleted"); break;
     case EVENT_AUTHORITY:
-        buffer_printf(out, " from %s, %s %s", event->previous, action_names[event->action], event->target);
+        buffer_printf(out, " from %s, %s %s", event->previous, actions[event->action].name, event->target);
         break;
     default: describe_ids(out, "targets", event->targets);
     }
@@ -94,27 +95,27 @@ void describe_portrait(struct buffer *out, struct portrait *portrait)
 
 static void describe_actor(struct buffer *out, const struct world *world, const struct actor *actor)
 {
-    const struct mind *mind = &actor->mind;
+    const struct actor_state *state = &actor->state;
     struct portrait portrait = {
         .id = actor->id,
-        .target = mind->target ? mind->target->id : "",
-        .action = mind->action,
-        .reason = mind->reason,
-        .weight = mind->weight,
-        .shielding = mind->shielding,
-        .since_ms = mind->since_ms,
-        .ready_ms = mind->ready_ms,
-        .hit_ms = mind->hit_ms,
-        .sight_deadline_ms = mind->sight_deadline_ms,
-        .truce_left_ms = mind->truce_end_ms - world->now_ms,
+        .target = state->target ? state->target->id : "",
+        .action = state->action,
+        .reason = state->reason,
+        .weight = state->weight,
+        .shielding = state->shielding,
+        .since_ms = state->since_ms,
+        .ready_ms = ((const struct attack_times *)actor_recall(actor, MEMORY_ATTACK))->ready_ms,
+        .hit_ms = actor_moment_ms(actor, MEMORY_HIT),
+        .sight_deadline_ms = actor_moment_ms(actor, MEMORY_SIGHT_WAIT),
+        .truce_left_ms = actor_moment_ms(actor, MEMORY_TRUCE) - world->now_ms,
         .home = actor->home,
     };
-    LIST_EACH (opponent, mind->opponents)
+    MEMORY_EACH (struct opponent, opponent, actor, MEMORY_OPPONENTS)
         LIST_PUSH(portrait.opponents, (struct portrait_opponent){opponent->actor->id, opponent->threat,
                                                                  opponent->seen_ms, opponent->seen_at});
-    LIST_EACH (player, mind->aware_of)
+    MEMORY_EACH (struct actor_ref, player, actor, MEMORY_AWARE_OF)
         if (world_resolve(world, *player)) LIST_PUSH(portrait.aware_of, world_resolve(world, *player)->id);
-    LIST_EACH (player, mind->greeted)
+    MEMORY_EACH (struct actor_ref, player, actor, MEMORY_GREETED)
         if (world_resolve(world, *player)) LIST_PUSH(portrait.greeted, world_resolve(world, *player)->id);
     describe_portrait(out, &portrait);
 }
@@ -122,8 +123,7 @@ static void describe_actor(struct buffer *out, const struct world *world, const 
 void describe_state(struct buffer *out, const struct world *world)
 {
     actor_list actors = {0};
-    LIST_EACH (actor, world->slots)
-        if (*actor) LIST_PUSH(actors, *actor);
+    ACTORS_EACH (actor, world->slots) LIST_PUSH(actors, actor);
     LIST_SORT(actors, actor_compare_ids);
     buffer_printf(out, "time %" PRId64 "\n", world->now_ms);
     LIST_EACH (actor, actors) describe_actor(out, world, *actor);
@@ -168,10 +168,15 @@ static bool same_value(enum field_type type, union value a, union value b)
     }
 }
 
+void describe_require_same_value(const struct field *field, union value actual, union value expected,
+                                 const char *owner)
+{
+    REQUIRE(same_value(field->type, actual, expected), "%s differs in %s", owner, field->name);
+}
+
 void describe_require_same_fields(const struct field_table *table, const void *actual, const void *expected,
                                   const char *owner)
 {
-    for (const struct field *field = table->fields; field < table->fields + table->count; field++)
-        REQUIRE(same_value(field->type, field_get(field, actual), field_get(field, expected)),
-                "%s differs in %s", owner, field->name);
+    FIELDS_EACH (field, *table)
+        describe_require_same_value(field, field_get(field, actual), field_get(field, expected), owner);
 }

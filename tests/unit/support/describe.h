@@ -36,6 +36,8 @@ void describe_state(struct buffer *out, const struct world *world);
 /* Fails the test at the first line that differs. Otherwise empties both buffers. */
 void describe_require_same(struct buffer *actual, struct buffer *expected, unsigned seed, unsigned turn);
 
-/* Fails the test unless the two objects agree in every field of the table. */
+/* Fail the test unless two values agree, or two objects in every field of the table. */
+void describe_require_same_value(const struct field *field, union value actual, union value expected,
+                                 const char *owner);
 void describe_require_same_fields(const struct field_table *table, const void *actual, const void *expected,
                                   const char *owner);

@@ -183,6 +183,43 @@ static struct vec3 anywhere(struct generator *generator)
     return point;
 }
 
+static bool has_templates(const struct generator *generator)
+{
+    return generator->seed % 2 == 0;
+}
+
+/* Now and then it unsets the field. */
+static void say_shared_trait(struct generator *generator, unsigned unset_percent)
+{
+    const char *trait = RANDOM_PICK(&generator->random, traits);
+    if (text_starts_with(trait, "space") || text_starts_with(trait, "authority")) return;
+    if (chance(generator, unset_percent))
+        SAY(generator, " -%.*s", (int)strcspn(trait, "="), trait);
+    else
+        say_one_of(generator, trait);
+}
+
+/* There is a template named for each kind, which may give that kind; and one for anybody. */
+static void say_template(struct generator *generator, unsigned number, unsigned count)
+{
+    SAY(generator, "template %s", number < 6 ? kind_of(number) : "anybody");
+    if (number < 6 && chance(generator, 40))
+        SAY(generator, chance(generator, 70) ? " kind=%s" : " -kind", kind_of(number));
+    while (count-- > 0) say_shared_trait(generator, 30);
+    SAY(generator, ";");
+}
+
+/* An entry of its own, since a template and a position together would create the actor. */
+static void say_inheritance(struct generator *generator, unsigned number)
+{
+    static const char *const resets[] = {"-template", "-kind", "-kind", "-home", "-facing", "-space", "-leader", "-authority"};
+    SAY(generator, "actor a%u", number);
+    if (chance(generator, 40)) SAY(generator, " template=%s", chance(generator, 80) ? kind_of(number) : "anybody");
+    if (chance(generator, 60)) SAY(generator, " %s", RANDOM_PICK(&generator->random, resets));
+    while (chance(generator, 50)) say_shared_trait(generator, 80);
+    SAY(generator, ";");
+}
+
 static void say_trait(struct generator *generator, unsigned number)
 {
     static const char *const lengths[] = {"leash", "leash", "reach", "height"};
@@ -210,12 +247,15 @@ static void say_entry(struct generator *generator, unsigned number, bool whole)
 {
     SAY(generator, "%s a%u", whole && chance(generator, 30) ? "replace" : "actor", number);
     if (whole) {
-        SAY(generator, " kind=%s", kind_of(number));
+        bool inherits = has_templates(generator) && chance(generator, 60);
+        if (inherits) SAY(generator, " template=%s", kind_of(number));
+        if (!inherits || strcmp(kind_of(number), "npc") != 0) SAY(generator, " kind=%s", kind_of(number));
         say_vector(generator, " position=", anywhere(generator));
         if (number % 6 == 1) SAY(generator, " guard");
     }
     for (unsigned left = 1 + below(generator, whole ? 12 : 3); left > 0; left--) say_trait(generator, number);
     SAY(generator, ";");
+    if (has_templates(generator) && chance(generator, 50)) say_inheritance(generator, number);
 }
 
 static void say_settings(struct generator *generator, unsigned count)
@@ -245,6 +285,8 @@ static void say_opening(struct generator *generator)
     say_settings(generator, 4);
     SAY(generator, "set selection=%s sight=%s;", generator->seed % 3 == 1 ? "first" : "best",
         generator->seed % 11 % 3 == 2 ? "ask" : "geometry");
+    for (unsigned number = 0; has_templates(generator) && number <= 6; number++)
+        say_template(generator, number, 2);
     for (unsigned number = 0; number < generator->population; number++) say_entry(generator, number, true);
 }
 
@@ -252,7 +294,7 @@ static void say_opening(struct generator *generator)
 static const struct actor *someone_busy(struct generator *generator, const struct world *world)
 {
     const struct actor *actor = world_actor_in(world, anyone(generator));
-    return actor && actor->mind.target ? actor : NULL;
+    return actor && actor->state.target ? actor : NULL;
 }
 
 static void say_moves(struct generator *generator, const struct world *world)
@@ -264,7 +306,7 @@ static void say_moves(struct generator *generator, const struct world *world)
             SAY(generator, "move %s", chaser->id);
         else
             SAY(generator, "move a%u", anyone(generator));
-        say_vector(generator, " ", chaser ? chaser->mind.target->position : anywhere(generator));
+        say_vector(generator, " ", chaser ? chaser->state.target->position : anywhere(generator));
         SAY(generator, " %s;", turning ? RANDOM_PICK(&generator->random, directions) : "");
     }
 }
@@ -333,6 +375,9 @@ static void say_turn(struct generator *generator, const struct world *world)
     unsigned bustle = 3 + generator->population / 8;
     if (chance(generator, 15)) say_settings(generator, 2);
     if (chance(generator, 10)) say_boxes(generator);
+    while (has_templates(generator) && chance(generator, 30)) say_template(generator, below(generator, 7), 3);
+    if (has_templates(generator) && chance(generator, 20))
+        SAY(generator, "%s spare;", chance(generator, 50) ? "template" : "remove_template");
     if (chance(generator, 12)) {
         const char *space = RANDOM_PICK(&generator->random, spaces);
         SAY(generator, "wind %s %s;", space, RANDOM_PICK(&generator->random, directions));

@@ -1,10 +1,11 @@
 #include "tests/unit/support/script.h"
 
+#include "sim/reports.h"
 #include "tests/unit/support/runner.h"
 
 struct field_values {
-    uint64_t given;
-    union value values[64];
+    struct field_mask given, unset;
+    union value values[MAX_FIELDS];
 };
 
 struct parser {
@@ -13,7 +14,7 @@ struct parser {
     char *rest; /* of the command */
     struct field_values world, settings;
     struct space_entry *spaces;
-    struct actor_entry *actors;
+    struct actor_entry *templates, *actors;
     struct vec3 *positions, *facings;
     struct report *reports;
 };
@@ -84,7 +85,7 @@ static union value parse_value(struct parser *parser, const struct field *field,
     if (field->type == FIELD_FLAG) return (union value){.flag = !text || parse_number(text) != 0};
     REQUIRE(text, "%s needs a value", field->name);
     switch (field->type) {
-    case FIELD_CHOICE: return (union value){.choice = (uint8_t)text_find_loosely(field->choices, text)};
+    case FIELD_CHOICE: return (union value){.choice = (uint8_t)field_find_choice(field, text)};
     case FIELD_VECTOR:
     case FIELD_DIRECTION: return (union value){.vector = parse_vector(text)};
     case FIELD_NAME: return (union value){.name = text};
@@ -98,39 +99,45 @@ static struct patch parse_fields(struct parser *parser, const struct field_table
                                  struct field_values *fields)
 {
     for (char *text; (text = optional_word(parser));) {
+        bool unsets = *text == '-';
+        text += unsets;
         const char *name = strsep(&text, "=");
         unsigned index = 0;
         while (index < table->count &&
                (*name != *table->fields[index].name || !is(name, table->fields[index].name)))
             index++;
         REQUIRE(index < table->count, "there is no field \"%s\"", name);
+        fields->given = (unsets ? mask_without : mask_with)(fields->given, index);
+        fields->unset = (unsets ? mask_with : mask_without)(fields->unset, index);
+        if (unsets) continue;
         fields->values[index] = parse_value(parser, &table->fields[index], text);
-        fields->given |= FIELD_BIT(index);
         struct error error;
         REQUIRE(field_check(&table->fields[index], fields->values[index], &error), "%s", error.detail);
     }
-    union value *values =
-        arena_allocate(parser->arena, (size_t)__builtin_popcountll(fields->given) + 1, sizeof *values);
+    union value *values = arena_allocate(parser->arena, mask_count(fields->given) + 1, sizeof *values);
     union value *next = values;
-    for (uint64_t left = fields->given; left;) *next++ = fields->values[field_set_pop(&left)];
+    MASK_EACH (index, fields->given) *next++ = fields->values[index];
     return (struct patch){fields->given, values};
 }
 
 static void parse_actor(struct parser *parser, const char *command)
 {
     struct field_values fields = {0};
-    int kind = text_find_loosely(actor_fields.fields[ACTOR_KIND].choices, command);
+    int kind = field_find_choice(actor_field(ACTOR_KIND), command);
     if (kind >= 0) {
-        fields.given = FIELD_BIT(ACTOR_KIND) | FIELD_BIT(ACTOR_POSITION);
+        fields.given = mask_with(mask_of(ACTOR_KIND), ACTOR_POSITION);
         fields.values[ACTOR_KIND].choice = (uint8_t)kind;
         fields.values[ACTOR_POSITION].vector = vec3(0, 0, 0);
     } else {
-        REQUIRE(is(command, "actor") || is(command, "replace"), "there is no command \"%s\"", command);
+        REQUIRE(is(command, "actor") || is(command, "replace") || is(command, "template"),
+                "there is no command \"%s\"", command);
     }
-    struct actor_entry *entry = &parser->actors[parser->update->actor_count++];
+    struct actor_entry *entry = is(command, "template") ? &parser->templates[parser->update->template_count++]
+                                                        : &parser->actors[parser->update->actor_count++];
     entry->id = word(parser);
     entry->replaces = is(command, "replace");
     entry->fields = parse_fields(parser, &actor_fields, &fields);
+    entry->unset = fields.unset;
 }
 
 static void parse_wind(struct parser *parser)
@@ -171,13 +178,14 @@ static void parse_move(struct parser *parser)
 static void parse_report(struct parser *parser, enum report_type type)
 {
     struct report *report = &parser->reports[parser->update->report_count++];
-    report->type = type;
+    report->type = (uint8_t)type;
     report->actor = word(parser);
     if (type != REPORT_TRUCE) report->target = word(parser);
     if (type == REPORT_HIT) report->damage = parse_number(word(parser));
     if (type == REPORT_SIGHT) report->clear = is(word(parser), "clear");
     const char *duration = optional_word(parser);
-    report->has_duration = duration;
+    report->given = REPORT_KEY(REPORT_TYPE) | report_forms[type].required |
+                    (duration || type == REPORT_HIT ? report_forms[type].optional : 0);
     if (duration) report->duration = parse_number(duration);
 }
 
@@ -217,6 +225,8 @@ static void parse_command(struct parser *parser, const char *command)
         add_text(&update->remove, word(parser));
     else if (is(command, "remove_space"))
         add_text(&update->remove_spaces, word(parser));
+    else if (is(command, "remove_template"))
+        add_text(&update->remove_templates, word(parser));
     else if (is(command, "scan"))
         parse_scan(parser);
     else if (is(command, "step"))
@@ -234,11 +244,13 @@ void script_parse(struct script *script, const char *text)
 
     size_t most = count_of(text, ';') + 1;
     update->spaces = parser.spaces = arena_allocate(arena, most, sizeof *parser.spaces);
+    update->templates = parser.templates = arena_allocate(arena, most, sizeof *parser.templates);
     update->actors = parser.actors = arena_allocate(arena, most, sizeof *parser.actors);
     update->reports = parser.reports = arena_allocate(arena, most, sizeof *parser.reports);
     update->moves.positions = parser.positions = arena_allocate(arena, most, sizeof *parser.positions);
     parser.facings = arena_allocate(arena, most, sizeof *parser.facings);
-    struct texts *lists[] = {&update->moves.ids, &update->remove, &update->remove_spaces, &update->scan};
+    struct texts *lists[] = {&update->moves.ids, &update->remove, &update->remove_spaces,
+                             &update->remove_templates, &update->scan};
     ROW_EACH (list, lists) (*list)->items = arena_allocate(arena, most, sizeof(const char *));
 
     for (char *left = arena_copy(arena, text, strlen(text)); left;) {

@@ -4,9 +4,11 @@
  *   actor ID FIELDS       replace ID FIELDS       move ID X,Y,Z [FACING]
  *   npc ID FIELDS         creature ID FIELDS      player ID FIELDS      (at 0,0,0 unless told)
  *   remove ID             remove_space SPACE      scan ID|*             step SECONDS
+ *   template ID FIELDS    remove_template ID
  *   hit A B DAMAGE        engage A B              truce A [SECONDS]     sight A B clear|blocked
  *
- * A field is `name=value`, or a flag's bare name; pairs are `a:b,c:d`. The last value given counts. */
+ * A field is `name=value`, or a flag's bare name, or `-name` to unset it; pairs are `a:b,c:d`. The last value
+ * given counts. */
 #pragma once
 
 #include "sim/update.h"

@@ -1,5 +1,6 @@
 #include "tests/unit/support/stage.h"
 
+#include "sim/validate.h"
 #include "tests/unit/support/runner.h"
 
 #include <stdarg.h>
@@ -16,15 +17,23 @@ struct world *stage_create(void)
 void stage_apply(struct world *world, const struct update *update)
 {
     struct error error = {0};
-    REQUIRE(update_check(world, update, &DEFAULT_LIMITS, &error), "refused: %s", error.detail);
+    const struct author author = {.client = STAGE_CLIENT, .is_owner = true};
+    REQUIRE(update_check(world, update, &author, &DEFAULT_LIMITS, &error), "refused: %s", error.detail);
     struct skipped skipped = {0};
-    update_apply(world, update, &(struct author){.client = STAGE_CLIENT, .is_owner = true}, &skipped);
+    update_apply(world, update, &author, &skipped);
     skipped_free(&skipped);
+}
+
+void stage_validate(const struct world *world)
+{
+    struct error error;
+    REQUIRE(world_validate(world, &error), "%s", error.detail);
 }
 
 void stage_finish(struct world *world, struct random *random)
 {
-    while (!agenda_work(world, 1 + random_below(random, 8))) continue;
+    while (!timeline_work(world, 1 + random_below(random, 8))) continue;
+    stage_validate(world);
 }
 
 void stage_play(struct world *world, const char *format, ...)

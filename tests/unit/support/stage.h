@@ -1,6 +1,8 @@
 /* Playing scripts (see script.h) on a real world, as its owner, the client "game". */
 #pragma once
 
+#include "rules/action.h"
+#include "sim/timeline.h"
 #include "tests/unit/support/random.h"
 #include "tests/unit/support/script.h"
 
@@ -20,3 +22,6 @@ void stage_play(struct world *world, const char *format, ...) __attribute__((for
 
 /* The actor must exist. */
 struct actor *stage_actor(const struct world *world, const char *id);
+
+/* Fails the test unless world_validate() passes. stage_finish() calls it. */
+void stage_validate(const struct world *world);

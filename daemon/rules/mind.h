@@ -1,0 +1,144 @@
+/* An actor's mind: all that it carries from one moment to the next, beside its fields.
+ *
+ * Each kind of memory is a struct here and a row in memory_kinds.c. The journal, checkpoints, exports,
+ * what-if and the count of bytes all follow from that row. An actor has one record of a kind, or a list of
+ * them; it takes no room for a kind that it lacks. */
+#pragma once
+
+#include "base/field.h"
+#include "base/link.h"
+
+#define NEVER INT64_MAX
+
+#define MAX_OPPONENTS 256
+#define MAX_SIGHT_REPORTS 64
+#define MAX_AWARE_OF 256
+
+struct actor;
+
+/* These numbers are the tags under which the kinds are stored: add new ones at the end. */
+enum memory_tag {
+    MEMORY_STATE,
+    MEMORY_SEARCH,
+    MEMORY_OPPONENTS,
+    MEMORY_SIGHTS,
+    MEMORY_AWARE_OF,
+    MEMORY_GREETED,
+    MEMORY_WRITTEN,
+    MEMORY_TRUCE,
+    MEMORY_ATTACK,
+    MEMORY_HIT,
+    MEMORY_SIGHT_WAIT,
+    MEMORY_STAY,
+    MEMORY_ATTACKERS,
+    MEMORY_ALLEGIANCE,
+    MEMORY_KIND_COUNT
+};
+
+/* A bit for each kind. No stored format depends on its width. */
+typedef uint32_t memory_mask;
+#define MEMORY_BIT(tag) ((memory_mask)1 << (tag))
+_Static_assert(MEMORY_KIND_COUNT < 8 * sizeof(memory_mask), "widen memory_mask");
+
+/* A reference that lapses by itself: it holds while the actor in that slot still has that stamp. */
+struct actor_ref {
+    uint32_t slot, stamp;
+};
+
+/* MEMORY_STATE: the outcome of the last scan. Every actor has it, as a member. */
+struct actor_state {
+    struct actor *target;
+    double weight;
+    int64_t since_ms;
+    uint8_t action, reason;
+    bool shielding;
+};
+
+/* MEMORY_SEARCH, while the action is `search`. */
+struct search {
+    struct vec3 point;
+};
+
+/* MEMORY_OPPONENTS: all are in play and in the actor's space. */
+struct opponent {
+    struct actor *actor;
+    double threat;
+    int64_t seen_ms;
+    struct vec3 seen_at;
+    uint32_t place; /* among the other's attackers */
+};
+
+/* MEMORY_SIGHTS: what the game has said, oldest first. */
+struct sight_report {
+    struct actor_ref target;
+    bool clear;
+};
+
+/* MEMORY_AWARE_OF, in the order of their slots, and MEMORY_GREETED are lists of `struct actor_ref`. */
+
+/* A kind that is only a time: MEMORY_WRITTEN, the last write or move of an actor that has a `ttl`;
+ * MEMORY_TRUCE, when that ends; MEMORY_HIT, the last one taken; and MEMORY_SIGHT_WAIT, when a scan stops
+ * waiting for the game's answer. Without the record, the last two are NEVER. */
+struct moment {
+    int64_t ms;
+};
+
+/* MEMORY_ATTACK */
+struct attack_times {
+    int64_t ready_ms, end_ms;
+};
+
+/* MEMORY_STAY: a stamp that is renewed when the actor changes space. Until then its serial serves. */
+struct stay {
+    double stamp;
+};
+
+/* MEMORY_ATTACKERS is a list of `struct actor *`: those that have the actor as an opponent. */
+
+/* Actors that are allies of each other. */
+struct side {
+    struct link *members;
+    uint32_t size;
+    uint32_t players_in_play;
+    uint32_t people_in_play; /* members that are not creatures */
+    bool is_party;
+
+    /* What its members' tags in the index go by. */
+    bool is_tagged_with_player;
+    uint8_t lane; /* see sim/sides.h */
+};
+
+/* MEMORY_ALLEGIANCE, once the actor has had a leader, a party or a follower. */
+struct allegiance {
+    struct actor *follows;       /* the actor that `leader` names, if it exists */
+    struct followers *followers; /* of that leader, among which it is */
+    struct actor *self;
+    struct link following, siding;
+    struct side own_side; /* of those whose root it is, unless it has a party */
+};
+
+/* The traits of a member that names another actor. Its row is a FIELD_NAME, as that is what an export has. */
+enum {
+    BY_POINTER = 1 << 0, /* struct actor *, which someone must clear when that actor goes */
+    BY_SERIAL = 1 << 1,  /* struct actor_ref, which lapses when that actor goes */
+    BY_STAY = 1 << 2,    /* struct actor_ref, which also lapses when it changes space */
+    NAMES_AN_ACTOR = BY_POINTER | BY_SERIAL | BY_STAY,
+    ONLY_PLAYERS = 1 << 3,
+};
+
+struct memory_kind {
+    size_t size;
+    const void *blank; /* the record of an actor that has none; NULL for a list */
+
+    /* Members are only ever added at the end, so their count is the kind's version: one that a stored record
+     * lacks is blank. A kind with none is an index that the world keeps up, and is never stored. */
+    struct field_table members;
+
+    /* Of a list, whose first member names an actor. With no other member, it is a set. */
+    const char *name, *item_name;
+    uint32_t limit;
+
+    bool stays_behind; /* it means nothing in another world, and so is not exported */
+};
+
+extern const struct memory_kind memory_kinds[MEMORY_KIND_COUNT];

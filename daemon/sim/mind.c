@@ -1,0 +1,156 @@
+#include "sim/mind.h"
+
+#include "rules/action.h"
+
+#include <assert.h>
+
+/* The place in the chain that has the kind's block, or else its end. */
+static struct block **place_of(struct actor *actor, enum memory_tag tag)
+{
+    struct block **place = &actor->memory;
+    while (*place && (*place)->kind != tag) place = &(*place)->next;
+    return place;
+}
+
+void *mind_append(struct world *world, struct actor *actor, enum memory_tag tag)
+{
+    assert(tag != MEMORY_STATE && !actor->is_overlay);
+    world_note_memory(world, actor, tag);
+    struct block **place = place_of(actor, tag);
+    void *item = pool_insert(&world->pool, place, *place ? (*place)->count : 0, memory_kinds[tag].size);
+    (*place)->kind = (uint8_t)tag;
+    actor->remembers |= MEMORY_BIT(tag);
+    return item;
+}
+
+void *mind_resize(struct world *world, struct actor *actor, enum memory_tag tag, uint32_t count)
+{
+    if (count == 0) mind_forget(world, actor, tag);
+    while (actor_item_count(actor, tag) < count) mind_append(world, actor, tag);
+    struct block *block = actor_block(actor, tag);
+    if (!block) return NULL;
+    world_note_memory(world, actor, tag);
+    block->count = count;
+    return block->items;
+}
+
+void *mind_revise(struct world *world, struct actor *actor, enum memory_tag tag)
+{
+    const struct memory_kind *kind = &memory_kinds[tag];
+    assert(kind->blank);
+    world_note_memory(world, actor, tag);
+    void *record = mind_records(actor, tag).items;
+    return record ? record : memcpy(mind_append(world, actor, tag), kind->blank, kind->size);
+}
+
+void mind_set_moment(struct world *world, struct actor *actor, enum memory_tag tag, int64_t ms)
+{
+    if (ms == ((const struct moment *)memory_kinds[tag].blank)->ms)
+        mind_forget(world, actor, tag);
+    else if (ms != actor_moment_ms(actor, tag))
+        ((struct moment *)mind_revise(world, actor, tag))->ms = ms;
+}
+
+void mind_remove(struct world *world, struct actor *actor, enum memory_tag tag, const void *item)
+{
+    struct block **place = place_of(actor, tag);
+    assert(*place);
+    size_t size = memory_kinds[tag].size;
+    world_note_memory(world, actor, tag);
+    if ((*place)->count == 1) actor->remembers &= ~MEMORY_BIT(tag);
+    pool_remove(&world->pool, place,
+                (uint32_t)((size_t)((const unsigned char *)item - (*place)->items) / size), size);
+}
+
+void mind_forget(struct world *world, struct actor *actor, enum memory_tag tag)
+{
+    if (!(actor->remembers & MEMORY_BIT(tag))) return;
+    world_note_memory(world, actor, tag);
+    pool_release(&world->pool, place_of(actor, tag));
+    actor->remembers &= ~MEMORY_BIT(tag);
+}
+
+static uint32_t stamp_for(const struct field *member, const struct actor *other)
+{
+    return member->traits & BY_STAY ? mind_stay(other) : other->serial;
+}
+
+struct actor *mind_resolve(const struct world *world, const struct field *member, const void *record)
+{
+    const void *at = (const char *)record + member->offset;
+    if (member->traits & BY_POINTER) return *(struct actor *const *)at;
+    const struct actor_ref *ref = at;
+    struct actor *other = world_actor_in(world, ref->slot);
+    return other && ref->stamp == stamp_for(member, other) ? other : NULL;
+}
+
+void mind_refer(const struct field *member, void *record, struct actor *other)
+{
+    void *at = (char *)record + member->offset;
+    if (member->traits & BY_POINTER)
+        *(struct actor **)at = other;
+    else
+        *(struct actor_ref *)at =
+            other ? (struct actor_ref){other->slot, stamp_for(member, other)} : (struct actor_ref){0};
+}
+
+bool mind_visit(const struct world *world, const struct actor *actor, mind_visitor *visit, void *context)
+{
+    for (memory_mask left = actor->remembers | MEMORY_BIT(MEMORY_STATE); left; left &= left - 1) {
+        enum memory_tag tag = (enum memory_tag)__builtin_ctzll(left);
+        struct records records = mind_records(actor, tag);
+        FIELDS_EACH (member, memory_kinds[tag].members) {
+            for (uint32_t i = 0; member->traits & NAMES_AN_ACTOR && i < records.count; i++) {
+                struct actor *other = mind_resolve(world, member, records.items + i * memory_kinds[tag].size);
+                if (other && !visit(context, tag, member, other)) return false;
+            }
+        }
+    }
+    return true;
+}
+
+bool mind_fail(struct error *error, const struct actor *actor, const char *key, const char *named,
+               const char *fault)
+{
+    return fail(error, ERROR_INVALID_VALUE, "in the memory of \"%s\", %s names \"%s\", %s", actor->id, key,
+                named, fault);
+}
+
+struct checking {
+    const struct actor *actor;
+    struct error *error;
+};
+
+static const char *fault_in(const struct actor *actor, enum memory_tag tag, const struct field *member,
+                            const struct actor *other)
+{
+    if (!other->id) return "which is not there";
+    if (member->traits & ONLY_PLAYERS && !actor_is_player(other)) return "which is no player";
+    if (tag == MEMORY_STATE && other == actor) return "which is itself";
+    if (tag == MEMORY_STATE && actions[actor->state.action].has_no_target) return "but its action has none";
+    if (tag == MEMORY_OPPONENTS &&
+        (other == actor || other->space != actor->space || !other->in_play || !actor->in_play))
+        return "but opponents are two actors in play in one space";
+    return NULL;
+}
+
+static bool check_other(void *context, enum memory_tag tag, const struct field *member, struct actor *other)
+{
+    const struct checking *checking = context;
+    const char *fault = fault_in(checking->actor, tag, member, other);
+    const char *key = memory_kinds[tag].name ? memory_kinds[tag].name : member->name;
+    return !fault || mind_fail(checking->error, checking->actor, key, other->id ? other->id : "", fault);
+}
+
+bool mind_check(const struct world *world, const struct actor *actor, struct error *error)
+{
+    enum action action = actor->state.action;
+    if (!mind_visit(world, actor, check_other, &(struct checking){actor, error})) return false;
+    MEMORY_EACH (struct opponent, opponent, actor, MEMORY_OPPONENTS)
+        if (actor_find_opponent(actor, opponent->actor) != opponent)
+            return mind_fail(error, actor, "opponents", opponent->actor->id, "and then again");
+    if (actor_is_player(actor) && action != ACTION_NONE)
+        return mind_fail(error, actor, "action", actions[action].name, "but a player has none");
+    return action != ACTION_FIGHT || actor_find_opponent(actor, actor->state.target) ||
+           mind_fail(error, actor, "action", "fight", "which needs a target that is among its opponents");
+}

@@ -1,0 +1,157 @@
+#include "sim/mind_record.h"
+
+#include "base/field_wire.h"
+
+#include <assert.h>
+
+void mind_write(struct buffer *out, const struct actor *actor, enum memory_tag tag)
+{
+    const struct memory_kind *kind = &memory_kinds[tag];
+    struct records records = mind_records(actor, tag);
+    wire_put_whole(out, kind->members.count);
+    wire_put_whole(out, records.count);
+    for (const unsigned char *record = records.items; records.count-- > 0; record += kind->size) {
+        FIELDS_EACH (member, kind->members) {
+            const void *at = record + member->offset;
+            if (member->traits & BY_POINTER) {
+                const struct actor *other = *(struct actor *const *)at;
+                wire_put_whole(out, other ? other->slot + 1 : 0);
+            } else if (member->traits & NAMES_AN_ACTOR) {
+                wire_put_whole(out, ((const struct actor_ref *)at)->slot);
+                wire_put_whole(out, ((const struct actor_ref *)at)->stamp);
+            } else {
+                field_write(out, member, field_get(member, record));
+            }
+        }
+    }
+}
+
+static void *new_record(struct world *world, struct actor *actor, enum memory_tag tag)
+{
+    const struct memory_kind *kind = &memory_kinds[tag];
+    return kind->blank ? memcpy(mind_revise(world, actor, tag), kind->blank, kind->size)
+                       : mind_append(world, actor, tag);
+}
+
+void mind_read_records(struct wire_reader *in, struct world *world, struct actor *actor, enum memory_tag tag,
+                       unsigned version, uint32_t count)
+{
+    const struct memory_kind *kind = &memory_kinds[tag];
+    struct field_table members = {kind->members.fields, version};
+    if (version == 0 || version > kind->members.count || count > (kind->blank ? 1 : kind->limit))
+        wire_fail(in);
+    mind_forget(world, actor, tag);
+    for (; count > 0 && !in->failed; count--) {
+        char *record = new_record(world, actor, tag);
+        FIELDS_EACH (member, members) {
+            if (member->traits & BY_POINTER) {
+                uint32_t number = wire_get_below(in, (1U << SLOT_BITS) + 1);
+                if (!number && !kind->blank) wire_fail(in);
+                mind_refer(member, record, number ? actor_array_reserve(&world->slots, number - 1) : NULL);
+            } else if (member->traits & NAMES_AN_ACTOR) {
+                struct actor_ref *ref = (void *)(record + member->offset);
+                ref->slot = wire_get_below(in, UINT32_MAX);
+                ref->stamp = wire_get_below(in, UINT64_MAX);
+            } else {
+                field_put(member, record, field_read_checked(in, member, NULL));
+            }
+        }
+    }
+}
+
+void mind_read(struct wire_reader *in, struct world *world, struct actor *actor, enum memory_tag tag)
+{
+    unsigned version = wire_get_below(in, UINT32_MAX);
+    mind_read_records(in, world, actor, tag, version, wire_get_count(in));
+}
+
+/* An item of a list goes when the actor that it is about does. */
+static bool has_lapsed(const struct world *world, const struct memory_kind *kind, const void *record)
+{
+    return !kind->blank && !mind_resolve(world, kind->members.fields, record);
+}
+
+void mind_write_portable(struct buffer *out, const struct world *world, const struct actor *actor)
+{
+    for (enum memory_tag tag = 0; tag < MEMORY_KIND_COUNT; tag++) {
+        const struct memory_kind *kind = &memory_kinds[tag];
+        if (kind->members.count == 0 || kind->stays_behind) continue;
+        struct records records = mind_records(actor, tag);
+        uint32_t count = 0;
+        for (uint32_t i = 0; i < records.count; i++)
+            count += !has_lapsed(world, kind, records.items + i * kind->size);
+        if (count == 0) continue;
+
+        wire_put_whole(out, tag);
+        wire_put_whole(out, count);
+        for (const unsigned char *record = records.items; records.count-- > 0; record += kind->size) {
+            if (has_lapsed(world, kind, record)) continue;
+            FIELDS_EACH (member, kind->members) {
+                const struct actor *other =
+                    member->traits & NAMES_AN_ACTOR ? mind_resolve(world, member, record) : NULL;
+                if (member->traits & NAMES_AN_ACTOR)
+                    wire_put_text(out, other ? other->id : "");
+                else
+                    field_write(out, member, field_get(member, record));
+            }
+        }
+    }
+}
+
+/* The last item goes if it is about nobody, and otherwise takes the place of one about the same actor. */
+static void settle_last_item(struct world *world, struct actor *actor, enum memory_tag tag)
+{
+    const struct memory_kind *kind = &memory_kinds[tag];
+    struct records records = mind_records(actor, tag);
+    const unsigned char *last = records.items + (records.count - 1) * kind->size;
+    const struct actor *other = mind_resolve(world, kind->members.fields, last);
+    const unsigned char *item = other && kind->members.count > 1 ? records.items : last;
+    while (item < last && mind_resolve(world, kind->members.fields, item) != other) item += kind->size;
+    if (item < last || !other) mind_remove(world, actor, tag, item);
+}
+
+static int compare_slots(const void *a, const void *b)
+{
+    return COMPARE(((const struct actor_ref *)a)->slot, ((const struct actor_ref *)b)->slot);
+}
+
+static bool sort_set(struct world *world, struct actor *actor, enum memory_tag tag, struct error *error)
+{
+    assert(memory_kinds[tag].size == sizeof(struct actor_ref));
+    struct actor_ref *refs = actor_items(actor, tag);
+    uint32_t count = actor_item_count(actor, tag);
+    if (count > 1) qsort(refs, count, sizeof *refs, compare_slots);
+    for (uint32_t i = 1; i < count; i++)
+        if (refs[i].slot == refs[i - 1].slot)
+            return mind_fail(error, actor, memory_kinds[tag].name, world_actor_in(world, refs[i].slot)->id,
+                             "and then again");
+    return true;
+}
+
+bool mind_read_portable(struct wire_reader in, struct world *world, struct actor *actor, bool is_partial,
+                        struct error *error)
+{
+    while (in.left > 0) {
+        enum memory_tag tag = wire_get_below(&in, MEMORY_KIND_COUNT);
+        const struct memory_kind *kind = &memory_kinds[tag];
+        for (uint32_t count = wire_get_count(&in); count > 0; count--) {
+            void *record = new_record(world, actor, tag);
+            FIELDS_EACH (member, kind->members) {
+                union value value = field_read(&in, member, NULL);
+                if (!(member->traits & NAMES_AN_ACTOR)) {
+                    field_put(member, record, value);
+                    continue;
+                }
+                struct actor *other = world_find(world, value.name);
+                if (!other && *value.name && !is_partial)
+                    return mind_fail(error, actor, kind->name ? kind->name : member->name, value.name,
+                                     "which is not there");
+                mind_refer(member, record, other);
+            }
+            if (!kind->blank) settle_last_item(world, actor, tag);
+        }
+        if (!kind->blank && kind->members.count == 1 && !sort_set(world, actor, tag, error)) return false;
+    }
+    assert(!in.failed);
+    return true;
+}

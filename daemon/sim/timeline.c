@@ -1,0 +1,169 @@
+#include "sim/timeline.h"
+
+#include "sim/attacks.h"
+#include "sim/combat.h"
+#include "sim/outcome.h"
+#include "sim/roster.h"
+#include "sim/sides.h"
+#include "sim/sight_query.h"
+
+void timeline_open(struct world *world)
+{
+    LIST_SORT(world->agenda.scans, actor_compare_ids);
+    world->agenda.open = true;
+    world->agenda.ticking = false;
+}
+
+void timeline_advance_to(struct world *world, int64_t until_ms)
+{
+    if (until_ms > world->agenda.until_ms) world->agenda.until_ms = until_ms;
+}
+
+int64_t timeline_next_ms(struct world *world)
+{
+    int64_t scan_ms = scan_schedule_next_ms(&world->schedule, world->now_ms);
+    int64_t alarm_ms = timers_next_ms(&world->timers);
+    return scan_ms < alarm_ms ? scan_ms : alarm_ms;
+}
+
+static void fire_timers(struct world *world)
+{
+    actor_list *timed = &world->agenda.timed;
+    timers_collect(&world->timers, world->now_ms, timed);
+    LIST_SORT(*timed, actor_compare_ids);
+    LIST_EACH (actor, *timed)
+        if (actor_is_player(*actor)) combat_forget_unseen(world, *actor);
+    LIST_EACH (actor, *timed)
+        if (actor_expiry_ms(*actor) <= world->now_ms) roster_remove(world, *actor, REMOVAL_EXPIRED);
+    LIST_EACH (actor, *timed)
+        if (!(*actor)->is_removed && actor_moment_ms(*actor, MEMORY_SIGHT_WAIT) <= world->now_ms)
+            sight_query_end(world, *actor);
+    sides_settle(world);
+}
+
+static void open_millisecond(struct world *world)
+{
+    struct agenda *agenda = &world->agenda;
+    fire_timers(world);
+
+    uint32_t prompted = agenda->scans.count;
+    scan_schedule_collect(&world->schedule, world->now_ms, &agenda->scans);
+    if (prompted > 0) LIST_SORT(agenda->scans, actor_compare_ids);
+    agenda->open = agenda->ticking = true;
+}
+
+static bool is_due(const struct world *world, const struct actor *npc)
+{
+    return world->agenda.ticking &&
+           scan_schedule_next_ms_of(&world->schedule, npc, world->now_ms - 1) == world->now_ms;
+}
+
+static void take_turn(struct world *world, struct actor *npc)
+{
+    bool prompted = agenda_discharge(npc, DUTY_SCAN);
+    if (npc->is_removed) return;
+    if (prompted) outcome_scan(world, npc);
+    bool waits = world->settings.sight == SIGHT_ASK && is_due(world, npc) && sight_query_ask(world, npc);
+    if (!prompted && !waits) outcome_scan(world, npc);
+}
+
+static void settle_storms(struct world *world)
+{
+    actor_list *storms = &world->agenda.storms;
+    uint32_t changed = 0;
+    LIST_EACH (noted, *storms) {
+        struct actor *actor = *noted;
+        if (agenda_discharge(actor, DUTY_STORM) &&
+            actor->state.shielding != storm_shields(actor, actor->space->wind, &world->settings))
+            storms->items[changed++] = actor;
+    }
+    storms->count = changed;
+    LIST_SORT(*storms, actor_compare_ids);
+    LIST_EACH (noted, *storms) {
+        struct actor *actor = *noted;
+        actor->state.shielding = !actor->state.shielding;
+        world_note_memory(world, actor, MEMORY_STATE);
+        world_emit(world, actor, &(struct event){.type = EVENT_STORM, .shielding = actor->state.shielding});
+    }
+    storms->count = 0;
+}
+
+static void close_instant(struct world *world)
+{
+    struct agenda *agenda = &world->agenda;
+    settle_storms(world);
+
+    LIST_EACH (actor, agenda->timed) {
+        if ((*actor)->is_removed) continue;
+        attacks_consider(world, *actor);
+        world_review_timer(world, *actor);
+    }
+    LIST_EACH (actor, agenda->stirred) {
+        if (!agenda_discharge(*actor, DUTY_STIRRED)) continue;
+        attacks_consider(world, *actor);
+        MEMORY_EACH (struct actor *, attacker, *actor, MEMORY_ATTACKERS) attacks_consider(world, *attacker);
+    }
+    attacks_make(world);
+
+    LIST_EACH (actor, agenda->removed) roster_free(world, *actor);
+    agenda->scans.count = agenda->timed.count = agenda->stirred.count = agenda->removed.count = 0;
+    agenda->scans_done = 0;
+    agenda->open = false;
+}
+
+/* NPCs fall due in no order of place or memory, so a scan would spend most of its time waiting for the cache.
+ * This asks for what the next few will read, each stage using what the one before has fetched. */
+enum { LOOKAHEAD = 3 };
+
+static void prefetch_scans(const actor_list *scans, uint32_t next)
+{
+    for (uint32_t i = next == 0 ? 0 : next + LOOKAHEAD; i <= next + LOOKAHEAD && i < scans->count; i++)
+        actor_prefetch_inside(scans->items[i]);
+    if (next + 2 < scans->count) {
+        const struct actor *npc = scans->items[next + 2];
+        point_tree_prefetch_leaf(&npc->spot);
+        if (npc->state.target) actor_prefetch_outside(npc->state.target);
+        __builtin_prefetch(npc->overrides);
+        __builtin_prefetch(npc->memory);
+    }
+    if (next + 1 < scans->count) point_tree_prefetch_points(&scans->items[next + 1]->spot);
+}
+
+/* Returns whether the scans are all done. */
+static bool work_on_scans(struct world *world, uint32_t *budget)
+{
+    struct agenda *agenda = &world->agenda;
+    for (; agenda->scans_done < agenda->scans.count; agenda->scans_done++) {
+        struct actor **npc = &agenda->scans.items[agenda->scans_done];
+        if (agenda->scans_done > 0 && npc[0] == npc[-1]) continue; /* both prompted and due */
+        if (*budget == 0) return false;
+        --*budget;
+        prefetch_scans(&agenda->scans, agenda->scans_done);
+        take_turn(world, *npc);
+    }
+    return true;
+}
+
+bool timeline_work(struct world *world, uint32_t budget)
+{
+    struct agenda *agenda = &world->agenda;
+    for (;;) {
+        if (agenda->open) {
+            if (!work_on_scans(world, &budget)) return false;
+            uint64_t attacks_before = agenda->attacks_made;
+            close_instant(world);
+            uint64_t attacks = agenda->attacks_made - attacks_before;
+            budget = attacks < budget ? budget - (uint32_t)attacks : 0;
+        }
+        if (world->now_ms >= agenda->until_ms) return true;
+
+        int64_t next_ms = timeline_next_ms(world);
+        if (next_ms > agenda->until_ms) {
+            world->now_ms = agenda->until_ms;
+            return true;
+        }
+        if (budget-- == 0) return false;
+        world->now_ms = next_ms;
+        open_millisecond(world);
+    }
+}

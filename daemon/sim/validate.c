@@ -1,0 +1,127 @@
+#include "sim/validate.h"
+
+#include "base/point_tree_node.h"
+#include "sim/fields.h"
+#include "sim/mind.h"
+
+/* Fails with the text of the condition. */
+#define REQUIRE(owner, condition)                                                                            \
+    if (!(condition))                                                                                        \
+    return fail(error, ERROR_INVALID_VALUE, "of \"%s\" it is false that %s", owner, #condition)
+
+/* What the actors add up to, for the world's own counts to be held against. */
+struct totals {
+    uint64_t actors, npcs, with_template, pool_bytes, pairs_bytes, id_bytes, opponents, attackers;
+};
+
+static uint64_t pairs_bytes_of(unsigned index, const union cell *cell)
+{
+    return field_has_pairs(actor_field(index)) ? pairs_size(cell->pairs) : 0;
+}
+
+static bool validate_record(const struct world *world, const struct actor *actor, struct totals *totals,
+                            struct error *error)
+{
+    struct actor derived = *actor;
+    actor_derive(&derived);
+    REQUIRE(actor->id, world_find(world, actor->id) == actor && actor->duties == 0);
+    REQUIRE(actor->id, actor->in_play == derived.in_play && actor->has_own_kind == derived.has_own_kind);
+    REQUIRE(actor->id, mask_count(actor->own) == (actor->overrides ? actor->overrides->count : 0));
+    REQUIRE(actor->id, !*actor->base->id || actor->base->actors.items[actor->place_in_base] == actor);
+    REQUIRE(actor->id,
+            !actor->unsaved || world->unsaved.actors.items[actor->unsaved - 1].slot == actor->slot);
+
+    memory_mask chained = 0;
+    for (const struct block *block = actor->memory; block; block = block->next) {
+        const struct memory_kind *kind = &memory_kinds[block->kind];
+        REQUIRE(actor->id, block->count > 0 && block->count <= (kind->blank ? 1 : kind->limit));
+        chained ^= MEMORY_BIT(block->kind);
+        totals->pool_bytes += pool_size_of(block);
+    }
+    REQUIRE(actor->id, chained == actor->remembers);
+
+    MASK_EACH (index, actor->own) totals->pairs_bytes += pairs_bytes_of(index, actor_cell(actor, index));
+    totals->pool_bytes += actor->overrides ? pool_size_of(actor->overrides) : 0;
+    totals->id_bytes += actor_id_bytes(actor->id);
+    totals->actors++;
+    totals->npcs += !actor_is_player(actor);
+    totals->with_template += *actor->base->id != '\0';
+    return true;
+}
+
+static bool validate_place(const struct actor *actor, struct error *error)
+{
+    uint64_t tags = space_tags_of(actor);
+    REQUIRE(actor->id, actor->spot.leaf->spots[actor->spot.index] == &actor->spot &&
+                           point_tree_tags(&actor->spot) == tags);
+    const struct tree_node *node = actor->spot.leaf;
+    for (;; node = node->parent) {
+        REQUIRE(actor->id, box_holds(&node->bounds, actor->position) && (node->tags & tags) == tags);
+        if (!node->parent) break;
+        int side = node->parent->child[1] == node;
+        REQUIRE(actor->id, node->is_piled || (node_side_of(node->parent, node->bounds.min) == side &&
+                                              node_side_of(node->parent, node->bounds.max) == side));
+    }
+    REQUIRE(actor->id, node == actor->space->index.root);
+    return true;
+}
+
+static bool validate_ties(const struct world *world, const struct actor *actor, struct totals *totals,
+                          struct error *error)
+{
+    int64_t timer_ms = actor->timer ? world->timers.heap.items[actor->timer - 1].at_ms : NEVER;
+    REQUIRE(actor->id, timer_ms <= timers_due_ms(actor, &world->settings, world->now_ms));
+    REQUIRE(actor->id, !actor->state.target == !actor->watching.back);
+    LINK_EACH (link, actor->watchers)
+        REQUIRE(actor->id, CONTAINER_OF(link, struct actor, watching)->state.target == actor);
+    MEMORY_EACH (struct opponent, opponent, actor, MEMORY_OPPONENTS) {
+        struct actor **attackers = actor_items(opponent->actor, MEMORY_ATTACKERS);
+        REQUIRE(actor->id, attackers && attackers[opponent->place] == actor);
+    }
+    totals->opponents += actor_item_count(actor, MEMORY_OPPONENTS);
+    totals->attackers += actor_item_count(actor, MEMORY_ATTACKERS);
+    REQUIRE(actor->id, actor_follows(actor) == world_find(world, actor_name(actor, ACTOR_LEADER)));
+
+    const struct allegiance *allegiance = actor_recall(actor, MEMORY_ALLEGIANCE);
+    if (!actor->side || actor->side->members != &allegiance->siding) return true;
+    struct side counted = {0};
+    LINK_EACH (link, actor->side->members) {
+        const struct actor *member = CONTAINER_OF(link, struct allegiance, siding)->self;
+        counted.size += member->side == actor->side;
+        counted.players_in_play += member->in_play && actor_is_player(member);
+        counted.people_in_play += member->in_play && member->kind != KIND_CREATURE;
+    }
+    REQUIRE(actor->id, counted.size == actor->side->size &&
+                           counted.players_in_play == actor->side->players_in_play &&
+                           counted.people_in_play == actor->side->people_in_play);
+    return true;
+}
+
+bool world_validate(const struct world *world, struct error *error)
+{
+    struct totals totals = {.pairs_bytes = pairs_size(world->settings.enemies)};
+    ACTORS_EACH (actor, world->slots)
+        if (!validate_record(world, actor, &totals, error) || !validate_place(actor, error) ||
+            !validate_ties(world, actor, &totals, error) || !mind_check(world, actor, error))
+            return false;
+
+    uint64_t population = 0;
+    uint64_t boxes = 0;
+    MAP_EACH (struct space, space, world->spaces) {
+        REQUIRE(space->id, space->declared || space->population > 0 || space->unsaved);
+        population += space->population;
+        boxes += space->boxes.count;
+    }
+    MAP_EACH (struct actor_template, base, world->templates) {
+        REQUIRE(base->id, !mask_any(base->changed));
+        MASK_EACH (index, base->given) totals.pairs_bytes += pairs_bytes_of(index, &base->cells[index]);
+        totals.with_template -= base->actors.count;
+    }
+    REQUIRE("the world", totals.actors == world->actors.count && totals.actors == population);
+    REQUIRE("the world", totals.actors + world->free_slots.count == world->slots.count);
+    REQUIRE("the world", totals.npcs == world->schedule.npc_count && totals.with_template == 0);
+    REQUIRE("the world", totals.opponents == totals.attackers && boxes == world->box_count);
+    REQUIRE("the world", totals.pool_bytes == world->pool.bytes && totals.id_bytes == world->long_id_bytes);
+    REQUIRE("the world", totals.pairs_bytes == world->values.pairs_bytes);
+    return true;
+}

@@ -1,0 +1,65 @@
+/* The room in which scans and updates work. A world owns it, so that it is used again, and is freed even if
+ * memory runs out in mid-change. All zeroes is ready for use. */
+#pragma once
+
+#include "rules/rules.h"
+
+/* See scan.h. */
+struct decision {
+    enum action action;
+    enum reason reason;
+    struct actor *target;
+    double weight;
+    struct vec3 point; /* unless the action is `none` */
+};
+
+struct kept_opponent {
+    const struct opponent *opponent;
+    bool perceived;
+};
+
+struct sighting {
+    struct actor *player;
+    double span;
+};
+
+struct scan {
+    const struct world *world;
+    const struct actor *npc;
+
+    /* The results, good until the world changes. */
+    bool idle; /* out of action: memory is left as it was, and nobody is perceived */
+    LIST(struct kept_opponent) opponents; /* those not forgotten, in the order of the NPC's own list */
+    LIST(struct sighting) players;        /* those perceived, allies too */
+    struct decision decision;
+
+    struct option chosen;
+    enum action sought; /* by the search for the nearest that is under way */
+    actor_list nearby;
+    LIST(struct option) ranking;
+};
+
+/* See last_blows.h. */
+struct last_blow {
+    uint32_t report; /* its place among the update's */
+    struct actor *attacker, *victim;
+    const char *space; /* where the victim was struck; a name that the blow holds */
+    struct vec3 position;
+    bool attacker_is_gone, victim_is_gone;
+    bool has_landed;                       /* no truce kept it from counting */
+    uint32_t first_witness, witness_count; /* of a victim that is gone: its allies within earshot */
+};
+
+/* A hit's two actors, as they were when the update began. A space is NULL for one that was not in play. */
+struct hit_start {
+    uint32_t report;
+    const char *attacker_space, *victim_space; /* names that it holds */
+    struct vec3 victim_position;
+    const char *attacker_leader, *attacker_party; /* likewise; NULL if there was no such actor */
+};
+
+struct last_blows {
+    LIST(struct hit_start) starts;
+    LIST(struct last_blow) found; /* in the order of the reports */
+    actor_list witnesses;
+};

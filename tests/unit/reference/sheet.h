@@ -1,0 +1,23 @@
+/* All of an actor's fields, spelt out. */
+#pragma once
+
+#include "rules/actor_fields.h"
+
+struct sheet {
+    struct vec3 position, facing, home;
+    uint8_t kind, package;
+    const char *space, *leader, *party, *authority, *faction, *base;
+    struct pairs *dispositions;
+    double calm, frenzy, rally, demoralize, bounty, height, reach, leash, ttl, hello, fight, flee, alarm,
+        disposition;
+    double sneak, agility, luck, health, max_health, fatigue, max_fatigue, boot_weight, chameleon, blind,
+        attack_duration;
+    bool incapacitated, resisting_arrest, enforces_warrants, guard, dead, suspended, sneaking, invisible,
+        werewolf;
+    bool known_werewolf, flying, swimming, weapon_drawn, spell_readied, ranged, death_warrant, chargen;
+};
+
+union value sheet_get(const struct sheet *sheet, unsigned index);
+
+/* The sheet only borrows the value. */
+void sheet_put(struct sheet *sheet, unsigned index, union value value);
