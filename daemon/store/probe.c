@@ -18,7 +18,7 @@ static int try_room(struct reserve *reserve)
 {
     sqlite3 *connection = reserve->database->writing;
     int result =
-        sqlite3_exec(connection, "BEGIN IMMEDIATE; INSERT INTO journal VALUES (0, 0, zeroblob(2 << 20))",
+        sqlite3_exec(connection, "BEGIN IMMEDIATE; INSERT INTO journal VALUES (0, 0, zeroblob(2 << 20), 1)",
                      NULL, NULL, NULL);
     if (result == SQLITE_OK) result = reserve_cover(reserve);
     if (result == SQLITE_OK) result = sqlite3_db_cacheflush(connection);
