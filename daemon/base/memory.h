@@ -33,4 +33,6 @@ static inline void memory_prefetch(const void *start, size_t size)
     for (size_t offset = 0; offset < size; offset += CACHE_LINE)
         __builtin_prefetch((const char *)start + offset);
     __builtin_prefetch((const char *)start + size - 1);
+    __asm__ volatile(
+        ""); /* or GCC takes a function that only prefetches to do nothing, and drops its calls */
 }

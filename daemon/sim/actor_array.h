@@ -32,6 +32,12 @@ static inline struct actor *actor_array_at(const struct actor_array *array, uint
     return actor && actor->id && !actor->is_removed ? actor : NULL;
 }
 
+static inline void actor_array_prefetch(const struct actor_array *array, uint32_t slot)
+{
+    const struct actor_page *page = slot < array->count ? array->pages.items[slot / PAGE_ACTORS] : NULL;
+    if (page) actor_prefetch_inside(&page->actors[slot % PAGE_ACTORS]);
+}
+
 static inline struct actor *actor_array_next(const struct actor_array *array, uint32_t slot)
 {
     for (; slot < array->count; slot++)

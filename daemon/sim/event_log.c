@@ -42,11 +42,16 @@ static struct event_page *page_of(const struct event_log *log, uint64_t seq, uin
     return log->pages.items[(seq - log->first_paged) / PAGE_EVENTS];
 }
 
+/* The new page takes over the room of the last one, which is left with an exact copy. */
 static void add_page(struct event_log *log)
 {
-    size_t likely = log->pages.count ? log->pages.items[log->pages.count - 1]->records.length : 0;
     LIST_PUSH(log->pages, memory_allocate(sizeof(struct event_page)));
-    buffer_reserve(&log->pages.items[log->pages.count - 1]->records, likely + likely / 16 + KIB);
+    if (log->pages.count == 1) return;
+    struct buffer *full = &log->pages.items[log->pages.count - 2]->records;
+    struct buffer copy = {0};
+    buffer_add(&copy, full->bytes, full->length);
+    log->pages.items[log->pages.count - 1]->records = (struct buffer){full->bytes, 0, full->capacity};
+    *full = copy;
 }
 
 void event_log_append(struct event_log *log, const struct event *event)
@@ -56,7 +61,6 @@ void event_log_append(struct event_log *log, const struct event *event)
     struct event_page *page = page_of(log, log->newest + 1, &index);
     page->starts[index] = (uint32_t)page->records.length;
     event_write(&page->records, event);
-    __builtin_prefetch(page->records.bytes + page->records.length + 192);
     log->bytes += page->records.length - page->starts[index];
     log->newest++;
 }

@@ -111,14 +111,16 @@ void ledger_note_stale(struct ledger *ledger, const struct unsaved_actor *change
     if (*stale != ROW_LACKS_MORE) *stale = is_state ? ROW_LACKS_STATE : ROW_LACKS_MORE;
 }
 
-/* Those from `first` on in the list of the unsaved. An entry of the journal is a slot and a record for each.
- */
+/* Those from `first` on in the list of the unsaved. An entry of the journal is their count, their slots and
+ * then their records. The slots come first so that a replay can fetch each actor before it gets to it. */
 static void save_actors(struct ledger *ledger, struct world *world, uint32_t first, struct batch *batch)
 {
     add_with(ledger, ADD_JOURNAL_ENTRY, ++ledger->last_entry, batch);
     size_t entry = batch_open_blob(batch);
+    wire_put_whole(&batch->commands, world->unsaved.actors.count - first);
     for (uint32_t i = first; i < world->unsaved.actors.count; i++) {
         uint32_t slot = world->unsaved.actors.items[i].slot;
+        wire_put_whole(&batch->commands, slot);
         if (slot < ledger->stale.count) __builtin_prefetch(&ledger->stale.items[slot]);
     }
     for (uint32_t i = first; i < world->unsaved.actors.count; i++) {
@@ -126,7 +128,6 @@ static void save_actors(struct ledger *ledger, struct world *world, uint32_t fir
         const struct actor *actor = world_actor_in(world, changes->slot);
         if (actor && actor->unsaved != i + 1) actor = NULL; /* this is of one that had the slot before */
         if (!actor) changes->memory |= UNSAVED_CREATION;
-        wire_put_whole(&batch->commands, changes->slot);
         record_write_actor(&batch->commands, actor, changes);
         ledger_note_stale(ledger, changes);
     }

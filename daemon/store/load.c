@@ -166,10 +166,30 @@ static bool take_old_actor(void *context, struct row *row, struct error *error)
            fail_damaged_table(error, "actors");
 }
 
+/* Actors come in any order, so a replay would spend most of its time waiting for memory. */
+static void replay(struct loader *loader, struct wire_reader *entry)
+{
+    enum { AHEAD = 8 };
+    struct world *world = loader->loading->world;
+    struct ledger *ledger = &loader->loading->ledger;
+    uint32_t count = wire_get_count(entry);
+    uint32_t *slots = arena_allocate(&loader->arena, count, sizeof *slots);
+    for (uint32_t i = 0; i < count; i++) slots[i] = wire_get_below(entry, 1U << SLOT_BITS);
+    for (uint32_t i = 0; i < count + 2 * AHEAD && !entry->failed; i++) {
+        if (i < count) actor_array_prefetch(&world->slots, slots[i]);
+        if (i < count && slots[i] < ledger->stale.count) __builtin_prefetch(&ledger->stale.items[slots[i]]);
+        const struct actor *soon = i - AHEAD < count ? world_actor_in(world, slots[i - AHEAD]) : NULL;
+        if (soon && soon->memory) __builtin_prefetch(soon->memory);
+        if (i < 2 * AHEAD) continue;
+        struct unsaved_actor changes = record_read_actor(entry, world, slots[i - 2 * AHEAD], &loader->arena);
+        ledger_note_stale(ledger, &changes);
+    }
+    if (entry->left > 0) wire_fail(entry);
+}
+
 static bool take_journal_entry(void *context, struct row *row, struct error *error)
 {
     struct loader *loader = context;
-    struct world *world = loader->loading->world;
     struct ledger *ledger = &loader->loading->ledger;
     int64_t number = row_integer(row);
     if (!is_in_range(number)) return fail_damaged_table(error, "journal");
@@ -177,14 +197,11 @@ static bool take_journal_entry(void *context, struct row *row, struct error *err
     bool is_tagged = row_integer(row);
     struct wire_reader entry = row_blob(row);
     ledger->journal_bytes += entry.left;
+    if (is_tagged) replay(loader, &entry);
     while (entry.left > 0) {
-        struct unsaved_actor changes = {.memory = UNSAVED_CREATION,
-                                        .slot = wire_get_below(&entry, 1U << SLOT_BITS)};
-        if (is_tagged)
-            changes = record_read_actor(&entry, world, changes.slot, &loader->arena);
-        else
-            old_formats_read_record(&entry, world, changes.slot, &loader->arena);
-        ledger_note_stale(ledger, &changes);
+        uint32_t slot = wire_get_below(&entry, 1U << SLOT_BITS);
+        old_formats_read_record(&entry, loader->loading->world, slot, &loader->arena);
+        ledger_note_stale(ledger, &(struct unsaved_actor){.memory = UNSAVED_CREATION, .slot = slot});
     }
     arena_free(&loader->arena);
     return !entry.failed || fail(error, ERROR_STORAGE_UNAVAILABLE, "its journal is damaged");

@@ -16,9 +16,12 @@ static bool has_high_slot(struct wire_reader entry, bool is_tagged)
     world->is_loading = true;
     struct arena arena = {0};
     bool is_high = false;
-    while (!is_high && entry.left > 0) {
-        uint64_t slot = wire_get_whole(&entry);
-        if (slot <= MAX_SLOT && is_tagged) record_read_actor(&entry, world, (uint32_t)slot, &arena);
+    uint32_t count = is_tagged ? wire_get_count(&entry) : UINT32_MAX;
+    struct wire_reader slots = entry;
+    for (uint32_t i = 0; is_tagged && i < count; i++) is_high |= wire_get_whole(&entry) > MAX_SLOT;
+    for (; !is_high && count > 0 && entry.left > 0; count--) {
+        uint64_t slot = wire_get_whole(is_tagged ? &slots : &entry);
+        if (is_tagged) record_read_actor(&entry, world, (uint32_t)slot, &arena);
         if (slot <= MAX_SLOT && !is_tagged) old_formats_read_record(&entry, world, (uint32_t)slot, &arena);
         is_high = slot > MAX_SLOT || world->slots.count > MAX_SLOT + 1;
     }
@@ -47,6 +50,7 @@ static void samples(sample_taker *take, void *context)
     struct buffer entry = {0};
     ACTORS_EACH (actor, world->slots) {
         entry.length = 0;
+        wire_put_whole(&entry, 1);
         wire_put_whole(&entry, actor->slot);
         record_write_actor(&entry, actor, NULL);
         take(context, entry.bytes, entry.length);
