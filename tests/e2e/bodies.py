@@ -48,29 +48,35 @@ SETTINGS = {"scan_interval": 2, "seed": 4294967295, "iCrimeThreshold": 900, "sto
 WORLD = {"clock": Choice("manual"), "history": 500, "settings": {**SETTINGS, "enemies": [[Id(1), Id(2)]]}}
 ACTOR = {"id": Id(7), "kind": Choice("npc"), "position": Vector([10, -20.5, 0]), "facing": Vector([1, 0, 0]),
          "package": Package("follow"), "leader": Id(76561198000000001), "faction": Id(-4), "fight": 90,
-         "weapon_drawn": True, "enforces_warrants": False, "dispositions": {}}
+         "weapon_drawn": True, "enforces_warrants": False, "dispositions": {}, "template": Id(20),
+         "unset": [Choice("bounty"), Choice("boot_weight")]}
+TEMPLATE = {"id": Id(20), "kind": Choice("npc"), "package": Package("escort"), "party": Id(6),
+            "max_health": 120, "dispositions": Ratings({"A_b": 3}), "unset": [Choice("spell_readied")]}
 UPDATE = {
     "key": Id(12),
     "settings": {**SETTINGS, "enemies": []},
     "spaces": [{"id": Id(3), "wind": Vector([0, -1, 0]), "boxes": [BOX]}, {"id": "main", "boxes": []}],
+    "templates": [TEMPLATE, {"id": Id(22), "unset": []}],
     "actors": [ACTOR, {"id": "guard", "dispositions": Ratings({"A_b": 1, "ab": 2}), "party": Id(5)}],
     "moves": {"ids": [Id(7), "thief"], "positions": Column([1, 2, 3, 0, 250.5, 0]),
               "facings": Column([0, 1, 0, 0, -1, 0])},
     "remove": [Id(8), Id(9)],
     "remove_spaces": [],
+    "remove_templates": [Id(21)],
     "reports": [{"type": Choice("hit"), "actor": "thief", "target": Id(7), "damage": 12}],
     "scan": [Id(7), "guard"],
     "step": 3,
     "after": Id(0), "limit": 3, "type": [Choice("action"), Choice("sight_query")], "actor": [Id(7), "guard"],
 }
 EXPORT = Lines([
-    {"format": "npcd-export", "version": 1, "time": 3, "spare_us": 500, "world": WORLD},
+    {"format": "npcd-export", "version": 2, "time": 3, "spare_us": 500, "world": WORLD},
     {"space": UPDATE["spaces"][0]},
+    {"template": TEMPLATE},
     {"actor": ACTOR, "memory": {
         "action": Choice("look_at"), "target": Id(8), "greeted": [Id(8)], "sights": [], "truce_end": 9,
         "opponents": [{"id": Id(8), "threat": 1, "seen": 2, "seen_at": Vector([1, 2, 3])}]}},
     {"actor": {"id": Id(8), "kind": Choice("player"), "position": Vector([0, 0, 0])}},
-    {"end": {"actors": 2}}])
+    {"end": {"templates": 1, "actors": 2}}])
 
 
 @dataclass
@@ -90,10 +96,10 @@ ROUTES = {
     "POST /v1/worlds/{world}/updates": Route("/updates", UPDATE, "space"),
     "POST /v1/worlds/{world}/moves": Route("/moves", pack_moves(["guard"], [1, 2, 3])),
     SOCKET: Route("/socket", UPDATE, "space"),
-    "PUT /v1/worlds/{world}/actors/{id}": Route("/actors/7", ACTOR, "bounty"),
-    "PATCH /v1/worlds/{world}/actors/{id}": Route("/actors/7", ACTOR, "bounty"),
-    WHAT_IF: Route("/actors/7/explain", {key: UPDATE[key] for key in ["settings", "actors", "moves"]},
-                   "spaces"),
+    "PUT /v1/worlds/{world}/actors/{id}": Route("/actors/7", ACTOR, "luck"),
+    "PATCH /v1/worlds/{world}/actors/{id}": Route("/actors/7", ACTOR, "luck"),
+    WHAT_IF: Route("/actors/7/explain",
+                   {key: UPDATE[key] for key in ["settings", "templates", "actors", "moves"]}, "spaces"),
     IMPORT: Route("/import", EXPORT),
     "PUT /v1/worlds/{world}/recording": Route(
         "/recording", {"max_bytes": 50000, "rolling": True, "keep_seconds": 60}),
@@ -124,6 +130,7 @@ class Stage:
         self.api.delete("/v1/clients/newcomer")
         self.world = hub.admin.create_world(f"stage-{next(self.numbers)}")
         self.world.update(settings={"enemies": [["a", "b"]]}, spaces=[{"id": "main", "boxes": [BOX]}],
+                          templates=[{"id": "20", "luck": 7, "spell_readied": True}, {"id": "21"}],
                           actors=[GUARD, THIEF, npc("7", bounty=3, dispositions={"thief": 9}), npc("8")])
 
     def send(self, name, payload, headers=None):

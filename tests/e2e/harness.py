@@ -203,6 +203,12 @@ class World(Client):
     def actors(self, **query):
         return [actor for page in self.pages("/actors", **query) for actor in page["actors"]]
 
+    def template(self, template_id):
+        return self.get("/templates/" + quote(template_id, safe="")).expect(200)
+
+    def templates(self, **query):
+        return [template for page in self.pages("/templates", **query) for template in page["templates"]]
+
     def events(self, **query):
         return self.get("/events", **query).expect(200)
 
@@ -238,7 +244,7 @@ class World(Client):
     def snapshot(self):
         """All that can be read of the world, to compare before and after."""
         return {"world": self.read(), "actors": self.actors(), "spaces": self.pages("/spaces"),
-                "events": self.history()}
+                "templates": self.templates(), "events": self.history()}
 
     def emit(self, *actor_ids, **fields):
         """Causes one `removed` event for each id, and returns those."""

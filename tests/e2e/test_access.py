@@ -1,7 +1,7 @@
 """Every route, called by every kind of caller.
 
-The routes come from the table in api/routes/routes.c, so a new one fails here until EXPECTED says who may call it.
-The table's own roles are not read.
+The routes come from the table in api/routes/routes.c, so a new one fails here until EXPECTED says who may
+call it. The table's own roles are not read.
 """
 
 import itertools
@@ -48,6 +48,8 @@ EXPECTED = {
     ("GET", W + "/actors/{id}/watchers"): Expected(READERS, id="guard"),
     ("GET", W + "/spaces"): Expected(READERS),
     ("GET", W + "/spaces/{id}"): Expected(READERS, id="main"),
+    ("GET", W + "/templates"): Expected(READERS),
+    ("GET", W + "/templates/{id}"): Expected(READERS, id="wolf"),
     ("GET", W + "/export"): Expected(READERS),
     ("POST", W + "/import"): Expected(OWNER, 409,
                                       body=b'{"format": "npcd-export", "version": 1}\n{"end": {}}'),
@@ -101,7 +103,7 @@ class Stage:
 
     def reset(self):
         self.world = self.accounts["owner"].create_world(f"town-{next(self.numbers)}")
-        self.world.update(actors=[GUARD])
+        self.world.update(templates=[{"id": "wolf"}], actors=[GUARD])
         self.world.put("/recording").expect(201)
         for role in ["reader", "writer"]:
             self.world.put(f"/members/{role}", {"role": role}).expect(201)

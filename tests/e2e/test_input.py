@@ -60,7 +60,8 @@ def test_null_for_not_given(world):
     world.update(settings={"seed": 3}, actors=[{**GUARD, "fight": 70, "dispositions": {"a": 1}}])
     before = world.snapshot()
     world.update(**dict.fromkeys(["key", "settings", "spaces", "actors", "moves", "remove", "remove_spaces",
-                                  "reports", "scan", "step", "after", "limit", "type"]))
+                                  "reports", "scan", "step", "after", "limit", "type", "templates",
+                                  "remove_templates"]))
     world.update(settings={"seed": None},
                  actors=[{"id": "guard", **dict.fromkeys(["kind", "position", "fight", "dispositions"])}])
     world.patch("", {"clock": None, "settings": None}).expect(200)
@@ -72,7 +73,8 @@ def test_any_empty_value_for_an_empty_list_or_object(world, empty):
     world.update(settings={"enemies": [["a", "b"]]}, actors=[{**GUARD, "dispositions": {"a": 1}}, THIEF],
                  spaces=[{"id": "main", "boxes": [{"min": [0, 0, 0], "max": [1, 1, 1]}]}])
     before = world.snapshot()
-    parts = ["settings", "spaces", "actors", "moves", "remove", "remove_spaces", "reports", "scan"]
+    parts = ["settings", "spaces", "actors", "moves", "remove", "remove_spaces", "reports", "scan",
+             "templates", "remove_templates"]
     world.update(**dict.fromkeys(parts, empty))
     world.update(moves={"ids": empty, "positions": empty})
     world.post("/updates", empty).expect(200)

@@ -10,6 +10,7 @@ BOX = {"min": [0, 0, 0], "max": [1, 1, 1]}
 UPDATES = {
     "actors": (lambda ids: {"actors": [npc(name) for name in ids]}, "/actors/3"),
     "spaces": (lambda ids: {"spaces": [{"id": name} for name in ids]}, "/spaces/3"),
+    "templates": (lambda ids: {"templates": [{"id": name} for name in ids]}, "/templates"),
     "enemies": (lambda ids: {"settings": {"enemies": [[name, "x"] for name in ids]}}, "/settings/enemies"),
     "boxes": (lambda ids: {"spaces": [{"id": "main", "boxes": [BOX] * len(ids)}]}, "/spaces/0/boxes"),
     "dispositions": (lambda ids: {"actors": [{**GUARD, "dispositions": dict.fromkeys(ids, 1)}]},
@@ -44,6 +45,19 @@ def test_actors_count_across_updates_and_routes(world):
     world.put("/actors/a", npc("a")).expect(200)
     world.delete("/actors/b").expect(204)
     world.put("/actors/guard", GUARD).expect(201)
+
+
+def test_templates_count_across_updates(world):
+    world.update(templates=[{"id": name} for name in "abca"])
+    world.try_update(templates=[{"id": "d"}]).refused("limit_exceeded", "/templates", "max-templates")
+    world.update(templates=[{"id": "a", "fight": 1}], remove_templates=["b"])
+    world.update(templates=[{"id": "d"}])
+
+
+def test_the_dispositions_of_a_template(world):
+    world.try_update(templates=[{"id": "a", "dispositions": dict.fromkeys("abcd", 1)}]).refused(
+        "limit_exceeded", "/templates/0/dispositions", "max-dispositions")
+    world.update(templates=[{"id": "a", "dispositions": dict.fromkeys("abc", 1)}])
 
 
 def test_a_space_counts_once_an_actor_is_in_it(world):

@@ -109,3 +109,17 @@ def test_choices(world, group, name, field):
         assert write(world, group, name, value)[2] == value
     reply, pointer, _ = write(world, group, name, "other")
     reply.refused("invalid_value", pointer, field["enum"])
+
+
+def test_the_fields_that_a_template_takes(world):
+    whole = world.put("/actors/guard", GUARD).expect(201)
+    taken = {name for name in contract.schema("ActorFields")["properties"]
+             if world.try_update(templates=[{"id": "a", name: whole[name]}]).status == 200}
+    assert taken == set(contract.schema("TemplateFields")["properties"])
+
+
+def test_the_fields_that_can_be_unset(world):
+    world.update(actors=[GUARD])
+    taken = {name for name in contract.schema("ActorFields")["properties"]
+             if world.patch("/actors/guard", {"unset": [name]}).status == 200}
+    assert taken == set(contract.schema("FieldName")["enum"])

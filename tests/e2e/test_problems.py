@@ -43,6 +43,14 @@ def test_malformed_json_is_located(world):
     ({"scan": "guard"}, "/scan", "scan"),
     ({"remove": ["a", ""]}, "/remove/1", "128"),
     ({"remove_spaces": [1.5]}, "/remove_spaces/0", ()),
+    ({"remove_templates": ["a", ""]}, "/remove_templates/1", "128"),
+    ({"templates": {"id": "a"}}, "/templates", ["templates", "list"]),
+    ({"templates": ["a"]}, "/templates/0", "object"),
+    ({"templates": [{"fight": 1}]}, "/templates/0/id", ["template", "id"]),
+    ({"templates": [{"id": "a", "bounty": -5}]}, "/templates/0/bounty", ["bounty", "0", "-5"]),
+    (with_guard(template="a"), "/actors/1/template", ["no template", '"a"']),
+    (with_guard(unset="fight"), "/actors/1/unset", ["unset", "list"]),
+    (with_guard(unset=["fight", True]), "/actors/1/unset/1", "unset"),
     ({"actors": GUARD}, "/actors", "actors"),
     ({"actors": ["guard"]}, "/actors/0", "object"),
     ({"actors": [{"fight": 1}]}, "/actors/0/id", "id"),
@@ -92,6 +100,8 @@ def test_a_fault_among_several_numbers_is_located_within_them(world, update, poi
 @pytest.mark.parametrize("update, pointer, nearest", [
     ({"movs": {}}, "/movs", "moves"),
     (with_guard(snekaing=True), "/actors/1/snekaing", "sneaking"),
+    ({"templates": [{"id": "a", "figth": 1}]}, "/templates/0/figth", "fight"),
+    (with_guard(unset=["snekaing"]), "/actors/1/unset/0", "sneaking"),
     (with_moves(position=[]), "/moves/position", "positions"),
     (with_report(damge=1), "/reports/0/damge", "damage"),
     (with_box(maxi=[0, 0, 0]), "/spaces/0/boxes/0/maxi", "max"),
@@ -143,6 +153,8 @@ def test_a_nul_does_not_cut_an_id_short(world):
     ("/actors", "action", "dance"),
     ("/actors", "limit", 10001),
     ("/spaces", "limit", 0),
+    ("/templates", "limit", 0),
+    ("/templates/wolf", "limit", 1),
     ("/actors/guard/explain", "limit", -1),
 ], ids=str)
 def test_a_bad_query_option_is_named(world, path, option, value):
