@@ -29,6 +29,8 @@ export function screenAngle(direction) {
     return Math.atan2(-camera.upward * direction[northAxis()], direction[0]);
 }
 
+export const RULE_UNITS_PER_METRE = 70;
+
 export function unitsPerMetre() {
     return state.world?.units_per_metre ?? 1;
 }

@@ -34,11 +34,19 @@ function heading(actor) {
         actor.space !== state.spaceId && `in ${actor.space}`,
         actor.authority && `held by ${actor.authority}`,
     ];
+    const {template} = actor;
     return h(
         "header",
         {},
         h("h2", {title: actor.id}, glyph(actor.kind, colourOfActor(actor)), idText(actor.id)),
         h("p.dim", {}, facts.filter(Boolean).join(" · ")),
+        template &&
+            h(
+                "p.dim.heritage",
+                {},
+                "template ",
+                h("button.link", {type: "button", "data-template": template}, idText(template)),
+            ),
     );
 }
 

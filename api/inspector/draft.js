@@ -10,6 +10,9 @@ import {attempt, toast} from "./toast.js";
 /** Stands in place of an actor's id, which is never empty. */
 export const SETTINGS = "";
 
+/** Stands in place of a value that an actor is to give up, for its template's or the default. */
+export const INHERIT = null;
+
 /** @type {Map<string, Fields>} the changed fields of each actor, and of SETTINGS */
 export const draft = new Map();
 
@@ -66,9 +69,20 @@ export function discardDraft() {
     announce("draft");
 }
 
+/**
+ * The template has an entry of its own, since with a position it would revive an actor that has gone.
+ * @param {[string, Fields]} changes
+ */
+function entriesOf([id, {template, ...fields}]) {
+    const unset = Object.keys(fields).filter((name) => fields[name] === INHERIT);
+    const given = Object.entries(fields).filter(([, value]) => value !== INHERIT);
+    const entry = {...Object.fromEntries(given), id, unset};
+    return template === undefined ? [entry] : [{id, template}, entry];
+}
+
 /** @returns {Update} */
 export function draftAsUpdate() {
-    const actors = [...draft].filter(([id]) => id !== SETTINGS).map(([id, fields]) => ({...fields, id}));
+    const actors = [...draft].filter(([id]) => id !== SETTINGS).flatMap(entriesOf);
     return {actors, settings: draft.get(SETTINGS)};
 }
 

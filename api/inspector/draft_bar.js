@@ -1,6 +1,6 @@
 /** The bar over the map that lists the previewed changes, with the buttons that apply and discard them. */
 import {byId, h, onAction, render, setText} from "./dom.js";
-import {applyDraft, discardDraft, draft, obstacle, propose, SETTINGS} from "./draft.js";
+import {applyDraft, discardDraft, draft, INHERIT, obstacle, propose, SETTINGS} from "./draft.js";
 import {brief, sentence} from "./format.js";
 import {state, view} from "./state.js";
 import {idText} from "./widgets.js";
@@ -22,7 +22,7 @@ function change(owner, field, value) {
             {},
             owner === SETTINGS ? "setting" : idText(owner),
             ` ${field} `,
-            h("b", {}, brief(value)),
+            value === INHERIT ? h("i", {}, "inherited") : h("b", {}, brief(value)),
         ),
         h("button.icon", {type: "button", "data-revert": key, "aria-label": `Take back ${field}`}, "×"),
     );

@@ -1,9 +1,10 @@
 /** The forms of the selected actor's stats and of the world's settings. An edit goes into the draft. */
-/** @import {Fields, Schema} from "./types.js" */
+/** @import {Actor, Fields, Schema} from "./types.js" */
 /** @import {Topic} from "./state.js" */
+import {RULE_UNITS_PER_METRE, unitsPerMetre} from "./camera.js";
 import {controlFor} from "./controls.js";
-import {byId, h, setText} from "./dom.js";
-import {draft, propose, SETTINGS} from "./draft.js";
+import {byId, h, onAction, render, setText} from "./dom.js";
+import {draft, INHERIT, propose, SETTINGS} from "./draft.js";
 import {brief} from "./format.js";
 import {fieldsOf} from "./schema.js";
 import {on, state, view} from "./state.js";
@@ -11,7 +12,49 @@ import {on, state, view} from "./state.js";
 /** An actor keeps these for life. */
 const FIXED = ["id", "kind"];
 
-/** @typedef {() => {owner: string, values: Fields} | null} Source what a form is about just now */
+/** The contract gives the defaults of these in rule units. */
+const SCALED = ["height", "reach"];
+
+/**
+ * What a form is about just now. `heir` is an actor that has a template.
+ * @typedef {() => {owner: string, values: Fields, heir?: Actor} | null} Source
+ */
+
+/**
+ * Where a value comes from; empty for a field that no template can give.
+ * @param {Actor} heir
+ * @param {string} name
+ */
+function originOf(heir, name) {
+    if (!state.schemas?.TemplateFields.properties?.[name]) return "";
+    if (heir.state.overrides?.includes(name)) return "own";
+    if (!state.template) return "inherited";
+    return name in state.template ? "template" : "default";
+}
+
+/**
+ * What the selected actor would have without a value of its own.
+ * @param {string} name
+ * @param {Schema} schema
+ */
+function inheritedValue(name, schema) {
+    const scaled = (Number(schema.default) * unitsPerMetre()) / RULE_UNITS_PER_METRE;
+    return state.template?.[name] ?? (SCALED.includes(name) ? scaled : schema.default);
+}
+
+/**
+ * @param {string} name
+ * @param {string} origin
+ * @param {boolean} isGivenUp
+ */
+function originMark(name, origin, isGivenUp) {
+    const verb = isGivenUp ? "Keep" : "Inherit";
+    const button = {type: "button", "data-inherit": String(!isGivenUp), "aria-label": `${verb} ${name}`};
+    return [
+        origin && h("span", {"data-origin": origin}, origin),
+        origin === "own" && h("button.link", button, verb),
+    ];
+}
 
 /**
  * @param {string} name
@@ -22,7 +65,9 @@ function fieldRow(name, schema, source) {
     const control = controlFor(name, schema);
     const description = schema.description?.replaceAll("`", "") ?? "";
     const note = h("span.note");
-    const element = h("label.field", {"data-field": name}, h("span.name", {}, name), control.element, note);
+    const origin = h("span.origin");
+    const parts = [h("span.name", {}, name), control.element, note, origin];
+    const element = h("label.field", {"data-field": name}, ...parts);
     let fault = "";
     let shown = "";
 
@@ -32,15 +77,18 @@ function fieldRow(name, schema, source) {
         if (!subject) return;
         const real = subject.values[name];
         const proposed = draft.get(subject.owner)?.[name];
-        const wanted = JSON.stringify([subject.owner, proposed ?? real]);
+        const value = proposed === INHERIT ? inheritedValue(name, schema) : (proposed ?? real);
+        const wanted = JSON.stringify([subject.owner, value]);
         const isTyping = element.querySelector("input:focus:not([type=checkbox])") !== null;
         if (overrules || (!isTyping && wanted !== shown)) {
-            control.show(proposed ?? real);
+            control.show(value);
             [shown, fault] = [wanted, ""];
         }
         element.classList.toggle("changed", proposed !== undefined);
         element.classList.toggle("faulty", fault !== "");
         setText(note, fault || (proposed === undefined ? description : `Now ${brief(real)}. ${description}`));
+        const {heir} = subject;
+        render(origin, heir ? originMark(name, originOf(heir, name), proposed === INHERIT) : []);
     }
 
     element.addEventListener("input", () => {
@@ -53,7 +101,10 @@ function fieldRow(name, schema, source) {
         shown = "";
         propose(subject.owner, name, isNews ? result.value : undefined);
     });
-    element.addEventListener("focusout", () => refresh(true));
+    onAction(origin, "inherit", (isWanted) =>
+        propose(state.selectedId, name, isWanted === "true" ? INHERIT : undefined),
+    );
+    control.element.addEventListener("focusout", () => refresh(true));
     return {element, refresh, text: `${name} ${description}`.toLowerCase()};
 }
 
@@ -83,10 +134,8 @@ function form(id, schemaName, topic, source) {
     filter.addEventListener("input", redraw);
 }
 
-form(
-    "stats",
-    "ActorFields",
-    "selected",
-    () => state.selected && {owner: state.selected.id, values: state.selected},
-);
+form("stats", "ActorFields", "selected", () => {
+    const actor = state.selected;
+    return actor && {owner: actor.id, values: actor, heir: actor.template ? actor : undefined};
+});
 form("settings", "Settings", "world", () => state.world && {owner: SETTINGS, values: state.world.settings});

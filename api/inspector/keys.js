@@ -45,6 +45,7 @@ const COMMANDS = new Map(
         1: () => byId("tab-why").click(),
         2: () => byId("tab-stats").click(),
         3: () => byId("tab-settings").click(),
+        4: () => byId("tab-templates").click(),
         "?": () => help.showModal(),
         escape: () => (draft.size > 0 ? discardDraft() : select("")),
     }),

@@ -37,6 +37,7 @@ INSPECTOR = \
 	api/inspector/session.js \
 	api/inspector/state.js \
 	api/inspector/tabs.js \
+	api/inspector/templates.js \
 	api/inspector/timeline.js \
 	api/inspector/toast.js \
 	api/inspector/toolbar.js \

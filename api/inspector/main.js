@@ -14,5 +14,6 @@ import "./map_pointer.js";
 import "./notice.js";
 import "./roster.js";
 import "./tabs.js";
+import "./templates.js";
 import "./timeline.js";
 import "./toolbar.js";

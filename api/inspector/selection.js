@@ -1,6 +1,6 @@
 /** Keeps up with the selected actor, and with its explanation or its watchers, previewed or as they are. */
-/** @import {Actor, Explanation, Watch} from "./types.js" */
-import {call, isProblem, worldPath} from "./api.js";
+/** @import {Actor, Explanation, Template, Watch} from "./types.js" */
+import {call, isAddressable, isProblem, worldPath} from "./api.js";
 import {centreOn, isOnScreen, northAxis, screenX, screenY} from "./camera.js";
 import {draft, draftAsUpdate, positionOf} from "./draft.js";
 import {isReady, Poll} from "./poll.js";
@@ -63,6 +63,19 @@ async function studyPlayer(player, signal) {
     return {explanation: null, baseline: null, watch};
 }
 
+/**
+ * @param {Actor} actor
+ * @param {AbortSignal} signal
+ * @returns {Promise<Template | null>}
+ */
+async function templateOf({template}, signal) {
+    if (!template || !isAddressable(template)) return null;
+    return call(worldPath("templates", template), {signal}).catch((error) => {
+        if (isProblem(error, "not_found")) return null; // It has been removed since the actor was read.
+        throw error;
+    });
+}
+
 /** @param {Actor} actor */
 function bringIntoView(actor) {
     const position = positionOf(actor);
@@ -78,7 +91,7 @@ const poll = new Poll(300, async (signal) => {
     try {
         /** @type {Actor} */
         const selected = await call(worldPath("actors", state.selectedId), {signal});
-        update({selected});
+        update({selected, template: await templateOf(selected, signal)});
         onceRead?.(selected);
         onceRead = null;
         update({

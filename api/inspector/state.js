@@ -1,5 +1,5 @@
 /** What the modules share. Whoever changes a part names it in `update`, and those who care are told. */
-/** @import {Access, Actor, Decision, Explanation, Schema, Space, Watch, World} from "./types.js" */
+/** @import {Access, Actor, Decision, Explanation, Schema, Space, Template, Watch, World} from "./types.js" */
 
 export const state = {
     link: /** @type {"connecting" | "live" | "offline" | "locked"} */ ("connecting"),
@@ -15,11 +15,16 @@ export const state = {
     spaceId: "",
     space: /** @type {Space | null} */ (null),
 
+    tabId: "tab-why",
+    templates: /** @type {{items: Template[], isWhole: boolean} | null} */ (null),
+
     hoveredId: "",
     selectedId: "",
     /** The one candidate that the explanation is narrowed to. */
     targetId: "",
     selected: /** @type {Actor | null} */ (null),
+    /** The selected actor's, if it has one that can be read. */
+    template: /** @type {Template | null} */ (null),
     explanation: /** @type {Explanation | null} */ (null),
     /** During a preview, the decision without it. */
     baseline: /** @type {Decision | null} */ (null),
@@ -95,6 +100,7 @@ export function chooseWorld(id) {
         spaceIds: null,
         spaceId: "",
         space: null,
+        templates: null,
     });
 }
 

@@ -1,5 +1,6 @@
 /** The tabs of the right-hand panel. */
 import {byId} from "./dom.js";
+import {update} from "./state.js";
 
 const tabs = /** @type {HTMLElement[]} */ ([...byId("tabs").children]);
 
@@ -11,6 +12,7 @@ function show(chosen) {
         byId(tab.getAttribute("aria-controls") ?? "").hidden = tab !== chosen;
     }
     chosen.focus();
+    update({tabId: chosen.id});
 }
 
 tabs.forEach((tab, index) => {

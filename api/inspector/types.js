@@ -8,10 +8,12 @@
  * @typedef {{client: string, role: "reader" | "writer" | "owner"}} Access
  * @typedef {{id: string, wind: Vector, boxes: {min: Vector, max: Vector}[]}} Space
  * @typedef {{action?: string, target?: string, reason?: string, since?: number, next_scan?: number,
- *     opponents?: string[]}} ActorState
+ *     opponents?: string[], overrides?: string[]}} ActorState
  * @typedef {{id: string, kind: string, position: Vector, facing: Vector, health: number, dead: boolean,
  *     state: ActorState}} ListedActor
- * @typedef {ListedActor & Fields & {space: string, authority: string, max_health: number}} Actor
+ * @typedef {ListedActor & Fields & {space: string, authority: string, max_health: number,
+ *     template: string}} Actor
+ * @typedef {Fields & {id: string, actor_count: number}} Template
  * @typedef {{actors?: (Fields & {id: string})[], settings?: Fields}} Update
  */
 

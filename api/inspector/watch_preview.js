@@ -1,13 +1,12 @@
 /** The list of watchers has no what-if, so a player's preview asks the nearest NPCs for theirs. */
 /** @import {Actor, Explanation, ListedActor, Watch, Watcher} from "./types.js" */
 import {call, isAddressable, isProblem, list, worldPath} from "./api.js";
-import {unitsPerMetre} from "./camera.js";
+import {RULE_UNITS_PER_METRE, unitsPerMetre} from "./camera.js";
 import {draft, draftAsUpdate, SETTINGS} from "./draft.js";
 import {state} from "./state.js";
 
 const WANTED = 6;
 const MOST_ASKED = 36;
-const RULE_UNITS_PER_METRE = 70;
 const OUT_OF_ACTION = ["dead", "suspended", "incapacitated"];
 
 /** The search widens by these shares of the scan range, so that in a crowd it lists only a few. */
