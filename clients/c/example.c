@@ -9,9 +9,9 @@
 #include <time.h>
 
 struct actor {
-    const char *id, *kind;
-    double x, y; // In metres, on the ground; z is up.
-    bool guard, chasing;
+    const char *id, *kind, *template; // Either a kind or a template that gives one.
+    double x, y;                      // In metres, on the ground; z is up.
+    bool chasing;
     int bounty;
 };
 
@@ -47,17 +47,21 @@ static void on_action(struct game *game, const char *id, const json_t *action)
 static json_t *batch(struct game *game)
 {
     json_t *actors = json_array(), *ids = json_array(), *positions = json_array();
+    json_t *templates = game->step == SEND_ACTORS
+                            ? json_pack("[{s:s,s:s,s:b}]", "id", "watch", "kind", "npc", "guard", true)
+                            : NULL;
     for (const struct actor *actor = game->actors; actor < game->actors + game->count; actor++) {
         json_t *position = json_pack("[f,f,i]", actor->x, actor->y, 0);
         if (position && game->step == SEND_ACTORS)
-            json_array_append_new(actors, json_pack("{s:s,s:s,s:o,s:b,s:i,s:i}", "id", actor->id, "kind",
-                                                    actor->kind, "position", position, "guard", actor->guard,
-                                                    "bounty", actor->bounty, "ttl", 10));
+            json_array_append_new(actors, json_pack("{s:s,s:s*,s:s*,s:o,s:i,s:i}", "id", actor->id, "kind",
+                                                    actor->kind, "template", actor->template, "position",
+                                                    position, "bounty", actor->bounty, "ttl", 10));
         else if (json_array_append_new(positions, position) == 0)
             json_array_append_new(ids, json_string(actor->id));
     }
-    return json_pack("{s:o,s:s,s:o,s:{s:o,s:o}}", "key", json_sprintf("%llx", game->key++), "after",
-                     game->cursor, "actors", actors, "moves", "ids", ids, "positions", positions);
+    return json_pack("{s:o,s:s,s:o*,s:o,s:{s:o,s:o}}", "key", json_sprintf("%llx", game->key++), "after",
+                     game->cursor, "templates", templates, "actors", actors, "moves", "ids", ids, "positions",
+                     positions);
 }
 
 static CURL *next_request(struct game *game)
@@ -144,7 +148,7 @@ static void exchange(struct game *game)
 
 int main(int argc, char **argv)
 {
-    struct actor actors[] = {{"guard", "npc", .guard = true}, {"thief", "player", .y = 4, .bounty = 1500}};
+    struct actor actors[] = {{"guard", .template = "watch"}, {"thief", "player", .y = 4, .bounty = 1500}};
     struct actor *guard = &actors[0], *thief = &actors[1];
     struct game game = {argc > 1 ? argv[1] : "http://127.0.0.1:7168/v1/worlds/chase", actors, .count = 2};
     // Keys start at random, since the daemon remembers those of the game's last run.

@@ -7,10 +7,11 @@
 /**
  * One item of an update. The sender takes out the fields that are refused, or marks it as a whole.
  * @typedef {object} Entry
- * @property {"spaces" | "actors" | "remove" | "reports"} section
+ * @property {"spaces" | "templates" | "actors" | "remove" | "reports"} section
  * @property {string} id
  * @property {Fields} fields
  * @property {boolean} [refused]
+ * @property {string} [fault] The field for which it was refused.
  */
 
 /**

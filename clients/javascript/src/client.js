@@ -71,6 +71,11 @@ export class Client {
         this.#mirror.setActor(id, fields);
     }
 
+    /** @type {Api["setTemplate"]} */
+    setTemplate(id, fields) {
+        this.#mirror.setTemplate(id, fields);
+    }
+
     /** @type {Api["move"]} */
     move(id, position, facing) {
         this.#mirror.move(id, position, facing);
@@ -151,7 +156,7 @@ export class Client {
      */
     #announceRebirth({actor, space, authority}) {
         const subject = this.#mirror.actors.get(actor);
-        if (!subject || subject.foreign || (subject.fields?.kind ?? "player") === "player") return;
+        if (!subject?.own || !subject.fields || subject.foreign || subject.kind === "player") return;
         this.#handlers.call({type: "action", actor, space, authority,
             action: "none", weight: 0, resync: true});
     }
@@ -171,8 +176,10 @@ export class Client {
         /** @type {Map<string, Fields>} */
         const actors = new Map();
         // An NPC that the daemon has lost starts again at `none`, and no event will say so.
-        for (const [id, {fields}] of this.#mirror.actors)
-            if (fields?.kind) actors.set(id, {space: "main", ...fields, state: {action: "none", weight: 0}});
+        for (const [id, {own, fields, kind}] of this.#mirror.actors) {
+            if (!own || !fields) continue;
+            actors.set(id, {space: "main", ...fields, kind, state: {action: "none", weight: 0}});
+        }
         for (const actor of census) {
             this.#mirror.noteHolder(actor.id, actor.authority);
             actors.set(actor.id, actor);

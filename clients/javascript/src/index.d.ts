@@ -28,6 +28,7 @@ type Flag = "enforces_warrants" | "guard" | "dead" | "suspended" | "incapacitate
 /** By the daemon's names. */
 export interface ActorFields extends Partial<Record<Stat, number> & Record<Flag, boolean>> {
     kind?: "npc" | "creature" | "player";
+    template?: string;
     position?: Vector;
     facing?: Vector;
     home?: Vector;
@@ -39,6 +40,9 @@ export interface ActorFields extends Partial<Record<Stat, number> & Record<Flag,
     authority?: string;
     dispositions?: Record<string, number>;
 }
+
+export type TemplateFields =
+    Omit<ActorFields, "position" | "facing" | "home" | "space" | "leader" | "authority" | "template">;
 
 export interface SpaceFields {
     wind?: Vector;
@@ -77,7 +81,7 @@ export interface Events {
     sight_query: EventBase<"sight_query"> & {targets: string[]};
     /** The daemon has come or gone, and if gone, why. */
     status: {type: "status", connected: boolean, detail: string};
-    /** Something was refused, by the daemon or before it was sent. `id` names the actor or the space. */
+    /** Something was refused, by the daemon or before it was sent. `id` names the one at fault. */
     problem: {type: "problem", code: string, detail: string, id?: string};
 }
 
@@ -90,8 +94,10 @@ export class Client {
     readonly pending: boolean;
     /** Has `flush` call the handler with each event of that type. Returns a function that undoes this. */
     on<Type extends keyof Events>(type: Type, handler: (event: Events[Type]) => unknown): () => void;
-    /** Creates an actor, which takes `kind` and `position`, or changes the fields given. */
+    /** Creates an actor, which takes `position` and `kind` or `template`, or changes the fields given. */
     setActor(id: string, fields: ActorFields): void;
+    /** Creates a template, or changes the fields given. Only the world's owner may. */
+    setTemplate(id: string, fields: TemplateFields): void;
     /** Does nothing for an id that `setActor` has not been given. Moves travel as 32-bit floats. */
     move(id: string, position: Vector, facing?: Vector): void;
     /** Removes one of this client's actors. */

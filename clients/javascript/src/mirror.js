@@ -10,16 +10,22 @@ import {isSame, toJson, toVector} from "./values.js";
 const MAX_REPORTS = 20_000;
 const MAX_REPORT_AGE_MS = 30_000;
 const SWEEP_INTERVAL_MS = 100;
+const TEMPLATE_WAIT_MS = 1000;
 
-/** An actor or a space. Changes join `fields` once accepted, so a bad value never replaces a good one. */
+/**
+ * An actor, a template or a space. Changes join `fields` once accepted, so a bad value never replaces a good
+ * one.
+ */
 class Subject {
     /** @type {Fields | undefined} */ fields;
     /** @type {Fields} */ changes = {};
     /** @type {Triple | undefined} */ position;
     /** @type {Triple | undefined} */ facing;
     /** @type {number | undefined} */ written;
+    /** @type {string | undefined} That it was created with, if that is known. */ kind;
+    retryAt = 0; // until when it waits for its template
     whole = true; // the daemon must hear all of it
-    own = false; // the game has given it a kind, so it lives and ends with the game
+    own = false; // the game has given all that creates it, so it lives and ends with the game
     foreign = false; // another client has authority over it
     removed = false;
 
@@ -34,9 +40,12 @@ class Subject {
 export class Mirror {
     /** @type {Map<string, Subject>} */ actors = new Map();
     /** @type {Map<string, Subject>} */ #spaces = new Map();
+    /** @type {Map<string, Subject>} */ #templates = new Map();
+    /** @type {Set<string>} Those that the daemon has had, whoever sent them. */ #knownTemplates = new Set();
     /** @type {Set<Subject>} */ #changed = new Set();
     /** @type {Set<Subject>} */ #moved = new Set();
     /** @type {Set<Subject>} */ #changedSpaces = new Set();
+    /** @type {Set<Subject>} */ #changedTemplates = new Set();
     /** @type {string[]} */ #removed = [];
     /** @type {{said: number, fields: Fields, named: (Subject | undefined)[]}[]} */ #reports = [];
     /** @type {{entry: Entry, subject: Subject, wasWhole: boolean}[]} */ #inFlight = [];
@@ -53,7 +62,7 @@ export class Mirror {
 
     get hasChanges() {
         return this.#changed.size + this.#moved.size + this.#changedSpaces.size + this.#removed.length
-            + this.#reports.length > 0;
+            + this.#changedTemplates.size + this.#reports.length > 0;
     }
 
     /** @param {string} id @param {Fields} given */
@@ -62,7 +71,7 @@ export class Mirror {
         this.actors.set(id, actor);
         this.move(id, position, facing);
         Object.assign(actor.changes, this.#copy(id, fields));
-        if (actor.changes.kind && !actor.own) actor.own = actor.whole = true;
+        if (!actor.own) this.#claim(actor);
         if (actor.foreign && ("kind" in fields || "authority" in fields)) {
             actor.foreign = false;
             actor.changes.authority ??= this.#defaults.authority ?? "";
@@ -81,6 +90,7 @@ export class Mirror {
             } else if (!isSame(vector, actor.position)) {
                 actor.position = vector;
                 this.#moved.add(actor);
+                if (!actor.own) this.#claim(actor);
             }
         }
         if (facing) {
@@ -110,6 +120,14 @@ export class Mirror {
         this.#changedSpaces.add(space);
     }
 
+    /** @param {string} id @param {Fields} fields */
+    setTemplate(id, fields) {
+        const template = this.#templates.get(id) ?? new Subject(id);
+        this.#templates.set(id, template);
+        Object.assign(template.changes, this.#copy(id, fields));
+        this.#changedTemplates.add(template);
+    }
+
     /** @param {Fields} given */
     report(given) {
         const fields = this.#copy(given.actor, given);
@@ -124,19 +142,21 @@ export class Mirror {
     resend(id) {
         const actor = this.actors.get(id);
         if (!actor || actor.foreign) return;
-        if (actor.whole || actor.fields?.kind || actor.changes.kind) {
+        if (actor.whole || (actor.own && (actor.kind || actor.changes.kind || actor.fields?.template))) {
             actor.whole = true;
             this.#changed.add(actor);
         } else if (actor.fields) {
             this.#forget(actor);
-            this.#complain("actor_not_found", "a new actor needs a kind and a position", id);
+            this.#complain("actor_not_found", "a new actor needs a position, and a kind or a template", id);
         }
     }
 
     resendAll() {
         this.#changed = new Set(this.actors.values());
         this.#changedSpaces = new Set(this.#spaces.values());
-        for (const subject of [...this.#changed, ...this.#changedSpaces]) subject.whole = true;
+        this.#changedTemplates = new Set(this.#templates.values());
+        for (const subject of [...this.#changed, ...this.#changedSpaces, ...this.#changedTemplates])
+            subject.whole = true;
     }
 
     /** Stops writing an actor while it is another client's. @param {string} id @param {string} [holder] */
@@ -157,16 +177,19 @@ export class Mirror {
         this.#keepAlive(now);
         if (!this.hasChanges) return undefined;
         const spaces = [...this.#changedSpaces].map((space) => this.#takeEntry("spaces", space, {}));
-        const actors = [...this.#changed].filter((actor) => !actor.foreign)
+        const templates = [...this.#changedTemplates].map((each) => this.#takeEntry("templates", each, {}));
+        const waiting = [...this.#changed].filter((actor) => actor.retryAt > now);
+        const actors = [...this.#changed].filter((actor) => !actor.foreign && actor.retryAt <= now)
             .map((actor) => this.#takeActor(actor, now));
         /** @type {Entry[]} */
         const removals = this.#removed.splice(0).map((id) => ({section: "remove", id, fields: {}}));
         // An update removes after it creates, so an id that is used again must be removed by an earlier one.
         const early = removals.filter(({id}) => this.actors.has(id));
         const late = removals.filter(({id}) => !this.actors.has(id));
-        const updates = [early, [...spaces, ...actors, ...late, ...this.#takeReports(now)]];
+        const updates = [early, [...spaces, ...templates, ...actors, ...late, ...this.#takeReports(now)]];
         const moves = this.#takeMoves(now);
-        for (const set of [this.#changed, this.#moved, this.#changedSpaces]) set.clear();
+        for (const set of [this.#moved, this.#changedSpaces, this.#changedTemplates]) set.clear();
+        this.#changed = new Set(waiting);
         return {moves, updates, unknown: new Set(), denied: new Set()};
     }
 
@@ -177,6 +200,11 @@ export class Mirror {
                 const fields = subject.fields = {...(wasWhole ? {} : subject.fields), ...entry.fields};
                 // Or a resend would make its home wherever it stands by then.
                 if (subject.position) fields.home ??= entry.fields.position ?? subject.position;
+                if (entry.section === "templates") this.#knownTemplates.add(subject.id);
+                if (fields.template) this.#knownTemplates.add(String(fields.template));
+                if (subject.own) subject.kind ||= fields.kind ?? this.#kindFrom(fields.template);
+            } else if (entry.fault === "template" && this.#hasLostTemplate(entry, subject)) {
+                this.#awaitTemplate(entry, subject);
             } else if (wasWhole && entry.section === "actors" && !subject.removed) {
                 subject.fields = undefined;
                 subject.whole = true;
@@ -192,8 +220,50 @@ export class Mirror {
         }
     }
 
-    /** @param {string} id @param {Fields} fields */
-    #copy(id, fields) {
+    /** @param {Subject} actor */
+    #claim(actor) {
+        const template = actor.changes.template ?? actor.fields?.template;
+        if (!actor.changes.kind && !(template && actor.position)) return;
+        actor.own = actor.whole = true;
+        this.#changed.add(actor);
+    }
+
+    /**
+     * What the template makes of an actor with no kind: "" for nothing, undefined if that is not known.
+     * @param {unknown} id
+     * @returns {string | undefined}
+     */
+    #kindFrom(id) {
+        const template = this.#templates.get(String(id));
+        if (template) return template.fields?.kind ?? "npc";
+        return id ? undefined : "";
+    }
+
+    /**
+     * As when the world has been lost, and its owner has yet to send the templates again.
+     * @param {Entry} entry @param {Subject} actor
+     */
+    #hasLostTemplate({fields: {template}}, actor) {
+        return actor.own && !actor.removed && this.#knownTemplates.has(String(template))
+            && (!actor.fields || actor.fields.template === template);
+    }
+
+    /** @param {Entry} entry @param {Subject} actor */
+    #awaitTemplate(entry, actor) {
+        actor.changes = {...entry.fields, ...actor.changes};
+        actor.whole = true;
+        actor.retryAt = performance.now() + TEMPLATE_WAIT_MS;
+        this.#changed.add(actor);
+        const template = this.#templates.get(String(entry.fields.template));
+        if (!template) return;
+        template.whole = true;
+        this.#changedTemplates.add(template);
+    }
+
+    /** @param {string} id @param {Fields} given */
+    #copy(id, {unset, ...fields}) {
+        // A resend would bring the values back.
+        if (isGiven(unset)) this.#complain("unknown_field", "this client can't send unset", id);
         /** @type {Fields} */
         const copy = {};
         for (const [name, value] of Object.entries(fields)) {
@@ -242,7 +312,12 @@ export class Mirror {
         if (fields && changes.space && changes.space !== (fields.space ?? "main")) delete fields.home;
         if (this.#moved.delete(actor) || actor.whole) Object.assign(changes, {position, facing});
         actor.written = now;
-        return this.#takeEntry("actors", actor, actor.own ? this.#defaults : {});
+        const entry = this.#takeEntry("actors", actor, actor.own ? this.#defaults : {});
+        // It keeps its kind, and must have that to be sent again, if its template no longer gives it.
+        const inherited = "template" in entry.fields ? this.#kindFrom(entry.fields.template) : undefined;
+        if (actor.kind && inherited !== undefined && inherited !== actor.kind)
+            entry.fields.kind ??= actor.kind;
+        return entry;
     }
 
     /** @param {number} now */

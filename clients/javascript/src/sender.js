@@ -10,7 +10,7 @@ const MAX_BYTES = 4 * 1024 * 1024;
 const MAX_ENTRIES = 10_000;
 
 // An actor without one of these would be another actor, or elsewhere.
-const ESSENTIAL = ["id", "kind", "position", "space"];
+const ESSENTIAL = ["id", "kind", "template", "position", "space"];
 
 // Node 18 has no global crypto, and a game may have seeded Math.random: hence the clock as well.
 const RUN = [Date.now(), performance.now(), Math.random(), Math.random()]
@@ -50,6 +50,7 @@ export class Sender {
             const isOptional = Object.hasOwn(entry.fields, name) && !ESSENTIAL.includes(name);
             if (entry.section === "reports" || !isOptional) {
                 entry.refused = true;
+                entry.fault = name;
                 entries = entries.filter((other) => !other.refused);
                 continue;
             }
@@ -83,7 +84,8 @@ export class Sender {
                 break;
             } catch (error) {
                 const refusal = error instanceof Refusal ? error : undefined;
-                if (refusal && [400, 413, 422].includes(refusal.status)) {
+                const isForOwner = refusal?.pointer === "/templates";
+                if (refusal && ([400, 413, 422].includes(refusal.status) || isForOwner)) {
                     this.link.succeed();
                     return refusal;
                 }

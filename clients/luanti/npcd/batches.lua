@@ -1,8 +1,8 @@
 -- Makes an update out of what is waiting, and settles it when the daemon has taken or refused it.
 --
--- The daemon applies actors, moves, removals and reports in that order, whatever order the game had. So a
--- removal waits for the reports before it, a new actor for the removal of its namesake, and a report for
--- the actors that it names.
+-- The daemon applies templates, actors, moves, removals and reports in that order, whatever order the game
+-- had. So a removal waits for the reports before it, a new actor for the removal of its namesake, and a
+-- report for the actors that it names.
 
 local options, mirror, reports = ...
 
@@ -12,10 +12,14 @@ local batches = {}
 -- the daemon's 4 MiB.
 local FULL_BYTES = 2 ^ 20
 local MOST_REPORTS = 10000
+local TEMPLATE_WAIT_US = 1e6
 
 -- How many entries a batch may have. Halving it finds a bad entry that the daemon did not point to.
 local room = math.huge
 local total_batches, total_moves = 0, 0
+
+-- By the JSON of its id, each template that the daemon has had: its record, or true if it is not the game's.
+local known_templates = {}
 
 ---@return integer batches how many the daemon has taken
 ---@return integer moves how many poses were in them
@@ -51,17 +55,34 @@ local function text_of(entry)
     return "{" .. table.concat(parts, ",") .. "}"
 end
 
+-- The JSON of what a template makes of an actor with no kind: "" for nothing, nil if that is not known.
+local function kind_from(quoted)
+    local template = known_templates[quoted]
+    if type(template) == "table" then return template.accepted.kind or '"npc"' end
+    return quoted == '""' and "" or nil
+end
+
 local function take_record(batch, record, names)
     local entry = {record = record, values = {}, is_whole = not record.sent}
     for name in pairs(record.sent and names or record.fields) do entry.values[name] = record.fields[name] end
-    add(batch, record.x and "actors" or "spaces", entry, text_of(entry))
+    -- It keeps its kind, and must have that to be sent again, if its template no longer gives it.
+    local inherited = record.kind and not record.fields.kind and kind_from(entry.values.template)
+    if inherited and inherited ~= record.kind then
+        record.fields.kind, entry.values.kind = record.kind, record.kind
+    end
+    add(batch, record.x and "actors" or record.is_template and "templates" or "spaces", entry, text_of(entry))
+    record.retry_at = nil
     record.sent, record.written_at, mirror.changed[record] = true, batch.time, nil
 end
 
 local function take_records(batch)
     for record, names in pairs(mirror.changed) do
+        if record.is_template and has_room(batch) then take_record(batch, record, names) end
+    end
+    for record, names in pairs(mirror.changed) do
         if not has_room(batch) then return end
-        if not (record.x and mirror.removed[record.id]) then take_record(batch, record, names) end
+        local is_early = record.x and (mirror.removed[record.id] or (record.retry_at or 0) > batch.time)
+        if not is_early then take_record(batch, record, names) end
     end
 end
 
@@ -74,7 +95,7 @@ end
 
 local function is_awaited(id, report_number)
     local actor = mirror.actors[id]
-    return actor and not actor.sent and actor.born_after < report_number
+    return actor and not actor.sent and not actor.retry_at and actor.born_after < report_number
 end
 
 local function take_reports(batch)
@@ -113,9 +134,9 @@ local function take_moves(batch)
     end
 end
 
-local BODY = '{"spaces":[%s],"actors":[%s],"moves":{"ids":[%s],"positions":[%s],"facings":[%s]},'
-    .. '"remove":[%s],"reports":[%s],"key":"%s-%d"}'
-local LISTS = {"spaces", "actors", "moves", "positions", "facings", "remove", "reports"}
+local BODY = '{"spaces":[%s],"templates":[%s],"actors":[%s],'
+    .. '"moves":{"ids":[%s],"positions":[%s],"facings":[%s]},"remove":[%s],"reports":[%s],"key":"%s-%d"}'
+local LISTS = {"spaces", "templates", "actors", "moves", "positions", "facings", "remove", "reports"}
 local serial = 0
 
 -- Each body has a key of its own.
@@ -156,12 +177,19 @@ end
 
 local function each_record(batch, visit)
     for _, entry in ipairs(batch.spaces) do visit(entry.record, entry) end
+    for _, entry in ipairs(batch.templates) do visit(entry.record, entry) end
     for _, entry in ipairs(batch.actors) do visit(entry.record, entry) end
 end
 
 function batches.accept(batch)
     each_record(batch, function(record, entry)
         for name, value in pairs(entry.values) do record.accepted[name] = value end
+        local template = entry.values.template
+        if record.is_template then known_templates[record.quoted] = record end
+        if template and template ~= '""' and not known_templates[template] then
+            known_templates[template] = true
+        end
+        if record.x and not record.kind then record.kind = entry.values.kind or kind_from(template) end
     end)
     for _, actor in ipairs(batch.remove) do mirror.removed[actor.id] = nil end
     reports.drop_through(batch.last_report)
@@ -194,13 +222,21 @@ local function drop(section, entry, field)
         mirror.forget(entry)
     elseif entry.values[field] then
         revert(entry, field)
-        if field == "kind" and not entry.record.fields.kind then mirror.forget(entry.record) end
+        local fields = entry.record.fields
+        local is_essential = section == "actors" and (field == "kind" or field == "template")
+        if is_essential and not (fields.kind or fields.template) then mirror.forget(entry.record) end
     elseif entry.is_whole then
         mirror.forget(entry.record)
     else
         for name in pairs(entry.values) do revert(entry, name) end
     end
     return (entry.record or entry).id
+end
+
+local function withdraw(batch, section, index)
+    table.remove(batch[section], index)
+    table.remove(batch.texts[section], index)
+    batch.count = batch.count - 1
 end
 
 -- Takes a field, or else its whole entry, out of both the mirror and the batch.
@@ -213,10 +249,22 @@ local function cut(batch, section, index, field)
         batch.texts[section][index] = text_of(entry)
         if entry.is_whole and record.fields[field] then mirror.mark_changed(record, field) end
     else
-        table.remove(batch[section], index)
-        table.remove(batch.texts[section], index)
-        batch.count = batch.count - 1
+        withdraw(batch, section, index)
     end
+end
+
+-- Has an actor wait if its template is gone, as when the world has been lost and its owner has yet to send
+-- the templates again. False if the entry is a mistake.
+local function await_template(entry)
+    local actor, quoted = entry.record, entry.values.template
+    local template = known_templates[quoted]
+    if not template or actor.is_gone or next(actor.accepted) and actor.accepted.template ~= quoted then
+        return false
+    end
+    mirror.resend(actor)
+    actor.retry_at = core.get_us_time() + TEMPLATE_WAIT_US
+    if template ~= true then mirror.resend(template) end
+    return true
 end
 
 -- A misspelt name is likely to be in many entries, and each refusal costs a step.
@@ -228,12 +276,16 @@ end
 
 ---Has a refused batch sent again, without the entry or the field that was at fault.
 ---@return boolean is_found false while the search for it goes on
----@return string? id of the actor or the space at fault
+---@return string? id of the actor, the template or the space at fault
 function batches.refuse(batch, problem)
     local section, index, field = (problem.pointer or ""):match("^/(%a+)/(%d+)/?([^/]*)")
     local entry = section and batch.texts[section] and batch[section][index + 1]
     if entry then
-        cut(batch, section, index + 1, field)
+        if section == "actors" and field == "template" and await_template(entry) then
+            withdraw(batch, section, index + 1)
+        else
+            cut(batch, section, index + 1, field)
+        end
         if entry.record and problem.code == "unknown_field" then cut_everywhere(batch, section, field) end
         remainder = batch
         return true, (entry.record or entry).id

@@ -33,7 +33,7 @@ end
 ---Makes an object an actor until it is removed or unloaded. Players and registered NPCs need no such call.
 ---@param object ObjectRef
 ---@param id string
----@param fields table<string, any> the daemon's fields of an actor, `kind` among them
+---@param fields table<string, any> the daemon's fields of an actor, `kind` or `template` among them
 ---@return boolean ok
 function bodies.track(object, id, fields)
     local properties, is_player = object:get_properties(), object:is_player()

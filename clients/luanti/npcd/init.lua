@@ -34,7 +34,7 @@ local requests = part("requests", options, http, events, source)
 local session = part("session", options, json, events, mirror, batches, requests)
 local bodies = part("bodies", mirror, reports)
 local sight = part("sight", events, mirror, reports)
-local npcs = part("npcs", options, events, bodies, sight, part("motion"))
+local npcs = part("npcs", options, events, mirror, bodies, sight, part("motion"))
 
 npcd = {
     configure = session.configure,
@@ -46,6 +46,7 @@ npcd = {
     set_sight_test = sight.set_test,
 
     set_actor = mirror.set_actor,
+    set_template = mirror.set_template,
     move = mirror.move,
     remove = bodies.remove,
     set_space = mirror.set_space,

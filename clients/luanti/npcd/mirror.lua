@@ -1,11 +1,13 @@
--- All that the game has said of its actors and spaces, and which of it the daemon has yet to hear.
+-- All that the game has said of its actors, templates and spaces, and which of it the daemon has yet to hear.
 --
--- An actor or a space is a record:
+-- An actor, a template or a space is a record:
 --     id, quoted    its id, and the same as JSON
 --     fields        JSON by name, as the game last set them
 --     accepted      the same, as the daemon last took them
 --     sent          whether the daemon is thought to have it
 -- An actor also has its pose (x, y, z, and fx, fy, fz if it was given a facing), and `written_at`.
+-- Its `kind` is the JSON of the one that it was created with, if that is known, and `retry_at` is set while
+-- it waits for its template.
 -- `born_after` and `removed_after` are the numbers of the newest report at those moments.
 
 local options, json, events, reports = ...
@@ -13,6 +15,7 @@ local options, json, events, reports = ...
 local mirror = {
     actors = {},
     spaces = {},
+    templates = {},
     changed = {}, -- for each record, the set of its fields that are to be sent
     moved = {}, -- actors whose pose is to be sent, longest waiting first
     removed = {}, -- by id, actors that the daemon is to remove
@@ -50,7 +53,7 @@ end
 
 -- Drops a record without telling the daemon.
 function mirror.forget(record)
-    local records = record.x and mirror.actors or mirror.spaces
+    local records = record.x and mirror.actors or record.is_template and mirror.templates or mirror.spaces
     if records[record.id] == record then records[record.id] = nil end
     record.is_gone = true
     mirror.changed[record] = nil
@@ -60,6 +63,8 @@ local function set_field(record, name, value)
     if type(name) ~= "string" or not name:find("^[%w_]+$") then
         return refuse(record.id, "a field's name must be letters, digits and underscores")
     end
+    -- A resend would bring the values back.
+    if name == "unset" then return refuse(record.id, "this mod can't send unset") end
     local text, fault = json.encode(value)
     if not text then return refuse(record.id, name .. ": " .. fault) end
     if record.fields[name] ~= text then
@@ -106,7 +111,7 @@ function mirror.move(id, position, facing)
     return true
 end
 
----Creates an actor, which takes `kind` and `position`, or merges fields into one.
+---Creates an actor, which takes `position` and `kind` or `template`, or merges fields into one.
 ---@param id string
 ---@param fields table<string, any> the daemon's fields of an actor, with lengths in nodes
 ---@return boolean ok false if something can't be sent, which an `error` event explains; the rest is kept
@@ -114,8 +119,8 @@ function mirror.set_actor(id, fields)
     if not json.is_id(id) then return refuse(id, "an id is 1 to 128 bytes of UTF-8 text") end
     local actor = mirror.actors[id]
     if not actor then
-        if not (fields.kind and json.is_vector(fields.position)) then
-            return refuse(id, "a new actor needs a kind and a finite position")
+        if not ((fields.kind or json.is_id(fields.template)) and json.is_vector(fields.position)) then
+            return refuse(id, "a new actor needs a kind or a template, and a finite position")
         end
         actor = create(mirror.actors, id)
         actor.x, actor.y, actor.z = fields.position.x, fields.position.y, fields.position.z
@@ -151,6 +156,17 @@ end
 function mirror.set_space(id, fields)
     if not json.is_id(id) then return refuse(id, "an id is 1 to 128 bytes of UTF-8 text") end
     return set_fields(mirror.spaces[id] or create(mirror.spaces, id), fields)
+end
+
+---Creates a template or merges fields into one. Only the world's owner may.
+---@param id string
+---@param fields table<string, any> the daemon's fields of a template, with lengths in nodes
+---@return boolean ok
+function mirror.set_template(id, fields)
+    if not json.is_id(id) then return refuse(id, "an id is 1 to 128 bytes of UTF-8 text") end
+    local template = mirror.templates[id] or create(mirror.templates, id)
+    template.is_template = true
+    return set_fields(template, fields)
 end
 
 return mirror

@@ -1,12 +1,12 @@
 -- Entities that do what the daemon decides.
 
-local options, events, bodies, sight, motion = ...
+local options, events, mirror, bodies, sight, motion = ...
 
 local npcs = {}
 
 ---The `_npcd` of an entity's definition.
 ---@class npcd.Npc
----@field actor table<string, any> the daemon's fields of an actor, `kind` among them
+---@field actor table<string, any> the daemon's fields of an actor, `kind` or `template` among them
 ---@field title? string its name in chat
 ---@field greeting? string what it says to a player, with $name for the player's name
 ---@field speed? number nodes a second; 3 by default
@@ -24,16 +24,22 @@ local function position_of(id)
     return object and object:get_pos()
 end
 
+local function reach_of(npc)
+    local template = mirror.templates[npc.definition.actor.template]
+    return npc.reach or tonumber(template and template.accepted.reach or DEFAULT_REACH)
+end
+
 local function can_touch(npc, id, slack)
     local here, there = npc.object:get_pos(), position_of(id)
-    return here and there and vector.distance(here, there) <= npc.reach + slack and sight.between(npc.id, id)
+    local is_near = here and there and vector.distance(here, there) <= reach_of(npc) + slack
+    return is_near and sight.between(npc.id, id)
 end
 
 -- What each action does in a step. `point` is where the target is, or else the point of the event.
 local conduct = {look_at = motion.face, greet = motion.face, flee = motion.avoid}
 
 function conduct.fight(npc, position, point)
-    motion.approach(npc, position, point, 0.7 * npc.reach)
+    motion.approach(npc, position, point, 0.7 * reach_of(npc))
 end
 
 function conduct.uphold_law(npc, position, point)
@@ -100,7 +106,7 @@ local function activate(entity, definition)
         id = ("%s#%d-%s"):format(entity.name, serial, options.run:sub(1, 6)),
         object = object, definition = definition, has_weight = object:get_properties().physical,
         home = entity._npcd_home or definition.actor.home or object:get_pos(),
-        reach = definition.actor.reach or DEFAULT_REACH,
+        reach = definition.actor.reach,
         is_walking = true, -- the engine saves an entity's velocity
     }
     if npc.has_weight then object:set_acceleration(motion.GRAVITY) end

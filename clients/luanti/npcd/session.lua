@@ -38,7 +38,7 @@ local function restore(id)
     local actor = mirror.actors[id]
     if not (actor and actor.sent) then return end
     mirror.resend(actor)
-    if actor.fields.kind == '"player"' then return end
+    if (actor.kind or actor.fields.kind) == '"player"' then return end
     restate(id, {action = "none", weight = 0}, core.parse_json(actor.fields.space or '"main"'))
 end
 
@@ -84,6 +84,7 @@ function catch_up()
             for id in pairs(mirror.actors) do missing[#missing + 1] = not listed[id] and id or nil end
             for _, id in ipairs(missing) do restore(id) end
             for _, space in pairs(mirror.spaces) do mirror.resend(space) end
+            for _, template in pairs(mirror.templates) do mirror.resend(template) end
             cursor, next_step = first_cursor, trade
         end)
     end
@@ -111,7 +112,8 @@ local function follow(reply)
 end
 
 local function refused(code, problem, batch)
-    if batch and (code == 413 or code == 422 or problem.code == "malformed_json") then
+    local is_for_owner = problem.pointer == "/templates"
+    if batch and (code == 413 or code == 422 or problem.code == "malformed_json" or is_for_owner) then
         local is_found, id = batches.refuse(batch, problem)
         if is_found then events.error(problem.code, problem.detail, id) end
         return

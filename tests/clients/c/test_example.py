@@ -53,6 +53,15 @@ def test_it_plays_as_the_readme_says(daemon, world, play):
     assert game.lines().count(CHASE) == 1
 
 
+def test_the_guard_comes_from_a_template_and_so_again_in_a_lost_world(daemon, world, play):
+    game = play(daemon)
+    for times in [1, 2]:
+        game.prints(CHASE, times)
+        assert world.templates() == [{"id": "watch", "kind": "npc", "guard": True, "actor_count": 1}]
+        assert not {"kind", "guard"} & set(world.actor("guard")["state"]["overrides"])
+        world.delete().expect(204)
+
+
 def test_a_retry_has_the_same_bytes_and_backs_off(relay, play):
     # libcurl resends by itself when a kept connection closes, so the example sees only the four statuses.
     relay.trigger, relay.faults = b"bounty", ["lose", 503, 429, 408, 503]

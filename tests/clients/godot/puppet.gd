@@ -36,10 +36,11 @@ func _idle(_delta: float) -> bool:
 	return false
 
 
-func spawn(id: String, kind: String, place: Vector3, fields := {}) -> Actor:
+func spawn(id: String, kind: String, place: Vector3, fields := {}, template := "") -> Actor:
 	var actor := Actor.new()
 	actor.kind = kind
 	actor.fields = fields
+	actor.template = template
 	for signal_name in ["action_changed", "attacked", "awareness_changed", "storm_changed"]:
 		actor.connect(signal_name, self, "note", [id + "." + signal_name])
 	var body := box(KinematicBody.new(), place, Vector3(0.3, 2, 0.3))

@@ -5,6 +5,8 @@ import {Client, type ActorFields, type Events} from "npcd";
 const ai = new Client({world: "town", up: "y", unitsPerMetre: 1, settings: {scan_interval: 1}});
 const wolf: ActorFields = {kind: "creature", position: {x: 0, y: 0, z: 0}, fight: 90, flying: false};
 ai.setActor("wolf", wolf);
+ai.setTemplate("dog", {kind: "creature", fight: 10});
+ai.setActor("rex", {template: "dog", position: [0, 0, 0]});
 ai.move("wolf", new Float32Array(3), [0, 0, 1]);
 ai.setSpace("main", {boxes: [{min: [0, 0, 0], max: [1, 1, 1]}]});
 ai.on("attack", ({actor, target}) => ai.hit(actor, target, 5));
@@ -19,6 +21,8 @@ new Client({});
 ai.setActor("wolf", {figth: 90});
 // @ts-expect-error
 ai.setActor("wolf", {kind: "dragon"});
+// @ts-expect-error
+ai.setTemplate("dog", {leader: "wolf"});
 // @ts-expect-error
 ai.on("sneeze", () => {});
 // @ts-expect-error

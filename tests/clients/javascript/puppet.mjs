@@ -25,6 +25,7 @@ const own = {
         Object.defineProperty(performance, "now", {value, configurable: true});
     },
     set_actor: (id, fields) => client.setActor(id, fields),
+    set_template: (id, fields) => client.setTemplate(id, fields),
     set_space: (id, fields) => client.setSpace(id, fields),
 };
 

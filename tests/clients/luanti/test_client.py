@@ -121,6 +121,71 @@ def test_an_actor_that_the_daemon_dropped_is_sent_again(game, world):
     assert world.actor("ann")["luck"] == 7
 
 
+PACK = """
+    add('grey', nil, {template = 'wolf', luck = 7, position = at(-25)})
+    add('stray', nil, {template = 'wolf', space = 'far'}) add('ann', nil, {template = 'hero'})
+    npcd.set_template('wolf', {kind = 'creature', fight = 100}) npcd.set_template('hero', {kind = 'player'})
+"""
+
+
+def test_templates_and_their_actors_come_back_with_a_lost_world(game, world):
+    say(game, PACK)
+    game.expect(actor="grey", action="fight")
+    assert each("kind", world.actors()) == ["player", "creature", "creature"]
+    assert set(world.actor("grey")["state"]["overrides"]) == {"luck", "ttl"}
+    say(game, "npcd.set_template('wolf', {flee = 0}) npcd.set_actor('stray', {template = ''})")
+    eventually(lambda: world.actor("grey")["flee"] == 0, "the changes arrive")
+
+    def described():
+        return world.templates(), [{**actor, "state": actor["state"].get("overrides")}
+                                   for actor in world.actors()]
+
+    before = described()
+    game.run("probe.events = {}")
+    world.delete().expect(204)
+    game.expect(actor="grey", action="fight")
+    assert described() == before and not game.events(type="error")
+    assert set(each("actor", game.events(resync=True))) == {"grey", "stray"}
+
+
+def test_a_mistake_with_a_template_loses_nothing_else(game, world):
+    say(game, PACK + """npcd.set_template('wolf', {leader = 'ann'}) add('typo', nil, {template = 'wulf'})
+                        npcd.set_actor('ann', {unset = {'luck'}})""")
+    game.expect(actor="grey", action="fight")
+    holds(world, "ann", "grey", "stray")
+    assert each("actor", game.events(type="error")) == ["ann", "wolf", "typo"]
+
+
+def test_a_registered_npc_strikes_from_its_templates_reach(install, daemon, world):
+    game = install(daemon)
+    with (game.mods / "village/init.lua").open("a") as source:
+        source.write("""
+            npcd.set_template("archer", {kind = "npc", fight = 100, reach = 12})
+            npcd.register_npc("village:archer", {_npcd = {speed = 0, actor = {template = "archer"}}})""")
+    game.start().run("""probe.clear() probe.join('ann', -20, -20)
+                        core.add_entity(probe.ground(-20, -26), 'village:archer')""")
+    assert game.until("probe.punches[1]")["by"].startswith("village:archer")
+
+
+def test_a_member_uses_the_owners_templates_and_waits_for_lost_ones(install, hub):
+    world, bob = hub.enrol("alice").create_world(), hub.enrol("bob")
+    world.share(bob, "writer")
+    wolf = {"id": "wolf", "kind": "creature"}
+    world.update(templates=[wolf])
+    game = install(hub, token=bob.token, world="alice:town").start()
+    say(game, "probe.clear() npcd.set_template('dog', {}) add('grey', nil, {template = 'wolf'})")
+    holds(world, "grey")
+    assert [pick(event, "code", "actor") for event in game.events(type="error")] == [("forbidden", "dog")]
+
+    world.update(remove=["grey"], remove_templates=["wolf"])
+    game.expect(type="error", code="invalid_value", actor="grey")
+    say(game, "add('baker', 'npc') npcd.move('grey', at(5))")
+    holds(world, "baker")
+    world.update(templates=[wolf])
+    holds(world, "baker", "grey")
+    assert pick(world.actor("grey"), "kind", "position") == ("creature", [5, 10, -20])
+
+
 def test_a_standing_actor_is_kept_alive_and_a_killed_game_leaves_no_ghosts(install, relay, world):
     game = install(relay, ttl=1.5).start()
     say(game, "add('statue', 'player', {space = 'far'})")

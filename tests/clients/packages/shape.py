@@ -325,6 +325,95 @@ def test_an_actor_that_the_daemon_has_lost_is_sent_again(game, world, relay):
         ("guard", "none", True)]
 
 
+# Templates
+
+
+WOLF = ["set_template", "wolf", {"kind": "creature", "fight": 90}]
+
+
+def spawn(actor_id, template="wolf", **fields):
+    return ["set_actor", actor_id, {"template": template, "position": [0, 0, 0], **fields}]
+
+
+def test_an_actor_from_a_template_is_the_games_own(world, play):
+    world.update(actors=[npc("mayor")])
+    game = play(ttl=500)
+    game.say(spawn("grey"), ["set_actor", "late", {"template": "wolf"}], ["move", "late", [1, 2, 3]],
+             ["set_actor", "mayor", {"template": "wolf"}], WOLF)
+    game.say(["set_template", "wolf", {"fight": 95}])
+    assert [pick(actor, "id", "kind", "fight", "ttl") for actor in world.actors()] == [
+        ("grey", "creature", 95, 500), ("late", "creature", 95, 500), ("mayor", "npc", 95, 0)]
+    assert world.actor("grey")["state"]["overrides"] == ["ttl"]
+    game.do(["close", 30])
+    assert ids(world) == ["mayor"] and problems(game) == []
+
+
+def test_templates_and_their_actors_come_back_with_a_lost_world(world, play):
+    game = play(ttl=0)
+    game.say(WOLF, ["set_template", "hero", {"kind": "player"}], spawn("grey", luck=7), spawn("stray"),
+             spawn("ann", "hero", space="far"))
+    game.say(["set_template", "wolf", {"flee": 0}], ["set_actor", "stray", {"template": ""}],
+             ["move", "grey", [9, 0, 0]])
+
+    def described():
+        return world.templates(), [{**actor, "state": actor["state"].get("overrides")}
+                                   for actor in world.actors()]
+
+    before = described()
+    world.delete().expect(204)
+    game.hear("action", actor="grey", resync=True)
+    game.say()
+    assert described() == before and problems(game) == []
+    assert each("actor", game.all("action", resync=True)) == ["grey", "stray"]
+
+
+def test_a_spawn_that_meets_a_lost_world_is_kept(game, world, relay):
+    game.say(WOLF)
+    with relay.without_streams():
+        world.delete().expect(204)
+        game.frame(spawn("grey"))
+        eventually(lambda: (relay.writes()[-1].reply or {}).get("code") == "world_not_found", "it is refused")
+        world.put().expect(201)
+        game.hear("problem", id="grey")
+    game.hear("action", resync=True)
+    game.say()
+    assert ids(world) == ["grey", "guard", "thief"]
+
+
+def test_a_lost_actor_is_sent_again_even_if_its_template_went_with_it(game, world):
+    game.say(WOLF, spawn("grey"))
+    for times, templates in enumerate([[], ["wolf"]], 1):
+        world.update(remove=["grey"], remove_templates=templates)
+        game.until(lambda: "grey" in ids(world), "the wolf is back")
+        assert len(game.all("action", actor="grey", resync=True)) == times
+    assert pick(world.actor("grey"), "kind", "fight") == ("creature", 90)
+
+
+def test_a_mistake_with_a_template_loses_nothing_else(game, world):
+    game.say(["set_template", "wolf", {"kind": "creature", "leader": "guard"}], spawn("grey"),
+             spawn("typo", "wulf"), ["set_actor", "guard", {"unset": ["guard"], "luck": 7}])
+    assert ids(world) == ["grey", "guard", "thief"]
+    assert pick(world.actor("guard"), "guard", "luck") == (True, 7)
+    assert sorted(problems(game)) == [
+        ("invalid_value", "typo"), ("unknown_field", "guard"), ("unknown_field", "wolf")]
+
+
+def test_a_member_uses_the_owners_templates_and_waits_for_lost_ones(member, world):
+    wolf = {"id": "wolf", "kind": "creature"}
+    world.update(templates=[wolf])
+    member.say(["set_template", "dog", {}], spawn("grey"))
+    assert problems(member) == [("forbidden", "dog")] and world.actor("grey")["authority"] == "bob"
+
+    world.update(actors=[{"id": "grey", "authority": "", "template": ""}], remove=["grey"],
+                 remove_templates=["wolf"])
+    member.hear("problem", code="invalid_value", id="grey")
+    member.frame(declare(npc("baker")), ["move", "grey", [5, 0, 0]])
+    member.until(lambda: "baker" in ids(world), "the rest goes on")
+    world.update(templates=[wolf])
+    member.say()
+    assert pick(world.actor("grey"), "kind", "position") == ("creature", [5, 0, 0])
+
+
 # Ghosts
 
 

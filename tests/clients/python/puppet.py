@@ -39,6 +39,9 @@ class Puppet:
     def set_actor(self, id, fields):
         self.client.set_actor(id, **fields)
 
+    def set_template(self, id, fields):
+        self.client.set_template(id, **fields)
+
     def set_space(self, id, fields):
         self.client.set_space(id, **fields)
 

@@ -12,6 +12,7 @@ const Client := preload("client.gd")
 
 export var id := ""  # If empty, the parent's name.
 export(String, "npc", "creature", "player") var kind := "npc"
+export var template := ""  # If set, it gives the kind, and `kind` is not sent.
 export var height := 1.7  # Of the eyes, above this node.
 export var fields := {}  # Any other fields of the API's actor. To change them later, call set_fields().
 export var client_path := NodePath()  # If empty, the tree's first NpcdClient.
@@ -30,7 +31,9 @@ func _ready() -> void:
 		id = get_parent().name
 	if found[0].attach(id, self):
 		client = found[0]
-		client.set_actor(id, Client.Wire.merge({"kind": kind, "height": height}, fields))
+		var basics := {"template": template} if template else {"kind": kind}
+		basics.height = height
+		client.set_actor(id, Client.Wire.merge(basics, fields))
 
 
 func _exit_tree() -> void:

@@ -5,10 +5,10 @@ extends Reference
 const MAX_BYTES := 3 << 20
 const MIN_ENTRY_BYTES := 400
 const MAX_MOVE_BYTES := 400
-const LISTS := ["remove", "spaces", "actors", "moves", "reports"]
+const LISTS := ["remove", "spaces", "templates", "actors", "moves", "reports"]
 
 var update := {}
-var records := {}  # For "actors" and "spaces": the mirror's record of each entry.
+var records := {}  # For "actors", "templates" and "spaces": the mirror's record of each entry.
 var rejected := []  # The ids of the actors whose whole entries were cut.
 
 var _bytes := 0
@@ -44,6 +44,20 @@ func text() -> String:
 func entry_at(problem: Dictionary):
 	var path := _path_of(problem)
 	return update[path[0]][path[1]] if path else null
+
+
+# The mirror's record of the entry that a problem points to, or null.
+func record_at(problem: Dictionary) -> Reference:
+	var path := _path_of(problem)
+	return records[path[0]][path[1]] if path and records.has(path[0]) else null
+
+
+# Cuts the entry that a problem points to, which the mirror has taken back.
+func withdraw(problem: Dictionary) -> void:
+	_text = ""
+	var path := _path_of(problem)
+	update[path[0]].remove(path[1])
+	records[path[0]].remove(path[1])
 
 
 # Cuts the field, the entry or the list that a problem points to. False if it points to none.

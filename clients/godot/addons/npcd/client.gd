@@ -69,23 +69,29 @@ func _physics_process(_delta: float) -> void:
 	flush()
 
 
-# Creates the actor, which takes a `kind` and a position, or merges the fields into it.
+# Creates the actor, which takes a position and a `kind` or a `template`, or merges the fields into it.
 func set_actor(id: String, fields: Dictionary) -> void:
 	if not _is_id(id):
 		return
-	var rest := {}
-	if fields.has("kind") and not _session.mirror.owns(id):
-		rest = {"ttl": ttl, "authority": authority} if authority else {"ttl": ttl}
-	Wire.merge(rest, fields)
+	var defaults := {}
+	if not _session.mirror.owns(id):
+		defaults = _plain_fields(id, {"ttl": ttl, "authority": authority} if authority else {"ttl": ttl})
+	var rest := fields.duplicate()
 	rest.erase("position")
 	rest.erase("facing")
-	_session.mirror.set_actor(id, _plain_fields(id, rest))
+	_session.mirror.set_actor(id, _plain_fields(id, rest), defaults)
 	if fields.has("position") or fields.has("facing"):
 		var position = fields.get("position", _session.mirror.actors[id].position)
 		if position is Vector3 and fields.get("facing", Vector3.FORWARD) is Vector3:
 			move(id, position, fields.get("facing"))
 		else:
 			_complain("position and facing must be Vector3s, and a position must come first", {"id": id})
+
+
+# Creates the template, or merges the fields into it. Only the world's owner may.
+func set_template(id: String, fields: Dictionary) -> void:
+	if _is_id(id):
+		_session.mirror.set_template(id, _plain_fields(id, fields))
 
 
 # `facing` is a Vector3, or null to keep it. An id that set_actor() has not had is passed over.
@@ -204,7 +210,9 @@ func _plain_fields(id: String, fields: Dictionary) -> Dictionary:
 	var good := {}
 	for key in fields:
 		var field = Wire.plain({key: fields[key]})
-		if field == null:
+		if str(key) == "unset":  # A resend would bring the values back.
+			_complain("this client can't send unset", {"id": id})
+		elif field == null:
 			_complain("%s has a value that can't be sent" % to_json(key), {"id": id})
 		else:
 			Wire.merge(good, field)

@@ -1,15 +1,16 @@
 extends Reference
-# All that the game has said of its actors and spaces, and which of it the daemon has yet to hear.
+# All that the game has said of its actors, templates and spaces, and which of it the daemon has yet to hear.
 
 const Batch := preload("batch.gd")
 const Wire := preload("wire.gd")
 
 const MAX_REPORTS := 10000
 const MAX_REPORT_AGE_MS := 10000
+const TEMPLATE_WAIT_MS := 1000
 
 
-# An actor or a space. Fields become `accepted` only once the daemon has taken them, so that one which it
-# refused is never said again.
+# An actor, a template or a space. Fields become `accepted` only once the daemon has taken them, so that one
+# which it refused is never said again.
 class Record:
 	var id: String
 	var accepted := {}
@@ -18,25 +19,37 @@ class Record:
 	var facing := Vector3.FORWARD
 	var written_ms := 0
 	var renew_ms := 0.0  # How long it may go unwritten; 0 for ever.
-	var is_own := false  # The game gave it a kind, rather than only changing another's actor.
+	var retry_ms := 0  # Until when it waits for its template.
+	var defaults := {}  # The fields that it gets on becoming the game's own.
+	var kind = null  # That it was created with, if that is known.
+	var is_own := false  # The game gave all that creates it, rather than only changing another's actor.
+	var is_created := false
 	var is_gone := false  # From the game.
 	var is_lost := false  # By the daemon, and not yet sent again.
+
+	func names_template() -> bool:
+		return str(changes.get("template", accepted.get("template", ""))) != ""
 
 
 var actors := {}
 
 var _spaces := {}
+var _templates := {}
+var _known_templates := {}  # The ids of those that the daemon has had, whoever sent them.
 # These map ids to records, the longest waiting first.
 var _changed_spaces := {}
+var _changed_templates := {}
 var _changed := {}
 var _moved := {}
 var _removed := {}  # Only its keys count.
 var _reports := []
 
 
-func set_actor(id: String, fields: Dictionary) -> void:
+func set_actor(id: String, fields: Dictionary, defaults: Dictionary) -> void:
 	_change(actors, _changed, id, fields)
-	actors[id].is_own = owns(id) or fields.has("kind")
+	if not owns(id):
+		actors[id].defaults = defaults
+		_claim(actors[id])
 
 
 func owns(id: String) -> bool:
@@ -45,6 +58,10 @@ func owns(id: String) -> bool:
 
 func set_space(id: String, fields: Dictionary) -> void:
 	_change(_spaces, _changed_spaces, id, fields)
+
+
+func set_template(id: String, fields: Dictionary) -> void:
+	_change(_templates, _changed_templates, id, fields)
 
 
 # False if the daemon would refuse the pose. NaN fails every comparison.
@@ -61,6 +78,8 @@ func move(id: String, position: Vector3, facing = null) -> bool:
 	actor.position = position
 	actor.facing = ahead
 	_moved[id] = actor
+	if not actor.is_own:
+		_claim(actor)
 	return true
 
 
@@ -95,6 +114,24 @@ func resend_all() -> void:
 		_repeat(actor, _changed)
 	for space in _spaces.values():
 		_repeat(space, _changed_spaces)
+	for template in _templates.values():
+		_repeat(template, _changed_templates)
+
+
+# Takes back an entry whose template is gone, as when the world has been lost and its owner has yet to send
+# the templates again. False if the entry is a mistake.
+func await_template(actor: Record, entry) -> bool:
+	if not actor or not actor.is_own or actor.is_gone or not entry.has("template"):
+		return false
+	var id := str(entry.template)
+	if not _known_templates.has(id) or (actor.is_created and str(actor.accepted.get("template")) != id):
+		return false
+	actor.changes = Wire.merge(entry.duplicate(), actor.changes)
+	actor.retry_ms = OS.get_ticks_msec() + TEMPLATE_WAIT_MS
+	resend(actor.id)
+	if _templates.has(id):
+		_repeat(_templates[id], _changed_templates)
+	return true
 
 
 func has_removals() -> bool:
@@ -112,7 +149,9 @@ func take() -> Batch:
 			break
 		_removed.erase(id)
 	_take_changes(batch, "spaces", _changed_spaces, {}, now)
-	_take_changes(batch, "actors", _changed, held, now)
+	_take_changes(batch, "templates", _changed_templates, {}, now)
+	if _changed_templates.empty():
+		_take_changes(batch, "actors", _changed, held, now)
 	_take_reports(batch, now)
 	_take_moves(batch, now)
 	return batch
@@ -126,11 +165,32 @@ func accept(batch: Batch) -> void:
 			var entry: Dictionary = batch.update[list][index]
 			# The daemon sets `home` at these two times, and would set it elsewhere in a new world.
 			var space = record.accepted.get("space", "main")
-			var is_new := entry.has("kind") and not record.accepted.has("kind")
+			var template := str(entry.get("template", ""))
+			var is_new := record.is_own and not record.is_created and (entry.has("kind") or template != "")
+			if is_new:
+				record.is_created = true
+				record.kind = entry.get("kind", _kind_from(template))
+			if template or list == "templates":
+				_known_templates[template if template else record.id] = true
 			if entry.has("position") and (is_new or entry.get("space", space) != space):
 				record.accepted.home = entry.position
 			Wire.merge(record.accepted, entry)
 			record.renew_ms = record.accepted.get("ttl", 0) * 1000.0 / 3
+
+
+func _claim(actor: Record) -> void:
+	if actor.changes.has("kind") or (actor.position != null and actor.names_template()):
+		actor.is_own = true
+		actor.changes = Wire.merge(actor.defaults, actor.changes)
+		if actor.names_template():
+			_repeat(actor, _changed)
+
+
+# What the template makes of an actor with no kind: "" for nothing, null if that is not known.
+func _kind_from(id: String):
+	if _templates.has(id):
+		return _templates[id].accepted.get("kind", "npc")
+	return null if id else ""
 
 
 func _change(records: Dictionary, changed: Dictionary, id: String, fields: Dictionary) -> void:
@@ -148,14 +208,18 @@ func _repeat(record: Record, changed: Dictionary) -> void:
 
 func _take_changes(batch: Batch, list: String, changed: Dictionary, held: Dictionary, now: int) -> void:
 	for record in changed.values():
-		if held.has(record.id):
+		if held.has(record.id) or record.retry_ms > now:
 			continue
 		var entry: Dictionary = Wire.merge(record.changes, {"id": record.id})
 		if record.position != null:
 			entry.position = Wire.plain(record.position)
 			entry.facing = Wire.plain(record.facing)
-		elif entry.has("kind"):
+		elif list == "actors" and entry.has("kind"):
 			continue  # It can't be created until it has moved somewhere.
+		# It keeps its kind, and must have that to be sent again, if its template no longer gives it.
+		if record.kind and entry.has("template") and not entry.has("kind"):
+			if not _kind_from(str(entry.template)) in [record.kind, null]:
+				entry.kind = record.kind
 		if not batch.add(list, entry, record):
 			return
 		record.changes = {}

@@ -77,6 +77,8 @@ func _on_refused(status: int, problem: Dictionary) -> void:
 		link.back_off()
 	elif _step == Step.UPDATE and status in [400, 409, 413, 422] and problem.code != "bad_request":
 		_on_bad_batch(problem)
+	elif _step == Step.UPDATE and problem.get("pointer") == "/templates":  # They are the owner's to send.
+		_on_bad_batch(problem)
 	else:
 		# A wrong token or world, which someone may yet put right.
 		if _step == Step.GET_WORLD:
@@ -90,7 +92,10 @@ func _on_refused(status: int, problem: Dictionary) -> void:
 
 func _on_bad_batch(problem: Dictionary) -> void:
 	problem.entry = _batch.entry_at(problem)
-	if _batch.cut(problem):
+	var is_template: bool = problem.get("pointer", "").ends_with("/template")
+	if is_template and mirror.await_template(_batch.record_at(problem), problem.entry):
+		_batch.withdraw(problem)
+	elif _batch.cut(problem):
 		while _batch.rejected:
 			mirror.forget(_batch.rejected.pop_back())
 	else:
@@ -119,7 +124,7 @@ func _on_updated(reply: Dictionary) -> void:
 		if event.type == "removed":
 			_restore(event.actor)
 	for id in reply.unknown:
-		if mirror.actors.has(id) and not _has_kind(mirror.actors[id]):
+		if mirror.actors.has(id) and not _can_create(mirror.actors[id]):
 			mirror.forget(id)
 		_restore(id)
 	for id in reply.denied:
@@ -156,19 +161,21 @@ func _on_listed(reply: Dictionary) -> void:
 		mirror.resend_all()
 
 
-func _has_kind(actor: Mirror.Record) -> bool:
-	return actor.accepted.has("kind") or actor.changes.has("kind")
+func _can_create(actor: Mirror.Record) -> bool:
+	if actor.accepted.has("kind") or actor.changes.has("kind"):
+		return true
+	return actor.is_own and actor.names_template()
 
 
 # Sends again an actor that the daemon has lost. It will start at `none`, of which no event tells.
 func _restore(id: String) -> void:
 	var actor: Mirror.Record = mirror.actors.get(id)
-	if not actor or not actor.accepted.has("kind"):
+	if not actor or not actor.is_created:
 		return
 	var is_news := not actor.is_lost
 	actor.is_lost = true
 	mirror.resend(id)
-	if is_news and actor.accepted.kind != "player":
+	if is_news and actor.kind != "player":
 		_announce(id, actor.accepted.get("space", "main"), {"action": "none", "weight": 0.0})
 
 

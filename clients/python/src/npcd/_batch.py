@@ -16,10 +16,11 @@ Move = tuple[bytes, Vector, Vector | None]
 @dataclass
 class Entry:
     """One item of an update. The sender takes out the fields that are refused, or marks it as a whole."""
-    section: str  # "spaces", "actors", "remove" or "reports"
+    section: str  # "spaces", "templates", "actors", "remove" or "reports"
     id: str
     fields: Fields = field(default_factory=dict)
     refused: bool = False
+    fault: str = ""  # the field for which it was refused
 
 
 @dataclass

@@ -12,11 +12,13 @@ from .events import Problem
 _MAX_REPORTS = 20_000
 _MAX_REPORT_AGE = 30
 _SWEEP_INTERVAL = 0.1
+_TEMPLATE_WAIT = 1
 
 
 @dataclass(eq=False, slots=True)
 class Record:
-    """An actor or a space. Changes join `fields` once accepted, so a bad value never replaces a good one."""
+    """An actor, a template or a space. Changes join `fields` once accepted, so a bad value never replaces a
+    good one."""
     id: str
     fields: Fields = field(default_factory=dict)
     changes: Fields = field(default_factory=dict)
@@ -25,7 +27,9 @@ class Record:
     position: Vector | None = None
     facing: Vector | None = None
     written: float | None = None
-    own: bool = False  # the game has given it a kind, so it lives and ends with the game
+    retry_at: float = 0  # until when it waits for its template
+    kind: str | None = None  # that it was created with, if that is known
+    own: bool = False  # the game has given all that creates it, so it lives and ends with the game
     foreign: bool = False  # another client has authority over it
     removed: bool = False
 
@@ -34,11 +38,14 @@ class Mirror:
     def __init__(self, defaults: Fields, complain: Callable[[Problem], None]) -> None:
         self.actors: dict[str, Record] = {}
         self._spaces: dict[str, Record] = {}
+        self._templates: dict[str, Record] = {}
+        self._known_templates: set[str] = set()  # that the daemon has had, whoever sent them
         self._defaults = defaults
         self._complain = complain
         self._changed: dict[str, Record] = {}
         self._moved: dict[str, Record] = {}
         self._changed_spaces: dict[str, Record] = {}
+        self._changed_templates: dict[str, Record] = {}
         self._removed: list[str] = []
         self._reports: deque[tuple[float, Fields, list[Record]]] = deque(maxlen=_MAX_REPORTS)
         self._reports_said = 0
@@ -47,7 +54,8 @@ class Mirror:
 
     @property
     def has_changes(self) -> bool:
-        return bool(self._changed or self._moved or self._changed_spaces or self._removed or self._reports)
+        return bool(self._changed or self._moved or self._changed_spaces or self._changed_templates
+                    or self._removed or self._reports)
 
     def set_actor(self, id: str, fields: Fields) -> None:
         actor = self.actors.get(id)
@@ -55,8 +63,8 @@ class Mirror:
             actor = self.actors[id] = Record(id)
         self.move(id, fields.pop("position", None), fields.pop("facing", None))
         actor.changes.update(self._copy(id, fields))
-        if "kind" in actor.changes and not actor.own:
-            actor.own = actor.whole = True
+        if not actor.own:
+            self._claim(actor)
         if actor.foreign and ("kind" in fields or "authority" in fields):
             actor.foreign = False
             actor.changes.setdefault("authority", self._defaults.get("authority", ""))
@@ -73,6 +81,8 @@ class Mirror:
             elif vector != actor.position:
                 actor.position = vector
                 self._moved[id] = actor
+                if not actor.own:
+                    self._claim(actor)
         if facing is not None:
             vector = to_vector(facing)
             if vector is None or abs(vector[0]) + abs(vector[1]) + abs(vector[2]) < 1e-8:
@@ -92,6 +102,10 @@ class Mirror:
         space = self._changed_spaces[id] = self._spaces.setdefault(id, Record(id))
         space.changes.update(self._copy(id, fields))
 
+    def set_template(self, id: str, fields: Fields) -> None:
+        template = self._changed_templates[id] = self._templates.setdefault(id, Record(id))
+        template.changes.update(self._copy(id, fields))
+
     def report(self, **fields: object) -> None:
         report = self._copy(str(fields["actor"]), fields)
         if len(report) == sum(value is not None for value in fields.values()):
@@ -105,18 +119,21 @@ class Mirror:
         actor = self.actors.get(id)
         if actor is None or actor.foreign:
             return
-        if actor.whole or "kind" in actor.fields or "kind" in actor.changes:
+        is_complete = actor.kind or "kind" in actor.changes or actor.fields.get("template")
+        if actor.whole or (actor.own and is_complete):
             actor.whole = True
             self._changed[id] = actor
         elif actor.fields:
             self._forget(actor)
-            self._complain(Problem("actor_not_found", "a new actor needs a kind and a position", id))
+            detail = "a new actor needs a position, and a kind or a template"
+            self._complain(Problem("actor_not_found", detail, id))
 
     def resend_all(self) -> None:
-        for record in (*self.actors.values(), *self._spaces.values()):
+        for record in (*self.actors.values(), *self._spaces.values(), *self._templates.values()):
             record.whole = True
         self._changed.update(self.actors)
         self._changed_spaces.update(self._spaces)
+        self._changed_templates.update(self._templates)
 
     def note_holder(self, id: str, holder: str | None) -> None:
         """Stops writing an actor while it is another client's."""
@@ -133,18 +150,25 @@ class Mirror:
         if not self.has_changes:
             return None
         spaces = [self._take_entry("spaces", space, {}) for space in self._changed_spaces.values()]
-        actors = [self._take_actor(actor, now) for actor in self._changed.values() if not actor.foreign]
+        templates = [self._take_entry("templates", each, {}) for each in self._changed_templates.values()]
+        waiting = {id: actor for id, actor in self._changed.items() if actor.retry_at > now}
+        actors = [self._take_actor(actor, now) for id, actor in self._changed.items()
+                  if not actor.foreign and id not in waiting]
         # An update removes after it creates, so an id that is used again must be removed by an earlier one.
         early = [Entry("remove", id) for id in self._removed if id in self.actors]
         late = [Entry("remove", id) for id in self._removed if id not in self.actors]
-        batch = Batch(self._take_moves(now), [early, spaces + actors + late + self._take_reports(now)])
-        self._changed, self._moved, self._changed_spaces, self._removed = {}, {}, {}, []
+        batch = Batch(self._take_moves(now),
+                      [early, spaces + templates + actors + late + self._take_reports(now)])
+        self._changed, self._moved, self._removed = waiting, {}, []
+        self._changed_spaces, self._changed_templates = {}, {}
         return batch
 
     def settle(self, batch: Batch) -> None:
         for entry, record, was_whole in self._in_flight:
             if not entry.refused:
                 self._accept(entry, record, was_whole)
+            elif entry.fault == "template" and self._has_lost_template(entry, record):
+                self._await_template(entry, record)
             elif was_whole and entry.section == "actors" and not record.removed:
                 record.fields, record.whole = {}, True
                 if not record.changes:
@@ -157,8 +181,37 @@ class Mirror:
                 actor.foreign = True
                 self._complain(Problem("not_authority", "another client has authority over it", id))
 
+    def _claim(self, actor: Record) -> None:
+        template = actor.changes.get("template", actor.fields.get("template"))
+        if "kind" in actor.changes or (template and actor.position):
+            actor.own = actor.whole = True
+            self._changed[actor.id] = actor
+
+    def _kind_from(self, template_id: object) -> str | None:
+        """What the template makes of an actor with no kind: "" for nothing, None if that is not known."""
+        template = self._templates.get(str(template_id))
+        if template is None:
+            return None if template_id else ""
+        return str(template.fields.get("kind", "npc"))
+
+    def _has_lost_template(self, entry: Entry, actor: Record) -> bool:
+        """As when the world has been lost, and its owner has yet to send the templates again."""
+        id = entry.fields["template"]
+        return (actor.own and not actor.removed and str(id) in self._known_templates
+                and (not actor.fields or actor.fields.get("template") == id))
+
+    def _await_template(self, entry: Entry, actor: Record) -> None:
+        actor.changes, actor.whole = entry.fields | actor.changes, True
+        actor.retry_at = time.monotonic() + _TEMPLATE_WAIT
+        self._changed[actor.id] = actor
+        if template := self._templates.get(str(entry.fields["template"])):
+            template.whole = True
+            self._changed_templates[template.id] = template
+
     def _copy(self, id: str, fields: Fields) -> Fields:
         copy = {}
+        if fields.pop("unset", None) is not None:  # a resend would bring the values back
+            self._complain(Problem("unknown_field", "this client can't send unset", id))
         for name, value in fields.items():
             try:
                 if value is not None:
@@ -196,7 +249,12 @@ class Mirror:
             pose = {"position": actor.position, "facing": actor.facing}
             actor.changes.update((name, vector) for name, vector in pose.items() if vector)
         actor.written = now
-        return self._take_entry("actors", actor, self._defaults if actor.own else {})
+        entry = self._take_entry("actors", actor, self._defaults if actor.own else {})
+        # It keeps its kind, and must have that to be sent again, if its template no longer gives it.
+        if actor.kind and "template" in entry.fields:
+            if self._kind_from(entry.fields["template"]) not in (actor.kind, None):
+                entry.fields.setdefault("kind", actor.kind)
+        return entry
 
     def _take_moves(self, now: float) -> list[list[Move]]:
         turned: list[Move] = []
@@ -224,7 +282,14 @@ class Mirror:
 
     def _accept(self, entry: Entry, record: Record, was_whole: bool) -> None:
         record.fields = dict(entry.fields) if was_whole else record.fields | entry.fields
+        if entry.section == "templates":
+            self._known_templates.add(record.id)
         if entry.section == "actors":
+            template = record.fields.get("template")
+            if template:
+                self._known_templates.add(str(template))
+            if record.own and not record.kind:
+                record.kind = record.fields.get("kind") or self._kind_from(template)
             name = record.id.encode()
             record.name = bytes([len(name)]) + name
             if record.position:  # or a resend would make its home wherever it stands by then

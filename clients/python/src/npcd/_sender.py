@@ -15,7 +15,7 @@ _MAX_BYTES = 4 * 1024 * 1024
 _MAX_ENTRIES = 10_000
 
 # An actor without one of these would be another actor, or elsewhere.
-_ESSENTIAL = ("id", "kind", "position", "space")
+_ESSENTIAL = ("id", "kind", "template", "position", "space")
 
 Item = TypeVar("Item", Move, Entry)
 
@@ -54,7 +54,7 @@ class Sender(threading.Thread):
             entry = entry or entries[0]
             self.link.post(Problem(refusal.code, refusal.detail, entry.id))
             if entry.section == "reports" or name in _ESSENTIAL or name not in entry.fields:
-                entry.refused = True
+                entry.refused, entry.fault = True, name
                 entries = [other for other in entries if not other.refused]
                 continue
             # A misspelt name is likely to be in every entry, and would take a round trip for each.
@@ -75,7 +75,7 @@ class Sender(threading.Thread):
                 self.link.succeed()
                 break
             except Refusal as refusal:
-                if refusal.status in (400, 413, 422):
+                if refusal.status in (400, 413, 422) or refusal.pointer == "/templates":  # not the owner
                     self.link.succeed()
                     return refusal
                 if refusal.code == "world_not_found":

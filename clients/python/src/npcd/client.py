@@ -70,8 +70,12 @@ class Client:
         self._handlers.listed.append((kind, handler))
 
     def set_actor(self, id: str, /, **fields: object) -> None:
-        """Creates an actor, which takes `kind` and `position`, or changes the fields given."""
+        """Creates an actor, which takes `position` and `kind` or `template`, or changes the fields given."""
         self._mirror.set_actor(_checked(id), fields)
+
+    def set_template(self, id: str, /, **fields: object) -> None:
+        """Creates a template, or changes the fields given. Only the world's owner may."""
+        self._mirror.set_template(_checked(id), fields)
 
     def move(self, id: str, position: Iterable[float], facing: Iterable[float] | None = None) -> None:
         """Does nothing for an id that `set_actor` has not been given. Moves travel as 32-bit floats."""
@@ -156,7 +160,7 @@ class Client:
     def _announce_rebirth(self, removed: Removed) -> None:
         """An NPC that is sent again starts at `none`, and no event will say so."""
         actor = self._mirror.actors.get(removed.actor)
-        if actor and not actor.foreign and actor.fields.get("kind", "player") != "player":
+        if actor and not actor.foreign and actor.own and actor.fields and actor.kind != "player":
             self._handlers.call(Action(actor=actor.id, space=removed.space, authority=removed.authority,
                                        action="none", resync=True))
 
@@ -174,8 +178,8 @@ class Client:
         self._mirror.resend_all()
         # An NPC that the daemon has lost starts again at `none`, and no event will say so.
         lost: dict[str, Fields] = {
-            id: {"space": "main", **actor.fields, "state": {"action": "none"}}
-            for id, actor in self._mirror.actors.items() if "kind" in actor.fields}
+            id: {"space": "main", **actor.fields, "kind": actor.kind, "state": {"action": "none"}}
+            for id, actor in self._mirror.actors.items() if actor.own and actor.fields}
         for id, actor in (lost | census.actors).items():
             holder, state = actor.get("authority") or None, actor["state"]
             if actor["kind"] == "player" or (self._authority and holder != self._authority):
