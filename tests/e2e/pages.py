@@ -12,16 +12,22 @@ SEPARATOR = "--- end of command ---"
 
 def blocks(path, language=r"\w*"):
     """The fenced blocks of a Markdown file."""
-    return re.findall(rf"^```{language}\n(.*?)^```$", path.read_text(encoding="utf-8"), re.M | re.S)
+    return _blocks_in(path.read_text(encoding="utf-8"), language)
+
+
+def _blocks_in(text, language):
+    return re.findall(rf"^```{language}\n(.*?)^```$", text, re.M | re.S)
 
 
 class Page:
-    def __init__(self, name):
+    def __init__(self, name, section=None):
         self.path = contract.ROOT / "docs" / name
         self.text = self.path.read_text(encoding="utf-8")
+        if section:
+            self.text = self.text.split(f"\n## {section}\n")[1].partition("\n## ")[0]
 
     def blocks(self, language):
-        return "".join(blocks(self.path, language))
+        return "".join(_blocks_in(self.text, language))
 
     def examples(self):
         """Each command, whose further lines start with "> ", and the output shown for it."""

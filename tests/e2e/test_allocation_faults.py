@@ -19,12 +19,17 @@ ASSORTED = {
     "key": "once",
     "settings": {"scan_interval": 2, "enemies": [["wolves", "sheep"]]},
     "spaces": [{"id": "cave", "wind": [0, -1, 0], "boxes": [{"min": [5, 5, 5], "max": [6, 6, 6]}]}],
-    "actors": [npc("wolf", faction="wolves", space="cave", ttl=99),
+    "templates": [{"id": "beast", "faction": "wolves", "dispositions": {"lamb": 0}},
+                  {"id": "watch", "party": "law", "unset": ["luck"]}],
+    "actors": [npc("wolf", template="beast", space="cave", ttl=99),
                npc("lamb", (0, 50, 0), faction="sheep", space="cave", party="flock"),
-               npc("page", leader="thief", dispositions={"thief": 90}), {"id": "guard", "alarm": 90}],
+               npc("page", leader="thief", dispositions={"thief": 90}),
+               {"id": "guard", "alarm": 90, "unset": ["flee"]},
+               {"id": "recruit", "template": "watch", "position": [0, -90, 0]}],
     "moves": move("thief", 0, 200, 0),
     "remove": ["rat", "nobody"],
     "remove_spaces": ["ruin"],
+    "remove_templates": ["vermin"],
     "reports": [{"type": "hit", "actor": "thief", "target": "guard", "damage": 5}],
     "scan": True,
     "step": 3}
@@ -37,7 +42,8 @@ CROWDED = {"key": "once", "scan": True, "step": 1, "remove": ["rat"],
 
 def state(world):
     return without_cursors({"events": events_after(world, 0), "world": fetch(world, ""),
-                            "actors": fetch(world, "/actors"), "spaces": fetch(world, "/spaces")})
+                            "actors": fetch(world, "/actors"), "spaces": fetch(world, "/spaces"),
+                            "templates": fetch(world, "/templates")})
 
 
 Reference = collections.namedtuple("Reference", "update database before reply after")
@@ -47,7 +53,9 @@ def make_reference(directory, update):
     """A database for each trial to start from, and what the update does to it when nothing fails."""
     with FaultyDaemon(directory / "calm").start() as daemon:
         town = daemon.create_world()
-        town.update(actors=[GUARD, THIEF, npc("rat"), player("ghost", space="ruin")], step=5)
+        town.update(templates=[{"id": "watch", "kind": "npc", "luck": 1}, {"id": "vermin", "party": "rat"}],
+                    actors=[{**GUARD, "template": "watch", "flee": 0}, THIEF, npc("rat", template="vermin"),
+                            player("ghost", space="ruin")], step=5)
         daemon.stop()
         database = copy_database(daemon.database, directory)
         daemon.start()

@@ -23,6 +23,7 @@ def listed(start, item, end):
 # For each flag: its default, a count that nearly fills a body, the body for a count, and the pointer.
 LIMITS = {
     "spaces": (65536, 280000, listed(b'{"spaces":[', b'{"id":"%x"}', b"]}"), "/spaces/65536"),
+    "templates": (65536, 280000, listed(b'{"templates":[', b'{"id":"%x"}', b"]}"), "/templates"),
     "enemies": (4096, 340000, listed(b'{"settings":{"enemies":[', b'["%x",1]', b"]}}"), "/settings/enemies"),
     "boxes": (65536, 139000, listed(b'{"spaces":[{"id":"main","boxes":[', b'{"min":[0,0,0],"max":[1,1,1]}',
                                     b"]}]}"), "/spaces/0/boxes"),

@@ -26,3 +26,7 @@ def test_why_did_it_do_that(start, tmp_path):
 
 def test_exports_and_recordings(start, tmp_path):
     Page("formats.md").play(start(), tmp_path)
+
+
+def test_templates(start, tmp_path):
+    Page("api.md", "Templates").play(start(), tmp_path)

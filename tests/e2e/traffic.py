@@ -40,8 +40,9 @@ def events_after(world, cursor):
 
 
 class Writer:
-    """Sends numbered updates, each until it is acknowledged. An update leaves its number in actors, a space
-    and two events, and adds a second to the clock, so a part that is missing or repeated shows."""
+    """Sends numbered updates, each until it is acknowledged. An update leaves its number in actors, a space,
+    two templates and two events, and adds a second to the clock, so a part that is missing or repeated shows.
+    Of the templates, one lasts and is changed, and the other is replaced."""
 
     def __init__(self, world, name, size):
         self.world, self.name = world, name
@@ -54,12 +55,20 @@ class Writer:
     def marks(self, number):
         return [f"{self.name}/{number}/{half}" for half in "ab"]
 
+    def templates(self, number):
+        return [self.name, f"{self.name}/{number}"]
+
     def update(self, number):
         label = f"{number:0128}"
+        lasting, passing = self.templates(number)
         return {"key": f"{self.name}/{number}", "step": 1, "scan": True, "remove": self.marks(number),
                 "spaces": [{"id": self.name, "wind": [number / 1e6, 0, 0]}],
+                "templates": [{"id": lasting, "luck": number}, {"id": passing, "luck": number}],
+                "remove_templates": self.templates(number - 1)[1:],
                 "actors": [*(npc(actor_id, (number, 10000 * index, 0), space=self.name, faction=label,
-                                 party=label) for index, actor_id in enumerate(self.ids)),
+                                 party=label, template=[passing, lasting][index % 2],
+                                 **({"unset": ["sneak"]} if number % 2 else {"sneak": number}))
+                             for index, actor_id in enumerate(self.ids)),
                            *map(player, self.marks(number))]}
 
     def try_next(self):
@@ -82,14 +91,19 @@ class Writer:
             while True:
                 self.try_next().expect(200)
 
-    def audit(self, actors, spaces, marks):
+    def audit(self, actors, spaces, templates, marks):
         own = [mark for mark in marks if mark.startswith(self.name + "/")]
         number = self.applied = len(own) // 2
         assert number in (self.acknowledged, self.acknowledged + 1), f"{self.name} has lost updates"
         assert own == [mark for earlier in range(1, number + 1) for mark in self.marks(earlier)]
-        assert {actor["id"]: (actor["position"][0], int(actor["faction"]), int(actor["party"]))
+        assert {actor["id"]: (actor["position"][0], int(actor["faction"]), int(actor["party"]),
+                              actor["luck"], actor["sneak"])
                 for actor in actors if actor["space"] == self.name} == {
-                    actor_id: (number, number, number) for actor_id in self.ids if number}
+                    actor_id: (number, number, number, number, 5 if number % 2 else number)
+                    for actor_id in self.ids if number}
+        assert {template["id"]: template["luck"] for template in templates
+                if template["id"].partition("/")[0] == self.name} == {
+                    name: number for name in self.templates(number) if number}
         assert [round(space["wind"][0] * 1e6) for space in spaces if space["id"] == self.name] == (
             [number] if number else [])
 
@@ -162,8 +176,9 @@ class Traffic:
         assert each("seq", history) == list(range(1, len(history) + 1))
         actors = fetch(self.world, "/actors", limit=10000)["actors"]
         spaces = fetch(self.world, "/spaces")["spaces"]
+        templates = fetch(self.world, "/templates")["templates"]
         for writer in self.writers:
-            writer.audit(actors, spaces, each("actor", history))
+            writer.audit(actors, spaces, templates, each("actor", history))
             assert [history[event["seq"] - 1] for event in writer.events] == writer.events
         applied = sum(writer.applied for writer in self.writers)
         assert (self.world.read()["time"], len(history)) == (applied, 2 * applied)

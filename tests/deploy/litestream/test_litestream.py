@@ -83,11 +83,12 @@ def whole_updates(world, writers):
     """Asserts that the world is some number of each writer's updates, with no part missing. Returns those."""
     marks = each("actor", events_after(world, 0))
     actors, spaces = fetch(world, "/actors", limit=10000)["actors"], fetch(world, "/spaces")["spaces"]
+    templates = fetch(world, "/templates")["templates"]
     counts = []
     for writer in writers:
         earlier = Writer(world, writer.name, len(writer.ids))
         earlier.acknowledged = sum(mark.startswith(writer.name + "/") for mark in marks) // 2
-        earlier.audit(actors, spaces, marks)
+        earlier.audit(actors, spaces, templates, marks)
         counts.append(earlier.applied)
     assert world.read()["time"] == sum(counts)
     return counts
