@@ -45,7 +45,7 @@ class Play:
         self.tally.update(world, self.removed)
         self.furnish()
         self.update(self.game.opening())
-        for _ in range(4):  # only before its first scan does an NPC have no target to favour
+        for _ in range(25 if self.game.is_quiet else 2):  # ties show best before any NPC has a target
             self.question()
 
     def furnish(self) -> None:
