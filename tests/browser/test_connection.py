@@ -121,7 +121,7 @@ def test_an_expired_cursor_is_noted_and_the_feed_goes_on(page, daemon, town):
     page.show(town).tolerate("410", *GONE)
     page.sees(".event")
     address = daemon.address
-    daemon.kill()
+    daemon.keep_address().kill()
 
     # Out of the page's reach, the world is replaced by one with another history.
     daemon.environment["NPCD_LISTEN"] = "127.0.0.1:0"

@@ -5,10 +5,12 @@ import os
 import re
 import select
 import signal
+import socket
 import sqlite3
 import struct
 import subprocess
 import time
+import weakref
 from urllib.parse import quote
 
 from client import PATIENCE, Client
@@ -71,6 +73,7 @@ class Daemon:
         self.environment = {"NPCD_LISTEN": "127.0.0.1:0", **(environment or {})}
         self.launcher = ()  # a command that becomes npcd
         self.process = None
+        self.port_keeper = None
         self.api = Client(self)
 
     def start(self):
@@ -106,6 +109,8 @@ class Daemon:
             output, _ = process.communicate(timeout=PATIENCE)
         finally:
             process.kill()
+        if self.port_keeper and not self.port_keeper.getsockname()[1]:  # it can't bind while npcd listens
+            self.port_keeper.bind((self.host, self.port))
         assert not SANITIZER_REPORT.search(self.logged()), self.logged()
         assert output == "", "the start-up line is all that goes to standard output"
         return process.returncode
@@ -122,8 +127,11 @@ class Daemon:
         return self.start()
 
     def keep_address(self):
-        """Its next start is where a game will look for it."""
+        """From now on it starts where a game will look for it, and nobody else is given that port."""
         self.environment["NPCD_LISTEN"] = self.address
+        self.port_keeper = socket.socket()
+        self.port_keeper.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        weakref.finalize(self, self.port_keeper.close)
         return self
 
     @contextlib.contextmanager

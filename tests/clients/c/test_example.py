@@ -87,10 +87,10 @@ def test_two_runs_share_no_key(relay, play):
 def test_ticks_go_on_across_a_restart(daemon, world, play):
     game = play(daemon)
     game.prints(CHASE)
-    daemon.kill()
+    daemon.keep_address().kill()
     game.prints("npcd is away")
     ticks_on(game)
-    daemon.keep_address().start()
+    daemon.start()
     game.prints("npcd is back")
     world.update(actors=[{"id": "guard", "suspended": True}])
     game.prints("guard: none ")

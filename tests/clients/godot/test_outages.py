@@ -36,11 +36,11 @@ def test_two_runs_share_no_key_and_the_second_learns_the_actions(relay, play):
 def test_play_goes_on_across_a_restart(daemon, world, play):
     game = play(daemon, ttl=60)
     game.stage_arrest()
-    daemon.kill()
+    daemon.keep_address().kill()
     game.becomes(is_online=False)
     game.do('client.find_actor("thief").set_fields({"bounty": 0})\ngame.body_of("thief").translation.x = 2')
     game.runs_frames(60)
-    daemon.keep_address().start()
+    daemon.start()
     game.hears("action_changed", action="look_at")
     assert world.actor("thief")["position"] == [2, 0, -4]
     assert each("is_online", game.heard("status_changed")) == [True, False, True]
@@ -49,10 +49,10 @@ def test_play_goes_on_across_a_restart(daemon, world, play):
 
 
 def test_a_game_may_start_before_the_daemon(daemon, play):
-    daemon.stop()
+    daemon.keep_address().stop()
     game = play(daemon)
     game.hears("status_changed", is_online=False)
-    daemon.keep_address().start()
+    daemon.start()
     assert game.stage_arrest()["target"] == "thief"
 
 
