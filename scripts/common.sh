@@ -22,6 +22,7 @@ curl                program  curl
 TEST_PACKAGES='
 check               library  check
 python3-pytest      module   pytest
+python3-pytest-xdist module  xdist
 python3-jsonschema  module   jsonschema
 python3-websockets  module   websockets
 '

@@ -10,6 +10,13 @@ from harness import Daemon, TokenDaemon  # noqa: E402 (it must come after the li
 
 world_numbers = itertools.count(1)
 
+# When files run side by side, one of these that began last would keep the others waiting.
+SLOW_FILES = ["test_full_disk.py", "test_overruns.py", "test_storage_faults.py"]
+
+
+def pytest_collection_modifyitems(items):
+    items.sort(key=lambda item: item.path.name not in SLOW_FILES)
+
 
 @pytest.fixture(scope="module")
 def daemon(tmp_path_factory):
