@@ -36,5 +36,11 @@ AS_IF([test "$enable_sanitizers" = yes],
     [AC_SUBST([SANITIZER_FLAGS],
         ['-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all -fno-omit-frame-pointer'])])
 
+AC_ARG_ENABLE([thread-sanitizer], [AS_HELP_STRING([--enable-thread-sanitizer], [build with ThreadSanitizer])])
+AS_IF([test "$enable_thread_sanitizer" = yes],
+    [AS_IF([test "$enable_sanitizers" = yes],
+        [AC_MSG_ERROR([--enable-thread-sanitizer can't be combined with --enable-sanitizers])])
+     SANITIZER_FLAGS='-fsanitize=thread -fno-omit-frame-pointer'])
+
 AC_CONFIG_FILES([Makefile])
 AC_OUTPUT

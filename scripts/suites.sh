@@ -66,13 +66,48 @@ require_conda_packages() (
     die "install micromamba, mamba or conda, which must fetch these from conda-forge:$packages"
 )
 
-# suite PACKAGES COMMAND... runs one. Its failure doesn't stop the others.
-suite() {
-    install_missing "$1"
-    shift
-    printf '\n%s\n' "$*"
-    "$@" || failed="$failed
+# These mostly wait, so they run side by side, the longest first. The two that use Chromium are kept apart.
+WAITING_SUITES='
+tests/deploy/run router
+tests/clients/luanti/run
+tests/browser/run
+tests/deploy/run litestream
+tests/clients/godot/run
+tests/clients/javascript/run
+tests/clients/python/run
+tests/clients/c/run
+tests/deploy/run prometheus
+'
+
+# side_by_side COUNT FOLDER COMMANDS runs so many at a time of the commands, which are one to a line, and then shows
+# the output of each. It keeps that in the folder, and adds to $failed those that did not leave word of passing.
+side_by_side() {
+    commands=$(printf '%s\n' "$3" | grep . | grep -n .)
+    rm -rf "$2"
+    mkdir -p "$2"
+    # shellcheck disable=SC2016 # the inner shell expands its own script
+    printf '%s\n' "$commands" | xargs -P "$1" -I LINE sh -c '
+        log=$1/${2%%:*}
+        echo "Running ${2#*:}"
+        if ${2#*:} >"$log" 2>&1; then touch "$log.passed"; fi' sh "$2" LINE || :
+
+    while IFS=: read -r number command; do
+        printf '\n%s\n' "$command"
+        cat "$2/$number" || :
+        [ -f "$2/$number.passed" ] || add_failure "$command"
+    done <<END
+$commands
+END
+}
+
+add_failure() {
+    failed="$failed
     $*"
+}
+
+alone() {
+    printf '\n%s\n' "$*"
+    "$@" || add_failure "$*"
 }
 
 # debootstrap and systemd-nspawn need root.
@@ -80,27 +115,24 @@ test_installing() {
     as_root env NPCD="$NPCD" PYTHON="$PYTHON" tests/deploy/run install
 }
 
-# run_suites NPCD
+# run_suites BUILD_FOLDER. The failure of one doesn't stop the others.
 run_suites() {
-    NPCD=$1
+    NPCD=$1/npcd
     PYTHON=$python
     export NPCD PYTHON
     failed=
     cd "$root" || exit
 
-    suite "$BROWSER_PACKAGES" tests/browser/run
-    suite "$LUANTI_PACKAGES$NAMESPACE_PACKAGES" tests/clients/luanti/run
-    suite "$CURL_PACKAGES" tests/clients/c/run
-    suite "$GODOT_PACKAGES" tests/clients/godot/run
-    suite "$PYTHON_CLIENT_PACKAGES" tests/clients/python/run
+    # Only one program at a time can install packages.
+    install_missing "$BROWSER_PACKAGES" "$LUANTI_PACKAGES" "$NAMESPACE_PACKAGES" "$CURL_PACKAGES" \
+        "$GODOT_PACKAGES" "$PYTHON_CLIENT_PACKAGES" "$PROMETHEUS_PACKAGES" "$ROUTER_PACKAGES" \
+        "$LITESTREAM_PACKAGES" "$INSTALL_PACKAGES"
     require_script_tools
-    suite "$BROWSER_PACKAGES" tests/clients/javascript/run
-    suite "$PROMETHEUS_PACKAGES" tests/deploy/run prometheus
-    suite "$ROUTER_PACKAGES" tests/deploy/run router
     require_conda_packages
-    suite "$LITESTREAM_PACKAGES" tests/deploy/run litestream
-    suite "$ROUTER_PACKAGES" tests/deploy/run kubernetes
-    suite "$INSTALL_PACKAGES" test_installing
+
+    side_by_side $((cores + 1)) "$1/suites" "$WAITING_SUITES"
+    alone tests/deploy/run kubernetes # it picks ports some seconds before it binds them
+    alone test_installing             # it keeps every core busy, and installs packages
 
     [ -z "$failed" ] || die "these suites failed:$failed"
 }
