@@ -1,6 +1,7 @@
 #include "replay_command.h"
 
 #include "api/archive/replay.h"
+#include "api/json/decode_update.h"
 #include "api/json/json_out.h"
 #include "base/log.h"
 #include "base/text.h"
@@ -39,8 +40,8 @@ static bool decode_settings(struct command *command, struct error *error)
 {
     struct decoder decoder = {&command->arena, &DEFAULT_LIMITS, error};
     buffer_add_text(&command->settings, "}}");
-    bool decoded =
-        decode_update(&decoder, command->settings.bytes, command->settings.length, &command->overrides);
+    bool decoded = parse_json(&decoder, command->settings.bytes, command->settings.length, decode_update,
+                              &command->overrides);
     command->settings.length -= strlen("}}");
     return decoded;
 }
@@ -173,7 +174,7 @@ int replay_command(int count, char **arguments)
     struct command command = {0};
     struct error error;
     int status = EXIT_SAME;
-    replay_prepare();
+    parse_init();
     if (!read_arguments(&command, count, arguments, &error)) {
         log_error("%s (see npcd replay --help)", error.detail);
         status = EXIT_TROUBLE;

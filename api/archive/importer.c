@@ -9,16 +9,17 @@
 
 #include <jansson.h>
 
-bool decode_version(struct decoder *decoder, const struct member *member, const char *kind, unsigned newest)
+bool decode_version(struct decoder *decoder, json_t *json, const char *kind, unsigned newest)
 {
     static const struct field field = {"version", .type = FIELD_WHOLE, .min = 1, .max = NUMBER_LIMIT};
+    struct member member = {"version", decode_peek(json, "version")};
     union value version;
-    if (!decode_required_value(decoder, member, kind, &field, &version)) return false;
+    if (!decode_required_value(decoder, &member, kind, &field, &version)) return false;
     if (version.number <= newest) return true;
     error_set(decoder->error, ERROR_INVALID_VALUE,
               "this is %s of version %.0f, and this npcd reads up to version %u; upgrade it", kind,
               version.number, newest);
-    return fail_in(decoder->error, member->key);
+    return fail_in(decoder->error, member.key);
 }
 
 /* An update's faults point into the update; a line has just the one entry, under `key`. */
@@ -35,6 +36,7 @@ static bool check(const struct importer *importer, struct decoder *decoder, cons
 static bool take_header(struct importer *importer, struct decoder *decoder, json_t *line)
 {
     enum { TIME = 2, SPARE_US, WORLD };
+    static const struct field time_field = {"time", .type = FIELD_TIME};
     static const char *const names[] = {"format", "version", "time", "spare_us", "world", NULL};
     static const struct field spare_field = {"spare_us", .type = FIELD_WHOLE, .max = 999};
     const char *format = json_string_value(decode_peek(line, "format"));
@@ -46,16 +48,15 @@ static bool take_header(struct importer *importer, struct decoder *decoder, json
     /* The version comes first, as a later one may have other keys. */
     struct member members[COUNT_OF(names)];
     struct submission submission = {0};
+    union value time = {.ms = 0};
     union value spare_us = {0};
-    int64_t now_ms = 0;
-    if (!decode_version(decoder, &(struct member){"version", decode_peek(line, "version")}, "an export",
-                        EXPORT_VERSION) ||
+    if (!decode_version(decoder, line, "an export", EXPORT_VERSION) ||
         !decode_members(decoder, line, &(struct shape){"the first line", names, NULL}, members) ||
-        !decode_time(decoder, &members[TIME], &now_ms) ||
+        (members[TIME].value && !decode_required_value(decoder, &members[TIME], "", &time_field, &time)) ||
         (members[SPARE_US].value &&
          !decode_required_value(decoder, &members[SPARE_US], "", &spare_field, &spare_us)))
         return false;
-    if (members[WORLD].value && !decode_world_value(decoder, members[WORLD].value, &submission))
+    if (members[WORLD].value && !decode_world(decoder, members[WORLD].value, &submission))
         return fail_in(decoder->error, members[WORLD].key);
 
     world_create(&importer->world, importer->epoch);
@@ -63,7 +64,7 @@ static bool take_header(struct importer *importer, struct decoder *decoder, json
     struct world *world = importer->restoration.world = importer->world;
     update_apply(world, &submission.update, &(struct author){0}, &(struct skipped){0});
     timeline_work(world, 1);
-    world->now_ms = now_ms;
+    world->now_ms = time.ms;
     world->spare_us = (int64_t)spare_us.number;
     return true;
 }
@@ -146,10 +147,11 @@ static bool take_end(struct importer *importer, struct decoder *decoder, const s
     return true;
 }
 
-bool importer_take(struct importer *importer, struct decoder *decoder, json_t *line)
+bool importer_take(struct decoder *decoder, json_t *line, void *item)
 {
     enum { SPACE, TEMPLATE, ACTOR, END, MEMORY };
     static const char *const names[] = {"space", "template", "actor", "end", "memory", NULL};
+    struct importer *importer = item;
     if (!importer->world) return take_header(importer, decoder, line);
     if (importer->has_ended)
         return fail(decoder->error, ERROR_INVALID_VALUE, "the export has ended, yet more follows%s",

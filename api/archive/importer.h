@@ -16,12 +16,13 @@ struct importer {
     uint32_t spaces;
 };
 
-bool importer_take(struct importer *importer, struct decoder *decoder, json_t *line);
+/* Takes the next line into the importer. */
+item_decoder importer_take;
 
 /* After the last line. It may take a while, and needs nothing but the importer. */
 bool importer_finish(struct importer *importer, struct error *error);
 
 void importer_free(struct importer *importer);
 
-/* For the `version` of a file of this kind, which may be no greater than `newest`. */
-bool decode_version(struct decoder *decoder, const struct member *member, const char *kind, unsigned newest);
+/* Checks the object's `version`. `kind` is as in "an export". */
+bool decode_version(struct decoder *decoder, json_t *json, const char *kind, unsigned newest);

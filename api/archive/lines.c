@@ -4,18 +4,12 @@
 #include "base/text.h"
 
 #include <inttypes.h>
+#include <jansson.h>
 
-struct line {
-    struct line_reader *reader;
-    struct decoder decoder;
-    bool is_blank;
-};
-
-static bool use_line(void *context, json_t *json)
+static bool take_line(struct decoder *decoder, json_t *line, void *item)
 {
-    struct line *line = context;
-    line->is_blank = json_is_null(json);
-    return line->is_blank || line->reader->take(line->reader, &line->decoder, json);
+    const struct line_reader *reader = item;
+    return json_is_null(line) || reader->take(decoder, line, reader->taker);
 }
 
 /* The parser sees one line at a time and calls each "line 1", so the true number is put in its place. */
@@ -29,13 +23,12 @@ static bool fail_on_line(const struct line_reader *reader, struct error *error)
     return false;
 }
 
-static bool read_line(struct line_reader *reader, const char *bytes, size_t length, struct error *error)
+static bool read_line(struct line_reader *reader, struct error *error)
 {
     reader->number++;
     arena_free(&reader->arena);
-    struct line line = {reader, {&reader->arena, reader->limits, error}, false};
-    return (parse_json(bytes, length, use_line, &line, error) &&
-            (line.is_blank || !reader->then || reader->then(reader, error))) ||
+    struct decoder decoder = {&reader->arena, reader->limits, error};
+    return parse_json(&decoder, reader->partial.bytes, reader->partial.length, take_line, reader) ||
            fail_on_line(reader, error);
 }
 
@@ -51,7 +44,7 @@ bool lines_feed(struct line_reader *reader, const char *bytes, size_t length, st
                         text_of_size(reader->longest).text);
         buffer_add(partial, bytes, piece);
         if (!line_end) break;
-        if (!read_line(reader, partial->bytes, partial->length, error)) return false;
+        if (!read_line(reader, error)) return false;
         partial->length = 0;
         bytes = line_end + 1;
     }
@@ -60,9 +53,7 @@ bool lines_feed(struct line_reader *reader, const char *bytes, size_t length, st
 
 bool lines_finish(struct line_reader *reader, struct error *error)
 {
-    if (reader->partial.length == 0 ||
-        read_line(reader, reader->partial.bytes, reader->partial.length, error))
-        return true;
+    if (reader->partial.length == 0 || read_line(reader, error)) return true;
     size_t length = strlen(error->detail);
     if (error->code == ERROR_MALFORMED_JSON && reader->number > 1)
         snprintf(error->detail + length, sizeof error->detail - length,

@@ -6,12 +6,10 @@
 
 /* Set the first four members and zero the rest. */
 struct line_reader {
-    size_t longest; /* the limit on a line, in bytes */
-    /* Takes each line that is not blank. What it decodes lasts until it is next called. */
-    bool (*take)(struct line_reader *reader, struct decoder *decoder, json_t *line);
+    size_t longest;     /* the limit on a line, in bytes */
+    item_decoder *take; /* is given each line that is not blank */
+    void *taker;        /* the `item` for that */
     const struct limits *limits;
-    /* Called after each take(), once the parser has returned, so it may parse JSON itself. May be NULL. */
-    bool (*then)(struct line_reader *reader, struct error *error);
 
     uint64_t number; /* of the last line, from 1 */
     struct buffer partial;

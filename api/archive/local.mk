@@ -1,11 +1,9 @@
 libdaemon_a_SOURCES += \
 	api/archive/comparison.c api/archive/comparison.h \
 	api/archive/exporter.c api/archive/exporter.h \
-	api/archive/flat_event.c api/archive/flat_event.h \
 	api/archive/format.h \
 	api/archive/importer.c api/archive/importer.h \
 	api/archive/lines.c api/archive/lines.h \
 	api/archive/memory_json.c api/archive/memory_json.h \
 	api/archive/recording_writer.c api/archive/recording_writer.h \
-	api/archive/replay.c api/archive/replay.h \
-	api/archive/replay_line.c api/archive/replay_line.h
+	api/archive/replay.c api/archive/replay.h

@@ -1,16 +1,20 @@
 #include "api/archive/replay.h"
 
-#include "api/json/parse.h"
+#include "api/archive/format.h"
+#include "api/json/decode_update.h"
 #include "service/job.h"
 #include "sim/timeline.h"
 
 #include <inttypes.h>
+#include <jansson.h>
 
 #define SCANS_BETWEEN_REPORTS 4096
 #define LONGEST_LINE (64 * MIB)
 
 /* Scenarios come from other implementations too, whose last digits may differ. */
 #define SCENARIO_TOLERANCE 1e-9
+
+static const struct author admin = {ADMIN_CLIENT, .is_owner = true};
 
 static void run_until(struct replay *replay, int64_t time_ms)
 {
@@ -56,33 +60,16 @@ static struct patch with_overrides(struct replay *replay, const struct patch *se
     return (struct patch){given, values};
 }
 
-static bool apply(struct replay *replay, struct error *error)
+static bool apply(struct replay *replay, struct update *update, const struct author *author,
+                  struct error *error)
 {
-    struct update *update = &replay->parsed.submission.update;
     update->settings = with_overrides(replay, &update->settings);
-    if (!update_check(replay->world, update, &replay->parsed.author, &replay->limits, error))
-        return fail_in(error, "update");
+    if (!update_check(replay->world, update, author, &replay->limits, error)) return fail_in(error, "update");
     struct skipped skipped = {0};
-    update_apply(replay->world, update, &replay->parsed.author, &skipped);
+    update_apply(replay->world, update, author, &skipped);
     skipped_free(&skipped);
     run_until(replay, 0);
     return true;
-}
-
-static bool open_world(struct replay *replay, struct error *error)
-{
-    world_destroy(replay->world);
-    replay->world = NULL;
-    replay->compared_seq = 0;
-    if (replay->stage == REPLAY_SCENARIO) {
-        world_create(&replay->world, 0);
-        replay->world->settings.clock = CLOCK_KIND_MANUAL;
-    } else {
-        if (!importer_finish(&replay->importer, error)) return false;
-        replay->world = replay->importer.world;
-        replay->importer.world = NULL;
-    }
-    return apply(replay, error);
 }
 
 /* A recording has all events up to an update before that update. */
@@ -97,71 +84,179 @@ static bool catch_up(struct replay *replay, int64_t time_ms, struct error *error
     return true;
 }
 
-static bool play_line(struct line_reader *reader, struct error *error)
+/* The line after a recording's export. */
+static bool start_recording(struct replay *replay, struct decoder *decoder, json_t *line)
 {
-    struct replay *replay = CONTAINER_OF(reader, struct replay, reader);
-    const struct replay_line *parsed = &replay->parsed;
-    if (replay->show_progress) replay->show_progress(replay);
-    if (parsed->kind == LINE_WORLD) return open_world(replay, error);
-    if (parsed->kind == LINE_END) return catch_up(replay, parsed->time_ms, error);
-    if (parsed->kind == LINE_EVENT) {
-        if (parsed->time_ms > replay->expected_ms) {
-            run_until(replay, parsed->time_ms - 1);
-            compare_until(replay, parsed->time_ms - 1);
-            replay->expected_ms = parsed->time_ms;
-        }
-        comparison_add_expected(&replay->comparison, parsed->events, parsed->event_count);
+    json_t *recording = decode_peek(line, "recording");
+    if (!recording)
+        return fail(decoder->error, ERROR_INVALID_VALUE,
+                    "after the export's end must come {\"recording\":{\"version\":%d}}", RECORDING_VERSION);
+    if (!decode_version(decoder, recording, "a recording", RECORDING_VERSION))
+        return fail_in(decoder->error, "recording");
+    if (!importer_finish(&replay->importer, decoder->error)) return false;
+    replay->stage = REPLAY_RECORDING;
+    replay->world = replay->importer.world;
+    replay->importer.world = NULL;
+    return apply(replay, &(struct update){0}, &admin, decoder->error);
+}
+
+static bool play_recorded_event(struct replay *replay, struct decoder *decoder, json_t *event)
+{
+    struct member member = {"time", json_object_get(event, "time")};
+    union value time;
+    if (!decode_required_value(decoder, &member, "an event", &(struct field){"time", .type = FIELD_TIME},
+                               &time))
+        return false;
+    if (time.ms > replay->expected_ms) {
+        run_until(replay, time.ms - 1);
+        compare_until(replay, time.ms - 1);
+        replay->expected_ms = time.ms;
     }
-    if (parsed->kind != LINE_UPDATE) return true;
+    return comparison_add_expected(&replay->comparison, event, decoder->error);
+}
+
+/* The keys of a recording's lines: those with a decoder of their own, then the plain ones. */
+enum { EVENT, UPDATE, FIELDS, LAPSED, TIME, UNTIL };
+static const char *const line_names[] = {"event", "update", "fields", "lapsed", NULL};
+
+struct line {
+    int64_t time, until; /* in milliseconds */
+    const char *client, *release;
+    bool owner, replace, full;
+};
+
+static const struct field line_fields[] = {
+    {MEMBER(struct line, time), .type = FIELD_TIME},   {MEMBER(struct line, until), .type = FIELD_TIME},
+    {MEMBER(struct line, client), .type = FIELD_NAME}, {MEMBER(struct line, release), .type = FIELD_NAME},
+    {MEMBER(struct line, owner), .type = FIELD_FLAG},  {MEMBER(struct line, replace), .type = FIELD_FLAG},
+    {MEMBER(struct line, full), .type = FIELD_FLAG}};
+
+static bool play_recorded_update(struct replay *replay, struct decoder *decoder, const struct member *members,
+                                 const struct line *line)
+{
+    struct error *error = decoder->error;
+    struct submission submission = {.update.releases = line->release};
+    struct texts lapsed = {0};
+    if (!decode_update(decoder, members[UPDATE].value, &submission))
+        return fail_in(error, members[UPDATE].key);
+    if (members[FIELDS].value && !decode_world(decoder, members[FIELDS].value, &submission))
+        return fail_in(error, members[FIELDS].key);
+    if (members[LAPSED].value && !decode_ids(decoder, members[LAPSED].value, "lapsed", &lapsed))
+        return fail_in(error, members[LAPSED].key);
+    for (uint32_t i = 0; line->replace && i < submission.update.actor_count; i++) {
+        struct actor_entry *entry = (struct actor_entry *)&submission.update.actors[i];
+        entry->replaces = true;
+        if (!decode_require_whole(decoder, entry, "an actor that is replaced"))
+            return fail_in(error, "replace");
+    }
+    replay->updates++;
+    return decode_require(decoder, &members[TIME], "a recorded update", "time") &&
+           catch_up(replay, line->time, error) &&
+           apply(replay, &submission.update, &(struct author){line->client, line->owner, has_lapsed, &lapsed},
+                 error);
+}
+
+static bool play_recording_line(struct replay *replay, struct decoder *decoder, json_t *json)
+{
+    static const struct field_table table = {line_fields, COUNT_OF(line_fields)};
+    struct member members[TIME + COUNT_OF(line_fields)];
+    struct line line = {.client = ADMIN_CLIENT, .owner = true};
+    if (!decode_members(decoder, json, &(struct shape){"a line", line_names, &table}, members) ||
+        !decode_into(decoder, &members[TIME], &table, &line))
+        return false;
+    if (!!members[EVENT].value + !!members[UNTIL].value + !!members[UPDATE].value != 1)
+        return fail(decoder->error, ERROR_INVALID_VALUE,
+                    "a line of a recording has either an update, an event, or until");
+    if (members[UPDATE].value) return play_recorded_update(replay, decoder, members, &line);
+    if (members[EVENT].value)
+        return play_recorded_event(replay, decoder, members[EVENT].value) ||
+               fail_in(decoder->error, members[EVENT].key);
+    replay->stage = REPLAY_ENDED;
+    replay->was_full = line.full;
+    return catch_up(replay, line.until, decoder->error);
+}
+
+static bool start_scenario(struct replay *replay, struct decoder *decoder, const struct member *name,
+                           const struct member *world)
+{
+    const char *text = "";
+    struct submission submission = {0};
+    if (name->value && !decode_text(decoder, name->value, "name", &text))
+        return fail_in(decoder->error, name->key);
+    if (!decode_world(decoder, world->value, &submission)) return fail_in(decoder->error, world->key);
+    snprintf(replay->name, sizeof replay->name, "%s", text);
+    text_make_printable(replay->name);
+
+    world_destroy(replay->world);
+    replay->world = NULL;
+    world_create(&replay->world, 0);
+    replay->world->settings.clock = CLOCK_KIND_MANUAL;
+    replay->compared_seq = 0;
+    return apply(replay, &submission.update, &admin, decoder->error);
+}
+
+static bool play_scenario_update(struct replay *replay, struct decoder *decoder, const struct member *update,
+                                 const struct member *events)
+{
+    struct submission submission = {0};
+    uint32_t count;
+    if (!decode_require(decoder, update, "a line without a world", "update") ||
+        !decode_require(decoder, events, "a line with an update", "events"))
+        return false;
+    if (!decode_update(decoder, update->value, &submission)) return fail_in(decoder->error, update->key);
+    if (!decode_list(decoder, events->value, "events", &count)) return fail_in(decoder->error, events->key);
+    for (uint32_t i = 0; i < count; i++)
+        if (!comparison_add_expected(&replay->comparison, json_array_get(events->value, i), decoder->error))
+            return fail_at(decoder->error, i) || fail_in(decoder->error, events->key);
 
     replay->updates++;
-    if ((replay->stage == REPLAY_RECORDING && !catch_up(replay, parsed->time_ms, error)) ||
-        !apply(replay, error))
-        return false;
-    if (replay->stage == REPLAY_RECORDING) return true;
-    snprintf(replay->heading, sizeof replay->heading, "line %" PRIu64 ": %s", reader->number, replay->name);
+    if (!apply(replay, &submission.update, &admin, decoder->error)) return false;
+    snprintf(replay->heading, sizeof replay->heading, "line %" PRIu64 ": %s", replay->reader.number,
+             replay->name);
     replay->comparison.heading = replay->heading;
-    comparison_add_expected(&replay->comparison, parsed->events, parsed->event_count);
     compare_until(replay, NEVER);
     return true;
 }
 
-static bool decode_line(struct line_reader *reader, struct decoder *decoder, json_t *line)
+static bool play_scenario_line(struct replay *replay, struct decoder *decoder, json_t *line)
 {
-    struct replay *replay = CONTAINER_OF(reader, struct replay, reader);
-    struct replay_line *parsed = &replay->parsed;
-    *parsed = (struct replay_line){.author = {ADMIN_CLIENT, true, has_lapsed, &parsed->lapsed}};
+    enum { NAME, WORLD, ITS_UPDATE, EVENTS };
+    static const char *const names[] = {"name", "world", "update", "events", NULL};
+    struct member members[COUNT_OF(names)];
+    if (!replay->world && !decode_peek(line, "world"))
+        return fail(decoder->error, ERROR_INVALID_VALUE,
+                    "this is neither a recording, which starts with {\"format\":\"" EXPORT_FORMAT "\", "
+                    "nor a scenario, which starts with a line that has \"name\" and \"world\"");
+    if (!decode_members(decoder, line, &(struct shape){"a line", names, NULL}, members)) return false;
+    if (!members[WORLD].value)
+        return play_scenario_update(replay, decoder, &members[ITS_UPDATE], &members[EVENTS]);
+    if (members[ITS_UPDATE].value || members[EVENTS].value)
+        return fail(decoder->error, ERROR_INVALID_VALUE,
+                    "a line has either a world, or an update and its events");
+    return start_scenario(replay, decoder, &members[NAME], &members[WORLD]);
+}
+
+static bool play_line(struct decoder *decoder, json_t *line, void *item)
+{
+    struct replay *replay = item;
+    if (replay->show_progress) replay->show_progress(replay);
     if (replay->stage == REPLAY_UNOPENED) {
         replay->stage = decode_peek(line, "format") ? REPLAY_EXPORT : REPLAY_SCENARIO;
         replay->comparison.tolerance = replay->stage == REPLAY_SCENARIO ? SCENARIO_TOLERANCE : 0;
     }
     switch (replay->stage) {
     case REPLAY_EXPORT:
-        if (!replay->importer.has_ended) return importer_take(&replay->importer, decoder, line);
-        replay->stage = REPLAY_RECORDING;
-        return replay_line_from_start(parsed, decoder, line);
-    case REPLAY_RECORDING:
-        if (!replay_line_from_recording(parsed, decoder, line)) return false;
-        if (parsed->kind == LINE_END) replay->stage = REPLAY_ENDED;
-        replay->was_full = parsed->is_full;
-        return true;
-    case REPLAY_SCENARIO:
-        if (!replay_line_from_scenario(parsed, decoder, line, !replay->world)) return false;
-        if (parsed->kind == LINE_WORLD) snprintf(replay->name, sizeof replay->name, "%s", parsed->name);
-        text_make_printable(replay->name);
-        return true;
+        return replay->importer.has_ended ? start_recording(replay, decoder, line)
+                                          : importer_take(decoder, line, &replay->importer);
+    case REPLAY_RECORDING: return play_recording_line(replay, decoder, line);
+    case REPLAY_SCENARIO: return play_scenario_line(replay, decoder, line);
     default: return fail(decoder->error, ERROR_INVALID_VALUE, "the recording has ended, yet more follows");
     }
 }
 
-void replay_prepare(void)
-{
-    parse_init();
-}
-
 void replay_init(struct replay *replay, struct patch overrides, FILE *out)
 {
-    *replay = (struct replay){.reader = {LONGEST_LINE, decode_line, &replay->limits, .then = play_line},
+    *replay = (struct replay){.reader = {LONGEST_LINE, play_line, replay, .limits = &replay->limits},
                               .comparison.out = out,
                               .overrides = overrides};
     memset(&replay->limits, 0xFF, sizeof replay->limits); /* the daemon's may have been raised */

@@ -4,7 +4,6 @@
 #include "api/archive/comparison.h"
 #include "api/archive/importer.h"
 #include "api/archive/lines.h"
-#include "api/archive/replay_line.h"
 
 enum replay_stage { REPLAY_UNOPENED, REPLAY_EXPORT, REPLAY_RECORDING, REPLAY_ENDED, REPLAY_SCENARIO };
 
@@ -20,14 +19,10 @@ struct replay {
     struct importer importer;
     struct limits limits;
     struct patch overrides;
-    struct replay_line parsed;
     uint64_t compared_seq;
     int64_t expected_ms; /* the time of the last event in the file */
     char name[200], heading[256];
 };
-
-/* Call this once, before any JSON is decoded. It stands in for parse_init(), which only api/ may call. */
-void replay_prepare(void);
 
 /* `overrides` replace the file's settings. Differences are printed to `out`. */
 void replay_init(struct replay *replay, struct patch overrides, FILE *out);

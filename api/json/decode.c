@@ -289,12 +289,6 @@ static bool read_time(struct decoder *decoder, json_t *json, const char *name, i
     return true;
 }
 
-bool decode_time(struct decoder *decoder, const struct member *member, int64_t *ms)
-{
-    return !member->value || read_time(decoder, member->value, "a time", ms) ||
-           fail_in(decoder->error, member->key);
-}
-
 static bool read_value(struct decoder *decoder, json_t *json, const struct field *field, union value *value)
 {
     switch (field->type) {
@@ -334,6 +328,19 @@ bool decode_patch(struct decoder *decoder, const struct member *members, const s
     MASK_EACH (i, patch->given) {
         if (!decode_value(decoder, members[i].value, &table->fields[i], value++))
             return fail_in(decoder->error, members[i].key);
+    }
+    return true;
+}
+
+bool decode_into(struct decoder *decoder, const struct member *members, const struct field_table *table,
+                 void *object)
+{
+    for (unsigned i = 0; i < table->count; i++) {
+        union value value;
+        if (!members[i].value) continue;
+        if (!decode_value(decoder, members[i].value, &table->fields[i], &value))
+            return fail_in(decoder->error, members[i].key);
+        field_put(&table->fields[i], object, value);
     }
     return true;
 }

@@ -20,6 +20,8 @@ struct decoder {
     struct error *error;
 };
 
+typedef bool item_decoder(struct decoder *decoder, json_t *json, void *item);
+
 /* A key of an object as it was spelt. `value` is NULL where it was left out or `null`. */
 struct member {
     const char *key;
@@ -41,9 +43,11 @@ bool decode_members(struct decoder *decoder, json_t *json, const struct shape *s
 /* One member, before the object's other keys are judged. Returns NULL if it is not there. */
 json_t *decode_peek(json_t *json, const char *name);
 
-/* `members` has one for each field of the table. */
+/* `members` has one for each field of the table. Those that are given go into a patch, or into a struct. */
 bool decode_patch(struct decoder *decoder, const struct member *members, const struct field_table *table,
                   struct patch *patch);
+bool decode_into(struct decoder *decoder, const struct member *members, const struct field_table *table,
+                 void *object);
 
 /* A value of that field's type and range. */
 bool decode_value(struct decoder *decoder, json_t *json, const struct field *field, union value *value);
@@ -71,11 +75,7 @@ bool decode_required_vector(struct decoder *decoder, const struct member *member
 bool decode_required_value(struct decoder *decoder, const struct member *member, const char *what,
                            const struct field *field, union value *value);
 
-/* The same for a time that may be left out. */
-bool decode_time(struct decoder *decoder, const struct member *member, int64_t *ms);
-
 /* An array of the list's items. Returns NULL on failure. */
-typedef bool item_decoder(struct decoder *decoder, json_t *json, void *item);
 void *decode_items(struct decoder *decoder, json_t *json, const char *name, size_t item_size,
                    item_decoder *decode_item, uint32_t *count);
 

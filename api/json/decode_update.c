@@ -1,18 +1,10 @@
 #include "api/json/decode_update.h"
 
 #include "api/json/event_options.h"
-#include "api/json/parse.h"
 #include "sim/reports.h"
 
 #include <inttypes.h>
-#include <stdio.h>
-
-struct body {
-    struct decoder *decoder;
-    struct submission *submission;
-    const char *id;
-    bool replaces;
-};
+#include <jansson.h>
 
 static bool decode_box(struct decoder *decoder, json_t *json, void *item)
 {
@@ -220,24 +212,11 @@ static bool decode_report(struct decoder *decoder, json_t *json, void *item)
     return true;
 }
 
-/* A field that belongs elsewhere is better met with where that is than with the nearest word. */
-static void redirect(struct error *error, const struct field_table *table, const char *advice)
-{
-    int index = error->code == ERROR_UNKNOWN_FIELD ? field_find(table, error->pointer + 1) : -1;
-    if (index >= 0)
-        snprintf(error->detail, sizeof error->detail, "%s is %s", table->fields[index].name, advice);
-}
-
-#define BELONGS_IN_SETTINGS "a setting; put it inside \"settings\""
-
 static bool decode_settings(struct decoder *decoder, json_t *json, struct patch *settings)
 {
     struct member members[MAX_MEMBERS];
-    if (decode_members(decoder, json, &(struct shape){"settings", NULL, &setting_fields}, members))
-        return decode_patch(decoder, members, &setting_fields, settings);
-    redirect(decoder->error, &world_fields,
-             "a field of the world, not a setting; PATCH the world with it, outside \"settings\"");
-    return false;
+    return decode_members(decoder, json, &(struct shape){"settings", NULL, &setting_fields}, members) &&
+           decode_patch(decoder, members, &setting_fields, settings);
 }
 
 bool decode_check_key(const char *key, const struct limits *limits, struct error *error)
@@ -324,72 +303,49 @@ static bool decode_part(struct decoder *decoder, unsigned part, json_t *json, st
     }
 }
 
-/* For an update that has a wrong key. A refusal on a socket still quotes its `key`. */
-static bool fail_in_keys(const struct body *body, json_t *json)
+/* `members` has one for each part from `first` up to `end`. */
+static bool decode_parts(struct decoder *decoder, const struct member *members, unsigned first, unsigned end,
+                         struct submission *submission)
 {
-    struct decoder quiet = {body->decoder->arena, body->decoder->limits, &(struct error){0}};
+    for (unsigned part = first; part < end; part++, members++)
+        if (members->value && !decode_part(decoder, part, members->value, submission))
+            return fail_in(decoder->error, members->key);
+    return true;
+}
+
+bool decode_update(struct decoder *decoder, json_t *json, void *item)
+{
+    struct submission *submission = item;
+    struct member members[COUNT_OF(update_keys)];
+    if (decode_members(decoder, json, &(struct shape){"an update", update_keys, NULL}, members))
+        return decode_parts(decoder, members, KEY, FIRST_OPTION + OPTION_COUNT, submission);
+
+    /* A refusal on a socket still quotes the update's `key`. */
+    struct decoder quiet = {decoder->arena, decoder->limits, &(struct error){0}};
     for (void *at = json_object_iter(json); at; at = json_object_iter_next(json, at))
         if (text_equal_loosely(json_object_iter_key(at), "key"))
-            decode_key(&quiet, json_object_iter_value(at), &body->submission->key);
-
-    struct error *error = body->decoder->error;
-    redirect(error, &world_fields, "a field of the world, not of an update; PATCH the world to set it");
-    redirect(error, &setting_fields, BELONGS_IN_SETTINGS);
-    if (strcasecmp(error->pointer, "/id") == 0 && error->code == ERROR_UNKNOWN_FIELD)
-        snprintf(error->detail, sizeof error->detail,
-                 "an update has no id; if this is an actor, send {\"actors\": [{\"id\": ...}]}");
-    redirect(error, &actor_fields, "a field of an actor; put it in an entry of \"actors\"");
+            decode_key(&quiet, json_object_iter_value(at), &submission->key);
     return false;
 }
 
-static bool use_update(void *context, json_t *json)
-{
-    const struct body *body = context;
-    struct member members[COUNT_OF(update_keys)];
-
-    if (!decode_members(body->decoder, json, &(struct shape){"an update", update_keys, NULL}, members))
-        return fail_in_keys(body, json);
-    for (unsigned part = 0; update_keys[part]; part++)
-        if (members[part].value && !decode_part(body->decoder, part, members[part].value, body->submission))
-            return fail_in(body->decoder->error, members[part].key);
-    return true;
-}
-
-static bool use_what_if(void *context, json_t *json)
+bool decode_what_if(struct decoder *decoder, json_t *json, void *item)
 {
     static const char *const names[] = {"settings", "spaces", "templates", "actors", "moves", NULL};
-    const struct body *body = context;
     struct member members[COUNT_OF(names)];
-    struct error *error = body->decoder->error;
-    if (!decode_members(body->decoder, json, &(struct shape){"a what-if", names, NULL}, members)) {
-        if (error->code == ERROR_UNKNOWN_FIELD && text_find_loosely(update_keys, error->pointer + 1) >= 0)
-            snprintf(
-                error->detail, sizeof error->detail,
-                "of an update's keys, a what-if takes only settings, spaces, templates, actors and moves");
-        return false;
-    }
-    for (unsigned i = 0; names[i]; i++)
-        if (members[i].value && !decode_part(body->decoder, SETTINGS + i, members[i].value, body->submission))
-            return fail_in(body->decoder->error, members[i].key);
-    return true;
+    return decode_members(decoder, json, &(struct shape){"a what-if", names, NULL}, members) &&
+           decode_parts(decoder, members, SETTINGS, MOVES + 1, item);
 }
 
-static bool use_world(void *context, json_t *json)
+bool decode_world(struct decoder *decoder, json_t *json, void *item)
 {
     /* All but the first are what replies add, and are ignored when they are sent back. */
     static const char *const names[] = {"settings", "id",          "owner",     "time",
                                         "cursor",   "actor_count", "recording", NULL};
-    const struct body *body = context;
-    struct decoder *decoder = body->decoder;
-    struct update *update = &body->submission->update;
+    struct submission *submission = item;
     struct member members[MAX_MEMBERS];
-    if (!decode_members(decoder, json, &(struct shape){"a world", names, &world_fields}, members)) {
-        redirect(decoder->error, &setting_fields, BELONGS_IN_SETTINGS);
-        return false;
-    }
-    return decode_patch(decoder, members + COUNT_OF(names) - 1, &world_fields, &update->world) &&
-           (!members[0].value || decode_settings(decoder, members[0].value, &update->settings) ||
-            fail_in(decoder->error, members[0].key));
+    return decode_members(decoder, json, &(struct shape){"a world", names, &world_fields}, members) &&
+           decode_patch(decoder, members + COUNT_OF(names) - 1, &world_fields, &submission->update.world) &&
+           decode_parts(decoder, members, SETTINGS, SETTINGS + 1, submission);
 }
 
 static bool check_own_id(struct decoder *decoder, json_t *json, const char *path_id)
@@ -401,53 +357,23 @@ static bool check_own_id(struct decoder *decoder, json_t *json, const char *path
                  id, path_id));
 }
 
-static bool use_actor(void *context, json_t *json)
+/* The entry already has the id from the path. */
+static bool decode_actor_body(struct decoder *decoder, json_t *json, void *item)
 {
-    const struct body *body = context;
-    struct decoder *decoder = body->decoder;
-    struct actor_entry *entry = arena_allocate(decoder->arena, 1, sizeof *entry);
-    *entry = (struct actor_entry){.id = body->id, .replaces = body->replaces};
-    body->submission->update = (struct update){.actors = entry, .actor_count = 1};
-
+    struct actor_entry *entry = item;
     struct member members[MAX_MEMBERS];
     const struct member *id = &members[ENTRY_ID];
     return decode_members(decoder, json, &actor_shape, members) &&
-           (!id->value || check_own_id(decoder, id->value, body->id) || fail_in(decoder->error, id->key)) &&
+           (!id->value || check_own_id(decoder, id->value, entry->id) || fail_in(decoder->error, id->key)) &&
            decode_entry(decoder, members, &actor_shape, entry) &&
-           (!body->replaces || decode_require_whole(decoder, entry, "PUT of an actor"));
+           (!entry->replaces || decode_require_whole(decoder, entry, "PUT of an actor"));
 }
 
-bool decode_update_value(struct decoder *decoder, json_t *json, struct submission *submission)
+bool parse_actor(struct decoder *decoder, const char *bytes, size_t length, const char *id, bool replaces,
+                 struct submission *submission)
 {
-    return use_update(&(struct body){decoder, submission, NULL, false}, json);
-}
-
-bool decode_world_value(struct decoder *decoder, json_t *json, struct submission *submission)
-{
-    return use_world(&(struct body){decoder, submission, NULL, false}, json);
-}
-
-bool decode_update(struct decoder *decoder, const char *bytes, size_t length, struct submission *submission)
-{
-    return parse_json(bytes, length, use_update, &(struct body){decoder, submission, NULL, false},
-                      decoder->error);
-}
-
-bool decode_what_if(struct decoder *decoder, const char *bytes, size_t length, struct submission *submission)
-{
-    return parse_json(bytes, length, use_what_if, &(struct body){decoder, submission, NULL, false},
-                      decoder->error);
-}
-
-bool decode_world(struct decoder *decoder, const char *bytes, size_t length, struct submission *submission)
-{
-    return parse_json(bytes, length, use_world, &(struct body){decoder, submission, NULL, false},
-                      decoder->error);
-}
-
-bool decode_actor(struct decoder *decoder, const char *bytes, size_t length, const char *id, bool replaces,
-                  struct submission *submission)
-{
-    return parse_json(bytes, length, use_actor, &(struct body){decoder, submission, id, replaces},
-                      decoder->error);
+    struct actor_entry *entry = arena_allocate(decoder->arena, 1, sizeof *entry);
+    *entry = (struct actor_entry){.id = id, .replaces = replaces};
+    submission->update = (struct update){.actors = entry, .actor_count = 1};
+    return parse_json(decoder, bytes, length, decode_actor_body, entry);
 }

@@ -1,7 +1,7 @@
 /* The bodies that change a world, each of which becomes a `struct update`. */
 #pragma once
 
-#include "api/json/decode.h"
+#include "api/json/parse.h"
 #include "service/feed.h"
 #include "sim/update.h"
 
@@ -12,17 +12,13 @@ struct submission {
 };
 
 /* Each fills in a submission that is otherwise zeroed. */
-typedef bool update_decoder(struct decoder *decoder, const char *bytes, size_t length,
-                            struct submission *submission);
-update_decoder decode_update, decode_what_if, decode_world;
+item_decoder decode_update, decode_what_if, decode_world;
 
 /* The body of PUT (`replaces`) or PATCH on the actor `id`. */
-bool decode_actor(struct decoder *decoder, const char *bytes, size_t length, const char *id, bool replaces,
-                  struct submission *submission);
+bool parse_actor(struct decoder *decoder, const char *bytes, size_t length, const char *id, bool replaces,
+                 struct submission *submission);
 
-/* The same for values within a larger one. */
-bool decode_update_value(struct decoder *decoder, json_t *json, struct submission *submission);
-bool decode_world_value(struct decoder *decoder, json_t *json, struct submission *submission);
+/* Each fills in one entry of an update. */
 item_decoder decode_space, decode_actor_entry, decode_template_entry;
 
 /* Fails unless the entry has a kind or a template, and a position. */

@@ -1,29 +1,27 @@
 #include "api/json/parse.h"
 
-#include "base/arena.h"
-#include "base/text.h"
-
-#include <string.h>
+#include <jansson.h>
 
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
 struct parsing {
+    struct decoder *decoder;
     const char *bytes;
     size_t length;
-    bool (*use)(void *context, json_t *value);
-    void *context;
-    struct error *error;
+    item_decoder *decode;
+    void *item;
 
     struct arena arena;
     bool too_large, succeeded;
 };
 
-/* Jansson's allocator takes no context. */
+/* Jansson's allocator takes no context. This is NULL except while a body is being parsed. */
 static _Thread_local struct parsing *current;
 
-/* All that jansson allocates is in the arena, so jumping out of it leaks nothing, and it never sees NULL. */
+/* All of a body is in the arena, so jumping out of jansson leaks nothing, and it never sees NULL. */
 static void *allocate_for_jansson(size_t size)
 {
+    if (!current) return memory_resize(NULL, size);
     current->too_large = current->arena.size + size > MAX_PARSED_BYTES;
     void *memory = current->too_large ? NULL : arena_try_allocate(&current->arena, size);
     if (!memory) memory_exhausted();
@@ -32,7 +30,7 @@ static void *allocate_for_jansson(size_t size)
 
 static void free_for_jansson(void *memory)
 {
-    (void)memory;
+    if (!current) free(memory);
 }
 
 void parse_init(void)
@@ -71,20 +69,23 @@ static bool fail_nul(const char *bytes, const char *nul, struct error *error)
                 line, column);
 }
 
-static void parse_and_use(void *context)
+static void parse_and_decode(void *context)
 {
     struct parsing *parsing = context;
     json_error_t fault = {0};
+    current = parsing;
     json_t *value = is_blank(parsing) ? json_null()
                                       : json_loadb(parsing->bytes, parsing->length,
                                                    JSON_REJECT_DUPLICATES | JSON_DECODE_ANY, &fault);
-    parsing->succeeded = value ? parsing->use(parsing->context, value) : fail_syntax(&fault, parsing->error);
+    current = NULL;
+    parsing->succeeded = value ? parsing->decode(parsing->decoder, value, parsing->item)
+                               : fail_syntax(&fault, parsing->decoder->error);
 }
 
-bool parse_json(const char *bytes, size_t length, bool (*use)(void *context, json_t *value), void *context,
-                struct error *error)
+bool parse_json(struct decoder *decoder, const char *bytes, size_t length, item_decoder *decode, void *item)
 {
-    struct parsing parsing = {bytes, length, use, context, .error = error};
+    struct error *error = decoder->error;
+    struct parsing parsing = {decoder, bytes, length, decode, .item = item};
     if (length >= strlen(BYTE_ORDER_MARK) && memcmp(bytes, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0) {
         parsing.bytes += strlen(BYTE_ORDER_MARK);
         parsing.length -= strlen(BYTE_ORDER_MARK);
@@ -94,8 +95,7 @@ bool parse_json(const char *bytes, size_t length, bool (*use)(void *context, jso
     const char *nul = parsing.length > 0 ? memchr(parsing.bytes, '\0', parsing.length) : NULL;
     if (nul) return fail_nul(parsing.bytes, nul, error);
 
-    current = &parsing;
-    bool completed = memory_attempt(parse_and_use, &parsing);
+    bool completed = memory_attempt(parse_and_decode, &parsing);
     current = NULL;
     arena_free(&parsing.arena);
 

@@ -159,9 +159,11 @@ static void submit_message(void *context)
     struct message *message = context;
     struct service *service = message->socket->subscription.request->server->service;
     struct decoder decoder = {&message->arena, &service->limits, &message->job.error};
-    update_decoder *decode =
-        binary_moves_recognise(message->bytes, message->length) ? decode_binary_moves : decode_update;
-    if (!decode(&decoder, message->bytes, message->length, &message->submission)) return;
+    bool decoded =
+        binary_moves_recognise(message->bytes, message->length)
+            ? decode_binary_moves(&decoder, message->bytes, message->length, &message->submission)
+            : parse_json(&decoder, message->bytes, message->length, decode_update, &message->submission);
+    if (!decoded) return;
 
     message->job.key = message->submission.key;
     message->is_running = service_submit(service, &message->job);

@@ -68,8 +68,8 @@ static bool write_actor(struct request *request, bool replaces)
     struct decoder decoder = request_decoder(request);
     request->precheck = replaces ? note_if_new : must_exist;
     request->job.finish = finish_write;
-    return decode_actor(&decoder, request->body.bytes, request->body.length, request->id, replaces,
-                        &request->submission) &&
+    return parse_actor(&decoder, request->body.bytes, request->body.length, request->id, replaces,
+                       &request->submission) &&
            request_submit(request, JOB_UPDATE, present_actor);
 }
 

@@ -10,4 +10,5 @@
 /* Whether the bytes start as binary moves do, which no JSON does. */
 bool binary_moves_recognise(const char *bytes, size_t length);
 
-update_decoder decode_binary_moves;
+bool decode_binary_moves(struct decoder *decoder, const char *bytes, size_t length,
+                         struct submission *submission);

@@ -120,7 +120,8 @@ bool post_what_if(struct request *request, struct error *error)
     request_set_hooks(request, &hooks);
     request->precheck = check_what_if;
     request->job.work = work_on_what_if;
-    return decode_what_if(&decoder, request->body.bytes, request->body.length, &request->submission) &&
+    return parse_json(&decoder, request->body.bytes, request->body.length, decode_what_if,
+                      &request->submission) &&
            request_submit(request, JOB_READ, NULL);
 }
 

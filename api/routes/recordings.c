@@ -4,7 +4,6 @@
 #include "api/archive/recording_writer.h"
 #include "api/http/download.h"
 #include "api/json/encode.h"
-#include "api/json/parse.h"
 
 static bool work_on_opening(struct job *job, const struct runner *runner)
 {
@@ -33,34 +32,37 @@ static bool present_recording(struct job *job, struct runner *runner, struct err
     return true;
 }
 
-static bool use_body(void *context, json_t *json)
+struct recording_body {
+    double max_bytes, keep_seconds;
+    bool rolling;
+};
+
+static bool decode_plan(struct decoder *decoder, json_t *json, void *item)
 {
     enum { MAX_BYTES, ROLLING, KEEP_SECONDS, COUNT };
-    static const char *const names[] = {"max_bytes", "rolling", "keep_seconds", NULL};
-    static const struct field fields[] = {{"max_bytes", .type = FIELD_WHOLE, .min = 1, .max = 1e15},
-                                          {"rolling", .type = FIELD_FLAG},
-                                          {"keep_seconds", .type = FIELD_NUMBER, .min = 1, .max = 1e9}};
-    struct request *request = context;
-    struct decoder decoder = request_decoder(request);
+    static const struct field fields[] = {
+        {MEMBER(struct recording_body, max_bytes), FIELD_WHOLE, .min = 1, .max = 1e15},
+        {MEMBER(struct recording_body, rolling), .type = FIELD_FLAG},
+        {MEMBER(struct recording_body, keep_seconds), FIELD_NUMBER, .min = 1, .max = 1e9}};
+    static const struct field_table table = {fields, COUNT};
     struct member members[COUNT];
-    if (!decode_members(&decoder, json, &(struct shape){"a recording", names, NULL}, members)) return false;
-    union value values[COUNT] = {[MAX_BYTES] = {(double)decoder.limits->recording}};
-    for (int i = 0; i < COUNT; i++)
-        if (members[i].value && !decode_required_value(&decoder, &members[i], "", &fields[i], &values[i]))
-            return false;
+    struct recording_body body = {.max_bytes = (double)decoder->limits->recording};
+    if (!decode_members(decoder, json, &(struct shape){"a recording", NULL, &table}, members) ||
+        !decode_into(decoder, members, &table, &body))
+        return false;
 
-    struct recording_plan *plan = request->details;
-    plan->max_bytes = (uint64_t)values[MAX_BYTES].number;
-    plan->keep_ms = seconds_to_ms(values[KEEP_SECONDS].number);
-    plan->is_rolling = members[ROLLING].value ? values[ROLLING].flag : plan->keep_ms > 0;
+    struct recording_plan *plan = item;
+    plan->max_bytes = (uint64_t)body.max_bytes;
+    plan->keep_ms = seconds_to_ms(body.keep_seconds);
+    plan->is_rolling = members[ROLLING].value ? body.rolling : plan->keep_ms > 0;
     if (plan->keep_ms && !plan->is_rolling) {
-        error_set(decoder.error, ERROR_INVALID_VALUE, "keep_seconds is only for a rolling recording");
-        return fail_in(decoder.error, members[KEEP_SECONDS].key);
+        error_set(decoder->error, ERROR_INVALID_VALUE, "keep_seconds is only for a rolling recording");
+        return fail_in(decoder->error, members[KEEP_SECONDS].key);
     }
-    if (!members[MAX_BYTES].value || plan->max_bytes <= decoder.limits->recording) return true;
-    error_set(decoder.error, ERROR_LIMIT_EXCEEDED, "max_bytes is over the limit of %s (--max-recording)",
-              text_of_size(decoder.limits->recording).text);
-    return fail_in(decoder.error, members[MAX_BYTES].key);
+    if (!members[MAX_BYTES].value || plan->max_bytes <= decoder->limits->recording) return true;
+    error_set(decoder->error, ERROR_LIMIT_EXCEEDED, "max_bytes is over the limit of %s (--max-recording)",
+              text_of_size(decoder->limits->recording).text);
+    return fail_in(decoder->error, members[MAX_BYTES].key);
 }
 
 bool put_recording(struct request *request, struct error *error)
@@ -69,7 +71,9 @@ bool put_recording(struct request *request, struct error *error)
     request->job.recording = request_keep(request, sizeof(struct recording_plan));
     request_set_hooks(request, &hooks);
     request->job.work = work_on_opening;
-    return parse_json(request->body.bytes, request->body.length, use_body, request, error) &&
+    (void)error;
+    struct decoder decoder = request_decoder(request);
+    return parse_json(&decoder, request->body.bytes, request->body.length, decode_plan, request->details) &&
            request_submit(request, JOB_RECORD, present_recording);
 }
 

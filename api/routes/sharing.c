@@ -2,34 +2,34 @@
 #include "api/routes/routes.h"
 
 #include "api/json/json_out.h"
-#include "api/json/parse.h"
 
-/* A body that is an object with one key. */
-struct lone_field {
-    struct decoder decoder;
-    const char *what;
-    const struct field *field;
-    bool is_required;
-    union value value;
-};
+#include <jansson.h>
 
-static bool use_lone_field(void *context, json_t *json)
+/* For a body that is an object with one key. */
+static bool decode_lone_member(struct decoder *decoder, json_t *json, const char *what, const char *name,
+                               struct member *member)
 {
-    struct lone_field *lone = context;
-    struct decoder *decoder = &lone->decoder;
-    struct member member;
     if (json_is_string(json)) /* it may be a token, which the usual error would quote */
         return fail(decoder->error, ERROR_INVALID_VALUE, "%s must be an object with \"%s\", not a string",
-                    lone->what, lone->field->name);
-    if (!decode_members(decoder, json,
-                        &(struct shape){lone->what, NULL, &(struct field_table){lone->field, 1}}, &member))
-        return false;
-    if (!member.value)
-        return !lone->is_required || decode_require(decoder, &member, lone->what, lone->field->name);
-    bool decoded = lone->field->type == FIELD_NAME
-                       ? decode_text(decoder, member.value, lone->field->name, &lone->value.name)
-                       : decode_value(decoder, member.value, lone->field, &lone->value);
-    return decoded || fail_in(decoder->error, member.key);
+                    what, name);
+    return decode_members(decoder, json, &(struct shape){what, (const char *const[]){name, NULL}, NULL},
+                          member);
+}
+
+static bool decode_role(struct decoder *decoder, json_t *json, void *role)
+{
+    static const char *const roles[] = {"reader", "writer"};
+    struct member member;
+    return decode_lone_member(decoder, json, "a member", "role", &member) &&
+           decode_required_value(decoder, &member, "a member", &(struct field){"role", CHOICES(roles)}, role);
+}
+
+static bool decode_token(struct decoder *decoder, json_t *json, void *token)
+{
+    struct member member;
+    return decode_lone_member(decoder, json, "a client", "token", &member) &&
+           (!member.value || decode_text(decoder, member.value, "token", token) ||
+            fail_in(decoder->error, member.key));
 }
 
 static void encode_member(struct buffer *out, const struct runner *runner, const char *client)
@@ -77,12 +77,12 @@ static bool present_member(struct job *job, struct runner *runner, struct error 
 
 bool put_member(struct request *request, struct error *error)
 {
-    static const char *const roles[] = {"reader", "writer"};
-    static const struct field role = {"role", CHOICES(roles)};
-    struct lone_field body = {request_decoder(request), "a member", &role, .is_required = true};
-    if (!parse_json(request->body.bytes, request->body.length, use_lone_field, &body, error)) return false;
+    (void)error;
+    union value role;
+    struct decoder decoder = request_decoder(request);
+    if (!parse_json(&decoder, request->body.bytes, request->body.length, decode_role, &role)) return false;
     request->job.member = request->id;
-    request->job.member_role = ROLE_READER + body.value.choice;
+    request->job.member_role = ROLE_READER + role.choice;
     return request_submit(request, JOB_SET_MEMBER, present_member);
 }
 
@@ -112,14 +112,13 @@ bool put_client(struct request *request, struct error *error)
     if (!text_is_name(request->id))
         return fail(error, ERROR_INVALID_VALUE, "a client's name is " NAME_RULE ", unlike \"%.100s\"",
                     request->id);
-    static const struct field token_field = {"token", .type = FIELD_NAME};
-    struct lone_field body = {request_decoder(request), "a client", &token_field, .value.name = NULL};
-    if (!parse_json(request->body.bytes, request->body.length, use_lone_field, &body, error)) return false;
-
+    struct decoder decoder = request_decoder(request);
+    const char *token = NULL;
     struct token drawn;
-    const char *token = body.value.name ? body.value.name : drawn.text;
-    if (body.value.name && !token_check(token, TOKEN_MIN_LENGTH, error)) return fail_in(error, "token");
-    if (!body.value.name && !token_draw(&drawn, error)) return false;
+    if (!parse_json(&decoder, request->body.bytes, request->body.length, decode_token, &token)) return false;
+    if (token && !token_check(token, TOKEN_MIN_LENGTH, error)) return fail_in(error, "token");
+    if (!token && !token_draw(&drawn, error)) return false;
+    if (!token) token = drawn.text;
 
     out_object(&request->reply, NULL);
     out_text(&request->reply, "name", request->id);

@@ -64,11 +64,6 @@ struct import {
     struct importer importer;
 };
 
-static bool take_line(struct line_reader *reader, struct decoder *decoder, json_t *line)
-{
-    return importer_take(&CONTAINER_OF(reader, struct import, reader)->importer, decoder, line);
-}
-
 static void release_import(struct request *request)
 {
     struct import *import = request->details;
@@ -82,8 +77,8 @@ static bool begin_import(struct request *request, struct error *error)
     if (request->details) return true;
     if (!allow_new_world(request, error) || !has_room(request, error)) return false;
     struct import *import = request_keep(request, sizeof *import);
-    import->reader =
-        (struct line_reader){MAX_BODY_BYTES, take_line, .limits = &request->server->service->limits};
+    import->reader = (struct line_reader){MAX_BODY_BYTES, importer_take, &import->importer,
+                                          .limits = &request->server->service->limits};
     import->importer.epoch = token_draw_number();
     request_set_hooks(request, &hooks);
     return true;

@@ -31,7 +31,8 @@ bool patch_world(struct request *request, struct error *error)
 {
     (void)error;
     struct decoder decoder = request_decoder(request);
-    return decode_world(&decoder, request->body.bytes, request->body.length, &request->submission) &&
+    return parse_json(&decoder, request->body.bytes, request->body.length, decode_world,
+                      &request->submission) &&
            request_submit(request, JOB_UPDATE, present_world);
 }
 
@@ -84,7 +85,8 @@ static bool read_json_update(struct request *request, struct error *error)
 {
     (void)error;
     struct decoder decoder = request_decoder(request);
-    return decode_update(&decoder, request->body.bytes, request->body.length, &request->submission);
+    return parse_json(&decoder, request->body.bytes, request->body.length, decode_update,
+                      &request->submission);
 }
 
 static bool submit_update(struct request *request, struct error *error)

@@ -69,7 +69,7 @@ void connection_send(struct connection *connection, const struct buffer *json)
                         .present = present,
                         .finish = finish};
     struct decoder decoder = {&connection->arena, &connection->service->limits, &job->error};
-    if (!decode_update(&decoder, json->bytes, json->length, submission) ||
+    if (!parse_json(&decoder, json->bytes, json->length, decode_update, submission) ||
         !service_submit(connection->service, job))
         finish(job);
 }

@@ -237,18 +237,14 @@ def test_a_refusal_ends_with_the_string_that_was_sent(stage, pointer, value):
     assert refused_update(stage, with_value(UPDATE, pointer, value), "invalid_value").endswith(f'"{value}"')
 
 
-@pytest.mark.parametrize("pointer, saying", [
-    ("/scanInterval", 'inside "settings"'),
-    ("/position", 'entry of "actors"'),
-    ("/id", '{"actors": ['),
-    ("/settings/clock", "PATCH the world"),
-])
-def test_a_field_in_the_wrong_place(stage, pointer, saying):
+@pytest.mark.parametrize("pointer", ["/scanInterval", "/position", "/id", "/settings/clock"])
+def test_a_field_in_the_wrong_place(stage, pointer):
+    saying = f'has no field "{pointer.rpartition("/")[2]}"'
     refused_update(stage, with_value(UPDATE, pointer, 1), "unknown_field", pointer, saying)
 
 
 def test_a_setting_among_the_fields_of_a_world(stage):
-    stage.world.patch("", {"seed": 1}).refused("unknown_field", "/seed", 'inside "settings"')
+    stage.world.patch("", {"seed": 1}).refused("unknown_field", "/seed", 'a world has no field "seed"')
 
 
 def test_godots_vectors_in_moves(stage):

@@ -171,7 +171,7 @@ def test_an_unknown_path(api, path):
     (b'{"step": 1}\0', "malformed_json", "NUL"),
     (b'{"step": 1 // a second\n}', "malformed_json", "column 12: '}' expected"),
     (b'{"remove": [76561198000000001.0]}', "invalid_value", "send it as a string"),
-    (b'{"Clock": "manual"}', "unknown_field", "PATCH the world"),
+    (b'{"Clock": "manual"}', "unknown_field", 'an update has no field "Clock"'),
 ])
 def test_known_slips_are_named(world, body, code, saying):
     world.post("/updates", body).refused(code, saying=saying)

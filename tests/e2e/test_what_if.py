@@ -56,7 +56,7 @@ def test_a_what_if_may_create_the_npc_and_names_what_it_passes_over(world):
 
 def test_a_what_if_is_checked_like_an_update(world):
     world.update(actors=[GUARD, THIEF])
-    what_if(world, "guard", {"step": 1}).refused("unknown_field", "/step", "takes only settings")
+    what_if(world, "guard", {"step": 1}).refused("unknown_field", "/step", "it takes settings")
     what_if(world, "guard", {"actors": [{"id": "thief", "kind": "npc"}]}).refused("invalid_value",
                                                                                   "/actors/0/kind")
     what_if(world, "thief", {}).refused("invalid_value", saying="player")

@@ -5,29 +5,20 @@
 #include "tests/fuzz/promise.h"
 #include "tests/fuzz/vault.h"
 
-struct reading {
-    struct line_reader reader;
-    struct importer importer;
-};
-
-static bool take_line(struct line_reader *reader, struct decoder *decoder, json_t *line)
-{
-    return importer_take(&CONTAINER_OF(reader, struct reading, reader)->importer, decoder, line);
-}
-
 /* In two pieces, as a body comes. Returns NULL if it is refused. */
 static struct world *import(const char *bytes, size_t length, struct error *error)
 {
-    struct reading reading = {{4 * KIB, take_line, .limits = town_limits()}, {.epoch = TOWN_EPOCH}};
+    struct importer importer = {.epoch = TOWN_EPOCH};
+    struct line_reader reader = {4 * KIB, importer_take, &importer, .limits = town_limits()};
     struct world *world = NULL;
-    if (lines_feed(&reading.reader, bytes, length / 2, error) &&
-        lines_feed(&reading.reader, bytes + length / 2, length - length / 2, error) &&
-        lines_finish(&reading.reader, error) && importer_finish(&reading.importer, error)) {
-        world = reading.importer.world;
-        reading.importer.world = NULL;
+    if (lines_feed(&reader, bytes, length / 2, error) &&
+        lines_feed(&reader, bytes + length / 2, length - length / 2, error) && lines_finish(&reader, error) &&
+        importer_finish(&importer, error)) {
+        world = importer.world;
+        importer.world = NULL;
     }
-    lines_free(&reading.reader);
-    importer_free(&reading.importer);
+    lines_free(&reader);
+    importer_free(&importer);
     return world;
 }
 

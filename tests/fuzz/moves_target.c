@@ -69,8 +69,8 @@ static void promise_same_as_json(struct decoder *decoder, const struct update *u
     out_object_end(&json);
 
     struct submission twin = {0};
-    PROMISE(decode_update(decoder, json.bytes, json.length, &twin), "the same moves in JSON are refused: %s",
-            decoder->error->detail);
+    PROMISE(parse_json(decoder, json.bytes, json.length, decode_update, &twin),
+            "the same moves in JSON are refused: %s", decoder->error->detail);
     PROMISE(update_fingerprint(&twin.update) == update_fingerprint(update), "%s is another update",
             buffer_text(&json));
     buffer_free(&json);

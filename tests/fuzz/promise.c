@@ -4,6 +4,7 @@
 #include "api/json/parse.h"
 #include "base/text.h"
 
+#include <jansson.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -19,17 +20,18 @@ _Noreturn void promise_broken(const char *format, ...)
     abort();
 }
 
-static bool is_object(void *context, json_t *json)
+static bool is_object(struct decoder *decoder, json_t *json, void *item)
 {
-    (void)context;
+    (void)decoder;
+    (void)item;
     return json_is_object(json);
 }
 
 void promise_json(struct buffer *text)
 {
     struct error error = {0};
-    PROMISE(parse_json(text->bytes, text->length, is_object, NULL, &error), "a reply is no JSON object: %s",
-            error.detail);
+    PROMISE(parse_json(&(struct decoder){.error = &error}, text->bytes, text->length, is_object, NULL),
+            "a reply is no JSON object: %s", error.detail);
 }
 
 bool promise_refusal(const struct error *error)

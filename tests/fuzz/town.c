@@ -8,7 +8,7 @@
 
 /* JSON with ' for ", decoded when it is first needed. */
 struct scene {
-    update_decoder *decode;
+    item_decoder *decode;
     const char *text;
     struct arena arena;
     struct submission submission;
@@ -83,7 +83,8 @@ static void play(struct world *world, struct scene *scene)
         char *json = arena_copy(&scene->arena, scene->text, strlen(scene->text));
         for (char *quote = json; (quote = strchr(quote, '\''));) *quote = '"';
         struct decoder decoder = {&scene->arena, &DEFAULT_LIMITS, &error};
-        PROMISE(scene->decode(&decoder, json, strlen(json), &scene->submission), "%s", error.detail);
+        PROMISE(parse_json(&decoder, json, strlen(json), scene->decode, &scene->submission), "%s",
+                error.detail);
     }
     PROMISE(update_within(world, &scene->submission.update, &DEFAULT_LIMITS, &error), "%s", error.detail);
 }

@@ -17,11 +17,11 @@ static bool skip(const char **bytes, size_t *length, const char *prefix)
 
 static bool decode(struct decoder *decoder, const char *bytes, size_t length, struct submission *submission)
 {
-    if (skip(&bytes, &length, "world ")) return decode_world(decoder, bytes, length, submission);
+    if (skip(&bytes, &length, "world ")) return parse_json(decoder, bytes, length, decode_world, submission);
     bool replaces = skip(&bytes, &length, "put ");
     if (replaces || skip(&bytes, &length, "patch "))
-        return decode_actor(decoder, bytes, length, "clerk", replaces, submission);
-    return decode_update(decoder, bytes, length, submission);
+        return parse_actor(decoder, bytes, length, "clerk", replaces, submission);
+    return parse_json(decoder, bytes, length, decode_update, submission);
 }
 
 static bool apply(struct world *world, const struct update *update, struct error *error)
