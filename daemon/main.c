@@ -1,5 +1,6 @@
 #include "api/archive/recording_writer.h"
 #include "api/http/serving.h"
+#include "api/json/parse.h"
 #include "backup_command.h"
 #include "base/log.h"
 #include "base/memory.h"
@@ -128,6 +129,7 @@ static bool start(struct options *options)
 
 int main(int argc, char **argv)
 {
+    parse_init();
     if (argc > 1 && strcmp(argv[1], "replay") == 0) return replay_command(argc - 2, argv + 2);
     if (argc > 1 && strcmp(argv[1], "backup") == 0) return backup_command(argc - 2, argv + 2);
 

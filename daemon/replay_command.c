@@ -174,7 +174,6 @@ int replay_command(int count, char **arguments)
     struct command command = {0};
     struct error error;
     int status = EXIT_SAME;
-    parse_init();
     if (!read_arguments(&command, count, arguments, &error)) {
         log_error("%s (see npcd replay --help)", error.detail);
         status = EXIT_TROUBLE;

@@ -26,7 +26,7 @@ static void write_space(struct exporter *exporter, struct buffer *out)
     part.has_wind = exporter->boxes_done == 0;
     part.boxes += exporter->boxes_done;
     part.box_count = left < BOXES_PER_LINE ? left : BOXES_PER_LINE;
-    encode_space_entry(out, "space", &part);
+    encode_space_entry(out, "space", &part, PRECISION_EXACT);
     exporter->boxes_done = left > BOXES_PER_LINE ? exporter->boxes_done + BOXES_PER_LINE : 0;
     exporter->spaces_done += exporter->boxes_done == 0;
 }

@@ -1,6 +1,6 @@
 #include "api/archive/memory_json.h"
 
-#include "api/json/field_out.h"
+#include "api/json/json_out.h"
 #include "base/field_wire.h"
 #include "rules/mind.h"
 

@@ -23,12 +23,9 @@
 #define CHECK_INTERVAL_MS 1000
 #define COMPLAINT_INTERVAL_MS 60000
 
-/* What the client is being waited for to do. */
-enum phase { PHASE_IDLE, PHASE_REQUEST, PHASE_REPLY };
-
 struct connection {
     uv_timer_t timer;
-    enum phase phase;
+    enum awaited awaited;
     int64_t started_ms, moved_ms; /* when the clock was started, and when bytes were last seen to move */
     uint64_t moved_bytes;
     struct server *server;
@@ -126,27 +123,27 @@ void connections_stop(struct server *server)
     close(server->connections.socket);
 }
 
-struct last_words {
+struct timeout_reply {
     const struct connection *connection;
     struct buffer problem, reply;
 };
 
 /* The library can't reply in the middle of a request, so this goes straight to the socket. */
-static void say_too_slow(void *context)
+static void send_timeout_reply(void *context)
 {
-    struct last_words *words = context;
+    struct timeout_reply *refusal = context;
     struct error error;
     error_set(&error, ERROR_REQUEST_TIMEOUT,
               "the request had not arrived whole after %" PRIu64 " s (--request-timeout); check that "
               "Content-Length is the body's length in bytes",
-              words->connection->server->service->limits.request_timeout);
-    words->connection->server->refusals[error.code]++;
-    problem_encode(&words->problem, &error);
-    buffer_printf(&words->reply,
+              refusal->connection->server->service->limits.request_timeout);
+    refusal->connection->server->refusals[error.code]++;
+    problem_encode(&refusal->problem, &error);
+    buffer_printf(&refusal->reply,
                   "HTTP/1.1 408 Request Timeout\r\nConnection: close\r\nContent-Type: " PROBLEM_TYPE
                   "\r\nContent-Length: %zu\r\n\r\n%s\n",
-                  words->problem.length + 1, buffer_text(&words->problem));
-    send(words->connection->socket, words->reply.bytes, words->reply.length, MSG_NOSIGNAL);
+                  refusal->problem.length + 1, buffer_text(&refusal->problem));
+    send(refusal->connection->socket, refusal->reply.bytes, refusal->reply.length, MSG_NOSIGNAL);
 }
 
 static int64_t now_ms(const struct connection *connection)
@@ -154,40 +151,40 @@ static int64_t now_ms(const struct connection *connection)
     return awake_ms(&connection->server->service->clock);
 }
 
-static int64_t timeout_ms(const struct connection *connection, enum phase phase)
+static int64_t timeout_ms(const struct connection *connection, enum awaited awaited)
 {
     const struct limits *limits = &connection->server->service->limits;
     if (connection->is_surplus) return SURPLUS_TIMEOUT_MS;
-    return 1000 * (int64_t)(phase == PHASE_REQUEST ? limits->request_timeout : limits->idle_timeout);
+    return 1000 * (int64_t)(awaited == AWAIT_REST ? limits->request_timeout : limits->idle_timeout);
 }
 
 /* A reply may take any time, so long as it moves. */
 static bool is_overdue(const struct connection *connection)
 {
-    return connection->phase != PHASE_REPLY &&
-           now_ms(connection) >= connection->started_ms + timeout_ms(connection, connection->phase);
+    return connection->awaited != AWAIT_READER &&
+           now_ms(connection) >= connection->started_ms + timeout_ms(connection, connection->awaited);
 }
 
 /* The library does not tell how far a reply has got, but the kernel does. */
 static bool has_stalled(struct connection *connection)
 {
-    if (connection->phase == PHASE_IDLE) return false;
+    if (connection->awaited == AWAIT_REQUEST) return false;
     struct tcp_counts counts = tcp_counts_of(connection->socket);
-    uint64_t bytes = connection->phase == PHASE_REPLY ? counts.delivered : counts.received;
+    uint64_t bytes = connection->awaited == AWAIT_READER ? counts.delivered : counts.received;
     if (bytes != connection->moved_bytes) connection->moved_ms = now_ms(connection);
     connection->moved_bytes = bytes;
-    return now_ms(connection) >= connection->moved_ms + timeout_ms(connection, PHASE_IDLE);
+    return now_ms(connection) >= connection->moved_ms + timeout_ms(connection, AWAIT_REQUEST);
 }
 
 /* The library finds the socket shut, and closes the connection. */
 static void on_deadline(uv_timer_t *handle)
 {
     const struct connection *connection = handle->data;
-    struct last_words words = {.connection = connection};
-    if (connection->phase == PHASE_REQUEST && is_overdue(connection) && !connection->is_surplus)
-        memory_attempt(say_too_slow, &words);
-    buffer_free(&words.problem);
-    buffer_free(&words.reply);
+    struct timeout_reply refusal = {.connection = connection};
+    if (connection->awaited == AWAIT_REST && is_overdue(connection) && !connection->is_surplus)
+        memory_attempt(send_timeout_reply, &refusal);
+    buffer_free(&refusal.problem);
+    buffer_free(&refusal.reply);
     shutdown(connection->socket, SHUT_RDWR);
 }
 
@@ -196,7 +193,7 @@ static void on_deadline(uv_timer_t *handle)
 static bool has_hung_up(const struct connection *connection)
 {
     char byte;
-    return connection->phase != PHASE_REPLY &&
+    return connection->awaited != AWAIT_READER &&
            recv(connection->socket, &byte, 1, MSG_PEEK | MSG_DONTWAIT) == 0;
 }
 
@@ -209,12 +206,11 @@ static void on_check(uv_timer_t *handle)
         uv_timer_start(handle, on_deadline, 1, 0); /* what came while the loop was busy gets one more turn */
 }
 
-static void start_clock(struct connection *connection, enum phase phase)
+static void start_clock(struct connection *connection, enum awaited awaited)
 {
-    if (!connection) return;
-    connection->phase = phase;
+    connection->awaited = awaited;
     connection->started_ms = connection->moved_ms = now_ms(connection);
-    int64_t first_check_ms = phase == PHASE_IDLE ? timeout_ms(connection, phase) : CHECK_INTERVAL_MS;
+    int64_t first_check_ms = awaited == AWAIT_REQUEST ? timeout_ms(connection, awaited) : CHECK_INTERVAL_MS;
     uv_timer_start(&connection->timer, on_check, (uint64_t)first_check_ms, CHECK_INTERVAL_MS);
 }
 
@@ -234,7 +230,7 @@ struct connection *connection_open(struct server *server, struct MHD_Connection 
     if (connection->is_surplus) complain(server, "that is the limit (--max-connections)");
     uv_timer_init(server->service->loop, &connection->timer);
     connection->timer.data = connection;
-    start_clock(connection, PHASE_IDLE);
+    start_clock(connection, AWAIT_REQUEST);
     return connection;
 }
 
@@ -257,27 +253,13 @@ static struct connection *ours(struct MHD_Connection *connection)
     return MHD_get_connection_info(connection, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context;
 }
 
-void *connections_note_request(void *server, const char *target, struct MHD_Connection *connection)
+void connection_await(struct MHD_Connection *library_connection, enum awaited awaited)
 {
-    (void)server;
-    (void)target;
-    start_clock(ours(connection), PHASE_REQUEST);
-    return NULL;
-}
-
-void connection_stop_clock(struct MHD_Connection *connection)
-{
-    if (ours(connection)) uv_timer_stop(&ours(connection)->timer);
-}
-
-void connection_await_reader(struct MHD_Connection *connection)
-{
-    start_clock(ours(connection), PHASE_REPLY);
-}
-
-void connection_await_request(struct MHD_Connection *connection)
-{
-    start_clock(ours(connection), PHASE_IDLE);
+    struct connection *connection = ours(library_connection);
+    if (connection && awaited == AWAIT_NOTHING)
+        uv_timer_stop(&connection->timer);
+    else if (connection)
+        start_clock(connection, awaited);
 }
 
 void connection_note_progress(struct MHD_Connection *connection, size_t bytes)
@@ -285,18 +267,10 @@ void connection_note_progress(struct MHD_Connection *connection, size_t bytes)
     struct connection *own = ours(connection);
     if (!own || (own->progress += bytes) < MIB) return;
     own->progress = 0;
-    start_clock(own, PHASE_REQUEST);
+    start_clock(own, AWAIT_REST);
 }
 
 bool connection_is_surplus(struct MHD_Connection *connection)
 {
     return !ours(connection) || ours(connection)->is_surplus;
-}
-
-bool connections_fail_full(const struct server *server, struct error *error)
-{
-    return fail(error, ERROR_TOO_MANY_REQUESTS,
-                "%" PRIu32 " connections are open, which is the limit (--max-connections, or ulimit -n); "
-                "close some, or reuse one",
-                server->connections.limit);
 }

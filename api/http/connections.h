@@ -20,17 +20,15 @@ void connections_stop(struct server *server);
 struct connection *connection_open(struct server *server, struct MHD_Connection *library_connection);
 void connection_close(struct connection *connection);
 
-/* For the library, after a request's first line. */
-void *connections_note_request(void *server, const char *target, struct MHD_Connection *connection);
+/* What a connection's deadline is for: nothing, as while its job runs; the first line of the next request;
+ * the rest of that request; or the client's reading of a reply. */
+enum awaited { AWAIT_NOTHING, AWAIT_REQUEST, AWAIT_REST, AWAIT_READER };
 
-/* Each sets what the connection's deadline is for: nothing, as while its job runs; the client's reading of a
- * reply; and its next request. */
-void connection_stop_clock(struct MHD_Connection *connection);
-void connection_await_reader(struct MHD_Connection *connection);
-void connection_await_request(struct MHD_Connection *connection);
+/* Starts the deadline afresh. */
+void connection_await(struct MHD_Connection *library_connection, enum awaited awaited);
 
 /* For a body of any length: each MiB of it starts --request-timeout afresh. */
 void connection_note_progress(struct MHD_Connection *connection, size_t bytes);
 
+/* Whether it came in past --max-connections. */
 bool connection_is_surplus(struct MHD_Connection *connection);
-bool connections_fail_full(const struct server *server, struct error *error);

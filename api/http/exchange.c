@@ -5,11 +5,11 @@
 #include "api/http/linger.h"
 #include "api/http/problem.h"
 #include "api/http/router.h"
-#include "api/json/parse.h"
 #include "api/push/websocket.h"
-#include "api/routes/inspector.h"
 #include "api/routes/routes.h"
 #include "base/log.h"
+
+#include <inttypes.h>
 
 struct arrival {
     struct request *request;
@@ -22,14 +22,9 @@ static bool has_failed(const struct request *request)
     return request->job.error.code != ERROR_NONE;
 }
 
-static bool is_import(const struct request *request)
+static bool goes_to(const struct request *request, request_handler *handler)
 {
-    return request->route && request->route->handler == post_import;
-}
-
-static bool is_handshake(const struct request *request)
-{
-    return request->route && request->route->handler == get_socket;
+    return request->route && request->route->handler == handler;
 }
 
 static void take_bytes(void *context)
@@ -37,8 +32,8 @@ static void take_bytes(void *context)
     const struct arrival *arrival = context;
     struct request *request = arrival->request;
     struct error *error = &request->job.error;
-    if (is_import(request))
-        receive_import(request, arrival->bytes, arrival->length, error);
+    if (goes_to(request, post_import))
+        receive_import(request, arrival->bytes, arrival->length);
     else if (guard_body_length(request->body.length + arrival->length, error) &&
              request_has_room(request, error))
         buffer_add(&request->body, arrival->bytes, arrival->length);
@@ -51,7 +46,8 @@ static void receive(struct request *request, const char *bytes, size_t length)
         (void)fail_out_of_memory(&request->job.error);
     if (has_failed(request)) buffer_free(&request->body);
     /* A refused import may be long, and must not time out before its sender can be told why. */
-    if (is_import(request) && request->details) connection_note_progress(request->connection, length);
+    if (goes_to(request, post_import) && request->details)
+        connection_note_progress(request->connection, length);
     request_recharge(request);
 }
 
@@ -59,24 +55,26 @@ static void admit(void *context)
 {
     const struct arrival *arrival = context;
     struct request *request = arrival->request;
-    struct error *error = &request->job.error;
-    if (router_admit(request, arrival->bytes, error) && request->job.role != ROLE_ANYONE &&
+    if (router_admit(request, arrival->bytes) && request->job.role != ROLE_ANYONE &&
         connection_is_surplus(request->connection))
-        connections_fail_full(request->server, error);
+        error_set(&request->job.error, ERROR_TOO_MANY_REQUESTS,
+                  "%" PRIu32 " connections are open, which is the limit (--max-connections, or ulimit -n); "
+                  "close some, or reuse one",
+                  request->server->connections.limit);
 }
 
 static void dispatch(void *context)
 {
     struct request *request = context;
     if (request->route)
-        request->route->handler(request, &request->job.error);
+        request->route->handler(request);
     else
         request->status = MHD_HTTP_NO_CONTENT; /* a CORS preflight */
 }
 
 static void handle(struct request *request)
 {
-    connection_stop_clock(request->connection);
+    connection_await(request->connection, AWAIT_NOTHING);
     request->arrived_ns = uv_hrtime();
     if (!has_failed(request)) request_attempt(request, dispatch);
     if (!request->offloaded) buffer_free(&request->body);
@@ -87,7 +85,7 @@ static void complete_reply(void *context)
 {
     struct request *request = context;
     if (has_failed(request)) {
-        request->status = problem_status(request->job.error.code);
+        request->status = problems[request->job.error.code].status;
         request->content_type = PROBLEM_TYPE;
         request->reply.length = 0;
         problem_encode(&request->reply, &request->job.error);
@@ -115,11 +113,12 @@ static bool add_headers(const struct request *request, struct MHD_Response *resp
     if (!MHD_add_response_header(response, "Content-Type", request->content_type) ||
         !MHD_add_response_header(response, "Cache-Control", "no-store") ||
         !MHD_add_response_header(response, "X-Content-Type-Options", "nosniff") ||
-        !inspector_add_headers(request, response))
+        ((goes_to(request, get_inspector) || goes_to(request, get_inspector_file)) &&
+         !inspector_add_headers(response)))
         return false;
     switch (status) {
     case MHD_HTTP_BAD_REQUEST:
-        return !is_handshake(request) ||
+        return !goes_to(request, get_socket) ||
                MHD_add_response_header(response, "Sec-WebSocket-Version", WEBSOCKET_VERSION);
     case MHD_HTTP_UNAUTHORIZED: return MHD_add_response_header(response, "WWW-Authenticate", "Bearer");
     case MHD_HTTP_METHOD_NOT_ALLOWED: return MHD_add_response_header(response, "Allow", request->allow);
@@ -136,7 +135,7 @@ static void count_and_log(const struct request *request)
     if (log_wants(LOG_DEBUG)) /* with the route in place of the URL, which may hold a token */
         log_debug("%.20s %s status=%u code=%s client=%s world=%s%s%.100s ms=%.3f", request->method,
                   request->route ? request->route->path : "-", request->status,
-                  has_failed(request) ? problem_code(job->error.code) : "-", job->client ? job->client : "-",
+                  has_failed(request) ? problems[job->error.code].code : "-", job->client ? job->client : "-",
                   job->world ? job->owner : "", job->world ? ":" : "-", job->world ? job->world : "",
                   (double)duration_us / 1000);
     if (has_failed(request)) request->server->refusals[job->error.code]++;
@@ -151,7 +150,7 @@ static void count_and_log(const struct request *request)
 static enum MHD_Result answer(struct request *request)
 {
     request->stage = REQUEST_ANSWERED;
-    connection_await_reader(request->connection);
+    connection_await(request->connection, AWAIT_READER);
     struct MHD_Response *response = make_response(request);
     count_and_log(request);
     if (!response) return MHD_NO;
@@ -170,6 +169,7 @@ static enum MHD_Result begin(struct server *server, struct MHD_Connection *conne
     *state = request;
     server->open_requests++;
     request->server = server;
+    request->decoder = (struct decoder){&request->arena, &server->service->limits, &request->job.error};
     request->connection = connection;
     request->is_head = strcmp(method, "HEAD") == 0;
     request->is_http_1_0 = strcmp(version, MHD_HTTP_VERSION_1_0) == 0;
@@ -179,13 +179,14 @@ static enum MHD_Result begin(struct server *server, struct MHD_Connection *conne
 
     struct error *error = &request->job.error;
     uint64_t length = 0;
-    bool is_framed = guard_framing(request, &length, error);
+    bool is_framed = guard_framing(request, &length);
     if (is_framed && !memory_attempt(admit, &(struct arrival){request, target, 0}))
         (void)fail_out_of_memory(error);
 
     /* Replying this early closes the connection, so it is only for a body that is not to be read. */
-    request->is_cut_off = !is_framed || (is_import(request) ? has_failed(request) && length > MAX_BODY_BYTES
-                                                            : !guard_body_length(length, error));
+    request->is_cut_off =
+        !is_framed || (goes_to(request, post_import) ? has_failed(request) && length > MAX_BODY_BYTES
+                                                     : !guard_body_length(length, error));
     return request->is_cut_off ? answer(request) : MHD_YES;
 }
 
@@ -210,7 +211,7 @@ enum MHD_Result exchange_advance(void *server, struct MHD_Connection *connection
 void exchange_end(void *server, struct MHD_Connection *connection, void **state,
                   enum MHD_RequestTerminationCode code)
 {
-    connection_await_request(connection);
+    connection_await(connection, AWAIT_REQUEST);
     struct request *request = *state;
     if (!request) return;
     *state = NULL;
@@ -220,7 +221,7 @@ void exchange_end(void *server, struct MHD_Connection *connection, void **state,
 
     if (request->hooks && request->hooks->release) request->hooks->release(request);
     link_leave(&request->link);
-    buffered_charge(server, &request->charge, NULL, 0);
+    request_charge(request, 0);
     job_reset(&request->job);
     buffer_free(&request->body);
     buffer_free(&request->reply);

@@ -32,16 +32,16 @@ static enum MHD_Result note_framing(void *context, enum MHD_ValueKind kind, cons
     return MHD_YES;
 }
 
-bool guard_framing(const struct request *request, uint64_t *length, struct error *error)
+bool guard_framing(struct request *request, uint64_t *length)
 {
     struct framing framing = {0};
     MHD_get_connection_values(request->connection, MHD_HEADER_KIND, note_framing, &framing);
     if (framing.conflicts || (framing.length && framing.encoding))
-        return fail(error, ERROR_BAD_REQUEST,
-                    "the headers give the body's length in two ways; send one Content-Length or one "
-                    "Transfer-Encoding");
+        return request_fail(request, ERROR_BAD_REQUEST,
+                            "the headers give the body's length in two ways; send one Content-Length or one "
+                            "Transfer-Encoding");
     if (framing.encoding && strcasecmp(framing.encoding, "chunked") != 0)
-        return fail(error, ERROR_BAD_REQUEST, "the only Transfer-Encoding understood is chunked");
+        return request_fail(request, ERROR_BAD_REQUEST, "the only Transfer-Encoding understood is chunked");
     *length = framing.length ? strtoull(framing.length, NULL, 10) : 0;
     return true;
 }
@@ -76,19 +76,21 @@ static bool is_own_origin(const struct request *request, const char *origin, con
            (port == request->server->port || (host && strcasecmp(authority, host) == 0));
 }
 
-bool guard_local(const struct request *request, const char *host, struct error *error)
+bool guard_local(struct request *request, const char *host)
 {
     const char *origin = request_header(request, "Origin");
     uint64_t port;
     if (host && !names_loopback(host, &port))
-        return fail(error, ERROR_FORBIDDEN,
-                    "without an admin token, npcd answers only to a loopback Host such as localhost, not to "
-                    "\"%.100s\"",
-                    host);
+        return request_fail(
+            request, ERROR_FORBIDDEN,
+            "without an admin token, npcd answers only to a loopback Host such as localhost, not to "
+            "\"%.100s\"",
+            host);
     if (origin && !is_own_origin(request, origin, host) && !cors_allows(request->server->origins, origin))
-        return fail(error, ERROR_FORBIDDEN,
-                    "without an admin token, npcd takes no requests from pages at another Origin, such as "
-                    "\"%.100s\", unless --allow-origin names it",
-                    origin);
+        return request_fail(
+            request, ERROR_FORBIDDEN,
+            "without an admin token, npcd takes no requests from pages at another Origin, such as "
+            "\"%.100s\", unless --allow-origin names it",
+            origin);
     return true;
 }

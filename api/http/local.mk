@@ -1,5 +1,4 @@
 libdaemon_a_SOURCES += \
-	api/http/buffered.c api/http/buffered.h \
 	api/http/connections.c api/http/connections.h \
 	api/http/cors.c api/http/cors.h \
 	api/http/download.c api/http/download.h \

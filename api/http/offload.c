@@ -24,7 +24,7 @@ void offload_init(struct server *server)
 static void run_next(void *context)
 {
     struct request *request = context;
-    request->offloaded->next(request, &request->job.error);
+    request->offloaded->next(request);
 }
 
 static void on_thread(uv_work_t *work)

@@ -2,10 +2,7 @@
 
 #include "api/json/json_out.h"
 
-static const struct {
-    unsigned status;
-    const char *code, *title;
-} problems[ERROR_CODE_COUNT] = {
+const struct problem problems[ERROR_CODE_COUNT] = {
     [ERROR_MALFORMED_JSON] = {400, "malformed_json", "Malformed JSON"},
     [ERROR_BAD_REQUEST] = {400, "bad_request", "Bad request"},
     [ERROR_MALFORMED_MOVES] = {400, "malformed_moves", "Malformed moves"},
@@ -32,16 +29,6 @@ static const struct {
     [ERROR_STORAGE_UNAVAILABLE] = {503, "storage_unavailable", "Storage unavailable"},
     [ERROR_WORLD_HELD] = {503, "world_held", "World held"},
 };
-
-unsigned problem_status(enum error_code code)
-{
-    return problems[code].status;
-}
-
-const char *problem_code(enum error_code code)
-{
-    return problems[code].code;
-}
 
 void problem_encode_members(struct buffer *out, const struct error *error)
 {

@@ -6,8 +6,11 @@
 
 #define PROBLEM_TYPE "application/problem+json"
 
-unsigned problem_status(enum error_code code);
-const char *problem_code(enum error_code code);
+struct problem {
+    unsigned status;
+    const char *code, *title;
+};
+extern const struct problem problems[ERROR_CODE_COUNT];
 
 /* As a whole object, and as members of one that is open. */
 void problem_encode(struct buffer *out, const struct error *error);

@@ -1,8 +1,7 @@
 #include "api/http/query.h"
 
-#include "api/json/decode.h"
-
 #include <ctype.h>
+#include <inttypes.h>
 #include <microhttpd.h>
 #include <stdlib.h>
 
@@ -68,50 +67,49 @@ static bool normalise_name(struct query_option *option, const char *const *names
     return index >= 0;
 }
 
-bool query_check(struct query *query, const char *const *allowed, const char *const *common,
-                 struct error *error)
+bool query_check(struct query *query, const char *const *allowed, const char *const *common)
 {
     for (struct query_option *option = query->options; option < query->options + query->count; option++) {
         if (normalise_name(option, allowed) || normalise_name(option, common)) continue;
         if (!allowed)
-            return fail(error, ERROR_BAD_REQUEST, "there is no option \"%.60s\": this route takes none",
-                        option->name);
-        return fail(error, ERROR_BAD_REQUEST, "there is no option \"%.60s\" on this route%s", option->name,
-                    shape_hint(&(struct shape){.names = allowed}, option->name).text);
+            return fail(query->decoder->error, ERROR_BAD_REQUEST,
+                        "there is no option \"%.60s\": this route takes none", option->name);
+        return fail(query->decoder->error, ERROR_BAD_REQUEST, "there is no option \"%.60s\" on this route%s",
+                    option->name, shape_hint(&(struct shape){.names = allowed}, option->name).text);
     }
     return true;
 }
 
-struct texts query_all(const struct query *query, const char *name, struct arena *arena)
+struct texts query_all(const struct query *query, const char *name)
 {
-    struct texts values = {arena_allocate(arena, query->count, sizeof *values.items), 0};
+    struct texts values = {arena_allocate(query->decoder->arena, query->count, sizeof *values.items), 0};
     for (uint32_t i = 0; i < query->count; i++)
         if (strcmp(query->options[i].name, name) == 0) values.items[values.count++] = query->options[i].value;
     return values;
 }
 
-bool query_text(const struct query *query, const char *name, const char **text, struct error *error)
+bool query_text(const struct query *query, const char *name, const char **text)
 {
     bool found = false;
     for (uint32_t i = 0; i < query->count; i++) {
         if (strcmp(query->options[i].name, name) != 0) continue;
-        if (found) return fail(error, ERROR_BAD_REQUEST, "the option %s is given twice", name);
+        if (found)
+            return fail(query->decoder->error, ERROR_BAD_REQUEST, "the option %s is given twice", name);
         *text = query->options[i].value;
         found = true;
     }
     return true;
 }
 
-bool query_choice(const struct query *query, const char *name, const char *const *choices, int *choice,
-                  struct error *error)
+bool query_choice(const struct query *query, const char *name, const char *const *choices, int *choice)
 {
     const char *text = NULL;
-    if (!query_text(query, name, &text, error)) return false;
+    if (!query_text(query, name, &text)) return false;
     if (!text) return true;
     *choice = text_find_loosely(choices, text);
     char list[128];
-    return *choice >= 0 || fail(error, ERROR_BAD_REQUEST, "%s must be %s, not \"%.60s\"", name,
-                                text_list_choices(choices, list, sizeof list), text);
+    return *choice >= 0 || fail(query->decoder->error, ERROR_BAD_REQUEST, "%s must be %s, not \"%.60s\"",
+                                name, text_list_choices(choices, list, sizeof list), text);
 }
 
 /* Plain decimals only: strtod() alone would take "nan" and "0x10". */
@@ -122,13 +120,13 @@ static bool read_decimal(const char *text, double *number)
     return *text && !*end && text[strspn(text, "0123456789.")] == '\0';
 }
 
-bool query_seconds(const struct query *query, const char *name, double max, double *seconds,
-                   struct error *error)
+bool query_seconds(const struct query *query, const char *name, double max, double *seconds)
 {
     const char *text = NULL;
-    if (!query_text(query, name, &text, error)) return false;
+    if (!query_text(query, name, &text)) return false;
     return !text || (read_decimal(text, seconds) && *seconds <= max) ||
-           fail(error, ERROR_BAD_REQUEST, "%s must be from 0 to %g seconds, not \"%.60s\"", name, max, text);
+           fail(query->decoder->error, ERROR_BAD_REQUEST, "%s must be from 0 to %g seconds, not \"%.60s\"",
+                name, max, text);
 }
 
 bool limit_from_text(const char *text, uint32_t *limit, struct error *error)
@@ -141,8 +139,46 @@ bool limit_from_text(const char *text, uint32_t *limit, struct error *error)
     return true;
 }
 
-bool query_limit(const struct query *query, uint32_t *limit, struct error *error)
+bool query_limit(const struct query *query, uint32_t *limit)
 {
     const char *text = NULL;
-    return query_text(query, "limit", &text, error) && (!text || limit_from_text(text, limit, error));
+    return query_text(query, "limit", &text) &&
+           (!text || limit_from_text(text, limit, query->decoder->error));
+}
+
+static bool check_count(struct decoder *decoder, const char *name, struct texts values)
+{
+    return values.count <= decoder->limits->filter_values ||
+           fail(decoder->error, ERROR_LIMIT_EXCEEDED,
+                "%" PRIu32 " values of the filter %s is over the limit of %" PRIu64 " (--max-filter-values)",
+                values.count, name, decoder->limits->filter_values);
+}
+
+bool filter_of_choices(struct decoder *decoder, const struct field *field, struct texts values, unsigned *set)
+{
+    if (!check_count(decoder, field->name, values)) return false;
+    *set = 0;
+    for (uint32_t i = 0; i < values.count; i++) {
+        int choice = field_find_choice(field, values.items[i]);
+        if (choice < 0)
+            return fail(decoder->error, ERROR_BAD_REQUEST,
+                        "%s must be %s, not \"%.60s\"; repeat the filter to give several", field->name,
+                        field_list_choices(field).text, values.items[i]);
+        *set |= 1U << choice;
+    }
+    return true;
+}
+
+bool filter_of_ids(struct decoder *decoder, const char *name, struct texts values, struct texts *ids)
+{
+    if (!check_count(decoder, name, values)) return false;
+    for (uint32_t i = 0; i < values.count; i++) {
+        /* An empty authority picks the actors that have none. */
+        if (!*values.items[i] && strcmp(name, "authority") == 0) continue;
+        const char *fault = text_id_fault(values.items[i]);
+        if (fault) return fail(decoder->error, ERROR_BAD_REQUEST, "a value of the filter %s %s", name, fault);
+    }
+    qsort(values.items, values.count, sizeof *values.items, text_compare);
+    *ids = values;
+    return true;
 }

@@ -1,9 +1,7 @@
 /* Taking a request's URL apart, and reading its options. Results live in the caller's arena. */
 #pragma once
 
-#include "base/arena.h"
-#include "base/error.h"
-#include "base/text.h"
+#include "api/json/decode.h"
 
 #define DEFAULT_PAGE_LIMIT 1000
 #define MAX_PAGE_LIMIT 10000
@@ -29,25 +27,29 @@ struct query_option {
 };
 
 struct query {
+    struct decoder *decoder; /* for its arena, limits and error */
     struct query_option *options;
     uint32_t count;
 };
 
 /* Refuses an option that is in neither list (each ends with NULL, or is NULL), and gives the others the
  * spelling that the lists have. */
-bool query_check(struct query *query, const char *const *allowed, const char *const *common,
-                 struct error *error);
+bool query_check(struct query *query, const char *const *allowed, const char *const *common);
 
 /* All the values given for an option. */
-struct texts query_all(const struct query *query, const char *name, struct arena *arena);
+struct texts query_all(const struct query *query, const char *name);
 
 /* Each leaves its result alone if the option is not there, and refuses one that is there twice. */
-bool query_text(const struct query *query, const char *name, const char **text, struct error *error);
-bool query_choice(const struct query *query, const char *name, const char *const *choices, int *choice,
-                  struct error *error);
-bool query_seconds(const struct query *query, const char *name, double max, double *seconds,
-                   struct error *error);
-bool query_limit(const struct query *query, uint32_t *limit, struct error *error);
+bool query_text(const struct query *query, const char *name, const char **text);
+bool query_choice(const struct query *query, const char *name, const char *const *choices, int *choice);
+bool query_seconds(const struct query *query, const char *name, double max, double *seconds);
+bool query_limit(const struct query *query, uint32_t *limit);
 
 /* Reads the value of the option `limit`, which may also come in a body. */
 bool limit_from_text(const char *text, uint32_t *limit, struct error *error);
+
+/* Each reads the values of a filter, which may come in a body too: as a set with one bit for each choice, or
+ * sorted for texts_admit(). */
+bool filter_of_choices(struct decoder *decoder, const struct field *field, struct texts values,
+                       unsigned *set);
+bool filter_of_ids(struct decoder *decoder, const char *name, struct texts values, struct texts *ids);

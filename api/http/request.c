@@ -4,6 +4,14 @@
 
 #include <microhttpd.h>
 
+/* Small amounts are not charged, as each connection is allowed as much. */
+#define UNCHARGED_BYTES (64 * KIB)
+
+struct account {
+    const char *client;
+    size_t bytes;
+};
+
 struct request *request_of(struct job *job)
 {
     return CONTAINER_OF(job, struct request, job);
@@ -24,9 +32,9 @@ void request_break_off(const struct request *request)
     shutdown(request_socket(request), SHUT_RDWR);
 }
 
-struct decoder request_decoder(struct request *request)
+bool request_parse_body(struct request *request, item_decoder *decode, void *item)
 {
-    return (struct decoder){&request->arena, &request->server->service->limits, &request->job.error};
+    return parse_json(&request->decoder, request->body.bytes, request->body.length, decode, item);
 }
 
 void *request_keep(struct request *request, size_t size)
@@ -34,15 +42,39 @@ void *request_keep(struct request *request, size_t size)
     return request->details = arena_allocate(&request->arena, 1, size);
 }
 
+static void open_account(void *context)
+{
+    struct request *request = context;
+    request->account = map_obtain(&request->server->buffered, request->job.client, sizeof *request->account);
+}
+
+void request_charge(struct request *request, size_t bytes)
+{
+    if (bytes <= UNCHARGED_BYTES || !request->job.client) bytes = 0;
+    if (bytes == request->charged_bytes) return;
+    if (request->charged_bytes == 0 && !memory_attempt(open_account, request)) return;
+    request->account->bytes += bytes - request->charged_bytes;
+    request->charged_bytes = bytes;
+    if (request->account->bytes > 0) return;
+    map_remove(&request->server->buffered, request->account);
+    free(request->account);
+}
+
 void request_recharge(struct request *request)
 {
-    size_t bytes = request->body.capacity + request->arena.size + request->reply.capacity;
-    buffered_charge(request->server, &request->charge, request->job.client, bytes);
+    request_charge(request, request->body.capacity + request->arena.size + request->reply.capacity);
+}
+
+size_t request_client_bytes(const struct request *request)
+{
+    const char *client = request->job.client;
+    const struct account *account = client ? map_find(&request->server->buffered, client) : NULL;
+    return account ? account->bytes : 0;
 }
 
 bool request_has_room(const struct request *request, struct error *error)
 {
-    size_t others = buffered_bytes(request->server, request->job.client) - request->charge.bytes;
+    size_t others = request_client_bytes(request) - request->charged_bytes;
     uint64_t limit = request->server->service->limits.buffered;
     return others <= limit ||
            fail(error, ERROR_TOO_MANY_REQUESTS,
@@ -54,13 +86,14 @@ bool request_has_room(const struct request *request, struct error *error)
 static bool precheck_job(struct job *job, const struct runner *runner, struct error *error)
 {
     struct request *request = request_of(job);
-    return request_has_room(request, error) && (!request->precheck || request->precheck(job, runner, error));
+    return request_has_room(request, error) && (!request->precheck || request->precheck(request, runner));
 }
 
 static bool present_job(struct job *job, struct runner *runner, struct error *error)
 {
+    (void)error; /* it is the job's own */
     struct request *request = request_of(job);
-    bool presented = !request->present || request->present(job, runner, error);
+    bool presented = !request->present || request->present(request, runner);
     request_recharge(request);
     return presented;
 }
@@ -70,7 +103,7 @@ static void finish_with_job(struct job *job)
     request_finish(request_of(job));
 }
 
-bool request_submit(struct request *request, enum job_kind kind, job_presenter *present)
+bool request_submit(struct request *request, enum job_kind kind, request_presenter *present)
 {
     struct job *job = &request->job;
     job->kind = kind;
@@ -131,14 +164,14 @@ void request_suspend(struct request *request)
 {
     if (!request->is_suspended) MHD_suspend_connection(request->connection);
     request->is_suspended = true;
-    connection_stop_clock(request->connection);
+    connection_await(request->connection, AWAIT_NOTHING);
 }
 
 void request_resume(struct request *request)
 {
     if (!request->is_suspended) return;
     request->is_suspended = false;
-    if (request->stage == REQUEST_ANSWERED) connection_await_reader(request->connection);
+    if (request->stage == REQUEST_ANSWERED) connection_await(request->connection, AWAIT_READER);
     MHD_resume_connection(request->connection);
     request->server->must_run = true;
 }

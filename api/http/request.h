@@ -5,7 +5,6 @@
  * of memory: all that it allocates belongs to the request. */
 #pragma once
 
-#include "api/http/buffered.h"
 #include "api/http/connections.h"
 #include "api/http/query.h"
 #include "api/json/decode_update.h"
@@ -18,9 +17,11 @@ struct MHD_Response;
 
 struct request;
 
-typedef bool request_handler(struct request *request, struct error *error);
-typedef bool job_checker(struct job *job, const struct runner *runner, struct error *error);
-typedef bool job_presenter(struct job *job, struct runner *runner, struct error *error);
+/* Each returns false once it has set the request's error. The last two are as `precheck` and `present` in
+ * job.h. */
+typedef bool request_handler(struct request *request);
+typedef bool request_checker(struct request *request, const struct runner *runner);
+typedef bool request_presenter(struct request *request, struct runner *runner);
 
 /* For a request that lasts long or owns more than its arena. Each may be NULL. */
 struct request_hooks {
@@ -35,6 +36,7 @@ enum request_stage { REQUEST_RECEIVING, REQUEST_DEFERRED, REQUEST_FINISHED, REQU
 struct request {
     struct server *server;
     struct arena arena;
+    struct decoder decoder; /* with that arena, and the job's error */
     const char *method;
     bool is_head, is_http_1_0;
     const struct route *route; /* NULL for a CORS preflight */
@@ -44,8 +46,8 @@ struct request {
 
     /* Its `client`, `owner` and `world` are set by the router; its `error` is the request's own. */
     struct job job;
-    job_checker *precheck; /* see job.h */
-    job_presenter *present;
+    request_checker *precheck;
+    request_presenter *present;
     struct submission submission;
     void *details; /* for the handler to keep its own things in the arena */
 
@@ -53,7 +55,8 @@ struct request {
     const char *content_type;
     struct buffer reply;
     char allow[48];
-    struct charge charge;
+    struct account *account; /* its client's, while it has `charged_bytes` */
+    size_t charged_bytes;
 
     const struct request_hooks *hooks;
     struct link link;            /* among the server's `hooked_requests` */
@@ -68,13 +71,25 @@ struct request {
 
 struct request *request_of(struct job *job);
 
+/* As fail(), with the request's error. */
+#define request_fail(request, ...) fail(&(request)->job.error, __VA_ARGS__)
+
 /* Returns NULL if there is no such header. */
 const char *request_header(const struct request *request, const char *name);
 int request_socket(const struct request *request);
-struct decoder request_decoder(struct request *request);
+bool request_parse_body(struct request *request, item_decoder *decode, void *item);
 
-/* Charges the client for what the request holds now; and tells whether its other requests leave it room. */
+/* The server counts the memory that it holds for each client: bodies on their way in, and replies that it has
+ * yet to take. At --max-buffered its further requests are refused, so a client that stops reading costs a
+ * bounded amount however many connections it has.
+ *
+ * The first sets the request's part of that, which must end at 0; the second sets it to what the request
+ * holds now. */
+void request_charge(struct request *request, size_t bytes);
 void request_recharge(struct request *request);
+
+/* The total for the request's client; and whether its other requests leave this one room. */
+size_t request_client_bytes(const struct request *request);
 bool request_has_room(const struct request *request, struct error *error);
 
 /* For a reply in mid-stream that must not pass for whole. End it as usual afterwards: told of an error
@@ -86,7 +101,7 @@ void *request_keep(struct request *request, size_t size);
 
 /* Hands the request's job to its world, with the submission if it is an update. The request finishes with the
  * job, unless the handler has set another `finish`. */
-bool request_submit(struct request *request, enum job_kind kind, job_presenter *present);
+bool request_submit(struct request *request, enum job_kind kind, request_presenter *present);
 
 /* The same for a change to a client or a hold, which is copied. Its outcome sets the status. */
 bool request_submit_change(struct request *request, struct admin_change change);

@@ -16,10 +16,12 @@ static enum MHD_Result note_option(void *context, enum MHD_ValueKind kind, const
     return MHD_YES;
 }
 
-static bool read_query(struct request *request, struct error *error)
+static bool read_query(struct request *request)
 {
     struct query *query = &request->query;
+    struct error *error = &request->job.error;
     int count = MHD_get_connection_values(request->connection, MHD_GET_ARGUMENT_KIND, NULL, NULL);
+    query->decoder = &request->decoder;
     query->options = arena_allocate(&request->arena, (size_t)count, sizeof *query->options);
     MHD_get_connection_values(request->connection, MHD_GET_ARGUMENT_KIND, note_option, query);
 
@@ -32,27 +34,27 @@ static bool read_query(struct request *request, struct error *error)
 
 /* For Luanti before 5.9, which sends a GET or a POST under the last PUT or DELETE of any mod, and changes
  * nothing else in it. A value that is not understood must not let that DELETE go ahead. */
-static bool restore_method(struct request *request, struct error *error)
+static bool restore_method(struct request *request)
 {
     static const char *const methods[] = {"GET", "POST", NULL};
     if (strcmp(request->method, "PUT") != 0 && strcmp(request->method, "DELETE") != 0) return true;
     const char *meant = request_header(request, "Npcd-Method");
     if (!meant) return true;
     int chosen = text_find_loosely(methods, meant);
-    if (chosen < 0) return fail(error, ERROR_BAD_REQUEST, "Npcd-Method must be GET or POST");
+    if (chosen < 0) return request_fail(request, ERROR_BAD_REQUEST, "Npcd-Method must be GET or POST");
     request->method = methods[chosen];
     return true;
 }
 
 /* For engines that have only GET and POST. */
-static bool override_method(struct request *request, struct error *error)
+static bool override_method(struct request *request)
 {
     static const char *const methods[] = {"PUT", "PATCH", "DELETE", NULL};
     int chosen = -1;
-    if (!query_choice(&request->query, "_method", methods, &chosen, error)) return false;
+    if (!query_choice(&request->query, "_method", methods, &chosen)) return false;
     if (chosen < 0) return true;
     if (strcmp(request->method, "POST") != 0)
-        return fail(error, ERROR_BAD_REQUEST, "_method goes only with POST");
+        return request_fail(request, ERROR_BAD_REQUEST, "_method goes only with POST");
     request->method = methods[chosen];
     return true;
 }
@@ -90,21 +92,21 @@ static void allow(struct request *request, const char *method)
 }
 
 /* Returns NULL on failure. */
-static const struct route *find_route(struct request *request, const char *path, struct path_values *values,
-                                      struct error *error)
+static const struct route *find_route(struct request *request, const char *path, struct path_values *values)
 {
     struct texts segments;
-    if (!url_split_path(&request->arena, path, &segments, error)) return NULL;
+    if (!url_split_path(&request->arena, path, &segments, &request->job.error)) return NULL;
     for (const struct route *route = routes; route->method; route++) {
         if (!matches(route->path, segments, values)) continue;
         if (strcmp(route->method, request->method) == 0) return route;
         allow(request, route->method);
     }
     if (*request->allow)
-        error_set(error, ERROR_METHOD_NOT_ALLOWED, "this path takes %s, not %.20s", request->allow,
-                  request->method);
+        error_set(&request->job.error, ERROR_METHOD_NOT_ALLOWED, "this path takes %s, not %.20s",
+                  request->allow, request->method);
     else
-        error_set(error, ERROR_NOT_FOUND, "there is no route \"%.200s\"; /v1/openapi.json lists them", path);
+        error_set(&request->job.error, ERROR_NOT_FOUND,
+                  "there is no route \"%.200s\"; /v1/openapi.json lists them", path);
     return NULL;
 }
 
@@ -146,31 +148,29 @@ static bool authorise(struct request *request, const char *world)
     return service_check_access(service, job);
 }
 
-static bool read_force(struct request *request, struct error *error)
+static bool read_force(struct request *request)
 {
     static const char *const answers[] = {"false", "true", NULL};
     int force = 0;
-    if (!query_choice(&request->query, "force", answers, &force, error)) return false;
+    if (!query_choice(&request->query, "force", answers, &force)) return false;
     request->job.passes_hold = force;
     return !force || service_check_access(request->server->service, &request->job);
 }
 
-bool router_admit(struct request *request, const char *target_text, struct error *error)
+bool router_admit(struct request *request, const char *target_text)
 {
     static const char *const common_options[] = {"_method", NULL};
     struct url_target target;
-    if (!url_split_target(&request->arena, target_text, &target, error)) return false;
+    if (!url_split_target(&request->arena, target_text, &target, &request->job.error)) return false;
     const char *host = target.authority ? target.authority : request_header(request, "Host");
-    if (!request->server->service->clients.has_tokens && !guard_local(request, host, error)) return false;
+    if (!request->server->service->clients.has_tokens && !guard_local(request, host)) return false;
     if (cors_is_preflight(request)) return true;
-    if (!restore_method(request, error) || !read_query(request, error) || !override_method(request, error))
-        return false;
+    if (!restore_method(request) || !read_query(request) || !override_method(request)) return false;
 
     struct path_values values;
-    request->route = find_route(request, target.path, &values, error);
+    request->route = find_route(request, target.path, &values);
     if (!request->route) return false;
     request->id = values.id;
     return authorise(request, values.world) &&
-           query_check(&request->query, request->route->options, common_options, error) &&
-           read_force(request, error);
+           query_check(&request->query, request->route->options, common_options) && read_force(request);
 }

@@ -4,4 +4,4 @@
 #include "api/http/request.h"
 
 /* Call this before any body is read. The request's `route` stays NULL for a CORS preflight. */
-bool router_admit(struct request *request, const char *target_text, struct error *error);
+bool router_admit(struct request *request, const char *target_text);

@@ -29,7 +29,7 @@ struct server {
     struct event_printer printer;
 
     struct connections connections;
-    struct map buffered;          /* by client; see buffered.h */
+    struct map buffered;          /* by client; see request_charge() */
     struct link *hooked_requests; /* see request_set_hooks() */
     struct link *lingering;       /* see linger.h */
     uint32_t open_requests, offloads;

@@ -3,7 +3,6 @@
 #include "api/http/exchange.h"
 #include "api/http/linger.h"
 #include "api/http/offload.h"
-#include "api/json/parse.h"
 #include "base/memory.h"
 
 #include <microhttpd.h>
@@ -53,6 +52,14 @@ static void on_connection(void *server, struct MHD_Connection *connection, void 
         connection_close(*state);
 }
 
+static void *on_first_line(void *context, const char *target, struct MHD_Connection *connection)
+{
+    (void)context;
+    (void)target;
+    connection_await(connection, AWAIT_REST);
+    return NULL;
+}
+
 /* The library would decode %2F and cut at %00 before the path could be split. See query.h. */
 static size_t leave_escaped(void *context, struct MHD_Connection *connection, char *text)
 {
@@ -71,7 +78,7 @@ static struct MHD_Daemon *start_daemon(struct server *server)
                             MHD_OPTION_CONNECTION_MEMORY_LIMIT, CONNECTION_MEMORY,
                             MHD_OPTION_NOTIFY_COMPLETED, exchange_end, server,
                             MHD_OPTION_NOTIFY_CONNECTION, on_connection, server,
-                            MHD_OPTION_URI_LOG_CALLBACK, connections_note_request, server,
+                            MHD_OPTION_URI_LOG_CALLBACK, on_first_line, NULL,
                             MHD_OPTION_UNESCAPE_CALLBACK, leave_escaped, NULL,
                             MHD_OPTION_END);
     /* clang-format on */
@@ -86,7 +93,6 @@ bool serving_start(struct server *server, struct service *service, const struct 
                    struct texts origins, struct error *error)
 {
     *server = (struct server){service, listener->port, .started = time(NULL), .origins = origins};
-    parse_init();
     offload_init(server);
     server->daemon = start_daemon(server);
     if (!server->daemon) return fail(error, ERROR_BAD_REQUEST, "libmicrohttpd did not start");

@@ -1,7 +1,7 @@
 #include "api/json/encode.h"
 
 #include "api/json/cursor.h"
-#include "api/json/field_out.h"
+#include "api/json/encode_update.h"
 #include "rules/action.h"
 #include "sim/fields.h"
 
@@ -41,21 +41,18 @@ void encode_world(struct buffer *out, const char *id, const struct runner *runne
     out_object_end(out);
 }
 
+void encode_name(struct buffer *out, const void *item)
+{
+    out_object(out, NULL);
+    out_text(out, "name", *(const char *const *)item);
+    out_object_end(out);
+}
+
 void encode_space(struct buffer *out, const void *item)
 {
     const struct space *space = item;
-    out_object(out, NULL);
-    out_text(out, "id", space->id);
-    out_vector(out, "wind", space->wind);
-    out_array(out, "boxes");
-    for (uint32_t i = 0; i < space->boxes.count; i++) {
-        out_object(out, NULL);
-        out_vector(out, "min", space->boxes.boxes[i].min);
-        out_vector(out, "max", space->boxes.boxes[i].max);
-        out_object_end(out);
-    }
-    out_array_end(out);
-    out_object_end(out);
+    struct space_entry entry = {space->id, true, true, space->wind, space->boxes.boxes, space->boxes.count};
+    encode_space_entry(out, NULL, &entry, PRECISION_SHORT);
 }
 
 void encode_template(struct buffer *out, const void *item)
@@ -114,7 +111,7 @@ static void encode_state_key(struct buffer *out, struct world *world, const stru
     case STATE_WEIGHT: out_number(out, name, state->weight); break;
     case STATE_REASON: out_text_if_any(out, name, reasons[state->reason].name); break;
     case STATE_POINT:
-        if (state->action == ACTION_SEARCH) out_vector(out, name, actor_search_point(actor));
+        if (state->action == ACTION_SEARCH) out_vector(out, name, actor_search_point(actor), PRECISION_SHORT);
         break;
     case STATE_SINCE: out_seconds(out, name, state->since_ms); break;
     case STATE_NEXT_SCAN:
@@ -133,8 +130,7 @@ static void encode_state_key(struct buffer *out, struct world *world, const stru
     }
 }
 
-static void encode_state_keys(struct buffer *out, struct world *world, const struct actor *actor,
-                              unsigned keys)
+void encode_state(struct buffer *out, struct world *world, const struct actor *actor, unsigned keys)
 {
     if (actor_is_player(actor)) keys &= 1U << STATE_SHIELDING | 1U << STATE_OPPONENTS | 1U << STATE_OVERRIDES;
     out_object(out, "state");
@@ -143,23 +139,12 @@ static void encode_state_keys(struct buffer *out, struct world *world, const str
     out_object_end(out);
 }
 
-void encode_state(struct buffer *out, struct world *world, const struct actor *actor)
-{
-    encode_state_keys(out, world, actor, ALL_STATE_KEYS);
-}
-
-void encode_actor_keys(struct buffer *out, struct world *world, const struct actor *actor,
-                       struct actor_keys keys)
+void encode_actor(struct buffer *out, struct world *world, const struct actor *actor, struct actor_keys keys)
 {
     out_object(out, NULL);
     out_text(out, "id", actor->id);
     MASK_EACH (index, keys.fields)
         out_field(out, actor_field(index), actor_get(actor, index), PRECISION_SHORT);
-    if (keys.state) encode_state_keys(out, world, actor, keys.state);
+    if (keys.state) encode_state(out, world, actor, keys.state);
     out_object_end(out);
-}
-
-void encode_actor(struct buffer *out, struct world *world, const struct actor *actor)
-{
-    encode_actor_keys(out, world, actor, all_actor_keys());
 }

@@ -7,12 +7,10 @@
 void encode_world(struct buffer *out, const char *id, const struct runner *runner);
 void encode_recording(struct buffer *out, const char *key, const struct runner *runner);
 
-/* For paging_encode_map(). */
+/* For paging_reply(). The first is for any item of a map, and gives just its name. */
+void encode_name(struct buffer *out, const void *item);
 void encode_space(struct buffer *out, const void *item);
 void encode_template(struct buffer *out, const void *item);
-
-/* This uses the world's room to work in, so it is not const. */
-void encode_actor(struct buffer *out, struct world *world, const struct actor *actor);
 
 enum state_key {
     STATE_ACTION,
@@ -43,9 +41,7 @@ static inline struct actor_keys all_actor_keys(void)
     return (struct actor_keys){mask_below(ACTOR_FIELD_COUNT), ALL_STATE_KEYS};
 }
 
-/* The actor's id, and those keys. */
-void encode_actor_keys(struct buffer *out, struct world *world, const struct actor *actor,
-                       struct actor_keys keys);
-
-/* Writes the member "state". */
-void encode_state(struct buffer *out, struct world *world, const struct actor *actor);
+/* The actor's id and those keys; and just the member "state". They use the world's scratch lists, so it is
+ * not const. */
+void encode_actor(struct buffer *out, struct world *world, const struct actor *actor, struct actor_keys keys);
+void encode_state(struct buffer *out, struct world *world, const struct actor *actor, unsigned keys);

@@ -1,6 +1,6 @@
 #include "api/json/encode_events.h"
 
-#include "api/json/field_out.h"
+#include "api/json/json_out.h"
 
 #define MAX_PAGE_BYTES (4 * MIB)
 

@@ -135,7 +135,7 @@ void encode_explanation(struct buffer *out, struct world *world, const struct ex
     out_seconds(out, "time", world->now_ms);
     summary_write(writer.words, explanation, focus);
     encode_words(&writer, "summary");
-    encode_state(out, world, npc);
+    encode_state(out, world, npc, ALL_STATE_KEYS);
     encode_decision(out, &explanation->decision);
     encode_ranges(out, explanation);
     out_array(out, "candidates");

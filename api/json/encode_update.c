@@ -1,6 +1,5 @@
 #include "api/json/encode_update.h"
 
-#include "api/json/field_out.h"
 #include "sim/reports.h"
 
 void encode_patch(struct buffer *out, const struct field_table *table, const struct patch *patch)
@@ -22,17 +21,18 @@ void encode_entry(struct buffer *out, const char *key, const struct actor_entry 
     out_object_end(out);
 }
 
-void encode_space_entry(struct buffer *out, const char *key, const struct space_entry *entry)
+void encode_space_entry(struct buffer *out, const char *key, const struct space_entry *entry,
+                        enum precision precision)
 {
     out_object(out, key);
     out_text(out, "id", entry->id);
-    if (entry->has_wind) out_exact_vector(out, "wind", entry->wind);
+    if (entry->has_wind) out_vector(out, "wind", entry->wind, precision);
     if (entry->has_boxes) {
         out_array(out, "boxes");
         for (uint32_t i = 0; i < entry->box_count; i++) {
             out_object(out, NULL);
-            out_exact_vector(out, "min", entry->boxes[i].min);
-            out_exact_vector(out, "max", entry->boxes[i].max);
+            out_vector(out, "min", entry->boxes[i].min, precision);
+            out_vector(out, "max", entry->boxes[i].max, precision);
             out_object_end(out);
         }
         out_array_end(out);
@@ -85,7 +85,8 @@ void encode_update(struct buffer *out, const struct update *update)
     }
     if (update->space_count > 0) {
         out_array(out, "spaces");
-        for (uint32_t i = 0; i < update->space_count; i++) encode_space_entry(out, NULL, &update->spaces[i]);
+        for (uint32_t i = 0; i < update->space_count; i++)
+            encode_space_entry(out, NULL, &update->spaces[i], PRECISION_EXACT);
         out_array_end(out);
     }
     encode_entries(out, "templates", update->templates, update->template_count);

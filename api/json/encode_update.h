@@ -1,6 +1,7 @@
 /* Updates and their parts as JSON that decodes to the same, exact to the bit. */
 #pragma once
 
+#include "api/json/json_out.h"
 #include "sim/update.h"
 
 /* Each writes members of an object that is open. */
@@ -10,4 +11,5 @@ void encode_entry(struct buffer *out, const char *key, const struct actor_entry 
 /* All but `world`, `releases` and `replaces`, which no body of an update has. */
 void encode_update(struct buffer *out, const struct update *update);
 
-void encode_space_entry(struct buffer *out, const char *key, const struct space_entry *entry);
+void encode_space_entry(struct buffer *out, const char *key, const struct space_entry *entry,
+                        enum precision precision);

@@ -1,7 +1,6 @@
 #include "api/json/event_options.h"
 
 #include "api/json/cursor.h"
-#include "api/json/filters.h"
 
 #include <jansson.h>
 
@@ -36,12 +35,12 @@ static bool set_option(struct decoder *decoder, enum event_option option, struct
     }
 }
 
-bool event_options_from_query(struct decoder *decoder, const struct query *query, struct event_query *events)
+bool event_options_from_query(const struct query *query, struct event_query *events)
 {
     *events = (struct event_query){.limit = DEFAULT_PAGE_LIMIT};
     for (enum event_option option = 0; query->count > 0 && option < OPTION_COUNT; option++) {
-        struct texts values = query_all(query, names[option], decoder->arena);
-        if (values.count > 0 && !set_option(decoder, option, values, events)) return false;
+        struct texts values = query_all(query, names[option]);
+        if (values.count > 0 && !set_option(query->decoder, option, values, events)) return false;
     }
     return true;
 }

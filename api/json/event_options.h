@@ -2,7 +2,6 @@
 #pragma once
 
 #include "api/http/query.h"
-#include "api/json/decode.h"
 #include "service/feed.h"
 
 enum event_option {
@@ -17,7 +16,7 @@ enum event_option {
 #define EVENT_OPTION_NAMES "after", "limit", "type", "actor", "space", "authority"
 
 /* Starts from the defaults. */
-bool event_options_from_query(struct decoder *decoder, const struct query *query, struct event_query *events);
+bool event_options_from_query(const struct query *query, struct event_query *events);
 
 /* Each replaces one option. */
 bool event_option_from_json(struct decoder *decoder, enum event_option option, json_t *json,

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "base/buffer.h"
+#include "base/field.h"
 #include "base/text.h"
-#include "base/vec3.h"
 
 void out_object(struct buffer *out, const char *key);
 void out_object_end(struct buffer *out);
@@ -22,11 +22,15 @@ void out_whole(struct buffer *out, const char *key, uint64_t whole);
 /* With 15 significant digits. */
 void out_number(struct buffer *out, const char *key, double number);
 void out_seconds(struct buffer *out, const char *key, int64_t ms);
-void out_vector(struct buffer *out, const char *key, struct vec3 vector);
 
 /* With as many digits as it takes to read back every bit. */
 void out_exact(struct buffer *out, const char *key, double number);
-void out_exact_vector(struct buffer *out, const char *key, struct vec3 vector);
+
+/* As out_number(), for replies; or as out_exact(). */
+enum precision { PRECISION_SHORT, PRECISION_EXACT };
+
+void out_vector(struct buffer *out, const char *key, struct vec3 vector, enum precision precision);
+void out_field(struct buffer *out, const struct field *field, union value value, enum precision precision);
 
 /* A value that is JSON already. */
 void out_raw(struct buffer *out, const char *key, const char *json, size_t length);

@@ -7,7 +7,5 @@ libdaemon_a_SOURCES += \
 	api/json/encode_explanation.c api/json/encode_explanation.h \
 	api/json/encode_update.c api/json/encode_update.h \
 	api/json/event_options.c api/json/event_options.h \
-	api/json/field_out.c api/json/field_out.h \
-	api/json/filters.c api/json/filters.h \
 	api/json/json_out.c api/json/json_out.h \
 	api/json/parse.c api/json/parse.h

@@ -24,26 +24,26 @@ static void write_page(void *context)
 
 /* The page is written even where it is empty and the poll will wait, so there is always a reply to fall back
  * on. */
-static bool present_page(struct job *job, struct runner *runner, struct error *error)
+static bool present_page(struct request *request, struct runner *runner)
 {
-    struct long_poll *poll = request_of(job)->details;
+    struct long_poll *poll = request->details;
     struct subscription *subscription = &poll->subscription;
-    if (!subscription_locate(subscription, runner, error)) return false;
+    if (!subscription_locate(request, runner)) return false;
 
     const struct event_log *log = &runner->world->log;
     poll->feed = (struct feed){log, &subscription->query.filter, subscription->subscriber.seq, log->newest};
     poll->time_ms = runner->world->now_ms;
     bool is_empty = !feed_seek(&poll->feed);
     subscription->subscriber.seq = poll->feed.seq;
-    write_page(request_of(job));
+    write_page(request);
     return !is_empty || subscription->wait == 0 ||
-           subscriber_attach(&subscription->subscriber, runner, error);
+           subscriber_attach(&subscription->subscriber, runner, &request->job.error);
 }
 
 static void stop_waiting(struct long_poll *poll)
 {
     poll->is_waiting = false;
-    subscription_stop(&poll->subscription);
+    subscription_stop(poll->subscription.request);
 }
 
 static void reply_as_it_stands(struct request *request)
@@ -108,11 +108,9 @@ static void on_job_finished(struct job *job)
     reply_as_it_stands(subscription->request);
 }
 
-bool get_events(struct request *request, struct error *error)
+bool get_events(struct request *request)
 {
-    (void)error;
-    static const struct request_hooks hooks = {.cut_short = reply_as_it_stands,
-                                               .release = subscription_release};
+    static const struct request_hooks hooks = {.cut_short = reply_as_it_stands, .release = subscription_stop};
     request->job.finish = on_job_finished;
     return subscription_begin(request, sizeof(struct long_poll), &hooks, on_wake) &&
            request_submit(request, JOB_READ, present_page);

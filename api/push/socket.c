@@ -48,9 +48,8 @@ static struct message *first_message(const struct socket *socket)
 /* `incoming` is what has come of the next message. */
 static void recharge(struct socket *socket, size_t incoming)
 {
-    struct request *request = socket->subscription.request;
     socket->incoming_bytes = incoming;
-    buffered_charge(request->server, &request->charge, request->job.client, socket->open_bytes + incoming);
+    request_charge(socket->subscription.request, socket->open_bytes + incoming);
 }
 
 static void drop_first_message(struct socket *socket)
@@ -222,7 +221,7 @@ static void on_upgraded(void *context, struct MHD_Connection *connection, void *
                         size_t early_length, MHD_socket descriptor, struct MHD_UpgradeResponseHandle *upgrade)
 {
     (void)state;
-    connection_stop_clock(connection);
+    connection_await(connection, AWAIT_NOTHING);
     struct socket *socket = context;
     socket->upgrade = upgrade;
     socket->websocket = websocket_create(
@@ -254,7 +253,7 @@ static void release(struct request *request)
 {
     struct socket *socket = request->details;
     while (first_message(socket)) drop_first_message(socket);
-    subscription_release(request);
+    subscription_stop(request);
 }
 
 static bool header_has(const struct request *request, const char *name, const char *word)
@@ -263,28 +262,29 @@ static bool header_has(const struct request *request, const char *name, const ch
     return value && strcasestr(value, word);
 }
 
-static bool check_handshake(const struct request *request, struct error *error)
+static bool check_handshake(struct request *request)
 {
     enum { KEY_LENGTH = 24 };
     const char *key = request_header(request, "Sec-WebSocket-Key");
     const char *version = request_header(request, "Sec-WebSocket-Version");
     if (request->is_http_1_0)
-        return fail(error, ERROR_BAD_REQUEST,
-                    "a WebSocket needs HTTP/1.1; a proxy may have to be told to use that");
+        return request_fail(request, ERROR_BAD_REQUEST,
+                            "a WebSocket needs HTTP/1.1; a proxy may have to be told to use that");
     if (request->is_head || !header_has(request, "Upgrade", "websocket") ||
         !header_has(request, "Connection", "upgrade") || !key || strlen(key) != KEY_LENGTH)
-        return fail(error, ERROR_BAD_REQUEST,
-                    "this route takes a WebSocket handshake, with the headers Upgrade, Connection and "
-                    "Sec-WebSocket-Key;"
-                    " for plain HTTP, use stream or events");
+        return request_fail(
+            request, ERROR_BAD_REQUEST,
+            "this route takes a WebSocket handshake, with the headers Upgrade, Connection and "
+            "Sec-WebSocket-Key;"
+            " for plain HTTP, use stream or events");
     return (version && strcmp(version, WEBSOCKET_VERSION) == 0) ||
-           fail(error, ERROR_BAD_REQUEST, "Sec-WebSocket-Version must be " WEBSOCKET_VERSION);
+           request_fail(request, ERROR_BAD_REQUEST, "Sec-WebSocket-Version must be " WEBSOCKET_VERSION);
 }
 
-bool get_socket(struct request *request, struct error *error)
+bool get_socket(struct request *request)
 {
     static const struct request_hooks hooks = {cut_short, release, respond};
-    struct socket *socket = subscription_begin(request, sizeof *socket, &hooks, on_wake);
-    return socket && subscription_resume(&socket->subscription, error) && check_handshake(request, error) &&
+    return subscription_begin(request, sizeof(struct socket), &hooks, on_wake) &&
+           subscription_resume(request) && check_handshake(request) &&
            request_submit(request, JOB_READ, subscription_present);
 }

@@ -88,7 +88,7 @@ static void end_stream(struct request *request)
     struct stream *stream = request->details;
     stream->is_last = true;
     stream->has_socket = false;
-    subscription_stop(&stream->subscription);
+    subscription_stop(request);
     request_resume(request);
 }
 
@@ -176,10 +176,9 @@ static struct MHD_Response *respond(struct request *request)
     return response;
 }
 
-bool get_stream(struct request *request, struct error *error)
+bool get_stream(struct request *request)
 {
-    static const struct request_hooks hooks = {end_stream, subscription_release, respond};
-    struct stream *stream = subscription_begin(request, sizeof *stream, &hooks, on_wake);
-    return stream && subscription_resume(&stream->subscription, error) &&
-           request_submit(request, JOB_READ, subscription_present);
+    static const struct request_hooks hooks = {end_stream, subscription_stop, respond};
+    return subscription_begin(request, sizeof(struct stream), &hooks, on_wake) &&
+           subscription_resume(request) && request_submit(request, JOB_READ, subscription_present);
 }

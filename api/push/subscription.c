@@ -10,8 +10,8 @@
  * acknowledged does not count, so this does not slow a distant client. */
 #define MAX_UNSENT_BYTES (64 * KIB)
 
-void *subscription_begin(struct request *request, size_t size, const struct request_hooks *hooks,
-                         void (*wake)(struct subscriber *subscriber))
+bool subscription_begin(struct request *request, size_t size, const struct request_hooks *hooks,
+                        void (*wake)(struct subscriber *subscriber))
 {
     struct subscription *subscription = request_keep(request, size);
     subscription->request = request;
@@ -20,30 +20,31 @@ void *subscription_begin(struct request *request, size_t size, const struct requ
     subscription->subscriber.wake = wake;
     request_set_hooks(request, hooks);
 
-    struct decoder decoder = request_decoder(request);
-    bool understood =
-        event_options_from_query(&decoder, &request->query, &subscription->query) &&
-        query_seconds(&request->query, "wait", MAX_WAIT_SECONDS, &subscription->wait, decoder.error);
-    return understood ? subscription : NULL;
+    return event_options_from_query(&request->query, &subscription->query) &&
+           query_seconds(&request->query, "wait", MAX_WAIT_SECONDS, &subscription->wait);
 }
 
-bool subscription_resume(struct subscription *subscription, struct error *error)
+bool subscription_resume(struct request *request)
 {
-    const char *last_seen = request_header(subscription->request, "Last-Event-ID");
-    return !last_seen || !*last_seen || event_option_after(last_seen, &subscription->query, error);
+    struct subscription *subscription = request->details;
+    const char *last_seen = request_header(request, "Last-Event-ID");
+    return !last_seen || !*last_seen ||
+           event_option_after(last_seen, &subscription->query, &request->job.error);
 }
 
-bool subscription_locate(struct subscription *subscription, const struct runner *runner, struct error *error)
+bool subscription_locate(struct request *request, const struct runner *runner)
 {
+    struct subscription *subscription = request->details;
     const struct event_log *log = &runner->world->log;
-    return feed_locate(log, &subscription->query, log->newest, &subscription->subscriber.seq, error);
+    return feed_locate(log, &subscription->query, log->newest, &subscription->subscriber.seq,
+                       &request->job.error);
 }
 
-bool subscription_present(struct job *job, struct runner *runner, struct error *error)
+bool subscription_present(struct request *request, struct runner *runner)
 {
-    struct subscription *subscription = request_of(job)->details;
-    return subscription_locate(subscription, runner, error) &&
-           subscriber_attach(&subscription->subscriber, runner, error);
+    struct subscription *subscription = request->details;
+    return subscription_locate(request, runner) &&
+           subscriber_attach(&subscription->subscriber, runner, &request->job.error);
 }
 
 void subscription_limit_backlog(const struct subscription *subscription)
@@ -63,16 +64,12 @@ bool subscription_watch(struct subscription *subscription, void (*on_socket)(voi
     return true;
 }
 
-void subscription_stop(struct subscription *subscription)
+void subscription_stop(struct request *request)
 {
+    struct subscription *subscription = request->details;
     subscriber_detach(&subscription->subscriber);
     watch_stop(subscription->watch);
     subscription->watch = NULL;
-}
-
-void subscription_release(struct request *request)
-{
-    subscription_stop(request->details);
 }
 
 void *subscription_of(struct subscriber *subscriber)

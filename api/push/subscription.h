@@ -17,18 +17,18 @@ struct subscription {
     struct watch *watch;
 };
 
-/* Makes the request's `details`, of `size` bytes, and reads its options. Returns NULL on failure. */
-void *subscription_begin(struct request *request, size_t size, const struct request_hooks *hooks,
-                         void (*wake)(struct subscriber *subscriber));
+/* Makes the request's `details`, of `size` bytes, and reads its options. */
+bool subscription_begin(struct request *request, size_t size, const struct request_hooks *hooks,
+                        void (*wake)(struct subscriber *subscriber));
 
 /* Lets the header Last-Event-ID win over `after`. */
-bool subscription_resume(struct subscription *subscription, struct error *error);
+bool subscription_resume(struct request *request);
 
 /* Sets the subscriber's place from the options. */
-bool subscription_locate(struct subscription *subscription, const struct runner *runner, struct error *error);
+bool subscription_locate(struct request *request, const struct runner *runner);
 
 /* Locates and attaches the subscriber. */
-job_presenter subscription_present;
+request_presenter subscription_present;
 
 /* For a connection that stays open: has the kernel queue little for it. */
 void subscription_limit_backlog(const struct subscription *subscription);
@@ -38,8 +38,7 @@ bool subscription_watch(struct subscription *subscription, void (*on_socket)(voi
                         void (*on_timer)(void *details));
 
 /* Detaches the subscriber and stops the watch. */
-void subscription_stop(struct subscription *subscription);
-void subscription_release(struct request *request);
+void subscription_stop(struct request *request);
 
 /* The `details` that a subscriber is part of. */
 void *subscription_of(struct subscriber *subscriber);

@@ -24,22 +24,22 @@ struct question {
 };
 
 /* `skipped` are those of a what-if, or NULL. */
-static bool answer(struct request *request, struct world *world, const struct skipped *skipped,
-                   struct error *error)
+static bool answer(struct request *request, struct world *world, const struct skipped *skipped)
 {
     const struct question *question = request->details;
-    const struct actor *npc = find_actor(world, &request->job, request->id, error);
+    const struct actor *npc = find_actor(request, world, request->id);
     if (!npc) return false;
     if (actor_is_player(npc))
-        return fail(error, ERROR_INVALID_VALUE,
-                    "\"%s\" is a player, and only NPCs make decisions; ask an NPC with ?target=, or ask for "
-                    "this player's watchers",
-                    npc->id);
-    if (question->target && !find_actor(world, &request->job, question->target, error)) return false;
+        return request_fail(
+            request, ERROR_INVALID_VALUE,
+            "\"%s\" is a player, and only NPCs make decisions; ask an NPC with ?target=, or ask for "
+            "this player's watchers",
+            npc->id);
+    struct actor *target = question->target ? find_actor(request, world, question->target) : NULL;
+    if (question->target && !target) return false;
 
     struct explanation explanation = explain_npc(world, npc);
-    struct focus focus = explain_focus(
-        &explanation, question->target ? world_find(world, question->target) : NULL, question->limit);
+    struct focus focus = explain_focus(&explanation, target, question->limit);
     struct texts unknown = skipped ? id_set_texts(&skipped->unknown) : (struct texts){0};
     struct buffer *out = &request->reply;
     if (question->format == FORMAT_TEXT) {
@@ -54,9 +54,9 @@ static bool answer(struct request *request, struct world *world, const struct sk
     return true;
 }
 
-static bool present_explanation(struct job *job, struct runner *runner, struct error *error)
+static bool present_explanation(struct request *request, struct runner *runner)
 {
-    return answer(request_of(job), runner->world, NULL, error);
+    return answer(request, runner->world, NULL);
 }
 
 static void advance_what_if(void *context)
@@ -64,12 +64,11 @@ static void advance_what_if(void *context)
     struct request *request = context;
     struct question *question = request->details;
     struct what_if *what_if = &question->what_if;
-    struct error *error = &request->job.error;
     if (!what_if->world) {
         what_if_make(what_if, question->world, &request->submission.update, request->id, question->target,
-                     error);
+                     &request->job.error);
     } else if (timeline_work(what_if->world, 1)) {
-        answer(request, what_if->world, &what_if->skipped, error);
+        answer(request, what_if->world, &what_if->skipped);
         question->is_answered = true;
     } else {
         struct event_log *log = &what_if->world->log;
@@ -86,9 +85,9 @@ static bool work_on_what_if(struct job *job, const struct runner *runner)
     return question->is_answered;
 }
 
-static bool check_what_if(struct job *job, const struct runner *runner, struct error *error)
+static bool check_what_if(struct request *request, const struct runner *runner)
 {
-    return update_check(runner->world, job->update, NULL, runner->env->limits, error);
+    return update_check(runner->world, request->job.update, NULL, runner->env->limits, &request->job.error);
 }
 
 /* For a job that its world has failed in mid-work. */
@@ -97,48 +96,45 @@ static void release_what_if(struct request *request)
     what_if_free(&((struct question *)request->details)->what_if);
 }
 
-static bool read_question(struct request *request, struct error *error)
+static bool read_question(struct request *request)
 {
     static const char *const formats[] = {"json", "text", NULL};
     struct question *question = request_keep(request, sizeof *question);
     question->limit = DEFAULT_CANDIDATES;
-    return query_choice(&request->query, "format", formats, &question->format, error) &&
-           query_text(&request->query, "target", &question->target, error) &&
-           query_limit(&request->query, &question->limit, error);
+    return query_choice(&request->query, "format", formats, &question->format) &&
+           query_text(&request->query, "target", &question->target) &&
+           query_limit(&request->query, &question->limit);
 }
 
-bool get_explanation(struct request *request, struct error *error)
+bool get_explanation(struct request *request)
 {
-    return read_question(request, error) && request_submit(request, JOB_READ, present_explanation);
+    return read_question(request) && request_submit(request, JOB_READ, present_explanation);
 }
 
-bool post_what_if(struct request *request, struct error *error)
+bool post_what_if(struct request *request)
 {
     static const struct request_hooks hooks = {.release = release_what_if};
-    struct decoder decoder = request_decoder(request);
-    if (!read_question(request, error)) return false;
+    if (!read_question(request)) return false;
     request_set_hooks(request, &hooks);
     request->precheck = check_what_if;
     request->job.work = work_on_what_if;
-    return parse_json(&decoder, request->body.bytes, request->body.length, decode_what_if,
-                      &request->submission) &&
+    return request_parse_body(request, decode_what_if, &request->submission) &&
            request_submit(request, JOB_READ, NULL);
 }
 
-static bool present_watchers(struct job *job, struct runner *runner, struct error *error)
+static bool present_watchers(struct request *request, struct runner *runner)
 {
-    struct request *request = request_of(job);
-    if (!find_actor(runner->world, job, request->id, error)) return false;
+    struct actor *actor = find_actor(request, runner->world, request->id);
+    if (!actor) return false;
     out_object(&request->reply, NULL);
-    encode_watchers(&request->reply, runner->world, world_find(runner->world, request->id),
-                    *(const uint32_t *)request->details);
+    encode_watchers(&request->reply, runner->world, actor, *(const uint32_t *)request->details);
     out_object_end(&request->reply);
     return true;
 }
 
-bool get_watchers(struct request *request, struct error *error)
+bool get_watchers(struct request *request)
 {
     uint32_t *limit = request_keep(request, sizeof *limit);
     *limit = DEFAULT_PAGE_LIMIT;
-    return query_limit(&request->query, limit, error) && request_submit(request, JOB_READ, present_watchers);
+    return query_limit(&request->query, limit) && request_submit(request, JOB_READ, present_watchers);
 }

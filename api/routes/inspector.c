@@ -1,5 +1,4 @@
-#include "api/routes/inspector.h"
-
+/* The inspector's files, which are embedded from api/inspector. */
 #include "api/routes/routes.h"
 #include "base/embedded.h"
 #include "base/memory.h"
@@ -27,7 +26,7 @@ static const char *content_type_of(const char *path)
     return "application/octet-stream";
 }
 
-static bool serve(struct request *request, const char *name, struct error *error)
+static bool serve(struct request *request, const char *name)
 {
     for (const struct embedded_file *file = embedded_files; file->path; file++) {
         if (!text_starts_with(file->path, FOLDER) || strcmp(file->path + strlen(FOLDER), name) != 0) continue;
@@ -35,26 +34,25 @@ static bool serve(struct request *request, const char *name, struct error *error
         buffer_add(&request->reply, file->text, file->length);
         return true;
     }
-    return fail(error, ERROR_NOT_FOUND, "the inspector has no file \"%.100s\"; its page is at /", name);
+    return request_fail(request, ERROR_NOT_FOUND, "the inspector has no file \"%.100s\"; its page is at /",
+                        name);
 }
 
-bool get_inspector(struct request *request, struct error *error)
+bool get_inspector(struct request *request)
 {
-    return serve(request, "index.html", error);
+    return serve(request, "index.html");
 }
 
-bool get_inspector_file(struct request *request, struct error *error)
+bool get_inspector_file(struct request *request)
 {
     /* Its relative links would lead nowhere from here. */
     if (strcmp(request->id, "index.html") == 0)
-        return fail(error, ERROR_NOT_FOUND, "the inspector's page is at /");
-    return serve(request, request->id, error);
+        return request_fail(request, ERROR_NOT_FOUND, "the inspector's page is at /");
+    return serve(request, request->id);
 }
 
-bool inspector_add_headers(const struct request *request, struct MHD_Response *response)
+bool inspector_add_headers(struct MHD_Response *response)
 {
-    request_handler *handler = request->route ? request->route->handler : NULL;
-    if (handler != get_inspector && handler != get_inspector_file) return true;
     return MHD_add_response_header(response, "Content-Security-Policy", POLICY) &&
            MHD_add_response_header(response, "Referrer-Policy", "no-referrer");
 }

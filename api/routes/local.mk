@@ -1,11 +1,10 @@
 libdaemon_a_SOURCES += \
-	api/routes/actor_options.c api/routes/actor_options.h \
+	api/routes/actor_list.c \
 	api/routes/actors.c \
 	api/routes/binary_moves.c api/routes/binary_moves.h \
 	api/routes/explanations.c \
-	api/routes/exposition.c api/routes/exposition.h \
 	api/routes/holds.c \
-	api/routes/inspector.c api/routes/inspector.h \
+	api/routes/inspector.c \
 	api/routes/metrics.c \
 	api/routes/paging.c api/routes/paging.h \
 	api/routes/recordings.c \

@@ -1,12 +1,59 @@
-/* GET /metrics. Every label's values come from a table in the program, never from a user, so there are only
- * so many series. */
+/* GET /metrics, in Prometheus's text format. Every label's values come from a table in the program, never
+ * from a user, so there are only so many series and nothing needs escaping. */
 #include "api/routes/routes.h"
 
 #include "api/http/problem.h"
-#include "api/routes/exposition.h"
 #include "rules/action.h"
 
 #include <sys/resource.h>
+
+struct family {
+    struct buffer *out;
+    const char *name;
+};
+
+/* Starts a family, whose samples must come next. */
+static struct family family_begin(struct buffer *out, const char *type, const char *name, const char *help)
+{
+    buffer_printf(out, "# HELP %s %s\n# TYPE %s %s\n", name, help, name, type);
+    return (struct family){out, name};
+}
+
+/* `labels` is as in `a="b",c="d"`, or is empty. */
+static void family_add(struct family family, const char *suffix, const char *labels, double value)
+{
+    buffer_printf(family.out, "%s%s%s%s%s %.15g\n", family.name, suffix, *labels ? "{" : "", labels,
+                  *labels ? "}" : "", value);
+}
+
+static void family_add_by(struct family family, const char *label, const char *label_value, double value)
+{
+    buffer_printf(family.out, "%s{%s=\"%s\"} %.15g\n", family.name, label, label_value, value);
+}
+
+static void family_add_histogram(struct family family, const char *labels, const struct histogram *histogram)
+{
+    uint64_t count = 0;
+    for (int i = 0; i <= HISTOGRAM_BOUNDS; i++) {
+        char bound[16] = "+Inf";
+        if (i < HISTOGRAM_BOUNDS) snprintf(bound, sizeof bound, "%g", histogram_bounds_us[i] / 1e6);
+        count += histogram->buckets[i];
+        buffer_printf(family.out, "%s_bucket{%s%sle=\"%s\"} %.15g\n", family.name, labels, *labels ? "," : "",
+                      bound, (double)count);
+    }
+    family_add(family, "_sum", labels, (double)histogram->sum_us / 1e6);
+    family_add(family, "_count", labels, (double)histogram->count);
+}
+
+static void expose_gauge(struct buffer *out, const char *name, double value, const char *help)
+{
+    family_add(family_begin(out, "gauge", name, help), "", "", value);
+}
+
+static void expose_counter(struct buffer *out, const char *name, double value, const char *help)
+{
+    family_add(family_begin(out, "counter", name, help), "", "", value);
+}
 
 static void expose_work(struct buffer *out, const struct service *service)
 {
@@ -122,7 +169,7 @@ static void expose_requests(struct buffer *out, const struct server *server)
     struct family family =
         family_begin(out, "counter", "npcd_requests_total", "Requests answered, refusals included.");
     for (size_t i = 0; routes[i].method; i++)
-        family_add(family, labels_of(&routes[i]).text, (double)server->by_route[i].requests);
+        family_add(family, "", labels_of(&routes[i]).text, (double)server->by_route[i].requests);
 
     family = family_begin(
         out, "histogram", "npcd_request_duration_seconds",
@@ -134,7 +181,7 @@ static void expose_requests(struct buffer *out, const struct server *server)
     family = family_begin(out, "counter", "npcd_refusals_total",
                           "Requests and socket messages that were refused.");
     for (int code = ERROR_NONE + 1; code < ERROR_CODE_COUNT; code++)
-        family_add_by(family, "code", problem_code(code), (double)server->refusals[code]);
+        family_add_by(family, "code", problems[code].code, (double)server->refusals[code]);
 }
 
 static double seconds_of(struct timeval time)
@@ -163,12 +210,11 @@ static void expose_process(struct buffer *out, const struct server *server)
         expose_gauge(out, "process_resident_memory_bytes", (double)resident, "Resident memory.");
 }
 
-bool get_metrics(struct request *request, struct error *error)
+bool get_metrics(struct request *request)
 {
-    (void)error;
     const struct server *server = request->server;
     struct buffer *out = &request->reply;
-    request->content_type = EXPOSITION_TYPE;
+    request->content_type = "text/plain; version=0.0.4; charset=utf-8";
     expose_work(out, server->service);
     expose_worlds(out, server->service);
     expose_memory(out, server->service);

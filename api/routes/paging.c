@@ -9,18 +9,17 @@
 /* Longer than any id, and than "owner:name". */
 #define MAX_ID_BYTES (ID_MAX_BYTES + 2)
 
-bool paging_from_query(const struct query *query, struct arena *arena, struct paging *paging,
-                       struct error *error)
+bool paging_from_query(const struct query *query, struct paging *paging)
 {
     const char *page = "";
     paging->limit = DEFAULT_PAGE_LIMIT;
-    if (!query_limit(query, &paging->limit, error) || !query_text(query, "page", &page, error)) return false;
+    if (!query_limit(query, &paging->limit) || !query_text(query, "page", &page)) return false;
 
     size_t length = strlen(page);
     if (length % 2 != 0 || strspn(page, "0123456789abcdef") != length)
-        return fail(error, ERROR_BAD_REQUEST, "page must be the \"next\" of an earlier reply, not \"%.60s\"",
-                    page);
-    char *after = arena_allocate(arena, length / 2 + 1, 1);
+        return fail(query->decoder->error, ERROR_BAD_REQUEST,
+                    "page must be the \"next\" of an earlier reply, not \"%.60s\"", page);
+    char *after = arena_allocate(query->decoder->arena, length / 2 + 1, 1);
     for (size_t i = 0; i < length; i += 2)
         after[i / 2] = (char)strtol((const char[]){page[i], page[i + 1], '\0'}, NULL, 16);
     paging->after = after;
@@ -44,34 +43,25 @@ void paging_encode_next(struct buffer *out, const char *last_id)
     out_text(out, "next", next);
 }
 
-void paging_encode_map(struct buffer *out, const char *key, const struct paging *paging,
-                       const struct map *map, void (*encode)(struct buffer *out, const void *item),
-                       struct arena *arena)
+bool paging_begin(struct request *request)
 {
-    struct texts ids = {arena_allocate(arena, map->count, sizeof *ids.items), 0};
-    MAP_EACH (const char *, id, *map) ids.items[ids.count++] = *id;
-    bool has_more = paging_select(paging, &ids);
+    return paging_from_query(&request->query, request_keep(request, sizeof(struct paging)));
+}
 
+void paging_reply(struct request *request, const char *key, const struct map *map,
+                  bool (*is_listed)(const void *item), void (*encode)(struct buffer *out, const void *item))
+{
+    struct texts ids = {arena_allocate(&request->arena, map->count, sizeof *ids.items), 0};
+    MAP_EACH (const char *, id, *map)
+        if (!is_listed || is_listed(id)) ids.items[ids.count++] = *id;
+    bool has_more = paging_select(request->details, &ids);
+
+    struct buffer *out = &request->reply;
     uint32_t shown = 0;
     out_object(out, NULL);
     out_array(out, key);
     while (shown < ids.count && out->length < 4 * MIB) encode(out, map_find(map, ids.items[shown++]));
     out_array_end(out);
     if (has_more || shown < ids.count) paging_encode_next(out, ids.items[shown - 1]);
-    out_object_end(out);
-}
-
-void paging_encode_names(struct buffer *out, const char *key, const struct paging *paging, struct texts names)
-{
-    bool has_more = paging_select(paging, &names);
-    out_object(out, NULL);
-    out_array(out, key);
-    for (uint32_t i = 0; i < names.count; i++) {
-        out_object(out, NULL);
-        out_text(out, "name", names.items[i]);
-        out_object_end(out);
-    }
-    out_array_end(out);
-    if (has_more) paging_encode_next(out, names.items[names.count - 1]);
     out_object_end(out);
 }

@@ -2,9 +2,7 @@
  * it can go into a URL as it is. */
 #pragma once
 
-#include "api/http/query.h"
-#include "base/buffer.h"
-#include "base/map.h"
+#include "api/http/request.h"
 
 #define PAGING_OPTION_NAMES "limit", "page"
 
@@ -13,19 +11,17 @@ struct paging {
     uint32_t limit;
 };
 
-bool paging_from_query(const struct query *query, struct arena *arena, struct paging *paging,
-                       struct error *error);
+bool paging_from_query(const struct query *query, struct paging *paging);
 
 /* Given every id, leaves only those of the page, sorted. Returns whether more follow. */
 bool paging_select(const struct paging *paging, struct texts *ids);
 
 void paging_encode_next(struct buffer *out, const char *last_id);
 
-/* Writes a whole reply for a map's items. Some are large, so a page also ends at 4 MiB. */
-void paging_encode_map(struct buffer *out, const char *key, const struct paging *paging,
-                       const struct map *map, void (*encode)(struct buffer *out, const void *item),
-                       struct arena *arena);
+/* Reads the paging into the request's `details`, for paging_reply(). */
+bool paging_begin(struct request *request);
 
-/* Writes a whole reply for things that have only a name. `names` is all of them, and is reordered. */
-void paging_encode_names(struct buffer *out, const char *key, const struct paging *paging,
-                         struct texts names);
+/* Writes the whole reply: a page of those of a map's items that `is_listed` picks, or of all if that is NULL.
+ * Some are large, so a page also ends at 4 MiB. */
+void paging_reply(struct request *request, const char *key, const struct map *map,
+                  bool (*is_listed)(const void *item), void (*encode)(struct buffer *out, const void *item));

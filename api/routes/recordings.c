@@ -25,10 +25,9 @@ static void release_plan(struct request *request)
     json_recording_writer.free_opening(&((struct recording_plan *)request->details)->opening);
 }
 
-static bool present_recording(struct job *job, struct runner *runner, struct error *error)
+static bool present_recording(struct request *request, struct runner *runner)
 {
-    (void)error;
-    encode_recording(&request_of(job)->reply, NULL, runner);
+    encode_recording(&request->reply, NULL, runner);
     return true;
 }
 
@@ -65,27 +64,25 @@ static bool decode_plan(struct decoder *decoder, json_t *json, void *item)
     return fail_in(decoder->error, members[MAX_BYTES].key);
 }
 
-bool put_recording(struct request *request, struct error *error)
+bool put_recording(struct request *request)
 {
     static const struct request_hooks hooks = {.release = release_plan};
     request->job.recording = request_keep(request, sizeof(struct recording_plan));
     request_set_hooks(request, &hooks);
     request->job.work = work_on_opening;
-    (void)error;
-    struct decoder decoder = request_decoder(request);
-    return parse_json(&decoder, request->body.bytes, request->body.length, decode_plan, request->details) &&
+    return request_parse_body(request, decode_plan, request->details) &&
            request_submit(request, JOB_RECORD, present_recording);
 }
 
-static bool must_exist(struct job *job, const struct runner *runner, struct error *error)
+static bool must_exist(struct request *request, const struct runner *runner)
 {
     return runner->recording.stored.id ||
-           fail(error, ERROR_NOT_FOUND, "the world \"%s\" has no recording; PUT starts one", job->world);
+           request_fail(request, ERROR_NOT_FOUND, "the world \"%s\" has no recording; PUT starts one",
+                        request->job.world);
 }
 
-bool delete_recording(struct request *request, struct error *error)
+bool delete_recording(struct request *request)
 {
-    (void)error;
     request->status = 204;
     request->precheck = must_exist;
     return request_submit(request, JOB_RECORD, NULL);
@@ -98,10 +95,9 @@ struct playback {
     bool has_ended;
 };
 
-static bool note_extent(struct job *job, struct runner *runner, struct error *error)
+static bool note_extent(struct request *request, struct runner *runner)
 {
-    (void)error;
-    struct playback *playback = request_of(job)->details;
+    struct playback *playback = request->details;
     playback->recording = recording_as_it_stands(&runner->recording, runner->world);
     playback->part = playback->recording.first_part - 1;
     runner->recording.has_reader = true;
@@ -119,9 +115,8 @@ static bool produce_recording(struct request *request, struct buffer *out)
     return true;
 }
 
-bool get_recording(struct request *request, struct error *error)
+bool get_recording(struct request *request)
 {
-    (void)error;
     static const struct request_hooks hooks = {.respond = download_respond};
     struct playback *playback = request_keep(request, sizeof *playback);
     playback->download.produce = produce_recording;

@@ -2,8 +2,19 @@
 
 #include "api/json/event_options.h"
 
+bool read_world(struct request *request)
+{
+    return request_submit(request, JOB_READ, request->route->present);
+}
+
+bool read_page(struct request *request)
+{
+    return paging_begin(request) && read_world(request);
+}
+
 #define W "/v1/worlds/{world}"
-#define OPTIONS(...) ((const char *const[]){__VA_ARGS__, NULL})
+#define OPTIONS(...) .options = ((const char *const[]){__VA_ARGS__, NULL})
+#define NO_OPTIONS .options = NULL
 
 #define PAGED PAGING_OPTION_NAMES
 #define QUESTION "limit", "format", "target"
@@ -13,9 +24,9 @@
 /* clang-format off */
 const struct route routes[] = {
     {"GET",    "/v1/worlds",             list_worlds,     ROLE_CLIENT, OPTIONS(PAGED, "owner")},
-    {"GET",    W,                        get_world,       ROLE_READER, NULL},
-    {"PUT",    W,                        put_world,       ROLE_OWNER,  NULL},
-    {"PATCH",  W,                        patch_world,     ROLE_OWNER,  NULL},
+    {"GET",    W,                        read_world,      ROLE_READER, NO_OPTIONS, present_world},
+    {"PUT",    W,                        put_world,       ROLE_OWNER,  NO_OPTIONS},
+    {"PATCH",  W,                        patch_world,     ROLE_OWNER,  NO_OPTIONS},
     {"DELETE", W,                        delete_world,    ROLE_OWNER,  OPTIONS("force")},
     {"POST",   W "/updates",             post_update,     ROLE_WRITER, OPTIONS(EVENTS, "key")},
     {"POST",   W "/moves",               post_moves,      ROLE_WRITER, OPTIONS(EVENTS, "key")},
@@ -23,40 +34,40 @@ const struct route routes[] = {
     {"GET",    W "/stream",              get_stream,      ROLE_READER, OPTIONS(EVENTS, "token")},
     {"GET",    W "/socket",              get_socket,      ROLE_READER, OPTIONS(EVENTS, "token")},
     {"GET",    W "/actors",              list_actors,     ROLE_READER, OPTIONS(PAGED, ACTORS)},
-    {"GET",    W "/actors/{id}",         get_actor,       ROLE_READER, NULL},
-    {"PUT",    W "/actors/{id}",         put_actor,       ROLE_WRITER, NULL},
-    {"PATCH",  W "/actors/{id}",         patch_actor,     ROLE_WRITER, NULL},
-    {"DELETE", W "/actors/{id}",         delete_actor,    ROLE_WRITER, NULL},
+    {"GET",    W "/actors/{id}",         read_world,      ROLE_READER, NO_OPTIONS, present_actor},
+    {"PUT",    W "/actors/{id}",         put_actor,       ROLE_WRITER, NO_OPTIONS},
+    {"PATCH",  W "/actors/{id}",         patch_actor,     ROLE_WRITER, NO_OPTIONS},
+    {"DELETE", W "/actors/{id}",         delete_actor,    ROLE_WRITER, NO_OPTIONS},
     {"GET",    W "/actors/{id}/explain", get_explanation, ROLE_READER, OPTIONS(QUESTION)},
     {"POST",   W "/actors/{id}/explain", post_what_if,    ROLE_READER, OPTIONS(QUESTION)},
     {"GET",    W "/actors/{id}/watchers", get_watchers,   ROLE_READER, OPTIONS("limit")},
-    {"GET",    W "/spaces",              list_spaces,     ROLE_READER, OPTIONS(PAGED)},
-    {"GET",    W "/spaces/{id}",         get_space,       ROLE_READER, NULL},
-    {"GET",    W "/templates",           list_templates,  ROLE_READER, OPTIONS(PAGED)},
-    {"GET",    W "/templates/{id}",      get_template,    ROLE_READER, NULL},
-    {"GET",    W "/export",              get_export,      ROLE_READER, NULL},
+    {"GET",    W "/spaces",              read_page,       ROLE_READER, OPTIONS(PAGED), present_spaces},
+    {"GET",    W "/spaces/{id}",         read_world,      ROLE_READER, NO_OPTIONS, present_space},
+    {"GET",    W "/templates",           read_page,       ROLE_READER, OPTIONS(PAGED), present_templates},
+    {"GET",    W "/templates/{id}",      read_world,      ROLE_READER, NO_OPTIONS, present_template},
+    {"GET",    W "/export",              get_export,      ROLE_READER, NO_OPTIONS},
     {"POST",   W "/import",              post_import,     ROLE_OWNER,  OPTIONS("force")},
-    {"GET",    W "/recording",           get_recording,   ROLE_OWNER,  NULL},
-    {"PUT",    W "/recording",           put_recording,   ROLE_OWNER,  NULL},
-    {"DELETE", W "/recording",           delete_recording, ROLE_OWNER, NULL},
-    {"GET",    W "/members",             list_members,    ROLE_READER, OPTIONS(PAGED)},
+    {"GET",    W "/recording",           get_recording,   ROLE_OWNER,  NO_OPTIONS},
+    {"PUT",    W "/recording",           put_recording,   ROLE_OWNER,  NO_OPTIONS},
+    {"DELETE", W "/recording",           delete_recording, ROLE_OWNER, NO_OPTIONS},
+    {"GET",    W "/members",             read_page,       ROLE_READER, OPTIONS(PAGED), present_members},
     {"PUT",    W "/members/{id}",        put_member,      ROLE_OWNER,  OPTIONS("force")},
     {"DELETE", W "/members/{id}",        delete_member,   ROLE_OWNER,  OPTIONS("force")},
-    {"GET",    W "/role",                get_role,        ROLE_READER, NULL},
+    {"GET",    W "/role",                read_world,      ROLE_READER, NO_OPTIONS, present_role},
     {"GET",    "/v1/clients",            list_clients,    ROLE_ADMIN,  OPTIONS(PAGED)},
-    {"PUT",    "/v1/clients/{id}",       put_client,      ROLE_ADMIN,  NULL},
-    {"DELETE", "/v1/clients/{id}",       delete_client,   ROLE_ADMIN,  NULL},
+    {"PUT",    "/v1/clients/{id}",       put_client,      ROLE_ADMIN,  NO_OPTIONS},
+    {"DELETE", "/v1/clients/{id}",       delete_client,   ROLE_ADMIN,  NO_OPTIONS},
     {"GET",    "/v1/holds",              list_holds,      ROLE_ADMIN,  OPTIONS(PAGED)},
-    {"GET",    "/v1/holds/{id}",         get_hold,        ROLE_ADMIN,  NULL},
-    {"PUT",    "/v1/holds/{id}",         put_hold,        ROLE_ADMIN,  NULL},
-    {"DELETE", "/v1/holds/{id}",         delete_hold,     ROLE_ADMIN,  NULL},
-    {"GET",    "/v1/limits",             get_limits,      ROLE_CLIENT, NULL},
-    {"GET",    "/healthz",               get_health,      ROLE_ANYONE, NULL},
-    {"GET",    "/readyz",                get_readiness,   ROLE_ANYONE, NULL},
-    {"GET",    "/metrics",               get_metrics,     ROLE_ADMIN,  NULL},
-    {"GET",    "/v1/openapi.json",       get_openapi,     ROLE_ANYONE, NULL},
-    {"GET",    "/",                      get_inspector,   ROLE_ANYONE, NULL},
-    {"GET",    "/inspector/{id}",        get_inspector_file, ROLE_ANYONE, NULL},
+    {"GET",    "/v1/holds/{id}",         get_hold,        ROLE_ADMIN,  NO_OPTIONS},
+    {"PUT",    "/v1/holds/{id}",         put_hold,        ROLE_ADMIN,  NO_OPTIONS},
+    {"DELETE", "/v1/holds/{id}",         delete_hold,     ROLE_ADMIN,  NO_OPTIONS},
+    {"GET",    "/v1/limits",             get_limits,      ROLE_CLIENT, NO_OPTIONS},
+    {"GET",    "/healthz",               get_health,      ROLE_ANYONE, NO_OPTIONS},
+    {"GET",    "/readyz",                get_readiness,   ROLE_ANYONE, NO_OPTIONS},
+    {"GET",    "/metrics",               get_metrics,     ROLE_ADMIN,  NO_OPTIONS},
+    {"GET",    "/v1/openapi.json",       get_openapi,     ROLE_ANYONE, NO_OPTIONS},
+    {"GET",    "/",                      get_inspector,   ROLE_ANYONE, NO_OPTIONS},
+    {"GET",    "/inspector/{id}",        get_inspector_file, ROLE_ANYONE, NO_OPTIONS},
     {0},
 };
 /* clang-format on */

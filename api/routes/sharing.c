@@ -1,6 +1,7 @@
 /* The routes of clients, and of a world's members and their roles. */
 #include "api/routes/routes.h"
 
+#include "api/json/encode.h"
 #include "api/json/json_out.h"
 
 #include <jansson.h>
@@ -32,92 +33,77 @@ static bool decode_token(struct decoder *decoder, json_t *json, void *token)
             fail_in(decoder->error, member.key));
 }
 
-static void encode_member(struct buffer *out, const struct runner *runner, const char *client)
+static void encode_member(struct buffer *out, const void *item)
 {
+    const struct member_entry *member = item;
     out_object(out, NULL);
-    out_text(out, "client", client);
-    out_text(out, "role", role_names[members_role(&runner->members, client)]);
+    out_text(out, "client", member->client);
+    out_text(out, "role", role_names[member->role]);
     out_object_end(out);
 }
 
-static bool present_members(struct job *job, struct runner *runner, struct error *error)
+static bool is_member(const void *item)
 {
-    (void)error;
-    struct request *request = request_of(job);
-    struct texts names = {
-        arena_allocate(&request->arena, runner->members.by_client.count, sizeof *names.items), 0};
-    MAP_EACH (struct member_entry, entry, runner->members.by_client)
-        if (entry->role != ROLE_CLIENT) names.items[names.count++] = entry->client;
-    bool has_more = paging_select(request->details, &names);
+    return ((const struct member_entry *)item)->role != ROLE_CLIENT;
+}
 
-    struct buffer *out = &request->reply;
-    out_object(out, NULL);
-    out_array(out, "members");
-    for (uint32_t i = 0; i < names.count; i++) encode_member(out, runner, names.items[i]);
-    out_array_end(out);
-    if (has_more) paging_encode_next(out, names.items[names.count - 1]);
-    out_object_end(out);
+bool present_members(struct request *request, struct runner *runner)
+{
+    paging_reply(request, "members", &runner->members.by_client, is_member, encode_member);
     return true;
 }
 
-bool list_members(struct request *request, struct error *error)
+static bool present_member(struct request *request, struct runner *runner)
 {
-    return paging_from_query(&request->query, &request->arena, request_keep(request, sizeof(struct paging)),
-                             error) &&
-           request_submit(request, JOB_READ, present_members);
-}
-
-static bool present_member(struct job *job, struct runner *runner, struct error *error)
-{
-    (void)error;
-    if (job->created) request_of(job)->status = 201;
-    encode_member(&request_of(job)->reply, runner, job->member);
+    if (request->job.created) request->status = 201;
+    encode_member(&request->reply,
+                  &(struct member_entry){request->id, .role = members_role(&runner->members, request->id)});
     return true;
 }
 
-bool put_member(struct request *request, struct error *error)
+bool put_member(struct request *request)
 {
-    (void)error;
     union value role;
-    struct decoder decoder = request_decoder(request);
-    if (!parse_json(&decoder, request->body.bytes, request->body.length, decode_role, &role)) return false;
+    if (!request_parse_body(request, decode_role, &role)) return false;
     request->job.member = request->id;
     request->job.member_role = ROLE_READER + role.choice;
     return request_submit(request, JOB_SET_MEMBER, present_member);
 }
 
-bool delete_member(struct request *request, struct error *error)
+bool delete_member(struct request *request)
 {
-    (void)error;
     request->status = 204;
     request->job.member = request->id;
     request->job.member_role = ROLE_CLIENT;
     return request_submit(request, JOB_SET_MEMBER, NULL);
 }
 
-bool list_clients(struct request *request, struct error *error)
+/* A new client is listed only once it has been committed. */
+static bool is_listed_client(const void *item)
 {
-    const struct map *clients = &request->server->service->clients.by_name;
-    struct paging paging;
-    if (!paging_from_query(&request->query, &request->arena, &paging, error)) return false;
-    struct texts names = {arena_allocate(&request->arena, clients->count, sizeof *names.items), 0};
-    MAP_EACH (struct client, client, *clients)
-        if (!client->is_unsettled || client->credential.serial) names.items[names.count++] = client->name;
-    paging_encode_names(&request->reply, "clients", &paging, names);
+    const struct client *client = item;
+    return !client->is_unsettled || client->credential.serial;
+}
+
+bool list_clients(struct request *request)
+{
+    if (!paging_begin(request)) return false;
+    paging_reply(request, "clients", &request->server->service->clients.by_name, is_listed_client,
+                 encode_name);
     return true;
 }
 
-bool put_client(struct request *request, struct error *error)
+bool put_client(struct request *request)
 {
     if (!text_is_name(request->id))
-        return fail(error, ERROR_INVALID_VALUE, "a client's name is " NAME_RULE ", unlike \"%.100s\"",
-                    request->id);
-    struct decoder decoder = request_decoder(request);
+        return request_fail(request, ERROR_INVALID_VALUE,
+                            "a client's name is " NAME_RULE ", unlike \"%.100s\"", request->id);
     const char *token = NULL;
     struct token drawn;
-    if (!parse_json(&decoder, request->body.bytes, request->body.length, decode_token, &token)) return false;
-    if (token && !token_check(token, TOKEN_MIN_LENGTH, error)) return fail_in(error, "token");
-    if (!token && !token_draw(&drawn, error)) return false;
+    if (!request_parse_body(request, decode_token, &token)) return false;
+    if (token && !token_check(token, TOKEN_MIN_LENGTH, &request->job.error))
+        return fail_in(&request->job.error, "token");
+    if (!token && !token_draw(&drawn, &request->job.error)) return false;
     if (!token) token = drawn.text;
 
     out_object(&request->reply, NULL);
@@ -128,28 +114,17 @@ bool put_client(struct request *request, struct error *error)
         request, (struct admin_change){SUBJECT_CLIENT, request->id, .hash = token_hash(token)});
 }
 
-bool delete_client(struct request *request, struct error *error)
+bool delete_client(struct request *request)
 {
-    (void)error;
     return request_submit_change(request,
                                  (struct admin_change){SUBJECT_CLIENT, request->id, .deletes = true});
 }
 
-static bool present_role(struct job *job, struct runner *runner, struct error *error)
-{
-    (void)error;
-    struct request *request = request_of(job);
-    enum role role = runner_role(runner, runner->owner, job->client);
-    out_object(&request->reply, NULL);
-    out_text(&request->reply, "client", job->client);
-    out_text(&request->reply, "role", role_names[role < ROLE_OWNER ? role : ROLE_OWNER]);
-    out_object_end(&request->reply);
-    return true;
-}
-
 /* So that a tool can offer only what will be allowed. */
-bool get_role(struct request *request, struct error *error)
+bool present_role(struct request *request, struct runner *runner)
 {
-    (void)error;
-    return request_submit(request, JOB_READ, present_role);
+    enum role role = runner_role(runner, runner->owner, request->job.client);
+    encode_member(&request->reply,
+                  &(struct member_entry){request->job.client, .role = role < ROLE_OWNER ? role : ROLE_OWNER});
+    return true;
 }

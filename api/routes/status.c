@@ -2,24 +2,21 @@
 #include "api/routes/routes.h"
 
 #include "api/json/json_out.h"
-#include "api/json/parse.h"
 #include "base/embedded.h"
 
-bool get_health(struct request *request, struct error *error)
+bool get_health(struct request *request)
 {
-    (void)error;
     buffer_add_text(&request->reply, "{\"status\":\"ok\"}");
     return true;
 }
 
-bool get_readiness(struct request *request, struct error *error)
+bool get_readiness(struct request *request)
 {
-    return service_is_ready(request->server->service, error) && get_health(request, error);
+    return service_is_ready(request->server->service, &request->job.error) && get_health(request);
 }
 
-bool get_openapi(struct request *request, struct error *error)
+bool get_openapi(struct request *request)
 {
-    (void)error;
     const struct embedded_file *file = embedded_files;
     while (strcmp(file->path, "api/openapi.json") != 0) file++;
     buffer_add(&request->reply, file->text, file->length);
@@ -34,14 +31,13 @@ static void encode_usage(struct buffer *out, const struct request *request, cons
     out_whole(out, "memory", client->usage.state);
     out_whole(out, "event_memory", client->usage.events);
     out_whole(out, "key_memory", client->usage.keys);
-    out_whole(out, "buffered", buffered_bytes(request->server, client->name));
+    out_whole(out, "buffered", request_client_bytes(request));
     out_object_end(out);
 }
 
 /* Each limit has the name of its flag. */
-bool get_limits(struct request *request, struct error *error)
+bool get_limits(struct request *request)
 {
-    (void)error;
     struct service *service = request->server->service;
     const struct limits *limits = &service->limits;
     struct buffer *out = &request->reply;

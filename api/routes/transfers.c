@@ -6,13 +6,12 @@
 #include "api/archive/lines.h"
 #include "api/http/download.h"
 #include "api/http/offload.h"
-#include "api/json/parse.h"
 #include "service/quota.h"
 
 /* For each client, as each holds a world's worth of memory. */
 #define MAX_TRANSFERS 4
 
-static bool has_room(const struct request *request, struct error *error)
+static bool has_room(struct request *request)
 {
     unsigned count = 0;
     LINK_EACH (link, request->server->hooked_requests) {
@@ -21,8 +20,8 @@ static bool has_room(const struct request *request, struct error *error)
                  strcmp(other->job.client, request->job.client) == 0;
     }
     return count < MAX_TRANSFERS ||
-           fail(error, ERROR_TOO_MANY_REQUESTS,
-                "this client has %d exports and imports under way; let one finish", MAX_TRANSFERS);
+           request_fail(request, ERROR_TOO_MANY_REQUESTS,
+                        "this client has %d exports and imports under way; let one finish", MAX_TRANSFERS);
 }
 
 struct export
@@ -48,10 +47,10 @@ static void release_export(struct request *request)
     snapshot_free(&((struct export *)request->details)->exporter.snapshot);
 }
 
-bool get_export(struct request *request, struct error *error)
+bool get_export(struct request *request)
 {
     static const struct request_hooks hooks = {.release = release_export, .respond = download_respond};
-    if (!has_room(request, error)) return false;
+    if (!has_room(request)) return false;
     struct export *export = request_keep(request, sizeof *export);
     export->download.produce = produce_export;
     request_set_hooks(request, &hooks);
@@ -71,11 +70,11 @@ static void release_import(struct request *request)
     importer_free(&import->importer);
 }
 
-static bool begin_import(struct request *request, struct error *error)
+static bool begin_import(struct request *request)
 {
     static const struct request_hooks hooks = {.release = release_import};
     if (request->details) return true;
-    if (!allow_new_world(request, error) || !has_room(request, error)) return false;
+    if (!allow_new_world(request) || !has_room(request)) return false;
     struct import *import = request_keep(request, sizeof *import);
     import->reader = (struct line_reader){MAX_BODY_BYTES, importer_take, &import->importer,
                                           .limits = &request->server->service->limits};
@@ -84,9 +83,10 @@ static bool begin_import(struct request *request, struct error *error)
     return true;
 }
 
-bool receive_import(struct request *request, const char *bytes, size_t length, struct error *error)
+bool receive_import(struct request *request, const char *bytes, size_t length)
 {
-    if (!begin_import(request, error)) return false;
+    if (!begin_import(request)) return false;
+    struct error *error = &request->job.error;
     struct import *import = request->details;
     const struct importer *importer = &import->importer;
     if (lines_feed(&import->reader, bytes, length, error) &&
@@ -98,22 +98,23 @@ bool receive_import(struct request *request, const char *bytes, size_t length, s
     return false;
 }
 
-static bool finish_reading(struct request *request, struct error *error)
+static bool finish_reading(struct request *request)
 {
     struct import *import = request->details;
-    return lines_finish(&import->reader, error) && importer_finish(&import->importer, error);
+    return lines_finish(&import->reader, &request->job.error) &&
+           importer_finish(&import->importer, &request->job.error);
 }
 
-static bool submit_import(struct request *request, struct error *error)
+static bool submit_import(struct request *request)
 {
-    (void)error;
     request->job.imported = &((struct import *)request->details)->importer.world;
     return request_submit(request, JOB_IMPORT, present_world);
 }
 
-bool post_import(struct request *request, struct error *error)
+bool post_import(struct request *request)
 {
-    if (!service_is_ready(request->server->service, error) || !begin_import(request, error)) return false;
+    if (!service_is_ready(request->server->service, &request->job.error) || !begin_import(request))
+        return false;
     offload(request, finish_reading, submit_import);
     return true;
 }

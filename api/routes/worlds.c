@@ -11,56 +11,42 @@
 /* Parsing this much JSON takes about a millisecond, which is worth the trip to another thread. */
 #define LONG_BODY_BYTES (32 * KIB)
 
-bool present_world(struct job *job, struct runner *runner, struct error *error)
+bool present_world(struct request *request, struct runner *runner)
 {
-    (void)error;
-    struct request *request = request_of(job);
-    if (job->created) request->status = 201;
-    struct world_id id = world_id_for(job->client, runner->owner, runner->name);
+    if (request->job.created) request->status = 201;
+    struct world_id id = world_id_for(request->job.client, runner->owner, runner->name);
     encode_world(&request->reply, id.text, runner);
     return true;
 }
 
-bool get_world(struct request *request, struct error *error)
+bool patch_world(struct request *request)
 {
-    (void)error;
-    return request_submit(request, JOB_READ, present_world);
-}
-
-bool patch_world(struct request *request, struct error *error)
-{
-    (void)error;
-    struct decoder decoder = request_decoder(request);
-    return parse_json(&decoder, request->body.bytes, request->body.length, decode_world,
-                      &request->submission) &&
+    return request_parse_body(request, decode_world, &request->submission) &&
            request_submit(request, JOB_UPDATE, present_world);
 }
 
-bool allow_new_world(struct request *request, struct error *error)
+bool allow_new_world(struct request *request)
 {
     request->job.may_create = true;
     return text_is_name(request->job.world) ||
-           fail(error, ERROR_INVALID_VALUE, "a world's name is " NAME_RULE ", unlike \"%.100s\"",
-                request->job.world);
+           request_fail(request, ERROR_INVALID_VALUE, "a world's name is " NAME_RULE ", unlike \"%.100s\"",
+                        request->job.world);
 }
 
-bool put_world(struct request *request, struct error *error)
+bool put_world(struct request *request)
 {
-    return allow_new_world(request, error) && patch_world(request, error);
+    return allow_new_world(request) && patch_world(request);
 }
 
-bool delete_world(struct request *request, struct error *error)
+bool delete_world(struct request *request)
 {
-    (void)error;
     request->status = 204;
     return request_submit(request, JOB_DELETE, NULL);
 }
 
-static bool present_answer(struct job *job, struct runner *runner, struct error *error)
+static bool present_answer(struct request *request, struct runner *runner)
 {
-    (void)error;
-    struct request *request = request_of(job);
-    const struct answer *answer = &job->answer;
+    const struct answer *answer = &request->job.answer;
     struct feed feed = {&runner->world->log, &answer->filter, answer->from, answer->to};
     out_object(&request->reply, NULL);
     encode_page(&request->reply, &request->server->printer, &feed, answer->limit, answer->time_ms);
@@ -70,47 +56,42 @@ static bool present_answer(struct job *job, struct runner *runner, struct error 
     return true;
 }
 
-static bool read_update_options(struct request *request, struct error *error)
+static bool read_update_options(struct request *request)
 {
-    if (query_all(&request->query, "wait", &request->arena).count > 0) return decode_fail_wait(error);
-    struct decoder decoder = request_decoder(request);
+    if (query_all(&request->query, "wait").count > 0) return decode_fail_wait(&request->job.error);
     const char **key = &request->submission.key;
     *key = request_header(request, "Idempotency-Key");
-    return query_text(&request->query, "key", key, error) &&
-           (!*key || decode_check_key(*key, decoder.limits, error)) &&
-           event_options_from_query(&decoder, &request->query, &request->submission.query);
+    return query_text(&request->query, "key", key) &&
+           (!*key || decode_check_key(*key, request->decoder.limits, &request->job.error)) &&
+           event_options_from_query(&request->query, &request->submission.query);
 }
 
-static bool read_json_update(struct request *request, struct error *error)
+static bool read_json_update(struct request *request)
 {
-    (void)error;
-    struct decoder decoder = request_decoder(request);
-    return parse_json(&decoder, request->body.bytes, request->body.length, decode_update,
-                      &request->submission);
+    return request_parse_body(request, decode_update, &request->submission);
 }
 
-static bool submit_update(struct request *request, struct error *error)
+static bool submit_update(struct request *request)
 {
-    (void)error;
     request->job.query = &request->submission.query;
     return request_submit(request, JOB_UPDATE, present_answer);
 }
 
-bool post_update(struct request *request, struct error *error)
+bool post_update(struct request *request)
 {
-    if (!read_update_options(request, error)) return false;
+    if (!read_update_options(request)) return false;
     if (request->body.length < LONG_BODY_BYTES || request->server->stopping)
-        return read_json_update(request, error) && submit_update(request, error);
+        return read_json_update(request) && submit_update(request);
     offload(request, read_json_update, submit_update);
     return true;
 }
 
-bool post_moves(struct request *request, struct error *error)
+bool post_moves(struct request *request)
 {
-    struct decoder decoder = request_decoder(request);
-    return read_update_options(request, error) &&
-           decode_binary_moves(&decoder, request->body.bytes, request->body.length, &request->submission) &&
-           submit_update(request, error);
+    return read_update_options(request) &&
+           decode_binary_moves(&request->decoder, request->body.bytes, request->body.length,
+                               &request->submission) &&
+           submit_update(request);
 }
 
 /* Each world of a page is read by a job of its own, so that it too shows only what is committed. */
@@ -154,7 +135,7 @@ static void write_listing(void *context)
     out_object_end(out);
 }
 
-static void count_off(struct request *request)
+static void note_one_done(struct request *request)
 {
     struct world_listing *listing = request->details;
     if (--listing->outstanding > 0) return;
@@ -167,16 +148,15 @@ static void finish_listed(struct job *job)
     struct request *request = CONTAINER_OF(job, struct listed_world, job)->request;
     bool has_gone = job->error.code == ERROR_WORLD_NOT_FOUND || job->error.code == ERROR_WORLD_HELD;
     if (job->error.code != ERROR_NONE && !has_gone) request->job.error = job->error;
-    count_off(request);
+    note_one_done(request);
 }
 
-bool list_worlds(struct request *request, struct error *error)
+bool list_worlds(struct request *request)
 {
     struct service *service = request->server->service;
     struct paging paging;
     const char *owner = NULL;
-    if (!paging_from_query(&request->query, &request->arena, &paging, error) ||
-        !query_text(&request->query, "owner", &owner, error))
+    if (!paging_from_query(&request->query, &paging) || !query_text(&request->query, "owner", &owner))
         return false;
     struct texts ids = service_list_worlds(service, request->job.client, owner, &request->arena);
 
@@ -197,6 +177,6 @@ bool list_worlds(struct request *request, struct error *error)
     request_defer(request);
     for (uint32_t i = 0; i < ids.count; i++)
         if (!service_submit(service, &listing->worlds[i].job)) finish_listed(&listing->worlds[i].job);
-    count_off(request);
+    note_one_done(request);
     return true;
 }

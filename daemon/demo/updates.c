@@ -1,22 +1,15 @@
 #include "demo/updates.h"
 
-#include "api/json/json_out.h"
+#include "api/json/encode_update.h"
 
 #define STORM_WIND_SPEED 0.9
 
 static void write_space(struct buffer *out, const struct town *town)
 {
+    struct vec3 wind = vec3(town->scene->stormy ? -STORM_WIND_SPEED : 0, 0, 0);
     out_array(out, "spaces");
-    out_object(out, NULL);
-    out_text(out, "id", "main");
-    out_vector(out, "wind", vec3(town->scene->stormy ? -STORM_WIND_SPEED : 0, 0, 0));
-    out_array(out, "boxes");
-    out_object(out, NULL);
-    out_vector(out, "min", town_wall.min);
-    out_vector(out, "max", town_wall.max);
-    out_object_end(out);
-    out_array_end(out);
-    out_object_end(out);
+    encode_space_entry(out, NULL, &(struct space_entry){"main", true, true, wind, &town_wall, 1},
+                       PRECISION_SHORT);
     out_array_end(out);
 }
 
@@ -25,8 +18,8 @@ static void write_new_actor(struct buffer *out, const struct body *body)
 {
     const struct archetype *archetype = body->character->archetype;
     out_text(out, "kind", archetype->kind);
-    out_vector(out, "position", body->position);
-    out_vector(out, "home", body->character->stops[0]);
+    out_vector(out, "position", body->position, PRECISION_SHORT);
+    out_vector(out, "home", body->character->stops[0], PRECISION_SHORT);
     if (body->character->leader) out_text(out, "leader", body->character->leader);
     out_flag(out, "guard", archetype->guard);
     out_flag(out, "dead", false);
@@ -74,10 +67,10 @@ static void write_moves(struct buffer *out, const struct town *town)
     for (int i = 0; i < count; i++) out_text(out, NULL, movers[i]->character->id);
     out_array_end(out);
     out_array(out, "positions");
-    for (int i = 0; i < count; i++) out_vector(out, NULL, movers[i]->position);
+    for (int i = 0; i < count; i++) out_vector(out, NULL, movers[i]->position, PRECISION_SHORT);
     out_array_end(out);
     out_array(out, "facings");
-    for (int i = 0; i < count; i++) out_vector(out, NULL, movers[i]->facing);
+    for (int i = 0; i < count; i++) out_vector(out, NULL, movers[i]->facing, PRECISION_SHORT);
     out_array_end(out);
     out_object_end(out);
 }

@@ -254,7 +254,7 @@ def test_godots_vectors_in_moves(stage):
 
 def test_a_vector_with_its_other_properties(stage):
     update = with_value(UPDATE, "/actors/0/position", {"x": 3, "y": 4, "z": 0, "magnitude": 5})
-    refused_update(stage, update, "unknown_field", "/actors/0/position/magnitude", "only x, y and z")
+    refused_update(stage, update, "unknown_field", "/actors/0/position/magnitude", "takes x, y or z")
 
 
 @pytest.mark.parametrize("name", JSON_ROUTES)

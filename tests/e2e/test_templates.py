@@ -512,7 +512,7 @@ def test_a_what_if_may_move_the_npc_by_unsetting_its_space(gate):
 
 def test_a_what_if_is_checked_like_an_update(gate):
     gate.post("/actors/gate/explain", {"remove_templates": ["spare"]}).refused(
-        "unknown_field", "/remove_templates", "takes only")
+        "unknown_field", "/remove_templates", "it takes settings")
     for template in ["watch", "wolf"]:
         gate.post("/actors/gate/explain", {"templates": [{"id": template, "kind": "player"}]}).refused(
             "invalid_value", "/templates/0/kind")

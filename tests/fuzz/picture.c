@@ -46,7 +46,7 @@ void picture_take(struct buffer *out, struct world *world)
     encode_world(out, "town", &(struct runner){.owner = "game", .world = world});
     add_spaces(out, world);
     ACTORS_EACH (actor, world->slots) {
-        encode_actor(out, world, actor);
+        encode_actor(out, world, actor, all_actor_keys());
         if (*actor->base->id) encode_template(out, actor->base);
         add_mind(out, world, actor);
     }

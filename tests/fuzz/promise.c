@@ -36,7 +36,7 @@ void promise_json(struct buffer *text)
 
 bool promise_refusal(const struct error *error)
 {
-    unsigned status = problem_status(error->code);
+    unsigned status = problems[error->code].status;
     PROMISE(status >= 400 && status < 500, "a refusal has the status %u: %s", status, error->detail);
     PROMISE(*error->detail, "a refusal has no message");
     PROMISE(!*error->pointer || *error->pointer == '/', "\"%s\" is no JSON Pointer", error->pointer);

@@ -77,7 +77,7 @@ static void promise_filter(struct texts filter)
     }
 }
 
-static bool read_options(struct decoder *decoder, struct query *query)
+static bool read_options(struct query *query)
 {
     static const char *const allowed[] = {EVENT_OPTION_NAMES, "page", "wait", NULL};
     static const char *const common[] = {"_method", NULL};
@@ -86,11 +86,9 @@ static bool read_options(struct decoder *decoder, struct query *query)
     struct paging paging;
     double wait = 0;
     int method = 0;
-    if (!query_check(query, allowed, common, decoder->error) ||
-        !query_choice(query, "_method", methods, &method, decoder->error) ||
-        !query_seconds(query, "wait", MAX_WAIT_SECONDS, &wait, decoder->error) ||
-        !event_options_from_query(decoder, query, &events) ||
-        !paging_from_query(query, decoder->arena, &paging, decoder->error))
+    if (!query_check(query, allowed, common) || !query_choice(query, "_method", methods, &method) ||
+        !query_seconds(query, "wait", MAX_WAIT_SECONDS, &wait) || !event_options_from_query(query, &events) ||
+        !paging_from_query(query, &paging))
         return false;
 
     PROMISE(method >= 0 && method < (int)COUNT_OF(methods) - 1, "the method %d was let through", method);
@@ -109,15 +107,15 @@ static bool accepts(const char *bytes, size_t length)
     struct arena arena = {0};
     struct error error = {0};
     struct decoder decoder = {&arena, town_limits(), &error};
-    struct query query = {0};
+    struct query query = {.decoder = &decoder};
     char *rest = arena_copy(&arena, bytes, length);
     const char *target = strsep(&rest, "?");
-    bool accepted = read_target(&decoder, target) && split_query(&decoder, rest, &query) &&
-                    read_options(&decoder, &query);
+    bool accepted =
+        read_target(&decoder, target) && split_query(&decoder, rest, &query) && read_options(&query);
     if (!accepted) promise_refusal(&error);
 
     /* As on a route that takes no options. */
-    if (accepted && !query_check(&query, NULL, NULL, &error)) promise_refusal(&error);
+    if (accepted && !query_check(&query, NULL, NULL)) promise_refusal(&error);
     arena_free(&arena);
     return accepted;
 }
