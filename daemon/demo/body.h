@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/box.h"
-#include "demo/cast.h"
+#include "demo/script.h"
 #include "rules/verdict.h"
 
 /* The game moves on in frames of this much world time. */

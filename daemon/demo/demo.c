@@ -1,12 +1,10 @@
 #include "demo/demo.h"
 
-#include "api/json/json_out.h"
+#include "api/json/decode_update.h"
 #include "base/log.h"
-#include "base/memory.h"
-#include "demo/connection.h"
-#include "demo/play.h"
 #include "demo/updates.h"
 
+#define DEMO_WORLD "demo"
 #define TICK_MS 100
 #define RETRY_MS 500
 
@@ -21,60 +19,50 @@ enum phase {
 };
 
 struct demo {
-    struct connection connection;
+    struct service *service;
     uv_timer_t timer;
     bool is_stopped;
     enum phase phase;
-    struct buffer update; /* kept until it is answered, to be sent again if need be */
-    bool is_written;
-
     struct town town;
     int64_t played_ms; /* the world time that the town has caught up with */
+
+    /* Where the last answer left off, once there has been one. */
+    bool has_cursor;
+    struct cursor cursor;
+    int64_t answered_ms;
+
+    /* The update under way, as a job where a real game would make a request. */
+    struct buffer json; /* kept until it is answered, to be sent again if need be */
+    bool is_written;
+    struct job job;
+    struct submission submission;
+    struct arena arena;
+    struct buffer events;
+    struct cursor next_cursor;
 };
 
-static void write_update(void *context)
-{
-    struct demo *demo = context;
-    demo->update.length = 0;
-    out_object(&demo->update, NULL);
-    if (demo->phase == PHASE_CLEARING)
-        updates_write_removal(&demo->update);
-    else
-        updates_write_changes(&demo->update, &demo->town);
-    out_object_end(&demo->update);
-    updates_mark_sent(&demo->town);
-}
-
-static void on_tick(uv_timer_t *timer)
-{
-    struct demo *demo = timer->data;
-    if (!demo->is_written) demo->is_written = memory_attempt(write_update, demo);
-    if (demo->is_written)
-        connection_send(&demo->connection, &demo->update);
-    else
-        uv_timer_start(timer, on_tick, RETRY_MS, 0);
-}
+static void send_update(uv_timer_t *timer);
 
 static void tick_in(struct demo *demo, uint64_t delay_ms)
 {
-    uv_timer_start(&demo->timer, on_tick, delay_ms, 0);
+    uv_timer_start(&demo->timer, send_update, delay_ms, 0);
 }
 
-static void catch_up(struct demo *demo, struct reply reply)
+static void catch_up(struct demo *demo, int64_t time_ms)
 {
-    if (demo->phase != PHASE_PLAYING) demo->played_ms = reply.time_ms;
+    if (demo->phase != PHASE_PLAYING) demo->played_ms = time_ms;
     demo->phase = PHASE_PLAYING;
 
-    while (reply.events.left > 0) {
+    for (struct wire_reader events = wire_reader(demo->events.bytes, demo->events.length); events.left > 0;) {
         struct event event = {0};
-        event_read(&reply.events, &event);
-        play_event(&demo->town, &event);
+        event_read(&events, &event);
+        town_take_event(&demo->town, &event);
     }
 
     /* Whole rounds of a long step are left out, so that it can't hold up the daemon. */
-    int64_t behind_ms = reply.time_ms - demo->played_ms;
+    int64_t behind_ms = time_ms - demo->played_ms;
     demo->played_ms += behind_ms > 2 * (int64_t)ROUND_MS ? (behind_ms / ROUND_MS - 1) * ROUND_MS : 0;
-    for (; demo->played_ms + FRAME_MS <= reply.time_ms; demo->played_ms += FRAME_MS) play_frame(&demo->town);
+    for (; demo->played_ms + FRAME_MS <= time_ms; demo->played_ms += FRAME_MS) town_play_frame(&demo->town);
     tick_in(demo, behind_ms >= JUMP_MS ? 0 : TICK_MS);
 }
 
@@ -85,43 +73,114 @@ static void enter_phase(struct demo *demo, enum phase phase)
     tick_in(demo, 0);
 }
 
-/* Whether the world may hold something other than what the game believes. */
-static bool is_out_of_step(const struct demo *demo, struct reply reply)
+/* A world never goes back on an answer, so one that seems to is a new one, made between two updates. */
+static bool was_deleted(const struct demo *demo, const struct job *job)
 {
-    if (demo->phase == PHASE_OPENING) return reply.status != REPLY_OK || !reply.created;
-    return demo->phase == PHASE_PLAYING && reply.status != REPLY_OK;
+    if (job->error.code != ERROR_NONE) return job->error.code == ERROR_WORLD_NOT_FOUND;
+    return job->answer.cursor_expired &&
+           (job->answer.time_ms < demo->answered_ms || job->answer.to < demo->cursor.seq);
 }
 
-static void on_reply(struct connection *connection, struct reply reply)
+/* Whether the world may hold something other than what the game believes. */
+static bool is_out_of_step(const struct demo *demo, const struct job *job)
 {
-    struct demo *demo = CONTAINER_OF(connection, struct demo, connection);
+    bool went_well = job->error.code == ERROR_NONE && !job->answer.cursor_expired;
+    if (demo->phase == PHASE_OPENING) return !went_well || !job->created;
+    return demo->phase == PHASE_PLAYING && !went_well;
+}
+
+static void on_answer(struct job *job)
+{
+    struct demo *demo = CONTAINER_OF(job, struct demo, job);
+    enum error_code code = job->error.code;
     if (demo->is_stopped) return;
-    if (reply.status == REPLY_TRY_AGAIN) {
+    if (code == ERROR_TOO_MANY_REQUESTS || code == ERROR_WORLD_HELD || code == ERROR_STORAGE_UNAVAILABLE) {
         tick_in(demo, RETRY_MS);
         return;
     }
-    demo->is_written = false;
-
-    if (reply.status == REPLY_WORLD_DELETED)
+    if (was_deleted(demo, job)) {
         log_warning("the world \"" DEMO_WORLD "\" has been deleted, so the demo has stopped");
-    else if (is_out_of_step(demo, reply))
+        return;
+    }
+    demo->is_written = false;
+    if (code == ERROR_NONE) {
+        demo->has_cursor = true;
+        demo->cursor = demo->next_cursor;
+        demo->answered_ms = job->answer.time_ms;
+    }
+
+    if (is_out_of_step(demo, job))
         enter_phase(demo, PHASE_CLEARING);
-    else if (reply.status == REPLY_REFUSED)
-        log_error("the demo can't be set up: %s", reply.detail);
+    else if (code != ERROR_NONE)
+        log_error("the demo can't be set up: %s", job->error.detail);
     else if (demo->phase == PHASE_CLEARING)
         enter_phase(demo, PHASE_SETTING);
     else
-        catch_up(demo, reply);
+        catch_up(demo, job->answer.time_ms);
+}
+
+/* The events are only copied here: they are not true until the job has been committed. */
+static bool copy_events(struct job *job, struct runner *runner, struct error *error)
+{
+    (void)error;
+    struct demo *demo = CONTAINER_OF(job, struct demo, job);
+    const struct event_log *log = &runner->world->log;
+    demo->events.length = 0;
+    for (uint64_t seq = job->answer.from + 1; seq <= job->answer.to; seq++) {
+        struct event event;
+        event_log_read(log, seq, &event);
+        event_write(&demo->events, &event);
+    }
+    demo->next_cursor = event_log_cursor(log, job->answer.to);
+    return true;
+}
+
+static void write_update(void *context)
+{
+    struct demo *demo = context;
+    demo->json.length = 0;
+    if (demo->phase == PHASE_CLEARING)
+        updates_write_removal(&demo->json);
+    else
+        updates_write_changes(&demo->json, &demo->town);
+}
+
+/* It creates the world if need be, until an update has been answered. */
+static void send_update(uv_timer_t *timer)
+{
+    struct demo *demo = timer->data;
+    if (!demo->is_written) demo->is_written = memory_attempt(write_update, demo);
+    if (!demo->is_written) {
+        tick_in(demo, RETRY_MS);
+        return;
+    }
+    job_reset(&demo->job);
+    arena_free(&demo->arena);
+    demo->submission = (struct submission){
+        .query = {demo->has_cursor ? FEED_FROM_CURSOR : FEED_FROM_NOW, demo->cursor, .limit = UINT32_MAX}};
+    demo->job = (struct job){.kind = JOB_UPDATE,
+                             .client = ADMIN_CLIENT,
+                             .owner = ADMIN_CLIENT,
+                             .world = DEMO_WORLD,
+                             .update = &demo->submission.update,
+                             .may_create = !demo->has_cursor,
+                             .query = &demo->submission.query,
+                             .present = copy_events,
+                             .finish = on_answer};
+    struct decoder decoder = {&demo->arena, &demo->service->limits, &demo->job.error};
+    if (!parse_json(&decoder, demo->json.bytes, demo->json.length, decode_update, &demo->submission) ||
+        !service_submit(demo->service, &demo->job))
+        on_answer(&demo->job);
 }
 
 struct demo *demo_start(struct service *service)
 {
     struct demo *demo = memory_allocate(sizeof *demo);
-    demo->connection = (struct connection){.service = service, .on_reply = on_reply};
+    demo->service = service;
     uv_timer_init(service->loop, &demo->timer);
     demo->timer.data = demo;
     town_reset(&demo->town);
-    on_tick(&demo->timer);
+    send_update(&demo->timer);
     return demo;
 }
 
@@ -140,7 +199,9 @@ static void on_closed(uv_handle_t *handle)
 void demo_destroy(struct demo *demo)
 {
     if (!demo) return;
-    connection_free(&demo->connection);
-    buffer_free(&demo->update);
+    job_reset(&demo->job);
+    arena_free(&demo->arena);
+    buffer_free(&demo->events);
+    buffer_free(&demo->json);
     uv_close((uv_handle_t *)&demo->timer, on_closed);
 }

@@ -1,9 +1,6 @@
 npcd_SOURCES += \
 	daemon/demo/body.c daemon/demo/body.h \
-	daemon/demo/cast.c daemon/demo/cast.h \
-	daemon/demo/connection.c daemon/demo/connection.h \
 	daemon/demo/demo.c daemon/demo/demo.h \
-	daemon/demo/play.c daemon/demo/play.h \
 	daemon/demo/script.c daemon/demo/script.h \
 	daemon/demo/town.c daemon/demo/town.h \
 	daemon/demo/updates.c daemon/demo/updates.h

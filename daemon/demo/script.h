@@ -1,7 +1,39 @@
-/* What the player and the weather do in each round. No NPC is in the script: they do what npcd decides. */
+/* Who lives in the town, and what the player and the weather do in each round. No NPC is in a scene: they do
+ * what npcd decides. Lengths are in the default units, 70 to the metre, with x east and y north. */
 #pragma once
 
-#include "demo/cast.h"
+#include "base/vec3.h"
+
+#include <stdint.h>
+
+/* What the actors of one sort have in common. */
+struct archetype {
+    /* What npcd is told. */
+    const char *kind;
+    bool guard;
+    double hello, fight, flee, sneak, leash, health;
+
+    /* What only the game needs. */
+    double walk_speed, run_speed; /* in units a second */
+    double damage;
+    int64_t rest_ms; /* how long it stands at each stop, and to look at someone */
+};
+
+#define MAX_STOPS 4
+
+struct character {
+    const char *id;
+    const struct archetype *archetype;
+    /* Left alone, it goes from stop to stop, missing each by up to `roam`. The first is its home. */
+    double roam;
+    unsigned stop_count;
+    struct vec3 stops[MAX_STOPS];
+    const char *leader; /* or NULL */
+};
+
+enum { PLAYER = 0, CAST_SIZE = 12 };
+
+extern const struct character cast[CAST_SIZE];
 
 /* A scene that waits for an NPC lasts over 5 s, so that a scan falls within it. */
 #define ROUND_MS 80000

@@ -1,9 +1,9 @@
-/* The whole state of the stand-in game. It knows nothing of the daemon but the events that it is given. */
+/* The stand-in game. The player follows the script, and each NPC carries out the action that npcd gave it. It
+ * knows nothing of the daemon but the events that it is given. */
 #pragma once
 
-#include "base/text.h"
 #include "demo/body.h"
-#include "demo/script.h"
+#include "sim/event.h"
 
 #define MAX_TOWN_REPORTS 64
 
@@ -33,9 +33,7 @@ struct town {
 /* Goes back to the start of the first round, with everything still to be sent. */
 void town_reset(struct town *town);
 
-/* Returns NULL for an id outside the cast: anyone may add actors to the world. */
-struct body *town_find(struct town *town, const char *id);
+void town_take_event(struct town *town, const struct event *event);
 
-/* Each has its effect in the game, and is reported in the next update. */
-void town_strike(struct town *town, const struct body *attacker, const char *target);
-void town_call_truce(struct town *town, const struct body *body);
+/* Moves the town on by FRAME_MS. */
+void town_play_frame(struct town *town);

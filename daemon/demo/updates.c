@@ -90,24 +90,25 @@ static void write_reports(struct buffer *out, const struct outbox *outbox)
     out_array_end(out);
 }
 
-void updates_write_changes(struct buffer *out, const struct town *town)
+void updates_write_changes(struct buffer *out, struct town *town)
 {
+    out_object(out, NULL);
     if (town->outbox.space) write_space(out, town);
     write_actors(out, town);
     if (town->outbox.moves) write_moves(out, town);
     write_reports(out, &town->outbox);
     if (town->outbox.scan) out_flag(out, "scan", true);
-}
+    out_object_end(out);
 
-void updates_mark_sent(struct town *town)
-{
     town->outbox = (struct outbox){0};
     for (int i = 0; i < CAST_SIZE; i++) town->bodies[i].unsent = UNSENT_NOTHING;
 }
 
 void updates_write_removal(struct buffer *out)
 {
+    out_object(out, NULL);
     out_array(out, "remove");
     for (int i = 0; i < CAST_SIZE; i++) out_text(out, NULL, cast[i].id);
     out_array_end(out);
+    out_object_end(out);
 }
