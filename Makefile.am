@@ -14,10 +14,11 @@ libdaemon_a_SOURCES =
 
 bin_PROGRAMS = npcd
 npcd_SOURCES = \
-	daemon/backup_command.c daemon/backup_command.h \
+	daemon/backup_command.c \
+	daemon/commands.h \
 	daemon/main.c \
 	daemon/options.c daemon/options.h \
-	daemon/replay_command.c daemon/replay_command.h \
+	daemon/replay_command.c \
 	daemon/supervisor.c daemon/supervisor.h
 npcd_LDADD = libdaemon.a libcore.a $(LIBRARIES_LIBS) -lm
 

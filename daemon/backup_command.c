@@ -1,4 +1,5 @@
-#include "backup_command.h"
+/* `npcd backup`: its arguments, signals and messages. */
+#include "commands.h"
 
 #include "base/log.h"
 #include "base/text.h"
@@ -20,51 +21,29 @@ static void on_signal(int number)
     is_interrupted = 1;
 }
 
-static bool read_arguments(struct backup *backup, bool *wants_help, int count, char **arguments,
-                           struct error *error)
+static bool choose_paths(struct backup *backup, const struct command_line *line, struct error *error)
 {
-    static const char joined[] = "--db=";
-    for (int i = 0; i < count; i++) {
-        const char *argument = arguments[i];
-        bool is_joined = text_starts_with(argument, joined);
-        if (is_joined || strcmp(argument, "--db") == 0) {
-            backup->source = is_joined ? argument + strlen(joined) : arguments[++i];
-            if (!backup->source || !*backup->source)
-                return fail(error, ERROR_BAD_REQUEST, "--db needs a value: --db PATH");
-        } else if (strcmp(argument, "--help") == 0 || strcmp(argument, "-h") == 0) {
-            *wants_help = true;
-        } else if (strcmp(argument, "-") == 0) {
-            return fail(error, ERROR_BAD_REQUEST, "backup writes to a file, not to standard output");
-        } else if (argument[0] == '-') {
-            return fail(error, ERROR_BAD_REQUEST, "backup has no flag %s", argument);
-        } else if (backup->copy) {
-            return fail(
-                error, ERROR_BAD_REQUEST,
-                "backup takes one file, the copy, and \"%s\" is a second; name the database with --db",
-                argument);
-        } else {
-            backup->copy = argument;
-        }
-    }
-    if (*wants_help) return true;
-    if (!backup->copy || !*backup->copy)
-        return fail(error, ERROR_BAD_REQUEST, "backup needs a file to write");
+    const char *variable = getenv("NPCD_DB");
+    backup->source = variable && *variable ? variable : DEFAULT_DATABASE;
+    if (line->values.count > 0) backup->source = line->values.items[line->values.count - 1];
+    backup->copy = line->file;
+    if (strcmp(backup->copy, "-") == 0)
+        return fail(error, ERROR_BAD_REQUEST, "backup writes to a file, not to standard output");
     return options_check_text("the database's path", backup->source, error) &&
            options_check_text("the copy's path", backup->copy, error);
 }
 
 int backup_command(int count, char **arguments)
 {
-    const char *variable = getenv("NPCD_DB");
-    struct backup backup = {.source = variable && *variable ? variable : DEFAULT_DATABASE,
-                            .is_interrupted = &is_interrupted};
+    struct command_line line = {"backup", "--db", .value_name = "PATH"};
+    struct backup backup = {.is_interrupted = &is_interrupted};
     struct error error;
-    bool wants_help = false;
-    if (!read_arguments(&backup, &wants_help, count, arguments, &error)) {
+    if (!options_read_command(&line, count, arguments, &error) ||
+        (!line.wants_help && !choose_paths(&backup, &line, &error))) {
         log_error("%s (see npcd backup --help)", error.detail);
         return EXIT_USAGE;
     }
-    if (wants_help) {
+    if (line.wants_help) {
         fputs(help, stdout);
         return EXIT_SUCCESS;
     }

@@ -1,12 +1,11 @@
 #include "api/archive/recording_writer.h"
 #include "api/http/serving.h"
 #include "api/json/parse.h"
-#include "backup_command.h"
 #include "base/log.h"
 #include "base/memory.h"
+#include "commands.h"
 #include "demo/demo.h"
 #include "options.h"
-#include "replay_command.h"
 #include "supervisor.h"
 
 #include <malloc.h>
@@ -59,7 +58,7 @@ static bool serve(uv_loop_t *loop, struct options *options, const char *admin_to
 
     if (!service_open(&service, loop, &settings, &error))
         log_error("can't open the database %s: %s", options->database, error.detail);
-    else if (!(has_started = serving_start(&server, &service, listener, options_origins(options), &error)))
+    else if (!(has_started = serving_start(&server, &service, listener, options->origins, &error)))
         log_error("%s", error.detail);
 
     if (has_started) {

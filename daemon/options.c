@@ -27,6 +27,7 @@ struct flag {
 #define AT(member, kind) .offset = offsetof(struct options, member), .type = (kind)
 #define LIMIT(member, most) AT(limits.member, FLAG_COUNT), .max = (most)
 
+#define MAX_ORIGINS 32
 #define DAY 86400
 #define VARIABLE_PREFIX "NPCD_"
 
@@ -87,11 +88,10 @@ static bool set_switch(bool *on, const char *source, const char *text, struct er
 }
 
 /* Adds to the list, from text that may hold several with commas between. */
-static bool add_origins(const char **origins, const char *source, const char *text, struct arena *arena,
+static bool add_origins(struct texts *origins, const char *source, const char *text, struct arena *arena,
                         struct error *error)
 {
-    size_t count = 0;
-    while (origins[count]) count++;
+    if (!origins->items) origins->items = arena_allocate(arena, MAX_ORIGINS, sizeof *origins->items);
     char *rest = arena_copy(arena, text, strlen(text));
     for (const char *origin; (origin = strsep(&rest, ", "));) {
         if (!*origin) continue;
@@ -99,9 +99,9 @@ static bool add_origins(const char **origins, const char *source, const char *te
             return fail(error, ERROR_BAD_REQUEST,
                         "%s takes * or origins such as https://game.example:8443, with no path, not \"%s\"",
                         source, origin);
-        if (count == MAX_ORIGINS)
+        if (origins->count == MAX_ORIGINS)
             return fail(error, ERROR_BAD_REQUEST, "%s takes at most %d origins", source, MAX_ORIGINS);
-        origins[count++] = origin;
+        origins->items[origins->count++] = origin;
     }
     return true;
 }
@@ -172,58 +172,43 @@ static bool read_variable(struct options *options, const struct flag *flag, stru
     return !text || !*text || set(options, flag, variable.name, text, error);
 }
 
-/* If no name is close, this tries again without the last word, so that DB_PATH finds DB. A single word that
- * is left must match exactly, since MAX would be close to many. */
-static const char *variable_meant(const char *const *names, const char *name)
+/* The flag whose name the text is most like, or NULL if none is close. */
+static const struct flag *nearest_flag(const char *text)
 {
-    const struct shape shape = {.names = names};
-    const char *nearest = shape_nearest(&shape, name);
-    const char *last_part = strrchr(name, '_');
-    if (nearest || !last_part) return nearest;
-    struct variable stem;
-    snprintf(stem.name, sizeof stem.name, "%.*s", (int)(last_part - name), name);
-    nearest = shape_nearest(&shape, stem.name);
-    return nearest && (strchr(stem.name, '_') || strcmp(nearest, stem.name) == 0) ? nearest : NULL;
+    const char *names[COUNT_OF(flags) + 1] = {0};
+    for (size_t i = 0; i < COUNT_OF(flags); i++) names[i] = flags[i].name;
+    const char *nearest = shape_nearest(&(struct shape){.names = names}, text);
+    return nearest ? &flags[text_find_loosely(names, nearest)] : NULL;
+}
+
+/* The value stays out of the log, as it may be a token. */
+static void warn_if_unknown(const char *entry)
+{
+    struct variable given;
+    snprintf(given.name, sizeof given.name, "%.*s", (int)strcspn(entry, "="), entry);
+    struct variable as_flag = given;
+    for (char *gap = as_flag.name; (gap = strchr(gap, '_'));) *gap = '-';
+
+    const struct flag *flag = nearest_flag(as_flag.name + strlen(VARIABLE_PREFIX));
+    if (!flag || flag->has_no_variable)
+        log_warning("npcd ignores %s, which is none of its variables (see npcd --help)", given.name);
+    else if (strcmp(variable_of(flag).name, given.name) != 0)
+        log_warning("npcd ignores %s; did you mean %s?", given.name, variable_of(flag).name);
 }
 
 void options_warn_of_unknown_variables(void)
 {
-    struct variable variables[COUNT_OF(flags)];
-    const char *names[COUNT_OF(flags) + 1] = {0}; /* without the prefix */
-    size_t count = 0;
-    for (const struct flag *flag = flags; flag < flags + COUNT_OF(flags); flag++) {
-        if (flag->has_no_variable) continue;
-        variables[count] = variable_of(flag);
-        names[count] = variables[count].name + strlen(VARIABLE_PREFIX);
-        count++;
-    }
-    for (char **entry = environ; *entry; entry++) {
-        if (!text_starts_with(*entry, VARIABLE_PREFIX)) continue;
-        /* The value stays out of the log, as it may be a token. */
-        const char *rest = *entry + strlen(VARIABLE_PREFIX);
-        char name[64];
-        snprintf(name, sizeof name, "%.*s", (int)strcspn(rest, "="), rest);
-        const char *nearest = variable_meant(names, name);
-        if (!nearest)
-            log_warning(
-                "npcd ignores " VARIABLE_PREFIX "%s, which is none of its variables (see npcd --help)", name);
-        else if (strcmp(nearest, name) != 0)
-            log_warning("npcd ignores " VARIABLE_PREFIX "%s; did you mean " VARIABLE_PREFIX "%s?", name,
-                        nearest);
-    }
+    for (char **entry = environ; *entry; entry++)
+        if (text_starts_with(*entry, VARIABLE_PREFIX)) warn_if_unknown(*entry);
 }
 
 /* Returns NULL on failure. */
 static const struct flag *find_flag(const char *source, struct error *error)
 {
-    const char *names[COUNT_OF(flags) + 1] = {0};
-    for (size_t i = 0; i < COUNT_OF(flags); i++) {
-        if (text_starts_with(source, "--") && strcmp(source + 2, flags[i].name) == 0) return &flags[i];
-        names[i] = flags[i].name;
-    }
-    const char *nearest = shape_nearest(&(struct shape){.names = names}, source + strspn(source, "-"));
-    if (nearest)
-        error_set(error, ERROR_BAD_REQUEST, "there is no flag %s; did you mean --%s?", source, nearest);
+    const struct flag *flag = nearest_flag(source + strspn(source, "-"));
+    if (flag && text_starts_with(source, "--") && strcmp(source + 2, flag->name) == 0) return flag;
+    if (flag)
+        error_set(error, ERROR_BAD_REQUEST, "there is no flag %s; did you mean --%s?", source, flag->name);
     else
         error_set(error, ERROR_BAD_REQUEST, "there is no flag %s", source);
     return NULL;
@@ -250,17 +235,10 @@ bool options_read(struct options *options, int argc, char **argv, struct error *
     for (size_t i = 0; i < COUNT_OF(flags) && !options->help && !options->version; i++)
         if (!given[i] && !read_variable(options, &flags[i], error)) return false;
     /* Any page can have the origin "null", by way of a sandboxed frame; and "*" allows that too. */
-    if (!options->admin_token_file && cors_allows(options_origins(options), "null"))
+    if (!options->admin_token_file && cors_allows(options->origins, "null"))
         return fail(error, ERROR_BAD_REQUEST,
                     "--allow-origin * or null needs --admin-token-file, or any web page would be the admin");
     return true;
-}
-
-struct texts options_origins(struct options *options)
-{
-    struct texts origins = {options->origins, 0};
-    while (origins.items[origins.count]) origins.count++;
-    return origins;
 }
 
 static void print_default(const struct flag *flag)
@@ -286,4 +264,32 @@ void options_print_help(void)
         printf("\n");
     }
     printf("\nEach flag is also an environment variable: --max-actors is NPCD_MAX_ACTORS.\n");
+}
+
+bool options_read_command(struct command_line *line, int count, char **arguments, struct error *error)
+{
+    size_t length = strlen(line->flag);
+    line->values.items = (const char **)arguments;
+    for (int i = 0; i < count; i++) {
+        const char *argument = arguments[i];
+        if (strcspn(argument, "=") == length && text_starts_with(argument, line->flag)) {
+            const char *value = argument[length] ? argument + length + 1 : arguments[++i];
+            if (!value || !*value)
+                return fail(error, ERROR_BAD_REQUEST, "%s needs a value: %s %s", line->flag, line->flag,
+                            line->value_name);
+            line->values.items[line->values.count++] = value;
+        } else if (strcmp(argument, "--help") == 0 || strcmp(argument, "-h") == 0) {
+            line->wants_help = true;
+        } else if (argument[0] == '-' && argument[1]) {
+            return fail(error, ERROR_BAD_REQUEST, "%s has no flag %s", line->command, argument);
+        } else if (line->file) {
+            return fail(error, ERROR_BAD_REQUEST,
+                        "%s takes one file, and \"%s\" is a second; its only flag is %s %s", line->command,
+                        argument, line->flag, line->value_name);
+        } else {
+            line->file = argument;
+        }
+    }
+    return line->wants_help || (line->file && *line->file) ||
+           fail(error, ERROR_BAD_REQUEST, "%s needs a file", line->command);
 }

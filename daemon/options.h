@@ -3,7 +3,6 @@
 
 #include "service/service.h"
 
-#define MAX_ORIGINS 32
 #define DEFAULT_DATABASE "npcd.db"
 
 enum { EXIT_USAGE = 2 };
@@ -11,11 +10,11 @@ enum { EXIT_USAGE = 2 };
 struct options {
     const char *listen;
     const char *database;
-    const char *admin_token_file;         /* or NULL */
-    const char *origins[MAX_ORIGINS + 1]; /* ends with NULL */
-    int sync;                             /* enum sync_mode */
-    int log_level;                        /* enum log_level */
-    int log_format;                       /* enum log_format */
+    const char *admin_token_file; /* or NULL */
+    struct texts origins;
+    int sync;       /* enum sync_mode */
+    int log_level;  /* enum log_level */
+    int log_format; /* enum log_format */
     bool demo;
     bool help, version;
     struct limits limits;
@@ -34,6 +33,15 @@ void options_warn_of_unknown_variables(void);
 /* Refuses control characters in the value of a flag or variable, which `source` names. */
 bool options_check_text(const char *source, const char *text, struct error *error);
 
-struct texts options_origins(struct options *options);
-
 void options_print_help(void);
+
+/* The arguments of `npcd backup` or `npcd replay`: one file, and one flag that may be repeated. */
+struct command_line {
+    const char *command, *flag, *value_name; /* as in "backup", "--db" and "PATH"; the caller sets these */
+    struct texts values;
+    const char *file;
+    bool wants_help;
+};
+
+/* The values are gathered at the front of `arguments`. */
+bool options_read_command(struct command_line *line, int count, char **arguments, struct error *error);

@@ -1,16 +1,16 @@
-#include "replay_command.h"
+/* `npcd replay`: its arguments, its progress line and its summary. */
+#include "commands.h"
 
 #include "api/archive/replay.h"
 #include "api/json/decode_update.h"
 #include "api/json/json_out.h"
 #include "base/log.h"
-#include "base/text.h"
+#include "options.h"
 
 #include <errno.h>
 #include <inttypes.h>
 #include <sys/stat.h>
 #include <unistd.h>
-#include <uv.h>
 
 /* As for diff. */
 enum { EXIT_SAME, EXIT_DIFFERENT, EXIT_TROUBLE };
@@ -27,8 +27,7 @@ static const char help[] =
 
 struct command {
     struct replay replay;
-    const char *path;
-    bool wants_help;
+    struct command_line line;
     struct buffer settings; /* as JSON */
     struct submission overrides;
     struct arena arena;
@@ -36,66 +35,37 @@ struct command {
     uint64_t size, bytes_read, shown_ns; /* `size` is 0 if it is not known */
 };
 
-static bool decode_settings(struct command *command, struct error *error)
-{
-    struct decoder decoder = {&command->arena, &DEFAULT_LIMITS, error};
-    buffer_add_text(&command->settings, "}}");
-    bool decoded = parse_json(&decoder, command->settings.bytes, command->settings.length, decode_update,
-                              &command->overrides);
-    command->settings.length -= strlen("}}");
-    return decoded;
-}
-
 /* A value that is neither a number nor a list is taken for a word. */
-static bool add_setting(struct command *command, const char *text, struct error *error)
+static void write_setting(struct buffer *out, const char *name, const char *value)
 {
-    const char *equals = text ? strchr(text, '=') : NULL;
-    if (!equals)
-        return fail(error, ERROR_BAD_REQUEST, "--set takes NAME=VALUE, as in --set iCrimeThreshold=500");
-    const char *name = arena_copy(&command->arena, text, (size_t)(equals - text));
-    const char *value = equals + 1;
-    for (unsigned i = 0; i < setting_fields.count; i++)
-        if (patch_find(&command->overrides.update.settings, i) &&
-            text_equal_loosely(name, setting_fields.fields[i].name))
-            return fail(error, ERROR_BAD_REQUEST, "--set %s: that setting has been given already", text);
-
     char *end;
     double number = strtod(value, &end);
     if (*value == '[')
-        out_raw(&command->settings, name, value, strlen(value));
+        out_raw(out, name, value, strlen(value));
     else if (*value && !*end && isfinite(number))
-        out_exact(&command->settings, name, number);
+        out_exact(out, name, number);
     else
-        out_text(&command->settings, name, value);
-    struct error cause;
-    return decode_settings(command, &cause) ||
-           fail(error, cause.code, "--set %.100s: %.400s", text,
-                cause.code == ERROR_MALFORMED_JSON
-                    ? "a list is written as JSON, as in [[\"wolves\",\"town\"]]"
-                    : cause.detail);
+        out_text(out, name, value);
 }
 
-static bool read_arguments(struct command *command, int count, char **arguments, struct error *error)
+/* The settings are written as an update, so that they are decoded and checked as any other. */
+static bool read_overrides(struct command *command, struct error *error)
 {
-    static const char joined[] = "--set=";
-    buffer_add_text(&command->settings, "{\"settings\":{");
-    for (int i = 0; i < count; i++) {
-        const char *argument = arguments[i];
-        bool is_joined = text_starts_with(argument, joined);
-        if (is_joined || strcmp(argument, "--set") == 0) {
-            if (!add_setting(command, is_joined ? argument + strlen(joined) : arguments[++i], error))
-                return false;
-        } else if (strcmp(argument, "--help") == 0 || strcmp(argument, "-h") == 0) {
-            command->wants_help = true;
-        } else if (argument[0] == '-' && argument[1]) {
-            return fail(error, ERROR_BAD_REQUEST, "replay has no flag %s", argument);
-        } else if (command->path) {
-            return fail(error, ERROR_BAD_REQUEST, "replay takes one file, and \"%s\" is a second", argument);
-        } else {
-            command->path = argument;
-        }
+    struct buffer *json = &command->settings;
+    buffer_add_text(json, "{\"settings\":{");
+    for (uint32_t i = 0; i < command->line.values.count; i++) {
+        const char *text = command->line.values.items[i];
+        const char *equals = strchr(text, '=');
+        if (!equals)
+            return fail(error, ERROR_BAD_REQUEST, "--set takes NAME=VALUE, as in --set iCrimeThreshold=500");
+        write_setting(json, arena_copy(&command->arena, text, (size_t)(equals - text)), equals + 1);
     }
-    return command->path || command->wants_help || fail(error, ERROR_BAD_REQUEST, "replay needs a file");
+    buffer_add_text(json, "}}");
+
+    struct error cause;
+    struct decoder decoder = {&command->arena, &DEFAULT_LIMITS, &cause};
+    return parse_json(&decoder, json->bytes, json->length, decode_update, &command->overrides) ||
+           fail(error, cause.code, "--set, read as the JSON %.200s: %.280s", buffer_text(json), cause.detail);
 }
 
 /* The cursor is left at the start of the line, where whatever is printed next writes over it. */
@@ -151,10 +121,10 @@ static int report(const struct replay *replay)
 static int replay_file(struct command *command)
 {
     struct error error = {0};
-    bool is_piped = strcmp(command->path, "-") == 0;
-    FILE *file = is_piped ? stdin : fopen(command->path, "rb");
+    bool is_piped = strcmp(command->line.file, "-") == 0;
+    FILE *file = is_piped ? stdin : fopen(command->line.file, "rb");
     if (!file) {
-        log_error("can't open %s: %s", command->path, strerror(errno));
+        log_error("can't open %s: %s", command->line.file, strerror(errno));
         return EXIT_TROUBLE;
     }
     replay_init(&command->replay, command->overrides.update.settings, stdout);
@@ -164,20 +134,20 @@ static int replay_file(struct command *command)
     if (!is_piped) fclose(file);
     if (played) return report(&command->replay);
     fflush(stdout);
-    log_error("%s: %s%s%s%s", is_piped ? "standard input" : command->path, error.detail,
+    log_error("%s: %s%s%s%s", is_piped ? "standard input" : command->line.file, error.detail,
               *error.pointer ? " (at " : "", error.pointer, *error.pointer ? ")" : "");
     return EXIT_TROUBLE;
 }
 
 int replay_command(int count, char **arguments)
 {
-    struct command command = {0};
+    struct command command = {.line = {"replay", "--set", .value_name = "NAME=VALUE"}};
     struct error error;
     int status = EXIT_SAME;
-    if (!read_arguments(&command, count, arguments, &error)) {
+    if (!options_read_command(&command.line, count, arguments, &error) || !read_overrides(&command, &error)) {
         log_error("%s (see npcd replay --help)", error.detail);
         status = EXIT_TROUBLE;
-    } else if (command.wants_help) {
+    } else if (command.line.wants_help) {
         fputs(help, stdout);
     } else {
         status = replay_file(&command);

@@ -72,7 +72,7 @@ def test_a_bad_variable_is_named(tmp_path):
 @pytest.mark.parametrize("name, meant", [
     ("NPCD_ADMIN_TOKEN", "NPCD_ADMIN_TOKEN_FILE"), ("NPCD_TOKEN", "NPCD_ADMIN_TOKEN_FILE"),
     ("NPCD_MAX_ACTOR", "NPCD_MAX_ACTORS"), ("NPCD_LOGLEVEL", "NPCD_LOG_LEVEL"), ("NPCD_sync", "NPCD_SYNC"),
-    ("NPCD_ADMIN_TOKEN_PATH", "NPCD_ADMIN_TOKEN_FILE"), ("NPCD_DB_PATH", "NPCD_DB"), ("NPCD_MAX_SPEED", None),
+    ("NPCD_ADMIN_TOKEN_FIEL", "NPCD_ADMIN_TOKEN_FILE"), ("NPCD_DB_PATH", None), ("NPCD_MAX_SPEED", None),
     ("NPCD_COLOUR", None), ("NPCD_VERSION", None)])
 def test_an_unknown_variable_is_warned_of_without_its_value(start, name, meant):
     daemon = start(environment={name: "a-secret", "NPCD_MAX_WORLDS": "5", "NPCD": "not ours"})

@@ -192,8 +192,8 @@ def test_a_bad_file_gets_its_line_and_the_cause(tmp_path, world, said):
 @pytest.mark.parametrize("arguments, said", [
     ([], "needs a file"), (["a", "b"], "one file"), (["missing"], "No such file"), (["."], "directory"),
     (["--sett", "a"], "--sett"), (["a", "--set"], "NAME=VALUE"), (["a", "--set", "seed=-1"], "seed must be"),
-    (["a", "--set", "seed=1", "--set", "SEED=2"], "--set SEED=2: that setting has been given already"),
-    (["a", "--set", "enemies=[a,b]"], "--set enemies=[a,b]: a list is written as JSON"),
+    (["a", "--set", "seed=1", "--set", "SEED=2"], '"seed" and "SEED" both mean seed; give it once'),
+    (["a", "--set", "enemies=[a,b]"], 'read as the JSON {"settings":{"enemies":[a,b]}}: line 1'),
     (["a", "--set", "iCrimeTreshold=1"], 'did you mean "iCrimeThreshold"'),
 ], ids=str)
 def test_a_bad_argument_is_named(tmp_path, arguments, said):
