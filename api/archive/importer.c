@@ -154,10 +154,7 @@ bool importer_take(struct decoder *decoder, json_t *line, void *item)
     struct importer *importer = item;
     if (!importer->world) return take_header(importer, decoder, line);
     if (importer->has_ended)
-        return fail(decoder->error, ERROR_INVALID_VALUE, "the export has ended, yet more follows%s",
-                    decode_peek(line, "recording")
-                        ? "; to import the start of a recording, send only the lines before this"
-                        : "");
+        return fail(decoder->error, ERROR_INVALID_VALUE, "the export has ended, yet more follows");
 
     struct member members[COUNT_OF(names)];
     if (!decode_members(decoder, line, &(struct shape){"a line", names, NULL}, members)) return false;

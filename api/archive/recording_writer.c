@@ -36,22 +36,14 @@ static void write_event(struct buffer *out, const struct event *event)
     out_line_end(out);
 }
 
-static void write_start(struct buffer *out)
-{
-    out_object(out, NULL);
-    out_object(out, "recording");
-    out_whole(out, "version", RECORDING_VERSION);
-    out_object_end(out);
-    out_line_end(out);
-}
-
 static bool write_opening(struct recording_opening *opening, const struct world *world)
 {
     if (!opening->exporter) opening->exporter = memory_allocate(sizeof *opening->exporter);
     struct exporter *exporter = opening->exporter;
     if (!exporter->snapshot.has_begun || !exporter_write_line(exporter, &opening->text))
         snapshot_take_more(&exporter->snapshot, world);
-    if (exporter->has_ended) write_start(&opening->text);
+    if (exporter->has_ended)
+        buffer_printf(&opening->text, "{\"recording\":{\"version\":%d}}\n", RECORDING_VERSION);
     return exporter->has_ended;
 }
 

@@ -3,14 +3,5 @@
 
 #include "api/http/request.h"
 
-/* The first member of a request's `details`. */
-struct download {
-    /* Appends more, or nothing at the end. Failing cuts the reply off, so that it can't pass for whole. */
-    bool (*produce)(struct request *request, struct buffer *out);
-    struct request *request;
-    size_t sent; /* of the request's `reply` */
-    bool has_failed;
-};
-
-/* For the request's hooks. */
+/* The `respond` hook of a request that has a `produce` hook. */
 struct MHD_Response *download_respond(struct request *request);

@@ -96,7 +96,8 @@ static void complete_reply(void *context)
 
 static struct MHD_Response *make_response(struct request *request)
 {
-    if (!has_failed(request) && request->hooks && request->hooks->respond)
+    /* For HEAD of a reply in chunks, the library would send a stray last chunk. */
+    if (!has_failed(request) && !request->is_head && request->hooks && request->hooks->respond)
         return request->hooks->respond(request);
     if (!memory_attempt(complete_reply, request)) return NULL;
     return MHD_create_response_from_buffer(request->reply.length, request->reply.bytes,

@@ -51,8 +51,3 @@ void offload(struct request *request, request_handler *work, request_handler *th
     request_defer(request);
     uv_queue_work(request->server->service->loop, &request->offloaded->work, on_thread, on_loop);
 }
-
-void offload_wait(struct server *server)
-{
-    while (server->offloads > 0) uv_run(server->service->loop, UV_RUN_ONCE);
-}

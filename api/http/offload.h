@@ -9,6 +9,3 @@ void offload_init(struct server *server);
 /* Defers the request. `work` runs on another thread, and may touch only the request's body, arena, details,
  * submission and error. Unless it fails, `then` runs on the loop, and must submit the job or fail. */
 void offload(struct request *request, request_handler *work, request_handler *then);
-
-/* Runs the loop until no work is out. */
-void offload_wait(struct server *server);

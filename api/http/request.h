@@ -27,8 +27,10 @@ typedef bool request_presenter(struct request *request, struct runner *runner);
 struct request_hooks {
     void (*cut_short)(struct request *request); /* the daemon is stopping, so end as soon as possible */
     void (*release)(struct request *request);   /* the request is about to be freed */
-    /* Makes the response in place of `reply`, unless the request has failed. */
+    /* Makes the response in place of `reply`, unless the request has failed or is a HEAD. */
     struct MHD_Response *(*respond)(struct request *request);
+    /* For download.h: appends more to `reply`, or nothing at the end. Failing cuts the reply off. */
+    request_handler *produce;
 };
 
 enum request_stage { REQUEST_RECEIVING, REQUEST_DEFERRED, REQUEST_FINISHED, REQUEST_ANSWERED };
@@ -54,6 +56,7 @@ struct request {
     unsigned status; /* 200 unless the handler changes it */
     const char *content_type;
     struct buffer reply;
+    size_t sent; /* of `reply`, in a download */
     char allow[48];
     struct account *account; /* its client's, while it has `charged_bytes` */
     size_t charged_bytes;

@@ -64,19 +64,16 @@ static bool is_part(const char *pattern, size_t length, const char *part)
     return strlen(part) == length && memcmp(pattern, part, length) == 0;
 }
 
-struct path_values {
-    const char *world, *id;
-};
-
-static bool matches(const char *pattern, struct texts segments, struct path_values *values)
+/* Sets `world` and `id` to the segments that stand for those, or to NULL. */
+static bool matches(const char *pattern, struct texts segments, const char **world, const char **id)
 {
-    *values = (struct path_values){0};
+    *world = *id = NULL;
     uint32_t next = 0;
     for (; *pattern && next < segments.count; next++) {
         const char *segment = segments.items[next];
         size_t length = strcspn(++pattern, "/");
         if (*pattern == '{' && *segment)
-            *(is_part(pattern, length, "{world}") ? &values->world : &values->id) = segment;
+            *(is_part(pattern, length, "{world}") ? world : id) = segment;
         else if (!is_part(pattern, length, segment))
             return false;
         pattern += length;
@@ -91,23 +88,24 @@ static void allow(struct request *request, const char *method)
              strcmp(method, "GET") == 0 ? ", HEAD" : "");
 }
 
-/* Returns NULL on failure. */
-static const struct route *find_route(struct request *request, const char *path, struct path_values *values)
+/* Sets the request's `route` and `id`, and `world` to the path's {world} or NULL. */
+static bool find_route(struct request *request, const char *path, const char **world)
 {
     struct texts segments;
-    if (!url_split_path(&request->arena, path, &segments, &request->job.error)) return NULL;
+    if (!url_split_path(&request->arena, path, &segments, &request->job.error)) return false;
     for (const struct route *route = routes; route->method; route++) {
-        if (!matches(route->path, segments, values)) continue;
-        if (strcmp(route->method, request->method) == 0) return route;
+        if (!matches(route->path, segments, world, &request->id)) continue;
+        if (strcmp(route->method, request->method) == 0) {
+            request->route = route;
+            return true;
+        }
         allow(request, route->method);
     }
     if (*request->allow)
-        error_set(&request->job.error, ERROR_METHOD_NOT_ALLOWED, "this path takes %s, not %.20s",
-                  request->allow, request->method);
-    else
-        error_set(&request->job.error, ERROR_NOT_FOUND,
-                  "there is no route \"%.200s\"; /v1/openapi.json lists them", path);
-    return NULL;
+        return request_fail(request, ERROR_METHOD_NOT_ALLOWED, "this path takes %s, not %.20s",
+                            request->allow, request->method);
+    return request_fail(request, ERROR_NOT_FOUND, "there is no route \"%.200s\"; /v1/openapi.json lists them",
+                        path);
 }
 
 /* No token has a space, so one in a query was the plus of a token in base64 that was pasted in as it is. */
@@ -167,10 +165,7 @@ bool router_admit(struct request *request, const char *target_text)
     if (cors_is_preflight(request)) return true;
     if (!restore_method(request) || !read_query(request) || !override_method(request)) return false;
 
-    struct path_values values;
-    request->route = find_route(request, target.path, &values);
-    if (!request->route) return false;
-    request->id = values.id;
-    return authorise(request, values.world) &&
+    const char *world;
+    return find_route(request, target.path, &world) && authorise(request, world) &&
            query_check(&request->query, request->route->options, common_options) && read_force(request);
 }

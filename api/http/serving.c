@@ -122,7 +122,7 @@ void serving_stop(struct server *server)
 {
     server->stopping = true;
     connections_stop(server);
-    offload_wait(server);
+    while (server->offloads > 0) uv_run(server->service->loop, UV_RUN_ONCE);
     service_drain(server->service);
     LINK_EACH (link, server->hooked_requests) {
         struct request *request = CONTAINER_OF(link, struct request, link);

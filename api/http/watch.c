@@ -62,15 +62,10 @@ void watch_every(struct watch *watch, uint64_t interval_ms)
     uv_timer_start(&watch->timer, interval_passed, interval_ms, interval_ms);
 }
 
-static void delay_passed(uv_timer_t *handle)
-{
-    struct watch *watch = handle->data;
-    watch->on_timer(watch->context);
-}
-
 void watch_after(struct watch *watch, uint64_t delay_ms)
 {
-    uv_timer_start(&watch->timer, delay_passed, delay_ms, 0);
+    watch->due_ms = INT64_MIN; /* so that a pause does not put it off */
+    uv_timer_start(&watch->timer, interval_passed, delay_ms, 0);
 }
 
 static void on_closed(uv_handle_t *handle)

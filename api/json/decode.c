@@ -258,8 +258,9 @@ static bool read_ratings(struct decoder *decoder, json_t *json, const char *name
     return true;
 }
 
-static bool read_pair(struct decoder *decoder, json_t *json, struct pair *pair)
+static bool read_pair(struct decoder *decoder, json_t *json, void *item)
 {
+    struct pair *pair = item;
     if (json_array_size(json) != 2)
         return fail(decoder->error, ERROR_INVALID_VALUE,
                     "a pair of enemies must be two factions: [attackers, victims]");
@@ -267,16 +268,6 @@ static bool read_pair(struct decoder *decoder, json_t *json, struct pair *pair)
             fail_at(decoder->error, 0)) &&
            (decode_id(decoder, json_array_get(json, 1), "a faction", &pair->text) ||
             fail_at(decoder->error, 1));
-}
-
-static bool read_pairs(struct decoder *decoder, json_t *json, const char *name, struct pairs *pairs)
-{
-    if (!decode_list(decoder, json, name, &pairs->count)) return false;
-    struct pair *items = arena_allocate(decoder->arena, pairs->count, sizeof *items);
-    pairs->items = items;
-    for (uint32_t i = 0; i < pairs->count; i++)
-        if (!read_pair(decoder, json_array_get(json, i), &items[i])) return fail_at(decoder->error, i);
-    return true;
 }
 
 static bool read_time(struct decoder *decoder, json_t *json, const char *name, int64_t *ms)
@@ -308,7 +299,9 @@ static bool read_value(struct decoder *decoder, json_t *json, const struct field
     }
     struct pairs *pairs = arena_allocate(decoder->arena, 1, sizeof *pairs);
     value->pairs = pairs;
-    return (field->type == FIELD_RATINGS ? read_ratings : read_pairs)(decoder, json, field->name, pairs);
+    if (field->type == FIELD_RATINGS) return read_ratings(decoder, json, field->name, pairs);
+    pairs->items = decode_items(decoder, json, field->name, sizeof *pairs->items, read_pair, &pairs->count);
+    return pairs->items;
 }
 
 bool decode_value(struct decoder *decoder, json_t *json, const struct field *field, union value *value)

@@ -238,12 +238,6 @@ static bool decode_key(struct decoder *decoder, json_t *json, const char **key)
     return true;
 }
 
-bool decode_fail_wait(struct error *error)
-{
-    return fail(error, ERROR_BAD_REQUEST,
-                "an update does not take wait; for a long poll, GET events with it");
-}
-
 enum update_key {
     KEY,
     SETTINGS,
@@ -298,7 +292,8 @@ static bool decode_part(struct decoder *decoder, unsigned part, json_t *json, st
     case STEP:
         update->has_step = true;
         return decode_number(decoder, json, name, 0, MAX_STEP_SECONDS, &update->step);
-    case WAIT: return decode_fail_wait(decoder->error);
+    case WAIT:
+        return fail(decoder->error, ERROR_BAD_REQUEST, "an update does not take wait; GET events does");
     default: return event_option_from_json(decoder, part - FIRST_OPTION, json, &submission->query);
     }
 }

@@ -24,7 +24,4 @@ item_decoder decode_space, decode_actor_entry, decode_template_entry;
 /* Fails unless the entry has a kind or a template, and a position. */
 bool decode_require_whole(struct decoder *decoder, const struct actor_entry *entry, const char *what);
 
-/* Refuses the one option of events that an update does not take. */
-bool decode_fail_wait(struct error *error);
-
 bool decode_check_key(const char *key, const struct limits *limits, struct error *error);

@@ -192,7 +192,7 @@ static void on_message(void *context, const char *bytes, size_t length, const st
     socket->open_bytes += length;
     recharge(socket, 0);
 
-    if (fault)
+    if (fault->code != ERROR_NONE)
         message->job.error = *fault;
     else if (!memory_attempt(submit_message, message))
         (void)fail_out_of_memory(&message->job.error);
@@ -283,7 +283,7 @@ static bool check_handshake(struct request *request)
 
 bool get_socket(struct request *request)
 {
-    static const struct request_hooks hooks = {cut_short, release, respond};
+    static const struct request_hooks hooks = {cut_short, release, .respond = respond};
     return subscription_begin(request, sizeof(struct socket), &hooks, on_wake) &&
            subscription_resume(request) && check_handshake(request) &&
            request_submit(request, JOB_READ, subscription_present);

@@ -163,9 +163,6 @@ static ssize_t read_for_library(void *context, uint64_t position, char *bytes, s
 static struct MHD_Response *respond(struct request *request)
 {
     struct stream *stream = request->details;
-    request->content_type = "text/event-stream";
-    /* For HEAD the library would send a stray last chunk. */
-    if (request->is_head) return MHD_create_response_from_buffer(0, NULL, MHD_RESPMEM_PERSISTENT);
     if (!subscription_watch(&stream->subscription, on_socket, on_keep_alive)) return NULL;
     watch_every(stream->subscription.watch, KEEP_ALIVE_MS);
     subscription_limit_backlog(&stream->subscription);
@@ -178,7 +175,8 @@ static struct MHD_Response *respond(struct request *request)
 
 bool get_stream(struct request *request)
 {
-    static const struct request_hooks hooks = {end_stream, subscription_stop, respond};
+    static const struct request_hooks hooks = {end_stream, subscription_stop, .respond = respond};
+    request->content_type = "text/event-stream";
     return subscription_begin(request, sizeof(struct stream), &hooks, on_wake) &&
            subscription_resume(request) && request_submit(request, JOB_READ, subscription_present);
 }

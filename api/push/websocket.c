@@ -34,7 +34,7 @@ struct websocket {
     size_t read_quota;
     bool in_control_frame;
     struct buffer message;
-    struct error *fault; /* of the message that is coming in, or NULL */
+    struct error fault; /* why the message that is coming in is being thrown away, if it is */
 
     struct buffer output;
     size_t written;
@@ -135,20 +135,14 @@ static void on_frame_chunk(wslay_event_context_ptr wslay,
 {
     (void)wslay;
     struct websocket *websocket = context;
-    if (websocket->in_control_frame || websocket->fault) return;
-    struct error error;
-    if (guard_body_length(websocket->message.length + chunk->data_length, &error) &&
-        websocket->owner.may_hold(websocket->owner.context, websocket->message.length + chunk->data_length,
-                                  &error) &&
-        (try_to_add(&websocket->message, chunk->data, chunk->data_length) || fail_out_of_memory(&error)))
+    struct error *fault = &websocket->fault;
+    if (websocket->in_control_frame || fault->code != ERROR_NONE) return;
+    size_t length = websocket->message.length + chunk->data_length;
+    if (guard_body_length(length, fault) &&
+        websocket->owner.may_hold(websocket->owner.context, length, fault) &&
+        (try_to_add(&websocket->message, chunk->data, chunk->data_length) || fail_out_of_memory(fault)))
         return;
-
     buffer_free(&websocket->message);
-    websocket->fault = malloc(sizeof error);
-    if (websocket->fault)
-        *websocket->fault = error;
-    else
-        websocket->is_broken = true;
 }
 
 static void on_message(wslay_event_context_ptr wslay, const struct wslay_event_on_msg_recv_arg *message,
@@ -159,10 +153,9 @@ static void on_message(wslay_event_context_ptr wslay, const struct wslay_event_o
     if (wslay_is_ctrl_frame(message->opcode)) return;
     if (!websocket->close_code && !websocket->is_broken)
         websocket->owner.on_message(websocket->owner.context, websocket->message.bytes,
-                                    websocket->message.length, websocket->fault);
+                                    websocket->message.length, &websocket->fault);
     buffer_free(&websocket->message);
-    free(websocket->fault);
-    websocket->fault = NULL;
+    websocket->fault.code = ERROR_NONE;
 }
 
 void websocket_receive(struct websocket *websocket)
@@ -234,7 +227,6 @@ void websocket_destroy(struct websocket *websocket)
     buffer_free(&websocket->early);
     buffer_free(&websocket->message);
     buffer_free(&websocket->output);
-    free(websocket->fault);
     free(websocket);
 }
 

@@ -5,7 +5,7 @@
 #include "api/http/problem.h"
 #include "rules/action.h"
 
-#include <sys/resource.h>
+#include <time.h>
 
 struct family {
     struct buffer *out;
@@ -184,16 +184,11 @@ static void expose_requests(struct buffer *out, const struct server *server)
         family_add_by(family, "code", problems[code].code, (double)server->refusals[code]);
 }
 
-static double seconds_of(struct timeval time)
+static double seconds_on(clockid_t clock)
 {
-    return (double)time.tv_sec + (double)time.tv_usec / 1e6;
-}
-
-static double cpu_seconds(int who)
-{
-    struct rusage usage = {0};
-    getrusage(who, &usage);
-    return seconds_of(usage.ru_utime) + seconds_of(usage.ru_stime);
+    struct timespec time = {0};
+    clock_gettime(clock, &time);
+    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
 }
 
 static void expose_process(struct buffer *out, const struct server *server)
@@ -201,9 +196,9 @@ static void expose_process(struct buffer *out, const struct server *server)
     family_add_by(family_begin(out, "gauge", "npcd_build_info", "Always 1."), "version", PACKAGE_VERSION, 1);
     expose_gauge(out, "process_start_time_seconds", (double)server->started,
                  "When it began to serve, in Unix time.");
-    expose_counter(out, "process_cpu_seconds_total", cpu_seconds(RUSAGE_SELF),
+    expose_counter(out, "process_cpu_seconds_total", seconds_on(CLOCK_PROCESS_CPUTIME_ID),
                    "Processor time of all threads.");
-    expose_counter(out, "npcd_loop_cpu_seconds_total", cpu_seconds(RUSAGE_THREAD),
+    expose_counter(out, "npcd_loop_cpu_seconds_total", seconds_on(CLOCK_THREAD_CPUTIME_ID),
                    "Processor time of the one thread that runs the worlds.");
     size_t resident = 0;
     if (uv_resident_set_memory(&resident) == 0)

@@ -1,6 +1,7 @@
 /* The routes of a world's recording. */
 #include "api/routes/routes.h"
 
+#include "api/archive/format.h"
 #include "api/archive/recording_writer.h"
 #include "api/http/download.h"
 #include "api/json/encode.h"
@@ -89,7 +90,6 @@ bool delete_recording(struct request *request)
 }
 
 struct playback {
-    struct download download;
     struct stored_recording recording;
     int64_t part;
     bool has_ended;
@@ -104,22 +104,22 @@ static bool note_extent(struct request *request, struct runner *runner)
     return true;
 }
 
-static bool produce_recording(struct request *request, struct buffer *out)
+static bool produce_recording(struct request *request)
 {
     struct playback *playback = request->details;
     if (playback->part < playback->recording.last_part)
         return store_read_recording(request->server->service->storage.store, &playback->recording,
-                                    &playback->part, out, &(struct error){0});
-    if (!playback->has_ended) recording_writer_write_end(out, &playback->recording);
+                                    &playback->part, &request->reply, &request->job.error);
+    if (!playback->has_ended) recording_writer_write_end(&request->reply, &playback->recording);
     playback->has_ended = true;
     return true;
 }
 
 bool get_recording(struct request *request)
 {
-    static const struct request_hooks hooks = {.respond = download_respond};
-    struct playback *playback = request_keep(request, sizeof *playback);
-    playback->download.produce = produce_recording;
+    static const struct request_hooks hooks = {.respond = download_respond, .produce = produce_recording};
+    request_keep(request, sizeof(struct playback));
+    request->content_type = ARCHIVE_TYPE;
     request_set_hooks(request, &hooks);
     request->precheck = must_exist;
     return request_submit(request, JOB_READ, note_extent);

@@ -19,7 +19,7 @@ bool read_page(struct request *request)
 #define PAGED PAGING_OPTION_NAMES
 #define QUESTION "limit", "format", "target"
 #define ACTORS "kind", "space", "action", "authority", "box", "fields"
-#define EVENTS EVENT_OPTION_NAMES, "wait"
+#define EVENTS EVENT_OPTION_NAMES
 
 /* clang-format off */
 const struct route routes[] = {
@@ -30,9 +30,9 @@ const struct route routes[] = {
     {"DELETE", W,                        delete_world,    ROLE_OWNER,  OPTIONS("force")},
     {"POST",   W "/updates",             post_update,     ROLE_WRITER, OPTIONS(EVENTS, "key")},
     {"POST",   W "/moves",               post_moves,      ROLE_WRITER, OPTIONS(EVENTS, "key")},
-    {"GET",    W "/events",              get_events,      ROLE_READER, OPTIONS(EVENTS)},
-    {"GET",    W "/stream",              get_stream,      ROLE_READER, OPTIONS(EVENTS, "token")},
-    {"GET",    W "/socket",              get_socket,      ROLE_READER, OPTIONS(EVENTS, "token")},
+    {"GET",    W "/events",              get_events,      ROLE_READER, OPTIONS(EVENTS, "wait")},
+    {"GET",    W "/stream",              get_stream,      ROLE_READER, OPTIONS(EVENTS, "wait", "token")},
+    {"GET",    W "/socket",              get_socket,      ROLE_READER, OPTIONS(EVENTS, "wait", "token")},
     {"GET",    W "/actors",              list_actors,     ROLE_READER, OPTIONS(PAGED, ACTORS)},
     {"GET",    W "/actors/{id}",         read_world,      ROLE_READER, NO_OPTIONS, present_actor},
     {"PUT",    W "/actors/{id}",         put_actor,       ROLE_WRITER, NO_OPTIONS},

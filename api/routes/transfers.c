@@ -2,6 +2,7 @@
 #include "api/routes/routes.h"
 
 #include "api/archive/exporter.h"
+#include "api/archive/format.h"
 #include "api/archive/importer.h"
 #include "api/archive/lines.h"
 #include "api/http/download.h"
@@ -24,35 +25,30 @@ static bool has_room(struct request *request)
                         "this client has %d exports and imports under way; let one finish", MAX_TRANSFERS);
 }
 
-struct export
-{
-    struct download download;
-    struct exporter exporter;
-};
-
 static bool take_snapshot(struct job *job, const struct runner *runner)
 {
-    struct export *export = request_of(job)->details;
-    return snapshot_take_more(&export->exporter.snapshot, runner->world);
+    struct exporter *exporter = request_of(job)->details;
+    return snapshot_take_more(&exporter->snapshot, runner->world);
 }
 
-static bool produce_export(struct request *request, struct buffer *out)
+static bool produce_export(struct request *request)
 {
-    exporter_write_line(&((struct export *)request->details)->exporter, out);
+    exporter_write_line(request->details, &request->reply);
     return true;
 }
 
 static void release_export(struct request *request)
 {
-    snapshot_free(&((struct export *)request->details)->exporter.snapshot);
+    snapshot_free(&((struct exporter *)request->details)->snapshot);
 }
 
 bool get_export(struct request *request)
 {
-    static const struct request_hooks hooks = {.release = release_export, .respond = download_respond};
+    static const struct request_hooks hooks = {
+        .release = release_export, .respond = download_respond, .produce = produce_export};
     if (!has_room(request)) return false;
-    struct export *export = request_keep(request, sizeof *export);
-    export->download.produce = produce_export;
+    request_keep(request, sizeof(struct exporter));
+    request->content_type = ARCHIVE_TYPE;
     request_set_hooks(request, &hooks);
     request->job.work = take_snapshot;
     return request_submit(request, JOB_READ, NULL);

@@ -58,7 +58,6 @@ static bool present_answer(struct request *request, struct runner *runner)
 
 static bool read_update_options(struct request *request)
 {
-    if (query_all(&request->query, "wait").count > 0) return decode_fail_wait(&request->job.error);
     const char **key = &request->submission.key;
     *key = request_header(request, "Idempotency-Key");
     return query_text(&request->query, "key", key) &&
