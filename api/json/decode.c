@@ -358,13 +358,6 @@ bool decode_required_id(struct decoder *decoder, const struct member *member, co
            (decode_id(decoder, member->value, name, id) || fail_in(decoder->error, member->key));
 }
 
-bool decode_required_vector(struct decoder *decoder, const struct member *member, const char *what,
-                            const char *name, struct vec3 *vector)
-{
-    return decode_require(decoder, member, what, name) &&
-           (decode_vector(decoder, member->value, name, vector) || fail_in(decoder->error, member->key));
-}
-
 bool decode_required_value(struct decoder *decoder, const struct member *member, const char *what,
                            const struct field *field, union value *value)
 {

@@ -70,8 +70,6 @@ bool decode_require(struct decoder *decoder, const struct member *member, const 
 /* The same, and then decodes it. These add the member's step to the pointer themselves. */
 bool decode_required_id(struct decoder *decoder, const struct member *member, const char *what,
                         const char *name, const char **id);
-bool decode_required_vector(struct decoder *decoder, const struct member *member, const char *what,
-                            const char *name, struct vec3 *vector);
 bool decode_required_value(struct decoder *decoder, const struct member *member, const char *what,
                            const struct field *field, union value *value);
 

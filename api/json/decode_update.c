@@ -11,10 +11,12 @@ static bool decode_box(struct decoder *decoder, json_t *json, void *item)
     static const char *const names[] = {"min", "max", NULL};
     struct box *box = item;
     struct member members[2];
-    if (!decode_members(decoder, json, &(struct shape){"a box", names, NULL}, members) ||
-        !decode_required_vector(decoder, &members[0], "a box", "min", &box->min) ||
-        !decode_required_vector(decoder, &members[1], "a box", "max", &box->max))
-        return false;
+    if (!decode_members(decoder, json, &(struct shape){"a box", names, NULL}, members)) return false;
+    for (int i = 0; i < 2; i++) {
+        if (!decode_require(decoder, &members[i], "a box", names[i])) return false;
+        if (!decode_vector(decoder, members[i].value, names[i], i == 0 ? &box->min : &box->max))
+            return fail_in(decoder->error, members[i].key);
+    }
     for (int axis = 0; axis < AXIS_COUNT; axis++)
         if (box->min.along[axis] > box->max.along[axis])
             return fail(decoder->error, ERROR_INVALID_VALUE,
@@ -34,8 +36,8 @@ bool decode_space(struct decoder *decoder, json_t *json, void *item)
         return false;
 
     entry->has_wind = members[WIND].value;
-    if (entry->has_wind && !decode_required_vector(decoder, &members[WIND], "a space", "wind", &entry->wind))
-        return false;
+    if (entry->has_wind && !decode_vector(decoder, members[WIND].value, "wind", &entry->wind))
+        return fail_in(decoder->error, members[WIND].key);
 
     entry->has_boxes = members[BOXES].value;
     if (!entry->has_boxes) return true;

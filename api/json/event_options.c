@@ -45,23 +45,17 @@ bool event_options_from_query(const struct query *query, struct event_query *eve
     return true;
 }
 
-static bool read_values(struct decoder *decoder, enum event_option option, json_t *json, struct texts *values)
-{
-    bool is_single = option <= OPTION_LIMIT || json_is_string(json) || json_is_number(json);
-    values->count = 1;
-    if (!is_single && !decode_list(decoder, json, names[option], &values->count)) return false;
-    values->items = arena_allocate(decoder->arena, values->count, sizeof *values->items);
-    if (is_single) return decode_text(decoder, json, names[option], values->items);
-
-    for (uint32_t i = 0; i < values->count; i++)
-        if (!decode_text(decoder, json_array_get(json, i), names[option], &values->items[i]))
-            return fail_at(decoder->error, i);
-    return true;
-}
-
+/* A filter may have a list of values, or just one. */
 bool event_option_from_json(struct decoder *decoder, enum event_option option, json_t *json,
                             struct event_query *events)
 {
-    struct texts values;
-    return read_values(decoder, option, json, &values) && set_option(decoder, option, values, events);
+    bool is_single = option <= OPTION_LIMIT || json_is_string(json) || json_is_number(json);
+    struct texts values = {.count = 1};
+    if (!is_single && !decode_list(decoder, json, names[option], &values.count)) return false;
+    values.items = arena_allocate(decoder->arena, values.count, sizeof *values.items);
+    for (uint32_t i = 0; i < values.count; i++)
+        if (!decode_text(decoder, is_single ? json : json_array_get(json, i), names[option],
+                         &values.items[i]))
+            return is_single ? false : fail_at(decoder->error, i);
+    return set_option(decoder, option, values, events);
 }

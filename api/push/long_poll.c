@@ -79,7 +79,7 @@ static void on_timeout(void *details)
 
 static void on_wake(struct subscriber *subscriber)
 {
-    struct long_poll *poll = subscription_of(subscriber);
+    struct long_poll *poll = CONTAINER_OF(subscriber, struct long_poll, subscription.subscriber);
     struct request *request = poll->subscription.request;
     if (!poll->is_waiting) return;
     if (subscriber_poll(subscriber, &poll->feed)) {

@@ -214,7 +214,7 @@ static bool may_hold(void *context, size_t bytes, struct error *error)
 
 static void on_wake(struct subscriber *subscriber)
 {
-    make_progress(subscription_of(subscriber));
+    make_progress(CONTAINER_OF(subscriber, struct socket, subscription.subscriber));
 }
 
 static void on_upgraded(void *context, struct MHD_Connection *connection, void *state, const char *early,
@@ -234,7 +234,6 @@ static void on_upgraded(void *context, struct MHD_Connection *connection, void *
 static struct MHD_Response *respond(struct request *request)
 {
     request->status = MHD_HTTP_SWITCHING_PROTOCOLS;
-    subscription_limit_backlog(request->details);
     struct MHD_Response *response = MHD_create_response_for_upgrade(on_upgraded, request->details);
     if (!response) return NULL;
     struct websocket_accept accept = websocket_accept(request_header(request, "Sec-WebSocket-Key"));

@@ -123,7 +123,7 @@ static void make_progress(struct stream *stream)
 
 static void on_wake(struct subscriber *subscriber)
 {
-    struct stream *stream = subscription_of(subscriber);
+    struct stream *stream = CONTAINER_OF(subscriber, struct stream, subscription.subscriber);
     if (unsent_bytes(stream) == 0) make_progress(stream);
 }
 
@@ -165,7 +165,6 @@ static struct MHD_Response *respond(struct request *request)
     struct stream *stream = request->details;
     if (!subscription_watch(&stream->subscription, on_socket, on_keep_alive)) return NULL;
     watch_every(stream->subscription.watch, KEEP_ALIVE_MS);
-    subscription_limit_backlog(&stream->subscription);
 
     struct MHD_Response *response =
         MHD_create_response_from_callback(MHD_SIZE_UNKNOWN, sizeof COMMENT, read_for_library, stream, NULL);

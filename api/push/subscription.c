@@ -1,7 +1,6 @@
 #include "api/push/subscription.h"
 
 #include "api/json/event_options.h"
-#include "base/memory.h"
 
 #include <netinet/in.h>
 #include <netinet/tcp.h>
@@ -43,14 +42,10 @@ bool subscription_locate(struct request *request, const struct runner *runner)
 bool subscription_present(struct request *request, struct runner *runner)
 {
     struct subscription *subscription = request->details;
+    setsockopt(request_socket(request), IPPROTO_TCP, TCP_NOTSENT_LOWAT, &(int){MAX_UNSENT_BYTES},
+               sizeof(int));
     return subscription_locate(request, runner) &&
            subscriber_attach(&subscription->subscriber, runner, &request->job.error);
-}
-
-void subscription_limit_backlog(const struct subscription *subscription)
-{
-    int socket = request_socket(subscription->request);
-    setsockopt(socket, IPPROTO_TCP, TCP_NOTSENT_LOWAT, &(int){MAX_UNSENT_BYTES}, sizeof(int));
 }
 
 bool subscription_watch(struct subscription *subscription, void (*on_socket)(void *details, int events),
@@ -70,9 +65,4 @@ void subscription_stop(struct request *request)
     subscriber_detach(&subscription->subscriber);
     watch_stop(subscription->watch);
     subscription->watch = NULL;
-}
-
-void *subscription_of(struct subscriber *subscriber)
-{
-    return CONTAINER_OF(subscriber, struct subscription, subscriber);
 }

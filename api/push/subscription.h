@@ -27,11 +27,8 @@ bool subscription_resume(struct request *request);
 /* Sets the subscriber's place from the options. */
 bool subscription_locate(struct request *request, const struct runner *runner);
 
-/* Locates and attaches the subscriber. */
+/* For a connection that stays open: locates and attaches the subscriber, and has the kernel queue little. */
 request_presenter subscription_present;
-
-/* For a connection that stays open: has the kernel queue little for it. */
-void subscription_limit_backlog(const struct subscription *subscription);
 
 /* Watches for the client to hang up, with the timer not yet set. Both callbacks are given the `details`. */
 bool subscription_watch(struct subscription *subscription, void (*on_socket)(void *details, int events),
@@ -39,6 +36,3 @@ bool subscription_watch(struct subscription *subscription, void (*on_socket)(voi
 
 /* Detaches the subscriber and stops the watch. */
 void subscription_stop(struct request *request);
-
-/* The `details` that a subscriber is part of. */
-void *subscription_of(struct subscriber *subscriber);

@@ -66,12 +66,8 @@ static bool choose_key(const char *name, struct actor_keys *keys, struct error *
 
     if (!*name) return fail(error, ERROR_BAD_REQUEST, "fields has an empty name; write it as kind,position");
     const struct shape shape = {"an actor", (const char *const[]){"id", "state", NULL}, &actor_fields};
-    int in_state = text_find_loosely(state_key_names, name);
-    struct hint hint = shape_hint(&shape, name);
-    if (in_state >= 0)
-        snprintf(hint.text, sizeof hint.text, "; did you mean \"" STATE_PREFIX "%s\"?",
-                 state_key_names[in_state]);
-    return fail(error, ERROR_BAD_REQUEST, "fields names \"%s\", which no actor has%s", name, hint.text);
+    return fail(error, ERROR_BAD_REQUEST, "fields names \"%s\", which no actor has%s", name,
+                shape_hint(&shape, name).text);
 }
 
 /* Each value is a list of keys with commas between. With no values, all keys are chosen. */

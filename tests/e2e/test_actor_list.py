@@ -99,7 +99,7 @@ def test_every_key_can_be_named(world):
 
 
 @pytest.mark.parametrize("fields, saying", [
-    ("kind,postion", '"position"'), ("action", '"state.action"'), ("state.mood", "aware_of"),
+    ("kind,postion", '"position"'), ("action", '"action"'), ("state.mood", "aware_of"),
     ("", "empty"), ("kind,", "empty"), ("x" * 300, "no actor has")])
 def test_an_unknown_field_is_refused_with_advice(world, fields, saying):
     world.get("/actors", fields=fields).refused("bad_request", saying=saying)
