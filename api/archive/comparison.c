@@ -48,10 +48,8 @@ bool comparison_add_expected(struct comparison *comparison, json_t *event, struc
     json_t *copy = json_deep_copy(event);
     add(&comparison->expected, copy);
     comparison->expected_count++;
-
-    const char *key;
-    json_t *value;
-    json_object_foreach(copy, key, value) if (!check_value(value, error)) return fail_in(error, key);
+    for (void *at = json_object_iter(copy); at; at = json_object_iter_next(copy, at))
+        if (!check_value(json_object_iter_value(at), error)) return fail_in(error, json_object_iter_key(at));
     return true;
 }
 
@@ -76,12 +74,10 @@ static bool items_match(const json_t *wanted, const json_t *got, double toleranc
 /* Whether `made` has all that `expected` has. */
 static bool events_match(json_t *expected, const json_t *made, double tolerance)
 {
-    const char *key;
-    json_t *wanted;
-    json_object_foreach(expected, key, wanted)
-    {
+    for (void *at = json_object_iter(expected); at; at = json_object_iter_next(expected, at)) {
+        const json_t *wanted = json_object_iter_value(at);
+        const json_t *got = json_object_get(made, json_object_iter_key(at));
         if (json_is_null(wanted)) continue;
-        const json_t *got = json_object_get(made, key);
         if (!got) return false;
         for (size_t i = 0; item_at(wanted, i) || item_at(got, i); i++)
             if (!items_match(item_at(wanted, i), item_at(got, i), tolerance)) return false;
@@ -127,10 +123,8 @@ static void print_event(struct comparison *comparison, char sign, json_t *event)
     buffer_printf(out, "%c ", sign);
     if (time) buffer_printf(out, "%.3f s  ", json_number_value(time));
     buffer_printf(out, "%s  %s:", text_at(event, "actor"), text_at(event, "type"));
-
-    const char *key;
-    json_t *value;
-    json_object_foreach(event, key, value) describe_member(out, event, key, value);
+    for (void *at = json_object_iter(event); at; at = json_object_iter_next(event, at))
+        describe_member(out, event, json_object_iter_key(at), json_object_iter_value(at));
     print_line(comparison);
 }
 
