@@ -90,6 +90,7 @@ static void keep_spare_memory(void)
 #ifdef M_TRIM_THRESHOLD
     mallopt(M_MMAP_THRESHOLD, 4 * MIB);
     mallopt(M_TRIM_THRESHOLD, 32 * MIB);
+    mallopt(M_ARENA_MAX, 2); /* or each thread would keep spare memory of its own */
 #endif
 }
 

@@ -7,11 +7,17 @@ CREATE TABLE templates (
     UNIQUE (world, id)
 );
 
--- The daemon reads only an actor's `key` and `record`. Its other columns are for people, and have the values that
--- apply, whether those are its own or not. A row with no record is of an earlier format, and is read from those
--- columns, with `mind` and `written_ms`; in any other row these two are empty.
+-- The actors as of the last checkpoint, by runs of 32 slots. `journal` has what has happened since.
+CREATE TABLE actor_pages (
+    key INTEGER PRIMARY KEY,   -- world * 2^24 + its first slot
+    is_shown INTEGER NOT NULL, -- 0 while `actors` lacks some of what this has
+    records BLOB NOT NULL
+);
+
+-- `actors` is now a copy for people, with the values that apply, whether those are an actor's own or not. The
+-- daemon reads only the rows after a world's last page, which are of an earlier format. In any row that it
+-- writes, `mind` and `written_ms` are empty.
 ALTER TABLE actors ADD COLUMN template TEXT NOT NULL DEFAULT '';
-ALTER TABLE actors ADD COLUMN record BLOB;
 
 -- 0 for an entry of an earlier format.
 ALTER TABLE journal ADD COLUMN is_tagged INTEGER NOT NULL DEFAULT 0;

@@ -168,7 +168,7 @@ bool decode_text(struct decoder *decoder, json_t *json, const char *name, const 
 bool decode_id(struct decoder *decoder, json_t *json, const char *name, const char **id)
 {
     return decode_text(decoder, json, name, id) &&
-           field_check(&(struct field){.name = name, .type = FIELD_NAME}, (union value){.name = *id},
+           field_check(&(struct field){.name = name, .type = FIELD_NAME}, &(union value){.name = *id},
                        decoder->error);
 }
 
@@ -194,7 +194,7 @@ bool decode_number(struct decoder *decoder, json_t *json, const char *name, doub
     if (!read_number(decoder, json, name, number)) return false;
     return (*number >= min && *number <= max) ||
            field_check(&(struct field){.name = name, .min = min, .max = max},
-                       (union value){.number = *number}, decoder->error);
+                       &(union value){.number = *number}, decoder->error);
 }
 
 static bool decode_coordinate(struct decoder *decoder, json_t *json, const char *name, double *number)
@@ -306,7 +306,7 @@ static bool read_value(struct decoder *decoder, json_t *json, const struct field
 
 bool decode_value(struct decoder *decoder, json_t *json, const struct field *field, union value *value)
 {
-    return read_value(decoder, json, field, value) && field_check(field, *value, decoder->error);
+    return read_value(decoder, json, field, value) && field_check(field, value, decoder->error);
 }
 
 bool decode_patch(struct decoder *decoder, const struct member *members, const struct field_table *table,

@@ -151,7 +151,7 @@ static bool decode_column(struct decoder *decoder, json_t *json, const char *nam
         if (!decoded) return fail_at(decoder->error, i);
     }
     for (uint32_t i = 0; field->type == FIELD_DIRECTION && i < ids; i++)
-        if (!field_check(field, (union value){.vector = vectors[i]}, decoder->error))
+        if (!field_check(field, &(union value){.vector = vectors[i]}, decoder->error))
             return fail_at(decoder->error, count == ids ? i : AXIS_COUNT * i);
     return true;
 }
@@ -208,7 +208,7 @@ static bool decode_report(struct decoder *decoder, json_t *json, void *item)
     for (unsigned key = REPORT_TYPE + 1; key < REPORT_KEY_COUNT; key++) {
         if (!members[key].value && !(form->required & REPORT_KEY(key))) continue;
         if (!decode_required_value(decoder, &members[key], form->what, &keys[key], &value)) return false;
-        field_put(&keys[key], report, value);
+        field_put(&keys[key], report, &value);
         report->given |= REPORT_KEY(key);
     }
     return true;

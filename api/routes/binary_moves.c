@@ -70,7 +70,7 @@ static bool check_vector(enum actor_field field, struct vec3 vector, struct erro
     /* Nearly every vector passes this cheap test, which saves the slower general one. */
     double size = fabs(vector.x) + fabs(vector.y) + fabs(vector.z);
     return (size >= 0.1 && size <= NUMBER_LIMIT) ||
-           field_check(actor_field(field), (union value){.vector = vector}, error);
+           field_check(actor_field(field), &(union value){.vector = vector}, error);
 }
 
 bool decode_binary_moves(struct decoder *decoder, const char *bytes, size_t length,

@@ -53,7 +53,7 @@ void field_release(const struct field *field, void *object, struct value_store *
         store->pairs_bytes -= pairs_size(held.pairs);
         free((void *)held.pairs);
     }
-    field_put(field, object, (union value){.vector = vec3(0, 0, 0)});
+    field_put(field, object, &(union value){.vector = vec3(0, 0, 0)});
 }
 
 bool field_set(const struct field *field, void *object, union value value, struct value_store *store)
@@ -65,7 +65,7 @@ bool field_set(const struct field *field, void *object, union value value, struc
         store->pairs_bytes += pairs_size(value.pairs);
     }
     field_release(field, object, store);
-    field_put(field, object, value);
+    field_put(field, object, &value);
     return true;
 }
 

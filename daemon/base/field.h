@@ -110,7 +110,7 @@ static inline bool field_has_pairs(const struct field *field)
 }
 
 /* Whether the field can take the value; if not, the error says what it can take. */
-bool field_check(const struct field *field, union value value, struct error *error);
+bool field_check(const struct field *field, const union value *value, struct error *error);
 
 bool field_equal(const struct field *field, union value a, union value b);
 
@@ -134,21 +134,21 @@ static inline union value field_get(const struct field *field, const void *objec
 }
 
 /* For an object that only borrows its names and pairs. */
-static inline void field_put(const struct field *field, void *object, union value value)
+static inline void field_put(const struct field *field, void *object, const union value *value)
 {
     void *member = (char *)object + field->offset;
     switch (field->type) {
     case FIELD_NUMBER:
-    case FIELD_WHOLE: *(double *)member = value.number; break;
-    case FIELD_FLAG: *(bool *)member = value.flag; break;
-    case FIELD_CHOICE: *(uint8_t *)member = value.choice; break;
+    case FIELD_WHOLE: *(double *)member = value->number; break;
+    case FIELD_FLAG: *(bool *)member = value->flag; break;
+    case FIELD_CHOICE: *(uint8_t *)member = value->choice; break;
     case FIELD_VECTOR:
-    case FIELD_DIRECTION: *(struct vec3 *)member = value.vector; break;
-    case FIELD_NAME: *(const char **)member = value.name; break;
+    case FIELD_DIRECTION: *(struct vec3 *)member = value->vector; break;
+    case FIELD_NAME: *(const char **)member = value->name; break;
     case FIELD_RATINGS:
-    case FIELD_PAIRS: *(const struct pairs **)member = value.pairs; break;
-    case FIELD_TIME: *(int64_t *)member = value.ms; break;
-    case FIELD_IDS: *(struct packed_ids *)member = value.ids; break;
+    case FIELD_PAIRS: *(const struct pairs **)member = value->pairs; break;
+    case FIELD_TIME: *(int64_t *)member = value->ms; break;
+    case FIELD_IDS: *(struct packed_ids *)member = value->ids; break;
     }
 }
 

@@ -17,13 +17,13 @@ static bool check_number(const struct field *field, double number, struct error 
     return true;
 }
 
-static bool check_vector(const struct field *field, struct vec3 vector, struct error *error)
+static bool check_vector(const struct field *field, const struct vec3 *vector, struct error *error)
 {
     for (int axis = 0; axis < AXIS_COUNT; axis++)
-        if (!(fabs(vector.along[axis]) <= NUMBER_LIMIT))
+        if (!(fabs(vector->along[axis]) <= NUMBER_LIMIT))
             return fail(error, ERROR_INVALID_VALUE, "each number of %s must be from -1e9 to 1e9, not %.15g",
-                        field->name, vector.along[axis]);
-    if (field->type == FIELD_DIRECTION && vec3_length(vector) <= SHORTEST_DIRECTION)
+                        field->name, vector->along[axis]);
+    if (field->type == FIELD_DIRECTION && vec3_length(*vector) <= SHORTEST_DIRECTION)
         return fail(error, ERROR_INVALID_VALUE, "%s must point somewhere: give a vector longer than 1e-9",
                     field->name);
     return true;
@@ -52,24 +52,24 @@ static bool check_pairs(const struct field *field, const struct pairs *pairs, st
     return true;
 }
 
-bool field_check(const struct field *field, union value value, struct error *error)
+bool field_check(const struct field *field, const union value *value, struct error *error)
 {
     switch (field->type) {
     case FIELD_NUMBER:
-    case FIELD_WHOLE: return check_number(field, value.number, error);
+    case FIELD_WHOLE: return check_number(field, value->number, error);
     case FIELD_FLAG:
     case FIELD_TIME:
     case FIELD_IDS: return true;
     case FIELD_CHOICE:
-        return value.choice < field->choice_count ||
+        return value->choice < field->choice_count ||
                fail(error, ERROR_INVALID_VALUE, "%s must be %s", field->name, field_list_choices(field).text);
     case FIELD_VECTOR:
-    case FIELD_DIRECTION: return check_vector(field, value.vector, error);
+    case FIELD_DIRECTION: return check_vector(field, &value->vector, error);
     case FIELD_NAME:
-        return (!*value.name && field->initial.name && !*field->initial.name) ||
-               check_id(field, value.name, error);
+        return (!*value->name && field->initial.name && !*field->initial.name) ||
+               check_id(field, value->name, error);
     case FIELD_RATINGS:
-    case FIELD_PAIRS: return check_pairs(field, value.pairs, error);
+    case FIELD_PAIRS: return check_pairs(field, value->pairs, error);
     }
     return false;
 }

@@ -59,11 +59,10 @@ union value field_read(struct wire_reader *in, const struct field *field, struct
     abort();
 }
 
-union value field_read_checked(struct wire_reader *in, const struct field *field, struct arena *arena)
+bool field_vet(struct wire_reader *in, const struct field *field, const union value *value)
 {
-    union value value = field_read(in, field, arena);
     struct error ignored;
     ignored.pointer[0] = '\0';
     if (!field_check(field, value, &ignored)) wire_fail(in);
-    return value;
+    return !in->failed;
 }

@@ -26,9 +26,9 @@ static inline void field_write(struct buffer *out, const struct field *field, un
     buffer_end_at(out, end);
 }
 
-/* Fails the reader on bytes that are no value of the field's type; its range is left to field_check(). Text
+/* Fails the reader on bytes that are no value of the field's type; its range is left to field_vet(). Text
  * stays in the reader's bytes. Only pairs need the arena. */
 union value field_read(struct wire_reader *in, const struct field *field, struct arena *arena);
 
-/* The same, with field_check(). */
-union value field_read_checked(struct wire_reader *in, const struct field *field, struct arena *arena);
+/* Fails the reader if field_check() does. Returns whether the reader is still good. */
+bool field_vet(struct wire_reader *in, const struct field *field, const union value *value);

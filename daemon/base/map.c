@@ -15,9 +15,15 @@ static const char *key_of(const void *item)
     return *(const char *const *)item;
 }
 
-static uint32_t home_of(const struct map *map, uint64_t hash)
+static uint32_t hash_key(const char *key)
 {
-    return (uint32_t)((hash ^ hash >> 32) * 0x9E3779B97F4A7C15 >> 32) & (map->capacity - 1);
+    uint64_t hash = hash_text(key);
+    return (uint32_t)((hash ^ hash >> 32) * 0x9E3779B97F4A7C15 >> 32);
+}
+
+static uint32_t home_of(const struct map *map, uint32_t hash)
+{
+    return hash & (map->capacity - 1);
 }
 
 static uint32_t after(const struct map *map, uint32_t place)
@@ -25,7 +31,7 @@ static uint32_t after(const struct map *map, uint32_t place)
     return (place + 1) & (map->capacity - 1);
 }
 
-static void *find_hashed(const struct map *map, const char *key, uint64_t hash)
+static void *find_hashed(const struct map *map, const char *key, uint32_t hash)
 {
     for (uint32_t place = home_of(map, hash);; place = after(map, place)) {
         const struct map_entry *entry = &map->entries[place];
@@ -36,15 +42,15 @@ static void *find_hashed(const struct map *map, const char *key, uint64_t hash)
 
 void *map_find(const struct map *map, const char *key)
 {
-    return map->count ? find_hashed(map, key, hash_text(key)) : NULL;
+    return map->count ? find_hashed(map, key, hash_key(key)) : NULL;
 }
 
 void map_find_many(const struct map *map, const char *const *keys, uint32_t count, size_t item_size,
                    void **items)
 {
-    uint64_t hashes[MAP_BATCH];
+    uint32_t hashes[MAP_BATCH];
     for (uint32_t i = 0; map->count && i < count; i++) {
-        hashes[i] = hash_text(keys[i]);
+        hashes[i] = hash_key(keys[i]);
         __builtin_prefetch(&map->entries[home_of(map, hashes[i])]);
     }
     for (uint32_t i = 0; map->count && i < count; i++) {
@@ -91,7 +97,7 @@ void map_shrink(struct map *map)
 void map_insert(struct map *map, void *item)
 {
     map_reserve(map);
-    place_entry(map, (struct map_entry){hash_text(key_of(item)), item});
+    place_entry(map, (struct map_entry){hash_key(key_of(item)), item});
 }
 
 void *map_obtain(struct map *map, const char *key, size_t size)
@@ -108,7 +114,7 @@ void *map_obtain(struct map *map, const char *key, size_t size)
 
 void map_remove(struct map *map, const void *item)
 {
-    uint32_t hole = home_of(map, hash_text(key_of(item)));
+    uint32_t hole = home_of(map, hash_key(key_of(item)));
     while (map->entries[hole].item != item) hole = after(map, hole);
 
     /* Pull back each later entry that the hole would cut off from its home. */

@@ -5,8 +5,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
-struct map_entry {
-    uint64_t hash;
+struct __attribute__((packed)) map_entry {
+    uint32_t hash;
     void *item; /* NULL where the entry is free */
 };
 

@@ -80,7 +80,7 @@ static const char *take(struct wire_reader *reader, size_t length)
     return bytes;
 }
 
-uint64_t wire_get_whole(struct wire_reader *reader)
+uint64_t wire_get_long_whole(struct wire_reader *reader)
 {
     uint64_t whole = 0;
     for (unsigned shift = 0; shift < 64; shift += 7) {
@@ -89,14 +89,6 @@ uint64_t wire_get_whole(struct wire_reader *reader)
         whole |= (uint64_t)(*byte & 0x7F) << shift;
         if (!(*byte & 0x80)) return whole;
     }
-    wire_fail(reader);
-    return 0;
-}
-
-uint32_t wire_get_below(struct wire_reader *reader, uint64_t bound)
-{
-    uint64_t whole = wire_get_whole(reader);
-    if (whole < bound && whole <= UINT32_MAX) return (uint32_t)whole;
     wire_fail(reader);
     return 0;
 }
@@ -145,13 +137,6 @@ double wire_get_finite(struct wire_reader *reader)
     if (fabs(number) <= DBL_MAX / 2) return number;
     wire_fail(reader);
     return 0;
-}
-
-struct vec3 wire_get_vector(struct wire_reader *reader)
-{
-    struct vec3 vector;
-    for (int axis = 0; axis < AXIS_COUNT; axis++) vector.along[axis] = wire_get_finite(reader);
-    return vector;
 }
 
 const char *wire_get_text(struct wire_reader *reader)

@@ -62,9 +62,24 @@ static inline struct wire_reader wire_reader(const void *bytes, size_t length)
 
 void wire_fail(struct wire_reader *reader);
 
-uint64_t wire_get_whole(struct wire_reader *reader);
+uint64_t wire_get_long_whole(struct wire_reader *reader);
+
+static inline uint64_t wire_get_whole(struct wire_reader *reader)
+{
+    if (reader->left == 0 || *reader->next & 0x80) return wire_get_long_whole(reader);
+    reader->left--;
+    return (uint64_t)*reader->next++;
+}
+
 /* A whole that must be less than `bound`. */
-uint32_t wire_get_below(struct wire_reader *reader, uint64_t bound);
+static inline uint32_t wire_get_below(struct wire_reader *reader, uint64_t bound)
+{
+    uint64_t whole = wire_get_whole(reader);
+    if (whole < bound && whole <= UINT32_MAX) return (uint32_t)whole;
+    wire_fail(reader);
+    return 0;
+}
+
 /* The length of a list, which can't have more items than there are bytes left. */
 uint32_t wire_get_count(struct wire_reader *reader);
 /* A time in milliseconds, which leaves room to add any duration to it. */
@@ -74,6 +89,12 @@ double wire_get_number(struct wire_reader *reader);
 /* A number that a reply can hold: not NaN, nor so large that it might be printed as one out of range. The
  * parts of a vector are read in this way too. */
 double wire_get_finite(struct wire_reader *reader);
-struct vec3 wire_get_vector(struct wire_reader *reader);
 const char *wire_get_text(struct wire_reader *reader);
 struct wire_reader wire_get_bytes(struct wire_reader *reader);
+
+static inline struct vec3 wire_get_vector(struct wire_reader *reader)
+{
+    double x = wire_get_finite(reader);
+    double y = wire_get_finite(reader);
+    return vec3(x, y, wire_get_finite(reader));
+}

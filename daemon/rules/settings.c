@@ -58,8 +58,8 @@ const struct field_table setting_fields = {setting_rows, COUNT_OF(setting_rows)}
 
 void settings_init(struct settings *settings)
 {
-    FIELDS_EACH (field, world_fields) field_put(field, settings, field->initial);
-    FIELDS_EACH (field, setting_fields) field_put(field, settings, field->initial);
+    FIELDS_EACH (field, world_fields) field_put(field, settings, &field->initial);
+    FIELDS_EACH (field, setting_fields) field_put(field, settings, &field->initial);
     settings_derive(settings);
 }
 

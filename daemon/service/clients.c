@@ -52,8 +52,10 @@ void clients_set_token(struct clients *clients, struct client *client, const str
     credential->serial = ++clients->last_serial;
 }
 
-static bool take_client(void *context, const char *name, struct wire_reader stored, struct error *error)
+static bool take_client(void *context, struct row *row, struct error *error)
 {
+    const char *name = row_text(row);
+    struct wire_reader stored = row_blob(row);
     struct token_hash hash;
     if (stored.left != sizeof hash.bytes || !text_is_name(name)) return fail_damaged_table(error, "clients");
     memcpy(hash.bytes, stored.next, sizeof hash.bytes);
@@ -63,7 +65,7 @@ static bool take_client(void *context, const char *name, struct wire_reader stor
 
 bool clients_load(struct clients *clients, struct store *store, const char *admin_token, struct error *error)
 {
-    if (!store_each_client(store, take_client, clients, error)) return false;
+    if (!store_each(store, STORED_CLIENTS, take_client, clients, error)) return false;
     struct client *admin = clients_add(clients, ADMIN_CLIENT);
     clients->has_tokens = admin_token != NULL;
     if (!admin_token) return true;

@@ -13,11 +13,11 @@
 /* Events and keys are dropped in bunches, at most this often. */
 #define TIDY_INTERVAL_MS 200
 
-/* A checkpoint waits longer the more rows it has to write, which keeps it to a small share of the writer's
- * time; but not past the size of journal that a restart can replay in a few seconds. */
+/* A checkpoint waits longer the more rows of `actors` it has to write, which keeps it to a small share of the
+ * writer's time. A long journal would slow a restart, so that cuts the wait short, and the rows with it. */
 #define CHECKPOINT_MIN_WAIT_MS 1000
-#define CHECKPOINT_ROWS_PER_MS_OF_WAIT 32
-#define CHECKPOINT_JOURNAL_BYTES (256 * MIB)
+#define CHECKPOINT_ROWS_PER_MS_OF_WAIT 24
+#define CHECKPOINT_JOURNAL_BYTES (48 * MIB)
 
 /* A slice of a checkpoint is short, so that other commits wait little for it; but it grows with what has been
  * journalled since the last slice, so that no load can outrun the checkpoint. */
@@ -92,13 +92,17 @@ static int64_t checkpoint_due_ms(const struct runner *runner)
            ledger->stale_count / CHECKPOINT_ROWS_PER_MS_OF_WAIT;
 }
 
-static void checkpoint(struct runner *runner)
+static void checkpoint(struct runner *runner, int64_t wall_ms)
 {
     struct ledger *ledger = &runner->ledger;
-    uint64_t journalled = ledger->checkpointing ? ledger->journal_bytes - runner->journal_bytes_paced : 0;
-    if (!ledger->checkpointing) runner->journal_since_ms = NEVER;
-    ledger_checkpoint(ledger, runner->world,
-                      SLICE_ROWS + (uint32_t)(journalled / JOURNAL_BYTES_PER_EXTRA_ROW),
+    if (!ledger->checkpointing) {
+        int64_t rows = (wall_ms - runner->journal_since_ms) * CHECKPOINT_ROWS_PER_MS_OF_WAIT;
+        ledger_begin_checkpoint(ledger, runner_conditions(runner).is_stopping ? INT64_MAX : rows);
+        runner->journal_since_ms = NEVER;
+        runner->journal_bytes_paced = 0;
+    }
+    uint64_t journalled = ledger->journal_bytes - runner->journal_bytes_paced;
+    ledger_checkpoint(ledger, runner->world, SLICE_ROWS + (int64_t)(journalled / JOURNAL_BYTES_PER_EXTRA_ROW),
                       commit_draft(runner));
     runner->journal_bytes_paced = ledger->journal_bytes;
     commit_send(runner, COMMIT_CHECKPOINT);
@@ -114,10 +118,11 @@ void maintenance_do(struct runner *runner, int64_t wall_ms)
     if (!can_be_maintained(runner)) return;
     quota_recount(runner);
     mark_ages(runner, wall_ms);
-    if (runner->journal_since_ms == NEVER && runner->ledger.journal_bytes > 0)
-        runner->journal_since_ms = wall_ms;
+    const struct ledger *ledger = &runner->ledger;
+    bool is_behind = ledger->journal_bytes > 0 || (ledger->stale_count > 0 && !ledger->checkpointing);
+    if (runner->journal_since_ms == NEVER && is_behind) runner->journal_since_ms = wall_ms;
     if (tidy_due_ms(runner) <= wall_ms) tidy(runner, wall_ms);
-    if (checkpoint_due_ms(runner) <= wall_ms) checkpoint(runner);
+    if (checkpoint_due_ms(runner) <= wall_ms) checkpoint(runner, wall_ms);
 }
 
 int64_t maintenance_next_ms(const struct runner *runner)

@@ -126,28 +126,25 @@ static void report_lag(struct environment *env, const char *world_key, int64_t l
 
 /* Starting and stopping. */
 
-static bool load_hold(void *holds, const char *name, struct error *error)
+static bool load_hold(void *holds, struct row *row, struct error *error)
 {
+    const char *name = row_text(row);
     if (!text_is_name(name) || map_find(holds, name)) return fail_damaged_table(error, "holds");
     struct hold *hold = map_obtain(holds, name, sizeof *hold);
     hold->is_in_force = true;
     return true;
 }
 
-struct opening {
-    struct service *service;
-    struct error *error;
-};
-
 /* An owner or a member with no row in `clients` becomes a client with no token. */
-static bool load_runner(void *context, const char *owner, const char *name)
+static bool load_runner(void *context, struct row *row, struct error *error)
 {
-    const struct opening *opening = context;
-    struct clients *clients = &opening->service->clients;
-    struct runner *runner = scheduler_add(&opening->service->scheduler, owner, name);
+    struct service *service = context;
+    struct clients *clients = &service->clients;
+    const char *owner = row_text(row);
+    struct runner *runner = scheduler_add(&service->scheduler, owner, row_text(row));
     clients_add(clients, runner->owner);
     scheduler_wake(runner);
-    if (!lifecycle_load(runner, opening->error)) return false;
+    if (!lifecycle_load(runner, error)) return false;
     MAP_EACH (struct member_entry, member, runner->members.by_client) clients_add(clients, member->client);
     return true;
 }
@@ -175,10 +172,10 @@ bool service_open(struct service *service, uv_loop_t *loop, const struct service
     if (!storage_open(&service->storage, &service->clock, options->database, options->sync_full, error))
         return false;
     struct store *store = service->storage.store;
-    return clients_load(&service->clients, store, options->admin_token, error) &&
-           store_each_hold(store, load_hold, &service->holds, error) &&
-           store_each_world(store, load_runner, &(struct opening){service, error}, error) &&
-           store_start(store, error);
+    bool is_loaded = clients_load(&service->clients, store, options->admin_token, error) &&
+                     store_each(store, STORED_HOLDS, load_hold, &service->holds, error) &&
+                     store_each(store, STORED_WORLDS, load_runner, service, error);
+    return store_is_sound(store, error) && is_loaded && store_start(store, error);
 }
 
 void service_drain(struct service *service)

@@ -60,8 +60,11 @@ void event_read(struct wire_reader *record, struct event *event)
     event->actor = field_read(record, &id, NULL).name;
     event->space = field_read(record, &id, NULL).name;
     event->authority = field_read(record, &id, NULL).name;
-    for (const struct field *const *key = stored_keys(event); *key; key++)
-        if (event_has_key(event, *key)) field_put(*key, event, field_read(record, *key, NULL));
+    for (const struct field *const *key = stored_keys(event); *key; key++) {
+        if (!event_has_key(event, *key)) continue;
+        union value value = field_read(record, *key, NULL);
+        field_put(*key, event, &value);
+    }
 }
 
 static bool is_sound(const struct field *key, union value value)

@@ -2,16 +2,19 @@
 
 #include "base/memory.h"
 
-enum { PAGE_EVENTS = 256 };
+/* A page is closed when it has nearly filled its buffer. As buffers double, most end up with one size, and a
+ * new page fits the hole that an old one has left in the heap. */
+enum { PAGE_EVENTS = 512, PAGE_BYTES = 15 * 1024 };
 
 struct event_page {
+    uint64_t first;
     struct buffer records;
-    uint32_t starts[PAGE_EVENTS];
+    uint16_t starts[PAGE_EVENTS];
 };
 
 void event_log_init(struct event_log *log, uint64_t epoch, uint64_t first)
 {
-    log->oldest = log->first_paged = first;
+    log->oldest = first;
     log->newest = first - 1;
     LIST_PUSH(log->epochs, (struct cursor){epoch, 0});
 }
@@ -36,43 +39,45 @@ void event_log_enter_epoch(struct event_log *log, uint64_t epoch)
         LIST_PUSH(log->epochs, (struct cursor){epoch, log->newest + 1});
 }
 
-static struct event_page *page_of(const struct event_log *log, uint64_t seq, uint32_t *index)
+/* The place in `pages` of the one that has an event. */
+static uint32_t find_page(const struct event_log *log, uint64_t seq)
 {
-    *index = (uint32_t)((seq - log->first_paged) % PAGE_EVENTS);
-    return log->pages.items[(seq - log->first_paged) / PAGE_EVENTS];
+    uint32_t low = 0;
+    for (uint32_t high = log->pages.count; high - low > 1;) {
+        uint32_t middle = low + (high - low) / 2;
+        *(log->pages.items[middle]->first <= seq ? &low : &high) = middle;
+    }
+    return low;
 }
 
-/* The new page takes over the room of the last one, which is left with an exact copy. */
-static void add_page(struct event_log *log)
+/* The seq after a page's last. */
+static uint64_t end_of_page(const struct event_log *log, uint32_t place)
 {
-    LIST_PUSH(log->pages, memory_allocate(sizeof(struct event_page)));
-    if (log->pages.count == 1) return;
-    struct buffer *full = &log->pages.items[log->pages.count - 2]->records;
-    struct buffer copy = {0};
-    buffer_add(&copy, full->bytes, full->length);
-    log->pages.items[log->pages.count - 1]->records = (struct buffer){full->bytes, 0, full->capacity};
-    *full = copy;
+    return place + 1 < log->pages.count ? log->pages.items[place + 1]->first : log->newest + 1;
 }
 
 void event_log_append(struct event_log *log, const struct event *event)
 {
-    if (log->newest + 1 == log->first_paged + (uint64_t)log->pages.count * PAGE_EVENTS) add_page(log);
-    uint32_t index;
-    struct event_page *page = page_of(log, log->newest + 1, &index);
-    page->starts[index] = (uint32_t)page->records.length;
+    uint64_t seq = log->newest + 1;
+    struct event_page *page = log->pages.count ? log->pages.items[log->pages.count - 1] : NULL;
+    if (!page || seq - page->first == PAGE_EVENTS || page->records.length >= PAGE_BYTES) {
+        LIST_PUSH(log->pages, page = memory_allocate(sizeof *page));
+        page->first = seq;
+    }
+    size_t start = page->records.length;
+    page->starts[seq - page->first] = (uint16_t)start;
     event_write(&page->records, event);
-    log->bytes += page->records.length - page->starts[index];
-    log->newest++;
+    log->bytes += page->records.length - start;
+    log->newest = seq;
 }
 
 uint32_t event_log_records(const struct event_log *log, uint64_t first, struct wire_reader *records)
 {
-    uint32_t index;
-    const struct event_page *page = page_of(log, first, &index);
-    uint32_t start = page->starts[index];
+    uint32_t place = find_page(log, first);
+    const struct event_page *page = log->pages.items[place];
+    size_t start = page->starts[first - page->first];
     *records = wire_reader(page->records.bytes + start, page->records.length - start);
-    uint64_t left = log->newest + 1 - first;
-    return left < PAGE_EVENTS - index ? (uint32_t)left : PAGE_EVENTS - index;
+    return (uint32_t)(end_of_page(log, place) - first);
 }
 
 void event_log_read(const struct event_log *log, uint64_t seq, struct event *event)
@@ -88,14 +93,13 @@ void event_log_trim(struct event_log *log, uint64_t oldest)
     if (oldest <= log->oldest) return;
     log->oldest = oldest;
 
-    uint32_t spent = (uint32_t)((oldest - log->first_paged) / PAGE_EVENTS);
-    for (uint32_t i = 0; i < spent; i++) {
-        log->bytes -= log->pages.items[i]->records.length;
-        page_free(log->pages.items[i]);
+    uint32_t spent = 0;
+    for (; spent < log->pages.count && end_of_page(log, spent) <= oldest; spent++) {
+        log->bytes -= log->pages.items[spent]->records.length;
+        page_free(log->pages.items[spent]);
     }
     log->pages.count -= spent;
     memmove(log->pages.items, log->pages.items + spent, log->pages.count * sizeof *log->pages.items);
-    log->first_paged += (uint64_t)spent * PAGE_EVENTS;
 
     while (log->epochs.count > 1 && log->epochs.items[1].seq < oldest)
         LIST_REMOVE(log->epochs, log->epochs.items);
@@ -104,10 +108,10 @@ void event_log_trim(struct event_log *log, uint64_t oldest)
 uint64_t event_log_oldest_within(const struct event_log *log, size_t bytes)
 {
     size_t kept = log->bytes;
-    uint64_t oldest = log->first_paged;
+    uint64_t oldest = log->oldest;
     for (uint32_t i = 0; kept > bytes && i + 1 < log->pages.count; i++) {
         kept -= log->pages.items[i]->records.length;
-        oldest += PAGE_EVENTS;
+        oldest = end_of_page(log, i);
     }
     return oldest;
 }

@@ -17,7 +17,6 @@ struct event_log {
     size_t bytes;
 
     LIST(struct event_page *) pages;
-    uint64_t first_paged;       /* the seq that the first page starts with */
     LIST(struct cursor) epochs; /* each with the first place that belongs to it */
 };
 

@@ -40,9 +40,13 @@ void mind_read_records(struct wire_reader *in, struct world *world, struct actor
     struct field_table members = {kind->members.fields, version};
     if (version == 0 || version > kind->members.count || count > (kind->blank ? 1 : kind->limit))
         wire_fail(in);
-    mind_forget(world, actor, tag);
-    for (; count > 0 && !in->failed; count--) {
-        char *record = new_record(world, actor, tag);
+    if (in->failed) return;
+    char *record = tag == MEMORY_STATE ? (void *)&actor->state : mind_resize(world, actor, tag, count);
+    for (; count > 0; count--, record += kind->size) {
+        if (kind->blank)
+            memcpy(record, kind->blank, kind->size);
+        else
+            memset(record, 0, kind->size);
         FIELDS_EACH (member, members) {
             if (member->traits & BY_POINTER) {
                 uint32_t number = wire_get_below(in, (1U << SLOT_BITS) + 1);
@@ -53,7 +57,8 @@ void mind_read_records(struct wire_reader *in, struct world *world, struct actor
                 ref->slot = wire_get_below(in, UINT32_MAX);
                 ref->stamp = wire_get_below(in, UINT64_MAX);
             } else {
-                field_put(member, record, field_read_checked(in, member, NULL));
+                union value value = field_read(in, member, NULL);
+                if (field_vet(in, member, &value)) field_put(member, record, &value);
             }
         }
     }
@@ -139,7 +144,7 @@ bool mind_read_portable(struct wire_reader in, struct world *world, struct actor
             FIELDS_EACH (member, kind->members) {
                 union value value = field_read(&in, member, NULL);
                 if (!(member->traits & NAMES_AN_ACTOR)) {
-                    field_put(member, record, value);
+                    field_put(member, record, &value);
                     continue;
                 }
                 struct actor *other = world_find(world, value.name);

@@ -5,8 +5,7 @@
 enum { BUCKET_SIZE = 32 };
 
 struct beat {
-    int64_t phase_ms;
-    struct actor *npc;
+    uint32_t phase_ms, slot;
 };
 
 struct scan_schedule_bucket {
@@ -14,9 +13,9 @@ struct scan_schedule_bucket {
     bool sorted; /* by phase, then by id */
 };
 
-static int64_t phase_of(const struct scan_schedule *schedule, const struct actor *npc)
+static uint32_t phase_of(const struct scan_schedule *schedule, const struct actor *npc)
 {
-    return (int64_t)(npc->hash % (uint64_t)schedule->interval_ms);
+    return (uint32_t)(npc->hash % (uint64_t)schedule->interval_ms);
 }
 
 static uint32_t bucket_of(const struct scan_schedule *schedule, int64_t phase_ms)
@@ -24,9 +23,8 @@ static uint32_t bucket_of(const struct scan_schedule *schedule, int64_t phase_ms
     return (uint32_t)(phase_ms * schedule->bucket_count / schedule->interval_ms);
 }
 
-static void file_beat(struct scan_schedule *schedule, struct actor *npc)
+static void file_beat(struct scan_schedule *schedule, struct beat beat)
 {
-    struct beat beat = {phase_of(schedule, npc), npc};
     struct scan_schedule_bucket *bucket = &schedule->buckets[bucket_of(schedule, beat.phase_ms)];
     LIST_PUSH(bucket->beats, beat);
     bucket->sorted = false;
@@ -42,7 +40,12 @@ static void refile_beats(void *context)
 {
     struct refiling *refiling = context;
     for (uint32_t i = 0; i < refiling->from->bucket_count; i++)
-        LIST_EACH (beat, refiling->from->buckets[i].beats) file_beat(&refiling->to, beat->npc);
+        LIST_EACH (beat, refiling->from->buckets[i].beats) {
+            struct beat moved = *beat;
+            if (refiling->to.interval_ms != refiling->from->interval_ms)
+                moved.phase_ms = phase_of(&refiling->to, actor_array_at(refiling->to.actors, beat->slot));
+            file_beat(&refiling->to, moved);
+        }
 }
 
 void scan_schedule_set_interval(struct scan_schedule *schedule, int64_t interval_ms)
@@ -51,7 +54,8 @@ void scan_schedule_set_interval(struct scan_schedule *schedule, int64_t interval
     uint32_t bucket_count = (uint32_t)(wanted < interval_ms ? wanted : interval_ms);
     struct refiling refiling = {
         .from = schedule,
-        .to = {interval_ms, memory_allocate(bucket_count * sizeof *schedule->buckets), bucket_count, 0},
+        .to = {schedule->actors, interval_ms, memory_allocate(bucket_count * sizeof *schedule->buckets),
+               bucket_count, 0},
     };
     if (!memory_attempt(refile_beats, &refiling)) {
         scan_schedule_free(&refiling.to);
@@ -73,31 +77,35 @@ void scan_schedule_add(struct scan_schedule *schedule, struct actor *npc)
     if (schedule->npc_count / BUCKET_SIZE > schedule->bucket_count &&
         schedule->bucket_count < schedule->interval_ms)
         scan_schedule_set_interval(schedule, schedule->interval_ms);
-    file_beat(schedule, npc);
+    file_beat(schedule, (struct beat){phase_of(schedule, npc), npc->slot});
 }
 
 void scan_schedule_remove(struct scan_schedule *schedule, const struct actor *npc)
 {
     struct scan_schedule_bucket *bucket = &schedule->buckets[bucket_of(schedule, phase_of(schedule, npc))];
     struct beat *beat = bucket->beats.items;
-    while (beat->npc != npc) beat++;
+    while (beat->slot != npc->slot) beat++;
     LIST_REMOVE(bucket->beats, beat);
     schedule->npc_count--;
     if (schedule->npc_count + 1 < schedule->bucket_count)
         scan_schedule_set_interval(schedule, schedule->interval_ms);
 }
 
-static int compare_beats(const void *left, const void *right)
+static int compare_beats(const void *left, const void *right, void *actors)
 {
     const struct beat *a = left;
     const struct beat *b = right;
-    return a->phase_ms != b->phase_ms ? COMPARE(a->phase_ms, b->phase_ms) : strcmp(a->npc->id, b->npc->id);
+    if (a->phase_ms != b->phase_ms) return COMPARE(a->phase_ms, b->phase_ms);
+    return strcmp(actor_array_at(actors, a->slot)->id, actor_array_at(actors, b->slot)->id);
 }
 
 /* The index of the bucket's first beat at or after a phase. */
-static uint32_t seek(struct scan_schedule_bucket *bucket, int64_t phase_ms)
+static uint32_t seek(const struct scan_schedule *schedule, struct scan_schedule_bucket *bucket,
+                     int64_t phase_ms)
 {
-    if (!bucket->sorted) LIST_SORT(bucket->beats, compare_beats);
+    if (!bucket->sorted && bucket->beats.count > 1)
+        qsort_r(bucket->beats.items, bucket->beats.count, sizeof(struct beat), compare_beats,
+                schedule->actors);
     bucket->sorted = true;
 
     uint32_t low = 0;
@@ -118,7 +126,7 @@ int64_t scan_schedule_next_ms(struct scan_schedule *schedule, int64_t now_ms)
     for (int64_t round_ms = now_ms + 1 - phase_ms;; round_ms += schedule->interval_ms, phase_ms = 0) {
         for (uint32_t i = bucket_of(schedule, phase_ms); i < schedule->bucket_count; i++) {
             struct scan_schedule_bucket *bucket = &schedule->buckets[i];
-            uint32_t index = seek(bucket, phase_ms);
+            uint32_t index = seek(schedule, bucket, phase_ms);
             if (index < bucket->beats.count) return round_ms + bucket->beats.items[index].phase_ms;
         }
     }
@@ -135,8 +143,8 @@ void scan_schedule_collect(struct scan_schedule *schedule, int64_t now_ms, actor
 {
     int64_t phase_ms = now_ms % schedule->interval_ms;
     struct scan_schedule_bucket *bucket = &schedule->buckets[bucket_of(schedule, phase_ms)];
-    for (uint32_t i = seek(bucket, phase_ms); i < bucket->beats.count; i++) {
+    for (uint32_t i = seek(schedule, bucket, phase_ms); i < bucket->beats.count; i++) {
         if (bucket->beats.items[i].phase_ms != phase_ms) break;
-        LIST_PUSH(*due, bucket->beats.items[i].npc);
+        LIST_PUSH(*due, actor_array_at(schedule->actors, bucket->beats.items[i].slot));
     }
 }

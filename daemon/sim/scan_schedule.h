@@ -3,16 +3,17 @@
  */
 #pragma once
 
-#include "rules/actor.h"
+#include "sim/actor_array.h"
 
 struct scan_schedule {
+    struct actor_array *actors;
     int64_t interval_ms;
     struct scan_schedule_bucket *buckets;
     uint32_t bucket_count;
     uint32_t npc_count;
 };
 
-/* Also sets up a zeroed schedule. */
+/* Also sets up a schedule that has only its `actors`. */
 void scan_schedule_set_interval(struct scan_schedule *schedule, int64_t interval_ms);
 void scan_schedule_free(struct scan_schedule *schedule);
 

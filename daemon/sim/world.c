@@ -6,6 +6,7 @@ void world_create(struct world **world, uint64_t epoch)
     (*world)->defaults.id = "";
     settings_init(&(*world)->settings);
     world_derive(*world);
+    (*world)->schedule.actors = &(*world)->slots;
     scan_schedule_set_interval(&(*world)->schedule, (*world)->settings.scan_interval_ms);
     event_log_init(&(*world)->log, epoch, 1);
     (*world)->unsaved.settings = true;

@@ -8,11 +8,7 @@
 /* Fewer free pages than this are left for new rows. */
 #define LEAST_PAGES_TO_GIVE_BACK 256
 
-#define TEXT_OF(number) #number
-#define EXPANDED_TEXT_OF(macro) TEXT_OF(macro)
-
 #define WORLD "(SELECT min(world) FROM discarded_worlds)"
-#define FIRST_ACTOR_OF(world) "((" world ") << " EXPANDED_TEXT_OF(SLOT_BITS) ")"
 #define RECORDING "(SELECT min(recording) FROM discarded_parts)"
 #define SOME_ROWS(table, key, condition, count)                                                              \
     "DELETE FROM " table " WHERE (" key ") IN (SELECT " key " FROM " table " WHERE " condition               \
@@ -27,9 +23,8 @@ static const struct deletion {
     {SOME_ROWS("journal", "rowid", "world = " WORLD, 64), false},
     {SOME_ROWS("events", "rowid", "world = " WORLD, 64), false},
     {SOME_ROWS("receipts", "rowid", "world = " WORLD, 64), false},
-    {SOME_ROWS("actors", "key", "key >= " FIRST_ACTOR_OF(WORLD) " AND key < " FIRST_ACTOR_OF(WORLD " + 1"),
-               256),
-     false},
+    {SOME_ROWS("actor_pages", "key", KEYS_OF(WORLD), 64), false},
+    {SOME_ROWS("actors", "key", KEYS_OF(WORLD), 256), false},
     {SOME_ROWS("templates", "rowid", "world = " WORLD, 64), false},
     {SOME_ROWS("boxes", "world, space, place", "world = " WORLD, 256), false},
     {SOME_ROWS("spaces", "world, id", "world = " WORLD, 256), false},

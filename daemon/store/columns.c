@@ -108,5 +108,5 @@ bool row_value(struct row *row, const struct field *field, union value *value, s
                struct error *error)
 {
     *value = read_value(field, row, scratch);
-    return field_check(field, *value, error);
+    return field_check(field, value, error);
 }

@@ -6,7 +6,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -64,10 +63,11 @@ bool database_connect(const char *path, int mode, sqlite3 **connection, struct e
 }
 
 /* flock() is independent of the locks that SQLite takes, and ends with the process however it dies. */
-static bool claim(struct database *database, const char *path, char full_path[PATH_MAX], struct error *error)
+static bool claim(struct database *database, const char *path, struct error *error)
 {
     database->lock = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0640);
-    if (database->lock >= 0 && flock(database->lock, LOCK_EX | LOCK_NB) == 0 && realpath(path, full_path))
+    if (database->lock >= 0 && flock(database->lock, LOCK_EX | LOCK_NB) == 0 &&
+        realpath(path, database->path))
         return true;
     return fail(error, ERROR_STORAGE_UNAVAILABLE, "%s",
                 errno == EWOULDBLOCK ? "it is in use by another npcd" : strerror(errno));
@@ -129,7 +129,7 @@ static bool configure(sqlite3 *connection, bool sync_full, struct error *error)
     int is_wal = 0;
     return database_execute(connection,
                             "PRAGMA journal_mode = WAL;" USUAL_LOG_LIMIT ";"
-                            "PRAGMA cache_size = -16384;"
+                            "PRAGMA cache_size = -4096;"
                             "PRAGMA cache_spill = ON;"
                             "PRAGMA secure_delete = OFF;",
                             error) &&
@@ -161,17 +161,35 @@ static bool migrate(sqlite3 *connection, int version, struct error *error)
     return database_execute(connection, seal, error);
 }
 
+static void *check(void *context)
+{
+    struct database *database = context;
+    sqlite3 *connection = NULL;
+    if (database_connect(database->path, SQLITE_OPEN_READONLY, &connection, &database->damage))
+        database_verify(connection, &database->damage);
+    sqlite3_close(connection);
+    return NULL;
+}
+
+bool database_is_sound(struct database *database, struct error *error)
+{
+    worker_stop(&database->checker);
+    if (database->damage.code != ERROR_NONE) *error = database->damage;
+    return database->damage.code == ERROR_NONE;
+}
+
 bool database_open(struct database *database, const char *path, struct error *error)
 {
     int version = 0;
     *database = (struct database){.lock = -1};
-    char full_path[PATH_MAX];
-    if (claim(database, path, full_path, error) && file_check(database->lock, full_path, error) &&
-        database_connect(full_path, SQLITE_OPEN_READWRITE, &database->writing, error) &&
-        keep_log_on_close(database->writing, file_has_companion(full_path, "-wal"), error) &&
-        recognise(database->writing, &version, error) && database_verify(database->writing, error) &&
+    if (claim(database, path, error) && file_check(database->lock, database->path, error) &&
+        database_connect(database->path, SQLITE_OPEN_READWRITE, &database->writing, error) &&
+        keep_log_on_close(database->writing, file_has_companion(database->path, "-wal"), error) &&
+        recognise(database->writing, &version, error) &&
+        (version == 0 || worker_start(&database->checker, check, database, error)) &&
         migrate(database->writing, version, error))
         return true;
+    database_is_sound(database, error);
     database_close(database);
     return false;
 }
@@ -188,10 +206,10 @@ static bool commit_migration(sqlite3 *connection, struct error *error)
 bool database_accept(struct database *database, bool sync_full, struct error *error)
 {
     sqlite3 *writing = database->writing;
-    const char *path = sqlite3_db_filename(writing, "main");
+    const char *path = database->path;
     sqlite3_wal_autocheckpoint(writing, 0); /* that is left to the WAL copier */
-    return commit_migration(writing, error) && configure(writing, sync_full, error) &&
-           keep_log_on_close(writing, false, error) &&
+    return database_is_sound(database, error) && commit_migration(writing, error) &&
+           configure(writing, sync_full, error) && keep_log_on_close(writing, false, error) &&
            database_connect(path, SQLITE_OPEN_READWRITE, &database->copying, error) &&
            database_connect(path, SQLITE_OPEN_READONLY, &database->pinning, error) &&
            database_connect(path, SQLITE_OPEN_READONLY, &database->reading, error);
@@ -217,6 +235,7 @@ bool database_open_snapshot(const char *path, sqlite3 **connection, struct error
 
 void database_close(struct database *database)
 {
+    worker_stop(&database->checker);
     sqlite3_close(database->reading);
     sqlite3_close(database->pinning);
     sqlite3_close(database->copying);

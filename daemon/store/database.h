@@ -1,25 +1,34 @@
 /* Opening the database file: claiming it, recognising it and bringing its schema up to date. */
 #pragma once
 
-#include "base/error.h"
+#include "store/worker.h"
 
+#include <limits.h>
 #include <sqlite3.h>
 
 /* A log that is longer than this, 64 MiB, is cut back when it starts again. */
 #define USUAL_LOG_LIMIT "PRAGMA journal_size_limit = 67108864"
 
 struct database {
+    char path[PATH_MAX];        /* with no links in it */
     int lock;                   /* a descriptor of the file, which keeps other daemons off it */
     sqlite3 *writing;           /* for the writer thread */
     sqlite3 *copying, *pinning; /* see wal_copier.h */
     sqlite3 *reading;           /* for the loop */
+
+    struct worker checker; /* looks for damage while the worlds are loaded */
+    struct error damage;
 };
 
-/* Refuses a file that is in use, damaged, not npcd's, or from a newer npcd; there is then nothing to close.
- * Otherwise `writing` shows it in the newest format, but the file is as it was, even after closing. */
+/* Refuses a file that is in use, not npcd's, or from a newer npcd; there is then nothing to close. Otherwise
+ * `writing` shows it in the newest format, but the file is as it was, even after closing. */
 bool database_open(struct database *database, const char *path, struct error *error);
 
-/* Makes the first changes to the file, and the other connections. */
+/* Waits until every page has been checked. Damage explains any failure to read since the opening, so it
+ * replaces that in `error`. */
+bool database_is_sound(struct database *database, struct error *error);
+
+/* Unless the file is damaged, makes the first changes to it, and the other connections. */
 bool database_accept(struct database *database, bool sync_full, struct error *error);
 
 void database_close(struct database *database);

@@ -9,7 +9,9 @@
 
 enum staleness { ROW_CURRENT, ROW_LACKS_STATE, ROW_LACKS_MORE };
 
-/* Deleting this much of the journal takes about as long as writing a row. */
+/* A checkpoint's work is counted in rows of `actors`. Writing a page takes about as long as this many, and
+ * deleting this much of the journal as one. */
+#define ROWS_PER_PAGE 4
 #define JOURNAL_BYTES_PER_ROW 4096
 
 struct ledger ledger_for_new_world(int64_t number, const char *owner, const char *name)
@@ -104,8 +106,7 @@ void ledger_note_stale(struct ledger *ledger, const struct unsaved_actor *change
     while (ledger->stale.count <= changes->slot) LIST_PUSH(ledger->stale, ROW_CURRENT);
     uint8_t *stale = &ledger->stale.items[changes->slot];
     ledger->stale_count += *stale == ROW_CURRENT;
-    /* SET_ACTOR_STATE writes the record, but of the fields' columns only those of the position and the
-     * facing. */
+    /* Of the fields, SET_ACTOR_STATE writes only the position and the facing. */
     bool is_state =
         !(changes->memory & UNSAVED_CREATION) && mask_next(&changes->fields, ACTOR_FACING + 1) == MAX_FIELDS;
     if (*stale != ROW_LACKS_MORE) *stale = is_state ? ROW_LACKS_STATE : ROW_LACKS_MORE;
@@ -198,21 +199,12 @@ void ledger_save(struct ledger *ledger, struct world *world, struct batch *batch
     world_mark_saved(world);
 }
 
-static void delete_actor_row(const struct ledger *ledger, uint32_t slot, struct batch *batch)
-{
-    batch_add(batch, DELETE_ACTOR);
-    batch_integer(batch, actor_key(ledger->number, slot));
-}
-
 static void write_actor_row(const struct ledger *ledger, const struct actor *actor, enum staleness staleness,
                             struct batch *batch)
 {
     const struct actor_state *state = &actor->state;
     batch_add(batch, staleness == ROW_LACKS_STATE ? SET_ACTOR_STATE : PUT_ACTOR);
     batch_integer(batch, actor_key(ledger->number, actor->slot));
-    size_t record = batch_open_blob(batch);
-    record_write_actor(&batch->commands, actor, NULL);
-    batch_close(batch, record);
     batch_text(batch, actions[state->action].name);
     batch_text(batch, state->target ? state->target->id : NULL);
     batch_real(batch, state->weight);
@@ -232,32 +224,77 @@ static void write_actor_row(const struct ledger *ledger, const struct actor *act
         columns_write_value(actor_field(i), actor_get(actor, i), batch);
 }
 
-void ledger_checkpoint(struct ledger *ledger, const struct world *world, uint32_t rows, struct batch *batch)
+/* Its records have the form of an entry of the journal. */
+static void write_page(const struct ledger *ledger, const struct world *world, uint32_t first, bool is_shown,
+                       struct batch *batch)
 {
-    if (!ledger->checkpointing) {
-        ledger->checkpointing = true;
-        ledger->next_slot = 0;
-        ledger->folded_entry = ledger->last_entry;
-        ledger->folded_entry_bytes =
-            1 + ledger->journal_bytes / (uint64_t)(1 + ledger->last_entry - ledger->trimmed_entry);
-        ledger->journal_bytes = 0;
-    }
-    for (; ledger->next_slot < ledger->stale.count; ledger->next_slot++) {
-        uint32_t slot = ledger->next_slot;
+    const struct actor *actors[PAGE_SLOTS];
+    uint32_t count = 0;
+    for (uint32_t slot = first; slot < first + PAGE_SLOTS; slot++)
+        if ((actors[count] = world_actor_in(world, slot))) count++;
+    batch_add(batch, count > 0 ? PUT_ACTOR_PAGE : DELETE_ACTOR_PAGE);
+    batch_integer(batch, actor_key(ledger->number, first));
+    if (count == 0) return;
+
+    batch_integer(batch, is_shown);
+    size_t records = batch_open_blob(batch);
+    wire_put_whole(&batch->commands, count);
+    for (uint32_t i = 0; i < count; i++) wire_put_whole(&batch->commands, actors[i]->slot);
+    for (uint32_t i = 0; i < count; i++) record_write_actor(&batch->commands, actors[i], NULL);
+    batch_close(batch, records);
+}
+
+/* Saves the next page if it has changed. Its rows in `actors` wait until it is their turn, except that those
+ * of vacant slots go at once. Returns the work that it took. */
+static uint32_t checkpoint_page(struct ledger *ledger, const struct world *world, struct batch *batch)
+{
+    uint32_t first = ledger->next_slot;
+    ledger->next_slot += PAGE_SLOTS;
+    bool is_shown = first >= ledger->shown_to && ledger->rows_allowed > 0;
+    if (is_shown) ledger->shown_to = ledger->next_slot;
+
+    bool has_changed = false;
+    uint32_t rows = 0;
+    for (uint32_t slot = first; slot < ledger->next_slot && slot < ledger->stale.count; slot++) {
         if (ledger->stale.items[slot] == ROW_CURRENT) continue;
-        if (rows-- == 0) return;
+        has_changed = true;
         const struct actor *actor = world_actor_in(world, slot);
-        if (actor)
+        if (actor && !is_shown) continue;
+        if (actor) {
             write_actor_row(ledger, actor, ledger->stale.items[slot], batch);
-        else
-            delete_actor_row(ledger, slot, batch);
+        } else {
+            batch_add(batch, DELETE_ACTOR);
+            batch_integer(batch, actor_key(ledger->number, slot));
+        }
         ledger->stale.items[slot] = ROW_CURRENT;
         ledger->stale_count--;
+        rows++;
     }
+    if (!has_changed) return 0;
+    write_page(ledger, world, first, is_shown, batch);
+    ledger->rows_allowed -= rows;
+    return rows + ROWS_PER_PAGE;
+}
+
+void ledger_begin_checkpoint(struct ledger *ledger, int64_t rows_allowed)
+{
+    ledger->checkpointing = true;
+    ledger->next_slot = 0;
+    if (rows_allowed >= ledger->stale_count || ledger->shown_to >= ledger->stale.count) ledger->shown_to = 0;
+    ledger->rows_allowed = rows_allowed;
+    ledger->folded_entry = ledger->last_entry;
+    ledger->folded_entry_bytes =
+        1 + ledger->journal_bytes / (uint64_t)(1 + ledger->last_entry - ledger->trimmed_entry);
+    ledger->journal_bytes = 0;
+}
+
+void ledger_checkpoint(struct ledger *ledger, const struct world *world, int64_t rows, struct batch *batch)
+{
+    while (rows > 0 && ledger->next_slot < ledger->stale.count) rows -= checkpoint_page(ledger, world, batch);
+    if (rows <= 0) return;
 
     /* The oldest go first, and what is left of a journal can be replayed as well as the whole. */
-    ledger->trimmed_entry +=
-        1 + (int64_t)((uint64_t)rows * JOURNAL_BYTES_PER_ROW / ledger->folded_entry_bytes);
+    ledger->trimmed_entry += 1 + rows * JOURNAL_BYTES_PER_ROW / (int64_t)ledger->folded_entry_bytes;
     ledger->checkpointing = ledger->trimmed_entry < ledger->folded_entry;
     if (!ledger->checkpointing) ledger->trimmed_entry = ledger->folded_entry;
     add_with(ledger, TRIM_JOURNAL, ledger->trimmed_entry, batch);

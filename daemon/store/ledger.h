@@ -1,8 +1,12 @@
 /* How much of one world the database has, and the statements that bring it up to date.
  *
- * Changes to actors, which are many, are appended to the journal. A checkpoint later writes the changed
- * actors into their table, a few at a time while the world goes on, and then drops the journal as it stood
- * when the checkpoint began. Everything else goes straight into its table.
+ * Changes to actors, which are many, are appended to the journal. A checkpoint later writes the pages of the
+ * changed actors, a few at a time while the world goes on, and then drops the journal as it stood when the
+ * checkpoint began. Everything else goes straight into its table.
+ *
+ * A checkpoint also shows those actors in the table `actors`, which is for people. That costs several times
+ * as much, so in a busy world each checkpoint shows only a share of them, going on from where the last one
+ * stopped.
  *
  * A ledger takes each batch to be committed. If one is not, the world must be loaded again. */
 #pragma once
@@ -20,11 +24,12 @@ struct ledger {
 
     int64_t trimmed_entry, last_entry; /* the journal has those in between */
     uint64_t journal_bytes;            /* since the last checkpoint began */
-    LIST(uint8_t) stale;               /* for each slot, how far behind its row is */
+    LIST(uint8_t) stale;               /* for each slot, how far behind its row in `actors` is */
     uint32_t stale_count;
 
     bool checkpointing;
-    uint32_t next_slot;
+    uint32_t next_slot, shown_to;
+    int64_t rows_allowed;
     uint64_t folded_entry_bytes; /* on average */
     int64_t folded_entry;        /* the last that the checkpoint under way makes needless */
 };
@@ -56,9 +61,12 @@ void ledger_save_part(struct ledger *ledger, struct world *world, struct batch *
  * they stay until ledger_delete_world() or the next start. Returns whether those were the last. */
 bool ledger_save_imported(struct ledger *ledger, struct world *world, struct batch *batch);
 
-/* Starts a checkpoint or carries it on by `rows` rows' worth of work; `checkpointing` tells whether there is
- * more to do. The world must have no news. */
-void ledger_checkpoint(struct ledger *ledger, const struct world *world, uint32_t rows, struct batch *batch);
+/* It will write about that many rows of `actors` at most. */
+void ledger_begin_checkpoint(struct ledger *ledger, int64_t rows_allowed);
+
+/* Carries it on by `rows` rows' worth of work; `checkpointing` tells whether there is more to do. The world
+ * must have no news. */
+void ledger_checkpoint(struct ledger *ledger, const struct world *world, int64_t rows, struct batch *batch);
 
 /* Drops the events before `oldest`, here and in the world. They must have been saved. */
 void ledger_trim_events(struct ledger *ledger, struct world *world, uint64_t oldest, struct batch *batch);

@@ -16,7 +16,7 @@ struct loader {
     struct arena arena;
     uint64_t oldest_event;
     LIST(struct box) boxes;
-    bool has_old_rows;
+    uint32_t paged_to; /* the slot after the last page */
 };
 
 /* For times and counters, which must leave room to go on from. */
@@ -28,7 +28,7 @@ static bool is_in_range(int64_t number)
 static bool is_point(struct vec3 vector)
 {
     struct error ignored;
-    return field_check(actor_field(ACTOR_POSITION), (union value){.vector = vector}, &ignored);
+    return field_check(actor_field(ACTOR_POSITION), &(union value){.vector = vector}, &ignored);
 }
 
 static bool is_box(struct box box)
@@ -38,8 +38,7 @@ static bool is_box(struct box box)
 }
 
 /* Runs a query whose parameter is the world's number. */
-static bool read_rows(struct loader *loader, const char *sql,
-                      bool (*take_row)(void *context, struct row *row, struct error *error))
+static bool read_rows(struct loader *loader, const char *sql, row_taker *take_row)
 {
     struct sql_query query = {sql, take_row, loader, .integers = {loader->loading->ledger.number}};
     return query_run(loader->connection, &query, loader->error);
@@ -143,25 +142,12 @@ static uint32_t row_slot(const struct loader *loader, struct row *row)
     return (uint32_t)(row_integer(row) - actor_key(loader->loading->ledger.number, 0));
 }
 
-static bool take_actor(void *context, struct row *row, struct error *error)
-{
-    struct loader *loader = context;
-    uint32_t slot = row_slot(loader, row);
-    if (sqlite3_column_type(row->statement, row->next) == SQLITE_NULL) return loader->has_old_rows = true;
-    struct wire_reader record = row_blob(row);
-    record_read_actor(&record, loader->loading->world, slot, &loader->arena);
-    arena_free(&loader->arena);
-    return (!record.failed && record.left == 0 && world_actor_in(loader->loading->world, slot)) ||
-           fail_damaged_table(error, "actors");
-}
-
 static bool take_old_actor(void *context, struct row *row, struct error *error)
 {
     struct loader *loader = context;
-    struct ledger *ledger = &loader->loading->ledger;
     uint32_t slot = row_slot(loader, row);
-    ledger_note_stale(ledger, &(struct unsaved_actor){.memory = UNSAVED_CREATION, .slot = slot});
-    ledger->journal_bytes++; /* so that a checkpoint falls due */
+    ledger_note_stale(&loader->loading->ledger,
+                      &(struct unsaved_actor){.memory = UNSAVED_CREATION, .slot = slot});
     return old_formats_read_row(row, loader->loading->world, slot, &loader->arena) ||
            fail_damaged_table(error, "actors");
 }
@@ -187,6 +173,27 @@ static void replay(struct loader *loader, struct wire_reader *entry)
     if (entry->left > 0) wire_fail(entry);
 }
 
+static bool take_page(void *context, struct row *row, struct error *error)
+{
+    struct loader *loader = context;
+    struct world *world = loader->loading->world;
+    uint32_t next = row_slot(loader, row);
+    loader->paged_to = next + PAGE_SLOTS;
+    bool is_shown = row_integer(row);
+    struct wire_reader page = row_blob(row);
+    uint32_t slots[PAGE_SLOTS];
+    uint32_t count = wire_get_below(&page, PAGE_SLOTS + 1);
+    if (next % PAGE_SLOTS != 0) wire_fail(&page);
+    for (uint32_t i = 0; i < count; i++) slots[i] = wire_get_below(&page, loader->paged_to);
+    for (uint32_t i = 0; i < count && !page.failed; next = slots[i++] + 1) {
+        struct unsaved_actor all = record_read_actor(&page, world, slots[i], &loader->arena);
+        if (slots[i] < next || !world_actor_in(world, slots[i])) wire_fail(&page);
+        if (!is_shown) ledger_note_stale(&loader->loading->ledger, &all);
+    }
+    arena_free(&loader->arena);
+    return (!page.failed && page.left == 0) || fail_damaged_table(error, "actor_pages");
+}
+
 static bool take_journal_entry(void *context, struct row *row, struct error *error)
 {
     struct loader *loader = context;
@@ -207,22 +214,24 @@ static bool take_journal_entry(void *context, struct row *row, struct error *err
     return !entry.failed || fail(error, ERROR_STORAGE_UNAVAILABLE, "its journal is damaged");
 }
 
-static bool read_actor_rows(struct loader *loader, bool are_old)
+/* A checkpoint goes by slot, so the actors that still have no page are the last. */
+static bool read_old_actors(struct loader *loader)
 {
     loader->sql.length = 0;
-    buffer_add_text(&loader->sql,
-                    are_old ? "SELECT key, id, serial, written_ms, mind" : "SELECT key, record");
-    if (are_old)
-        statement_name_columns(&(struct field_table){actor_fields.fields, OLD_FIELD_COUNT}, &loader->sql);
-    buffer_printf(&loader->sql, " FROM actors WHERE key >= ?1 << %d AND key < (?1 + 1) << %d%s", SLOT_BITS,
-                  SLOT_BITS, are_old ? " AND record IS NULL" : "");
-    return read_rows(loader, buffer_text(&loader->sql), are_old ? take_old_actor : take_actor);
+    buffer_add_text(&loader->sql, "SELECT key, id, serial, written_ms, mind");
+    statement_name_columns(&(struct field_table){actor_fields.fields, OLD_FIELD_COUNT}, &loader->sql);
+    buffer_printf(&loader->sql,
+                  " FROM actors WHERE key >= " FIRST_KEY("?1") " + %u AND key < " FIRST_KEY("?1 + 1"),
+                  loader->paged_to);
+    return read_rows(loader, buffer_text(&loader->sql), take_old_actor);
 }
 
 static bool read_actors(struct loader *loader)
 {
     return read_rows(loader, "SELECT id, record FROM templates WHERE world = ?", take_template) &&
-           read_actor_rows(loader, false) && (!loader->has_old_rows || read_actor_rows(loader, true)) &&
+           read_rows(loader, "SELECT key, is_shown, records FROM actor_pages WHERE " KEYS_OF("?1"),
+                     take_page) &&
+           read_old_actors(loader) &&
            read_rows(loader,
                      "SELECT entry, is_tagged, changes FROM journal WHERE world = ?1 AND entry <= "
                      "(SELECT last_entry FROM worlds WHERE number = ?1) ORDER BY entry",

@@ -85,8 +85,8 @@ void old_formats_read_record(struct wire_reader *in, struct world *world, uint32
     if (!actor) actor = roster_fill_slot(world, slot, id ? id : "");
     if (id) actor->serial = wire_get_below(in, UINT64_MAX);
     MASK_EACH (index, fields) {
-        union value value = field_read_checked(in, actor_field(index), scratch);
-        if (!in->failed) put_value(world, actor, index, value);
+        union value value = field_read(in, actor_field(index), scratch);
+        if (field_vet(in, actor_field(index), &value)) put_value(world, actor, index, value);
     }
     if (changes & HAS_WRITTEN) mind_set_moment(world, actor, MEMORY_WRITTEN, wire_get_time(in));
     if (changes & HAS_MIND && !read_mind(wire_get_bytes(in), world, actor)) wire_fail(in);

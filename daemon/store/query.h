@@ -5,10 +5,12 @@
 
 #include <sqlite3.h>
 
+/* False ends the query as failed. */
+typedef bool row_taker(void *context, struct row *row, struct error *error);
+
 struct sql_query {
     const char *sql;
-    bool (*take_row)(void *context, struct row *row,
-                     struct error *error); /* false ends the query as failed */
+    row_taker *take_row;
     void *context;
     /* The parameters from ?1 on: first those texts that are not NULL, else the integers. */
     const char *texts[2];

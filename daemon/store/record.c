@@ -72,8 +72,8 @@ static bool read_item(struct wire_reader *in, struct world *world, uint32_t tag,
         actor_drop(world, actor, number);
         return true;
     }
-    union value value = field_read_checked(in, actor_field(number), scratch);
-    if (!in->failed) actor_put(world, actor, number, value);
+    union value value = field_read(in, actor_field(number), scratch);
+    if (field_vet(in, actor_field(number), &value)) actor_put(world, actor, number, value);
     return true;
 }
 
@@ -117,8 +117,8 @@ void record_read_template(struct wire_reader *in, struct world *world, const cha
     for (uint32_t tag; (tag = wire_get_below(in, (uint64_t)ACTOR_FIELD_COUNT * ITEM_TYPES)) != END;) {
         const struct field *field = actor_field(tag / ITEM_TYPES);
         if (tag % ITEM_TYPES != ITEM_VALUE || field->traits & NOT_IN_TEMPLATES) wire_fail(in);
-        union value value = field_read_checked(in, field, scratch);
-        if (!in->failed)
+        union value value = field_read(in, field, scratch);
+        if (field_vet(in, field, &value))
             templates_write(world, &(struct actor_entry){id, .fields = {mask_of(tag / ITEM_TYPES), &value}},
                             1);
     }

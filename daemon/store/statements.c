@@ -10,9 +10,11 @@ static const char *const fixed[STATEMENT_COUNT] = {
     [DELETE_BOXES] = "DELETE FROM boxes WHERE world = ? AND space = ?",
     [PUT_TEMPLATE] = "REPLACE INTO templates VALUES (?, ?, ?)",
     [DELETE_TEMPLATE] = "DELETE FROM templates WHERE world = ? AND id = ?",
-    [SET_ACTOR_STATE] = ("UPDATE actors SET (record, action, target, weight, reason, position_x, position_y,"
-                         " position_z, facing_x, facing_y, facing_z) = (?2, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
-                         " WHERE key = ?1"),
+    [PUT_ACTOR_PAGE] = "REPLACE INTO actor_pages VALUES (?, ?, ?)",
+    [DELETE_ACTOR_PAGE] = "DELETE FROM actor_pages WHERE key = ?",
+    [SET_ACTOR_STATE] =
+        ("UPDATE actors SET (action, target, weight, reason, position_x, position_y, position_z,"
+         " facing_x, facing_y, facing_z) = (?2, ?, ?, ?, ?, ?, ?, ?, ?, ?) WHERE key = ?1"),
     [DELETE_ACTOR] = "DELETE FROM actors WHERE key = ?",
     [ADD_JOURNAL_ENTRY] = "INSERT INTO journal VALUES (?, ?, ?, 1)",
     [TRIM_JOURNAL] = "DELETE FROM journal WHERE world = ? AND entry <= ?",
@@ -69,7 +71,7 @@ void statement_sql(enum statement statement, struct buffer *sql)
         add_values(sql);
         break;
     case PUT_ACTOR:
-        buffer_add_text(sql, "REPLACE INTO actors (key, record, action, target, weight, reason, world, id, "
+        buffer_add_text(sql, "REPLACE INTO actors (key, action, target, weight, reason, world, id, "
                              "serial, written_ms, mind");
         statement_name_columns(&actor_fields, sql);
         add_values(sql);

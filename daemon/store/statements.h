@@ -14,6 +14,8 @@ enum statement {
     DELETE_BOXES,
     PUT_TEMPLATE,
     DELETE_TEMPLATE,
+    PUT_ACTOR_PAGE,
+    DELETE_ACTOR_PAGE,
     PUT_ACTOR,
     SET_ACTOR_STATE,
     DELETE_ACTOR,
@@ -48,8 +50,16 @@ void statement_sql(enum statement statement, struct buffer *sql);
 /* Appends ", name" for each column of a table's fields: one each, or three for a vector. */
 void statement_name_columns(const struct field_table *table, struct buffer *sql);
 
+/* How many slots a row of `actor_pages` covers. */
+#define PAGE_SLOTS 32
+
 /* An actor's key is its world's number, then SLOT_BITS for its slot. */
 static inline int64_t actor_key(int64_t world, uint32_t slot)
 {
     return (world << SLOT_BITS) + slot;
 }
+
+/* The same in SQL: a world's first key, and the condition that `key` is one of its. */
+#define FIRST_KEY(world) "((" world ") << 24)"
+#define KEYS_OF(world) "key >= " FIRST_KEY(world) " AND key < " FIRST_KEY(world " + 1")
+_Static_assert(SLOT_BITS == 24, "stored keys depend on it");

@@ -47,8 +47,14 @@ struct store *store_open(const struct store_options *options, struct error *erro
         query_run(reader(store), &last_number, error))
         store->writer = writer_create(&store->database, options->notify, options->context, error);
     if (store->writer) return store;
+    store_is_sound(store, error);
     store_close(store);
     return NULL;
+}
+
+bool store_is_sound(struct store *store, struct error *error)
+{
+    return database_is_sound(&store->database, error);
 }
 
 bool store_start(struct store *store, struct error *error)
@@ -117,62 +123,13 @@ int64_t store_new_world_number(struct store *store)
     return ++store->last_world_number;
 }
 
-struct world_visitor {
-    bool (*visit)(void *context, const char *owner, const char *name);
-    void *context;
-};
-
-static bool visit_world(void *context, struct row *row, struct error *error)
+bool store_each(struct store *store, enum stored_list list, row_taker *take, void *context,
+                struct error *error)
 {
-    (void)error;
-    const struct world_visitor *visitor = context;
-    const char *owner = row_text(row);
-    return visitor->visit(visitor->context, owner, row_text(row));
-}
-
-bool store_each_world(struct store *store, bool (*visit)(void *context, const char *owner, const char *name),
-                      void *context, struct error *error)
-{
-    struct sql_query worlds = {
-        .sql = "SELECT owner, name FROM worlds", visit_world, &(struct world_visitor){visit, context}};
-    return query_run(reader(store), &worlds, error);
-}
-
-struct client_visit {
-    client_visitor *visit;
-    void *context;
-};
-
-static bool visit_client(void *context, struct row *row, struct error *error)
-{
-    const struct client_visit *visit = context;
-    const char *name = row_text(row);
-    return visit->visit(visit->context, name, row_blob(row), error);
-}
-
-bool store_each_client(struct store *store, client_visitor *visit, void *context, struct error *error)
-{
-    struct sql_query clients = {
-        .sql = "SELECT name, token_hash FROM clients", visit_client, &(struct client_visit){visit, context}};
-    return query_run(reader(store), &clients, error);
-}
-
-struct hold_visit {
-    hold_visitor *visit;
-    void *context;
-};
-
-static bool visit_hold(void *context, struct row *row, struct error *error)
-{
-    const struct hold_visit *visit = context;
-    return visit->visit(visit->context, row_text(row), error);
-}
-
-bool store_each_hold(struct store *store, hold_visitor *visit, void *context, struct error *error)
-{
-    struct sql_query holds = {
-        .sql = "SELECT name FROM holds", visit_hold, &(struct hold_visit){visit, context}};
-    return query_run(reader(store), &holds, error);
+    static const char *const queries[] = {[STORED_WORLDS] = "SELECT owner, name FROM worlds",
+                                          [STORED_CLIENTS] = "SELECT name, token_hash FROM clients",
+                                          [STORED_HOLDS] = "SELECT name FROM holds"};
+    return query_run(reader(store), &(struct sql_query){queries[list], take, .context = context}, error);
 }
 
 bool store_read_recording(struct store *store, const struct stored_recording *recording, int64_t *part,

@@ -7,6 +7,7 @@
 
 #include "base/error.h"
 #include "store/load.h"
+#include "store/query.h"
 
 struct store;
 
@@ -22,6 +23,9 @@ struct store_options {
  * as when its rows prove to be damaged, the file is left as it was. */
 struct store *store_open(const struct store_options *options, struct error *error);
 bool store_start(struct store *store, struct error *error);
+
+/* See database_is_sound(). */
+bool store_is_sound(struct store *store, struct error *error);
 
 /* Commits what has been submitted first. Takes NULL. */
 void store_close(struct store *store);
@@ -47,22 +51,14 @@ bool store_measure(const struct store *store, struct disk_usage *usage);
 /* A number that no world in the database has. */
 int64_t store_new_world_number(struct store *store);
 
-/* Calls `visit` for each world until it returns false. */
-bool store_each_world(struct store *store, bool (*visit)(void *context, const char *owner, const char *name),
-                      void *context, struct error *error);
-
-/* The same for clients. */
-typedef bool client_visitor(void *context, const char *name, struct wire_reader token_hash,
-                            struct error *error);
-bool store_each_client(struct store *store, client_visitor *visit, void *context, struct error *error);
+/* A world's row has its owner and name; a client's, its name and the hash of its token; a hold's, the name.
+ */
+enum stored_list { STORED_WORLDS, STORED_CLIENTS, STORED_HOLDS };
+bool store_each(struct store *store, enum stored_list list, row_taker *take, void *context,
+                struct error *error);
 
 void store_put_client(const char *name, const void *token_hash, size_t hash_length, struct batch *batch);
 void store_delete_client(const char *name, struct batch *batch);
-
-/* The same for the names that are held. */
-typedef bool hold_visitor(void *context, const char *name, struct error *error);
-bool store_each_hold(struct store *store, hold_visitor *visit, void *context, struct error *error);
-
 void store_set_hold(const char *name, bool is_held, struct batch *batch);
 
 /* Reads a world as it was last committed. On failure there is nothing to free. */

@@ -25,7 +25,8 @@ static void save(struct ledger *ledger, struct world *world, bool checkpoint)
 {
     struct batch batch = {0};
     ledger_save(ledger, world, &batch);
-    if (checkpoint) ledger_checkpoint(ledger, world, UINT32_MAX, &batch);
+    if (checkpoint) ledger_begin_checkpoint(ledger, INT64_MAX);
+    if (checkpoint) ledger_checkpoint(ledger, world, INT32_MAX, &batch);
     PROMISE(batch_run(&batch, statements) == SQLITE_OK, "saving failed: %s", sqlite3_errmsg(connection));
     buffer_free(&batch.commands);
 }

@@ -62,8 +62,9 @@ static void save(struct trial *trial, unsigned checkpoint_percent)
     REQUIRE(!ledger_has_news(ledger, trial->stored), "saving left news");
 
     if (random_chance(&trial->random, ledger->checkpointing ? 80 : checkpoint_percent)) {
-        ledger_checkpoint(ledger, trial->stored,
-                          1 + random_below(&trial->random, trial->stored->slots.count + 1), &batch);
+        uint32_t most = 2 * trial->stored->slots.count + 16;
+        if (!ledger->checkpointing) ledger_begin_checkpoint(ledger, random_below(&trial->random, most) / 4);
+        ledger_checkpoint(ledger, trial->stored, 1 + random_below(&trial->random, most), &batch);
         trial->covered.checkpoints += !ledger->checkpointing;
     }
     if (random_chance(&trial->random, 10)) {

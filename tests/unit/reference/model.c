@@ -6,8 +6,8 @@
 void model_init(struct model *model)
 {
     *model = (struct model){0};
-    FIELDS_EACH (field, world_fields) field_put(field, &model->settings, field->initial);
-    FIELDS_EACH (field, setting_fields) field_put(field, &model->settings, field->initial);
+    FIELDS_EACH (field, world_fields) field_put(field, &model->settings, &field->initial);
+    FIELDS_EACH (field, setting_fields) field_put(field, &model->settings, &field->initial);
 }
 
 void model_free(struct model *model)

@@ -65,5 +65,5 @@ union value sheet_get(const struct sheet *sheet, unsigned index)
 
 void sheet_put(struct sheet *sheet, unsigned index, union value value)
 {
-    field_put(actor_field(index), (char *)sheet + offsets[index], value);
+    field_put(actor_field(index), (char *)sheet + offsets[index], &value);
 }

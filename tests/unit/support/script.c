@@ -112,7 +112,7 @@ static struct patch parse_fields(struct parser *parser, const struct field_table
         if (unsets) continue;
         fields->values[index] = parse_value(parser, &table->fields[index], text);
         struct error error;
-        REQUIRE(field_check(&table->fields[index], fields->values[index], &error), "%s", error.detail);
+        REQUIRE(field_check(&table->fields[index], &fields->values[index], &error), "%s", error.detail);
     }
     union value *values = arena_allocate(parser->arena, mask_count(fields->given) + 1, sizeof *values);
     union value *next = values;
