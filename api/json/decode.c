@@ -333,7 +333,7 @@ bool decode_into(struct decoder *decoder, const struct member *members, const st
         if (!members[i].value) continue;
         if (!decode_value(decoder, members[i].value, &table->fields[i], &value))
             return fail_in(decoder->error, members[i].key);
-        field_put(&table->fields[i], object, value);
+        field_put(&table->fields[i], object, &value);
     }
     return true;
 }

@@ -13,9 +13,7 @@
 #define ASAN_UNPOISON_MEMORY_REGION(start, size) ((void)0)
 #endif
 
-/* Each class of blocks is twice the size of the one before. A block too large to share has a page to itself.
- */
-#define SMALLEST_BLOCK ((size_t)32)
+#define PAGE_BYTES 1024
 
 struct page {
     struct link open;
@@ -23,9 +21,16 @@ struct page {
     _Alignas(8) char blocks[];
 };
 
+/* From 32 bytes to 128 in steps of 16, and then doubling. */
+static size_t size_of(unsigned size_class)
+{
+    return size_class < 6 ? 32 + 16 * (size_t)size_class : (size_t)2 << size_class;
+}
+
+/* A block too large to share has a page to itself. */
 static unsigned places_for(unsigned size_class)
 {
-    return size_class < POOL_SHARED_CLASSES ? 32U >> size_class : 1;
+    return size_class < POOL_SHARED_CLASSES ? PAGE_BYTES / (unsigned)size_of(size_class) : 1;
 }
 
 static uint32_t all_places(unsigned size_class)
@@ -36,23 +41,23 @@ static uint32_t all_places(unsigned size_class)
 static unsigned class_for(size_t item_bytes)
 {
     unsigned size_class = 0;
-    while (SMALLEST_BLOCK << size_class < sizeof(struct block) + item_bytes) size_class++;
+    while (size_of(size_class) < sizeof(struct block) + item_bytes) size_class++;
     return size_class;
 }
 
 size_t pool_size_of(const struct block *block)
 {
-    return SMALLEST_BLOCK << block->size_class;
+    return size_of(block->size_class);
 }
 
 size_t pool_block_size(size_t item_bytes)
 {
-    return item_bytes ? SMALLEST_BLOCK << class_for(item_bytes) : 0;
+    return item_bytes ? size_of(class_for(item_bytes)) : 0;
 }
 
 static struct block *take(struct pool *pool, unsigned size_class)
 {
-    size_t size = SMALLEST_BLOCK << size_class;
+    size_t size = size_of(size_class);
     bool is_shared = size_class < POOL_SHARED_CLASSES;
     struct page *page = is_shared ? (struct page *)pool->open_pages[size_class] : NULL;
     if (!page) {
@@ -76,7 +81,7 @@ void pool_release(struct pool *pool, struct block **block)
     struct block *old = *block;
     *block = old->next;
     unsigned size_class = old->size_class;
-    size_t size = SMALLEST_BLOCK << size_class;
+    size_t size = size_of(size_class);
     struct page *page = CONTAINER_OF((char *)old - old->place * size, struct page, blocks);
     assert(!(page->vacant & 1U << old->place));
     bool was_full = !page->vacant;

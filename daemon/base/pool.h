@@ -15,7 +15,7 @@ struct block {
     _Alignas(8) unsigned char items[];
 };
 
-enum { POOL_SHARED_CLASSES = 5 };
+enum { POOL_SHARED_CLASSES = 9 };
 
 /* All zeroes is an empty pool. It is empty again once every block has been released. */
 struct pool {

@@ -2,9 +2,9 @@
 
 #include "base/memory.h"
 
-/* A page is closed when it has nearly filled its buffer. As buffers double, most end up with one size, and a
- * new page fits the hole that an old one has left in the heap. */
-enum { PAGE_EVENTS = 512, PAGE_BYTES = 15 * 1024 };
+/* Every page but a log's first has the same room, so that a new one fits the hole that an old one has left in
+ * the heap. A page is closed while it still has room for any ordinary event. */
+enum { PAGE_EVENTS = 512, PAGE_BYTES = 15 * 1024, PAGE_ROOM = PAGE_BYTES + 640 };
 
 struct event_page {
     uint64_t first;
@@ -63,6 +63,7 @@ void event_log_append(struct event_log *log, const struct event *event)
     if (!page || seq - page->first == PAGE_EVENTS || page->records.length >= PAGE_BYTES) {
         LIST_PUSH(log->pages, page = memory_allocate(sizeof *page));
         page->first = seq;
+        if (log->pages.count > 1) buffer_reserve(&page->records, PAGE_ROOM);
     }
     size_t start = page->records.length;
     page->starts[seq - page->first] = (uint16_t)start;

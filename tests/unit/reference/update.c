@@ -191,7 +191,8 @@ static void apply_entry(struct model *model, const struct actor_entry *entry, co
 {
     struct figure *actor = model_find(model, entry->id);
     /* The generator leaves the kind to the template only for an NPC, which is the default too. */
-    bool has_template = patch_find(&entry->fields, ACTOR_TEMPLATE) && patch_find(&entry->fields, ACTOR_POSITION);
+    bool has_template =
+        patch_find(&entry->fields, ACTOR_TEMPLATE) && patch_find(&entry->fields, ACTOR_POSITION);
     if (!actor && (patch_find(&entry->fields, ACTOR_KIND) || has_template)) create(model, entry);
     if (actor && (may_write(actor, client) || patch_find(&entry->fields, ACTOR_AUTHORITY) ||
                   mask_has(entry->unset, ACTOR_AUTHORITY)))

@@ -212,9 +212,11 @@ static void say_template(struct generator *generator, unsigned number, unsigned 
 /* An entry of its own, since a template and a position together would create the actor. */
 static void say_inheritance(struct generator *generator, unsigned number)
 {
-    static const char *const resets[] = {"-template", "-kind", "-kind", "-home", "-facing", "-space", "-leader", "-authority"};
+    static const char *const resets[] = {"-template", "-kind",  "-kind",   "-home",
+                                         "-facing",   "-space", "-leader", "-authority"};
     SAY(generator, "actor a%u", number);
-    if (chance(generator, 40)) SAY(generator, " template=%s", chance(generator, 80) ? kind_of(number) : "anybody");
+    if (chance(generator, 40))
+        SAY(generator, " template=%s", chance(generator, 80) ? kind_of(number) : "anybody");
     if (chance(generator, 60)) SAY(generator, " %s", RANDOM_PICK(&generator->random, resets));
     while (chance(generator, 50)) say_shared_trait(generator, 80);
     SAY(generator, ";");
