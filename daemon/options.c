@@ -126,7 +126,6 @@ static bool set(struct options *options, const struct flag *flag, const char *so
                 struct error *error)
 {
     void *member = (char *)options + flag->offset;
-    char list[128];
     if (!options_check_text(source, text, error)) return false;
     switch (flag->type) {
     case FLAG_SWITCH: return set_switch(member, source, text, error);
@@ -137,7 +136,7 @@ static bool set(struct options *options, const struct flag *flag, const char *so
     case FLAG_CHOICE:
         *(int *)member = text_find_loosely(flag->choices, text);
         return *(int *)member >= 0 || fail(error, ERROR_BAD_REQUEST, "%s must be %s, not \"%s\"", source,
-                                           text_list_choices(flag->choices, list, sizeof list), text);
+                                           text_list_choices(flag->choices).text, text);
     case FLAG_COUNT:
         return (text_to_whole(text, member) && *(uint64_t *)member >= flag->min &&
                 *(uint64_t *)member <= flag->max) ||

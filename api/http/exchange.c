@@ -133,12 +133,12 @@ static void count_and_log(const struct request *request)
 {
     const struct job *job = &request->job;
     uint64_t duration_us = request->arrived_ns ? (uv_hrtime() - request->arrived_ns) / 1000 : 0;
-    if (log_wants(LOG_DEBUG)) /* with the route in place of the URL, which may hold a token */
-        log_debug("%.20s %s status=%u code=%s client=%s world=%s%s%.100s ms=%.3f", request->method,
-                  request->route ? request->route->path : "-", request->status,
-                  has_failed(request) ? problems[job->error.code].code : "-", job->client ? job->client : "-",
-                  job->world ? job->owner : "", job->world ? ":" : "-", job->world ? job->world : "",
-                  (double)duration_us / 1000);
+    /* With the route in place of the URL, which may hold a token. */
+    log_debug("%.20s %s status=%u code=%s client=%s world=%s%s%.100s ms=%.3f", request->method,
+              request->route ? request->route->path : "-", request->status,
+              has_failed(request) ? problems[job->error.code].code : "-", job->client ? job->client : "-",
+              job->world ? job->owner : "", job->world ? ":" : "-", job->world ? job->world : "",
+              (double)duration_us / 1000);
     if (has_failed(request)) request->server->refusals[job->error.code]++;
     if (!request->route) return;
 

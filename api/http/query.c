@@ -107,9 +107,8 @@ bool query_choice(const struct query *query, const char *name, const char *const
     if (!query_text(query, name, &text)) return false;
     if (!text) return true;
     *choice = text_find_loosely(choices, text);
-    char list[128];
     return *choice >= 0 || fail(query->decoder->error, ERROR_BAD_REQUEST, "%s must be %s, not \"%.60s\"",
-                                name, text_list_choices(choices, list, sizeof list), text);
+                                name, text_list_choices(choices).text, text);
 }
 
 /* Plain decimals only: strtod() alone would take "nan" and "0x10". */

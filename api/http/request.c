@@ -55,9 +55,7 @@ void request_charge(struct request *request, size_t bytes)
     if (request->charged_bytes == 0 && !memory_attempt(open_account, request)) return;
     request->account->bytes += bytes - request->charged_bytes;
     request->charged_bytes = bytes;
-    if (request->account->bytes > 0) return;
-    map_remove(&request->server->buffered, request->account);
-    free(request->account);
+    if (request->account->bytes == 0) map_discard(&request->server->buffered, request->account);
 }
 
 void request_recharge(struct request *request)

@@ -80,7 +80,6 @@ struct hint shape_hint(const struct shape *shape, const char *text)
 {
     enum { MOST_LISTED = 12 };
     struct hint hint = {""};
-    char list[sizeof hint.text - 16];
     const char *words[MOST_LISTED + 1] = {0};
     unsigned names = count_names(shape);
     const char *nearest = shape_nearest(shape, text);
@@ -88,7 +87,7 @@ struct hint shape_hint(const struct shape *shape, const char *text)
         snprintf(hint.text, sizeof hint.text, "; did you mean \"%s\"?", nearest);
     } else if (names + (shape->table ? shape->table->count : 0) <= MOST_LISTED) {
         for (unsigned i = 0; i < MOST_LISTED; i++) words[i] = shape_word(shape, names, i);
-        snprintf(hint.text, sizeof hint.text, "; it takes %s", text_list_choices(words, list, sizeof list));
+        snprintf(hint.text, sizeof hint.text, "; it takes %.175s", text_list_choices(words).text);
     }
     return hint;
 }

@@ -181,12 +181,11 @@ static bool decode_moves(struct decoder *decoder, json_t *json, struct moves *mo
 static bool fail_report_key(struct decoder *decoder, const struct report_form *form, const char *name)
 {
     const char *names[REPORT_KEY_COUNT + 1] = {0};
-    char list[128];
     for (unsigned key = 0, count = 0; key < REPORT_KEY_COUNT; key++)
         if ((form->required | form->optional) & REPORT_KEY(key))
             names[count++] = report_fields.fields[key].name;
     return fail(decoder->error, ERROR_UNKNOWN_FIELD, "%s has no field \"%s\"; it takes %s", form->what, name,
-                text_list_choices(names, list, sizeof list));
+                text_list_choices(names).text);
 }
 
 static bool decode_report(struct decoder *decoder, json_t *json, void *item)

@@ -41,10 +41,9 @@ static bool box_from_text(const char *text, struct box *box, struct error *error
 static bool choose_state_key(const char *name, struct actor_keys *keys, struct error *error)
 {
     int index = text_find_loosely(state_key_names, name);
-    char list[128];
     if (index < 0)
         return fail(error, ERROR_BAD_REQUEST, "in fields, \"" STATE_PREFIX "\" must go before %s, not \"%s\"",
-                    text_list_choices(state_key_names, list, sizeof list), name);
+                    text_list_choices(state_key_names).text, name);
     keys->state |= 1U << index;
     return true;
 }

@@ -8,8 +8,7 @@
 
 void buffer_grow(struct buffer *buffer, size_t extra)
 {
-    size_t capacity = buffer->capacity ? 2 * buffer->capacity : 256;
-    if (capacity <= buffer->length + extra) capacity = buffer->length + extra + 1;
+    size_t capacity = MAX(buffer->capacity ? 2 * buffer->capacity : 256, buffer->length + extra + 1);
     buffer->bytes = memory_resize(buffer->bytes, capacity);
     buffer->capacity = capacity;
 }

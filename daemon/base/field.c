@@ -22,9 +22,7 @@ struct choice_list field_list_choices(const struct field *field)
 {
     const char *names[UINT8_MAX + 2] = {0};
     for (unsigned i = 0; i < field->choice_count; i++) names[i] = field_choice(field, i);
-    struct choice_list list;
-    text_list_choices(names, list.text, sizeof list.text);
-    return list;
+    return text_list_choices(names);
 }
 
 bool field_equal(const struct field *field, union value a, union value b)
@@ -61,8 +59,9 @@ bool field_set(const struct field *field, void *object, union value value, struc
     if (field_equal(field, field_get(field, object), value)) return false;
     if (field->type == FIELD_NAME) value.name = names_hold(&store->names, value.name);
     if (field_has_pairs(field)) {
-        value.pairs = pairs_copy(value.pairs);
-        store->pairs_bytes += pairs_size(value.pairs);
+        size_t size = pairs_size(value.pairs);
+        value.pairs = size ? pairs_copy_to(value.pairs, memory_allocate(size)) : NULL;
+        store->pairs_bytes += size;
     }
     field_release(field, object, store);
     field_put(field, object, &value);

@@ -8,6 +8,7 @@
 #include "base/memory.h"
 #include "base/names.h"
 #include "base/pairs.h"
+#include "base/text.h"
 #include "base/vec3.h"
 
 #include <stdlib.h>
@@ -98,10 +99,6 @@ static inline const char *field_choice(const struct field *field, unsigned choic
                                                 (size_t)choice * field->choice_size);
 }
 
-/* As in "a, b or c". */
-struct choice_list {
-    char text[192];
-};
 struct choice_list field_list_choices(const struct field *field);
 
 static inline bool field_has_pairs(const struct field *field)

@@ -20,7 +20,6 @@ libcore_a_SOURCES += \
 	daemon/base/names.c daemon/base/names.h \
 	daemon/base/pairs.c daemon/base/pairs.h \
 	daemon/base/point_tree.c daemon/base/point_tree.h \
-	daemon/base/point_tree_box.c daemon/base/point_tree_box.h \
 	daemon/base/point_tree_node.h \
 	daemon/base/point_tree_search.c \
 	daemon/base/pool.c daemon/base/pool.h \

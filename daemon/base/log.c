@@ -22,11 +22,6 @@ void log_configure(enum log_level level, enum log_style style)
     line_style = style;
 }
 
-bool log_wants(enum log_level level)
-{
-    return level <= last_level;
-}
-
 static void format_time(char *out, size_t size)
 {
     struct timespec now;
@@ -50,7 +45,7 @@ static void print_json(const char *stamp, const char *level, const char *message
 
 void log_at(enum log_level level, const char *format, ...)
 {
-    if (!log_wants(level)) return;
+    if (level > last_level) return;
     char message[MESSAGE_BYTES];
     va_list arguments;
     va_start(arguments, format);

@@ -1,8 +1,6 @@
 /* One-line messages on standard error. Control characters are replaced, so users' text can't forge a line. */
 #pragma once
 
-#include <stdbool.h>
-
 enum log_level { LOG_ERROR, LOG_WARNING, LOG_INFO, LOG_DEBUG, LOG_LEVEL_COUNT };
 
 extern const char *const log_level_names[LOG_LEVEL_COUNT + 1];
@@ -16,8 +14,6 @@ enum log_style {
 
 /* Call it before any other thread starts. Levels after `level` are left out. */
 void log_configure(enum log_level level, enum log_style style);
-
-bool log_wants(enum log_level level);
 
 void log_at(enum log_level level, const char *format, ...) __attribute__((format(printf, 2, 3)));
 

@@ -129,6 +129,12 @@ void map_remove(struct map *map, const void *item)
     map->count--;
 }
 
+void map_discard(struct map *map, void *item)
+{
+    map_remove(map, item);
+    free(item);
+}
+
 void map_free(struct map *map)
 {
     free(map->entries);

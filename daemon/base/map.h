@@ -45,8 +45,9 @@ void map_insert(struct map *map, void *item);
 /* Finds the item, or makes a zeroed one of `size` bytes, in one block with a copy of its key. */
 void *map_obtain(struct map *map, const char *key, size_t size);
 
-/* The item must be in the map. */
+/* The item must be in the map. The second also calls free() on it. */
 void map_remove(struct map *map, const void *item);
+void map_discard(struct map *map, void *item);
 
 void map_free(struct map *map);
 

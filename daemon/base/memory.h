@@ -7,6 +7,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <sys/param.h> /* for MIN() and MAX() */
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define CONTAINER_OF(pointer, type, member) ((type *)(void *)((char *)(pointer)-offsetof(type, member)))
@@ -33,6 +34,6 @@ static inline void memory_prefetch(const void *start, size_t size)
     for (size_t offset = 0; offset < size; offset += CACHE_LINE)
         __builtin_prefetch((const char *)start + offset);
     __builtin_prefetch((const char *)start + size - 1);
-    __asm__ volatile(
-        ""); /* or GCC takes a function that only prefetches to do nothing, and drops its calls */
+    /* Without this, GCC takes a function that only prefetches to do nothing, and drops its calls. */
+    __asm__ volatile("");
 }

@@ -22,9 +22,7 @@ void names_release(struct names *names, const char *name)
 {
     if (!name || !*name) return;
     struct name *held = (struct name *)(void *)name - 1;
-    if (--held->holders > 0) return;
-    map_remove(&names->by_text, held);
-    free(held);
+    if (--held->holders == 0) map_discard(&names->by_text, held);
 }
 
 void names_free(struct names *names)

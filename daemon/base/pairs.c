@@ -28,11 +28,6 @@ size_t pairs_size(const struct pairs *pairs)
     return size;
 }
 
-struct pairs *pairs_copy(const struct pairs *pairs)
-{
-    return pairs_count(pairs) > 0 ? pairs_copy_to(pairs, memory_allocate(pairs_size(pairs))) : NULL;
-}
-
 struct pairs *pairs_copy_to(const struct pairs *pairs, void *block)
 {
     size_t count = pairs->count;

@@ -15,13 +15,10 @@ struct pair {
 struct pairs {
     uint32_t count;
     const struct pair *items;
-    const struct pair *sorted; /* by key, then by text; only in what pairs_copy() returns */
+    const struct pair *sorted; /* by key, then by text; only in what pairs_copy_to() returns */
 };
 
-/* Returns a deep copy in one block, to be given to free(). */
-struct pairs *pairs_copy(const struct pairs *pairs);
-
-/* The same for a list that is not empty, into a block of pairs_size() bytes. */
+/* Makes a deep copy of a list that is not empty, in a block of pairs_size() bytes. */
 struct pairs *pairs_copy_to(const struct pairs *pairs, void *block);
 size_t pairs_size(const struct pairs *pairs);
 

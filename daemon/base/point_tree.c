@@ -228,7 +228,7 @@ static void split(struct point_tree *tree, struct tree_node *leaf)
     for (uint32_t i = 1; i < leaf->count; i++) {
         struct tree_key key = key_of(tree, leaf->spots[i]);
         int differs = divergence(&sample, &key);
-        if (differs > bit) bit = differs;
+        bit = MAX(bit, differs);
     }
     tree->growths++; /* of the new leaf */
     struct tree_node *other = branch_off(tree, leaf, sample, bit);

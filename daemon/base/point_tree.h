@@ -7,7 +7,7 @@
  * the bits of their names. All zeroes but for `name_of` is an empty tree. */
 #pragma once
 
-#include "base/vec3.h"
+#include "base/box.h"
 
 #include <stdint.h>
 
@@ -56,6 +56,12 @@ struct tree_search {
 };
 
 void point_tree_search(const struct point_tree *tree, struct tree_search *search);
+
+/* Visits exactly the points that the box holds, its faces included, in no particular order. A sphere round a
+ * tall or flat box would take in far more. */
+typedef void spot_visitor(struct tree_spot *spot, void *context);
+void point_tree_visit_box(const struct point_tree *tree, const struct box *box, spot_visitor *visitor,
+                          void *context);
 
 /* Hints that a search from this point is coming: the first a while before it, the second just before. */
 void point_tree_prefetch_leaf(const struct tree_spot *spot);

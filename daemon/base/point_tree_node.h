@@ -9,8 +9,7 @@ struct tree_spot;
 /* Points are sifted four at a time, and passed over sixteen at a time. */
 enum { GROUP_BLOCKS = 4, GROUP_POINTS = GROUP_BLOCKS * LANES };
 
-/* Four points, as offsets from their leaf's origin. Floats are only a sieve: a spot has the exact position.
- */
+/* Four points, as offsets from their leaf's origin. Floats only sift: a spot has the exact position. */
 struct point_block {
     lanes along[AXIS_COUNT];
 };
@@ -48,8 +47,7 @@ struct tree_node {
             bool is_remote;
             uint64_t writes; /* since it was last made tight */
             /* Four arrays in one block, which starts with the first. Lanes that are not in use have no tags,
-             * and an x that is infinite.
-             */
+             * and an x that is infinite. */
             lane_bits *low_tags, *high_tags;
             struct point_block *points;
             struct tree_spot **spots;

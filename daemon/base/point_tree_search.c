@@ -246,3 +246,22 @@ void point_tree_prefetch_points(const struct tree_spot *spot)
     memory_prefetch(leaf->points, leaf->count / LANES * sizeof *leaf->points + 1);
     __builtin_prefetch(leaf->spots);
 }
+
+static void visit_box_under(const struct tree_node *node, const struct box *box, spot_visitor *visitor,
+                            void *context)
+{
+    if (box_square_gap(&node->bounds, box) > 0) return;
+    if (!node_is_leaf(node)) {
+        visit_box_under(node->child[0], box, visitor, context);
+        visit_box_under(node->child[1], box, visitor, context);
+        return;
+    }
+    for (uint32_t i = 0; i < node->count; i++)
+        if (box_holds(box, node->spots[i]->position)) visitor(node->spots[i], context);
+}
+
+void point_tree_visit_box(const struct point_tree *tree, const struct box *box, spot_visitor *visitor,
+                          void *context)
+{
+    if (tree->root) visit_box_under(tree->root, box, visitor, context);
+}

@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 size_t text_character_length(const char *text)
 {
@@ -101,11 +102,6 @@ static size_t fold(const char *text, int folded[LONGEST_COMPARED])
     return length;
 }
 
-static size_t least(size_t a, size_t b)
-{
-    return a < b ? a : b;
-}
-
 size_t text_distance(const char *a, const char *b)
 {
     int x[LONGEST_COMPARED];
@@ -121,25 +117,25 @@ size_t text_distance(const char *a, const char *b)
                 edits[i][j] = i + j;
                 continue;
             }
-            size_t best = least(edits[i - 1][j], edits[i][j - 1]) + 1;
-            best = least(best, edits[i - 1][j - 1] + (x[i - 1] != y[j - 1]));
+            size_t best = MIN(edits[i - 1][j], edits[i][j - 1]) + 1;
+            best = MIN(best, edits[i - 1][j - 1] + (x[i - 1] != y[j - 1]));
             if (i > 1 && j > 1 && x[i - 1] == y[j - 2] && x[i - 2] == y[j - 1])
-                best = least(best, edits[i - 2][j - 2] + 1);
+                best = MIN(best, edits[i - 2][j - 2] + 1);
             edits[i][j] = best;
         }
     }
     return edits[x_length][y_length];
 }
 
-const char *text_list_choices(const char *const *words, char *out, size_t size)
+struct choice_list text_list_choices(const char *const *words)
 {
-    size_t length = 0;
-    out[0] = '\0';
-    for (size_t i = 0; words[i] && length < size; i++) {
+    struct choice_list list = {""};
+    for (size_t i = 0, length = 0; words[i] && length < sizeof list.text; i++) {
         const char *separator = i == 0 ? "" : words[i + 1] ? ", " : " or ";
-        length += (size_t)snprintf(out + length, size - length, "%s%s", separator, words[i]);
+        length +=
+            (size_t)snprintf(list.text + length, sizeof list.text - length, "%s%s", separator, words[i]);
     }
-    return out;
+    return list;
 }
 
 /* Returns what follows the number, or NULL. strtoull() alone would also take spaces and a sign. */

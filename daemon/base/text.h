@@ -38,8 +38,11 @@ int text_find_loosely(const char *const *words, const char *text);
 /* The edit distance, for "did you mean". It ignores case and underscores, and a swap is one edit. */
 size_t text_distance(const char *a, const char *b);
 
-/* Writes a list that ends with NULL as "a, b or c". Returns `out`. */
-const char *text_list_choices(const char *const *words, char *out, size_t size);
+/* A list that ends with NULL, as "a, b or c". */
+struct choice_list {
+    char text[192];
+};
+struct choice_list text_list_choices(const char *const *words);
 
 /* Reads a string of decimal digits and nothing else. */
 bool text_to_whole(const char *text, uint64_t *whole);

@@ -5,49 +5,43 @@
 
 enum { FLOAT_FOLLOWS = 254, DOUBLE_FOLLOWS = 255 };
 
-static inline size_t encode_number(char *out, double number)
+union float_bits {
+    float number;
+    uint32_t bits;
+};
+
+union double_bits {
+    double number;
+    uint64_t bits;
+};
+
+/* Inline, for the sake of wire_store_vector(). */
+inline char *wire_store_number(char *end, double number)
 {
     if (number >= 0 && number < FLOAT_FOLLOWS && number == (int)number) {
-        out[0] = (char)(int)number;
-        return 1;
+        *end = (char)(int)number;
+        return end + 1;
     }
     if (fabs(number) <= FLT_MAX && (float)number == number) {
-        float narrow = (float)number;
-        uint32_t bits;
-        memcpy(&bits, &narrow, sizeof bits);
-        bits = htole32(bits);
-        out[0] = (char)FLOAT_FOLLOWS;
-        memcpy(out + 1, &bits, sizeof bits);
-        return 1 + sizeof bits;
+        uint32_t bits = htole32((union float_bits){(float)number}.bits);
+        *end = (char)FLOAT_FOLLOWS;
+        return mempcpy(end + 1, &bits, sizeof bits);
     }
-    uint64_t bits;
-    memcpy(&bits, &number, sizeof bits);
-    bits = htole64(bits);
-    out[0] = (char)DOUBLE_FOLLOWS;
-    memcpy(out + 1, &bits, sizeof bits);
-    return 1 + sizeof bits;
-}
-
-char *wire_store_number(char *end, double number)
-{
-    return end + encode_number(end, number);
+    uint64_t bits = htole64((union double_bits){number}.bits);
+    *end = (char)DOUBLE_FOLLOWS;
+    return mempcpy(end + 1, &bits, sizeof bits);
 }
 
 char *wire_store_vector(char *end, struct vec3 vector)
 {
-    end += encode_number(end, vector.x);
-    end += encode_number(end, vector.y);
-    return end + encode_number(end, vector.z);
+    end = wire_store_number(end, vector.x);
+    end = wire_store_number(end, vector.y);
+    return wire_store_number(end, vector.z);
 }
 
 void wire_put_number(struct buffer *buffer, double number)
 {
     buffer_end_at(buffer, wire_store_number(buffer_reserve(buffer, WIRE_NUMBER_ROOM), number));
-}
-
-void wire_put_vector(struct buffer *buffer, struct vec3 vector)
-{
-    buffer_end_at(buffer, wire_store_vector(buffer_reserve(buffer, WIRE_VECTOR_ROOM), vector));
 }
 
 void wire_put_text(struct buffer *buffer, const char *text)
@@ -117,18 +111,12 @@ double wire_get_number(struct wire_reader *reader)
     if (!bytes) return 0;
     if (form == FLOAT_FOLLOWS) {
         uint32_t bits;
-        float narrow;
         memcpy(&bits, bytes, sizeof bits);
-        bits = le32toh(bits);
-        memcpy(&narrow, &bits, sizeof narrow);
-        return narrow;
+        return (union float_bits){.bits = le32toh(bits)}.number;
     }
     uint64_t bits;
-    double number;
     memcpy(&bits, bytes, sizeof bits);
-    bits = le64toh(bits);
-    memcpy(&number, &bits, sizeof number);
-    return number;
+    return (union double_bits){.bits = le64toh(bits)}.number;
 }
 
 double wire_get_finite(struct wire_reader *reader)

@@ -43,7 +43,6 @@ static inline void wire_put_whole(struct buffer *buffer, uint64_t whole)
 }
 
 void wire_put_number(struct buffer *buffer, double number);
-void wire_put_vector(struct buffer *buffer, struct vec3 vector);
 void wire_put_text(struct buffer *buffer, const char *text);
 void wire_put_bytes(struct buffer *buffer, const void *bytes, size_t length);
 

@@ -8,8 +8,7 @@
 enum concern {
     CONCERNS_PLAYERS = 1 << 0,
     CONCERNS_FOES = 1 << 1, /* players, and the NPCs that sim/neighbours.h calls foes */
-    /* Anyone within `range`, and always with FULL_WEIGHT. So of the NPCs, only the nearest few are visited.
-     */
+    /* Anyone within `range`, always with FULL_WEIGHT, so only the nearest few NPCs are visited. */
     CONCERNS_NEAREST = 1 << 2,
     CONCERNS_ANY = CONCERNS_PLAYERS | CONCERNS_FOES | CONCERNS_NEAREST,
 };

@@ -18,7 +18,7 @@ struct actor_template {
     struct field_mask given;
     actor_list actors; /* in no order; the defaults don't list theirs */
 
-    /* sim/templates.c */
+    /* For sim/templates.c. */
     struct field_mask written, changed; /* by the update under way */
     double calm_before;
     bool is_unsaved;

@@ -150,5 +150,5 @@ struct verdict fight_weight(const struct encounter *encounter)
     if (!actor_is_player(other) && !actor_has_player_ally(other) && !is_enemy(encounter))
         return declined(REASON_NOT_A_TARGET);
     double urge = fight_urge(encounter).total;
-    return urge >= FULL_WEIGHT ? weighed(urge, REASON_AGGRESSION) : declined(REASON_BELOW_THRESHOLD);
+    return urge >= FULL_WEIGHT ? (struct verdict){urge, REASON_AGGRESSION} : declined(REASON_BELOW_THRESHOLD);
 }

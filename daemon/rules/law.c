@@ -28,5 +28,5 @@ struct verdict law_weight(const struct encounter *encounter)
         return declined(REASON_PETTY_BOUNTY);
 
     double weight = actor_number(npc, ACTOR_ALARM) + bounty_term(other);
-    return weight >= FULL_WEIGHT ? weighed(weight, REASON_WANTED) : declined(REASON_BELOW_THRESHOLD);
+    return weight >= FULL_WEIGHT ? (struct verdict){weight, REASON_WANTED} : declined(REASON_BELOW_THRESHOLD);
 }

@@ -66,8 +66,7 @@ double look_range(const struct actor *npc, const struct settings *settings);
 
 /* greet.c */
 struct verdict greet_weight(const struct encounter *encounter);
-/* In rule units: the distance within which the NPC greets, and that beyond which it forgets having done so.
- */
+/* In rule units: how near the NPC greets, and how far away it forgets having done so. */
 double greet_range(const struct actor *npc, const struct settings *settings);
 double greet_memory_range(const struct encounter *encounter);
 /* Whether a player in the NPC's space is far enough away to be greeted anew. */

@@ -71,17 +71,12 @@ struct verdict {
     enum reason reason;
 };
 
-static inline struct verdict weighed(double weight, enum reason reason)
-{
-    return (struct verdict){weight, reason};
-}
-
 static inline struct verdict accepted(enum reason reason)
 {
-    return weighed(FULL_WEIGHT, reason);
+    return (struct verdict){FULL_WEIGHT, reason};
 }
 
 static inline struct verdict declined(enum reason reason)
 {
-    return weighed(0, reason);
+    return (struct verdict){0, reason};
 }

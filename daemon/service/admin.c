@@ -39,9 +39,7 @@ static void settle_hold(struct admin_change *change, bool is_committed)
         switch_hold(change->service, hold);
     else if (is_committed && change->deletes)
         (void)fail_not_held(&change->error, change->name);
-    if (hold->is_in_force) return;
-    map_remove(&change->service->holds, hold);
-    free(hold);
+    if (!hold->is_in_force) map_discard(&change->service->holds, hold);
 }
 
 /* Takes a client that is being deleted out of one world. */

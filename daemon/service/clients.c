@@ -39,8 +39,7 @@ static void drop_token(struct clients *clients, struct client *client)
 void clients_remove(struct clients *clients, struct client *client)
 {
     drop_token(clients, client);
-    map_remove(&clients->by_name, client);
-    free(client);
+    map_discard(&clients->by_name, client);
 }
 
 void clients_set_token(struct clients *clients, struct client *client, const struct token_hash *hash)

@@ -87,9 +87,8 @@ static void trim_book(struct receipts *receipts, struct book *book, int64_t wall
     for (struct receipt *oldest; dropped < MAX_DROPS && (oldest = oldest_in(book)); dropped++) {
         if (oldest->expiry_ms > wall_ms) break;
         queue_pop(&book->by_age);
-        map_remove(&book->by_key, oldest);
         receipts->bytes -= footprint_of(oldest);
-        free(oldest);
+        map_discard(&book->by_key, oldest);
     }
     if (dropped == 0) return;
     resize_index(receipts, book, map_shrink);

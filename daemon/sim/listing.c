@@ -1,7 +1,5 @@
 #include "sim/listing.h"
 
-#include "base/point_tree_box.h"
-
 /* It gathers twice the page, keeps the better half, and from then on passes over whatever comes after that.
  */
 struct gathering {

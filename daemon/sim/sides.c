@@ -16,12 +16,6 @@ struct party {
 enum { COUNTED_AS_PLAYER = 1, COUNTED_AS_PERSON = 2 };
 enum { SIDE_LANES = 4 };
 
-static void discard(struct map *map, void *item)
-{
-    map_remove(map, item);
-    free(item);
-}
-
 static struct link *followers_of(const struct world *world, const char *leader)
 {
     const struct followers *followers = map_find(&world->followers, leader);
@@ -113,7 +107,8 @@ static void leave(struct world *world, struct actor *actor)
     link_leave(&allegiance_of(actor)->siding);
     side->size--;
     count_as(world, actor, 0);
-    if (side->size == 0 && side->is_party) discard(&world->parties, CONTAINER_OF(side, struct party, side));
+    if (side->size == 0 && side->is_party)
+        map_discard(&world->parties, CONTAINER_OF(side, struct party, side));
     actor->side = &allegiance_of(actor)->own_side;
 }
 
@@ -130,7 +125,7 @@ static void stop_following(struct world *world, struct allegiance *allegiance)
 {
     if (!allegiance->followers) return;
     link_leave(&allegiance->following);
-    if (!allegiance->followers->members) discard(&world->followers, allegiance->followers);
+    if (!allegiance->followers->members) map_discard(&world->followers, allegiance->followers);
     allegiance->followers = NULL;
     allegiance->follows = NULL;
 }

@@ -50,9 +50,8 @@ void template_remove(struct world *world, struct actor_template *base)
 {
     assert(base->actors.count == 0);
     note_unsaved(world, base);
-    map_remove(&world->templates, base);
     world_release_template(world, base);
-    free(base);
+    map_discard(&world->templates, base);
 }
 
 void template_join(struct actor *actor)

@@ -67,11 +67,11 @@ START_TEST(loose_comparison_ignores_case_and_underscores)
 START_TEST(choices_are_listed_within_their_room)
 {
     static const char *const words[] = {"a", "b", "c", NULL};
-    char roomy[32];
-    char tight[6];
-    ck_assert_str_eq(text_list_choices(words, roomy, sizeof roomy), "a, b or c");
-    ck_assert_str_eq(text_list_choices(words + 2, roomy, sizeof roomy), "c");
-    ck_assert_str_eq(text_list_choices(words, tight, sizeof tight), "a, b ");
+    ck_assert_str_eq(text_list_choices(words).text, "a, b or c");
+    ck_assert_str_eq(text_list_choices(words + 2).text, "c");
+    char longest[sizeof(struct choice_list)] = "";
+    memset(longest, 'x', sizeof longest - 1);
+    ck_assert_str_eq(text_list_choices((const char *[]){longest, "b", "c", NULL}).text, longest);
 }
 
 START_TEST(wholes_are_digits_alone)

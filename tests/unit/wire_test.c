@@ -14,7 +14,7 @@ static void write_sample(struct buffer *buffer)
 {
     ROW_EACH (whole, wholes) wire_put_whole(buffer, *whole);
     ROW_EACH (number, numbers) wire_put_number(buffer, *number);
-    wire_put_vector(buffer, vec3(1, -2.5, 0.3));
+    buffer_end_at(buffer, wire_store_vector(buffer_reserve(buffer, WIRE_VECTOR_ROOM), vec3(1, -2.5, 0.3)));
     wire_put_text(buffer, "");
     wire_put_text(buffer, "guard");
     wire_put_bytes(buffer, NULL, 0);
