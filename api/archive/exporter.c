@@ -4,28 +4,94 @@
 #include "api/archive/memory_json.h"
 #include "api/json/encode_update.h"
 #include "api/json/json_out.h"
+#include "sim/templates.h"
+
+enum { PAGE_SLOTS = 256 };
+
+struct page {
+    struct queue_link link;
+    struct arena arena;
+    uint32_t count, read;
+    struct actor_copy copies[];
+};
+
+static struct space_entry entry_of(const struct space *space, struct arena *arena)
+{
+    uint32_t count = space->boxes.count;
+    struct box *boxes = arena_allocate(arena, count, sizeof *boxes);
+    if (count > 0) memcpy(boxes, space->boxes.boxes, count * sizeof *boxes);
+    return (struct space_entry){arena_text(arena, space->id), true, count > 0, space->wind, boxes, count};
+}
+
+static void begin(struct exporter *exporter, const struct world *world)
+{
+    exporter->has_begun = true;
+    exporter->settings = settings_copy_of(world, &exporter->arena);
+    exporter->now_ms = world->now_ms;
+    exporter->spare_us = world->spare_us;
+    exporter->actor_count = world->actors.count;
+    exporter->spaces = arena_allocate(&exporter->arena, world->spaces.count, sizeof *exporter->spaces);
+    MAP_EACH (struct space, space, world->spaces)
+        if (space->declared) exporter->spaces[exporter->space_count++] = entry_of(space, &exporter->arena);
+    qsort(exporter->spaces, exporter->space_count, sizeof *exporter->spaces, text_compare);
+    exporter->templates =
+        arena_allocate(&exporter->arena, world->templates.count, sizeof *exporter->templates);
+    MAP_EACH (struct actor_template, base, world->templates)
+        exporter->templates[exporter->template_count++] = template_to_entry(base, &exporter->arena);
+    qsort(exporter->templates, exporter->template_count, sizeof *exporter->templates, text_compare);
+}
+
+bool exporter_copy_more(struct exporter *exporter, const struct world *world)
+{
+    if (!exporter->has_begun) begin(exporter, world);
+    uint32_t count = MIN(world->slots.count - exporter->next_slot, PAGE_SLOTS);
+    struct page *page = memory_allocate(sizeof *page + count * sizeof *page->copies);
+    queue_push(&exporter->pages, &page->link);
+    for (; count > 0; count--) {
+        const struct actor *actor = world_actor_in(world, exporter->next_slot++);
+        if (actor)
+            page->copies[page->count++] = actor_copy_of(world, actor, &exporter->scratch, &page->arena);
+    }
+    return exporter->next_slot == world->slots.count;
+}
+
+static void drop_page(struct exporter *exporter)
+{
+    struct page *page = CONTAINER_OF(queue_pop(&exporter->pages), struct page, link);
+    arena_free(&page->arena);
+    free(page);
+}
+
+/* The next actor, or NULL after the last that has been copied. Frees those before it. */
+static const struct actor_copy *next_actor(struct exporter *exporter)
+{
+    for (; exporter->pages.first; drop_page(exporter)) {
+        struct page *page = CONTAINER_OF(exporter->pages.first, struct page, link);
+        if (page->read < page->count) return &page->copies[page->read++];
+    }
+    return NULL;
+}
 
 static void write_header(struct exporter *exporter, struct buffer *out)
 {
-    const struct snapshot *snapshot = &exporter->snapshot;
     out_text(out, "format", EXPORT_FORMAT);
-    out_whole(out, "version", snapshot->template_count > 0 ? EXPORT_VERSION : 1);
-    out_seconds(out, "time", snapshot->now_ms);
-    out_whole(out, "spare_us", (uint64_t)snapshot->spare_us);
+    out_whole(out, "version", exporter->template_count > 0 ? EXPORT_VERSION : 1);
+    out_seconds(out, "time", exporter->now_ms);
+    out_whole(out, "spare_us", (uint64_t)exporter->spare_us);
     out_object(out, "world");
-    encode_patch(out, &world_fields, &snapshot->settings.world);
-    encode_update(out, &snapshot->settings);
+    encode_patch(out, &world_fields, &exporter->settings.world);
+    encode_update(out, &exporter->settings);
     out_object_end(out);
     exporter->has_header = true;
 }
 
 static void write_space(struct exporter *exporter, struct buffer *out)
 {
-    struct space_entry part = exporter->snapshot.spaces[exporter->spaces_done];
+    struct space_entry part = exporter->spaces[exporter->spaces_done];
     uint32_t left = part.box_count - exporter->boxes_done;
     part.has_wind = exporter->boxes_done == 0;
     part.boxes += exporter->boxes_done;
-    part.box_count = left < BOXES_PER_LINE ? left : BOXES_PER_LINE;
+    part.box_count = MIN(left, BOXES_PER_LINE);
     encode_space_entry(out, "space", &part, PRECISION_EXACT);
     exporter->boxes_done = left > BOXES_PER_LINE ? exporter->boxes_done + BOXES_PER_LINE : 0;
     exporter->spaces_done += exporter->boxes_done == 0;
@@ -34,7 +100,7 @@ static void write_space(struct exporter *exporter, struct buffer *out)
 static void write_actor(struct exporter *exporter, const struct actor_copy *copy, struct buffer *out)
 {
     encode_entry(out, "actor", &copy->entry);
-    memory_encode(out, copy->memory, &exporter->snapshot.scratch);
+    memory_encode(out, copy->memory, &exporter->scratch);
     exporter->actors_done++;
 }
 
@@ -50,24 +116,31 @@ static void write_end(struct exporter *exporter, struct buffer *out)
 
 bool exporter_write_line(struct exporter *exporter, struct buffer *out)
 {
-    struct snapshot *snapshot = &exporter->snapshot;
-    bool is_at_actors = exporter->has_header && exporter->spaces_done == snapshot->space_count &&
-                        exporter->templates_done == snapshot->template_count;
-    const struct actor_copy *copy = is_at_actors ? snapshot_next(snapshot) : NULL;
-    if (exporter->has_ended || (is_at_actors && !copy && exporter->actors_done < snapshot->actor_count))
+    bool is_at_actors = exporter->has_header && exporter->spaces_done == exporter->space_count &&
+                        exporter->templates_done == exporter->template_count;
+    const struct actor_copy *copy = is_at_actors ? next_actor(exporter) : NULL;
+    if (exporter->has_ended || (is_at_actors && !copy && exporter->actors_done < exporter->actor_count))
         return false;
 
     out_object(out, NULL);
     if (!exporter->has_header)
         write_header(exporter, out);
-    else if (exporter->spaces_done < snapshot->space_count)
+    else if (exporter->spaces_done < exporter->space_count)
         write_space(exporter, out);
     else if (!is_at_actors)
-        encode_entry(out, "template", &snapshot->templates[exporter->templates_done++]);
+        encode_entry(out, "template", &exporter->templates[exporter->templates_done++]);
     else if (copy)
         write_actor(exporter, copy, out);
     else
         write_end(exporter, out);
     out_line_end(out);
     return true;
+}
+
+void exporter_free(struct exporter *exporter)
+{
+    while (exporter->pages.first) drop_page(exporter);
+    arena_free(&exporter->arena);
+    buffer_free(&exporter->scratch);
+    *exporter = (struct exporter){0};
 }

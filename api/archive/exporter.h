@@ -1,15 +1,32 @@
-/* Writing a snapshot as the lines of an export. */
+/* Exporting a world as it is at one instant. The world is copied a little at a time while it stands still,
+ * and the lines are then written at leisure while it goes on. */
 #pragma once
 
-#include "sim/snapshot.h"
+#include "base/queue.h"
+#include "sim/actor_copy.h"
 
 /* All zeroes is ready for use. */
 struct exporter {
-    struct snapshot snapshot;
-    bool has_header, has_ended;
-    uint32_t templates_done, spaces_done, boxes_done, actors_done;
+    /* The copy. */
+    struct update settings;
+    int64_t now_ms, spare_us;
+    struct space_entry *spaces;    /* the declared ones, by id */
+    struct actor_entry *templates; /* by id */
+    struct queue pages;            /* of actors */
+    uint32_t template_count, space_count, actor_count;
+    struct arena arena;
+    struct buffer scratch;
+
+    /* How far the copying and the writing have got. */
+    bool has_begun, has_header, has_ended;
+    uint32_t next_slot, templates_done, spaces_done, boxes_done, actors_done;
 };
 
-/* Appends the next line. Returns false, having appended nothing, after the last or if the snapshot has yet to
- * take the next actor. */
+/* Returns whether it has the whole world. Until then the world must not change. */
+bool exporter_copy_more(struct exporter *exporter, const struct world *world);
+
+/* Appends the next line. Returns false, having appended nothing, after the last or if the next actor has yet
+ * to be copied. */
 bool exporter_write_line(struct exporter *exporter, struct buffer *out);
+
+void exporter_free(struct exporter *exporter);

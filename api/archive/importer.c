@@ -3,7 +3,6 @@
 #include "api/archive/format.h"
 #include "api/archive/memory_json.h"
 #include "api/json/decode_update.h"
-#include "sim/spaces.h"
 #include "sim/templates.h"
 #include "sim/timeline.h"
 

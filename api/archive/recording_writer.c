@@ -40,8 +40,8 @@ static bool write_opening(struct recording_opening *opening, const struct world 
 {
     if (!opening->exporter) opening->exporter = memory_allocate(sizeof *opening->exporter);
     struct exporter *exporter = opening->exporter;
-    if (!exporter->snapshot.has_begun || !exporter_write_line(exporter, &opening->text))
-        snapshot_take_more(&exporter->snapshot, world);
+    if (!exporter->has_begun || !exporter_write_line(exporter, &opening->text))
+        exporter_copy_more(exporter, world);
     if (exporter->has_ended)
         buffer_printf(&opening->text, "{\"recording\":{\"version\":%d}}\n", RECORDING_VERSION);
     return exporter->has_ended;
@@ -49,7 +49,7 @@ static bool write_opening(struct recording_opening *opening, const struct world 
 
 static void free_opening(struct recording_opening *opening)
 {
-    if (opening->exporter) snapshot_free(&opening->exporter->snapshot);
+    if (opening->exporter) exporter_free(opening->exporter);
     free(opening->exporter);
     buffer_free(&opening->text);
     *opening = (struct recording_opening){0};

@@ -4,7 +4,6 @@
 #include "api/json/encode.h"
 #include "api/json/json_out.h"
 #include "rules/action.h"
-#include "sim/listing.h"
 
 #define STATE_PREFIX "state."
 
@@ -38,16 +37,6 @@ static bool box_from_text(const char *text, struct box *box, struct error *error
     return true;
 }
 
-static bool choose_state_key(const char *name, struct actor_keys *keys, struct error *error)
-{
-    int index = text_find_loosely(state_key_names, name);
-    if (index < 0)
-        return fail(error, ERROR_BAD_REQUEST, "in fields, \"" STATE_PREFIX "\" must go before %s, not \"%s\"",
-                    text_list_choices(state_key_names).text, name);
-    keys->state |= 1U << index;
-    return true;
-}
-
 static bool choose_key(const char *name, struct actor_keys *keys, struct error *error)
 {
     if (text_equal_loosely(name, "id")) return true;
@@ -55,8 +44,13 @@ static bool choose_key(const char *name, struct actor_keys *keys, struct error *
         keys->state = ALL_STATE_KEYS;
         return true;
     }
-    if (strncasecmp(name, STATE_PREFIX, strlen(STATE_PREFIX)) == 0)
-        return choose_state_key(name + strlen(STATE_PREFIX), keys, error);
+    if (strncasecmp(name, STATE_PREFIX, strlen(STATE_PREFIX)) == 0) {
+        int key = text_find_loosely(state_key_names, name + strlen(STATE_PREFIX));
+        if (key >= 0) keys->state |= 1U << key;
+        return key >= 0 ||
+               fail(error, ERROR_BAD_REQUEST, "in fields, \"" STATE_PREFIX "\" must go before %s, not \"%s\"",
+                    text_list_choices(state_key_names).text, name + strlen(STATE_PREFIX));
+    }
     int index = field_find(&actor_fields, name);
     if (index >= 0) {
         keys->fields = mask_with(keys->fields, (unsigned)index);
@@ -94,26 +88,57 @@ struct actor_listing {
     const char *box_text;             /* or NULL */
     struct box box;
     struct actor_keys keys;
+
+    /* While the page is being gathered. */
+    actor_list *found;
+    const char *last; /* no id after this can be on the page; or NULL */
 };
 
-static bool is_listed(const struct actor *actor, const void *context)
+static bool is_listed(const struct actor_listing *listing, const struct actor *actor)
 {
-    const struct actor_listing *listing = context;
     if (listing->kinds && !(listing->kinds & 1U << actor->kind)) return false;
     if (listing->actions && (actor_is_player(actor) || !(listing->actions & 1U << actor->state.action)))
         return false;
-    return texts_admit(listing->authorities, actor_name(actor, ACTOR_AUTHORITY));
+    return texts_admit(listing->spaces, actor->space->id) &&
+           texts_admit(listing->authorities, actor_name(actor, ACTOR_AUTHORITY));
+}
+
+/* Keeps the page, and one actor more to show that another page follows. */
+static void trim(struct actor_listing *listing)
+{
+    LIST_SORT(*listing->found, actor_compare_ids);
+    if (listing->found->count <= listing->paging.limit) return;
+    listing->found->count = listing->paging.limit + 1;
+    listing->last = listing->found->items[listing->paging.limit]->id;
+}
+
+/* Trimming at twice the page spares sorting the whole world. */
+static void gather(struct tree_spot *spot, void *context)
+{
+    struct actor_listing *listing = context;
+    struct actor *actor = space_actor_at(spot);
+    if (strcmp(actor->id, listing->paging.after) <= 0) return;
+    if ((listing->last && strcmp(actor->id, listing->last) > 0) || !is_listed(listing, actor)) return;
+    LIST_PUSH(*listing->found, actor);
+    if (listing->found->count > 2 * listing->paging.limit) trim(listing);
 }
 
 static bool present_actors(struct request *request, struct runner *runner)
 {
-    const struct actor_listing *listing = request->details;
+    struct actor_listing *listing = request->details;
     struct buffer *out = &request->reply;
     struct world *world = runner->world;
     uint32_t limit = listing->paging.limit;
-    const actor_list *page = listing_page(world, &(struct listing){listing->paging.after, limit + 1,
-                                                                   listing->box_text ? &listing->box : NULL,
-                                                                   listing->spaces, is_listed, listing});
+    actor_list *page = listing->found = &world->found;
+    page->count = 0;
+    if (listing->box_text) {
+        MAP_EACH (struct space, space, world->spaces)
+            if (texts_admit(listing->spaces, space->id))
+                point_tree_visit_box(&space->index, &listing->box, gather, listing);
+    } else {
+        ACTORS_EACH (actor, world->slots) gather(&actor->spot, listing);
+    }
+    trim(listing);
 
     out_object(out, NULL);
     out_array(out, "actors");

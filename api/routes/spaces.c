@@ -2,7 +2,6 @@
 #include "api/routes/routes.h"
 
 #include "api/json/encode.h"
-#include "sim/spaces.h"
 
 bool present_space(struct request *request, struct runner *runner)
 {

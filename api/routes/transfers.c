@@ -25,10 +25,9 @@ static bool has_room(struct request *request)
                         "this client has %d exports and imports under way; let one finish", MAX_TRANSFERS);
 }
 
-static bool take_snapshot(struct job *job, const struct runner *runner)
+static bool copy_world(struct job *job, const struct runner *runner)
 {
-    struct exporter *exporter = request_of(job)->details;
-    return snapshot_take_more(&exporter->snapshot, runner->world);
+    return exporter_copy_more(request_of(job)->details, runner->world);
 }
 
 static bool produce_export(struct request *request)
@@ -39,7 +38,7 @@ static bool produce_export(struct request *request)
 
 static void release_export(struct request *request)
 {
-    snapshot_free(&((struct exporter *)request->details)->snapshot);
+    exporter_free(request->details);
 }
 
 bool get_export(struct request *request)
@@ -50,7 +49,7 @@ bool get_export(struct request *request)
     request_keep(request, sizeof(struct exporter));
     request->content_type = ARCHIVE_TYPE;
     request_set_hooks(request, &hooks);
-    request->job.work = take_snapshot;
+    request->job.work = copy_world;
     return request_submit(request, JOB_READ, NULL);
 }
 

@@ -1,5 +1,6 @@
 #include "explain/explain.h"
 
+#include "sim/neighbours.h"
 #include "sim/sight.h"
 
 struct viewpoint {
@@ -27,7 +28,9 @@ struct explanation explain_npc(struct world *world, const struct actor *npc)
 {
     struct scan *scan = &world->scan;
     scan_decide(scan, world, npc);
-    actor_list *candidates = scan_candidates(scan);
+    scan->nearby.count = 0;
+    neighbours_list(scan, TAG_IN_PLAY);
+    actor_list *candidates = &scan->nearby;
     sort_by_nearness(candidates, (struct viewpoint){npc, scan->decision.target});
     return (struct explanation){scan, scan->decision, candidates};
 }

@@ -3,7 +3,6 @@
 #include "sim/fields.h"
 #include "sim/mind.h"
 #include "sim/sides.h"
-#include "sim/spaces.h"
 #include "sim/templates.h"
 
 enum mark {

@@ -56,15 +56,25 @@ static inline bool agenda_discharge(struct actor *actor, enum duty duty)
 }
 
 /* Has an NPC scanned at this instant. A player is passed over. */
-void agenda_prompt(struct agenda *agenda, struct actor *actor);
-/* Prompts the NPCs whose target the actor is. */
-void agenda_prompt_watchers(struct agenda *agenda, const struct actor *actor);
+static inline void agenda_prompt(struct agenda *agenda, struct actor *actor)
+{
+    if (!actor_is_player(actor)) agenda_note(&agenda->scans, actor, DUTY_SCAN);
+}
 
-/* Notes that the actor has moved or changed in a way that may bear on shielding, or on attacks. */
-void agenda_check_storm(struct agenda *agenda, struct actor *actor);
+/* Prompts the NPCs whose target the actor is. */
+static inline void agenda_prompt_watchers(struct agenda *agenda, const struct actor *actor)
+{
+    LINK_EACH (link, actor->watchers) agenda_prompt(agenda, CONTAINER_OF(link, struct actor, watching));
+}
+
+/* Each notes that the actor has moved or changed, in a way that may bear on shielding or on attacks. */
+static inline void agenda_check_storm(struct agenda *agenda, struct actor *actor)
+{
+    if (actor->state.shielding || !vec3_equal(actor->space->wind, vec3(0, 0, 0)))
+        agenda_note(&agenda->storms, actor, DUTY_STORM);
+}
+
 static inline void agenda_stir(struct agenda *agenda, struct actor *actor)
 {
     if (actor_is_fighter(actor)) agenda_note(&agenda->stirred, actor, DUTY_STIRRED);
 }
-
-void agenda_free(struct agenda *agenda);

@@ -3,19 +3,13 @@
 #include "sim/mind.h"
 #include "sim/sight.h"
 
-/* Returns the delay that it rolled. */
-static int64_t set_timer(struct world *world, struct actor *npc)
+int64_t attacks_wind_up(struct world *world, struct actor *npc)
 {
     struct attack_times *attack = mind_revise(world, npc, MEMORY_ATTACK);
     int64_t delay_ms = attack_delay_ms(npc, &world->settings, world->now_ms);
-    attack->ready_ms = (attack->end_ms > world->now_ms ? attack->end_ms : world->now_ms) + delay_ms;
+    attack->ready_ms = MAX(attack->end_ms, world->now_ms) + delay_ms;
     world_review_timer(world, npc);
     return delay_ms;
-}
-
-void attacks_wind_up(struct world *world, struct actor *npc)
-{
-    set_timer(world, npc);
 }
 
 static bool can_strike(const struct world *world, const struct actor *npc)
@@ -41,7 +35,7 @@ static void strike(struct world *world, struct actor *npc)
         .type = EVENT_ATTACK,
         .target = npc->state.target->id,
         .missile = actor_flag(npc, ACTOR_RANGED),
-        .delay_ms = set_timer(world, npc),
+        .delay_ms = attacks_wind_up(world, npc),
     };
     world_emit(world, npc, &attack);
     world->agenda.attacks_made++;

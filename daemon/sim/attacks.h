@@ -4,8 +4,8 @@
 
 #include "sim/world.h"
 
-/* Starts the timer of an NPC whose action has just become `fight`. */
-void attacks_wind_up(struct world *world, struct actor *npc);
+/* Times the next attack of an NPC that has begun to fight, or has struck. Returns the delay it rolled. */
+int64_t attacks_wind_up(struct world *world, struct actor *npc);
 
 /* Puts the actor on the agenda if it can strike now. */
 void attacks_consider(struct world *world, struct actor *actor);

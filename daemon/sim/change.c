@@ -6,7 +6,6 @@
 #include "sim/roster.h"
 #include "sim/sides.h"
 #include "sim/sight.h"
-#include "sim/spaces.h"
 #include "sim/templates.h"
 
 static void finish_write(struct world *world, struct actor *actor)

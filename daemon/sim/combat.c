@@ -58,8 +58,8 @@ struct opponent *combat_oppose(struct world *world, struct actor *actor, struct 
 
 static struct actor **last_attacker(const struct actor *actor)
 {
-    return (struct actor **)actor_items(actor, MEMORY_ATTACKERS) + actor_item_count(actor, MEMORY_ATTACKERS) -
-           1;
+    struct actor **attackers = actor_items(actor, MEMORY_ATTACKERS);
+    return &attackers[actor_item_count(actor, MEMORY_ATTACKERS) - 1];
 }
 
 void combat_drop(struct world *world, struct actor *actor, struct opponent *opponent)

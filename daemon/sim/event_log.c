@@ -7,7 +7,7 @@
 enum { PAGE_EVENTS = 512, PAGE_BYTES = 15 * 1024, PAGE_ROOM = PAGE_BYTES + 640 };
 
 struct event_page {
-    uint64_t first;
+    uint64_t first, end; /* the seq of its first event, and the one after its last */
     struct buffer records;
     uint16_t starts[PAGE_EVENTS];
 };
@@ -39,21 +39,11 @@ void event_log_enter_epoch(struct event_log *log, uint64_t epoch)
         LIST_PUSH(log->epochs, (struct cursor){epoch, log->newest + 1});
 }
 
-/* The place in `pages` of the one that has an event. */
-static uint32_t find_page(const struct event_log *log, uint64_t seq)
+static int compare_seq_to_page(const void *key, const void *item)
 {
-    uint32_t low = 0;
-    for (uint32_t high = log->pages.count; high - low > 1;) {
-        uint32_t middle = low + (high - low) / 2;
-        *(log->pages.items[middle]->first <= seq ? &low : &high) = middle;
-    }
-    return low;
-}
-
-/* The seq after a page's last. */
-static uint64_t end_of_page(const struct event_log *log, uint32_t place)
-{
-    return place + 1 < log->pages.count ? log->pages.items[place + 1]->first : log->newest + 1;
+    uint64_t seq = *(const uint64_t *)key;
+    const struct event_page *page = *(struct event_page *const *)item;
+    return seq < page->first ? -1 : seq >= page->end;
 }
 
 void event_log_append(struct event_log *log, const struct event *event)
@@ -70,15 +60,16 @@ void event_log_append(struct event_log *log, const struct event *event)
     event_write(&page->records, event);
     log->bytes += page->records.length - start;
     log->newest = seq;
+    page->end = seq + 1;
 }
 
 uint32_t event_log_records(const struct event_log *log, uint64_t first, struct wire_reader *records)
 {
-    uint32_t place = find_page(log, first);
-    const struct event_page *page = log->pages.items[place];
+    const struct event_page *page = *(struct event_page **)bsearch(
+        &first, log->pages.items, log->pages.count, sizeof *log->pages.items, compare_seq_to_page);
     size_t start = page->starts[first - page->first];
     *records = wire_reader(page->records.bytes + start, page->records.length - start);
-    return (uint32_t)(end_of_page(log, place) - first);
+    return (uint32_t)(page->end - first);
 }
 
 void event_log_read(const struct event_log *log, uint64_t seq, struct event *event)
@@ -95,7 +86,7 @@ void event_log_trim(struct event_log *log, uint64_t oldest)
     log->oldest = oldest;
 
     uint32_t spent = 0;
-    for (; spent < log->pages.count && end_of_page(log, spent) <= oldest; spent++) {
+    for (; spent < log->pages.count && log->pages.items[spent]->end <= oldest; spent++) {
         log->bytes -= log->pages.items[spent]->records.length;
         page_free(log->pages.items[spent]);
     }
@@ -112,7 +103,7 @@ uint64_t event_log_oldest_within(const struct event_log *log, size_t bytes)
     uint64_t oldest = log->oldest;
     for (uint32_t i = 0; kept > bytes && i + 1 < log->pages.count; i++) {
         kept -= log->pages.items[i]->records.length;
-        oldest = end_of_page(log, i);
+        oldest = log->pages.items[i]->end;
     }
     return oldest;
 }

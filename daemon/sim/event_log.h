@@ -32,7 +32,7 @@ void event_log_append(struct event_log *log, const struct event *event);
 /* Reads an event that is kept. Its strings are good until the log next changes. */
 void event_log_read(const struct event_log *log, uint64_t seq, struct event *event);
 
-/* The records from `first` on, as many as lie together in memory. Returns how many that is. */
+/* The records from `first`, a kept event, on to the end of its page. Returns how many that is. */
 uint32_t event_log_records(const struct event_log *log, uint64_t first, struct wire_reader *records);
 
 /* Drops the events before `oldest`. */

@@ -1,6 +1,5 @@
 #include "sim/fields.h"
 
-#include "sim/spaces.h"
 #include "sim/templates.h"
 
 #include <assert.h>

@@ -1,6 +1,5 @@
 #include "sim/footprint.h"
 
-#include "sim/spaces.h"
 #include "sim/templates.h"
 
 /* With what the indexes, the allocator and the room to work in add to each, roughly. An actor's record is

@@ -1,7 +1,7 @@
 libcore_a_SOURCES += \
 	daemon/sim/actor_array.c daemon/sim/actor_array.h \
 	daemon/sim/actor_copy.c daemon/sim/actor_copy.h \
-	daemon/sim/agenda.c daemon/sim/agenda.h \
+	daemon/sim/agenda.h \
 	daemon/sim/attacks.c daemon/sim/attacks.h \
 	daemon/sim/change.c daemon/sim/change.h \
 	daemon/sim/combat.c daemon/sim/combat.h \
@@ -11,7 +11,6 @@ libcore_a_SOURCES += \
 	daemon/sim/footprint.c daemon/sim/footprint.h \
 	daemon/sim/last_blows.c daemon/sim/last_blows.h \
 	daemon/sim/limits.h \
-	daemon/sim/listing.c daemon/sim/listing.h \
 	daemon/sim/mind.c daemon/sim/mind.h \
 	daemon/sim/mind_record.c daemon/sim/mind_record.h \
 	daemon/sim/neighbours.c daemon/sim/neighbours.h \
@@ -25,9 +24,7 @@ libcore_a_SOURCES += \
 	daemon/sim/sight.c daemon/sim/sight.h \
 	daemon/sim/sight_query.c daemon/sim/sight_query.h \
 	daemon/sim/skipped.c \
-	daemon/sim/snapshot.c daemon/sim/snapshot.h \
 	daemon/sim/space.c daemon/sim/space.h \
-	daemon/sim/spaces.c daemon/sim/spaces.h \
 	daemon/sim/templates.c daemon/sim/templates.h \
 	daemon/sim/timeline.c daemon/sim/timeline.h \
 	daemon/sim/timers.c daemon/sim/timers.h \

@@ -26,13 +26,6 @@ void mind_write(struct buffer *out, const struct actor *actor, enum memory_tag t
     }
 }
 
-static void *new_record(struct world *world, struct actor *actor, enum memory_tag tag)
-{
-    const struct memory_kind *kind = &memory_kinds[tag];
-    return kind->blank ? memcpy(mind_revise(world, actor, tag), kind->blank, kind->size)
-                       : mind_append(world, actor, tag);
-}
-
 void mind_read_records(struct wire_reader *in, struct world *world, struct actor *actor, enum memory_tag tag,
                        unsigned version, uint32_t count)
 {
@@ -140,7 +133,7 @@ bool mind_read_portable(struct wire_reader in, struct world *world, struct actor
         enum memory_tag tag = wire_get_below(&in, MEMORY_KIND_COUNT);
         const struct memory_kind *kind = &memory_kinds[tag];
         for (uint32_t count = wire_get_count(&in); count > 0; count--) {
-            void *record = new_record(world, actor, tag);
+            void *record = kind->blank ? mind_revise(world, actor, tag) : mind_append(world, actor, tag);
             FIELDS_EACH (member, kind->members) {
                 union value value = field_read(&in, member, NULL);
                 if (!(member->traits & NAMES_AN_ACTOR)) {

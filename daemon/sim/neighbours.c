@@ -6,16 +6,6 @@ void neighbours_add(struct scan *scan, double range, uint64_t tags)
     space_collect(scan->npc->space, &search, &scan->nearby);
 }
 
-void neighbours_add_players(struct scan *scan)
-{
-    neighbours_add(scan, scan->world->settings.scan_range, TAG_PLAYER);
-}
-
-void neighbours_add_opponents(struct scan *scan)
-{
-    LIST_EACH (kept, scan->opponents) LIST_PUSH(scan->nearby, kept->opponent->actor);
-}
-
 /* Leaves out those of the tags that only the NPC's allies have. */
 static uint64_t of_other_sides(const struct actor *npc, uint64_t tags)
 {
@@ -40,13 +30,6 @@ uint64_t neighbours_provoker_tags(const struct scan *scan)
     return actor_flag(npc, ACTOR_GUARD) || actor_has_allies(npc) ? of_other_sides(npc, TAG_FIGHTER) : 0;
 }
 
-void neighbours_add_foes(struct scan *scan)
-{
-    MEMORY_EACH (struct actor *, attacker, scan->npc, MEMORY_ATTACKERS) LIST_PUSH(scan->nearby, *attacker);
-    neighbours_add(scan, scan->world->settings.scan_range,
-                   neighbours_provoker_tags(scan) | neighbours_quarry_tags(scan));
-}
-
 static int compare_players_first(const void *left, const void *right)
 {
     const struct actor *a = *(struct actor *const *)left;
@@ -55,8 +38,12 @@ static int compare_players_first(const void *left, const void *right)
                                                     : strcmp(a->id, b->id);
 }
 
-void neighbours_sift(struct scan *scan)
+void neighbours_list(struct scan *scan, uint64_t tags)
 {
+    LIST_EACH (kept, scan->opponents) LIST_PUSH(scan->nearby, kept->opponent->actor);
+    MEMORY_EACH (struct actor *, attacker, scan->npc, MEMORY_ATTACKERS) LIST_PUSH(scan->nearby, *attacker);
+    neighbours_add(scan, scan->world->settings.scan_range, tags);
+
     LIST_SORT(scan->nearby, compare_players_first);
     uint32_t kept = 0;
     LIST_EACH (other, scan->nearby) {

@@ -1,17 +1,12 @@
-/* Finding the actors that a scan has to weigh. Each neighbours_add function appends to the scan's `nearby`,
- * in no order, and may add an actor twice or one that is just out of range. */
+/* Finding the actors that a scan has to weigh. Its *foes* are the NPCs that it could have reason to fight:
+ * its attackers, its quarry and its provokers. */
 #pragma once
 
 #include "sim/world.h"
 
-/* `range` is in rule units. */
+/* Appends to the scan's `nearby`, in no order, and perhaps one just out of range. `range` is in rule units.
+ */
 void neighbours_add(struct scan *scan, double range, uint64_t tags);
-
-void neighbours_add_players(struct scan *scan);
-void neighbours_add_opponents(struct scan *scan);
-
-/* All the actors, players and opponents aside, that it could have reason to fight. */
-void neighbours_add_foes(struct scan *scan);
 
 /* The tags of the NPCs that it could attack out of aggression. */
 uint64_t neighbours_quarry_tags(const struct scan *scan);
@@ -20,8 +15,9 @@ uint64_t neighbours_quarry_tags(const struct scan *scan);
  * a plain yes. */
 uint64_t neighbours_provoker_tags(const struct scan *scan);
 
-/* Leaves in `nearby` only the candidates, once each: players by id, then the others by id. */
-void neighbours_sift(struct scan *scan);
+/* Adds opponents, attackers and those with one of `tags` to `nearby`. Then leaves in it only the candidates,
+ * once each: players by id, then the others by id. */
+void neighbours_list(struct scan *scan, uint64_t tags);
 
 /* Returns NULL unless the other is an opponent that the scan has kept. */
 static inline const struct kept_opponent *neighbours_find_opponent(const struct scan *scan,

@@ -4,7 +4,6 @@
 #include "sim/fields.h"
 #include "sim/mind.h"
 #include "sim/sides.h"
-#include "sim/spaces.h"
 #include "sim/templates.h"
 
 #include <assert.h>

@@ -34,28 +34,13 @@ static bool has_greeted(const struct actor *npc, const struct actor *other)
     return false;
 }
 
-static inline void recall(const struct scan *scan, const struct actor *other, struct encounter *encounter)
+/* This and scan_find_option() are inline for the sake of offer(). */
+inline struct encounter scan_encounter(const struct scan *scan, const struct actor *other)
 {
-    *encounter = meet(scan, other);
-    encounter->is_opponent = neighbours_find_opponent(scan, other) != NULL;
-    encounter->greeted = has_greeted(scan->npc, other) && (scan->idle || !greet_is_forgotten(encounter));
-}
-
-struct encounter scan_encounter(const struct scan *scan, const struct actor *other)
-{
-    struct encounter encounter;
-    recall(scan, other, &encounter);
+    struct encounter encounter = meet(scan, other);
+    encounter.is_opponent = neighbours_find_opponent(scan, other) != NULL;
+    encounter.greeted = has_greeted(scan->npc, other) && (scan->idle || !greet_is_forgotten(&encounter));
     return encounter;
-}
-
-actor_list *scan_candidates(struct scan *scan)
-{
-    scan->nearby.count = 0;
-    neighbours_add_players(scan);
-    neighbours_add_opponents(scan);
-    neighbours_add(scan, scan->world->settings.scan_range, TAG_NPC);
-    neighbours_sift(scan);
-    return &scan->nearby;
 }
 
 static void begin(struct scan *scan, const struct world *world, const struct actor *npc)
@@ -91,7 +76,7 @@ static void recall_opponents(struct scan *scan)
 /* Step 3. */
 static void notice_players(struct scan *scan)
 {
-    neighbours_add_players(scan);
+    neighbours_add(scan, scan->world->settings.scan_range, TAG_PLAYER);
     LIST_EACH (player, scan->nearby) {
         struct encounter encounter = meet(scan, *player);
         if (scan_perceives(scan->world, &encounter))
@@ -99,8 +84,8 @@ static void notice_players(struct scan *scan)
     }
 }
 
-static inline bool find_option(const struct scan *scan, struct actor *other,
-                               const struct encounter *encounter, enum action action, struct option *option)
+inline bool scan_find_option(const struct scan *scan, struct actor *other, const struct encounter *encounter,
+                             enum action action, struct option *option)
 {
     struct verdict verdict = actions[action].weigh(encounter);
     if (verdict.weight == 0 || leash_forbids(encounter, action)) return false;
@@ -114,12 +99,6 @@ static inline bool find_option(const struct scan *scan, struct actor *other,
     return option->perceived || action == ACTION_FIGHT;
 }
 
-bool scan_find_option(const struct scan *scan, struct actor *other, const struct encounter *encounter,
-                      enum action action, struct option *option)
-{
-    return find_option(scan, other, encounter, action, option);
-}
-
 static bool beats_chosen(const struct scan *scan, const struct option *option)
 {
     if (scan->world->settings.selection == SELECTION_FIRST) return selection_displaces(option, &scan->chosen);
@@ -131,13 +110,13 @@ static bool beats_chosen(const struct scan *scan, const struct option *option)
 static inline __attribute__((always_inline)) void offer(struct scan *scan, struct actor *other,
                                                         enum concern concerns, bool tested)
 {
-    struct encounter encounter;
-    recall(scan, other, &encounter);
+    struct encounter encounter = scan_encounter(scan, other);
 
 #pragma GCC unroll 32
     WEIGHED_EACH (action, concerns) {
         struct option option;
-        if (!find_option(scan, other, &encounter, action, &option) || !beats_chosen(scan, &option)) continue;
+        if (!scan_find_option(scan, other, &encounter, action, &option) || !beats_chosen(scan, &option))
+            continue;
         if (!tested && !encounter.is_opponent && !scan_perceives(scan->world, &encounter)) return;
         tested = true;
         scan->chosen = option;
@@ -293,12 +272,11 @@ static void select_best(struct scan *scan)
     offer_nearest(scan);
 }
 
+/* The players are in `nearby` already. */
 static void select_first(struct scan *scan)
 {
-    neighbours_add_opponents(scan);
-    neighbours_add_foes(scan);
     WEIGHED_EACH (action, CONCERNS_NEAREST) neighbours_add(scan, range_of(scan, action), TAG_NPC);
-    neighbours_sift(scan);
+    neighbours_list(scan, neighbours_provoker_tags(scan) | neighbours_quarry_tags(scan));
     LIST_EACH (other, scan->nearby) offer(scan, *other, CONCERNS_ANY, false);
 }
 
@@ -353,7 +331,7 @@ static struct option best_in_sight(const struct scan *scan, struct actor *other,
     struct option best = {0};
     WEIGHED_EACH (action, CONCERNS_PLAYERS | CONCERNS_FOES) {
         struct option option;
-        if (find_option(scan, other, encounter, action, &option) &&
+        if (scan_find_option(scan, other, encounter, action, &option) &&
             selection_prefers(&option, &best, scan->npc->state.target))
             best = option;
     }
@@ -374,10 +352,7 @@ const actor_list *scan_doubts(struct scan *scan, const struct world *world, cons
     MEMORY_EACH (struct opponent, opponent, npc, MEMORY_OPPONENTS)
         if (!actors_are_allies(npc, opponent->actor))
             LIST_PUSH(scan->opponents, (struct kept_opponent){opponent, .perceived = true});
-    neighbours_add_players(scan);
-    neighbours_add_opponents(scan);
-    neighbours_add_foes(scan);
-    neighbours_sift(scan);
+    neighbours_list(scan, TAG_PLAYER | neighbours_provoker_tags(scan) | neighbours_quarry_tags(scan));
 
     scan->ranking.count = 0;
     LIST_EACH (other, scan->nearby) {

@@ -24,8 +24,5 @@ bool scan_keeps(const struct scan *scan, const struct opponent *opponent, const 
 bool scan_find_option(const struct scan *scan, struct actor *other, const struct encounter *encounter,
                       enum action action, struct option *option);
 
-/* Every candidate of the NPC of the last decision, in no order. Good until the next use of `scan`. */
-actor_list *scan_candidates(struct scan *scan);
-
 /* The candidates whose sight could change the NPC's scan, those that matter most first. */
 const actor_list *scan_doubts(struct scan *scan, const struct world *world, const struct actor *npc);

@@ -4,12 +4,8 @@
 
 enum { BUCKET_SIZE = 32 };
 
-struct beat {
-    uint32_t phase_ms, slot;
-};
-
 struct scan_schedule_bucket {
-    LIST(struct beat) beats;
+    LIST(struct scheduled_npc) entries;
     bool sorted; /* by phase, then by id */
 };
 
@@ -23,53 +19,40 @@ static uint32_t bucket_of(const struct scan_schedule *schedule, int64_t phase_ms
     return (uint32_t)(phase_ms * schedule->bucket_count / schedule->interval_ms);
 }
 
-static void file_beat(struct scan_schedule *schedule, struct beat beat)
+static void file_entry(struct scan_schedule *schedule, struct scheduled_npc entry)
 {
-    struct scan_schedule_bucket *bucket = &schedule->buckets[bucket_of(schedule, beat.phase_ms)];
-    LIST_PUSH(bucket->beats, beat);
+    struct scan_schedule_bucket *bucket = &schedule->buckets[bucket_of(schedule, entry.phase_ms)];
+    LIST_PUSH(bucket->entries, entry);
     bucket->sorted = false;
-    schedule->npc_count++;
-}
-
-struct refiling {
-    const struct scan_schedule *from;
-    struct scan_schedule to;
-};
-
-static void refile_beats(void *context)
-{
-    struct refiling *refiling = context;
-    for (uint32_t i = 0; i < refiling->from->bucket_count; i++)
-        LIST_EACH (beat, refiling->from->buckets[i].beats) {
-            struct beat moved = *beat;
-            if (refiling->to.interval_ms != refiling->from->interval_ms)
-                moved.phase_ms = phase_of(&refiling->to, actor_array_at(refiling->to.actors, beat->slot));
-            file_beat(&refiling->to, moved);
-        }
 }
 
 void scan_schedule_set_interval(struct scan_schedule *schedule, int64_t interval_ms)
 {
-    int64_t wanted = 1 + 2 * (int64_t)schedule->npc_count / BUCKET_SIZE;
-    uint32_t bucket_count = (uint32_t)(wanted < interval_ms ? wanted : interval_ms);
-    struct refiling refiling = {
-        .from = schedule,
-        .to = {schedule->actors, interval_ms, memory_allocate(bucket_count * sizeof *schedule->buckets),
-               bucket_count, 0},
-    };
-    if (!memory_attempt(refile_beats, &refiling)) {
-        scan_schedule_free(&refiling.to);
-        memory_exhausted();
+    LIST_RESERVE(schedule->unfiled, schedule->npc_count);
+    for (uint32_t i = 0; i < schedule->bucket_count; i++) {
+        LIST_EACH (entry, schedule->buckets[i].entries) LIST_PUSH(schedule->unfiled, *entry);
+        LIST_FREE(schedule->buckets[i].entries);
     }
-    scan_schedule_free(schedule);
-    *schedule = refiling.to;
+    bool keeps_phases = interval_ms == schedule->interval_ms;
+    uint32_t count = (uint32_t)MIN(1 + 2 * (int64_t)schedule->npc_count / BUCKET_SIZE, interval_ms);
+    size_t size = count * sizeof *schedule->buckets;
+    schedule->buckets = memset(memory_resize(schedule->buckets, size), 0, size);
+    schedule->bucket_count = count;
+    schedule->interval_ms = interval_ms;
+
+    LIST_EACH (entry, schedule->unfiled) {
+        if (!keeps_phases)
+            entry->phase_ms = phase_of(schedule, actor_array_at(schedule->actors, entry->slot));
+        file_entry(schedule, *entry);
+    }
+    LIST_FREE(schedule->unfiled);
 }
 
 void scan_schedule_free(struct scan_schedule *schedule)
 {
-    for (uint32_t i = 0; i < schedule->bucket_count; i++) LIST_FREE(schedule->buckets[i].beats);
+    for (uint32_t i = 0; i < schedule->bucket_count; i++) LIST_FREE(schedule->buckets[i].entries);
     free(schedule->buckets);
-    *schedule = (struct scan_schedule){0};
+    LIST_FREE(schedule->unfiled);
 }
 
 void scan_schedule_add(struct scan_schedule *schedule, struct actor *npc)
@@ -77,42 +60,43 @@ void scan_schedule_add(struct scan_schedule *schedule, struct actor *npc)
     if (schedule->npc_count / BUCKET_SIZE > schedule->bucket_count &&
         schedule->bucket_count < schedule->interval_ms)
         scan_schedule_set_interval(schedule, schedule->interval_ms);
-    file_beat(schedule, (struct beat){phase_of(schedule, npc), npc->slot});
+    file_entry(schedule, (struct scheduled_npc){phase_of(schedule, npc), npc->slot});
+    schedule->npc_count++;
 }
 
 void scan_schedule_remove(struct scan_schedule *schedule, const struct actor *npc)
 {
     struct scan_schedule_bucket *bucket = &schedule->buckets[bucket_of(schedule, phase_of(schedule, npc))];
-    struct beat *beat = bucket->beats.items;
-    while (beat->slot != npc->slot) beat++;
-    LIST_REMOVE(bucket->beats, beat);
+    struct scheduled_npc *entry = bucket->entries.items;
+    while (entry->slot != npc->slot) entry++;
+    LIST_REMOVE(bucket->entries, entry);
     schedule->npc_count--;
     if (schedule->npc_count + 1 < schedule->bucket_count)
         scan_schedule_set_interval(schedule, schedule->interval_ms);
 }
 
-static int compare_beats(const void *left, const void *right, void *actors)
+static int compare_entries(const void *left, const void *right, void *actors)
 {
-    const struct beat *a = left;
-    const struct beat *b = right;
+    const struct scheduled_npc *a = left;
+    const struct scheduled_npc *b = right;
     if (a->phase_ms != b->phase_ms) return COMPARE(a->phase_ms, b->phase_ms);
     return strcmp(actor_array_at(actors, a->slot)->id, actor_array_at(actors, b->slot)->id);
 }
 
-/* The index of the bucket's first beat at or after a phase. */
+/* The index of the bucket's first entry at or after a phase. */
 static uint32_t seek(const struct scan_schedule *schedule, struct scan_schedule_bucket *bucket,
                      int64_t phase_ms)
 {
-    if (!bucket->sorted && bucket->beats.count > 1)
-        qsort_r(bucket->beats.items, bucket->beats.count, sizeof(struct beat), compare_beats,
+    if (!bucket->sorted && bucket->entries.count > 1)
+        qsort_r(bucket->entries.items, bucket->entries.count, sizeof(struct scheduled_npc), compare_entries,
                 schedule->actors);
     bucket->sorted = true;
 
     uint32_t low = 0;
-    uint32_t high = bucket->beats.count;
+    uint32_t high = bucket->entries.count;
     while (low < high) {
         uint32_t middle = low + (high - low) / 2;
-        bool is_before = bucket->beats.items[middle].phase_ms < phase_ms;
+        bool is_before = bucket->entries.items[middle].phase_ms < phase_ms;
         low = is_before ? middle + 1 : low;
         high = is_before ? high : middle;
     }
@@ -127,7 +111,7 @@ int64_t scan_schedule_next_ms(struct scan_schedule *schedule, int64_t now_ms)
         for (uint32_t i = bucket_of(schedule, phase_ms); i < schedule->bucket_count; i++) {
             struct scan_schedule_bucket *bucket = &schedule->buckets[i];
             uint32_t index = seek(schedule, bucket, phase_ms);
-            if (index < bucket->beats.count) return round_ms + bucket->beats.items[index].phase_ms;
+            if (index < bucket->entries.count) return round_ms + bucket->entries.items[index].phase_ms;
         }
     }
 }
@@ -143,8 +127,8 @@ void scan_schedule_collect(struct scan_schedule *schedule, int64_t now_ms, actor
 {
     int64_t phase_ms = now_ms % schedule->interval_ms;
     struct scan_schedule_bucket *bucket = &schedule->buckets[bucket_of(schedule, phase_ms)];
-    for (uint32_t i = seek(schedule, bucket, phase_ms); i < bucket->beats.count; i++) {
-        if (bucket->beats.items[i].phase_ms != phase_ms) break;
-        LIST_PUSH(*due, actor_array_at(schedule->actors, bucket->beats.items[i].slot));
+    for (uint32_t i = seek(schedule, bucket, phase_ms); i < bucket->entries.count; i++) {
+        if (bucket->entries.items[i].phase_ms != phase_ms) break;
+        LIST_PUSH(*due, actor_array_at(schedule->actors, bucket->entries.items[i].slot));
     }
 }

@@ -1,9 +1,12 @@
 /* When each NPC's scan falls due: at the times where `now % interval == hash % interval`.
- * NPCs are kept in buckets by that phase, so adding, removing and finding the next take about constant time.
- */
+ * NPCs are kept in buckets by that phase, so adding, removing and finding the next are about O(1). */
 #pragma once
 
 #include "sim/actor_array.h"
+
+struct scheduled_npc {
+    uint32_t phase_ms, slot;
+};
 
 struct scan_schedule {
     struct actor_array *actors;
@@ -11,6 +14,7 @@ struct scan_schedule {
     struct scan_schedule_bucket *buckets;
     uint32_t bucket_count;
     uint32_t npc_count;
+    LIST(struct scheduled_npc) unfiled; /* while the buckets are being remade */
 };
 
 /* Also sets up a schedule that has only its `actors`. */

@@ -22,8 +22,8 @@ void timeline_advance_to(struct world *world, int64_t until_ms)
 int64_t timeline_next_ms(struct world *world)
 {
     int64_t scan_ms = scan_schedule_next_ms(&world->schedule, world->now_ms);
-    int64_t alarm_ms = timers_next_ms(&world->timers);
-    return scan_ms < alarm_ms ? scan_ms : alarm_ms;
+    int64_t timer_ms = timers_next_ms(&world->timers);
+    return MIN(scan_ms, timer_ms);
 }
 
 static void fire_timers(struct world *world)

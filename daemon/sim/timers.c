@@ -28,22 +28,18 @@ static void sift(struct timers *timers, uint32_t place, struct timer timer)
     put(timers, place, timer);
 }
 
-static int64_t earlier(int64_t a, int64_t b)
-{
-    return a < b ? a : b;
-}
-
 int64_t timers_due_ms(const struct actor *actor, const struct settings *settings, int64_t now_ms)
 {
-    int64_t at_ms = earlier(actor_expiry_ms(actor), actor_moment_ms(actor, MEMORY_SIGHT_WAIT));
+    int64_t at_ms = actor_expiry_ms(actor);
+    at_ms = MIN(at_ms, actor_moment_ms(actor, MEMORY_SIGHT_WAIT));
     if (actor->state.action == ACTION_FIGHT) {
         const struct attack_times *attack = actor_recall(actor, MEMORY_ATTACK);
-        if (attack->ready_ms > now_ms) at_ms = earlier(at_ms, attack->ready_ms);
+        if (attack->ready_ms > now_ms) at_ms = MIN(at_ms, attack->ready_ms);
     }
     if (actor_is_player(actor))
         MEMORY_EACH (struct opponent, opponent, actor, MEMORY_OPPONENTS)
-            at_ms = earlier(at_ms, opponent->seen_ms + settings->forget_after_ms);
-    return at_ms > now_ms ? at_ms : now_ms + 1;
+            at_ms = MIN(at_ms, opponent->seen_ms + settings->forget_after_ms);
+    return MAX(at_ms, now_ms + 1);
 }
 
 void timers_review(struct timers *timers, struct actor *actor, const struct settings *settings,

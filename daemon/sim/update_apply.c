@@ -5,7 +5,6 @@
 #include "sim/reports.h"
 #include "sim/roster.h"
 #include "sim/sides.h"
-#include "sim/spaces.h"
 #include "sim/templates.h"
 #include "sim/timeline.h"
 #include "sim/witnesses.h"
@@ -164,10 +163,9 @@ static void apply_moves(struct applying *applying, const struct moves *moves)
 {
     void *actors[MAP_BATCH];
     for (uint32_t i = 0; i < moves->ids.count; i++) {
-        uint32_t left = moves->ids.count - i;
         if (i % MAP_BATCH == 0)
-            map_find_many(&applying->world->actors, moves->ids.items + i, left < MAP_BATCH ? left : MAP_BATCH,
-                          offsetof(struct actor, hash), actors);
+            map_find_many(&applying->world->actors, moves->ids.items + i,
+                          MIN(moves->ids.count - i, MAP_BATCH), offsetof(struct actor, hash), actors);
         struct actor *actor =
             actors[i % MAP_BATCH] ? actors[i % MAP_BATCH] : find(applying, moves->ids.items[i]);
         if (actor && may_write(applying, actor))

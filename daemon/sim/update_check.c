@@ -1,7 +1,6 @@
 #include "sim/update.h"
 
 #include "sim/preview.h"
-#include "sim/spaces.h"
 
 #include <inttypes.h>
 

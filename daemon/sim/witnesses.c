@@ -1,7 +1,6 @@
 #include "sim/witnesses.h"
 
 #include "sim/sides.h"
-#include "sim/spaces.h"
 
 /* An update may have thousands of victims in one crowd, all heard by the same NPCs. So once searching around
  * them has cost as much as listing every possible listener would, that list is made, and it shrinks as they

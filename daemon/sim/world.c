@@ -19,9 +19,12 @@ static void free_workspace(struct world *world)
     LIST_FREE(world->scan.ranking);
     LIST_FREE(world->last_blows.starts);
     LIST_FREE(world->last_blows.found);
-    actor_list *lists[] = {&world->scan.nearby, &world->last_blows.witnesses,
-                           &world->found,       &world->named,
-                           &world->noticed,     &world->lost};
+    LIST_FREE(world->last_blows.witnesses);
+    struct agenda *agenda = &world->agenda;
+    actor_list *lists[] = {&agenda->scans, &agenda->storms,    &agenda->stirred, &agenda->attacks,
+                           &agenda->sides, &agenda->mistagged, &agenda->watched, &agenda->victims,
+                           &agenda->homes, &agenda->timed,     &agenda->removed, &world->scan.nearby,
+                           &world->found,  &world->named,      &world->noticed,  &world->lost};
     for (size_t i = 0; i < COUNT_OF(lists); i++) LIST_FREE(*lists[i]);
     buffer_free(&world->scratch);
 }
@@ -44,7 +47,6 @@ void world_destroy(struct world *world)
 
     scan_schedule_free(&world->schedule);
     LIST_FREE(world->timers.heap);
-    agenda_free(&world->agenda);
     event_log_free(&world->log);
     LIST_FREE(world->unsaved.actors);
     LIST_FREE(world->unsaved.spaces);
@@ -94,24 +96,58 @@ void world_emit(struct world *world, const struct actor *actor, struct event *ev
     if (event->type == EVENT_ACTION) world->tally->decisions[event->action]++;
 }
 
-void world_note_space(struct world *world, struct space *space)
+static const char *id_at(const struct tree_spot *spot)
 {
-    if (!space->unsaved) LIST_PUSH(world->unsaved.spaces, space);
-    space->unsaved = true;
+    return space_actor_at((struct tree_spot *)spot)->id;
 }
 
-void world_retire_space(struct world *world, struct space *space)
+struct space *space_obtain(struct world *world, const char *id)
+{
+    struct space *space = space_find(world, id);
+    if (space) return space;
+    space = map_obtain(&world->spaces, id, sizeof *space);
+    space->index = (struct point_tree){.name_of = id_at, .leaf_size = world->leaf_size};
+    return space;
+}
+
+void space_set_boxes(struct world *world, struct space *space, const struct box *boxes, uint32_t count)
+{
+    world->box_count += (uint64_t)count - space->boxes.count;
+    box_tree_set(&space->boxes, boxes, count);
+}
+
+void space_enter(struct actor *actor)
+{
+    actor->space->population++;
+    point_tree_insert(&actor->space->index, &actor->spot, space_tags_of(actor));
+}
+
+/* Frees a space that has no reason left to exist. */
+static void free_space_if_unused(struct world *world, struct space *space)
 {
     if (space->declared || space->population > 0 || space->unsaved) return;
     map_remove(&world->spaces, space);
     space_destroy(space);
 }
 
+void space_leave(struct world *world, struct space *space, struct actor *actor)
+{
+    point_tree_remove(&space->index, &actor->spot);
+    space->population--;
+    free_space_if_unused(world, space);
+}
+
+void world_note_space(struct world *world, struct space *space)
+{
+    if (!space->unsaved) LIST_PUSH(world->unsaved.spaces, space);
+    space->unsaved = true;
+}
+
 void world_mark_space_saved(struct world *world)
 {
     struct space *space = world->unsaved.spaces.items[--world->unsaved.spaces.count];
     space->unsaved = space->boxes_unsaved = false;
-    world_retire_space(world, space);
+    free_space_if_unused(world, space);
 }
 
 void world_mark_template_saved(struct world *world)

@@ -135,10 +135,24 @@ static inline void world_note_memory(struct world *world, struct actor *actor, e
         world_unsaved(world, actor)->memory |= MEMORY_BIT(tag);
 }
 
-void world_note_space(struct world *world, struct space *space);
+/* Returns NULL if there is no such space. */
+static inline struct space *space_find(const struct world *world, const char *id)
+{
+    return map_find(&world->spaces, id);
+}
 
-/* Frees a space that has no reason left to exist. */
-void world_retire_space(struct world *world, struct space *space);
+/* Finds the space or makes it. */
+struct space *space_obtain(struct world *world, const char *id);
+
+void space_set_boxes(struct world *world, struct space *space, const struct box *boxes, uint32_t count);
+
+/* Files an actor under its `space`. */
+void space_enter(struct actor *actor);
+
+/* Takes it out of the one that it is filed under, which may then be freed. */
+void space_leave(struct world *world, struct space *space, struct actor *actor);
+
+void world_note_space(struct world *world, struct space *space);
 
 /* Each forgets the last in its list of the unsaved, and for actors all after `count`. */
 void world_mark_space_saved(struct world *world);

@@ -1,7 +1,6 @@
 #include "store/load.h"
 
 #include "sim/roster.h"
-#include "sim/spaces.h"
 #include "store/old_formats.h"
 #include "store/query.h"
 #include "store/record.h"

@@ -25,9 +25,9 @@ static struct world *import(const char *bytes, size_t length, struct error *erro
 static void export(struct buffer *out, const struct world *world)
 {
     struct exporter exporter = {0};
-    while (!snapshot_take_more(&exporter.snapshot, world)) continue;
+    while (!exporter_copy_more(&exporter, world)) continue;
     while (exporter_write_line(&exporter, out)) continue;
-    snapshot_free(&exporter.snapshot);
+    exporter_free(&exporter);
 }
 
 static bool accepts(const char *bytes, size_t length)

@@ -4,7 +4,6 @@
 #include "api/json/encode_events.h"
 #include "api/json/json_out.h"
 #include "sim/mind_record.h"
-#include "sim/spaces.h"
 #include "sim/validate.h"
 #include "tests/fuzz/promise.h"
 
