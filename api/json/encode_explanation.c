@@ -3,12 +3,11 @@
 #include "api/json/encode.h"
 #include "api/json/encode_update.h"
 #include "api/json/json_out.h"
-#include "explain/summary.h"
+#include "explain/wording.h"
 
 struct writer {
     struct buffer *out, *words;
     struct arena *arena;
-    const struct explanation *explanation;
 };
 
 static void encode_words(struct writer *writer, const char *key)
@@ -76,14 +75,13 @@ static void encode_weight(struct writer *writer, const struct appraisal *apprais
     for (unsigned i = 0; i < terms.count; i++) out_number(out, terms.items[i].name, terms.items[i].number);
     out_object_end(out);
     word_weight(writer->words, appraisal, action);
-    encode_remedy(writer, remedy_for_weight(writer->explanation, appraisal, action, writer->arena), appraisal,
-                  action);
+    encode_remedy(writer, remedy_for_weight(appraisal, action, writer->arena), appraisal, action);
 
     if (weighing->fate == FATE_CHOSEN) out_flag(out, "chosen", true);
     if (weighing->fate > FATE_CHOSEN) {
         out_object(out, "lost");
         out_text(out, "reason", word_loss_reason(weighing));
-        word_loss(writer->words, writer->explanation, appraisal, action);
+        word_loss(writer->words, appraisal, action);
         encode_words(writer, "detail");
         out_object_end(out);
     }
@@ -97,17 +95,15 @@ static void encode_view(struct buffer *out, const struct appraisal *appraisal)
     out_flag(out, "perceived", appraisal->perceived);
 }
 
-static void encode_candidate(struct writer *writer, struct actor *other)
+static void encode_candidate(struct writer *writer, struct appraisal appraisal)
 {
     struct buffer *out = writer->out;
-    struct appraisal appraisal = explain_candidate(writer->explanation, other);
     out_object(out, NULL);
-    out_text(out, "id", other->id);
-    out_text(out, "kind", field_choice(actor_field(ACTOR_KIND), other->kind));
+    out_text(out, "id", appraisal.other->id);
+    out_text(out, "kind", field_choice(actor_field(ACTOR_KIND), appraisal.other->kind));
     encode_view(out, &appraisal);
     word_perception(writer->words, &appraisal);
-    encode_remedy(writer, remedy_for_perception(writer->explanation, &appraisal, writer->arena), &appraisal,
-                  ACTION_NONE);
+    encode_remedy(writer, remedy_for_perception(&appraisal, writer->arena), &appraisal, ACTION_NONE);
     encode_awareness(out, &appraisal.awareness);
     out_object(out, "weights");
     WEIGHED_EACH (action, CONCERNS_ANY) encode_weight(writer, &appraisal, action);
@@ -115,40 +111,37 @@ static void encode_candidate(struct writer *writer, struct actor *other)
     out_object_end(out);
 }
 
-static void encode_exclusion(struct writer *writer, const struct focus *focus)
-{
-    out_object(writer->out, "excluded");
-    out_text(writer->out, "id", focus->target->id);
-    out_text(writer->out, "reason", word_exclusion_reason(focus->exclusion));
-    word_exclusion(writer->words, writer->explanation, focus->target, focus->exclusion);
-    encode_words(writer, "detail");
-    out_object_end(writer->out);
-}
-
 void encode_explanation(struct buffer *out, struct world *world, const struct explanation *explanation,
-                        const struct focus *focus, struct arena *arena)
+                        struct arena *arena)
 {
-    struct writer writer = {out, &world->scratch, arena, explanation};
+    struct writer writer = {out, &world->scratch, arena};
     const struct actor *npc = explanation->scan->npc;
     writer.words->length = 0;
     out_text(out, "actor", npc->id);
     out_seconds(out, "time", world->now_ms);
-    summary_write(writer.words, explanation, focus);
+    word_summary(writer.words, explanation);
     encode_words(&writer, "summary");
     encode_state(out, world, npc, ALL_STATE_KEYS);
     encode_decision(out, &explanation->decision);
     encode_ranges(out, explanation);
     out_array(out, "candidates");
-    for (uint32_t i = 0; i < focus->count; i++) encode_candidate(&writer, focus->shown[i]);
+    for (uint32_t i = 0; i < explanation->shown_count; i++)
+        encode_candidate(&writer, explain_candidate(explanation, explanation->shown[i]));
     out_array_end(out);
-    out_whole(out, "omitted", focus->omitted);
-    if (focus->exclusion != EXCLUSION_NONE) encode_exclusion(&writer, focus);
+    out_whole(out, "omitted", explanation->candidates->count - explanation->shown_count);
+    if (explanation->exclusion == EXCLUSION_NONE) return;
+    out_object(out, "excluded");
+    out_text(out, "id", explanation->target->id);
+    out_text(out, "reason", exclusion_names[explanation->exclusion]);
+    word_exclusion(writer.words, explanation);
+    encode_words(&writer, "detail");
+    out_object_end(out);
 }
 
 void encode_watchers(struct buffer *out, struct world *world, struct actor *actor, uint32_t limit)
 {
     const actor_list *watchers = explain_watchers(world, actor);
-    uint32_t shown = watchers->count < limit ? watchers->count : limit;
+    uint32_t shown = MIN(watchers->count, limit);
     out_seconds(out, "time", world->now_ms);
     out_array(out, "watchers");
     for (uint32_t i = 0; i < shown; i++) {

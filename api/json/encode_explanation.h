@@ -6,5 +6,5 @@
 
 /* These use the world's scratch buffers, and the arena. */
 void encode_explanation(struct buffer *out, struct world *world, const struct explanation *explanation,
-                        const struct focus *focus, struct arena *arena);
+                        struct arena *arena);
 void encode_watchers(struct buffer *out, struct world *world, struct actor *actor, uint32_t limit);

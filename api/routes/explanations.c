@@ -23,8 +23,7 @@ struct question {
     bool is_answered;
 };
 
-/* `skipped` are those of a what-if, or NULL. */
-static bool answer(struct request *request, struct world *world, const struct skipped *skipped)
+static bool write_explanation(struct request *request, struct world *world)
 {
     const struct question *question = request->details;
     const struct actor *npc = find_actor(request, world, request->id);
@@ -38,17 +37,16 @@ static bool answer(struct request *request, struct world *world, const struct sk
     struct actor *target = question->target ? find_actor(request, world, question->target) : NULL;
     if (question->target && !target) return false;
 
-    struct explanation explanation = explain_npc(world, npc);
-    struct focus focus = explain_focus(&explanation, target, question->limit);
-    struct texts unknown = skipped ? id_set_texts(&skipped->unknown) : (struct texts){0};
+    struct explanation explanation = explain_npc(world, npc, target, question->limit);
+    struct texts unknown = id_set_texts(&question->what_if.skipped.unknown);
     struct buffer *out = &request->reply;
     if (question->format == FORMAT_TEXT) {
         request->content_type = "text/plain; charset=utf-8";
-        table_write(out, &explanation, &focus, unknown, &world->scratch, &request->arena);
+        table_write(out, &explanation, unknown, &world->scratch, &request->arena);
         return true;
     }
     out_object(out, NULL);
-    encode_explanation(out, world, &explanation, &focus, &request->arena);
+    encode_explanation(out, world, &explanation, &request->arena);
     if (unknown.count > 0) out_texts(out, "unknown", unknown);
     out_object_end(out);
     return true;
@@ -56,7 +54,7 @@ static bool answer(struct request *request, struct world *world, const struct sk
 
 static bool present_explanation(struct request *request, struct runner *runner)
 {
-    return answer(request, runner->world, NULL);
+    return write_explanation(request, runner->world);
 }
 
 static void advance_what_if(void *context)
@@ -68,7 +66,7 @@ static void advance_what_if(void *context)
         what_if_make(what_if, question->world, &request->submission.update, request->id, question->target,
                      &request->job.error);
     } else if (timeline_work(what_if->world, 1)) {
-        answer(request, what_if->world, &what_if->skipped);
+        write_explanation(request, what_if->world);
         question->is_answered = true;
     } else {
         struct event_log *log = &what_if->world->log;

@@ -24,16 +24,10 @@ static void sort_by_nearness(actor_list *actors, struct viewpoint viewpoint)
         qsort_r(actors->items, actors->count, sizeof *actors->items, compare_nearness, &viewpoint);
 }
 
-struct explanation explain_npc(struct world *world, const struct actor *npc)
-{
-    struct scan *scan = &world->scan;
-    scan_decide(scan, world, npc);
-    scan->nearby.count = 0;
-    neighbours_list(scan, TAG_IN_PLAY);
-    actor_list *candidates = &scan->nearby;
-    sort_by_nearness(candidates, (struct viewpoint){npc, scan->decision.target});
-    return (struct explanation){scan, scan->decision, candidates};
-}
+const char *const exclusion_names[] = {
+    [EXCLUSION_ITSELF] = "itself",       [EXCLUSION_OTHER_SPACE] = "other_space",   [EXCLUSION_DEAD] = "dead",
+    [EXCLUSION_SUSPENDED] = "suspended", [EXCLUSION_OUT_OF_RANGE] = "out_of_range",
+};
 
 static enum exclusion find_exclusion(const struct actor *npc, const struct actor *other)
 {
@@ -43,33 +37,39 @@ static enum exclusion find_exclusion(const struct actor *npc, const struct actor
     return actor_flag(other, ACTOR_SUSPENDED) ? EXCLUSION_SUSPENDED : EXCLUSION_OUT_OF_RANGE;
 }
 
-struct focus explain_focus(const struct explanation *explanation, struct actor *target, uint32_t limit)
+struct explanation explain_npc(struct world *world, const struct actor *npc, struct actor *target,
+                               uint32_t limit)
 {
-    const actor_list *candidates = explanation->candidates;
-    if (!target) {
-        uint32_t count = candidates->count < limit ? candidates->count : limit;
-        return (struct focus){
-            .shown = candidates->items, .count = count, .omitted = candidates->count - count};
+    struct scan *scan = &world->scan;
+    scan_decide(scan, world, npc);
+    scan->nearby.count = 0;
+    neighbours_list(scan, TAG_IN_PLAY);
+    sort_by_nearness(&scan->nearby, (struct viewpoint){npc, scan->decision.target});
+
+    struct explanation explanation = {scan, scan->decision, &scan->nearby, target,
+                                      .shown = scan->nearby.items};
+    if (!target) explanation.shown_count = MIN(scan->nearby.count, limit);
+    LIST_EACH (candidate, scan->nearby) {
+        if (*candidate != target) continue;
+        explanation.shown = candidate;
+        explanation.shown_count = 1;
     }
-    LIST_EACH (candidate, *candidates)
-        if (*candidate == target)
-            return (struct focus){target, .shown = candidate, .count = 1, .omitted = candidates->count - 1};
-    return (struct focus){target, find_exclusion(explanation->scan->npc, target),
-                          .omitted = candidates->count};
+    if (target && explanation.shown_count == 0) explanation.exclusion = find_exclusion(npc, target);
+    return explanation;
 }
 
 static struct appraisal perceive(const struct scan *scan, struct actor *other)
 {
-    struct appraisal appraisal = {other, .encounter = scan_encounter(scan, other)};
+    struct appraisal appraisal = {.other = other, .encounter = scan_encounter(scan, other)};
     appraisal.sight_is_clear = sight_is_clear(scan->world, scan->npc, other);
     appraisal.perceived = scan_perceives(scan->world, &appraisal.encounter);
     appraisal.awareness = awareness_check(&appraisal.encounter);
     return appraisal;
 }
 
-static enum fate find_fate(const struct scan *scan, const struct appraisal *appraisal, enum action action,
-                           struct weighing *weighing)
+static enum fate find_fate(const struct appraisal *appraisal, enum action action, struct weighing *weighing)
 {
+    const struct scan *scan = appraisal->scan;
     const struct encounter *encounter = &appraisal->encounter;
     if (weighing->verdict.weight == 0) return FATE_WEIGHTLESS;
     if (scan->idle) return FATE_OUT_OF_ACTION;
@@ -88,10 +88,11 @@ static enum fate find_fate(const struct scan *scan, const struct appraisal *appr
 struct appraisal explain_candidate(const struct explanation *explanation, struct actor *other)
 {
     struct appraisal appraisal = perceive(explanation->scan, other);
+    appraisal.scan = explanation->scan;
     WEIGHED_EACH (action, CONCERNS_ANY) {
         struct weighing *weighing = &appraisal.weights[action];
         weighing->verdict = actions[action].weigh(&appraisal.encounter);
-        weighing->fate = find_fate(explanation->scan, &appraisal, action, weighing);
+        weighing->fate = find_fate(&appraisal, action, weighing);
     }
     return appraisal;
 }

@@ -4,11 +4,30 @@
 
 #include "sim/scan.h"
 
+/* Why an actor is no candidate. */
+enum exclusion {
+    EXCLUSION_NONE,
+    EXCLUSION_ITSELF,
+    EXCLUSION_OTHER_SPACE,
+    EXCLUSION_DEAD,
+    EXCLUSION_SUSPENDED,
+    EXCLUSION_OUT_OF_RANGE
+};
+
+/* As in replies. */
+extern const char *const exclusion_names[];
+
 /* Good until the world next changes or explains. */
 struct explanation {
     const struct scan *scan;
     struct decision decision;
     const actor_list *candidates; /* the chosen one, then the others, nearest first, then by id */
+
+    /* The candidates to show. With a `target`, that is the only one, or there is none. */
+    struct actor *target; /* that was asked about, or NULL */
+    enum exclusion exclusion;
+    struct actor *const *shown;
+    uint32_t shown_count;
 };
 
 /* What becomes of a weight. */
@@ -30,7 +49,9 @@ struct weighing {
     enum criterion criterion; /* with FATE_OUTRANKED */
 };
 
+/* What the NPC makes of one candidate. */
 struct appraisal {
+    const struct scan *scan; /* NULL for a watcher's */
     struct actor *other;
     struct encounter encounter;
     bool sight_is_clear, perceived;
@@ -38,28 +59,10 @@ struct appraisal {
     struct weighing weights[ACTION_COUNT]; /* of those that are weighed */
 };
 
-/* Why an actor is no candidate. */
-enum exclusion {
-    EXCLUSION_NONE,
-    EXCLUSION_ITSELF,
-    EXCLUSION_OTHER_SPACE,
-    EXCLUSION_DEAD,
-    EXCLUSION_SUSPENDED,
-    EXCLUSION_OUT_OF_RANGE
-};
-
-struct explanation explain_npc(struct world *world, const struct actor *npc);
+/* `target` may be NULL. At most `limit` candidates are shown. */
+struct explanation explain_npc(struct world *world, const struct actor *npc, struct actor *target,
+                               uint32_t limit);
 struct appraisal explain_candidate(const struct explanation *explanation, struct actor *other);
-
-/* The candidates to show. With a `target`, that is the only one, or there is none. */
-struct focus {
-    struct actor *target; /* or NULL */
-    enum exclusion exclusion;
-    struct actor *const *shown;
-    uint32_t count, omitted;
-};
-
-struct focus explain_focus(const struct explanation *explanation, struct actor *target, uint32_t limit);
 
 /* How near an ordinary player must be for the action to weigh anything, in game units. */
 double explain_range(const struct explanation *explanation, enum action action);

@@ -23,13 +23,12 @@ static void overlay_init(struct overlay *overlay, const struct actor *actor)
     overlay->actor.is_overlay = true;
 }
 
-static void begin(struct trial *trial, const struct explanation *explanation,
-                  const struct appraisal *appraisal, enum action action)
+static void begin(struct trial *trial, const struct appraisal *appraisal, enum action action)
 {
-    trial->scan = explanation->scan;
+    trial->scan = appraisal->scan;
     trial->action = action;
     trial->real_other = appraisal->other;
-    overlay_init(&trial->npc, explanation->scan->npc);
+    overlay_init(&trial->npc, appraisal->scan->npc);
     overlay_init(&trial->other, appraisal->other);
 }
 
@@ -137,27 +136,24 @@ static bool seek(struct trial *trial, struct dial dial, double most)
     return true;
 }
 
-static bool raise_until_heeded(struct trial *trial, double *number)
+static bool raise_until_reason_changes(struct trial *trial, double *number)
 {
     return seek(trial, (struct dial){number, floor(*number), .notch = 1}, NUMBER_LIMIT - floor(*number));
 }
 
-static bool lower_until_heeded(struct trial *trial, double *number, double least)
+static bool lower_until_reason_changes(struct trial *trial, double *number, double least)
 {
     return seek(trial, (struct dial){number, ceil(*number), .notch = -1}, ceil(*number) - least);
 }
 
-/* Along the line between the two, no farther than a scan reaches. `way` is -1 for closer and 1 for farther.
- */
-static bool move_until_heeded(struct trial *trial, double way)
+/* Along the line between the two, within the scan's range. `way` is -1 for closer and 1 for farther. */
+static bool move_until_reason_changes(struct trial *trial, double way)
 {
     const struct settings *settings = &trial->scan->world->settings;
     struct vec3 offset = vec3_minus(trial->other.actor.position, trial->npc.actor.position);
-    double span = sqrt(vec3_dot(offset, offset));
+    double span = vec3_length(offset);
     struct dial dial = {NULL, span, way * pow(10, ceil(log10(0.5 / settings->scale))),
-                        span > 0 ? offset : trial->npc.actor.facing};
-    double length = sqrt(vec3_dot(dial.direction, dial.direction));
-    for (int axis = 0; axis < AXIS_COUNT; axis++) dial.direction.along[axis] /= length;
+                        vec3_unit(span > 0 ? offset : trial->npc.actor.facing)};
     return seek(trial, dial,
                 way < 0 ? ceil(span / -dial.notch)
                         : floor((settings->scan_range / settings->scale - span) / dial.notch));
@@ -196,7 +192,7 @@ static bool encourage(struct trial *trial, enum reason reason)
         if (actor_is_concealed(&trial->other.actor)) other[ACTOR_CHAMELEON].number = CONCEALING_CHAMELEON - 1;
         return true;
     case REASON_PACKAGE: npc[ACTOR_PACKAGE].choice = PACKAGE_WANDER; return true;
-    case REASON_TOO_FAR: return move_until_heeded(trial, -1);
+    case REASON_TOO_FAR: return move_until_reason_changes(trial, -1);
     case REASON_ESCORT:
         if (actor_follows(&trial->npc.actor) == trial->other.original) stop_following(&trial->npc);
         if (actor_follows(&trial->other.actor) == trial->npc.original) stop_following(&trial->other);
@@ -209,10 +205,12 @@ static bool encourage(struct trial *trial, enum reason reason)
         leave_side(&trial->npc, &trial->alone[0]);
         leave_side(&trial->other, &trial->alone[1]);
         return actor_is_player(trial->real_other);
-    case REASON_PETTY_BOUNTY: return raise_until_heeded(trial, &other[ACTOR_BOUNTY].number);
+    case REASON_PETTY_BOUNTY: return raise_until_reason_changes(trial, &other[ACTOR_BOUNTY].number);
     case REASON_BELOW_THRESHOLD:
-        if (trial->action == ACTION_UPHOLD_LAW) return raise_until_heeded(trial, &other[ACTOR_BOUNTY].number);
-        return move_until_heeded(trial, -1) || raise_until_heeded(trial, &npc[ACTOR_FIGHT].number);
+        if (trial->action == ACTION_UPHOLD_LAW)
+            return raise_until_reason_changes(trial, &other[ACTOR_BOUNTY].number);
+        return move_until_reason_changes(trial, -1) ||
+               raise_until_reason_changes(trial, &npc[ACTOR_FIGHT].number);
     default: return false;
     }
 }
@@ -221,13 +219,13 @@ static bool encourage(struct trial *trial, enum reason reason)
 static bool discourage(struct trial *trial, enum reason reason)
 {
     union cell *npc = trial->npc.stats.cells;
-    if (actions[trial->action].range) return move_until_heeded(trial, 1);
+    if (actions[trial->action].range) return move_until_reason_changes(trial, 1);
     switch (reason) {
     case REASON_WANTED:
-        if (!lower_until_heeded(trial, &trial->other.stats.cells[ACTOR_BOUNTY].number, 0))
+        if (!lower_until_reason_changes(trial, &trial->other.stats.cells[ACTOR_BOUNTY].number, 0))
             npc[ACTOR_ALARM].number = 0;
         return true;
-    case REASON_AGGRESSION: return lower_until_heeded(trial, &npc[ACTOR_FIGHT].number, -NUMBER_LIMIT);
+    case REASON_AGGRESSION: return lower_until_reason_changes(trial, &npc[ACTOR_FIGHT].number, -NUMBER_LIMIT);
     default:
         npc[ACTOR_CALM].number = floor(npc[ACTOR_CALM].number) + 1;
         forget(&trial->npc, MEMORY_OPPONENTS); /* as any rise of calm does */
@@ -235,11 +233,10 @@ static bool discourage(struct trial *trial, enum reason reason)
     }
 }
 
-struct remedy remedy_for_weight(const struct explanation *explanation, const struct appraisal *appraisal,
-                                enum action action, struct arena *arena)
+struct remedy remedy_for_weight(const struct appraisal *appraisal, enum action action, struct arena *arena)
 {
     struct trial trial;
-    begin(&trial, explanation, appraisal, action);
+    begin(&trial, appraisal, action);
     struct verdict verdict = appraisal->weights[action].verdict;
     bool had_weight = verdict.weight > 0;
     for (int fixes = 0; fixes < MAX_FIXES && (verdict.weight > 0) == had_weight; fixes++) {
@@ -252,12 +249,11 @@ struct remedy remedy_for_weight(const struct explanation *explanation, const str
     return remedy;
 }
 
-struct remedy remedy_for_perception(const struct explanation *explanation, const struct appraisal *appraisal,
-                                    struct arena *arena)
+struct remedy remedy_for_perception(const struct appraisal *appraisal, struct arena *arena)
 {
     if (appraisal->perceived) return (struct remedy){0};
     struct trial trial;
-    begin(&trial, explanation, appraisal, ACTION_NONE);
+    begin(&trial, appraisal, ACTION_NONE);
     union cell *other = trial.other.stats.cells;
     other[ACTOR_INVISIBLE].flag = false;
     if (!is_perceived(&trial)) other[ACTOR_SNEAKING].flag = false;

@@ -14,9 +14,7 @@ struct remedy {
 };
 
 /* One that gives a weight of 0 a weight, and brings any other to 0. Its values are in the arena. */
-struct remedy remedy_for_weight(const struct explanation *explanation, const struct appraisal *appraisal,
-                                enum action action, struct arena *arena);
+struct remedy remedy_for_weight(const struct appraisal *appraisal, enum action action, struct arena *arena);
 
 /* One that has the NPC perceive a candidate that it does not. */
-struct remedy remedy_for_perception(const struct explanation *explanation, const struct appraisal *appraisal,
-                                    struct arena *arena);
+struct remedy remedy_for_perception(const struct appraisal *appraisal, struct arena *arena);

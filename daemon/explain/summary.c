@@ -1,11 +1,4 @@
-#include "explain/summary.h"
-
-static void write_intent(struct buffer *out, const struct explanation *explanation)
-{
-    const struct decision *decision = &explanation->decision;
-    buffer_printf(out, "%s would %s", explanation->scan->npc->id, actions[decision->action].verb);
-    if (decision->target) buffer_printf(out, " %s", decision->target->id);
-}
+#include "explain/wording.h"
 
 static void write_cause_of_choice(struct buffer *out, const struct explanation *explanation)
 {
@@ -52,22 +45,20 @@ static enum action expected_action(const struct appraisal *appraisal)
     return expected;
 }
 
-static void write_why_not(struct buffer *out, const struct explanation *explanation,
-                          const struct appraisal *appraisal, enum action action)
+static void write_why_not(struct buffer *out, const struct appraisal *appraisal, enum action action)
 {
     if (appraisal->weights[action].fate == FATE_WEIGHTLESS)
         word_weight(out, appraisal, action);
     else
-        word_loss(out, explanation, appraisal, action);
+        word_loss(out, appraisal, action);
 }
 
-static void write_neglect(struct buffer *out, const struct explanation *explanation, struct actor *target,
-                          enum exclusion exclusion)
+static void write_neglect(struct buffer *out, const struct explanation *explanation, struct actor *target)
 {
     const char *npc = explanation->scan->npc->id;
-    if (exclusion != EXCLUSION_NONE) {
+    if (explanation->exclusion != EXCLUSION_NONE) {
         buffer_printf(out, "%s would ignore %s because ", npc, target->id);
-        word_exclusion(out, explanation, target, exclusion);
+        word_exclusion(out, explanation);
         return;
     }
     struct appraisal appraisal = explain_candidate(explanation, target);
@@ -78,7 +69,7 @@ static void write_neglect(struct buffer *out, const struct explanation *explanat
         return;
     }
     buffer_printf(out, "%s would not %s %s because ", npc, actions[action].verb, target->id);
-    write_why_not(out, explanation, &appraisal, action);
+    write_why_not(out, &appraisal, action);
 }
 
 static void write_mere_look(struct buffer *out, const struct explanation *explanation, struct actor *target)
@@ -87,22 +78,23 @@ static void write_mere_look(struct buffer *out, const struct explanation *explan
     enum action action = expected_action(&appraisal);
     buffer_printf(out, "%s would look at %s but not %s, because ", explanation->scan->npc->id, target->id,
                   actions[action].verb);
-    write_why_not(out, explanation, &appraisal, action);
+    write_why_not(out, &appraisal, action);
 }
 
-void summary_write(struct buffer *out, const struct explanation *explanation, const struct focus *focus)
+void word_summary(struct buffer *out, const struct explanation *explanation)
 {
-    struct actor *target = focus->target;
+    struct actor *target = explanation->target;
     const struct decision *decision = &explanation->decision;
     bool is_free = !explanation->scan->idle && decision->action != ACTION_RETURN;
     if (!target && !decision->target && explanation->candidates->count == 1)
         target = explanation->candidates->items[0];
     if (target && target != decision->target && is_free) {
-        write_neglect(out, explanation, target, focus->exclusion);
+        write_neglect(out, explanation, target);
     } else if (target && decision->action == ACTION_LOOK_AT && actor_is_player(target)) {
         write_mere_look(out, explanation, target);
     } else {
-        write_intent(out, explanation);
+        buffer_printf(out, "%s would %s", explanation->scan->npc->id, actions[decision->action].verb);
+        if (decision->target) buffer_printf(out, " %s", decision->target->id);
         buffer_add_text(out, " because ");
         write_cause(out, explanation);
     }

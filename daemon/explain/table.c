@@ -1,6 +1,6 @@
 #include "explain/table.h"
 
-#include "explain/summary.h"
+#include "explain/wording.h"
 
 #include <inttypes.h>
 
@@ -70,21 +70,21 @@ static void write_weight(struct page *page, const struct appraisal *appraisal, e
     buffer_printf(page->out, "%c %-10s %7.6g  %-20s  ", weighing->fate == FATE_CHOSEN ? '*' : ' ',
                   actions[action].name, weighing->verdict.weight, reasons[weighing->verdict.reason].name);
     size_t column = page->out->length - start;
-    struct remedy remedy = remedy_for_weight(page->explanation, appraisal, action, page->arena);
+    struct remedy remedy = remedy_for_weight(appraisal, action, page->arena);
     word_weight(page->words, appraisal, action);
     word_remedy(page->words, &remedy, appraisal, action);
     wrap(page, column, DETAIL_COLUMN);
     if (weighing->fate <= FATE_CHOSEN) return;
 
     buffer_printf(page->out, "%*s", DETAIL_COLUMN, "lost: ");
-    word_loss(page->words, page->explanation, appraisal, action);
+    word_loss(page->words, appraisal, action);
     wrap(page, DETAIL_COLUMN, DETAIL_COLUMN);
 }
 
 static void write_candidate(struct page *page, const struct appraisal *appraisal)
 {
     const struct actor *other = appraisal->other;
-    struct remedy remedy = remedy_for_perception(page->explanation, appraisal, page->arena);
+    struct remedy remedy = remedy_for_perception(appraisal, page->arena);
     buffer_add_byte(page->out, '\n');
     buffer_printf(page->words, "%s (%s, %s units away) is %sperceived: ", other->id,
                   field_choice(actor_field(ACTOR_KIND), other->kind), FIGURE(appraisal->encounter.span),
@@ -104,30 +104,30 @@ static bool is_bystander(const struct appraisal *appraisal)
            (reason == REASON_NOT_A_TARGET || reason == REASON_ALLY);
 }
 
-static void write_bystanders(struct page *page, const struct focus *focus)
+static void write_bystanders(struct page *page)
 {
-    for (uint32_t i = 0; i < focus->count; i++) {
-        struct appraisal appraisal = explain_candidate(page->explanation, focus->shown[i]);
+    uint32_t omitted = page->explanation->candidates->count - page->explanation->shown_count;
+    for (uint32_t i = 0; i < page->explanation->shown_count; i++) {
+        struct appraisal appraisal = explain_candidate(page->explanation, page->explanation->shown[i]);
         if (!is_bystander(&appraisal)) continue;
         buffer_printf(page->words, "%s%s (%s)",
                       page->words->length ? ", " : "Bystanders, with their distances: ", appraisal.other->id,
                       FIGURE(appraisal.encounter.span));
     }
     if (page->words->length > 0) buffer_add_text(page->words, ". ");
-    if (focus->omitted > 0)
-        buffer_printf(page->words, "Farther candidates not shown: %" PRIu32 ". ", focus->omitted);
+    if (omitted > 0) buffer_printf(page->words, "Farther candidates not shown: %" PRIu32 ". ", omitted);
     if (page->words->length == 0) return;
     buffer_add_text(page->words, "Add &target=ID to ask about one.");
     buffer_add_byte(page->out, '\n');
     wrap(page, 0, 0);
 }
 
-void table_write(struct buffer *out, const struct explanation *explanation, const struct focus *focus,
-                 struct texts unknown, struct buffer *scratch, struct arena *arena)
+void table_write(struct buffer *out, const struct explanation *explanation, struct texts unknown,
+                 struct buffer *scratch, struct arena *arena)
 {
     struct page page = {out, scratch, arena, explanation};
     scratch->length = 0;
-    summary_write(scratch, explanation, focus);
+    word_summary(scratch, explanation);
     wrap(&page, 0, 0);
     buffer_add_byte(out, '\n');
     write_state(&page);
@@ -135,9 +135,9 @@ void table_write(struct buffer *out, const struct explanation *explanation, cons
         buffer_printf(scratch, "%s%s", i == 0 ? "Passed over, as there is no such actor: " : ", ",
                       unknown.items[i]);
     wrap(&page, 0, 0);
-    for (uint32_t i = 0; i < focus->count; i++) {
-        struct appraisal appraisal = explain_candidate(explanation, focus->shown[i]);
-        if (focus->target || !is_bystander(&appraisal)) write_candidate(&page, &appraisal);
+    for (uint32_t i = 0; i < explanation->shown_count; i++) {
+        struct appraisal appraisal = explain_candidate(explanation, explanation->shown[i]);
+        if (explanation->target || !is_bystander(&appraisal)) write_candidate(&page, &appraisal);
     }
-    if (!focus->target) write_bystanders(&page, focus);
+    if (!explanation->target) write_bystanders(&page);
 }

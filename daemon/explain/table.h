@@ -5,5 +5,5 @@
 #include "explain/explain.h"
 
 /* `unknown` has the ids that a what-if passed over. `scratch` and `arena` are room to work in. */
-void table_write(struct buffer *out, const struct explanation *explanation, const struct focus *focus,
-                 struct texts unknown, struct buffer *scratch, struct arena *arena);
+void table_write(struct buffer *out, const struct explanation *explanation, struct texts unknown,
+                 struct buffer *scratch, struct arena *arena);

@@ -5,15 +5,17 @@
 #include "sim/sides.h"
 #include "sim/templates.h"
 
+/* To *take* an actor is to list it for copying into the small world. */
 enum mark {
     MARK_TAKEN = 1 << 0,
     MARK_SIDED = 1 << 1,     /* its side matters, so its leaders are taken */
     MARK_CANDIDATE = 1 << 2, /* it may be weighed, so whoever it fights is taken */
     MARK_TOUCHED = 1 << 3,   /* the update may change it, or its side */
     MARK_SCANNED = 1 << 4,
-    MARK_WITNESSED = 1 << 5, /* on the first member of a side that has been seen to */
-    MARK_PROMPTS = 1 << 6,   /* the NPCs whose target it is have been seen to */
-    MARK_FOLLOWS = 1 << 7,   /* its followers have been */
+    MARK_SAMPLED = 1 << 5,        /* on a side's first member; see take_samples() */
+    MARK_WATCHERS_TAKEN = 1 << 6, /* the NPCs whose target it is */
+    MARK_FOLLOWERS_TAKEN = 1 << 7,
+
 };
 
 #define AS_CANDIDATE (MARK_SIDED | MARK_CANDIDATE)
@@ -23,7 +25,7 @@ static bool is_marked(const struct what_if *what_if, const struct actor *actor, 
     return what_if->marks[actor->slot] & mark;
 }
 
-/* Takes NULL. */
+/* `actor` may be NULL. */
 static void take(struct what_if *what_if, struct actor *actor, unsigned marks)
 {
     if (!actor) return;
@@ -58,8 +60,8 @@ static void take_followers(struct what_if *what_if, const char *leader)
     sides_collect_followers(what_if->source, leader, found);
     for (uint32_t i = 0; i < found->count; i++) {
         struct actor *follower = found->items[i];
-        if (is_marked(what_if, follower, MARK_FOLLOWS)) continue;
-        take(what_if, follower, MARK_SIDED | MARK_TOUCHED | MARK_FOLLOWS);
+        if (is_marked(what_if, follower, MARK_FOLLOWERS_TAKEN)) continue;
+        take(what_if, follower, MARK_SIDED | MARK_TOUCHED | MARK_FOLLOWERS_TAKEN);
         sides_collect_followers(what_if->source, follower->id, found);
     }
 }
@@ -73,27 +75,28 @@ static void take_entry(struct what_if *what_if, const struct actor_entry *entry)
     struct field_mask touched = mask_union(entry->fields.given, entry_resets(entry));
     bool may_change_side = mask_has(touched, ACTOR_LEADER) || mask_has(touched, ACTOR_PARTY) ||
                            mask_has(touched, ACTOR_TEMPLATE);
-    if (actor ? may_change_side && !is_marked(what_if, actor, MARK_FOLLOWS) : entry_creates(entry)) {
-        take(what_if, actor, MARK_FOLLOWS);
+    if (actor ? may_change_side && !is_marked(what_if, actor, MARK_FOLLOWERS_TAKEN) : entry_creates(entry)) {
+        take(what_if, actor, MARK_FOLLOWERS_TAKEN);
         take_followers(what_if, entry->id);
     }
 
     if (entry_only_moves(entry)) return;
     take_scanned(what_if, entry->id);
-    if (!actor || is_marked(what_if, actor, MARK_PROMPTS)) return;
-    take(what_if, actor, MARK_PROMPTS);
+    if (!actor || is_marked(what_if, actor, MARK_WATCHERS_TAKEN)) return;
+    take(what_if, actor, MARK_WATCHERS_TAKEN);
     LINK_EACH (link, actor->watchers) take_scanned(what_if, CONTAINER_OF(link, struct actor, watching)->id);
 }
 
 /* A change that prompts no scan and takes nobody out of play matters only to the actors taken for other
  * reasons. */
-static void take_heirs(struct what_if *what_if, const struct actor_entry *entry)
+static void take_template_users(struct what_if *what_if, const struct actor_entry *entry)
 {
-    const struct actor_template *base = template_find(what_if->source, entry->id);
+    struct actor_template *base = template_find(what_if->source, entry->id);
     struct field_mask touched = mask_union(entry->fields.given, entry->unset);
     if (!base || !(actor_fields_traits(touched) & (PROMPTS_ITSELF | PROMPTS_WATCHERS | BEARS_ON_PLAY)))
         return;
-    if (!id_set_add(&what_if->inherited, entry->id, &what_if->ids)) return;
+    if (map_find(&what_if->templates, base->id)) return;
+    map_insert(&what_if->templates, base);
     for (uint32_t i = 0; i < base->actors.count && what_if->actors.count <= MAX_WHAT_IF_ACTORS; i++)
         take_entry(what_if, &(struct actor_entry){base->actors.items[i]->id, .unset = mask_of(ACTOR_PARTY)});
 }
@@ -146,10 +149,10 @@ static void take_leaders(struct what_if *what_if)
 }
 
 /* The rules ask whether a side has a player in play, or anyone but creatures. One of each will do. */
-static void take_witnesses(struct what_if *what_if, const struct side *side)
+static void take_samples(struct what_if *what_if, const struct side *side)
 {
-    if (!side || is_marked(what_if, sides_member_at(side->members), MARK_WITNESSED)) return;
-    what_if->marks[sides_member_at(side->members)->slot] |= MARK_WITNESSED;
+    if (!side || is_marked(what_if, sides_member_at(side->members), MARK_SAMPLED)) return;
+    what_if->marks[sides_member_at(side->members)->slot] |= MARK_SAMPLED;
     bool wants_player = side->players_in_play > 0;
     bool wants_person = side->people_in_play > 0;
     for (struct link *link = side->members; link && (wants_player || wants_person); link = link->next) {
@@ -167,12 +170,12 @@ static void take_sides(struct what_if *what_if)
     take_leaders(what_if);
     for (uint32_t i = 0, count = what_if->actors.count; i < count; i++) {
         const struct actor *actor = what_if->actors.items[i];
-        take_witnesses(what_if, actor->side);
-        take_witnesses(what_if, sides_find_party(what_if->source, actor_name(actor, ACTOR_PARTY)));
+        take_samples(what_if, actor->side);
+        take_samples(what_if, sides_find_party(what_if->source, actor_name(actor, ACTOR_PARTY)));
     }
     /* The first build has shown which parties the update puts actors in. */
     ACTORS_EACH (copy, what_if->world->slots)
-        take_witnesses(what_if, sides_find_party(what_if->source, actor_name(copy, ACTOR_PARTY)));
+        take_samples(what_if, sides_find_party(what_if->source, actor_name(copy, ACTOR_PARTY)));
     take_leaders(what_if);
 }
 
@@ -282,7 +285,7 @@ bool what_if_make(struct what_if *what_if, const struct world *source, const str
     take(what_if, world_find(source, npc_id), AS_CANDIDATE);
     take_scanned(what_if, npc_id);
     if (target_id) take(what_if, world_find(source, target_id), AS_CANDIDATE);
-    for (uint32_t i = 0; i < update->template_count; i++) take_heirs(what_if, &update->templates[i]);
+    for (uint32_t i = 0; i < update->template_count; i++) take_template_users(what_if, &update->templates[i]);
     for (uint32_t i = 0; i < update->actor_count; i++) take_entry(what_if, &update->actors[i]);
     for (uint32_t i = 0; i < update->moves.ids.count; i++)
         take(what_if, world_find(source, update->moves.ids.items[i]), AS_CANDIDATE);
@@ -300,8 +303,7 @@ void what_if_free(struct what_if *what_if)
     drop_world(what_if);
     free(what_if->marks);
     buffer_free(&what_if->scratch);
-    id_set_free(&what_if->inherited);
-    arena_free(&what_if->ids);
+    map_free(&what_if->templates);
     LIST_FREE(what_if->actors);
     LIST_FREE(what_if->found);
     LIST_FREE(what_if->scanned);

@@ -21,8 +21,8 @@ struct what_if {
     LIST(struct space *) borrowers; /* of the source's boxes */
     struct restoration restoration;
     struct buffer scratch;
-    struct id_set inherited; /* the templates whose actors have been taken */
-    struct arena arena, ids;
+    struct map templates; /* of the source: those whose actors have been taken */
+    struct arena arena;
 };
 
 /* The update has passed its check, and has only settings, spaces, templates, actors and moves. `target_id`

@@ -277,14 +277,13 @@ static void word_ranking(struct buffer *out, const struct scan *scan, const stru
     }
 }
 
-void word_loss(struct buffer *out, const struct explanation *explanation, const struct appraisal *appraisal,
-               enum action action)
+void word_loss(struct buffer *out, const struct appraisal *appraisal, enum action action)
 {
-    const struct scan *scan = explanation->scan;
+    const struct scan *scan = appraisal->scan;
     const struct actor *npc = scan->npc;
     switch (appraisal->weights[action].fate) {
     case FATE_OUT_OF_ACTION:
-        buffer_printf(out, "%s is %s", npc->id, reasons[explanation->decision.reason].name);
+        buffer_printf(out, "%s is %s", npc->id, reasons[scan->decision.reason].name);
         break;
     case FATE_STRAYED: buffer_printf(out, "%s has strayed, and must go home first", npc->id); break;
     case FATE_NOT_PERCEIVED:
@@ -305,24 +304,12 @@ void word_loss(struct buffer *out, const struct explanation *explanation, const 
     }
 }
 
-const char *word_exclusion_reason(enum exclusion exclusion)
-{
-    static const char *const names[] = {
-        [EXCLUSION_ITSELF] = "itself",
-        [EXCLUSION_OTHER_SPACE] = "other_space",
-        [EXCLUSION_DEAD] = "dead",
-        [EXCLUSION_SUSPENDED] = "suspended",
-        [EXCLUSION_OUT_OF_RANGE] = "out_of_range",
-    };
-    return names[exclusion];
-}
-
-void word_exclusion(struct buffer *out, const struct explanation *explanation, const struct actor *other,
-                    enum exclusion exclusion)
+void word_exclusion(struct buffer *out, const struct explanation *explanation)
 {
     const struct actor *npc = explanation->scan->npc;
+    const struct actor *other = explanation->target;
     struct encounter encounter = scan_encounter(explanation->scan, other);
-    switch (exclusion) {
+    switch (explanation->exclusion) {
     case EXCLUSION_ITSELF: buffer_add_text(out, "an NPC is no candidate of its own"); break;
     case EXCLUSION_OTHER_SPACE:
         buffer_printf(out, "%s is in the space %s, and %s is in %s", other->id, other->space->id, npc->id,

@@ -12,19 +12,19 @@ struct terms word_terms(const struct appraisal *appraisal, enum action action);
 void word_weight(struct buffer *out, const struct appraisal *appraisal, enum action action);
 void word_perception(struct buffer *out, const struct appraisal *appraisal);
 
-/* To follow either of those. Appends nothing if there is no remedy. `action` is ACTION_NONE for perception.
- */
+/* To follow either of those, if there is a remedy. `action` is ACTION_NONE for perception. */
 void word_remedy(struct buffer *out, const struct remedy *remedy, const struct appraisal *appraisal,
                  enum action action);
 
 /* Why an option was not chosen, and the name of that reason. */
-void word_loss(struct buffer *out, const struct explanation *explanation, const struct appraisal *appraisal,
-               enum action action);
+void word_loss(struct buffer *out, const struct appraisal *appraisal, enum action action);
 const char *word_loss_reason(const struct weighing *weighing);
 
-void word_exclusion(struct buffer *out, const struct explanation *explanation, const struct actor *other,
-                    enum exclusion exclusion);
-const char *word_exclusion_reason(enum exclusion exclusion);
+/* Why the target is no candidate. */
+void word_exclusion(struct buffer *out, const struct explanation *explanation);
+
+/* The whole explanation in one sentence. With a target, it says what the NPC makes of that actor. */
+void word_summary(struct buffer *out, const struct explanation *explanation);
 
 /* For "%s": a number to two decimals or, if it is small, to three digits. */
 struct figure {

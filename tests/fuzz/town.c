@@ -104,10 +104,9 @@ void town_play_on(struct world *world)
     ACTORS_EACH (actor, world->slots) {
         if (actor_is_player(actor)) continue;
         reply.length = 0;
-        struct explanation explanation = explain_npc(world, actor);
-        struct focus focus = explain_focus(&explanation, NULL, 1);
+        struct explanation explanation = explain_npc(world, actor, NULL, 1);
         out_object(&reply, NULL);
-        encode_explanation(&reply, world, &explanation, &focus, &arena);
+        encode_explanation(&reply, world, &explanation, &arena);
         out_object_end(&reply);
         promise_json(&reply);
     }

@@ -12,9 +12,8 @@
 static void tell(struct buffer *out, struct world *world, const char *id)
 {
     struct arena arena = {0};
-    struct explanation explanation = explain_npc(world, stage_actor(world, id));
-    struct focus focus = explain_focus(&explanation, NULL, 12);
-    table_write(out, &explanation, &focus, (struct texts){0}, &world->scratch, &arena);
+    struct explanation explanation = explain_npc(world, stage_actor(world, id), NULL, 12);
+    table_write(out, &explanation, (struct texts){0}, &world->scratch, &arena);
     arena_free(&arena);
     LIST_EACH (other, *explanation.candidates) {
         struct appraisal appraisal = explain_candidate(&explanation, *other);
@@ -30,7 +29,7 @@ static void tell(struct buffer *out, struct world *world, const char *id)
 
 static struct decision explain_fully(struct world *world, const struct actor *npc)
 {
-    struct explanation explanation = explain_npc(world, npc);
+    struct explanation explanation = explain_npc(world, npc, NULL, 0);
     struct decision decision = explanation.decision;
     REQUIRE(!decision.target || explanation.candidates->items[0] == decision.target,
             "the chosen one is not first");
@@ -191,7 +190,7 @@ START_TEST(a_what_if_is_what_the_update_would_bring)
 static void follow_remedy(struct world *world, struct random *random, unsigned *followed)
 {
     struct actor *npc = pick_npc(world, random);
-    struct explanation explanation = npc ? explain_npc(world, npc) : (struct explanation){0};
+    struct explanation explanation = npc ? explain_npc(world, npc, NULL, 0) : (struct explanation){0};
     if (!npc || explanation.candidates->count == 0) return;
     struct actor *other =
         explanation.candidates
@@ -199,12 +198,12 @@ static void follow_remedy(struct world *world, struct random *random, unsigned *
     struct appraisal before = explain_candidate(&explanation, other);
     enum action action = random_below(random, ACTION_UPHOLD_LAW + 1);
     struct arena arena = {0};
-    struct remedy remedy = action == ACTION_NONE ? remedy_for_perception(&explanation, &before, &arena)
-                                                 : remedy_for_weight(&explanation, &before, action, &arena);
+    struct remedy remedy = action == ACTION_NONE ? remedy_for_perception(&before, &arena)
+                                                 : remedy_for_weight(&before, action, &arena);
     if (remedy.exists) {
         play(world,
              &(struct update){.actors = (struct actor_entry[]){remedy.npc, remedy.other}, .actor_count = 2});
-        explanation = explain_npc(world, npc);
+        explanation = explain_npc(world, npc, NULL, 0);
         struct appraisal after = explain_candidate(&explanation, other);
         struct verdict was = before.weights[action].verdict;
         REQUIRE(action == ACTION_NONE ? after.perceived
