@@ -92,7 +92,7 @@ static bool add_origins(struct texts *origins, const char *source, const char *t
                         struct error *error)
 {
     if (!origins->items) origins->items = arena_allocate(arena, MAX_ORIGINS, sizeof *origins->items);
-    char *rest = arena_copy(arena, text, strlen(text));
+    char *rest = arena_text(arena, text);
     for (const char *origin; (origin = strsep(&rest, ", "));) {
         if (!*origin) continue;
         if (!cors_is_origin(origin))

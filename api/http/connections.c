@@ -32,6 +32,7 @@ struct connection {
     int socket;
     size_t progress; /* bytes since the clock was last started afresh */
     bool is_surplus;
+    struct buffer problem; /* while a timeout is being answered */
 };
 
 /* Takes all the descriptors that the system allows, and returns how many connections that makes. */
@@ -123,27 +124,21 @@ void connections_stop(struct server *server)
     close(server->connections.socket);
 }
 
-struct timeout_reply {
-    const struct connection *connection;
-    struct buffer problem, reply;
-};
-
 /* The library can't reply in the middle of a request, so this goes straight to the socket. */
 static void send_timeout_reply(void *context)
 {
-    struct timeout_reply *refusal = context;
+    struct connection *connection = context;
     struct error error;
     error_set(&error, ERROR_REQUEST_TIMEOUT,
               "the request had not arrived whole after %" PRIu64 " s (--request-timeout); check that "
               "Content-Length is the body's length in bytes",
-              refusal->connection->server->service->limits.request_timeout);
-    refusal->connection->server->refusals[error.code]++;
-    problem_encode(&refusal->problem, &error);
-    buffer_printf(&refusal->reply,
-                  "HTTP/1.1 408 Request Timeout\r\nConnection: close\r\nContent-Type: " PROBLEM_TYPE
-                  "\r\nContent-Length: %zu\r\n\r\n%s\n",
-                  refusal->problem.length + 1, buffer_text(&refusal->problem));
-    send(refusal->connection->socket, refusal->reply.bytes, refusal->reply.length, MSG_NOSIGNAL);
+              connection->server->service->limits.request_timeout);
+    connection->server->refusals[error.code]++;
+    problem_encode(&connection->problem, &error);
+    dprintf(connection->socket,
+            "HTTP/1.1 408 Request Timeout\r\nConnection: close\r\nContent-Type: " PROBLEM_TYPE
+            "\r\nContent-Length: %zu\r\n\r\n%s\n",
+            connection->problem.length + 1, buffer_text(&connection->problem));
 }
 
 static int64_t now_ms(const struct connection *connection)
@@ -179,12 +174,10 @@ static bool has_stalled(struct connection *connection)
 /* The library finds the socket shut, and closes the connection. */
 static void on_deadline(uv_timer_t *handle)
 {
-    const struct connection *connection = handle->data;
-    struct timeout_reply refusal = {.connection = connection};
+    struct connection *connection = handle->data;
     if (connection->awaited == AWAIT_REST && is_overdue(connection) && !connection->is_surplus)
-        memory_attempt(send_timeout_reply, &refusal);
-    buffer_free(&refusal.problem);
-    buffer_free(&refusal.reply);
+        memory_attempt(send_timeout_reply, connection);
+    buffer_free(&connection->problem);
     shutdown(connection->socket, SHUT_RDWR);
 }
 

@@ -11,6 +11,8 @@
 
 #include <inttypes.h>
 
+#define PORTION_BYTES (32 * KIB)
+
 struct arrival {
     struct request *request;
     const char *bytes; /* of the body, or the target */
@@ -94,11 +96,44 @@ static void complete_reply(void *context)
         buffer_add_byte(&request->reply, '\n');
 }
 
+/* A download is made as the client takes it, for as long as the client has access. */
+static void refill_download(void *context)
+{
+    struct request *request = context;
+    struct buffer *out = &request->reply;
+    out->length = request->sent = 0;
+    if (!service_check_access(request->server->service, &request->job)) return;
+    for (size_t before = SIZE_MAX; out->length < PORTION_BYTES && out->length != before;) {
+        before = out->length;
+        if (!request->hooks->produce(request)) return;
+    }
+}
+
+static ssize_t read_download(void *context, uint64_t position, char *bytes, size_t room)
+{
+    (void)position;
+    struct request *request = context;
+    const struct buffer *out = &request->reply;
+    if (request->sent == out->length) request_attempt(request, refill_download);
+    if (has_failed(request)) {
+        request_break_off(request);
+        return MHD_CONTENT_READER_END_OF_STREAM;
+    }
+    size_t length = MIN(out->length - request->sent, room);
+    if (length == 0) return MHD_CONTENT_READER_END_OF_STREAM;
+    memcpy(bytes, out->bytes + request->sent, length);
+    request->sent += length;
+    return (ssize_t)length;
+}
+
 static struct MHD_Response *make_response(struct request *request)
 {
     /* For HEAD of a reply in chunks, the library would send a stray last chunk. */
-    if (!has_failed(request) && !request->is_head && request->hooks && request->hooks->respond)
-        return request->hooks->respond(request);
+    const struct request_hooks *hooks = has_failed(request) || request->is_head ? NULL : request->hooks;
+    if (hooks && hooks->respond) return hooks->respond(request);
+    if (hooks && hooks->produce)
+        return MHD_create_response_from_callback(MHD_SIZE_UNKNOWN, PORTION_BYTES, read_download, request,
+                                                 NULL);
     if (!memory_attempt(complete_reply, request)) return NULL;
     return MHD_create_response_from_buffer(request->reply.length, request->reply.bytes,
                                            MHD_RESPMEM_PERSISTENT);
@@ -148,7 +183,7 @@ static void count_and_log(const struct request *request)
     if (request->arrived_ns && !request->hooks) histogram_add(&metrics->durations, duration_us);
 }
 
-static enum MHD_Result answer(struct request *request)
+static enum MHD_Result send_response(struct request *request)
 {
     request->stage = REQUEST_ANSWERED;
     connection_await(request->connection, AWAIT_READER);
@@ -188,7 +223,7 @@ static enum MHD_Result begin(struct server *server, struct MHD_Connection *conne
     request->is_cut_off =
         !is_framed || (goes_to(request, post_import) ? has_failed(request) && length > MAX_BODY_BYTES
                                                      : !guard_body_length(length, error));
-    return request->is_cut_off ? answer(request) : MHD_YES;
+    return request->is_cut_off ? send_response(request) : MHD_YES;
 }
 
 enum MHD_Result exchange_advance(void *server, struct MHD_Connection *connection, const char *target,
@@ -203,7 +238,7 @@ enum MHD_Result exchange_advance(void *server, struct MHD_Connection *connection
         return MHD_YES;
     }
     if (request->stage == REQUEST_RECEIVING) handle(request);
-    if (request->stage == REQUEST_FINISHED) return answer(request);
+    if (request->stage == REQUEST_FINISHED) return send_response(request);
     if (request->stage == REQUEST_DEFERRED) request_suspend(request);
     return MHD_YES;
 }

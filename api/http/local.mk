@@ -1,7 +1,6 @@
 libdaemon_a_SOURCES += \
 	api/http/connections.c api/http/connections.h \
 	api/http/cors.c api/http/cors.h \
-	api/http/download.c api/http/download.h \
 	api/http/exchange.c api/http/exchange.h \
 	api/http/guards.c api/http/guards.h \
 	api/http/linger.c api/http/linger.h \

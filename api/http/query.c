@@ -22,21 +22,12 @@ bool url_unescape(struct arena *arena, const char *bytes, size_t length, const c
     return true;
 }
 
-/* Returns NULL unless the text starts with a scheme of HTTP. */
-static const char *skip_scheme(const char *text)
-{
-    static const char *const schemes[] = {"http://", "https://", NULL};
-    for (const char *const *scheme = schemes; *scheme; scheme++)
-        if (strncasecmp(text, *scheme, strlen(*scheme)) == 0) return text + strlen(*scheme);
-    return NULL;
-}
-
 bool url_split_target(struct arena *arena, const char *text, struct url_target *target, struct error *error)
 {
     *target = (struct url_target){.path = text};
-    const char *authority = skip_scheme(text);
-    if (!authority) return true;
+    if (strncasecmp(text, "http://", 7) != 0 && strncasecmp(text, "https://", 8) != 0) return true;
 
+    const char *authority = strstr(text, "://") + strlen("://");
     size_t length = strcspn(authority, "/");
     if (length == 0 || authority[0] == ':' || memchr(authority, '@', length))
         return fail(error, ERROR_BAD_REQUEST,
@@ -90,15 +81,10 @@ struct texts query_all(const struct query *query, const char *name)
 
 bool query_text(const struct query *query, const char *name, const char **text)
 {
-    bool found = false;
-    for (uint32_t i = 0; i < query->count; i++) {
-        if (strcmp(query->options[i].name, name) != 0) continue;
-        if (found)
-            return fail(query->decoder->error, ERROR_BAD_REQUEST, "the option %s is given twice", name);
-        *text = query->options[i].value;
-        found = true;
-    }
-    return true;
+    struct texts values = query_all(query, name);
+    if (values.count > 0) *text = values.items[0];
+    return values.count <= 1 ||
+           fail(query->decoder->error, ERROR_BAD_REQUEST, "the option %s is given twice", name);
 }
 
 bool query_choice(const struct query *query, const char *name, const char *const *choices, int *choice)

@@ -81,15 +81,15 @@ bool request_has_room(const struct request *request, struct error *error)
                 text_of_size(others).text, text_of_size(limit).text);
 }
 
-static bool precheck_job(struct job *job, const struct runner *runner, struct error *error)
+static bool precheck_job(struct job *job, const struct runner *runner)
 {
     struct request *request = request_of(job);
-    return request_has_room(request, error) && (!request->precheck || request->precheck(request, runner));
+    return request_has_room(request, &job->error) &&
+           (!request->precheck || request->precheck(request, runner));
 }
 
-static bool present_job(struct job *job, struct runner *runner, struct error *error)
+static bool present_job(struct job *job, struct runner *runner)
 {
-    (void)error; /* it is the job's own */
     struct request *request = request_of(job);
     bool presented = !request->present || request->present(request, runner);
     request_recharge(request);

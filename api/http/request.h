@@ -29,7 +29,7 @@ struct request_hooks {
     void (*release)(struct request *request);   /* the request is about to be freed */
     /* Makes the response in place of `reply`, unless the request has failed or is a HEAD. */
     struct MHD_Response *(*respond)(struct request *request);
-    /* For download.h: appends more to `reply`, or nothing at the end. Failing cuts the reply off. */
+    /* For a download: appends more to `reply`, or nothing at the end. Failing cuts the reply off. */
     request_handler *produce;
 };
 

@@ -111,7 +111,7 @@ static bool find_route(struct request *request, const char *path, const char **w
 /* No token has a space, so one in a query was the plus of a token in base64 that was pasted in as it is. */
 static const char *restore_pluses(const char *token, struct arena *arena)
 {
-    char *copy = arena_copy(arena, token, strlen(token));
+    char *copy = arena_text(arena, token);
     for (char *space = copy; (space = strchr(space, ' '));) *space = '+';
     return copy;
 }
@@ -141,7 +141,7 @@ static bool authorise(struct request *request, const char *world)
     if (!access_identify(&service->clients, find_token(request), job)) return false;
 
     /* The client may be deleted while the request lasts. */
-    job->client = arena_copy(&request->arena, job->client, strlen(job->client));
+    job->client = arena_text(&request->arena, job->client);
     if (world) job_name_world(job, world, &request->arena);
     return service_check_access(service, job);
 }

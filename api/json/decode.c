@@ -58,7 +58,7 @@ static size_t remoteness(const char *word, const char *text)
     const char *part = length >= 3 ? strcasestr(word, text) : NULL;
     if (!part || (part != word && !strchr("_-", part[-1]))) return halves;
     size_t cut = part == word ? 1 : part[length] == '\0' ? 4 : 5;
-    return halves < cut ? halves : cut;
+    return MIN(halves, cut);
 }
 
 const char *shape_nearest(const struct shape *shape, const char *text)
@@ -250,7 +250,7 @@ static bool read_ratings(struct decoder *decoder, json_t *json, const char *name
         const char *key = json_object_iter_key(at);
         if (json_is_null(json_object_iter_value(at))) continue;
         struct pair *pair = &items[pairs->count++];
-        *pair = (struct pair){arena_copy(decoder->arena, key, strlen(key)), "", 0};
+        *pair = (struct pair){arena_text(decoder->arena, key), "", 0};
         if (!read_number(decoder, json_object_iter_value(at), "a disposition", &pair->number))
             return fail_in(decoder->error, key);
     }
@@ -327,13 +327,9 @@ bool decode_patch(struct decoder *decoder, const struct member *members, const s
 bool decode_into(struct decoder *decoder, const struct member *members, const struct field_table *table,
                  void *object)
 {
-    for (unsigned i = 0; i < table->count; i++) {
-        union value value;
-        if (!members[i].value) continue;
-        if (!decode_value(decoder, members[i].value, &table->fields[i], &value))
-            return fail_in(decoder->error, members[i].key);
-        field_put(&table->fields[i], object, &value);
-    }
+    struct patch patch;
+    if (!decode_patch(decoder, members, table, &patch)) return false;
+    MASK_EACH (i, patch.given) field_put(&table->fields[i], object, patch.values++);
     return true;
 }
 

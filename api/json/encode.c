@@ -4,6 +4,7 @@
 #include "api/json/encode_update.h"
 #include "rules/action.h"
 #include "sim/fields.h"
+#include "sim/mind.h"
 
 static void encode_fields(struct buffer *out, const struct field_table *table, const void *object)
 {
@@ -67,22 +68,17 @@ void encode_template(struct buffer *out, const void *item)
     out_object_end(out);
 }
 
-/* Writes the actors by id, and empties the list. */
-static void encode_ids(struct buffer *out, const char *key, actor_list *actors)
+/* The ids of the actors that a list in the memory is about, sorted. */
+static void encode_remembered(struct buffer *out, const char *key, struct world *world,
+                              const struct actor *actor, enum memory_tag tag)
 {
-    LIST_SORT(*actors, actor_compare_ids);
+    world->named.count = 0;
+    for (uint32_t i = 0; i < actor_item_count(actor, tag); i++)
+        if (mind_subject(world, actor, tag, i)) LIST_PUSH(world->named, mind_subject(world, actor, tag, i));
+    LIST_SORT(world->named, actor_compare_ids);
     out_array(out, key);
-    LIST_EACH (actor, *actors) out_text(out, NULL, (*actor)->id);
+    LIST_EACH (other, world->named) out_text(out, NULL, (*other)->id);
     out_array_end(out);
-    actors->count = 0;
-}
-
-static void encode_refs(struct buffer *out, const char *key, struct world *world, const struct actor *actor,
-                        enum memory_tag tag)
-{
-    MEMORY_EACH (struct actor_ref, ref, actor, tag)
-        if (world_resolve(world, *ref)) LIST_PUSH(world->named, world_resolve(world, *ref));
-    encode_ids(out, key, &world->named);
 }
 
 static void encode_overrides(struct buffer *out, const char *key, const struct actor *actor)
@@ -104,7 +100,6 @@ static void encode_state_key(struct buffer *out, struct world *world, const stru
 {
     const struct actor_state *state = &actor->state;
     const char *name = state_key_names[key];
-    world->named.count = 0;
     switch (key) {
     case STATE_ACTION: out_text(out, name, actions[state->action].name); break;
     case STATE_TARGET: out_text_if_any(out, name, state->target ? state->target->id : ""); break;
@@ -118,13 +113,9 @@ static void encode_state_key(struct buffer *out, struct world *world, const stru
         out_seconds(out, name, scan_schedule_next_ms_of(&world->schedule, actor, world->now_ms));
         break;
     case STATE_SHIELDING: out_flag(out, name, state->shielding); break;
-    case STATE_OPPONENTS:
-        MEMORY_EACH (struct opponent, opponent, actor, MEMORY_OPPONENTS)
-            LIST_PUSH(world->named, opponent->actor);
-        encode_ids(out, name, &world->named);
-        break;
-    case STATE_GREETED: encode_refs(out, name, world, actor, MEMORY_GREETED); break;
-    case STATE_AWARE_OF: encode_refs(out, name, world, actor, MEMORY_AWARE_OF); break;
+    case STATE_OPPONENTS: encode_remembered(out, name, world, actor, MEMORY_OPPONENTS); break;
+    case STATE_GREETED: encode_remembered(out, name, world, actor, MEMORY_GREETED); break;
+    case STATE_AWARE_OF: encode_remembered(out, name, world, actor, MEMORY_AWARE_OF); break;
     case STATE_OVERRIDES: encode_overrides(out, name, actor); break;
     case STATE_KEY_COUNT: break;
     }

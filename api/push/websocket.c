@@ -80,7 +80,7 @@ static ssize_t read_for_wslay(wslay_event_context_ptr wslay, uint8_t *bytes, siz
     struct websocket *websocket = context;
     struct buffer *early = &websocket->early;
     if (early->length > 0) {
-        size_t length = early->length < room ? early->length : room;
+        size_t length = MIN(early->length, room);
         memcpy(bytes, early->bytes, length);
         early->length -= length;
         memmove(early->bytes, early->bytes + length, early->length);

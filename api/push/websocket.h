@@ -11,8 +11,7 @@
 enum { CLOSE_GOING_AWAY = 1001, CLOSE_POLICY = 1008, CLOSE_INTERNAL_ERROR = 1011 };
 
 struct websocket_owner {
-    /* A whole message has come. If it could not be kept, `fault` says why; otherwise its code is ERROR_NONE.
-     */
+    /* A whole message has come. If it could not be kept, `fault` says why; else it has ERROR_NONE. */
     void (*on_message)(void *context, const char *bytes, size_t length, const struct error *fault);
     /* Whether to read more. It is asked again at each flush. */
     bool (*wants_messages)(void *context);

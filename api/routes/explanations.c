@@ -74,7 +74,7 @@ static void advance_what_if(void *context)
     }
 }
 
-static bool work_on_what_if(struct job *job, const struct runner *runner)
+static bool work_on_what_if(struct job *job, struct runner *runner)
 {
     struct question *question = request_of(job)->details;
     question->world = runner->world;

@@ -103,7 +103,7 @@ static void expose_memory(struct buffer *out, const struct service *service)
         total.state += client->usage.state;
         total.events += client->usage.events;
         total.keys += client->usage.keys;
-        if (client->usage.state > largest) largest = client->usage.state;
+        largest = MAX(largest, client->usage.state);
     }
     struct family family =
         family_begin(out, "gauge", "npcd_memory_bytes", "What all worlds hold, by npcd's own count.");

@@ -32,7 +32,7 @@ bool paging_select(const struct paging *paging, struct texts *ids)
     for (uint32_t i = 0; i < ids->count; i++)
         if (strcmp(ids->items[i], paging->after) > 0) ids->items[later++] = ids->items[i];
     qsort(ids->items, later, sizeof *ids->items, text_compare);
-    ids->count = later < paging->limit ? later : paging->limit;
+    ids->count = MIN(later, paging->limit);
     return later > ids->count;
 }
 

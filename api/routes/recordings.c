@@ -3,10 +3,9 @@
 
 #include "api/archive/format.h"
 #include "api/archive/recording_writer.h"
-#include "api/http/download.h"
 #include "api/json/encode.h"
 
-static bool work_on_opening(struct job *job, const struct runner *runner)
+static bool work_on_opening(struct job *job, struct runner *runner)
 {
     struct request *request = request_of(job);
     struct recording_plan *plan = request->details;
@@ -117,7 +116,7 @@ static bool produce_recording(struct request *request)
 
 bool get_recording(struct request *request)
 {
-    static const struct request_hooks hooks = {.respond = download_respond, .produce = produce_recording};
+    static const struct request_hooks hooks = {.produce = produce_recording};
     request_keep(request, sizeof(struct playback));
     request->content_type = ARCHIVE_TYPE;
     request_set_hooks(request, &hooks);

@@ -49,15 +49,16 @@ static bool is_member(const void *item)
 
 bool present_members(struct request *request, struct runner *runner)
 {
-    paging_reply(request, "members", &runner->members.by_client, is_member, encode_member);
+    paging_reply(request, "members", &runner->members, is_member, encode_member);
     return true;
 }
 
 static bool present_member(struct request *request, struct runner *runner)
 {
     if (request->job.created) request->status = 201;
-    encode_member(&request->reply,
-                  &(struct member_entry){request->id, .role = members_role(&runner->members, request->id)});
+    encode_member(
+        &request->reply,
+        &(struct member_entry){request->id, .role = members_find(&runner->members, request->id)->role});
     return true;
 }
 
@@ -125,6 +126,6 @@ bool present_role(struct request *request, struct runner *runner)
 {
     enum role role = runner_role(runner, runner->owner, request->job.client);
     encode_member(&request->reply,
-                  &(struct member_entry){request->job.client, .role = role < ROLE_OWNER ? role : ROLE_OWNER});
+                  &(struct member_entry){request->job.client, .role = MIN(role, ROLE_OWNER)});
     return true;
 }

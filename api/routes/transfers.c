@@ -5,7 +5,6 @@
 #include "api/archive/format.h"
 #include "api/archive/importer.h"
 #include "api/archive/lines.h"
-#include "api/http/download.h"
 #include "api/http/offload.h"
 #include "service/quota.h"
 
@@ -25,7 +24,7 @@ static bool has_room(struct request *request)
                         "this client has %d exports and imports under way; let one finish", MAX_TRANSFERS);
 }
 
-static bool copy_world(struct job *job, const struct runner *runner)
+static bool copy_world(struct job *job, struct runner *runner)
 {
     return exporter_copy_more(request_of(job)->details, runner->world);
 }
@@ -43,8 +42,7 @@ static void release_export(struct request *request)
 
 bool get_export(struct request *request)
 {
-    static const struct request_hooks hooks = {
-        .release = release_export, .respond = download_respond, .produce = produce_export};
+    static const struct request_hooks hooks = {.release = release_export, .produce = produce_export};
     if (!has_room(request)) return false;
     request_keep(request, sizeof(struct exporter));
     request->content_type = ARCHIVE_TYPE;

@@ -107,9 +107,8 @@ struct world_listing {
     bool has_more;
 };
 
-static bool present_listed(struct job *job, struct runner *runner, struct error *error)
+static bool present_listed(struct job *job, struct runner *runner)
 {
-    (void)error;
     struct listed_world *listed = CONTAINER_OF(job, struct listed_world, job);
     struct buffer *scratch = &listed->request->reply;
     scratch->length = 0;

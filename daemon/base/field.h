@@ -151,7 +151,7 @@ static inline void field_put(const struct field *field, void *object, const unio
 
 /* Where objects that own their values keep them. All zeroes is empty. */
 struct value_store {
-    struct names names;
+    struct map names; /* see names.h */
     uint64_t pairs_bytes;
 };
 

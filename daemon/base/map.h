@@ -15,15 +15,10 @@ struct map {
     uint32_t count, capacity;
 };
 
-/* Sets `item` to each item in turn, in no useful order. The map must not change meanwhile. */
-#define MAP_EACH(type, item, map)                                                                            \
+/* Sets `name` to each item in turn, in no useful order. The map must not change meanwhile. */
+#define MAP_EACH(type, name, map)                                                                            \
     for (uint32_t place_ = 0; place_ < (map).capacity; place_++)                                             \
-        for (type *item = map_item_at(&(map), place_); item; item = NULL)
-
-static inline void *map_item_at(const struct map *map, uint32_t place)
-{
-    return map->entries[place].item;
-}
+        for (type *name = (map).entries[place_].item; name; name = NULL)
 
 void *map_find(const struct map *map, const char *key);
 

@@ -10,22 +10,17 @@ struct name {
 
 static const char no_name[] = "";
 
-const char *names_hold(struct names *names, const char *text)
+const char *names_hold(struct map *names, const char *text)
 {
     if (!*text) return no_name;
-    struct name *name = map_obtain(&names->by_text, text, sizeof *name);
+    struct name *name = map_obtain(names, text, sizeof *name);
     name->holders++;
     return name->key;
 }
 
-void names_release(struct names *names, const char *name)
+void names_release(struct map *names, const char *name)
 {
     if (!name || !*name) return;
     struct name *held = (struct name *)(void *)name - 1;
-    if (--held->holders == 0) map_discard(&names->by_text, held);
-}
-
-void names_free(struct names *names)
-{
-    map_free_all(&names->by_text);
+    if (--held->holders == 0) map_discard(names, held);
 }

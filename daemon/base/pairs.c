@@ -1,6 +1,7 @@
 #include "base/pairs.h"
 
 #include "base/memory.h"
+#include "base/text.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -56,19 +57,12 @@ bool pairs_equal(const struct pairs *a, const struct pairs *b)
     return true;
 }
 
-uint32_t pairs_seek(const struct pairs *pairs, const char *key, const char *text)
+const struct pair *pairs_first(const struct pairs *pairs, const char *key)
 {
-    const struct pair wanted = {.key = key, .text = text};
-    uint32_t low = 0;
-    uint32_t high = pairs_count(pairs);
-    while (low < high) {
-        uint32_t middle = low + (high - low) / 2;
-        if (compare_pairs(&pairs->sorted[middle], &wanted) < 0)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    if (!pairs) return NULL;
+    const struct pair *pair = bsearch(&key, pairs->sorted, pairs->count, sizeof *pair, text_compare);
+    while (pair && pair > pairs->sorted && strcmp(pair[-1].key, key) == 0) pair--;
+    return pair;
 }
 
 const struct pair *pairs_find(const struct pairs *pairs, const char *key, const char *text)

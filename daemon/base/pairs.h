@@ -29,8 +29,6 @@ static inline uint32_t pairs_count(const struct pairs *pairs)
     return pairs ? pairs->count : 0;
 }
 
-/* The index in `sorted` of the first pair that is not before (key, text). */
-uint32_t pairs_seek(const struct pairs *pairs, const char *key, const char *text);
-
-/* Returns NULL if there is no such pair. */
+/* Each returns NULL if there is no such pair. The first finds the first in `sorted` with that key. */
+const struct pair *pairs_first(const struct pairs *pairs, const char *key);
 const struct pair *pairs_find(const struct pairs *pairs, const char *key, const char *text);

@@ -120,9 +120,8 @@ static void on_answer(struct job *job)
 }
 
 /* The events are only copied here: they are not true until the job has been committed. */
-static bool copy_events(struct job *job, struct runner *runner, struct error *error)
+static bool copy_events(struct job *job, struct runner *runner)
 {
-    (void)error;
     struct demo *demo = CONTAINER_OF(job, struct demo, job);
     const struct event_log *log = &runner->world->log;
     demo->events.length = 0;

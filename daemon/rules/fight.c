@@ -73,7 +73,12 @@ static double disposition_term(const struct actor *npc, const struct settings *s
     return npc->kind == KIND_CREATURE ? 0 : settings->fFightDispMult * (50 - disposition);
 }
 
-struct urge fight_urge(const struct encounter *encounter)
+struct urge {
+    double rating, werewolf, enemy, distance, disposition; /* the terms, in the order they are added */
+    double total;
+};
+
+static struct urge fight_urge(const struct encounter *encounter)
 {
     const struct actor *npc = encounter->npc;
     const struct actor *other = encounter->other;

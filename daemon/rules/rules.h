@@ -73,11 +73,6 @@ double greet_memory_range(const struct encounter *encounter);
 bool greet_is_forgotten(const struct encounter *encounter);
 
 /* fight.c */
-struct urge {
-    double rating, werewolf, enemy, distance, disposition; /* the terms, in the order they are added */
-    double total;
-};
-struct urge fight_urge(const struct encounter *encounter);
 struct terms fight_terms(const struct encounter *encounter);
 struct verdict fight_weight(const struct encounter *encounter);
 /* Bounds on the NPC's urge against anyone but a werewolf, which may be infinite: the most that it can be from

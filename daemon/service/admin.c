@@ -6,7 +6,7 @@
 
 #include <inttypes.h>
 
-static void count_off(struct admin_change *change);
+static void finish_step(struct admin_change *change);
 
 /* Each prepare_ function claims all the memory that its change needs, so that nothing can fail after the
  * commit. Each settle_ function makes the change if it was committed, and else takes the preparation back. */
@@ -55,7 +55,7 @@ static void finish_removal(struct job *job)
     if (code != ERROR_NONE && code != ERROR_NOT_FOUND && code != ERROR_WORLD_NOT_FOUND)
         change->error = job->error;
     job_reset(job);
-    count_off(change);
+    finish_step(change);
 }
 
 static void remove_from_world(struct admin_change *change, const struct runner *runner)
@@ -66,8 +66,8 @@ static void remove_from_world(struct admin_change *change, const struct runner *
     removal->job = (struct job){
         .kind = JOB_SET_MEMBER,
         .client = ADMIN_CLIENT,
-        .owner = arena_copy(arena, runner->owner, strlen(runner->owner)),
-        .world = arena_copy(arena, runner->name, strlen(runner->name)),
+        .owner = arena_text(arena, runner->owner),
+        .world = arena_text(arena, runner->name),
         .member = change->name,
         .member_role = ROLE_CLIENT,
         .finish = finish_removal,
@@ -90,7 +90,7 @@ static bool prepare_deletion(struct admin_change *change, struct client *client)
 
     /* The members of a lost world are not known, so it is asked too, and fails the deletion for now. */
     MAP_EACH (struct runner, runner, change->service->scheduler.runners)
-        if (runner->is_lost || members_role(&runner->members, client->name) != ROLE_CLIENT)
+        if (runner->is_lost || members_find(&runner->members, client->name)->role != ROLE_CLIENT)
             remove_from_world(change, runner);
     return true;
 }
@@ -161,7 +161,7 @@ static void start(struct admin_change *change)
     change->outstanding = 1;
     if (!memory_attempt(change->subject == SUBJECT_HOLD ? prepare_hold : prepare_client, change))
         (void)fail_out_of_memory(&change->error);
-    count_off(change);
+    finish_step(change);
 }
 
 static void conclude(struct write *write)
@@ -178,7 +178,7 @@ static void conclude(struct write *write)
     if (next) start(CONTAINER_OF(next, struct admin_change, link));
 }
 
-static void count_off(struct admin_change *change)
+static void finish_step(struct admin_change *change)
 {
     if (--change->outstanding > 0) return;
     if (change->error.code == ERROR_NONE)

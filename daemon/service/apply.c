@@ -31,7 +31,7 @@ static bool is_owner(const struct runner *runner, const char *client)
 static bool still_has_access(struct job *job, const struct runner *runner)
 {
     enum role role = runner_role(runner, runner->owner, job->client);
-    if (role < ROLE_OWNER) role = members_role(&runner->members, job->client);
+    if (role < ROLE_OWNER) role = members_find(&runner->members, job->client)->role;
     return runner->env->check_access(runner->env, job, role);
 }
 
@@ -73,8 +73,8 @@ static bool has_lapsed(const struct author *author, const char *holder)
 {
     const struct runner *runner = author->context;
     int64_t deadline_ms = runner->begun_ms - seconds_to_ms(runner->world->settings.authority_timeout);
-    return members_written_ms(&runner->members, holder) <= deadline_ms && runner->loaded_ms <= deadline_ms &&
-           runner_conditions(runner).writable_since_ms <= deadline_ms;
+    return members_find(&runner->members, holder)->written_ms <= deadline_ms &&
+           runner->loaded_ms <= deadline_ms && runner_conditions(runner).writable_since_ms <= deadline_ms;
 }
 
 static void apply(struct job *job, struct runner *runner, const struct update *update)
@@ -92,7 +92,7 @@ static bool begin_update(struct job *job, struct runner *runner)
 {
     if (!runner->world && !create_world(job, runner)) return false;
     struct world *world = runner->world;
-    members_note_write(&runner->members, job->client, runner->begun_ms);
+    members_obtain(&runner->members, job->client)->written_ms = runner->begun_ms;
 
     if (job->key) {
         receipts_trim(&runner->receipts, runner->begun_ms, &runner->ledger, commit_draft(runner));
@@ -144,17 +144,17 @@ static bool add_member(struct job *job, struct runner *runner)
     if (is_owner(runner, job->member))
         return fail(&job->error, ERROR_INVALID_VALUE, "\"%s\" may do everything in this world already",
                     job->member);
-    job->created = members_role(&runner->members, job->member) == ROLE_CLIENT;
-    members_set_role(&runner->members, job->member, job->member_role);
+    job->created = members_find(&runner->members, job->member)->role == ROLE_CLIENT;
+    members_obtain(&runner->members, job->member)->role = job->member_role;
     ledger_set_member(&runner->ledger, job->member, role_names[job->member_role], commit_draft(runner));
     return true;
 }
 
 static bool remove_member(struct job *job, struct runner *runner)
 {
-    if (members_role(&runner->members, job->member) == ROLE_CLIENT)
+    if (members_find(&runner->members, job->member)->role == ROLE_CLIENT)
         return fail(&job->error, ERROR_NOT_FOUND, "\"%.64s\" is not a member of this world", job->member);
-    members_set_role(&runner->members, job->member, ROLE_CLIENT);
+    members_obtain(&runner->members, job->member)->role = ROLE_CLIENT;
     ledger_set_member(&runner->ledger, job->member, NULL, commit_draft(runner));
     apply(job, runner, &(struct update){.releases = job->member});
     return true;
@@ -167,7 +167,7 @@ static bool may_begin(struct job *job, const struct runner *runner)
     bool may_be_retry = runner->world && job->kind == JOB_UPDATE; /* begin_update() finds out */
     if (!may_be_retry && !check_hold(job, runner)) return false;
     return (job->kind == JOB_READ || job_frees_space(job) || may_write(runner, &job->error)) &&
-           (!job->precheck || job->precheck(job, runner, &job->error));
+           (!job->precheck || job->precheck(job, runner));
 }
 
 void apply_begin(struct job *job, struct runner *runner)
@@ -214,31 +214,29 @@ static void keep_receipt(const struct job *job, struct runner *runner)
     receipts_add(&runner->receipts, receipt, runner_wall_ms(runner), &runner->ledger, commit_draft(runner));
 }
 
-/* The job's `work` and `present` change nothing in the world, so running out of memory costs only the job. */
 struct call {
+    bool (*hook)(struct job *job, struct runner *runner);
     struct job *job;
     struct runner *runner;
-    bool is_done;
+    bool result;
 };
 
-static void call_work(void *context)
+static void make_call(void *context)
 {
     struct call *call = context;
-    call->is_done = call->job->work(call->job, call->runner);
+    call->result = call->hook(call->job, call->runner);
 }
 
-static void call_present(void *context)
+/* The job's `work` and `present` change nothing in the world, so running out of memory costs only the job. */
+static bool attempt(struct call call)
 {
-    const struct call *call = context;
-    call->job->present(call->job, call->runner, &call->job->error);
+    return memory_attempt(make_call, &call) ? call.result : fail_out_of_memory(&call.job->error);
 }
 
 bool apply_work(struct job *job, struct runner *runner)
 {
-    if (!job->work || job->error.code != ERROR_NONE) return true;
-    struct call call = {job, runner, false};
-    if (!memory_attempt(call_work, &call)) (void)fail_out_of_memory(&job->error);
-    return call.is_done;
+    return !job->work || job->error.code != ERROR_NONE ||
+           attempt((struct call){job->work, job, .runner = runner});
 }
 
 void apply_conclude(struct job *job, struct runner *runner)
@@ -260,6 +258,5 @@ void apply_conclude(struct job *job, struct runner *runner)
     commit_changes(runner);
     quota_recount(runner);
     realtime_review(runner, runner_wall_ms(runner));
-    if (!refused && job->present && !memory_attempt(call_present, &(struct call){job, runner, false}))
-        (void)fail_out_of_memory(&job->error);
+    if (!refused && job->present) attempt((struct call){job->present, job, .runner = runner});
 }

@@ -7,8 +7,6 @@
 #define PART_EVENTS 4096
 #define PART_BYTES (128 * KIB)
 
-#define IMPORT_PARTS_IN_FLIGHT 4
-
 void commit_destroy(struct commit *commit)
 {
     if (commit) buffer_free(&commit->write.batch.commands);
@@ -67,20 +65,4 @@ void commit_part(struct runner *runner)
     struct batch *draft = commit_draft(runner);
     ledger_save_part(&runner->ledger, runner->world, draft);
     if (draft->commands.length >= PART_BYTES) commit_send(runner, COMMIT_PART);
-}
-
-enum progress commit_import(struct runner *runner)
-{
-    if (runner->commits_in_flight >= IMPORT_PARTS_IN_FLIGHT) return PROGRESS_WAITING;
-    if (ledger_save_imported(&runner->ledger, runner->world, commit_draft(runner))) return PROGRESS_DONE;
-    commit_send(runner, COMMIT_PART);
-    return PROGRESS_MADE;
-}
-
-void commit_await(struct runner *runner, struct job *job)
-{
-    if (runner->awaited)
-        queue_push(&runner->awaited->jobs, &job->link);
-    else
-        job->finish(job);
 }

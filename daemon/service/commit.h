@@ -39,11 +39,3 @@ void commit_deletion(struct runner *runner, int64_t number, enum commit_kind kin
 
 /* In the middle of long work: saves a part, if enough has changed to be worth it. */
 void commit_part(struct runner *runner);
-
-/* Saves a part of a world that has been imported, at a pace that leaves the writer time for others. While it
- * is waiting, a commit will wake the runner. Once it is done, the last part is in the draft. */
-enum progress { PROGRESS_MADE, PROGRESS_WAITING, PROGRESS_DONE };
-enum progress commit_import(struct runner *runner);
-
-/* Finishes the job once all that has been sent is committed, which may be at once. */
-void commit_await(struct runner *runner, struct job *job);

@@ -50,12 +50,12 @@ struct job {
     const struct recording_plan *recording;
 
     /* Called just before the job is applied, and may refuse it. May be NULL. */
-    bool (*precheck)(struct job *job, const struct runner *runner, struct error *error);
+    bool (*precheck)(struct job *job, const struct runner *runner);
     /* For a long read: does a little of it, and returns whether all is done. Only this world stands still
      * meanwhile. It may set the job's error, or run out of memory. May be NULL. */
-    bool (*work)(struct job *job, const struct runner *runner);
+    bool (*work)(struct job *job, struct runner *runner);
     /* Writes the reply, unless the job has been refused. It may refuse too, or run out of memory. */
-    bool (*present)(struct job *job, struct runner *runner, struct error *error);
+    bool (*present)(struct job *job, struct runner *runner);
     /* Called last, always from the loop and never from within service_submit(). */
     void (*finish)(struct job *job);
 

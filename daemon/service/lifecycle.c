@@ -17,7 +17,7 @@ void lifecycle_drop_world(struct runner *runner)
     runner->world = NULL;
     ledger_free(&runner->ledger);
     receipts_free(&runner->receipts);
-    members_free(&runner->members);
+    map_free_all(&runner->members);
     recording_free(&runner->recording);
     quota_recount(runner);
     commit_discard_draft(runner);
@@ -56,7 +56,7 @@ static void restore_member(void *context, const char *client, const char *role)
 {
     struct runner *runner = context;
     enum role stored = strcmp(role, role_names[ROLE_WRITER]) == 0 ? ROLE_WRITER : ROLE_READER;
-    members_set_role(&runner->members, client, stored);
+    members_obtain(&runner->members, client)->role = stored;
     members_commit_role(&runner->members, client, stored);
 }
 
@@ -101,17 +101,17 @@ void lifecycle_lose(struct runner *runner, int64_t delay_ms)
     }
 }
 
-/* A load starts every timer afresh. A refusal must not, or a client that kept on being refused would keep
+/* A load starts every timeout afresh. A refusal must not, or a client that kept on being refused would keep
  * keys, old events and silent holders alive, and hold back checkpoints and a real-time clock. */
 bool lifecycle_undo(struct runner *runner, struct error *error)
 {
     const struct runner before = *runner;
     runner->receipts = (struct receipts){0};
-    runner->members = (struct members){0};
+    runner->members = (struct map){0};
     memset(&runner->age_marks, 0, sizeof runner->age_marks);
 
     bool is_loaded = lifecycle_load(runner, error);
-    members_free(&runner->members);
+    map_free_all(&runner->members);
     runner->receipts = before.receipts;
     runner->members = before.members;
     runner->age_marks = before.age_marks;

@@ -1,4 +1,5 @@
-/* The clients that take part in one world: their roles, and when each last wrote. All zeroes is none. */
+/* The clients that take part in one world: their roles, and when each last wrote. A runner has them in a map
+ * that owns its entries. */
 #pragma once
 
 #include "base/map.h"
@@ -6,24 +7,15 @@
 
 struct member_entry {
     const char *client;
-    /* ROLE_CLIENT for the owner and the admin, who write without being members. */
+    /* ROLE_CLIENT for the owner and the admin, who write without being members. The world's next job
+     * goes by `role`; what a caller is told without waiting for a commit goes by `committed_role`. */
     enum role role, committed_role;
     int64_t written_ms; /* on the wall clock; 0 for never */
 };
 
-struct members {
-    struct map by_client;
-};
+/* A client that has no entry reads as one with ROLE_CLIENT that has never written. */
+const struct member_entry *members_find(const struct map *members, const char *client);
+struct member_entry *members_obtain(struct map *members, const char *client);
 
-/* ROLE_CLIENT for one that is no member. The world's next job goes by the latest role; anything that a caller
- * is told without waiting for a commit goes by the committed one. */
-enum role members_role(const struct members *members, const char *client);
-enum role members_committed_role(const struct members *members, const char *client);
-
-void members_set_role(struct members *members, const char *client, enum role role);
-void members_commit_role(struct members *members, const char *client, enum role role);
-
-int64_t members_written_ms(const struct members *members, const char *client);
-void members_note_write(struct members *members, const char *client, int64_t wall_ms);
-
-void members_free(struct members *members);
+/* Drops the entry of one that is then no member. */
+void members_commit_role(struct map *members, const char *client, enum role role);

@@ -1,4 +1,5 @@
 #include "service/realtime.h"
+
 #include "sim/timeline.h"
 
 /* A world that is further behind than this gives up the rest, so its time runs slow. No scan is skipped. */
@@ -56,6 +57,5 @@ int64_t realtime_next_ms(struct runner *runner, int64_t wall_ms)
     if (!runner->clock_is_running) return wall_ms + RETRY_MS;
     int64_t due_ms = timeline_next_ms(runner->world);
     if (due_ms == NEVER) return NEVER;
-    due_ms += runner->clock_origin_ms;
-    return due_ms > runner->caught_up_ms + TICK_MS ? due_ms : runner->caught_up_ms + TICK_MS;
+    return MAX(due_ms + runner->clock_origin_ms, runner->caught_up_ms + TICK_MS);
 }

@@ -39,17 +39,12 @@ static size_t footprint_of(const struct receipt *receipt)
     return (size_of(receipt->key, receipt->answer_length) + sizeof(size_t) + 15) / 16 * 16;
 }
 
-static size_t footprint_of_index(const struct book *book)
-{
-    return book->by_key.capacity * sizeof(struct map_entry);
-}
-
 /* `resize` is map_reserve() or map_shrink(). */
 static void resize_index(struct receipts *receipts, struct book *book, void (*resize)(struct map *map))
 {
-    size_t before = footprint_of_index(book);
+    size_t before = book->by_key.capacity;
     resize(&book->by_key);
-    receipts->bytes += footprint_of_index(book) - before;
+    receipts->bytes += (book->by_key.capacity - before) * sizeof(struct map_entry);
 }
 
 bool receipts_find(const struct receipts *receipts, const char *client, const char *key,

@@ -33,7 +33,7 @@ struct runner {
     struct world *world; /* or NULL */
     struct ledger ledger;
     struct receipts receipts;
-    struct members members;
+    struct map members; /* see members.h */
     struct recording recording;
     struct usage usage; /* the bytes that its owner has been charged for */
     int64_t loaded_ms;  /* when the world was created or loaded, or its hold changed, on the wall clock */
@@ -77,9 +77,6 @@ struct runner {
     bool checkpoint_in_flight;
     int64_t sliced_ms; /* when its last slice was committed */
 };
-
-/* The runner must be zeroed, and must not move afterwards. */
-void runner_init(struct runner *runner, struct environment *env, const char *owner, const char *name);
 
 static inline int64_t runner_wall_ms(const struct runner *runner)
 {

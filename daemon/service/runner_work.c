@@ -18,6 +18,9 @@
 /* How long a world waits to be loaded again, when doing so at once would only fail again. */
 #define RELOAD_DELAY_MS 250
 
+/* An import is saved in parts, at a pace that leaves the writer time for others. */
+#define IMPORT_PARTS_IN_FLIGHT 4
+
 struct turn {
     struct runner *runner;
     uint64_t deadline_ns;
@@ -73,22 +76,29 @@ static bool step_in_job(struct runner *runner)
 {
     struct job *job = first_job(runner);
     if (!apply_work(job, runner)) return true;
-    enum progress saving =
-        job->kind == JOB_IMPORT && job->error.code == ERROR_NONE ? commit_import(runner) : PROGRESS_DONE;
-    if (saving != PROGRESS_DONE) return saving == PROGRESS_MADE;
+    if (job->kind == JOB_IMPORT && job->error.code == ERROR_NONE) {
+        if (runner->commits_in_flight >= IMPORT_PARTS_IN_FLIGHT) return false; /* a commit will wake it */
+        if (!ledger_save_imported(&runner->ledger, runner->world, commit_draft(runner))) {
+            commit_send(runner, COMMIT_PART);
+            return true;
+        }
+    }
 
     apply_conclude(job, runner);
     queue_pop(&runner->jobs);
     runner->stage = STAGE_BETWEEN_JOBS;
-    commit_await(runner, job);
+    if (runner->awaited)
+        queue_push(&runner->awaited->jobs, &job->link); /* until all that it shows is committed */
+    else
+        job->finish(job);
     return true;
 }
 
 /* Returns whether the world is usable again. */
 static bool recover(struct runner *runner)
 {
-    bool cannot_wait =
-        runner_conditions(runner).is_stopping && first_job(runner); /* no timer fires any more */
+    /* No timer fires once the daemon is stopping. */
+    bool cannot_wait = runner_conditions(runner).is_stopping && first_job(runner);
     if (runner->commits_in_flight > 0 || (runner_wall_ms(runner) < runner->reload_ms && !cannot_wait))
         return false;
     struct error error;
@@ -150,7 +160,7 @@ int64_t runner_next_work_ms(struct runner *runner, int64_t wall_ms)
 
     int64_t clock_ms = realtime_next_ms(runner, wall_ms);
     int64_t maintenance_ms = maintenance_next_ms(runner);
-    return clock_ms < maintenance_ms ? clock_ms : maintenance_ms;
+    return MIN(clock_ms, maintenance_ms);
 }
 
 bool runner_work(struct runner *runner, uint64_t deadline_ns)

@@ -27,12 +27,20 @@ struct runner *scheduler_add(struct scheduler *scheduler, const char *owner, con
 {
     map_reserve(&scheduler->runners);
     struct entry *entry = memory_allocate(sizeof *entry);
-    runner_init(&entry->runner, scheduler->env, owner, name);
+    struct runner *runner = &entry->runner;
+    snprintf(runner->owner, sizeof runner->owner, "%s", owner);
+    snprintf(runner->name, sizeof runner->name, "%s", name);
+    snprintf(runner->key_bytes, sizeof runner->key_bytes, "%s:%s", runner->owner, runner->name);
+    runner->key = runner->key_bytes;
+    runner->env = scheduler->env;
+    runner->recording =
+        (struct recording){.writer = runner->env->recording_writer, .ledger = &runner->ledger};
+
     entry->scheduler = scheduler;
     uv_timer_init(scheduler->idle.loop, &entry->timer);
     entry->timer.data = entry;
     map_insert(&scheduler->runners, entry);
-    return &entry->runner;
+    return runner;
 }
 
 static void add_counts(struct work_counts *sum, const struct work_counts *part)

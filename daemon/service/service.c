@@ -145,7 +145,7 @@ static bool load_runner(void *context, struct row *row, struct error *error)
     clients_add(clients, runner->owner);
     scheduler_wake(runner);
     if (!lifecycle_load(runner, error)) return false;
-    MAP_EACH (struct member_entry, member, runner->members.by_client) clients_add(clients, member->client);
+    MAP_EACH (struct member_entry, member, runner->members) clients_add(clients, member->client);
     return true;
 }
 
@@ -232,10 +232,10 @@ struct texts service_list_worlds(const struct service *service, const char *clie
         bool is_listed =
             owner ? strcmp(runner->owner, owner) == 0 && runner_role(runner, owner, client) != ROLE_CLIENT
                   : strcmp(runner->owner, client) == 0 ||
-                        members_committed_role(&runner->members, client) != ROLE_CLIENT;
+                        members_find(&runner->members, client)->committed_role != ROLE_CLIENT;
         if (!is_listed) continue;
         struct world_id id = world_id_for(client, runner->owner, runner->name);
-        ids.items[ids.count++] = arena_copy(arena, id.text, strlen(id.text));
+        ids.items[ids.count++] = arena_text(arena, id.text);
     }
     return ids;
 }

@@ -34,7 +34,7 @@ struct agenda {
     actor_list sides;     /* may have changed sides */
     actor_list mistagged; /* its side's tags in the index may be out of date */
     actor_list watched;   /* changed in a way that prompts the NPCs whose target it is */
-    actor_list victims;   /* was hit, which prompts those within earshot */
+    actor_list victims;   /* was hit, which prompts those who hear it */
     actor_list homes;     /* changed space, and gets a new home after the moves */
     actor_list timed;     /* its timer has run out */
     actor_list removed;   /* freed when the instant ends, as the lists above may still hold it */

@@ -58,8 +58,7 @@ static inline bool event_has_key(const struct event *event, const struct field *
 void event_write(struct buffer *record, const struct event *event);
 void event_read(struct wire_reader *record, struct event *event);
 
-/* For an event that was read from storage. event_read() leaves this out, as it also serves every subscriber.
- */
+/* For an event from storage. event_read() does not check this, as it also serves every subscriber. */
 bool event_has_sound_ids(const struct event *event);
 
 /* An empty set or list lets everything through. The lists are sorted. */

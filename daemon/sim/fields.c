@@ -4,8 +4,7 @@
 
 #include <assert.h>
 
-/* The fields that are no stats, but for the kind and the position. An entry that leaves one out can reset it.
- */
+/* The fields that are no stats, and that an entry can reset by leaving them out. The kind is apart. */
 static const enum actor_field resettable[] = {ACTOR_FACING, ACTOR_SPACE, ACTOR_HOME};
 
 union value actor_get(const struct actor *actor, unsigned index)

@@ -18,8 +18,7 @@
 
 uint64_t footprint_of_world(const struct world *world)
 {
-    uint64_t names =
-        (uint64_t)world->values.names.by_text.count + world->parties.count + world->followers.count;
+    uint64_t names = (uint64_t)world->values.names.count + world->parties.count + world->followers.count;
     return WORLD_BYTES + world->slots.page_count * sizeof(struct actor_page) +
            (uint64_t)world->actors.count * ACTOR_BYTES + world->long_id_bytes + world->pool.bytes +
            world->values.pairs_bytes + names * NAME_BYTES + world->templates.count * TEMPLATE_BYTES +
@@ -46,7 +45,7 @@ static uint64_t growth_of_value(const struct world *world, unsigned index, union
     if (index == ACTOR_SPACE) return space_find(world, value.name) ? 0 : NAME_BYTES;
     /* A handover must never be refused for want of room. */
     if (field->type != FIELD_NAME || index == ACTOR_AUTHORITY || index == ACTOR_TEMPLATE) return 0;
-    return *value.name && !map_find(&world->values.names.by_text, value.name) ? NAME_BYTES : 0;
+    return *value.name && !map_find(&world->values.names, value.name) ? NAME_BYTES : 0;
 }
 
 static uint64_t growth_of_template(const struct world *world, const struct actor_entry *entry)

@@ -22,7 +22,6 @@ libcore_a_SOURCES += \
 	daemon/sim/scan_schedule.c daemon/sim/scan_schedule.h \
 	daemon/sim/sides.c daemon/sim/sides.h \
 	daemon/sim/sight.c daemon/sim/sight.h \
-	daemon/sim/sight_query.c daemon/sim/sight_query.h \
 	daemon/sim/skipped.c \
 	daemon/sim/space.c daemon/sim/space.h \
 	daemon/sim/templates.c daemon/sim/templates.h \

@@ -84,6 +84,13 @@ struct actor *mind_resolve(const struct world *world, const struct field *member
     return other && ref->stamp == stamp_for(member, other) ? other : NULL;
 }
 
+struct actor *mind_subject(const struct world *world, const struct actor *actor, enum memory_tag tag,
+                           uint32_t index)
+{
+    const struct memory_kind *kind = &memory_kinds[tag];
+    return mind_resolve(world, kind->members.fields, mind_records(actor, tag).items + index * kind->size);
+}
+
 void mind_refer(const struct field *member, void *record, struct actor *other)
 {
     void *at = (char *)record + member->offset;

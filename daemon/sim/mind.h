@@ -43,6 +43,10 @@ static inline uint32_t mind_stay(const struct actor *actor)
 struct actor *mind_resolve(const struct world *world, const struct field *member, const void *record);
 void mind_refer(const struct field *member, void *record, struct actor *other);
 
+/* The actor that an item of a list is about. NULL if it has gone, and the item then counts for nothing. */
+struct actor *mind_subject(const struct world *world, const struct actor *actor, enum memory_tag tag,
+                           uint32_t index);
+
 /* Calls `visit` for each other actor that a stored memory names, until it returns false. */
 typedef bool mind_visitor(void *context, enum memory_tag tag, const struct field *member,
                           struct actor *other);

@@ -63,12 +63,6 @@ void mind_read(struct wire_reader *in, struct world *world, struct actor *actor,
     mind_read_records(in, world, actor, tag, version, wire_get_count(in));
 }
 
-/* An item of a list goes when the actor that it is about does. */
-static bool has_lapsed(const struct world *world, const struct memory_kind *kind, const void *record)
-{
-    return !kind->blank && !mind_resolve(world, kind->members.fields, record);
-}
-
 void mind_write_portable(struct buffer *out, const struct world *world, const struct actor *actor)
 {
     for (enum memory_tag tag = 0; tag < MEMORY_KIND_COUNT; tag++) {
@@ -77,13 +71,14 @@ void mind_write_portable(struct buffer *out, const struct world *world, const st
         struct records records = mind_records(actor, tag);
         uint32_t count = 0;
         for (uint32_t i = 0; i < records.count; i++)
-            count += !has_lapsed(world, kind, records.items + i * kind->size);
+            count += kind->blank || mind_subject(world, actor, tag, i);
         if (count == 0) continue;
 
         wire_put_whole(out, tag);
         wire_put_whole(out, count);
-        for (const unsigned char *record = records.items; records.count-- > 0; record += kind->size) {
-            if (has_lapsed(world, kind, record)) continue;
+        for (uint32_t i = 0; i < records.count; i++) {
+            const void *record = records.items + i * kind->size;
+            if (!kind->blank && !mind_subject(world, actor, tag, i)) continue;
             FIELDS_EACH (member, kind->members) {
                 const struct actor *other =
                     member->traits & NAMES_AN_ACTOR ? mind_resolve(world, member, record) : NULL;
@@ -99,13 +94,13 @@ void mind_write_portable(struct buffer *out, const struct world *world, const st
 /* The last item goes if it is about nobody, and otherwise takes the place of one about the same actor. */
 static void settle_last_item(struct world *world, struct actor *actor, enum memory_tag tag)
 {
-    const struct memory_kind *kind = &memory_kinds[tag];
     struct records records = mind_records(actor, tag);
-    const unsigned char *last = records.items + (records.count - 1) * kind->size;
-    const struct actor *other = mind_resolve(world, kind->members.fields, last);
-    const unsigned char *item = other && kind->members.count > 1 ? records.items : last;
-    while (item < last && mind_resolve(world, kind->members.fields, item) != other) item += kind->size;
-    if (item < last || !other) mind_remove(world, actor, tag, item);
+    uint32_t last = records.count - 1;
+    const struct actor *other = mind_subject(world, actor, tag, last);
+    uint32_t i =
+        other && memory_kinds[tag].members.count > 1 ? 0 : last; /* sort_set() refuses twins in a set */
+    while (i < last && mind_subject(world, actor, tag, i) != other) i++;
+    if (i < last || !other) mind_remove(world, actor, tag, records.items + i * memory_kinds[tag].size);
 }
 
 static int compare_slots(const void *a, const void *b)

@@ -17,10 +17,9 @@ uint64_t neighbours_quarry_tags(const struct scan *scan)
     const struct pairs *enemies = scan->world->settings.enemies;
     const char *faction = actor_name(scan->npc, ACTOR_FACTION);
     uint64_t tags = of_other_sides(scan->npc, TAG_COMPANION);
-    for (uint32_t i = enemies ? pairs_seek(enemies, faction, "") : 0; i < pairs_count(enemies); i++) {
-        if (strcmp(enemies->sorted[i].key, faction) != 0) break;
-        tags |= space_faction_tag(enemies->sorted[i].text);
-    }
+    const struct pair *pair = pairs_first(enemies, faction);
+    for (; pair && pair < enemies->sorted + enemies->count && strcmp(pair->key, faction) == 0; pair++)
+        tags |= space_faction_tag(pair->text);
     return tags;
 }
 

@@ -5,6 +5,9 @@
 #include "sim/mind.h"
 #include "sim/scan.h"
 
+#define MAX_SIGHT_TARGETS 16
+#define SIGHT_WAIT_MS 1000
+
 static void remember_opponents(struct world *world, struct actor *npc, const struct scan *scan)
 {
     /* From the back, so that dropping one moves none that is still to be matched with those kept. */
@@ -173,4 +176,24 @@ void outcome_scan(struct world *world, struct actor *npc)
     act_on(world, npc, &scan->decision);
     adopt(world, npc, &scan->decision);
     attacks_consider(world, npc);
+}
+
+bool outcome_ask_sight(struct world *world, struct actor *npc)
+{
+    if (scan_idle_reason(npc) != REASON_NONE) return false;
+    if (actor_moment_ms(npc, MEMORY_SIGHT_WAIT) != NEVER) return true;
+
+    const actor_list *doubts = scan_doubts(&world->scan, world, npc);
+    if (doubts->count == 0) return false;
+
+    world->scratch.length = 0;
+    for (uint32_t i = 0; i < doubts->count && i < MAX_SIGHT_TARGETS; i++)
+        wire_put_text(&world->scratch, doubts->items[i]->id);
+    struct event query = {.type = EVENT_SIGHT_QUERY,
+                          .targets = {world->scratch.bytes, world->scratch.length}};
+    world_emit(world, npc, &query);
+
+    mind_set_moment(world, npc, MEMORY_SIGHT_WAIT, world->now_ms + SIGHT_WAIT_MS);
+    world_review_timer(world, npc);
+    return true;
 }

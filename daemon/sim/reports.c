@@ -4,7 +4,6 @@
 #include "sim/mind.h"
 #include "sim/scan.h"
 #include "sim/sight.h"
-#include "sim/sight_query.h"
 
 static bool can_fight(const struct actor *a, const struct actor *b)
 {
@@ -94,7 +93,7 @@ static void apply_sight(struct world *world, const struct report *report, struct
 {
     if (actor_is_player(actor)) return;
     sight_store_report(world, actor, target, report->clear);
-    sight_query_end(world, actor);
+    sight_end_wait(world, actor);
     agenda_stir(&world->agenda, actor);
 }
 

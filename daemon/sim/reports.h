@@ -8,8 +8,7 @@ struct report_form {
     const char *name;
     const char *what;            /* as in "a hit report" */
     unsigned required, optional; /* its keys, beside the type */
-    /* An actor that the report does not name is NULL. If it names one that is not there, it is passed over.
-     */
+    /* An actor that the report does not name is NULL. One that names a missing actor is not applied. */
     void (*apply)(struct world *world, const struct report *report, struct actor *actor,
                   struct actor *target);
     bool goes_first;     /* before the reports of other types */

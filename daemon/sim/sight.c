@@ -63,3 +63,10 @@ void sight_forget(struct world *world, struct actor *actor)
     mind_forget(world, actor, MEMORY_SIGHTS);
     *(struct stay *)mind_revise(world, actor, MEMORY_STAY) = (struct stay){world_new_stamp(world)};
 }
+
+void sight_end_wait(struct world *world, struct actor *npc)
+{
+    if (actor_moment_ms(npc, MEMORY_SIGHT_WAIT) == NEVER) return;
+    mind_forget(world, npc, MEMORY_SIGHT_WAIT);
+    agenda_prompt(&world->agenda, npc);
+}

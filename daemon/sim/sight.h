@@ -18,3 +18,6 @@ void sight_store_report(struct world *world, struct actor *npc, const struct act
 
 /* Ends the reports from and about an actor that has changed space. */
 void sight_forget(struct world *world, struct actor *actor);
+
+/* If a scan of this NPC is waiting for a report, has it run at this instant. */
+void sight_end_wait(struct world *world, struct actor *npc);

@@ -4,7 +4,7 @@ bool id_set_add(struct id_set *set, const char *id, struct arena *arena)
 {
     if (map_find(&set->index, id)) return false;
     const char **item = arena_allocate(arena, 1, sizeof *item);
-    *item = arena_copy(arena, id, strlen(id));
+    *item = arena_text(arena, id);
     LIST_PUSH(set->ids, *item);
     map_insert(&set->index, item);
     return true;

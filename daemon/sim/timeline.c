@@ -5,7 +5,7 @@
 #include "sim/outcome.h"
 #include "sim/roster.h"
 #include "sim/sides.h"
-#include "sim/sight_query.h"
+#include "sim/sight.h"
 
 void timeline_open(struct world *world)
 {
@@ -37,7 +37,7 @@ static void fire_timers(struct world *world)
         if (actor_expiry_ms(*actor) <= world->now_ms) roster_remove(world, *actor, REMOVAL_EXPIRED);
     LIST_EACH (actor, *timed)
         if (!(*actor)->is_removed && actor_moment_ms(*actor, MEMORY_SIGHT_WAIT) <= world->now_ms)
-            sight_query_end(world, *actor);
+            sight_end_wait(world, *actor);
     sides_settle(world);
 }
 
@@ -63,7 +63,7 @@ static void take_turn(struct world *world, struct actor *npc)
     bool prompted = agenda_discharge(npc, DUTY_SCAN);
     if (npc->is_removed) return;
     if (prompted) outcome_scan(world, npc);
-    bool waits = world->settings.sight == SIGHT_ASK && is_due(world, npc) && sight_query_ask(world, npc);
+    bool waits = world->settings.sight == SIGHT_ASK && is_due(world, npc) && outcome_ask_sight(world, npc);
     if (!prompted && !waits) outcome_scan(world, npc);
 }
 

@@ -33,8 +33,8 @@ static void hear(const struct audience *audience, struct actor *npc)
 }
 
 /* Leaves in the list those that are still listening. */
-static void cry_to(const struct audience *audience, const struct space *space, struct vec3 position,
-                   actor_list *actors)
+static void alert_among(const struct audience *audience, const struct space *space, struct vec3 position,
+                        actor_list *actors)
 {
     const struct settings *settings = &audience->world->settings;
     uint32_t kept = 0;
@@ -65,7 +65,7 @@ static void list_listeners(struct audience *audience)
 }
 
 /* `space` is NULL if it is no more. */
-static void cry(struct audience *audience, const struct space *space, struct vec3 position)
+static void alert_around(struct audience *audience, const struct space *space, struct vec3 position)
 {
     enum { COST_OF_A_SEARCH = 32 };
     struct world *world = audience->world;
@@ -73,7 +73,7 @@ static void cry(struct audience *audience, const struct space *space, struct vec
     uint32_t possible = audience->side ? audience->side->size : world->actors.count;
     if (!audience->is_listed && audience->searched + COST_OF_A_SEARCH >= possible) list_listeners(audience);
     if (audience->is_listed && world->named.count <= audience->most_found + COST_OF_A_SEARCH) {
-        cry_to(audience, space, position, &world->named);
+        alert_among(audience, space, position, &world->named);
         return;
     }
     struct tree_search search = {position, world->settings.fAlarmRadius / world->settings.scale,
@@ -82,7 +82,7 @@ static void cry(struct audience *audience, const struct space *space, struct vec
     space_collect(space, &search, &world->found);
     if (world->found.count > audience->most_found) audience->most_found = world->found.count;
     audience->searched += world->found.count;
-    cry_to(audience, space, position, &world->found);
+    alert_among(audience, space, position, &world->found);
 }
 
 static int compare_reports(const void *a, const void *b)
@@ -107,7 +107,7 @@ void witnesses_find(struct world *world)
         if (blow->victim->side != audience.side)
             audience = (struct audience){world, blow->victim->side, .witnesses = &blows->witnesses};
         blow->first_witness = blows->witnesses.count;
-        cry(&audience, space_find(world, blow->space), blow->position);
+        alert_around(&audience, space_find(world, blow->space), blow->position);
         blow->witness_count = blows->witnesses.count - blow->first_witness;
     }
     LIST_SORT(blows->found, compare_reports);
@@ -127,16 +127,16 @@ void witnesses_prompt(struct world *world)
     LIST_EACH (victim, *victims) {
         agenda_discharge(*victim, DUTY_VICTIM);
         agenda_prompt(&world->agenda, *victim);
-        cry(&audience, (*victim)->space, (*victim)->position);
+        alert_around(&audience, (*victim)->space, (*victim)->position);
     }
     LIST_EACH (blow, world->last_blows.found)
-        if (blow->has_landed) cry(&audience, space_find(world, blow->space), blow->position);
+        if (blow->has_landed) alert_around(&audience, space_find(world, blow->space), blow->position);
     LIST_SORT(*victims, compare_sides);
     LIST_EACH (victim, *victims) {
         if (!(*victim)->side) continue;
         if ((*victim)->side != audience.side)
             audience = (struct audience){.world = world, .side = (*victim)->side};
-        cry(&audience, (*victim)->space, (*victim)->position);
+        alert_around(&audience, (*victim)->space, (*victim)->position);
     }
     victims->count = 0;
 }

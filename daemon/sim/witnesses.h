@@ -6,10 +6,9 @@
 /* How many last blows on its allies an NPC takes in from one update. */
 #define MAX_BLOWS_WITNESSED 64
 
-/* Gives each last blow whose victim is gone its witnesses: the NPCs in earshot that are the victim's allies.
- */
+/* Gives each last blow whose victim is gone its witnesses: the victim's allies, of the NPCs that hear it. */
 void witnesses_find(struct world *world);
 
-/* Prompts each victim on the agenda, and the guards and allies in earshot of it; also the guards in earshot
- * of each last blow. */
+/* Prompts each victim on the agenda, and the guards and allies that hear it; also the guards that hear each
+ * last blow. */
 void witnesses_prompt(struct world *world);

@@ -47,7 +47,7 @@ struct last_blow {
     struct vec3 position;
     bool attacker_is_gone, victim_is_gone;
     bool has_landed;                       /* no truce kept it from counting */
-    uint32_t first_witness, witness_count; /* of a victim that is gone: its allies within earshot */
+    uint32_t first_witness, witness_count; /* of a victim that is gone: its allies who hear it */
 };
 
 /* A hit's two actors, as they were when the update began. A space is NULL for one that was not in play. */

@@ -43,7 +43,7 @@ void world_destroy(struct world *world)
     map_free_all(&world->templates);
     map_free_all(&world->parties);
     map_free_all(&world->followers);
-    names_free(&world->values.names);
+    map_free_all(&world->values.names);
 
     scan_schedule_free(&world->schedule);
     LIST_FREE(world->timers.heap);

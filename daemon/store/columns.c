@@ -26,7 +26,7 @@ static const struct pairs *read_pairs(const struct field *field, const char *tex
     struct pair *items = arena_allocate(scratch, lines, sizeof *items);
     pairs->items = items;
 
-    char *rest = arena_copy(scratch, text, strlen(text));
+    char *rest = arena_text(scratch, text);
     while (rest && *rest) {
         char *line = strsep(&rest, "\n");
         const char *key = strsep(&line, "\t");

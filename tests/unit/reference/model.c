@@ -26,7 +26,7 @@ void model_free(struct model *model)
     LIST_FREE(model->regions);
     LIST_FREE(model->templates);
     free(model->settings.enemies);
-    names_free(&model->values.names);
+    map_free_all(&model->values.names);
     arena_free(&model->arena);
     buffer_free(&model->events);
 }
