@@ -60,7 +60,7 @@ static bool take_header(struct importer *importer, struct decoder *decoder, json
 
     world_create(&importer->world, importer->epoch);
     if (!check(importer, decoder, &submission.update, "world")) return false;
-    struct world *world = importer->restoration.world = importer->world;
+    struct world *world = importer->loader.world = importer->world;
     update_apply(world, &submission.update, &(struct author){0}, &(struct skipped){0});
     timeline_work(world, 1);
     world->now_ms = time.ms;
@@ -124,7 +124,7 @@ static bool take_actor(struct importer *importer, struct decoder *decoder, const
     if (!check(importer, decoder, &(struct update){.actors = &copy.entry, .actor_count = 1}, actor->key))
         return false;
     copy.memory = wire_reader(scratch->bytes, scratch->length);
-    restoration_add(&importer->restoration, &copy);
+    copy_loader_add(&importer->loader, &copy);
     return true;
 }
 
@@ -179,13 +179,13 @@ bool importer_finish(struct importer *importer, struct error *error)
             error, ERROR_INVALID_VALUE,
             "the export has been cut short: it stops after %u actors, without its last line {\"end\":...}",
             importer->world->actors.count);
-    return restoration_finish(&importer->restoration, error);
+    return copy_loader_finish(&importer->loader, error);
 }
 
 void importer_free(struct importer *importer)
 {
     world_destroy(importer->world);
-    restoration_free(&importer->restoration);
+    copy_loader_free(&importer->loader);
     LIST_FREE(importer->boxes);
     *importer = (struct importer){0};
 }

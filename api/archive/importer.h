@@ -10,7 +10,7 @@ struct importer {
     struct world *world; /* from the first line on; whoever takes it sets this to NULL */
     bool has_ended;
 
-    struct restoration restoration;
+    struct copy_loader loader;
     struct space *space; /* whose boxes are being gathered */
     LIST(struct box) boxes;
     uint32_t spaces;

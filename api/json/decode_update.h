@@ -2,7 +2,7 @@
 #pragma once
 
 #include "api/json/parse.h"
-#include "service/feed.h"
+#include "service/event_query.h"
 #include "sim/update.h"
 
 struct submission {

@@ -48,25 +48,25 @@ void event_printer_free(struct event_printer *printer)
     for (size_t i = 0; i < PRINTED_EVENTS; i++) buffer_free(&printer->events[i].json);
 }
 
-void encode_page(struct buffer *out, struct event_printer *printer, struct feed *feed, uint32_t limit,
-                 int64_t time_ms)
+void encode_page(struct buffer *out, struct event_printer *printer, struct event_reader *reader,
+                 uint32_t limit, int64_t time_ms)
 {
     out_seconds(out, "time", time_ms);
     out_array(out, "events");
-    bool more = feed_seek(feed);
+    bool more = event_reader_seek(reader);
     for (; more && limit > 0 && out->length < MAX_PAGE_BYTES - MAX_EVENT_BYTES; limit--) {
-        const struct printed_event *event = event_printer_print(printer, feed->log, ++feed->seq);
+        const struct printed_event *event = event_printer_print(printer, reader->log, ++reader->seq);
         out_raw(out, NULL, event->json.bytes, event->json.length);
-        more = feed_seek(feed);
+        more = event_reader_seek(reader);
     }
     out_array_end(out);
     out_flag(out, "more", more);
-    cursor_encode(out, feed->log, feed->seq);
+    cursor_encode(out, reader->log, reader->seq);
 }
 
-void encode_skipped(struct buffer *out, const struct answer *answer)
+void encode_skipped(struct buffer *out, const struct update_result *result)
 {
-    out_texts(out, "unknown", answer->unknown);
-    out_texts(out, "denied", answer->denied);
-    if (answer->duplicate) out_flag(out, "duplicate", true);
+    out_texts(out, "unknown", result->unknown);
+    out_texts(out, "denied", result->denied);
+    if (result->duplicate) out_flag(out, "duplicate", true);
 }

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "api/json/cursor.h"
-#include "service/answer.h"
-#include "service/feed.h"
+#include "service/event_query.h"
+#include "service/update_result.h"
 
 #define PRINTED_EVENTS 4096
 
@@ -26,9 +26,9 @@ const struct printed_event *event_printer_print(struct event_printer *printer, c
                                                 uint64_t seq);
 void event_printer_free(struct event_printer *printer);
 
-/* Writes the members "time", "events", "more" and "cursor", taking a page from the feed. */
-void encode_page(struct buffer *out, struct event_printer *printer, struct feed *feed, uint32_t limit,
-                 int64_t time_ms);
+/* Writes the members "time", "events", "more" and "cursor", taking a page from the reader. */
+void encode_page(struct buffer *out, struct event_printer *printer, struct event_reader *reader,
+                 uint32_t limit, int64_t time_ms);
 
 /* Writes the members "unknown" and "denied", and "duplicate" where that holds. */
-void encode_skipped(struct buffer *out, const struct answer *answer);
+void encode_skipped(struct buffer *out, const struct update_result *result);

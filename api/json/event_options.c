@@ -8,8 +8,8 @@ static const char *const names[OPTION_COUNT] = {EVENT_OPTION_NAMES};
 
 bool event_option_after(const char *text, struct event_query *events, struct error *error)
 {
-    events->start = strcmp(text, "0") == 0 ? FEED_FROM_OLDEST : FEED_FROM_CURSOR;
-    return events->start == FEED_FROM_OLDEST || cursor_from_text(text, &events->cursor) ||
+    events->start = strcmp(text, "0") == 0 ? EVENTS_FROM_OLDEST : EVENTS_FROM_CURSOR;
+    return events->start == EVENTS_FROM_OLDEST || cursor_from_text(text, &events->cursor) ||
            fail(error, ERROR_BAD_REQUEST,
                 "after must be the cursor of a reply or an event, or 0 for the oldest event kept, not "
                 "\"%.60s\"",

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "api/http/query.h"
-#include "service/feed.h"
+#include "service/event_query.h"
 
 enum event_option {
     OPTION_AFTER,

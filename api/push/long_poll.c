@@ -6,7 +6,7 @@
 
 struct long_poll {
     struct subscription subscription;
-    struct feed feed;
+    struct event_reader reader;
     int64_t time_ms;
     bool is_waiting; /* between its job and its reply */
 };
@@ -18,7 +18,7 @@ static void write_page(void *context)
     request->reply.length = 0;
     out_object(&request->reply, NULL);
     uint32_t limit = request_has_room(request, &(struct error){0}) ? poll->subscription.query.limit : 1;
-    encode_page(&request->reply, &request->server->printer, &poll->feed, limit, poll->time_ms);
+    encode_page(&request->reply, &request->server->printer, &poll->reader, limit, poll->time_ms);
     out_object_end(&request->reply);
 }
 
@@ -31,10 +31,11 @@ static bool present_page(struct request *request, struct runner *runner)
     if (!subscription_locate(request, runner)) return false;
 
     const struct event_log *log = &runner->world->log;
-    poll->feed = (struct feed){log, &subscription->query.filter, subscription->subscriber.seq, log->newest};
+    poll->reader =
+        (struct event_reader){log, &subscription->query.filter, subscription->subscriber.seq, log->newest};
     poll->time_ms = runner->world->now_ms;
-    bool is_empty = !feed_seek(&poll->feed);
-    subscription->subscriber.seq = poll->feed.seq;
+    bool is_empty = !event_reader_seek(&poll->reader);
+    subscription->subscriber.seq = poll->reader.seq;
     write_page(request);
     return !is_empty || subscription->wait == 0 ||
            subscriber_attach(&subscription->subscriber, runner, &request->job.error);
@@ -70,7 +71,7 @@ static void on_timeout(void *details)
         reply_as_it_stands(subscription->request);
         return;
     }
-    subscription->query.start = FEED_FROM_CURSOR;
+    subscription->query.start = EVENTS_FROM_CURSOR;
     subscription->query.cursor = event_log_cursor(&runner->world->log, subscription->subscriber.seq);
     subscription->wait = 0;
     stop_waiting(poll);
@@ -82,7 +83,7 @@ static void on_wake(struct subscriber *subscriber)
     struct long_poll *poll = CONTAINER_OF(subscriber, struct long_poll, subscription.subscriber);
     struct request *request = poll->subscription.request;
     if (!poll->is_waiting) return;
-    if (subscriber_poll(subscriber, &poll->feed)) {
+    if (subscriber_poll(subscriber, &poll->reader)) {
         poll->time_ms = subscriber->runner->committed_ms;
         request_attempt(request, write_page);
     } else if (subscriber->end.code != ERROR_NONE) {

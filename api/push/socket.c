@@ -64,18 +64,18 @@ static void drop_first_message(struct socket *socket)
     free(message);
 }
 
-/* `answer` is NULL for an error. */
-static void send_reply(struct socket *socket, const char *key, const struct answer *answer,
+/* `result` is NULL for an error. */
+static void send_reply(struct socket *socket, const char *key, const struct update_result *result,
                        const struct error *error)
 {
     struct buffer *out = &socket->subscription.request->reply;
     out->length = 0;
     out_object(out, NULL);
-    out_text(out, "type", answer ? "reply" : "error");
+    out_text(out, "type", result ? "reply" : "error");
     if (key) out_text(out, "key", key);
-    if (answer) {
-        out_seconds(out, "time", answer->time_ms);
-        encode_skipped(out, answer);
+    if (result) {
+        out_seconds(out, "time", result->time_ms);
+        encode_skipped(out, result);
     } else {
         problem_encode_members(out, error);
     }
@@ -87,20 +87,20 @@ static void send_reply(struct socket *socket, const char *key, const struct answ
 static bool send_next(struct socket *socket)
 {
     struct subscriber *subscriber = &socket->subscription.subscriber;
-    struct feed feed;
-    bool has_event = subscriber_poll(subscriber, &feed);
+    struct event_reader reader;
+    bool has_event = subscriber_poll(subscriber, &reader);
 
     const struct message *message = first_message(socket);
-    if (message && !message->is_running && (!has_event || subscriber->seq >= message->job.answer.to)) {
+    if (message && !message->is_running && (!has_event || subscriber->seq >= message->job.result.to)) {
         const struct job *job = &message->job;
         if (job->error.code != ERROR_NONE) socket->subscription.request->server->refusals[job->error.code]++;
-        send_reply(socket, message->submission.key, job->error.code == ERROR_NONE ? &job->answer : NULL,
+        send_reply(socket, message->submission.key, job->error.code == ERROR_NONE ? &job->result : NULL,
                    &job->error);
         drop_first_message(socket);
     } else if (has_event) {
         struct event_printer *printer = &socket->subscription.request->server->printer;
         websocket_send_text(socket->websocket,
-                            &event_printer_print(printer, feed.log, ++subscriber->seq)->json);
+                            &event_printer_print(printer, reader.log, ++subscriber->seq)->json);
     } else {
         return false;
     }

@@ -46,8 +46,8 @@ static void add_waiting_events(struct stream *stream, struct buffer *out)
     struct event_printer *printer = &stream->subscription.request->server->printer;
     if (stream->owes_comment) buffer_add_text(out, COMMENT);
     stream->owes_comment = false;
-    for (struct feed feed; out->length < PORTION_BYTES && subscriber_poll(subscriber, &feed);)
-        add_event(out, event_printer_print(printer, feed.log, ++subscriber->seq));
+    for (struct event_reader reader; out->length < PORTION_BYTES && subscriber_poll(subscriber, &reader);)
+        add_event(out, event_printer_print(printer, reader.log, ++subscriber->seq));
 
     if (subscriber->end.code == ERROR_NONE) return;
     buffer_add_text(out, "event: error\ndata: ");
@@ -115,8 +115,8 @@ static void make_progress(struct stream *stream)
         end_stream(subscription->request);
         return;
     }
-    struct feed feed;
-    bool has_more = unsent_bytes(stream) > 0 || subscriber_poll(&subscription->subscriber, &feed) ||
+    struct event_reader reader;
+    bool has_more = unsent_bytes(stream) > 0 || subscriber_poll(&subscription->subscriber, &reader) ||
                     subscription->subscriber.end.code != ERROR_NONE;
     watch_for(subscription->watch, has_more ? UV_DISCONNECT | UV_WRITABLE : UV_DISCONNECT);
 }

@@ -35,8 +35,8 @@ bool subscription_locate(struct request *request, const struct runner *runner)
 {
     struct subscription *subscription = request->details;
     const struct event_log *log = &runner->world->log;
-    return feed_locate(log, &subscription->query, log->newest, &subscription->subscriber.seq,
-                       &request->job.error);
+    return event_query_locate(log, &subscription->query, log->newest, &subscription->subscriber.seq,
+                              &request->job.error);
 }
 
 bool subscription_present(struct request *request, struct runner *runner)

@@ -25,7 +25,7 @@ static bool note_if_new(struct request *request, const struct runner *runner)
 
 static bool was_allowed(struct request *request, struct runner *runner)
 {
-    if (request->job.answer.denied.count == 0) return true;
+    if (request->job.result.denied.count == 0) return true;
     const struct actor *actor = world_find(runner->world, request->id);
     return request_fail(request, ERROR_NOT_AUTHORITY, "only the client \"%s\" may write the actor \"%s\"",
                         actor_name(actor, ACTOR_AUTHORITY), actor->id);

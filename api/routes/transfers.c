@@ -83,9 +83,8 @@ bool receive_import(struct request *request, const char *bytes, size_t length)
     struct import *import = request->details;
     const struct importer *importer = &import->importer;
     if (lines_feed(&import->reader, bytes, length, error) &&
-        (!importer->world ||
-         quota_check_import(&request->server->service->env, request->job.owner, importer->world,
-                            importer->restoration.memories.length, error)))
+        (!importer->world || quota_check_import(&request->server->service->env, request->job.owner,
+                                                importer->world, importer->loader.memories.length, error)))
         return true;
     release_import(request);
     return false;

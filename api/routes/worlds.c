@@ -44,14 +44,14 @@ bool delete_world(struct request *request)
     return request_submit(request, JOB_DELETE, NULL);
 }
 
-static bool present_answer(struct request *request, struct runner *runner)
+static bool present_result(struct request *request, struct runner *runner)
 {
-    const struct answer *answer = &request->job.answer;
-    struct feed feed = {&runner->world->log, &answer->filter, answer->from, answer->to};
+    const struct update_result *result = &request->job.result;
+    struct event_reader reader = {&runner->world->log, &result->filter, result->from, result->to};
     out_object(&request->reply, NULL);
-    encode_page(&request->reply, &request->server->printer, &feed, answer->limit, answer->time_ms);
-    encode_skipped(&request->reply, answer);
-    if (answer->cursor_expired) out_flag(&request->reply, "cursor_expired", true);
+    encode_page(&request->reply, &request->server->printer, &reader, result->limit, result->time_ms);
+    encode_skipped(&request->reply, result);
+    if (result->cursor_expired) out_flag(&request->reply, "cursor_expired", true);
     out_object_end(&request->reply);
     return true;
 }
@@ -73,7 +73,7 @@ static bool read_json_update(struct request *request)
 static bool submit_update(struct request *request)
 {
     request->job.query = &request->submission.query;
-    return request_submit(request, JOB_UPDATE, present_answer);
+    return request_submit(request, JOB_UPDATE, present_result);
 }
 
 bool post_update(struct request *request)

@@ -77,14 +77,14 @@ static void enter_phase(struct demo *demo, enum phase phase)
 static bool was_deleted(const struct demo *demo, const struct job *job)
 {
     if (job->error.code != ERROR_NONE) return job->error.code == ERROR_WORLD_NOT_FOUND;
-    return job->answer.cursor_expired &&
-           (job->answer.time_ms < demo->answered_ms || job->answer.to < demo->cursor.seq);
+    return job->result.cursor_expired &&
+           (job->result.time_ms < demo->answered_ms || job->result.to < demo->cursor.seq);
 }
 
 /* Whether the world may hold something other than what the game believes. */
 static bool is_out_of_step(const struct demo *demo, const struct job *job)
 {
-    bool went_well = job->error.code == ERROR_NONE && !job->answer.cursor_expired;
+    bool went_well = job->error.code == ERROR_NONE && !job->result.cursor_expired;
     if (demo->phase == PHASE_OPENING) return !went_well || !job->created;
     return demo->phase == PHASE_PLAYING && !went_well;
 }
@@ -106,7 +106,7 @@ static void on_answer(struct job *job)
     if (code == ERROR_NONE) {
         demo->has_cursor = true;
         demo->cursor = demo->next_cursor;
-        demo->answered_ms = job->answer.time_ms;
+        demo->answered_ms = job->result.time_ms;
     }
 
     if (is_out_of_step(demo, job))
@@ -116,7 +116,7 @@ static void on_answer(struct job *job)
     else if (demo->phase == PHASE_CLEARING)
         enter_phase(demo, PHASE_SETTING);
     else
-        catch_up(demo, job->answer.time_ms);
+        catch_up(demo, job->result.time_ms);
 }
 
 /* The events are only copied here: they are not true until the job has been committed. */
@@ -125,12 +125,12 @@ static bool copy_events(struct job *job, struct runner *runner)
     struct demo *demo = CONTAINER_OF(job, struct demo, job);
     const struct event_log *log = &runner->world->log;
     demo->events.length = 0;
-    for (uint64_t seq = job->answer.from + 1; seq <= job->answer.to; seq++) {
+    for (uint64_t seq = job->result.from + 1; seq <= job->result.to; seq++) {
         struct event event;
         event_log_read(log, seq, &event);
         event_write(&demo->events, &event);
     }
-    demo->next_cursor = event_log_cursor(log, job->answer.to);
+    demo->next_cursor = event_log_cursor(log, job->result.to);
     return true;
 }
 
@@ -155,8 +155,8 @@ static void send_update(uv_timer_t *timer)
     }
     job_reset(&demo->job);
     arena_free(&demo->arena);
-    demo->submission = (struct submission){
-        .query = {demo->has_cursor ? FEED_FROM_CURSOR : FEED_FROM_NOW, demo->cursor, .limit = UINT32_MAX}};
+    demo->submission = (struct submission){.query = {demo->has_cursor ? EVENTS_FROM_CURSOR : EVENTS_FROM_NOW,
+                                                     demo->cursor, .limit = UINT32_MAX}};
     demo->job = (struct job){.kind = JOB_UPDATE,
                              .client = ADMIN_CLIENT,
                              .owner = ADMIN_CLIENT,

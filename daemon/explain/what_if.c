@@ -227,7 +227,7 @@ static void copy_templates(struct what_if *what_if)
 static void copy_actor(struct what_if *what_if, const struct actor *actor)
 {
     struct actor_copy copy = actor_copy_of(what_if->source, actor, &what_if->scratch, &what_if->arena);
-    struct actor *restored = restoration_add(&what_if->restoration, &copy);
+    struct actor *restored = copy_loader_add(&what_if->loader, &copy);
 
     /* Where a chain has been cut, its end must not pass for a root and bring the rest into its party. */
     if (actor_follows(actor) && !is_marked(what_if, actor_follows(actor), MARK_TAKEN))
@@ -240,7 +240,7 @@ static void drop_world(struct what_if *what_if)
     what_if->borrowers.count = 0;
     world_destroy(what_if->world);
     what_if->world = NULL;
-    restoration_free(&what_if->restoration);
+    copy_loader_free(&what_if->loader);
     skipped_free(&what_if->skipped);
     arena_free(&what_if->arena);
 }
@@ -269,9 +269,9 @@ static bool build(struct what_if *what_if, struct error *error)
 
     copy_spaces(what_if);
     copy_templates(what_if);
-    what_if->restoration = (struct restoration){world, .is_partial = true};
+    what_if->loader = (struct copy_loader){world, .is_partial = true};
     LIST_EACH (actor, what_if->actors) copy_actor(what_if, *actor);
-    if (!restoration_finish(&what_if->restoration, error)) return false;
+    if (!copy_loader_finish(&what_if->loader, error)) return false;
     update_apply(world, what_if->update, &anyone, &what_if->skipped);
     return true;
 }

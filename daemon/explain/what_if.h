@@ -19,7 +19,7 @@ struct what_if {
     actor_list actors, found;
     LIST(const char *) scanned;     /* the NPCs that the update may prompt, and the one in question */
     LIST(struct space *) borrowers; /* of the source's boxes */
-    struct restoration restoration;
+    struct copy_loader loader;
     struct buffer scratch;
     struct map templates; /* of the source: those whose actors have been taken */
     struct arena arena;

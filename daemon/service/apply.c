@@ -47,8 +47,8 @@ static bool create_world(struct job *job, struct runner *runner)
     return true;
 }
 
-static bool answer_again(struct job *job, const struct world *world, uint64_t fingerprint,
-                         struct wire_reader record)
+static bool repeat_result(struct job *job, const struct world *world, uint64_t fingerprint,
+                          struct wire_reader record)
 {
     if (fingerprint != update_fingerprint(job->update)) {
         error_set(&job->error, ERROR_KEY_REUSED,
@@ -56,13 +56,13 @@ static bool answer_again(struct job *job, const struct world *world, uint64_t fi
                   job->key);
         return fail_in(&job->error, "key");
     }
-    struct answer *answer = &job->answer;
-    if (!answer_read(record, answer, &job->skipped.arena) || answer->to > world->log.newest)
+    struct update_result *result = &job->result;
+    if (!update_result_read(record, result, &job->skipped.arena) || result->to > world->log.newest)
         return fail(&job->error, ERROR_STORAGE_UNAVAILABLE, "the stored reply for this key is damaged");
-    answer->duplicate = true;
-    if (!event_log_reaches(&world->log, answer->from)) {
-        answer->cursor_expired = true;
-        answer->from = answer->to = world->log.newest;
+    result->duplicate = true;
+    if (!event_log_reaches(&world->log, result->from)) {
+        result->cursor_expired = true;
+        result->from = result->to = world->log.newest;
     }
     return true;
 }
@@ -99,7 +99,7 @@ static bool begin_update(struct job *job, struct runner *runner)
         uint64_t fingerprint;
         struct wire_reader record;
         if (receipts_find(&runner->receipts, job->client, job->key, &fingerprint, &record))
-            return answer_again(job, world, fingerprint, record);
+            return repeat_result(job, world, fingerprint, record);
     }
     /* After the key, so that a retry learns that it was applied: the world's next node would not know. */
     if (!check_hold(job, runner)) return false;
@@ -109,7 +109,7 @@ static bool begin_update(struct job *job, struct runner *runner)
         if (job->created) lifecycle_drop_world(runner);
         return false;
     }
-    job->answer.from = world->log.newest;
+    job->result.from = world->log.newest;
     runner->attacks_before = world->agenda.attacks_made;
     apply(job, runner, job->update);
     return true;
@@ -182,33 +182,34 @@ void apply_begin(struct job *job, struct runner *runner)
 
 bool apply_check_progress(struct job *job, struct runner *runner)
 {
-    if (job->kind != JOB_UPDATE || job->error.code != ERROR_NONE || job->answer.duplicate) return true;
+    if (job->kind != JOB_UPDATE || job->error.code != ERROR_NONE || job->result.duplicate) return true;
     uint64_t attacks = runner->world->agenda.attacks_made - runner->attacks_before;
     return update_check_attacks(runner->world, job->update, attacks, runner->env->limits, &job->error) &&
            quota_check_progress(runner, job->update, &job->error);
 }
 
-static void make_answer(struct job *job, const struct world *world)
+static void make_result(struct job *job, const struct world *world)
 {
-    struct answer *answer = &job->answer;
-    answer->time_ms = world->now_ms;
-    answer->to = world->log.newest;
-    answer->unknown = id_set_texts(&job->skipped.unknown);
-    answer->denied = id_set_texts(&job->skipped.denied);
+    struct update_result *result = &job->result;
+    result->time_ms = world->now_ms;
+    result->to = world->log.newest;
+    result->unknown = id_set_texts(&job->skipped.unknown);
+    result->denied = id_set_texts(&job->skipped.denied);
     if (job->query) {
         struct error expiry;
-        answer->limit = job->query->limit;
-        answer->filter = job->query->filter;
-        answer->cursor_expired = !feed_locate(&world->log, job->query, answer->from, &answer->from, &expiry);
+        result->limit = job->query->limit;
+        result->filter = job->query->filter;
+        result->cursor_expired =
+            !event_query_locate(&world->log, job->query, result->from, &result->from, &expiry);
     }
-    if (!job->query || answer->cursor_expired) answer->from = answer->to;
+    if (!job->query || result->cursor_expired) result->from = result->to;
 }
 
 static void keep_receipt(const struct job *job, struct runner *runner)
 {
     struct buffer *record = &runner->world->scratch;
     record->length = 0;
-    answer_write(record, &job->answer);
+    update_result_write(record, &job->result);
     struct stored_receipt receipt = {job->client, job->key, .fingerprint = update_fingerprint(job->update),
                                      .answer = wire_reader(record->bytes, record->length)};
     receipts_add(&runner->receipts, receipt, runner_wall_ms(runner), &runner->ledger, commit_draft(runner));
@@ -244,8 +245,8 @@ void apply_conclude(struct job *job, struct runner *runner)
     if (!runner->world) return;
     /* A token may have been revoked since the job began, and a subscriber attached now would outlive it. */
     bool refused = job->error.code != ERROR_NONE || (job->kind == JOB_READ && !still_has_access(job, runner));
-    if (!refused && job->kind == JOB_UPDATE && !job->answer.duplicate) {
-        make_answer(job, runner->world);
+    if (!refused && job->kind == JOB_UPDATE && !job->result.duplicate) {
+        make_result(job, runner->world);
         if (job->key) keep_receipt(job, runner);
         runner->counts.updates++;
         runner->counts.moves += job->update->moves.ids.count;

@@ -7,7 +7,7 @@ void job_reset(struct job *job)
     skipped_free(&job->skipped);
     job->error.code = ERROR_NONE;
     job->created = job->has_set_member = false;
-    job->answer = (struct answer){0};
+    job->result = (struct update_result){0};
 }
 
 void job_name_world(struct job *job, const char *id, struct arena *arena)

@@ -8,9 +8,9 @@
 #pragma once
 
 #include "base/queue.h"
-#include "service/answer.h"
-#include "service/feed.h"
+#include "service/event_query.h"
 #include "service/role.h"
+#include "service/update_result.h"
 #include "sim/update.h"
 
 #define ADMIN_CLIENT "default"
@@ -37,7 +37,7 @@ struct job {
     const struct update *update;
     bool may_create;
     const char *key;                 /* or NULL */
-    const struct event_query *query; /* the events that the answer is to have, or NULL */
+    const struct event_query *query; /* the events that the result is to have, or NULL */
 
     /* For JOB_SET_MEMBER. ROLE_CLIENT removes the member. */
     const char *member;
@@ -59,10 +59,10 @@ struct job {
     /* Called last, always from the loop and never from within service_submit(). */
     void (*finish)(struct job *job);
 
-    /* The results. */
+    /* What came of it. */
     struct error error; /* ERROR_NONE unless it has failed */
     bool created, has_set_member;
-    struct answer answer;
+    struct update_result result;
     struct skipped skipped;
 
     struct queue_link link;
@@ -74,7 +74,7 @@ static inline bool job_frees_space(const struct job *job)
     return job->kind == JOB_DELETE || (job->kind == JOB_RECORD && !job->recording);
 }
 
-/* Frees the results, after which the job can be submitted again. */
+/* Frees what came of it, after which the job can be submitted again. */
 void job_reset(struct job *job);
 
 /* Sets the job's `owner` and `world` from "name" or "owner:name". The strings are in the arena. */

@@ -1,7 +1,7 @@
 libdaemon_a_SOURCES += \
 	daemon/service/access.c daemon/service/access.h \
 	daemon/service/admin.c daemon/service/admin.h \
-	daemon/service/answer.c daemon/service/answer.h \
+	daemon/service/update_result.c daemon/service/update_result.h \
 	daemon/service/apply.c daemon/service/apply.h \
 	daemon/service/awake.c daemon/service/awake.h \
 	daemon/service/clients.c daemon/service/clients.h \
@@ -9,7 +9,7 @@ libdaemon_a_SOURCES += \
 	daemon/service/completion.c daemon/service/completion.h \
 	daemon/service/digest.h \
 	daemon/service/environment.h \
-	daemon/service/feed.c daemon/service/feed.h \
+	daemon/service/event_query.c daemon/service/event_query.h \
 	daemon/service/job.c daemon/service/job.h \
 	daemon/service/lifecycle.c daemon/service/lifecycle.h \
 	daemon/service/maintenance.c daemon/service/maintenance.h \

@@ -27,18 +27,19 @@ void subscriber_detach(struct subscriber *subscriber)
     subscriber->runner = NULL;
 }
 
-bool subscriber_poll(struct subscriber *subscriber, struct feed *feed)
+bool subscriber_poll(struct subscriber *subscriber, struct event_reader *reader)
 {
     const struct runner *runner = subscriber->runner;
     if (!runner || runner->is_lost || subscriber->seq >= runner->committed_seq) return false;
     if (!event_log_reaches(&runner->world->log, subscriber->seq)) {
-        feed_fail_expired(&subscriber->end);
+        fail_cursor_expired(&subscriber->end);
         subscriber_detach(subscriber);
         return false;
     }
-    *feed = (struct feed){&runner->world->log, subscriber->filter, subscriber->seq, runner->committed_seq};
-    bool found = feed_seek(feed);
-    subscriber->seq = feed->seq;
+    *reader = (struct event_reader){&runner->world->log, subscriber->filter, subscriber->seq,
+                                    runner->committed_seq};
+    bool found = event_reader_seek(reader);
+    subscriber->seq = reader->seq;
     return found;
 }
 

@@ -23,9 +23,9 @@ bool subscriber_attach(struct subscriber *subscriber, struct runner *runner, str
 /* Does nothing to one that is not attached. */
 void subscriber_detach(struct subscriber *subscriber);
 
-/* Whether an event is waiting; if so the feed stands before it. The reader then moves `seq` on by what it
+/* Whether an event is waiting; if so the reader stands before it. The caller then moves `seq` on by what it
  * takes. This is also where a subscriber that has fallen behind the log is ended. */
-bool subscriber_poll(struct subscriber *subscriber, struct feed *feed);
+bool subscriber_poll(struct subscriber *subscriber, struct event_reader *reader);
 
 void subscribers_wake(struct runner *runner);
 

@@ -24,39 +24,34 @@ struct update settings_copy_of(const struct world *world, struct arena *arena)
     };
 }
 
-struct actor *restoration_add(struct restoration *restoration, const struct actor_copy *copy)
+struct actor *copy_loader_add(struct copy_loader *loader, const struct actor_copy *copy)
 {
-    struct actor *actor = roster_create(restoration->world, &copy->entry);
+    struct actor *actor = roster_create(loader->world, &copy->entry);
     actor->state.since_ms = 0;
-    wire_put_whole(&restoration->memories, actor->slot);
-    wire_put_bytes(&restoration->memories, copy->memory.next, copy->memory.left);
+    wire_put_whole(&loader->memories, actor->slot);
+    wire_put_bytes(&loader->memories, copy->memory.next, copy->memory.left);
     return actor;
 }
 
-static bool restore_memory(const struct restoration *restoration, struct wire_reader *memories,
-                           struct error *error)
+bool copy_loader_finish(struct copy_loader *loader, struct error *error)
 {
-    struct world *world = restoration->world;
-    struct actor *actor = world_actor_in(world, wire_get_below(memories, world->slots.count));
-    if (!mind_read_portable(wire_get_bytes(memories), world, actor, restoration->is_partial, error))
-        return false;
-    struct actor_state *state = &actor->state;
-    if (restoration->is_partial && state->action == ACTION_FIGHT && !state->target)
-        state->action = ACTION_NONE;
-    return roster_accept_mind(world, actor, error);
+    struct world *world = loader->world;
+    struct wire_reader memories = wire_reader(loader->memories.bytes, loader->memories.length);
+    sides_settle(world);
+    while (memories.left > 0) {
+        struct actor *actor = world_actor_in(world, wire_get_below(&memories, world->slots.count));
+        struct actor_state *state = &actor->state;
+        if (!mind_read_portable(wire_get_bytes(&memories), world, actor, loader->is_partial, error))
+            return false;
+        if (loader->is_partial && state->action == ACTION_FIGHT && !state->target)
+            state->action = ACTION_NONE;
+        if (!roster_accept_mind(world, actor, error)) return false;
+    }
+    copy_loader_free(loader);
+    return true;
 }
 
-bool restoration_finish(struct restoration *restoration, struct error *error)
+void copy_loader_free(struct copy_loader *loader)
 {
-    sides_settle(restoration->world);
-    struct wire_reader memories = wire_reader(restoration->memories.bytes, restoration->memories.length);
-    bool is_sound = true;
-    while (is_sound && memories.left > 0) is_sound = restore_memory(restoration, &memories, error);
-    restoration_free(restoration);
-    return is_sound;
-}
-
-void restoration_free(struct restoration *restoration)
-{
-    buffer_free(&restoration->memories);
+    buffer_free(&loader->memories);
 }

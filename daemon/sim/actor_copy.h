@@ -18,8 +18,8 @@ struct actor_copy actor_copy_of(const struct world *world, const struct actor *a
 /* The update that gives a new world this one's fields and settings, in the arena likewise. */
 struct update settings_copy_of(const struct world *world, struct arena *arena);
 
-/* All zeroes but for the first two members is ready for use. */
-struct restoration {
+/* Puts copies into a world. All zeroes but for the first two members is ready for use. */
+struct copy_loader {
     struct world *world;
     bool is_partial; /* memories of actors that never come are dropped, rather than refused */
 
@@ -27,9 +27,9 @@ struct restoration {
 };
 
 /* The world must have the actor's template, and no actor of its id. */
-struct actor *restoration_add(struct restoration *restoration, const struct actor_copy *copy);
+struct actor *copy_loader_add(struct copy_loader *loader, const struct actor_copy *copy);
 
 /* After the last actor. Fails if the copies contradict each other, and the world is then of no use. */
-bool restoration_finish(struct restoration *restoration, struct error *error);
+bool copy_loader_finish(struct copy_loader *loader, struct error *error);
 
-void restoration_free(struct restoration *restoration);
+void copy_loader_free(struct copy_loader *loader);

@@ -43,7 +43,7 @@ static bool is_followed(const char *text, uint64_t *seq)
     struct error error = {0};
     struct event_query query = {0};
     return (event_option_after(text, &query, &error) &&
-            feed_locate(the_log(), &query, NEWEST, seq, &error)) ||
+            event_query_locate(the_log(), &query, NEWEST, seq, &error)) ||
            promise_refusal(&error);
 }
 

@@ -30,8 +30,9 @@ static void add_mind(struct buffer *out, const struct world *world, const struct
 static void add_events(struct buffer *out, const struct world *world)
 {
     struct event_printer *printer = memory_allocate(sizeof *printer);
-    struct feed feed = {&world->log, &(struct event_filter){0}, world->log.oldest - 1, world->log.newest};
-    encode_page(out, printer, &feed, UINT32_MAX, world->now_ms);
+    struct event_reader reader = {&world->log, &(struct event_filter){0}, world->log.oldest - 1,
+                                  world->log.newest};
+    encode_page(out, printer, &reader, UINT32_MAX, world->now_ms);
     event_printer_free(printer);
     free(printer);
 }

@@ -18,33 +18,33 @@ static void promise_filter(struct texts filter)
     }
 }
 
-static void promise_round_trip(const struct answer *answer, struct arena *arena)
+static void promise_round_trip(const struct update_result *result, struct arena *arena)
 {
     struct buffer first = {0};
     struct buffer second = {0};
-    struct answer again = {0};
-    answer_write(&first, answer);
-    PROMISE(answer_read(wire_reader(first.bytes, first.length), &again, arena),
+    struct update_result again = {0};
+    update_result_write(&first, result);
+    PROMISE(update_result_read(wire_reader(first.bytes, first.length), &again, arena),
             "an answer can't be read back");
-    answer_write(&second, &again);
+    update_result_write(&second, &again);
     promise_same(&second, &first, "an answer came back changed");
     buffer_free(&first);
     buffer_free(&second);
 }
 
-static void promise_answer(const struct answer *answer)
+static void promise_answer(const struct update_result *result)
 {
-    PROMISE(answer->time_ms >= 0 && answer->from <= answer->to, "an answer runs backwards");
-    PROMISE(answer->filter.types < 1U << EVENT_TYPE_COUNT, "an answer has an unknown type of event");
-    promise_filter(answer->filter.actors);
-    promise_filter(answer->filter.spaces);
-    promise_filter(answer->filter.authorities);
-    promise_ids(answer->unknown);
-    promise_ids(answer->denied);
+    PROMISE(result->time_ms >= 0 && result->from <= result->to, "an answer runs backwards");
+    PROMISE(result->filter.types < 1U << EVENT_TYPE_COUNT, "an answer has an unknown type of event");
+    promise_filter(result->filter.actors);
+    promise_filter(result->filter.spaces);
+    promise_filter(result->filter.authorities);
+    promise_ids(result->unknown);
+    promise_ids(result->denied);
 
     struct buffer reply = {0};
     out_object(&reply, NULL);
-    encode_skipped(&reply, answer);
+    encode_skipped(&reply, result);
     out_object_end(&reply);
     promise_json(&reply);
     buffer_free(&reply);
@@ -53,11 +53,11 @@ static void promise_answer(const struct answer *answer)
 static bool accepts(const char *bytes, size_t length)
 {
     struct arena arena = {0};
-    struct answer answer = {0};
-    bool accepted = answer_read(wire_reader(bytes, length), &answer, &arena);
+    struct update_result result = {0};
+    bool accepted = update_result_read(wire_reader(bytes, length), &result, &arena);
     if (accepted) {
-        promise_answer(&answer);
-        promise_round_trip(&answer, &arena);
+        promise_answer(&result);
+        promise_round_trip(&result, &arena);
     }
     arena_free(&arena);
     return accepted;
@@ -67,9 +67,10 @@ static void samples(sample_taker *take, void *context)
 {
     const char *items[] = {"", "guard", "thief"};
     struct texts ids = {items + 1, 2};
-    struct answer answer = {1500, 3, 200, DEFAULT_PAGE_LIMIT, {5, ids, ids, {items, 3}}, ids, .denied = ids};
+    struct update_result result = {1500,         3, 200, DEFAULT_PAGE_LIMIT, {5, ids, ids, {items, 3}}, ids,
+                                   .denied = ids};
     struct buffer record = {0};
-    answer_write(&record, &answer);
+    update_result_write(&record, &result);
     take(context, record.bytes, record.length);
     buffer_free(&record);
 }

@@ -4,28 +4,28 @@
 #include "base/error.h"
 #include "sim/event_log.h"
 
-enum feed_start { FEED_FROM_NOW, FEED_FROM_OLDEST, FEED_FROM_CURSOR };
+enum query_start { EVENTS_FROM_NOW, EVENTS_FROM_OLDEST, EVENTS_FROM_CURSOR };
 
 /* Which events a caller wants. It owns nothing. */
 struct event_query {
-    enum feed_start start;
+    enum query_start start;
     struct cursor cursor;
     uint32_t limit;
     struct event_filter filter;
 };
 
-/* The place where the query starts, `now` being the place that FEED_FROM_NOW stands for. */
-bool feed_locate(const struct event_log *log, const struct event_query *query, uint64_t now, uint64_t *seq,
-                 struct error *error);
+/* The place where the query starts, `now` being the place that EVENTS_FROM_NOW stands for. */
+bool event_query_locate(const struct event_log *log, const struct event_query *query, uint64_t now,
+                        uint64_t *seq, struct error *error);
 
 /* The events after `seq`, up to and including `end`. Good until the world next changes. */
-struct feed {
+struct event_reader {
     const struct event_log *log;
     const struct event_filter *filter;
     uint64_t seq, end;
 };
 
 /* Moves past the events that the filter stops. Returns whether one that it passes stands at `seq + 1`. */
-bool feed_seek(struct feed *feed);
+bool event_reader_seek(struct event_reader *reader);
 
-bool feed_fail_expired(struct error *error);
+bool fail_cursor_expired(struct error *error);

@@ -5,7 +5,7 @@
 #include "base/arena.h"
 #include "sim/event.h"
 
-struct answer {
+struct update_result {
     int64_t time_ms;
     uint64_t from, to; /* the places that its events lie between */
     uint32_t limit;
@@ -15,7 +15,7 @@ struct answer {
     bool duplicate; /* not stored */
 };
 
-void answer_write(struct buffer *record, const struct answer *answer);
+void update_result_write(struct buffer *record, const struct update_result *result);
 
-/* The answer's strings are copied into the arena. Returns whether the record was sound. */
-bool answer_read(struct wire_reader record, struct answer *answer, struct arena *arena);
+/* The result's strings are copied into the arena. Returns whether the record was sound. */
+bool update_result_read(struct wire_reader record, struct update_result *result, struct arena *arena);
