@@ -3,8 +3,6 @@
 #include "api/http/cors.h"
 #include "api/json/decode.h"
 #include "base/log.h"
-#include "base/memory.h"
-#include "base/text.h"
 #include "store/statements.h"
 
 #include <ctype.h>
@@ -151,24 +149,19 @@ static bool set(struct options *options, const struct flag *flag, const char *so
     return false;
 }
 
-struct variable {
-    char name[64];
-};
-
-static struct variable variable_of(const struct flag *flag)
+static struct phrase variable_of(const struct flag *flag)
 {
-    struct variable variable;
-    snprintf(variable.name, sizeof variable.name, VARIABLE_PREFIX "%s", flag->name);
-    for (char *letter = variable.name; *letter; letter++)
+    struct phrase variable = phrase_printf(VARIABLE_PREFIX "%s", flag->name);
+    for (char *letter = variable.text; *letter; letter++)
         *letter = (char)(*letter == '-' ? '_' : toupper(*letter));
     return variable;
 }
 
 static bool read_variable(struct options *options, const struct flag *flag, struct error *error)
 {
-    struct variable variable = variable_of(flag);
-    const char *text = flag->has_no_variable ? NULL : getenv(variable.name);
-    return !text || !*text || set(options, flag, variable.name, text, error);
+    struct phrase variable = variable_of(flag);
+    const char *text = flag->has_no_variable ? NULL : getenv(variable.text);
+    return !text || !*text || set(options, flag, variable.text, text, error);
 }
 
 /* The flag whose name the text is most like, or NULL if none is close. */
@@ -183,16 +176,15 @@ static const struct flag *nearest_flag(const char *text)
 /* The value stays out of the log, as it may be a token. */
 static void warn_if_unknown(const char *entry)
 {
-    struct variable given;
-    snprintf(given.name, sizeof given.name, "%.*s", (int)strcspn(entry, "="), entry);
-    struct variable as_flag = given;
-    for (char *gap = as_flag.name; (gap = strchr(gap, '_'));) *gap = '-';
+    struct phrase given = phrase_printf("%.*s", (int)strcspn(entry, "="), entry);
+    struct phrase as_flag = given;
+    for (char *gap = as_flag.text; (gap = strchr(gap, '_'));) *gap = '-';
 
-    const struct flag *flag = nearest_flag(as_flag.name + strlen(VARIABLE_PREFIX));
+    const struct flag *flag = nearest_flag(as_flag.text + strlen(VARIABLE_PREFIX));
     if (!flag || flag->has_no_variable)
-        log_warning("npcd ignores %s, which is none of its variables (see npcd --help)", given.name);
-    else if (strcmp(variable_of(flag).name, given.name) != 0)
-        log_warning("npcd ignores %s; did you mean %s?", given.name, variable_of(flag).name);
+        log_warning("npcd ignores %s, which is none of its variables (see npcd --help)", given.text);
+    else if (strcmp(variable_of(flag).text, given.text) != 0)
+        log_warning("npcd ignores %s; did you mean %s?", given.text, variable_of(flag).text);
 }
 
 void options_warn_of_unknown_variables(void)

@@ -75,10 +75,10 @@ static void show_progress(struct replay *replay)
     uint64_t now_ns = uv_hrtime();
     if (now_ns - command->shown_ns < PROGRESS_INTERVAL_NS) return;
     command->shown_ns = now_ns;
-    char share[8] = "";
+    struct phrase share = {""};
     if (command->size > 0)
-        snprintf(share, sizeof share, " %u%%,", (unsigned)(100 * command->bytes_read / command->size % 101));
-    fprintf(stderr, "Replaying:%s at %.0f s of world time\033[K\r", share,
+        share = phrase_printf(" %u%%,", (unsigned)(100 * command->bytes_read / command->size % 101));
+    fprintf(stderr, "Replaying:%s at %.0f s of world time\033[K\r", share.text,
             replay->world ? ms_to_seconds(replay->world->now_ms) : 0);
     replay->comparison.line_start = isatty(STDOUT_FILENO) ? "\033[K" : "";
 }

@@ -18,9 +18,8 @@ bool supervisor_takes_log(void)
     const char *stream = getenv("JOURNAL_STREAM");
     struct stat status;
     if (!stream || fstat(STDERR_FILENO, &status) != 0) return false;
-    char own[48];
-    snprintf(own, sizeof own, "%ju:%ju", (uintmax_t)status.st_dev, (uintmax_t)status.st_ino);
-    return strcmp(own, stream) == 0;
+    struct phrase own = phrase_printf("%ju:%ju", (uintmax_t)status.st_dev, (uintmax_t)status.st_ino);
+    return strcmp(own.text, stream) == 0;
 }
 
 /* The socket stays open, so that a daemon that has run out of descriptors can still ping the watchdog. */

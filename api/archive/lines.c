@@ -1,7 +1,6 @@
 #include "api/archive/lines.h"
 
 #include "api/json/parse.h"
-#include "base/text.h"
 
 #include <inttypes.h>
 #include <jansson.h>

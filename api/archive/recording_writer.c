@@ -5,7 +5,6 @@
 #include "api/json/encode_events.h"
 #include "api/json/encode_update.h"
 #include "api/json/json_out.h"
-#include "base/memory.h"
 #include "service/job.h"
 
 static void write_update(struct buffer *out, const struct recorded_update *recorded)

@@ -3,7 +3,6 @@
 #include "api/http/problem.h"
 #include "api/http/tcp_counts.h"
 #include "base/log.h"
-#include "base/memory.h"
 
 #include <errno.h>
 #include <inttypes.h>

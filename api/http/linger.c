@@ -1,7 +1,6 @@
 #include "api/http/linger.h"
 
 #include "api/http/watch.h"
-#include "base/memory.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,7 +1,5 @@
 #include "api/http/request.h"
 
-#include "base/memory.h"
-
 #include <microhttpd.h>
 
 /* Small amounts are not charged, as each connection is allowed as much. */

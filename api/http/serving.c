@@ -3,7 +3,6 @@
 #include "api/http/exchange.h"
 #include "api/http/linger.h"
 #include "api/http/offload.h"
-#include "base/memory.h"
 
 #include <microhttpd.h>
 #include <poll.h>

@@ -21,14 +21,10 @@ static bool fail_type(struct decoder *decoder, json_t *json, const char *name, c
                                         [JSON_TRUE] = "true",
                                         [JSON_FALSE] = "false",
                                         [JSON_NULL] = "null"};
-    char got[80];
-    if (json_is_string(json))
-        snprintf(got, sizeof got, "the string \"%.60s\"", json_string_value(json));
-    else if (json_is_number(json))
-        snprintf(got, sizeof got, "the number %.15g", json_number_value(json));
-    else
-        snprintf(got, sizeof got, "%s", types[json_typeof(json)]);
-    return fail(decoder->error, ERROR_INVALID_VALUE, "%s must be %s, not %s", name, wanted, got);
+    struct phrase got = json_is_string(json) ? phrase_printf("the string \"%.60s\"", json_string_value(json))
+                        : json_is_number(json) ? phrase_printf("the number %.15g", json_number_value(json))
+                                               : phrase_printf("%s", types[json_typeof(json)]);
+    return fail(decoder->error, ERROR_INVALID_VALUE, "%s must be %s, not %s", name, wanted, got.text);
 }
 
 static unsigned count_names(const struct shape *shape)
@@ -76,20 +72,15 @@ const char *shape_nearest(const struct shape *shape, const char *text)
     return nearest;
 }
 
-struct hint shape_hint(const struct shape *shape, const char *text)
+struct phrase shape_hint(const struct shape *shape, const char *text)
 {
     enum { MOST_LISTED = 12 };
-    struct hint hint = {""};
-    const char *words[MOST_LISTED + 1] = {0};
-    unsigned names = count_names(shape);
+    const char *words[MOST_LISTED + 1];
     const char *nearest = shape_nearest(shape, text);
-    if (nearest) {
-        snprintf(hint.text, sizeof hint.text, "; did you mean \"%s\"?", nearest);
-    } else if (names + (shape->table ? shape->table->count : 0) <= MOST_LISTED) {
-        for (unsigned i = 0; i < MOST_LISTED; i++) words[i] = shape_word(shape, names, i);
-        snprintf(hint.text, sizeof hint.text, "; it takes %.175s", text_list_choices(words).text);
-    }
-    return hint;
+    if (nearest) return phrase_printf("; did you mean \"%s\"?", nearest);
+    for (unsigned i = 0; i <= MOST_LISTED; i++) words[i] = shape_word(shape, count_names(shape), i);
+    return words[MOST_LISTED] ? (struct phrase){""}
+                              : phrase_printf("; it takes %s", text_list_choices(words).text);
 }
 
 static bool place_member(struct decoder *decoder, struct member member, const struct shape *shape,
@@ -134,8 +125,7 @@ json_t *decode_peek(json_t *json, const char *name)
 bool decode_require(struct decoder *decoder, const struct member *member, const char *what, const char *name)
 {
     if (member->value) return true;
-    error_set(decoder->error, ERROR_INVALID_VALUE, "%s needs \"%s\"", what, name);
-    return fail_in(decoder->error, name);
+    return fail_on(decoder->error, name, ERROR_INVALID_VALUE, "%s needs \"%s\"", what, name);
 }
 
 bool decode_list(struct decoder *decoder, json_t *json, const char *name, uint32_t *count)
@@ -157,10 +147,8 @@ bool decode_text(struct decoder *decoder, json_t *json, const char *name, const 
                     "%s is too large to be exact as a real number; send it as a string", name);
     if (!json_is_number(json) || real != floor(real))
         return fail_type(decoder, json, name, "a string or a whole number");
-    char digits[24];
-    int length = snprintf(digits, sizeof digits, "%lld",
-                          json_is_real(json) ? (long long)real : json_integer_value(json));
-    *text = arena_copy(decoder->arena, digits, (size_t)length);
+    long long whole = json_is_real(json) ? (long long)real : json_integer_value(json);
+    *text = arena_text(decoder->arena, phrase_printf("%lld", whole).text);
     return true;
 }
 
@@ -234,7 +222,7 @@ static bool read_choice(struct decoder *decoder, json_t *json, const struct fiel
     *choice = (uint8_t)index;
     if (index >= 0) return true;
 
-    struct choice_list choices = field_list_choices(field);
+    struct phrase choices = field_list_choices(field);
     if (!json_is_string(json)) return fail_type(decoder, json, field->name, choices.text);
     return fail(decoder->error, ERROR_INVALID_VALUE, "%s must be %s, not \"%.60s\"", field->name,
                 choices.text, text);

@@ -82,7 +82,4 @@ const char *shape_nearest(const struct shape *shape, const char *text);
 
 /* How a refusal of an unknown word ends: with the word that is close, else with all if they are few, else
  * with nothing. */
-struct hint {
-    char text[192];
-};
-struct hint shape_hint(const struct shape *shape, const char *text);
+struct phrase shape_hint(const struct shape *shape, const char *text);

@@ -9,7 +9,6 @@
 #include "api/push/subscription.h"
 #include "api/push/websocket.h"
 #include "api/routes/binary_moves.h"
-#include "base/memory.h"
 
 #include <microhttpd.h>
 
@@ -236,7 +235,7 @@ static struct MHD_Response *respond(struct request *request)
     request->status = MHD_HTTP_SWITCHING_PROTOCOLS;
     struct MHD_Response *response = MHD_create_response_for_upgrade(on_upgraded, request->details);
     if (!response) return NULL;
-    struct websocket_accept accept = websocket_accept(request_header(request, "Sec-WebSocket-Key"));
+    struct phrase accept = websocket_accept(request_header(request, "Sec-WebSocket-Key"));
     MHD_add_response_header(response, "Upgrade", "websocket");
     MHD_add_response_header(response, "Sec-WebSocket-Accept", accept.text);
     return response;

@@ -8,7 +8,6 @@
 
 #include "api/http/problem.h"
 #include "api/push/subscription.h"
-#include "base/memory.h"
 
 #include <errno.h>
 #include <microhttpd.h>

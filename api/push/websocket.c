@@ -45,7 +45,7 @@ struct websocket {
     bool is_broken;
 };
 
-struct websocket_accept websocket_accept(const char *key)
+struct phrase websocket_accept(const char *key)
 {
     static const char suffix[] = "258EAFA5-E914-47DA-95CA-C5AB0DC85B11"; /* RFC 6455, section 1.3 */
     uint8_t digest[SHA1_DIGEST_SIZE];
@@ -55,7 +55,7 @@ struct websocket_accept websocket_accept(const char *key)
     sha1_update(&sha, strlen(suffix), (const uint8_t *)suffix);
     DIGEST_INTO(sha1_digest, &sha, digest);
 
-    struct websocket_accept accept = {{0}};
+    struct phrase accept = {{0}};
     base64_encode_raw(accept.text, sizeof digest, digest);
     return accept;
 }

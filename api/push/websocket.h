@@ -4,6 +4,7 @@
 
 #include "base/buffer.h"
 #include "base/error.h"
+#include "base/text.h"
 #include "service/awake.h"
 
 #define WEBSOCKET_VERSION "13"
@@ -25,10 +26,7 @@ struct websocket_owner {
 struct websocket;
 
 /* The value of Sec-WebSocket-Accept for a Sec-WebSocket-Key. */
-struct websocket_accept {
-    char text[29];
-};
-struct websocket_accept websocket_accept(const char *key);
+struct phrase websocket_accept(const char *key);
 
 /* `early` is what the client sent straight after its handshake. The socket stays the caller's to close, after
  * websocket_destroy(). Returns NULL on failure. */

@@ -19,9 +19,8 @@ static bool is_in_force(const void *hold)
 
 bool list_holds(struct request *request)
 {
-    if (!paging_begin(request)) return false;
-    paging_reply(request, "holds", &request->server->service->holds, is_in_force, encode_name);
-    return true;
+    return paging_begin(request) &&
+           paging_reply(request, "holds", &request->server->service->holds, is_in_force, encode_name);
 }
 
 bool get_hold(struct request *request)

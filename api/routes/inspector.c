@@ -1,8 +1,6 @@
 /* The inspector's files, which are embedded from api/inspector. */
 #include "api/routes/routes.h"
 #include "base/embedded.h"
-#include "base/memory.h"
-#include "base/text.h"
 
 #include <microhttpd.h>
 

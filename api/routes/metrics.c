@@ -153,15 +153,9 @@ static void expose_subscribers(struct buffer *out, const struct server *server)
     expose_gauge(out, "npcd_max_connections", server->connections.limit, "The limit on those.");
 }
 
-struct route_labels {
-    char text[128];
-};
-
-static struct route_labels labels_of(const struct route *route)
+static struct phrase labels_of(const struct route *route)
 {
-    struct route_labels labels;
-    snprintf(labels.text, sizeof labels.text, "method=\"%s\",route=\"%s\"", route->method, route->path);
-    return labels;
+    return phrase_printf("method=\"%s\",route=\"%s\"", route->method, route->path);
 }
 
 static void expose_requests(struct buffer *out, const struct server *server)

@@ -1,7 +1,6 @@
 #include "api/routes/paging.h"
 
 #include "api/json/json_out.h"
-#include "base/memory.h"
 
 #include <nettle/base16.h>
 #include <stdlib.h>
@@ -48,7 +47,7 @@ bool paging_begin(struct request *request)
     return paging_from_query(&request->query, request_keep(request, sizeof(struct paging)));
 }
 
-void paging_reply(struct request *request, const char *key, const struct map *map,
+bool paging_reply(struct request *request, const char *key, const struct map *map,
                   bool (*is_listed)(const void *item), void (*encode)(struct buffer *out, const void *item))
 {
     struct texts ids = {arena_allocate(&request->arena, map->count, sizeof *ids.items), 0};
@@ -64,4 +63,5 @@ void paging_reply(struct request *request, const char *key, const struct map *ma
     out_array_end(out);
     if (has_more || shown < ids.count) paging_encode_next(out, ids.items[shown - 1]);
     out_object_end(out);
+    return true;
 }

@@ -22,6 +22,6 @@ void paging_encode_next(struct buffer *out, const char *last_id);
 bool paging_begin(struct request *request);
 
 /* Writes the whole reply: a page of those of a map's items that `is_listed` picks, or of all if that is NULL.
- * Some are large, so a page also ends at 4 MiB. */
-void paging_reply(struct request *request, const char *key, const struct map *map,
+ * Some are large, so a page also ends at 4 MiB. Returns true, as a handler does. */
+bool paging_reply(struct request *request, const char *key, const struct map *map,
                   bool (*is_listed)(const void *item), void (*encode)(struct buffer *out, const void *item));

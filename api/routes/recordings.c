@@ -54,14 +54,13 @@ static bool decode_plan(struct decoder *decoder, json_t *json, void *item)
     plan->max_bytes = (uint64_t)body.max_bytes;
     plan->keep_ms = seconds_to_ms(body.keep_seconds);
     plan->is_rolling = members[ROLLING].value ? body.rolling : plan->keep_ms > 0;
-    if (plan->keep_ms && !plan->is_rolling) {
-        error_set(decoder->error, ERROR_INVALID_VALUE, "keep_seconds is only for a rolling recording");
-        return fail_in(decoder->error, members[KEEP_SECONDS].key);
-    }
+    if (plan->keep_ms && !plan->is_rolling)
+        return fail_on(decoder->error, members[KEEP_SECONDS].key, ERROR_INVALID_VALUE,
+                       "keep_seconds is only for a rolling recording");
     if (!members[MAX_BYTES].value || plan->max_bytes <= decoder->limits->recording) return true;
-    error_set(decoder->error, ERROR_LIMIT_EXCEEDED, "max_bytes is over the limit of %s (--max-recording)",
-              text_of_size(decoder->limits->recording).text);
-    return fail_in(decoder->error, members[MAX_BYTES].key);
+    return fail_on(decoder->error, members[MAX_BYTES].key, ERROR_LIMIT_EXCEEDED,
+                   "max_bytes is over the limit of %s (--max-recording)",
+                   text_of_size(decoder->limits->recording).text);
 }
 
 bool put_recording(struct request *request)

@@ -49,8 +49,7 @@ static bool is_member(const void *item)
 
 bool present_members(struct request *request, struct runner *runner)
 {
-    paging_reply(request, "members", &runner->members, is_member, encode_member);
-    return true;
+    return paging_reply(request, "members", &runner->members, is_member, encode_member);
 }
 
 static bool present_member(struct request *request, struct runner *runner)
@@ -88,10 +87,9 @@ static bool is_listed_client(const void *item)
 
 bool list_clients(struct request *request)
 {
-    if (!paging_begin(request)) return false;
-    paging_reply(request, "clients", &request->server->service->clients.by_name, is_listed_client,
-                 encode_name);
-    return true;
+    return paging_begin(request) &&
+           paging_reply(request, "clients", &request->server->service->clients.by_name, is_listed_client,
+                        encode_name);
 }
 
 bool put_client(struct request *request)

@@ -15,6 +15,5 @@ bool present_space(struct request *request, struct runner *runner)
 
 bool present_spaces(struct request *request, struct runner *runner)
 {
-    paging_reply(request, "spaces", &runner->world->spaces, NULL, encode_space);
-    return true;
+    return paging_reply(request, "spaces", &runner->world->spaces, NULL, encode_space);
 }

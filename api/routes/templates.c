@@ -15,6 +15,5 @@ bool present_template(struct request *request, struct runner *runner)
 
 bool present_templates(struct request *request, struct runner *runner)
 {
-    paging_reply(request, "templates", &runner->world->templates, NULL, encode_template);
-    return true;
+    return paging_reply(request, "templates", &runner->world->templates, NULL, encode_template);
 }

@@ -6,7 +6,6 @@
 #include "api/json/event_options.h"
 #include "api/json/json_out.h"
 #include "api/routes/binary_moves.h"
-#include "base/memory.h"
 
 /* Parsing this much JSON takes about a millisecond, which is worth the trip to another thread. */
 #define LONG_BODY_BYTES (32 * KIB)
@@ -14,8 +13,8 @@
 bool present_world(struct request *request, struct runner *runner)
 {
     if (request->job.created) request->status = 201;
-    struct world_id id = world_id_for(request->job.client, runner->owner, runner->name);
-    encode_world(&request->reply, id.text, runner);
+    encode_world(&request->reply, world_id_for(request->job.client, runner->owner, runner->name).text,
+                 runner);
     return true;
 }
 

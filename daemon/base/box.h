@@ -1,22 +1,12 @@
 /* Axis-aligned boxes. */
 #pragma once
 
+#include "base/memory.h"
 #include "base/vec3.h"
 
 struct box {
     struct vec3 min, max;
 };
-
-/* Unlike fmin() and fmax(), these make no promise about NaNs, and so are one instruction each. */
-static inline double lesser(double a, double b)
-{
-    return a < b ? a : b;
-}
-
-static inline double greater(double a, double b)
-{
-    return a > b ? a : b;
-}
 
 /* A box that holds nothing, and is infinitely far from everything. */
 static inline struct box box_empty(void)
@@ -27,8 +17,8 @@ static inline struct box box_empty(void)
 static inline void box_enclose(struct box *box, struct vec3 min, struct vec3 max)
 {
     for (int axis = 0; axis < AXIS_COUNT; axis++) {
-        box->min.along[axis] = lesser(box->min.along[axis], min.along[axis]);
-        box->max.along[axis] = greater(box->max.along[axis], max.along[axis]);
+        box->min.along[axis] = MIN(box->min.along[axis], min.along[axis]);
+        box->max.along[axis] = MAX(box->max.along[axis], max.along[axis]);
     }
 }
 
@@ -43,8 +33,8 @@ static inline double box_square_gap(const struct box *a, const struct box *b)
     double square = 0;
     for (int axis = 0; axis < AXIS_COUNT; axis++) {
         /* Of the two boxes' ends, the pair that face each other; where they overlap, one point twice. */
-        double high = greater(a->min.along[axis], b->min.along[axis]);
-        double low = lesser(lesser(a->max.along[axis], b->max.along[axis]), high);
+        double high = MAX(a->min.along[axis], b->min.along[axis]);
+        double low = MIN(MIN(a->max.along[axis], b->max.along[axis]), high);
         square += (high - low) * (high - low);
     }
     return square;

@@ -2,7 +2,6 @@
 
 #include "base/lanes.h"
 #include "base/list.h"
-#include "base/memory.h"
 
 /* A bounding volume hierarchy, in which a node holds the bounds of up to four children, as offsets from the
  * tree's origin, rounded outward. A child is one box, or another node. */
@@ -31,8 +30,8 @@ bool box_touches(const struct box *box, struct vec3 from, struct vec3 to)
         }
         double at_min = (box->min.along[axis] - start) / run;
         double at_max = (box->max.along[axis] - start) / run;
-        enters = greater(enters, lesser(at_min, at_max));
-        leaves = lesser(leaves, greater(at_min, at_max));
+        enters = MAX(enters, MIN(at_min, at_max));
+        leaves = MIN(leaves, MAX(at_min, at_max));
     }
     return enters <= leaves;
 }

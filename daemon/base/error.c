@@ -1,5 +1,7 @@
 #include "base/error.h"
 
+#include "base/text.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -32,7 +34,5 @@ void error_prefix_key(struct error *error, const char *key)
 
 void error_prefix_index(struct error *error, size_t index)
 {
-    char digits[24];
-    snprintf(digits, sizeof digits, "%zu", index);
-    error_prefix_key(error, digits);
+    error_prefix_key(error, phrase_printf("%zu", index).text);
 }

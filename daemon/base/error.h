@@ -51,6 +51,8 @@ void error_prefix_index(struct error *error, size_t index);
 #define fail(...) (error_set(__VA_ARGS__), false)
 #define fail_in(error, key) (error_prefix_key(error, key), false)
 #define fail_at(error, index) (error_prefix_index(error, index), false)
+#define fail_on(error, key, ...)                                                                             \
+    (error_set(error, __VA_ARGS__), fail_in(error, key)) /* fail(), then fail_in() */
 
 #define fail_out_of_memory(error) fail(error, ERROR_STORAGE_UNAVAILABLE, "the daemon ran out of memory")
 #define fail_damaged_table(error, table)                                                                     \

@@ -1,7 +1,5 @@
 #include "base/field.h"
 
-#include "base/text.h"
-
 #include <string.h>
 
 int field_find(const struct field_table *table, const char *name)
@@ -18,7 +16,7 @@ int field_find_choice(const struct field *field, const char *name)
     return -1;
 }
 
-struct choice_list field_list_choices(const struct field *field)
+struct phrase field_list_choices(const struct field *field)
 {
     const char *names[UINT8_MAX + 2] = {0};
     for (unsigned i = 0; i < field->choice_count; i++) names[i] = field_choice(field, i);

@@ -99,7 +99,7 @@ static inline const char *field_choice(const struct field *field, unsigned choic
                                                 (size_t)choice * field->choice_size);
 }
 
-struct choice_list field_list_choices(const struct field *field);
+struct phrase field_list_choices(const struct field *field);
 
 static inline bool field_has_pairs(const struct field *field)
 {

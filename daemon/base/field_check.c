@@ -1,7 +1,5 @@
 #include "base/field.h"
 
-#include "base/text.h"
-
 static bool check_number(const struct field *field, double number, struct error *error)
 {
     const char *or_zero = field->zero_is_never ? "0 (never) or " : "";

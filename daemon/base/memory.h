@@ -7,7 +7,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
-#include <sys/param.h> /* for MIN() and MAX() */
+#include <sys/param.h> /* MIN() and MAX(): unlike fmin() and fmax(), one instruction each */
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define CONTAINER_OF(pointer, type, member) ((type *)(void *)((char *)(pointer)-offsetof(type, member)))

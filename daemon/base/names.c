@@ -1,7 +1,5 @@
 #include "base/names.h"
 
-#include <stdlib.h>
-
 /* Its text follows it. */
 struct name {
     const char *key;

@@ -1,6 +1,5 @@
 #include "base/point_tree.h"
 
-#include "base/memory.h"
 #include "base/point_tree_node.h"
 
 #include <stdlib.h>

@@ -3,10 +3,21 @@
 #include <ctype.h>
 #include <errno.h>
 #include <inttypes.h>
+#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
+
+struct phrase phrase_printf(const char *format, ...)
+{
+    struct phrase phrase;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(phrase.text, sizeof phrase.text, format, arguments);
+    va_end(arguments);
+    return phrase;
+}
 
 size_t text_character_length(const char *text)
 {
@@ -127,14 +138,11 @@ size_t text_distance(const char *a, const char *b)
     return edits[x_length][y_length];
 }
 
-struct choice_list text_list_choices(const char *const *words)
+struct phrase text_list_choices(const char *const *words)
 {
-    struct choice_list list = {""};
-    for (size_t i = 0, length = 0; words[i] && length < sizeof list.text; i++) {
-        const char *separator = i == 0 ? "" : words[i + 1] ? ", " : " or ";
-        length +=
-            (size_t)snprintf(list.text + length, sizeof list.text - length, "%s%s", separator, words[i]);
-    }
+    struct phrase list = {""};
+    for (size_t i = 0; words[i]; i++)
+        list = phrase_printf("%s%s%s", list.text, i == 0 ? "" : words[i + 1] ? ", " : " or ", words[i]);
     return list;
 }
 
@@ -167,13 +175,12 @@ bool text_to_size(const char *text, uint64_t *bytes)
     return !__builtin_mul_overflow(*bytes, UINT64_C(1024) << 10 * (unit - size_units), bytes);
 }
 
-struct size_text text_of_size(uint64_t bytes)
+struct phrase text_of_size(uint64_t bytes)
 {
-    struct size_text size;
-    snprintf(size.text, sizeof size.text, "%" PRIu64 " bytes", bytes);
+    struct phrase size = phrase_printf("%" PRIu64 " bytes", bytes);
     double amount = (double)bytes;
     for (const char *unit = size_units; *unit && (amount /= 1024) >= 1; unit++)
-        snprintf(size.text, sizeof size.text, "%.6g %ciB", amount, *unit);
+        size = phrase_printf("%.6g %ciB", amount, *unit);
     return size;
 }
 

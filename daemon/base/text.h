@@ -14,6 +14,14 @@ struct texts {
     uint32_t count;
 };
 
+/* A short string that is returned by value, as in printf("%s", text_of_size(bytes).text). */
+struct phrase {
+    char text[192];
+};
+
+/* What does not fit is cut off. */
+struct phrase phrase_printf(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
 /* The length of the well-formed UTF-8 character that `text` starts with, or 0 if there is none. */
 size_t text_character_length(const char *text);
 
@@ -39,10 +47,7 @@ int text_find_loosely(const char *const *words, const char *text);
 size_t text_distance(const char *a, const char *b);
 
 /* A list that ends with NULL, as "a, b or c". */
-struct choice_list {
-    char text[192];
-};
-struct choice_list text_list_choices(const char *const *words);
+struct phrase text_list_choices(const char *const *words);
 
 /* Reads a string of decimal digits and nothing else. */
 bool text_to_whole(const char *text, uint64_t *whole);
@@ -51,10 +56,7 @@ bool text_to_whole(const char *text, uint64_t *whole);
 bool text_to_size(const char *text, uint64_t *bytes);
 
 /* As in "4 GiB" or "1.25 MiB". */
-struct size_text {
-    char text[32];
-};
-struct size_text text_of_size(uint64_t bytes);
+struct phrase text_of_size(uint64_t bytes);
 
 /* For qsort() and bsearch() on arrays of strings. */
 int text_compare(const void *a, const void *b);

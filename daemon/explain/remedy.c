@@ -106,9 +106,9 @@ static void turn(struct trial *trial, const struct dial *dial, int64_t notches)
     if (dial->number) *dial->number = amount;
     for (int axis = 0; !dial->number && axis < AXIS_COUNT; axis++) {
         double coordinate =
-            trial->npc.actor.position.along[axis] + dial->direction.along[axis] * greater(amount, 0);
+            trial->npc.actor.position.along[axis] + dial->direction.along[axis] * MAX(amount, 0);
         trial->other.actor.position.along[axis] =
-            lesser(greater(round(coordinate * 1e4) / 1e4, -NUMBER_LIMIT), NUMBER_LIMIT);
+            fmin(fmax(round(coordinate * 1e4) / 1e4, -NUMBER_LIMIT), NUMBER_LIMIT);
     }
 }
 

@@ -6,23 +6,17 @@
 #include <assert.h>
 #include <stdio.h>
 
-struct figure word_figure(double number)
+struct phrase word_figure(double number)
 {
-    struct figure figure;
-    if (fabs(number) < 1)
-        snprintf(figure.text, sizeof figure.text, "%.3g", number + 0.0);
-    else
-        snprintf(figure.text, sizeof figure.text, "%.15g", round(number * 100) / 100);
-    return figure;
+    return fabs(number) < 1 ? phrase_printf("%.3g", number + 0.0)
+                            : phrase_printf("%.15g", round(number * 100) / 100);
 }
 
 /* With more digits where the usual would make it look equal to a threshold that it is not. */
-static struct figure figure_beside(double number, double threshold)
+static struct phrase figure_beside(double number, double threshold)
 {
-    struct figure figure = word_figure(number);
-    if (number != threshold && strcmp(figure.text, FIGURE(threshold)) == 0)
-        snprintf(figure.text, sizeof figure.text, "%.15g", number);
-    return figure;
+    bool looks_equal = number != threshold && strcmp(FIGURE(number), FIGURE(threshold)) == 0;
+    return looks_equal ? phrase_printf("%.15g", number) : word_figure(number);
 }
 
 /* See `struct reason_row`. */
@@ -183,6 +177,18 @@ void word_perception(struct buffer *out, const struct appraisal *appraisal)
         buffer_add_text(out, "a box blocks the line between their heads");
 }
 
+/* The ways to lose: the name of each, and what a remedy adds if its option would lose in that way. */
+static const struct {
+    const char *name, *proviso;
+} losses[] = {
+    [FATE_OUT_OF_ACTION] = {"out_of_action", "if it were in action"},
+    [FATE_STRAYED] = {"strayed", "if it had not strayed"},
+    [FATE_NOT_PERCEIVED] = {"not_perceived", "if it perceived them"},
+    [FATE_BEYOND_LEASH] = {"beyond_leash", "if its leash allowed"},
+    [FATE_PASSED_OVER] = {"order", "unless its present choice came first"},
+    [FATE_OUTRANKED] = {NULL /* by its criterion */, "if its present choice did not rank higher"},
+};
+
 /* `joint` is what goes before the next change. */
 static void word_changes(struct buffer *out, const struct actor_entry *entry, const char **joint)
 {
@@ -208,7 +214,7 @@ void word_remedy(struct buffer *out, const struct remedy *remedy, const struct a
     else
         buffer_printf(out, "; would %s%s", appraisal->weights[action].verdict.weight > 0 ? "not " : "",
                       action == ACTION_LOOK_AT ? "look" : actions[action].verb);
-    struct figure shift = word_figure(fabs(remedy->shift));
+    struct phrase shift = word_figure(fabs(remedy->shift));
     if (patch_find(&remedy->other.fields, ACTOR_POSITION))
         buffer_printf(out, " %s unit%s %s", shift.text, strcmp(shift.text, "1") == 0 ? "" : "s",
                       remedy->shift < 0 ? "closer" : "farther");
@@ -216,24 +222,11 @@ void word_remedy(struct buffer *out, const struct remedy *remedy, const struct a
     word_changes(out, &remedy->npc, &joint);
     word_changes(out, &remedy->other, &joint);
 
-    static const char *const provisos[] = {
-        [FATE_OUT_OF_ACTION] = "if it were in action",
-        [FATE_STRAYED] = "if it had not strayed",
-        [FATE_NOT_PERCEIVED] = "if it perceived them",
-        [FATE_BEYOND_LEASH] = "if its leash allowed",
-        [FATE_PASSED_OVER] = "unless its present choice came first",
-        [FATE_OUTRANKED] = "if its present choice did not rank higher",
-    };
-    if (remedy->fate > FATE_CHOSEN) buffer_printf(out, ", %s", provisos[remedy->fate]);
+    if (remedy->fate > FATE_CHOSEN) buffer_printf(out, ", %s", losses[remedy->fate].proviso);
 }
 
 const char *word_loss_reason(const struct weighing *weighing)
 {
-    static const char *const fates[] = {
-        [FATE_OUT_OF_ACTION] = "out_of_action", [FATE_STRAYED] = "strayed",
-        [FATE_NOT_PERCEIVED] = "not_perceived", [FATE_BEYOND_LEASH] = "beyond_leash",
-        [FATE_PASSED_OVER] = "order",
-    };
     static const char *const criteria[] = {
         [BY_RUNNING_FIGHT] = "running_fight",
         [BY_WEIGHT] = "weight",
@@ -245,7 +238,7 @@ const char *word_loss_reason(const struct weighing *weighing)
         [BY_DISTANCE] = "distance",
         [BY_ID] = "id",
     };
-    return weighing->fate == FATE_OUTRANKED ? criteria[weighing->criterion] : fates[weighing->fate];
+    return weighing->fate == FATE_OUTRANKED ? criteria[weighing->criterion] : losses[weighing->fate].name;
 }
 
 static void word_ranking(struct buffer *out, const struct scan *scan, const struct weighing *loser)

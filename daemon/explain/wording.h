@@ -27,8 +27,5 @@ void word_exclusion(struct buffer *out, const struct explanation *explanation);
 void word_summary(struct buffer *out, const struct explanation *explanation);
 
 /* For "%s": a number to two decimals or, if it is small, to three digits. */
-struct figure {
-    char text[32];
-};
-struct figure word_figure(double number);
+struct phrase word_figure(double number);
 #define FIGURE(number) word_figure(number).text

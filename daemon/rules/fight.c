@@ -1,7 +1,5 @@
 #include "rules/rules.h"
 
-#include "base/box.h"
-
 static bool is_werewolf(const struct actor *actor)
 {
     return actor_flag(actor, ACTOR_WEREWOLF) ||
@@ -112,7 +110,7 @@ static bool urge_fades_evenly(const struct actor *npc, const struct settings *se
 
 static double greatest_enemy_term(const struct settings *settings, bool has_enemies)
 {
-    return has_enemies ? greater(settings->enemy_fight_bonus, 0) : 0;
+    return has_enemies ? MAX(settings->enemy_fight_bonus, 0) : 0;
 }
 
 /* Added up in the order of fight_urge(), so that it rounds alike. */

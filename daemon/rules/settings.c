@@ -71,8 +71,3 @@ void settings_derive(struct settings *settings)
     settings->awareness_interval_ms = seconds_to_ms(settings->awareness_interval);
     settings->forget_after_ms = seconds_to_ms(settings->forget_after);
 }
-
-void settings_free(struct settings *settings, struct value_store *store)
-{
-    FIELDS_EACH (field, setting_fields) field_release(field, settings, store);
-}

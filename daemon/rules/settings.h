@@ -53,7 +53,6 @@ extern const struct field_table setting_fields;
 /* Gives zeroed settings their defaults. */
 void settings_init(struct settings *settings);
 void settings_derive(struct settings *settings);
-void settings_free(struct settings *settings, struct value_store *store);
 
 static inline int64_t seconds_to_ms(double seconds)
 {

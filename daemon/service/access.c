@@ -41,9 +41,8 @@ static bool check_world(const struct clients *clients, struct job *job, enum rol
 
     const char *part = role < ROLE_OWNER ? owners_part(job) : NULL;
     if (!part) return true;
-    error_set(error, ERROR_FORBIDDEN, "only the world's owner may send %s, and \"%s\" is a writer", part,
-              job->client);
-    return fail_in(error, part);
+    return fail_on(error, part, ERROR_FORBIDDEN, "only the world's owner may send %s, and \"%s\" is a writer",
+                   part, job->client);
 }
 
 bool access_check(const struct clients *clients, struct job *job, enum role role, bool is_held)

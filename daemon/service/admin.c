@@ -1,7 +1,6 @@
 #include "service/admin.h"
 
 #include "base/log.h"
-#include "base/map.h"
 #include "service/subscriber.h"
 
 #include <inttypes.h>
@@ -99,10 +98,8 @@ static bool prepare_token(struct admin_change *change, struct client *client)
 {
     struct clients *clients = &change->service->clients;
     const struct client *twin = clients_find_by_hash(clients, &change->hash);
-    if (twin && twin != client) {
-        error_set(&change->error, ERROR_INVALID_VALUE, "another client has this token");
-        return fail_in(&change->error, "token");
-    }
+    if (twin && twin != client)
+        return fail_on(&change->error, "token", ERROR_INVALID_VALUE, "another client has this token");
     store_put_client(change->name, change->hash.bytes, sizeof change->hash.bytes, &change->write.batch);
     map_reserve(&clients->credentials);
     if (client) return true;

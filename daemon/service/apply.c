@@ -1,6 +1,5 @@
 #include "service/apply.h"
 
-#include "base/memory.h"
 #include "service/commit.h"
 #include "service/lifecycle.h"
 #include "service/quota.h"
@@ -50,12 +49,10 @@ static bool create_world(struct job *job, struct runner *runner)
 static bool repeat_result(struct job *job, const struct world *world, uint64_t fingerprint,
                           struct wire_reader record)
 {
-    if (fingerprint != update_fingerprint(job->update)) {
-        error_set(&job->error, ERROR_KEY_REUSED,
-                  "the key \"%.128s\" came before with other changes; give each update a key of its own",
-                  job->key);
-        return fail_in(&job->error, "key");
-    }
+    if (fingerprint != update_fingerprint(job->update))
+        return fail_on(&job->error, "key", ERROR_KEY_REUSED,
+                       "the key \"%.128s\" came before with other changes; give each update a key of its own",
+                       job->key);
     struct update_result *result = &job->result;
     if (!update_result_read(record, result, &job->skipped.arena) || result->to > world->log.newest)
         return fail(&job->error, ERROR_STORAGE_UNAVAILABLE, "the stored reply for this key is damaged");

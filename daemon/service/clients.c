@@ -1,7 +1,5 @@
 #include "service/clients.h"
 
-#include "base/map.h"
-
 #include <nettle/memops.h>
 
 struct client *clients_find(const struct clients *clients, const char *name)

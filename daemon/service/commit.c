@@ -1,7 +1,5 @@
 #include "service/commit.h"
 
-#include "base/memory.h"
-
 /* A part is made while its actors are still in the cache, and sent when a few have been gathered. */
 #define PART_ACTORS 96
 #define PART_EVENTS 4096

@@ -1,7 +1,6 @@
 #include "service/completion.h"
 
 #include "base/log.h"
-#include "base/memory.h"
 #include "service/lifecycle.h"
 #include "service/subscriber.h"
 

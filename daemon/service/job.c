@@ -17,18 +17,16 @@ void job_name_world(struct job *job, const char *id, struct arena *arena)
     job->world = colon ? colon + 1 : id;
 }
 
-struct world_id world_id_for(const char *client, const char *owner, const char *name)
+struct phrase world_id_for(const char *client, const char *owner, const char *name)
 {
-    struct world_id id;
     bool is_own = strcmp(client, owner) == 0;
-    snprintf(id.text, sizeof id.text, "%.64s%s%.64s", is_own ? "" : owner, is_own ? "" : ":", name);
-    return id;
+    return phrase_printf("%.64s%s%.64s", is_own ? "" : owner, is_own ? "" : ":", name);
 }
 
 bool job_fail_no_world(struct job *job, bool is_held)
 {
     if (is_held && !job->passes_hold) return fail_held(&job->error, job->world);
-    struct world_id id = world_id_for(job->client, job->owner, job->world);
+    struct phrase id = world_id_for(job->client, job->owner, job->world);
     return fail(&job->error, ERROR_WORLD_NOT_FOUND, "there is no world \"%s\"; %s", id.text,
                 strcmp(job->client, job->owner) == 0 ? "PUT creates one"
                                                      : "its owner must create it and share it with you");

@@ -81,10 +81,7 @@ void job_reset(struct job *job);
 void job_name_world(struct job *job, const char *id, struct arena *arena);
 
 /* The id by which a client reaches a world. */
-struct world_id {
-    char text[2 * NAME_MAX_BYTES + 2];
-};
-struct world_id world_id_for(const char *client, const char *owner, const char *name);
+struct phrase world_id_for(const char *client, const char *owner, const char *name);
 
 /* The same words whether the world is not there or is someone else's. */
 bool job_fail_no_world(struct job *job, bool is_held);

@@ -1,6 +1,5 @@
 #include "service/lifecycle.h"
 
-#include "base/memory.h"
 #include "service/commit.h"
 #include "service/quota.h"
 #include "service/token.h"

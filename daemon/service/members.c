@@ -1,9 +1,5 @@
 #include "service/members.h"
 
-#include "base/map.h"
-
-#include <stdlib.h>
-
 const struct member_entry *members_find(const struct map *members, const char *client)
 {
     static const struct member_entry stranger = {.role = ROLE_CLIENT, .committed_role = ROLE_CLIENT};

@@ -1,7 +1,5 @@
 #include "service/receipts.h"
 
-#include "base/map.h"
-
 /* The most that one trim drops. Keys that were loaded together expire together, and may be millions. */
 #define MAX_DROPS 8192
 

@@ -1,7 +1,6 @@
 #include "service/runner_work.h"
 
 #include "base/log.h"
-#include "base/memory.h"
 #include "service/apply.h"
 #include "service/commit.h"
 #include "service/lifecycle.h"

@@ -1,6 +1,5 @@
 #include "service/scheduler.h"
 
-#include "base/memory.h"
 #include "service/lifecycle.h"
 #include "service/runner_work.h"
 

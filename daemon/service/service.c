@@ -1,7 +1,6 @@
 #include "service/service.h"
 
 #include "base/log.h"
-#include "base/map.h"
 #include "service/access.h"
 #include "service/completion.h"
 #include "service/lifecycle.h"
@@ -233,9 +232,9 @@ struct texts service_list_worlds(const struct service *service, const char *clie
             owner ? strcmp(runner->owner, owner) == 0 && runner_role(runner, owner, client) != ROLE_CLIENT
                   : strcmp(runner->owner, client) == 0 ||
                         members_find(&runner->members, client)->committed_role != ROLE_CLIENT;
-        if (!is_listed) continue;
-        struct world_id id = world_id_for(client, runner->owner, runner->name);
-        ids.items[ids.count++] = arena_text(arena, id.text);
+        if (is_listed)
+            ids.items[ids.count++] =
+                arena_text(arena, world_id_for(client, runner->owner, runner->name).text);
     }
     return ids;
 }

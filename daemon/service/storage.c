@@ -1,7 +1,6 @@
 #include "service/storage.h"
 
 #include "base/log.h"
-#include "base/memory.h"
 
 #define PROBE_INTERVAL_MS 500
 

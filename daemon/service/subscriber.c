@@ -1,7 +1,5 @@
 #include "service/subscriber.h"
 
-#include "base/memory.h"
-
 #include <inttypes.h>
 
 bool subscriber_attach(struct subscriber *subscriber, struct runner *runner, struct error *error)

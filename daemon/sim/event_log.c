@@ -1,7 +1,5 @@
 #include "sim/event_log.h"
 
-#include "base/memory.h"
-
 /* Every page but a log's first has the same room, so that a new one fits the hole that an old one has left in
  * the heap. A page is closed while it still has room for any ordinary event. */
 enum { PAGE_EVENTS = 512, PAGE_BYTES = 15 * 1024, PAGE_ROOM = PAGE_BYTES + 640 };

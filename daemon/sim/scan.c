@@ -137,7 +137,8 @@ static bool is_at_hand(const struct scan *scan, const struct actor *other)
 static double range_of(const struct scan *scan, enum action action)
 {
     const struct settings *settings = &scan->world->settings;
-    return lesser(actions[action].range(scan->npc, settings), settings->scan_range);
+    double range = actions[action].range(scan->npc, settings);
+    return MIN(range, settings->scan_range);
 }
 
 /* `range` is in rule units. */
@@ -175,8 +176,8 @@ static double quarry_range(const struct scan *scan, bool has_enemies)
 {
     const struct settings *settings = &scan->world->settings;
     double horizon =
-        fight_horizon(scan->npc, settings, has_enemies, greater(scan->chosen.verdict.weight, FULL_WEIGHT));
-    return lesser(greater(horizon, 0), settings->scan_range);
+        fight_horizon(scan->npc, settings, has_enemies, MAX(scan->chosen.verdict.weight, FULL_WEIGHT));
+    return MIN(MAX(horizon, 0), settings->scan_range);
 }
 
 static bool has_enemies(uint64_t quarry_tags)

@@ -1,7 +1,5 @@
 #include "sim/scan_schedule.h"
 
-#include "base/memory.h"
-
 enum { BUCKET_SIZE = 32 };
 
 struct scan_schedule_bucket {

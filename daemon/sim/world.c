@@ -35,7 +35,7 @@ void world_destroy(struct world *world)
     actor_array_free(&world->slots, &world->pool, &world->values);
     MAP_EACH (struct space, space, world->spaces) space_destroy(space);
     MAP_EACH (struct actor_template, base, world->templates) world_release_template(world, base);
-    settings_free(&world->settings, &world->values);
+    FIELDS_EACH (field, setting_fields) field_release(field, &world->settings, &world->values);
 
     LIST_FREE(world->free_slots);
     map_free(&world->actors);

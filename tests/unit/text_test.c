@@ -69,7 +69,7 @@ START_TEST(choices_are_listed_within_their_room)
     static const char *const words[] = {"a", "b", "c", NULL};
     ck_assert_str_eq(text_list_choices(words).text, "a, b or c");
     ck_assert_str_eq(text_list_choices(words + 2).text, "c");
-    char longest[sizeof(struct choice_list)] = "";
+    char longest[sizeof(struct phrase)] = "";
     memset(longest, 'x', sizeof longest - 1);
     ck_assert_str_eq(text_list_choices((const char *[]){longest, "b", "c", NULL}).text, longest);
 }
@@ -101,7 +101,7 @@ START_TEST(sizes_take_a_unit)
     ROW_EACH (text, bad) ck_assert_msg(!text_to_size(*text, &bytes), "\"%s\" passed", *text);
     ROW_EACH (row, good) {
         ck_assert_msg(text_to_size(row->text, &bytes) && bytes == row->bytes, "\"%s\" is misread", row->text);
-        struct size_text printed = text_of_size(bytes);
+        struct phrase printed = text_of_size(bytes);
         ck_assert_str_eq(printed.text, row->printed);
     }
 }
