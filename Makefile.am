@@ -15,7 +15,6 @@ libdaemon_a_SOURCES =
 bin_PROGRAMS = npcd
 npcd_SOURCES = \
 	daemon/backup_command.c \
-	daemon/commands.h \
 	daemon/main.c \
 	daemon/options.c daemon/options.h \
 	daemon/replay_command.c \

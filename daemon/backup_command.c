@@ -1,9 +1,8 @@
 /* `npcd backup`: its arguments, signals and messages. */
-#include "commands.h"
+#include "options.h"
 
 #include "base/log.h"
 #include "base/text.h"
-#include "options.h"
 #include "store/backup.h"
 
 static const char help[] =

@@ -2,7 +2,6 @@
 #include "api/http/serving.h"
 #include "api/json/parse.h"
 #include "base/log.h"
-#include "commands.h"
 #include "demo/demo.h"
 #include "options.h"
 #include "supervisor.h"

@@ -1,4 +1,4 @@
-/* The program's flags, each of which is also an environment variable. */
+/* The command line: the daemon's flags, each of which is also an environment variable, and the commands. */
 #pragma once
 
 #include "service/service.h"
@@ -45,3 +45,7 @@ struct command_line {
 
 /* The values are gathered at the front of `arguments`. */
 bool options_read_command(struct command_line *line, int count, char **arguments, struct error *error);
+
+/* The two commands. Each takes the arguments after its name, and returns the exit status. */
+int backup_command(int count, char **arguments);
+int replay_command(int count, char **arguments);

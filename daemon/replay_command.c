@@ -1,11 +1,10 @@
 /* `npcd replay`: its arguments, its progress line and its summary. */
-#include "commands.h"
+#include "options.h"
 
 #include "api/archive/replay.h"
 #include "api/json/decode_update.h"
 #include "api/json/json_out.h"
 #include "base/log.h"
-#include "options.h"
 
 #include <errno.h>
 #include <inttypes.h>

@@ -65,10 +65,8 @@ static void drop_page(struct exporter *exporter)
 /* The next actor, or NULL after the last that has been copied. Frees those before it. */
 static const struct actor_copy *next_actor(struct exporter *exporter)
 {
-    for (; exporter->pages.first; drop_page(exporter)) {
-        struct page *page = CONTAINER_OF(exporter->pages.first, struct page, link);
+    for (struct page *page; (page = QUEUE_FIRST(exporter->pages, struct page)); drop_page(exporter))
         if (page->read < page->count) return &page->copies[page->read++];
-    }
     return NULL;
 }
 

@@ -184,31 +184,25 @@ bool decode_number(struct decoder *decoder, json_t *json, const char *name, doub
                        &(union value){.number = *number}, decoder->error);
 }
 
-static bool decode_coordinate(struct decoder *decoder, json_t *json, const char *name, double *number)
-{
-    return decode_number(decoder, json, name, -NUMBER_LIMIT, NUMBER_LIMIT, number);
-}
-
 bool decode_vector(struct decoder *decoder, json_t *json, const char *name, struct vec3 *vector)
 {
     static const char *const axes[] = {"x", "y", "z", NULL};
+    struct member members[AXIS_COUNT] = {
+        {"0", json_array_get(json, 0)}, {"1", json_array_get(json, 1)}, {"2", json_array_get(json, 2)}};
     if (json_is_object(json)) {
-        struct member members[AXIS_COUNT];
         if (!decode_members(decoder, json, &(struct shape){name, axes, NULL}, members)) return false;
-        for (int axis = 0; axis < AXIS_COUNT; axis++) {
-            if (!decode_require(decoder, &members[axis], name, axes[axis])) return false;
-            if (!decode_coordinate(decoder, members[axis].value, axes[axis], &vector->along[axis]))
-                return fail_in(decoder->error, members[axis].key);
-        }
-        return true;
-    }
-    if (!json_is_array(json)) return fail_type(decoder, json, name, "three numbers, as in [x, y, z]");
-    if (json_array_size(json) != AXIS_COUNT)
+    } else if (!json_is_array(json)) {
+        return fail_type(decoder, json, name, "three numbers, as in [x, y, z]");
+    } else if (json_array_size(json) != AXIS_COUNT) {
         return fail(decoder->error, ERROR_INVALID_VALUE, "%s must be three numbers, as in [x, y, z], not %zu",
                     name, json_array_size(json));
-    for (size_t axis = 0; axis < AXIS_COUNT; axis++)
-        if (!decode_coordinate(decoder, json_array_get(json, axis), axes[axis], &vector->along[axis]))
-            return fail_at(decoder->error, axis);
+    }
+    for (int axis = 0; axis < AXIS_COUNT; axis++) {
+        if (!decode_require(decoder, &members[axis], name, axes[axis])) return false;
+        if (!decode_number(decoder, members[axis].value, axes[axis], -NUMBER_LIMIT, NUMBER_LIMIT,
+                           &vector->along[axis]))
+            return fail_in(decoder->error, members[axis].key);
+    }
     return true;
 }
 
@@ -332,13 +326,6 @@ void *decode_items(struct decoder *decoder, json_t *json, const char *name, size
         return NULL;
     }
     return items;
-}
-
-bool decode_required_id(struct decoder *decoder, const struct member *member, const char *what,
-                        const char *name, const char **id)
-{
-    return decode_require(decoder, member, what, name) &&
-           (decode_id(decoder, member->value, name, id) || fail_in(decoder->error, member->key));
 }
 
 bool decode_required_value(struct decoder *decoder, const struct member *member, const char *what,

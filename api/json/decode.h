@@ -67,9 +67,7 @@ bool decode_list(struct decoder *decoder, json_t *json, const char *name, uint32
 /* Fails if a member that is required is missing. */
 bool decode_require(struct decoder *decoder, const struct member *member, const char *what, const char *name);
 
-/* The same, and then decodes it. These add the member's step to the pointer themselves. */
-bool decode_required_id(struct decoder *decoder, const struct member *member, const char *what,
-                        const char *name, const char **id);
+/* The same, and then decodes it. It adds the member's step to the pointer itself. */
 bool decode_required_value(struct decoder *decoder, const struct member *member, const char *what,
                            const struct field *field, union value *value);
 

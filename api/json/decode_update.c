@@ -6,6 +6,13 @@
 #include <inttypes.h>
 #include <jansson.h>
 
+static bool decode_entry_id(struct decoder *decoder, const struct member *member, const char *what,
+                            const char **id)
+{
+    return decode_require(decoder, member, what, "id") &&
+           (decode_id(decoder, member->value, "id", id) || fail_in(decoder->error, member->key));
+}
+
 static bool decode_box(struct decoder *decoder, json_t *json, void *item)
 {
     static const char *const names[] = {"min", "max", NULL};
@@ -32,7 +39,7 @@ bool decode_space(struct decoder *decoder, json_t *json, void *item)
     struct space_entry *entry = item;
     struct member members[COUNT];
     if (!decode_members(decoder, json, &(struct shape){"a space", names, NULL}, members) ||
-        !decode_required_id(decoder, &members[ID], "a space", "id", &entry->id))
+        !decode_entry_id(decoder, &members[ID], "a space", &entry->id))
         return false;
 
     entry->has_wind = members[WIND].value;
@@ -103,7 +110,7 @@ static bool decode_named_entry(struct decoder *decoder, json_t *json, const stru
 {
     struct member members[MAX_MEMBERS];
     return decode_members(decoder, json, shape, members) &&
-           decode_required_id(decoder, &members[ENTRY_ID], shape->what, "id", &entry->id) &&
+           decode_entry_id(decoder, &members[ENTRY_ID], shape->what, &entry->id) &&
            decode_entry(decoder, members, shape, entry);
 }
 

@@ -39,11 +39,6 @@ struct message {
     bool is_running;
 };
 
-static struct message *first_message(const struct socket *socket)
-{
-    return socket->messages.first ? CONTAINER_OF(socket->messages.first, struct message, link) : NULL;
-}
-
 /* `incoming` is what has come of the next message. */
 static void recharge(struct socket *socket, size_t incoming)
 {
@@ -53,8 +48,7 @@ static void recharge(struct socket *socket, size_t incoming)
 
 static void drop_first_message(struct socket *socket)
 {
-    struct message *message = first_message(socket);
-    queue_pop(&socket->messages);
+    struct message *message = CONTAINER_OF(queue_pop(&socket->messages), struct message, link);
     socket->open_messages--;
     socket->open_bytes -= message->length;
     recharge(socket, socket->incoming_bytes);
@@ -89,7 +83,7 @@ static bool send_next(struct socket *socket)
     struct event_reader reader;
     bool has_event = subscriber_poll(subscriber, &reader);
 
-    const struct message *message = first_message(socket);
+    const struct message *message = QUEUE_FIRST(socket->messages, struct message);
     if (message && !message->is_running && (!has_event || subscriber->seq >= message->job.result.to)) {
         const struct job *job = &message->job;
         if (job->error.code != ERROR_NONE) socket->subscription.request->server->refusals[job->error.code]++;
@@ -250,7 +244,7 @@ static void cut_short(struct request *request)
 static void release(struct request *request)
 {
     struct socket *socket = request->details;
-    while (first_message(socket)) drop_first_message(socket);
+    while (socket->messages.first) drop_first_message(socket);
     subscription_stop(request);
 }
 

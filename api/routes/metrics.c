@@ -57,20 +57,19 @@ static void expose_counter(struct buffer *out, const char *name, double value, c
 
 static void expose_work(struct buffer *out, const struct service *service)
 {
-    struct work_counts counts = scheduler_counts(&service->scheduler);
-    const struct tally *tally = &counts.tally;
-    expose_counter(out, "npcd_updates_total", (double)counts.updates,
+    struct tally tally = scheduler_tally(&service->scheduler);
+    expose_counter(out, "npcd_updates_total", (double)tally.updates,
                    "Updates applied, by any route or socket.");
-    expose_counter(out, "npcd_moves_total", (double)counts.moves, "Moves in those updates.");
-    expose_counter(out, "npcd_scans_total", (double)tally->scans, "Decision scans.");
+    expose_counter(out, "npcd_moves_total", (double)tally.moves, "Moves in those updates.");
+    expose_counter(out, "npcd_scans_total", (double)tally.scans, "Decision scans.");
 
     struct family family =
         family_begin(out, "counter", "npcd_decisions_total", "Scans that changed what an NPC does.");
     for (int i = 0; i < ACTION_COUNT; i++)
-        family_add_by(family, "action", actions[i].name, (double)tally->decisions[i]);
+        family_add_by(family, "action", actions[i].name, (double)tally.decisions[i]);
     family = family_begin(out, "counter", "npcd_events_total", "Events made.");
     for (int i = 0; i < EVENT_TYPE_COUNT; i++)
-        family_add_by(family, "type", event_forms[i].name, (double)tally->events[i]);
+        family_add_by(family, "type", event_forms[i].name, (double)tally.events[i]);
 
     family_add_histogram(family_begin(out, "histogram", "npcd_lag_seconds",
                                       "How late real-time worlds were to begin work that was due."),

@@ -1,8 +1,8 @@
 /* Growable arrays of any type. All zeroes is an empty list. The macros evaluate `list` more than once. */
 #pragma once
 
-#include <stddef.h>
-#include <stdint.h>
+#include "base/memory.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -15,7 +15,7 @@
 /* Makes room for `wanted` items in all. */
 #define LIST_RESERVE(list, wanted)                                                                           \
     ((wanted) > (list).capacity                                                                              \
-         ? (void)((list).items = list_grow((list).items, &(list).capacity, wanted, sizeof *(list).items))    \
+         ? (void)((list).items = memory_grow((list).items, &(list).capacity, wanted, sizeof *(list).items))  \
          : (void)0)
 
 #define LIST_PUSH(list, ...)                                                                                 \
@@ -34,9 +34,6 @@
 /* Points `item` at each item in turn. The list must not grow meanwhile. */
 #define LIST_EACH(item, list)                                                                                \
     for (__typeof__(&*(list).items) item = (list).items; item && item != (list).items + (list).count; item++)
-
-void *list_grow(void *items, uint32_t *capacity, size_t wanted, size_t item_size)
-    __attribute__((returns_nonnull));
 
 /* For qsort(): -1, 0 or 1. */
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))

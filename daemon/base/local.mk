@@ -13,7 +13,7 @@ libcore_a_SOURCES += \
 	daemon/base/histogram.h \
 	daemon/base/lanes.h \
 	daemon/base/link.h \
-	daemon/base/list.c daemon/base/list.h \
+	daemon/base/list.h \
 	daemon/base/log.c daemon/base/log.h \
 	daemon/base/map.c daemon/base/map.h \
 	daemon/base/memory.c daemon/base/memory.h \

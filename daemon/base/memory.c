@@ -28,6 +28,15 @@ void *memory_resize(void *block, size_t size)
     return resized;
 }
 
+void *memory_grow(void *items, uint32_t *capacity, size_t wanted, size_t item_size)
+{
+    size_t grown = MAX((size_t)*capacity + *capacity / 2 + 2, wanted);
+    if (grown > UINT32_MAX) memory_exhausted();
+    items = memory_resize(items, grown * item_size);
+    *capacity = (uint32_t)grown;
+    return items;
+}
+
 bool memory_attempt(void (*work)(void *context), void *context)
 {
     jmp_buf *outer = innermost_attempt;

@@ -7,6 +7,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 #include <sys/param.h> /* MIN() and MAX(): unlike fmin() and fmax(), one instruction each */
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
@@ -18,6 +19,10 @@
 /* Returns a zeroed block, to be given to free(). */
 void *memory_allocate(size_t size) __attribute__((returns_nonnull, malloc));
 void *memory_resize(void *block, size_t size) __attribute__((returns_nonnull));
+
+/* Resizes an array to hold `wanted` items and some to spare. */
+void *memory_grow(void *items, uint32_t *capacity, size_t wanted, size_t item_size)
+    __attribute__((returns_nonnull));
 
 /* Runs work(context). Returns false if it was cut short for want of memory. */
 bool memory_attempt(void (*work)(void *context), void *context);

@@ -1,7 +1,7 @@
 /* First-in, first-out queues threaded through their members. All zeroes is an empty queue. */
 #pragma once
 
-#include <stddef.h>
+#include "base/memory.h"
 
 struct queue_link {
     struct queue_link *next;
@@ -34,3 +34,6 @@ static inline struct queue queue_take(struct queue *queue)
     *queue = (struct queue){0};
     return taken;
 }
+
+/* The first member, or NULL. Its `struct queue_link` is named `link`. */
+#define QUEUE_FIRST(queue, type) ((queue).first ? CONTAINER_OF((queue).first, type, link) : NULL)

@@ -7,8 +7,7 @@
 #include "base/buffer.h"
 #include "demo/town.h"
 
-/* Writes what has changed since the last update, which is nothing while the clock stands, and marks it sent.
- */
+/* Writes what has changed since the last update (nothing, while the clock stands) and marks it sent. */
 void updates_write_changes(struct buffer *out, struct town *town);
 
 /* Removes the cast, and with it all that the NPCs remember. */

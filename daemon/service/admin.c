@@ -170,9 +170,9 @@ static void conclude(struct write *write)
     queue_pop(queue_of(change));
     buffer_free(&write->batch.commands);
     arena_free(&change->arena);
-    struct queue_link *next = queue_of(change)->first;
+    struct admin_change *next = QUEUE_FIRST(*queue_of(change), struct admin_change);
     change->finish(change);
-    if (next) start(CONTAINER_OF(next, struct admin_change, link));
+    if (next) start(next);
 }
 
 static void finish_step(struct admin_change *change)

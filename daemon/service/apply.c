@@ -245,8 +245,8 @@ void apply_conclude(struct job *job, struct runner *runner)
     if (!refused && job->kind == JOB_UPDATE && !job->result.duplicate) {
         make_result(job, runner->world);
         if (job->key) keep_receipt(job, runner);
-        runner->counts.updates++;
-        runner->counts.moves += job->update->moves.ids.count;
+        runner->tally.updates++;
+        runner->tally.moves += job->update->moves.ids.count;
     }
     if (!refused && job->kind == JOB_RECORD) conclude_recording(job, runner);
     if (!refused && job->kind == JOB_DELETE) {

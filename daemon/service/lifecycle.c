@@ -41,7 +41,7 @@ void lifecycle_create_world(struct runner *runner, struct world *imported)
                                               runner->name));
     runner->world = imported;
     if (!imported) world_create(&runner->world, token_draw_number());
-    runner->world->tally = &runner->counts.tally;
+    runner->world->tally = &runner->tally;
 }
 
 static void restore_receipt(void *context, const struct stored_receipt *receipt)
@@ -72,7 +72,7 @@ bool lifecycle_load(struct runner *runner, struct error *error)
     if (!loading.world) return true;
 
     runner->world = loading.world;
-    runner->world->tally = &runner->counts.tally;
+    runner->world->tally = &runner->tally;
     adopt_ledger(runner, loading.ledger);
     runner->recording.stored = loading.recording;
     runner->recording.seq = runner->committed_seq = runner->world->log.newest;

@@ -13,12 +13,10 @@ libdaemon_a_SOURCES += \
 	daemon/service/job.c daemon/service/job.h \
 	daemon/service/lifecycle.c daemon/service/lifecycle.h \
 	daemon/service/maintenance.c daemon/service/maintenance.h \
-	daemon/service/members.c daemon/service/members.h \
 	daemon/service/quota.c daemon/service/quota.h \
 	daemon/service/realtime.c daemon/service/realtime.h \
 	daemon/service/receipts.c daemon/service/receipts.h \
 	daemon/service/recording.c daemon/service/recording.h \
-	daemon/service/role.h \
 	daemon/service/runner.c daemon/service/runner.h \
 	daemon/service/runner_work.c daemon/service/runner_work.h \
 	daemon/service/scheduler.c daemon/service/scheduler.h \

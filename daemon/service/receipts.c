@@ -21,11 +21,6 @@ struct book {
     int64_t last_number;
 };
 
-static struct receipt *oldest_in(const struct book *book)
-{
-    return book->by_age.first ? CONTAINER_OF(book->by_age.first, struct receipt, link) : NULL;
-}
-
 static size_t size_of(const char *key, size_t answer_length)
 {
     return offsetof(struct receipt, bytes) + strlen(key) + 1 + answer_length;
@@ -77,7 +72,8 @@ static void trim_book(struct receipts *receipts, struct book *book, int64_t wall
                       const struct ledger *ledger, struct batch *batch)
 {
     uint32_t dropped = 0;
-    for (struct receipt *oldest; dropped < MAX_DROPS && (oldest = oldest_in(book)); dropped++) {
+    for (struct receipt *oldest; dropped < MAX_DROPS && (oldest = QUEUE_FIRST(book->by_age, struct receipt));
+         dropped++) {
         if (oldest->expiry_ms > wall_ms) break;
         queue_pop(&book->by_age);
         receipts->bytes -= footprint_of(oldest);
@@ -107,7 +103,7 @@ int64_t receipts_next_expiry_ms(const struct receipts *receipts)
 {
     int64_t next_ms = NEVER;
     MAP_EACH (struct book, book, receipts->books) {
-        const struct receipt *oldest = oldest_in(book);
+        const struct receipt *oldest = QUEUE_FIRST(book->by_age, struct receipt);
         if (oldest && oldest->expiry_ms < next_ms) next_ms = oldest->expiry_ms;
     }
     return next_ms;

@@ -6,13 +6,15 @@
 
 #include "base/link.h"
 #include "service/environment.h"
-#include "service/members.h"
 #include "service/receipts.h"
 
-/* For the metrics, since the runner was made. */
-struct work_counts {
-    struct tally tally;
-    uint64_t updates, moves;
+/* A client that takes part in the world. */
+struct member_entry {
+    const char *client;
+    /* ROLE_CLIENT for the owner and the admin, who write without being members. The world's next job
+     * goes by `role`; what a caller is told without waiting for a commit goes by `committed_role`. */
+    enum role role, committed_role;
+    int64_t written_ms; /* on the wall clock; 0 for never */
 };
 
 /* By when, on the wall clock, all events up to `seq` will be old enough to drop. */
@@ -26,14 +28,14 @@ enum stage { STAGE_BETWEEN_JOBS, STAGE_CATCHING_UP, STAGE_APPLYING, STAGE_UNDOIN
 struct runner {
     const char *key; /* "owner:name" */
     char owner[NAME_MAX_BYTES + 1], name[NAME_MAX_BYTES + 1];
-    char key_bytes[2 * NAME_MAX_BYTES + 2];
+    struct phrase key_text;
     struct environment *env;
-    struct work_counts counts;
+    struct tally tally; /* since the runner was made */
 
     struct world *world; /* or NULL */
     struct ledger ledger;
     struct receipts receipts;
-    struct map members; /* see members.h */
+    struct map members; /* of `struct member_entry`, which it owns */
     struct recording recording;
     struct usage usage; /* the bytes that its owner has been charged for */
     int64_t loaded_ms;  /* when the world was created or loaded, or its hold changed, on the wall clock */
@@ -97,3 +99,10 @@ static inline bool runner_is_held(const struct runner *runner)
 enum role runner_role(const struct runner *runner, const char *owner, const char *client);
 
 bool runner_fail_lost(const struct runner *runner, struct error *error);
+
+/* A client that has no entry reads as one with ROLE_CLIENT that has never written. */
+const struct member_entry *members_find(const struct map *members, const char *client);
+struct member_entry *members_obtain(struct map *members, const char *client);
+
+/* Drops the entry of one that is then no member. */
+void members_commit_role(struct map *members, const char *client, enum role role);

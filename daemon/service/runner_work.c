@@ -26,11 +26,6 @@ struct turn {
     bool is_done;
 };
 
-static struct job *first_job(const struct runner *runner)
-{
-    return runner->jobs.first ? CONTAINER_OF(runner->jobs.first, struct job, link) : NULL;
-}
-
 /* Returns whether a rolling recording is busy with a new segment, for which the world must stand still. */
 static bool roll_recording(struct runner *runner, struct conditions now)
 {
@@ -56,7 +51,7 @@ static bool step_between_jobs(struct runner *runner)
     int64_t wall_ms = runner_wall_ms(runner);
     maintenance_do(runner, wall_ms);
 
-    if (first_job(runner)) {
+    if (runner->jobs.first) {
         if (world && now.storage_failure && world->now_ms != runner->ledger.saved_ms) {
             /* The time that has passed can't be saved, so go back to what was. The jobs are kept. */
             runner->is_lost = true;
@@ -71,9 +66,8 @@ static bool step_between_jobs(struct runner *runner)
 }
 
 /* Returns whether there is anything more to do. */
-static bool step_in_job(struct runner *runner)
+static bool step_in_job(struct runner *runner, struct job *job)
 {
-    struct job *job = first_job(runner);
     if (!apply_work(job, runner)) return true;
     if (job->kind == JOB_IMPORT && job->error.code == ERROR_NONE) {
         if (runner->commits_in_flight >= IMPORT_PARTS_IN_FLIGHT) return false; /* a commit will wake it */
@@ -97,7 +91,7 @@ static bool step_in_job(struct runner *runner)
 static bool recover(struct runner *runner)
 {
     /* No timer fires once the daemon is stopping. */
-    bool cannot_wait = runner_conditions(runner).is_stopping && first_job(runner);
+    bool cannot_wait = runner_conditions(runner).is_stopping && runner->jobs.first;
     if (runner->commits_in_flight > 0 || (runner_wall_ms(runner) < runner->reload_ms && !cannot_wait))
         return false;
     struct error error;
@@ -119,8 +113,9 @@ static bool recover(struct runner *runner)
 static bool step(struct runner *runner)
 {
     if (runner->is_lost || runner->stage == STAGE_UNDOING) return recover(runner);
+    struct job *job = QUEUE_FIRST(runner->jobs, struct job);
     bool is_done = !runner->world || timeline_work(runner->world, SCANS_PER_STEP);
-    if (runner->stage == STAGE_APPLYING && !apply_check_progress(first_job(runner), runner)) {
+    if (runner->stage == STAGE_APPLYING && !apply_check_progress(job, runner)) {
         /* The draft may drop expired keys, as memory has already. Its other parts will never count. */
         commit_send(runner, COMMIT_PART);
         runner->stage = STAGE_UNDOING;
@@ -133,10 +128,10 @@ static bool step(struct runner *runner)
     switch (runner->stage) {
     case STAGE_BETWEEN_JOBS: return step_between_jobs(runner);
     case STAGE_CATCHING_UP:
-        apply_begin(first_job(runner), runner);
+        apply_begin(job, runner);
         runner->stage = STAGE_APPLYING;
         return true;
-    case STAGE_APPLYING: return step_in_job(runner);
+    case STAGE_APPLYING: return step_in_job(runner, job);
     case STAGE_UNDOING: break;
     }
     return false;

@@ -17,9 +17,7 @@ struct entry {
 
 struct runner *scheduler_find(const struct scheduler *scheduler, const char *owner, const char *name)
 {
-    char key[sizeof((struct runner *)NULL)->key_bytes];
-    if (snprintf(key, sizeof key, "%s:%s", owner, name) >= (int)sizeof key) return NULL;
-    return map_find(&scheduler->runners, key);
+    return map_find(&scheduler->runners, phrase_printf("%s:%s", owner, name).text);
 }
 
 struct runner *scheduler_add(struct scheduler *scheduler, const char *owner, const char *name)
@@ -29,8 +27,8 @@ struct runner *scheduler_add(struct scheduler *scheduler, const char *owner, con
     struct runner *runner = &entry->runner;
     snprintf(runner->owner, sizeof runner->owner, "%s", owner);
     snprintf(runner->name, sizeof runner->name, "%s", name);
-    snprintf(runner->key_bytes, sizeof runner->key_bytes, "%s:%s", runner->owner, runner->name);
-    runner->key = runner->key_bytes;
+    runner->key_text = phrase_printf("%s:%s", runner->owner, runner->name);
+    runner->key = runner->key_text.text;
     runner->env = scheduler->env;
     runner->recording =
         (struct recording){.writer = runner->env->recording_writer, .ledger = &runner->ledger};
@@ -42,20 +40,19 @@ struct runner *scheduler_add(struct scheduler *scheduler, const char *owner, con
     return runner;
 }
 
-static void add_counts(struct work_counts *sum, const struct work_counts *part)
+static void add_tally(struct tally *sum, const struct tally *part)
 {
     sum->updates += part->updates;
     sum->moves += part->moves;
-    sum->tally.scans += part->tally.scans;
-    for (size_t i = 0; i < COUNT_OF(sum->tally.decisions); i++)
-        sum->tally.decisions[i] += part->tally.decisions[i];
-    for (size_t i = 0; i < COUNT_OF(sum->tally.events); i++) sum->tally.events[i] += part->tally.events[i];
+    sum->scans += part->scans;
+    for (size_t i = 0; i < COUNT_OF(sum->decisions); i++) sum->decisions[i] += part->decisions[i];
+    for (size_t i = 0; i < COUNT_OF(sum->events); i++) sum->events[i] += part->events[i];
 }
 
-struct work_counts scheduler_counts(const struct scheduler *scheduler)
+struct tally scheduler_tally(const struct scheduler *scheduler)
 {
-    struct work_counts sum = scheduler->retired;
-    MAP_EACH (struct runner, runner, scheduler->runners) add_counts(&sum, &runner->counts);
+    struct tally sum = scheduler->retired;
+    MAP_EACH (struct runner, runner, scheduler->runners) add_tally(&sum, &runner->tally);
     return sum;
 }
 
@@ -67,7 +64,7 @@ static void on_closed(uv_handle_t *handle)
 static void destroy(struct entry *entry)
 {
     lifecycle_drop_world(&entry->runner);
-    add_counts(&entry->scheduler->retired, &entry->runner.counts);
+    add_tally(&entry->scheduler->retired, &entry->runner.tally);
     uv_close((uv_handle_t *)&entry->timer, on_closed);
 }
 

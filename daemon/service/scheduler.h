@@ -7,9 +7,9 @@
 
 struct scheduler {
     struct environment *env;
-    struct map runners;         /* by "owner:name" */
-    struct queue ready;         /* those that have work to do */
-    struct work_counts retired; /* of the runners that are gone */
+    struct map runners;   /* by "owner:name" */
+    struct queue ready;   /* those that have work to do */
+    struct tally retired; /* of the runners that are gone */
     uv_idle_t idle;
 };
 
@@ -29,4 +29,4 @@ void scheduler_wake(struct runner *runner);
 void scheduler_drain(struct scheduler *scheduler);
 
 /* The sum for all runners since the start. */
-struct work_counts scheduler_counts(const struct scheduler *scheduler);
+struct tally scheduler_tally(const struct scheduler *scheduler);

@@ -2,25 +2,25 @@
 
 /* A binary heap. Places count from 1, so that 0 can mean "no timer". */
 
-static struct timer *timer_at(const struct timers *timers, uint32_t place)
+static struct timer *timer_at(const timer_heap *timers, uint32_t place)
 {
-    return &timers->heap.items[place - 1];
+    return &timers->items[place - 1];
 }
 
-static void put(struct timers *timers, uint32_t place, struct timer timer)
+static void put(timer_heap *timers, uint32_t place, struct timer timer)
 {
     *timer_at(timers, place) = timer;
     timer.actor->timer = place;
 }
 
 /* Puts a timer where it belongs, starting from a place that is free. */
-static void sift(struct timers *timers, uint32_t place, struct timer timer)
+static void sift(timer_heap *timers, uint32_t place, struct timer timer)
 {
     for (; place > 1 && timer.at_ms < timer_at(timers, place / 2)->at_ms; place /= 2)
         put(timers, place, *timer_at(timers, place / 2));
 
-    for (uint32_t child = 2 * place; child <= timers->heap.count; place = child, child *= 2) {
-        if (child < timers->heap.count && timer_at(timers, child + 1)->at_ms < timer_at(timers, child)->at_ms)
+    for (uint32_t child = 2 * place; child <= timers->count; place = child, child *= 2) {
+        if (child < timers->count && timer_at(timers, child + 1)->at_ms < timer_at(timers, child)->at_ms)
             child++;
         if (timer.at_ms <= timer_at(timers, child)->at_ms) break;
         put(timers, place, *timer_at(timers, child));
@@ -42,31 +42,30 @@ int64_t timers_due_ms(const struct actor *actor, const struct settings *settings
     return MAX(at_ms, now_ms + 1);
 }
 
-void timers_review(struct timers *timers, struct actor *actor, const struct settings *settings,
-                   int64_t now_ms)
+void timers_review(timer_heap *timers, struct actor *actor, const struct settings *settings, int64_t now_ms)
 {
     struct timer timer = {timers_due_ms(actor, settings, now_ms), actor};
     uint32_t place = actor->timer;
     if (timer.at_ms >= (place ? timer_at(timers, place)->at_ms : NEVER)) return;
-    if (!place) LIST_PUSH(timers->heap, timer);
-    sift(timers, place ? place : timers->heap.count, timer);
+    if (!place) LIST_PUSH(*timers, timer);
+    sift(timers, place ? place : timers->count, timer);
 }
 
-void timers_cancel(struct timers *timers, struct actor *actor)
+void timers_cancel(timer_heap *timers, struct actor *actor)
 {
     uint32_t place = actor->timer;
     if (!place) return;
     actor->timer = 0;
-    struct timer last = *timer_at(timers, timers->heap.count--);
+    struct timer last = *timer_at(timers, timers->count--);
     if (last.actor != actor) sift(timers, place, last);
 }
 
-int64_t timers_next_ms(const struct timers *timers)
+int64_t timers_next_ms(const timer_heap *timers)
 {
-    return timers->heap.count ? timer_at(timers, 1)->at_ms : NEVER;
+    return timers->count ? timer_at(timers, 1)->at_ms : NEVER;
 }
 
-void timers_collect(struct timers *timers, int64_t now_ms, actor_list *due)
+void timers_collect(timer_heap *timers, int64_t now_ms, actor_list *due)
 {
     while (timers_next_ms(timers) <= now_ms) {
         struct actor *actor = timer_at(timers, 1)->actor;

@@ -10,23 +10,20 @@ struct timer {
     struct actor *actor;
 };
 
-struct timers {
-    LIST(struct timer) heap;
-};
+typedef LIST(struct timer) timer_heap;
 
 /* The next thing that the actor has coming after `now_ms`, or NEVER. */
 int64_t timers_due_ms(const struct actor *actor, const struct settings *settings, int64_t now_ms);
 
 /* Makes sure that the actor's timer runs out no later than timers_due_ms(). */
-void timers_review(struct timers *timers, struct actor *actor, const struct settings *settings,
-                   int64_t now_ms);
-void timers_cancel(struct timers *timers, struct actor *actor);
+void timers_review(timer_heap *timers, struct actor *actor, const struct settings *settings, int64_t now_ms);
+void timers_cancel(timer_heap *timers, struct actor *actor);
 
 /* Or NEVER. */
-int64_t timers_next_ms(const struct timers *timers);
+int64_t timers_next_ms(const timer_heap *timers);
 
 /* Takes out the timers that have run out by `now_ms`, and appends their actors. */
-void timers_collect(struct timers *timers, int64_t now_ms, actor_list *due);
+void timers_collect(timer_heap *timers, int64_t now_ms, actor_list *due);
 
 static inline int64_t actor_expiry_ms(const struct actor *actor)
 {

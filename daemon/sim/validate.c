@@ -69,7 +69,7 @@ static bool validate_place(const struct actor *actor, struct error *error)
 static bool validate_ties(const struct world *world, const struct actor *actor, struct totals *totals,
                           struct error *error)
 {
-    int64_t timer_ms = actor->timer ? world->timers.heap.items[actor->timer - 1].at_ms : NEVER;
+    int64_t timer_ms = actor->timer ? world->timers.items[actor->timer - 1].at_ms : NEVER;
     REQUIRE(actor->id, timer_ms <= timers_due_ms(actor, &world->settings, world->now_ms));
     REQUIRE(actor->id, !actor->state.target == !actor->watching.back);
     LINK_EACH (link, actor->watchers)

@@ -46,7 +46,7 @@ void world_destroy(struct world *world)
     map_free_all(&world->values.names);
 
     scan_schedule_free(&world->schedule);
-    LIST_FREE(world->timers.heap);
+    LIST_FREE(world->timers);
     event_log_free(&world->log);
     LIST_FREE(world->unsaved.actors);
     LIST_FREE(world->unsaved.spaces);

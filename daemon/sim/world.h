@@ -29,9 +29,9 @@ struct unsaved {
     bool settings;
 };
 
-/* Counts of the work done. */
+/* Counts of the work done, for the metrics. The world's owner counts the updates and their moves. */
 struct tally {
-    uint64_t scans, decisions[ACTION_COUNT], events[EVENT_TYPE_COUNT];
+    uint64_t updates, moves, scans, decisions[ACTION_COUNT], events[EVENT_TYPE_COUNT];
 };
 
 struct world {
@@ -53,7 +53,7 @@ struct world {
     uint64_t long_id_bytes; /* see actor_id_bytes() */
 
     struct scan_schedule schedule;
-    struct timers timers;
+    timer_heap timers;
     struct agenda agenda;
     struct event_log log;
     struct unsaved unsaved;
