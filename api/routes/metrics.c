@@ -115,7 +115,7 @@ static void expose_memory(struct buffer *out, const struct service *service)
                  "The limit on that: --max-memory.");
 }
 
-static void expose_storage(struct buffer *out, const struct service *service)
+static void expose_storage(struct buffer *out, struct service *service)
 {
     expose_gauge(out, "npcd_ready", service_is_ready(service, &(struct error){0}),
                  "1 while writes can be committed.");

@@ -41,14 +41,13 @@ static struct actor_entry changes_in(const struct overlay *overlay, struct arena
     return (struct actor_entry){overlay->actor.id, .fields = actor_patch(&overlay->actor, changed, arena)};
 }
 
-static struct remedy end(const struct trial *trial, bool has_worked, struct arena *arena)
+static struct remedy end(const struct trial *trial, bool has_worked, enum fate fate, struct arena *arena)
 {
     if (!has_worked) return (struct remedy){0};
     struct vec3 from = trial->npc.actor.position;
-    return (struct remedy){true, changes_in(&trial->npc, arena), changes_in(&trial->other, arena),
-                           vec3_span(from, trial->other.actor.position) -
-                               vec3_span(from, trial->real_other->position),
-                           FATE_WEIGHTLESS};
+    return (struct remedy){
+        true, changes_in(&trial->npc, arena), changes_in(&trial->other, arena),
+        vec3_span(from, trial->other.actor.position) - vec3_span(from, trial->real_other->position), fate};
 }
 
 static struct encounter meet(const struct trial *trial)
@@ -244,9 +243,7 @@ struct remedy remedy_for_weight(const struct appraisal *appraisal, enum action a
         verdict = weigh(&trial);
     }
     enum fate fate = verdict.weight > 0 ? foresee_fate(&trial) : FATE_WEIGHTLESS;
-    struct remedy remedy = end(&trial, (verdict.weight > 0) != had_weight, arena);
-    remedy.fate = fate;
-    return remedy;
+    return end(&trial, (verdict.weight > 0) != had_weight, fate, arena);
 }
 
 struct remedy remedy_for_perception(const struct appraisal *appraisal, struct arena *arena)
@@ -259,5 +256,5 @@ struct remedy remedy_for_perception(const struct appraisal *appraisal, struct ar
     if (!is_perceived(&trial)) other[ACTOR_SNEAKING].flag = false;
     if (!is_perceived(&trial)) other[ACTOR_CHAMELEON].number = 0;
     if (!is_perceived(&trial)) trial.npc.stats.cells[ACTOR_BLIND].number = 0;
-    return end(&trial, is_perceived(&trial), arena);
+    return end(&trial, is_perceived(&trial), FATE_WEIGHTLESS, arena);
 }

@@ -45,14 +45,6 @@ static enum action expected_action(const struct appraisal *appraisal)
     return expected;
 }
 
-static void write_why_not(struct buffer *out, const struct appraisal *appraisal, enum action action)
-{
-    if (appraisal->weights[action].fate == FATE_WEIGHTLESS)
-        word_weight(out, appraisal, action);
-    else
-        word_loss(out, appraisal, action);
-}
-
 static void write_neglect(struct buffer *out, const struct explanation *explanation, struct actor *target)
 {
     const char *npc = explanation->scan->npc->id;
@@ -69,7 +61,7 @@ static void write_neglect(struct buffer *out, const struct explanation *explanat
         return;
     }
     buffer_printf(out, "%s would not %s %s because ", npc, actions[action].verb, target->id);
-    write_why_not(out, &appraisal, action);
+    word_loss(out, &appraisal, action);
 }
 
 static void write_mere_look(struct buffer *out, const struct explanation *explanation, struct actor *target)
@@ -78,7 +70,7 @@ static void write_mere_look(struct buffer *out, const struct explanation *explan
     enum action action = expected_action(&appraisal);
     buffer_printf(out, "%s would look at %s but not %s, because ", explanation->scan->npc->id, target->id,
                   actions[action].verb);
-    write_why_not(out, &appraisal, action);
+    word_loss(out, &appraisal, action);
 }
 
 void word_summary(struct buffer *out, const struct explanation *explanation)

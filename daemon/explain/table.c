@@ -13,15 +13,8 @@ struct page {
     const struct explanation *explanation;
 };
 
-/* Characters of three bytes or more are taken to be wide, so a line may fall short but never runs over. */
-static size_t columns_of(const char *text, size_t length)
-{
-    size_t columns = 0;
-    for (size_t i = 0; i < length; i++) columns += (uint8_t)text[i] >= 0xE0 ? 2 : (text[i] & 0xC0) != 0x80;
-    return columns;
-}
-
-/* How much of the text goes on a line: whole words where they fit, else whole characters. */
+/* How much of the text goes on a line: whole words where they fit, else whole characters. Those of three
+ * bytes or more are taken to be wide, so a line may fall short but never runs over. */
 static size_t line_length(const char *text, size_t room)
 {
     size_t fits = 0;
@@ -29,7 +22,7 @@ static size_t line_length(const char *text, size_t room)
     for (size_t columns = 0; text[fits];) {
         size_t length = text_character_length(text + fits);
         if (text[fits] == ' ') last_space = fits;
-        columns += columns_of(text + fits, length);
+        columns += length >= 3 ? 2 : 1;
         if (columns > room) return last_space ? last_space : fits;
         fits += length;
     }

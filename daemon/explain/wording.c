@@ -292,7 +292,7 @@ void word_loss(struct buffer *out, const struct appraisal *appraisal, enum actio
                       actions[scan->chosen.action].name, scan->chosen.other->id, scan->chosen.verdict.weight);
         break;
     case FATE_OUTRANKED: word_ranking(out, scan, &appraisal->weights[action]); break;
-    case FATE_WEIGHTLESS:
+    case FATE_WEIGHTLESS: word_weight(out, appraisal, action); break;
     case FATE_CHOSEN: break;
     }
 }

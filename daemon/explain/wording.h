@@ -16,7 +16,7 @@ void word_perception(struct buffer *out, const struct appraisal *appraisal);
 void word_remedy(struct buffer *out, const struct remedy *remedy, const struct appraisal *appraisal,
                  enum action action);
 
-/* Why an option was not chosen, and the name of that reason. */
+/* Why an action was not chosen; and, for one with a weight, the name of that reason. */
 void word_loss(struct buffer *out, const struct appraisal *appraisal, enum action action);
 const char *word_loss_reason(const struct weighing *weighing);
 

@@ -21,7 +21,7 @@ struct commit {
     struct queue jobs; /* that wait for it */
 };
 
-/* Takes NULL. */
+/* `commit` may be NULL. */
 void commit_destroy(struct commit *commit);
 
 /* The batch that the runner's next commit_send() will send. */

@@ -98,6 +98,7 @@ static inline bool runner_is_held(const struct runner *runner)
 /* The client's committed role in a world of that owner. `runner` is the world's, or NULL if it has none. */
 enum role runner_role(const struct runner *runner, const char *owner, const char *client);
 
+/* Sets the error of a job that meets a lost world. */
 bool runner_fail_lost(const struct runner *runner, struct error *error);
 
 /* A client that has no entry reads as one with ROLE_CLIENT that has never written. */

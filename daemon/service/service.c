@@ -10,16 +10,19 @@
 #define RECLAIM_INTERVAL_MS 1000
 #define LAG_WARNING_INTERVAL_MS 60000
 
-static struct conditions conditions_of(const struct service *service)
+#define SERVICE_OF(environment) CONTAINER_OF(environment, struct service, env)
+
+static struct conditions conditions(struct environment *env)
 {
+    const struct service *service = SERVICE_OF(env);
     const struct storage *storage = &service->storage;
     return (struct conditions){store_failure(storage->store), store_backlog(storage->store) >= MAX_BACKLOG,
                                service->stopping, storage->writable_since_ms, service->clock.paused_ms};
 }
 
-bool service_is_ready(const struct service *service, struct error *error)
+bool service_is_ready(struct service *service, struct error *error)
 {
-    return conditions_allow_writes(conditions_of(service), error);
+    return conditions_allow_writes(conditions(&service->env), error);
 }
 
 bool service_is_held(const struct service *service, const char *world_name)
@@ -30,16 +33,9 @@ bool service_is_held(const struct service *service, const char *world_name)
 
 /* The runners' environment. */
 
-#define SERVICE_OF(environment) CONTAINER_OF(environment, struct service, env)
-
 static int64_t wall_ms(struct environment *env)
 {
     return awake_fresh_ms(&SERVICE_OF(env)->clock);
-}
-
-static struct conditions conditions(struct environment *env)
-{
-    return conditions_of(SERVICE_OF(env));
 }
 
 static void finish_commit(struct write *write)

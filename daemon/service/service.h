@@ -56,7 +56,7 @@ bool service_check_access(const struct service *service, struct job *job);
 bool service_submit(struct service *service, struct job *job);
 
 /* Whether writes can be committed. */
-bool service_is_ready(const struct service *service, struct error *error);
+bool service_is_ready(struct service *service, struct error *error);
 
 bool service_is_held(const struct service *service, const char *world_name);
 

@@ -15,7 +15,7 @@ struct actor_page {
 
 struct actor_array {
     LIST(struct actor_page *) pages; /* NULL where every slot is vacant */
-    uint32_t page_count;             /* of those that are not */
+    uint32_t page_count;             /* of the pages that are not NULL */
     uint32_t count;                  /* no slot from this one on has been used */
 };
 

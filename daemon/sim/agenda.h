@@ -74,7 +74,7 @@ static inline void agenda_check_storm(struct agenda *agenda, struct actor *actor
         agenda_note(&agenda->storms, actor, DUTY_STORM);
 }
 
-static inline void agenda_stir(struct agenda *agenda, struct actor *actor)
+static inline void agenda_check_attacks(struct agenda *agenda, struct actor *actor)
 {
     if (actor_is_fighter(actor)) agenda_note(&agenda->stirred, actor, DUTY_STIRRED);
 }

@@ -13,7 +13,7 @@ static void finish_write(struct world *world, struct actor *actor)
     mind_set_moment(world, actor, MEMORY_WRITTEN, actor_number(actor, ACTOR_TTL) > 0 ? world->now_ms : 0);
     world_review_timer(world, actor);
     agenda_check_storm(&world->agenda, actor);
-    agenda_stir(&world->agenda, actor);
+    agenda_check_attacks(&world->agenda, actor);
 }
 
 void change_create(struct world *world, const struct actor_entry *entry)
@@ -53,7 +53,7 @@ static void react(struct world *world, struct actor *actor, struct field_mask ch
     finish_write(world, actor);
 }
 
-/* Also releases the name. */
+/* Emits an event if the authority has changed, and releases the name `previous`. */
 static void announce_authority(struct world *world, const struct actor *actor, const char *previous)
 {
     struct event event = {
@@ -116,7 +116,7 @@ void change_move(struct world *world, struct actor *actor, struct vec3 position,
         actor->position = position;
         point_tree_move(&actor->space->index, &actor->spot);
         world_note_fields(world, actor, mask_of(ACTOR_POSITION));
-        agenda_stir(&world->agenda, actor);
+        agenda_check_attacks(&world->agenda, actor);
     }
     if (facing && !vec3_equal(actor->facing, *facing)) {
         actor->facing = *facing;

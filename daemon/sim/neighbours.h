@@ -4,8 +4,7 @@
 
 #include "sim/world.h"
 
-/* Appends to the scan's `nearby`, in no order, and perhaps one just out of range. `range` is in rule units.
- */
+/* Appends to the scan's `nearby`, in no order, perhaps also one just out of `range` (in rule units). */
 void neighbours_add(struct scan *scan, double range, uint64_t tags);
 
 /* The tags of the NPCs that it could attack out of aggression. */

@@ -183,12 +183,12 @@ bool outcome_ask_sight(struct world *world, struct actor *npc)
     if (scan_idle_reason(npc) != REASON_NONE) return false;
     if (actor_moment_ms(npc, MEMORY_SIGHT_WAIT) != NEVER) return true;
 
-    const actor_list *doubts = scan_doubts(&world->scan, world, npc);
-    if (doubts->count == 0) return false;
+    const actor_list *targets = scan_sight_targets(&world->scan, world, npc);
+    if (targets->count == 0) return false;
 
     world->scratch.length = 0;
-    for (uint32_t i = 0; i < doubts->count && i < MAX_SIGHT_TARGETS; i++)
-        wire_put_text(&world->scratch, doubts->items[i]->id);
+    for (uint32_t i = 0; i < targets->count && i < MAX_SIGHT_TARGETS; i++)
+        wire_put_text(&world->scratch, targets->items[i]->id);
     struct event query = {.type = EVENT_SIGHT_QUERY,
                           .targets = {world->scratch.bytes, world->scratch.length}};
     world_emit(world, npc, &query);

@@ -94,7 +94,7 @@ static void apply_sight(struct world *world, const struct report *report, struct
     if (actor_is_player(actor)) return;
     sight_store_report(world, actor, target, report->clear);
     sight_end_wait(world, actor);
-    agenda_stir(&world->agenda, actor);
+    agenda_check_attacks(&world->agenda, actor);
 }
 
 #define BOTH (REPORT_KEY(REPORT_ACTOR) | REPORT_KEY(REPORT_TARGET))

@@ -128,7 +128,7 @@ static void offer_foe(struct scan *scan, struct actor *other)
     offer(scan, other, CONCERNS_FOES, false);
 }
 
-/* For one that has not come from the index, and may be NULL. */
+/* Whether one that has not come from the index, and may be NULL, can be a candidate. */
 static bool is_at_hand(const struct scan *scan, const struct actor *other)
 {
     return other && other != scan->npc && other->space == scan->npc->space && other->in_play;
@@ -166,6 +166,7 @@ static bool has_chosen_as_urgent(const struct scan *scan, enum action action)
     return actions[scan->chosen.action].urgency >= actions[action].urgency;
 }
 
+/* Whether it has chosen something at least as urgent as a fight, toward one that it perceives. */
 static bool has_chosen_to_act(const struct scan *scan)
 {
     return scan->chosen.perceived && has_chosen_as_urgent(scan, ACTION_FIGHT);
@@ -339,7 +340,7 @@ static struct option best_in_sight(const struct scan *scan, struct actor *other,
     return best;
 }
 
-static int compare_doubts(const void *left, const void *right, void *target)
+static int compare_sight_targets(const void *left, const void *right, void *target)
 {
     const struct option *a = left;
     const struct option *b = right;
@@ -347,7 +348,7 @@ static int compare_doubts(const void *left, const void *right, void *target)
     return a->span != b->span ? COMPARE(a->span, b->span) : strcmp(a->other->id, b->other->id);
 }
 
-const actor_list *scan_doubts(struct scan *scan, const struct world *world, const struct actor *npc)
+const actor_list *scan_sight_targets(struct scan *scan, const struct world *world, const struct actor *npc)
 {
     begin(scan, world, npc);
     MEMORY_EACH (struct opponent, opponent, npc, MEMORY_OPPONENTS)
@@ -366,7 +367,7 @@ const actor_list *scan_doubts(struct scan *scan, const struct world *world, cons
             LIST_PUSH(scan->ranking, (struct option){*other, ACTION_NONE, .span = encounter.span});
     }
     if (scan->ranking.count > 1)
-        qsort_r(scan->ranking.items, scan->ranking.count, sizeof(struct option), compare_doubts,
+        qsort_r(scan->ranking.items, scan->ranking.count, sizeof(struct option), compare_sight_targets,
                 npc->state.target);
 
     scan->nearby.count = 0;

@@ -25,4 +25,4 @@ bool scan_find_option(const struct scan *scan, struct actor *other, const struct
                       enum action action, struct option *option);
 
 /* The candidates whose sight could change the NPC's scan, those that matter most first. */
-const actor_list *scan_doubts(struct scan *scan, const struct world *world, const struct actor *npc);
+const actor_list *scan_sight_targets(struct scan *scan, const struct world *world, const struct actor *npc);

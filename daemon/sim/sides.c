@@ -214,7 +214,7 @@ void sides_settle(struct world *world)
         if (side == actor->side) continue;
         leave(world, actor);
         join(world, actor, side);
-        agenda_stir(&world->agenda, actor);
+        agenda_check_attacks(&world->agenda, actor);
     }
     world->agenda.sides.count = 0;
 

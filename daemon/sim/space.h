@@ -14,7 +14,7 @@ struct space {
     struct vec3 wind;
     bool declared;
     bool unsaved, boxes_unsaved;
-    uint8_t chores; /* what an update has yet to do for all its actors */
+    uint8_t pending; /* what an update has yet to do for all its actors */
 };
 
 /* What the index can be searched for. These take the low 32 bits, and factions the rest. */

@@ -10,7 +10,7 @@
 #include "sim/witnesses.h"
 
 /* What takes a pass over a space's actors, and so is done once however often an update names the space. */
-enum chore { CHORE_WIND = 1, CHORE_BOXES = 2, CHORE_REMOVAL = 4 };
+enum pending_work { PENDING_WIND = 1, PENDING_BOXES = 2, PENDING_REMOVAL = 4 };
 
 struct applying {
     struct world *world;
@@ -74,7 +74,7 @@ static void apply_settings(struct applying *applying)
     if (!storms && !sight && !memory) return;
     ACTORS_EACH (actor, world->slots) {
         if (storms) agenda_check_storm(&world->agenda, actor);
-        if (sight) agenda_stir(&world->agenda, actor);
+        if (sight) agenda_check_attacks(&world->agenda, actor);
         if (memory) world_review_timer(world, actor);
     }
 }
@@ -104,26 +104,26 @@ static void apply_space(struct world *world, const struct space_entry *entry)
 
     if (wind_changes) {
         space->wind = entry->wind;
-        space->chores |= CHORE_WIND;
+        space->pending |= PENDING_WIND;
     }
     if (entry->has_boxes) {
         space_set_boxes(world, space, entry->boxes, entry->box_count);
         space->boxes_unsaved = true;
-        space->chores |= CHORE_BOXES;
+        space->pending |= PENDING_BOXES;
     }
 }
 
 static void settle_space(struct world *world, struct space *space)
 {
-    if (space->chores & CHORE_WIND) {
+    if (space->pending & PENDING_WIND) {
         const actor_list *exposed = actors_in(world, space, TAG_IN_PLAY);
         LIST_EACH (actor, *exposed) agenda_check_storm(&world->agenda, *actor);
     }
-    if (space->chores & CHORE_BOXES) {
+    if (space->pending & PENDING_BOXES) {
         const actor_list *fighters = actors_in(world, space, TAG_FIGHTER);
-        LIST_EACH (actor, *fighters) agenda_stir(&world->agenda, *actor);
+        LIST_EACH (actor, *fighters) agenda_check_attacks(&world->agenda, *actor);
     }
-    space->chores = 0;
+    space->pending = 0;
 }
 
 static void apply_spaces(struct world *world, const struct update *update)
@@ -195,8 +195,8 @@ static void remove_space(struct applying *applying, const char *id)
 {
     struct world *world = applying->world;
     struct space *space = space_find(world, id);
-    if (!space || !(space->chores & CHORE_REMOVAL)) return;
-    space->chores = 0;
+    if (!space || !(space->pending & PENDING_REMOVAL)) return;
+    space->pending = 0;
     world_note_space(world, space);
 
     actor_list *inhabitants = actors_in(world, space, TAG_ANYONE);
@@ -214,7 +214,7 @@ static void remove_spaces(struct applying *applying, struct texts ids)
 {
     for (uint32_t i = 0; i < ids.count; i++) {
         struct space *space = space_find(applying->world, ids.items[i]);
-        if (space) space->chores = CHORE_REMOVAL;
+        if (space) space->pending = PENDING_REMOVAL;
     }
     for (uint32_t i = 0; i < ids.count; i++) remove_space(applying, ids.items[i]);
 }
