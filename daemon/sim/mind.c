@@ -87,8 +87,10 @@ struct actor *mind_resolve(const struct world *world, const struct field *member
 struct actor *mind_subject(const struct world *world, const struct actor *actor, enum memory_tag tag,
                            uint32_t index)
 {
-    const struct memory_kind *kind = &memory_kinds[tag];
-    return mind_resolve(world, kind->members.fields, mind_records(actor, tag).items + index * kind->size);
+    const struct block *list = actor_block(actor, tag);
+    assert(list && index < list->count);
+    return mind_resolve(world, memory_kinds[tag].members.fields,
+                        list->items + index * memory_kinds[tag].size);
 }
 
 void mind_refer(const struct field *member, void *record, struct actor *other)

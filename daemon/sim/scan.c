@@ -27,7 +27,7 @@ bool scan_perceives(const struct world *world, const struct encounter *encounter
            sight_is_clear(world, encounter->npc, encounter->other);
 }
 
-static bool has_greeted(const struct actor *npc, const struct actor *other)
+static inline bool has_greeted(const struct actor *npc, const struct actor *other)
 {
     MEMORY_EACH (struct actor_ref, greeted, npc, MEMORY_GREETED)
         if (greeted->slot == other->slot && greeted->stamp == other->serial) return true;
@@ -35,7 +35,8 @@ static bool has_greeted(const struct actor *npc, const struct actor *other)
 }
 
 /* This and scan_find_option() are inline for the sake of offer(). */
-inline struct encounter scan_encounter(const struct scan *scan, const struct actor *other)
+inline __attribute__((always_inline)) struct encounter scan_encounter(const struct scan *scan,
+                                                                      const struct actor *other)
 {
     struct encounter encounter = meet(scan, other);
     encounter.is_opponent = neighbours_find_opponent(scan, other) != NULL;

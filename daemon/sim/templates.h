@@ -17,7 +17,8 @@ static inline int template_kind(const struct actor_template *base)
 
 /* Merges entries into their templates, which are made if need be. One that has actors is left with the fields
  * that have ended up different in its `changed`. */
-void templates_write(struct world *world, const struct actor_entry *entries, uint32_t count);
+void templates_write(struct world *world, const struct actor_entry *entries, uint32_t count)
+    __attribute__((nonnull(1)));
 
 /* It must have no actors. */
 void template_remove(struct world *world, struct actor_template *base);
