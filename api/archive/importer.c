@@ -28,8 +28,11 @@ static bool check(const struct importer *importer, struct decoder *decoder, cons
 {
     struct error *error = decoder->error;
     if (update_check(importer->world, update, NULL, decoder->limits, error)) return true;
-    const char *entry = strstr(error->pointer, "s/0");
-    if (entry) memmove(error->pointer, entry + strlen("s/0"), strlen(entry) - strlen("s/0") + 1);
+    if (*error->pointer && strcmp(key, "world") != 0) {
+        const char *rest = strchrnul(error->pointer + 1, '/'); /* after the name of the list */
+        if (*rest) rest += strlen("/0");
+        memmove(error->pointer, rest, strlen(rest) + 1);
+    }
     return fail_in(error, key);
 }
 

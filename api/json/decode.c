@@ -5,6 +5,7 @@
 #include <ctype.h>
 #include <jansson.h>
 #include <stdio.h>
+#include <sys/param.h>
 
 /* Lua has one kind of table, and its encoders write an empty one in all these ways. */
 static bool is_nothing(json_t *json)
@@ -342,8 +343,14 @@ void *decode_items(struct decoder *decoder, json_t *json, const char *name, size
                    item_decoder *decode_item, uint32_t *count)
 {
     if (!decode_list(decoder, json, name, count)) return NULL;
-    char *items = arena_allocate(decoder->arena, *count, item_size);
+    /* A long list of anything but items must not get the room that so many would take. */
+    size_t room = MIN(*count, 16384);
+    char *items = arena_allocate(decoder->arena, room, item_size);
     for (uint32_t i = 0; i < *count; i++) {
+        if (i == room) {
+            room = MIN(*count, 8 * room);
+            items = memcpy(arena_allocate(decoder->arena, room, item_size), items, i * item_size);
+        }
         if (decode_item(decoder, json_array_get(json, i), items + i * item_size)) continue;
         error_prefix_index(decoder->error, i);
         return NULL;

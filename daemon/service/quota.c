@@ -72,7 +72,9 @@ bool quota_check(struct runner *runner, const struct update *update, bool has_ke
 {
     quota_recount(runner);
     struct usage total = owners_usage(runner);
-    uint64_t growth = runner->foreseen_bytes = footprint_growth(runner->world, update);
+    uint64_t exempt;
+    runner->foreseen_bytes = footprint_growth(runner->world, update, &exempt);
+    uint64_t growth = runner->foreseen_bytes - exempt;
     if ((growth > 0 || is_new) && !check_state(runner->env, runner->owner, total.state + growth, error))
         return false;
     bool is_past_reserve = total.state > runner->env->limits->memory + reserve(runner->env);

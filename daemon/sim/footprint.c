@@ -61,7 +61,7 @@ static uint64_t growth_of_template(const struct world *world, const struct actor
 }
 
 static uint64_t growth_of_actor(const struct world *world, const struct actor_entry *entry,
-                                uint64_t *newcomers)
+                                uint64_t *newcomers, uint64_t *exempt)
 {
     if (entry_only_moves(entry)) return 0;
     const struct actor *actor = world_find(world, entry->id);
@@ -78,12 +78,15 @@ static uint64_t growth_of_actor(const struct world *world, const struct actor_en
         after +=
             !is_own && !(actor_field(index)->traits & NOT_A_STAT) && !(actor && index == ACTOR_AUTHORITY);
     }
-    if (actor && after <= FREE_OVERRIDES) return bytes;
-    return bytes + pool_block_size(after * sizeof(union cell)) - pool_block_size(before * sizeof(union cell));
+    uint64_t overrides =
+        rise(pool_block_size(before * sizeof(union cell)), pool_block_size(after * sizeof(union cell)));
+    if (actor && after <= FREE_OVERRIDES) *exempt += overrides;
+    return bytes + overrides;
 }
 
-uint64_t footprint_growth(const struct world *world, const struct update *update)
+uint64_t footprint_growth(const struct world *world, const struct update *update, uint64_t *exempt)
 {
+    *exempt = 0;
     const union value *enemies = patch_find(&update->settings, SETTING_ENEMIES);
     uint64_t bytes = enemies ? rise(pairs_size(world->settings.enemies), pairs_size(enemies->pairs)) : 0;
     uint64_t actors = world->actors.count;
@@ -91,7 +94,7 @@ uint64_t footprint_growth(const struct world *world, const struct update *update
     for (uint32_t i = 0; i < update->template_count; i++)
         bytes += growth_of_template(world, &update->templates[i]);
     for (uint32_t i = 0; i < update->actor_count; i++)
-        bytes += growth_of_actor(world, &update->actors[i], &actors);
+        bytes += growth_of_actor(world, &update->actors[i], &actors, exempt);
     return bytes + rise(world->slots.page_count, (actors + PAGE_ACTORS - 1) / PAGE_ACTORS) *
                        sizeof(struct actor_page);
 }

@@ -7,5 +7,6 @@
 
 uint64_t footprint_of_world(const struct world *world);
 
-/* About how much an update would add. What it removes is not set against that. */
-uint64_t footprint_growth(const struct world *world, const struct update *update);
+/* About how much an update would add. What it removes is not set against that. `exempt` is set to the
+ * part of it that no limit may refuse. */
+uint64_t footprint_growth(const struct world *world, const struct update *update, uint64_t *exempt);

@@ -13,6 +13,9 @@ struct row {
     int next;
 };
 
+/* False ends the query as failed. */
+typedef bool row_taker(void *context, struct row *row, struct error *error);
+
 int64_t row_integer(struct row *row);
 struct vec3 row_vector(struct row *row);
 const char *row_text(struct row *row);

@@ -5,9 +5,6 @@
 
 #include <sqlite3.h>
 
-/* False ends the query as failed. */
-typedef bool row_taker(void *context, struct row *row, struct error *error);
-
 struct sql_query {
     const char *sql;
     row_taker *take_row;

@@ -6,8 +6,8 @@
 #pragma once
 
 #include "base/error.h"
+#include "store/columns.h"
 #include "store/load.h"
-#include "store/query.h"
 
 struct store;
 

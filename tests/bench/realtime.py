@@ -74,7 +74,7 @@ def million(plan: Plan) -> Iterator[Row]:
         yield from lag_rows("Million", samples, moves)
         yield Row("Million: CPU, of one core", cpu_percents(samples), "%",
                   note=f"{workload.count:,} actors for {moves.seconds:.0f} s")
-        yield Row("Million: peak resident memory", [peak / MIB], "MiB", Target("<", 1024, " MiB"))
+        yield Row("Million: peak resident memory", [peak / MIB], "MiB", Target("<=", 450, " MiB"))
         end = storage_row("at the end", samples[-1])
         end.against = storage_row("in the middle", samples[len(samples) // 2])
         end.target = Target("<=", 1.1, "x")
@@ -86,7 +86,7 @@ def million(plan: Plan) -> Iterator[Row]:
                 require(daemon.call("GET", world.path)["actor_count"] == workload.count, "actors were lost")
                 ready = time.monotonic()
                 daemon.process.stop()
-                yield Row(f"Million: restart after {ending}", [ready - start], "s",
+                yield Row(f"Million: restart after {ending}", [ready - start], "s", Target("<=", 4, " s"),
                           note=f"stopping then took {time.monotonic() - ready:.1f} s")
 
 

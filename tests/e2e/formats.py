@@ -15,6 +15,8 @@ def observe(daemon, questions):
     if "recording" in seen["world"]:
         seen["recording"] = town.download("/recording").decode().splitlines()
     seen["duplicate"] = town.update(**questions["keyed_update"])
+    if "templates" in questions["keyed_update"]:
+        seen["templates"] = town.pages("/templates")
     if questions["tokens"]:
         seen["clients"] = admin.api.pages("/v1/clients")
         seen["members"] = town.pages("/members")

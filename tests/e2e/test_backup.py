@@ -50,7 +50,8 @@ def test_each_backup_under_writes_is_whole_updates_and_has_all_that_was_acknowle
         assert acknowledged <= town.read()["time"] == len(marks) / 2
         for writer in traffic.writers:
             writer.acknowledged = sum(mark.startswith(writer.name + "/") for mark in marks) // 2
-            writer.audit(actors, town.get("/spaces").expect(200)["spaces"], marks)
+            writer.audit(actors, town.get("/spaces").expect(200)["spaces"],
+                         town.get("/templates").expect(200)["templates"], marks)
 
 
 def test_a_restored_backup_has_its_clients_and_refuses_cursors_from_after_it(hub, tmp_path, vault):

@@ -14,7 +14,7 @@ from client import PATIENCE
 from faults import FaultyDaemon, Point
 from formats import FIXTURES
 from harness import LONG, eventually
-from storage import assert_intact, copy_database, remains
+from storage import assert_intact, connect, copy_database, query, remains
 from traffic import Traffic
 
 # An update to so many actors is committed in parts, and their checkpoint takes three slices.
@@ -177,3 +177,39 @@ def test_a_kill_at_each_write_of_a_first_start(tmp_path, fixture):
             assert contents(daemon) == expected
     assert 5 < after < 199
     print(f"\n{after} kills")
+
+
+def crowded(fixture, path):
+    """An old database with many more actors: copies of one that fights nobody, in runs with gaps between."""
+    shutil.copyfile(FIXTURES / fixture, path)
+    with connect(path) as database:
+        database.executescript(f"""
+            CREATE TEMP TABLE crowd AS
+                WITH numbers(n) AS (SELECT 100 UNION ALL SELECT n + 1 FROM numbers LIMIT {2 * CROWD})
+                SELECT actors.*, n FROM actors, numbers WHERE id = 'nomad' AND n % 150 < 100;
+            UPDATE crowd SET key = (key >> 24 << 24) + n, id = 'nomad-' || n, position_x = 1e4 * n, luck = n;
+            ALTER TABLE crowd DROP COLUMN n;
+            INSERT INTO actors SELECT * FROM crowd""")
+
+
+@pytest.mark.parametrize("fixture, name", [("format-1.db", "town"), ("format-6.db", "alice:town")])
+def test_kills_while_old_actors_are_written_anew_lose_nothing(tmp_path, fixture, name):
+    with FaultyDaemon(tmp_path / "calm") as calm:
+        crowded(fixture, calm.database)
+        expected = calm.start().world(name).download("/export")
+    assert expected.count(b'"nomad-') > CROWD
+
+    with FaultyDaemon(tmp_path / "killed") as daemon:
+        crowded(fixture, daemon.database)
+        left = []
+        for _ in range(2):
+            with daemon.trap.killing(Point.ACTOR_ROW, SLICE_ROWS + 50):
+                daemon.start().process.wait(PATIENCE)
+                daemon.kill()
+            with remains(daemon.database) as database:
+                left += database.execute("SELECT count(*) FROM actors WHERE mind != x''").fetchone()
+        assert CROWD > left[0] > left[1] > 0
+        for _ in range(2):
+            assert daemon.start().world(name).download("/export") == expected
+            daemon.stop()
+        assert query(daemon.database, "SELECT count(*) FROM actors WHERE mind != x''") == [(0,)]

@@ -47,7 +47,7 @@ def test_a_deleted_world_leaves_no_rows(start):
     daemon.start()
     town.delete().expect(204)
     daemon.stop()
-    for table in ["worlds", "actors", "spaces", "boxes", "journal", "events", "receipts"]:
+    for table in ["worlds", "actors", "actor_pages", "spaces", "boxes", "journal", "events", "receipts"]:
         assert query(daemon.database, f"SELECT * FROM {table}") == []
 
 

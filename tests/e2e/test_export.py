@@ -4,6 +4,7 @@ import codecs
 import contextlib
 import gzip
 import http.client
+import itertools
 import json
 
 import pytest
@@ -73,8 +74,7 @@ def test_the_export_of_each_version_imports_and_plays_on(vacant):
         export, _, rest = path.read_bytes().partition(b'{"recording":')
         vacant.post("/import", export).expect(201)
         recorded = [json.loads(line) for line in rest.splitlines()[1:]]
-        caused = [line["event"] for line in recorded[1:next(
-            place for place, line in enumerate(recorded) if place and "update" in line)]]
+        caused = [line["event"] for line in itertools.takewhile(lambda line: "event" in line, recorded[1:])]
         assert caused and unplaced(vacant.update(**recorded[0]["update"])["events"]) == unplaced(caused)
         vacant.delete().expect(204)
     assert path
@@ -189,7 +189,7 @@ def remembering(memory, actor=GUARD):
 FOE = {"id": "thief", "threat": 0, "seen": 0, "seen_at": [0, 0, 0]}
 FAULTS = [
     (lines({"actors": []}), "invalid_value", "", "line 1: this is no export"),
-    (lines({**HEADER, "version": 2, "novelty": 1}), "invalid_value", "/version", "upgrade"),
+    (lines({**HEADER, "version": 3, "novelty": 1}), "invalid_value", "/version", "upgrade"),
     (gzip.compress(lines(HEADER, END), mtime=0), "malformed_json", "", "line 1, column 3: JSON in UTF-8"),
     (lines(HEADER, END).decode().encode("utf-16"), "malformed_json", "", "line 1, column 4: JSON in UTF-8"),
     (lines(HEADER) + b"\n{,}\n", "malformed_json", "", "line 3, column 2"),
@@ -226,10 +226,10 @@ def test_an_import_never_replaces_a_world(world):
     assert world.snapshot() == before
 
 
-@pytest.mark.parametrize("flag, value", [("--max-actors", 1999), ("--max-memory", "1M"), ("--max-worlds", 0)])
+@pytest.mark.parametrize("flag, value", [("--max-actors", 2999), ("--max-memory", "1M"), ("--max-worlds", 0)])
 def test_an_import_keeps_to_the_limits(start, flag, value):
     daemon = start(flag, value)
-    body = lines(HEADER, *({"actor": npc(f"npc-{number}")} for number in range(2000)), END)
+    body = lines(HEADER, *({"actor": npc(f"npc-{number}")} for number in range(3000)), END)
     daemon.world("town").post("/import", body).refused("limit_exceeded", saying=flag)
     assert set(daemon.api.get("/v1/limits").expect(200)["used"].values()) == {0}
 

@@ -27,7 +27,7 @@ def fill(world):
 
 
 GROWTHS = {
-    "actors": {"actors": townsfolk(2000)},
+    "actors": {"actors": townsfolk(3000)},
     "boxes": {"spaces": [{"id": "main", "boxes": [WALL] * 12000}]},
     "spaces": {"spaces": [{"id": f"cell-{number}"} for number in range(1200)]},
     "dispositions": {"actors": [{**actor, "dispositions": {f"{other:0128}": 1 for other in range(1000)}}

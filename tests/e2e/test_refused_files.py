@@ -115,7 +115,9 @@ def test_an_index_that_has_lost_its_rows(path):
     assert_refused_untouched(path, "damaged")
 
 
-DAMAGE = {"actors": "UPDATE actors SET mind = x'ff'",
+DAMAGE = {"actor_pages": "UPDATE actor_pages SET records = x'ff'",
+          "actors": "DELETE FROM actor_pages",
+          "templates": "INSERT INTO templates SELECT number, 'wolf', x'ff' FROM worlds",
           "events": "UPDATE events SET records = x'ff'",
           "clients": "INSERT INTO clients VALUES ('eve', x'00')"}
 

@@ -1,4 +1,5 @@
-/* An entry of the journal, tagged or of the old formats, on top of the stored town. */
+/* An entry of the journal, tagged or of the old formats, on top of the stored town; or the town's page of
+ * actors, which has the form of a tagged entry. */
 #include "store/old_formats.h"
 #include "store/record.h"
 #include "tests/fuzz/vault.h"
@@ -44,6 +45,17 @@ static bool accepts_old(const char *bytes, size_t length)
     return !has_high_slot(wire_reader(bytes, length), false) && vault_survives(ADD_ENTRY(0), bytes, length);
 }
 
+static bool accepts_page(const char *bytes, size_t length)
+{
+    return !has_high_slot(wire_reader(bytes, length), true) &&
+           vault_survives("UPDATE actor_pages SET records = ?1", bytes, length);
+}
+
+static void page_samples(sample_taker *take, void *context)
+{
+    vault_sample("SELECT records FROM actor_pages", take, context);
+}
+
 static void samples(sample_taker *take, void *context)
 {
     struct world *world = town_create();
@@ -61,3 +73,4 @@ static void samples(sample_taker *take, void *context)
 
 const struct target journal_target = {"journal", accepts, samples};
 const struct target old_journal_target = {"old_journal", accepts_old, NULL};
+const struct target page_target = {"page", accepts_page, page_samples};

@@ -4,8 +4,8 @@
 static bool accepts(const char *bytes, size_t length)
 {
     if (length == 0 || bytes[0] < '0' || bytes[0] > '5' || bytes[0] == '4') return false;
-    return vault_survives("UPDATE actors SET record = NULL, mind = substr(?1, 2)"
-                          " WHERE key % 256 = CAST(substr(?1, 1, 1) AS INTEGER)",
+    return vault_survives(AS_OLD_ROWS "UPDATE actors SET mind = substr(?1, 2)"
+                                      " WHERE key % 256 = CAST(substr(?1, 1, 1) AS INTEGER)",
                           bytes, length);
 }
 

@@ -11,10 +11,6 @@ static const struct {
     {"worlds", "true"}, {"spaces", "true"}, {"boxes", "true"}, {"events", "true"}, {"actors", "id = 'clerk'"},
 };
 
-/* Only in a row of the old formats are an actor's columns read. */
-#define AS_AN_OLD_ROW                                                                                        \
-    "UPDATE actors SET record = NULL, mind = x'00000000000004000000000000000000' WHERE id = 'clerk';"
-
 /* An actor's key, under any of its names, holds its slot; and high slots take too long (see
  * journal_target.c). */
 static bool is_column(const char *table, const char *column)
@@ -37,7 +33,7 @@ static bool accepts(const char *bytes, size_t length)
     for (size_t i = 0; column && i < COUNT_OF(tables); i++) {
         if (strcmp(table, tables[i].name) != 0 || !is_column(table, column)) continue;
         char sql[400];
-        snprintf(sql, sizeof sql, AS_AN_OLD_ROW "UPDATE %s SET \"%s\" = CAST(?1 AS TEXT) WHERE %s", table,
+        snprintf(sql, sizeof sql, AS_OLD_ROWS "UPDATE %s SET \"%s\" = CAST(?1 AS TEXT) WHERE %s", table,
                  column, tables[i].rows);
         return vault_survives(sql, equals + 1, length - (size_t)(equals + 1 - bytes));
     }

@@ -14,7 +14,8 @@ struct target {
 };
 
 extern const struct target cursor_target, events_target, import_target, journal_target, old_journal_target,
-    old_mind_target, template_target, moves_target, receipt_target, rows_target, updates_target, url_target;
+    old_mind_target, page_target, template_target, moves_target, receipt_target, rows_target, updates_target,
+    url_target;
 
 /* Ends with NULL. */
 extern const struct target *const targets[];

@@ -1,10 +1,12 @@
-/* The two spatial trees and the map, against brute force. */
+/* The two spatial trees, the map, the pool and sets of fields, against brute force. */
 #include "tests/unit/suites.h"
 #include "tests/unit/support/random.h"
 
 #include "base/box_tree.h"
+#include "base/field_mask.h"
 #include "base/map.h"
 #include "base/point_tree.h"
+#include "base/pool.h"
 
 #include <stdio.h>
 
@@ -244,9 +246,56 @@ START_TEST(map_holds_what_was_put_in)
     map_free(&map);
 }
 
+START_TEST(pooled_arrays_keep_their_items_and_give_all_back)
+{
+    enum { ARRAYS = 80, LONGEST = 300 };
+    static uint64_t plain[ARRAYS][LONGEST];
+    struct block *blocks[ARRAYS] = {0};
+    struct pool pool = {0};
+    struct random random = {0};
+    for (uint64_t turn = 0; turn < 30000; turn++) {
+        unsigned which = (unsigned)random_below(&random, 1 + random_below(&random, ARRAYS));
+        uint32_t count = blocks[which] ? blocks[which]->count : 0;
+        uint64_t *items = plain[which];
+        if (count == 0 || (count < LONGEST && random_chance(&random, 60))) {
+            uint32_t index = (uint32_t)random_below(&random, count + 1);
+            memmove(items + index + 1, items + index, (count++ - index) * sizeof *items);
+            *(uint64_t *)pool_insert(&pool, &blocks[which], index, sizeof *items) = items[index] = turn;
+        } else {
+            uint32_t index = (uint32_t)random_below(&random, count);
+            memmove(items + index, items + index + 1, (--count - index) * sizeof *items);
+            pool_remove(&pool, &blocks[which], index, sizeof *items);
+        }
+        if (count == 0 ? blocks[which] != NULL
+                       : memcmp(blocks[which]->items, items, count * sizeof *items) != 0)
+            ck_abort_msg("array %u differs at turn %llu", which, (unsigned long long)turn);
+    }
+    ck_assert_uint_ge(blocks[0]->size_class, POOL_SHARED_CLASSES);
+    for (unsigned which = 0; which < ARRAYS; which++)
+        if (blocks[which]) pool_release(&pool, &blocks[which]);
+    ck_assert_mem_eq(&pool, &(struct pool){0}, sizeof pool);
+}
+
+START_TEST(a_set_of_fields_works_across_its_words)
+{
+    static const unsigned members[] = {0, 5, 63, 64, 100, MAX_FIELDS - 1};
+    struct field_mask set = {{0}};
+    for (unsigned i = 0; i < COUNT_OF(members); i++) set = mask_with(set, members[i]);
+    unsigned rank = 0;
+    MASK_EACH (index, set) {
+        ck_assert_uint_eq(index, members[rank]);
+        ck_assert_uint_eq(mask_rank(set, index), rank);
+        ck_assert_uint_eq(mask_count(mask_minus(set, mask_below(index))), COUNT_OF(members) - rank++);
+        ck_assert(mask_has(set, index) && !mask_has(mask_without(set, index), index));
+    }
+    ck_assert_uint_eq(rank, COUNT_OF(members));
+    ck_assert(!mask_any(mask_minus(set, mask_below(MAX_FIELDS))) && mask_any(mask_of(64)));
+}
+
 Suite *containers_suite(void)
 {
     return SUITE_OF("containers", point_tree_finds_what_brute_force_finds,
                     the_first_of_a_pile_is_found_without_visiting_the_rest, touching_a_box_counts,
-                    box_tree_finds_what_brute_force_finds, map_holds_what_was_put_in);
+                    box_tree_finds_what_brute_force_finds, map_holds_what_was_put_in,
+                    pooled_arrays_keep_their_items_and_give_all_back, a_set_of_fields_works_across_its_words);
 }

@@ -1,6 +1,9 @@
 /* A world that is saved, checkpointed and reloaded must go on exactly like one that never was. */
+#include "rules/action.h"
 #include "sim/fields.h"
 #include "sim/templates.h"
+#include "store/database.h"
+#include "store/query.h"
 #include "store/store.h"
 #include "tests/unit/store_suites.h"
 #include "tests/unit/support/describe.h"
@@ -11,7 +14,8 @@
 #include <stdio.h>
 
 struct coverage {
-    unsigned reloads, reopenings, checkpoints, abandoned_checkpoints, trims, parts, abandoned_steps;
+    unsigned reloads, reopenings, checkpoints, abandoned_checkpoints, trims, parts, abandoned_steps,
+        trailing_rows;
 };
 
 /* All worlds share one database, so that rows which leak from one into another would show. */
@@ -83,6 +87,8 @@ static void reload(struct trial *trial)
     struct cursor first = event_log_cursor(log, log->oldest - 1);
     struct cursor last = event_log_cursor(log, trial->original->log.newest);
     trial->covered.reloads++;
+    trial->covered.trailing_rows +=
+        trial->ledger.journal_bytes == 0 && !trial->ledger.checkpointing && trial->ledger.stale_count > 0;
     trial->covered.abandoned_checkpoints += trial->ledger.checkpointing;
     world_destroy(trial->stored);
     ledger_free(&trial->ledger);
@@ -147,6 +153,47 @@ static void abandon(struct trial *trial, const struct generator *generator, cons
     compare(trial, generator, 0);
 }
 
+static bool check_row(void *context, struct row *row, struct error *error)
+{
+    const struct actor *actor = world_find(context, row_text(row));
+    REQUIRE(actor, "an actor that has gone still has a row");
+    REQUIRE(row_integer(row) == ((struct world *)context)->actors.count, "rows are missing");
+    REQUIRE(strcmp(row_text(row), actions[actor->state.action].name) == 0, "%s has an old action", actor->id);
+    struct arena arena = {0};
+    for (unsigned i = 0; i < ACTOR_FIELD_COUNT; i++) {
+        union value value;
+        REQUIRE(row_value(row, actor_field(i), &value, &arena, error), "%s", error->detail);
+        describe_require_same_value(actor_field(i), value, actor_get(actor, i), actor->id);
+    }
+    arena_free(&arena);
+    return true;
+}
+
+/* However few rows each checkpoint may write, `actors` comes to show the world. */
+static void check_table(struct trial *trial)
+{
+    struct ledger *ledger = &trial->ledger;
+    for (unsigned left = 2 + ledger->stale.count / PAGE_SLOTS; ledger->stale_count > 0; left--) {
+        REQUIRE(left > 0, "%s has rows that never get their turn", trial->name);
+        struct batch batch = {0};
+        if (!ledger->checkpointing) ledger_begin_checkpoint(ledger, 1);
+        ledger_checkpoint(ledger, trial->stored, INT32_MAX, &batch);
+        commit(trial, &batch);
+    }
+    struct buffer sql = {0};
+    buffer_add_text(&sql, "SELECT id, count(*) OVER (), action");
+    statement_name_columns(&actor_fields, &sql);
+    buffer_add_text(&sql, " FROM actors WHERE world = ?");
+    struct sql_query rows = {buffer_text(&sql), check_row, trial->stored, .integers = {ledger->number}};
+    struct error error = {0};
+    sqlite3 *connection = NULL;
+    REQUIRE(database_connect(trial->path, SQLITE_OPEN_READONLY, &connection, &error) &&
+                query_run(connection, &rows, &error),
+            "%s", error.detail);
+    sqlite3_close(connection);
+    buffer_free(&sql);
+}
+
 static void try_world(struct trial *trial, unsigned seed)
 {
     static const unsigned checkpoint_percents[] = {0, 10, 40, 100};
@@ -174,6 +221,7 @@ static void try_world(struct trial *trial, unsigned seed)
         reload(trial);
         compare(trial, &generator, 0);
     }
+    check_table(trial);
     ledger_free(&trial->ledger);
     world_destroy(trial->stored);
     world_destroy(trial->original);
@@ -196,6 +244,7 @@ START_TEST(reloaded_worlds_go_on_like_their_originals)
     ck_assert_uint_gt(trial.covered.reopenings, 0);
     ck_assert_uint_gt(trial.covered.checkpoints, 0);
     ck_assert_uint_gt(trial.covered.abandoned_checkpoints, 0);
+    ck_assert_uint_gt(trial.covered.trailing_rows, 0);
     ck_assert_uint_gt(trial.covered.trims, 0);
     ck_assert_uint_gt(trial.covered.parts, 0);
     ck_assert_uint_gt(trial.covered.abandoned_steps, 0);
