@@ -70,7 +70,7 @@ static bool decode_item(struct decoder *decoder, json_t *json, const struct memo
     for (unsigned i = 0; i < kind->members.count; i++) {
         if (!decode_required_value(decoder, &given[i], kind->item_name, &kind->members.fields[i], &value))
             return false;
-        field_write(memory, &kind->members.fields[i], value);
+        field_write(memory, &kind->members.fields[i], &value);
     }
     return true;
 }
@@ -106,7 +106,7 @@ static bool decode_record_kind(struct decoder *decoder, const struct member *giv
         union value value = blank_value(kind, member);
         if (given->value && !decode_value(decoder, given->value, member, &value))
             return fail_in(decoder->error, given->key);
-        field_write(memory, member, value);
+        field_write(memory, member, &value);
         given++;
     }
     return true;

@@ -7,21 +7,23 @@
 
 void field_write_pairs(struct buffer *out, const struct pairs *pairs);
 
-static inline void field_write(struct buffer *out, const struct field *field, union value value)
+/* `value` points to a member of the field's type, or to a `union value`. */
+static inline void field_write(struct buffer *out, const struct field *field, const void *value)
 {
     char *end = buffer_reserve(out, ID_MAX_BYTES + 1);
+    const struct packed_ids *ids = value;
     switch (field->type) {
     case FIELD_NUMBER:
-    case FIELD_WHOLE: end = wire_store_number(end, value.number); break;
-    case FIELD_FLAG: end = wire_store_whole(end, value.flag); break;
-    case FIELD_CHOICE: end = wire_store_whole(end, value.choice); break;
+    case FIELD_WHOLE: end = wire_store_number(end, *(const double *)value); break;
+    case FIELD_FLAG: end = wire_store_whole(end, *(const bool *)value); break;
+    case FIELD_CHOICE: end = wire_store_whole(end, *(const uint8_t *)value); break;
     case FIELD_VECTOR:
-    case FIELD_DIRECTION: end = wire_store_vector(end, value.vector); break;
-    case FIELD_NAME: end = wire_store_text(end, value.name); break;
-    case FIELD_TIME: end = wire_store_whole(end, (uint64_t)value.ms); break;
+    case FIELD_DIRECTION: end = wire_store_vector(end, *(const struct vec3 *)value); break;
+    case FIELD_NAME: end = wire_store_text(end, *(const char *const *)value); break;
+    case FIELD_TIME: end = wire_store_whole(end, *(const uint64_t *)value); break;
     case FIELD_RATINGS:
-    case FIELD_PAIRS: field_write_pairs(out, value.pairs); return;
-    case FIELD_IDS: wire_put_bytes(out, value.ids.bytes, value.ids.length); return;
+    case FIELD_PAIRS: field_write_pairs(out, *(const struct pairs *const *)value); return;
+    case FIELD_IDS: wire_put_bytes(out, ids->bytes, ids->length); return;
     }
     buffer_end_at(out, end);
 }

@@ -17,7 +17,7 @@
  * writer's time. A long journal would slow a restart, so that cuts the wait short, and the rows with it. */
 #define CHECKPOINT_MIN_WAIT_MS 1000
 #define CHECKPOINT_ROWS_PER_MS_OF_WAIT 24
-#define CHECKPOINT_JOURNAL_BYTES (48 * MIB)
+#define CHECKPOINT_JOURNAL_BYTES (64 * MIB)
 
 /* A slice of a checkpoint is short, so that other commits wait little for it; but it grows with what has been
  * journalled since the last slice, so that no load can outrun the checkpoint. */

@@ -24,6 +24,12 @@ struct actor_array {
     for (struct actor *name = actor_array_next(&(array), 0); name;                                           \
          name = actor_array_next(&(array), name->slot + 1))
 
+/* For a slot that is known to be filled. It does not touch the record. */
+static inline struct actor *actor_array_get(const struct actor_array *array, uint32_t slot)
+{
+    return &array->pages.items[slot / PAGE_ACTORS]->actors[slot % PAGE_ACTORS];
+}
+
 /* Returns NULL if the slot is vacant, or its actor has been removed. */
 static inline struct actor *actor_array_at(const struct actor_array *array, uint32_t slot)
 {

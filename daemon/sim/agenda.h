@@ -64,7 +64,10 @@ void agenda_prompt_watchers(struct agenda *agenda, const struct actor *actor);
 void agenda_check_storm(struct agenda *agenda, struct actor *actor);
 static inline void agenda_stir(struct agenda *agenda, struct actor *actor)
 {
-    if (actor_is_fighter(actor)) agenda_note(&agenda->stirred, actor, DUTY_STIRRED);
+    if (!actor_is_fighter(actor)) return;
+    __builtin_prefetch(&actor->state);
+    __builtin_prefetch(&actor->state.action);
+    agenda_note(&agenda->stirred, actor, DUTY_STIRRED);
 }
 
 void agenda_free(struct agenda *agenda);

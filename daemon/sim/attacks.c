@@ -22,9 +22,9 @@ static bool can_strike(const struct world *world, const struct actor *npc)
 {
     const struct actor *target = npc->state.target;
     if (npc->state.action != ACTION_FIGHT) return false;
+    if (vec3_span(npc->position, target->position) > actor_number(npc, ACTOR_REACH)) return false;
     const struct attack_times *attack = actor_recall(npc, MEMORY_ATTACK);
     return world->now_ms >= attack->ready_ms && !actors_are_allies(npc, target) &&
-           vec3_span(npc->position, target->position) <= actor_number(npc, ACTOR_REACH) &&
            sight_is_clear(world, npc, target);
 }
 

@@ -69,6 +69,7 @@ static void announce_authority(struct world *world, const struct actor *actor, c
 
 void change_merge(struct world *world, struct actor *actor, const struct actor_entry *entry)
 {
+    actor_prefetch_inside(actor);
     bool was_in_play = actor->in_play;
     double calm_before = actor_number(actor, ACTOR_CALM);
     const char *authority_before = names_hold(&world->values.names, actor_name(actor, ACTOR_AUTHORITY));

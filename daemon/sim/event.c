@@ -48,7 +48,7 @@ void event_write(struct buffer *record, const struct event *event)
     end = wire_store_text(end, event->space);
     buffer_end_at(record, wire_store_text(end, event->authority));
     for (const struct field *const *key = stored_keys(event); *key; key++)
-        if (event_has_key(event, *key)) field_write(record, *key, field_get(*key, event));
+        if (event_has_key(event, *key)) field_write(record, *key, (const char *)event + (*key)->offset);
 }
 
 void event_read(struct wire_reader *record, struct event *event)

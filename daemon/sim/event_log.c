@@ -68,6 +68,7 @@ void event_log_append(struct event_log *log, const struct event *event)
     size_t start = page->records.length;
     page->starts[seq - page->first] = (uint16_t)start;
     event_write(&page->records, event);
+    if (page->records.capacity > start + 256) __builtin_prefetch(page->records.bytes + start + 256, 1);
     log->bytes += page->records.length - start;
     log->newest = seq;
 }

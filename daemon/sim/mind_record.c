@@ -20,7 +20,7 @@ void mind_write(struct buffer *out, const struct actor *actor, enum memory_tag t
                 wire_put_whole(out, ((const struct actor_ref *)at)->slot);
                 wire_put_whole(out, ((const struct actor_ref *)at)->stamp);
             } else {
-                field_write(out, member, field_get(member, record));
+                field_write(out, member, at);
             }
         }
     }
@@ -97,7 +97,7 @@ void mind_write_portable(struct buffer *out, const struct world *world, const st
                 if (member->traits & NAMES_AN_ACTOR)
                     wire_put_text(out, other ? other->id : "");
                 else
-                    field_write(out, member, field_get(member, record));
+                    field_write(out, member, record + member->offset);
             }
         }
     }

@@ -43,7 +43,7 @@ static void refile_beats(void *context)
         LIST_EACH (beat, refiling->from->buckets[i].beats) {
             struct beat moved = *beat;
             if (refiling->to.interval_ms != refiling->from->interval_ms)
-                moved.phase_ms = phase_of(&refiling->to, actor_array_at(refiling->to.actors, beat->slot));
+                moved.phase_ms = phase_of(&refiling->to, actor_array_get(refiling->to.actors, beat->slot));
             file_beat(&refiling->to, moved);
         }
 }
@@ -96,7 +96,7 @@ static int compare_beats(const void *left, const void *right, void *actors)
     const struct beat *a = left;
     const struct beat *b = right;
     if (a->phase_ms != b->phase_ms) return COMPARE(a->phase_ms, b->phase_ms);
-    return strcmp(actor_array_at(actors, a->slot)->id, actor_array_at(actors, b->slot)->id);
+    return strcmp(actor_array_get(actors, a->slot)->id, actor_array_get(actors, b->slot)->id);
 }
 
 /* The index of the bucket's first beat at or after a phase. */
@@ -145,6 +145,6 @@ void scan_schedule_collect(struct scan_schedule *schedule, int64_t now_ms, actor
     struct scan_schedule_bucket *bucket = &schedule->buckets[bucket_of(schedule, phase_ms)];
     for (uint32_t i = seek(schedule, bucket, phase_ms); i < bucket->beats.count; i++) {
         if (bucket->beats.items[i].phase_ms != phase_ms) break;
-        LIST_PUSH(*due, actor_array_at(schedule->actors, bucket->beats.items[i].slot));
+        LIST_PUSH(*due, actor_array_get(schedule->actors, bucket->beats.items[i].slot));
     }
 }

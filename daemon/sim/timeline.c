@@ -126,7 +126,11 @@ static void prefetch_scans(const actor_list *scans, uint32_t next)
         __builtin_prefetch(npc->overrides);
         __builtin_prefetch(npc->memory);
     }
-    if (next + 1 < scans->count) point_tree_prefetch_points(&scans->items[next + 1]->spot);
+    if (next + 1 < scans->count) {
+        const struct actor *npc = scans->items[next + 1];
+        point_tree_prefetch_points(&npc->spot);
+        if (npc->memory) __builtin_prefetch(npc->memory->next);
+    }
 }
 
 /* Returns whether the scans are all done. */

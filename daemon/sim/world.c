@@ -122,20 +122,11 @@ void world_mark_template_saved(struct world *world)
     names_release(&world->values.names, id);
 }
 
-void world_mark_actors_saved(struct world *world, uint32_t count)
-{
-    enum { KEPT_CAPACITY = 1 << 16 };
-    while (world->unsaved.actors.count > count) {
-        struct actor *actor =
-            world_actor_in(world, world->unsaved.actors.items[--world->unsaved.actors.count].slot);
-        if (actor) actor->unsaved = 0;
-    }
-    if (count == 0 && world->unsaved.actors.capacity > KEPT_CAPACITY) LIST_FREE(world->unsaved.actors);
-}
-
 void world_mark_saved(struct world *world)
 {
-    world_mark_actors_saved(world, 0);
+    enum { KEPT_CAPACITY = 1 << 16 };
+    while (world->unsaved.actors.count > 0) world_mark_actor_saved(world, --world->unsaved.actors.count);
+    if (world->unsaved.actors.capacity > KEPT_CAPACITY) LIST_FREE(world->unsaved.actors);
     while (world->unsaved.spaces.count > 0) world_mark_space_saved(world);
     while (world->unsaved.templates.count > 0) world_mark_template_saved(world);
     world->unsaved.settings = false;

@@ -140,9 +140,18 @@ void world_note_space(struct world *world, struct space *space);
 /* Frees a space that has no reason left to exist. */
 void world_retire_space(struct world *world, struct space *space);
 
-/* Each forgets the last in its list of the unsaved, and for actors all after `count`. */
+/* Each forgets the last in its list of the unsaved. */
 void world_mark_space_saved(struct world *world);
 void world_mark_template_saved(struct world *world);
-void world_mark_actors_saved(struct world *world, uint32_t count);
+
+/* For an item that the caller is about to drop from the list of unsaved actors. Returns its actor, or NULL if
+ * that has gone. */
+static inline struct actor *world_mark_actor_saved(struct world *world, uint32_t index)
+{
+    struct actor *actor = world_actor_in(world, world->unsaved.actors.items[index].slot);
+    if (!actor || actor->unsaved != index + 1) return NULL;
+    actor->unsaved = 0;
+    return actor;
+}
 
 void world_mark_saved(struct world *world);

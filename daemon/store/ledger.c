@@ -126,13 +126,12 @@ static void save_actors(struct ledger *ledger, struct world *world, uint32_t fir
     }
     for (uint32_t i = first; i < world->unsaved.actors.count; i++) {
         struct unsaved_actor *changes = &world->unsaved.actors.items[i];
-        const struct actor *actor = world_actor_in(world, changes->slot);
-        if (actor && actor->unsaved != i + 1) actor = NULL; /* this is of one that had the slot before */
+        const struct actor *actor = world_mark_actor_saved(world, i);
         if (!actor) changes->memory |= UNSAVED_CREATION;
         record_write_actor(&batch->commands, actor, changes);
         ledger_note_stale(ledger, changes);
     }
-    world_mark_actors_saved(world, first);
+    world->unsaved.actors.count = first;
     batch_close(batch, entry);
     ledger->journal_bytes += batch->commands.length - entry;
 }

@@ -38,11 +38,18 @@ void record_write_actor(struct buffer *out, const struct actor *actor, const str
         wire_put_text(out, actor->id);
         wire_put_whole(out, actor->serial);
     }
+    if (mask_has(changes.fields, ACTOR_POSITION)) { /* by far the commonest change */
+        char *end = buffer_reserve(out, WIRE_WHOLE_ROOM + WIRE_VECTOR_ROOM);
+        end = wire_store_whole(end, ACTOR_POSITION * ITEM_TYPES + ITEM_VALUE);
+        buffer_end_at(out, wire_store_vector(end, actor->position));
+        changes.fields = mask_without(changes.fields, ACTOR_POSITION);
+    }
     MASK_EACH (index, changes.fields) {
         bool is_own = actor_owns(actor, index);
         if (is_own || index == ACTOR_KIND) {
             write_tag(out, ITEM_VALUE, index);
-            field_write(out, actor_field(index), actor_get(actor, index));
+            union value value = actor_get(actor, index);
+            field_write(out, actor_field(index), &value);
         }
         if (!is_own) write_tag(out, ITEM_UNSET, index);
     }
@@ -106,7 +113,7 @@ void record_write_template(struct buffer *out, const struct actor_template *base
 {
     MASK_EACH (index, base->given) {
         write_tag(out, ITEM_VALUE, index);
-        field_write(out, actor_field(index), field_get(actor_field(index), &base->cells[index]));
+        field_write(out, actor_field(index), &base->cells[index]);
     }
     wire_put_whole(out, END);
 }
