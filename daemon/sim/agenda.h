@@ -76,5 +76,8 @@ static inline void agenda_check_storm(struct agenda *agenda, struct actor *actor
 
 static inline void agenda_check_attacks(struct agenda *agenda, struct actor *actor)
 {
-    if (actor_is_fighter(actor)) agenda_note(&agenda->stirred, actor, DUTY_STIRRED);
+    if (!actor_is_fighter(actor)) return;
+    __builtin_prefetch(&actor->state);
+    __builtin_prefetch(&actor->state.action);
+    agenda_note(&agenda->stirred, actor, DUTY_STIRRED);
 }

@@ -20,7 +20,7 @@ void mind_write(struct buffer *out, const struct actor *actor, enum memory_tag t
                 wire_put_whole(out, ((const struct actor_ref *)at)->slot);
                 wire_put_whole(out, ((const struct actor_ref *)at)->stamp);
             } else {
-                field_write(out, member, field_get(member, record));
+                field_write(out, member, at);
             }
         }
     }
@@ -77,7 +77,7 @@ void mind_write_portable(struct buffer *out, const struct world *world, const st
         wire_put_whole(out, tag);
         wire_put_whole(out, count);
         for (uint32_t i = 0; i < records.count; i++) {
-            const void *record = records.items + i * kind->size;
+            const unsigned char *record = records.items + i * kind->size;
             if (!kind->blank && !mind_subject(world, actor, tag, i)) continue;
             FIELDS_EACH (member, kind->members) {
                 const struct actor *other =
@@ -85,7 +85,7 @@ void mind_write_portable(struct buffer *out, const struct world *world, const st
                 if (member->traits & NAMES_AN_ACTOR)
                     wire_put_text(out, other ? other->id : "");
                 else
-                    field_write(out, member, field_get(member, record));
+                    field_write(out, member, record + member->offset);
             }
         }
     }

@@ -40,7 +40,7 @@ void scan_schedule_set_interval(struct scan_schedule *schedule, int64_t interval
 
     LIST_EACH (entry, schedule->unfiled) {
         if (!keeps_phases)
-            entry->phase_ms = phase_of(schedule, actor_array_at(schedule->actors, entry->slot));
+            entry->phase_ms = phase_of(schedule, actor_array_get(schedule->actors, entry->slot));
         file_entry(schedule, *entry);
     }
     LIST_FREE(schedule->unfiled);
@@ -78,7 +78,7 @@ static int compare_entries(const void *left, const void *right, void *actors)
     const struct scheduled_npc *a = left;
     const struct scheduled_npc *b = right;
     if (a->phase_ms != b->phase_ms) return COMPARE(a->phase_ms, b->phase_ms);
-    return strcmp(actor_array_at(actors, a->slot)->id, actor_array_at(actors, b->slot)->id);
+    return strcmp(actor_array_get(actors, a->slot)->id, actor_array_get(actors, b->slot)->id);
 }
 
 /* The index of the bucket's first entry at or after a phase. */
@@ -127,6 +127,6 @@ void scan_schedule_collect(struct scan_schedule *schedule, int64_t now_ms, actor
     struct scan_schedule_bucket *bucket = &schedule->buckets[bucket_of(schedule, phase_ms)];
     for (uint32_t i = seek(schedule, bucket, phase_ms); i < bucket->entries.count; i++) {
         if (bucket->entries.items[i].phase_ms != phase_ms) break;
-        LIST_PUSH(*due, actor_array_at(schedule->actors, bucket->entries.items[i].slot));
+        LIST_PUSH(*due, actor_array_get(schedule->actors, bucket->entries.items[i].slot));
     }
 }
