@@ -10,9 +10,6 @@ BEGIN {
     users["jansson.h"] = "api"
     users["microhttpd.h"] = "api"
     users["uv.h"] = "service api demo main"
-
-    # The folders whose modules may include each other in a ring.
-    exempt = "api"
 }
 
 function layer_of(path) {
@@ -113,7 +110,6 @@ END {
     }
     for (i = 1; i <= edges; i++) {
         module = module_of(includer[i])
-        if (module ~ "^(" exempt ")/") continue
         if (!(module in is_reported) && (last = find_ring(module))) report_ring(module, last)
         is_reported[module] = 1
     }

@@ -98,7 +98,8 @@ static bool judge(const char *finding, struct error *error)
     if (after_heading) finding = after_heading + 1;
 
     /* The check lists a read that fails among its findings, though the file may be sound. */
-    if (strstr(finding, "unable to get the page") || strstr(finding, "failed to get page"))
+    if (strstr(finding, "unable to get the page") || strstr(finding, "failed to get page") ||
+        strstr(finding, "Failed to read ptrmap"))
         return fail(error, ERROR_STORAGE_UNAVAILABLE, "disk I/O error (%.300s)", finding);
     return file_fail_damaged(error, finding);
 }
