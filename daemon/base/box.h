@@ -31,6 +31,7 @@ static inline bool box_holds(const struct box *box, struct vec3 point)
 static inline double box_square_gap(const struct box *a, const struct box *b)
 {
     double square = 0;
+#pragma GCC unroll 3
     for (int axis = 0; axis < AXIS_COUNT; axis++) {
         /* Of the two boxes' ends, the pair that face each other; where they overlap, one point twice. */
         double high = MAX(a->min.along[axis], b->min.along[axis]);

@@ -143,10 +143,22 @@ void box_tree_set(struct box_tree *tree, const struct box *boxes, uint32_t count
     tree->nodes = memory_resize(tree->nodes, node_count * sizeof *tree->nodes);
 }
 
+/* The index of the box that the last segment touched, if any. Segments in a row tend to start at one point
+ * and run alike, so it is tried first. It never changes an answer. */
+static _Thread_local uint32_t last_touched = UINT32_MAX;
+
+static bool touches_box(const struct box_tree *tree, uint32_t index, struct vec3 from, struct vec3 to)
+{
+    bool touches = index < tree->count && box_touches(&tree->boxes[index], from, to);
+    last_touched = touches ? index : UINT32_MAX;
+    return touches;
+}
+
 static bool touches_under(const struct box_tree *tree, const struct box_node *node, const struct probe *probe)
 {
     lanes enters = all_lanes(0);
     lanes leaves = all_lanes(1);
+#pragma GCC unroll 3
     for (int axis = 0; axis < AXIS_COUNT; axis++) {
         lanes at_min = (node->min[axis] - probe->high_start[axis]) * probe->inverse_run[axis];
         lanes at_max = (node->max[axis] - probe->low_start[axis]) * probe->inverse_run[axis];
@@ -155,7 +167,7 @@ static bool touches_under(const struct box_tree *tree, const struct box_node *no
     }
     for (unsigned near = true_lanes(enters <= leaves) & node->used; near; near &= near - 1) {
         int lane = __builtin_ctz(near);
-        if (node->is_box >> lane & 1 ? box_touches(&tree->boxes[node->child[lane]], probe->from, probe->to)
+        if (node->is_box >> lane & 1 ? touches_box(tree, node->child[lane], probe->from, probe->to)
                                      : touches_under(tree, &tree->nodes[node->child[lane]], probe))
             return true;
     }
@@ -165,9 +177,11 @@ static bool touches_under(const struct box_tree *tree, const struct box_node *no
 bool box_tree_touches(const struct box_tree *tree, struct vec3 from, struct vec3 to)
 {
     if (tree->count == 0) return false;
+    if (touches_box(tree, last_touched, from, to)) return true;
     struct probe probe;
     probe.from = from;
     probe.to = to;
+#pragma GCC unroll 3
     for (int axis = 0; axis < AXIS_COUNT; axis++) {
         double start = from.along[axis] - tree->origin.along[axis];
         double run = to.along[axis] - from.along[axis];

@@ -16,6 +16,7 @@ struct sieve {
     const struct tree_node *leaf;
     struct tree_search *search;
     lanes centre[AXIS_COUNT];
+    lane_bits low_tags, high_tags;
     double error;    /* the most by which a span in floats can be out */
     float reach;     /* no point within the radius has a greater square */
     uint32_t origin; /* the index of the search's origin, if it is in this leaf */
@@ -55,28 +56,29 @@ static void visit(struct sieve *sieve, uint32_t index, float square)
 /* Of `count` blocks together, the lanes in which any has a tag that is sought. */
 static inline unsigned tagged_lanes(const struct sieve *sieve, uint32_t block, uint32_t count)
 {
-    uint64_t wanted = sieve->search->tags;
-    lane_bits low = {0};
-    lane_bits high = {0};
+    lane_bits found = {0};
 #pragma GCC unroll 4
-    for (uint32_t i = 0; i < count; i++) low |= sieve->leaf->low_tags[block + i];
-    for (uint32_t i = 0; wanted >> 32 && i < count; i++) high |= sieve->leaf->high_tags[block + i];
-    return true_lanes(((low & (int32_t)wanted) | (high & (int32_t)(wanted >> 32))) == 0) ^ 0xF;
+    for (uint32_t i = 0; i < count; i++) found |= sieve->leaf->low_tags[block + i];
+    found &= sieve->low_tags;
+    if (__builtin_expect(sieve->high_tags[0], 0))
+        for (uint32_t i = 0; i < count; i++) found |= sieve->leaf->high_tags[block + i] & sieve->high_tags;
+    return true_lanes(found == 0) ^ 0xF;
 }
 
 /* Tags are tested first, since most such searches are for rare ones. */
 static void sift_in_any_order(struct sieve *sieve, uint32_t groups)
 {
-    for (uint32_t group = 0; group < groups; group++) {
-        if (!tagged_lanes(sieve, group * GROUP_BLOCKS, GROUP_BLOCKS)) continue;
-        for (uint32_t block = group * GROUP_BLOCKS; block < (group + 1) * GROUP_BLOCKS; block++) {
-            unsigned found = tagged_lanes(sieve, block, 1);
-            if (!found) continue;
-            lanes squares = squares_of(sieve, block);
-            for (; found; found &= found - 1) {
-                uint32_t lane = (uint32_t)__builtin_ctz(found);
-                visit(sieve, block * LANES + lane, squares[lane]);
-            }
+    unsigned tagged = 0;
+    for (uint32_t group = 0; group < groups; group++)
+        tagged |= (unsigned)(tagged_lanes(sieve, group * GROUP_BLOCKS, GROUP_BLOCKS) != 0) << group;
+    for (; tagged; tagged &= tagged - 1) {
+        uint32_t first = (uint32_t)__builtin_ctz(tagged) * GROUP_BLOCKS;
+        unsigned found = 0;
+#pragma GCC unroll 4
+        for (uint32_t i = 0; i < GROUP_BLOCKS; i++) found |= tagged_lanes(sieve, first + i, 1) << i * LANES;
+        for (; found; found &= found - 1) {
+            uint32_t index = first * LANES + (uint32_t)__builtin_ctz(found);
+            visit(sieve, index, squares_of(sieve, index / LANES)[index % LANES]);
         }
     }
 }
@@ -158,6 +160,8 @@ static void search_leaf(const struct tree_node *leaf, struct tree_search *search
         .leaf = leaf,
         .search = search,
         .centre = {all_lanes(centre.x), all_lanes(centre.y), all_lanes(centre.z)},
+        .low_tags = (lane_bits){0} + (int32_t)search->tags,
+        .high_tags = (lane_bits){0} + (int32_t)(search->tags >> 32),
         .error = (size.x + size.y + size.z + fabs(centre.x) + fabs(centre.y) + fabs(centre.z)) * FLOAT_ERROR,
         .origin = origin && origin->leaf == leaf ? origin->index : UINT32_MAX,
     };
