@@ -40,13 +40,15 @@ static void read_actor(struct world *world)
         world, &(struct actor_entry){id, .fields = {given, (union value[]){position, kind, fight, guard}}});
 }
 
-static struct option scan(const struct actor *npc, const struct world *world)
+static struct option scan(const struct actor *npc, const struct world *world, const struct vec3 *positions)
 {
     const struct settings *settings = &world->settings;
     struct option best = {0};
-    ACTORS_EACH (other, world->slots) {
+    for (uint32_t slot = 0; slot < world->slots.count; slot++) {
+        if (vec3_span(npc->position, positions[slot]) * settings->scale > settings->scan_range) continue;
+        struct actor *other = world_actor_in(world, slot);
         struct encounter encounter = encounter_between(npc, other, settings, 0);
-        if (encounter.distance > settings->scan_range || other == npc || !other->in_play) continue;
+        if (other == npc || !other->in_play) continue;
         if (!awareness_holds(&encounter)) continue;
         WEIGHED_EACH (action, CONCERNS_ANY) {
             struct option option = {.other = other,
@@ -72,15 +74,18 @@ int main(int argument_count, char **arguments)
     static struct world *world;
     world_create(&world, 1);
     for (size_t i = 0; i < count; i++) read_actor(world);
+    struct vec3 *positions = memory_allocate(count * sizeof *positions);
+    ACTORS_EACH (actor, world->slots) positions[actor->slot] = actor->position;
 
     size_t scans = 0, with_target = 0;
     double start = now_seconds();
     for (size_t i = 0; now_seconds() < start + seconds; i = (i + SAMPLE_STRIDE) % count) {
         const struct actor *npc = world_actor_in(world, (uint32_t)i);
         if (actor_is_player(npc)) continue;
-        with_target += scan(npc, world).other != NULL;
+        with_target += scan(npc, world, positions).other != NULL;
         scans++;
     }
     printf("%zu %.6f %zu\n", scans, now_seconds() - start, with_target);
+    free(positions);
     return 0;
 }
