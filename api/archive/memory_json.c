@@ -114,7 +114,7 @@ static bool decode_record_kind(struct decoder *decoder, const struct member *giv
 
 static unsigned count_keys(const struct memory_kind *kind)
 {
-    if (kind->stays_behind || kind->members.count == 0) return 0;
+    if (kind->is_local || kind->members.count == 0) return 0;
     return kind->blank ? kind->members.count : 1;
 }
 

@@ -30,8 +30,9 @@ static void encode_ranges(struct buffer *out, const struct explanation *explanat
 {
     const struct settings *settings = &explanation->scan->world->settings;
     out_object(out, "ranges");
-    for (enum action action = ACTION_LOOK_AT; action <= ACTION_FIGHT; action++)
-        out_number(out, actions[action].name, explain_range(explanation, action));
+    WEIGHED_EACH (action, CONCERNS_ANY)
+        if (actions[action].range || actions[action].concerns & CONCERNS_FOES)
+            out_number(out, actions[action].name, explain_range(explanation, action));
     out_number(out, "scan", settings->scan_range / settings->scale);
     out_object_end(out);
 }

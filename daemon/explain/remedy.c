@@ -226,6 +226,7 @@ static bool discourage(struct trial *trial, enum reason reason)
         return true;
     case REASON_AGGRESSION: return lower_until_reason_changes(trial, &npc[ACTOR_FIGHT].number, -NUMBER_LIMIT);
     default:
+        if (trial->action != ACTION_FIGHT) return false;
         npc[ACTOR_CALM].number = floor(npc[ACTOR_CALM].number) + 1;
         forget(&trial->npc, MEMORY_OPPONENTS); /* as any rise of calm does */
         return npc[ACTOR_CALM].number <= NUMBER_LIMIT;

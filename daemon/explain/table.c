@@ -92,6 +92,8 @@ static void write_candidate(struct page *page, const struct appraisal *appraisal
 /* One that could at most be looked at, and is not. */
 static bool is_bystander(const struct appraisal *appraisal)
 {
+    WEIGHED_EACH (action, CONCERNS_ANY)
+        if (action != ACTION_LOOK_AT && appraisal->weights[action].verdict.weight > 0) return false;
     enum reason reason = appraisal->weights[ACTION_FIGHT].verdict.reason;
     return !actor_is_player(appraisal->other) && appraisal->weights[ACTION_LOOK_AT].fate != FATE_CHOSEN &&
            (reason == REASON_NOT_A_TARGET || reason == REASON_ALLY);

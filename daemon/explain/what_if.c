@@ -92,9 +92,13 @@ static void take_entry(struct what_if *what_if, const struct actor_entry *entry)
 static void take_template_users(struct what_if *what_if, const struct actor_entry *entry)
 {
     struct actor_template *base = template_find(what_if->source, entry->id);
-    struct field_mask touched = mask_union(entry->fields.given, entry->unset);
-    if (!base || !(actor_fields_traits(touched) & (PROMPTS_ITSELF | PROMPTS_WATCHERS | BEARS_ON_PLAY)))
-        return;
+    if (!base) return;
+    struct field_mask changed = entry->unset;
+    const union value *value = entry->fields.values;
+    MASK_EACH (index, entry->fields.given)
+        if (!field_equal(actor_field(index), *value++, field_get(actor_field(index), &base->cells[index])))
+            changed = mask_with(changed, index);
+    if (!(actor_fields_traits(changed) & (PROMPTS_ITSELF | PROMPTS_WATCHERS | BEARS_ON_PLAY))) return;
     if (map_find(&what_if->templates, base->id)) return;
     map_insert(&what_if->templates, base);
     for (uint32_t i = 0; i < base->actors.count && what_if->actors.count <= MAX_WHAT_IF_ACTORS; i++)

@@ -108,12 +108,6 @@ void word_weight(struct buffer *out, const struct appraisal *appraisal, enum act
     const char *other = encounter->other->id;
     enum reason reason = appraisal->weights[action].verdict.reason;
     switch (reason) {
-    case REASON_NEARBY:
-    case REASON_HELLO:
-    case REASON_TOO_FAR: word_distance(out, appraisal, action); break;
-    case REASON_AGGRESSION:
-    case REASON_WANTED:
-    case REASON_BELOW_THRESHOLD: word_sum(out, appraisal, action); break;
     case REASON_TRUCE: word_truce(out, encounter); break;
     case REASON_NOT_A_TARGET: word_not_a_target(out, encounter); break;
     case REASON_CONCEALED:
@@ -132,7 +126,15 @@ void word_weight(struct buffer *out, const struct appraisal *appraisal, enum act
         buffer_printf(out, "bounty %.15g is below iCrimeThreshold %.15g",
                       actor_number(encounter->other, ACTOR_BOUNTY), encounter->settings->iCrimeThreshold);
         break;
-    default: word_sentence(out, reasons[reason].sentence, encounter);
+    default:
+        if (reasons[reason].sentence)
+            word_sentence(out, reasons[reason].sentence, encounter);
+        else if (actions[action].terms)
+            word_sum(out, appraisal, action);
+        else if (actions[action].range)
+            word_distance(out, appraisal, action);
+        else
+            buffer_printf(out, "the reason is %s", reasons[reason].name);
     }
 }
 

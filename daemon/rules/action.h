@@ -25,7 +25,7 @@ struct action_row {
     int urgency;     /* the greater wins between equal weights */
     bool is_leashed; /* it is not begun on one who stands beyond the NPC's leash */
 
-    /* Each is optional. */
+    /* Each is optional, but CONCERNS_NEAREST needs a range, a range its name, and terms their `sum`. */
     bool (*is_possible)(const struct actor *npc); /* false spares the search for the nearest */
     double (*range)(const struct actor *npc, const struct settings *settings); /* in rule units */
     const char *range_name;                                                    /* as in "the look range" */

@@ -33,11 +33,11 @@ struct actor {
         struct tree_spot spot; /* in the index of its space */
     };
     struct space *space;
-    struct actor_template *base;
-    struct field_mask own;   /* the stats that it overrides */
-    struct block *overrides; /* a cell for each */
-    uint32_t slot;           /* its place in the world's array, which a later actor may take */
-    uint32_t serial;         /* a stamp that it keeps for life */
+    struct actor_template *base; /* its template, or the world's defaults */
+    struct field_mask own;       /* the stats that it overrides */
+    struct block *overrides;     /* a cell for each */
+    uint32_t slot;               /* its place in the world's array, which a later actor may take */
+    uint32_t serial;             /* a stamp that it keeps for life */
     memory_mask remembers;
     uint32_t unsaved; /* its place among the world's unsaved actors, from 1 */
     uint16_t duties;  /* see sim/agenda.h */
@@ -134,6 +134,14 @@ static inline uint32_t actor_item_count(const struct actor *actor, enum memory_t
     for (__typeof__(type) *item = actor_items(actor, tag),                                                   \
                           *item##_end = item ? item + CONTAINER_OF(item, struct block, items)->count : NULL; \
          item != item##_end; item++)
+
+/* For a list of `struct actor_ref` that names actors BY_SERIAL. */
+static inline bool actor_remembers(const struct actor *actor, enum memory_tag tag, const struct actor *other)
+{
+    MEMORY_EACH (struct actor_ref, ref, actor, tag)
+        if (ref->slot == other->slot && ref->stamp == other->serial) return true;
+    return false;
+}
 
 /* Hints that what others see of the actor is about to be read; and that all its own scan needs is. */
 static inline void actor_prefetch_outside(const struct actor *actor)

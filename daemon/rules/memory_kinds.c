@@ -41,7 +41,7 @@ const struct memory_kind memory_kinds[MEMORY_KIND_COUNT] = {
                                {"attack_end", offsetof(struct attack_times, end_ms), .type = FIELD_TIME})},
     [MEMORY_HIT] = {MOMENT("hit", NEVER)},
     [MEMORY_SIGHT_WAIT] = {MOMENT("sight_deadline", NEVER)},
-    [MEMORY_STAY] = {RECORD(struct stay, 0), .stays_behind = true,
+    [MEMORY_STAY] = {RECORD(struct stay, 0), .is_local = true,
                      MEMBERS({MEMBER(struct stay, stamp), FIELD_WHOLE, .max = UINT32_MAX})},
     [MEMORY_ATTACKERS] = {LIST_OF(struct actor *, "attackers", UINT32_MAX)},
     [MEMORY_ALLEGIANCE] = {RECORD(struct allegiance, 0)},

@@ -119,7 +119,7 @@ struct allegiance {
 
 /* The traits of a member that names another actor. Its row is a FIELD_NAME, as that is what an export has. */
 enum {
-    BY_POINTER = 1 << 0, /* struct actor *, which someone must clear when that actor goes */
+    BY_POINTER = 1 << 0, /* struct actor *, which roster_remove() must clear when that actor goes */
     BY_SERIAL = 1 << 1,  /* struct actor_ref, which lapses when that actor goes */
     BY_STAY = 1 << 2,    /* struct actor_ref, which also lapses when it changes space */
     NAMES_AN_ACTOR = BY_POINTER | BY_SERIAL | BY_STAY,
@@ -138,7 +138,7 @@ struct memory_kind {
     const char *name, *item_name;
     uint32_t limit;
 
-    bool stays_behind; /* it means nothing in another world, and so is not exported */
+    bool is_local; /* it means nothing in another world, and so is not exported */
 };
 
 extern const struct memory_kind memory_kinds[MEMORY_KIND_COUNT];

@@ -56,8 +56,9 @@ enum reason {
 
 struct reason_row {
     const char *name;
-    /* Why a weight is what it is, unless that takes more than a sentence with blanks. `{npc}` and `{other}`
-     * stand for their ids, and one such as `{other.bounty}` for the value of a number or a choice. */
+    /* Why a weight is what it is, or NULL to have its action's sum or range shown instead. `{npc}` and
+     * `{other}` stand for their ids, and one such as `{other.bounty}` for the value of a number or a choice.
+     */
     const char *sentence;
 };
 

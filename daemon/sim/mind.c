@@ -15,6 +15,7 @@ static struct block **place_of(struct actor *actor, enum memory_tag tag)
 void *mind_append(struct world *world, struct actor *actor, enum memory_tag tag)
 {
     assert(tag != MEMORY_STATE && !actor->is_overlay);
+    assert(actor_item_count(actor, tag) < MAX(memory_kinds[tag].limit, 1)); /* or it could not be loaded */
     world_note_memory(world, actor, tag);
     struct block **place = place_of(actor, tag);
     void *item = pool_insert(&world->pool, place, *place ? (*place)->count : 0, memory_kinds[tag].size);
@@ -91,6 +92,20 @@ struct actor *mind_subject(const struct world *world, const struct actor *actor,
     assert(list && index < list->count);
     return mind_resolve(world, memory_kinds[tag].members.fields,
                         list->items + index * memory_kinds[tag].size);
+}
+
+void *mind_remember(struct world *world, struct actor *actor, enum memory_tag tag, struct actor *other)
+{
+    const struct memory_kind *kind = &memory_kinds[tag];
+    assert(!(kind->members.fields->traits & ONLY_PLAYERS) || actor_is_player(other));
+    for (uint32_t i = actor_item_count(actor, tag); i-- > 0;) {
+        const struct actor *subject = mind_subject(world, actor, tag, i);
+        if (!subject || subject == other || (i == 0 && actor_item_count(actor, tag) == kind->limit))
+            mind_remove(world, actor, tag, mind_records(actor, tag).items + i * kind->size);
+    }
+    void *item = mind_append(world, actor, tag);
+    mind_refer(kind->members.fields, item, other);
+    return item;
 }
 
 void mind_refer(const struct field *member, void *record, struct actor *other)

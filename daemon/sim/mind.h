@@ -9,7 +9,12 @@ void *mind_revise(struct world *world, struct actor *actor, enum memory_tag tag)
 /* For a kind that is a `struct moment`. */
 void mind_set_moment(struct world *world, struct actor *actor, enum memory_tag tag, int64_t ms);
 
-/* Returns a zeroed item at the end of a list, whose other items may have moved. */
+/* Returns a new item about `other`, at the end of a list that names actors BY_SERIAL or BY_STAY. It drops any
+ * earlier item about that actor, those that have lapsed, and if need be the oldest. */
+void *mind_remember(struct world *world, struct actor *actor, enum memory_tag tag, struct actor *other);
+
+/* Returns a zeroed item at the end of a list, which must be under its limit. Its other items may have moved.
+ */
 void *mind_append(struct world *world, struct actor *actor, enum memory_tag tag);
 
 /* Gives a list that many items, which are all to be written. */

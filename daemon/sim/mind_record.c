@@ -67,7 +67,7 @@ void mind_write_portable(struct buffer *out, const struct world *world, const st
 {
     for (enum memory_tag tag = 0; tag < MEMORY_KIND_COUNT; tag++) {
         const struct memory_kind *kind = &memory_kinds[tag];
-        if (kind->members.count == 0 || kind->stays_behind) continue;
+        if (kind->members.count == 0 || kind->is_local) continue;
         struct records records = mind_records(actor, tag);
         uint32_t count = 0;
         for (uint32_t i = 0; i < records.count; i++)

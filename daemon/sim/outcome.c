@@ -116,9 +116,7 @@ static void act_on(struct world *world, struct actor *npc, const struct decision
 {
     switch (decision->action) {
     case ACTION_RETURN: combat_drop_all(world, npc); break;
-    case ACTION_GREET:
-        *(struct actor_ref *)mind_append(world, npc, MEMORY_GREETED) = world_refer_to(decision->target);
-        break;
+    case ACTION_GREET: mind_remember(world, npc, MEMORY_GREETED, decision->target); break;
     case ACTION_FIGHT:
     case ACTION_FLEE:
         if (!actor_find_opponent(npc, decision->target)) combat_oppose(world, npc, decision->target);

@@ -31,7 +31,7 @@ static bool fail_kind(struct preview *preview, const char *id, int kind, int wan
     return fail_in(preview->error, key);
 }
 
-static bool check_heirs(struct preview *preview, const struct future_template *future)
+static bool check_inherited_kinds(struct preview *preview, const struct future_template *future)
 {
     const struct actor_template *base = template_find(preview->world, future->id);
     if (!base || future->kind < 0 || future->kind == template_kind(base)) return true;
@@ -59,7 +59,7 @@ bool preview_templates(struct preview *preview)
             *future = (struct future_template){future->id, kind ? kind->choice : -1, i};
     }
     MAP_EACH (struct future_template, future, preview->templates)
-        if (!check_heirs(preview, future)) return false;
+        if (!check_inherited_kinds(preview, future)) return false;
     return true;
 }
 
@@ -152,6 +152,7 @@ bool preview_actor(struct preview *preview, const struct actor_entry *entry, con
     actor.authority = name_after(entry, ACTOR_AUTHORITY, actor.authority);
     *space = name_after(entry, ACTOR_SPACE, is_new ? actor.space : NULL);
     if (*space) actor.space = *space;
+    must_keep |= !actor.has_own_kind && mask_has(given, ACTOR_KIND);
     if (!settle_kind(preview, entry, &actor, is_new)) return false;
 
     preview->new_actors += is_new;
@@ -160,7 +161,7 @@ bool preview_actor(struct preview *preview, const struct actor_entry *entry, con
     return true;
 }
 
-static bool check_leaves(const struct preview *preview, const struct future_actor *actor)
+static bool check_keeps_template(const struct preview *preview, const struct future_actor *actor)
 {
     const char **removed = map_find(&preview->removed_templates, actor->base);
     if (!removed || ((actor->is_removed || map_find(&preview->removed_spaces, actor->space)) &&
@@ -191,11 +192,12 @@ bool preview_template_removals(struct preview *preview)
         keep_actor(preview, &actor);
     }
     MAP_EACH (struct future_actor, future, preview->actors)
-        if (!check_leaves(preview, future)) return false;
+        if (!check_keeps_template(preview, future)) return false;
     MAP_EACH (const char *, id, preview->removed_templates) {
         const struct actor_template *base = template_find(preview->world, *id);
         for (uint32_t i = 0; base && i < base->actors.count; i++)
-            if (find_actor(preview, base->actors.items[i]->id, &actor) && !check_leaves(preview, &actor))
+            if (find_actor(preview, base->actors.items[i]->id, &actor) &&
+                !check_keeps_template(preview, &actor))
                 return false;
     }
     return true;

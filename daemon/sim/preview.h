@@ -17,8 +17,8 @@ struct preview {
     struct arena arena;
 };
 
-/* Call these in this order: the first once, the second for each entry of `actors`, and the last once. A
- * fault's pointer is from the list or the entry on. */
+/* Call these in this order: the first once, the second for each entry of `actors`, and the last once. An
+ * error's pointer is relative to the update's list, or for the second to the entry. */
 bool preview_templates(struct preview *preview);
 /* Sets `space` to one that the entry puts its actor in, or to NULL. */
 bool preview_actor(struct preview *preview, const struct actor_entry *entry, const char **space);

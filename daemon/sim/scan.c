@@ -6,7 +6,9 @@
 
 /* A scan does not visit every neighbour. It weighs every action toward each player that it perceives, and
  * toward NPCs only those actions that concern them (see rules/action.h): foes are marked in the index, and of
- * those who all weigh the same only the nearest can win. */
+ * those who all weigh the same only the nearest can win.
+ *
+ * The steps are those of "The scan" in docs/rules.md. */
 
 enum reason scan_idle_reason(const struct actor *npc)
 {
@@ -27,20 +29,14 @@ bool scan_perceives(const struct world *world, const struct encounter *encounter
            sight_is_clear(world, encounter->npc, encounter->other);
 }
 
-static inline bool has_greeted(const struct actor *npc, const struct actor *other)
-{
-    MEMORY_EACH (struct actor_ref, greeted, npc, MEMORY_GREETED)
-        if (greeted->slot == other->slot && greeted->stamp == other->serial) return true;
-    return false;
-}
-
 /* This and scan_find_option() are inline for the sake of offer(). */
 inline __attribute__((always_inline)) struct encounter scan_encounter(const struct scan *scan,
                                                                       const struct actor *other)
 {
     struct encounter encounter = meet(scan, other);
     encounter.is_opponent = neighbours_find_opponent(scan, other) != NULL;
-    encounter.greeted = has_greeted(scan->npc, other) && (scan->idle || !greet_is_forgotten(&encounter));
+    encounter.greeted =
+        actor_remembers(scan->npc, MEMORY_GREETED, other) && (scan->idle || !greet_is_forgotten(&encounter));
     return encounter;
 }
 

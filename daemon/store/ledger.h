@@ -28,8 +28,9 @@ struct ledger {
     uint32_t stale_count;
 
     bool checkpointing;
-    uint32_t next_slot, shown_to;
-    int64_t rows_allowed;
+    uint32_t next_slot;
+    uint32_t shown_to;           /* the slot from which `actors` is next to be brought up to date */
+    int64_t rows_allowed;        /* of that table, in the checkpoint under way */
     uint64_t folded_entry_bytes; /* on average */
     int64_t folded_entry;        /* the last that the checkpoint under way makes needless */
 };

@@ -136,6 +136,21 @@ def test_detaching_leaves_the_own_values_and_the_kind(pack, change):
     assert "overrides" not in detached["state"] and counts(pack) == {"wolf": 1}
 
 
+def test_a_kind_that_an_earlier_entry_has_given_stays_under_another_template(pack):
+    pack.update(templates=[WATCH],
+                actors=[{"id": "grey", "kind": "creature"}, {"id": "grey", "template": "watch"}])
+    assert pick(pack.actor("grey"), "kind", "guard") == ("creature", True)
+
+
+def test_a_what_if_that_repeats_a_value_does_not_bear_on_the_templates_actors(world):
+    world.update(templates=[{**WOLF, "health": 50}])
+    for first in range(0, 100001, 20000):
+        world.update(actors=[heir(str(number), position=(1e3 * number, 0, 0))
+                             for number in range(first, min(first + 20000, 100001))], limit=1)
+    world.post("/actors/0/explain", {"templates": [{"id": "wolf", "health": 50, "luck": 1}]}).expect(200)
+    world.post("/actors/0/explain", {"templates": [{"id": "wolf", "health": 0}]}).refused("limit_exceeded")
+
+
 def test_changing_to_another_template(pack):
     pack.update(templates=[{"id": "dog", "kind": "creature", "hello": 80}],
                 actors=[{"id": "tame", "template": "dog"}])

@@ -1,4 +1,5 @@
 /* Updates that are refused, and entries that are passed over. */
+#include "sim/mind.h"
 #include "tests/unit/suites.h"
 #include "tests/unit/support/stage.h"
 
@@ -183,9 +184,30 @@ START_TEST(fingerprints_tell_changes_apart_but_not_spellings)
                       fingerprint_of("actor a calm=1.0 guard; step 1"));
 }
 
+START_TEST(a_list_in_memory_keeps_to_its_limit_and_drops_those_who_have_gone)
+{
+    struct world *world = stage_create();
+    stage_play(world, "npc keeper");
+    struct actor *keeper = stage_actor(world, "keeper");
+    for (int i = 0; i <= MAX_SIGHT_REPORTS; i++) {
+        stage_play(world, "player p%d", i);
+        mind_remember(world, keeper, MEMORY_SIGHTS, world_actor_in(world, (uint32_t)i + 1));
+    }
+    ck_assert_uint_eq(actor_item_count(keeper, MEMORY_SIGHTS), MAX_SIGHT_REPORTS);
+    ck_assert_str_eq(mind_subject(world, keeper, MEMORY_SIGHTS, 0)->id, "p1");
+
+    stage_play(world, "remove p2");
+    mind_remember(world, keeper, MEMORY_SIGHTS, stage_actor(world, "p1"));
+    ck_assert_uint_eq(actor_item_count(keeper, MEMORY_SIGHTS), MAX_SIGHT_REPORTS - 1);
+    ck_assert_str_eq(mind_subject(world, keeper, MEMORY_SIGHTS, 0)->id, "p3");
+    ck_assert_str_eq(mind_subject(world, keeper, MEMORY_SIGHTS, MAX_SIGHT_REPORTS - 2)->id, "p1");
+    world_destroy(world);
+}
+
 Suite *update_suite(void)
 {
     return SUITE_OF("update", refusals_say_what_and_where, unknown_ids_are_listed_once_in_the_order_met,
                     another_clients_actors_are_denied, authority_passes_to_the_owner_or_after_a_lapse,
-                    fingerprints_tell_changes_apart_but_not_spellings);
+                    fingerprints_tell_changes_apart_but_not_spellings,
+                    a_list_in_memory_keeps_to_its_limit_and_drops_those_who_have_gone);
 }

@@ -217,8 +217,33 @@ START_TEST(the_tables_give_every_reason)
         ck_assert_msg(given >> reason & 1, "no row gives the reason %s", reasons[reason].name);
 }
 
+START_TEST(each_action_has_what_its_row_implies)
+{
+    ROW_EACH (row, actions) {
+        ck_assert(row->name && row->verb && !row->weigh == !row->concerns);
+        ck_assert_msg(row->range || !(row->concerns & CONCERNS_NEAREST), "%s needs a range", row->name);
+        ck_assert_msg(!row->range == !row->range_name && !row->terms == !row->sum, "%s lacks words",
+                      row->name);
+    }
+}
+
+/* An export has them all in one object. */
+START_TEST(no_two_memories_share_a_key)
+{
+    const char *keys[256];
+    unsigned count = 0;
+    ROW_EACH (kind, memory_kinds) {
+        if (!kind->blank) keys[count++] = kind->name;
+        FIELDS_EACH (member, kind->members)
+            if (kind->blank) keys[count++] = member->name;
+    }
+    for (unsigned i = 0; i < count; i++)
+        for (unsigned j = 0; j < i; j++) ck_assert_msg(!text_equal_loosely(keys[i], keys[j]), "%s", keys[i]);
+}
+
 Suite *verdicts_suite(void)
 {
     return SUITE_OF("verdicts", look_at_follows_its_table, greet_follows_its_table, fight_follows_its_table,
-                    uphold_law_follows_its_table, scans_give_their_own_reasons, the_tables_give_every_reason);
+                    uphold_law_follows_its_table, scans_give_their_own_reasons, the_tables_give_every_reason,
+                    each_action_has_what_its_row_implies, no_two_memories_share_a_key);
 }
