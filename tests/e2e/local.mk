@@ -3,6 +3,6 @@ TESTS += tests/e2e/run
 AM_TESTS_ENVIRONMENT = NPCD='$(abs_builddir)/npcd$(EXEEXT)' PYTHON='$(PYTHON)'; export NPCD PYTHON;
 
 EXTRA_DIST += \
-	$(srcdir)/tests/e2e/*.py tests/pytest.ini tests/e2e/run tests/e2e/threads \
+	$(srcdir)/tests/e2e/*.py tests/pytest.ini tests/e2e/run tests/e2e/threads.test \
 	$(srcdir)/tests/fixtures/* \
 	$(srcdir)/tests/scenarios/*

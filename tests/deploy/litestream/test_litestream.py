@@ -261,8 +261,13 @@ def wrap(site, program, script):
     return f"{wrapper.parent}:{os.environ['PATH']}"
 
 
+# The locks of every sqlite3. A reader of /proc/locks can miss a line when any other process drops a lock.
+LIST_LOCKS = ("for name in $(grep -lsx sqlite3 /proc/[0-9]*/comm); do "
+              "grep -hs ^lock: ${name%comm}fdinfo/*; done")
+
+
 def log_holders(daemon, locks):
-    """The processes in a copy of /proc/locks that have a read transaction, which locks one of five bytes."""
+    """The processes in such a list that have a read transaction, which locks one of five bytes."""
     inode = Path(f"{daemon.database}-shm").stat().st_ino
     return {int(pid) for *_, pid, file, first, last in map(str.split, locks.splitlines())
             if file.endswith(f":{inode}") and int(first) <= 127 and int(last) >= 123}
@@ -276,7 +281,7 @@ def test_a_checkpoint_has_the_log_held_or_else_the_write_lock(site, daemon):
     passes.mkdir()
     attempts.touch()
     path = wrap(site, "sqlite3", f"""case $* in
-        *PASSIVE*) cat /proc/locks >'{passes}'/$$ ;;
+        *PASSIVE*) {LIST_LOCKS} >'{passes}'/$$ ;;
         *TRUNCATE*) echo >>'{attempts}' && exec >>'{rows}' ;;
         esac""")
     with write_lock(daemon.database):

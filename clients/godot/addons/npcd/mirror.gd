@@ -190,7 +190,9 @@ func _claim(actor: Record) -> void:
 func _kind_from(id: String):
 	if _templates.has(id):
 		return _templates[id].accepted.get("kind", "npc")
-	return null if id else ""
+	if id:
+		return null
+	return ""
 
 
 func _change(records: Dictionary, changed: Dictionary, id: String, fields: Dictionary) -> void:
