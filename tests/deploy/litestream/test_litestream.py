@@ -277,17 +277,18 @@ def test_a_checkpoint_has_the_log_held_or_else_the_write_lock(site, daemon):
     """Any other could meet the WAL-reset fault of SQLite up to 3.51.2. A TRUNCATE that gives up on the write
     lock is such a one, and would give a row."""
     daemon.create_world().emit("first")
-    passes, attempts, rows = (site.directory / name for name in ["passes", "attempts", "rows"])
+    passes, attempts, rows, lasting = map(site.directory.joinpath, ["passes", "attempts", "rows", "lasting"])
     passes.mkdir()
     attempts.touch()
     path = wrap(site, "sqlite3", f"""case $* in
+        *-bail*) echo $$ >'{lasting}' ;;
         *PASSIVE*) {LIST_LOCKS} >'{passes}'/$$ ;;
         *TRUNCATE*) echo >>'{attempts}' && exec >>'{rows}' ;;
         esac""")
     with write_lock(daemon.database):
         replicator = site.replicate(daemon, PATH=path)
-        holder = eventually(lambda: children(replicator.process).get("sqlite3"), "sqlite3 has started")
         eventually(lambda: attempts.stat().st_size >= 2, "it tries again to truncate the log")
+        holder = int(lasting.read_text())  # the sqlite3 that serves throughout, and none of the checkpoints'
         earlier = list(passes.iterdir())
         eventually(lambda: attempts.stat().st_size >= 4, "those passes are over")
         assert rows.read_text() == ""
