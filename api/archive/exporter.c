@@ -1,5 +1,6 @@
 #include "api/archive/exporter.h"
 
+#include "api/archive/export_version.h"
 #include "api/archive/format.h"
 #include "api/archive/memory_json.h"
 #include "api/json/encode_update.h"
@@ -26,7 +27,9 @@ static struct space_entry entry_of(const struct space *space, struct arena *aren
 static void begin(struct exporter *exporter, const struct world *world)
 {
     exporter->has_begun = true;
-    exporter->settings = settings_copy_of(world, &exporter->arena);
+    exporter->version = export_version_of(world);
+    exporter->settings =
+        settings_copy_of(world, export_version_settings(exporter->version), &exporter->arena);
     exporter->now_ms = world->now_ms;
     exporter->spare_us = world->spare_us;
     exporter->actor_count = world->actors.count;
@@ -73,7 +76,7 @@ static const struct actor_copy *next_actor(struct exporter *exporter)
 static void write_header(struct exporter *exporter, struct buffer *out)
 {
     out_text(out, "format", EXPORT_FORMAT);
-    out_whole(out, "version", exporter->template_count > 0 ? EXPORT_VERSION : 1);
+    out_whole(out, "version", exporter->version);
     out_seconds(out, "time", exporter->now_ms);
     out_whole(out, "spare_us", (uint64_t)exporter->spare_us);
     out_object(out, "world");

@@ -8,6 +8,7 @@
 /* All zeroes is ready for use. */
 struct exporter {
     /* The copy. */
+    unsigned version;
     struct update settings;
     int64_t now_ms, spare_us;
     struct space_entry *spaces;    /* the declared ones, by id */

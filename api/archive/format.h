@@ -3,7 +3,7 @@
 
 #define ARCHIVE_TYPE "application/jsonl"
 #define EXPORT_FORMAT "npcd-export"
-#define EXPORT_VERSION 2 /* 1 has no templates, and is still written for a world that has none */
+#define EXPORT_VERSION 3 /* the newest; see export_version.h */
 #define RECORDING_VERSION 1
 
 /* A space with more goes on in further lines, so that none is too long to import. */

@@ -1,5 +1,6 @@
 libdaemon_a_SOURCES += \
 	api/archive/comparison.c api/archive/comparison.h \
+	api/archive/export_version.c api/archive/export_version.h \
 	api/archive/exporter.c api/archive/exporter.h \
 	api/archive/format.h \
 	api/archive/importer.c api/archive/importer.h \

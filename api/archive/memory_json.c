@@ -9,15 +9,17 @@
 
 static union value blank_value(const struct memory_kind *kind, const struct field *member)
 {
-    return member->traits & NAMES_AN_ACTOR ? (union value){.name = ""} : field_get(member, kind->blank);
+    if (member->traits & NAMES_AN_ACTOR) return (union value){.name = ""};
+    return kind->blank ? field_get(member, kind->blank) : (union value){.number = 0};
 }
 
-/* A record's members that are blank are left out. */
+/* Members that are blank are left out of a record, and optional ones out of an item. */
 static void encode_members(struct buffer *out, const struct memory_kind *kind, struct wire_reader *memory)
 {
     FIELDS_EACH (member, kind->members) {
         union value value = field_read(memory, member, NULL);
-        if (!kind->blank || !field_equal(member, value, blank_value(kind, member)))
+        if (!(kind->blank || member->traits & OPTIONAL) ||
+            !field_equal(member, value, blank_value(kind, member)))
             out_field(out, member, value, PRECISION_EXACT);
     }
 }
@@ -68,9 +70,12 @@ static bool decode_item(struct decoder *decoder, json_t *json, const struct memo
     if (!decode_members(decoder, json, &(struct shape){kind->item_name, NULL, &kind->members}, given))
         return false;
     for (unsigned i = 0; i < kind->members.count; i++) {
-        if (!decode_required_value(decoder, &given[i], kind->item_name, &kind->members.fields[i], &value))
+        const struct field *member = &kind->members.fields[i];
+        if (!given[i].value && member->traits & OPTIONAL)
+            value = blank_value(kind, member);
+        else if (!decode_required_value(decoder, &given[i], kind->item_name, member, &value))
             return false;
-        field_write(memory, &kind->members.fields[i], &value);
+        field_write(memory, member, &value);
     }
     return true;
 }

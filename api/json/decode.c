@@ -234,7 +234,8 @@ static bool read_ratings(struct decoder *decoder, json_t *json, const char *name
         if (json_is_null(json_object_iter_value(at))) continue;
         struct pair *pair = &items[pairs->count++];
         *pair = (struct pair){arena_text(decoder->arena, key), "", 0};
-        if (!read_number(decoder, json_object_iter_value(at), "a disposition", &pair->number))
+        if (!read_number(decoder, json_object_iter_value(at), phrase_printf("each of %s", name).text,
+                         &pair->number))
             return fail_in(decoder->error, key);
     }
     return true;
@@ -250,6 +251,22 @@ static bool read_pair(struct decoder *decoder, json_t *json, void *item)
             fail_at(decoder->error, 0)) &&
            (decode_id(decoder, json_array_get(json, 1), "a faction", &pair->text) ||
             fail_at(decoder->error, 1));
+}
+
+static bool read_relation(struct decoder *decoder, json_t *json, void *item)
+{
+    enum { FROM, TO, STANCE, COUNT };
+    const struct field keys[COUNT] = {
+        {"from", .type = FIELD_NAME}, {"to", .type = FIELD_NAME}, {"stance", CHOICES(stance_names)}};
+    struct member members[COUNT];
+    union value values[COUNT];
+    if (!decode_members(decoder, json,
+                        &(struct shape){"a relation", NULL, &(struct field_table){keys, COUNT}}, members))
+        return false;
+    for (int i = 0; i < COUNT; i++)
+        if (!decode_required_value(decoder, &members[i], "a relation", &keys[i], &values[i])) return false;
+    *(struct pair *)item = (struct pair){values[FROM].name, values[TO].name, values[STANCE].choice};
+    return true;
 }
 
 static bool read_time(struct decoder *decoder, json_t *json, const char *name, int64_t *ms)
@@ -277,12 +294,14 @@ static bool read_value(struct decoder *decoder, json_t *json, const struct field
     case FIELD_TIME: return read_time(decoder, json, field->name, &value->ms);
     case FIELD_IDS: abort();
     case FIELD_RATINGS:
+    case FIELD_RELATIONS:
     case FIELD_PAIRS: break;
     }
     struct pairs *pairs = arena_allocate(decoder->arena, 1, sizeof *pairs);
     value->pairs = pairs;
     if (field->type == FIELD_RATINGS) return read_ratings(decoder, json, field->name, pairs);
-    pairs->items = decode_items(decoder, json, field->name, sizeof *pairs->items, read_pair, &pairs->count);
+    pairs->items = decode_items(decoder, json, field->name, sizeof *pairs->items,
+                                field->type == FIELD_RELATIONS ? read_relation : read_pair, &pairs->count);
     return pairs->items;
 }
 

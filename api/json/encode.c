@@ -3,6 +3,7 @@
 #include "api/json/cursor.h"
 #include "api/json/encode_update.h"
 #include "rules/action.h"
+#include "sim/alerts.h"
 #include "sim/fields.h"
 #include "sim/mind.h"
 
@@ -91,9 +92,9 @@ static void encode_overrides(struct buffer *out, const char *key, const struct a
     out_array_end(out);
 }
 
-const char *const state_key_names[STATE_KEY_COUNT + 1] = {"action",    "target",  "weight",    "reason",
-                                                          "point",     "since",   "next_scan", "shielding",
-                                                          "opponents", "greeted", "aware_of",  "overrides"};
+const char *const state_key_names[STATE_KEY_COUNT + 1] = {
+    "action",    "target",    "weight",  "reason",   "point",     "since", "next_scan",
+    "shielding", "opponents", "greeted", "aware_of", "overrides", "woken", "wanted_by"};
 
 static void encode_state_key(struct buffer *out, struct world *world, const struct actor *actor,
                              enum state_key key)
@@ -106,24 +107,31 @@ static void encode_state_key(struct buffer *out, struct world *world, const stru
     case STATE_WEIGHT: out_number(out, name, state->weight); break;
     case STATE_REASON: out_text_if_any(out, name, reasons[state->reason].name); break;
     case STATE_POINT:
-        if (state->action == ACTION_SEARCH) out_vector(out, name, actor_search_point(actor), PRECISION_SHORT);
+        if (state->action == ACTION_SEARCH || actor_has_memory(actor, MEMORY_SEARCH))
+            out_vector(out, name, actor_search_point(actor), PRECISION_SHORT);
         break;
     case STATE_SINCE: out_seconds(out, name, state->since_ms); break;
-    case STATE_NEXT_SCAN:
-        out_seconds(out, name, scan_schedule_next_ms_of(&world->schedule, actor, world->now_ms));
-        break;
+    case STATE_NEXT_SCAN: out_seconds(out, name, alerts_next_scan_ms(world, actor)); break;
     case STATE_SHIELDING: out_flag(out, name, state->shielding); break;
     case STATE_OPPONENTS: encode_remembered(out, name, world, actor, MEMORY_OPPONENTS); break;
     case STATE_GREETED: encode_remembered(out, name, world, actor, MEMORY_GREETED); break;
     case STATE_AWARE_OF: encode_remembered(out, name, world, actor, MEMORY_AWARE_OF); break;
     case STATE_OVERRIDES: encode_overrides(out, name, actor); break;
+    case STATE_WOKEN:
+        if (actor_has_memory(actor, MEMORY_WOKEN)) out_flag(out, name, true);
+        break;
+    case STATE_WANTED_BY:
+        if (actor_has_memory(actor, MEMORY_WANTED_BY))
+            encode_remembered(out, name, world, actor, MEMORY_WANTED_BY);
+        break;
     case STATE_KEY_COUNT: break;
     }
 }
 
 void encode_state(struct buffer *out, struct world *world, const struct actor *actor, unsigned keys)
 {
-    if (actor_is_player(actor)) keys &= 1U << STATE_SHIELDING | 1U << STATE_OPPONENTS | 1U << STATE_OVERRIDES;
+    if (actor_is_player(actor))
+        keys &= 1U << STATE_SHIELDING | 1U << STATE_OPPONENTS | 1U << STATE_OVERRIDES | 1U << STATE_WANTED_BY;
     out_object(out, "state");
     for (enum state_key key = 0; key < STATE_KEY_COUNT; key++)
         if (keys & 1U << key) encode_state_key(out, world, actor, key);

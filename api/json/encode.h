@@ -25,6 +25,8 @@ enum state_key {
     STATE_GREETED,
     STATE_AWARE_OF,
     STATE_OVERRIDES,
+    STATE_WOKEN,
+    STATE_WANTED_BY,
     STATE_KEY_COUNT
 };
 #define ALL_STATE_KEYS ((1U << STATE_KEY_COUNT) - 1)

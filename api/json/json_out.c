@@ -178,6 +178,19 @@ static void write_pairs(struct buffer *out, const char *key, const struct pairs 
     out_array_end(out);
 }
 
+static void write_relations(struct buffer *out, const struct field *field, const struct pairs *pairs)
+{
+    out_array(out, field->name);
+    for (uint32_t i = 0; i < pairs_count(pairs); i++) {
+        out_object(out, NULL);
+        out_text(out, "from", pairs->items[i].key);
+        out_text(out, "to", pairs->items[i].text);
+        out_text(out, "stance", field_choice(field, (unsigned)pairs->items[i].number));
+        out_object_end(out);
+    }
+    out_array_end(out);
+}
+
 static void write_ids(struct buffer *out, const char *key, struct packed_ids ids)
 {
     out_array(out, key);
@@ -198,6 +211,7 @@ void out_field(struct buffer *out, const struct field *field, union value value,
     case FIELD_NAME: out_text(out, field->name, value.name); break;
     case FIELD_RATINGS: write_ratings(out, field->name, value.pairs, precision); break;
     case FIELD_PAIRS: write_pairs(out, field->name, value.pairs); break;
+    case FIELD_RELATIONS: write_relations(out, field, value.pairs); break;
     case FIELD_TIME: out_seconds(out, field->name, value.ms); break;
     case FIELD_IDS: write_ids(out, field->name, value.ids); break;
     }

@@ -34,6 +34,7 @@ bool field_equal(const struct field *field, union value a, union value b)
     case FIELD_DIRECTION: return vec3_equal(a.vector, b.vector);
     case FIELD_NAME: return a.name == b.name || (a.name && b.name && strcmp(a.name, b.name) == 0);
     case FIELD_RATINGS:
+    case FIELD_RELATIONS:
     case FIELD_PAIRS: return pairs_equal(a.pairs, b.pairs);
     case FIELD_TIME: return a.ms == b.ms;
     case FIELD_IDS: break;

@@ -27,6 +27,7 @@ enum field_type {
     FIELD_NAME,      /* const char * */
     FIELD_RATINGS,   /* struct pairs *: ids and numbers */
     FIELD_PAIRS,     /* struct pairs *: two ids each */
+    FIELD_RELATIONS, /* struct pairs *: two ids each, and the number of one of `choices` */
     FIELD_TIME,      /* int64_t milliseconds, which are seconds in JSON */
     FIELD_IDS,       /* struct packed_ids; only events have these */
 };
@@ -103,7 +104,7 @@ struct phrase field_list_choices(const struct field *field);
 
 static inline bool field_has_pairs(const struct field *field)
 {
-    return field->type == FIELD_RATINGS || field->type == FIELD_PAIRS;
+    return field->type == FIELD_RATINGS || field->type == FIELD_PAIRS || field->type == FIELD_RELATIONS;
 }
 
 /* Whether the field can take the value; if not, the error says what it can take. */
@@ -123,6 +124,7 @@ static inline union value field_get(const struct field *field, const void *objec
     case FIELD_DIRECTION: return (union value){.vector = *(const struct vec3 *)member};
     case FIELD_NAME: return (union value){.name = *(const char *const *)member};
     case FIELD_RATINGS:
+    case FIELD_RELATIONS:
     case FIELD_PAIRS: return (union value){.pairs = *(const struct pairs *const *)member};
     case FIELD_TIME: return (union value){.ms = *(const int64_t *)member};
     case FIELD_IDS: return (union value){.ids = *(const struct packed_ids *)member};
@@ -143,6 +145,7 @@ static inline void field_put(const struct field *field, void *object, const unio
     case FIELD_DIRECTION: *(struct vec3 *)member = value->vector; break;
     case FIELD_NAME: *(const char **)member = value->name; break;
     case FIELD_RATINGS:
+    case FIELD_RELATIONS:
     case FIELD_PAIRS: *(const struct pairs **)member = value->pairs; break;
     case FIELD_TIME: *(int64_t *)member = value->ms; break;
     case FIELD_IDS: *(struct packed_ids *)member = value->ids; break;

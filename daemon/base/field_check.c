@@ -45,6 +45,9 @@ static bool check_pairs(const struct field *field, const struct pairs *pairs, st
                 return fail_in(error, pair->key);
         } else if (!check_id(field, pair->key, error) || !check_id(field, pair->text, error)) {
             return fail_at(error, i);
+        } else if (field->type == FIELD_RELATIONS &&
+                   !(pair->number >= 0 && pair->number < field->choice_count)) {
+            return fail(error, ERROR_INVALID_VALUE, "a stance must be %s", field_list_choices(field).text);
         }
     }
     return true;
@@ -67,6 +70,7 @@ bool field_check(const struct field *field, const union value *value, struct err
         return (!*value->name && field->initial.name && !*field->initial.name) ||
                check_id(field, value->name, error);
     case FIELD_RATINGS:
+    case FIELD_RELATIONS:
     case FIELD_PAIRS: return check_pairs(field, value->pairs, error);
     }
     return false;

@@ -52,6 +52,7 @@ union value field_read(struct wire_reader *in, const struct field *field, struct
     case FIELD_DIRECTION: return (union value){.vector = wire_get_vector(in)};
     case FIELD_NAME: return (union value){.name = read_name(in)};
     case FIELD_RATINGS:
+    case FIELD_RELATIONS:
     case FIELD_PAIRS: return (union value){.pairs = read_pairs(in, arena)};
     case FIELD_TIME: return (union value){.ms = wire_get_time(in)};
     case FIELD_IDS: return (union value){.ids = read_ids(in)};

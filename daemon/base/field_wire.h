@@ -22,6 +22,7 @@ static inline void field_write(struct buffer *out, const struct field *field, co
     case FIELD_NAME: end = wire_store_text(end, *(const char *const *)value); break;
     case FIELD_TIME: end = wire_store_whole(end, *(const uint64_t *)value); break;
     case FIELD_RATINGS:
+    case FIELD_RELATIONS:
     case FIELD_PAIRS: field_write_pairs(out, *(const struct pairs *const *)value); return;
     case FIELD_IDS: wire_put_bytes(out, ids->bytes, ids->length); return;
     }

@@ -70,3 +70,10 @@ const struct pair *pairs_find(const struct pairs *pairs, const char *key, const 
     const struct pair wanted = {.key = key, .text = text};
     return bsearch(&wanted, pairs->sorted, pairs->count, sizeof wanted, compare_pairs);
 }
+
+int pairs_place(const struct pairs *pairs, const char *key)
+{
+    for (uint32_t i = 0; i < pairs_count(pairs); i++)
+        if (strcmp(pairs->items[i].key, key) == 0) return (int)i;
+    return -1;
+}

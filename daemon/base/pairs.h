@@ -32,3 +32,6 @@ static inline uint32_t pairs_count(const struct pairs *pairs)
 /* Each returns NULL if there is no such pair. The first finds the first in `sorted` with that key. */
 const struct pair *pairs_first(const struct pairs *pairs, const char *key);
 const struct pair *pairs_find(const struct pairs *pairs, const char *key, const char *text);
+
+/* The place in `items` of the first pair with that key, or -1. The list need not be a copy. */
+int pairs_place(const struct pairs *pairs, const char *key);

@@ -1,5 +1,6 @@
 #include "explain/explain.h"
 
+#include "sim/decide.h"
 #include "sim/neighbours.h"
 #include "sim/sight.h"
 
@@ -41,7 +42,7 @@ struct explanation explain_npc(struct world *world, const struct actor *npc, str
                                uint32_t limit)
 {
     struct scan *scan = &world->scan;
-    scan_decide(scan, world, npc);
+    decide(scan, world, npc);
     scan->nearby.count = 0;
     neighbours_list(scan, TAG_IN_PLAY);
     sort_by_nearness(&scan->nearby, (struct viewpoint){npc, scan->decision.target});

@@ -1,6 +1,7 @@
 #include "explain/table.h"
 
 #include "explain/wording.h"
+#include "sim/alerts.h"
 
 #include <inttypes.h>
 
@@ -51,8 +52,7 @@ static void write_state(struct page *page)
                   actions[state->action].name);
     if (state->target) buffer_printf(page->words, " on %s", state->target->id);
     buffer_printf(page->words, ", since %.15g s. Its next scan is at %.15g s.",
-                  ms_to_seconds(state->since_ms),
-                  ms_to_seconds(scan_schedule_next_ms_of(&world->schedule, npc, world->now_ms)));
+                  ms_to_seconds(state->since_ms), ms_to_seconds(alerts_next_scan_ms(world, npc)));
     wrap(page, 0, 0);
 }
 

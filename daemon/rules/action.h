@@ -10,7 +10,9 @@ enum concern {
     CONCERNS_FOES = 1 << 1, /* players, and the NPCs that sim/neighbours.h calls foes */
     /* Anyone within `range`, always with FULL_WEIGHT, so only the nearest few NPCs are visited. */
     CONCERNS_NEAREST = 1 << 2,
-    CONCERNS_ANY = CONCERNS_PLAYERS | CONCERNS_FOES | CONCERNS_NEAREST,
+    CONCERNS_FEARED = 1 << 3,   /* those whom a relation has it fear */
+    CONCERNS_CULPRITS = 1 << 4, /* NPCs whose crimes a guard knows of */
+    CONCERNS_ANY = CONCERNS_PLAYERS | CONCERNS_FOES | CONCERNS_NEAREST | CONCERNS_FEARED | CONCERNS_CULPRITS,
 };
 
 struct action_row {
@@ -18,15 +20,17 @@ struct action_row {
     const char *verb; /* as in "the guard would arrest the thief" */
     bool has_no_target;
     bool is_chase; /* its target needs no roll to stay noticed */
+    int urgency;   /* the greater wins between equal weights, and breaks a commitment */
 
-    /* The rest are for an action that is weighed. The others are what such an action can turn into. */
+    /* The rest are for an action that is weighed. The others are what such an action can turn into, or
+     * errands. */
     struct verdict (*weigh)(const struct encounter *encounter);
     enum concern concerns;
-    int urgency;     /* the greater wins between equal weights */
     bool is_leashed; /* it is not begun on one who stands beyond the NPC's leash */
 
     /* Each is optional, but CONCERNS_NEAREST needs a range, a range its name, and terms their `sum`. */
-    bool (*is_possible)(const struct actor *npc); /* false spares the search for the nearest */
+    bool (*is_possible)(
+        const struct encounter *alone); /* false spares the search for the nearest; it has no `other` */
     double (*range)(const struct actor *npc, const struct settings *settings); /* in rule units */
     const char *range_name;                                                    /* as in "the look range" */
     struct terms (*terms)(const struct encounter *encounter);                  /* of a weight that is a sum */
@@ -35,19 +39,35 @@ struct action_row {
 
 static const struct action_row actions[ACTION_COUNT] = {
     [ACTION_NONE] = {"none", "do nothing", .has_no_target = true},
-    [ACTION_LOOK_AT] = {"look_at", "look at", .weigh = look_weight, CONCERNS_NEAREST, .urgency = 10,
-                        .is_possible = look_is_possible, .range = look_range, "look"},
-    [ACTION_GREET] = {"greet", "greet", .weigh = greet_weight, CONCERNS_PLAYERS, .urgency = 20,
-                      .range = greet_range, "greeting"},
-    [ACTION_FIGHT] = {"fight", "attack", .is_chase = true, .weigh = fight_weight, CONCERNS_FOES,
-                      .urgency = 30, .is_leashed = true, .terms = fight_terms, "the urge to fight is"},
-    [ACTION_UPHOLD_LAW] = {"uphold_law", "arrest", .is_chase = true, .weigh = law_weight, CONCERNS_PLAYERS,
-                           .urgency = 40, .is_leashed = true, .terms = law_terms,
+    [ACTION_LOOK_AT] = {"look_at", "look at", .urgency = 10, look_weight, CONCERNS_NEAREST,
+                        .is_possible = look_could_begin, .range = look_range, "look"},
+    [ACTION_GREET] = {"greet", "greet", .urgency = 20, greet_weight, CONCERNS_PLAYERS, .range = greet_range,
+                      "greeting"},
+    [ACTION_FIGHT] = {"fight", "attack", .is_chase = true, .urgency = 30, fight_weight,
+                      CONCERNS_FOES | CONCERNS_CULPRITS, .is_leashed = true, .terms = fight_terms,
+                      "the urge to fight is"},
+    [ACTION_UPHOLD_LAW] = {"uphold_law", "arrest", .is_chase = true, .urgency = 40, law_weight,
+                           CONCERNS_PLAYERS | CONCERNS_CULPRITS, .is_leashed = true, .terms = law_terms,
                            "a bounty of {other.bounty} weighs"},
-    [ACTION_FLEE] = {"flee", "flee from", .is_chase = true},
-    [ACTION_SEARCH] = {"search", .verb = "search for"},
-    [ACTION_RETURN] = {"return", "go home", .has_no_target = true},
+    [ACTION_FLEE] = {"flee", "flee from", .is_chase = true, .urgency = 50, flee_weight,
+                     .concerns = CONCERNS_FEARED},
+    [ACTION_SEARCH] = {"search", "search for", .urgency = 28},
+    [ACTION_RETURN] = {"return", "go home", .has_no_target = true, .urgency = 22},
+    [ACTION_INVESTIGATE] = {"investigate", "investigate", .urgency = 24},
+    [ACTION_REPORT] = {"report", "report a crime to", .urgency = 26},
 };
+
+/* Whether the action is one that an NPC can tire of. */
+static inline bool action_is_pursuit(enum action action)
+{
+    return actions[action].is_chase || action == ACTION_SEARCH;
+}
+
+/* Whether it is one that any errand displaces. */
+static inline bool action_is_idle(enum action action)
+{
+    return actions[action].urgency <= actions[ACTION_GREET].urgency;
+}
 
 /* Sets `action` to each that is weighed and has one of those concerns, in the order of the table. */
 #define WEIGHED_EACH(action, wanted)                                                                         \

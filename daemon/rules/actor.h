@@ -44,6 +44,7 @@ struct actor {
     uint8_t kind;
     bool in_play; /* neither dead nor suspended */
     bool has_own_kind : 1, is_removed : 1, is_overlay : 1;
+    bool is_frenzied : 1;    /* under the living rules, it has frenzy and no calm */
     uint8_t counted;         /* what its side counts it as */
     uint8_t blows_witnessed; /* see sim/witnesses.c */
     uint64_t hash;           /* of the id */
@@ -53,7 +54,10 @@ struct actor {
     struct vec3 facing;
     struct actor_state state;
     struct link *watchers; /* the NPCs whose target it is */
-    struct link watching;
+    union {
+        struct link watching;      /* an NPC, among its target's watchers */
+        struct link among_players; /* a player, who has no target, among the world's */
+    };
     struct vec3 home;
     uint32_t timer;         /* its place in the heap of timers, from 1 */
     uint32_t place_in_base; /* among its template's actors */
@@ -135,12 +139,26 @@ static inline uint32_t actor_item_count(const struct actor *actor, enum memory_t
                           *item##_end = item ? item + CONTAINER_OF(item, struct block, items)->count : NULL; \
          item != item##_end; item++)
 
-/* For a list of `struct actor_ref` that names actors BY_SERIAL. */
-static inline bool actor_remembers(const struct actor *actor, enum memory_tag tag, const struct actor *other)
+static inline bool actor_has_memory(const struct actor *actor, enum memory_tag tag)
 {
-    MEMORY_EACH (struct actor_ref, ref, actor, tag)
-        if (ref->slot == other->slot && ref->stamp == other->serial) return true;
-    return false;
+    return actor->remembers & MEMORY_BIT(tag);
+}
+
+static inline bool ref_names(struct actor_ref ref, const struct actor *actor)
+{
+    return ref.slot == actor->slot && ref.stamp == actor->serial;
+}
+
+/* The first item about `other` in a list that names actors BY_SERIAL, or NULL. */
+static inline const void *actor_memory_of(const struct actor *actor, enum memory_tag tag,
+                                          const struct actor *other)
+{
+    const struct block *list = actor_block(actor, tag);
+    for (uint32_t i = 0; list && i < list->count; i++) {
+        const void *item = list->items + i * memory_kinds[tag].size;
+        if (ref_names(*(const struct actor_ref *)item, other)) return item;
+    }
+    return NULL;
 }
 
 /* Hints that what others see of the actor is about to be read; and that all its own scan needs is. */
@@ -167,6 +185,45 @@ static inline bool actor_is_dead(const struct actor *actor)
 static inline bool actor_is_concealed(const struct actor *actor)
 {
     return actor_flag(actor, ACTOR_INVISIBLE) || actor_number(actor, ACTOR_CHAMELEON) >= CONCEALING_CHAMELEON;
+}
+
+static inline bool actor_is_asleep(const struct actor *actor)
+{
+    return actor_flag(actor, ACTOR_ASLEEP) && !actor_has_memory(actor, MEMORY_WOKEN);
+}
+
+static inline bool actor_is_in_action(const struct actor *npc)
+{
+    return npc->in_play && !actor_flag(npc, ACTOR_INCAPACITATED) && !actor_is_asleep(npc);
+}
+
+static inline bool actor_is_guard(const struct actor *actor)
+{
+    return actor->kind == KIND_NPC && actor_flag(actor, ACTOR_GUARD);
+}
+
+static inline bool actor_has_calm(const struct actor *actor)
+{
+    return actor_number(actor, ACTOR_CALM) > 0;
+}
+
+static inline bool actors_share_faction(const struct actor *a, const struct actor *b)
+{
+    const char *faction = actor_name(a, ACTOR_FACTION);
+    return *faction && strcmp(faction, actor_name(b, ACTOR_FACTION)) == 0;
+}
+
+/* Whether the last blow that it took was less than `ms` ago. */
+static inline bool actor_was_hit_within(const struct actor *actor, int64_t ms, int64_t now_ms)
+{
+    int64_t hit_ms = actor_moment_ms(actor, MEMORY_HIT);
+    return hit_ms != NEVER && now_ms - hit_ms < ms;
+}
+
+static inline bool actor_is_werewolf(const struct actor *actor)
+{
+    return actor_flag(actor, ACTOR_WEREWOLF) ||
+           (actor_is_player(actor) && actor_flag(actor, ACTOR_KNOWN_WEREWOLF));
 }
 
 static inline bool actor_in_combat(const struct actor *actor)
@@ -198,7 +255,7 @@ static inline struct actor *actor_follows(const struct actor *actor)
 
 static inline bool actors_are_allies(const struct actor *a, const struct actor *b)
 {
-    return a->side && a->side == b->side && a->slot != b->slot;
+    return a->side && a->side == b->side && a->slot != b->slot && !a->is_frenzied && !b->is_frenzied;
 }
 
 static inline bool actor_has_allies(const struct actor *actor)

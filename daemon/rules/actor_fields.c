@@ -67,6 +67,23 @@ static const struct field rows[ACTOR_FIELD_COUNT] = {
     [ACTOR_DEATH_WARRANT] = {"death_warrant", FLAG(false)},
     [ACTOR_CHARGEN] = {"chargen", FLAG(false)},
     [ACTOR_TEMPLATE] = {"template", NAME(""), .traits = INDIVIDUAL},
+    [ACTOR_VIEW_RANGE] = {"view_range", AMOUNT(NUMBER_LIMIT), .traits = BEARS_ON_SENSES},
+    [ACTOR_FOV] = {"fov", RANGE(ALL_ROUND, 0, ALL_ROUND)},
+    [ACTOR_HEARING] = {"hearing", AMOUNT(1), .traits = BEARS_ON_SENSES},
+    [ACTOR_VISIBILITY] = {"visibility", AMOUNT(1), .traits = BEARS_ON_SENSES},
+    [ACTOR_ASLEEP] = {"asleep", FLAG(false), .traits = PROMPTS_ITSELF},
+    [ACTOR_HELP_RANGE] = {"help_range", AMOUNT(0)},
+    [ACTOR_PATIENCE] = {"patience", RANGE(0, 0.05, NUMBER_LIMIT), .zero_is_never = true},
+    [ACTOR_SAFE_DISTANCE] = {"safe_distance", AMOUNT(0)},
+};
+
+/* The defaults that differ under the living rules. */
+static const struct {
+    double number;
+    bool is_in_metres;
+} living_defaults[ACTOR_FIELD_COUNT] = {
+    [ACTOR_VIEW_RANGE] = {40, true}, [ACTOR_FOV] = {150, false},         [ACTOR_HELP_RANGE] = {15, true},
+    [ACTOR_PATIENCE] = {20, false},  [ACTOR_SAFE_DISTANCE] = {40, true},
 };
 
 const struct field_table actor_fields = {rows, ACTOR_FIELD_COUNT};
@@ -78,10 +95,21 @@ unsigned actor_fields_traits(struct field_mask fields)
     return traits;
 }
 
+struct field_mask actor_fields_following_rules(void)
+{
+    struct field_mask fields = {{0}};
+    for (unsigned i = 0; i < ACTOR_FIELD_COUNT; i++)
+        if (living_defaults[i].number > 0) fields = mask_with(fields, i);
+    return fields;
+}
+
 union value actor_field_default(unsigned index, const struct settings *settings)
 {
     union value value = rows[index].initial;
     if (index == ACTOR_FACING) value.vector = settings->up == UP_Y ? vec3(0, 0, 1) : vec3(0, 1, 0);
     if (rows[index].traits & IN_RULE_UNITS) value.number /= settings->scale;
+    if (settings->is_living && living_defaults[index].number > 0)
+        value.number = living_defaults[index].number *
+                       (living_defaults[index].is_in_metres ? settings->units_per_metre : 1);
     return value;
 }

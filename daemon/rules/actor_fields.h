@@ -9,6 +9,7 @@
 
 #define CONCEALING_CHAMELEON 75
 #define DEFAULT_HELLO 30
+#define ALL_ROUND 360 /* degrees */
 
 /* The numbers of these three enumerations are stored: add new ones at the end. */
 enum kind { KIND_NPC, KIND_CREATURE, KIND_PLAYER };
@@ -32,7 +33,8 @@ enum actor_field {
     ACTOR_BOOT_WEIGHT, ACTOR_CHAMELEON, ACTOR_BLIND, ACTOR_ATTACK_DURATION, ACTOR_ENFORCES_WARRANTS,
     ACTOR_GUARD, ACTOR_DEAD, ACTOR_SUSPENDED, ACTOR_SNEAKING, ACTOR_INVISIBLE, ACTOR_WEREWOLF,
     ACTOR_KNOWN_WEREWOLF, ACTOR_FLYING, ACTOR_SWIMMING, ACTOR_WEAPON_DRAWN, ACTOR_SPELL_READIED, ACTOR_RANGED,
-    ACTOR_DEATH_WARRANT, ACTOR_CHARGEN, ACTOR_TEMPLATE,
+    ACTOR_DEATH_WARRANT, ACTOR_CHARGEN, ACTOR_TEMPLATE, ACTOR_VIEW_RANGE, ACTOR_FOV, ACTOR_HEARING,
+    ACTOR_VISIBILITY, ACTOR_ASLEEP, ACTOR_HELP_RANGE, ACTOR_PATIENCE, ACTOR_SAFE_DISTANCE,
     ACTOR_FIELD_COUNT
 };
 /* clang-format on */
@@ -47,6 +49,7 @@ enum {
     PROMPTS_ITSELF = 1 << 3,   /* a change to it has the actor scanned at once */
     PROMPTS_WATCHERS = 1 << 4, /* and this, the NPCs whose target the actor is */
     BEARS_ON_PLAY = 1 << 5,    /* it can kill, suspend or bring back */
+    BEARS_ON_SENSES = 1 << 6,  /* it sets how far the actor senses, or is seen */
 };
 
 /* The value of a stat. To field.h it is an object of its own: a stat's row has no offset. */
@@ -67,6 +70,9 @@ static inline const struct field *actor_field(unsigned index)
 
 /* The traits that any of the fields has. */
 unsigned actor_fields_traits(struct field_mask fields);
+
+/* Those whose defaults depend on the setting `rules`. */
+struct field_mask actor_fields_following_rules(void);
 
 /* For any field but `position` and `home`, which have none. */
 union value actor_field_default(unsigned index, const struct settings *settings);

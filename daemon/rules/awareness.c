@@ -1,4 +1,4 @@
-#include "rules/action.h"
+#include "rules/rules.h"
 
 static double energy(const struct actor *actor, const struct settings *settings)
 {
@@ -67,14 +67,10 @@ struct awareness awareness_check(const struct encounter *encounter)
     return check;
 }
 
-static bool is_chasing(const struct actor *npc, const struct actor *other)
-{
-    return actor_original(other) == npc->state.target && actions[npc->state.action].is_chase;
-}
-
 bool awareness_holds(const struct encounter *encounter)
 {
-    if (is_chasing(encounter->npc, encounter->other) && !actor_is_concealed(encounter->other)) return true;
+    enum sense sense = senses_check(encounter);
+    if (sense <= SENSE_TRACKED || sense >= SENSE_ASLEEP) return sense <= SENSE_TRACKED;
     double needed = stealth(encounter) - vigilance(encounter);
     return needed <= 0 || current_roll(encounter) >= needed;
 }

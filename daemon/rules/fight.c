@@ -1,45 +1,7 @@
 #include "rules/rules.h"
 
-static bool is_werewolf(const struct actor *actor)
-{
-    return actor_flag(actor, ACTOR_WEREWOLF) ||
-           (actor_is_player(actor) && actor_flag(actor, ACTOR_KNOWN_WEREWOLF));
-}
-
-static bool is_enemy(const struct encounter *encounter)
-{
-    const struct pairs *enemies = encounter->settings->enemies;
-    return enemies && pairs_find(enemies, actor_name(encounter->npc, ACTOR_FACTION),
-                                 actor_name(encounter->other, ACTOR_FACTION));
-}
-
-static bool is_fighting_an_ally(const struct actor *npc, const struct actor *other)
-{
-    if (!actor_has_allies(npc)) return false;
-    MEMORY_EACH (struct opponent, opponent, other, MEMORY_OPPONENTS)
-        if (actors_are_allies(npc, opponent->actor)) return true;
-    MEMORY_EACH (struct actor *, attacker, other, MEMORY_ATTACKERS)
-        if (actors_are_allies(npc, *attacker)) return true;
-    return false;
-}
-
-/* The rows that calm passes over. */
-static enum reason provocation(const struct actor *npc, const struct actor *other)
-{
-    if (actor_find_opponent(other, npc)) return REASON_SELF_DEFENCE;
-    if (is_fighting_an_ally(npc, other)) return REASON_DEFENDING_ALLY;
-
-    if (npc->kind != KIND_NPC || !actor_flag(npc, ACTOR_GUARD)) return REASON_NONE;
-    if (actor_is_player(other) && actor_flag(other, ACTOR_RESISTING_ARREST)) return REASON_RESISTING_ARREST;
-
-    if (!actor_in_combat(other)) return REASON_NONE;
-    if (other->kind == KIND_CREATURE && !actor_has_person_ally(other)) return REASON_WILD_CREATURE;
-    if (is_werewolf(other)) return REASON_WEREWOLF;
-    if (actor_flag(npc, ACTOR_ENFORCES_WARRANTS) && actor_is_player(other) &&
-        actor_flag(other, ACTOR_DEATH_WARRANT) && !actor_flag(other, ACTOR_CHARGEN))
-        return REASON_DEATH_WARRANT;
-    return REASON_NONE;
-}
+/* In frenzy the present target counts as this much nearer, so that two at one distance don't take turns. */
+#define FRENZY_TARGET_LEAD METRES(2)
 
 static double disposition_toward(const struct actor *npc, const struct actor *other)
 {
@@ -76,15 +38,15 @@ struct urge {
     double total;
 };
 
-static struct urge fight_urge(const struct encounter *encounter)
+static struct urge fight_urge(const struct encounter *encounter, bool is_enemy)
 {
     const struct actor *npc = encounter->npc;
     const struct actor *other = encounter->other;
     const struct settings *settings = encounter->settings;
 
     struct urge urge = {.rating = fight_rating(npc)};
-    if (is_werewolf(other)) urge.werewolf = settings->iWerewolfFightMod;
-    if (is_enemy(encounter)) urge.enemy = settings->enemy_fight_bonus;
+    if (actor_is_werewolf(other)) urge.werewolf = settings->iWerewolfFightMod;
+    if (is_enemy) urge.enemy = settings->enemy_fight_bonus;
     urge.distance = fight_distance_term(settings, fight_distance(encounter));
     urge.disposition = disposition_term(npc, settings, disposition_toward(npc, other));
     urge.total = urge.rating + urge.werewolf + urge.enemy + urge.distance + urge.disposition;
@@ -93,7 +55,7 @@ static struct urge fight_urge(const struct encounter *encounter)
 
 struct terms fight_terms(const struct encounter *encounter)
 {
-    struct urge urge = fight_urge(encounter);
+    struct urge urge = fight_urge(encounter, relation_is(encounter, STANCE_ENEMY));
     struct terms terms = {{{"fight", urge.rating}}, 1};
     if (urge.werewolf != 0) terms.items[terms.count++] = (struct term){"werewolf", urge.werewolf};
     if (urge.enemy != 0) terms.items[terms.count++] = (struct term){"enemy", urge.enemy};
@@ -136,22 +98,77 @@ double fight_horizon(const struct actor *npc, const struct settings *settings, b
            settings->fFightDistanceMultiplier;
 }
 
-struct verdict fight_weight(const struct encounter *encounter)
+static enum stance stance_in(const struct encounter *encounter)
+{
+    const struct settings *settings = encounter->settings;
+    return settings->relations || settings->enemies
+               ? relation_stance(encounter->npc, encounter->other, settings)
+               : STANCE_NONE;
+}
+
+static struct verdict aggression(const struct encounter *encounter, enum stance stance)
+{
+    const struct actor *other = encounter->other;
+    if (!actor_is_player(other) && !actor_has_player_ally(other) && stance != STANCE_ENEMY)
+        return declined(REASON_NOT_A_TARGET);
+    double urge = fight_urge(encounter, stance == STANCE_ENEMY).total;
+    return urge >= FULL_WEIGHT ? (struct verdict){urge, REASON_AGGRESSION} : declined(REASON_BELOW_THRESHOLD);
+}
+
+bool fight_is_hostile(const struct encounter *encounter)
+{
+    const struct actor *npc = encounter->npc;
+    if (actor_is_player(npc) || actor_has_calm(npc) || actors_are_allies(npc, encounter->other)) return false;
+    enum stance stance = stance_in(encounter);
+    struct actor beside = *npc;
+    beside.position = encounter->other->position;
+    struct encounter together = encounter_beside(encounter, &beside, encounter->other);
+    return stance != STANCE_IGNORE && stance != STANCE_FEAR && aggression(&together, stance).weight > 0;
+}
+
+static bool is_calmed(const struct encounter *encounter)
+{
+    const struct actor *other = encounter->other;
+    if (!encounter->settings->is_living || actor_is_player(other) || !actor_has_calm(other)) return false;
+    MEMORY_EACH (struct opponent, opponent, other, MEMORY_OPPONENTS)
+        if (actor_is_player(opponent->actor)) return false;
+    return true;
+}
+
+static struct verdict frenzy(const struct encounter *encounter)
+{
+    double nearness = fmax(encounter->settings->scan_range - encounter->distance, 0);
+    bool is_target = actor_original(encounter->other) == encounter->npc->state.target;
+    return (struct verdict){FULL_WEIGHT + nearness + (is_target ? FRENZY_TARGET_LEAD : 0), REASON_FRENZY};
+}
+
+/* Toward one that is no opponent yet. */
+static struct verdict grounds(const struct encounter *encounter)
 {
     const struct actor *npc = encounter->npc;
     const struct actor *other = encounter->other;
 
-    if (encounter->is_opponent) return accepted(REASON_OPPONENT);
     if (actor_is_concealed(other)) return declined(REASON_CONCEALED);
     if (actors_are_allies(npc, other)) return declined(REASON_ALLY);
     if (actor_in_truce(npc, encounter->now_ms) || actor_in_truce(other, encounter->now_ms))
         return declined(REASON_TRUCE);
+    if (is_calmed(encounter)) return declined(REASON_TARGET_CALMED);
+    if (npc->is_frenzied) return frenzy(encounter);
 
-    enum reason provoked = actor_number(npc, ACTOR_CALM) > 0 ? REASON_NONE : provocation(npc, other);
-    if (provoked != REASON_NONE) return accepted(provoked);
+    enum reason provoked = actor_has_calm(npc) ? REASON_NONE : provocation_find(encounter);
+    if (provoked == REASON_SELF_DEFENCE) return accepted(provoked);
+    enum stance stance = stance_in(encounter);
+    if (stance == STANCE_IGNORE) return declined(REASON_IGNORED);
+    return provoked != REASON_NONE ? accepted(provoked) : aggression(encounter, stance);
+}
 
-    if (!actor_is_player(other) && !actor_has_player_ally(other) && !is_enemy(encounter))
-        return declined(REASON_NOT_A_TARGET);
-    double urge = fight_urge(encounter).total;
-    return urge >= FULL_WEIGHT ? (struct verdict){urge, REASON_AGGRESSION} : declined(REASON_BELOW_THRESHOLD);
+struct verdict fight_weight(const struct encounter *encounter)
+{
+    if (encounter->is_opponent)
+        return encounter->npc->is_frenzied ? frenzy(encounter) : accepted(REASON_OPPONENT);
+    struct verdict verdict = grounds(encounter);
+    if (verdict.weight == 0) return verdict;
+    if (patience_leaves_alone(encounter)) return declined(REASON_GIVEN_UP);
+    if (fear_is_far_enough(encounter) && fear_prevails(encounter)) return declined(REASON_FAR_ENOUGH);
+    return senses_only_glimpse(encounter) ? declined(REASON_GLIMPSED) : verdict;
 }

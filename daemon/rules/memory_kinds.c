@@ -13,6 +13,16 @@
 #define LIST_OF(type, key, most) .size = sizeof(type), .name = (key), .limit = (most)
 #define MOMENT(key, none) RECORD(struct moment, none), MEMBERS({key, .type = FIELD_TIME})
 
+#define KEY(key, type, member) .name = (key), .offset = offsetof(type, member)
+#define SUBJECT(type, member)                                                                                \
+    {                                                                                                        \
+        KEY("id", type, member), FIELD_NAME, BY_SERIAL                                                       \
+    }
+#define DATED_REF MEMBERS(SUBJECT(struct dated_ref, actor), {KEY("time", struct dated_ref, ms), FIELD_TIME})
+
+static const char *const parts[] = {"none", "starter", "aggressor", "victim"};
+static const char *const failures[] = {"out_of_reach", "lost", "fled"};
+
 const struct memory_kind memory_kinds[MEMORY_KIND_COUNT] = {
     [MEMORY_STATE] = {RECORD(struct actor_state, 0),
                       MEMBERS({MEMBER(struct actor_state, action), CHOICES(actions)},
@@ -26,7 +36,10 @@ const struct memory_kind memory_kinds[MEMORY_KIND_COUNT] = {
                           MEMBERS({"id", offsetof(struct opponent, actor), FIELD_NAME, .traits = BY_POINTER},
                                   {MEMBER(struct opponent, threat), FIELD_NUMBER, .max = LARGEST_SUM},
                                   {"seen", offsetof(struct opponent, seen_ms), .type = FIELD_TIME},
-                                  {MEMBER(struct opponent, seen_at), FIELD_VECTOR})},
+                                  {MEMBER(struct opponent, seen_at), FIELD_VECTOR},
+                                  {MEMBER(struct opponent, part), CHOICES(parts), .traits = OPTIONAL},
+                                  {MEMBER(struct opponent, has_struck), FIELD_FLAG, OPTIONAL},
+                                  {MEMBER(struct opponent, in_frenzy), FIELD_FLAG, OPTIONAL})},
     [MEMORY_SIGHTS] = {LIST_OF(struct sight_report, "sights", MAX_SIGHT_REPORTS), .item_name = "a sight",
                        MEMBERS({"id", offsetof(struct sight_report, target), FIELD_NAME, .traits = BY_STAY},
                                {MEMBER(struct sight_report, clear), FIELD_FLAG})},
@@ -45,4 +58,45 @@ const struct memory_kind memory_kinds[MEMORY_KIND_COUNT] = {
                      MEMBERS({MEMBER(struct stay, stamp), FIELD_WHOLE, .max = UINT32_MAX})},
     [MEMORY_ATTACKERS] = {LIST_OF(struct actor *, "attackers", UINT32_MAX)},
     [MEMORY_ALLEGIANCE] = {RECORD(struct allegiance, 0)},
+    [MEMORY_WOKEN] = {MOMENT("woken", NEVER)},
+    [MEMORY_LAST_LOOK] = {MOMENT("last_look", NEVER)},
+    [MEMORY_LOOKS] = {LIST_OF(struct dated_ref, "looks", MAX_LOOKS), .item_name = "a look", DATED_REF},
+    [MEMORY_LEAD] = {RECORD(struct lead, 0),
+                     MEMBERS({KEY("lead_action", struct lead, action), CHOICES(actions)},
+                             {KEY("lead_reason", struct lead, reason), CHOICES(reasons)},
+                             {KEY("lead_target", struct lead, target), FIELD_NAME, BY_SERIAL},
+                             {KEY("lead_point", struct lead, point), FIELD_VECTOR},
+                             {KEY("lead_post", struct lead, post), FIELD_VECTOR},
+                             {KEY("lead_since", struct lead, since_ms), FIELD_TIME},
+                             {KEY("lead_until", struct lead, until_ms), FIELD_TIME})},
+    [MEMORY_CHASE] = {RECORD(struct chase, .blow_ms = NEVER),
+                      MEMBERS({KEY("chase_blow", struct chase, blow_ms), FIELD_TIME},
+                              {KEY("chase_gain", struct chase, gain_ms), FIELD_TIME},
+                              {KEY("chase_seen", struct chase, seen_ms), FIELD_TIME},
+                              {KEY("chase_seen_at", struct chase, seen_at), FIELD_VECTOR},
+                              {KEY("chase_mark", struct chase, mark), FIELD_NUMBER, .max = LARGEST_SUM},
+                              {KEY("chase_closing", struct chase, is_closing), FIELD_FLAG},
+                              {KEY("chase_called", struct chase, has_called), FIELD_FLAG})},
+    [MEMORY_GIVEN_UP] = {LIST_OF(struct given_up, "given_up", MAX_GIVEN_UP), .item_name = "one given up on",
+                         MEMBERS(SUBJECT(struct given_up, actor),
+                                 {KEY("time", struct given_up, ms), FIELD_TIME},
+                                 {MEMBER(struct given_up, position), FIELD_VECTOR},
+                                 {MEMBER(struct given_up, failure), CHOICES(failures)})},
+    [MEMORY_WANTED_BY] = {LIST_OF(struct warrant, "wanted_by", MAX_WANTED_BY), .item_name = "a guard",
+                          MEMBERS(SUBJECT(struct warrant, guard),
+                                  {KEY("violent", struct warrant, is_violent), FIELD_FLAG})},
+    [MEMORY_UNTOLD] = {LIST_OF(struct untold, "untold", MAX_UNTOLD), .item_name = "a witness",
+                       .has_repeats = true,
+                       MEMBERS(SUBJECT(struct untold, witness),
+                               {MEMBER(struct untold, victim), FIELD_NAME, BY_SERIAL | OPTIONAL},
+                               {MEMBER(struct untold, number), FIELD_WHOLE, .max = LARGEST_SUM},
+                               {MEMBER(struct untold, crime), FIELD_WHOLE, .max = MAX_CRIMES},
+                               {MEMBER(struct untold, bounty), FIELD_NUMBER, .max = LARGEST_SUM},
+                               {MEMBER(struct untold, position), FIELD_VECTOR},
+                               {KEY("time", struct untold, ms), FIELD_TIME})},
+    [MEMORY_TO_REPORT] = {LIST_OF(struct dated_ref, "to_report", MAX_TO_REPORT), .item_name = "a culprit",
+                          DATED_REF},
+    [MEMORY_BODY] = {MOMENT("died", NEVER)},
+    [MEMORY_FINDERS] = {LIST_OF(struct actor_ref, "found_by", MAX_FINDERS),
+                        MEMBERS({"found_by", .type = FIELD_NAME, .traits = BY_SERIAL})},
 };

@@ -13,6 +13,12 @@
 #define MAX_OPPONENTS 256
 #define MAX_SIGHT_REPORTS 64
 #define MAX_AWARE_OF 256
+#define MAX_LOOKS 16
+#define MAX_GIVEN_UP 64
+#define MAX_WANTED_BY 256
+#define MAX_UNTOLD 256
+#define MAX_TO_REPORT 16
+#define MAX_FINDERS 32
 
 struct actor;
 
@@ -32,6 +38,17 @@ enum memory_tag {
     MEMORY_STAY,
     MEMORY_ATTACKERS,
     MEMORY_ALLEGIANCE,
+    MEMORY_WOKEN,
+    MEMORY_LAST_LOOK,
+    MEMORY_LOOKS,
+    MEMORY_LEAD,
+    MEMORY_CHASE,
+    MEMORY_GIVEN_UP,
+    MEMORY_WANTED_BY,
+    MEMORY_UNTOLD,
+    MEMORY_TO_REPORT,
+    MEMORY_BODY,
+    MEMORY_FINDERS,
     MEMORY_KIND_COUNT
 };
 
@@ -54,9 +71,17 @@ struct actor_state {
     bool shielding;
 };
 
-/* MEMORY_SEARCH, while the action is `search`. */
+/* MEMORY_SEARCH, while the decision is about a place: a search, or a lead. */
 struct search {
     struct vec3 point;
+};
+
+/* An actor's part in a fight. These numbers are stored. */
+enum part {
+    PART_NONE,      /* it answered the other, or nobody kept track */
+    PART_STARTER,   /* it attacked first, and with cause */
+    PART_AGGRESSOR, /* it attacked a peaceful person */
+    PART_VICTIM,    /* the other is the aggressor */
 };
 
 /* MEMORY_OPPONENTS: all are in play and in the actor's space. */
@@ -65,7 +90,10 @@ struct opponent {
     double threat;
     int64_t seen_ms;
     struct vec3 seen_at;
-    uint32_t place; /* among the other's attackers */
+    uint32_t place;  /* among the other's attackers */
+    uint8_t part;    /* the actor's own */
+    bool has_struck; /* the other has hit the actor */
+    bool in_frenzy;  /* one of the two was frenzied when this began */
 };
 
 /* MEMORY_SIGHTS: what the game has said, oldest first. */
@@ -77,8 +105,10 @@ struct sight_report {
 /* MEMORY_AWARE_OF, in the order of their slots, and MEMORY_GREETED are lists of `struct actor_ref`. */
 
 /* A kind that is only a time: MEMORY_WRITTEN, the last write or move of an actor that has a `ttl`;
- * MEMORY_TRUCE, when that ends; MEMORY_HIT, the last one taken; and MEMORY_SIGHT_WAIT, when a scan stops
- * waiting for the game's answer. Without the record, the last two are NEVER. */
+ * MEMORY_TRUCE, when that ends; MEMORY_HIT, the last one taken; MEMORY_SIGHT_WAIT, when a scan stops
+ * waiting for the game's answer; MEMORY_WOKEN, when one whose `asleep` is still set woke; MEMORY_LAST_LOOK,
+ * when it began one; MEMORY_BODY, the death of one whose body is still news. Without the record, all but the
+ * first two are NEVER. */
 struct moment {
     int64_t ms;
 };
@@ -92,6 +122,60 @@ struct attack_times {
 struct stay {
     double stamp;
 };
+
+/* MEMORY_LOOKS: when it began each recent look at a player. MEMORY_TO_REPORT: when it last saw each culprit's
+ * crime. */
+struct dated_ref {
+    struct actor_ref actor;
+    int64_t ms;
+};
+
+/* MEMORY_LEAD: a place that the NPC means to look at, go to, or go back to. */
+struct lead {
+    uint8_t action, reason;  /* ACTION_NONE stands for having no lead */
+    struct actor_ref target; /* may name nobody */
+    struct vec3 point;
+    struct vec3 post; /* where it goes back to afterwards */
+    int64_t since_ms, until_ms;
+};
+
+/* MEMORY_CHASE: how its fight, flight, search or arrest is going. */
+struct chase {
+    int64_t blow_ms, gain_ms, seen_ms; /* its last blow, gain of ground, and sight of the target */
+    struct vec3 seen_at;
+    double mark;     /* the span that it must better to gain ground */
+    bool is_closing; /* it has gained since the last blow, so the mark no longer rises */
+    bool has_called;
+};
+
+/* Why an NPC gave up on someone. These numbers are stored. */
+enum failure { FAILURE_OUT_OF_REACH, FAILURE_LOST, FAILURE_FLED };
+
+/* MEMORY_GIVEN_UP */
+struct given_up {
+    struct actor_ref actor;
+    int64_t ms;
+    struct vec3 position; /* where the other stood */
+    uint8_t failure;
+};
+
+/* MEMORY_WANTED_BY, which the culprit has: the guards that know of its crimes. */
+struct warrant {
+    struct actor_ref guard;
+    bool is_violent;
+};
+
+/* MEMORY_UNTOLD, which the culprit has: an item for each witness of each crime that no guard knows of. */
+struct untold {
+    struct actor_ref witness, victim;
+    double number; /* the same for all witnesses of one crime, whose items follow each other */
+    double crime;  /* its place in the setting `crimes` */
+    double bounty;
+    struct vec3 position;
+    int64_t ms;
+};
+
+/* MEMORY_FINDERS, which a body has, is a list of `struct actor_ref`: the NPCs that know of the death. */
 
 /* MEMORY_ATTACKERS is a list of `struct actor *`: those that have the actor as an opponent. */
 
@@ -124,6 +208,7 @@ enum {
     BY_STAY = 1 << 2,    /* struct actor_ref, which also lapses when it changes space */
     NAMES_AN_ACTOR = BY_POINTER | BY_SERIAL | BY_STAY,
     ONLY_PLAYERS = 1 << 3,
+    OPTIONAL = 1 << 4, /* of any member of a list's items: an export leaves it out if it is blank */
 };
 
 struct memory_kind {
@@ -137,6 +222,7 @@ struct memory_kind {
     /* Of a list, whose first member names an actor. With no other member, it is a set. */
     const char *name, *item_name;
     uint32_t limit;
+    bool has_repeats; /* several items may be about one actor */
 
     bool is_local; /* it means nothing in another world, and so is not exported */
 };

@@ -3,9 +3,10 @@
 /* A rival must do this much more harm than the target to draw the NPC off. */
 #define TARGET_THREAT_FACTOR 1.1
 
+/* A flight from one who is feared ranks with these, and then outweighs them. */
 static bool is_running_fight(const struct option *option)
 {
-    return option->action == ACTION_FIGHT && option->is_opponent && option->perceived;
+    return option->action == ACTION_FLEE || (option->verdict.reason == REASON_OPPONENT && option->perceived);
 }
 
 double selection_felt_threat(const struct option *option, const struct actor *target)

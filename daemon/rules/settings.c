@@ -10,6 +10,16 @@
 /* The first choice is the default. */
 #define CHOICE(member, ...) MEMBER(struct settings, member), CHOICES(((const char *const[]){__VA_ARGS__}))
 
+const char *const stance_names[STANCE_NONE] = {"enemy", "fear", "protect", "ignore"};
+
+static const struct pair crime_rows[] = {
+    [CRIME_TRESPASS] = {"trespass", "", 5}, [CRIME_PICKPOCKET] = {"pickpocket", "", 25},
+    [CRIME_ASSAULT] = {"assault", "", 40},  [CRIME_MURDER] = {"murder", "", 1000},
+    [CRIME_THEFT] = {"theft", "", 1},
+};
+
+const struct pairs default_crimes = {COUNT_OF(crime_rows), .items = crime_rows};
+
 static const struct field world_rows[] = {
     [WORLD_CLOCK] = {CHOICE(clock, "realtime", "manual")},
     [WORLD_UP] = {CHOICE(up, "z", "y")},
@@ -51,10 +61,39 @@ static const struct field setting_rows[] = {
     {NUMBER(fFatigueMult, 0.5)},
     {NUMBER(fAIFleeHealthMult, 7)},
     {NUMBER(fAIFleeFleeMult, 0.3)},
+    [SETTING_RULES] = {CHOICE(rules, "classic", "living")},
+    [SETTING_RELATIONS] = {FIELD(relations, FIELD_RELATIONS), .choices = stance_names,
+                           .choice_count = STANCE_NONE, .choice_size = sizeof *stance_names},
+    [SETTING_CRIMES] = {FIELD(crimes, FIELD_RATINGS), .max = NUMBER_LIMIT},
+    [SETTING_ALERT_INTERVAL] = {RANGE(alert_interval, 0, 0.05, 3600), .zero_is_never = true},
+    [SETTING_COMMITMENT] = {RANGE(commitment, 0, 0, 3600)},
+    [SETTING_LOOK_DURATION] = {RANGE(look_duration, 0, 0.05, 3600), .zero_is_never = true},
+    [SETTING_GLIMPSE_RANGE] = {LENGTH(glimpse_range, 0)},
+    [SETTING_CONCEALED_RANGE] = {LENGTH(concealed_range, 0)},
+    {RANGE(look_pause, 30, 0, 86400)},
+    {RANGE(investigate_time, 30, 0.05, 86400)},
+    {RANGE(longest_chase, 58, 0.05, 86400)},
+};
+
+/* The defaults that differ under the living rules. */
+static const struct {
+    enum setting_field index;
+    double number;
+} living_defaults[] = {
+    {SETTING_ALERT_INTERVAL, 0.5},        {SETTING_COMMITMENT, 2},
+    {SETTING_LOOK_DURATION, 4},           {SETTING_GLIMPSE_RANGE, METRES(10)},
+    {SETTING_CONCEALED_RANGE, METRES(2)},
 };
 
 const struct field_table world_fields = {world_rows, COUNT_OF(world_rows)};
 const struct field_table setting_fields = {setting_rows, COUNT_OF(setting_rows)};
+
+bool setting_follows_rules(const struct settings *settings, unsigned index)
+{
+    for (size_t i = 0; i < COUNT_OF(living_defaults); i++)
+        if (living_defaults[i].index == index) return !mask_has(settings->given, index);
+    return false;
+}
 
 void settings_init(struct settings *settings)
 {
@@ -65,9 +104,18 @@ void settings_init(struct settings *settings)
 
 void settings_derive(struct settings *settings)
 {
+    settings->is_living = settings->rules == RULES_LIVING;
+    for (size_t i = 0; i < COUNT_OF(living_defaults); i++) {
+        const struct field *field = &setting_rows[living_defaults[i].index];
+        union value value = {settings->is_living ? living_defaults[i].number : field->initial.number};
+        if (!mask_has(settings->given, living_defaults[i].index)) field_put(field, settings, &value);
+    }
     settings->scale = RULE_UNITS_PER_METRE / settings->units_per_metre;
     settings->up_axis = settings->up == UP_Y ? AXIS_Y : AXIS_Z;
     settings->scan_interval_ms = seconds_to_ms(settings->scan_interval);
     settings->awareness_interval_ms = seconds_to_ms(settings->awareness_interval);
     settings->forget_after_ms = seconds_to_ms(settings->forget_after);
+    settings->alert_interval_ms = seconds_to_ms(settings->alert_interval);
+    settings->commitment_ms = seconds_to_ms(settings->commitment);
+    settings->look_duration_ms = seconds_to_ms(settings->look_duration);
 }

@@ -4,12 +4,23 @@
 #include "base/field.h"
 
 #define RULE_UNITS_PER_METRE 70.0
+#define METRES(length) ((length)*RULE_UNITS_PER_METRE)
+
+#define MAX_CRIMES 256
 
 enum clock_kind { CLOCK_KIND_REALTIME, CLOCK_KIND_MANUAL };
 enum up { UP_Z, UP_Y };
 enum selection { SELECTION_BEST, SELECTION_FIRST };
 enum storm_test { STORM_TEST_HEADWIND, STORM_TEST_ORIGINAL, STORM_TEST_TAILWIND };
 enum sight_mode { SIGHT_GEOMETRY, SIGHT_ASK };
+enum rules { RULES_CLASSIC, RULES_LIVING };
+enum stance { STANCE_ENEMY, STANCE_FEAR, STANCE_PROTECT, STANCE_IGNORE, STANCE_NONE };
+
+/* The first entries of `crimes`. Entries are only ever added to that, so a crime is known by its place. */
+enum crime { CRIME_TRESPASS, CRIME_PICKPOCKET, CRIME_ASSAULT, CRIME_MURDER, CRIME_THEFT };
+
+extern const char *const stance_names[STANCE_NONE];
+extern const struct pairs default_crimes;
 
 struct settings {
     /* world_fields */
@@ -29,14 +40,23 @@ struct settings {
     double fSneakSkillMult, fSneakBootMult, fSneakDistanceBase, fSneakDistanceMultiplier;
     double fSneakViewMult, fSneakNoViewMult;
     double fFatigueBase, fFatigueMult, fAIFleeHealthMult, fAIFleeFleeMult;
+    uint8_t rules;
+    struct pairs *relations, *crimes;
+    double alert_interval, commitment, look_duration, look_pause, investigate_time, longest_chase;
+    double glimpse_range, concealed_range;
+
+    /* Of the settings whose defaults follow `rules`, those that the game has given. */
+    struct field_mask given;
 
     /* Worked out by settings_derive(). */
     double scale; /* rule units to a game unit */
     enum axis up_axis;
     int64_t scan_interval_ms, awareness_interval_ms, forget_after_ms;
+    int64_t alert_interval_ms, commitment_ms, look_duration_ms;
+    bool is_living;
 };
 
-/* The rows that code refers to. Each table has more after these. */
+/* The rows that code refers to. Each table has others too. */
 enum world_field { WORLD_CLOCK, WORLD_UP, WORLD_UNITS_PER_METRE };
 enum setting_field {
     SETTING_SCAN_INTERVAL,
@@ -45,12 +65,23 @@ enum setting_field {
     SETTING_ENEMIES,
     SETTING_STORM_TEST,
     SETTING_STORM_WIND_SPEED,
+    SETTING_RULES = 33,
+    SETTING_RELATIONS,
+    SETTING_CRIMES,
+    SETTING_ALERT_INTERVAL,
+    SETTING_COMMITMENT,
+    SETTING_LOOK_DURATION,
+    SETTING_GLIMPSE_RANGE,
+    SETTING_CONCEALED_RANGE,
 };
 
 extern const struct field_table world_fields;
 extern const struct field_table setting_fields;
 
-/* Gives zeroed settings their defaults. */
+/* Whether the setting has its default only for as long as `rules` stays as it is. */
+bool setting_follows_rules(const struct settings *settings, unsigned index);
+
+/* Gives zeroed settings their defaults, but for `crimes`, which they must own. */
 void settings_init(struct settings *settings);
 void settings_derive(struct settings *settings);
 

@@ -107,7 +107,7 @@ static bool begin_update(struct job *job, struct runner *runner)
         return false;
     }
     job->result.from = world->log.newest;
-    runner->attacks_before = world->agenda.attacks_made;
+    runner->effort_before = world->agenda.effort;
     apply(job, runner, job->update);
     return true;
 }
@@ -180,8 +180,8 @@ void apply_begin(struct job *job, struct runner *runner)
 bool apply_check_progress(struct job *job, struct runner *runner)
 {
     if (job->kind != JOB_UPDATE || job->error.code != ERROR_NONE || job->result.duplicate) return true;
-    uint64_t attacks = runner->world->agenda.attacks_made - runner->attacks_before;
-    return update_check_attacks(runner->world, job->update, attacks, runner->env->limits, &job->error) &&
+    return update_check_effort(runner->world, job->update, runner->effort_before, runner->env->limits,
+                               &job->error) &&
            quota_check_progress(runner, job->update, &job->error);
 }
 

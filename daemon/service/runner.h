@@ -52,7 +52,7 @@ struct runner {
 
     /* apply.c, quota.c: for the update under way */
     int64_t begun_ms; /* on the wall clock */
-    uint64_t attacks_before;
+    struct effort effort_before;
     uint64_t foreseen_bytes; /* the growth that it was admitted with */
 
     /* commit.c, completion.c */

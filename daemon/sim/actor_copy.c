@@ -15,12 +15,13 @@ struct actor_copy actor_copy_of(const struct world *world, const struct actor *a
         wire_reader(arena_copy(arena, scratch->bytes, scratch->length), scratch->length)};
 }
 
-struct update settings_copy_of(const struct world *world, struct arena *arena)
+struct update settings_copy_of(const struct world *world, struct field_mask settings, struct arena *arena)
 {
+    for (unsigned i = 0; i < setting_fields.count; i++)
+        if (setting_follows_rules(&world->settings, i)) settings = mask_without(settings, i);
     return (struct update){
         .world = patch_from(&world_fields, mask_below(world_fields.count), NULL, &world->settings, arena),
-        .settings =
-            patch_from(&setting_fields, mask_below(setting_fields.count), NULL, &world->settings, arena),
+        .settings = patch_from(&setting_fields, settings, NULL, &world->settings, arena),
     };
 }
 

@@ -15,8 +15,8 @@ struct actor_copy {
 struct actor_copy actor_copy_of(const struct world *world, const struct actor *actor, struct buffer *scratch,
                                 struct arena *arena);
 
-/* The update that gives a new world this one's fields and settings, in the arena likewise. */
-struct update settings_copy_of(const struct world *world, struct arena *arena);
+/* The update that gives a new world this one's fields and those of its settings, in the arena likewise. */
+struct update settings_copy_of(const struct world *world, struct field_mask settings, struct arena *arena);
 
 /* Puts copies into a world. All zeroes but for the first two members is ready for use. */
 struct copy_loader {

@@ -18,16 +18,29 @@ enum duty {
     DUTY_WATCHED = 1 << 7,
     DUTY_VICTIM = 1 << 8,
     DUTY_REMOVAL = 1 << 9, /* has no list: the update is about to remove it */
+    DUTY_ALERT = 1 << 10,  /* is among the scans, for an alert scan */
+    DUTY_ROUSED = 1 << 11,
+    DUTY_DEATH = 1 << 12,
+};
+
+/* The work that can't be foreseen when an update is checked, since the world was created or loaded. */
+struct effort {
+    uint64_t attacks;
+    uint64_t alerts; /* alert scans, and searches round a player for the NPCs to give one */
 };
 
 struct agenda {
     bool open;    /* the present instant is unfinished */
-    bool ticking; /* it is a millisecond of the clock, not an update */
+    bool ticking; /* the scans are the first round of a millisecond of the clock */
     int64_t until_ms;
-    uint64_t attacks_made; /* since the world was created or loaded */
+    struct effort effort;
+    uint32_t crimes; /* by the blows of the update under way */
 
     actor_list scans;
     uint32_t scans_done;
+    actor_list roused; /* is scanned after those, and stays listed until the instant ends */
+    uint32_t roused_done;
+    actor_list deaths;  /* has died, which those who see it know of */
     actor_list storms;  /* may have to start or stop shielding */
     actor_list stirred; /* an attack by or on it may have become possible */
     actor_list attacks;
@@ -59,6 +72,13 @@ static inline bool agenda_discharge(struct actor *actor, enum duty duty)
 static inline void agenda_prompt(struct agenda *agenda, struct actor *actor)
 {
     if (!actor_is_player(actor)) agenda_note(&agenda->scans, actor, DUTY_SCAN);
+}
+
+/* Has an NPC scanned after the scans that are listed now, unless it has been roused at this instant before.
+ */
+static inline void agenda_rouse(struct agenda *agenda, struct actor *npc)
+{
+    agenda_note(&agenda->roused, npc, DUTY_ROUSED);
 }
 
 /* Prompts the NPCs whose target the actor is. */

@@ -38,7 +38,9 @@ static void strike(struct world *world, struct actor *npc)
         .delay_ms = attacks_wind_up(world, npc),
     };
     world_emit(world, npc, &attack);
-    world->agenda.attacks_made++;
+    world->agenda.effort.attacks++;
+    if (actor_has_memory(npc, MEMORY_CHASE))
+        chase_note_blow(mind_revise(world, npc, MEMORY_CHASE), world->now_ms);
 }
 
 void attacks_make(struct world *world)

@@ -1,6 +1,8 @@
 #include "sim/change.h"
 
+#include "sim/bodies.h"
 #include "sim/combat.h"
+#include "sim/crimes.h"
 #include "sim/fields.h"
 #include "sim/mind.h"
 #include "sim/roster.h"
@@ -18,12 +20,21 @@ static void finish_write(struct world *world, struct actor *actor)
 
 void change_create(struct world *world, const struct actor_entry *entry)
 {
-    finish_write(world, roster_create(world, entry));
+    struct actor *actor = roster_create(world, entry);
+    if (actor_is_dead(actor)) bodies_lay_out(world, actor);
+    finish_write(world, actor);
+}
+
+static void drop_pursuits(struct world *world, struct actor *actor)
+{
+    mind_forget(world, actor, MEMORY_LEAD);
+    mind_forget(world, actor, MEMORY_CHASE);
 }
 
 static void change_space(struct world *world, struct actor *actor, struct space *from)
 {
     combat_withdraw(world, actor);
+    drop_pursuits(world, actor);
     sight_forget(world, actor);
     space_leave(world, from, actor);
     space_enter(actor);
@@ -35,18 +46,42 @@ static void change_play(struct world *world, struct actor *actor)
     sides_recount(world, actor);
     agenda_prompt(&world->agenda, actor);
     if (actor->in_play) return;
+    if (actor_is_dead(actor)) bodies_note_death(world, actor);
+    crimes_silence(world, actor);
     combat_withdraw(world, actor);
     agenda_note(&world->agenda.watched, actor, DUTY_WATCHED);
 }
 
+static void calm_down(struct world *world, struct actor *actor)
+{
+    if (world->settings.is_living && !actor_is_player(actor)) combat_make_peace(world, actor);
+    combat_drop_all(world, actor);
+    drop_pursuits(world, actor);
+    crimes_silence(world, actor);
+}
+
+/* What an actor was like before a change. */
+struct before {
+    bool in_play, is_frenzied;
+    double calm;
+};
+
+static struct before as_it_is(const struct actor *actor)
+{
+    return (struct before){actor->in_play, actor->is_frenzied, actor_number(actor, ACTOR_CALM)};
+}
+
 /* What follows from new values, whether they are the actor's own or its template's. */
-static void react(struct world *world, struct actor *actor, struct field_mask changed, bool was_in_play,
-                  double calm_before)
+static void react(struct world *world, struct actor *actor, struct field_mask changed, struct before before)
 {
     unsigned traits = actor_fields_traits(changed);
     if (mask_has(changed, ACTOR_LEADER) || mask_has(changed, ACTOR_PARTY)) sides_relink(world, actor);
-    if (actor->in_play != was_in_play) change_play(world, actor);
-    if (actor_number(actor, ACTOR_CALM) > calm_before) combat_drop_all(world, actor);
+    if (actor->in_play != before.in_play) change_play(world, actor);
+    if (actor_has_memory(actor, MEMORY_BODY) && !actor_is_dead(actor)) bodies_forget(world, actor);
+    if (actor_number(actor, ACTOR_CALM) > before.calm) calm_down(world, actor);
+    if (before.is_frenzied && !actor->is_frenzied) combat_end_frenzy(world, actor);
+    if (mask_has(changed, ACTOR_ASLEEP)) mind_forget(world, actor, MEMORY_WOKEN);
+    if (traits & BEARS_ON_SENSES) world_note_senses(world, actor);
     if (traits & PROMPTS_ITSELF) agenda_prompt(&world->agenda, actor);
     if (traits & PROMPTS_WATCHERS) agenda_note(&world->agenda.watched, actor, DUTY_WATCHED);
     space_retag(actor);
@@ -69,8 +104,7 @@ static void announce_authority(struct world *world, const struct actor *actor, c
 void change_merge(struct world *world, struct actor *actor, const struct actor_entry *entry)
 {
     actor_prefetch_inside(actor);
-    bool was_in_play = actor->in_play;
-    double calm_before = actor_number(actor, ACTOR_CALM);
+    struct before before = as_it_is(actor);
     const char *authority_before = names_hold(&world->values.names, actor_name(actor, ACTOR_AUTHORITY));
     struct space *space_before = actor->space;
     struct actor_template *base_before = actor->base;
@@ -84,7 +118,11 @@ void change_merge(struct world *world, struct actor *actor, const struct actor_e
         template_leave(base_before, actor);
         template_join(actor);
     }
-    react(world, actor, changed, was_in_play, calm_before);
+    /* The game may never have cleared it, and a game that sends all fields must not end a fight with it. */
+    if (mask_has(entry->fields.given, ACTOR_ASLEEP) && actor_has_memory(actor, MEMORY_WOKEN) &&
+        !alertness_is_busy(actor))
+        changed = mask_with(changed, ACTOR_ASLEEP);
+    react(world, actor, changed, before);
     announce_authority(world, actor, authority_before);
 }
 
@@ -94,13 +132,28 @@ void change_template(struct world *world, struct actor_template *base)
     LIST_EACH (member, base->actors) {
         struct actor *actor = *member;
         struct field_mask changed = mask_minus(base->changed, actor->own);
-        bool was_in_play = actor->in_play;
-        actor_derive(actor);
+        struct before before = as_it_is(actor);
+        if (mask_has(changed, ACTOR_CALM)) before.calm = base->calm_before;
+        actor_derive(actor, &world->settings);
         world_note_fields(world, actor, changed);
-        react(world, actor, changed, was_in_play,
-              mask_has(changed, ACTOR_CALM) ? base->calm_before : INFINITY);
+        react(world, actor, changed, before);
     }
     base->changed = (struct field_mask){{0}};
+}
+
+void change_rules(struct world *world)
+{
+    world->extremes = (struct extremes){0};
+    struct field_mask defaults = actor_fields_following_rules();
+    ACTORS_EACH (actor, world->slots) {
+        bool was_frenzied = actor->is_frenzied;
+        actor_derive(actor, &world->settings);
+        if (was_frenzied) combat_end_frenzy(world, actor);
+        space_retag(actor);
+        agenda_check_attacks(&world->agenda, actor);
+        world_note_senses(world, actor);
+        world_note_fields(world, actor, mask_minus(defaults, actor->own));
+    }
 }
 
 void change_release(struct world *world, struct actor *actor)

@@ -9,6 +9,9 @@ void change_merge(struct world *world, struct actor *actor, const struct actor_e
 /* After the last entry for a template: has each of its actors written, if any value has changed. */
 void change_template(struct world *world, struct actor_template *base);
 
+/* After a change to the setting `rules`, and so to the defaults. This is no write. */
+void change_rules(struct world *world);
+
 /* Leaves the actor with no authority. This is no write: it does not put off an expiry. */
 void change_release(struct world *world, struct actor *actor);
 

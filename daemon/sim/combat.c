@@ -37,7 +37,7 @@ static void enlist(struct world *world, struct actor *actor, struct opponent *op
 
 void combat_link(struct world *world, struct actor *actor)
 {
-    combat_set_target(actor, actor->state.target);
+    if (actor->state.target) combat_set_target(actor, actor->state.target);
     MEMORY_EACH (struct opponent, opponent, actor, MEMORY_OPPONENTS) enlist(world, actor, opponent);
 }
 
@@ -50,9 +50,26 @@ struct opponent *combat_oppose(struct world *world, struct actor *actor, struct 
             combat_drop(world, actor, least_opponent(actor));
         opponent = mind_append(world, actor, MEMORY_OPPONENTS);
         opponent->actor = other;
+        opponent->in_frenzy = actor->is_frenzied || other->is_frenzied;
+        const struct opponent *theirs =
+            quarrels_are_tracked(&world->settings) ? actor_find_opponent(other, actor) : NULL;
+        if (theirs && theirs->part == PART_AGGRESSOR) opponent->part = PART_VICTIM;
+        if (theirs && theirs->part == PART_VICTIM) opponent->part = PART_AGGRESSOR;
         enlist(world, actor, opponent);
     }
     combat_see(world, actor, opponent);
+    return opponent;
+}
+
+struct opponent *combat_take_on(struct world *world, struct actor *actor, struct actor *other,
+                                bool is_unprovoked)
+{
+    if (!quarrels_are_tracked(&world->settings)) return combat_oppose(world, actor, other);
+    struct encounter encounter = encounter_between(actor, other, &world->settings, world->now_ms);
+    struct quarrel quarrel = quarrel_between(actor, other);
+    struct opponent *opponent = combat_oppose(world, actor, other);
+    if (!quarrel.attacks && !quarrel.is_attacked)
+        opponent->part = (uint8_t)(is_unprovoked ? quarrel_part(&encounter, &quarrel) : PART_STARTER);
     return opponent;
 }
 
@@ -100,6 +117,25 @@ void combat_withdraw(struct world *world, struct actor *actor)
     while (actor_is_fighter(actor)) {
         struct actor *attacker = *last_attacker(actor);
         combat_drop(world, attacker, actor_find_opponent(attacker, actor));
+    }
+}
+
+void combat_make_peace(struct world *world, struct actor *actor)
+{
+    MEMORY_EACH (struct actor *, attacker, actor, MEMORY_ATTACKERS) agenda_prompt(&world->agenda, *attacker);
+    combat_withdraw(world, actor);
+}
+
+void combat_end_frenzy(struct world *world, struct actor *npc)
+{
+    for (uint32_t i = actor_item_count(npc, MEMORY_OPPONENTS); i-- > 0;)
+        if (combat_opponent(npc, i)->in_frenzy) combat_drop(world, npc, combat_opponent(npc, i));
+    for (uint32_t i = actor_item_count(npc, MEMORY_ATTACKERS); i-- > 0;) {
+        struct actor *attacker = ((struct actor **)actor_items(npc, MEMORY_ATTACKERS))[i];
+        struct opponent *opponent = actor_find_opponent(attacker, npc);
+        if (!opponent->in_frenzy) continue;
+        combat_drop(world, attacker, opponent);
+        agenda_prompt(&world->agenda, attacker);
     }
 }
 

@@ -12,6 +12,11 @@ static inline struct opponent *combat_opponent(const struct actor *actor, uint32
 /* Makes `other` an opponent if it was not, with no threat, and has it seen now. */
 struct opponent *combat_oppose(struct world *world, struct actor *actor, struct actor *other);
 
+/* The same for one who attacks, which notes its part if that starts a fight. Only one who attacks unprovoked
+ * can be the aggressor. */
+struct opponent *combat_take_on(struct world *world, struct actor *actor, struct actor *other,
+                                bool is_unprovoked);
+
 /* For a mind that has been read in: tells its target and its opponents of the actor. */
 void combat_link(struct world *world, struct actor *actor);
 
@@ -28,6 +33,12 @@ bool combat_is_forgotten(const struct world *world, const struct opponent *oppon
 
 /* The actor drops its opponents and is dropped as one. */
 void combat_withdraw(struct world *world, struct actor *actor);
+
+/* The same, and those who drop it are prompted. */
+void combat_make_peace(struct world *world, struct actor *actor);
+
+/* Ends the fights of an NPC that began in a frenzy, and prompts those who drop it. */
+void combat_end_frenzy(struct world *world, struct actor *npc);
 
 /* `target` may be NULL. */
 void combat_set_target(struct actor *npc, struct actor *target);

@@ -31,6 +31,12 @@ const struct event_form event_forms[EVENT_TYPE_COUNT] = {
     [EVENT_REMOVED] = {"removed", .keys = {KEY_AS("reason", expired, CHOICES(removals))}},
     [EVENT_AUTHORITY] = {"authority", .keys = {KEY(previous, FIELD_NAME, MAY_BE_EMPTY), ACTION, ANY_TARGET}},
     [EVENT_SIGHT_QUERY] = {"sight_query", .keys = {KEY(targets, FIELD_IDS)}},
+    [EVENT_WOKE] = {"woke", .keys = {REASON}},
+    [EVENT_FOUND_BODY] = {"found_body", .keys = {KEY(target, FIELD_NAME)}},
+    [EVENT_CRIME] = {"crime",
+                     .keys = {KEY(target, FIELD_NAME), KEY(crime, FIELD_NAME), KEY(bounty, FIELD_NUMBER),
+                              KEY(witnesses, FIELD_IDS), KEY(victim, FIELD_NAME, MAY_BE_EMPTY)}},
+    [EVENT_RESET] = {"reset", .keys = {ANY_TARGET, REASON}},
 };
 
 static const struct field *const *stored_keys(const struct event *event)

@@ -15,6 +15,10 @@ enum event_type {
     EVENT_REMOVED,
     EVENT_AUTHORITY,
     EVENT_SIGHT_QUERY,
+    EVENT_WOKE,
+    EVENT_FOUND_BODY,
+    EVENT_CRIME,
+    EVENT_RESET,
     EVENT_TYPE_COUNT
 };
 
@@ -42,11 +46,11 @@ struct event {
     /* Its form says which of these it has. */
     uint8_t action, reason;
     bool missile, shielding, expired;
-    const char *target, *previous;
-    double weight;
+    const char *target, *previous, *crime, *victim;
+    double weight, bounty;
     struct vec3 point;
     int64_t delay_ms;
-    struct packed_ids noticed, lost, targets;
+    struct packed_ids noticed, lost, targets, witnesses;
 };
 
 static inline bool event_has_key(const struct event *event, const struct field *key)

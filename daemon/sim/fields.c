@@ -66,8 +66,10 @@ void actor_drop(struct world *world, struct actor *actor, unsigned index)
     actor->own = mask_without(actor->own, index);
 }
 
-void actor_derive(struct actor *actor)
+void actor_derive(struct actor *actor, const struct settings *settings)
 {
+    actor->is_frenzied = settings->is_living && !actor_is_player(actor) &&
+                         actor_number(actor, ACTOR_FRENZY) > 0 && !actor_has_calm(actor);
     actor->in_play = !actor_is_dead(actor) && !actor_flag(actor, ACTOR_SUSPENDED);
     /* A kind never changes, so one that the template no longer gives becomes the actor's own. */
     if (template_kind(actor->base) != actor->kind) actor->has_own_kind = true;
@@ -128,7 +130,7 @@ struct field_mask actor_write(struct world *world, struct actor *actor, const st
         if (mask_has(reset, ACTOR_KIND)) actor_drop(world, actor, ACTOR_KIND);
         inherit(world, actor, base, mask_minus(reset, mask_minus(reset, actor->own)), &changed);
     }
-    actor_derive(actor);
+    actor_derive(actor, &world->settings);
 
     struct field_mask own = actor->has_own_kind ? mask_with(actor->own, ACTOR_KIND) : actor->own;
     world_note_fields(

@@ -15,7 +15,7 @@ void actor_put(struct world *world, struct actor *actor, unsigned index, union v
 void actor_drop(struct world *world, struct actor *actor, unsigned index);
 
 /* Works out what the record keeps of its stats. */
-void actor_derive(struct actor *actor);
+void actor_derive(struct actor *actor, const struct settings *settings);
 
 /* Writes an entry's fields, to an actor that may be blank. Returns those whose values have changed. */
 struct field_mask actor_write(struct world *world, struct actor *actor, const struct actor_entry *entry);

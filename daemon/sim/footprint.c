@@ -30,6 +30,19 @@ static uint64_t rise(uint64_t before, uint64_t after)
     return after > before ? after - before : 0;
 }
 
+static uint64_t growth_of_settings(const struct world *world, const struct patch *settings)
+{
+    uint64_t bytes = 0;
+    const union value *value = settings->values;
+    MASK_EACH (index, settings->given) {
+        const struct field *field = &setting_fields.fields[index];
+        if (field_has_pairs(field))
+            bytes += rise(pairs_size(field_get(field, &world->settings).pairs), pairs_size(value->pairs));
+        value++;
+    }
+    return bytes;
+}
+
 static uint64_t growth_of_space(const struct world *world, const struct space_entry *entry)
 {
     const struct space *space = space_find(world, entry->id);
@@ -85,8 +98,7 @@ static uint64_t growth_of_actor(const struct world *world, const struct actor_en
 uint64_t footprint_growth(const struct world *world, const struct update *update, uint64_t *exempt)
 {
     *exempt = 0;
-    const union value *enemies = patch_find(&update->settings, SETTING_ENEMIES);
-    uint64_t bytes = enemies ? rise(pairs_size(world->settings.enemies), pairs_size(enemies->pairs)) : 0;
+    uint64_t bytes = growth_of_settings(world, &update->settings);
     uint64_t actors = world->actors.count;
     for (uint32_t i = 0; i < update->space_count; i++) bytes += growth_of_space(world, &update->spaces[i]);
     for (uint32_t i = 0; i < update->template_count; i++)

@@ -17,7 +17,8 @@ void last_blows_prepare(struct world *world, const struct update *update)
         const struct actor *attacker = world_find(world, report->actor);
         const struct actor *victim = world_find(world, report->target);
         struct hit_start start = {i, hold_space_of(world, attacker), hold_space_of(world, victim),
-                                  .victim_position = victim ? victim->position : vec3(0, 0, 0)};
+                                  .victim_position = victim ? victim->position : vec3(0, 0, 0),
+                                  .quarrel = quarrel_between(attacker, victim)};
         if (attacker) {
             start.attacker_leader = names_hold(&world->values.names, actor_name(attacker, ACTOR_LEADER));
             start.attacker_party = names_hold(&world->values.names, actor_name(attacker, ACTOR_PARTY));
@@ -70,6 +71,10 @@ static void examine(struct world *world, const struct report *report, const stru
     blow.attacker_is_gone = !stays_in(attacker, blow.space);
     blow.victim_is_gone = !stays_in(victim, blow.space);
     if (!blow.attacker_is_gone && !blow.victim_is_gone) return;
+    struct encounter encounter = encounter_between(attacker, victim, &world->settings, world->now_ms);
+    if (quarrel_blow_is_stray(&encounter, &start->quarrel)) return;
+    blow.crime =
+        quarrel_crime(&encounter, &start->quarrel, actor_is_dead(victim) || victim->duties & DUTY_REMOVAL);
     blow.space = names_hold(&world->values.names, blow.space);
     LIST_PUSH(world->last_blows.found, blow);
 }

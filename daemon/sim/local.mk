@@ -2,9 +2,17 @@ libcore_a_SOURCES += \
 	daemon/sim/actor_array.c daemon/sim/actor_array.h \
 	daemon/sim/actor_copy.c daemon/sim/actor_copy.h \
 	daemon/sim/agenda.h \
+	daemon/sim/alerts.c daemon/sim/alerts.h \
 	daemon/sim/attacks.c daemon/sim/attacks.h \
+	daemon/sim/attention.c daemon/sim/attention.h \
+	daemon/sim/blows.c daemon/sim/blows.h \
+	daemon/sim/bodies.c daemon/sim/bodies.h \
+	daemon/sim/calls.c daemon/sim/calls.h \
 	daemon/sim/change.c daemon/sim/change.h \
 	daemon/sim/combat.c daemon/sim/combat.h \
+	daemon/sim/crimes.c daemon/sim/crimes.h \
+	daemon/sim/decide.c daemon/sim/decide.h \
+	daemon/sim/errands.c daemon/sim/errands.h \
 	daemon/sim/event.c daemon/sim/event.h \
 	daemon/sim/event_log.c daemon/sim/event_log.h \
 	daemon/sim/fields.c daemon/sim/fields.h \
@@ -13,8 +21,11 @@ libcore_a_SOURCES += \
 	daemon/sim/limits.h \
 	daemon/sim/mind.c daemon/sim/mind.h \
 	daemon/sim/mind_record.c daemon/sim/mind_record.h \
+	daemon/sim/nearest.c daemon/sim/nearest.h \
 	daemon/sim/neighbours.c daemon/sim/neighbours.h \
+	daemon/sim/noise.c daemon/sim/noise.h \
 	daemon/sim/outcome.c daemon/sim/outcome.h \
+	daemon/sim/plans.c daemon/sim/plans.h \
 	daemon/sim/preview.c daemon/sim/preview.h \
 	daemon/sim/reports.c daemon/sim/reports.h \
 	daemon/sim/roster.c daemon/sim/roster.h \

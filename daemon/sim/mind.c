@@ -71,6 +71,13 @@ void mind_forget(struct world *world, struct actor *actor, enum memory_tag tag)
     actor->remembers &= ~MEMORY_BIT(tag);
 }
 
+void mind_forget_about(struct world *world, struct actor *actor, enum memory_tag tag,
+                       const struct actor *other)
+{
+    const void *item = actor_memory_of(actor, tag, other);
+    if (item) mind_remove(world, actor, tag, item);
+}
+
 static uint32_t stamp_for(const struct field *member, const struct actor *other)
 {
     return member->traits & BY_STAY ? mind_stay(other) : other->serial;
@@ -152,6 +159,9 @@ static const char *fault_in(const struct actor *actor, enum memory_tag tag, cons
     if (member->traits & ONLY_PLAYERS && !actor_is_player(other)) return "which is no player";
     if (tag == MEMORY_STATE && other == actor) return "which is itself";
     if (tag == MEMORY_STATE && actions[actor->state.action].has_no_target) return "but its action has none";
+    if ((tag == MEMORY_WANTED_BY || tag == MEMORY_FINDERS) && actor_is_player(other))
+        return "which is no NPC";
+    if (tag == MEMORY_LEAD && other == actor) return "which is itself";
     if (tag == MEMORY_OPPONENTS &&
         (other == actor || other->space != actor->space || !other->in_play || !actor->in_play))
         return "but opponents are two actors in play in one space";
@@ -175,6 +185,15 @@ bool mind_check(const struct world *world, const struct actor *actor, struct err
             return mind_fail(error, actor, "opponents", opponent->actor->id, "and then again");
     if (actor_is_player(actor) && action != ACTION_NONE)
         return mind_fail(error, actor, "action", actions[action].name, "but a player has none");
+    if (actor_is_player(actor) && actor->state.target)
+        return mind_fail(error, actor, "target", actor->state.target->id, "but a player has none");
+    MEMORY_EACH (struct untold, untold, actor, MEMORY_UNTOLD)
+        if (untold->crime >= world->settings.crimes->count)
+            return mind_fail(error, actor, "untold", phrase_printf("%g", untold->crime).text,
+                             "which is no place in the setting crimes");
+    enum action lead = lead_of(actor)->action;
+    if (actions[lead].is_chase || lead == ACTION_GREET || lead == ACTION_REPORT)
+        return mind_fail(error, actor, "lead_action", actions[lead].name, "which no lead can have");
     return action != ACTION_FIGHT || actor_find_opponent(actor, actor->state.target) ||
            mind_fail(error, actor, "action", "fight", "which needs a target that is among its opponents");
 }

@@ -23,6 +23,10 @@ void *mind_resize(struct world *world, struct actor *actor, enum memory_tag tag,
 /* The items after it move up. */
 void mind_remove(struct world *world, struct actor *actor, enum memory_tag tag, const void *item);
 
+/* Removes the item about `other`, if there is one, from a list that names actors BY_SERIAL. */
+void mind_forget_about(struct world *world, struct actor *actor, enum memory_tag tag,
+                       const struct actor *other);
+
 void mind_forget(struct world *world, struct actor *actor, enum memory_tag tag);
 
 /* What an actor has of a kind, list or not: `count` structs of the kind's size. */

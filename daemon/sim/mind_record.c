@@ -97,8 +97,8 @@ static void settle_last_item(struct world *world, struct actor *actor, enum memo
     struct records records = mind_records(actor, tag);
     uint32_t last = records.count - 1;
     const struct actor *other = mind_subject(world, actor, tag, last);
-    uint32_t i =
-        other && memory_kinds[tag].members.count > 1 ? 0 : last; /* sort_set() refuses twins in a set */
+    /* sort_set() refuses twins in a set. */
+    uint32_t i = other && memory_kinds[tag].members.count > 1 && !memory_kinds[tag].has_repeats ? 0 : last;
     while (i < last && mind_subject(world, actor, tag, i) != other) i++;
     if (i < last || !other) mind_remove(world, actor, tag, records.items + i * memory_kinds[tag].size);
 }

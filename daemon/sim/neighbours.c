@@ -12,21 +12,55 @@ static uint64_t of_other_sides(const struct actor *npc, uint64_t tags)
     return npc->side && npc->side->lane ? tags & ~space_lane_tags(npc) : tags;
 }
 
+/* Any tag that stands for an entry comes with that of some faction. */
+static uint64_t tags_of_entries(const struct pairs *entries, const char *from, double stance)
+{
+    uint64_t tags = 0;
+    const struct pair *pair = pairs_first(entries, from);
+    for (; pair && pair < entries->sorted + entries->count && strcmp(pair->key, from) == 0; pair++) {
+        if (pair->number != stance) continue;
+        tags |= space_faction_tag(pair->text);
+        if (strcmp(pair->text, ANY_FACTION) == 0) tags |= TAG_NPC;
+        if (strcmp(pair->text, PLAYER_FACTION) == 0) tags |= TAG_COMPANION;
+    }
+    return tags;
+}
+
+static uint64_t tags_of_stance(const struct scan *scan, enum stance stance)
+{
+    const struct pairs *relations = scan->world->settings.relations;
+    if (!relations) return 0;
+    return tags_of_entries(relations, actor_name(scan->npc, ACTOR_FACTION), stance) |
+           tags_of_entries(relations, ANY_FACTION, stance) |
+           (actor_has_player_ally(scan->npc) ? tags_of_entries(relations, PLAYER_FACTION, stance) : 0);
+}
+
 uint64_t neighbours_quarry_tags(const struct scan *scan)
 {
     const struct pairs *enemies = scan->world->settings.enemies;
-    const char *faction = actor_name(scan->npc, ACTOR_FACTION);
-    uint64_t tags = of_other_sides(scan->npc, TAG_COMPANION);
-    const struct pair *pair = pairs_first(enemies, faction);
-    for (; pair && pair < enemies->sorted + enemies->count && strcmp(pair->key, faction) == 0; pair++)
-        tags |= space_faction_tag(pair->text);
-    return tags;
+    return of_other_sides(scan->npc, TAG_COMPANION) | tags_of_stance(scan, STANCE_ENEMY) |
+           (enemies ? tags_of_entries(enemies, actor_name(scan->npc, ACTOR_FACTION), 0) : 0);
 }
 
 uint64_t neighbours_provoker_tags(const struct scan *scan)
 {
     const struct actor *npc = scan->npc;
-    return actor_flag(npc, ACTOR_GUARD) || actor_has_allies(npc) ? of_other_sides(npc, TAG_FIGHTER) : 0;
+    if (!point_tree_may_have(&npc->space->index, TAG_FIGHTER)) return 0;
+    bool has_wards =
+        actor_flag(npc, ACTOR_GUARD) || actor_has_allies(npc) || tags_of_stance(scan, STANCE_PROTECT);
+    return has_wards ? of_other_sides(npc, TAG_FIGHTER) : 0;
+}
+
+uint64_t neighbours_feared_tags(const struct scan *scan)
+{
+    return tags_of_stance(scan, STANCE_FEAR);
+}
+
+uint64_t neighbours_concern_tags(const struct scan *scan)
+{
+    if (scan->npc->is_frenzied) return TAG_NPC;
+    return neighbours_provoker_tags(scan) | neighbours_quarry_tags(scan) | neighbours_feared_tags(scan) |
+           (actor_flag(scan->npc, ACTOR_GUARD) ? TAG_CULPRIT : 0);
 }
 
 static int compare_players_first(const void *left, const void *right)

@@ -14,6 +14,12 @@ uint64_t neighbours_quarry_tags(const struct scan *scan);
  * a plain yes. */
 uint64_t neighbours_provoker_tags(const struct scan *scan);
 
+/* The tags of the NPCs that it could fear. If this is 0 it fears no player either. */
+uint64_t neighbours_feared_tags(const struct scan *scan);
+
+/* The tags of all NPCs, its attackers aside, toward whom anything but a look could weigh. */
+uint64_t neighbours_concern_tags(const struct scan *scan);
+
 /* Adds opponents, attackers and those with one of `tags` to `nearby`. Then leaves in it only the candidates,
  * once each: players by id, then the others by id. */
 void neighbours_list(struct scan *scan, uint64_t tags);

@@ -1,9 +1,11 @@
 #include "sim/outcome.h"
 
 #include "sim/attacks.h"
+#include "sim/bodies.h"
 #include "sim/combat.h"
+#include "sim/decide.h"
 #include "sim/mind.h"
-#include "sim/scan.h"
+#include "sim/plans.h"
 
 #define MAX_SIGHT_TARGETS 16
 #define SIGHT_WAIT_MS 1000
@@ -65,19 +67,11 @@ static void narrow_to_aware(struct scan *scan)
     }
 }
 
-/* Appends the ids to the world's scratch buffer. Returns its new length. */
-static size_t pack_by_id(struct world *world, actor_list *actors)
-{
-    LIST_SORT(*actors, actor_compare_ids);
-    LIST_EACH (actor, *actors) wire_put_text(&world->scratch, (*actor)->id);
-    return world->scratch.length;
-}
-
 static void emit_awareness(struct world *world, const struct actor *npc)
 {
     world->scratch.length = 0;
-    size_t middle = pack_by_id(world, &world->noticed);
-    size_t end = pack_by_id(world, &world->lost);
+    size_t middle = world_pack_ids(world, &world->noticed);
+    size_t end = world_pack_ids(world, &world->lost);
     struct event event = {
         .type = EVENT_AWARENESS,
         .noticed = {world->scratch.bytes, middle},
@@ -114,24 +108,48 @@ static void update_awareness(struct world *world, struct actor *npc, struct scan
 
 static void act_on(struct world *world, struct actor *npc, const struct decision *decision)
 {
+    struct actor *target = decision->target;
+    enum reason reason = decision->reason;
     switch (decision->action) {
     case ACTION_RETURN: combat_drop_all(world, npc); break;
-    case ACTION_GREET: mind_remember(world, npc, MEMORY_GREETED, decision->target); break;
+    case ACTION_GREET: mind_remember(world, npc, MEMORY_GREETED, target); break;
     case ACTION_FIGHT:
+        if (!actor_find_opponent(npc, target))
+            combat_take_on(world, npc, target, reason == REASON_AGGRESSION || reason == REASON_FRENZY);
+        break;
     case ACTION_FLEE:
-        if (!actor_find_opponent(npc, decision->target)) combat_oppose(world, npc, decision->target);
+        if (reason == REASON_AFRAID && !actor_find_opponent(npc, target)) combat_oppose(world, npc, target);
         break;
     default: break;
     }
 }
 
-static void adopt(struct world *world, struct actor *npc, const struct decision *decision)
+static void note_look(struct world *world, struct actor *npc, struct actor *target)
+{
+    mind_set_moment(world, npc, MEMORY_LAST_LOOK, world->now_ms);
+    if (actor_is_player(target))
+        ((struct dated_ref *)mind_remember(world, npc, MEMORY_LOOKS, target))->ms = world->now_ms;
+}
+
+static void forget_looks(struct world *world, struct actor *npc)
+{
+    if (!actor_has_memory(npc, MEMORY_LAST_LOOK) ||
+        look_is_recent(actor_moment_ms(npc, MEMORY_LAST_LOOK), &world->settings, world->now_ms))
+        return;
+    mind_forget(world, npc, MEMORY_LAST_LOOK);
+    mind_forget(world, npc, MEMORY_LOOKS);
+}
+
+/* `has_place` is for a decision that is about its point, rather than about where its target is. */
+static void adopt(struct world *world, struct actor *npc, const struct decision *decision, bool has_place)
 {
     struct actor_state *state = &npc->state;
     bool starts_fight = decision->action == ACTION_FIGHT && state->action != ACTION_FIGHT;
     bool is_news =
         decision->action != state->action || decision->target != state->target ||
-        (decision->action == ACTION_SEARCH && !vec3_equal(decision->point, actor_search_point(npc)));
+        (has_place ? !vec3_equal(decision->point, actor_search_point(npc)) ||
+                         (decision->action != ACTION_SEARCH && !actor_has_memory(npc, MEMORY_SEARCH))
+                   : actor_has_memory(npc, MEMORY_SEARCH));
 
     if (is_news || decision->reason != state->reason || decision->weight != state->weight)
         world_note_memory(world, npc, MEMORY_STATE);
@@ -141,12 +159,14 @@ static void adopt(struct world *world, struct actor *npc, const struct decision 
 
     state->action = (uint8_t)decision->action;
     state->since_ms = world->now_ms;
-    if (decision->action == ACTION_SEARCH)
+    if (has_place)
         *(struct search *)mind_revise(world, npc, MEMORY_SEARCH) = (struct search){decision->point};
     else
         mind_forget(world, npc, MEMORY_SEARCH);
     combat_set_target(npc, decision->target);
     if (starts_fight) attacks_wind_up(world, npc);
+    if (decision->action == ACTION_LOOK_AT && decision->target && world->settings.look_duration_ms > 0)
+        note_look(world, npc, decision->target);
 
     struct event event = {
         .type = EVENT_ACTION,
@@ -163,16 +183,22 @@ void outcome_scan(struct world *world, struct actor *npc)
 {
     struct scan *scan = &world->scan;
     if (world->tally) world->tally->scans++;
-    scan_decide(scan, world, npc);
+    decide(scan, world, npc);
+    plans_note_failures(world, npc, scan);
     if (scan->idle) {
         combat_forget_unseen(world, npc);
     } else {
         remember_opponents(world, npc, scan);
         forget_greetings(world, npc);
+        forget_looks(world, npc);
     }
     update_awareness(world, npc, scan);
-    act_on(world, npc, &scan->decision);
-    adopt(world, npc, &scan->decision);
+    plans_carry_out(world, npc, scan);
+    if (!scan->plan.is_committed) act_on(world, npc, &scan->decision);
+    adopt(world, npc, &scan->decision,
+          scan->decision.action == ACTION_SEARCH || scan->plan.lead.action != ACTION_NONE);
+    plans_call_for_help(world, npc, scan);
+    if (world->settings.alert_interval_ms > 0) world_review_timer(world, npc);
     attacks_consider(world, npc);
 }
 
@@ -182,11 +208,13 @@ bool outcome_ask_sight(struct world *world, struct actor *npc)
     if (actor_moment_ms(npc, MEMORY_SIGHT_WAIT) != NEVER) return true;
 
     const actor_list *targets = scan_sight_targets(&world->scan, world, npc);
-    if (targets->count == 0) return false;
+    const struct actor *body = world->settings.is_living ? bodies_find(&world->scan, false) : NULL;
+    if (targets->count == 0 && !body) return false;
 
     world->scratch.length = 0;
     for (uint32_t i = 0; i < targets->count && i < MAX_SIGHT_TARGETS; i++)
         wire_put_text(&world->scratch, targets->items[i]->id);
+    if (body && targets->count < MAX_SIGHT_TARGETS) wire_put_text(&world->scratch, body->id);
     struct event query = {.type = EVENT_SIGHT_QUERY,
                           .targets = {world->scratch.bytes, world->scratch.length}};
     world_emit(world, npc, &query);

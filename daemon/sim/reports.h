@@ -8,7 +8,8 @@ struct report_form {
     const char *name;
     const char *what;            /* as in "a hit report" */
     unsigned required, optional; /* its keys, beside the type */
-    /* An actor that the report does not name is NULL. One that names a missing actor is not applied. */
+    /* An optional actor is NULL if it is not named or is missing. If a required one is missing, the report is
+     * not applied. */
     void (*apply)(struct world *world, const struct report *report, struct actor *actor,
                   struct actor *target);
     bool goes_first;     /* before the reports of other types */
@@ -20,6 +21,3 @@ extern const struct report_form report_forms[REPORT_TYPE_COUNT];
 
 /* By `enum report_key`. */
 extern const struct field_table report_fields;
-
-/* In place of its report. */
-void report_apply_last_blow(struct world *world, struct last_blow *blow);

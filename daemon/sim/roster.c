@@ -24,7 +24,11 @@ static void index_actor(struct world *world, struct actor *actor)
     template_join(actor);
     sides_add(world, actor);
     space_enter(actor);
-    if (!actor_is_player(actor)) scan_schedule_add(&world->schedule, actor);
+    world_note_senses(world, actor);
+    if (actor_is_player(actor))
+        link_join(&world->players, &actor->among_players);
+    else
+        scan_schedule_add(&world->schedule, actor);
 }
 
 struct actor *roster_create(struct world *world, const struct actor_entry *entry)
@@ -52,10 +56,14 @@ void roster_remove(struct world *world, struct actor *actor, enum removal remova
 
     agenda_prompt_watchers(&world->agenda, actor);
     LINK_EACH (link, actor->watchers) combat_set_target(CONTAINER_OF(link, struct actor, watching), NULL);
-    combat_set_target(actor, NULL);
     combat_withdraw(world, actor);
 
-    if (!actor_is_player(actor)) scan_schedule_remove(&world->schedule, actor);
+    if (actor_is_player(actor)) {
+        link_leave(&actor->among_players);
+    } else {
+        combat_set_target(actor, NULL);
+        scan_schedule_remove(&world->schedule, actor);
+    }
     timers_cancel(&world->timers, actor);
     space_leave(world, actor->space, actor);
     actor->space = NULL;
@@ -83,6 +91,7 @@ bool roster_accept_mind(struct world *world, struct actor *actor, struct error *
     if (!mind_check(world, actor, error)) return false;
     if (actor_number(actor, ACTOR_TTL) == 0) mind_forget(world, actor, MEMORY_WRITTEN);
     combat_link(world, actor);
+    if (actor_has_memory(actor, MEMORY_BODY) || actor_has_memory(actor, MEMORY_WANTED_BY)) space_retag(actor);
     world_review_timer(world, actor);
     return true;
 }
@@ -120,7 +129,7 @@ bool roster_build_indexes(struct world *world)
         if (!are_ratings(base->cells[ACTOR_DISPOSITIONS].pairs)) return false;
     ACTORS_EACH (actor, world->slots) {
         if (!is_whole(actor) || world_find(world, actor->id)) return false;
-        actor_derive(actor);
+        actor_derive(actor, &world->settings);
         map_insert(&world->actors, actor);
         index_actor(world, actor);
     }

@@ -15,7 +15,7 @@ enum reason scan_idle_reason(const struct actor *npc)
     if (actor_is_dead(npc)) return REASON_DEAD;
     if (actor_flag(npc, ACTOR_SUSPENDED)) return REASON_SUSPENDED;
     if (actor_flag(npc, ACTOR_INCAPACITATED)) return REASON_INCAPACITATED;
-    return REASON_NONE;
+    return actor_is_asleep(npc) ? REASON_ASLEEP : REASON_NONE;
 }
 
 static inline struct encounter meet(const struct scan *scan, const struct actor *other)
@@ -36,7 +36,8 @@ inline __attribute__((always_inline)) struct encounter scan_encounter(const stru
     struct encounter encounter = meet(scan, other);
     encounter.is_opponent = neighbours_find_opponent(scan, other) != NULL;
     encounter.greeted =
-        actor_remembers(scan->npc, MEMORY_GREETED, other) && (scan->idle || !greet_is_forgotten(&encounter));
+        actor_memory_of(scan->npc, MEMORY_GREETED, other) && (scan->idle || !greet_is_forgotten(&encounter));
+    encounter.has_player_near = scan->has_player_near;
     return encounter;
 }
 
@@ -47,6 +48,14 @@ static void begin(struct scan *scan, const struct world *world, const struct act
     scan->idle = scan_idle_reason(npc) != REASON_NONE;
     scan->opponents.count = scan->players.count = scan->nearby.count = 0;
     scan->chosen = (struct option){0};
+    scan->has_player_near = false;
+
+    const struct settings *settings = &world->settings;
+    double view =
+        senses_view_range(actor_number(npc, ACTOR_VIEW_RANGE), world->extremes.visibility, settings);
+    double near = MAX(senses_hearing_range(npc), settings->concealed_range);
+    if (actions[npc->state.action].is_chase) view *= TRACKING_FACTOR;
+    scan->range = MIN(MAX(view, near), settings->scan_range);
 }
 
 bool scan_keeps(const struct scan *scan, const struct opponent *opponent, const struct actor *other,
@@ -57,6 +66,7 @@ bool scan_keeps(const struct scan *scan, const struct opponent *opponent, const 
     if (actors_are_allies(scan->npc, other)) return false;
     struct encounter encounter = meet(scan, other);
     *perceived = scan_perceives(scan->world, &encounter);
+    if (fear_has_escaped(&encounter, *perceived, opponent->seen_ms)) return false;
     return *perceived || !combat_is_forgotten(scan->world, opponent);
 }
 
@@ -73,9 +83,10 @@ static void recall_opponents(struct scan *scan)
 /* Step 3. */
 static void notice_players(struct scan *scan)
 {
-    neighbours_add(scan, scan->world->settings.scan_range, TAG_PLAYER);
+    neighbours_add(scan, scan->range, TAG_PLAYER);
     LIST_EACH (player, scan->nearby) {
         struct encounter encounter = meet(scan, *player);
+        scan->has_player_near = scan->has_player_near || senses_reach(&encounter);
         if (scan_perceives(scan->world, &encounter))
             LIST_PUSH(scan->players, (struct sighting){*player, encounter.span});
     }
@@ -93,6 +104,7 @@ inline bool scan_find_option(const struct scan *scan, struct actor *other, const
     option->is_opponent = true;
     option->perceived = kept->perceived;
     option->threat = kept->opponent->threat;
+    if (!option->perceived) option->verdict = accepted(REASON_OPPONENT); /* even in a frenzy */
     return option->perceived || action == ACTION_FIGHT;
 }
 
@@ -125,17 +137,11 @@ static void offer_foe(struct scan *scan, struct actor *other)
     offer(scan, other, CONCERNS_FOES, false);
 }
 
-/* Whether one that has not come from the index, and may be NULL, can be a candidate. */
-static bool is_at_hand(const struct scan *scan, const struct actor *other)
-{
-    return other && other != scan->npc && other->space == scan->npc->space && other->in_play;
-}
-
 static double range_of(const struct scan *scan, enum action action)
 {
     const struct settings *settings = &scan->world->settings;
     double range = actions[action].range(scan->npc, settings);
-    return MIN(range, settings->scan_range);
+    return MIN(range, scan->range);
 }
 
 /* `range` is in rule units. */
@@ -175,7 +181,7 @@ static double quarry_range(const struct scan *scan, bool has_enemies)
     const struct settings *settings = &scan->world->settings;
     double horizon =
         fight_horizon(scan->npc, settings, has_enemies, MAX(scan->chosen.verdict.weight, FULL_WEIGHT));
-    return MIN(MAX(horizon, 0), settings->scan_range);
+    return MIN(MAX(horizon, 0), scan->range);
 }
 
 static bool has_enemies(uint64_t quarry_tags)
@@ -207,13 +213,13 @@ static void offer_foes(struct scan *scan)
 {
     const struct actor *npc = scan->npc;
     const struct point_tree *index = &npc->space->index;
-    double range = scan->world->settings.scan_range;
+    double range = scan->range;
     uint64_t quarry = neighbours_quarry_tags(scan);
     uint64_t provokers = neighbours_provoker_tags(scan);
     MEMORY_EACH (struct actor *, attacker, npc, MEMORY_ATTACKERS) offer_foe(scan, *attacker);
     if (!point_tree_may_have(index, quarry | provokers)) return;
 
-    if (is_at_hand(scan, npc->state.target)) offer_foe(scan, npc->state.target);
+    if (scan_has_at_hand(scan, npc->state.target)) offer_foe(scan, npc->state.target);
     if (point_tree_may_have(index, quarry)) {
         double reach = quarry_range(scan, has_enemies(quarry));
         if (fight_ceiling(npc, &scan->world->settings, has_enemies(quarry), 0) >= FULL_WEIGHT)
@@ -243,31 +249,77 @@ static bool nearest_could_win(const struct scan *scan, enum action action)
 static void offer_nearest(struct scan *scan)
 {
     struct actor *target = scan->npc->state.target;
+    const struct encounter alone = {scan->npc, NULL, &scan->world->settings, scan->world->now_ms,
+                                    .has_player_near = scan->has_player_near};
     WEIGHED_EACH (action, CONCERNS_NEAREST) {
         if (!nearest_could_win(scan, action)) continue;
-        if (actions[action].is_possible && !actions[action].is_possible(scan->npc)) continue;
         scan->sought = action;
-        if (is_at_hand(scan, target)) offer(scan, target, CONCERNS_NEAREST, false);
-        if (nearest_could_win(scan, action))
+        if (scan_has_at_hand(scan, target)) offer(scan, target, CONCERNS_NEAREST, false);
+        if (nearest_could_win(scan, action) &&
+            (!actions[action].is_possible || actions[action].is_possible(&alone)))
             search_around(scan, range_of(scan, action), TAG_NPC, true, offer_near);
     }
+}
+
+static void offer_feared(struct tree_search *search, struct tree_spot *spot)
+{
+    struct scan *scan = search->context;
+    offer(scan, space_actor_at(spot), CONCERNS_FEARED, false);
+    if (scan->chosen.action == ACTION_FLEE) close_in(search, &scan->chosen);
+}
+
+static void offer_dangers(struct scan *scan)
+{
+    struct actor *target = scan->npc->state.target;
+    uint64_t tags = neighbours_feared_tags(scan);
+    if (!tags) return;
+    LIST_EACH (kept, scan->opponents) offer(scan, kept->opponent->actor, CONCERNS_FEARED, true);
+    LIST_EACH (sighting, scan->players) offer(scan, sighting->player, CONCERNS_FEARED, true);
+    if (scan_has_at_hand(scan, target)) offer(scan, target, CONCERNS_FEARED, false);
+    search_around(scan, scan->range, tags, true, offer_feared);
+}
+
+static void offer_anyone(struct tree_search *search, struct tree_spot *spot)
+{
+    struct scan *scan = search->context;
+    offer_foe(scan, space_actor_at(spot));
+    if (scan->chosen.verdict.reason == REASON_FRENZY) close_in(search, &scan->chosen);
+}
+
+static void offer_in_frenzy(struct scan *scan)
+{
+    if (scan_has_at_hand(scan, scan->npc->state.target)) offer_foe(scan, scan->npc->state.target);
+    search_around(scan, scan->range, TAG_NPC, true, offer_anyone);
+}
+
+static void offer_culprit(struct tree_search *search, struct tree_spot *spot)
+{
+    offer(search->context, space_actor_at(spot), CONCERNS_CULPRITS, false);
 }
 
 static void select_best(struct scan *scan)
 {
     LIST_EACH (kept, scan->opponents) offer(scan, kept->opponent->actor, CONCERNS_FOES, true);
-    if (scan->chosen.perceived) return; /* nothing outranks a running fight */
+    if (scan->world->settings.relations) offer_dangers(scan);
+    /* Nothing outranks a flight from danger or a running fight. */
+    if (scan->chosen.perceived && !scan->npc->is_frenzied) return;
 
-    LIST_EACH (sighting, scan->players) offer(scan, sighting->player, CONCERNS_ANY, true);
+    LIST_EACH (sighting, scan->players)
+        offer(scan, sighting->player, CONCERNS_PLAYERS | CONCERNS_FOES | CONCERNS_NEAREST, true);
 
     if (sight_needs_reports(scan->world, scan->npc)) {
         MEMORY_EACH (struct sight_report, report, scan->npc, MEMORY_SIGHTS) {
             struct actor *other = sight_report_target(scan->world, report);
-            if (is_at_hand(scan, other)) offer(scan, other, CONCERNS_FOES | CONCERNS_NEAREST, false);
+            if (scan_has_at_hand(scan, other)) offer(scan, other, CONCERNS_ANY, false);
         }
         return;
     }
-    offer_foes(scan);
+    if (actor_flag(scan->npc, ACTOR_GUARD))
+        search_around(scan, scan->range, TAG_CULPRIT, false, offer_culprit);
+    if (scan->npc->is_frenzied)
+        offer_in_frenzy(scan);
+    else
+        offer_foes(scan);
     offer_nearest(scan);
 }
 
@@ -275,7 +327,7 @@ static void select_best(struct scan *scan)
 static void select_first(struct scan *scan)
 {
     WEIGHED_EACH (action, CONCERNS_NEAREST) neighbours_add(scan, range_of(scan, action), TAG_NPC);
-    neighbours_list(scan, neighbours_provoker_tags(scan) | neighbours_quarry_tags(scan));
+    neighbours_list(scan, neighbours_concern_tags(scan));
     LIST_EACH (other, scan->nearby) offer(scan, *other, CONCERNS_ANY, false);
 }
 
@@ -285,14 +337,18 @@ static struct decision conclude(const struct scan *scan)
     const struct option *chosen = &scan->chosen;
     if (!chosen->other) return (struct decision){.action = ACTION_NONE, .reason = REASON_NOTHING_TO_DO};
 
-    struct decision decision = {chosen->action, chosen->verdict.reason, chosen->other, chosen->verdict.weight,
+    struct decision decision = {chosen->action,
+                                chosen->verdict.reason,
+                                chosen->other,
+                                chosen->verdict.weight,
                                 chosen->perceived
                                     ? actor_head(chosen->other, &scan->world->settings)
-                                    : neighbours_find_opponent(scan, chosen->other)->opponent->seen_at};
+                                    : neighbours_find_opponent(scan, chosen->other)->opponent->seen_at,
+                                chosen->perceived};
     if (chosen->action != ACTION_FIGHT) return decision;
 
     struct encounter encounter = meet(scan, chosen->other);
-    if (fear_rating(&encounter) >= FULL_WEIGHT) {
+    if (fear_prevails(&encounter)) {
         decision.action = ACTION_FLEE;
         decision.reason = REASON_AFRAID;
     } else if (!chosen->perceived) {
@@ -302,7 +358,7 @@ static struct decision conclude(const struct scan *scan)
     return decision;
 }
 
-void scan_decide(struct scan *scan, const struct world *world, const struct actor *npc)
+void scan_choose(struct scan *scan, const struct world *world, const struct actor *npc)
 {
     begin(scan, world, npc);
     recall_opponents(scan);
@@ -311,9 +367,10 @@ void scan_decide(struct scan *scan, const struct world *world, const struct acto
         return;
     }
     notice_players(scan);
-    if (leash_has_strayed(npc, &world->settings, world->now_ms)) {
+    bool has_strayed = leash_has_strayed(npc, &world->settings, world->now_ms);
+    if (has_strayed || patience_is_retreating(npc, &world->settings, world->now_ms)) {
         scan->decision =
-            (struct decision){.action = ACTION_RETURN, .reason = REASON_LEASH, .point = npc->home};
+            (struct decision){ACTION_RETURN, has_strayed ? REASON_LEASH : REASON_GAVE_UP, .point = npc->home};
         return;
     }
     if (world->settings.selection == SELECTION_FIRST)
@@ -328,7 +385,7 @@ static struct option best_in_sight(const struct scan *scan, struct actor *other,
                                    const struct encounter *encounter)
 {
     struct option best = {0};
-    WEIGHED_EACH (action, CONCERNS_PLAYERS | CONCERNS_FOES) {
+    WEIGHED_EACH (action, CONCERNS_ANY & ~CONCERNS_NEAREST) {
         struct option option;
         if (scan_find_option(scan, other, encounter, action, &option) &&
             selection_prefers(&option, &best, scan->npc->state.target))
@@ -351,7 +408,7 @@ const actor_list *scan_sight_targets(struct scan *scan, const struct world *worl
     MEMORY_EACH (struct opponent, opponent, npc, MEMORY_OPPONENTS)
         if (!actors_are_allies(npc, opponent->actor))
             LIST_PUSH(scan->opponents, (struct kept_opponent){opponent, .perceived = true});
-    neighbours_list(scan, TAG_PLAYER | neighbours_provoker_tags(scan) | neighbours_quarry_tags(scan));
+    neighbours_list(scan, TAG_PLAYER | neighbours_concern_tags(scan));
 
     scan->ranking.count = 0;
     LIST_EACH (other, scan->nearby) {

@@ -1,11 +1,11 @@
-/* The decision of a scan (steps 1 to 7 of docs/rules.md). Deciding changes nothing: outcome.h acts on a
- * decision, and explain.h shows one, so an explanation can't differ from what a scan would do. */
+/* Perceiving, weighing and choosing: steps 1 to 7 of a scan in docs/rules.md. decide.h adds the rest. */
 #pragma once
 
 #include "rules/action.h"
 #include "sim/world.h"
 
-void scan_decide(struct scan *scan, const struct world *world, const struct actor *npc);
+/* Leaves in `decision` what those steps come to. */
+void scan_choose(struct scan *scan, const struct world *world, const struct actor *npc);
 
 /* Why an NPC is out of action, or REASON_NONE. */
 enum reason scan_idle_reason(const struct actor *npc);
@@ -13,6 +13,12 @@ enum reason scan_idle_reason(const struct actor *npc);
 /* How the NPC of the last decision stands to another actor in its space. */
 struct encounter scan_encounter(const struct scan *scan, const struct actor *other);
 bool scan_perceives(const struct world *world, const struct encounter *encounter);
+
+/* Whether an actor that has not come from the index, and may be NULL, can be a candidate. */
+static inline bool scan_has_at_hand(const struct scan *scan, const struct actor *other)
+{
+    return other && other != scan->npc && other->space == scan->npc->space && other->in_play;
+}
 
 /* Step 2 for one opponent: whether the NPC keeps it, and whether it perceives it. `other` is its actor, or an
  * overlay of that. */

@@ -1,6 +1,6 @@
 #include "sim/space.h"
 
-#include "base/dice.h"
+#include "rules/rules.h"
 
 uint64_t space_faction_tag(const char *faction)
 {
@@ -10,11 +10,14 @@ uint64_t space_faction_tag(const char *faction)
 uint64_t space_tags_of(const struct actor *actor)
 {
     uint64_t tags = TAG_ANYONE | (actor_flag(actor, ACTOR_GUARD) ? TAG_GUARD : 0);
-    if (!actor->in_play) return tags;
+    if (!actor->in_play)
+        return actor_has_memory(actor, MEMORY_BODY) && !actor_flag(actor, ACTOR_SUSPENDED) ? tags | TAG_BODY
+                                                                                           : tags;
 
     if (actor_is_fighter(actor)) tags |= TAG_FIGHTER & space_lane_tags(actor);
     if (actor_is_player(actor)) return tags | TAG_PLAYER;
-    tags |= TAG_NPC;
+    tags |= TAG_NPC | (uint64_t)TAG_ALERT_GROUP << alertness_group(actor);
+    if (actor_has_memory(actor, MEMORY_WANTED_BY)) tags |= TAG_CULPRIT;
     if (actor->side && actor->side->is_tagged_with_player) tags |= TAG_COMPANION & space_lane_tags(actor);
     if (actor_flag(actor, ACTOR_WEREWOLF)) tags |= TAG_WEREWOLF;
     if (*actor_name(actor, ACTOR_FACTION)) tags |= space_faction_tag(actor_name(actor, ACTOR_FACTION));

@@ -21,6 +21,7 @@ struct space {
 enum {
     TAG_ANYONE = 1 << 0,
     TAG_GUARD = 1 << 1,
+    TAG_BODY = 1 << 13, /* its death is still news */
     /* Only actors in play have the rest. */
     TAG_PLAYER = 1 << 2,
     TAG_NPC = 1 << 3,
@@ -29,6 +30,8 @@ enum {
     /* And only NPCs these. */
     TAG_COMPANION = 0xF << 8, /* is the ally of a player in play; the same */
     TAG_WEREWOLF = 1 << 12,
+    TAG_CULPRIT = 1 << 14,     /* a guard knows of its crimes */
+    TAG_ALERT_GROUP = 1 << 15, /* and the next bits, one for each group (see alertness_group()) */
 };
 
 #define TAG_ANY_FACTION (~(uint64_t)UINT32_MAX)
@@ -39,7 +42,7 @@ uint64_t space_faction_tag(const char *faction);
 /* Of TAG_FIGHTER and TAG_COMPANION, the bits that the actor and its allies can have. */
 static inline uint64_t space_lane_tags(const struct actor *actor)
 {
-    return 0x110U << (actor->side ? actor->side->lane : 0);
+    return 0x110U << (actor->side && !actor->is_frenzied ? actor->side->lane : 0);
 }
 
 uint64_t space_tags_of(const struct actor *actor);

@@ -1,5 +1,6 @@
 #include "sim/timeline.h"
 
+#include "sim/alerts.h"
 #include "sim/attacks.h"
 #include "sim/combat.h"
 #include "sim/outcome.h"
@@ -23,7 +24,8 @@ int64_t timeline_next_ms(struct world *world)
 {
     int64_t scan_ms = scan_schedule_next_ms(&world->schedule, world->now_ms);
     int64_t timer_ms = timers_next_ms(&world->timers);
-    return MIN(scan_ms, timer_ms);
+    int64_t alert_ms = alerts_next_ms(world);
+    return MIN(MIN(scan_ms, timer_ms), alert_ms);
 }
 
 static void fire_timers(struct world *world)
@@ -45,10 +47,11 @@ static void open_millisecond(struct world *world)
 {
     struct agenda *agenda = &world->agenda;
     fire_timers(world);
+    alerts_collect(world);
 
-    uint32_t prompted = agenda->scans.count;
+    uint32_t unsorted = agenda->scans.count;
     scan_schedule_collect(&world->schedule, world->now_ms, &agenda->scans);
-    if (prompted > 0) LIST_SORT(agenda->scans, actor_compare_ids);
+    if (unsorted > 0) LIST_SORT(agenda->scans, actor_compare_ids);
     agenda->open = agenda->ticking = true;
 }
 
@@ -61,9 +64,11 @@ static bool is_due(const struct world *world, const struct actor *npc)
 static void take_turn(struct world *world, struct actor *npc)
 {
     bool prompted = agenda_discharge(npc, DUTY_SCAN);
+    bool is_alert = agenda_discharge(npc, DUTY_ALERT);
     if (npc->is_removed) return;
     if (prompted) outcome_scan(world, npc);
-    bool waits = world->settings.sight == SIGHT_ASK && is_due(world, npc) && outcome_ask_sight(world, npc);
+    bool waits = world->settings.sight == SIGHT_ASK && (is_alert || is_due(world, npc)) &&
+                 outcome_ask_sight(world, npc);
     if (!prompted && !waits) outcome_scan(world, npc);
 }
 
@@ -105,9 +110,10 @@ static void close_instant(struct world *world)
     }
     attacks_make(world);
 
+    LIST_EACH (actor, agenda->roused) agenda_discharge(*actor, DUTY_ROUSED);
     LIST_EACH (actor, agenda->removed) roster_free(world, *actor);
     agenda->scans.count = agenda->timed.count = agenda->stirred.count = agenda->removed.count = 0;
-    agenda->scans_done = 0;
+    agenda->scans_done = agenda->roused.count = agenda->roused_done = 0;
     agenda->open = false;
 }
 
@@ -148,16 +154,34 @@ static bool work_on_scans(struct world *world, uint32_t *budget)
     return true;
 }
 
+/* Lists the NPCs that the scans so far have roused, as the next round. Returns whether there are any. */
+static bool open_round(struct agenda *agenda)
+{
+    if (agenda->roused_done == agenda->roused.count) return false;
+    agenda->scans.count = agenda->scans_done = 0;
+    for (; agenda->roused_done < agenda->roused.count; agenda->roused_done++)
+        agenda_prompt(agenda, agenda->roused.items[agenda->roused_done]);
+    LIST_SORT(agenda->scans, actor_compare_ids);
+    agenda->ticking = false;
+    return true;
+}
+
+static void spend(uint32_t *budget, uint64_t work)
+{
+    *budget = work < *budget ? *budget - (uint32_t)work : 0;
+}
+
 bool timeline_work(struct world *world, uint32_t budget)
 {
     struct agenda *agenda = &world->agenda;
     for (;;) {
         if (agenda->open) {
-            if (!work_on_scans(world, &budget)) return false;
-            uint64_t attacks_before = agenda->attacks_made;
+            do {
+                if (!work_on_scans(world, &budget)) return false;
+            } while (open_round(agenda));
+            uint64_t attacks_before = agenda->effort.attacks;
             close_instant(world);
-            uint64_t attacks = agenda->attacks_made - attacks_before;
-            budget = attacks < budget ? budget - (uint32_t)attacks : 0;
+            spend(&budget, agenda->effort.attacks - attacks_before);
         }
         if (world->now_ms >= agenda->until_ms) return true;
 
@@ -168,6 +192,8 @@ bool timeline_work(struct world *world, uint32_t budget)
         }
         if (budget-- == 0) return false;
         world->now_ms = next_ms;
+        uint64_t alerts_before = agenda->effort.alerts;
         open_millisecond(world);
+        spend(&budget, agenda->effort.alerts - alerts_before);
     }
 }

@@ -1,5 +1,7 @@
 #include "sim/timers.h"
 
+#include "rules/rules.h"
+
 /* A binary heap. Places count from 1, so that 0 can mean "no timer". */
 
 static struct timer *timer_at(const timer_heap *timers, uint32_t place)
@@ -36,6 +38,8 @@ int64_t timers_due_ms(const struct actor *actor, const struct settings *settings
         const struct attack_times *attack = actor_recall(actor, MEMORY_ATTACK);
         if (attack->ready_ms > now_ms) at_ms = MIN(at_ms, attack->ready_ms);
     }
+    if (settings->alert_interval_ms > 0 && alertness_is_busy(actor))
+        at_ms = MIN(at_ms, alertness_next_ms(settings, alertness_group(actor), now_ms));
     if (actor_is_player(actor))
         MEMORY_EACH (struct opponent, opponent, actor, MEMORY_OPPONENTS)
             at_ms = MIN(at_ms, opponent->seen_ms + settings->forget_after_ms);

@@ -11,6 +11,9 @@
 
 #define MAX_STEP_SECONDS 3600
 
+/* Of `noise` and `crime` reports in an update; and, apart from those, of crimes that its blows make. */
+#define MAX_DISTURBANCES 1000
+
 struct space_entry {
     const char *id;
     bool has_wind, has_boxes;
@@ -59,7 +62,15 @@ struct moves {
 
 /* Each has a row in reports.c. Fingerprints go by these numbers, and by those of the keys: add new ones at
  * the end. */
-enum report_type { REPORT_HIT, REPORT_ENGAGE, REPORT_TRUCE, REPORT_SIGHT, REPORT_TYPE_COUNT };
+enum report_type {
+    REPORT_HIT,
+    REPORT_ENGAGE,
+    REPORT_TRUCE,
+    REPORT_SIGHT,
+    REPORT_NOISE,
+    REPORT_CRIME,
+    REPORT_TYPE_COUNT
+};
 enum report_key {
     REPORT_TYPE,
     REPORT_ACTOR,
@@ -67,6 +78,11 @@ enum report_key {
     REPORT_DAMAGE,
     REPORT_DURATION,
     REPORT_CLEAR,
+    REPORT_POSITION,
+    REPORT_RANGE,
+    REPORT_SPACE,
+    REPORT_CRIME_NAME,
+    REPORT_VALUE,
     REPORT_KEY_COUNT
 };
 
@@ -75,8 +91,9 @@ enum report_key {
 struct report {
     uint8_t type;
     unsigned given; /* a REPORT_KEY() for each key. One that is not given is zero. */
-    const char *actor, *target;
-    double damage, duration;
+    const char *actor, *target, *space, *crime;
+    double damage, duration, range, value;
+    struct vec3 position;
     bool clear;
 };
 
@@ -147,10 +164,10 @@ bool update_check(const struct world *world, const struct update *update, const 
 void update_apply(struct world *world, const struct update *update, const struct author *author,
                   struct skipped *skipped);
 
-/* Whether an applied update's step is still within its limit, having made so many attacks. If not, it is for
- * the caller to go back to an earlier copy of the world. */
-bool update_check_attacks(const struct world *world, const struct update *update, uint64_t attacks,
-                          const struct limits *limits, struct error *error);
+/* Whether an applied update's step is still within its limit, given the world's effort before it. If not, it
+ * is for the caller to go back to an earlier copy of the world. */
+bool update_check_effort(const struct world *world, const struct update *update, struct effort before,
+                         const struct limits *limits, struct error *error);
 
 /* Equal for two updates that make the same changes, however they were spelt. */
 uint64_t update_fingerprint(const struct update *update);

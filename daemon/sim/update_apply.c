@@ -1,5 +1,7 @@
 #include "sim/update.h"
 
+#include "sim/blows.h"
+#include "sim/bodies.h"
 #include "sim/change.h"
 #include "sim/last_blows.h"
 #include "sim/reports.h"
@@ -59,23 +61,27 @@ static void apply_settings(struct applying *applying)
     struct field_mask frame =
         patch_apply(&applying->update->world, &world_fields, &world->settings, &world->values);
     if (world->actors.count > 0) world->settings.units_per_metre = units_per_metre; /* to the last digit */
-    struct field_mask changed =
-        patch_apply(&applying->update->settings, &setting_fields, &world->settings, &world->values);
+    struct field_mask changed = {{0}};
+    const union value *value = applying->update->settings.values;
+    MASK_EACH (index, applying->update->settings.given)
+        if (world_set(world, index, *value++)) changed = mask_with(changed, index);
     if (!mask_any(frame) && !mask_any(changed)) return;
     world_derive(world);
     world->unsaved.settings = true;
 
+    if (mask_has(changed, SETTING_RULES)) change_rules(world);
     if (mask_has(changed, SETTING_SCAN_INTERVAL))
         scan_schedule_set_interval(&world->schedule, world->settings.scan_interval_ms);
 
     bool storms = mask_has(changed, SETTING_STORM_TEST) || mask_has(changed, SETTING_STORM_WIND_SPEED);
     bool sight = mask_has(changed, SETTING_SIGHT);
-    bool memory = mask_has(changed, SETTING_FORGET_AFTER);
-    if (!storms && !sight && !memory) return;
+    bool timers = mask_has(changed, SETTING_FORGET_AFTER) || mask_has(changed, SETTING_ALERT_INTERVAL) ||
+                  mask_has(changed, SETTING_RULES);
+    if (!storms && !sight && !timers) return;
     ACTORS_EACH (actor, world->slots) {
         if (storms) agenda_check_storm(&world->agenda, actor);
         if (sight) agenda_check_attacks(&world->agenda, actor);
-        if (memory) world_review_timer(world, actor);
+        if (timers) world_review_timer(world, actor);
     }
 }
 
@@ -226,7 +232,7 @@ static void apply_reports(struct applying *applying, bool first)
     struct last_blows *blows = &world->last_blows;
     for (uint32_t i = 0, blow = 0; i < applying->update->report_count; i++) {
         if (blow < blows->found.count && blows->found.items[blow].report == i) {
-            if (!first) report_apply_last_blow(world, &blows->found.items[blow]);
+            if (!first) blows_land_last(world, &blows->found.items[blow]);
             blow++;
             continue;
         }
@@ -234,7 +240,8 @@ static void apply_reports(struct applying *applying, bool first)
         const struct report_form *form = &report_forms[report->type];
         struct actor *actor = report->actor ? find(applying, report->actor) : NULL;
         struct actor *target = report->target ? find(applying, report->target) : NULL;
-        if (form->goes_first != first || (report->actor && !actor) || (report->target && !target)) continue;
+        unsigned missing = (actor ? 0 : REPORT_KEY(REPORT_ACTOR)) | (target ? 0 : REPORT_KEY(REPORT_TARGET));
+        if (form->goes_first != first || form->required & missing) continue;
         if (!form->writes_actor || (actor && may_write(applying, actor)))
             form->apply(world, report, actor, target);
     }
@@ -277,6 +284,8 @@ void update_apply(struct world *world, const struct update *update, const struct
     remove_templates(world, update->remove_templates);
     sides_settle(world);
     apply_reports(&applying, true);
+    bodies_settle(world);
+    world->agenda.crimes = 0;
     apply_reports(&applying, false);
     witnesses_prompt(world);
     last_blows_clear(world);

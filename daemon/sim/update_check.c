@@ -45,13 +45,85 @@ static bool check_frame(struct check *check)
     return fail_in(check->error, changed);
 }
 
+static bool check_faction(struct check *check, const char *name, const char *key)
+{
+    return *name != '@' || strcmp(name, ANY_FACTION) == 0 || strcmp(name, PLAYER_FACTION) == 0 ||
+           fail_on(check->error, key, ERROR_INVALID_VALUE,
+                   "%s must be a faction, " PLAYER_FACTION " or " ANY_FACTION ", not \"%.60s\"", key, name);
+}
+
+static bool check_relations(struct check *check, const struct pairs *given)
+{
+    if (pairs_count(given) == 0) return true;
+    if (!within(check, given->count, check->limits->enemies, "relations", "max-enemies")) return false;
+    const struct pairs *relations = pairs_copy_to(given, arena_allocate(&check->arena, pairs_size(given), 1));
+    for (uint32_t i = relations->count; i-- > 0;) {
+        const struct pair *entry = &relations->items[i];
+        if (!check_faction(check, entry->key, "from") || !check_faction(check, entry->text, "to"))
+            return fail_at(check->error, i);
+        if (pairs_find(relations, entry->key, entry->text)->number == entry->number) continue;
+        error_set(check->error, ERROR_INVALID_VALUE, "there are two stances from \"%s\" to \"%s\"; give one",
+                  entry->key, entry->text);
+        return fail_at(check->error, i);
+    }
+    return true;
+}
+
+static bool check_crimes(struct check *check, const struct pairs *given)
+{
+    const struct pairs *crimes = check->world->settings.crimes;
+    uint32_t count = crimes->count;
+    for (uint32_t i = 0; i < pairs_count(given); i++) count += !pairs_find(crimes, given->items[i].key, "");
+    return count <= MAX_CRIMES ||
+           fail(check->error, ERROR_LIMIT_EXCEEDED, "%" PRIu32 " kinds of crime is over the limit of %d",
+                count, MAX_CRIMES);
+}
+
+/* Returns NULL for a setting that the update does not give. */
+static const struct pairs *given_pairs(const struct check *check, enum setting_field setting)
+{
+    const union value *value = patch_find(&check->update->settings, setting);
+    return value ? value->pairs : NULL;
+}
+
 static bool check_settings(struct check *check)
 {
-    const union value *enemies = patch_find(&check->update->settings, SETTING_ENEMIES);
-    if (!enemies) return true;
-    return within(check, pairs_count(enemies->pairs), check->limits->enemies, "pairs of enemies",
-                  "max-enemies") ||
-           fail_in(check->error, "enemies");
+    return (within(check, pairs_count(given_pairs(check, SETTING_ENEMIES)), check->limits->enemies,
+                   "pairs of enemies", "max-enemies") ||
+            fail_in(check->error, "enemies")) &&
+           (check_relations(check, given_pairs(check, SETTING_RELATIONS)) ||
+            fail_in(check->error, "relations")) &&
+           (check_crimes(check, given_pairs(check, SETTING_CRIMES)) || fail_in(check->error, "crimes"));
+}
+
+static bool check_crime_name(struct check *check, const char *name)
+{
+    const struct pairs *crimes = check->world->settings.crimes;
+    if (pairs_place(crimes, name) >= 0 || pairs_place(given_pairs(check, SETTING_CRIMES), name) >= 0)
+        return true;
+    return fail_on(
+        check->error, "crime", ERROR_INVALID_VALUE,
+        "there is no crime \"%.60s\"; use trespass, pickpocket, assault, murder or theft, or add it "
+        "to the setting crimes",
+        name);
+}
+
+static bool check_reports(struct check *check)
+{
+    const struct update *update = check->update;
+    uint32_t disturbances = 0;
+    if (!within(check, update->report_count, check->limits->reports, "reports in an update", "max-reports"))
+        return false;
+    for (uint32_t i = 0; i < update->report_count; i++) {
+        const struct report *report = &update->reports[i];
+        disturbances += report->type == REPORT_NOISE || report->type == REPORT_CRIME;
+        if (report->type == REPORT_CRIME && !check_crime_name(check, report->crime))
+            return fail_at(check->error, i);
+    }
+    return disturbances <= MAX_DISTURBANCES ||
+           fail(check->error, ERROR_LIMIT_EXCEEDED,
+                "%" PRIu32 " noises and crimes in an update is over the limit of %d; send them in several",
+                disturbances, MAX_DISTURBANCES);
 }
 
 static bool check_use_of_space(struct check *check, const char *id)
@@ -143,9 +215,7 @@ static void check_all(void *context)
                     (check_templates(check) || fail_in(error, "templates")) &&
                     (check_actors(check) || fail_in(error, "actors")) &&
                     (preview_template_removals(&check->preview) || fail_in(error, "remove_templates")) &&
-                    (within(check, check->update->report_count, check->limits->reports,
-                            "reports in an update", "max-reports") ||
-                     fail_in(error, "reports")) &&
+                    (check_reports(check) || fail_in(error, "reports")) &&
                     (check_step(check) || fail_in(error, "step"));
 }
 
@@ -162,15 +232,18 @@ bool update_check(const struct world *world, const struct update *update, const 
     return check.passed;
 }
 
-bool update_check_attacks(const struct world *world, const struct update *update, uint64_t attacks,
-                          const struct limits *limits, struct error *error)
+bool update_check_effort(const struct world *world, const struct update *update, struct effort before,
+                         const struct limits *limits, struct error *error)
 {
-    if (!update->has_step || attacks == 0) return true;
-    uint64_t scans = scans_in_step(world->schedule.npc_count, update->step, world->settings.scan_interval);
+    uint64_t attacks = world->agenda.effort.attacks - before.attacks;
+    uint64_t alerts = world->agenda.effort.alerts - before.alerts;
+    if (!update->has_step || attacks + alerts == 0) return true;
+    uint64_t scans =
+        alerts + scans_in_step(world->schedule.npc_count, update->step, world->settings.scan_interval);
     if (scans + attacks <= limits->step_scans) return true;
     error_set(error, ERROR_LIMIT_EXCEEDED,
-              "%" PRIu64 " scans and at least %" PRIu64 " attacks in one step are over the limit of %" PRIu64
-              " (--max-step-scans); take shorter steps",
-              scans, attacks, limits->step_scans);
+              "%s%" PRIu64 " scans and at least %" PRIu64
+              " attacks in one step are over the limit of %" PRIu64 " (--max-step-scans); take shorter steps",
+              alerts > 0 ? "with alert scans, at least " : "", scans, attacks, limits->step_scans);
     return fail_in(error, "step");
 }

@@ -56,6 +56,7 @@ static void add_value(uint64_t *sum, const struct field *field, union value valu
     case FIELD_DIRECTION: add_vector(sum, value.vector); break;
     case FIELD_NAME: add_text(sum, value.name); break;
     case FIELD_RATINGS:
+    case FIELD_RELATIONS:
     case FIELD_PAIRS: add_pairs(sum, value.pairs); break;
     case FIELD_TIME:
     case FIELD_IDS: abort();

@@ -23,9 +23,14 @@ static bool validate_record(const struct world *world, const struct actor *actor
                             struct error *error)
 {
     struct actor derived = *actor;
-    actor_derive(&derived);
+    actor_derive(&derived, &world->settings);
     REQUIRE(actor->id, world_find(world, actor->id) == actor && actor->duties == 0);
     REQUIRE(actor->id, actor->in_play == derived.in_play && actor->has_own_kind == derived.has_own_kind);
+    REQUIRE(actor->id, actor->is_frenzied == derived.is_frenzied);
+    REQUIRE(actor->id, actor_number(actor, ACTOR_VISIBILITY) <= world->extremes.visibility);
+    REQUIRE(actor->id,
+            actor_is_player(actor) || (actor_number(actor, ACTOR_VIEW_RANGE) <= world->extremes.view_range &&
+                                       actor_number(actor, ACTOR_HEARING) <= world->extremes.hearing));
     REQUIRE(actor->id, mask_count(actor->own) == (actor->overrides ? actor->overrides->count : 0));
     REQUIRE(actor->id, !*actor->base->id || actor->base->actors.items[actor->place_in_base] == actor);
     REQUIRE(actor->id,
@@ -71,7 +76,7 @@ static bool validate_ties(const struct world *world, const struct actor *actor, 
 {
     int64_t timer_ms = actor->timer ? world->timers.items[actor->timer - 1].at_ms : NEVER;
     REQUIRE(actor->id, timer_ms <= timers_due_ms(actor, &world->settings, world->now_ms));
-    REQUIRE(actor->id, !actor->state.target == !actor->watching.back);
+    REQUIRE(actor->id, (actor->state.target || actor_is_player(actor)) == (actor->watching.back != NULL));
     LINK_EACH (link, actor->watchers)
         REQUIRE(actor->id, CONTAINER_OF(link, struct actor, watching)->state.target == actor);
     MEMORY_EACH (struct opponent, opponent, actor, MEMORY_OPPONENTS) {
@@ -99,7 +104,9 @@ static bool validate_ties(const struct world *world, const struct actor *actor, 
 
 bool world_validate(const struct world *world, struct error *error)
 {
-    struct totals totals = {.pairs_bytes = pairs_size(world->settings.enemies)};
+    struct totals totals = {.pairs_bytes = pairs_size(world->settings.enemies) +
+                                           pairs_size(world->settings.relations) +
+                                           pairs_size(world->settings.crimes)};
     ACTORS_EACH (actor, world->slots)
         if (!validate_record(world, actor, &totals, error) || !validate_place(actor, error) ||
             !validate_ties(world, actor, &totals, error) || !mind_check(world, actor, error))

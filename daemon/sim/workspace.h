@@ -11,6 +11,23 @@ struct decision {
     struct actor *target;
     double weight;
     struct vec3 point; /* unless the action is `none` */
+    bool perceived;    /* its target */
+};
+
+/* What a decision leaves the NPC with, beside its state. See decide.h. */
+struct plan {
+    struct lead lead;
+    bool has_chase;
+    struct chase chase;
+    bool is_committed; /* the decision is the last one, which still stands */
+
+    struct actor *body;            /* that it finds */
+    struct actor *culprit, *guard; /* whom it tells of, and whom it tells */
+
+    enum reason retreat;    /* why it gives up just now, or REASON_NONE */
+    struct actor *given_up; /* the target that it gives up on, or NULL */
+    enum failure failure;   /* with that one */
+    bool fights_on;         /* against another opponent */
 };
 
 struct kept_opponent {
@@ -31,8 +48,11 @@ struct scan {
     bool idle; /* out of action: memory is left as it was, and nobody is perceived */
     LIST(struct kept_opponent) opponents; /* those not forgotten, in the order of the NPC's own list */
     LIST(struct sighting) players;        /* those perceived, allies too */
+    bool has_player_near;
     struct decision decision;
+    struct plan plan;
 
+    double range; /* in rule units: it senses nobody from farther */
     struct option chosen;
     enum action sought; /* by the search for the nearest that is under way */
     actor_list nearby;
@@ -46,6 +66,7 @@ struct last_blow {
     const char *space; /* where the victim was struck; a name that the blow holds */
     struct vec3 position;
     bool attacker_is_gone, victim_is_gone;
+    int crime;                             /* see quarrel_crime() */
     bool has_landed;                       /* no truce kept it from counting */
     uint32_t first_witness, witness_count; /* of a victim that is gone: its allies who hear it */
 };
@@ -56,6 +77,7 @@ struct hit_start {
     const char *attacker_space, *victim_space; /* names that it holds */
     struct vec3 victim_position;
     const char *attacker_leader, *attacker_party; /* likewise; NULL if there was no such actor */
+    struct quarrel quarrel;
 };
 
 struct last_blows {

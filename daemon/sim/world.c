@@ -5,6 +5,7 @@ void world_create(struct world **world, uint64_t epoch)
     *world = memory_allocate(sizeof **world);
     (*world)->defaults.id = "";
     settings_init(&(*world)->settings);
+    world_set(*world, SETTING_CRIMES, (union value){.pairs = &default_crimes});
     world_derive(*world);
     (*world)->schedule.actors = &(*world)->slots;
     scan_schedule_set_interval(&(*world)->schedule, (*world)->settings.scan_interval_ms);
@@ -21,10 +22,11 @@ static void free_workspace(struct world *world)
     LIST_FREE(world->last_blows.found);
     LIST_FREE(world->last_blows.witnesses);
     struct agenda *agenda = &world->agenda;
-    actor_list *lists[] = {&agenda->scans, &agenda->storms,    &agenda->stirred, &agenda->attacks,
-                           &agenda->sides, &agenda->mistagged, &agenda->watched, &agenda->victims,
-                           &agenda->homes, &agenda->timed,     &agenda->removed, &world->scan.nearby,
-                           &world->found,  &world->named,      &world->noticed,  &world->lost};
+    actor_list *lists[] = {&agenda->scans,  &agenda->storms,    &agenda->stirred, &agenda->attacks,
+                           &agenda->sides,  &agenda->mistagged, &agenda->watched, &agenda->victims,
+                           &agenda->homes,  &agenda->timed,     &agenda->removed, &world->scan.nearby,
+                           &world->found,   &world->named,      &world->noticed,  &world->lost,
+                           &agenda->roused, &agenda->deaths};
     for (size_t i = 0; i < COUNT_OF(lists); i++) LIST_FREE(*lists[i]);
     buffer_free(&world->scratch);
 }
@@ -75,11 +77,60 @@ void world_release_template(struct world *world, struct actor_template *base)
     LIST_FREE(base->actors);
 }
 
+/* The result is in the world's scratch buffer. */
+static struct pairs merge_crimes(struct world *world, const struct pairs *given)
+{
+    const struct pairs *crimes = world->settings.crimes;
+    world->scratch.length = 0;
+    struct pair *items =
+        (void *)buffer_reserve(&world->scratch, (pairs_count(crimes) + pairs_count(given)) * sizeof *items);
+    struct pairs merged = {pairs_count(crimes), .items = items};
+    for (uint32_t i = 0; i < merged.count; i++) items[i] = crimes->items[i];
+    for (uint32_t i = 0; i < pairs_count(given); i++) {
+        int place = pairs_place(&merged, given->items[i].key);
+        items[place >= 0 ? (uint32_t)place : merged.count++] = given->items[i];
+    }
+    return merged;
+}
+
+bool world_set(struct world *world, enum setting_field setting, union value value)
+{
+    struct settings *settings = &world->settings;
+    bool stops_following = setting_follows_rules(settings, setting);
+    struct pairs crimes;
+    if (stops_following) settings->given = mask_with(settings->given, setting);
+    if (setting == SETTING_CRIMES) {
+        crimes = merge_crimes(world, value.pairs);
+        value.pairs = &crimes;
+    }
+    return field_set(&setting_fields.fields[setting], settings, value, &world->values) || stops_following;
+}
+
+void world_note_senses(struct world *world, const struct actor *actor)
+{
+    struct extremes *most = &world->extremes;
+    most->visibility = MAX(most->visibility, actor_number(actor, ACTOR_VISIBILITY));
+    if (actor_is_player(actor)) return;
+    most->view_range = MAX(most->view_range, actor_number(actor, ACTOR_VIEW_RANGE));
+    most->hearing = MAX(most->hearing, actor_number(actor, ACTOR_HEARING));
+}
+
+double world_sensing_range(const struct world *world, double visibility)
+{
+    const struct settings *settings = &world->settings;
+    double view = senses_view_range(world->extremes.view_range, visibility, settings);
+    double near = MAX(HEARING_RANGE * world->extremes.hearing, settings->concealed_range);
+    return MIN(MAX(view, near), settings->scan_range);
+}
+
 void world_derive(struct world *world)
 {
     double scale = world->settings.scale;
+    bool was_living = world->settings.is_living;
     settings_derive(&world->settings);
-    if (world->defaults.cells[ACTOR_FACTION].name && world->settings.scale == scale) return;
+    if (world->defaults.cells[ACTOR_FACTION].name && world->settings.scale == scale &&
+        world->settings.is_living == was_living)
+        return;
     world_fill_template(world, &world->defaults);
     MAP_EACH (struct actor_template, base, world->templates) world_fill_template(world, base);
 }
@@ -94,6 +145,13 @@ void world_emit(struct world *world, const struct actor *actor, struct event *ev
     if (!world->tally) return;
     world->tally->events[event->type]++;
     if (event->type == EVENT_ACTION) world->tally->decisions[event->action]++;
+}
+
+size_t world_pack_ids(struct world *world, actor_list *actors)
+{
+    LIST_SORT(*actors, actor_compare_ids);
+    LIST_EACH (actor, *actors) wire_put_text(&world->scratch, (*actor)->id);
+    return world->scratch.length;
 }
 
 static const char *id_at(const struct tree_spot *spot)

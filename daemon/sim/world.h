@@ -34,6 +34,11 @@ struct tally {
     uint64_t updates, moves, scans, decisions[ACTION_COUNT], events[EVENT_TYPE_COUNT];
 };
 
+/* The most that any actor has had of each stat, which bounds how far a search must go. */
+struct extremes {
+    double view_range, hearing, visibility;
+};
+
 struct world {
     struct settings settings;
     int64_t now_ms;
@@ -51,6 +56,9 @@ struct world {
     uint32_t leaf_size;     /* for the index of each space; see point_tree.h */
     uint64_t box_count;     /* in all spaces */
     uint64_t long_id_bytes; /* see actor_id_bytes() */
+
+    struct link *players;
+    struct extremes extremes;
 
     struct scan_schedule schedule;
     timer_heap timers;
@@ -71,8 +79,17 @@ struct world {
 void world_create(struct world **world, uint64_t epoch);
 void world_destroy(struct world *world);
 
-/* After a change to the settings: works out all that follows from them, but for the schedule. */
+/* Gives a setting a value; `crimes` merges by key. Returns whether that is a change. */
+bool world_set(struct world *world, enum setting_field setting, union value value);
+
+/* After a change to the settings: works out what follows from them for the defaults and the templates. */
 void world_derive(struct world *world);
+
+/* Takes a new actor, or a change to its senses, into `extremes`. */
+void world_note_senses(struct world *world, const struct actor *actor);
+
+/* In rule units: no NPC senses one of that `visibility` from farther, a target that it tracks aside. */
+double world_sensing_range(const struct world *world, double visibility);
 
 /* Gives a template the defaults of the fields that it does not give. */
 void world_fill_template(struct world *world, struct actor_template *base);
@@ -112,6 +129,10 @@ static inline void world_review_timer(struct world *world, struct actor *actor)
 
 /* Fills in the event's time and what it says of its actor, and adds it to the log. */
 void world_emit(struct world *world, const struct actor *actor, struct event *event);
+
+/* For an event: sorts the actors by id, and appends their ids to the scratch buffer. Returns its new length.
+ */
+size_t world_pack_ids(struct world *world, actor_list *actors);
 
 static inline struct unsaved_actor *world_unsaved(struct world *world, struct actor *actor)
 {

@@ -3,7 +3,7 @@
 #include <sqlite3.h>
 #include <stdlib.h>
 
-/* A line for each pair, with a tab in it. No id has either character. */
+/* A line for each pair, with tabs between its parts. No id has either character. */
 static void write_pairs(const struct field *field, const struct pairs *pairs, struct batch *batch)
 {
     size_t text = batch_open_text(batch);
@@ -11,6 +11,9 @@ static void write_pairs(const struct field *field, const struct pairs *pairs, st
         const struct pair *pair = &pairs->items[i];
         if (field->type == FIELD_RATINGS)
             buffer_printf(&batch->commands, "%s\t%.17g\n", pair->key, pair->number);
+        else if (field->type == FIELD_RELATIONS)
+            buffer_printf(&batch->commands, "%s\t%s\t%s\n", pair->key, pair->text,
+                          field_choice(field, (unsigned)pair->number));
         else
             buffer_printf(&batch->commands, "%s\t%s\n", pair->key, pair->text);
     }
@@ -30,9 +33,10 @@ static const struct pairs *read_pairs(const struct field *field, const char *tex
     while (rest && *rest) {
         char *line = strsep(&rest, "\n");
         const char *key = strsep(&line, "\t");
-        const char *second = line ? line : "";
+        const char *second = line ? strsep(&line, "\t") : "";
+        double stance = field->type == FIELD_RELATIONS ? field_find_choice(field, line ? line : "") : 0;
         items[pairs->count++] = field->type == FIELD_RATINGS ? (struct pair){key, "", strtod(second, NULL)}
-                                                             : (struct pair){key, second, 0};
+                                                             : (struct pair){key, second, stance};
     }
     return pairs;
 }
@@ -48,6 +52,7 @@ void columns_write_value(const struct field *field, union value value, struct ba
     case FIELD_DIRECTION: batch_vector(batch, value.vector); break;
     case FIELD_NAME: batch_text(batch, value.name); break;
     case FIELD_RATINGS:
+    case FIELD_RELATIONS:
     case FIELD_PAIRS: write_pairs(field, value.pairs, batch); break;
     case FIELD_TIME:
     case FIELD_IDS: abort();
@@ -57,6 +62,13 @@ void columns_write_value(const struct field *field, union value value, struct ba
 int64_t row_integer(struct row *row)
 {
     return sqlite3_column_int64(row->statement, row->next++);
+}
+
+bool row_skip_null(struct row *row)
+{
+    bool is_null = sqlite3_column_type(row->statement, row->next) == SQLITE_NULL;
+    row->next += is_null;
+    return is_null;
 }
 
 static double row_real(struct row *row)
@@ -97,6 +109,7 @@ static union value read_value(const struct field *field, struct row *row, struct
     case FIELD_DIRECTION: return (union value){.vector = row_vector(row)};
     case FIELD_NAME: return (union value){.name = row_text(row)};
     case FIELD_RATINGS:
+    case FIELD_RELATIONS:
     case FIELD_PAIRS: return (union value){.pairs = read_pairs(field, row_text(row), scratch)};
     case FIELD_TIME:
     case FIELD_IDS: break;

@@ -16,6 +16,9 @@ struct row {
 /* False ends the query as failed. */
 typedef bool row_taker(void *context, struct row *row, struct error *error);
 
+/* Passes over the next column if it is NULL. Returns whether it was. */
+bool row_skip_null(struct row *row);
+
 int64_t row_integer(struct row *row);
 struct vec3 row_vector(struct row *row);
 const char *row_text(struct row *row);

@@ -55,7 +55,13 @@ static void save_world_row(struct ledger *ledger, const struct world *world, str
     batch_text(batch, ledger->owner);
     batch_text(batch, ledger->name);
     FIELDS_EACH (field, world_fields) columns_write_value(field, field_get(field, &world->settings), batch);
-    FIELDS_EACH (field, setting_fields) columns_write_value(field, field_get(field, &world->settings), batch);
+    for (unsigned i = 0; i < setting_fields.count; i++) {
+        const struct field *field = &setting_fields.fields[i];
+        if (setting_follows_rules(&world->settings, i))
+            batch_text(batch, NULL);
+        else
+            columns_write_value(field, field_get(field, &world->settings), batch);
+    }
 }
 
 static void save_space(const struct ledger *ledger, const struct space *space, struct batch *batch)

@@ -49,8 +49,12 @@ static bool take_settings(struct loader *loader, struct row *row, const struct f
     struct world *world = loader->loading->world;
     FIELDS_EACH (field, *table) {
         union value value;
+        if (row_skip_null(row)) continue; /* its default follows the rules */
         if (!row_value(row, field, &value, &loader->arena, error)) return false;
-        field_set(field, &world->settings, value, &world->values);
+        if (table == &setting_fields)
+            world_set(world, (enum setting_field)(field - table->fields), value);
+        else
+            field_set(field, &world->settings, value, &world->values);
     }
     return true;
 }

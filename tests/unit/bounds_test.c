@@ -51,7 +51,7 @@ START_TEST(attacks_use_up_a_slice_as_scans_do)
         is_done = timeline_work(world, 32);
         ck_assert_uint_le(world->log.newest - before, 40); /* all strike at the same instants */
     }
-    ck_assert_uint_eq(world->agenda.attacks_made, 800);
+    ck_assert_uint_eq(world->agenda.effort.attacks, 800);
     world_destroy(world);
 }
 

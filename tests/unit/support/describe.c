@@ -163,6 +163,7 @@ static bool same_value(enum field_type type, union value a, union value b)
     case FIELD_DIRECTION: return vec3_equal(a.vector, b.vector);
     case FIELD_NAME: return strcmp(a.name, b.name) == 0;
     case FIELD_RATINGS:
+    case FIELD_RELATIONS:
     case FIELD_PAIRS: return same_pairs(a.pairs, b.pairs);
     default: return a.number == b.number;
     }

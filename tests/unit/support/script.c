@@ -90,6 +90,7 @@ static union value parse_value(struct parser *parser, const struct field *field,
     case FIELD_DIRECTION: return (union value){.vector = parse_vector(text)};
     case FIELD_NAME: return (union value){.name = text};
     case FIELD_RATINGS:
+    case FIELD_RELATIONS:
     case FIELD_PAIRS: return (union value){.pairs = parse_pairs(parser, text, field->type == FIELD_RATINGS)};
     default: return (union value){.number = parse_number(text)};
     }

@@ -1,0 +1,47 @@
+#include "api/archive/export_version.h"
+
+/* What came with version 3 starts at these. */
+#define FIRST_NEW_SETTING SETTING_RULES
+#define FIRST_NEW_FIELD ACTOR_VIEW_RANGE
+#define FIRST_NEW_MEMORY MEMORY_WOKEN
+#define FIRST_NEW_REASON REASON_KEEPING_PEACE
+
+static bool has_new_settings(const struct settings *settings)
+{
+    if (mask_any(settings->given) || !pairs_equal(settings->crimes, &default_crimes)) return true;
+    for (unsigned i = FIRST_NEW_SETTING; i < setting_fields.count; i++) {
+        const struct field *field = &setting_fields.fields[i];
+        if (i != SETTING_CRIMES && !field_equal(field, field_get(field, settings), field->initial))
+            return true;
+    }
+    return false;
+}
+
+static bool has_new_fields(struct field_mask fields)
+{
+    return mask_next(&fields, FIRST_NEW_FIELD) < MAX_FIELDS;
+}
+
+static bool has_new_memory(const struct actor *actor)
+{
+    if (actor->remembers >= MEMORY_BIT(FIRST_NEW_MEMORY) || actor->state.reason >= FIRST_NEW_REASON)
+        return true;
+    MEMORY_EACH (struct opponent, opponent, actor, MEMORY_OPPONENTS)
+        if (opponent->part != PART_NONE || opponent->has_struck || opponent->in_frenzy) return true;
+    return actor->state.action > ACTION_RETURN;
+}
+
+unsigned export_version_of(const struct world *world)
+{
+    if (has_new_settings(&world->settings)) return 3;
+    MAP_EACH (struct actor_template, base, world->templates)
+        if (has_new_fields(base->given)) return 3;
+    ACTORS_EACH (actor, world->slots)
+        if (has_new_fields(actor->own) || has_new_memory(actor)) return 3;
+    return world->templates.count > 0 ? 2 : 1;
+}
+
+struct field_mask export_version_settings(unsigned version)
+{
+    return mask_below(version < 3 ? FIRST_NEW_SETTING : setting_fields.count);
+}

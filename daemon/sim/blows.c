@@ -1,0 +1,136 @@
+#include "sim/blows.h"
+
+#include "sim/attention.h"
+#include "sim/calls.h"
+#include "sim/combat.h"
+#include "sim/crimes.h"
+#include "sim/mind.h"
+#include "sim/scan.h"
+
+static bool can_fight(const struct actor *a, const struct actor *b)
+{
+    return a != b && !actors_are_allies(a, b) && a->space == b->space && a->in_play && b->in_play;
+}
+
+static struct encounter meet(const struct world *world, const struct actor *actor, const struct actor *other)
+{
+    return encounter_between(actor, other, &world->settings, world->now_ms);
+}
+
+static bool perceives(const struct world *world, const struct actor *npc, const struct actor *other)
+{
+    struct encounter encounter = meet(world, npc, other);
+    return scan_perceives(world, &encounter);
+}
+
+/* `attacks` is false for one who is only answering. */
+static void engage(struct world *world, struct actor *actor, struct actor *other, bool attacks)
+{
+    mind_set_moment(world, actor, MEMORY_TRUCE, 0);
+    mind_set_moment(world, other, MEMORY_TRUCE, 0);
+    mind_forget_about(world, actor, MEMORY_GIVEN_UP, other);
+    if (attacks)
+        combat_take_on(world, actor, other, true);
+    else
+        combat_oppose(world, actor, other);
+    world_review_timer(world, actor);
+}
+
+/* An NPC's blow was already on its way when the truce came. */
+static bool truce_excuses(const struct world *world, const struct actor *actor, const struct actor *target)
+{
+    return !actor_is_player(actor) &&
+           (actor_in_truce(actor, world->now_ms) || actor_in_truce(target, world->now_ms));
+}
+
+static void note_hit(struct world *world, struct actor *victim)
+{
+    mind_set_moment(world, victim, MEMORY_HIT, world->now_ms);
+    agenda_note(&world->agenda.victims, victim, DUTY_VICTIM);
+}
+
+/* Whether the victim, who can't answer this blow, resets instead. */
+static bool evades(struct world *world, struct actor *victim, const struct actor *attacker)
+{
+    if (!world->settings.is_living || actor_is_player(victim)) return false;
+    struct encounter encounter = meet(world, victim, attacker);
+    if (!patience_is_retreating(victim, &world->settings, world->now_ms) &&
+        !(actor_has_memory(victim, MEMORY_GIVEN_UP) &&
+          patience_ignores_blow(&encounter, perceives(world, victim, attacker))))
+        return false;
+    if (!actor_in_combat(victim))
+        world_emit(world, victim,
+                   &(struct event){.type = EVENT_RESET, .target = attacker->id, .reason = REASON_BLOW});
+    return true;
+}
+
+static void take_blow(struct world *world, struct actor *victim, struct actor *attacker, double damage)
+{
+    engage(world, victim, attacker, false);
+    struct opponent *opponent = actor_find_opponent(victim, attacker);
+    opponent->threat += damage;
+    opponent->has_struck |= quarrels_are_tracked(&world->settings);
+    if (world->settings.is_living && !actor_is_player(victim) && !perceives(world, victim, attacker)) {
+        struct encounter encounter = meet(world, victim, attacker);
+        opponent->seen_at = senses_guess_origin(&encounter);
+    }
+    note_hit(world, victim);
+}
+
+void blows_land(struct world *world, struct actor *attacker, struct actor *victim, double damage)
+{
+    if (!can_fight(attacker, victim) || truce_excuses(world, attacker, victim)) return;
+    if (attention_wake(world, victim, REASON_BLOW)) agenda_prompt(&world->agenda, victim);
+    struct encounter encounter = meet(world, attacker, victim);
+    struct quarrel quarrel = quarrel_between(attacker, victim);
+    if (quarrel_blow_is_stray(&encounter, &quarrel) || evades(world, victim, attacker)) return;
+    int crime = quarrel_crime(&encounter, &quarrel, false);
+
+    if (actor_is_player(attacker)) engage(world, attacker, victim, true);
+    take_blow(world, victim, attacker, damage);
+    if (actor_has_memory(attacker, MEMORY_CHASE))
+        chase_note_blow(mind_revise(world, attacker, MEMORY_CHASE), world->now_ms);
+    if (world->settings.is_living) agenda_note(&world->agenda.victims, attacker, DUTY_VICTIM);
+
+    /* A player makes no decisions, so the first blow stands in for his call. */
+    if (actor_is_player(attacker) && !quarrel.attacks) calls_make(world, attacker, victim);
+    if (actor_is_player(victim) && !quarrel.is_attacked) calls_make(world, victim, attacker);
+    crimes_commit_by_blow(world, attacker, victim, crime);
+}
+
+static bool turns_on(const struct world *world, const struct actor *witness, const struct actor *attacker)
+{
+    return can_fight(witness, attacker) && actor_is_in_action(witness) && !actor_has_calm(witness) &&
+           perceives(world, witness, attacker);
+}
+
+void blows_land_last(struct world *world, struct last_blow *blow)
+{
+    struct actor *attacker = blow->attacker;
+    struct actor *victim = blow->victim;
+    if (truce_excuses(world, attacker, victim)) return;
+    blow->has_landed = true;
+    /* Either may have gone since, with its space. */
+    bool has_attacker = !blow->attacker_is_gone && !attacker->is_removed;
+    if (has_attacker) mind_set_moment(world, attacker, MEMORY_TRUCE, 0);
+    if (!blow->victim_is_gone && !victim->is_removed) {
+        attention_wake(world, victim, REASON_BLOW);
+        note_hit(world, victim);
+    }
+    if (has_attacker) crimes_commit_by_blow(world, attacker, victim->is_removed ? NULL : victim, blow->crime);
+
+    for (uint32_t i = 0; i < blow->witness_count; i++) {
+        struct actor *witness = world->last_blows.witnesses.items[blow->first_witness + i];
+        if (witness->is_removed) continue;
+        if (has_attacker && turns_on(world, witness, attacker)) engage(world, witness, attacker, false);
+        agenda_prompt(&world->agenda, witness);
+    }
+}
+
+void blows_set_on(struct world *world, struct actor *actor, struct actor *other)
+{
+    if (!can_fight(actor, other)) return;
+    attention_wake(world, actor, REASON_OPPONENT);
+    engage(world, actor, other, true);
+    agenda_prompt(&world->agenda, actor);
+}

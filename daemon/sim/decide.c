@@ -1,0 +1,151 @@
+#include "sim/decide.h"
+
+#include "sim/errands.h"
+
+static bool perceives(const struct scan *scan, const struct actor *other)
+{
+    struct encounter encounter = scan_encounter(scan, other);
+    return scan_perceives(scan->world, &encounter);
+}
+
+/* The NPC's target, if the action toward it is one to tire of and the two are still together. */
+static struct actor *pursued(const struct scan *scan)
+{
+    const struct actor_state *state = &scan->npc->state;
+    return action_is_pursuit(state->action) && scan_has_at_hand(scan, state->target) ? state->target : NULL;
+}
+
+static void give_up_on(struct scan *scan, struct actor *other, enum action action, enum reason reason)
+{
+    scan->plan.retreat = reason;
+    scan->plan.given_up = other;
+    if (action == ACTION_FLEE)
+        scan->plan.failure = FAILURE_FLED;
+    else
+        scan->plan.failure = other && perceives(scan, other) ? FAILURE_OUT_OF_REACH : FAILURE_LOST;
+}
+
+static struct lead way_home(const struct scan *scan)
+{
+    return lead_back(scan->npc, scan->npc->home, &scan->world->settings, scan->world->now_ms);
+}
+
+static bool search_has_failed(const struct scan *scan)
+{
+    const struct actor *npc = scan->npc;
+    return npc->state.action == ACTION_SEARCH && actor_find_opponent(npc, npc->state.target) &&
+           !actors_are_allies(npc, npc->state.target) && actor_number(npc, ACTOR_PATIENCE) > 0;
+}
+
+/* Step 8. */
+static void run_errands(struct scan *scan)
+{
+    errands_find_guard(scan);
+    if (!action_is_idle(scan->decision.action)) return;
+    if (search_has_failed(scan)) {
+        give_up_on(scan, scan->npc->state.target, ACTION_SEARCH, REASON_LOST_SIGHT);
+        scan->plan.lead = way_home(scan);
+    } else {
+        scan->plan.lead = errands_standing_lead(scan);
+    }
+    errands_choose(scan);
+}
+
+/* Step 9. */
+static void commit(struct scan *scan)
+{
+    const struct actor_state *state = &scan->npc->state;
+    const struct decision *decision = &scan->decision;
+    if (decision->action == state->action && decision->target == state->target) return;
+    if (!scan_has_at_hand(scan, state->target)) return;
+
+    struct encounter encounter = scan_encounter(scan, state->target);
+    bool perceived = scan_perceives(scan->world, &encounter);
+    bool turns_to_noise = decision->action == ACTION_LOOK_AT && !decision->target;
+    if (!commitment_holds(&encounter, actions[turns_to_noise ? ACTION_INVESTIGATE : decision->action].urgency,
+                          perceived))
+        return;
+
+    struct vec3 point = state->action == ACTION_SEARCH ? actor_search_point(scan->npc)
+                        : perceived                    ? actor_head(state->target, &scan->world->settings)
+                                                       : chase_of(scan->npc)->seen_at;
+    scan->decision =
+        (struct decision){state->action, state->reason, state->target, state->weight, point, perceived};
+    scan->plan.is_committed = true;
+    scan->plan.lead = (struct lead){0};
+    scan->plan.body = NULL;
+}
+
+static bool keeps_track_of_chase(const struct scan *scan)
+{
+    const struct settings *settings = &scan->world->settings;
+    return settings->is_living || settings->commitment_ms > 0 || scan->decision.reason == REASON_FEARED ||
+           actor_number(scan->npc, ACTOR_PATIENCE) > 0 || actor_number(scan->npc, ACTOR_HELP_RANGE) > 0;
+}
+
+/* One that it can strike, and so need not go home from. */
+static struct actor *opponent_in_reach(const struct scan *scan)
+{
+    LIST_EACH (kept, scan->opponents) {
+        struct actor *other = kept->opponent->actor;
+        if (kept->perceived && other != scan->decision.target &&
+            vec3_span(scan->npc->position, other->position) <= actor_number(scan->npc, ACTOR_REACH))
+            return other;
+    }
+    return NULL;
+}
+
+static void give_up(struct scan *scan)
+{
+    const struct actor *npc = scan->npc;
+    const struct settings *settings = &scan->world->settings;
+    struct plan *plan = &scan->plan;
+    struct actor *next = scan->decision.action == ACTION_FLEE ? NULL : opponent_in_reach(scan);
+    give_up_on(scan, scan->decision.target, scan->decision.action, REASON_GAVE_UP);
+    plan->lead = (struct lead){0};
+    plan->is_committed = false;
+    plan->has_chase = plan->fights_on = next != NULL;
+
+    scan->decision = (struct decision){ACTION_NONE, .reason = REASON_GAVE_UP};
+    if (next) {
+        chase_note_blow(&plan->chase, scan->world->now_ms);
+        scan->decision = (struct decision){
+            ACTION_FIGHT, REASON_OPPONENT, next, FULL_WEIGHT, actor_head(next, settings), true};
+    } else if (plan->failure == FAILURE_OUT_OF_REACH && settings->is_living && !actor_has_player_ally(npc)) {
+        scan->decision = (struct decision){ACTION_RETURN, REASON_GAVE_UP, .point = npc->home};
+    } else if (plan->failure != FAILURE_FLED) {
+        plan->lead = way_home(scan);
+        errands_follow_lead(scan);
+    }
+}
+
+/* Step 10. */
+static void pursue(struct scan *scan)
+{
+    const struct decision *decision = &scan->decision;
+    struct encounter encounter = scan_encounter(scan, decision->target);
+    scan->plan.has_chase = true;
+    scan->plan.chase = chase_go_on(&encounter, decision->action, decision->perceived);
+    if (encounter.now_ms >=
+        patience_end_ms(scan->npc, &scan->plan.chase, decision->action, encounter.settings))
+        give_up(scan);
+}
+
+static bool is_turned_back_by_leash(const struct scan *scan)
+{
+    const struct actor_state *state = &scan->npc->state;
+    return scan->world->settings.is_living && scan->decision.reason == REASON_LEASH &&
+           state->reason != REASON_LEASH;
+}
+
+void decide(struct scan *scan, const struct world *world, const struct actor *npc)
+{
+    scan_choose(scan, world, npc);
+    scan->plan = (struct plan){0};
+    if (is_turned_back_by_leash(scan)) give_up_on(scan, pursued(scan), npc->state.action, REASON_LEASH);
+    if (scan->idle || scan->decision.action == ACTION_RETURN) return;
+
+    run_errands(scan);
+    if (world->settings.commitment_ms > 0) commit(scan);
+    if (action_is_pursuit(scan->decision.action) && keeps_track_of_chase(scan)) pursue(scan);
+}
