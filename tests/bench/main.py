@@ -18,6 +18,7 @@ from pathlib import Path
 import delivery
 import extremes
 import isolation
+import living
 import realtime
 import soak
 import throughput
@@ -39,6 +40,9 @@ MEASURES: dict[str, tuple[Callable[[Plan], Iterator[Row]], str]] = {
     "scaling": (throughput.scaling, "time and memory per actor, from 100,000 to a million"),
     "crowd": (realtime.crowd, "10,000 actors and 500 boxes in one square"),
     "battle": (realtime.battle, "two factions of 2,000 in one square"),
+    "living": (living.towns, "the time of a scan in living towns, beside classic ones"),
+    "city": (living.city, "2,000 players among 2,000 living NPCs, at three densities"),
+    "storms": (living.storms, "an update of 1,000 noises or crimes, by how many are in range"),
     "isolation": (isolation.isolation, "a small world's replies while a large one is busy"),
     "idle": (realtime.idle, "10,000 worlds with nothing to do"),
     "all-pairs": (throughput.all_pairs, "scans a second with no index"),

@@ -14,6 +14,7 @@ class Plan:
     million_actors: int = 1_000_000
     crowd_actors: int = 10_000
     battle_actors: int = 4_000
+    city_actors: int = 4_000
     idle_worlds: int = 10_000
     audiences: tuple[int, ...] = (1_000, 10_000)
     latency_messages: int = 1_000
@@ -36,6 +37,6 @@ class Plan:
     def small(self) -> "Plan":
         """Shows that every measure works. Its figures mean nothing."""
         return replace(self, town_actors=400, million_actors=2_000, crowd_actors=200, battle_actors=100,
-                       idle_worlds=20, audiences=(10,), latency_messages=10, fanout_messages=2,
+                       city_actors=40, idle_worlds=20, audiences=(10,), latency_messages=10, fanout_messages=2,
                        load_round=0.1, steady_round=0.1, rhythm=0.2, million_duration=0.6, idle_duration=0.1,
                        idle_settling=0, extreme_actors=200, soak_duration=12, soak_haste=10)

@@ -103,11 +103,13 @@ class Workload:
         return len(self.binary_moves) // PLACE_SETS
 
 
-def packed_moves(moves: list[tuple[str, Place]]) -> bytes:
+def packed_moves(moves: list[tuple[str, Place]], facings: list[Place] | None = None) -> bytes:
     """The ids must be ASCII."""
     pack = struct.Struct("<3f").pack
-    return (b"NPCM" + struct.pack("<BBHI", 1, 0, 0, len(moves))
-            + b"".join([bytes([len(name)]) + name.encode() + pack(*at) for name, at in moves]))
+    records = [bytes([len(name)]) + name.encode() + pack(*at) for name, at in moves]
+    if facings:
+        records = [record + pack(*facing) for record, facing in zip(records, facings)]
+    return b"NPCM" + struct.pack("<BBHI", 1, bool(facings), 0, len(moves)) + b"".join(records)
 
 
 def actors_body(entries: list[str]) -> bytes:
