@@ -7,26 +7,35 @@
 
 void field_write_pairs(struct buffer *out, const struct pairs *pairs);
 
-/* `value` points to a member of the field's type, or to a `union value`. */
-static inline void field_write(struct buffer *out, const struct field *field, const void *value)
+/* The most that field_store() writes. */
+#define FIELD_ROOM (ID_MAX_BYTES + 1)
+
+/* For any type but pairs and ids. `value` points to a member of the field's type, or to a `union value`. */
+static inline char *field_store(char *end, const struct field *field, const void *value)
 {
-    char *end = buffer_reserve(out, ID_MAX_BYTES + 1);
-    const struct packed_ids *ids = value;
     switch (field->type) {
     case FIELD_NUMBER:
-    case FIELD_WHOLE: end = wire_store_number(end, *(const double *)value); break;
-    case FIELD_FLAG: end = wire_store_whole(end, *(const bool *)value); break;
-    case FIELD_CHOICE: end = wire_store_whole(end, *(const uint8_t *)value); break;
+    case FIELD_WHOLE: return wire_store_number(end, *(const double *)value);
+    case FIELD_FLAG: return wire_store_whole(end, *(const bool *)value);
+    case FIELD_CHOICE: return wire_store_whole(end, *(const uint8_t *)value);
     case FIELD_VECTOR:
-    case FIELD_DIRECTION: end = wire_store_vector(end, *(const struct vec3 *)value); break;
-    case FIELD_NAME: end = wire_store_text(end, *(const char *const *)value); break;
-    case FIELD_TIME: end = wire_store_whole(end, *(const uint64_t *)value); break;
-    case FIELD_RATINGS:
-    case FIELD_RELATIONS:
-    case FIELD_PAIRS: field_write_pairs(out, *(const struct pairs *const *)value); return;
-    case FIELD_IDS: wire_put_bytes(out, ids->bytes, ids->length); return;
+    case FIELD_DIRECTION: return wire_store_vector(end, *(const struct vec3 *)value);
+    case FIELD_NAME: return wire_store_text(end, *(const char *const *)value);
+    case FIELD_TIME: return wire_store_whole(end, *(const uint64_t *)value);
+    default: abort();
     }
-    buffer_end_at(out, end);
+}
+
+/* The same for any type. */
+static inline void field_write(struct buffer *out, const struct field *field, const void *value)
+{
+    const struct packed_ids *ids = value;
+    if (field_has_pairs(field))
+        field_write_pairs(out, *(const struct pairs *const *)value);
+    else if (field->type == FIELD_IDS)
+        wire_put_bytes(out, ids->bytes, ids->length);
+    else
+        buffer_end_at(out, field_store(buffer_reserve(out, FIELD_ROOM), field, value));
 }
 
 /* Fails the reader on bytes that are no value of the field's type; its range is left to field_vet(). Text

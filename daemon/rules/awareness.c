@@ -1,12 +1,12 @@
 #include "rules/rules.h"
 
-static double energy(const struct actor *actor, const struct settings *settings)
+static inline double energy(const struct actor *actor, const struct settings *settings)
 {
     return settings->fFatigueBase -
            settings->fFatigueMult * (1 - actor_ratio(actor, ACTOR_FATIGUE, ACTOR_MAX_FATIGUE));
 }
 
-static double stealth(const struct encounter *encounter)
+static inline double stealth(const struct encounter *encounter)
 {
     const struct actor *other = encounter->other;
     const struct settings *settings = encounter->settings;
@@ -23,7 +23,7 @@ static double stealth(const struct encounter *encounter)
     return sneaking + actor_number(other, ACTOR_CHAMELEON) + (actor_flag(other, ACTOR_INVISIBLE) ? 100 : 0);
 }
 
-static double vigilance(const struct encounter *encounter)
+static inline double vigilance(const struct encounter *encounter)
 {
     const struct actor *npc = encounter->npc;
     const struct settings *settings = encounter->settings;

@@ -5,7 +5,8 @@
 
 static double disposition_toward(const struct actor *npc, const struct actor *other)
 {
-    const struct pair *particular = pairs_find(actor_cell(npc, ACTOR_DISPOSITIONS)->pairs, other->id, "");
+    const struct pairs *dispositions = actor_cell(npc, ACTOR_DISPOSITIONS)->pairs;
+    const struct pair *particular = dispositions ? pairs_find(dispositions, other->id, "") : NULL;
     return particular ? particular->number : actor_number(npc, ACTOR_DISPOSITION);
 }
 
@@ -23,7 +24,7 @@ double fight_distance_term(const struct settings *settings, double distance)
     return settings->iFightDistanceBase - settings->fFightDistanceMultiplier * distance;
 }
 
-static double fight_rating(const struct actor *npc)
+static inline double fight_rating(const struct actor *npc)
 {
     return actor_number(npc, ACTOR_FIGHT) + actor_number(npc, ACTOR_FRENZY) - actor_number(npc, ACTOR_CALM);
 }
@@ -38,7 +39,8 @@ struct urge {
     double total;
 };
 
-static struct urge fight_urge(const struct encounter *encounter, bool is_enemy)
+static inline __attribute__((always_inline)) struct urge fight_urge(const struct encounter *encounter,
+                                                                    bool is_enemy)
 {
     const struct actor *npc = encounter->npc;
     const struct actor *other = encounter->other;
@@ -106,7 +108,7 @@ static enum stance stance_in(const struct encounter *encounter)
                : STANCE_NONE;
 }
 
-static struct verdict aggression(const struct encounter *encounter, enum stance stance)
+static inline struct verdict aggression(const struct encounter *encounter, enum stance stance)
 {
     const struct actor *other = encounter->other;
     if (!actor_is_player(other) && !actor_has_player_ally(other) && stance != STANCE_ENEMY)
@@ -155,7 +157,8 @@ static struct verdict grounds(const struct encounter *encounter)
     if (is_calmed(encounter)) return declined(REASON_TARGET_CALMED);
     if (npc->is_frenzied) return frenzy(encounter);
 
-    enum reason provoked = actor_has_calm(npc) ? REASON_NONE : provocation_find(encounter);
+    bool may_provoke = actor_is_fighter(other) || actor_flag(npc, ACTOR_GUARD);
+    enum reason provoked = may_provoke && !actor_has_calm(npc) ? provocation_find(encounter) : REASON_NONE;
     if (provoked == REASON_SELF_DEFENCE) return accepted(provoked);
     enum stance stance = stance_in(encounter);
     if (stance == STANCE_IGNORE) return declined(REASON_IGNORED);

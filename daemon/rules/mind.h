@@ -208,7 +208,7 @@ enum {
     BY_STAY = 1 << 2,    /* struct actor_ref, which also lapses when it changes space */
     NAMES_AN_ACTOR = BY_POINTER | BY_SERIAL | BY_STAY,
     ONLY_PLAYERS = 1 << 3,
-    OPTIONAL = 1 << 4, /* of any member of a list's items: an export leaves it out if it is blank */
+    OPTIONAL = 1 << 4, /* of a flag, a choice or an actor in a list's items: left out where it is blank */
 };
 
 struct memory_kind {

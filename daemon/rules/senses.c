@@ -44,7 +44,7 @@ double senses_hearing_range(const struct actor *npc)
     return HEARING_RANGE * actor_number(npc, ACTOR_HEARING);
 }
 
-static double range_of_view(const struct encounter *encounter)
+static inline double range_of_view(const struct encounter *encounter)
 {
     return senses_view_range(actor_number(encounter->npc, ACTOR_VIEW_RANGE),
                              actor_number(encounter->other, ACTOR_VISIBILITY), encounter->settings);

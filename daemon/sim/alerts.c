@@ -5,8 +5,7 @@
 int64_t alerts_next_ms(const struct world *world)
 {
     int64_t next_ms = NEVER;
-    if (world->settings.alert_interval_ms == 0 || !world->players || world->schedule.npc_count == 0)
-        return NEVER;
+    if (!world->players || world->schedule.npc_count == 0) return NEVER;
     for (unsigned group = 0; group < ALERT_GROUPS; group++)
         next_ms = MIN(next_ms, alertness_next_ms(&world->settings, group, world->now_ms));
     return next_ms;
@@ -51,7 +50,6 @@ void alerts_collect(struct world *world)
 {
     const struct settings *settings = &world->settings;
     unsigned group = 0;
-    if (settings->alert_interval_ms == 0) return;
     while (group < ALERT_GROUPS && alertness_next_ms(settings, group, world->now_ms - 1) != world->now_ms)
         group++;
     if (group == ALERT_GROUPS) return;

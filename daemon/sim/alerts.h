@@ -4,7 +4,7 @@
 
 #include "sim/world.h"
 
-/* When such a search is next due, or NEVER. */
+/* These two are for a world that has alert scans on. When such a search is next due, or NEVER. */
 int64_t alerts_next_ms(const struct world *world);
 
 /* Adds to the agenda's scans, with DUTY_ALERT, the NPCs whose alert scan is due now. Timers have fired. */

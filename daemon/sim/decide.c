@@ -138,10 +138,25 @@ static bool is_turned_back_by_leash(const struct scan *scan)
            state->reason != REASON_LEASH;
 }
 
+/* False only if steps 8 to 10 have nothing to go on, as in most scans under the classic rules. */
+static bool needs_plan(const struct scan *scan)
+{
+    const struct settings *settings = &scan->world->settings;
+    const memory_mask errands = MEMORY_BIT(MEMORY_LEAD) | MEMORY_BIT(MEMORY_CHASE) |
+                                MEMORY_BIT(MEMORY_GIVEN_UP) | MEMORY_BIT(MEMORY_TO_REPORT);
+    if (settings->is_living || settings->commitment_ms > 0 || settings->glimpse_range > 0 ||
+        scan->npc->remembers & errands)
+        return true;
+    return (action_is_pursuit(scan->decision.action) || scan->npc->state.action == ACTION_SEARCH) &&
+           keeps_track_of_chase(scan);
+}
+
 void decide(struct scan *scan, const struct world *world, const struct actor *npc)
 {
     scan_choose(scan, world, npc);
-    scan->plan = (struct plan){0};
+    if (scan->has_plan) scan->plan = (struct plan){0};
+    scan->has_plan = needs_plan(scan);
+    if (!scan->has_plan) return;
     if (is_turned_back_by_leash(scan)) give_up_on(scan, pursued(scan), npc->state.action, REASON_LEASH);
     if (scan->idle || scan->decision.action == ACTION_RETURN) return;
 

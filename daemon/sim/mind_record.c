@@ -4,25 +4,40 @@
 
 #include <assert.h>
 
+/* The members to write. Optional ones at the end that no record uses are left out, as in an earlier version.
+ */
+static struct field_table members_in_use(const struct memory_kind *kind, struct records records)
+{
+    struct field_table members = kind->members;
+    for (const struct field *last; (last = &members.fields[members.count - 1])->traits & OPTIONAL;
+         members.count--)
+        for (uint32_t i = 0; i < records.count; i++)
+            if (last->type == FIELD_NAME || records.items[i * kind->size + last->offset] != 0) return members;
+    return members;
+}
+
 void mind_write(struct buffer *out, const struct actor *actor, enum memory_tag tag)
 {
     const struct memory_kind *kind = &memory_kinds[tag];
     struct records records = mind_records(actor, tag);
-    wire_put_whole(out, kind->members.count);
-    wire_put_whole(out, records.count);
+    struct field_table members = members_in_use(kind, records);
+    char *end = wire_store_whole(buffer_reserve(out, 2 * WIRE_WHOLE_ROOM), members.count);
+    buffer_end_at(out, wire_store_whole(end, records.count));
     for (const unsigned char *record = records.items; records.count-- > 0; record += kind->size) {
-        FIELDS_EACH (member, kind->members) {
+        end = buffer_reserve(out, (size_t)members.count * FIELD_ROOM);
+        FIELDS_EACH (member, members) {
             const void *at = record + member->offset;
             if (member->traits & BY_POINTER) {
                 const struct actor *other = *(struct actor *const *)at;
-                wire_put_whole(out, other ? other->slot + 1 : 0);
+                end = wire_store_whole(end, other ? other->slot + 1 : 0);
             } else if (member->traits & NAMES_AN_ACTOR) {
-                wire_put_whole(out, ((const struct actor_ref *)at)->slot);
-                wire_put_whole(out, ((const struct actor_ref *)at)->stamp);
+                end = wire_store_whole(end, ((const struct actor_ref *)at)->slot);
+                end = wire_store_whole(end, ((const struct actor_ref *)at)->stamp);
             } else {
-                field_write(out, member, at);
+                end = field_store(end, member, at);
             }
         }
+        buffer_end_at(out, end);
     }
 }
 

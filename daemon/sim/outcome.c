@@ -184,7 +184,7 @@ void outcome_scan(struct world *world, struct actor *npc)
     struct scan *scan = &world->scan;
     if (world->tally) world->tally->scans++;
     decide(scan, world, npc);
-    plans_note_failures(world, npc, scan);
+    if (scan->has_plan) plans_note_failures(world, npc, scan);
     if (scan->idle) {
         combat_forget_unseen(world, npc);
     } else {
@@ -193,11 +193,11 @@ void outcome_scan(struct world *world, struct actor *npc)
         forget_looks(world, npc);
     }
     update_awareness(world, npc, scan);
-    plans_carry_out(world, npc, scan);
+    if (scan->has_plan) plans_carry_out(world, npc, scan);
     if (!scan->plan.is_committed) act_on(world, npc, &scan->decision);
     adopt(world, npc, &scan->decision,
           scan->decision.action == ACTION_SEARCH || scan->plan.lead.action != ACTION_NONE);
-    plans_call_for_help(world, npc, scan);
+    if (scan->has_plan) plans_call_for_help(world, npc, scan);
     if (world->settings.alert_interval_ms > 0) world_review_timer(world, npc);
     attacks_consider(world, npc);
 }

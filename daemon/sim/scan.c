@@ -66,7 +66,8 @@ bool scan_keeps(const struct scan *scan, const struct opponent *opponent, const 
     if (actors_are_allies(scan->npc, other)) return false;
     struct encounter encounter = meet(scan, other);
     *perceived = scan_perceives(scan->world, &encounter);
-    if (fear_has_escaped(&encounter, *perceived, opponent->seen_ms)) return false;
+    if (scan->npc->state.action == ACTION_FLEE && fear_has_escaped(&encounter, *perceived, opponent->seen_ms))
+        return false;
     return *perceived || !combat_is_forgotten(scan->world, opponent);
 }
 
@@ -86,7 +87,8 @@ static void notice_players(struct scan *scan)
     neighbours_add(scan, scan->range, TAG_PLAYER);
     LIST_EACH (player, scan->nearby) {
         struct encounter encounter = meet(scan, *player);
-        scan->has_player_near = scan->has_player_near || senses_reach(&encounter);
+        if (!scan->has_player_near && encounter.settings->look_duration_ms > 0)
+            scan->has_player_near = senses_reach(&encounter);
         if (scan_perceives(scan->world, &encounter))
             LIST_PUSH(scan->players, (struct sighting){*player, encounter.span});
     }

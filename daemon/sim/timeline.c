@@ -24,7 +24,7 @@ int64_t timeline_next_ms(struct world *world)
 {
     int64_t scan_ms = scan_schedule_next_ms(&world->schedule, world->now_ms);
     int64_t timer_ms = timers_next_ms(&world->timers);
-    int64_t alert_ms = alerts_next_ms(world);
+    int64_t alert_ms = world->settings.alert_interval_ms > 0 ? alerts_next_ms(world) : NEVER;
     return MIN(MIN(scan_ms, timer_ms), alert_ms);
 }
 
@@ -32,6 +32,7 @@ static void fire_timers(struct world *world)
 {
     actor_list *timed = &world->agenda.timed;
     timers_collect(&world->timers, world->now_ms, timed);
+    if (timed->count == 0) return;
     LIST_SORT(*timed, actor_compare_ids);
     LIST_EACH (actor, *timed)
         if (actor_is_player(*actor)) combat_forget_unseen(world, *actor);
@@ -47,7 +48,7 @@ static void open_millisecond(struct world *world)
 {
     struct agenda *agenda = &world->agenda;
     fire_timers(world);
-    alerts_collect(world);
+    if (world->settings.alert_interval_ms > 0) alerts_collect(world);
 
     uint32_t unsorted = agenda->scans.count;
     scan_schedule_collect(&world->schedule, world->now_ms, &agenda->scans);

@@ -48,8 +48,9 @@ struct scan {
     bool idle; /* out of action: memory is left as it was, and nobody is perceived */
     LIST(struct kept_opponent) opponents; /* those not forgotten, in the order of the NPC's own list */
     LIST(struct sighting) players;        /* those perceived, allies too */
-    bool has_player_near;
+    bool has_player_near;                 /* worked out only while looks go by it */
     struct decision decision;
+    bool has_plan; /* if not, `plan` is all zeroes */
     struct plan plan;
 
     double range; /* in rule units: it senses nobody from farther */
