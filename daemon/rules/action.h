@@ -73,3 +73,11 @@ static inline bool action_is_idle(enum action action)
 #define WEIGHED_EACH(action, wanted)                                                                         \
     for (enum action action = 0; action < ACTION_COUNT; action++)                                            \
         if (actions[action].concerns & (wanted))
+
+/* Whether the other is the target of a chase, and not concealed. */
+static inline bool senses_could_track(const struct encounter *encounter)
+{
+    const struct actor_state *state = &encounter->npc->state;
+    return actor_original(encounter->other) == state->target && actions[state->action].is_chase &&
+           !actor_is_concealed(encounter->other);
+}

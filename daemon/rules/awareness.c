@@ -1,4 +1,4 @@
-#include "rules/rules.h"
+#include "rules/action.h"
 
 static inline double energy(const struct actor *actor, const struct settings *settings)
 {
@@ -23,7 +23,13 @@ static inline double stealth(const struct encounter *encounter)
     return sneaking + actor_number(other, ACTOR_CHAMELEON) + (actor_flag(other, ACTOR_INVISIBLE) ? 100 : 0);
 }
 
-static inline double vigilance(const struct encounter *encounter)
+static inline double watchfulness(const struct actor *npc)
+{
+    return actor_number(npc, ACTOR_SNEAK) + 0.2 * actor_number(npc, ACTOR_AGILITY) +
+           0.1 * actor_number(npc, ACTOR_LUCK) - actor_number(npc, ACTOR_BLIND);
+}
+
+static double vigilance(const struct encounter *encounter)
 {
     const struct actor *npc = encounter->npc;
     const struct settings *settings = encounter->settings;
@@ -31,9 +37,7 @@ static inline double vigilance(const struct encounter *encounter)
     /* A table, as a branch on this would be a coin toss. */
     const double views[] = {settings->fSneakViewMult, settings->fSneakNoViewMult};
     double view = views[vec3_dot(npc->facing, vec3_minus(encounter->other->position, npc->position)) < 0];
-    return (actor_number(npc, ACTOR_SNEAK) + 0.2 * actor_number(npc, ACTOR_AGILITY) +
-            0.1 * actor_number(npc, ACTOR_LUCK) - actor_number(npc, ACTOR_BLIND)) *
-           energy(npc, settings) * view;
+    return watchfulness(npc) * energy(npc, settings) * view;
 }
 
 static int64_t phase_ms(const struct encounter *encounter)
@@ -69,8 +73,15 @@ struct awareness awareness_check(const struct encounter *encounter)
 
 bool awareness_holds(const struct encounter *encounter)
 {
-    enum sense sense = senses_check(encounter);
+    const struct settings *settings = encounter->settings;
+    enum sense sense =
+        senses_are_plain(encounter->npc, settings) && senses_are_plain(encounter->other, settings)
+            ? (senses_could_track(encounter) ? SENSE_TRACKED : SENSE_IN_VIEW)
+            : senses_check(encounter);
     if (sense <= SENSE_TRACKED || sense >= SENSE_ASLEEP) return sense <= SENSE_TRACKED;
-    double needed = stealth(encounter) - vigilance(encounter);
+
+    double hidden = stealth(encounter);
+    if (hidden <= 0 && settings->vigilance_keeps_sign && watchfulness(encounter->npc) >= 0) return true;
+    double needed = hidden - vigilance(encounter);
     return needed <= 0 || current_roll(encounter) >= needed;
 }

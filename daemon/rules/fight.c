@@ -108,7 +108,8 @@ static enum stance stance_in(const struct encounter *encounter)
                : STANCE_NONE;
 }
 
-static inline struct verdict aggression(const struct encounter *encounter, enum stance stance)
+static inline __attribute__((always_inline)) struct verdict aggression(const struct encounter *encounter,
+                                                                       enum stance stance)
 {
     const struct actor *other = encounter->other;
     if (!actor_is_player(other) && !actor_has_player_ally(other) && stance != STANCE_ENEMY)

@@ -11,7 +11,7 @@ struct terms law_terms(const struct encounter *encounter)
     return (struct terms){{{"alarm", alarm}, {"bounty", bounty_term(encounter->other)}}, 2};
 }
 
-static struct verdict grounds(const struct encounter *encounter, bool is_concealed)
+static inline struct verdict grounds(const struct encounter *encounter, bool must_see)
 {
     const struct actor *npc = encounter->npc;
     const struct actor *other = encounter->other;
@@ -22,7 +22,7 @@ static struct verdict grounds(const struct encounter *encounter, bool is_conceal
     const struct warrant *warrant = actor_memory_of(other, MEMORY_WANTED_BY, npc);
     if (!actor_is_player(other) && (!warrant || warrant->is_violent)) return declined(REASON_NOT_PLAYER);
     if (actor_flag(other, ACTOR_INCAPACITATED)) return declined(REASON_TARGET_INCAPACITATED);
-    if (is_concealed) return declined(REASON_CONCEALED);
+    if (must_see && actor_is_concealed(other)) return declined(REASON_CONCEALED);
     if (actors_are_allies(npc, other)) return declined(REASON_ALLY);
     if (actor_flag(other, ACTOR_RESISTING_ARREST)) return declined(REASON_RESISTING_ARREST);
     if (encounter->settings->is_living && actor_has_calm(npc)) return declined(REASON_CALMED);
@@ -42,7 +42,7 @@ bool law_has_grounds(const struct encounter *encounter)
 
 struct verdict law_weight(const struct encounter *encounter)
 {
-    struct verdict verdict = grounds(encounter, actor_is_concealed(encounter->other));
+    struct verdict verdict = grounds(encounter, true);
     if (verdict.weight == 0 || encounter->is_opponent) return verdict;
     if (patience_leaves_alone(encounter)) return declined(REASON_GIVEN_UP);
     return senses_only_glimpse(encounter) ? declined(REASON_GLIMPSED) : verdict;

@@ -85,6 +85,14 @@ enum sense {
     SENSE_OUTSIDE_VIEW,
 };
 enum sense senses_check(const struct encounter *encounter);
+/* A shortcut: true only if the actor sees all round as far as `scan_range`, and is seen from there. */
+static inline bool senses_are_plain(const struct actor *actor, const struct settings *settings)
+{
+    _Static_assert(ACTOR_ASLEEP < 64, "the fields of the senses are in the first word");
+    const uint64_t fields = (UINT64_C(2) << ACTOR_ASLEEP) - (UINT64_C(1) << ACTOR_VIEW_RANGE);
+    return settings->has_plain_senses && !actor->is_overlay &&
+           !((actor->own.words[0] | actor->base->given.words[0]) & fields);
+}
 /* In rule units: how far an NPC with that `view_range` sees one of that `visibility`; and how far it senses
  * outside its view. */
 double senses_view_range(double view_range, double visibility, const struct settings *settings);
@@ -135,7 +143,7 @@ struct awareness {
     bool noticed;
 };
 struct awareness awareness_check(const struct encounter *encounter);
-/* Whether the other is within the NPC's senses, and is noticed or needs no roll. */
+/* Whether another that is in range is within the NPC's senses, and is noticed or needs no roll. */
 bool awareness_holds(const struct encounter *encounter);
 /* When the NPC's rolls are next made anew. */
 int64_t awareness_next_roll_ms(const struct encounter *encounter);

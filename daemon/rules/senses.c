@@ -80,9 +80,7 @@ enum sense senses_check(const struct encounter *encounter)
             return SENSE_CLOSE_QUARTERS;
         if (encounter->distance > concealed_range && actor_is_concealed(other)) return SENSE_CONCEALED;
     }
-    if (is_target(encounter) && actions[npc->state.action].is_chase && !actor_is_concealed(other) &&
-        encounter->distance <= TRACKING_FACTOR * range)
-        return SENSE_TRACKED;
+    if (senses_could_track(encounter) && encounter->distance <= TRACKING_FACTOR * range) return SENSE_TRACKED;
     if (encounter->distance <= range && is_in_field_of_view(encounter)) return SENSE_IN_VIEW;
     if (is_heard(encounter)) return SENSE_HEARD;
     return encounter->distance > range ? SENSE_BEYOND_VIEW : SENSE_OUTSIDE_VIEW;

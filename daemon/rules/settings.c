@@ -110,6 +110,9 @@ void settings_derive(struct settings *settings)
         union value value = {settings->is_living ? living_defaults[i].number : field->initial.number};
         if (!mask_has(settings->given, living_defaults[i].index)) field_put(field, settings, &value);
     }
+    settings->has_plain_senses = !settings->is_living && settings->concealed_range == 0;
+    settings->vigilance_keeps_sign = settings->fSneakViewMult >= 0 && settings->fSneakNoViewMult >= 0 &&
+                                     settings->fFatigueBase >= MAX(settings->fFatigueMult, 0);
     settings->scale = RULE_UNITS_PER_METRE / settings->units_per_metre;
     settings->up_axis = settings->up == UP_Y ? AXIS_Y : AXIS_Z;
     settings->scan_interval_ms = seconds_to_ms(settings->scan_interval);

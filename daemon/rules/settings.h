@@ -54,6 +54,8 @@ struct settings {
     int64_t scan_interval_ms, awareness_interval_ms, forget_after_ms;
     int64_t alert_interval_ms, commitment_ms, look_duration_ms;
     bool is_living;
+    bool has_plain_senses;     /* by default; see senses_are_plain() */
+    bool vigilance_keeps_sign; /* no factor of it but the NPC's skill can be negative */
 };
 
 /* The rows that code refers to. Each table has others too. */

@@ -46,6 +46,7 @@ static void strike(struct world *world, struct actor *npc)
 void attacks_make(struct world *world)
 {
     actor_list *attacks = &world->agenda.attacks;
+    if (attacks->count == 0) return;
     LIST_SORT(*attacks, actor_compare_ids);
     LIST_EACH (npc, *attacks)
         if (agenda_discharge(*npc, DUTY_ATTACK)) strike(world, *npc);

@@ -82,6 +82,7 @@ static void emit_awareness(struct world *world, const struct actor *npc)
 
 static void update_awareness(struct world *world, struct actor *npc, struct scan *scan)
 {
+    if (scan->players.count == 0 && !actor_has_memory(npc, MEMORY_AWARE_OF)) return;
     narrow_to_aware(scan);
     world->noticed.count = world->lost.count = 0;
 

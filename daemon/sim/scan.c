@@ -41,6 +41,16 @@ inline __attribute__((always_inline)) struct encounter scan_encounter(const stru
     return encounter;
 }
 
+static double sensing_range(const struct world *world, const struct actor *npc)
+{
+    const struct settings *settings = &world->settings;
+    double view =
+        senses_view_range(actor_number(npc, ACTOR_VIEW_RANGE), world->extremes.visibility, settings);
+    double near = MAX(senses_hearing_range(npc), settings->concealed_range);
+    if (actions[npc->state.action].is_chase) view *= TRACKING_FACTOR;
+    return MIN(MAX(view, near), settings->scan_range);
+}
+
 static void begin(struct scan *scan, const struct world *world, const struct actor *npc)
 {
     scan->world = world;
@@ -49,13 +59,8 @@ static void begin(struct scan *scan, const struct world *world, const struct act
     scan->opponents.count = scan->players.count = scan->nearby.count = 0;
     scan->chosen = (struct option){0};
     scan->has_player_near = false;
-
-    const struct settings *settings = &world->settings;
-    double view =
-        senses_view_range(actor_number(npc, ACTOR_VIEW_RANGE), world->extremes.visibility, settings);
-    double near = MAX(senses_hearing_range(npc), settings->concealed_range);
-    if (actions[npc->state.action].is_chase) view *= TRACKING_FACTOR;
-    scan->range = MIN(MAX(view, near), settings->scan_range);
+    scan->range =
+        senses_are_plain(npc, &world->settings) ? world->settings.scan_range : sensing_range(world, npc);
 }
 
 bool scan_keeps(const struct scan *scan, const struct opponent *opponent, const struct actor *other,
@@ -84,6 +89,7 @@ static void recall_opponents(struct scan *scan)
 /* Step 3. */
 static void notice_players(struct scan *scan)
 {
+    if (!scan->world->players) return;
     neighbours_add(scan, scan->range, TAG_PLAYER);
     LIST_EACH (player, scan->nearby) {
         struct encounter encounter = meet(scan, *player);

@@ -76,6 +76,7 @@ static void take_turn(struct world *world, struct actor *npc)
 static void settle_storms(struct world *world)
 {
     actor_list *storms = &world->agenda.storms;
+    if (storms->count == 0) return;
     uint32_t changed = 0;
     LIST_EACH (noted, *storms) {
         struct actor *actor = *noted;
