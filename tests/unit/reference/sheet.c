@@ -55,7 +55,15 @@ static const size_t offsets[] = {AT(position),
                                  AT(ranged),
                                  AT(death_warrant),
                                  AT(chargen),
-                                 AT(base)};
+                                 AT(base),
+                                 AT(view_range),
+                                 AT(fov),
+                                 AT(hearing),
+                                 AT(visibility),
+                                 AT(asleep),
+                                 AT(help_range),
+                                 AT(patience),
+                                 AT(safe_distance)};
 _Static_assert(COUNT_OF(offsets) == ACTOR_FIELD_COUNT, "give the sheet every field");
 
 union value sheet_get(const struct sheet *sheet, unsigned index)

@@ -12,9 +12,11 @@ struct sheet {
         disposition;
     double sneak, agility, luck, health, max_health, fatigue, max_fatigue, boot_weight, chameleon, blind,
         attack_duration;
+    double view_range, fov, hearing, visibility, help_range, patience, safe_distance;
     bool incapacitated, resisting_arrest, enforces_warrants, guard, dead, suspended, sneaking, invisible,
         werewolf;
-    bool known_werewolf, flying, swimming, weapon_drawn, spell_readied, ranged, death_warrant, chargen;
+    bool known_werewolf, flying, swimming, weapon_drawn, spell_readied, ranged, death_warrant, chargen,
+        asleep;
 };
 
 union value sheet_get(const struct sheet *sheet, unsigned index);
