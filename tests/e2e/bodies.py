@@ -44,7 +44,9 @@ SOCKET = "GET /v1/worlds/{world}/socket"
 IMPORT = "POST /v1/worlds/{world}/import"
 WHAT_IF = "POST /v1/worlds/{world}/actors/{id}/explain"
 BOX = {"min": Vector([500, 500, 0]), "max": Vector([600, 600.5, 100])}
-SETTINGS = {"scan_interval": 2, "seed": 4294967295, "iCrimeThreshold": 900, "storm_test": Choice("tailwind")}
+SETTINGS = {"scan_interval": 2, "seed": 4294967295, "iCrimeThreshold": 900, "storm_test": Choice("tailwind"),
+            "relations": [{"from": Id(1), "to": Id(2), "stance": Choice("protect")}],
+            "crimes": Ratings({"A_b": 9})}
 WORLD = {"clock": Choice("manual"), "history": 500, "settings": {**SETTINGS, "enemies": [[Id(1), Id(2)]]}}
 ACTOR = {"id": Id(7), "kind": Choice("npc"), "position": Vector([10, -20.5, 0]), "facing": Vector([1, 0, 0]),
          "package": Package("follow"), "leader": Id(76561198000000001), "faction": Id(-4), "fight": 90,
@@ -63,7 +65,9 @@ UPDATE = {
     "remove": [Id(8), Id(9)],
     "remove_spaces": [],
     "remove_templates": [Id(21)],
-    "reports": [{"type": Choice("hit"), "actor": "thief", "target": Id(7), "damage": 12}],
+    "reports": [{"type": Choice("hit"), "actor": "thief", "target": Id(7), "damage": 12},
+                {"type": Choice("noise"), "position": Vector([5, 0, 0]), "range": 90, "space": Id(3)},
+                {"type": Choice("crime"), "actor": Id(7), "crime": "theft", "value": 2}],
     "scan": [Id(7), "guard"],
     "step": 3,
     "after": Id(0), "limit": 3, "type": [Choice("action"), Choice("sight_query")], "actor": [Id(7), "guard"],

@@ -34,6 +34,21 @@ ASSORTED = {
     "scan": True,
     "step": 3}
 
+# It makes every kind of memory that the living rules have.
+LIVING = {
+    "key": "once",
+    "settings": {"rules": "living", "crimes": {"poaching": 5},
+                 "relations": [{"from": "deer", "to": "@any", "stance": "fear"}]},
+    "actors": [npc("cook", (9000, 0, 0), faction="inn"), npc("maid", (9050, 0, 0), faction="inn", asleep=True),
+               npc("corpse", (0, 500, 0), dead=True), player("ann", (9000, 200, 0)),
+               npc("wolf", (0, 9000, 0), fight=100, patience=1), player("bob", (0, 9500, 0)),
+               npc("doe", (300, 9000, 0), faction="deer")],
+    "reports": [{"type": "crime", "actor": "ann", "crime": "poaching"},
+                {"type": "hit", "actor": "ann", "target": "cook"},
+                {"type": "crime", "actor": "thief", "crime": "theft"},
+                {"type": "noise", "position": [0, 0, 0], "range": 900}],
+    "step": 3}
+
 # Large enough to be parsed on another thread, to split a leaf of the index, and to be committed in parts.
 CROWDED = {"key": "once", "scan": True, "step": 1, "remove": ["rat"],
            "actors": [npc(f"{number:0128}", (9000 * number, 9000, 0), faction="f" * 128, party="p" * 128)
