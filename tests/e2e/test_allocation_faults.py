@@ -134,9 +134,11 @@ def trial(directory, reference, send, number, times, end):
 
 # A clean stop shows leaks, and a kill shows what had been stored. The quick run tries only every so many N.
 CASES = [pytest.param(ASSORTED, by_post, 1, "stop", 7, id="once"),
-         pytest.param(ASSORTED, by_post, EVER, "kill", 17, id="from then on")]
+         pytest.param(ASSORTED, by_post, EVER, "kill", 17, id="from then on"),
+         pytest.param(LIVING, by_post, 1, "stop", 11, id="living")]
 if LONG:
     CASES += [pytest.param(ASSORTED, by_post, 1, "kill", 1, id="once, killed"),
+              pytest.param(LIVING, by_post, 1, "kill", 1, id="living, killed"),
               pytest.param(ASSORTED, by_post, EVER, "stop", 1, id="from then on, stopped"),
               pytest.param(ASSORTED, by_socket, 1, "stop", 1, id="once, by socket"),
               pytest.param(ASSORTED, by_socket, EVER, "kill", 1, id="from then on, by socket"),
