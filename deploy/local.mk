@@ -1,4 +1,5 @@
 dist_man_MANS = deploy/man/npcd.1
+dist_pkgdata_DATA = deploy/cast.json
 
 # Under the prefix, where bash-completion looks too, and not where its pkg-config file points.
 bashcompletiondir = $(datadir)/bash-completion/completions

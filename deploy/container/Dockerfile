@@ -28,6 +28,7 @@ RUN apt-get update \
  && useradd --uid 7168 --gid 7168 --home-dir /var/lib/npcd --shell /usr/sbin/nologin npcd \
  && install -d -o npcd -g npcd -m 750 /var/lib/npcd
 COPY --from=build /src/npcd /usr/local/bin/npcd
+COPY deploy/cast.json /usr/local/share/npcd/cast.json
 COPY LICENSE /usr/local/share/doc/npcd/LICENSE
 
 # npcd won't start without the token's file, nor listen on this address if the variable is emptied.

@@ -106,6 +106,10 @@ def test_the_image_keeps_the_conventions_that_the_kubernetes_files_rely_on(image
     assert image.labels["org.opencontainers.image.version"] == version()
 
 
+def test_the_image_holds_the_starter_cast(image):
+    assert (image.root / "/usr/local/share/npcd/cast.json").read_text() == (DEPLOY / "cast.json").read_text()
+
+
 def test_it_runs_the_example_without_root_and_keeps_the_world_in_the_volume(deployment):
     # With this file, the example's curl lines send the token and need no change.
     token = deployment.token_file.read_text().strip()

@@ -29,6 +29,10 @@ def test_it_holds_the_manual_and_the_completion(unpacked):
         assert (unpacked / "usr/share" / path).is_file()
 
 
+def test_it_holds_the_starter_cast(unpacked):
+    assert (unpacked / "usr/share/npcd/cast.json").read_text() == (DEPLOY / "cast.json").read_text()
+
+
 def test_the_unit_is_rated_as_little_exposed():
     # In tenths, on a scale to 10. Nearly all that is left is for using the network.
     succeed("systemd-analyze", "security", "--offline=true", "--threshold=12", UNIT)

@@ -11,7 +11,8 @@ from programs import CHECKOUT, succeed
 QUICKLY = "CFLAGS=-O0"
 JOBS = f"-j{os.cpu_count()}"
 
-INSTALLED = ["bin/npcd", "share/bash-completion/completions/npcd", "share/man/man1/npcd.1"]
+INSTALLED = ["bin/npcd", "share/bash-completion/completions/npcd", "share/man/man1/npcd.1",
+             "share/npcd/cast.json"]
 
 
 def files_in(folder):
