@@ -60,6 +60,7 @@ include tests/clients/godot/local.mk
 include tests/clients/packages/local.mk
 include tests/bench/local.mk
 include tests/compare/local.mk
+include tests/game/local.mk
 include tests/faults/local.mk
 include tests/fuzz/local.mk
 include tests/scripts/local.mk

@@ -1,0 +1,64 @@
+"""What the six measures have in common."""
+
+from typing import NamedTuple
+
+from bodies import Body
+from link import Json
+
+
+class Decision(NamedTuple):
+    action: str = "none"
+    target: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.action} {self.target}".strip()
+
+
+IDLE = Decision()
+
+
+class Verdict(NamedTuple):
+    title: str
+    figure: str
+    target: str
+    is_met: bool
+    episodes: list[str]
+
+
+class Measure:
+    """In each tick it is shown the update, then each event, then the end of the tick."""
+
+    def __init__(self, bodies: dict[str, Body], decisions: dict[str, Decision]) -> None:
+        self.bodies, self.decisions = bodies, decisions
+        self.episodes: list[str] = []
+
+    def written(self, now: float, entry: Json) -> None:
+        """The game changed an actor's fields."""
+
+    def reported(self, now: float, report: Json) -> None:
+        """The game sent a report."""
+
+    def decided(self, now: float, event: Json, old: Decision, new: Decision) -> None:
+        """An NPC changed its action or its target."""
+
+    def emitted(self, now: float, event: Json) -> None:
+        """npcd sent an event of any type."""
+
+    def ticked(self, now: float) -> None:
+        """The tick that began at `now` is over."""
+
+    def verdict(self) -> Verdict:
+        """On the time since the last verdict."""
+        raise NotImplementedError
+
+    def offend(self, time: float, npc: str, what: str) -> None:
+        self.episodes.append(f"{time:.1f} {npc} {what}")
+
+    def take_episodes(self) -> list[str]:
+        episodes, self.episodes = self.episodes, []
+        return episodes
+
+    def counted(self, title: str, most: int, remark: str = "") -> Verdict:
+        episodes = self.take_episodes()
+        return Verdict(title, f"{len(episodes)}{remark}", f"at most {most}" if most else "0",
+                       len(episodes) <= most, episodes)

@@ -1,0 +1,164 @@
+"""Whether NPCs act on what they could perceive, at once, and on nothing else."""
+
+import cmath
+import math
+
+from bodies import TICK, Body
+from land import TOWN
+from link import Json
+from measure import IDLE, Decision, Measure, Verdict
+from senses import TRACKING_RANGE, VIEW_RANGE, could_hear, could_see, has_line
+
+AT_ODDS = {"fight", "flee", "uphold_law"}
+
+
+class UnansweredBlows(Measure):
+    def __init__(self, bodies: dict[str, Body], decisions: dict[str, Decision]) -> None:
+        super().__init__(bodies, decisions)
+        self.waiting: list[tuple[float, str, str]] = []
+        self.blows = 0
+
+    def reported(self, now: float, report: Json) -> None:
+        if report["type"] == "hit" and self.bodies[report["actor"]].role == "player":
+            self.waiting.append((now, report["actor"], report["target"]))
+            self.blows += 1
+
+    def emitted(self, now: float, event: Json) -> None:
+        if event["type"] == "reset":
+            self.waiting = [blow for blow in self.waiting if blow[2] != event["actor"]]
+
+    def ticked(self, now: float) -> None:
+        for blow in list(self.waiting):
+            time, player, npc = blow
+            decision = self.decisions.get(npc, IDLE)
+            if self.bodies[npc].health <= 0 or decision.action in AT_ODDS or decision == ("search", player):
+                self.waiting.remove(blow)
+            elif now + TICK - time > 0.99:
+                self.offend(time, npc, f"was struck by {player}, and kept to {decision}")
+                self.waiting.remove(blow)
+
+    def verdict(self) -> Verdict:
+        blows, self.blows = self.blows, 0
+        return self.counted("A player's blow with no answer within 1 s", 0, f" of {blows}")
+
+
+class BlindAttacks(Measure):
+    attacks = 0
+
+    def decided(self, now: float, event: Json, old: Decision, new: Decision) -> None:
+        if new.action != "fight":
+            return
+        self.attacks += 1
+        npc, target = self.bodies[event["actor"]], self.bodies[new.target]
+        is_tracked = (old.action in AT_ODDS and old.target == new.target
+                      and npc.span(target) <= TRACKING_RANGE and has_line(npc, target))
+        if not (is_tracked or could_see(npc, target) or could_hear(npc, target)):
+            angle = abs(math.degrees(cmath.phase((target.at - npc.at) / npc.facing)))
+            self.offend(event["time"], npc.id,
+                        f"went from {old} to {new} ({event['reason']}), "
+                        f"who was {npc.span(target):.1f} m away, {angle:.0f} degrees off its facing"
+                        + ("" if has_line(npc, target) else ", behind a wall"))
+
+    def verdict(self) -> Verdict:
+        attacks, self.attacks = self.attacks, 0
+        return self.counted("An attack on someone neither seen nor heard", 0, f" of {attacks}")
+
+
+class ReactionTime(Measure):
+    LIMIT = 0.6
+    AT_EASE = {"none", "look_at", "greet", "investigate"}
+    GRUDGE_RESTS = 60
+
+    def __init__(self, bodies: dict[str, Body], decisions: dict[str, Decision]) -> None:
+        super().__init__(bodies, decisions)
+        self.in_view: dict[tuple[str, str], float] = {}
+        self.truces: dict[str, float] = {}
+        self.last_foe: dict[str, str] = {}
+        self.given_up: dict[tuple[str, str], float] = {}
+        self.reactions: dict[str, float] = {}
+        self.samples: list[float] = []
+        self.players = [body for body in bodies.values() if body.role == "player"]
+
+    def reported(self, now: float, report: Json) -> None:
+        if report["type"] == "truce":
+            self.truces[report["actor"]] = now + report["duration"]
+
+    def decided(self, now: float, event: Json, old: Decision, new: Decision) -> None:
+        if new.action in AT_ODDS or new.action == "search":
+            self.last_foe[event["actor"]] = new.target
+        if new.action in AT_ODDS and old.action in self.AT_EASE:
+            self.reactions.setdefault(event["actor"], event["time"])
+
+    def emitted(self, now: float, event: Json) -> None:
+        if event["type"] == "reset":
+            self.given_up[event["actor"], self.last_foe.get(event["actor"], "")] = now + self.GRUDGE_RESTS
+
+    def _pairs_in_view(self, now: float) -> list[tuple[str, str]]:
+        pairs = []
+        for player in self.players:
+            if player.health <= 0 or player.sneaking or now <= self.truces.get(player.id, -1):
+                continue
+            roles = {"bandit", "wolf", "deer", "guard"} if player.bounty else {"bandit", "wolf", "deer"}
+            at = player.at
+            for npc in [body for body in self.bodies.values() if abs(body.at - at) <= VIEW_RANGE]:
+                if npc.role not in roles or npc.health <= 0:
+                    continue
+                if now <= self.given_up.get((npc.id, player.id), -1):
+                    continue
+                is_at_ease = self.decisions.get(npc.id, IDLE).action in self.AT_EASE
+                if (is_at_ease or npc.id in self.reactions) and could_see(npc, player):
+                    pairs.append((npc.id, player.id))
+        return pairs
+
+    def _sample(self, pair: tuple[str, str], since: float, until: float, outcome: str) -> None:
+        self.samples.append(round(until - since, 3))
+        if self.samples[-1] > self.LIMIT:
+            self.offend(since, pair[0], f"had {pair[1]} in view for {until - since:.1f} s, and {outcome}")
+
+    def ticked(self, now: float) -> None:
+        before, self.in_view = self.in_view, {}
+        for pair in self._pairs_in_view(now):
+            since = before.pop(pair, now)
+            if pair[0] in self.reactions:
+                self._sample(pair, since, self.reactions[pair[0]], "then reacted")
+            else:
+                self.in_view[pair] = since
+        for pair, since in before.items():
+            if round(now - since, 3) > self.LIMIT:
+                self._sample(pair, since, now, "did not react")
+        self.reactions.clear()
+
+    def verdict(self) -> Verdict:
+        samples, self.samples = sorted(self.samples), []
+        figure = samples[math.ceil(0.95 * len(samples)) - 1] if samples else math.inf
+        return Verdict("From plain view to the reaction, 95th percentile",
+                       f"{figure:.2f} s of {len(samples)}", f"at most {self.LIMIT} s", figure <= self.LIMIT,
+                       self.take_episodes())
+
+
+class IdleChatter(Measure):
+    SETTLING = 60
+    SURROUNDINGS = TOWN.grown(VIEW_RANGE + 5)
+
+    def __init__(self, bodies: dict[str, Body], decisions: dict[str, Decision]) -> None:
+        super().__init__(bodies, decisions)
+        self.players = [body for body in bodies.values() if body.role == "player"]
+        self.last_visit = 0.0
+        self.quiet = 0.0
+
+    def emitted(self, now: float, event: Json) -> None:
+        body = self.bodies.get(event["actor"])
+        if body and body.role in ("townsfolk", "guard") and now - self.last_visit > self.SETTLING:
+            what = " ".join(event[key] for key in ("type", "action", "target") if key in event)
+            self.offend(event["time"], body.id, f"sent {what}")
+
+    def ticked(self, now: float) -> None:
+        if any(self.SURROUNDINGS.holds(player.at) for player in self.players):
+            self.last_visit = now
+        elif now - self.last_visit > self.SETTLING:
+            self.quiet += TICK
+
+    def verdict(self) -> Verdict:
+        minutes, self.quiet, episodes = self.quiet / 60, 0, self.take_episodes()
+        return Verdict("Events from the town with no player near", f"{len(episodes)} in {minutes:.1f} min",
+                       "at most 1 a minute", minutes > 0 and len(episodes) <= minutes, episodes)
