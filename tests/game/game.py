@@ -6,7 +6,7 @@ from typing import TextIO
 from bodies import TICK
 from journal import Journal
 from land import BOXES
-from link import CAST, Link
+from link import CAST, Json, Link
 from players import Player
 from population import populate
 from referee import Referee
@@ -15,7 +15,7 @@ from stage import Stage
 
 
 class Game:
-    def __init__(self, link: Link, seed: int, rules: str = "living", log: TextIO | None = None) -> None:
+    def __init__(self, link: Link, seed: int, settings: Json | None = None, log: TextIO | None = None) -> None:
         self.link, self.ticks = link, 0
         self.stage = Stage()
         self.players = [Player(self.stage, name, scenes, Random(f"{seed} {name}"))
@@ -29,7 +29,8 @@ class Game:
 
         boxes = [{"min": [box.west, box.south, 0], "max": [box.east, box.north, box.top]} for box in BOXES]
         link.update(CAST)
-        link.update({"settings": {"seed": seed, "rules": rules}, "spaces": [{"id": "main", "boxes": boxes}]})
+        link.update({"settings": {"seed": seed, **(settings or {})},
+                     "spaces": [{"id": "main", "boxes": boxes}]})
 
     def play(self, seconds: float) -> None:
         for _ in range(round(seconds / TICK)):

@@ -2,6 +2,7 @@
 
 import argparse
 import contextlib
+import json
 import os
 import sys
 from collections import Counter
@@ -31,7 +32,7 @@ def main(arguments: list[str]) -> int:
     parser.add_argument("--hours", type=float, default=1, help="of world time (default: 1)")
     parser.add_argument("--seed", type=int, default=1, help="for the game and for npcd (default: 1)")
     parser.add_argument("--log", type=Path, metavar="FILE", help="write all that happens")
-    parser.add_argument("--rules", choices=["living", "classic"], default="living")
+    parser.add_argument("--settings", type=json.loads, metavar="JSON", help="to send after those of the cast")
     parser.add_argument("--episodes", type=int, default=20, metavar="N",
                         help="the most to list for each measure (default: 20)")
     options = parser.parse_args(arguments)
@@ -44,7 +45,7 @@ def main(arguments: list[str]) -> int:
     all_met = True
     seconds = round(options.hours * HOUR)
     with options.log.open("w") if options.log else contextlib.nullcontext() as log, connect(binary) as link:
-        game = Game(link, options.seed, options.rules, log)
+        game = Game(link, options.seed, options.settings, log)
         for start in range(0, seconds, HOUR):
             game.play(min(HOUR, seconds - start))
             print(f"Seed {options.seed}, from {start} s to {game.stage.now:.0f} s")

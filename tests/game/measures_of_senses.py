@@ -2,6 +2,7 @@
 
 import cmath
 import math
+from collections.abc import Iterator
 
 from bodies import TICK, Body
 from land import TOWN
@@ -43,7 +44,14 @@ class UnansweredBlows(Measure):
 
 
 class BlindAttacks(Measure):
-    attacks = 0
+    def __init__(self, bodies: dict[str, Body], decisions: dict[str, Decision]) -> None:
+        super().__init__(bodies, decisions)
+        self.woken: dict[str, float] = {}  # the game clears `asleep` only in the next tick
+        self.attacks = 0
+
+    def emitted(self, now: float, event: Json) -> None:
+        if event["type"] == "woke":
+            self.woken[event["actor"]] = now
 
     def decided(self, now: float, event: Json, old: Decision, new: Decision) -> None:
         if new.action != "fight":
@@ -52,12 +60,13 @@ class BlindAttacks(Measure):
         npc, target = self.bodies[event["actor"]], self.bodies[new.target]
         is_tracked = (old.action in AT_ODDS and old.target == new.target
                       and npc.span(target) <= TRACKING_RANGE and has_line(npc, target))
-        if not (is_tracked or could_see(npc, target) or could_hear(npc, target)):
+        is_asleep = npc.asleep and self.woken.get(npc.id) != now
+        if is_asleep or not (is_tracked or could_see(npc, target) or could_hear(npc, target)):
             angle = abs(math.degrees(cmath.phase((target.at - npc.at) / npc.facing)))
             self.offend(event["time"], npc.id,
                         f"went from {old} to {new} ({event['reason']}), "
                         f"who was {npc.span(target):.1f} m away, {angle:.0f} degrees off its facing"
-                        + ("" if has_line(npc, target) else ", behind a wall"))
+                        + ("" if has_line(npc, target) else ", behind a wall") + (", asleep" * is_asleep))
 
     def verdict(self) -> Verdict:
         attacks, self.attacks = self.attacks, 0
@@ -67,14 +76,15 @@ class BlindAttacks(Measure):
 class ReactionTime(Measure):
     LIMIT = 0.6
     AT_EASE = {"none", "look_at", "greet", "investigate"}
-    GRUDGE_RESTS = 60
+    WANTED_BY_ALL = 1000
+    FLIGHT_RANGE = 32  # by the rules, what is feared is no reason to run until it is this near
 
     def __init__(self, bodies: dict[str, Body], decisions: dict[str, Decision]) -> None:
         super().__init__(bodies, decisions)
         self.in_view: dict[tuple[str, str], float] = {}
         self.truces: dict[str, float] = {}
-        self.last_foe: dict[str, str] = {}
-        self.given_up: dict[tuple[str, str], float] = {}
+        self.given_up: dict[tuple[str, str], tuple[float, complex]] = {}
+        self.told: dict[str, set[str]] = {}  # who knows of each player's crimes
         self.reactions: dict[str, float] = {}
         self.samples: list[float] = []
         self.players = [body for body in bodies.values() if body.role == "player"]
@@ -82,33 +92,43 @@ class ReactionTime(Measure):
     def reported(self, now: float, report: Json) -> None:
         if report["type"] == "truce":
             self.truces[report["actor"]] = now + report["duration"]
+            self.told.pop(report["actor"], None)
 
     def decided(self, now: float, event: Json, old: Decision, new: Decision) -> None:
-        if new.action in AT_ODDS or new.action == "search":
-            self.last_foe[event["actor"]] = new.target
         if new.action in AT_ODDS and old.action in self.AT_EASE:
             self.reactions.setdefault(event["actor"], event["time"])
 
     def emitted(self, now: float, event: Json) -> None:
-        if event["type"] == "reset":
-            self.given_up[event["actor"], self.last_foe.get(event["actor"], "")] = now + self.GRUDGE_RESTS
+        if event["type"] == "reset" and event["reason"] == "gave_up" and event.get("target") in self.bodies:
+            self.given_up[event["actor"], event["target"]] = now, self.bodies[event["target"]].at
+        elif event["type"] == "crime":
+            self.told.setdefault(event["target"], set()).update(event["witnesses"], [event["actor"]])
 
-    def _pairs_in_view(self, now: float) -> list[tuple[str, str]]:
-        pairs = []
+    def _has_given_up(self, now: float, npc: Body, player: Body) -> bool:
+        if (npc.id, player.id) not in self.given_up:
+            return False
+        time, at = self.given_up[npc.id, player.id]
+        return now - time <= 5 or abs(player.at - at) <= 3
+
+    def _should_react(self, npc: Body, player: Body) -> bool:
+        if npc.role == "guard":
+            return (player.resisting_arrest or player.bounty >= self.WANTED_BY_ALL
+                    or npc.id in self.told.get(player.id, ()))
+        if npc.role == "deer":
+            return npc.span(player) < self.FLIGHT_RANGE
+        return npc.role in ("bandit", "wolf")
+
+    def _pairs_in_view(self, now: float) -> Iterator[tuple[str, str]]:
         for player in self.players:
             if player.health <= 0 or player.sneaking or now <= self.truces.get(player.id, -1):
                 continue
-            roles = {"bandit", "wolf", "deer", "guard"} if player.bounty else {"bandit", "wolf", "deer"}
             at = player.at
             for npc in [body for body in self.bodies.values() if abs(body.at - at) <= VIEW_RANGE]:
-                if npc.role not in roles or npc.health <= 0:
+                if not self._should_react(npc, player) or npc.health <= 0 or npc.asleep:
                     continue
-                if now <= self.given_up.get((npc.id, player.id), -1):
-                    continue
-                is_at_ease = self.decisions.get(npc.id, IDLE).action in self.AT_EASE
-                if (is_at_ease or npc.id in self.reactions) and could_see(npc, player):
-                    pairs.append((npc.id, player.id))
-        return pairs
+                if ((self.decisions.get(npc.id, IDLE).action in self.AT_EASE or npc.id in self.reactions)
+                        and not self._has_given_up(now, npc, player) and could_see(npc, player)):
+                    yield npc.id, player.id
 
     def _sample(self, pair: tuple[str, str], since: float, until: float, outcome: str) -> None:
         self.samples.append(round(until - since, 3))

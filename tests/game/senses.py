@@ -20,8 +20,9 @@ def has_line(a: Body, b: Body) -> bool:
 
 
 def could_see(npc: Body, other: Body) -> bool:
+    """If it is awake."""
     offset = other.at - npc.at
-    if npc.asleep or abs(offset) > VIEW_RANGE or npc.span(other) > VIEW_RANGE:
+    if abs(offset) > VIEW_RANGE or npc.span(other) > VIEW_RANGE:
         return False
     bearing = offset / npc.facing
     return bearing.real >= abs(bearing) * _VIEW_COSINE[npc.role] and has_line(npc, other)
