@@ -60,7 +60,8 @@ class Flapping(Measure):
 
 class Endlessness(Measure):
     LIMIT = 60
-    PURSUITS = {"fight", "uphold_law", "flee", "search", "investigate", "report"}
+    KINDS = {"fight": "pursuit", "uphold_law": "pursuit", "flee": "pursuit", "search": "pursuit",
+             "investigate": "errand", "report": "errand"}
 
     def __init__(self, bodies: dict[str, Body], decisions: dict[str, Decision]) -> None:
         super().__init__(bodies, decisions)
@@ -70,13 +71,13 @@ class Endlessness(Measure):
     def reported(self, now: float, report: Json) -> None:
         if report["type"] == "hit":
             for name in report["actor"], report["target"]:
-                if name in self.decisions and self.decisions[name].action in self.PURSUITS:
+                if name in self.decisions and self.decisions[name].action in self.KINDS:
                     self.since[name] = now
 
     def decided(self, now: float, event: Json, old: Decision, new: Decision) -> None:
-        if new.action not in self.PURSUITS:
+        if new.action not in self.KINDS:
             self.since.pop(event["actor"], None)
-        elif old.action not in self.PURSUITS:
+        elif self.KINDS.get(old.action) != self.KINDS[new.action]:
             self.since[event["actor"]] = event["time"]
 
     def ticked(self, now: float) -> None:

@@ -158,7 +158,8 @@ class ReactionTime(Measure):
 
 class IdleChatter(Measure):
     SETTLING = 60
-    SURROUNDINGS = TOWN.grown(VIEW_RANGE + 5)
+    LIMITS = TOWN.grown(5)  # with the guards outside the gates
+    SURROUNDINGS = LIMITS.grown(VIEW_RANGE)
 
     def __init__(self, bodies: dict[str, Body], decisions: dict[str, Decision]) -> None:
         super().__init__(bodies, decisions)
@@ -168,7 +169,7 @@ class IdleChatter(Measure):
 
     def emitted(self, now: float, event: Json) -> None:
         body = self.bodies.get(event["actor"])
-        if body and body.role in ("townsfolk", "guard") and now - self.last_visit > self.SETTLING:
+        if body and self.LIMITS.holds(body.at) and now - self.last_visit > self.SETTLING:
             what = " ".join(event[key] for key in ("type", "action", "target") if key in event)
             self.offend(event["time"], body.id, f"sent {what}")
 
