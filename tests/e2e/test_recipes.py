@@ -17,15 +17,16 @@ def test_the_recipes_print_what_the_page_shows(start, tmp_path):
         contract.check(contract.parse(printed), "UpdateReply")
 
 
-# Each pair stands far from the others: an NPC, what is ahead of it, how many metres off, and what the NPC does.
+# Pairs, each far from the others: an NPC, what is ahead of it, how many metres off, and what it does.
 MEETINGS = [
-    ("townsfolk", "player", 2, "greet"), ("townsfolk", "bandit", 30, "flee"), ("townsfolk", "wolf", 30, "flee"),
+    ("townsfolk", "player", 2, "greet"), ("townsfolk", "bandit", 30, "flee"),
+    ("townsfolk", "wolf", 30, "flee"),
     ("townsfolk", "deer", 30, "none"), ("guard", "bandit", 30, "fight"), ("guard", "player", 30, "none"),
     ("guard", "deer", 30, "none"), ("bandit", "player", 39, "fight"), ("bandit", "player", 41, "none"),
     ("bandit", "player", -10, "none"), ("bandit", "townsfolk", 30, "fight"), ("bandit", "bandit", 3, "none"),
     ("wolf", "player", 39, "fight"), ("wolf", "player", -8, "fight"), ("wolf", "deer", 30, "fight"),
     ("deer", "player", 30, "flee"), ("deer", "wolf", 30, "flee"), ("deer", "deer", 3, "none"),
-    ("companion", "deer", 30, "none"),
+    ("deer", "guard", 30, "none"), ("companion", "deer", 30, "none"),
 ]
 
 

@@ -19,8 +19,8 @@ MUST_HAPPEN = [
     "sent noise", "event woke", "event found_body", "event reset", "event crime (theft)",
     "event crime (assault)", "event crime (murder)", "fine paid", "arrest resisted", "climb", "respawn",
     *(f"death of a {role}" for role in ("player", "townsfolk", "bandit", "wolf", "deer")),
-    *(f"action {action}" for action in ("look_at", "greet", "fight", "flee", "search", "investigate", "report",
-                                        "uphold_law", "return")),
+    *(f"action {action}" for action in ("look_at", "greet", "fight", "flee", "search", "investigate",
+                                        "report", "uphold_law", "return")),
     *(f"scene {scene.__name__}" for scenes in PARTS.values() for scene in scenes),
 ]
 
