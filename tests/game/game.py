@@ -15,7 +15,8 @@ from stage import Stage
 
 
 class Game:
-    def __init__(self, link: Link, seed: int, settings: Json | None = None, log: TextIO | None = None) -> None:
+    def __init__(self, link: Link, seed: int, settings: Json | None = None,
+                 log: TextIO | None = None) -> None:
         self.link, self.ticks = link, 0
         self.stage = Stage()
         self.players = [Player(self.stage, name, scenes, Random(f"{seed} {name}"))

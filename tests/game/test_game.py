@@ -44,7 +44,7 @@ def test_every_kind_of_scene_happens(played: Played) -> None:
 def test_the_classic_rules_miss_the_targets(capsys: pytest.CaptureFixture[str]) -> None:
     assert main.main(["--hours", "0.05", "--settings", '{"rules": "classic"}']) == 1
     printed = capsys.readouterr().out
-    for title in "A chase, flight or search", "From plain view":
+    for title in "A chase, flight or search", "An attack on someone":
         assert f"MISS {title}" in printed
 
 
