@@ -37,7 +37,7 @@ class Flapping(Measure):
         if (npc, new) not in self.left:
             return
         tick, time = self.left.pop((npc, new))
-        if event["time"] - time >= self.WINDOW:
+        if round(event["time"] - time, 3) >= self.WINDOW:
             return
         causes = self.felt.get(npc, -1), self.stirred.get(old.target, -1), self.stirred.get(new.target, -1)
         if max(causes) > tick or self.hidden.get((npc, new.target), -1) >= tick:

@@ -48,7 +48,7 @@ class Sketch:
 
 def test_flapping_counts_quick_returns_with_no_cause() -> None:
     sketch = Sketch()
-    for seconds, is_struck, is_met in (3.1, False, True), (1, True, True), (1, False, False):
+    for seconds, is_struck, is_met in (3, False, True), (1, True, True), (1, False, False):
         for action in ["fight", "flee"] * 10:
             sketch.decide(action, seconds)
             if is_struck:
