@@ -7,9 +7,11 @@ static bool still_makes_sense(const struct encounter *encounter)
     case ACTION_GREET: return !actor_is_concealed(encounter->other);
     case ACTION_FIGHT: return encounter->is_opponent && !actor_is_concealed(encounter->other);
     case ACTION_UPHOLD_LAW: return law_weight(encounter).weight > 0;
-    case ACTION_FLEE: return encounter->is_opponent || flee_weight(encounter).weight > 0;
+    case ACTION_FLEE:
+        return encounter->is_opponent || flee_weight(encounter).weight > 0 || fear_is_far_enough(encounter);
+    case ACTION_REPORT: return !actor_has_calm(encounter->npc);
     case ACTION_SEARCH: return encounter->is_opponent;
-    default: return false; /* an errand has its own end */
+    default: return false; /* a lead has its own end */
     }
 }
 

@@ -4,8 +4,9 @@
 #define FLIGHT_START 0.8
 /* How far fear must fall below its threshold before a committed NPC stops fleeing. */
 #define FEAR_MARGIN 10
-#define FRIGHT_MS 2000 /* a blow keeps it running for this long */
+#define FRIGHT_MS 3500 /* a blow keeps it running for this long */
 #define UNSEEN_MS 5000
+#define LEAST_APPROACH METRES(0.1)
 
 double flee_rating(const struct actor *npc)
 {
@@ -47,12 +48,24 @@ bool fear_prevails(const struct encounter *encounter)
            is_feared(encounter);
 }
 
+/* Whether the one it runs from has come toward it since it last saw them. */
+static bool is_pursued(const struct encounter *encounter)
+{
+    const struct actor *npc = encounter->npc;
+    if (npc->state.action != ACTION_FLEE || npc->state.target != actor_original(encounter->other) ||
+        !actor_has_memory(npc, MEMORY_CHASE))
+        return false;
+    double gain = vec3_span(npc->position, chase_of(npc)->seen_at) - encounter->span;
+    return gain * encounter->settings->scale > LEAST_APPROACH;
+}
+
 bool fear_is_far_enough(const struct encounter *encounter)
 {
     const struct actor_state *state = &encounter->npc->state;
     double safe_distance = actor_number(encounter->npc, ACTOR_SAFE_DISTANCE);
     bool is_fleeing = state->action == ACTION_FLEE && state->target == actor_original(encounter->other);
-    return safe_distance > 0 && encounter->span >= (is_fleeing ? 1 : FLIGHT_START) * safe_distance;
+    return safe_distance > 0 && !is_pursued(encounter) &&
+           encounter->span >= (is_fleeing ? 1 : FLIGHT_START) * safe_distance;
 }
 
 bool fear_has_escaped(const struct encounter *encounter, bool perceived, int64_t seen_ms)
@@ -61,7 +74,8 @@ bool fear_has_escaped(const struct encounter *encounter, bool perceived, int64_t
     double safe_distance = actor_number(npc, ACTOR_SAFE_DISTANCE);
     if (npc->state.action != ACTION_FLEE || safe_distance == 0) return false;
     if (actor_was_hit_within(npc, FRIGHT_MS, encounter->now_ms)) return false;
-    return encounter->span >= safe_distance || (!perceived && encounter->now_ms - seen_ms >= UNSEEN_MS);
+    return (encounter->span >= safe_distance && !is_pursued(encounter)) ||
+           (!perceived && encounter->now_ms - seen_ms >= UNSEEN_MS);
 }
 
 struct verdict flee_weight(const struct encounter *encounter)

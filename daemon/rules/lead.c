@@ -2,6 +2,7 @@
 
 #define GLANCE_MS 3000     /* of one who only turns to look */
 #define LOOK_ABOUT_MS 4000 /* once it has arrived */
+#define BODY_ONLOOKERS 8   /* once so many know of a death, only guards still go to see */
 
 struct lead lead_begin(const struct actor *npc, const struct lead *before, enum action action,
                        enum reason reason, const struct actor *target, struct vec3 point,
@@ -57,7 +58,7 @@ bool lead_gives_way(const struct lead *lead, enum action action, enum reason rea
     enum rank offered = rank_of(action, reason);
     if (offered > held || offered == RANK_CULPRIT) return true;
     if (held >= RANK_GLIMPSE || now_ms - lead->since_ms < settings->commitment_ms) return false;
-    return offered == held || offered == RANK_SOUND;
+    return offered == RANK_SOUND || (offered == held && held != RANK_BODY);
 }
 
 bool lead_is_welcome(const struct actor *npc, const struct settings *settings, int64_t now_ms)
@@ -70,4 +71,11 @@ bool lead_is_welcome(const struct actor *npc, const struct settings *settings, i
 bool lead_would_walk(const struct actor *npc, struct vec3 point)
 {
     return flee_rating(npc) < FULL_WEIGHT && !actor_has_player_ally(npc) && leash_allows(npc, point);
+}
+
+bool lead_would_go_to_body(const struct actor *npc, const struct actor *body, uint32_t knowing)
+{
+    if (npc->kind == KIND_CREATURE && flee_rating(npc) >= FULL_WEIGHT) return false;
+    return (actor_is_guard(npc) || knowing < BODY_ONLOOKERS) && !actor_has_player_ally(npc) &&
+           leash_allows(npc, body->position);
 }

@@ -62,8 +62,17 @@ bool patience_is_retreating(const struct actor *npc, const struct settings *sett
 {
     if (npc->state.action != ACTION_RETURN || !settings->is_living) return false;
     if (npc->state.reason == REASON_LEASH) return leash_has_strayed(npc, settings, now_ms);
-    return npc->state.reason == REASON_GAVE_UP && now_ms - npc->state.since_ms < LONGEST_RETREAT_MS &&
-           !actor_is_at(npc, npc->home, settings);
+    return npc->state.reason == REASON_GAVE_UP && !actor_in_combat(npc) &&
+           now_ms - npc->state.since_ms < LONGEST_RETREAT_MS && !actor_is_at(npc, npc->home, settings);
+}
+
+/* Were it to heal at every blow of other NPCs too, it would lead their whole camp home. */
+bool patience_retreats_from(const struct encounter *encounter)
+{
+    const struct actor *attacker = encounter->other;
+    return patience_is_retreating(encounter->npc, encounter->settings, encounter->now_ms) &&
+           (encounter->npc->state.reason == REASON_LEASH || actor_is_player(attacker) ||
+            actor_has_player_ally(attacker));
 }
 
 bool patience_is_restored(const struct encounter *encounter, const struct given_up *given_up)

@@ -240,6 +240,8 @@ bool lead_gives_way(const struct lead *lead, enum action action, enum reason rea
 /* Whether the NPC has nothing more urgent than a lead; and whether it would walk to a noise there. */
 bool lead_is_welcome(const struct actor *npc, const struct settings *settings, int64_t now_ms);
 bool lead_would_walk(const struct actor *npc, struct vec3 point);
+/* The same for a body that it finds, when so many know of it already. */
+bool lead_would_go_to_body(const struct actor *npc, const struct actor *body, uint32_t knowing);
 
 /* patience.c */
 #define LONGEST_RETREAT_MS 60000
@@ -256,6 +258,8 @@ int64_t patience_end_ms(const struct actor *npc, const struct chase *chase, enum
                         const struct settings *settings);
 /* Whether the NPC is on its way home, and takes no opponent meanwhile. */
 bool patience_is_retreating(const struct actor *npc, const struct settings *settings, int64_t now_ms);
+/* Whether it goes on retreating when the other strikes it. */
+bool patience_retreats_from(const struct encounter *encounter);
 /* Whether the other has moved enough to be a new case. */
 bool patience_is_restored(const struct encounter *encounter, const struct given_up *given_up);
 /* Whether the NPC leaves alone another that it perceives; and whether it does so even after a blow. */

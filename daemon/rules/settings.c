@@ -80,7 +80,7 @@ static const struct {
     enum setting_field index;
     double number;
 } living_defaults[] = {
-    {SETTING_ALERT_INTERVAL, 0.5},        {SETTING_COMMITMENT, 2},
+    {SETTING_ALERT_INTERVAL, 0.5},        {SETTING_COMMITMENT, 3},
     {SETTING_LOOK_DURATION, 4},           {SETTING_GLIMPSE_RANGE, METRES(10)},
     {SETTING_CONCEALED_RANGE, METRES(2)},
 };

@@ -52,15 +52,13 @@ static void note_hit(struct world *world, struct actor *victim)
 /* Whether the victim, who can't answer this blow, resets instead. */
 static bool evades(struct world *world, struct actor *victim, const struct actor *attacker)
 {
-    if (!world->settings.is_living || actor_is_player(victim)) return false;
+    if (!world->settings.is_living || actor_is_player(victim) || actor_in_combat(victim)) return false;
     struct encounter encounter = meet(world, victim, attacker);
-    if (!patience_is_retreating(victim, &world->settings, world->now_ms) &&
-        !(actor_has_memory(victim, MEMORY_GIVEN_UP) &&
-          patience_ignores_blow(&encounter, perceives(world, victim, attacker))))
-        return false;
-    if (!actor_in_combat(victim))
-        world_emit(world, victim,
-                   &(struct event){.type = EVENT_RESET, .target = attacker->id, .reason = REASON_BLOW});
+    bool has_given_up = actor_has_memory(victim, MEMORY_GIVEN_UP) &&
+                        patience_ignores_blow(&encounter, perceives(world, victim, attacker));
+    if (!has_given_up && !patience_retreats_from(&encounter)) return false;
+    world_emit(world, victim,
+               &(struct event){.type = EVENT_RESET, .target = attacker->id, .reason = REASON_BLOW});
     return true;
 }
 

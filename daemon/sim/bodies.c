@@ -86,6 +86,14 @@ struct actor *bodies_find(const struct scan *scan, bool needs_clear_sight)
                        needs_clear_sight ? is_news_in_sight : is_news, scan);
 }
 
+uint32_t bodies_count_knowing(const struct world *world, const struct actor *body)
+{
+    uint32_t count = 0;
+    MEMORY_EACH (struct actor_ref, finder, body, MEMORY_FINDERS)
+        count += world_resolve(world, *finder) != NULL;
+    return count;
+}
+
 void bodies_announce(struct world *world, struct actor *finder, struct actor *body)
 {
     make_known(world, body, finder);

@@ -18,4 +18,6 @@ void bodies_settle(struct world *world);
 /* The nearest body that the NPC senses and does not know of, or NULL. */
 struct actor *bodies_find(const struct scan *scan, bool needs_clear_sight);
 
+uint32_t bodies_count_knowing(const struct world *world, const struct actor *body);
+
 void bodies_announce(struct world *world, struct actor *finder, struct actor *body);

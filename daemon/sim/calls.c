@@ -1,5 +1,6 @@
 #include "sim/calls.h"
 
+#include "rules/action.h"
 #include "sim/attention.h"
 #include "sim/combat.h"
 #include "sim/mind.h"
@@ -22,8 +23,9 @@ static void join(struct world *world, struct actor *npc, const struct actor *cal
     struct encounter encounter = encounter_between(npc, foe, &world->settings, world->now_ms);
     struct vec3 seen_at = actor_find_opponent(caller, foe)->seen_at;
     combat_take_on(world, npc, foe, false)->seen_at = seen_at;
+    bool is_pursuing = action_is_pursuit(npc->state.action) && actor_has_memory(npc, MEMORY_CHASE);
     struct chase *chase = mind_revise(world, npc, MEMORY_CHASE);
-    *chase = chase_begin(&encounter);
+    if (!is_pursuing) *chase = chase_begin(&encounter);
     chase->has_called = true;
 }
 

@@ -116,11 +116,12 @@ static void follow_glimpse(struct scan *scan)
 
 static void find_body(struct scan *scan)
 {
-    if (!point_tree_may_have(&scan->npc->space->index, TAG_BODY) || !gives_way(scan, REASON_BODY)) return;
+    if (!point_tree_may_have(&scan->npc->space->index, TAG_BODY)) return;
+    bool is_free = gives_way(scan, REASON_BODY);
+    if (!is_free && scan->plan.lead.reason != REASON_BODY) return;
     struct actor *body = scan->plan.body = bodies_find(scan, true);
-    if (!body) return;
-    bool walks = leash_allows(scan->npc, body->position) && !actor_has_player_ally(scan->npc);
-    if (walks) take_lead(scan, ACTION_INVESTIGATE, REASON_BODY, body, body->position);
+    if (body && is_free && lead_would_go_to_body(scan->npc, body, bodies_count_knowing(scan->world, body)))
+        take_lead(scan, ACTION_INVESTIGATE, REASON_BODY, body, body->position);
 }
 
 void errands_follow_lead(struct scan *scan)

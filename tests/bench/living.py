@@ -41,7 +41,8 @@ def scan_cost(daemon: Daemon, world: World) -> float:
 def towns(plan: Plan) -> Iterator[Row]:
     """The worlds take turns, so that the machine's moods touch them alike."""
     kinds: dict[str, dict[str, Any]] = {
-        "Classic towns": {}, "Living towns": LIVING, "Living towns, no alert scans": {**LIVING, "alert_interval": 0}}
+        "Classic towns": {}, "Living towns": LIVING,
+        "Living towns, no alert scans": {**LIVING, "alert_interval": 0}}
     workload = workloads.towns(plan.town_actors)
     with running(plan.npcd) as daemon:
         worlds = [World(daemon, f"towns-{i}", replace(workload, setup={"settings": settings}))
@@ -102,11 +103,13 @@ def city_rows(plan: Plan, name: str, side: float, target: Target | None) -> Iter
             start = time.monotonic()
             for i in range(1, plan.rounds + 2):
                 sleep_until(start + i * plan.rhythm)
-                marks.append((time.monotonic(), daemon.process.cpu_seconds(), scans_made(daemon), world.lag()))
+                cpu = daemon.process.cpu_seconds()
+                marks.append((time.monotonic(), cpu, scans_made(daemon), world.lag()))
             load.outcome(generator.finish())
     scans = (marks[-1][2] - marks[0][2]) / (marks[-1][0] - marks[0][0])
-    yield Row(f"{name}: CPU, of one core", [100 * (b[1] - a[1]) / (b[0] - a[0]) for a, b in zip(marks, marks[1:])],
-              "%", target, note=f"{workload.npc_count:,} NPCs make {scans:,.0f} scans a second")
+    percents = [100 * (b[1] - a[1]) / (b[0] - a[0]) for a, b in zip(marks, marks[1:])]
+    yield Row(f"{name}: CPU, of one core", percents, "%", target,
+              note=f"{workload.npc_count:,} NPCs make {scans:,.0f} scans a second")
     yield Row(f"{name}: world time behind, at worst", [max(mark[3] for mark in marks)], "s",
               NO_LAG if target else None)
 
@@ -128,7 +131,8 @@ def storm_ms(plan: Plan, kind: str, in_range: int, elsewhere: int) -> list[float
     with running(plan.npcd) as daemon:
         world = World(daemon, "storm", workload)
         # Nobody sees the thief, so the search for witnesses can't stop early.
-        daemon.call("PUT", f"{world.path}/actors/thief", {"kind": "player", "position": middle, "invisible": True})
+        daemon.call("PUT", f"{world.path}/actors/thief",
+                    {"kind": "player", "position": middle, "invisible": True})
         for _ in range(plan.rounds):
             start = time.monotonic()
             daemon.send("POST", f"{world.path}/updates", body)
@@ -143,5 +147,5 @@ def storms(plan: Plan) -> Iterator[Row]:
         base = Row(f"{name} among {few:,}", storm_ms(plan, kind, few, 0), "ms")
         yield Row(f"{name} among {10 * few:,}", storm_ms(plan, kind, 10 * few, 0), "ms",
                   Target("<=", 15, "x"), base)
-        yield Row(f"{name} among {few:,}, {99 * few:,} elsewhere", storm_ms(plan, kind, few, 99 * few), "ms",
-                  Target("<=", 2, "x"), base)
+        yield Row(f"{name} among {few:,}, {99 * few:,} elsewhere", storm_ms(plan, kind, few, 99 * few),
+                  "ms", Target("<=", 2, "x"), base)

@@ -37,6 +37,7 @@ class Plan:
     def small(self) -> "Plan":
         """Shows that every measure works. Its figures mean nothing."""
         return replace(self, town_actors=400, million_actors=2_000, crowd_actors=200, battle_actors=100,
-                       city_actors=40, idle_worlds=20, audiences=(10,), latency_messages=10, fanout_messages=2,
+                       city_actors=40, idle_worlds=20, audiences=(10,), latency_messages=10,
+                       fanout_messages=2,
                        load_round=0.1, steady_round=0.1, rhythm=0.2, million_duration=0.6, idle_duration=0.1,
                        idle_settling=0, extreme_actors=200, soak_duration=12, soak_haste=10)

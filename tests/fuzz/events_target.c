@@ -49,6 +49,7 @@ static bool accepts(const char *bytes, size_t length)
 static void samples(sample_taker *take, void *context)
 {
     struct world *world = town_create();
+    town_bring_to_life(world);
     unsigned seen = 0;
     for (uint64_t seq = 1; seq <= world->log.newest; seq++) {
         struct event event;

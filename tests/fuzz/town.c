@@ -39,6 +39,19 @@ static struct scene founding[] = {
     {decode_update, .text = "{'settings': {'sight': 'geometry'}}"},
 };
 
+static struct scene awakening = {
+    decode_update,
+    .text = "{'settings': {'rules': 'living'}, 'actors': ["
+            "  {'id': 'warden', 'template': 'watch', 'position': [0, 0, 0], 'space': 'inn'},"
+            "  {'id': 'cook', 'kind': 'npc', 'position': [0, -50, 0], 'space': 'inn', 'asleep': true},"
+            "  {'id': 'corpse', 'kind': 'npc', 'position': [0, 90, 0], 'space': 'inn', 'dead': true},"
+            "  {'id': 'hound', 'kind': 'creature', 'position': [0, 0, 0], 'space': 'yard', 'fight': 100, "
+            "'patience': 1},"
+            "  {'id': 'ann', 'kind': 'player', 'position': [0, 500, 0], 'space': 'inn'},"
+            "  {'id': 'bob', 'kind': 'player', 'position': [0, 500, 0], 'space': 'yard'}],"
+            " 'reports': [{'type': 'noise', 'position': [0, 0, 0], 'range': 99, 'space': 'inn'},"
+            "  {'type': 'crime', 'actor': 'ann', 'crime': 'theft'}], 'step': 3}"};
+
 static struct scene sequel[] = {
     {decode_world, .text = "{'clock': 'manual', 'settings': {'scan_interval': 4}}"},
     {decode_update, .text = "{'step': 2}"},
@@ -95,6 +108,11 @@ struct world *town_create(void)
     world_create(&world, TOWN_EPOCH);
     for (size_t i = 0; i < COUNT_OF(founding); i++) play(world, &founding[i]);
     return world;
+}
+
+void town_bring_to_life(struct world *world)
+{
+    play(world, &awakening);
 }
 
 void town_play_on(struct world *world)

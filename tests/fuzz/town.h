@@ -1,4 +1,4 @@
-/* The small world that inputs meet. It has every type of event, and minds with every kind of memory.
+/* The small world that inputs meet. It has every type of event and every kind of memory of the classic rules.
  * The stored cases name its actors by slot: guard 0, thief 1, wolf 2, clerk 3, rat 4 (removed), ghost 5. */
 #pragma once
 
@@ -12,6 +12,9 @@
 const struct limits *town_limits(void);
 
 struct world *town_create(void);
+
+/* Turns on the living rules, and adds actors that have their events. */
+void town_bring_to_life(struct world *world);
 
 /* Checks an update, and if it passes, applies it and works off all that follows. */
 bool town_update(struct world *world, const struct update *update, struct error *error);
