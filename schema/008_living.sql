@@ -7,6 +7,7 @@ ALTER TABLE worlds ADD COLUMN crimes TEXT NOT NULL DEFAULT '';
 ALTER TABLE worlds ADD COLUMN look_pause REAL NOT NULL DEFAULT 30;
 ALTER TABLE worlds ADD COLUMN investigate_time REAL NOT NULL DEFAULT 30;
 ALTER TABLE worlds ADD COLUMN longest_chase REAL NOT NULL DEFAULT 58;
+ALTER TABLE worlds ADD COLUMN territory REAL NOT NULL DEFAULT 0;
 
 -- Each of these is NULL until the game gives it, and has the default of `rules` meanwhile.
 ALTER TABLE worlds ADD COLUMN alert_interval REAL;

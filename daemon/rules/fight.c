@@ -166,12 +166,23 @@ static struct verdict grounds(const struct encounter *encounter)
     return provoked != REASON_NONE ? accepted(provoked) : aggression(encounter, stance);
 }
 
+/* So that a band which has been lured to a town does not stay to sack it. */
+static bool is_outside_territory(const struct encounter *encounter)
+{
+    const struct settings *settings = encounter->settings;
+    return settings->territory > 0 && !actor_is_player(encounter->other) &&
+           !actor_has_player_ally(encounter->npc) &&
+           distance_between(encounter->other->position, encounter->npc->home, settings) > settings->territory;
+}
+
 struct verdict fight_weight(const struct encounter *encounter)
 {
     if (encounter->is_opponent)
         return encounter->npc->is_frenzied ? frenzy(encounter) : accepted(REASON_OPPONENT);
     struct verdict verdict = grounds(encounter);
     if (verdict.weight == 0) return verdict;
+    if (verdict.reason == REASON_AGGRESSION && is_outside_territory(encounter))
+        return declined(REASON_OUTSIDE_TERRITORY);
     if (patience_leaves_alone(encounter)) return declined(REASON_GIVEN_UP);
     if (fear_is_far_enough(encounter) && fear_prevails(encounter)) return declined(REASON_FAR_ENOUGH);
     return senses_only_glimpse(encounter) ? declined(REASON_GLIMPSED) : verdict;

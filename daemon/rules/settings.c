@@ -73,6 +73,7 @@ static const struct field setting_rows[] = {
     {RANGE(look_pause, 30, 0, 86400)},
     {RANGE(investigate_time, 30, 0.05, 86400)},
     {RANGE(longest_chase, 58, 0.05, 86400)},
+    {LENGTH(territory, 0)},
 };
 
 /* The defaults that differ under the living rules. */

@@ -43,7 +43,7 @@ struct settings {
     uint8_t rules;
     struct pairs *relations, *crimes;
     double alert_interval, commitment, look_duration, look_pause, investigate_time, longest_chase;
-    double glimpse_range, concealed_range;
+    double glimpse_range, concealed_range, territory;
 
     /* Of the settings whose defaults follow `rules`, those that the game has given. */
     struct field_mask given;
