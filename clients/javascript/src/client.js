@@ -111,6 +111,16 @@ export class Client {
         this.#mirror.report({type: "sight", actor, target, clear});
     }
 
+    /** @type {Api["noise"]} */
+    noise(position, range, actor, space) {
+        this.#mirror.report({type: "noise", position, range, actor, space});
+    }
+
+    /** @type {Api["crime"]} */
+    crime(actor, crime, target, value) {
+        this.#mirror.report({type: "crime", actor, crime, target, value});
+    }
+
     flush() {
         if (this.#isFlushing) return;
         this.#isFlushing = true;
@@ -146,6 +156,7 @@ export class Client {
     #receive(event) {
         if (event.type === "removed") this.#mirror.resend(event.actor);
         if (event.type === "authority") this.#mirror.noteHolder(event.actor, event.authority);
+        if (event.type === "woke") this.#mirror.noteWaking(event.actor);
         this.#handlers.call(event);
         if (event.type === "removed") this.#announceRebirth(event);
     }
@@ -187,10 +198,11 @@ export class Client {
         this.#mirror.resendAll();
         for (const [actor, {kind, space, authority, state}] of actors) {
             if (kind === "player" || (this.#authority && authority !== this.#authority)) continue;
-            const {action, target, weight, reason, point} = state;
+            const {action, target, weight, reason, point, woken} = state;
+            const common = {actor, space, authority: authority || undefined};
+            if (woken) this.#receive({type: "woke", ...common, resync: true});
             if (isFirst && action === "none") continue;
-            this.#handlers.call({type: "action", actor, space, authority: authority || undefined,
-                action, target, weight, reason, point, resync: true});
+            this.#handlers.call({type: "action", ...common, action, target, weight, reason, point, resync: true});
         }
     }
 }

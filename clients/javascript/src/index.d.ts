@@ -10,7 +10,7 @@ export interface Options {
     up?: "y" | "z";
     /** Default: 70 */
     unitsPerMetre?: number;
-    /** The world's settings, by the daemon's names, such as `scan_interval`. */
+    /** The world's settings, by the daemon's names, such as `rules`, `relations` and `crimes`. */
     settings?: Record<string, unknown>;
     /** Seconds by which actors outlive the game, or 0 for ever. Default: 10 */
     ttl?: number;
@@ -20,10 +20,11 @@ export interface Options {
 
 type Stat = "hello" | "fight" | "flee" | "alarm" | "disposition" | "sneak" | "agility" | "luck" | "health"
     | "max_health" | "fatigue" | "max_fatigue" | "boot_weight" | "bounty" | "chameleon" | "blind" | "calm"
-    | "frenzy" | "rally" | "demoralize" | "height" | "reach" | "attack_duration" | "leash" | "ttl";
+    | "frenzy" | "rally" | "demoralize" | "height" | "reach" | "attack_duration" | "leash" | "ttl"
+    | "view_range" | "fov" | "hearing" | "visibility" | "help_range" | "patience" | "safe_distance";
 type Flag = "enforces_warrants" | "guard" | "dead" | "suspended" | "incapacitated" | "sneaking" | "invisible"
     | "werewolf" | "known_werewolf" | "flying" | "swimming" | "weapon_drawn" | "spell_readied" | "ranged"
-    | "resisting_arrest" | "death_warrant" | "chargen";
+    | "resisting_arrest" | "death_warrant" | "chargen" | "asleep";
 
 /** By the daemon's names. */
 export interface ActorFields extends Partial<Record<Stat, number> & Record<Flag, boolean>> {
@@ -51,7 +52,8 @@ export interface SpaceFields {
 }
 
 /** A later daemon may add to these. */
-export type Action = "none" | "look_at" | "greet" | "fight" | "flee" | "search" | "uphold_law" | "return";
+export type Action = "none" | "look_at" | "greet" | "fight" | "flee" | "search" | "uphold_law" | "return"
+    | "investigate" | "report";
 
 /** An event made by a resynchronisation has no `seq` or `time`. */
 export interface EventBase<Type extends string> {
@@ -79,6 +81,15 @@ export interface Events {
     authority: EventBase<"authority"> & {previous?: string, action: Action, target?: string};
     /** Answer with `sight`. */
     sight_query: EventBase<"sight_query"> & {targets: string[]};
+    /** The client has cleared the actor's `asleep`. With `resync`, the event was missed. */
+    woke: EventBase<"woke"> & {reason?: string, resync?: true};
+    found_body: EventBase<"found_body"> & {target: string};
+    /** A guard has learnt of a crime by `target`. It is for the game to add `bounty` to the culprit's. */
+    crime: EventBase<"crime"> & {
+        target: string, crime: string, bounty: number, witnesses: string[], victim?: string,
+    };
+    /** An NPC has left a fight, and the game may heal it. */
+    reset: EventBase<"reset"> & {reason: string, target?: string};
     /** The daemon has come or gone, and if gone, why. */
     status: {type: "status", connected: boolean, detail: string};
     /** Something was refused, by the daemon or before it was sent. `id` names the one at fault. */
@@ -111,6 +122,10 @@ export class Client {
     truce(actor: string, duration?: number): void;
     /** Answers a `sight_query`. */
     sight(actor: string, target: string, clear: boolean): void;
+    /** Reports a sound that carries so far. Its maker and their allies pay it no heed. */
+    noise(position: Vector, range: number, actor?: string, space?: string): void;
+    /** Reports a crime, by its key in the setting `crimes`. `value` is that of what a `theft` took. */
+    crime(actor: string, crime: string, target?: string, value?: number): void;
     /** Once a frame: calls the handlers, then sends what has changed unless a batch is under way. */
     flush(): void;
     /** Removes this client's actors, trying for so many seconds (default 1). Never rejects. */

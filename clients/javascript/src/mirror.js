@@ -9,6 +9,7 @@ import {isSame, toJson, toVector} from "./values.js";
 
 const MAX_REPORTS = 20_000;
 const MAX_REPORT_AGE_MS = 30_000;
+const MAX_DISTURBANCES = 1000; // noises and crimes in one update
 const SWEEP_INTERVAL_MS = 100;
 const TEMPLATE_WAIT_MS = 1000;
 
@@ -168,6 +169,11 @@ export class Mirror {
         this.#changed.add(actor);
     }
 
+    /** Or a resend would put it back to sleep. @param {string} id */
+    noteWaking(id) {
+        if (this.actors.get(id)?.foreign === false) this.setActor(id, {asleep: false});
+    }
+
     /**
      * The next batch, which must be settled before another is taken.
      * @returns {Batch | undefined}
@@ -186,7 +192,8 @@ export class Mirror {
         // An update removes after it creates, so an id that is used again must be removed by an earlier one.
         const early = removals.filter(({id}) => this.actors.has(id));
         const late = removals.filter(({id}) => !this.actors.has(id));
-        const updates = [early, [...spaces, ...templates, ...actors, ...late, ...this.#takeReports(now)]];
+        const [reports, ...overflow] = withinLimit(this.#takeReports(now));
+        const updates = [early, [...spaces, ...templates, ...actors, ...late, ...reports], ...overflow];
         const moves = this.#takeMoves(now);
         for (const set of [this.#moved, this.#changedSpaces, this.#changedTemplates]) set.clear();
         this.#changed = new Set(waiting);
@@ -340,6 +347,7 @@ export class Mirror {
         if (dropped) this.#complain("reports_dropped", `${dropped} reports were too old or too many to send`);
         this.#reports = [];
         this.#reportsSaid = 0;
+        fresh.forEach(dropRemovedExtras);
         return fresh.filter(({fields, named}) => named.every((actor) => this.#mayName(fields, actor)))
             .map(({fields}) => ({section: "reports", id: fields.actor, fields}));
     }
@@ -353,6 +361,34 @@ export class Mirror {
         if (!actor?.removed) return true;
         return report.type === "hit" && actor.written !== undefined && !this.actors.has(actor.id);
     }
+}
+
+/**
+ * A noise outlasts its maker, and a crime its victim.
+ * @param {{fields: Fields, named: (Subject | undefined)[]}} report
+ */
+function dropRemovedExtras({fields, named}) {
+    const [actor, target] = named;
+    if (fields.type === "noise" && actor?.removed) {
+        fields.space ??= actor.changes.space ?? actor.fields?.space;
+        named[0] = fields.actor = undefined;
+    }
+    if (fields.type === "crime" && target?.removed) named[1] = fields.target = undefined;
+}
+
+/** Divides them, in order, among as many updates as their noises and crimes need. @param {Entry[]} reports */
+function withinLimit(reports) {
+    /** @type {Entry[][]} */
+    const updates = [[]];
+    let count = 0;
+    for (const report of reports) {
+        if (["noise", "crime"].includes(report.fields.type) && ++count > MAX_DISTURBANCES) {
+            updates.push([]);
+            count = 1;
+        }
+        updates[updates.length - 1].push(report);
+    }
+    return updates;
 }
 
 /** @param {unknown} value */

@@ -11,6 +11,10 @@ ai.move("wolf", new Float32Array(3), [0, 0, 1]);
 ai.setSpace("main", {boxes: [{min: [0, 0, 0], max: [1, 1, 1]}]});
 ai.on("attack", ({actor, target}) => ai.hit(actor, target, 5));
 ai.on("sight_query", ({actor, targets}) => targets.forEach((target) => ai.sight(actor, target, true)));
+ai.setActor("rex", {asleep: true, fov: 200, view_range: 30});
+ai.noise({x: 0, y: 0, z: 0}, 10);
+ai.crime("wolf", "theft", undefined, 5);
+ai.on("crime", ({target, bounty}) => ai.setActor(target, {bounty}));
 const stop: () => void = ai.on("problem", (problem: Events["problem"]) => problem.detail.length);
 stop();
 await ai.close();
@@ -27,5 +31,7 @@ ai.setTemplate("dog", {leader: "wolf"});
 ai.on("sneeze", () => {});
 // @ts-expect-error
 ai.on("action", (event) => event.target.length);
+// @ts-expect-error
+ai.on("reset", (event) => event.target.length);
 // @ts-expect-error
 ai.connected = true;

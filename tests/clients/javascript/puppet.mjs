@@ -2,7 +2,8 @@
 
 import {Client} from "npcd";
 
-const EVENTS = ["action", "attack", "awareness", "storm", "removed", "authority", "sight_query"];
+const EVENTS = ["action", "attack", "awareness", "storm", "removed", "authority", "sight_query", "woke",
+    "found_body", "crime", "reset"];
 const heard = [];
 let client;
 let isSabotaged = false;

@@ -67,12 +67,14 @@ const ai = new Client({{world: "town", url: "http://{daemon.address}", ttl: 0}})
 const place = {{x: 1, y: 2, z: 3, isVector3: true}};
 ai.setActor("a", {{kind: "npc", position: place, home: place, facing: new Float32Array([1, 0, 0])}});
 ai.setSpace("main", {{boxes: [{{min: new Float64Array(3), max: place}}]}});
+ai.noise(new Float32Array([1, 2, 30]), 100);
 place.x = 9;
 setInterval(() => ai.pending ? ai.flush() : process.exit(), 10);
 """
     project.run('node --input-type=module -e "$SCRIPT"', SCRIPT=script)
     actor = daemon.world("town").actor("a")
     assert [actor[key] for key in ("position", "home", "facing")] == [[1, 2, 3], [1, 2, 3], [1, 0, 0]]
+    assert actor["state"]["point"] == [1, 2, 30]
     assert daemon.world("town").get("/spaces/main").json["boxes"] == [{"min": [0, 0, 0], "max": [1, 2, 3]}]
 
 

@@ -32,6 +32,11 @@ def sent(relay, section):
             for entry in json.loads(write.body).get(section, [])]
 
 
+def essence(event):
+    return {key: value for key, value in event.items()
+            if key != "cursor" and value is not None and (key, value) != ("resync", False)}
+
+
 def catch_up(game, world):
     """Plays until the game has heard all that has happened."""
     marker = f"marker-{len(game.heard)}"
@@ -126,10 +131,6 @@ def test_every_type_of_event_reaches_its_handler_once_and_in_order(game, world, 
     relay.cut_streams()
     world.update(settings={"sight": "ask"}, step=5)
     catch_up(game, world)
-
-    def essence(event):
-        return {key: value for key, value in event.items()
-                if key != "cursor" and value is not None and (key, value) != ("resync", False)}
 
     heard = [essence(event) for event in game.heard if event["type"] != "status"]
     assert heard == [essence(event) for event in world.history()]
@@ -323,6 +324,100 @@ def test_an_actor_that_the_daemon_has_lost_is_sent_again(game, world, relay):
     game.hear("removed", actor="thief")
     assert [pick(event, "actor", "action", "resync") for event in game.all("action")] == [
         ("guard", "none", True)]
+
+
+# The living rules
+
+
+def test_a_world_is_classic_unless_the_game_says_otherwise(hub, play):
+    play().say()
+    assert hub.admin.world("town").read()["settings"]["rules"] == "classic"
+
+    relations = [{"from": "deer", "to": "@any", "stance": "fear"}]
+    senses = {"view_range": 9, "fov": 90, "hearing": 2, "visibility": 0.5, "asleep": True, "help_range": 8,
+              "patience": 7, "safe_distance": 6}
+    game = play(settings={"rules": "living", "relations": relations, "crimes": {"poaching": 50}})
+    game.say(declare(npc("deer", **senses)))
+    settings = hub.admin.world("town").read()["settings"]
+    assert pick(settings, "rules", "relations") == ("living", relations)
+    assert settings["crimes"]["poaching"] == 50
+    assert senses.items() <= hub.admin.world("town").actor("deer").items()
+
+
+def test_noises_and_crimes_go_with_the_actors_that_they_name(game, relay):
+    game.say(["noise", [1, 2, 3], 40], ["noise", [1, 2, 3], 40, "new", "cave"], ["crime", "new", "trespass"],
+             ["crime", "new", "theft", "guard", 30], declare(player("new", (0, 100, 0))))
+    assert sent(relay, "reports") == [
+        {"type": "noise", "position": [1, 2, 3], "range": 40},
+        {"type": "noise", "position": [1, 2, 3], "range": 40, "actor": "new", "space": "cave"},
+        {"type": "crime", "actor": "new", "crime": "trespass"},
+        {"type": "crime", "actor": "new", "crime": "theft", "target": "guard", "value": 30}]
+    game.hear("crime", target="new", crime="theft", bounty=30, victim="guard")
+
+
+def test_every_event_of_the_living_rules_reaches_its_handler(game, world):
+    world.update(settings={"rules": "living"})
+    game.say(declare(npc("baker", (0, -200, 0), asleep=True)), declare(npc("body", (0, 0, 0), space="cave")),
+             declare(npc("miner", (0, 1000, 0), space="cave")),
+             declare(npc("dog", space="yard", kind="creature", leash=50)))
+    game.say(["noise", [0, -210, 0], 50], ["crime", "thief", "trespass"], ["move", "dog", [500, 0, 0]],
+             ["set_actor", "body", {"dead": True}])
+    game.say(["move", "miner", [0, 1000, 0], [0, -1, 0]])
+    world.update(scan=True)
+    catch_up(game, world)
+    heard = [essence(event) for event in game.heard if event["type"] != "status"]
+    assert heard == [essence(event) for event in world.history()]
+    assert {"woke", "crime", "found_body", "reset"} <= set(each("type", heard))
+
+
+def test_more_noises_and_crimes_than_an_update_may_have_go_in_order_and_unrefused(game, relay):
+    game.say(*[call for number in range(1001) for call in (
+        ["noise", [0, 0, 0], number], ["crime", "thief", "theft", None, number], ["truce", "thief", number])])
+    assert [report.get("range", report.get("value", report.get("duration"))) for report in
+            sent(relay, "reports")] == [number for number in range(1001) for _ in range(3)]
+    assert all("code" not in write.reply for write in relay.writes()) and problems(game) == []
+
+
+def test_a_noise_outlasts_its_maker_and_a_crime_its_victim(game, world):
+    game.say(declare(player("bomb", space="cave")), declare(npc("miner", (0, 500, 0), space="cave")),
+             declare(npc("baker")))
+    game.say(["noise", [0, 0, 0], 600, "bomb"], ["remove", "bomb"],
+             ["crime", "thief", "murder", "baker"], ["remove", "baker"], declare(npc("baker")))
+    game.hear("action", actor="miner", action="investigate", point=[0, 0, 0])
+    assert game.hear("crime", crime="murder").get("victim") is None and problems(game) == []
+
+
+def test_a_bad_noise_or_crime_loses_nothing_else(game):
+    game.say(["noise", [0, 0, 0], "NaN"], ["noise", [0, 0], 5], ["noise", [0, 0, 0], -1],
+             ["crime", "thief", "jaywalking"], ["crime", "thief", "trespass"])
+    game.hear("crime", crime="trespass")
+    assert problems(game) == [("invalid_value", None)] * 3 + [("invalid_value", "thief")]
+
+
+def test_one_that_woke_is_not_sent_back_to_sleep_until_the_game_says_so(game, world):
+    game.say(["set_actor", "guard", {"asleep": True}], ["noise", [0, 0, 0], 50])
+    game.hear("woke", actor="guard", reason="noise")
+    game.say()
+    world.delete().expect(204)
+    game.hear("action", resync=True)
+    game.say()
+    assert world.actor("guard")["asleep"] is False
+    game.say(["set_actor", "guard", {"asleep": True}])
+    assert world.actor("guard")["asleep"] is True
+
+
+def test_a_missed_waking_and_the_points_of_leads_are_restated(game, world, relay):
+    game.say(declare(npc("baker", space="inn", asleep=True)), declare(npc("coward", space="inn", flee=100)))
+    with relay.without_streams():
+        world.update(reports=[{"type": "noise", "position": [0, 500, 0], "range": 600, "space": "inn"}])
+        saved = world.download("/export")
+        world.delete().expect(204)
+        world.post("/import", saved).expect(201)
+    game.hear("action", actor="baker", action="investigate", point=[0, 500, 0], resync=True)
+    game.hear("action", actor="coward", action="look_at", target=None, point=[0, 500, 0], resync=True)
+    game.say()
+    assert [pick(event, "actor", "resync") for event in game.all("woke")] == [("baker", True)]
+    assert world.actor("baker")["asleep"] is False
 
 
 # Templates

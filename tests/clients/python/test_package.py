@@ -12,6 +12,8 @@ def act(event: npcd.Action) -> None: ...
 ai = npcd.Client("town")
 ai.on(npcd.Action, act)
 ai.on(npcd.Attack, lambda attack: ai.hit(attack.actor, attack.target, 5))
+ai.on(npcd.Crime, lambda crime: ai.set_actor(crime.target, bounty=crime.bounty))
+ai.on(npcd.FoundBody, lambda found: ai.noise((0, 0, 0), 10, actor=found.actor))
 ai.on(npcd.Problem, lambda problem: problem.detail)
 ai.on(npcd.Storm, act)  # type: ignore[arg-type]
 ai.move(7, (1, 2, 3))  # type: ignore[arg-type]

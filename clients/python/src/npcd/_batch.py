@@ -17,7 +17,7 @@ Move = tuple[bytes, Vector, Vector | None]
 class Entry:
     """One item of an update. The sender takes out the fields that are refused, or marks it as a whole."""
     section: str  # "spaces", "templates", "actors", "remove" or "reports"
-    id: str
+    id: str | None  # a noise may have no actor
     fields: Fields = field(default_factory=dict)
     refused: bool = False
     fault: str = ""  # the field for which it was refused

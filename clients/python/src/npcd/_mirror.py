@@ -11,6 +11,7 @@ from .events import Problem
 
 _MAX_REPORTS = 20_000
 _MAX_REPORT_AGE = 30
+_MAX_DISTURBANCES = 1000  # noises and crimes in one update
 _SWEEP_INTERVAL = 0.1
 _TEMPLATE_WAIT = 1
 
@@ -47,7 +48,7 @@ class Mirror:
         self._changed_spaces: dict[str, Record] = {}
         self._changed_templates: dict[str, Record] = {}
         self._removed: list[str] = []
-        self._reports: deque[tuple[float, Fields, list[Record]]] = deque(maxlen=_MAX_REPORTS)
+        self._reports: deque[tuple[float, Fields, dict[str, Record]]] = deque(maxlen=_MAX_REPORTS)
         self._reports_said = 0
         self._in_flight: list[tuple[Entry, Record, bool]] = []
         self._next_sweep = 0.0
@@ -107,10 +108,10 @@ class Mirror:
         template.changes.update(self._copy(id, fields))
 
     def report(self, **fields: object) -> None:
-        report = self._copy(str(fields["actor"]), fields)
+        report = self._copy(_maker_of(fields), fields)
         if len(report) == sum(value is not None for value in fields.values()):
-            ids = (str(report[key]) for key in ("actor", "target") if key in report)
-            named = [self.actors[id] for id in ids if id in self.actors]
+            ids = {key: str(report[key]) for key in ("actor", "target") if key in report}
+            named = {key: self.actors[id] for key, id in ids.items() if id in self.actors}
             self._reports.append((time.monotonic(), report, named))
             self._reports_said += 1
 
@@ -143,6 +144,12 @@ class Mirror:
             actor.fields["authority"] = holder or ""
             self._changed[id] = actor
 
+    def note_waking(self, id: str) -> None:
+        """Or a resend would put it back to sleep."""
+        actor = self.actors.get(id)
+        if actor and not actor.foreign:
+            self.set_actor(id, {"asleep": False})
+
     def take(self) -> Batch | None:
         """The next batch, which must be settled before another is taken."""
         now = time.monotonic()
@@ -157,8 +164,8 @@ class Mirror:
         # An update removes after it creates, so an id that is used again must be removed by an earlier one.
         early = [Entry("remove", id) for id in self._removed if id in self.actors]
         late = [Entry("remove", id) for id in self._removed if id not in self.actors]
-        batch = Batch(self._take_moves(now),
-                      [early, spaces + templates + actors + late + self._take_reports(now)])
+        reports, *overflow = _within_limit(self._take_reports(now))
+        batch = Batch(self._take_moves(now), [early, spaces + templates + actors + late + reports, *overflow])
         self._changed, self._moved, self._removed = waiting, {}, []
         self._changed_spaces, self._changed_templates = {}, {}
         return batch
@@ -208,7 +215,7 @@ class Mirror:
             template.whole = True
             self._changed_templates[template.id] = template
 
-    def _copy(self, id: str, fields: Fields) -> Fields:
+    def _copy(self, id: str | None, fields: Fields) -> Fields:
         copy = {}
         if fields.pop("unset", None) is not None:  # a resend would bring the values back
             self._complain(Problem("unknown_field", "this client can't send unset", id))
@@ -271,8 +278,10 @@ class Mirror:
             self._complain(Problem("reports_dropped", f"{dropped} reports were too old or too many to send"))
         self._reports.clear()
         self._reports_said = 0
-        return [Entry("reports", str(report.get("actor")), report) for report, named in fresh
-                if all(self._may_name(report, actor) for actor in named)]
+        for report, named in fresh:
+            _drop_removed_extras(report, named)
+        return [Entry("reports", _maker_of(report), report) for report, named in fresh
+                if all(self._may_name(report, actor) for actor in named.values())]
 
     def _may_name(self, report: Fields, actor: Record) -> bool:
         """A report on a removed actor must not fall on a new one with its id. A hit that goes with the
@@ -294,3 +303,30 @@ class Mirror:
             record.name = bytes([len(name)]) + name
             if record.position:  # or a resend would make its home wherever it stands by then
                 record.fields.setdefault("home", entry.fields.get("position", record.position))
+
+
+def _maker_of(report: Fields) -> str | None:
+    return None if report.get("actor") is None else str(report["actor"])
+
+
+def _drop_removed_extras(report: Fields, named: dict[str, Record]) -> None:
+    """A noise outlasts its maker, and a crime its victim."""
+    key = {"noise": "actor", "crime": "target"}.get(report["type"])
+    if key in named and named[key].removed:
+        actor = named.pop(key)
+        del report[key]
+        if key == "actor":
+            report.setdefault("space", (actor.fields | actor.changes).get("space", "main"))
+
+
+def _within_limit(reports: list[Entry]) -> list[list[Entry]]:
+    """Divides them, in order, among as many updates as their noises and crimes need."""
+    updates: list[list[Entry]] = [[]]
+    count = 0
+    for report in reports:
+        count += report.fields["type"] in ("noise", "crime")
+        if count > _MAX_DISTURBANCES:
+            updates.append([])
+            count = 1
+        updates[-1].append(report)
+    return updates

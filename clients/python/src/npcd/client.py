@@ -12,7 +12,7 @@ from ._link import Health, Link
 from ._mirror import Mirror
 from ._sender import Sender
 from ._values import Fields
-from .events import Action, Authority, Event, Problem, Removed, Status
+from .events import Action, Authority, Event, Problem, Removed, Status, Woke
 
 _MAX_WAITING = 10_000
 _DECISION = ("action", "target", "weight", "reason", "point")
@@ -106,6 +106,15 @@ class Client:
         """Answers a `SightQuery`."""
         self._mirror.report(type="sight", actor=actor, target=target, clear=clear)
 
+    def noise(self, position: Iterable[float], range: float, actor: str | None = None,
+              space: str | None = None) -> None:
+        """Reports a sound that carries so far. Its maker and their allies pay it no heed."""
+        self._mirror.report(type="noise", position=position, range=range, actor=actor, space=space)
+
+    def crime(self, actor: str, crime: str, target: str | None = None, value: float | None = None) -> None:
+        """Reports a crime, by its key in the setting `crimes`. `value` is that of what a `theft` took."""
+        self._mirror.report(type="crime", actor=actor, crime=crime, target=target, value=value)
+
     def flush(self) -> None:
         """Calls the handlers with what has come, then sends what has changed unless a batch is under way."""
         if self._is_flushing:
@@ -153,6 +162,8 @@ class Client:
                 self._mirror.resend(news.actor)
             elif isinstance(news, Authority):
                 self._mirror.note_holder(news.actor, news.authority)
+            elif isinstance(news, Woke):
+                self._mirror.note_waking(news.actor)
             self._handlers.call(news)
             if isinstance(news, Removed):
                 self._announce_rebirth(news)
@@ -184,6 +195,8 @@ class Client:
             holder, state = actor.get("authority") or None, actor["state"]
             if actor["kind"] == "player" or (self._authority and holder != self._authority):
                 continue
+            if state.get("woken"):
+                self._receive(Woke(actor=id, space=actor["space"], authority=holder, resync=True))
             if not is_first or state["action"] != "none":
                 decision = {key: state[key] for key in _DECISION if key in state}
                 self._handlers.call(

@@ -68,6 +68,36 @@ class SightQuery(Event):
     targets: list[str]
 
 
+@dataclass(frozen=True, kw_only=True)
+class Woke(Event):
+    """A sleeper has woken, and the client has cleared its `asleep`. With `resync`, the event was missed."""
+    reason: str | None = None
+    resync: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class FoundBody(Event):
+    """An NPC has come upon `target`, who is dead."""
+    target: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Crime(Event):
+    """A guard has learnt of a crime by `target`. It is for the game to add `bounty` to the culprit's."""
+    target: str
+    crime: str
+    bounty: float
+    witnesses: list[str]
+    victim: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reset(Event):
+    """An NPC has left a fight, and the game may heal it."""
+    reason: str
+    target: str | None = None
+
+
 @dataclass(frozen=True)
 class Status:
     """The daemon has come or gone, and if gone, why."""
@@ -85,7 +115,8 @@ class Problem:
 
 _CLASSES: dict[str, type[Event]] = {
     "action": Action, "attack": Attack, "awareness": Awareness, "storm": Storm, "removed": Removed,
-    "authority": Authority, "sight_query": SightQuery}
+    "authority": Authority, "sight_query": SightQuery, "woke": Woke, "found_body": FoundBody, "crime": Crime,
+    "reset": Reset}
 
 
 def decode(event: dict[str, Any]) -> Event | None:
