@@ -7,6 +7,10 @@ signal action_changed(event)
 signal attacked(event)
 signal awareness_changed(event)
 signal storm_changed(event)
+signal woke(event)
+signal found_body(event)
+signal crime_reported(event)
+signal reset(event)
 
 const Client := preload("client.gd")
 
@@ -20,6 +24,7 @@ export var client_path := NodePath()  # If empty, the tree's first NpcdClient.
 var client: Client = null
 var action := "none"
 var target := ""
+var point = null  # A Vector3, if the action came with one.
 
 
 func _ready() -> void:
@@ -42,6 +47,7 @@ func _exit_tree() -> void:
 	client = null
 	action = "none"
 	target = ""
+	point = null
 	request_ready()
 
 
@@ -72,6 +78,7 @@ func receive(signal_name: String, event: Dictionary) -> void:
 	if event.type == "action":
 		action = event.action
 		target = event.get("target", "")
+		point = event.get("point")
 	if event.type == "sight_query":
 		for other_id in event.targets:
 			var other := client.find_actor(other_id)

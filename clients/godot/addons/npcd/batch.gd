@@ -5,6 +5,7 @@ extends Reference
 const MAX_BYTES := 3 << 20
 const MIN_ENTRY_BYTES := 400
 const MAX_MOVE_BYTES := 400
+const MAX_DISTURBANCES := 1000  # Noises and crimes.
 const LISTS := ["remove", "spaces", "templates", "actors", "moves", "reports"]
 
 var update := {}
@@ -12,6 +13,7 @@ var records := {}  # For "actors", "templates" and "spaces": the mirror's record
 var rejected := []  # The ids of the actors whose whole entries were cut.
 
 var _bytes := 0
+var _disturbances := 0
 var _text := ""
 
 
@@ -20,6 +22,10 @@ func add(list: String, entry, record: Reference = null) -> bool:
 	var bytes := int(max(to_json(entry).to_utf8().size() + 1, MIN_ENTRY_BYTES))
 	if _bytes > 0 and _bytes + bytes > MAX_BYTES:
 		return false
+	if list == "reports" and entry.type in ["noise", "crime"]:
+		if _disturbances == MAX_DISTURBANCES:
+			return false
+		_disturbances += 1
 	_bytes += bytes
 	_append(update, list, entry)
 	if record:

@@ -13,6 +13,10 @@ signal storm_changed(event)
 signal removed(event)
 signal authority_changed(event)
 signal sight_asked(event)
+signal woke(event)
+signal found_body(event)
+signal crime_reported(event)
+signal reset(event)
 
 # `problem` has a `code`, a `detail` and, where one is to blame, the `entry`.
 signal refused(problem)
@@ -32,6 +36,10 @@ const SIGNALS := {
 	"removed": "removed",
 	"authority": "authority_changed",
 	"sight_query": "sight_asked",
+	"woke": "woke",
+	"found_body": "found_body",
+	"crime": "crime_reported",
+	"reset": "reset",
 }
 
 export var url := ""  # If empty, $NPCD_URL or else DEFAULT_URL.
@@ -133,6 +141,16 @@ func sight(actor: String, target: String, clear: bool) -> void:
 	_report({"type": "sight", "actor": actor, "target": target, "clear": clear})
 
 
+# A sound that carries as far as `reach`. Its maker and their allies pay it no heed.
+func noise(position: Vector3, reach: float, actor := "", space := "") -> void:
+	_report({"type": "noise", "position": position, "range": reach}, {"actor": actor, "space": space})
+
+
+# `kind` is a key of the setting `crimes`, and `value` is that of what a theft took.
+func crime(actor: String, kind: String, target := "", value := 1.0) -> void:
+	_report({"type": "crime", "actor": actor, "crime": kind, "value": value}, {"target": target})
+
+
 # The NpcdActor of that id, or null.
 func find_actor(id: String) -> Spatial:
 	return _nodes.get(id)
@@ -219,11 +237,16 @@ func _plain_fields(id: String, fields: Dictionary) -> Dictionary:
 	return good
 
 
-func _report(entry: Dictionary) -> void:
-	if Wire.plain(entry) == null:
-		_complain("a report has a value that can't be sent", {"id": entry.actor})
+# The optional ids are left out if empty.
+func _report(entry: Dictionary, optional_ids := {}) -> void:
+	for key in optional_ids:
+		if optional_ids[key]:
+			entry[key] = optional_ids[key]
+	var plain = Wire.plain(entry)
+	if plain == null:
+		_complain("a report has a value that can't be sent", {"id": entry.get("actor", entry.type)})
 	else:
-		_session.mirror.report(entry)
+		_session.mirror.report(plain)
 
 
 func _complain(detail: String, entry) -> void:
@@ -253,6 +276,12 @@ func _on_event(event: Dictionary) -> void:
 		return
 	if event.has("point"):
 		event.point = Vector3(event.point[0], event.point[1], event.point[2])
+	if event.type == "woke" and _session.mirror.actors.has(event.actor):
+		# Or a resend would put it back to sleep.
+		if _nodes.has(event.actor):
+			_nodes[event.actor].set_fields({"asleep": false})
+		else:
+			set_actor(event.actor, {"asleep": false})
 	emit_signal("event_received", event)
 	emit_signal(SIGNALS[event.type], event)
 	if _nodes.has(event.actor):

@@ -101,7 +101,7 @@ func forget(id: String) -> void:
 func report(entry: Dictionary) -> void:
 	if _reports.size() >= MAX_REPORTS:
 		_reports = _reports.slice(MAX_REPORTS >> 3, MAX_REPORTS - 1)
-	var named := [actors.get(entry.actor), actors.get(entry.get("target"))]
+	var named := [actors.get(entry.get("actor")), actors.get(entry.get("target"))]
 	_reports.append({"entry": entry, "made_ms": OS.get_ticks_msec(), "named": named})
 
 
@@ -235,6 +235,7 @@ func _take_changes(batch: Batch, list: String, changed: Dictionary, held: Dictio
 func _take_reports(batch: Batch, now: int) -> void:
 	var waiting := []
 	for item in _reports:
+		_drop_gone_extras(item.entry, item.named)
 		var is_stale: bool = now - item.made_ms > MAX_REPORT_AGE_MS
 		var is_early := not waiting.empty()
 		for actor in item.named:
@@ -243,6 +244,18 @@ func _take_reports(batch: Batch, now: int) -> void:
 		if not is_stale and (is_early or not batch.add("reports", item.entry)):
 			waiting.append(item)
 	_reports = waiting
+
+
+# A noise outlasts its maker, and a crime its victim.
+func _drop_gone_extras(entry: Dictionary, named: Array) -> void:
+	if entry.type == "noise" and named[0] and named[0].is_gone:
+		var space = named[0].changes.get("space", named[0].accepted.get("space", "main"))
+		entry.space = entry.get("space", space)
+		entry.erase("actor")
+		named[0] = null
+	if entry.type == "crime" and named[1] and named[1].is_gone:
+		entry.erase("target")
+		named[1] = null
 
 
 # A hit still counts if it goes with the removal. It must not fall on a new actor with the same id.

@@ -150,6 +150,9 @@ func _on_listed(reply: Dictionary) -> void:
 		if known and known.accepted and not actor.authority in ["", authority]:
 			mirror.forget(actor.id)
 		if actor.kind != "player" and authority in ["", actor.authority]:
+			if actor.state.get("woken"):
+				var event := {"type": "woke", "actor": actor.id, "space": actor.space, "resync": true}
+				emit_signal("event_received", event)
 			_announce(actor.id, actor.space, actor.state)
 	_page = reply.get("next", "")
 	if _page.empty():
