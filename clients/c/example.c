@@ -1,6 +1,7 @@
-// A game loop on npcd, with libcurl and Jansson: a thief walks away, and a guard runs after him.
+// A game loop on npcd, with libcurl and Jansson: a thief breaks a window, and a guard wakes and gives chase.
 #include <curl/curl.h>
 #include <jansson.h>
+#include <math.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -11,8 +12,12 @@
 struct actor {
     const char *id, *kind, *template; // Either a kind or a template that gives one.
     double x, y;                      // In metres, on the ground; z is up.
-    bool chasing;
-    int bounty;
+    double heading;                   // From +y toward +x.
+    double wounds, bounty;
+    bool asleep;
+    char action[16];
+    const struct actor *target;
+    double goal_x, goal_y;
 };
 
 struct game {
@@ -20,6 +25,7 @@ struct game {
     struct actor *actors;
     size_t count;
     enum { PUT_WORLD, LIST_ACTORS, SEND_ACTORS, SEND_MOVES } step;
+    json_t *reports; // Those that wait for a batch.
     CURLM *multi;
     CURL *request; // Kept until it is answered, so that a retry has the same bytes and the same key.
     FILE *sink;    // Fills `reply` while the request is in flight.
@@ -35,33 +41,99 @@ static const char *text(const json_t *object, const char *key)
     return value ? value : "";
 }
 
-// The game's handler, for an `action` event or a listed actor's `state`.
+static struct actor *find(const struct game *game, const char *id)
+{
+    for (struct actor *actor = game->actors; actor < game->actors + game->count; actor++)
+        if (!strcmp(actor->id, id)) return actor;
+    return NULL;
+}
+
+// For an `action` event or a listed actor's `state`.
 static void on_action(struct game *game, const char *id, const json_t *action)
 {
     printf("%s: %s %s\n", id, text(action, "action"), text(action, "target"));
-    for (struct actor *actor = game->actors; actor < game->actors + game->count; actor++)
-        if (!strcmp(actor->id, id)) actor->chasing = !strcmp(text(action, "action"), "uphold_law");
+    struct actor *npc = find(game, id);
+    if (!npc) return;
+    snprintf(npc->action, sizeof npc->action, "%s", text(action, "action"));
+    npc->target = find(game, text(action, "target"));
+    // A listed `return` to its home has no point. This game's NPC has its home at the origin.
+    npc->goal_x = json_number_value(json_array_get(json_object_get(action, "point"), 0));
+    npc->goal_y = json_number_value(json_array_get(json_object_get(action, "point"), 1));
+    if (json_object_get(action, "woken")) npc->asleep = false;
+}
+
+// Returns whether it has changed an actor's fields.
+static bool on_event(struct game *game, const json_t *event)
+{
+    const char *type = text(event, "type");
+    struct actor *npc = find(game, text(event, "actor")), *target = find(game, text(event, "target"));
+    if (!strcmp(type, "action")) on_action(game, text(event, "actor"), event);
+    if (!npc) return false;
+    if (!strcmp(type, "found_body")) printf("%s finds %s dead\n", npc->id, text(event, "target"));
+    if (!strcmp(type, "woke"))
+        npc->asleep = false;
+    else if (!strcmp(type, "reset"))
+        npc->wounds = 0;
+    else if (!strcmp(type, "crime") && target)
+        target->bounty += json_number_value(json_object_get(event, "bounty"));
+    else
+        return false;
+    printf("%s has the event %s\n", npc->id, type);
+    return true;
+}
+
+static bool does(const struct actor *npc, const char *action)
+{
+    return !strcmp(npc->action, action);
+}
+
+// One tick of an action: turns the NPC, and walks it.
+static void carry_out(struct actor *npc)
+{
+    if (!*npc->action || does(npc, "none")) return;
+    bool seeks = does(npc, "search") || does(npc, "investigate"); // It must not be led to its target.
+    double x = (npc->target && !seeks ? npc->target->x : npc->goal_x) - npc->x;
+    double y = (npc->target && !seeks ? npc->target->y : npc->goal_y) - npc->y;
+    bool arrived = hypot(x, y) <= 1 && !does(npc, "flee");
+    npc->heading = seeks && arrived ? npc->heading + 0.1 : does(npc, "flee") ? atan2(-x, -y) : atan2(x, y);
+    if (arrived || does(npc, "look_at") || does(npc, "greet")) return;
+    npc->x += 0.15 * sin(npc->heading);
+    npc->y += 0.15 * cos(npc->heading);
 }
 
 // Every actor is in every batch, which also renews its ttl. Jansson leaves out an entry that has a NaN.
 static json_t *batch(struct game *game)
 {
-    json_t *actors = json_array(), *ids = json_array(), *positions = json_array();
+    json_t *actors = json_array(), *ids = json_array(), *positions = json_array(), *facings = json_array();
     json_t *templates = game->step == SEND_ACTORS
                             ? json_pack("[{s:s,s:s,s:b}]", "id", "watch", "kind", "npc", "guard", true)
                             : NULL;
     for (const struct actor *actor = game->actors; actor < game->actors + game->count; actor++) {
         json_t *position = json_pack("[f,f,i]", actor->x, actor->y, 0);
-        if (position && game->step == SEND_ACTORS)
-            json_array_append_new(actors, json_pack("{s:s,s:s*,s:s*,s:o,s:i,s:i}", "id", actor->id, "kind",
-                                                    actor->kind, "template", actor->template, "position",
-                                                    position, "bounty", actor->bounty, "ttl", 10));
-        else if (json_array_append_new(positions, position) == 0)
+        json_t *facing = json_pack("[f,f,i]", sin(actor->heading), cos(actor->heading), 0);
+        if (position && facing && game->step == SEND_ACTORS) {
+            json_array_append_new(actors,
+                                  json_pack("{s:s,s:s*,s:s*,s:O,s:O,s:f,s:f,s:b,s:i}", "id", actor->id,
+                                            "kind", actor->kind, "template", actor->template, "position",
+                                            position, "facing", facing, "health", 100 - actor->wounds,
+                                            "bounty", actor->bounty, "asleep", actor->asleep, "ttl", 10));
+        } else if (position && facing) {
             json_array_append_new(ids, json_string(actor->id));
+            json_array_append(positions, position);
+            json_array_append(facings, facing);
+        }
+        json_decref(position);
+        json_decref(facing);
     }
-    return json_pack("{s:o,s:s,s:o*,s:o,s:{s:o,s:o}}", "key", json_sprintf("%llx", game->key++), "after",
-                     game->cursor, "templates", templates, "actors", actors, "moves", "ids", ids, "positions",
-                     positions);
+    json_t *reports = json_array();
+    // An update may have 1,000 noises and crimes. The rest wait.
+    while (json_array_size(game->reports) > 0 && json_array_size(reports) < 1000) {
+        json_array_append(reports, json_array_get(game->reports, 0));
+        json_array_remove(game->reports, 0);
+    }
+    return json_pack("{s:o,s:s,s:o*,s:o,s:{s:o,s:o,s:o},s:o}", "key", json_sprintf("%llx", game->key++),
+                     "after", game->cursor, "templates", templates, "actors", actors, "moves", "ids", ids,
+                     "positions", positions, "facings", facings, "reports", reports);
 }
 
 static CURL *next_request(struct game *game)
@@ -75,7 +147,7 @@ static CURL *next_request(struct game *game)
     curl_easy_setopt(request, CURLOPT_TIMEOUT, 5L);
     if (game->step == LIST_ACTORS) return request;
     json_t *body = game->step == PUT_WORLD
-                       ? json_pack("{s:i,s:{s:f}}", "units_per_metre", 1, "settings", "scan_interval", 0.5)
+                       ? json_pack("{s:i,s:{s:s}}", "units_per_metre", 1, "settings", "rules", "living")
                        : batch(game);
     char *bytes = json_dumps(body, JSON_COMPACT | JSON_REAL_PRECISION(9));
     curl_easy_setopt(request, CURLOPT_COPYPOSTFIELDS, bytes);
@@ -88,18 +160,20 @@ static void on_reply(struct game *game, const json_t *reply)
 {
     size_t index;
     json_t *item;
+    bool has_changes = false;
     snprintf(game->cursor, sizeof game->cursor, "%s", text(reply, "cursor"));
     json_array_foreach (json_object_get(reply, "actors"), index, item)
         on_action(game, text(item, "id"), json_object_get(item, "state"));
-    json_array_foreach (json_object_get(reply, "events"), index, item)
-        if (!strcmp(text(item, "type"), "action")) on_action(game, text(item, "actor"), item);
+    json_array_foreach (json_object_get(reply, "events"), index, item) has_changes |= on_event(game, item);
     // Whatever was missed or lost, the list says what the NPCs are doing, and the actors are sent again.
     if (json_object_get(reply, "cursor_expired") || json_array_size(json_object_get(reply, "unknown")))
         game->step = LIST_ACTORS;
+    else if (has_changes)
+        game->step = SEND_ACTORS;
     else if (game->step != SEND_MOVES)
         game->step++;
     if (game->step == LIST_ACTORS)
-        for (index = 0; index < game->count; index++) game->actors[index].chasing = false;
+        for (index = 0; index < game->count; index++) *game->actors[index].action = 0;
 }
 
 // Takes the reply if it has come, and never waits for it.
@@ -148,7 +222,7 @@ static void exchange(struct game *game)
 
 int main(int argc, char **argv)
 {
-    struct actor actors[] = {{"guard", .template = "watch"}, {"thief", "player", .y = 4, .bounty = 1500}};
+    struct actor actors[] = {{"guard", .template = "watch", .asleep = true}, {"thief", "player", .y = 4}};
     struct actor *guard = &actors[0], *thief = &actors[1];
     struct game game = {argc > 1 ? argv[1] : "http://127.0.0.1:7168/v1/worlds/chase", actors, .count = 2};
     // Keys start at random, since the daemon remembers those of the game's last run.
@@ -156,9 +230,12 @@ int main(int argc, char **argv)
     srandom((unsigned)game.key);
     game.multi = curl_multi_init();
     setvbuf(stdout, NULL, _IOLBF, 0);
+    game.reports = json_pack("[{s:s,s:s,s:[f,f,i],s:i},{s:s,s:s,s:s,s:i}]", "type", "noise", "actor",
+                             thief->id, "position", thief->x, thief->y, 0, "range", 20, "type", "crime",
+                             "actor", thief->id, "crime", "theft", "value", 1500);
     for (unsigned tick = 0;; tick++) {
-        thief->y += 0.05;
-        if (guard->chasing && thief->y - guard->y > 1) guard->y += 0.15;
+        if (thief->bounty > 0) thief->y += 0.05;
+        carry_out(guard);
         if (tick % 20 == 0) printf("the guard is %.0f m behind\n", thief->y - guard->y);
         exchange(&game);
         nanosleep(&(struct timespec){.tv_nsec = 50000000}, NULL);

@@ -53,6 +53,19 @@ def test_it_plays_as_the_readme_says(daemon, world, play):
     assert game.lines().count(CHASE) == 1
 
 
+def test_it_clears_asleep_adds_the_bounty_and_turns_the_guard(daemon, world, play):
+    game = play(daemon)
+    game.prints(CHASE)
+    assert world.read()["settings"]["rules"] == "living"
+    eventually(lambda: world.actor("thief")["bounty"] == 1500 and not world.actor("guard")["asleep"],
+               "the daemon has both")
+    world.update(reports=[{"type": "truce", "actor": "thief"}], settings={"iCrimeThreshold": 2000})
+    eventually(lambda: world.update(reports=[{"type": "noise", "position": [-8, 0, 0], "range": 500}])
+               and "guard: investigate " in game.lines(), "the guard hears a noise")
+    eventually(lambda: world.actor("guard")["position"][0] < -6, "the guard is nearly there")
+    assert world.actor("guard")["facing"][0] < 0
+
+
 def test_the_guard_comes_from_a_template_and_so_again_in_a_lost_world(daemon, world, play):
     game = play(daemon)
     for times in [1, 2]:
@@ -64,10 +77,10 @@ def test_the_guard_comes_from_a_template_and_so_again_in_a_lost_world(daemon, wo
 
 def test_a_retry_has_the_same_bytes_and_backs_off(relay, play):
     # libcurl resends by itself when a kept connection closes, so the example sees only the four statuses.
-    relay.trigger, relay.faults = b"bounty", ["lose", 503, 429, 408, 503]
+    relay.trigger, relay.faults = b"noise", ["lose", 503, 429, 408, 503]
     game = play(relay)
     game.prints(CHASE)
-    tries = relay.having(b"bounty")
+    tries = relay.having(b"noise")
     assert [request.body for request in tries] == [tries[0].body] * 6
     assert "duplicate" not in tries[0].reply and tries[-1].reply["duplicate"]
     assert tries[-1].time - tries[-2].time >= 0.39
