@@ -12,6 +12,7 @@ local batches = {}
 -- the daemon's 4 MiB.
 local FULL_BYTES = 2 ^ 20
 local MOST_REPORTS = 10000
+local MOST_DISTURBANCES = 1000 -- noises and crimes
 local TEMPLATE_WAIT_US = 1e6
 
 -- How many entries a batch may have. Halving it finds a bad entry that the daemon did not point to.
@@ -99,11 +100,14 @@ local function is_awaited(id, report_number)
 end
 
 local function take_reports(batch)
+    local disturbances = 0
     for number = reports.first, math.min(reports.last, reports.first + MOST_REPORTS - 1) do
         local report = reports.queue[number]
         if not has_room(batch) or is_awaited(report.id, number) or is_awaited(report.target, number) then
             return
         end
+        if report.type == "noise" or report.type == "crime" then disturbances = disturbances + 1 end
+        if disturbances > MOST_DISTURBANCES then return end
         if not report.is_refused then add(batch, "reports", report, report.text) end
         batch.last_report = number
     end

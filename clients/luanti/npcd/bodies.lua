@@ -60,7 +60,9 @@ end
 ---@param damage number?
 function bodies.report_punch(victim, puncher, damage)
     local actor, target = bodies.id_of(puncher), bodies.id_of(victim)
-    if actor and target then reports.hit(actor, target, math.max(damage or 0, 0)) end
+    if not (actor and target) then return end
+    reports.hit(actor, target, math.max(damage or 0, 0))
+    by_id[target].is_slain = (damage or 0) >= victim:get_hp()
 end
 
 local facing = {x = 0, y = 0, z = 1}
@@ -81,11 +83,27 @@ local function send(body, position)
     end
 end
 
-function bodies.step()
-    for id, body in pairs(by_id) do
-        local position = body.object:get_pos()
-        if position then send(body, position) else bodies.remove(id) end
+-- The engine removes an entity as it dies. The daemon must first hear of the death, along with the blow, or
+-- it would take a murder for an assault.
+local function refresh(body)
+    local position = body.object:get_pos()
+    if position then
+        body.is_slain = false
+        return send(body, position)
     end
+    if body.is_slain and mirror.actors[body.id] then
+        mirror.set_actor(body.id, {health = 0})
+        if mirror.changed[mirror.actors[body.id]] then return end
+    end
+    bodies.remove(body.id)
+end
+
+function bodies.refresh(id)
+    if by_id[id] then refresh(by_id[id]) end
+end
+
+function bodies.step()
+    for _, body in pairs(by_id) do refresh(body) end
 end
 
 core.register_on_joinplayer(function(player)

@@ -6,11 +6,12 @@ local events = {}
 ---@class npcd.Event
 ---@field type string
 ---@field actor? string
----@field action? "none"|"look_at"|"greet"|"fight"|"flee"|"search"|"uphold_law"|"return"|string
+---@field action? string one of those in docs/rules.md
 ---@field target? string
 ---@field reason? string
 ---@field point? number[] x, y and z
----@field resync? boolean on an `action` that restates the present, where events may have been missed
+---@field crime? string of a `crime`, as are `bounty`, `witnesses` and `victim`
+---@field resync? boolean on an `action` or a `woke` that restates what may have been missed
 ---@field status? "connected"|"away"
 ---@field code? string of an `error`
 ---@field detail? string of an `error`
@@ -18,7 +19,7 @@ local events = {}
 local handlers = {}
 
 ---Adds a handler for a type of event. One that throws is logged, and the others still run.
----@param event_type "action"|"attack"|"awareness"|"storm"|"removed"|"authority"|"status"|"error"|string
+---@param event_type string one of the daemon's, or "status" or "error"
 ---@param handler fun(event: npcd.Event)
 function events.on(event_type, handler)
     handlers[event_type] = handlers[event_type] or {}

@@ -34,7 +34,7 @@ local requests = part("requests", options, http, events, source)
 local session = part("session", options, json, events, mirror, batches, requests)
 local bodies = part("bodies", mirror, reports)
 local sight = part("sight", events, mirror, reports)
-local npcs = part("npcs", options, events, mirror, bodies, sight, part("motion"))
+local npcs = part("npcs", options, events, mirror, bodies, sight, session, part("motion"))
 
 npcd = {
     configure = session.configure,
@@ -54,6 +54,8 @@ npcd = {
     engage = reports.engage,
     truce = reports.truce,
     sight = reports.sight,
+    noise = reports.noise,
+    crime = reports.crime,
 
     on = events.on,
     status = requests.status,
@@ -61,10 +63,10 @@ npcd = {
 }
 
 -- In this order, what an event causes leaves in the step in which the event came.
-core.register_globalstep(function()
+core.register_globalstep(function(dtime)
     bodies.step()
     requests.poll()
-    npcs.step()
+    npcs.step(dtime)
     session.flush()
 end)
 core.register_on_shutdown(function()

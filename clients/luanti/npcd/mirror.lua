@@ -139,6 +139,11 @@ function mirror.set_actor(id, fields)
     return ok
 end
 
+-- Or a resend would put it back to sleep, and the game's next `asleep = true` would seem to be no change.
+events.on("woke", function(event)
+    if mirror.actors[event.actor] then set_field(mirror.actors[event.actor], "asleep", false) end
+end)
+
 function mirror.remove(id)
     local actor = mirror.actors[id]
     if not actor then return end

@@ -2,6 +2,7 @@
 
 local motion = {}
 
+local LOOKING_SPEED = 2 -- radians a second
 local HOP_SPEED = 5.2 -- clears one node under the gravity below, and not two
 
 motion.GRAVITY = vector.new(0, -9.81, 0)
@@ -42,6 +43,14 @@ function motion.approach(npc, position, point, distance)
     local dx, dz = point.x - position.x, point.z - position.z
     if dx * dx + dz * dz <= distance * distance then return motion.face(npc, position, point) end
     walk(npc, dx, dz)
+end
+
+function motion.explore(npc, position, point, distance, dtime)
+    local dx, dz = point.x - position.x, point.z - position.z
+    if dx * dx + dz * dz > distance * distance then return walk(npc, dx, dz) end
+    motion.stop(npc)
+    local yaw = npc.object:get_yaw() + LOOKING_SPEED * dtime
+    turn(npc, -math.sin(yaw), math.cos(yaw))
 end
 
 function motion.avoid(npc, position, point)

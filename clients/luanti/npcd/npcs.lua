@@ -1,6 +1,6 @@
 -- Entities that do what the daemon decides.
 
-local options, events, mirror, bodies, sight, motion = ...
+local options, events, mirror, bodies, sight, session, motion = ...
 
 local npcs = {}
 
@@ -15,6 +15,7 @@ local npcs = {}
 
 local DEFAULT_REACH = 128 / 70 -- the daemon's
 local ARRIVED = 0.25
+local NEAR = 1
 
 local active = {}
 local serial = 0
@@ -50,13 +51,27 @@ function conduct.uphold_law(npc, position, point)
     end
 end
 
-function conduct.search(npc, position, point)
+local function go_to(npc, position, point)
     motion.approach(npc, position, point, ARRIVED)
 end
 
-conduct["return"] = conduct.search
+conduct["return"] = go_to
 
-function npcs.step()
+function conduct.investigate(npc, position, point, dtime)
+    motion.explore(npc, position, point, NEAR, dtime)
+end
+
+-- Under the classic rules it sees all round, and has no need to look about.
+function conduct.search(npc, position, point, dtime)
+    if not session.is_living() then return go_to(npc, position, point) end
+    motion.explore(npc, position, point, ARRIVED, dtime)
+end
+
+function conduct.report(npc, position, point)
+    motion.approach(npc, position, point, NEAR)
+end
+
+function npcs.step(dtime)
     for id, npc in pairs(active) do
         local position = npc.object:get_pos()
         if not position then
@@ -64,10 +79,11 @@ function npcs.step()
         elseif not bodies.id_of(npc.object) then
             motion.stop(npc)
         else
-            -- One that searches has lost its target, and must not be led to it.
-            local point = npc.action ~= "search" and position_of(npc.target) or npc.point
+            -- One that seeks its target must not be led to it.
+            local is_seeking = npc.action == "search" or npc.action == "investigate"
+            local point = not is_seeking and position_of(npc.target) or npc.point
             local act = point and conduct[npc.action] or motion.stop
-            act(npc, position, point)
+            act(npc, position, point, dtime)
         end
     end
 end
@@ -84,7 +100,7 @@ events.on("action", function(event)
     if not npc then return end
     npc.action, npc.target, npc.has_arrested = event.action, event.target, false
     npc.point = event.point and vector.new(unpack(event.point))
-    if event.action == "return" then npc.point = npc.point or npc.home end -- restated, it has no point
+    if event.action == "return" then npc.point = npc.point or npc.home end -- restated, it may have none
     if event.action == "greet" and not event.resync then greet(npc, event.target) end
 end)
 
@@ -96,6 +112,12 @@ events.on("attack", function(event)
     if not (target and can_touch(npc, event.target, 1)) then return end
     local blow = {full_punch_interval = 1, damage_groups = {fleshy = npc.definition.damage}}
     target:punch(npc.object, 1, blow, vector.direction(npc.object:get_pos(), target:get_pos()))
+    bodies.refresh(event.target) -- so that the wound goes with the blow
+end)
+
+events.on("reset", function(event)
+    local object = active[event.actor] and bodies.object_of(event.actor)
+    if object then object:set_hp(object:get_properties().hp_max) end
 end)
 
 local function activate(entity, definition)

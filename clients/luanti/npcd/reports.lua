@@ -17,18 +17,21 @@ end
 local function add(report)
     local text, fault = json.encode(report)
     -- Each refusal costs a round trip, so a mistake that is made in every step would build up a lag.
-    for _, name in ipairs({"damage", "duration"}) do
+    for _, name in ipairs({"damage", "duration", "range", "value"}) do
         local value = report[name]
         if text and value ~= nil and not (type(value) == "number" and value >= 0 and value <= 1e9) then
             text, fault = nil, name .. " must be a number from 0 to 1e9"
         end
     end
+    if text and report.type == "noise" and not (json.is_vector(report.position) and report.range) then
+        text, fault = nil, "it needs a finite position and a range"
+    end
     if not text then
-        events.error("invalid_value", report.type .. ": " .. fault, tostring(report.actor))
+        events.error("invalid_value", report.type .. ": " .. fault, report.actor and tostring(report.actor))
         return false
     end
     reports.last = reports.last + 1
-    reports.queue[reports.last] = {text = text, id = report.actor, target = report.target}
+    reports.queue[reports.last] = {text = text, type = report.type, id = report.actor, target = report.target}
     reports.drop_through(reports.last - MOST_KEPT)
     return true
 end
@@ -65,6 +68,26 @@ end
 ---@return boolean ok
 function reports.sight(actor, target, clear)
     return add({type = "sight", actor = actor, target = target, clear = clear})
+end
+
+---Makes a sound. Its maker and their allies pay it no heed.
+---@param position vector
+---@param range number how many nodes it carries, whatever the walls
+---@param actor? string its maker
+---@param space? string by default that of `actor`, or "main"
+---@return boolean ok
+function reports.noise(position, range, actor, space)
+    return add({type = "noise", position = position, range = range, actor = actor, space = space})
+end
+
+---Says that an actor has committed a crime. Under the living rules, assault and murder need no such call.
+---@param actor string
+---@param crime string a key of the setting `crimes`
+---@param target? string the victim
+---@param value? number of what a theft took
+---@return boolean ok
+function reports.crime(actor, crime, target, value)
+    return add({type = "crime", actor = actor, crime = crime, target = target, value = value})
 end
 
 return reports

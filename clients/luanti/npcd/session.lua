@@ -19,6 +19,10 @@ function session.configure(settings)
     for name, value in pairs(settings) do world.settings[name] = value end
 end
 
+function session.is_living()
+    return world.settings.rules == "living"
+end
+
 -- For a refusal that no one entry caused, such as a wrong token.
 local function fail(problem)
     events.error(problem.code, problem.detail)
@@ -26,6 +30,7 @@ local function fail(problem)
 end
 
 local function restate(id, state, space)
+    if state.woken then events.emit({type = "woke", resync = true, actor = id, space = space}) end
     events.emit({
         type = "action", resync = true, actor = id, space = space,
         action = state.action, target = state.target, weight = state.weight, reason = state.reason,

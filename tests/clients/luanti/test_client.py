@@ -301,6 +301,61 @@ def test_a_backlog_is_bounded_and_split(game, relay, world):
     assert sum(map(len, relay.bodies)) > 4 << 20 and not any("status" in reply for reply in relay.replies())
 
 
+def test_a_world_is_classic_unless_the_game_says_otherwise(install, daemon, world):
+    game = install(daemon)
+    source = game.mods / "village/init.lua"
+    source.write_text(source.read_text().replace('rules = "living",', "crimes = {poaching = 50},"))
+    game.start().until("npcd.totals() > 0")
+    settings = world.read()["settings"]
+    assert settings["rules"] == "classic" and settings["crimes"]["poaching"] == 50
+    assert settings["relations"] == [{"from": "villagers", "to": "wolves", "stance": "fear"}]
+
+
+def test_more_noises_and_crimes_than_an_update_may_have_go_in_order_and_unrefused(game, relay):
+    say(game, """add('ann', 'player')
+                 for n = 0, 1000 do npcd.noise(at(0), n) npcd.crime('ann', 'theft', nil, n) end""")
+
+    def reports():
+        return [report for update in relay.updates() for report in update["reports"]]
+    eventually(lambda: len(reports()) >= 2002, "all are sent")
+    relay.let_pass(2)
+    assert each("range", reports()[::2]) == each("value", reports()[1::2]) == list(range(1001))
+    assert not any("status" in reply for reply in relay.replies())
+
+
+def test_a_bad_noise_or_crime_loses_nothing_else(game):
+    assert say(game, """return {
+        add('baker', 'npc'), npcd.noise(at(0 / 0), 5), npcd.noise(at(0)), npcd.noise(at(0), -1),
+        npcd.crime('baker', 'theft', nil, -1), npcd.crime('baker', 'jaywalking'), npcd.noise(at(-11), 10)}
+        """) == [True, False, False, False, False, True, True]
+    game.expect(actor="baker", action="investigate", point=[-11, 10, -20])
+    assert each("code", game.events(type="error")) == ["invalid_value"] * 5
+
+
+def test_one_that_woke_is_not_sent_back_to_sleep_until_the_game_says_so(game, world):
+    say(game, "add('baker', 'npc', {asleep = true}) npcd.noise(at(-20), 5)")
+    game.expect(type="woke", actor="baker", reason="noise")
+    world.delete().expect(204)
+    holds(world, "baker")
+    assert world.actor("baker")["asleep"] is False
+    say(game, "npcd.set_actor('baker', {asleep = true})")
+    eventually(lambda: world.actor("baker")["asleep"], "it sleeps again")
+
+
+def test_a_missed_waking_and_the_point_of_a_lead_are_restated(game, relay, world):
+    say(game, "add('baker', 'npc', {asleep = true})")
+    holds(world, "baker")
+    cut_off(game, relay)
+    world.update(reports=[{"type": "noise", "position": [-11, 10, -20], "range": 10}])
+    saved = world.download("/export")
+    world.delete().expect(204)
+    world.post("/import", saved).expect(201)
+    relay.is_shut = False
+    game.expect(type="woke", actor="baker", resync=True)
+    game.expect(actor="baker", action="investigate", point=[-11, 10, -20], resync=True)
+    eventually(lambda: not world.actor("baker")["asleep"], "it is told to be awake")
+
+
 def test_a_handler_that_throws_does_not_stop_the_others(game, world):
     game.run("""
         npcd.on('removed', function() error('on purpose') end)

@@ -84,16 +84,84 @@ def test_a_villager_greets_by_name_and_turns_to_look(village):
 
 def test_a_struck_villager_flees_and_the_guard_makes_an_arrest(village, world):
     villager, [guard] = village.ids("villager")[0], village.ids("guard")
-    dismiss(village, guard)
-    village.run(f"probe.join('ann', -11, 3) probe.strike('{villager}')")
+    village.run("probe.join('ann', -11, 3)")
+    village.expect(type="awareness", actor=villager)
+    village.run(f"probe.strike('{villager}')")
     village.expect(actor=villager, action="flee", target="ann")
+    assert pick(village.expect(type="crime"), "actor", "target", "crime") == (guard, "ann", "assault")
+    eventually(lambda: world.actor("ann")["bounty"] == 40, "the bounty is added")
     eventually(lambda: village.position(villager)[0] < -15, "the villager has run west")
-    assert world.actor("ann")["bounty"] == 1000
 
-    village.run("village.populate()")
-    village.expect(actor=village.ids("guard")[0], action="uphold_law", target="ann")
+    village.expect(actor=guard, action="uphold_law", target="ann")
     eventually(lambda: world.actor("ann")["bounty"] == 0, "the bounty is settled")
     assert sum("Caught you" in line["text"] for line in village.value("probe.chat")) == 1
+
+
+def test_a_witness_runs_to_tell_the_guard(village):
+    witness, [guard] = village.ids("villager")[1], village.ids("guard")
+    village.run("probe.join('ann', -14, -7)")
+    village.expect(type="awareness", actor=witness)
+    village.run("npcd.crime('ann', 'theft', nil, 30)")
+    village.expect(actor=witness, action="report", target=guard)
+    assert village.expect(type="crime", actor=guard, bounty=30)["witnesses"] == [witness]
+
+
+def test_a_knock_wakes_the_sleeper_and_brings_the_guard_who_looks_about_and_goes_back(village, world):
+    sleeper, [guard] = village.ids("villager")[2], village.ids("guard")
+    knock = "core.registered_on_punchnodes[#core.registered_on_punchnodes](vector.new({}))".format
+    village.run(knock("-5, 8, -9"))
+    village.expect(type="woke", actor=sleeper)
+    assert village.value(f"npcd.object_of('{sleeper}'):get_properties().nametag") == ""
+    assert "target" not in village.expect(actor=sleeper, action="look_at", reason="noise")
+    village.until(f"math.abs(math.abs(npcd.object_of('{sleeper}'):get_yaw()) - math.pi) < 0.01")
+
+    village.run(f"npcd.set_actor('{guard}', {{home = vector.new(-6, 9, 24)}})" + knock("-13, 8, 14"))
+    village.expect(actor=guard, action="investigate")
+    eventually(lambda: village.position(guard)[0] < -11.9, "the guard is there")
+    eventually(lambda: world.actor(guard)["facing"][2] < -0.7, "he looks about")
+    village.expect(actor=guard, action="return", reason="going_back")
+    village.expect(actor=guard, action="none")
+    assert math.dist(village.position(guard)[::2], (-6, 14)) < 2.1, "at his post, and not on his way home"
+
+
+def test_a_killed_villager_leaves_a_body_that_is_found(village):
+    victim, other, _ = village.ids("villager")
+    dismiss(village, other)
+    dismiss(village, village.ids("guard")[0])
+    village.run("probe.join('ann', -11, 3)")
+    village.expect(type="awareness", actor=victim)
+    village.run(f"probe.strike('{victim}', 100) probe.player:remove()")
+    village.expect(type="removed", actor="ann")
+    finder = village.value("npcd.id_of(core.add_entity(probe.ground(-12, -5):offset(0, 1, 0), "
+                           "'village:guard'))")
+    village.expect(type="found_body", actor=finder, target=victim)
+    eventually(lambda: village.position(finder)[2] > 1.5, "the finder is at the body")
+
+
+@pytest.mark.parametrize("killer", ["ann", "an NPC"])
+def test_a_death_goes_with_the_blow_that_caused_it(village, world, killer):
+    [guard] = village.ids("guard")
+    victim = "local victim = core.add_entity(probe.ground(-4, 11), 'probe:player') victim:set_hp(1) "
+    village.run("probe.join('ann', -4, 12) " + victim + "npcd.track(victim, 'bob', {kind = 'npc'})")
+    village.expect(type="awareness", actor=guard)
+    if killer == "ann":
+        village.run("probe.strike('bob')")
+    else:
+        killer = village.run(f"""
+            local id = npcd.id_of(core.add_entity(probe.ground(-3, 11):offset(0, 1, 0), 'village:guard'))
+            npcd.set_actor(id, {{guard = false}}) npcd.sight('{guard}', id, true) npcd.engage(id, 'bob')
+            return id""")
+    assert village.expect(type="crime", target=killer)["crime"] == "murder"
+    village.expect(type="removed", actor="bob")
+
+
+def test_an_npc_is_healed_when_it_resets(village, world):
+    wolf = village.ids("wolf")[0]
+    village.run(f"npcd.object_of('{wolf}'):set_hp(3)")
+    eventually(lambda: world.actor(wolf)["health"] == 3, "the daemon hears of the wound")
+    village.run(f"npcd.object_of('{wolf}'):set_pos(vector.new(28, 9, -20))")
+    village.expect(type="reset", actor=wolf, reason="leash")
+    eventually(lambda: world.actor(wolf)["health"] == 12, "it is healed")
 
 
 def test_a_wolf_searches_where_it_lost_sight(village, world):
@@ -104,6 +172,16 @@ def test_a_wolf_searches_where_it_lost_sight(village, world):
     village.run("probe.player:set_pos(probe.ground(-25, 0))")
     assert village.expect(actor=wolf, action="search")["point"] == [8, 8.5, -10]
     eventually(lambda: math.dist(village.position(wolf)[::2], (8, -10)) < 1, "the wolf is there")
+
+
+def test_a_wolf_goes_to_where_it_glimpsed_someone_and_not_to_where_she_is(village, world):
+    wolf, other = village.ids("wolf")
+    dismiss(village, other)
+    world.update(settings={"fixed_roll": 99})
+    village.run("probe.join('ann', 7, -10) npcd.set_actor('ann', {sneaking = true})")
+    village.expect(actor=wolf, action="investigate", reason="glimpsed", target="ann")
+    village.run("probe.player:set_pos(probe.ground(-25, 0))")
+    eventually(lambda: math.dist(village.position(wolf)[::2], (7, -10)) < 1.1, "the wolf is there")
 
 
 def test_a_wolf_hops_over_a_low_wall(village):

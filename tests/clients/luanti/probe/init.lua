@@ -18,7 +18,8 @@ core.register_globalstep(function()
     core.safe_file_write(folder .. "answer.json", assert(core.write_json({ok = ok, value = value})))
 end)
 
-for _, name in ipairs({"action", "attack", "awareness", "removed", "sight_query", "status", "error"}) do
+for _, name in ipairs({"action", "attack", "awareness", "removed", "sight_query", "status", "error",
+                       "woke", "found_body", "crime", "reset"}) do
     npcd.on(name, function(event) table.insert(probe.events, event) end)
 end
 
@@ -46,8 +47,9 @@ function probe.join(name, x, z)
     return npcd.track(probe.player, name, {kind = "player"})
 end
 
-function probe.strike(id)
-    npcd.object_of(id):punch(probe.player, 1, {full_punch_interval = 1, damage_groups = {fleshy = 1}})
+function probe.strike(id, damage)
+    local blow = {full_punch_interval = 1, damage_groups = {fleshy = damage or 1}}
+    npcd.object_of(id):punch(probe.player, 1, blow)
 end
 
 function probe.ids(name)

@@ -1,7 +1,10 @@
 village = {}
 
--- NPCs think twice a second, and notice what is within 20 nodes (70 rule units each).
-npcd.configure({scan_interval = 0.5, scan_range = 20 * 70, forget_after = 8})
+-- NPCs notice what is within 20 nodes (70 rule units each).
+npcd.configure({
+    rules = "living", scan_range = 20 * 70, forget_after = 8,
+    relations = {{from = "villagers", to = "wolves", stance = "fear"}},
+})
 
 for _, name in ipairs({"textures", "map", "law", "cast", "players"}) do
     dofile(core.get_modpath("village") .. "/" .. name .. ".lua")

@@ -1,10 +1,15 @@
--- A player's fist, looks and welcome.
+-- A player's fist, noise and welcome.
 
 core.override_item("", {
     wield_image = village.draw({"h"}, {h = "#e0b090"}),
     wield_scale = vector.new(0.4, 0.4, 4),
     tool_capabilities = {full_punch_interval = 0.6, damage_groups = {fleshy = 3}},
 })
+
+-- A knock on the wall or the ground.
+core.register_on_punchnode(function(position, _, puncher)
+    npcd.noise(position, 12, npcd.id_of(puncher))
+end)
 
 core.register_on_joinplayer(function(player)
     local name = player:get_player_name()
