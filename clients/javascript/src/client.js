@@ -202,7 +202,8 @@ export class Client {
             const common = {actor, space, authority: authority || undefined};
             if (woken) this.#receive({type: "woke", ...common, resync: true});
             if (isFirst && action === "none") continue;
-            this.#handlers.call({type: "action", ...common, action, target, weight, reason, point, resync: true});
+            this.#handlers.call({type: "action", ...common, action, target, weight, reason, point,
+                resync: true});
         }
     }
 }
