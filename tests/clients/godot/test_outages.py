@@ -115,6 +115,19 @@ def test_an_actor_is_sent_again_when_only_unknown_tells_of_its_loss(relay, world
     assert world.actor("thief")["bounty"] == 1500
 
 
+def test_a_change_that_meets_a_lost_world_is_not_undone_by_the_resend(relay, world, play):
+    game = play(relay, ttl=0)
+    game.do('client.set_actor("ann", {"kind": "player", "position": Vector3.ZERO, "luck": 1})')
+    eventually(lambda: ids_in(world) == ["ann"], "she arrives")
+    relay.trigger, relay.faults = b"luck", [503] * 1000
+    game.do('client.set_actor("ann", {"luck": 2})')
+    eventually(lambda: len(relay.faults) < 1000, "the change is on its way")
+    world.delete().expect(204)
+    relay.faults = []
+    eventually(lambda: ids_in(world) == ["ann"], "she is back")
+    assert world.actor("ann")["luck"] == 2
+
+
 def test_after_an_expired_cursor_the_game_learns_what_it_missed(daemon, relay, world, play):
     game = play(relay, ttl=0)
     game.stage_arrest()

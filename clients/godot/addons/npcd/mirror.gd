@@ -24,6 +24,7 @@ class Record:
 	var kind = null  # That it was created with, if that is known.
 	var is_own := false  # The game gave all that creates it, rather than only changing another's actor.
 	var is_created := false
+	var is_whole := false  # The daemon must hear all of it again.
 	var is_gone := false  # From the game.
 	var is_lost := false  # By the daemon, and not yet sent again.
 
@@ -204,7 +205,7 @@ func _change(records: Dictionary, changed: Dictionary, id: String, fields: Dicti
 
 
 func _repeat(record: Record, changed: Dictionary) -> void:
-	record.changes = Wire.merge(record.accepted.duplicate(), record.changes)
+	record.is_whole = true
 	changed[record.id] = record
 
 
@@ -212,6 +213,10 @@ func _take_changes(batch: Batch, list: String, changed: Dictionary, held: Dictio
 	for record in changed.values():
 		if held.has(record.id) or record.retry_ms > now:
 			continue
+		# Not sooner: a batch that was under way may have brought `accepted` up to date.
+		if record.is_whole:
+			record.changes = Wire.merge(record.accepted.duplicate(), record.changes)
+			record.is_whole = false
 		var entry: Dictionary = Wire.merge(record.changes, {"id": record.id})
 		if record.position != null:
 			entry.position = Wire.plain(record.position)
