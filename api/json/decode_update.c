@@ -331,12 +331,28 @@ bool decode_update(struct decoder *decoder, json_t *json, void *item)
     return false;
 }
 
+static bool check_reports_of_what_if(struct decoder *decoder, const struct update *update)
+{
+    for (uint32_t i = 0; i < update->report_count; i++) {
+        if (update->reports[i].type == REPORT_NOISE || update->reports[i].type == REPORT_CRIME) continue;
+        error_set(decoder->error, ERROR_INVALID_VALUE,
+                  "a what-if takes only reports of the types noise and crime");
+        return fail_in(decoder->error, "type") || fail_at(decoder->error, i);
+    }
+    return true;
+}
+
 bool decode_what_if(struct decoder *decoder, json_t *json, void *item)
 {
-    static const char *const names[] = {"settings", "spaces", "templates", "actors", "moves", NULL};
+    static const char *const names[] = {"settings", "spaces",  "templates", "actors",
+                                        "moves",    "reports", NULL};
+    struct submission *submission = item;
     struct member members[COUNT_OF(names)];
+    const struct member *reports = &members[MOVES + 1 - SETTINGS];
     return decode_members(decoder, json, &(struct shape){"a what-if", names, NULL}, members) &&
-           decode_parts(decoder, members, SETTINGS, MOVES + 1, item);
+           decode_parts(decoder, members, SETTINGS, MOVES + 1, submission) &&
+           decode_parts(decoder, reports, REPORTS, REPORTS + 1, submission) &&
+           (check_reports_of_what_if(decoder, &submission->update) || fail_in(decoder->error, reports->key));
 }
 
 bool decode_world(struct decoder *decoder, json_t *json, void *item)

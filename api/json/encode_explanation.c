@@ -3,6 +3,7 @@
 #include "api/json/encode.h"
 #include "api/json/encode_update.h"
 #include "api/json/json_out.h"
+#include "explain/forecast.h"
 #include "explain/wording.h"
 
 struct writer {
@@ -26,14 +27,42 @@ static void encode_decision(struct buffer *out, const struct decision *decision)
     out_object_end(out);
 }
 
+/* Left out where it would be empty. */
+static void encode_plan(struct writer *writer, const struct scan *scan)
+{
+    struct buffer *out = writer->out;
+    const struct plan *plan = &scan->plan;
+    word_outlook(writer->words, scan);
+    if (writer->words->length == 0 && !plan->is_committed && !plan->guard) return;
+    out_object(out, "plan");
+    if (writer->words->length > 0) encode_words(writer, "detail");
+    if (plan->lead.action != ACTION_NONE) {
+        out_vector(out, "point", plan->lead.point, PRECISION_SHORT);
+        out_seconds(out, "lead_until", plan->lead.until_ms);
+    }
+    if (plan->is_committed) out_seconds(out, "committed_until", forecast_commitment_ms(scan));
+    if (explain_patience_end_ms(scan) != NEVER)
+        out_seconds(out, "patient_until", explain_patience_end_ms(scan));
+    if (plan->guard) {
+        out_text(out, "culprit", plan->culprit->id);
+        out_text(out, "guard", plan->guard->id);
+    }
+    out_object_end(out);
+}
+
 static void encode_ranges(struct buffer *out, const struct explanation *explanation)
 {
     const struct settings *settings = &explanation->scan->world->settings;
+    const struct actor *npc = explanation->scan->npc;
     out_object(out, "ranges");
-    WEIGHED_EACH (action, CONCERNS_ANY)
-        if (actions[action].range || actions[action].concerns & CONCERNS_FOES)
+    SHOWN_EACH (action, settings)
+        if (actions[action].range || actions[action].concerns & (CONCERNS_FOES | CONCERNS_FEARED))
             out_number(out, actions[action].name, explain_range(explanation, action));
     out_number(out, "scan", settings->scan_range / settings->scale);
+    if (actor_number(npc, ACTOR_VIEW_RANGE) < NUMBER_LIMIT || actor_number(npc, ACTOR_FOV) < ALL_ROUND) {
+        out_number(out, "view", explain_view_range(npc, 1, settings));
+        out_number(out, "earshot", explain_earshot(npc, settings));
+    }
     out_object_end(out);
 }
 
@@ -92,6 +121,7 @@ static void encode_weight(struct writer *writer, const struct appraisal *apprais
 static void encode_view(struct buffer *out, const struct appraisal *appraisal)
 {
     out_number(out, "distance", appraisal->encounter.span);
+    out_text(out, "sense", sense_names[appraisal->sense]);
     out_text(out, "sight", appraisal->sight_is_clear ? "clear" : "blocked");
     out_flag(out, "perceived", appraisal->perceived);
 }
@@ -107,7 +137,7 @@ static void encode_candidate(struct writer *writer, struct appraisal appraisal)
     encode_remedy(writer, remedy_for_perception(&appraisal, writer->arena), &appraisal, ACTION_NONE);
     encode_awareness(out, &appraisal.awareness);
     out_object(out, "weights");
-    WEIGHED_EACH (action, CONCERNS_ANY) encode_weight(writer, &appraisal, action);
+    SHOWN_EACH (action, appraisal.encounter.settings) encode_weight(writer, &appraisal, action);
     out_object_end(out);
     out_object_end(out);
 }
@@ -124,6 +154,7 @@ void encode_explanation(struct buffer *out, struct world *world, const struct ex
     encode_words(&writer, "summary");
     encode_state(out, world, npc, ALL_STATE_KEYS);
     encode_decision(out, &explanation->decision);
+    encode_plan(&writer, explanation->scan);
     encode_ranges(out, explanation);
     out_array(out, "candidates");
     for (uint32_t i = 0; i < explanation->shown_count; i++)

@@ -6,7 +6,6 @@
 #include "explain/table.h"
 #include "explain/what_if.h"
 #include "service/runner.h"
-#include "sim/timeline.h"
 
 #define DEFAULT_CANDIDATES 20
 
@@ -65,12 +64,9 @@ static void advance_what_if(void *context)
     if (!what_if->world) {
         what_if_make(what_if, question->world, &request->submission.update, request->id, question->target,
                      &request->job.error);
-    } else if (timeline_work(what_if->world, 1)) {
+    } else if (what_if_work(what_if, &request->job.error)) {
         write_explanation(request, what_if->world);
         question->is_answered = true;
-    } else {
-        struct event_log *log = &what_if->world->log;
-        event_log_trim(log, log->newest + 1); /* nobody reads these, and no quota counts them */
     }
 }
 

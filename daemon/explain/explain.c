@@ -30,6 +30,17 @@ const char *const exclusion_names[] = {
     [EXCLUSION_SUSPENDED] = "suspended", [EXCLUSION_OUT_OF_RANGE] = "out_of_range",
 };
 
+const char *const sense_names[] = {
+    [SENSE_CLOSE_QUARTERS] = "close_quarters",
+    [SENSE_TRACKED] = "tracked",
+    [SENSE_IN_VIEW] = "in_view",
+    [SENSE_HEARD] = "heard",
+    [SENSE_ASLEEP] = "asleep",
+    [SENSE_CONCEALED] = "concealed",
+    [SENSE_BEYOND_VIEW] = "beyond_view",
+    [SENSE_OUTSIDE_VIEW] = "outside_view",
+};
+
 static enum exclusion find_exclusion(const struct actor *npc, const struct actor *other)
 {
     if (other == npc) return EXCLUSION_ITSELF;
@@ -62,10 +73,54 @@ struct explanation explain_npc(struct world *world, const struct actor *npc, str
 static struct appraisal perceive(const struct scan *scan, struct actor *other)
 {
     struct appraisal appraisal = {.other = other, .encounter = scan_encounter(scan, other)};
+    bool is_in_range = encounter_in_range(&appraisal.encounter);
+    appraisal.sense = is_in_range ? senses_check(&appraisal.encounter) : SENSE_BEYOND_VIEW;
     appraisal.sight_is_clear = sight_is_clear(scan->world, scan->npc, other);
     appraisal.perceived = scan_perceives(scan->world, &appraisal.encounter);
     appraisal.awareness = awareness_check(&appraisal.encounter);
+
+    /* Under the classic rules, an opponent beyond the scan's range shows the bare roll. */
+    if (appraisal.sense >= SENSE_ASLEEP && (is_in_range || scan->world->settings.is_living)) {
+        appraisal.awareness.notice_chance = 0;
+        appraisal.awareness.noticed = false;
+    }
     return appraisal;
+}
+
+enum fate explain_common_fate(const struct scan *scan)
+{
+    if (scan->idle) return FATE_OUT_OF_ACTION;
+    if (scan->decision.reason == REASON_LEASH) return FATE_STRAYED;
+    return patience_is_retreating(scan->npc, &scan->world->settings, scan->world->now_ms) ? FATE_RETREATING
+                                                                                          : FATE_CHOSEN;
+}
+
+enum action explain_weight_behind(const struct scan *scan)
+{
+    const struct decision *decision = &scan->decision;
+    if (!decision->target || scan->plan.lead.action != ACTION_NONE) return ACTION_NONE;
+    if (decision->action == ACTION_SEARCH || decision->reason == REASON_AFRAID) return ACTION_FIGHT;
+    return actions[decision->action].weigh ? decision->action : ACTION_NONE;
+}
+
+bool explain_is_errand(const struct scan *scan)
+{
+    const struct decision *decision = &scan->decision;
+    bool runs_on = decision->reason == REASON_FEARED && !decision->perceived && !scan->plan.is_committed;
+    return runs_on || decision->action == ACTION_REPORT || scan->plan.lead.action != ACTION_NONE;
+}
+
+int64_t explain_patience_end_ms(const struct scan *scan)
+{
+    if (!scan->plan.has_chase) return NEVER;
+    return patience_end_ms(scan->npc, &scan->plan.chase, scan->decision.action, &scan->world->settings);
+}
+
+/* Of the option that the selection has taken, if the decision is another. */
+static enum fate fate_of_selected(const struct scan *scan)
+{
+    if (scan->plan.is_committed) return FATE_COMMITTED;
+    return scan->plan.retreat == REASON_GAVE_UP ? FATE_GAVE_UP : FATE_ERRAND;
 }
 
 static enum fate find_fate(const struct appraisal *appraisal, enum action action, struct weighing *weighing)
@@ -73,14 +128,16 @@ static enum fate find_fate(const struct appraisal *appraisal, enum action action
     const struct scan *scan = appraisal->scan;
     const struct encounter *encounter = &appraisal->encounter;
     if (weighing->verdict.weight == 0) return FATE_WEIGHTLESS;
-    if (scan->idle) return FATE_OUT_OF_ACTION;
-    if (scan->decision.action == ACTION_RETURN) return FATE_STRAYED;
+    if (explain_common_fate(scan) != FATE_CHOSEN) return explain_common_fate(scan);
+    if (scan->decision.target == appraisal->other && explain_weight_behind(scan) == action)
+        return FATE_CHOSEN;
     if (!appraisal->perceived && !encounter->is_opponent) return FATE_NOT_PERCEIVED;
     if (leash_forbids(encounter, action)) return FATE_BEYOND_LEASH;
     if (!scan_find_option(scan, appraisal->other, encounter, action, &weighing->option))
         return FATE_NOT_PERCEIVED;
 
-    if (scan->chosen.other == appraisal->other && scan->chosen.action == action) return FATE_CHOSEN;
+    if (scan->chosen.other == appraisal->other && scan->chosen.action == action)
+        return fate_of_selected(scan);
     if (scan->world->settings.selection == SELECTION_FIRST) return FATE_PASSED_OVER;
     weighing->criterion = selection_rank(&scan->chosen, &weighing->option, scan->npc->state.target).criterion;
     return FATE_OUTRANKED;
@@ -98,11 +155,21 @@ struct appraisal explain_candidate(const struct explanation *explanation, struct
     return appraisal;
 }
 
+double explain_view_range(const struct actor *npc, double visibility, const struct settings *settings)
+{
+    return senses_view_range(actor_number(npc, ACTOR_VIEW_RANGE), visibility, settings) / settings->scale;
+}
+
+double explain_earshot(const struct actor *npc, const struct settings *settings)
+{
+    return senses_hearing_range(npc) / settings->scale;
+}
+
 static bool weighs_at(struct encounter *encounter, enum action action, double distance)
 {
     encounter->distance = distance;
     encounter->span = distance / encounter->settings->scale;
-    return actions[action].weigh(encounter).weight > 0;
+    return senses_reach(encounter) && actions[action].weigh(encounter).weight > 0;
 }
 
 /* By halving, with the rule itself as the judge. */

@@ -16,6 +16,7 @@ enum exclusion {
 
 /* As in replies. */
 extern const char *const exclusion_names[];
+extern const char *const sense_names[];
 
 /* Good until the world next changes or explains. */
 struct explanation {
@@ -36,10 +37,14 @@ enum fate {
     FATE_CHOSEN,
     FATE_OUT_OF_ACTION,
     FATE_STRAYED,
+    FATE_RETREATING,
     FATE_NOT_PERCEIVED,
     FATE_BEYOND_LEASH,
     FATE_PASSED_OVER, /* by the selection `first` */
     FATE_OUTRANKED,   /* by the selection `best` */
+    FATE_ERRAND,      /* these three befall the option that the selection has taken */
+    FATE_COMMITTED,
+    FATE_GAVE_UP,
 };
 
 struct weighing {
@@ -54,8 +59,9 @@ struct appraisal {
     const struct scan *scan; /* NULL for a watcher's */
     struct actor *other;
     struct encounter encounter;
+    enum sense sense;
     bool sight_is_clear, perceived;
-    struct awareness awareness;
+    struct awareness awareness;            /* with no chance, for one who is not sensed */
     struct weighing weights[ACTION_COUNT]; /* of those that are weighed */
 };
 
@@ -63,6 +69,33 @@ struct appraisal {
 struct explanation explain_npc(struct world *world, const struct actor *npc, struct actor *target,
                                uint32_t limit);
 struct appraisal explain_candidate(const struct explanation *explanation, struct actor *other);
+
+/* Whether explanations in this world show the action's weight. */
+static inline bool explain_shows(const struct settings *settings, enum action action)
+{
+    return action != ACTION_FLEE || settings->relations;
+}
+
+/* Sets `action` to each that they do. */
+#define SHOWN_EACH(action, settings)                                                                         \
+    WEIGHED_EACH (action, CONCERNS_ANY)                                                                      \
+        if (explain_shows(settings, action))
+
+/* What becomes of all weights if the scan ends before it has options. Otherwise FATE_CHOSEN. */
+enum fate explain_common_fate(const struct scan *scan);
+
+/* The action whose weight toward the target the decision carries out, or ACTION_NONE. */
+enum action explain_weight_behind(const struct scan *scan);
+
+/* Whether the decision is an errand. */
+bool explain_is_errand(const struct scan *scan);
+
+/* When the NPC will give up the pursuit that it has decided on, or NEVER. */
+int64_t explain_patience_end_ms(const struct scan *scan);
+
+/* In game units: how far the NPC sees one of that visibility, and how far it senses outside its view. */
+double explain_view_range(const struct actor *npc, double visibility, const struct settings *settings);
+double explain_earshot(const struct actor *npc, const struct settings *settings);
 
 /* How near an ordinary player must be for the action to weigh anything, in game units. */
 double explain_range(const struct explanation *explanation, enum action action);

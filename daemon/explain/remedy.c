@@ -73,14 +73,13 @@ static bool is_perceived(const struct trial *trial)
     return scan_perceives(trial->scan->world, &encounter);
 }
 
-/* What else would stand in the way of the action, the option that has been chosen included. */
-static enum fate foresee_fate(const struct trial *trial)
+/* What would stand in the way of the action up to the selection, the option that has been chosen included. */
+static enum fate foresee_selection(const struct trial *trial)
 {
     const struct scan *scan = trial->scan;
     struct encounter encounter = meet(trial);
     struct option option = {trial->real_other, trial->action, weigh(trial), true, .span = encounter.span};
-    if (scan->idle) return FATE_OUT_OF_ACTION;
-    if (scan->decision.action == ACTION_RETURN) return FATE_STRAYED;
+    if (explain_common_fate(scan) != FATE_CHOSEN) return explain_common_fate(scan);
     if (!is_perceived(trial)) return FATE_NOT_PERCEIVED;
     if (leash_forbids(&encounter, trial->action)) return FATE_BEYOND_LEASH;
 
@@ -90,6 +89,33 @@ static enum fate foresee_fate(const struct trial *trial)
     if (scan->world->settings.selection == SELECTION_FIRST)
         return selection_displaces(&option, &rival) ? FATE_CHOSEN : FATE_PASSED_OVER;
     return selection_prefers(&option, &rival, trial->npc.actor.state.target) ? FATE_CHOSEN : FATE_OUTRANKED;
+}
+
+static bool is_committed_otherwise(const struct trial *trial)
+{
+    const struct scan *scan = trial->scan;
+    const struct actor_state *state = &scan->npc->state;
+    bool is_same_target = state->target == trial->real_other;
+    if (scan->world->settings.commitment_ms == 0 || !scan_has_at_hand(scan, state->target)) return false;
+    if (is_same_target && state->action == trial->action) return false;
+    struct encounter held = is_same_target ? meet(trial) : scan_encounter(scan, state->target);
+    return commitment_holds(&held, actions[trial->action].urgency, scan_perceives(scan->world, &held));
+}
+
+static enum fate foresee_fate(const struct trial *trial)
+{
+    enum fate fate = foresee_selection(trial);
+    if (fate != FATE_CHOSEN) return fate;
+    if (action_is_idle(trial->action) && explain_is_errand(trial->scan)) return FATE_ERRAND;
+    return is_committed_otherwise(trial) ? FATE_COMMITTED : FATE_CHOSEN;
+}
+
+/* The row of its table that now applies: of the weight's or, for ACTION_NONE, of the senses'. */
+static int present_row(const struct trial *trial)
+{
+    struct encounter encounter = meet(trial);
+    return trial->action == ACTION_NONE ? (int)senses_check(&encounter)
+                                        : (int)actions[trial->action].weigh(&encounter).reason;
 }
 
 /* Something that can be turned by whole notches. `number` is NULL for the other's position. */
@@ -115,13 +141,13 @@ static void turn(struct trial *trial, const struct dial *dial, int64_t notches)
  * it is turned back. */
 static bool seek(struct trial *trial, struct dial dial, double most)
 {
-    enum reason reason = weigh(trial).reason;
+    int row = present_row(trial);
     double number = dial.number ? *dial.number : 0;
     struct vec3 position = trial->other.actor.position;
     int64_t too_few = 0;
     int64_t enough = (int64_t)most;
     turn(trial, &dial, enough);
-    if (enough < 1 || weigh(trial).reason == reason) {
+    if (enough < 1 || present_row(trial) == row) {
         if (dial.number) *dial.number = number;
         trial->other.actor.position = position;
         return false;
@@ -129,7 +155,7 @@ static bool seek(struct trial *trial, struct dial dial, double most)
     while (enough - too_few > 1) {
         int64_t middle = too_few + (enough - too_few) / 2;
         turn(trial, &dial, middle);
-        *(weigh(trial).reason == reason ? &too_few : &enough) = middle;
+        *(present_row(trial) == row ? &too_few : &enough) = middle;
     }
     turn(trial, &dial, enough);
     return true;
@@ -179,6 +205,23 @@ static void leave_side(struct overlay *overlay, struct side *alone)
     overlay->actor.side = alone;
 }
 
+static void set_calm(const struct trial *trial, struct overlay *overlay, double calm)
+{
+    if (calm > actor_number(&overlay->actor, ACTOR_CALM)) {
+        forget(overlay, MEMORY_OPPONENTS); /* as any rise of calm does */
+        forget(overlay, MEMORY_LEAD);
+    }
+    overlay->stats.cells[ACTOR_CALM].number = calm;
+    actor_derive(&overlay->actor, &trial->scan->world->settings);
+}
+
+static void reveal(struct overlay *overlay)
+{
+    overlay->stats.cells[ACTOR_INVISIBLE].flag = false;
+    if (actor_is_concealed(&overlay->actor))
+        overlay->stats.cells[ACTOR_CHAMELEON].number = CONCEALING_CHAMELEON - 1;
+}
+
 /* Gets past the row that gave a weight of 0. Returns false if no field can. */
 static bool encourage(struct trial *trial, enum reason reason)
 {
@@ -186,12 +229,14 @@ static bool encourage(struct trial *trial, enum reason reason)
     union cell *other = trial->other.stats.cells;
     switch (reason) {
     case REASON_TARGET_INCAPACITATED: other[ACTOR_INCAPACITATED].flag = false; return true;
-    case REASON_CONCEALED:
-        other[ACTOR_INVISIBLE].flag = false;
-        if (actor_is_concealed(&trial->other.actor)) other[ACTOR_CHAMELEON].number = CONCEALING_CHAMELEON - 1;
-        return true;
+    case REASON_CONCEALED: reveal(&trial->other); return true;
     case REASON_PACKAGE: npc[ACTOR_PACKAGE].choice = PACKAGE_WANDER; return true;
-    case REASON_TOO_FAR: return move_until_reason_changes(trial, -1);
+    case REASON_TOO_FAR:
+    case REASON_FAR_ENOUGH:
+    case REASON_GLIMPSED:
+    case REASON_GIVEN_UP: return move_until_reason_changes(trial, -1);
+    case REASON_CALMED: set_calm(trial, &trial->npc, 0); return true;
+    case REASON_TARGET_CALMED: set_calm(trial, &trial->other, 0); return true;
     case REASON_ESCORT:
         if (actor_follows(&trial->npc.actor) == trial->other.original) stop_following(&trial->npc);
         if (actor_follows(&trial->other.actor) == trial->npc.original) stop_following(&trial->other);
@@ -225,10 +270,12 @@ static bool discourage(struct trial *trial, enum reason reason)
             npc[ACTOR_ALARM].number = 0;
         return true;
     case REASON_AGGRESSION: return lower_until_reason_changes(trial, &npc[ACTOR_FIGHT].number, -NUMBER_LIMIT);
+    case REASON_FEARED: return move_until_reason_changes(trial, 1);
     default:
-        if (trial->action != ACTION_FIGHT) return false;
-        npc[ACTOR_CALM].number = floor(npc[ACTOR_CALM].number) + 1;
-        forget(&trial->npc, MEMORY_OPPONENTS); /* as any rise of calm does */
+        if (trial->action == ACTION_UPHOLD_LAW)
+            npc[ACTOR_ALARM].number = 0;
+        else
+            set_calm(trial, &trial->npc, floor(npc[ACTOR_CALM].number) + 1);
         return npc[ACTOR_CALM].number <= NUMBER_LIMIT;
     }
 }
@@ -247,13 +294,46 @@ struct remedy remedy_for_weight(const struct appraisal *appraisal, enum action a
     return end(&trial, (verdict.weight > 0) != had_weight, fate, arena);
 }
 
+static void face_other(struct trial *trial)
+{
+    struct vec3 offset = vec3_minus(trial->other.actor.position, trial->npc.actor.position);
+    offset.along[trial->scan->world->settings.up_axis] = 0;
+    if (vec3_length(offset) == 0) return;
+    struct vec3 direction = vec3_unit(offset);
+    for (int axis = 0; axis < AXIS_COUNT; axis++)
+        trial->npc.actor.facing.along[axis] = round(direction.along[axis] * 1e4) / 1e4 + 0.0;
+}
+
+/* Gets past the row of the senses that keeps the other from being sensed. Returns false if there is none, or
+ * if no field can. */
+static bool bring_to_senses(struct trial *trial)
+{
+    union cell *npc = trial->npc.stats.cells;
+    switch ((enum sense)present_row(trial)) {
+    case SENSE_ASLEEP: npc[ACTOR_ASLEEP].flag = false; return true;
+    case SENSE_CONCEALED: reveal(&trial->other); return true;
+    case SENSE_BEYOND_VIEW:
+        if (actor_number(&trial->other.actor, ACTOR_VISIBILITY) > 0)
+            return move_until_reason_changes(trial, -1);
+        trial->other.stats.cells[ACTOR_VISIBILITY].number = 1;
+        return true;
+    case SENSE_OUTSIDE_VIEW:
+        face_other(trial);
+        return present_row(trial) != SENSE_OUTSIDE_VIEW ||
+               raise_until_reason_changes(trial, &npc[ACTOR_FOV].number);
+    default: return false;
+    }
+}
+
 struct remedy remedy_for_perception(const struct appraisal *appraisal, struct arena *arena)
 {
-    if (appraisal->perceived) return (struct remedy){0};
+    if (appraisal->perceived || !encounter_in_range(&appraisal->encounter)) return (struct remedy){0};
     struct trial trial;
     begin(&trial, appraisal, ACTION_NONE);
+    for (int fixes = 0; fixes < MAX_FIXES; fixes++)
+        if (!bring_to_senses(&trial)) break;
     union cell *other = trial.other.stats.cells;
-    other[ACTOR_INVISIBLE].flag = false;
+    if (!is_perceived(&trial)) other[ACTOR_INVISIBLE].flag = false;
     if (!is_perceived(&trial)) other[ACTOR_SNEAKING].flag = false;
     if (!is_perceived(&trial)) other[ACTOR_CHAMELEON].number = 0;
     if (!is_perceived(&trial)) trial.npc.stats.cells[ACTOR_BLIND].number = 0;

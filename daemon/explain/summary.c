@@ -1,16 +1,31 @@
 #include "explain/wording.h"
 
+static void write_cause_of_fear(struct buffer *out, const struct encounter *encounter)
+{
+    double threshold = fear_threshold(encounter->npc, encounter->settings);
+    if (fear_rating(encounter) >= threshold)
+        buffer_printf(out, "its fear is %s, and %g is enough", FIGURE(fear_rating(encounter)), threshold);
+    else
+        word_relation(out, encounter->npc, encounter->other, encounter->settings);
+}
+
 static void write_cause_of_choice(struct buffer *out, const struct explanation *explanation)
 {
     const struct decision *decision = &explanation->decision;
     struct appraisal appraisal = explain_candidate(explanation, decision->target);
-    if (decision->action == ACTION_FLEE)
-        buffer_printf(out, "its fear is %s, and %g is enough", FIGURE(fear_rating(&appraisal.encounter)),
-                      FULL_WEIGHT);
+    if (decision->action == ACTION_FLEE && decision->reason == REASON_AFRAID)
+        write_cause_of_fear(out, &appraisal.encounter);
     else if (decision->action == ACTION_SEARCH)
         word_perception(out, &appraisal);
     else
         word_weight(out, &appraisal, decision->action);
+}
+
+/* Whether the decision comes of something other than the options, the leash and being out of action. */
+static bool has_motive(const struct scan *scan)
+{
+    return explain_is_errand(scan) || scan->plan.is_committed || scan->plan.retreat == REASON_GAVE_UP ||
+           scan->plan.retreat == REASON_LOST_SIGHT || explain_common_fate(scan) == FATE_RETREATING;
 }
 
 static void write_cause(struct buffer *out, const struct explanation *explanation)
@@ -18,7 +33,9 @@ static void write_cause(struct buffer *out, const struct explanation *explanatio
     const struct world *world = explanation->scan->world;
     const struct actor *npc = explanation->scan->npc;
     uint32_t candidates = explanation->candidates->count;
-    if (explanation->decision.target)
+    if (has_motive(explanation->scan))
+        word_motive(out, explanation->scan);
+    else if (explanation->decision.target)
         write_cause_of_choice(out, explanation);
     else if (explanation->scan->idle)
         buffer_printf(out, "it is %s", reasons[explanation->decision.reason].name);
@@ -33,12 +50,22 @@ static void write_cause(struct buffer *out, const struct explanation *explanatio
         buffer_printf(out, "none of the %u actors in range is both perceived and of interest", candidates);
 }
 
+/* Whether the reason takes away a weight that the NPC would otherwise have. */
+static bool is_held_back(enum reason reason)
+{
+    return reason == REASON_GIVEN_UP || reason == REASON_FAR_ENOUGH || reason == REASON_GLIMPSED;
+}
+
 /* What someone who asks about this pair most likely expected, beside a look. */
 static enum action expected_action(const struct appraisal *appraisal)
 {
     const struct actor *npc = appraisal->encounter.npc;
     enum action expected = actor_flag(npc, ACTOR_GUARD) ? ACTION_UPHOLD_LAW : ACTION_GREET;
     if (npc->kind == KIND_CREATURE || !actor_is_player(appraisal->other)) expected = ACTION_FIGHT;
+    if (appraisal->weights[ACTION_FLEE].verdict.reason != REASON_NOT_FEARED)
+        expected = ACTION_FLEE;
+    else if (expected == ACTION_GREET && is_held_back(appraisal->weights[ACTION_FIGHT].verdict.reason))
+        expected = ACTION_FIGHT;
     for (enum action action = ACTION_COUNT - 1; action > ACTION_LOOK_AT; action--)
         if (appraisal->weights[action].verdict.weight > appraisal->weights[expected].verdict.weight)
             expected = action;
@@ -75,18 +102,23 @@ static void write_mere_look(struct buffer *out, const struct explanation *explan
 
 void word_summary(struct buffer *out, const struct explanation *explanation)
 {
-    struct actor *target = explanation->target;
+    const struct scan *scan = explanation->scan;
     const struct decision *decision = &explanation->decision;
-    bool is_free = !explanation->scan->idle && decision->action != ACTION_RETURN;
-    if (!target && !decision->target && explanation->candidates->count == 1)
+    struct actor *target = explanation->target;
+    if (!target && !decision->target && !has_motive(scan) && explanation->candidates->count == 1)
         target = explanation->candidates->items[0];
-    if (target && target != decision->target && is_free) {
+    bool is_concerned = target == decision->target || target == scan->plan.given_up ||
+                        (target == scan->plan.culprit && decision->action == ACTION_REPORT);
+    if (target && target == scan->plan.body && !is_concerned) {
+        buffer_printf(out, "%s would find the body of %s, but not go to it", scan->npc->id, target->id);
+    } else if (target && !is_concerned && explain_common_fate(scan) == FATE_CHOSEN) {
         write_neglect(out, explanation, target);
-    } else if (target && decision->action == ACTION_LOOK_AT && actor_is_player(target)) {
+    } else if (target && target == decision->target && decision->action == ACTION_LOOK_AT &&
+               actor_is_player(target)) {
         write_mere_look(out, explanation, target);
     } else {
-        buffer_printf(out, "%s would %s", explanation->scan->npc->id, actions[decision->action].verb);
-        if (decision->target) buffer_printf(out, " %s", decision->target->id);
+        buffer_printf(out, "%s would ", scan->npc->id);
+        word_deed(out, scan);
         buffer_add_text(out, " because ");
         write_cause(out, explanation);
     }

@@ -54,6 +54,8 @@ static void write_state(struct page *page)
     buffer_printf(page->words, ", since %.15g s. Its next scan is at %.15g s.",
                   ms_to_seconds(state->since_ms), ms_to_seconds(alerts_next_scan_ms(world, npc)));
     wrap(page, 0, 0);
+    word_outlook(page->words, page->explanation->scan);
+    wrap(page, 0, 0);
 }
 
 static void write_weight(struct page *page, const struct appraisal *appraisal, enum action action)
@@ -86,7 +88,7 @@ static void write_candidate(struct page *page, const struct appraisal *appraisal
     word_remedy(page->words, &remedy, appraisal, ACTION_NONE);
     wrap(page, 0, 2);
     buffer_printf(page->out, "  %-10s %7s  %-20s  %s\n", "ACTION", "WEIGHT", "REASON", "DETAIL");
-    WEIGHED_EACH (action, CONCERNS_ANY) write_weight(page, appraisal, action);
+    SHOWN_EACH (action, appraisal->encounter.settings) write_weight(page, appraisal, action);
 }
 
 /* One that could at most be looked at, and is not. */
@@ -96,7 +98,8 @@ static bool is_bystander(const struct appraisal *appraisal)
         if (action != ACTION_LOOK_AT && appraisal->weights[action].verdict.weight > 0) return false;
     enum reason reason = appraisal->weights[ACTION_FIGHT].verdict.reason;
     return !actor_is_player(appraisal->other) && appraisal->weights[ACTION_LOOK_AT].fate != FATE_CHOSEN &&
-           (reason == REASON_NOT_A_TARGET || reason == REASON_ALLY);
+           appraisal->weights[ACTION_FLEE].verdict.reason == REASON_NOT_FEARED &&
+           (reason == REASON_NOT_A_TARGET || reason == REASON_ALLY || reason == REASON_IGNORED);
 }
 
 static void write_bystanders(struct page *page)

@@ -4,6 +4,7 @@
 #include "sim/mind.h"
 #include "sim/sides.h"
 #include "sim/templates.h"
+#include "sim/timeline.h"
 
 /* To *take* an actor is to list it for copying into the small world. */
 enum mark {
@@ -15,7 +16,6 @@ enum mark {
     MARK_SAMPLED = 1 << 5,        /* on a side's first member; see take_samples() */
     MARK_WATCHERS_TAKEN = 1 << 6, /* the NPCs whose target it is */
     MARK_FOLLOWERS_TAKEN = 1 << 7,
-
 };
 
 #define AS_CANDIDATE (MARK_SIDED | MARK_CANDIDATE)
@@ -36,9 +36,8 @@ static void take(struct what_if *what_if, struct actor *actor, unsigned marks)
 static bool take_remembered(void *what_if, enum memory_tag tag, const struct field *member,
                             struct actor *other)
 {
-    (void)tag;
-    if (!(member->traits & BY_STAY))
-        take(what_if, other, member->traits & BY_POINTER ? AS_CANDIDATE : MARK_SIDED);
+    bool may_be_weighed = member->traits & BY_POINTER || tag == MEMORY_LEAD || tag == MEMORY_TO_REPORT;
+    if (!(member->traits & BY_STAY)) take(what_if, other, may_be_weighed ? AS_CANDIDATE : MARK_SIDED);
     return true;
 }
 
@@ -105,24 +104,108 @@ static void take_template_users(struct what_if *what_if, const struct actor_entr
         take_entry(what_if, &(struct actor_entry){base->actors.items[i]->id, .unset = mask_of(ACTOR_PARTY)});
 }
 
-/* Around where each scanned NPC has got to in the small world so far. Returns false if that is too much. */
+/* `radius` is in game units, and `space` is of the small world. Returns false if the total is too much. */
+static bool take_around(struct what_if *what_if, const struct space *space, struct vec3 centre, double radius)
+{
+    const struct space *original = space_find(what_if->source, space->id);
+    struct tree_search search = {centre, radius, .tags = TAG_IN_PLAY | TAG_BODY};
+    what_if->found.count = 0;
+    if (original) space_collect(original, &search, &what_if->found);
+    LIST_EACH (neighbour, what_if->found) take(what_if, *neighbour, AS_CANDIDATE);
+    space_collect(space, &search, &what_if->found); /* those that the update brings count too */
+    what_if->pairs += what_if->found.count;
+    return what_if->pairs <= MAX_WHAT_IF_PAIRS;
+}
+
+/* A witness runs to the nearest guard, however far. */
+static void take_guards(struct what_if *what_if, const char *space_id)
+{
+    struct space *space = space_find(what_if->source, space_id);
+    if (!space || map_find(&what_if->guarded, space_id)) return;
+    map_insert(&what_if->guarded, space);
+    bool appoints = false;
+    for (uint32_t i = 0; i < what_if->update->template_count; i++)
+        appoints |= mask_has(what_if->update->templates[i].fields.given, ACTOR_GUARD);
+    what_if->found.count = 0;
+    space_collect_all(space, appoints ? TAG_NPC : TAG_GUARD, &what_if->found);
+    LIST_EACH (guard, what_if->found) take(what_if, *guard, MARK_SIDED);
+}
+
+/* Around where each scanned NPC has got to in the small world: those that it may sense, call or run to. */
 static bool take_neighbours(struct what_if *what_if)
 {
     const struct settings *settings = &what_if->world->settings;
-    uint64_t found = 0;
-    LIST_EACH (id, what_if->scanned) {
-        const struct actor *npc = world_find(what_if->world, *id);
+    while (what_if->surveyed < what_if->scanned.count) {
+        const char *id = what_if->scanned.items[what_if->surveyed++];
+        const struct actor *npc = world_find(what_if->world, id);
+        const struct actor *original = world_find(what_if->source, id);
         if (!npc || actor_is_player(npc)) continue;
-        const struct space *space = space_find(what_if->source, npc->space->id);
-        struct tree_search search = {npc->position, settings->scan_range / settings->scale,
-                                     .tags = TAG_IN_PLAY};
-        what_if->found.count = 0;
-        if (space) space_collect(space, &search, &what_if->found);
-        LIST_EACH (neighbour, what_if->found) take(what_if, *neighbour, AS_CANDIDATE);
-        space_collect(npc->space, &search, &what_if->found); /* those that the update brings count too */
-        found += what_if->found.count;
-        if (found > MAX_WHAT_IF_PAIRS) return false;
+        if (original && actor_has_memory(original, MEMORY_TO_REPORT)) take_guards(what_if, npc->space->id);
+        double radius = fmax(settings->scan_range / settings->scale, actor_number(npc, ACTOR_HELP_RANGE));
+        if (!take_around(what_if, npc->space, npc->position, radius)) return false;
     }
+    return true;
+}
+
+/* Those who may see a player die. An NPC that dies is among the scanned. */
+static bool take_onlookers(struct what_if *what_if)
+{
+    const struct settings *settings = &what_if->world->settings;
+    if (!settings->is_living) return true;
+    ACTORS_EACH (copy, what_if->world->slots) {
+        const struct actor *original = world_find(what_if->source, copy->id);
+        bool may_have_died = actor_is_player(copy) && actor_is_dead(copy) &&
+                             (!original || is_marked(what_if, original, MARK_TOUCHED));
+        if (may_have_died &&
+            !take_around(what_if, copy->space, copy->position, settings->scan_range / settings->scale))
+            return false;
+    }
+    return true;
+}
+
+static bool take_hearers(struct what_if *what_if, const struct report *noise, const struct actor *maker)
+{
+    const char *id = noise->space ? noise->space
+                     : maker      ? maker->space->id
+                                  : actor_field(ACTOR_SPACE)->initial.name;
+    double hearing = fmax(what_if->source->extremes.hearing, what_if->world->extremes.hearing);
+    for (uint32_t i = 0; i < what_if->update->template_count; i++) {
+        const struct actor_template *base = template_find(what_if->world, what_if->update->templates[i].id);
+        hearing = fmax(hearing, base->cells[ACTOR_HEARING].number);
+    }
+    return take_around(what_if, space_obtain(what_if->world, id), noise->position, noise->range * hearing);
+}
+
+/* Those who may hear a noise, witness a crime, or be told of it. */
+static bool take_disturbed(struct what_if *what_if)
+{
+    const struct settings *settings = &what_if->world->settings;
+    for (uint32_t i = 0; i < what_if->update->report_count; i++) {
+        const struct report *report = &what_if->update->reports[i];
+        const struct actor *actor = report->actor ? world_find(what_if->world, report->actor) : NULL;
+        if (report->type == REPORT_NOISE && !take_hearers(what_if, report, actor)) return false;
+        if (report->type != REPORT_CRIME || !actor) continue;
+        take_guards(what_if, actor->space->id);
+        if (!take_around(what_if, actor->space, actor->position, settings->fAlarmRadius / settings->scale))
+            return false;
+    }
+    return true;
+}
+
+/* The end of the living rules ends every frenzy, and so prompts those who fight the frenzied. */
+static void take_frenzied(struct what_if *what_if)
+{
+    const union value *rules = patch_find(&what_if->update->settings, SETTING_RULES);
+    if (!rules || rules->choice == what_if->source->settings.rules) return;
+    ACTORS_EACH (actor, what_if->source->slots)
+        if (actor->is_frenzied && actor_is_fighter(actor)) take(what_if, actor, AS_CANDIDATE);
+}
+
+/* Who knows of an actor's crimes or of its death is in that actor's memory. */
+static bool take_informed(void *what_if, enum memory_tag tag, const struct field *member, struct actor *other)
+{
+    (void)member;
+    if (tag == MEMORY_WANTED_BY || tag == MEMORY_UNTOLD || tag == MEMORY_FINDERS) take(what_if, other, 0);
     return true;
 }
 
@@ -134,6 +217,7 @@ static void take_combatants(struct what_if *what_if)
         MEMORY_EACH (struct opponent, opponent, actor, MEMORY_OPPONENTS)
             take(what_if, opponent->actor, MARK_SIDED);
         MEMORY_EACH (struct actor *, attacker, actor, MEMORY_ATTACKERS) take(what_if, *attacker, MARK_SIDED);
+        mind_visit(what_if->source, actor, take_informed, what_if);
     }
 }
 
@@ -280,6 +364,15 @@ static bool build(struct what_if *what_if, struct error *error)
     return true;
 }
 
+/* Takes all that bears on the NPCs that are now known to be scanned, and builds again. */
+static bool widen(struct what_if *what_if, struct error *error)
+{
+    if (!take_neighbours(what_if)) return fail_too_wide(error);
+    take_combatants(what_if);
+    take_sides(what_if);
+    return build(what_if, error);
+}
+
 bool what_if_make(struct what_if *what_if, const struct world *source, const struct update *update,
                   const char *npc_id, const char *target_id, struct error *error)
 {
@@ -293,13 +386,44 @@ bool what_if_make(struct what_if *what_if, const struct world *source, const str
     for (uint32_t i = 0; i < update->actor_count; i++) take_entry(what_if, &update->actors[i]);
     for (uint32_t i = 0; i < update->moves.ids.count; i++)
         take(what_if, world_find(source, update->moves.ids.items[i]), AS_CANDIDATE);
+    for (uint32_t i = 0; i < update->report_count; i++) {
+        const struct report *report = &update->reports[i];
+        if (report->actor) take(what_if, world_find(source, report->actor), AS_CANDIDATE);
+        if (report->target) take(what_if, world_find(source, report->target), 0);
+    }
+    take_frenzied(what_if);
 
     /* A first build, of these few, shows where the update leaves them. */
     if (!build(what_if, error)) return false;
-    if (!take_neighbours(what_if)) return fail_too_wide(error);
-    take_combatants(what_if);
-    take_sides(what_if);
-    return build(what_if, error);
+    if (!take_onlookers(what_if) || !take_disturbed(what_if)) return fail_too_wide(error);
+    return widen(what_if, error);
+}
+
+/* Lists as scanned those in the round under way that were not, if the next is one of them. */
+static bool take_unforeseen(struct what_if *what_if)
+{
+    const struct agenda *agenda = &what_if->world->agenda;
+    const struct actor *next = world_find(what_if->source, agenda->scans.items[agenda->scans_done]->id);
+    if (!next || is_marked(what_if, next, MARK_SCANNED)) return false;
+    for (uint32_t i = agenda->scans_done; i < agenda->scans.count; i++) {
+        const struct actor *npc = world_find(what_if->source, agenda->scans.items[i]->id);
+        if (npc) take_scanned(what_if, npc->id);
+    }
+    return true;
+}
+
+bool what_if_work(struct what_if *what_if, struct error *error)
+{
+    if (timeline_work(what_if->world, 0)) return true;
+    if (take_unforeseen(what_if)) {
+        what_if->pairs += what_if->actors.count; /* so that there is an end to building again */
+        widen(what_if, error);
+        return false;
+    }
+    timeline_work(what_if->world, 1);
+    struct event_log *log = &what_if->world->log;
+    event_log_trim(log, log->newest + 1); /* nobody reads these, and no quota counts them */
+    return false;
 }
 
 void what_if_free(struct what_if *what_if)
@@ -308,6 +432,7 @@ void what_if_free(struct what_if *what_if)
     free(what_if->marks);
     buffer_free(&what_if->scratch);
     map_free(&what_if->templates);
+    map_free(&what_if->guarded);
     LIST_FREE(what_if->actors);
     LIST_FREE(what_if->found);
     LIST_FREE(what_if->scanned);

@@ -18,17 +18,26 @@ struct what_if {
     uint8_t *marks; /* by the source's slots */
     actor_list actors, found;
     LIST(const char *) scanned;     /* the NPCs that the update may prompt, and the one in question */
+    uint32_t surveyed;              /* how many of those have had their neighbours taken */
+    uint64_t pairs;                 /* toward MAX_WHAT_IF_PAIRS */
     LIST(struct space *) borrowers; /* of the source's boxes */
     struct copy_loader loader;
     struct buffer scratch;
     struct map templates; /* of the source: those whose actors have been taken */
+    struct map guarded;   /* of the source: the spaces whose guards have been taken */
     struct arena arena;
 };
 
-/* The update has passed its check, and has only settings, spaces, templates, actors and moves. `target_id`
- * names one more actor to take along, or is NULL. The prompted scans are left on the small world's agenda.
- * Whether or not this succeeds or runs out of memory, call what_if_free() before the source changes. */
+/* The update has passed its check, and has only settings, spaces, templates, actors, moves and reports of
+ * noises and crimes. `target_id` names one more actor to take along, or is NULL. The scans are left to
+ * what_if_work(). Whether or not these succeed or run out of memory, call what_if_free() before the source
+ * changes. */
 bool what_if_make(struct what_if *what_if, const struct world *source, const struct update *update,
                   const char *npc_id, const char *target_id, struct error *error);
+
+/* Runs one scan. If that NPC turns out to be one whose surroundings have not been copied, as when a call
+ * for help rouses it, the small world is built anew instead. Returns false while there is more to do, or with
+ * an error. */
+bool what_if_work(struct what_if *what_if, struct error *error);
 
 void what_if_free(struct what_if *what_if);

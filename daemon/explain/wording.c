@@ -1,23 +1,11 @@
+/* Why a weight is what it is. */
 #include "explain/wording.h"
 
+#include "explain/forecast.h"
 #include "sim/fields.h"
-#include "sim/sight.h"
 
 #include <assert.h>
 #include <stdio.h>
-
-struct phrase word_figure(double number)
-{
-    return fabs(number) < 1 ? phrase_printf("%.3g", number + 0.0)
-                            : phrase_printf("%.15g", round(number * 100) / 100);
-}
-
-/* With more digits where the usual would make it look equal to a threshold that it is not. */
-static struct phrase figure_beside(double number, double threshold)
-{
-    bool looks_equal = number != threshold && strcmp(FIGURE(number), FIGURE(threshold)) == 0;
-    return looks_equal ? phrase_printf("%.15g", number) : word_figure(number);
-}
 
 /* See `struct reason_row`. */
 static void word_sentence(struct buffer *out, const char *sentence, const struct encounter *encounter)
@@ -61,7 +49,7 @@ static void word_sum(struct buffer *out, const struct appraisal *appraisal, enum
     double sum = 0;
     for (unsigned i = 0; i < terms.count; i++) sum += terms.items[i].number;
     word_sentence(out, actions[action].sum, &appraisal->encounter);
-    buffer_printf(out, " %s", figure_beside(sum, FULL_WEIGHT).text);
+    buffer_printf(out, " %s", word_figure_beside(sum, FULL_WEIGHT).text);
 
     buffer_printf(out, " (%s %s", terms.items[0].name, FIGURE(terms.items[0].number));
     for (const struct term *term = terms.items + 1; term < terms.items + terms.count; term++)
@@ -75,7 +63,7 @@ static void word_sum(struct buffer *out, const struct appraisal *appraisal, enum
 static void word_distance(struct buffer *out, const struct appraisal *appraisal, enum action action)
 {
     buffer_printf(out, "%s is %s units away, %s the %s range of %s", appraisal->other->id,
-                  figure_beside(appraisal->encounter.span, range_of(&appraisal->encounter, action)).text,
+                  word_figure_beside(appraisal->encounter.span, range_of(&appraisal->encounter, action)).text,
                   appraisal->weights[action].verdict.weight > 0 ? "within" : "not within",
                   actions[action].range_name, FIGURE(range_of(&appraisal->encounter, action)));
 }
@@ -89,19 +77,120 @@ static void word_truce(struct buffer *out, const struct encounter *encounter)
                   FIGURE(ms_to_seconds((npc_ms > other_ms ? npc_ms : other_ms) - encounter->now_ms)));
 }
 
+static struct phrase word_faction(const struct actor *actor)
+{
+    const char *faction = actor_name(actor, ACTOR_FACTION);
+    return *faction ? phrase_printf("the faction %s", faction) : phrase_printf("%s (no faction)", actor->id);
+}
+
+void word_relation(struct buffer *out, const struct actor *npc, const struct actor *other,
+                   const struct settings *settings)
+{
+    const struct pair *entry = relation_find(npc, other, settings);
+    if (entry && entry->number == relation_stance(npc, other, settings))
+        buffer_printf(out, "the relation from %s to %s is %s", entry->key, entry->text,
+                      stance_names[(int)entry->number]);
+    else if (relation_stance(npc, other, settings) == STANCE_ENEMY)
+        buffer_printf(out, "the setting enemies has the pair [%s, %s]", actor_name(npc, ACTOR_FACTION),
+                      actor_name(other, ACTOR_FACTION));
+    else
+        buffer_printf(out, "no relation applies from %s to %s", word_faction(npc).text,
+                      word_faction(other).text);
+}
+
 static void word_not_a_target(struct buffer *out, const struct encounter *encounter)
 {
     const struct actor *npc = encounter->npc;
     const struct actor *other = encounter->other;
     buffer_printf(out, "%s is neither a player nor a player's ally, and ", other->id);
-    if (*actor_name(npc, ACTOR_FACTION) && *actor_name(other, ACTOR_FACTION))
+    if (encounter->settings->relations)
+        word_relation(out, npc, other, encounter->settings);
+    else if (*actor_name(npc, ACTOR_FACTION) && *actor_name(other, ACTOR_FACTION))
         buffer_printf(out, "the setting enemies has no pair [%s, %s]", actor_name(npc, ACTOR_FACTION),
                       actor_name(other, ACTOR_FACTION));
     else
         buffer_printf(out, "%s has no faction", *actor_name(npc, ACTOR_FACTION) ? other->id : npc->id);
 }
 
-void word_weight(struct buffer *out, const struct appraisal *appraisal, enum action action)
+/* The first by id of those whom the other is fighting, or is fought by, and whom the NPC protects. */
+static void word_ward(struct buffer *out, const struct encounter *encounter)
+{
+    const struct actor *ward = NULL;
+    uint32_t opponents = actor_item_count(encounter->other, MEMORY_OPPONENTS);
+    for (uint32_t i = 0; i < opponents + actor_item_count(encounter->other, MEMORY_ATTACKERS); i++) {
+        const struct actor *party =
+            i < opponents ? ((struct opponent *)actor_items(encounter->other, MEMORY_OPPONENTS))[i].actor
+                          : ((struct actor **)actor_items(encounter->other, MEMORY_ATTACKERS))[i - opponents];
+        if (relation_stance(encounter->npc, party, encounter->settings) == STANCE_PROTECT &&
+            (!ward || strcmp(party->id, ward->id) < 0))
+            ward = party;
+    }
+    assert(ward);
+    buffer_printf(out, "%s is in a fight with %s, whom %s protects: ", encounter->other->id, ward->id,
+                  encounter->npc->id);
+    word_relation(out, encounter->npc, ward, encounter->settings);
+}
+
+static void word_fear(struct buffer *out, const struct encounter *encounter, enum reason reason)
+{
+    if (encounter->npc->is_frenzied) {
+        buffer_printf(out, "%s is frenzied, and no relation makes it run", encounter->npc->id);
+        return;
+    }
+    if (reason == REASON_FEARED)
+        buffer_printf(out, "%s fears %s: ", encounter->npc->id, encounter->other->id);
+    word_relation(out, encounter->npc, encounter->other, encounter->settings);
+}
+
+static void word_far_enough(struct buffer *out, const struct encounter *encounter)
+{
+    double safe_distance = actor_number(encounter->npc, ACTOR_SAFE_DISTANCE);
+    double span = fear_safe_span(encounter);
+    buffer_printf(out, "%s is afraid of %s, who is %s units away, and ", encounter->npc->id,
+                  encounter->other->id, word_figure_beside(encounter->span, span).text);
+    if (span == safe_distance)
+        buffer_printf(out, "its flight ends at its safe_distance of %s", FIGURE(span));
+    else
+        buffer_printf(out, "with a safe_distance of %s it runs only from one within %s",
+                      FIGURE(safe_distance), FIGURE(span));
+}
+
+static void word_given_up(struct buffer *out, const struct encounter *encounter)
+{
+    const struct actor *npc = encounter->npc;
+    const char *other = encounter->other->id;
+    const struct settings *settings = encounter->settings;
+    const struct given_up *given_up = actor_memory_of(npc, MEMORY_GIVEN_UP, encounter->other);
+    bool has_fled = given_up->failure == FAILURE_FLED;
+    buffer_printf(out, "%s gave up %s %s at %s s, and that stands until %s ", npc->id,
+                  has_fled ? "running from" : "on reaching", other, SECONDS(given_up->ms), other);
+    if (!has_fled)
+        buffer_printf(out, "is within its reach of %s, or ", FIGURE(actor_number(npc, ACTOR_REACH)));
+    buffer_printf(out, "is over %s units from %s (now %s)", FIGURE(LEAST_MOVE / settings->scale),
+                  PLACE(given_up->position),
+                  FIGURE(vec3_span(encounter->other->position, given_up->position)));
+    if (!has_fled && actor_number(npc, ACTOR_LEASH) > 0) buffer_add_text(out, " and within its leash");
+    if (encounter->now_ms < given_up->ms + LEAST_RESPITE_MS)
+        buffer_printf(out, " from %s s on", SECONDS(given_up->ms + LEAST_RESPITE_MS));
+}
+
+static void word_look(struct buffer *out, const struct encounter *encounter, enum reason reason)
+{
+    const struct actor *npc = encounter->npc;
+    const struct settings *settings = encounter->settings;
+    if (reason == REASON_LOOKED_ENOUGH) {
+        buffer_printf(out, "%s has looked at %s for %s s, and look_duration is %.15g", npc->id,
+                      encounter->other->id, SECONDS(encounter->now_ms - npc->state.since_ms),
+                      settings->look_duration);
+        return;
+    }
+    bool is_player = actor_is_player(encounter->other);
+    buffer_printf(out, "%s has looked at %s lately, and looks at %s again at %s s (look_pause is %.15g)",
+                  npc->id, is_player ? encounter->other->id : "someone", is_player ? "them" : "an NPC",
+                  SECONDS(forecast_weight_ms(encounter, ACTION_LOOK_AT)), settings->look_pause);
+}
+
+static void word_reason(struct buffer *out, const struct appraisal *appraisal, enum action action)
 {
     const struct encounter *encounter = &appraisal->encounter;
     const char *npc = encounter->npc->id;
@@ -110,13 +199,17 @@ void word_weight(struct buffer *out, const struct appraisal *appraisal, enum act
     switch (reason) {
     case REASON_TRUCE: word_truce(out, encounter); break;
     case REASON_NOT_A_TARGET: word_not_a_target(out, encounter); break;
-    case REASON_CONCEALED:
-        if (actor_flag(encounter->other, ACTOR_INVISIBLE))
-            buffer_printf(out, "%s is invisible", other);
-        else
-            buffer_printf(out, "%s has chameleon %.15g, and %d conceals", other,
-                          actor_number(encounter->other, ACTOR_CHAMELEON), CONCEALING_CHAMELEON);
-        break;
+    case REASON_CONCEALED: word_concealment(out, encounter->other); break;
+    case REASON_KEEPING_PEACE: word_breach_of_peace(out, encounter); break;
+    case REASON_PROTECTING: word_ward(out, encounter); break;
+    case REASON_FEARED:
+    case REASON_NOT_FEARED: word_fear(out, encounter, reason); break;
+    case REASON_IGNORED: word_relation(out, encounter->npc, encounter->other, encounter->settings); break;
+    case REASON_FAR_ENOUGH: word_far_enough(out, encounter); break;
+    case REASON_GLIMPSED: word_glimpse(out, encounter, action); break;
+    case REASON_GIVEN_UP: word_given_up(out, encounter); break;
+    case REASON_LOOKED_ENOUGH:
+    case REASON_LOOKED_LATELY: word_look(out, encounter, reason); break;
     case REASON_ALREADY_GREETED:
         buffer_printf(out,
                       "%s has greeted %s, and remembers that until a scan finds them over %s units apart",
@@ -138,185 +231,20 @@ void word_weight(struct buffer *out, const struct appraisal *appraisal, enum act
     }
 }
 
-static void word_roll(struct buffer *out, const struct appraisal *appraisal)
-{
-    const struct awareness *awareness = &appraisal->awareness;
-    double percent = round(100 * awareness->notice_chance);
-    bool is_certain = percent == 0 || percent == 100;
-    if (!is_certain)
-        buffer_printf(out, "a roll of %d %s the %g needed for ", awareness->roll,
-                      awareness->noticed ? "meets" : "misses", 100 - percent);
-    buffer_printf(out, "stealth %s against vigilance %s", FIGURE(awareness->stealth),
-                  FIGURE(awareness->vigilance));
-    if (is_certain)
-        buffer_printf(out, " is %s noticed", awareness->noticed ? "always" : "never");
-    else
-        buffer_printf(out, " (%g%% chance, rolled again at %.15g s)", percent,
-                      ms_to_seconds(awareness_next_roll_ms(&appraisal->encounter)));
-}
-
-static void word_out_of_range(struct buffer *out, const struct encounter *encounter)
-{
-    double range = encounter->settings->scan_range / encounter->settings->scale;
-    buffer_printf(out, "%s is %s units away, beyond the scan range of %s", encounter->other->id,
-                  figure_beside(encounter->span, range).text, FIGURE(range));
-}
-
-void word_perception(struct buffer *out, const struct appraisal *appraisal)
+void word_weight(struct buffer *out, const struct appraisal *appraisal, enum action action)
 {
     const struct encounter *encounter = &appraisal->encounter;
-    if (!encounter_in_range(encounter))
-        word_out_of_range(out, encounter);
-    else if (appraisal->sight_is_clear && appraisal->perceived && !appraisal->awareness.noticed)
-        buffer_printf(out, "%s is its target already, and needs no roll", encounter->other->id);
-    else if (appraisal->sight_is_clear)
-        word_roll(out, appraisal);
-    else if (sight_find_report(encounter->npc, encounter->other))
-        buffer_add_text(out, "the game's last sight report says that the view is blocked");
-    else if (encounter->settings->sight == SIGHT_ASK)
-        buffer_add_text(out, "the setting sight is ask, and the game has sent no sight report for the two");
-    else
-        buffer_add_text(out, "a box blocks the line between their heads");
-}
-
-/* The ways to lose: the name of each, and what a remedy adds if its option would lose in that way. */
-static const struct {
-    const char *name, *proviso;
-} losses[] = {
-    [FATE_OUT_OF_ACTION] = {"out_of_action", "if it were in action"},
-    [FATE_STRAYED] = {"strayed", "if it had not strayed"},
-    [FATE_NOT_PERCEIVED] = {"not_perceived", "if it perceived them"},
-    [FATE_BEYOND_LEASH] = {"beyond_leash", "if its leash allowed"},
-    [FATE_PASSED_OVER] = {"order", "unless its present choice came first"},
-    [FATE_OUTRANKED] = {NULL /* by its criterion */, "if its present choice did not rank higher"},
-};
-
-/* `joint` is what goes before the next change. */
-static void word_changes(struct buffer *out, const struct actor_entry *entry, const char **joint)
-{
-    MASK_EACH (index, entry->fields.given) {
-        const struct field *field = actor_field(index);
-        const union value *value = patch_find(&entry->fields, index);
-        if (field->type == FIELD_VECTOR) continue;
-        buffer_printf(out, "%s%s's %s ", *joint, entry->id, field->name);
-        if (field->type == FIELD_NUMBER) buffer_printf(out, "at %.15g", value->number);
-        if (field->type == FIELD_FLAG) buffer_add_text(out, value->flag ? "set" : "cleared");
-        if (field->type == FIELD_NAME) buffer_add_text(out, "cleared");
-        if (field->type == FIELD_CHOICE) buffer_printf(out, "set to %s", field_choice(field, value->choice));
-        *joint = " and ";
+    enum reason reason = appraisal->weights[action].verdict.reason;
+    bool goes_by_urge =
+        action == ACTION_FIGHT && (reason == REASON_AGGRESSION || reason == REASON_BELOW_THRESHOLD);
+    word_reason(out, appraisal, action);
+    if (goes_by_urge && encounter->settings->relations && relation_is(encounter, STANCE_ENEMY)) {
+        buffer_add_text(out, "; ");
+        word_relation(out, encounter->npc, encounter->other, encounter->settings);
     }
-}
-
-void word_remedy(struct buffer *out, const struct remedy *remedy, const struct appraisal *appraisal,
-                 enum action action)
-{
-    if (!remedy->exists) return;
-    if (action == ACTION_NONE)
-        buffer_add_text(out, "; would notice");
-    else
-        buffer_printf(out, "; would %s%s", appraisal->weights[action].verdict.weight > 0 ? "not " : "",
-                      action == ACTION_LOOK_AT ? "look" : actions[action].verb);
-    struct phrase shift = word_figure(fabs(remedy->shift));
-    if (patch_find(&remedy->other.fields, ACTOR_POSITION))
-        buffer_printf(out, " %s unit%s %s", shift.text, strcmp(shift.text, "1") == 0 ? "" : "s",
-                      remedy->shift < 0 ? "closer" : "farther");
-    const char *joint = " with ";
-    word_changes(out, &remedy->npc, &joint);
-    word_changes(out, &remedy->other, &joint);
-
-    if (remedy->fate > FATE_CHOSEN) buffer_printf(out, ", %s", losses[remedy->fate].proviso);
-}
-
-const char *word_loss_reason(const struct weighing *weighing)
-{
-    static const char *const criteria[] = {
-        [BY_RUNNING_FIGHT] = "running_fight",
-        [BY_WEIGHT] = "weight",
-        [BY_URGENCY] = "urgency",
-        [BY_PERCEPTION] = "perception",
-        [BY_THREAT] = "threat",
-        [BY_PLAYER] = "player",
-        [BY_TARGET] = "target",
-        [BY_DISTANCE] = "distance",
-        [BY_ID] = "id",
-    };
-    return weighing->fate == FATE_OUTRANKED ? criteria[weighing->criterion] : losses[weighing->fate].name;
-}
-
-static void word_ranking(struct buffer *out, const struct scan *scan, const struct weighing *loser)
-{
-    const struct option *chosen = &scan->chosen;
-    const struct actor *target = scan->npc->state.target;
-    const char *id = chosen->other->id;
-    switch (loser->criterion) {
-    case BY_RUNNING_FIGHT: buffer_printf(out, "the running fight with %s comes before all else", id); break;
-    case BY_WEIGHT:
-        buffer_printf(out, "%s on %s weighs more, %.15g to %.15g", actions[chosen->action].name, id,
-                      chosen->verdict.weight, loser->verdict.weight);
-        break;
-    case BY_URGENCY:
-        buffer_printf(out, "%s on %s weighs the same and is more urgent", actions[chosen->action].name, id);
-        break;
-    case BY_PERCEPTION: buffer_printf(out, "%s weighs the same and is perceived", id); break;
-    case BY_THREAT:
-        buffer_printf(out, "%s is the greater threat, %s to %s", id,
-                      FIGURE(selection_felt_threat(chosen, target)),
-                      FIGURE(selection_felt_threat(&loser->option, target)));
-        break;
-    case BY_PLAYER: buffer_printf(out, "%s weighs the same and is a player", id); break;
-    case BY_TARGET: buffer_printf(out, "%s weighs the same and is its target already", id); break;
-    case BY_DISTANCE:
-        buffer_printf(out, "%s weighs the same and is nearer, at %s units", id, FIGURE(chosen->span));
-        break;
-    case BY_ID: buffer_printf(out, "%s is the same in all else and comes first by id", id); break;
-    }
-}
-
-void word_loss(struct buffer *out, const struct appraisal *appraisal, enum action action)
-{
-    const struct scan *scan = appraisal->scan;
-    const struct actor *npc = scan->npc;
-    switch (appraisal->weights[action].fate) {
-    case FATE_OUT_OF_ACTION:
-        buffer_printf(out, "%s is %s", npc->id, reasons[scan->decision.reason].name);
-        break;
-    case FATE_STRAYED: buffer_printf(out, "%s has strayed, and must go home first", npc->id); break;
-    case FATE_NOT_PERCEIVED:
-        buffer_printf(out, "%s does not perceive %s", npc->id, appraisal->other->id);
-        break;
-    case FATE_BEYOND_LEASH:
-        buffer_printf(out, "%s stands %s units from the home of %s, beyond its leash of %s",
-                      appraisal->other->id, FIGURE(vec3_span(appraisal->other->position, npc->home)), npc->id,
-                      FIGURE(actor_number(npc, ACTOR_LEASH)));
-        break;
-    case FATE_PASSED_OVER:
-        buffer_printf(out, "the selection is first, which goes by order and settles on %s on %s, at %.15g",
-                      actions[scan->chosen.action].name, scan->chosen.other->id, scan->chosen.verdict.weight);
-        break;
-    case FATE_OUTRANKED: word_ranking(out, scan, &appraisal->weights[action]); break;
-    case FATE_WEIGHTLESS: word_weight(out, appraisal, action); break;
-    case FATE_CHOSEN: break;
-    }
-}
-
-void word_exclusion(struct buffer *out, const struct explanation *explanation)
-{
-    const struct actor *npc = explanation->scan->npc;
-    const struct actor *other = explanation->target;
-    struct encounter encounter = scan_encounter(explanation->scan, other);
-    switch (explanation->exclusion) {
-    case EXCLUSION_ITSELF: buffer_add_text(out, "an NPC is no candidate of its own"); break;
-    case EXCLUSION_OTHER_SPACE:
-        buffer_printf(out, "%s is in the space %s, and %s is in %s", other->id, other->space->id, npc->id,
-                      npc->space->id);
-        break;
-    case EXCLUSION_DEAD:
-        buffer_printf(out, "%s is dead", other->id);
-        if (!actor_flag(other, ACTOR_DEAD))
-            buffer_printf(out, ", with a health of %.15g", actor_number(other, ACTOR_HEALTH));
-        break;
-    case EXCLUSION_SUSPENDED: buffer_printf(out, "%s is suspended", other->id); break;
-    case EXCLUSION_OUT_OF_RANGE: word_out_of_range(out, &encounter); break;
-    case EXCLUSION_NONE: break;
-    }
+    if (reason == REASON_FRENZY)
+        buffer_printf(out, ": %s is %s units away", encounter->other->id, FIGURE(encounter->span));
+    if (reason == REASON_NEARBY && forecast_weight_ms(encounter, action) != NEVER)
+        buffer_printf(out, ", and the look ends at %s s", SECONDS(forecast_weight_ms(encounter, action)));
+    word_forbearance(out, appraisal, action);
 }

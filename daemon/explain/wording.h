@@ -2,30 +2,49 @@
  * otherwise. Distances are in game units. */
 #pragma once
 
+#include "explain/figures.h"
 #include "explain/remedy.h"
 
+/* wording.c */
 /* The numbers that a table's last rows go by, whether or not an earlier row has decided. Those of a sum add
  * up to the weight that those rows would give. */
 struct terms word_terms(const struct appraisal *appraisal, enum action action);
-
-/* Why the weight is what it is; and why the candidate is or is not perceived. */
+/* Why the weight is what it is. */
 void word_weight(struct buffer *out, const struct appraisal *appraisal, enum action action);
-void word_perception(struct buffer *out, const struct appraisal *appraisal);
+/* Which entry of the settings gives the NPC its stance toward the other, if any does. */
+void word_relation(struct buffer *out, const struct actor *npc, const struct actor *other,
+                   const struct settings *settings);
 
-/* To follow either of those, if there is a remedy. `action` is ACTION_NONE for perception. */
+/* word_senses.c */
+/* Why the candidate is or is not perceived; and why the target is no candidate. */
+void word_perception(struct buffer *out, const struct appraisal *appraisal);
+void word_exclusion(struct buffer *out, const struct explanation *explanation);
+/* For the weights of those reasons. */
+void word_concealment(struct buffer *out, const struct actor *actor);
+void word_glimpse(struct buffer *out, const struct encounter *encounter, enum action action);
+
+/* word_law.c */
+void word_breach_of_peace(struct buffer *out, const struct encounter *encounter);
+/* To follow the reason of a weight: why a guard lets a fight or a crime pass, if it does. */
+void word_forbearance(struct buffer *out, const struct appraisal *appraisal, enum action action);
+
+/* word_losses.c */
+/* To follow a weight or a perception, if there is a remedy. `action` is ACTION_NONE for perception. */
 void word_remedy(struct buffer *out, const struct remedy *remedy, const struct appraisal *appraisal,
                  enum action action);
-
 /* Why an action was not chosen; and, for one with a weight, the name of that reason. */
 void word_loss(struct buffer *out, const struct appraisal *appraisal, enum action action);
 const char *word_loss_reason(const struct weighing *weighing);
 
-/* Why the target is no candidate. */
-void word_exclusion(struct buffer *out, const struct explanation *explanation);
+/* word_plans.c */
+/* The decision, to follow "would". */
+void word_deed(struct buffer *out, const struct scan *scan);
+/* The cause of an errand, a commitment, a retreat or a giving up. */
+void word_motive(struct buffer *out, const struct scan *scan);
+/* Whole sentences, if there is anything to say: where its lead goes, how long its patience lasts, and so on.
+ */
+void word_outlook(struct buffer *out, const struct scan *scan);
 
+/* summary.c */
 /* The whole explanation in one sentence. With a target, it says what the NPC makes of that actor. */
 void word_summary(struct buffer *out, const struct explanation *explanation);
-
-/* For "%s": a number to two decimals or, if it is small, to three digits. */
-struct phrase word_figure(double number);
-#define FIGURE(number) word_figure(number).text

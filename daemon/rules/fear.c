@@ -47,12 +47,18 @@ bool fear_prevails(const struct encounter *encounter)
            is_feared(encounter);
 }
 
-bool fear_is_far_enough(const struct encounter *encounter)
+double fear_safe_span(const struct encounter *encounter)
 {
     const struct actor_state *state = &encounter->npc->state;
     double safe_distance = actor_number(encounter->npc, ACTOR_SAFE_DISTANCE);
     bool is_fleeing = state->action == ACTION_FLEE && state->target == actor_original(encounter->other);
-    return safe_distance > 0 && encounter->span >= (is_fleeing ? 1 : FLIGHT_START) * safe_distance;
+    return (is_fleeing ? 1 : FLIGHT_START) * safe_distance;
+}
+
+bool fear_is_far_enough(const struct encounter *encounter)
+{
+    return actor_number(encounter->npc, ACTOR_SAFE_DISTANCE) > 0 &&
+           encounter->span >= fear_safe_span(encounter);
 }
 
 bool fear_has_escaped(const struct encounter *encounter, bool perceived, int64_t seen_ms)

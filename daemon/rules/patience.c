@@ -1,8 +1,6 @@
 #include "rules/rules.h"
 
 #define LEAST_GAIN METRES(1)
-#define LEAST_MOVE METRES(3) /* by one who has been given up on, to count as a change */
-#define LEAST_RESPITE_MS 5000
 
 struct chase chase_begin(const struct encounter *encounter)
 {

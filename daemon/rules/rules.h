@@ -234,6 +234,8 @@ bool lead_is_welcome(const struct actor *npc, const struct settings *settings, i
 bool lead_would_walk(const struct actor *npc, struct vec3 point);
 
 /* patience.c */
+#define LEAST_MOVE METRES(3) /* by one who has been given up on, to count as a change */
+#define LEAST_RESPITE_MS 5000
 #define LONGEST_RETREAT_MS 60000
 static inline const struct chase *chase_of(const struct actor *npc)
 {
@@ -272,7 +274,8 @@ double fear_rating(const struct encounter *encounter);
 double fear_threshold(const struct actor *npc, const struct settings *settings);
 /* Whether it would flee rather than fight, by its rating or by a relation. */
 bool fear_prevails(const struct encounter *encounter);
-/* Whether it is too far off for a flight to begin, or to go on. */
+/* The span from which it is too far off for a flight to begin, or to go on; and whether it is. */
+double fear_safe_span(const struct encounter *encounter);
 bool fear_is_far_enough(const struct encounter *encounter);
 /* Whether a fleeing NPC has got away from one that it last saw then. */
 bool fear_has_escaped(const struct encounter *encounter, bool perceived, int64_t seen_ms);

@@ -81,7 +81,7 @@ enum reason {
 
 struct reason_row {
     const char *name;
-    /* Why a weight is what it is, or NULL to have its action's sum or range shown instead. `{npc}` and
+    /* Why a weight is what it is, or NULL to leave that to explain/wording.c. `{npc}` and
      * `{other}` stand for their ids, and one such as `{other.bounty}` for the value of a number or a choice.
      */
     const char *sentence;

@@ -144,8 +144,7 @@ void crimes_commit_by_blow(struct world *world, struct actor *culprit, const str
         crimes_commit(world, culprit, victim, (unsigned)crime, 1);
 }
 
-/* The first item of the culprit's that the witness can still tell of, or NULL. */
-static const struct untold *first_to_tell(const struct world *world, const struct actor *witness,
+const struct untold *crimes_first_to_tell(const struct world *world, const struct actor *witness,
                                           const struct actor *culprit)
 {
     MEMORY_EACH (struct untold, untold, culprit, MEMORY_UNTOLD)
@@ -157,7 +156,7 @@ struct actor *crimes_culprit_to_report(const struct world *world, const struct a
 {
     MEMORY_EACH (struct dated_ref, item, witness, MEMORY_TO_REPORT) {
         struct actor *culprit = world_resolve(world, item->actor);
-        if (culprit && first_to_tell(world, witness, culprit)) return culprit;
+        if (culprit && crimes_first_to_tell(world, witness, culprit)) return culprit;
     }
     return NULL;
 }
@@ -167,14 +166,14 @@ void crimes_tidy(struct world *world, struct actor *witness)
     for (uint32_t i = actor_item_count(witness, MEMORY_TO_REPORT); i-- > 0;) {
         const struct dated_ref *item = (struct dated_ref *)actor_items(witness, MEMORY_TO_REPORT) + i;
         const struct actor *culprit = world_resolve(world, item->actor);
-        if (!culprit || !first_to_tell(world, witness, culprit))
+        if (!culprit || !crimes_first_to_tell(world, witness, culprit))
             mind_remove(world, witness, MEMORY_TO_REPORT, item);
     }
 }
 
 void crimes_tell(struct world *world, struct actor *witness, struct actor *culprit, struct actor *guard)
 {
-    for (const struct untold *first; (first = first_to_tell(world, witness, culprit));) {
+    for (const struct untold *first; (first = crimes_first_to_tell(world, witness, culprit));) {
         double number = first->number;
         struct deed deed = {
             world,         culprit,        world_resolve(world, first->victim), (unsigned)first->crime,

@@ -25,3 +25,7 @@ void crimes_silence(struct world *world, struct actor *witness);
 
 /* All the culprit's crimes are settled, known or not. */
 void crimes_settle(struct world *world, struct actor *culprit);
+
+/* The first item of the culprit's that the witness can still tell of, or NULL. */
+const struct untold *crimes_first_to_tell(const struct world *world, const struct actor *witness,
+                                          const struct actor *culprit);

@@ -62,9 +62,8 @@ static void commit(struct scan *scan)
     struct encounter encounter = scan_encounter(scan, state->target);
     bool perceived = scan_perceives(scan->world, &encounter);
     bool turns_to_noise = decision->action == ACTION_LOOK_AT && !decision->target;
-    if (!commitment_holds(&encounter, actions[turns_to_noise ? ACTION_INVESTIGATE : decision->action].urgency,
-                          perceived))
-        return;
+    scan->plan.put_off = turns_to_noise ? ACTION_INVESTIGATE : decision->action;
+    if (!commitment_holds(&encounter, actions[scan->plan.put_off].urgency, perceived)) return;
 
     struct vec3 point = state->action == ACTION_SEARCH ? actor_search_point(scan->npc)
                         : perceived                    ? actor_head(state->target, &scan->world->settings)

@@ -19,7 +19,8 @@ struct plan {
     struct lead lead;
     bool has_chase;
     struct chase chase;
-    bool is_committed; /* the decision is the last one, which still stands */
+    bool is_committed;   /* the decision is the last one, which still stands */
+    enum action put_off; /* for that; a turn to a noise counts as `investigate` */
 
     struct actor *body;            /* that it finds */
     struct actor *culprit, *guard; /* whom it tells of, and whom it tells */

@@ -18,7 +18,8 @@ def test_why_a_guard_pursues_a_thief(world):
         "decision": {"action": "uphold_law", "target": "thief", "weight": 250, "reason": "wanted"},
         "ranges": {"look_at": 640, "greet": 180, "fight": 0, "scan": 7168},
         "candidates": [{
-            "id": "thief", "kind": "player", "distance": 300, "sight": "clear", "perceived": True,
+            "id": "thief", "kind": "player", "distance": 300, "sense": "in_view", "sight": "clear",
+            "perceived": True,
             "detail": "stealth 0 against vigilance 31.88 is always noticed",
             "awareness": {"stealth": 0, "vigilance": 31.875, "roll": 91, "notice_chance": 1, "noticed": True},
             "weights": {

@@ -27,11 +27,28 @@ static void tell(struct buffer *out, struct world *world, const char *id)
     }
 }
 
+/* Whoever the target is, candidate or not, the summary gives a cause. */
+static void ask_about_each(struct world *world, const struct actor *npc)
+{
+    struct buffer text = {0};
+    for (uint32_t slot = 0; slot < MIN(world->slots.count, 24); slot++) {
+        struct explanation explanation = explain_npc(world, npc, world_actor_in(world, slot), 1);
+        text.length = 0;
+        word_summary(&text, &explanation);
+        REQUIRE(!strstr(buffer_text(&text), " .") && !strstr(buffer_text(&text), "the reason is"), "%s",
+                buffer_text(&text));
+    }
+    buffer_free(&text);
+}
+
 static struct decision explain_fully(struct world *world, const struct actor *npc)
 {
     struct explanation explanation = explain_npc(world, npc, NULL, 0);
     struct decision decision = explanation.decision;
-    REQUIRE(!decision.target || explanation.candidates->items[0] == decision.target,
+    enum action weighed = explain_weight_behind(explanation.scan);
+    bool is_kept = explanation.scan->plan.is_committed || explanation.scan->plan.fights_on;
+    bool is_weighed = weighed != ACTION_NONE && !is_kept && !explain_is_errand(explanation.scan);
+    REQUIRE(!is_weighed || explanation.candidates->items[0] == decision.target,
             "the chosen one is not first");
     double last_span = 0;
     unsigned chosen = 0;
@@ -45,18 +62,20 @@ static struct decision explain_fully(struct world *world, const struct actor *np
             chosen += weighing->fate == FATE_CHOSEN;
         }
         if (*other == decision.target) {
-            enum action weighed = decision.action > ACTION_UPHOLD_LAW ? ACTION_FIGHT : decision.action;
-            REQUIRE(appraisal.weights[weighed].verdict.weight == decision.weight,
+            REQUIRE(!is_weighed || appraisal.weights[weighed].verdict.weight == decision.weight ||
+                        (npc->is_frenzied && !decision.perceived),
                     "the appraisal has another weight");
             continue;
         }
         REQUIRE(appraisal.encounter.span >= last_span, "the candidates are not nearest first");
         last_span = appraisal.encounter.span;
     }
-    REQUIRE(chosen == (decision.target != NULL), "%u options are said to be chosen", chosen);
+    REQUIRE(is_weighed ? chosen == 1 : chosen <= (weighed != ACTION_NONE), "%u options are said to be chosen",
+            chosen);
     struct buffer text = {0};
     tell(&text, world, npc->id);
     buffer_free(&text);
+    ask_about_each(world, npc);
     return decision;
 }
 
@@ -141,6 +160,11 @@ static unsigned compare_what_ifs(struct world *world, const struct update *whole
                             .actors = whole->actors,
                             .actor_count = whole->actor_count};
     if (random_chance(random, 30)) update.moves = whole->moves;
+    struct report disturbances[8];
+    for (uint32_t i = 0; i < whole->report_count && update.report_count < COUNT_OF(disturbances); i++)
+        if (whole->reports[i].type == REPORT_NOISE || whole->reports[i].type == REPORT_CRIME)
+            disturbances[update.report_count++] = whole->reports[i];
+    update.reports = disturbances;
     const char *ids[QUESTIONS] = {0};
     struct buffer foretold = {0};
     struct buffer actual = {0};
@@ -152,7 +176,8 @@ static unsigned compare_what_ifs(struct world *world, const struct update *whole
         struct what_if what_if = {0};
         struct error error = {0};
         REQUIRE(what_if_make(&what_if, world, &update, npc->id, NULL, &error), "%s", error.detail);
-        stage_finish(what_if.world, random);
+        while (!what_if_work(&what_if, &error)) REQUIRE(error.code == ERROR_NONE, "%s", error.detail);
+        stage_validate(what_if.world);
         partial += what_if.world->actors.count < world->actors.count;
         tell(&foretold, what_if.world, npc->id);
         what_if_free(&what_if);
@@ -196,7 +221,7 @@ static void follow_remedy(struct world *world, struct random *random, unsigned *
         explanation.candidates
             ->items[random_below(random, random_chance(random, 50) ? 1 : explanation.candidates->count)];
     struct appraisal before = explain_candidate(&explanation, other);
-    enum action action = random_below(random, ACTION_UPHOLD_LAW + 1);
+    enum action action = random_below(random, ACTION_FLEE + 1);
     struct arena arena = {0};
     struct remedy remedy = action == ACTION_NONE ? remedy_for_perception(&before, &arena)
                                                  : remedy_for_weight(&before, action, &arena);

@@ -1,0 +1,146 @@
+/* Why a weight was not chosen, and what it would take to change one. */
+#include "explain/wording.h"
+
+#include "sim/fields.h"
+
+/* The ways to lose: the name of each, and what a remedy adds if its option would lose in that way. */
+static const struct {
+    const char *name, *proviso;
+} losses[] = {
+    [FATE_OUT_OF_ACTION] = {"out_of_action", "if it were in action"},
+    [FATE_STRAYED] = {"strayed", "if it had not strayed"},
+    [FATE_RETREATING] = {"retreating", "if it were not retreating"},
+    [FATE_NOT_PERCEIVED] = {"not_perceived", "if it perceived them"},
+    [FATE_BEYOND_LEASH] = {"beyond_leash", "if its leash allowed"},
+    [FATE_PASSED_OVER] = {"order", "unless its present choice came first"},
+    [FATE_OUTRANKED] = {NULL /* by its criterion */, "if its present choice did not rank higher"},
+    [FATE_ERRAND] = {"errand", "if it had no errand"},
+    [FATE_COMMITTED] = {"commitment", "once its last decision no longer stands"},
+    [FATE_GAVE_UP] = {"gave_up", NULL},
+};
+
+/* `joint` is what goes before the next change. */
+static void word_changes(struct buffer *out, const struct actor_entry *entry, const char **joint)
+{
+    MASK_EACH (index, entry->fields.given) {
+        const struct field *field = actor_field(index);
+        const union value *value = patch_find(&entry->fields, index);
+        if (field->type == FIELD_VECTOR || field->type == FIELD_DIRECTION) continue;
+        buffer_printf(out, "%s%s's %s ", *joint, entry->id, field->name);
+        if (field->type == FIELD_NUMBER) buffer_printf(out, "at %.15g", value->number);
+        if (field->type == FIELD_FLAG) buffer_add_text(out, value->flag ? "set" : "cleared");
+        if (field->type == FIELD_NAME) buffer_add_text(out, "cleared");
+        if (field->type == FIELD_CHOICE) buffer_printf(out, "set to %s", field_choice(field, value->choice));
+        *joint = " and ";
+    }
+}
+
+void word_remedy(struct buffer *out, const struct remedy *remedy, const struct appraisal *appraisal,
+                 enum action action)
+{
+    if (!remedy->exists) return;
+    if (action == ACTION_NONE)
+        buffer_add_text(out, "; would notice");
+    else
+        buffer_printf(out, "; would %s%s", appraisal->weights[action].verdict.weight > 0 ? "not " : "",
+                      action == ACTION_LOOK_AT ? "look"
+                      : action == ACTION_FLEE  ? "flee"
+                                               : actions[action].verb);
+    struct phrase shift = word_figure(fabs(remedy->shift));
+    if (patch_find(&remedy->other.fields, ACTOR_POSITION))
+        buffer_printf(out, " %s unit%s %s", shift.text, strcmp(shift.text, "1") == 0 ? "" : "s",
+                      remedy->shift < 0 ? "closer" : "farther");
+    const char *joint = " with ";
+    if (patch_find(&remedy->npc.fields, ACTOR_FACING)) {
+        buffer_printf(out, " with %s turned to face %s", remedy->npc.id, remedy->other.id);
+        joint = " and ";
+    }
+    word_changes(out, &remedy->npc, &joint);
+    word_changes(out, &remedy->other, &joint);
+
+    if (remedy->fate > FATE_CHOSEN) buffer_printf(out, ", %s", losses[remedy->fate].proviso);
+}
+
+const char *word_loss_reason(const struct weighing *weighing)
+{
+    static const char *const criteria[] = {
+        [BY_RUNNING_FIGHT] = "running_fight",
+        [BY_WEIGHT] = "weight",
+        [BY_URGENCY] = "urgency",
+        [BY_PERCEPTION] = "perception",
+        [BY_THREAT] = "threat",
+        [BY_PLAYER] = "player",
+        [BY_TARGET] = "target",
+        [BY_DISTANCE] = "distance",
+        [BY_ID] = "id",
+    };
+    return weighing->fate == FATE_OUTRANKED ? criteria[weighing->criterion] : losses[weighing->fate].name;
+}
+
+static void word_ranking(struct buffer *out, const struct scan *scan, const struct weighing *loser)
+{
+    const struct option *chosen = &scan->chosen;
+    const struct actor *target = scan->npc->state.target;
+    const char *id = chosen->other->id;
+    switch (loser->criterion) {
+    case BY_RUNNING_FIGHT:
+        buffer_printf(out, "the %s %s comes before all else",
+                      chosen->action == ACTION_FLEE ? "flight from" : "running fight with", id);
+        break;
+    case BY_WEIGHT:
+        buffer_printf(out, "%s on %s weighs more, %.15g to %.15g", actions[chosen->action].name, id,
+                      chosen->verdict.weight, loser->option.verdict.weight);
+        break;
+    case BY_URGENCY:
+        buffer_printf(out, "%s on %s weighs the same and is more urgent", actions[chosen->action].name, id);
+        break;
+    case BY_PERCEPTION: buffer_printf(out, "%s weighs the same and is perceived", id); break;
+    case BY_THREAT:
+        buffer_printf(out, "%s is the greater threat, %s to %s", id,
+                      FIGURE(selection_felt_threat(chosen, target)),
+                      FIGURE(selection_felt_threat(&loser->option, target)));
+        break;
+    case BY_PLAYER: buffer_printf(out, "%s weighs the same and is a player", id); break;
+    case BY_TARGET: buffer_printf(out, "%s weighs the same and is its target already", id); break;
+    case BY_DISTANCE:
+        buffer_printf(out, "%s weighs the same and is nearer, at %s units", id, FIGURE(chosen->span));
+        break;
+    case BY_ID: buffer_printf(out, "%s is the same in all else and comes first by id", id); break;
+    }
+}
+
+void word_loss(struct buffer *out, const struct appraisal *appraisal, enum action action)
+{
+    const struct scan *scan = appraisal->scan;
+    const struct actor *npc = scan->npc;
+    switch (appraisal->weights[action].fate) {
+    case FATE_OUT_OF_ACTION:
+        buffer_printf(out, "%s is %s", npc->id, reasons[scan->decision.reason].name);
+        break;
+    case FATE_STRAYED: buffer_printf(out, "%s has strayed, and must go home first", npc->id); break;
+    case FATE_NOT_PERCEIVED:
+        buffer_printf(out, "%s does not perceive %s", npc->id, appraisal->other->id);
+        break;
+    case FATE_BEYOND_LEASH:
+        buffer_printf(out, "%s stands %s units from the home of %s, beyond its leash of %s",
+                      appraisal->other->id, FIGURE(vec3_span(appraisal->other->position, npc->home)), npc->id,
+                      FIGURE(actor_number(npc, ACTOR_LEASH)));
+        break;
+    case FATE_PASSED_OVER:
+        buffer_printf(out, "the selection is first, which goes by order and settles on %s on %s, at %.15g",
+                      actions[scan->chosen.action].name, scan->chosen.other->id, scan->chosen.verdict.weight);
+        break;
+    case FATE_OUTRANKED: word_ranking(out, scan, &appraisal->weights[action]); break;
+    case FATE_RETREATING:
+    case FATE_ERRAND:
+    case FATE_COMMITTED:
+    case FATE_GAVE_UP:
+        buffer_add_text(out, "it would ");
+        word_deed(out, scan);
+        buffer_add_text(out, scan->plan.is_committed ? ": " : " instead: ");
+        word_motive(out, scan);
+        break;
+    case FATE_WEIGHTLESS: word_weight(out, appraisal, action); break;
+    case FATE_CHOSEN: break;
+    }
+}

@@ -1,0 +1,218 @@
+/* What a decision is, why it is not simply the best option, and what is to come of it: steps 8 to 10 of a
+ * scan. */
+#include "explain/wording.h"
+
+#include "explain/forecast.h"
+#include "sim/crimes.h"
+#include "sim/errands.h"
+
+static void word_action(struct buffer *out, const struct scan *scan)
+{
+    const struct decision *decision = &scan->decision;
+    if (decision->reason == REASON_GOING_BACK)
+        buffer_printf(out, "go back to %s", PLACE(decision->point));
+    else if (decision->reason == REASON_BODY)
+        buffer_printf(out, "investigate the body of %s",
+                      decision->target ? decision->target->id : "one who is gone");
+    else if (decision->target)
+        buffer_printf(out, "%s %s", actions[decision->action].verb, decision->target->id);
+    else if (actions[decision->action].has_no_target)
+        buffer_add_text(out, actions[decision->action].verb);
+    else
+        buffer_printf(out, "%s %s", actions[decision->action].verb, PLACE(decision->point));
+}
+
+void word_deed(struct buffer *out, const struct scan *scan)
+{
+    const struct plan *plan = &scan->plan;
+    if (plan->is_committed) buffer_add_text(out, "still ");
+    if (plan->given_up && plan->retreat != REASON_LEASH) {
+        buffer_printf(out, "%s %s", plan->failure == FAILURE_FLED ? "stop running from" : "give up on",
+                      plan->given_up->id);
+        if (scan->decision.action == ACTION_NONE) return;
+        buffer_add_text(out, " and ");
+    }
+    word_action(out, scan);
+}
+
+static void word_commitment(struct buffer *out, const struct scan *scan)
+{
+    const struct world *world = scan->world;
+    int64_t age_ms = world->now_ms - scan->npc->state.since_ms;
+    if (age_ms < world->settings.commitment_ms)
+        buffer_printf(out, "it decided that %s s ago", SECONDS(age_ms));
+    else
+        buffer_printf(out, "it lost sight of %s only %s s ago", scan->decision.target->id,
+                      SECONDS(world->now_ms - chase_of(scan->npc)->seen_ms));
+    buffer_printf(out, ", and with a commitment of %.15g s the decision stands until %s s",
+                  world->settings.commitment, SECONDS(forecast_commitment_ms(scan)));
+}
+
+/* Whether the chase would end at the same time if it had just gained ground. */
+static bool needs_a_blow(const struct scan *scan, struct chase chase, enum action action)
+{
+    int64_t end_ms = patience_end_ms(scan->npc, &chase, action, &scan->world->settings);
+    chase.gain_ms = MAX(end_ms, scan->world->now_ms);
+    return patience_end_ms(scan->npc, &chase, action, &scan->world->settings) == end_ms;
+}
+
+static void word_impatience(struct buffer *out, const struct scan *scan)
+{
+    const struct plan *plan = &scan->plan;
+    const struct chase *chase = plan->fights_on ? chase_of(scan->npc) : &plan->chase;
+    int64_t now_ms = scan->world->now_ms;
+    double patience = actor_number(scan->npc, ACTOR_PATIENCE);
+    bool has_fled = plan->failure == FAILURE_FLED;
+    if (has_fled || needs_a_blow(scan, *chase, ACTION_FIGHT))
+        buffer_printf(out, "it has %s for %s s, and longest_chase is %.15g with a patience of %.15g",
+                      has_fled ? "been running" : "struck no blow", SECONDS(now_ms - chase->blow_ms),
+                      scan->world->settings.longest_chase, patience);
+    else
+        buffer_printf(out, "it has struck no blow and gained no ground for %s s, and its patience is %.15g",
+                      SECONDS(now_ms - chase->gain_ms), patience);
+    if (plan->fights_on) buffer_printf(out, ", while %s is within its reach", scan->decision.target->id);
+}
+
+static void word_failed_search(struct buffer *out, const struct scan *scan)
+{
+    const struct opponent *opponent = actor_find_opponent(scan->npc, scan->plan.given_up);
+    buffer_printf(out, "it has not seen %s for %s s, and forget_after is %.15g", opponent->actor->id,
+                  SECONDS(scan->world->now_ms - opponent->seen_ms), scan->world->settings.forget_after);
+}
+
+static void word_retreat(struct buffer *out, const struct scan *scan)
+{
+    const struct actor *npc = scan->npc;
+    buffer_printf(out,
+                  "it gave up a chase at %s s and is still %s units from home, and it takes no opponent "
+                  "until it is there or until %s s",
+                  SECONDS(npc->state.since_ms), FIGURE(vec3_span(npc->position, npc->home)),
+                  SECONDS(forecast_retreat_ms(scan)));
+}
+
+static void word_testimony(struct buffer *out, const struct scan *scan, const struct actor *culprit)
+{
+    const struct untold *untold = crimes_first_to_tell(scan->world, scan->npc, culprit);
+    buffer_printf(out, "saw %s commit %s at %s s", culprit->id,
+                  scan->world->settings.crimes->items[(uint32_t)untold->crime].key, SECONDS(untold->ms));
+}
+
+static void word_report(struct buffer *out, const struct scan *scan)
+{
+    const struct actor *guard = scan->plan.guard;
+    buffer_add_text(out, "it ");
+    word_testimony(out, scan, scan->plan.culprit);
+    buffer_printf(out, ", and %s, %s units away, is %s guard who would act on that", guard->id,
+                  FIGURE(vec3_span(scan->npc->position, guard->position)),
+                  scan->npc->state.target == guard ? "a" : "the nearest");
+}
+
+static void word_lead(struct buffer *out, const struct scan *scan)
+{
+    const struct lead *lead = &scan->plan.lead;
+    const char *target = scan->decision.target ? scan->decision.target->id : "someone";
+    switch (lead->reason) {
+    case REASON_NOISE: buffer_add_text(out, "it heard a noise there"); break;
+    case REASON_CALL_FOR_HELP: buffer_add_text(out, "it heard a call for help from there"); break;
+    case REASON_BODY: buffer_add_text(out, "it came upon it"); break;
+    case REASON_GLIMPSED: buffer_printf(out, "it caught a glimpse of %s sneaking", target); break;
+    case REASON_KNOWN_CULPRIT: buffer_printf(out, "it learnt of a crime by %s", target); break;
+    case REASON_LOST_SIGHT:
+        buffer_printf(out, "it lost sight of %s, whom it means to arrest,", target);
+        break;
+    default: buffer_add_text(out, "it was done with looking or chasing"); break;
+    }
+    buffer_printf(out, " at %s s", SECONDS(lead->since_ms));
+}
+
+void word_motive(struct buffer *out, const struct scan *scan)
+{
+    const struct plan *plan = &scan->plan;
+    if (plan->is_committed)
+        word_commitment(out, scan);
+    else if (plan->retreat == REASON_GAVE_UP)
+        word_impatience(out, scan);
+    else if (plan->retreat == REASON_LOST_SIGHT)
+        word_failed_search(out, scan);
+    else if (plan->lead.action != ACTION_NONE)
+        word_lead(out, scan);
+    else if (scan->decision.action == ACTION_REPORT)
+        word_report(out, scan);
+    else if (scan->decision.action == ACTION_FLEE)
+        buffer_printf(out, "it fears %s, and has not yet got away from where it saw them %s s ago",
+                      scan->decision.target->id, SECONDS(scan->world->now_ms - chase_of(scan->npc)->seen_ms));
+    else
+        word_retreat(out, scan);
+}
+
+/* Begins a sentence of an outlook that begins at `start`. Returns `out`. */
+static struct buffer *sentence(struct buffer *out, size_t start)
+{
+    buffer_add_text(out, out->length > start ? " It " : "It ");
+    return out;
+}
+
+static void word_course_of_lead(struct buffer *out, const struct scan *scan)
+{
+    const struct lead *lead = &scan->plan.lead;
+    buffer_printf(out, "%s %s (%s units away) until %s s",
+                  lead->action == ACTION_LOOK_AT ? "looks toward" : "heads for", PLACE(lead->point),
+                  FIGURE(vec3_span(scan->npc->position, lead->point)), SECONDS(lead->until_ms));
+    if (lead->action != ACTION_LOOK_AT) buffer_add_text(out, " at the latest");
+    if ((lead->action == ACTION_INVESTIGATE || lead->action == ACTION_SEARCH) &&
+        !actor_has_player_ally(scan->npc))
+        buffer_printf(out, ", and then goes back to %s", PLACE(lead->post));
+    buffer_add_byte(out, '.');
+}
+
+static void word_patience(struct buffer *out, const struct scan *scan)
+{
+    int64_t end_ms = explain_patience_end_ms(scan);
+    enum action action = scan->decision.action;
+    buffer_printf(out, "%s in %s s, at %s s, unless it ",
+                  action == ACTION_FLEE ? "tires of running" : "gives up",
+                  SECONDS(end_ms - scan->world->now_ms), SECONDS(end_ms));
+    if (action == ACTION_FLEE)
+        buffer_add_text(out, "is hit.");
+    else
+        buffer_printf(out, "%sgets within reach or strikes a blow.",
+                      needs_a_blow(scan, scan->plan.chase, action) ? "" : "gains ground, ");
+}
+
+/* For a witness whose decision is not to go and report, or that is there already. */
+static void word_duty_to_report(struct buffer *out, const struct scan *scan, const struct actor *culprit)
+{
+    const struct actor *guard = scan->plan.guard;
+    word_testimony(out, scan, culprit);
+    if (errands_can_tell(scan))
+        buffer_printf(out, ", and tells %s at its next scan, being within %s units.", guard->id,
+                      FIGURE(TELLING_RANGE / scan->world->settings.scale));
+    else if (!scan->plan.culprit)
+        buffer_add_text(out, ", but is in no state to report that.");
+    else if (!guard)
+        buffer_add_text(out, ", but no guard in its space would act on that.");
+    else if (!leash_allows(scan->npc, guard->position))
+        buffer_printf(out, ", but the guard to tell, %s, is beyond its leash.", guard->id);
+    else
+        buffer_printf(out, ", and has yet to tell %s.", guard->id);
+}
+
+void word_outlook(struct buffer *out, const struct scan *scan)
+{
+    const struct plan *plan = &scan->plan;
+    const struct actor *npc = scan->npc;
+    const struct actor *culprit = crimes_culprit_to_report(scan->world, npc);
+    double safe_distance = actor_number(npc, ACTOR_SAFE_DISTANCE);
+    double help_range = actor_number(npc, ACTOR_HELP_RANGE);
+    size_t start = out->length;
+    if (plan->body) buffer_printf(sentence(out, start), "finds the body of %s.", plan->body->id);
+    if (plan->lead.action != ACTION_NONE) word_course_of_lead(sentence(out, start), scan);
+    if (scan->decision.action == ACTION_FLEE && safe_distance > 0)
+        buffer_printf(sentence(out, start), "is safe at %s units.", FIGURE(safe_distance));
+    if (explain_patience_end_ms(scan) != NEVER) word_patience(sentence(out, start), scan);
+    if (plan->has_chase && plan->chase.has_called && help_range > 0)
+        buffer_printf(sentence(out, start), "makes no further call for help (range %s) in this chase.",
+                      FIGURE(help_range));
+    if (culprit && (scan->decision.action != ACTION_REPORT || errands_can_tell(scan)))
+        word_duty_to_report(sentence(out, start), scan, culprit);
+}
