@@ -200,7 +200,7 @@ WEIGHTS = {
                 "bandit", "hero", "fight", "the relation from @any to @player is ignore"),
     "calmed": ([{"actors": [{**GUARD, "calm": 5}, THIEF]}], "guard", "thief", "uphold_law",
                "guard has a calm of 5; would arrest with guard's calm at 0"),
-    "keeping_peace": (ASSAULT[:1], "guard", "thug", "fight",
+    "keeping_peace": ([{**ASSAULT[0], "actors": ASSAULT[0]["actors"][1:]}, {"actors": [GUARD]}], "guard", "thug", "fight",
                       "thug has attacked baker, who was peaceful; would not attack with guard's calm at 1"),
 }
 
