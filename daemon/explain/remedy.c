@@ -205,6 +205,14 @@ static void leave_side(struct overlay *overlay, struct side *alone)
     overlay->actor.side = alone;
 }
 
+/* For a change that prompts the NPC's scan, after which it may be at anything. */
+static void forget_pursuits(struct overlay *overlay)
+{
+    forget(overlay, MEMORY_OPPONENTS);
+    forget(overlay, MEMORY_LEAD);
+    overlay->actor.state = (struct actor_state){0};
+}
+
 static void set_calm(const struct trial *trial, struct overlay *overlay, double calm)
 {
     if (calm > actor_number(&overlay->actor, ACTOR_CALM)) {
@@ -235,8 +243,17 @@ static bool encourage(struct trial *trial, enum reason reason)
     case REASON_FAR_ENOUGH:
     case REASON_GLIMPSED:
     case REASON_GIVEN_UP: return move_until_reason_changes(trial, -1);
-    case REASON_CALMED: set_calm(trial, &trial->npc, 0); return true;
-    case REASON_TARGET_CALMED: set_calm(trial, &trial->other, 0); return true;
+    case REASON_CALMED:
+        npc[ACTOR_FRENZY].number = 0; /* which the calm has held in check */
+        set_calm(trial, &trial->npc, 0);
+        forget_pursuits(&trial->npc);
+        return true;
+    case REASON_TARGET_CALMED:
+        set_calm(trial, &trial->other, 0);
+        /* That prompts its scan, so none of its fights can be counted on. */
+        forget(&trial->other, MEMORY_OPPONENTS);
+        forget(&trial->other, MEMORY_ATTACKERS);
+        return true;
     case REASON_ESCORT:
         if (actor_follows(&trial->npc.actor) == trial->other.original) stop_following(&trial->npc);
         if (actor_follows(&trial->other.actor) == trial->npc.original) stop_following(&trial->other);
@@ -310,7 +327,10 @@ static bool bring_to_senses(struct trial *trial)
 {
     union cell *npc = trial->npc.stats.cells;
     switch ((enum sense)present_row(trial)) {
-    case SENSE_ASLEEP: npc[ACTOR_ASLEEP].flag = false; return true;
+    case SENSE_ASLEEP:
+        npc[ACTOR_ASLEEP].flag = false;
+        forget_pursuits(&trial->npc);
+        return true;
     case SENSE_CONCEALED: reveal(&trial->other); return true;
     case SENSE_BEYOND_VIEW:
         if (actor_number(&trial->other.actor, ACTOR_VISIBILITY) > 0)

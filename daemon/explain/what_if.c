@@ -192,13 +192,13 @@ static bool take_disturbed(struct what_if *what_if)
     return true;
 }
 
-/* The end of the living rules ends every frenzy, and so prompts those who fight the frenzied. */
+/* The end of the living rules ends every frenzy, and so prompts the frenzied and those who fight them. */
 static void take_frenzied(struct what_if *what_if)
 {
     const union value *rules = patch_find(&what_if->update->settings, SETTING_RULES);
     if (!rules || rules->choice == what_if->source->settings.rules) return;
     ACTORS_EACH (actor, what_if->source->slots)
-        if (actor->is_frenzied && actor_is_fighter(actor)) take(what_if, actor, AS_CANDIDATE);
+        if (actor->is_frenzied) take(what_if, actor, AS_CANDIDATE);
 }
 
 /* Who knows of an actor's crimes or of its death is in that actor's memory. */
