@@ -110,7 +110,8 @@ void word_summary(struct buffer *out, const struct explanation *explanation)
     bool is_concerned = target == decision->target || target == scan->plan.given_up ||
                         (target == scan->plan.culprit && decision->action == ACTION_REPORT);
     if (target && target == scan->plan.body && !is_concerned) {
-        buffer_printf(out, "%s would find the body of %s, but not go to it", scan->npc->id, target->id);
+        buffer_printf(out, "%s would find the body of %s, but stay away because ", scan->npc->id, target->id);
+        word_aloofness(out, scan);
     } else if (target && !is_concerned && explain_common_fate(scan) == FATE_CHOSEN) {
         write_neglect(out, explanation, target);
     } else if (target && target == decision->target && decision->action == ACTION_LOOK_AT &&

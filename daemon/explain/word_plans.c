@@ -3,6 +3,7 @@
 #include "explain/wording.h"
 
 #include "explain/forecast.h"
+#include "sim/bodies.h"
 #include "sim/crimes.h"
 #include "sim/errands.h"
 
@@ -179,6 +180,33 @@ static void word_patience(struct buffer *out, const struct scan *scan)
                       needs_a_blow(scan, scan->plan.chase, action) ? "" : "gains ground, ");
 }
 
+void word_aloofness(struct buffer *out, const struct scan *scan)
+{
+    const struct actor *npc = scan->npc;
+    const struct actor *body = scan->plan.body;
+    uint32_t knowing = bodies_count_knowing(scan->world, body);
+    if (lead_would_go_to_body(npc, body, knowing))
+        buffer_add_text(out, "it has something else to attend to");
+    else if (lead_would_go_to_body(npc, body, 0))
+        buffer_printf(out, "%u know of the death already, and it is no guard", knowing);
+    else if (actor_has_player_ally(npc))
+        buffer_add_text(out, "it has a player for an ally");
+    else if (!leash_allows(npc, body->position))
+        buffer_add_text(out, "the body is beyond its leash");
+    else
+        buffer_printf(out, "it is a creature with a flee rating of %s", FIGURE(flee_rating(npc)));
+}
+
+static void word_find(struct buffer *out, const struct scan *scan)
+{
+    buffer_printf(out, "finds the body of %s", scan->plan.body->id);
+    if (scan->decision.target != scan->plan.body) {
+        buffer_add_text(out, ", and stays away because ");
+        word_aloofness(out, scan);
+    }
+    buffer_add_byte(out, '.');
+}
+
 /* For a witness whose decision is not to go and report, or that is there already. */
 static void word_duty_to_report(struct buffer *out, const struct scan *scan, const struct actor *culprit)
 {
@@ -205,10 +233,11 @@ void word_outlook(struct buffer *out, const struct scan *scan)
     double safe_distance = actor_number(npc, ACTOR_SAFE_DISTANCE);
     double help_range = actor_number(npc, ACTOR_HELP_RANGE);
     size_t start = out->length;
-    if (plan->body) buffer_printf(sentence(out, start), "finds the body of %s.", plan->body->id);
+    if (plan->body) word_find(sentence(out, start), scan);
     if (plan->lead.action != ACTION_NONE) word_course_of_lead(sentence(out, start), scan);
     if (scan->decision.action == ACTION_FLEE && safe_distance > 0)
-        buffer_printf(sentence(out, start), "is safe at %s units.", FIGURE(safe_distance));
+        buffer_printf(sentence(out, start), "is safe at %s units from one who is not coming on.",
+                      FIGURE(safe_distance));
     if (explain_patience_end_ms(scan) != NEVER) word_patience(sentence(out, start), scan);
     if (plan->has_chase && plan->chase.has_called && help_range > 0)
         buffer_printf(sentence(out, start), "makes no further call for help (range %s) in this chase.",

@@ -41,6 +41,8 @@ const char *word_loss_reason(const struct weighing *weighing);
 void word_deed(struct buffer *out, const struct scan *scan);
 /* The cause of an errand, a commitment, a retreat or a giving up. */
 void word_motive(struct buffer *out, const struct scan *scan);
+/* Why it does not go to the body that it finds. */
+void word_aloofness(struct buffer *out, const struct scan *scan);
 /* Whole sentences, if there is anything to say: where its lead goes, how long its patience lasts, and so on.
  */
 void word_outlook(struct buffer *out, const struct scan *scan);

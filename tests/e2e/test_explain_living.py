@@ -17,7 +17,8 @@ NOISE = {"type": "noise", "position": [900, 0, 0], "range": 1400}
 @pytest.fixture
 def living(world):
     """Nobody scans unless prompted, so that a test can stop between a cause and its effect."""
-    world.update(settings={"rules": "living", "alert_interval": 0, "scan_interval": 3600, "fixed_roll": 99})
+    world.update(settings={"rules": "living", "alert_interval": 0, "scan_interval": 3600, "fixed_roll": 99,
+                           "commitment": 2})
     return world
 
 
@@ -119,55 +120,79 @@ HEARD = [{"actors": [GUARD, HERO], "reports": [NOISE]}]
 
 # The updates, the NPC, the target, and the summary.
 SUMMARIES = {
-    "noise": (HEARD, "guard", None, "guard would investigate [900,0,0] because it heard a noise there at 0 s."),
-    "glance": ([{"actors": [{**GUARD, "flee": 100}], "reports": [NOISE]}], "guard", None,
-               "guard would look at [900,0,0] because it heard a noise there at 0 s."),
-    "going back": (HEARD + [{"moves": move("guard", 900, 0, 0), "step": 30}], "guard", None,
-                   "guard would go back to [0,0,0] because it was done with looking or chasing at 30 s."),
-    "call": ([{"actors": [{**GUARD, "facing": [0, -1, 0]}, {**BAKER, "position": [0, 800, 0]}, WOLF],
-               "reports": [engage("baker", "wolf")]}], "guard", None,
-             "guard would investigate [0,800,0] because it heard a call for help from there at 0 s."),
-    "body": ([{"actors": [GUARD, {**BAKER, "dead": True}]}], "guard", None,
-             "guard would investigate the body of baker because it came upon it at 0 s."),
-    "known death": ([{"actors": [GUARD, BAKER]}, {"actors": [{"id": "baker", "dead": True}]}], "guard", "baker",
-                    "guard would ignore baker because baker is dead, and guard knows that already."),
-    "glimpse": (GLIMPSE, "bandit", "hero",
-                "bandit would investigate hero because it caught a glimpse of hero sneaking at 0 s."),
-    "report": (WITNESS + [FAR_GUARD, {"reports": [THEFT]}], "smith", "thief",
-               "smith would report a crime to guard because it saw thief commit theft at 0 s, and guard, 20000 "
-               "units away, is a guard who would act on that."),
-    "untold": (WITNESS + [{"actors": [{**GUARD, "position": [0, 2500, 0], "facing": [0, -1, 0]}],
-                           "reports": [THEFT]}], "guard", "thief",
-               "guard would not arrest thief because bounty 0 is below iCrimeThreshold 1000; smith saw a crime "
-               "by thief, but has told no guard."),
-    "patience": (GIVEN_UP[:2], "bandit", None,
-                 "bandit would give up on hero and go home because it has struck no blow and gained no ground "
-                 "for 20 s, and its patience is 20."),
-    "failed search": ([scanned(BANDIT, HERO), {**BLOCK, "step": 3}, {"scan": True, "step": 13}], "bandit", None,
-                      "bandit would give up on hero because it has not seen hero for 16 s, and forget_after "
-                      "is 15."),
-    "retreat": (RETREAT, "bandit", "hero",
-                "bandit would go home because it gave up a chase at 20 s and is still 300 units from home, and "
-                "it takes no opponent until it is there or until 80 s."),
-    "commitment": (COMMITTED, "smith", None,
-                   "smith would still look at hero because it decided that 1 s ago, and with a commitment of "
-                   "2 s the decision stands until 2 s."),
-    "fear": ([{"settings": FEAR, "actors": [DEER, WOLF]}], "deer", None,
-             "deer would flee from wolf because deer fears wolf: the relation from deer to @any is fear."),
-    "wolf": ([{"actors": [{**GUARD, "faction": "town"}, WOLF], "settings": FEAR}], "guard", "wolf",
-             "guard would not attack wolf because wolf is neither a player nor a player's ally, and no relation "
-             "applies from the faction town to the faction wolves; a guard goes for a wild creature that attacks "
-             "a person, but wolf is in no fight."),
-    "victim": (ASSAULT, "guard", "baker",
-               "guard would not attack baker because baker is neither a player nor a player's ally, and guard "
-               "has no faction; baker is only hitting back at thug, who began the fight."),
-    "frenzy": ([{"actors": [npc("smith", frenzy=10), npc("baker", (0, 90, 0))]}], "smith", None,
-               "smith would attack baker because smith has a frenzy of 10, and turns on whoever is nearest: "
-               "baker is 90 units away."),
-    "ward": ([{"settings": relation("@any", "town", "protect"), "actors": [npc("smith"), BAKER, WOLF],
-               "reports": [engage("wolf", "baker")]}], "smith", "wolf",
-             "smith would attack wolf because wolf is in a fight with baker, whom smith protects: the relation "
-             "from @any to town is protect."),
+    "noise": (
+        HEARD, "guard", None,
+        "guard would investigate [900,0,0] because it heard a noise there at 0 s."),
+    "glance": (
+        [{"actors": [{**GUARD, "flee": 100}], "reports": [NOISE]}], "guard", None,
+        "guard would look at [900,0,0] because it heard a noise there at 0 s."),
+    "going back": (
+        HEARD + [{"moves": move("guard", 900, 0, 0), "step": 30}], "guard", None,
+        "guard would go back to [0,0,0] because it was done with looking or chasing at 30 s."),
+    "call": (
+        [{"actors": [{**GUARD, "facing": [0, -1, 0]}, {**BAKER, "position": [0, 800, 0]}, WOLF],
+          "reports": [engage("baker", "wolf")]}],
+        "guard", None,
+        "guard would investigate [0,800,0] because it heard a call for help from there at 0 s."),
+    "body": (
+        [{"actors": [GUARD, {**BAKER, "dead": True}]}], "guard", None,
+        "guard would investigate the body of baker because it came upon it at 0 s."),
+    "known death": (
+        [{"actors": [GUARD, BAKER]}, {"actors": [{"id": "baker", "dead": True}]}], "guard", "baker",
+        "guard would ignore baker because baker is dead, and guard knows that already."),
+    "body too far": (
+        [{"actors": [{**GUARD, "leash": 100}, {**BAKER, "dead": True}]}], "guard", "baker",
+        "guard would find the body of baker, but stay away because the body is beyond its leash."),
+    "glimpse": (
+        GLIMPSE, "bandit", "hero",
+        "bandit would investigate hero because it caught a glimpse of hero sneaking at 0 s."),
+    "report": (
+        WITNESS + [FAR_GUARD, {"reports": [THEFT]}], "smith", "thief",
+        "smith would report a crime to guard because it saw thief commit theft at 0 s, and guard, 20000 "
+        "units away, is a guard who would act on that."),
+    "untold": (
+        WITNESS + [{"actors": [{**GUARD, "position": [0, 2500, 0], "facing": [0, -1, 0]}],
+          "reports": [THEFT]}],
+        "guard", "thief",
+        "guard would not arrest thief because bounty 0 is below iCrimeThreshold 1000; smith saw a crime by "
+        "thief, but has told no guard."),
+    "patience": (
+        GIVEN_UP[:2], "bandit", None,
+        "bandit would give up on hero and go home because it has struck no blow and gained no ground for "
+        "20 s, and its patience is 20."),
+    "failed search": (
+        [scanned(BANDIT, HERO), {**BLOCK, "step": 3}, {"scan": True, "step": 13}], "bandit", None,
+        "bandit would give up on hero because it has not seen hero for 16 s, and forget_after is 15."),
+    "retreat": (
+        RETREAT, "bandit", "hero",
+        "bandit would go home because it gave up a chase at 20 s and is still 300 units from home, and it "
+        "takes no opponent until it is there or until 80 s."),
+    "commitment": (
+        COMMITTED, "smith", None,
+        "smith would still look at hero because it decided that 1 s ago, and with a commitment of 2 s the "
+        "decision stands until 2 s."),
+    "fear": (
+        [{"settings": FEAR, "actors": [DEER, WOLF]}], "deer", None,
+        "deer would flee from wolf because deer fears wolf: the relation from deer to @any is fear."),
+    "wolf": (
+        [{"actors": [{**GUARD, "faction": "town"}, WOLF], "settings": FEAR}], "guard", "wolf",
+        "guard would not attack wolf because wolf is neither a player nor a player's ally, and no relation "
+        "applies from the faction town to the faction wolves; a guard goes for a wild creature that "
+        "attacks a person, but wolf is in no fight."),
+    "victim": (
+        ASSAULT, "guard", "baker",
+        "guard would not attack baker because baker is neither a player nor a player's ally, and guard has "
+        "no faction; baker is only hitting back at thug, who began the fight."),
+    "frenzy": (
+        [{"actors": [npc("smith", frenzy=10), npc("baker", (0, 90, 0))]}], "smith", None,
+        "smith would attack baker because smith has a frenzy of 10, and turns on whoever is nearest: baker "
+        "is 90 units away."),
+    "ward": (
+        [{"settings": relation("@any", "town", "protect"), "actors": [npc("smith"), BAKER, WOLF],
+          "reports": [engage("wolf", "baker")]}],
+        "smith", "wolf",
+        "smith would attack wolf because wolf is in a fight with baker, whom smith protects: the relation "
+        "from @any to town is protect."),
 }
 
 
@@ -182,26 +207,34 @@ def test_summaries(living, updates, npc_id, target, summary):
 
 # The updates, the NPC, the target, the action, and its detail.
 WEIGHTS = {
-    "glimpsed": (GLIMPSE + [{"scan": True, "step": 1}], "bandit", "hero", "fight",
-                 "hero is sneaking 1000 units away, beyond the glimpse range of 700, so it takes a second "
-                 "sighting, from 5 s on; would attack 300 units closer"),
-    "given_up": (GIVEN_UP, "bandit", "hero", "fight",
-                 "bandit gave up on reaching hero at 20 s, and that stands until hero is within its reach of "
-                 "128, or is over 210 units from [0,600,0] (now 0) from 25 s on; would attack 472 units closer"),
-    "looked_enough": (LOOKED, "smith", "hero", "look_at",
-                      "smith has looked at hero for 4 s, and look_duration is 4"),
-    "looked_lately": (LOOKED + [{"scan": True}], "smith", "hero", "look_at",
-                      "smith has looked at hero lately, and looks at them again at 34 s (look_pause is 30)"),
-    "far_enough": ([{"settings": FEAR, "actors": [DEER, {**WOLF, "position": [0, 2500, 0]}]}],
-                   "deer", "wolf", "flee",
-                   "deer is afraid of wolf, who is 2500 units away, and with a safe_distance of 2800 it runs "
-                   "only from one within 2240; would flee 261 units closer"),
-    "ignored": ([{"settings": relation("@any", "@player", "ignore"), "actors": [BANDIT, HERO]}],
-                "bandit", "hero", "fight", "the relation from @any to @player is ignore"),
-    "calmed": ([{"actors": [{**GUARD, "calm": 5}, THIEF]}], "guard", "thief", "uphold_law",
-               "guard has a calm of 5; would arrest with guard's calm at 0"),
-    "keeping_peace": ([{**ASSAULT[0], "actors": ASSAULT[0]["actors"][1:]}, {"actors": [GUARD]}], "guard", "thug", "fight",
-                      "thug has attacked baker, who was peaceful; would not attack with guard's calm at 1"),
+    "glimpsed": (
+        GLIMPSE + [{"scan": True, "step": 1}], "bandit", "hero", "fight",
+        "hero is sneaking 1000 units away, beyond the glimpse range of 700, so it takes a second sighting, "
+        "from 5 s on; would attack 300 units closer"),
+    "given_up": (
+        GIVEN_UP, "bandit", "hero", "fight",
+        "bandit gave up on reaching hero at 20 s, and that stands until hero is within its reach of 128, "
+        "or is over 210 units from [0,600,0] (now 0) from 25 s on; would attack 472 units closer"),
+    "looked_enough": (
+        LOOKED, "smith", "hero", "look_at",
+        "smith has looked at hero for 4 s, and look_duration is 4"),
+    "looked_lately": (
+        LOOKED + [{"scan": True}], "smith", "hero", "look_at",
+        "smith has looked at hero lately, and looks at them again at 34 s (look_pause is 30)"),
+    "far_enough": (
+        [{"settings": FEAR, "actors": [DEER, {**WOLF, "position": [0, 2500, 0]}]}], "deer", "wolf", "flee",
+        "deer is afraid of wolf, who is 2500 units away, and with a safe_distance of 2800 it runs only "
+        "from one within 2240; would flee 261 units closer"),
+    "ignored": (
+        [{"settings": relation("@any", "@player", "ignore"), "actors": [BANDIT, HERO]}],
+        "bandit", "hero", "fight",
+        "the relation from @any to @player is ignore"),
+    "calmed": (
+        [{"actors": [{**GUARD, "calm": 5}, THIEF]}], "guard", "thief", "uphold_law",
+        "guard has a calm of 5; would arrest with guard's calm at 0"),
+    "keeping_peace": (
+        [{**ASSAULT[0], "actors": ASSAULT[0]["actors"][1:]}, {"actors": [GUARD]}], "guard", "thug", "fight",
+        "thug has attacked baker, who was peaceful; would not attack with guard's calm at 1"),
 }
 
 
