@@ -152,7 +152,7 @@ SUMMARIES = {
         "units away, is a guard who would act on that."),
     "untold": (
         WITNESS + [{"actors": [{**GUARD, "position": [0, 2500, 0], "facing": [0, -1, 0]}],
-          "reports": [THEFT]}],
+                    "reports": [THEFT]}],
         "guard", "thief",
         "guard would not arrest thief because bounty 0 is below iCrimeThreshold 1000; smith saw a crime by "
         "thief, but has told no guard."),
