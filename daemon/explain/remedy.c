@@ -243,6 +243,7 @@ static bool encourage(struct trial *trial, enum reason reason)
     case REASON_FAR_ENOUGH:
     case REASON_GLIMPSED:
     case REASON_GIVEN_UP: return move_until_reason_changes(trial, -1);
+    case REASON_OUTSIDE_TERRITORY: trial->npc.actor.home = trial->other.actor.position; return true;
     case REASON_CALMED:
         npc[ACTOR_FRENZY].number = 0; /* which the calm has held in check */
         set_calm(trial, &trial->npc, 0);

@@ -53,7 +53,8 @@ static void write_cause(struct buffer *out, const struct explanation *explanatio
 /* Whether the reason takes away a weight that the NPC would otherwise have. */
 static bool is_held_back(enum reason reason)
 {
-    return reason == REASON_GIVEN_UP || reason == REASON_FAR_ENOUGH || reason == REASON_GLIMPSED;
+    return reason == REASON_GIVEN_UP || reason == REASON_FAR_ENOUGH || reason == REASON_GLIMPSED ||
+           reason == REASON_OUTSIDE_TERRITORY;
 }
 
 /* What someone who asks about this pair most likely expected, beside a look. */

@@ -25,10 +25,11 @@ static void word_changes(struct buffer *out, const struct actor_entry *entry, co
     MASK_EACH (index, entry->fields.given) {
         const struct field *field = actor_field(index);
         const union value *value = patch_find(&entry->fields, index);
-        if (field->type == FIELD_VECTOR || field->type == FIELD_DIRECTION) continue;
+        if (index == ACTOR_POSITION || index == ACTOR_FACING) continue;
         buffer_printf(out, "%s%s's %s ", *joint, entry->id, field->name);
         if (field->type == FIELD_NUMBER) buffer_printf(out, "at %.15g", value->number);
         if (field->type == FIELD_FLAG) buffer_add_text(out, value->flag ? "set" : "cleared");
+        if (index == ACTOR_HOME) buffer_add_text(out, "moved there");
         if (field->type == FIELD_NAME) buffer_add_text(out, "cleared");
         if (field->type == FIELD_CHOICE) buffer_printf(out, "set to %s", field_choice(field, value->choice));
         *joint = " and ";

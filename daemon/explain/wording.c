@@ -190,6 +190,13 @@ static void word_look(struct buffer *out, const struct encounter *encounter, enu
                   SECONDS(forecast_weight_ms(encounter, ACTION_LOOK_AT)), settings->look_pause);
 }
 
+static void word_territory(struct buffer *out, const struct encounter *encounter)
+{
+    buffer_printf(out, "%s stands %s units from the home of %s, beyond the territory of %s",
+                  encounter->other->id, FIGURE(vec3_span(encounter->other->position, encounter->npc->home)),
+                  encounter->npc->id, FIGURE(encounter->settings->territory / encounter->settings->scale));
+}
+
 static void word_reason(struct buffer *out, const struct appraisal *appraisal, enum action action)
 {
     const struct encounter *encounter = &appraisal->encounter;
@@ -198,6 +205,7 @@ static void word_reason(struct buffer *out, const struct appraisal *appraisal, e
     enum reason reason = appraisal->weights[action].verdict.reason;
     switch (reason) {
     case REASON_TRUCE: word_truce(out, encounter); break;
+    case REASON_OUTSIDE_TERRITORY: word_territory(out, encounter); break;
     case REASON_NOT_A_TARGET: word_not_a_target(out, encounter); break;
     case REASON_CONCEALED: word_concealment(out, encounter->other); break;
     case REASON_KEEPING_PEACE: word_breach_of_peace(out, encounter); break;

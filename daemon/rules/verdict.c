@@ -64,6 +64,5 @@ const struct reason_row reasons[REASON_COUNT] = {
     [REASON_GOING_BACK] = {"going_back", NULL},
     [REASON_GAVE_UP] = {"gave_up", NULL},
     [REASON_BLOW] = {"blow", NULL},
-    [REASON_OUTSIDE_TERRITORY] = {"outside_territory",
-                                  "{other} stands outside the territory round the home of {npc}"},
+    [REASON_OUTSIDE_TERRITORY] = {"outside_territory", NULL},
 };

@@ -136,3 +136,14 @@ def test_every_memory_survives_a_kill_to_the_bit_and_the_recording_replays(start
         daemon.crash_and_restart()
         assert town.download("/export") == export
     assert_replays(tmp_path, town.download("/recording"))
+
+
+def test_outside_its_territory_an_npc_attacks_only_players_and_says_so(world):
+    world.update(settings={**LIVING, "territory": 1000, "relations": [relation("orcs", "@any", "enemy")]},
+                 actors=[npc("orc", (0, 900, 0), faction="orcs", home=[0, 0, 0]), npc("cook", (0, 1001, 0))],
+                 scan=["orc"])
+    fight = world.explain("orc", target="cook")["candidates"][0]["weights"]["fight"]
+    assert fight["reason"] == "outside_territory" and "1001 units from the home of orc" in fight["detail"]
+    assert world.post("/actors/orc/explain", fight["remedy"]).expect(200)["decision"]["target"] == "cook"
+    world.update(actors=[player("ann", (0, 2000, 0))], scan=["orc"])
+    assert pick(world.actor("orc")["state"], "action", "target") == ("fight", "ann")
