@@ -1,6 +1,7 @@
 #include "sim/decide.h"
 
 #include "sim/errands.h"
+#include "sim/neighbours.h"
 
 static bool perceives(const struct scan *scan, const struct actor *other)
 {
@@ -34,7 +35,8 @@ static bool search_has_failed(const struct scan *scan)
 {
     const struct actor *npc = scan->npc;
     return npc->state.action == ACTION_SEARCH && actor_find_opponent(npc, npc->state.target) &&
-           !actors_are_allies(npc, npc->state.target) && actor_number(npc, ACTOR_PATIENCE) > 0;
+           !neighbours_find_opponent(scan, npc->state.target) && !actors_are_allies(npc, npc->state.target) &&
+           actor_number(npc, ACTOR_PATIENCE) > 0;
 }
 
 /* Step 8. */
