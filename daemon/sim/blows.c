@@ -120,7 +120,10 @@ void blows_land_last(struct world *world, struct last_blow *blow)
     for (uint32_t i = 0; i < blow->witness_count; i++) {
         struct actor *witness = world->last_blows.witnesses.items[blow->first_witness + i];
         if (witness->is_removed) continue;
-        if (has_attacker && turns_on(world, witness, attacker)) engage(world, witness, attacker, false);
+        /* Witnesses are found by their side, which takes no account of frenzy. */
+        bool is_ally = !witness->is_frenzied && !victim->is_frenzied;
+        if (has_attacker && is_ally && turns_on(world, witness, attacker))
+            engage(world, witness, attacker, false);
         agenda_prompt(&world->agenda, witness);
     }
 }
