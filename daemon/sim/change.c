@@ -148,7 +148,10 @@ void change_rules(struct world *world)
     ACTORS_EACH (actor, world->slots) {
         bool was_frenzied = actor->is_frenzied;
         actor_derive(actor, &world->settings);
-        if (was_frenzied) combat_end_frenzy(world, actor);
+        if (was_frenzied) {
+            combat_end_frenzy(world, actor);
+            agenda_prompt(&world->agenda, actor);
+        }
         space_retag(actor);
         agenda_check_attacks(&world->agenda, actor);
         world_note_senses(world, actor);
