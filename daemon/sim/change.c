@@ -129,6 +129,8 @@ void change_merge(struct world *world, struct actor *actor, const struct actor_e
 void change_template(struct world *world, struct actor_template *base)
 {
     if (!mask_any(base->changed)) return;
+    /* Who knows of a death goes by who falls first, which must not differ after a reload. */
+    if (world->settings.is_living && actor_fields_traits(base->changed) & BEARS_ON_PLAY) template_sort(base);
     LIST_EACH (member, base->actors) {
         struct actor *actor = *member;
         struct field_mask changed = mask_minus(base->changed, actor->own);

@@ -71,6 +71,12 @@ void template_leave(struct actor_template *base, const struct actor *actor)
     if (base->actors.count == 0) LIST_FREE(base->actors);
 }
 
+void template_sort(struct actor_template *base)
+{
+    LIST_SORT(base->actors, actor_compare_ids);
+    for (uint32_t i = 0; i < base->actors.count; i++) base->actors.items[i]->place_in_base = i;
+}
+
 static union value get_cell(const void *base, unsigned index)
 {
     return field_get(actor_field(index), &((const struct actor_template *)base)->cells[index]);

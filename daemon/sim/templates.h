@@ -26,6 +26,8 @@ void template_remove(struct world *world, struct actor_template *base);
 /* Adds an actor to the list of its `base`; and takes it off the list of one that was. */
 void template_join(struct actor *actor);
 void template_leave(struct actor_template *base, const struct actor *actor);
+/* Puts its actors in the order of their ids. */
+void template_sort(struct actor_template *base);
 
 /* The entry that would create its like. All of it is in the arena. */
 struct actor_entry template_to_entry(const struct actor_template *base, struct arena *arena);
