@@ -60,7 +60,7 @@ static void retreat(struct world *world, struct actor *npc, const struct plan *p
 static bool is_same_lead(const struct lead *a, const struct lead *b)
 {
     return a->action == b->action && a->reason == b->reason && a->since_ms == b->since_ms &&
-           a->until_ms == b->until_ms && vec3_equal(a->point, b->point);
+           a->until_ms == b->until_ms && a->target.stamp == b->target.stamp && vec3_equal(a->point, b->point);
 }
 
 void plans_carry_out(struct world *world, struct actor *npc, const struct scan *scan)
