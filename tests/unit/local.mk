@@ -27,19 +27,31 @@ tests_unit_core_tests_SOURCES = \
 	tests/unit/suites.h \
 	tests/unit/bounds_test.c \
 	tests/unit/containers_test.c \
+	tests/unit/copy_test.c \
 	tests/unit/event_log_test.c \
 	tests/unit/explain_test.c \
 	tests/unit/formulas_test.c \
+	tests/unit/living_bounds_test.c \
+	tests/unit/living_test.c \
 	tests/unit/random_world_test.c \
 	tests/unit/selection_test.c \
 	tests/unit/text_test.c \
 	tests/unit/update_test.c \
 	tests/unit/verdicts_test.c \
 	tests/unit/wire_test.c \
+	tests/unit/reference/bodies.c \
+	tests/unit/reference/calls.c \
 	tests/unit/reference/clock.c \
+	tests/unit/reference/crimes.c \
+	tests/unit/reference/errands.c \
+	tests/unit/reference/leads.c \
 	tests/unit/reference/model.c \
 	tests/unit/reference/model.h \
+	tests/unit/reference/patience.c \
+	tests/unit/reference/relations.c \
+	tests/unit/reference/reports.c \
 	tests/unit/reference/scan.c \
+	tests/unit/reference/senses.c \
 	tests/unit/reference/sheet.c \
 	tests/unit/reference/sheet.h \
 	tests/unit/reference/terms.c \

@@ -5,9 +5,12 @@ int main(void)
     return runner_run((Suite *[]){
         bounds_suite(),
         containers_suite(),
+        copy_suite(),
         event_log_suite(),
         explain_suite(),
         formulas_suite(),
+        living_suite(),
+        living_bounds_suite(),
         random_world_suite(),
         selection_suite(),
         text_suite(),

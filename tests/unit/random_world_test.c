@@ -7,6 +7,7 @@
 
 struct coverage {
     unsigned types[EVENT_TYPE_COUNT], actions[ACTION_COUNT], reasons[REASON_COUNT];
+    unsigned wakings[REASON_COUNT], resets[REASON_COUNT];
     unsigned expiries, missiles, witnesses, heirs;
 };
 
@@ -18,16 +19,18 @@ static void count_events(struct coverage *covered, const struct event_log *log)
         covered->types[event.type]++;
         covered->expiries += event.expired;
         covered->missiles += event.missile;
+        covered->wakings[event.reason] += event.type == EVENT_WOKE;
+        covered->resets[event.reason] += event.type == EVENT_RESET;
         if (event.type != EVENT_ACTION) continue;
         covered->actions[event.action]++;
         covered->reasons[event.reason]++;
     }
 }
 
-static void compare_world(unsigned seed, struct coverage *covered)
+static void compare_world(unsigned seed, enum style style, struct coverage *covered)
 {
     static const uint32_t leaf_sizes[] = {2, 8, 24, MAX_LEAF_SIZE};
-    struct generator generator = generator_start(seed);
+    struct generator generator = generator_start_as(seed, style);
     struct random budgets = {seed};
     struct world *world = stage_create();
     world->leaf_size = RANDOM_PICK(&budgets, leaf_sizes);
@@ -68,7 +71,8 @@ static void compare_world(unsigned seed, struct coverage *covered)
 START_TEST(random_worlds_match_the_reference)
 {
     struct coverage covered = {0};
-    for (unsigned seed = 0; seed < runner_seed_count(70); seed++) compare_world(seed, &covered);
+    for (unsigned seed = 0; seed < runner_seed_count(70); seed++)
+        compare_world(seed, STYLE_CLASSIC, &covered);
 
     for (int type = 0; type <= EVENT_SIGHT_QUERY; type++)
         ck_assert_msg(covered.types[type] > 0, "no %s event", event_forms[type].name);
@@ -85,7 +89,37 @@ START_TEST(random_worlds_match_the_reference)
     ck_assert_uint_gt(covered.heirs, 1000);
 }
 
+START_TEST(living_worlds_match_the_reference)
+{
+    struct coverage covered = {0};
+    for (unsigned seed = 0; seed < runner_seed_count(40); seed++) {
+        compare_world(seed, STYLE_MIXED, &covered);
+        compare_world(seed, STYLE_STORY, &covered);
+    }
+
+    static const enum reason only_declining[] = {
+        REASON_NOT_FEARED,     REASON_IGNORED,           REASON_FAR_ENOUGH,    REASON_GIVEN_UP,
+        REASON_CALMED,         REASON_TARGET_CALMED,     REASON_LOOKED_ENOUGH, REASON_LOOKED_LATELY,
+        REASON_NO_PLAYER_NEAR, REASON_OUTSIDE_TERRITORY, REASON_BLOW};
+    static const enum reason wakings[] = {REASON_BLOW, REASON_NOISE, REASON_CALL_FOR_HELP, REASON_OPPONENT};
+    static const enum reason resets[] = {REASON_GAVE_UP, REASON_LOST_SIGHT, REASON_LEASH, REASON_BLOW};
+    for (int type = 0; type < EVENT_TYPE_COUNT; type++)
+        ck_assert_msg(covered.types[type] > 0, "no %s event", event_forms[type].name);
+    for (int action = 0; action < ACTION_COUNT; action++)
+        ck_assert_msg(covered.actions[action] > 0, "nobody chose %s", actions[action].name);
+    for (unsigned reason = REASON_KEEPING_PEACE; reason < REASON_COUNT; reason++) {
+        bool only_declines = false;
+        ROW_EACH (row, only_declining) only_declines |= *row == reason;
+        ck_assert_msg((covered.reasons[reason] == 0) == only_declines, "%u actions for the reason %s",
+                      covered.reasons[reason], reasons[reason].name);
+    }
+    ROW_EACH (reason, wakings)
+        ck_assert_msg(covered.wakings[*reason] > 0, "nobody woke for %s", reasons[*reason].name);
+    ROW_EACH (reason, resets)
+        ck_assert_msg(covered.resets[*reason] > 0, "nobody reset for %s", reasons[*reason].name);
+}
+
 Suite *random_world_suite(void)
 {
-    return SUITE_OF("random_world", random_worlds_match_the_reference);
+    return SUITE_OF("random_world", random_worlds_match_the_reference, living_worlds_match_the_reference);
 }

@@ -115,6 +115,7 @@ static void describe_all(struct buffer *out, const struct world *world, uint64_t
                   (unsigned long long)world->log.newest);
     describe_events(out, world, seq < world->log.oldest ? world->log.oldest - 1 : seq);
     describe_state(out, world);
+    describe_particulars(out, world);
 }
 
 static void compare(struct trial *trial, const struct generator *generator, uint64_t seq)
@@ -194,12 +195,12 @@ static void check_table(struct trial *trial)
     buffer_free(&sql);
 }
 
-static void try_world(struct trial *trial, unsigned seed)
+static void try_world(struct trial *trial, unsigned seed, enum style style)
 {
     static const unsigned checkpoint_percents[] = {0, 10, 40, 100};
     unsigned checkpoint_percent = RANDOM_PICK(&trial->random, checkpoint_percents);
-    struct generator generator = generator_start(seed);
-    (void)snprintf(trial->name, sizeof trial->name, "seed-%u", seed);
+    struct generator generator = generator_start_as(seed, style);
+    (void)snprintf(trial->name, sizeof trial->name, "seed-%u-%d", seed, (int)style);
     trial->original = stage_create();
     trial->stored = stage_create();
     trial->ledger = ledger_for_new_world(store_new_world_number(trial->store), STAGE_CLIENT, trial->name);
@@ -235,7 +236,9 @@ START_TEST(reloaded_worlds_go_on_like_their_originals)
     struct trial trial = {0};
     (void)snprintf(trial.path, sizeof trial.path, "%s/npcd.db", folder);
     open_store(&trial);
-    for (unsigned seed = 0; seed < runner_seed_count(15); seed++) try_world(&trial, seed);
+    for (unsigned seed = 0; seed < runner_seed_count(15); seed++) try_world(&trial, seed, STYLE_CLASSIC);
+    for (unsigned seed = 0; seed < runner_seed_count(14); seed++)
+        try_world(&trial, seed, seed % 4 == 0 ? STYLE_MIXED : STYLE_STORY);
     store_close(trial.store);
     buffer_free(&trial.actual);
     buffer_free(&trial.expected);

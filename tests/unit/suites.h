@@ -5,9 +5,12 @@
 
 Suite *bounds_suite(void);
 Suite *containers_suite(void);
+Suite *copy_suite(void);
 Suite *event_log_suite(void);
 Suite *explain_suite(void);
 Suite *formulas_suite(void);
+Suite *living_suite(void);
+Suite *living_bounds_suite(void);
 Suite *random_world_suite(void);
 Suite *selection_suite(void);
 Suite *text_suite(void);

@@ -14,7 +14,10 @@ struct weighing {
         .pose = {npc, other, rest}, .weight = (expected), .reason = (why)                                    \
     }
 
+#define LIVING "set rules=living;"
+
 static const struct weighing looks[] = {
+    ROW("", "kind=npc", LIVING, 0, REASON_NO_PLAYER_NEAR),
     ROW("", "", "", 100, REASON_NEARBY),
     ROW("kind=creature", "kind=creature", "", 100, REASON_NEARBY),
     ROW("", "incapacitated invisible", "", 0, REASON_TARGET_INCAPACITATED),
@@ -100,6 +103,28 @@ static const struct weighing fights[] = {
     ROW("fight=90", "position=0,600,800", "", 105, REASON_AGGRESSION),
     ROW("fight=90 flying", "position=0,600,800", "", 109, REASON_AGGRESSION),
     ROW("fight=90 swimming", "position=0,-60,80", "world up=y units_per_metre=7", 108, REASON_AGGRESSION),
+    ROW("frenzy=1", "kind=npc party=p", LIVING "actor npc party=p", 7168, REASON_FRENZY),
+    ROW("frenzy=1", "position=0,9000,0", LIVING "engage npc other", 100, REASON_FRENZY),
+    ROW("frenzy=1", "kind=npc", "", 0, REASON_NOT_A_TARGET),
+    ROW("faction=a", "kind=npc faction=b", "set enemies=a:b territory=100", 109.5, REASON_AGGRESSION),
+    ROW("faction=a", "kind=npc faction=b", "set enemies=a:b territory=99.9", 0, REASON_OUTSIDE_TERRITORY),
+    ROW("fight=100", "", "set territory=99.9", 119.5, REASON_AGGRESSION),
+    ROW("frenzy=1", "kind=npc calm=1", LIVING, 0, REASON_TARGET_CALMED),
+    ROW("", "kind=npc calm=1", LIVING "player third; engage other third", 0, REASON_NOT_A_TARGET),
+    ROW("guard", "kind=npc", "crime other assault", 100, REASON_KNOWN_CULPRIT),
+    ROW("guard", "kind=npc", "crime other theft", 0, REASON_NOT_A_TARGET),
+    ROW("guard", "kind=npc resisting_arrest", "crime other theft", 100, REASON_KNOWN_CULPRIT),
+    ROW("guard", "kind=npc", LIVING BRAWL, 100, REASON_KEEPING_PEACE),
+    ROW("guard", "kind=npc", LIVING "npc third; engage third other; engage other third", 0,
+        REASON_NOT_A_TARGET),
+    ROW("guard leader=third", "kind=npc", LIVING "npc third; engage third other", 0, REASON_NOT_A_TARGET),
+    ROW("guard", "kind=creature flee=100", LIVING "player third; hit third other 1", 0, REASON_NOT_A_TARGET),
+    ROW("", "", "set relations=@any:@any:protect;" BRAWL, 100, REASON_PROTECTING),
+    ROW("fight=100 leader=third", "", "set relations=@any:@player:ignore;" BRAWL, 0, REASON_IGNORED),
+    ROW("", "", "set relations=@any:@player:ignore; engage other npc", 100, REASON_SELF_DEFENCE),
+    ROW("fight=100 flee=100 safe_distance=125", "", "", 0, REASON_FAR_ENOUGH),
+    ROW("fight=100 flee=100 safe_distance=125.1", "", "", 119.5, REASON_AGGRESSION),
+    ROW("fight=100", "sneaking", "set glimpse_range=99.9", 0, REASON_GLIMPSED),
 };
 
 static const struct weighing laws[] = {
@@ -116,6 +141,25 @@ static const struct weighing laws[] = {
     ROW("guard alarm=50", "bounty=500", "set iCrimeThreshold=0", 100, REASON_WANTED),
     ROW("guard alarm=50", "bounty=499", "set iCrimeThreshold=0", 0, REASON_BELOW_THRESHOLD),
     ROW("guard alarm=-1", "bounty=1000", "", 0, REASON_BELOW_THRESHOLD),
+    ROW("guard calm=1", "bounty=1000", "", 200, REASON_WANTED),
+    ROW("guard calm=1", "bounty=1000", LIVING, 0, REASON_CALMED),
+    ROW("guard", "", "crime other murder", 100, REASON_KNOWN_CULPRIT),
+    ROW("guard", "", "crime other murder; truce other", 0, REASON_PETTY_BOUNTY),
+    ROW("guard", "kind=npc", "crime other theft", 100, REASON_KNOWN_CULPRIT),
+    ROW("guard", "kind=npc", "crime other murder", 0, REASON_NOT_PLAYER),
+    ROW("guard", "", LIVING BRAWL, 100, REASON_KEEPING_PEACE),
+    ROW("guard", "bounty=1000 sneaking", "set glimpse_range=99.9", 0, REASON_GLIMPSED),
+};
+
+#define FEARED "set relations=@any:@player:fear;"
+
+static const struct weighing flights[] = {
+    ROW("", "", FEARED, 1000, REASON_FEARED),
+    ROW("flee=100", "", "", 0, REASON_NOT_FEARED),
+    ROW("frenzy=1", "", LIVING FEARED, 0, REASON_NOT_FEARED),
+    ROW("leader=other", "invisible", FEARED, 0, REASON_CONCEALED),
+    ROW("leader=other", "", FEARED, 0, REASON_ALLY),
+    ROW("safe_distance=125", "", FEARED, 0, REASON_FAR_ENOUGH),
 };
 
 static const struct table {
@@ -123,10 +167,9 @@ static const struct table {
     const struct weighing *rows;
     size_t count;
 } tables[] = {
-    {ACTION_LOOK_AT, looks, COUNT_OF(looks)},
-    {ACTION_GREET, greetings, COUNT_OF(greetings)},
-    {ACTION_FIGHT, fights, COUNT_OF(fights)},
-    {ACTION_UPHOLD_LAW, laws, COUNT_OF(laws)},
+    {ACTION_LOOK_AT, looks, COUNT_OF(looks)},  {ACTION_GREET, greetings, COUNT_OF(greetings)},
+    {ACTION_FIGHT, fights, COUNT_OF(fights)},  {ACTION_UPHOLD_LAW, laws, COUNT_OF(laws)},
+    {ACTION_FLEE, flights, COUNT_OF(flights)},
 };
 
 static const struct outcome {
@@ -149,6 +192,35 @@ static const struct outcome {
      REASON_LOST_SIGHT},
     {"npc npc; player p position=0,9,0; boxes main 0,5,120.1 1,5,121; engage npc p", ACTION_FIGHT,
      REASON_OPPONENT},
+    {"npc npc asleep; scan npc", ACTION_NONE, REASON_ASLEEP},
+    {"npc npc asleep; noise 0,500,0 500", ACTION_INVESTIGATE, REASON_NOISE},
+    {"npc npc; noise 0,500,0 499.9", ACTION_NONE, REASON_NONE},
+    {"npc npc flee=100; noise 0,500,0 500", ACTION_LOOK_AT, REASON_NOISE},
+    {"npc npc; boxes main -9,250,0 9,250,200; noise 0,500,0 999.9", ACTION_NONE, REASON_NONE},
+    {"npc npc; boxes main -9,250,0 9,250,200; noise 0,500,0 1000", ACTION_INVESTIGATE, REASON_NOISE},
+    {LIVING "npc npc; npc late dead; scan npc", ACTION_INVESTIGATE, REASON_BODY},
+    {LIVING "npc npc guard position=0,900,0; npc prey; creature wolf; engage prey wolf", ACTION_INVESTIGATE,
+     REASON_CALL_FOR_HELP},
+    {"npc npc; npc watch guard position=0,9000,0; player p; crime p theft", ACTION_REPORT, REASON_WITNESS},
+
+    {LIVING "npc npc patience=1 home=0,-900,0; player p position=0,900,0; engage npc p; step 2",
+     ACTION_RETURN, REASON_GAVE_UP},
+    {LIVING "npc npc home=0,-900,0; player p position=0,9000,0; engage npc p; step 16", ACTION_RETURN,
+     REASON_GOING_BACK},
+
+};
+
+/* Reasons that take a longer past, and which no `action` event shows. */
+static const struct sequel {
+    const char *script;
+    enum action action;
+    enum reason reason;
+} sequels[] = {
+    {"npc npc fight=100 patience=1; player other position=0,900,0; scan npc; step 2", ACTION_FIGHT,
+     REASON_GIVEN_UP},
+    {"npc npc hello=0; player other; scan npc; step 5", ACTION_LOOK_AT, REASON_LOOKED_LATELY},
+    {"set scan_interval=3600 alert_interval=0; npc npc hello=0; player other; scan npc; step 4",
+     ACTION_LOOK_AT, REASON_LOOKED_ENOUGH},
 };
 
 /* The reasons that the rules have given. */
@@ -182,6 +254,20 @@ static void check_outcomes(void)
     }
 }
 
+static void check_sequels(void)
+{
+    ROW_EACH (row, sequels) {
+        struct world *world = stage_create();
+        stage_play(world, LIVING "%s", row->script);
+        struct encounter encounter = encounter_between(stage_actor(world, "npc"), stage_actor(world, "other"),
+                                                       &world->settings, world->now_ms);
+        enum reason reason = actions[row->action].weigh(&encounter).reason;
+        ck_assert_msg(reason == row->reason, "%s: got %s", row->script, reasons[reason].name);
+        given[reason] = true;
+        world_destroy(world);
+    }
+}
+
 START_TEST(look_at_follows_its_table)
 {
     check_table(&tables[0]);
@@ -202,16 +288,32 @@ START_TEST(uphold_law_follows_its_table)
     check_table(&tables[3]);
 }
 
+START_TEST(flee_follows_its_table)
+{
+    check_table(&tables[4]);
+}
+
 START_TEST(scans_give_their_own_reasons)
 {
     check_outcomes();
 }
 
+START_TEST(a_change_of_rules_ends_a_frenzied_fight_at_once)
+{
+    struct world *world = stage_create();
+    stage_play(world, LIVING "npc npc frenzy=1; npc other; scan npc");
+    stage_play(world, "set rules=classic");
+    ck_assert_int_ne(stage_actor(world, "npc")->state.action, ACTION_FIGHT);
+    world_destroy(world);
+}
+
 START_TEST(the_tables_give_every_reason)
 {
     check_outcomes();
+    check_sequels();
+    given[REASON_BLOW] = true; /* only of `woke` and `reset` events, which the random worlds cover */
     ROW_EACH (table, tables) check_table(table);
-    for (int reason = 0; reason <= REASON_LOST_SIGHT; reason++)
+    for (int reason = 0; reason < REASON_COUNT; reason++)
         ck_assert_msg(given[reason], "no row gives the reason %s", reasons[reason].name);
 }
 
@@ -242,6 +344,7 @@ START_TEST(no_two_memories_share_a_key)
 Suite *verdicts_suite(void)
 {
     return SUITE_OF("verdicts", look_at_follows_its_table, greet_follows_its_table, fight_follows_its_table,
-                    uphold_law_follows_its_table, scans_give_their_own_reasons, the_tables_give_every_reason,
+                    uphold_law_follows_its_table, flee_follows_its_table, scans_give_their_own_reasons,
+                    a_change_of_rules_ends_a_frenzied_fight_at_once, the_tables_give_every_reason,
                     each_action_has_what_its_row_implies, no_two_memories_share_a_key);
 }

@@ -10,11 +10,28 @@ static void attack_if_due(struct model *model, struct figure *npc)
     int64_t delay_ms = term_delay_ms(model, npc);
     npc->attack_end_ms = model->now_ms + term_ms(npc->is.attack_duration);
     npc->ready_ms = npc->attack_end_ms + delay_ms;
+    hunt_note_blow(model, npc);
     model_emit(model, npc,
                (struct event){.type = EVENT_ATTACK,
                               .target = npc->target->id,
                               .missile = npc->is.ranged,
                               .delay_ms = delay_ms});
+}
+
+static void scan_the_roused(struct model *model)
+{
+    figures wave = {0};
+    do {
+        wave.count = 0;
+        LIST_EACH (npc, model->actors) {
+            if ((*npc)->roused && !(*npc)->was_roused) LIST_PUSH(wave, *npc);
+            (*npc)->was_roused |= (*npc)->roused;
+        }
+        LIST_EACH (npc, wave) model_scan(model, *npc);
+    } while (wave.count > 0);
+    if (wave.items)
+        LIST_EACH (npc, model->actors) (*npc)->roused = (*npc)->was_roused = false;
+    LIST_FREE(wave);
 }
 
 void model_finish_update(struct model *model)
@@ -26,6 +43,7 @@ void model_finish_update(struct model *model)
         if (!term_player(npc) && (npc->prompted || wait_ends)) model_scan(model, npc);
         npc->prompted = npc->answered = false;
     }
+    scan_the_roused(model);
     LIST_EACH (actor, model->actors) {
         if (term_shields(model, *actor) == (*actor)->shielding) continue;
         (*actor)->shielding = !(*actor)->shielding;
@@ -55,12 +73,17 @@ static void take_turn(struct model *model, struct figure *npc, bool due)
     if (scanned) model_scan(model, npc);
     npc->prompted = false;
 
-    bool may_ask = model->settings.sight == SIGHT_ASK && term_in_play(npc) && !npc->is.incapacitated;
+    bool may_ask = model->settings.sight == SIGHT_ASK && term_in_action(npc);
     if (!due || (may_ask && npc->asked_ms != NEVER)) return;
     if (may_ask && model_ask(model, npc))
         npc->asked_ms = model->now_ms;
     else if (!scanned)
         model_scan(model, npc);
+}
+
+static bool is_alert(const struct model *model, const struct figure *npc)
+{
+    return term_in_action(npc) && (term_busy(npc) || model_has_player_near(model, npc));
 }
 
 static void tick(struct model *model)
@@ -70,8 +93,16 @@ static void tick(struct model *model)
     LIST_EACH (actor, model->actors)
         if (term_player(*actor)) grudges_lapse(model, *actor);
     expire_actors(model);
+    uint64_t alert = (uint64_t)term_ms(model->settings.alert_interval);
+    uint64_t alert_phase = alert ? (uint64_t)model->now_ms % alert : UINT64_MAX;
+    LIST_EACH (each, model->actors) {
+        struct figure *npc = *each;
+        npc->is_due = npc->hash % interval == phase ||
+                      (npc->hash % 5 * alert / 5 == alert_phase && is_alert(model, npc));
+    }
     LIST_EACH (actor, model->actors)
-        if (!term_player(*actor)) take_turn(model, *actor, (*actor)->hash % interval == phase);
+        if (!term_player(*actor)) take_turn(model, *actor, (*actor)->is_due);
+    scan_the_roused(model);
     LIST_EACH (actor, model->actors) attack_if_due(model, *actor);
 }
 

@@ -8,6 +8,12 @@ void model_init(struct model *model)
     *model = (struct model){0};
     FIELDS_EACH (field, world_fields) field_put(field, &model->settings, &field->initial);
     FIELDS_EACH (field, setting_fields) field_put(field, &model->settings, &field->initial);
+    static const struct pair fines[] = {{"trespass", "", 5},
+                                        {"pickpocket", "", 25},
+                                        {"assault", "", 40},
+                                        {"murder", "", 1000},
+                                        {"theft", "", 1}};
+    for (size_t i = 0; i < COUNT_OF(fines); i++) LIST_PUSH(model->fines, fines[i]);
 }
 
 void model_free(struct model *model)
@@ -15,17 +21,28 @@ void model_free(struct model *model)
     LIST_EACH (actor, model->actors) LIST_PUSH(model->departed, *actor);
     LIST_EACH (actor, model->departed) {
         LIST_FREE((*actor)->opponents);
+        LIST_FREE((*actor)->opponents_before);
         LIST_FREE((*actor)->sights);
         LIST_FREE((*actor)->allies);
         LIST_FREE((*actor)->aware_of);
         LIST_FREE((*actor)->greeted);
+        LIST_EACH (deed, (*actor)->untold) LIST_FREE(deed->witnesses);
+        LIST_FREE((*actor)->untold);
+        LIST_FREE((*actor)->letdowns);
+        LIST_FREE((*actor)->looks);
+        LIST_FREE((*actor)->to_report);
+        LIST_FREE((*actor)->wanted_by);
+        LIST_FREE((*actor)->finders);
     }
     LIST_EACH (region, model->regions) LIST_FREE(region->boxes);
     LIST_FREE(model->actors);
     LIST_FREE(model->departed);
     LIST_FREE(model->regions);
     LIST_FREE(model->templates);
+    LIST_FREE(model->fines);
     free(model->settings.enemies);
+    free(model->settings.relations);
+    free(model->settings.crimes);
     map_free_all(&model->values.names);
     arena_free(&model->arena);
     buffer_free(&model->events);
@@ -58,6 +75,7 @@ void model_emit(struct model *model, const struct figure *actor, struct event ev
 
 static void describe_figure(struct buffer *out, const struct model *model, const struct figure *actor)
 {
+    const struct trail *trail = &actor->trail;
     struct portrait portrait = {
         .id = actor->id,
         .target = actor->target ? actor->target->id : "",
@@ -71,10 +89,28 @@ static void describe_figure(struct buffer *out, const struct model *model, const
         .sight_deadline_ms = actor->asked_ms == NEVER ? NEVER : actor->asked_ms + 1000,
         .truce_left_ms = actor->truce_end_ms - model->now_ms,
         .home = actor->is.home,
+        .woken = actor->woken,
+        .is_news = actor->is_news,
+        .chase = actor->has_chase ? &actor->chase : NULL,
+        .lead = {trail->action, trail->reason, .point = trail->point, trail->post, trail->since_ms,
+                 trail->until_ms},
+        .lead_target = trail->target && !trail->target->is_removed ? trail->target->id : "",
     };
     LIST_EACH (grudge, actor->opponents)
-        LIST_PUSH(portrait.opponents, (struct portrait_opponent){grudge->against->id, grudge->threat,
-                                                                 grudge->seen_ms, grudge->seen_at});
+        LIST_PUSH(portrait.opponents,
+                  (struct portrait_opponent){grudge->against->id, grudge->threat, grudge->seen_ms,
+                                             grudge->seen_at, grudge->part, grudge->has_struck,
+                                             grudge->in_frenzy});
+    LIST_EACH (letdown, actor->letdowns)
+        if (!letdown->of->is_removed)
+            LIST_PUSH(portrait.notes,
+                      (struct portrait_note){letdown->of->id, "gave up on", letdown->failure, letdown->ms});
+    LIST_EACH (writ, actor->wanted_by)
+        if (!writ->guard->is_removed)
+            LIST_PUSH(portrait.notes,
+                      (struct portrait_note){writ->guard->id, "wanted by", writ->is_violent, 0});
+    LIST_EACH (finder, actor->finders)
+        LIST_PUSH(portrait.notes, (struct portrait_note){(*finder)->id, "found by", 0, 0});
     LIST_EACH (player, actor->aware_of) LIST_PUSH(portrait.aware_of, (*player)->id);
     LIST_EACH (player, actor->greeted) LIST_PUSH(portrait.greeted, (*player)->id);
     describe_portrait(out, &portrait);
@@ -102,11 +138,61 @@ void figures_drop(figures *list, const struct figure *figure)
     }
 }
 
+static int compare_ids(const void *a, const void *b)
+{
+    return strcmp((*(struct figure *const *)a)->id, (*(struct figure *const *)b)->id);
+}
+
+void figures_sort(figures *list)
+{
+    LIST_SORT(*list, compare_ids);
+}
+
+static int compare_spans(const void *a, const void *b, void *point)
+{
+    double first = term_span((*(struct figure *const *)a)->is.position, *(struct vec3 *)point);
+    double second = term_span((*(struct figure *const *)b)->is.position, *(struct vec3 *)point);
+    return first == second ? compare_ids(a, b) : COMPARE(first, second);
+}
+
+void figures_keep_nearest(figures *list, struct vec3 point, uint32_t count)
+{
+    if (list->count > 1) qsort_r(list->items, list->count, sizeof *list->items, compare_spans, &point);
+    if (list->count > count) list->count = count;
+}
+
+struct packed_ids figures_pack(struct buffer *bytes, const figures *list, const figures *except)
+{
+    LIST_EACH (member, *list)
+        if (!figures_have(except, *member)) buffer_add(bytes, (*member)->id, strlen((*member)->id) + 1);
+    return (struct packed_ids){bytes->bytes, bytes->length};
+}
+
+void dates_drop(dates *list, const struct figure *figure)
+{
+    for (uint32_t i = list->count; i-- > 0;)
+        if (list->items[i].of == figure) LIST_REMOVE(*list, &list->items[i]);
+}
+
+void dates_renew(dates *list, struct figure *figure, int64_t ms, uint32_t limit)
+{
+    dates_drop(list, figure);
+    LIST_PUSH(*list, (struct date){figure, ms});
+    if (list->count > limit) LIST_REMOVE(*list, list->items);
+}
+
 struct grudge *grudge_find(const struct figure *actor, const struct figure *other)
 {
     LIST_EACH (grudge, actor->opponents)
         if (grudge->against == other) return grudge;
     return NULL;
+}
+
+const struct grudge *grudge_held(const struct figure *actor, const struct figure *other)
+{
+    LIST_EACH (grudge, actor->opponents_before)
+        if (grudge->against == other) return grudge;
+    return grudge_find(actor, other);
 }
 
 bool grudge_drop(struct figure *actor, const struct figure *other)
@@ -119,10 +205,7 @@ bool grudge_drop(struct figure *actor, const struct figure *other)
 struct grudge *grudge_renew(const struct model *model, struct figure *actor, struct figure *other)
 {
     struct grudge *grudge = grudge_find(actor, other);
-    if (!grudge) {
-        LIST_PUSH(actor->opponents, (struct grudge){.against = other});
-        grudge = &actor->opponents.items[actor->opponents.count - 1];
-    }
+
     grudge->seen_ms = model->now_ms;
     grudge->seen_at = other->is.position;
     return grudge;

@@ -1,7 +1,7 @@
-/* A second, plain reading of docs/rules.md, to check the real simulation against: all pairs, no index, and a
- * clock that visits every millisecond. It borrows the daemon's structs and field tables to hold data, and
- * none of its logic. It leaves out the bounds of 256 opponents, 256 noticed players and 64 witnessed blows,
- * which have tests of their own. */
+/* A second, plain reading of docs/rules.md and its sister pages, to check the real simulation against: all
+ * pairs, no index, and a clock that visits every millisecond. It borrows the daemon's structs and field
+ * tables to hold data, and none of its logic. It leaves out the bounds of 256 opponents, noticed players,
+ * guards and untold crimes, of 64 witnessed blows and of 1,000 crimes, which have tests of their own. */
 #pragma once
 
 #include "sim/update.h"
@@ -14,6 +14,45 @@ struct grudge {
     double threat;
     int64_t seen_ms;
     struct vec3 seen_at;
+    enum part part;
+    bool has_struck, in_frenzy;
+};
+
+/* A lead; all zeroes for none. */
+struct trail {
+    enum action action;
+    enum reason reason;
+    struct figure *target;
+    struct vec3 point, post;
+    int64_t since_ms, until_ms;
+};
+
+/* The memory of having given up on someone. */
+struct letdown {
+    struct figure *of;
+    int64_t ms;
+    struct vec3 position;
+    enum failure failure;
+};
+
+/* Oldest first. */
+typedef LIST(struct date {
+    struct figure *of;
+    int64_t ms;
+}) dates;
+
+struct writ {
+    struct figure *guard;
+    bool is_violent;
+};
+
+struct deed {
+    const char *crime;
+    double bounty;
+    struct figure *victim;
+    struct vec3 scene;
+    int64_t ms;
+    figures witnesses;
 };
 
 struct glimpse {
@@ -28,7 +67,9 @@ struct figure {
     struct sheet is;
     struct field_mask own;
     const struct figure *root;
-    figures allies;
+    const char *root_party;
+    figures allies; /* by the root alone */
+    bool frenzied, is_removed;
 
     /* As the update began. The space is NULL if it was not in play. */
     const char *old_space, *old_leader, *old_party;
@@ -40,11 +81,24 @@ struct figure {
     struct figure *target;
     double weight;
     struct vec3 point;
-    LIST(struct grudge) opponents;
+    LIST(struct grudge) opponents, opponents_before; /* the second as its scan began, while that lasts */
     LIST(struct glimpse) sights;
     figures aware_of, greeted;
     bool shielding, prompted, answered, needs_home;
     int64_t since_ms, written_ms, truce_end_ms, ready_ms, attack_end_ms, hit_ms, asked_ms;
+
+    bool woken, roused, was_roused, is_due, has_chase, has_place;
+    struct chase chase;
+    struct trail trail;
+    LIST(struct letdown) letdowns;
+    int64_t last_look_ms;
+    dates looks, to_report;
+
+    /* As a culprit, and as a body. */
+    LIST(struct writ) wanted_by;
+    LIST(struct deed) untold;
+    bool is_news, has_just_died;
+    figures finders;
 };
 
 struct pattern {
@@ -62,6 +116,7 @@ struct region {
 
 struct model {
     struct settings settings; /* but not its derived members */
+    LIST(struct pair) fines;  /* the setting `crimes` */
     int64_t now_ms, elapsed_us;
     figures actors; /* by id */
     figures departed;
@@ -71,6 +126,26 @@ struct model {
     struct value_store values;
     struct arena arena;
     struct buffer events; /* as describe_event() writes them */
+};
+
+/* An option, or a decision. */
+struct choice {
+    struct figure *other;
+    enum action action;
+    struct verdict verdict;
+    bool perceived, is_lead, is_kept;
+    struct vec3 point;
+};
+
+/* What a scan comes upon, beside its decision. */
+struct findings {
+    figures aware_of;
+    bool search_has_failed, stays_silent;
+    struct figure *body, *told, *culprit;
+    struct reset {
+        enum reason reason;
+        const struct figure *target;
+    } reset;
 };
 
 /* model.c */
@@ -83,7 +158,15 @@ void model_emit(struct model *model, const struct figure *actor, struct event ev
 void model_describe(struct buffer *out, const struct model *model);
 bool figures_have(const figures *list, const struct figure *figure);
 void figures_drop(figures *list, const struct figure *figure);
+void figures_sort(figures *list);
+/* Leaves them nearest first. */
+void figures_keep_nearest(figures *list, struct vec3 point, uint32_t count);
+struct packed_ids figures_pack(struct buffer *bytes, const figures *list, const figures *except);
+void dates_drop(dates *list, const struct figure *figure);
+void dates_renew(dates *list, struct figure *figure, int64_t ms, uint32_t limit);
 struct grudge *grudge_find(const struct figure *actor, const struct figure *other);
+/* As the scan under way began. */
+const struct grudge *grudge_held(const struct figure *actor, const struct figure *other);
 /* Returns whether `other` was an opponent. */
 bool grudge_drop(struct figure *actor, const struct figure *other);
 struct grudge *grudge_renew(const struct model *model, struct figure *actor, struct figure *other);
@@ -97,6 +180,13 @@ double term_dist(const struct model *model, const struct figure *a, const struct
 struct vec3 term_head(const struct model *model, const struct figure *actor);
 void term_find_allies(struct model *model);
 bool term_allies(const struct figure *a, const struct figure *b);
+bool term_on_one_side(const struct figure *a, const struct figure *b);
+/* Whether it has an ally in play of that kind, by the root alone. */
+bool term_sides_with(const struct figure *actor, enum kind kind);
+/* `held`, which may be NULL, unless `other` is nearer to the NPC. */
+struct figure *term_nearer(const struct figure *npc, struct figure *held, struct figure *other);
+bool term_is_walled(struct model *model, const char *space, struct vec3 from, struct vec3 to);
+/* The awareness roll. */
 bool term_noticed(const struct model *model, const struct figure *npc, const struct figure *other);
 bool term_sight_is_clear(struct model *model, const struct figure *npc, const struct figure *other);
 bool term_shields(struct model *model, const struct figure *actor);
@@ -142,6 +232,69 @@ static inline bool term_same_space(const struct figure *a, const struct figure *
     return a->is.space == b->is.space; /* names are pooled */
 }
 
+static inline bool term_living(const struct model *model)
+{
+    return model->settings.rules == RULES_LIVING;
+}
+
+static inline bool term_guard(const struct figure *actor)
+{
+    return actor->is.kind == KIND_NPC && actor->is.guard;
+}
+
+static inline double term_flee_rating(const struct figure *npc)
+{
+    return npc->is.flee + npc->is.demoralize - npc->is.rally;
+}
+
+static inline bool term_asleep(const struct figure *actor)
+{
+    return actor->is.asleep && !actor->woken;
+}
+
+static inline bool term_in_action(const struct figure *actor)
+{
+    return term_in_play(actor) && !actor->is.incapacitated && !term_asleep(actor);
+}
+
+/* Whether the other is in play in the NPC's space. */
+static inline bool term_present(const struct figure *npc, const struct figure *other)
+{
+    return other && !other->is_removed && term_in_play(other) && term_same_space(npc, other);
+}
+
+static inline bool term_same_faction(const struct figure *a, const struct figure *b)
+{
+    return *a->is.faction && a->is.faction == b->is.faction;
+}
+
+static inline bool term_pursuit(enum action action)
+{
+    return action == ACTION_FIGHT || action == ACTION_FLEE || action == ACTION_UPHOLD_LAW ||
+           action == ACTION_SEARCH;
+}
+
+static inline bool term_busy(const struct figure *npc)
+{
+    return npc->opponents.count > 0 || npc->trail.action != ACTION_NONE ||
+           (npc->action != ACTION_NONE && npc->action != ACTION_LOOK_AT && npc->action != ACTION_GREET);
+}
+
+static inline bool term_at(const struct model *model, const struct figure *actor, struct vec3 place)
+{
+    return term_span(actor->is.position, place) * term_scale(model) <= 140;
+}
+
+static inline bool term_within_leash(const struct figure *npc, struct vec3 place)
+{
+    return npc->is.leash == 0 || term_span(place, npc->is.home) <= npc->is.leash;
+}
+
+static inline bool term_hit_within(const struct model *model, const struct figure *actor, int64_t ms)
+{
+    return actor->hit_ms != NEVER && model->now_ms - actor->hit_ms < ms;
+}
+
 static inline bool term_either_in_truce(const struct model *model, const struct figure *a,
                                         const struct figure *b)
 {
@@ -157,10 +310,118 @@ static inline const struct grudge *term_opponent(const struct figure *npc, const
 /* weights.c */
 struct verdict model_weigh(const struct model *model, enum action action, const struct figure *npc,
                            const struct figure *other);
-double model_fear(const struct model *model, const struct figure *npc, const struct figure *other);
+/* Without the cases that follow the table. */
+struct verdict model_law_table(const struct model *model, const struct figure *npc,
+                               const struct figure *other, bool is_concealed);
+bool model_is_hostile(const struct model *model, const struct figure *npc, const struct figure *other);
+bool model_is_afraid(const struct model *model, const struct figure *npc, const struct figure *other);
+bool model_is_far_enough(const struct model *model, const struct figure *npc, const struct figure *other);
+bool model_has_escaped(struct model *model, const struct figure *npc, const struct figure *other,
+                       int64_t seen_ms);
+
+/* senses.c: each of the first three asks more than the one before. */
+bool model_senses(const struct model *model, const struct figure *npc, const struct figure *other);
+bool model_notices(const struct model *model, const struct figure *npc, const struct figure *other);
+bool model_perceives(struct model *model, const struct figure *npc, const struct figure *other);
+bool model_has_player_near(const struct model *model, const struct figure *npc);
+bool model_only_glimpses(const struct model *model, const struct figure *npc, const struct figure *other);
+struct vec3 model_guess(const struct model *model, const struct figure *npc, const struct figure *other);
+/* Returns whether it was asleep. */
+bool model_wake(struct model *model, struct figure *npc, enum reason reason);
+bool model_look_is_recent(const struct model *model, int64_t began_ms);
+
+/* relations.c */
+enum cause { FORCED, WITH_CAUSE, UNPROVOKED };
+enum stance model_stance(const struct model *model, const struct figure *npc, const struct figure *other);
+bool model_notes_parts(const struct model *model);
+bool model_is_any_aggressor(const struct figure *actor);
+bool model_is_aggressor(const struct figure *actor, const struct figure *other);
+/* Whether an unprovoked attack would make the actor the aggressor. */
+bool model_wrongs(const struct model *model, const struct figure *actor, const struct figure *other,
+                  bool other_is_aggressor);
+/* Makes the other an opponent, seen now. */
+struct grudge *model_oppose(const struct model *model, struct figure *actor, struct figure *other,
+                            enum cause cause);
+bool model_attacks_a_ward(const struct model *model, const struct figure *npc, const struct figure *other);
+bool model_breaks_peace(const struct model *model, const struct figure *guard, const struct figure *other);
+
+/* leads.c */
+bool trail_gives_way(const struct model *model, const struct figure *npc, enum action action,
+                     enum reason reason);
+bool trail_is_free(const struct model *model, const struct figure *npc, enum action action,
+                   enum reason reason);
+void trail_take(const struct model *model, struct figure *npc, enum action action, enum reason reason,
+                struct figure *target, struct vec3 point);
+void trail_go_back(const struct model *model, struct figure *npc, struct vec3 post);
+void trail_age(const struct model *model, struct figure *npc);
+void model_noise(struct model *model, const struct report *noise);
+
+/* bodies.c */
+void body_fall(struct model *model, struct figure *body);
+void body_forget(struct figure *body);
+void body_make_known(struct figure *body, struct figure *npc);
+void bodies_witness(struct model *model);
+struct figure *body_nearest(struct model *model, const struct figure *npc, bool needs_sight);
+
+/* crimes.c */
+struct writ *model_writ(const struct figure *guard, const struct figure *culprit);
+bool model_would_enforce(const struct figure *npc, const struct figure *culprit);
+bool model_wants(const struct model *model, const struct figure *guard, const struct figure *other);
+void crime_commit(struct model *model, struct figure *culprit, struct figure *victim, const char *crime,
+                  double value);
+struct figure *crime_to_report(const struct model *model, const struct figure *witness);
+void crime_tell(struct model *model, struct figure *witness, struct figure *guard, struct figure *culprit);
+void crimes_lapse(const struct model *model, struct figure *witness);
+bool model_would_report(const struct figure *witness);
+void crimes_hush(struct figure *witness);
+void crimes_forgive(struct figure *culprit);
+
+/* patience.c */
+bool model_has_strayed(const struct model *model, const struct figure *npc);
+bool model_is_retreating(const struct model *model, const struct figure *npc);
+void letdown_drop(struct figure *npc, const struct figure *other);
+void letdowns_lapse(const struct model *model, struct figure *npc);
+bool model_leaves_alone(const struct model *model, const struct figure *npc, const struct figure *other);
+bool model_is_past_caring(const struct model *model, const struct figure *npc, const struct figure *other,
+                          bool perceived);
+bool model_evades(const struct model *model, const struct figure *npc, const struct figure *other,
+                  bool perceived);
+/* Drops and remembers all opponents, and the target if there is one. */
+void model_give_up(struct model *model, struct figure *npc, struct figure *target, bool has_fled);
+void hunt_begin(const struct model *model, struct figure *npc, const struct figure *target);
+void hunt_note_blow(const struct model *model, struct figure *npc);
+void model_try_patience(struct model *model, struct figure *npc, struct choice *choice,
+                        struct findings *findings);
+void model_reset(struct model *model, const struct figure *npc, struct reset reset);
+
+/* errands.c */
+struct choice trail_choice(const struct figure *npc);
+void model_run_errands(struct model *model, struct figure *npc, struct choice *choice,
+                       struct findings *findings);
+void model_keep_commitment(struct model *model, const struct figure *npc, struct choice *choice);
+
+/* calls.c */
+void model_call(struct model *model, const struct figure *caller, const struct figure *foe);
+
+/* reports.c: a report that may turn out to be a last blow. */
+struct blow {
+    /* As the update began. */
+    struct feud {
+        bool is_on, is_aggressor, has_struck, target_is_aggressor;
+    } feud;
+    figures allies; /* of the target */
+
+    /* NULL unless it is one. */
+    struct figure *actor, *target;
+    const char *space, *crime;
+    struct vec3 position;
+};
+/* The first is for the start of the update, and the second for just before its removals. */
+struct blow blow_foresee(const struct model *model, const struct report *report);
+void blow_place(const struct model *model, const struct report *report, struct blow *blow);
+void model_report(struct model *model, const struct report *report, const struct blow *blow);
 
 /* scan.c */
-bool model_perceives(struct model *model, const struct figure *npc, const struct figure *other);
 void model_scan(struct model *model, struct figure *npc);
 /* Emits a sight query if there is anybody to ask about, and returns whether there was. */
 bool model_ask(struct model *model, struct figure *npc);

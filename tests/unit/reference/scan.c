@@ -1,12 +1,5 @@
-/* The eight steps of a scan, and the question that may come before it. */
+/* The steps of a scan, and the question that may come before it. */
 #include "tests/unit/reference/model.h"
-
-struct choice {
-    struct figure *other;
-    enum action action;
-    struct verdict verdict;
-    bool perceived;
-};
 
 typedef LIST(struct choice) choices;
 
@@ -14,7 +7,8 @@ static enum reason out_of_action(const struct figure *npc)
 {
     if (term_dead(npc)) return REASON_DEAD;
     if (npc->is.suspended) return REASON_SUSPENDED;
-    return npc->is.incapacitated ? REASON_INCAPACITATED : REASON_NONE;
+    if (npc->is.incapacitated) return REASON_INCAPACITATED;
+    return term_asleep(npc) ? REASON_ASLEEP : REASON_NONE;
 }
 
 static bool is_candidate(const struct model *model, const struct figure *npc, const struct figure *other)
@@ -23,18 +17,25 @@ static bool is_candidate(const struct model *model, const struct figure *npc, co
            (term_dist(model, npc, other) <= model->settings.scan_range || term_opponent(npc, other));
 }
 
-bool model_perceives(struct model *model, const struct figure *npc, const struct figure *other)
+static void remember(struct model *model, struct figure *npc, struct findings *findings)
 {
-    return term_dist(model, npc, other) <= model->settings.scan_range && term_noticed(model, npc, other) &&
-           term_sight_is_clear(model, npc, other);
-}
-
-static void remember(struct model *model, struct figure *npc)
-{
-    LIST_EACH (ally, npc->allies) grudge_drop(npc, *ally);
-    LIST_EACH (grudge, npc->opponents)
-        if (model_perceives(model, npc, grudge->against)) grudge_renew(model, npc, grudge->against);
+    LIST_EACH (grudge, npc->opponents) LIST_PUSH(npc->opponents_before, *grudge);
+    for (uint32_t i = npc->opponents.count; i-- > 0;) {
+        struct grudge *grudge = &npc->opponents.items[i];
+        if (term_allies(npc, grudge->against) ||
+            model_has_escaped(model, npc, grudge->against, grudge->seen_ms))
+            LIST_REMOVE(npc->opponents, grudge);
+        else if (model_perceives(model, npc, grudge->against))
+            grudge_renew(model, npc, grudge->against);
+    }
+    bool searches = npc->action == ACTION_SEARCH && grudge_find(npc, npc->target);
     grudges_lapse(model, npc);
+    findings->search_has_failed = searches && !grudge_find(npc, npc->target);
+
+    if (!model_look_is_recent(model, npc->last_look_ms)) {
+        npc->last_look_ms = NEVER;
+        npc->looks.count = 0;
+    }
     for (uint32_t i = npc->greeted.count; i-- > 0;) {
         const struct figure *player = npc->greeted.items[i];
         if (!term_same_space(npc, player) ||
@@ -43,24 +44,15 @@ static void remember(struct model *model, struct figure *npc)
     }
 }
 
-static bool has_strayed(const struct model *model, const struct figure *npc)
-{
-    double allowed = npc->is.leash;
-    if (npc->action == ACTION_RETURN)
-        allowed /= 4;
-    else if (npc->hit_ms != NEVER && model->now_ms - npc->hit_ms < term_ms(model->settings.forget_after))
-        allowed *= 2;
-    return npc->is.leash != 0 && term_span(npc->is.position, npc->is.home) > allowed;
-}
-
 static void add_options(const struct model *model, const struct figure *npc, struct figure *other,
                         enum action first, choices *options)
 {
-    bool out_of_bounds = npc->is.leash != 0 && !term_opponent(npc, other) &&
-                         term_span(other->is.position, npc->is.home) > npc->is.leash;
-    for (enum action action = first; action <= (out_of_bounds ? ACTION_GREET : ACTION_UPHOLD_LAW); action++) {
+    bool out_of_bounds = !term_opponent(npc, other) && !term_within_leash(npc, other->is.position);
+    for (enum action action = first; action <= ACTION_FLEE; action++) {
+        if (out_of_bounds && (action == ACTION_FIGHT || action == ACTION_UPHOLD_LAW)) continue;
         struct verdict verdict = model_weigh(model, action, npc, other);
-        if (verdict.weight != 0) LIST_PUSH(*options, (struct choice){other, action, verdict, true});
+        if (verdict.weight != 0)
+            LIST_PUSH(*options, (struct choice){other, action, verdict, .perceived = true});
     }
 }
 
@@ -71,7 +63,8 @@ static void rate(const struct figure *npc, const struct choice *choice, double m
 {
     const struct grudge *grudge = term_opponent(npc, choice->other);
     bool is_target = choice->other == npc->target;
-    *marks++ = choice->action == ACTION_FIGHT && grudge && choice->perceived;
+    *marks++ =
+        choice->action == ACTION_FLEE || (choice->verdict.reason == REASON_OPPONENT && choice->perceived);
     *marks++ = choice->verdict.weight;
     *marks++ = choice->action;
     *marks++ = choice->perceived;
@@ -108,24 +101,9 @@ static struct choice select_option(const struct model *model, struct figure *npc
     return taken;
 }
 
-static void carry_out(struct model *model, struct figure *npc, struct choice *choice)
+/* Steps 3, 5 and 6. */
+static struct choice choose(struct model *model, struct figure *npc, figures *aware_of)
 {
-    if (choice->action == ACTION_GREET) LIST_PUSH(npc->greeted, choice->other);
-    if (choice->action != ACTION_FIGHT) return;
-    if (!grudge_find(npc, choice->other)) grudge_renew(model, npc, choice->other);
-    if (model_fear(model, npc, choice->other) >= 100) {
-        choice->action = ACTION_FLEE;
-        choice->verdict.reason = REASON_AFRAID;
-    } else if (!choice->perceived) {
-        choice->action = ACTION_SEARCH;
-        choice->verdict.reason = REASON_LOST_SIGHT;
-    }
-}
-
-/* Steps 2 to 7. */
-static struct choice decide(struct model *model, struct figure *npc, figures *aware_of)
-{
-    remember(model, npc);
     choices options = {0};
     LIST_EACH (each, model->actors) {
         struct figure *other = *each;
@@ -134,24 +112,62 @@ static struct choice decide(struct model *model, struct figure *npc, figures *aw
             if (term_player(other) && !term_allies(npc, other)) LIST_PUSH(*aware_of, other);
             add_options(model, npc, other, ACTION_LOOK_AT, &options);
         } else if (grudge_find(npc, other)) {
-            LIST_PUSH(options, (struct choice){other, ACTION_FIGHT, {100, REASON_OPPONENT}, false});
+            LIST_PUSH(options, (struct choice){other, ACTION_FIGHT, .verdict = {100, REASON_OPPONENT}});
         }
     }
     struct choice choice = select_option(model, npc, &options);
     LIST_FREE(options);
-    if (has_strayed(model, npc)) {
-        npc->opponents.count = 0;
-        return (struct choice){.action = ACTION_RETURN, .verdict.reason = REASON_LEASH};
-    }
-    carry_out(model, npc, &choice);
+    if (choice.other)
+        choice.point =
+            choice.perceived ? term_head(model, choice.other) : grudge_find(npc, choice.other)->seen_at;
     return choice;
 }
 
-static struct packed_ids pack(struct buffer *bytes, const figures *list, const figures *except)
+static struct choice go_home(struct model *model, struct figure *npc, struct findings *findings)
 {
-    LIST_EACH (member, *list)
-        if (!figures_have(except, *member)) buffer_add(bytes, (*member)->id, strlen((*member)->id) + 1);
-    return (struct packed_ids){bytes->bytes, bytes->length};
+    enum reason reason = model_has_strayed(model, npc) ? REASON_LEASH : REASON_GAVE_UP;
+    if (term_living(model) && reason == REASON_LEASH && npc->reason != REASON_LEASH) {
+        struct figure *target =
+            term_pursuit(npc->action) && term_present(npc, npc->target) ? npc->target : NULL;
+        model_give_up(model, npc, target, npc->action == ACTION_FLEE);
+        findings->reset = (struct reset){REASON_LEASH, target};
+    }
+    npc->opponents.count = 0;
+    return (struct choice){.action = ACTION_RETURN, .verdict.reason = reason, .point = npc->is.home};
+}
+
+/* Steps 2 to 10, and the opponent that step 11 takes. */
+static struct choice decide(struct model *model, struct figure *npc, struct findings *findings)
+{
+    remember(model, npc, findings);
+    struct choice choice = choose(model, npc, &findings->aware_of);
+    if (model_has_strayed(model, npc) || model_is_retreating(model, npc))
+        return go_home(model, npc, findings);
+    enum reason reason = choice.verdict.reason;
+    findings->stays_silent = reason == REASON_DEFENDING_ALLY || reason == REASON_PROTECTING;
+    if (choice.action == ACTION_FIGHT && model_is_afraid(model, npc, choice.other)) {
+        choice.action = ACTION_FLEE;
+        choice.verdict.reason = REASON_AFRAID;
+    } else if (choice.action == ACTION_FIGHT && !choice.perceived) {
+        choice.action = ACTION_SEARCH;
+        choice.verdict.reason = REASON_LOST_SIGHT;
+    }
+    model_run_errands(model, npc, &choice, findings);
+    model_keep_commitment(model, npc, &choice);
+    if (choice.is_kept) findings->body = NULL;
+    model_try_patience(model, npc, &choice, findings);
+    if (choice.action == ACTION_RETURN) npc->opponents.count = 0;
+    if (choice.is_kept) return choice;
+    if (choice.action == ACTION_GREET) LIST_PUSH(npc->greeted, choice.other);
+    if ((choice.action == ACTION_FIGHT || choice.verdict.reason == REASON_AFRAID) &&
+        !grudge_find(npc, choice.other)) {
+        bool is_unprovoked = reason == REASON_AGGRESSION || reason == REASON_FRENZY;
+        model_oppose(model, npc, choice.other,
+                     choice.action == ACTION_FLEE ? FORCED
+                     : is_unprovoked              ? UNPROVOKED
+                                                  : WITH_CAUSE);
+    }
+    return choice;
 }
 
 static void announce_awareness(struct model *model, struct figure *npc, figures aware_of)
@@ -159,8 +175,8 @@ static void announce_awareness(struct model *model, struct figure *npc, figures 
     struct buffer noticed = {0};
     struct buffer lost = {0};
     struct event event = {.type = EVENT_AWARENESS,
-                          .noticed = pack(&noticed, &aware_of, &npc->aware_of),
-                          .lost = pack(&lost, &npc->aware_of, &aware_of)};
+                          .noticed = figures_pack(&noticed, &aware_of, &npc->aware_of),
+                          .lost = figures_pack(&lost, &npc->aware_of, &aware_of)};
     if (noticed.length || lost.length) model_emit(model, npc, event);
     buffer_free(&noticed);
     buffer_free(&lost);
@@ -170,12 +186,14 @@ static void announce_awareness(struct model *model, struct figure *npc, figures 
 
 static void announce_action(struct model *model, struct figure *npc, const struct choice *choice)
 {
-    struct vec3 point = npc->is.home;
-    if (choice->other)
-        point =
-            choice->perceived ? term_head(model, choice->other) : grudge_find(npc, choice->other)->seen_at;
-    if (choice->action != npc->action || choice->other != npc->target ||
-        (choice->action == ACTION_SEARCH && !vec3_equal(point, npc->point))) {
+    struct vec3 point = choice->point;
+    bool is_new = choice->action != npc->action || choice->other != npc->target;
+    bool has_place = choice->action == ACTION_SEARCH || choice->is_lead;
+    if (is_new && choice->action == ACTION_LOOK_AT && choice->other && model->settings.look_duration > 0) {
+        npc->last_look_ms = model->now_ms;
+        if (term_player(choice->other)) dates_renew(&npc->looks, choice->other, model->now_ms, 16);
+    }
+    if (is_new || has_place != npc->has_place || (has_place && !vec3_equal(point, npc->point))) {
         npc->since_ms = model->now_ms;
         model_emit(model, npc,
                    (struct event){.type = EVENT_ACTION,
@@ -193,18 +211,34 @@ static void announce_action(struct model *model, struct figure *npc, const struc
     npc->reason = choice->verdict.reason;
     npc->weight = choice->verdict.weight;
     npc->point = point;
+    npc->has_place = has_place;
 }
 
 void model_scan(struct model *model, struct figure *npc)
 {
-    figures aware_of = {0};
+    struct findings findings = {0};
+    letdowns_lapse(model, npc);
     struct choice choice = {.verdict.reason = out_of_action(npc)};
     if (choice.verdict.reason == REASON_NONE)
-        choice = decide(model, npc, &aware_of);
+        choice = decide(model, npc, &findings);
     else
         grudges_lapse(model, npc);
-    announce_awareness(model, npc, aware_of);
+    npc->opponents_before.count = 0;
+    if (!choice.is_lead) npc->trail = (struct trail){0};
+    if (!term_pursuit(choice.action)) npc->has_chase = false;
+
+    announce_awareness(model, npc, findings.aware_of);
+    if (findings.body) {
+        model_emit(model, npc, (struct event){.type = EVENT_FOUND_BODY, .target = findings.body->id});
+        body_make_known(findings.body, npc);
+    }
+    if (findings.told) crime_tell(model, npc, findings.told, findings.culprit);
+    crimes_lapse(model, npc);
+    model_reset(model, npc, findings.reset);
     announce_action(model, npc, &choice);
+    if (!npc->has_chase || npc->chase.has_called || !grudge_find(npc, choice.other)) return;
+    npc->chase.has_called = true;
+    if (!findings.stays_silent) model_call(model, npc, choice.other);
 }
 
 static int compare_nearness(const void *left, const void *right, void *context)
@@ -233,9 +267,7 @@ bool model_ask(struct model *model, struct figure *npc)
     LIST_EACH (each, model->actors) {
         struct figure *other = *each;
         if (!is_candidate(model, npc, other)) continue;
-        if (term_opponent(npc, other)) {
-            LIST_PUSH(options, (struct choice){other, ACTION_FIGHT, {100, REASON_OPPONENT}, true});
-        } else if (term_noticed(model, npc, other)) {
+        if (term_opponent(npc, other) || model_notices(model, npc, other)) {
             add_options(model, npc, other, ACTION_GREET, &options);
             if (term_player(other)) LIST_PUSH(players, (struct choice){.other = other});
         }
@@ -243,9 +275,11 @@ bool model_ask(struct model *model, struct figure *npc)
     figures doubts = {0};
     list_doubts(&doubts, &options, compare_best, npc);
     list_doubts(&doubts, &players, compare_nearness, npc);
+    struct figure *body = body_nearest(model, npc, false);
+    if (body && doubts.count < 16) LIST_PUSH(doubts, body);
 
     struct buffer ids = {0};
-    struct event event = {.type = EVENT_SIGHT_QUERY, .targets = pack(&ids, &doubts, &(figures){0})};
+    struct event event = {.type = EVENT_SIGHT_QUERY, .targets = figures_pack(&ids, &doubts, &(figures){0})};
     bool asks = doubts.count > 0;
     if (asks) model_emit(model, npc, event);
     buffer_free(&ids);

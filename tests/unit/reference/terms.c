@@ -60,19 +60,43 @@ static const struct figure *root_of(const struct model *model, const struct figu
     return path[64];
 }
 
+bool term_on_one_side(const struct figure *a, const struct figure *b)
+{
+    return a != b && a->root && b->root &&
+           (a->root == b->root || (a->root_party == b->root_party && *a->root_party));
+}
+
 void term_find_allies(struct model *model)
 {
-    LIST_EACH (actor, model->actors) (*actor)->root = root_of(model, *actor);
+    LIST_EACH (actor, model->actors) {
+        (*actor)->root = root_of(model, *actor);
+        (*actor)->root_party = (*actor)->root->is.party;
+    }
     LIST_EACH (actor, model->actors) {
         (*actor)->allies.count = 0;
         LIST_EACH (other, model->actors)
-            if (term_allies(*actor, *other)) LIST_PUSH((*actor)->allies, *other);
+            if (term_on_one_side(*actor, *other)) LIST_PUSH((*actor)->allies, *other);
     }
 }
 
 bool term_allies(const struct figure *a, const struct figure *b)
 {
-    return a != b && (a->root == b->root || (a->root->is.party == b->root->is.party && *a->root->is.party));
+    return term_on_one_side(a, b) && !a->frenzied && !b->frenzied;
+}
+
+bool term_sides_with(const struct figure *actor, enum kind kind)
+{
+    LIST_EACH (ally, actor->allies)
+        if ((*ally)->is.kind == kind && term_in_play(*ally)) return true;
+    return false;
+}
+
+struct figure *term_nearer(const struct figure *npc, struct figure *held, struct figure *other)
+{
+    return held && term_span(npc->is.position, held->is.position) <=
+                       term_span(npc->is.position, other->is.position)
+               ? held
+               : other;
 }
 
 static double energy(const struct settings *settings, const struct sheet *actor)
@@ -83,9 +107,6 @@ static double energy(const struct settings *settings, const struct sheet *actor)
 
 bool term_noticed(const struct model *model, const struct figure *npc, const struct figure *other)
 {
-    bool chasing =
-        npc->action == ACTION_FIGHT || npc->action == ACTION_FLEE || npc->action == ACTION_UPHOLD_LAW;
-    if (chasing && npc->target == other && !term_concealed(other)) return true;
 
     const struct settings *settings = &model->settings;
     const struct sheet *seer = &npc->is;
@@ -130,17 +151,20 @@ static bool crosses(const struct box *box, const struct vec3 *from, const struct
     return enters <= leaves;
 }
 
+bool term_is_walled(struct model *model, const char *space, struct vec3 from, struct vec3 to)
+{
+    const struct region *region = model_region(model, space);
+    LIST_EACH (box, region->boxes)
+        if (crosses(box, &from, &to)) return true;
+    return false;
+}
+
 bool term_sight_is_clear(struct model *model, const struct figure *npc, const struct figure *other)
 {
     LIST_EACH (glimpse, npc->sights)
         if (glimpse->of == other) return glimpse->clear;
     if (model->settings.sight == SIGHT_ASK) return false;
-    const struct region *region = model_region(model, npc->is.space);
-    struct vec3 from = term_head(model, npc);
-    struct vec3 to = term_head(model, other);
-    LIST_EACH (box, region->boxes)
-        if (crosses(box, &from, &to)) return false;
-    return true;
+    return !term_is_walled(model, npc->is.space, term_head(model, npc), term_head(model, other));
 }
 
 bool term_shields(struct model *model, const struct figure *actor)

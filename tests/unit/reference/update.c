@@ -24,6 +24,8 @@ static void leave_space(struct model *model, struct figure *actor)
     withdraw(model, actor);
     prompt_watchers(model, actor);
     actor->sights.count = 0;
+    actor->trail = (struct trail){0};
+    actor->has_chase = false;
     LIST_EACH (other, model->actors) drop_sight(*other, actor);
 }
 
@@ -33,9 +35,17 @@ void model_remove(struct model *model, struct figure *actor, bool expired)
     leave_space(model, actor);
     figures_drop(&model->actors, actor);
     LIST_PUSH(model->departed, actor);
+    actor->is_removed = true;
+    crimes_hush(actor);
     LIST_EACH (other, model->actors) {
+        if ((*other)->target == actor) (*other)->target = NULL;
         figures_drop(&(*other)->greeted, actor);
         figures_drop(&(*other)->aware_of, actor);
+        figures_drop(&(*other)->finders, actor);
+        dates_drop(&(*other)->looks, actor);
+        dates_drop(&(*other)->to_report, actor);
+        letdown_drop(*other, actor);
+        LIST_EACH (deed, (*other)->untold) figures_drop(&deed->witnesses, actor);
     }
 }
 
@@ -58,6 +68,12 @@ static union value default_of(const struct model *model, const struct sheet *is,
     if (index == ACTOR_HOME) return (union value){.vector = is->position};
     if (index == ACTOR_HEIGHT) return (union value){.number = 120 / term_scale(model)};
     if (index == ACTOR_REACH) return (union value){.number = 128 / term_scale(model)};
+    if (!term_living(model)) return actor_field(index)->initial;
+    double metre = model->settings.units_per_metre;
+    if (index == ACTOR_VIEW_RANGE || index == ACTOR_SAFE_DISTANCE) return (union value){.number = 40 * metre};
+    if (index == ACTOR_HELP_RANGE) return (union value){.number = 15 * metre};
+    if (index == ACTOR_FOV) return (union value){.number = 150};
+    if (index == ACTOR_PATIENCE) return (union value){.number = 20};
     return actor_field(index)->initial;
 }
 
@@ -84,14 +100,33 @@ static void write_sheet(struct model *model, struct sheet *is, struct field_mask
     }
 }
 
-static void write_fields(struct model *model, struct figure *actor, const struct actor_entry *entry)
+static void note_frenzy(struct model *model, struct figure *npc)
 {
-    write_sheet(model, &actor->is, &actor->own, entry);
+    bool was_frenzied = npc->frenzied;
+    npc->frenzied = term_living(model) && !term_player(npc) && npc->is.frenzy > 0 && npc->is.calm == 0;
+    if (!was_frenzied || npc->frenzied) return;
+    npc->prompted = true;
+    LIST_EACH (other, model->actors) {
+        const struct grudge *own = grudge_find(npc, *other);
+        const struct grudge *theirs = grudge_find(*other, npc);
+        if (own && own->in_frenzy) grudge_drop(npc, *other);
+        if (theirs && theirs->in_frenzy) (*other)->prompted |= grudge_drop(*other, npc);
+    }
+}
+
+static void inherit(struct model *model, struct figure *actor)
+{
     const struct pattern *pattern = find_template(model, actor->is.base);
     for (unsigned i = 0; i < ACTOR_FIELD_COUNT; i++) {
         if (mask_has(actor->own, i) || actor_field(i)->traits & NOT_A_STAT) continue;
         put(model, &actor->is, i, pattern ? sheet_get(&pattern->is, i) : default_of(model, &actor->is, i));
     }
+}
+
+static void write_fields(struct model *model, struct figure *actor, const struct actor_entry *entry)
+{
+    write_sheet(model, &actor->is, &actor->own, entry);
+    inherit(model, actor);
     actor->written_ms = model->now_ms;
 }
 
@@ -106,7 +141,7 @@ static void create(struct model *model, const struct actor_entry *entry)
     actor->id = arena_copy(&model->arena, entry->id, strlen(entry->id));
     actor->hash = term_hash(entry->id);
     actor->since_ms = model->now_ms;
-    actor->hit_ms = actor->asked_ms = NEVER;
+    actor->hit_ms = actor->asked_ms = actor->last_look_ms = NEVER;
     write_fields(model, actor, &(struct actor_entry){.fields = entry->fields, .replaces = true});
 
     LIST_PUSH(model->actors, actor);
@@ -114,6 +149,18 @@ static void create(struct model *model, const struct actor_entry *entry)
     for (; place > model->actors.items && compare_figures(&place[-1], &actor) > 0; place--)
         *place = place[-1];
     *place = actor;
+    note_frenzy(model, actor);
+    actor->is_news = term_living(model) && term_dead(actor);
+}
+
+static void calm_down(struct model *model, struct figure *actor)
+{
+    actor->opponents.count = 0;
+    actor->trail = (struct trail){0};
+    actor->has_chase = false;
+    crimes_hush(actor);
+    if (!term_living(model) || term_player(actor)) return;
+    LIST_EACH (other, model->actors) (*other)->prompted |= grudge_drop(*other, actor);
 }
 
 static void merge(struct model *model, struct figure *actor, const struct actor_entry *entry)
@@ -125,13 +172,26 @@ static void merge(struct model *model, struct figure *actor, const struct actor_
 
     bool changed_sides = is->leader != was.leader || is->party != was.party;
     bool went_out = was_in_play && !term_in_play(actor);
+
+    if (!term_dead(actor)) body_forget(actor);
+
     if (is->space != was.space) {
         leave_space(model, actor);
         actor->needs_home = true;
     }
+    if (is->asleep != was.asleep || (actor->woken && patch_find(&entry->fields, ACTOR_ASLEEP) &&
+                                     !(term_in_action(actor) && term_busy(actor)))) {
+        actor->woken = false;
+        actor->prompted = true;
+    }
     if (patch_find(&entry->fields, ACTOR_HOME)) actor->needs_home = false;
-    if (went_out) withdraw(model, actor);
-    if (is->calm > was.calm) actor->opponents.count = 0;
+    if (went_out && term_dead(actor)) body_fall(model, actor);
+    if (went_out) {
+        withdraw(model, actor);
+        crimes_hush(actor);
+    }
+    if (is->calm > was.calm) calm_down(model, actor);
+    note_frenzy(model, actor);
 
     if (was_in_play != term_in_play(actor) || is->space != was.space || changed_sides ||
         is->incapacitated != was.incapacitated || is->calm != was.calm || is->frenzy != was.frenzy ||
@@ -172,9 +232,10 @@ static void apply_template(struct model *model, const struct actor_entry *entry)
     write_sheet(model, &pattern->is, &pattern->given, entry);
 }
 
-static void write_heirs(struct model *model)
+static void write_heirs(struct model *model, const struct update *update)
 {
-    LIST_EACH (pattern, model->templates) {
+    for (uint32_t entry = 0; entry < update->template_count; entry++) {
+        struct pattern *pattern = find_template(model, update->templates[entry].id);
         bool has_changed = mask_has(pattern->given, ACTOR_KIND) != pattern->gave_kind;
         for (unsigned i = 0; i < ACTOR_FIELD_COUNT; i++)
             has_changed |= i != ACTOR_KIND && !field_equal(actor_field(i), sheet_get(&pattern->is, i),
@@ -230,107 +291,6 @@ static void remove_space(struct model *model, const char *id, const char *client
     if (emptied) apply_space(model, &(struct space_entry){.id = id, .has_wind = true, .has_boxes = true});
 }
 
-static struct grudge *engage(const struct model *model, struct figure *actor, struct figure *other)
-{
-    actor->truce_end_ms = other->truce_end_ms = 0;
-    return grudge_renew(model, actor, other);
-}
-
-static bool in_earshot(const struct model *model, const struct figure *actor, const char *space,
-                       struct vec3 position)
-{
-    return actor->is.space == space &&
-           term_span(actor->is.position, position) * term_scale(model) <= model->settings.fAlarmRadius;
-}
-
-static void suffer_hit(struct model *model, struct figure *target)
-{
-    target->hit_ms = model->now_ms;
-    target->prompted = true;
-    LIST_EACH (other, model->actors)
-        if (in_earshot(model, *other, target->is.space, target->is.position) &&
-            ((*other)->is.guard || term_allies(*other, target)))
-            (*other)->prompted = true;
-}
-
-static void apply_hit(struct model *model, struct figure *actor, struct figure *target, double damage)
-{
-    if (!term_player(actor) && term_either_in_truce(model, actor, target)) return;
-    engage(model, target, actor)->threat += damage;
-    if (term_player(actor)) engage(model, actor, target);
-    suffer_hit(model, target);
-}
-
-/* A hit that is a last blow, or all zeroes for any other report. */
-struct blow {
-    struct figure *actor, *target;
-    const char *space;
-    struct vec3 position;
-    figures allies; /* of the target, as the update began */
-};
-
-static bool stays(const struct figure *actor, const char *space)
-{
-    return term_in_play(actor) && !actor->is_leaving && actor->is.space == space;
-}
-
-static bool was_there(const struct figure *actor, const char *space)
-{
-    return stays(actor, space) ||
-           (actor->old_space && (actor->old_space == space || actor->is.space == space));
-}
-
-static struct blow find_last_blow(const struct model *model, const struct report *report)
-{
-    struct blow blow = {.actor = model_find(model, report->actor)};
-    blow.target = report->type == REPORT_HIT ? model_find(model, report->target) : NULL;
-    if (!blow.actor || !blow.target || blow.actor == blow.target) return (struct blow){0};
-    bool keeps_side =
-        blow.actor->is.leader == blow.actor->old_leader && blow.actor->is.party == blow.actor->old_party;
-    if (keeps_side && figures_have(&blow.target->allies, blow.actor)) return (struct blow){0};
-    bool is_here = was_there(blow.actor, blow.target->is.space);
-    blow.space = is_here ? blow.target->is.space : blow.target->old_space;
-    blow.position = is_here ? blow.target->is.position : blow.target->old_position;
-    if (!was_there(blow.actor, blow.space) || !was_there(blow.target, blow.space) ||
-        (stays(blow.actor, blow.space) && stays(blow.target, blow.space)))
-        return (struct blow){0};
-    LIST_EACH (ally, blow.target->allies) LIST_PUSH(blow.allies, *ally);
-    return blow;
-}
-
-static void apply_last_blow(struct model *model, const struct blow *blow)
-{
-    struct figure *actor = blow->actor;
-    if (!term_player(actor) && term_either_in_truce(model, actor, blow->target)) return;
-    bool has_actor = stays(actor, blow->space) && figures_have(&model->actors, actor);
-    bool has_target = stays(blow->target, blow->space);
-    if (has_actor) actor->truce_end_ms = 0;
-    if (has_target && figures_have(&model->actors, blow->target)) suffer_hit(model, blow->target);
-
-    LIST_EACH (other, model->actors) {
-        struct figure *npc = *other;
-        if (term_player(npc) || !in_earshot(model, npc, blow->space, blow->position)) continue;
-        bool is_witness = !has_target && figures_have(&blow->allies, npc);
-        if (is_witness || npc->is.guard) npc->prompted = true;
-        if (is_witness && has_actor && term_in_play(npc) && !npc->is.incapacitated && npc->is.calm == 0 &&
-            !term_allies(npc, actor) && model_perceives(model, npc, actor)) {
-            engage(model, npc, actor);
-            model->witnesses++;
-        }
-    }
-}
-
-static void apply_truce(struct model *model, struct figure *actor, const struct report *report)
-{
-    actor->opponents.count = 0;
-    actor->truce_end_ms =
-        model->now_ms + term_ms(report->given & REPORT_KEY(REPORT_DURATION) ? report->duration
-                                                                            : model->settings.forget_after);
-    actor->prompted = true;
-    LIST_EACH (other, model->actors)
-        if (grudge_drop(*other, actor)) (*other)->prompted = true;
-}
-
 static void apply_sight(struct figure *npc, const struct figure *other, bool clear)
 {
     drop_sight(npc, other);
@@ -351,23 +311,6 @@ static void apply_sights(struct model *model, const struct update *update, const
     }
 }
 
-static void apply_report(struct model *model, const struct report *report)
-{
-    struct figure *actor = model_find(model, report->actor);
-    struct figure *target = report->target ? model_find(model, report->target) : NULL;
-    if (actor && report->type == REPORT_TRUCE) apply_truce(model, actor, report);
-    if (!actor || !target) return;
-
-    if (actor == target || term_allies(actor, target) || !term_same_space(actor, target) ||
-        !term_in_play(actor) || !term_in_play(target))
-        return;
-    if (report->type == REPORT_HIT) apply_hit(model, actor, target, report->damage);
-    if (report->type == REPORT_ENGAGE) {
-        engage(model, actor, target);
-        actor->prompted = true;
-    }
-}
-
 static void note_beginning(struct model *model)
 {
     term_find_allies(model);
@@ -379,15 +322,14 @@ static void note_beginning(struct model *model)
     }
 }
 
-static void apply_removals_and_reports(struct model *model, const struct update *update, const char *client)
+static void apply_removals_and_reports(struct model *model, const struct update *update, struct blow *blows,
+                                       const char *client)
 {
     for (uint32_t i = 0; i < update->remove.count; i++) {
         struct figure *actor = model_find(model, update->remove.items[i]);
         if (may_write(actor, client)) actor->is_leaving = true;
     }
-    LIST(struct blow) blows = {0};
-    for (uint32_t i = 0; i < update->report_count; i++)
-        LIST_PUSH(blows, find_last_blow(model, &update->reports[i]));
+    for (uint32_t i = 0; i < update->report_count; i++) blow_place(model, &update->reports[i], &blows[i]);
 
     for (uint32_t i = 0; i < update->remove.count; i++) {
         struct figure *actor = model_find(model, update->remove.items[i]);
@@ -398,27 +340,65 @@ static void apply_removals_and_reports(struct model *model, const struct update 
     term_find_allies(model);
 
     apply_sights(model, update, client);
-    LIST_EACH (blow, blows) {
-        if (blow->actor)
-            apply_last_blow(model, blow);
-        else
-            apply_report(model, &update->reports[blow - blows.items]);
-        LIST_FREE(blow->allies);
+    bodies_witness(model);
+    for (uint32_t i = 0; i < update->report_count; i++) {
+        model_report(model, &update->reports[i], &blows[i]);
+        LIST_FREE(blows[i].allies);
     }
-    LIST_FREE(blows);
+}
+
+static void set_fine(struct model *model, const struct pair *given)
+{
+    LIST_EACH (fine, model->fines) {
+        if (strcmp(fine->key, given->key) != 0) continue;
+        fine->number = given->number;
+        return;
+    }
+    LIST_PUSH(model->fines, (struct pair){arena_text(&model->arena, given->key), "", given->number});
+}
+
+static void apply_settings(struct model *model, const struct update *update)
+{
+    struct settings *settings = &model->settings;
+    bool was_living = term_living(model);
+    patch_apply(&update->world, &world_fields, settings, &model->values);
+    patch_apply(&update->settings, &setting_fields, settings, &model->values);
+    const union value *fines = patch_find(&update->settings, SETTING_CRIMES);
+    for (uint32_t i = 0; fines && i < pairs_count(fines->pairs); i++)
+        set_fine(model, &fines->pairs->items[i]);
+    settings->given = mask_union(settings->given, update->settings.given);
+    bool is_living = term_living(model);
+    if (is_living == was_living) return;
+
+    if (!mask_has(settings->given, SETTING_ALERT_INTERVAL)) settings->alert_interval = is_living ? 0.5 : 0;
+    if (!mask_has(settings->given, SETTING_COMMITMENT)) settings->commitment = is_living ? 3 : 0;
+    if (!mask_has(settings->given, SETTING_LOOK_DURATION)) settings->look_duration = is_living ? 4 : 0;
+    if (!mask_has(settings->given, SETTING_GLIMPSE_RANGE)) settings->glimpse_range = is_living ? 700 : 0;
+    if (!mask_has(settings->given, SETTING_CONCEALED_RANGE)) settings->concealed_range = is_living ? 140 : 0;
+    LIST_EACH (pattern, model->templates) {
+        write_sheet(
+            model, &pattern->is, &pattern->given,
+            &(struct actor_entry){.unset = mask_minus(mask_below(ACTOR_FIELD_COUNT), pattern->given)});
+        pattern->was = pattern->is;
+    }
+    LIST_EACH (actor, model->actors) {
+        inherit(model, *actor);
+        note_frenzy(model, *actor);
+    }
 }
 
 void model_update(struct model *model, const struct update *update, const char *client)
 {
     note_beginning(model);
-    patch_apply(&update->world, &world_fields, &model->settings, &model->values);
-    patch_apply(&update->settings, &setting_fields, &model->settings, &model->values);
+    struct blow *blows = arena_allocate(&model->arena, update->report_count + 1, sizeof *blows);
+    for (uint32_t i = 0; i < update->report_count; i++) blows[i] = blow_foresee(model, &update->reports[i]);
+    apply_settings(model, update);
     for (uint32_t i = 0; i < update->space_count; i++) apply_space(model, &update->spaces[i]);
     for (uint32_t i = 0; i < update->template_count; i++) apply_template(model, &update->templates[i]);
-    write_heirs(model);
+    write_heirs(model, update);
     for (uint32_t i = 0; i < update->actor_count; i++) apply_entry(model, &update->actors[i], client);
     apply_moves(model, &update->moves, client);
-    apply_removals_and_reports(model, update, client);
+    apply_removals_and_reports(model, update, blows, client);
     for (uint32_t i = 0; i < update->scan.count; i++) {
         struct figure *actor = model_find(model, update->scan.items[i]);
         if (actor) actor->prompted = true;

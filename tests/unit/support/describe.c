@@ -49,6 +49,14 @@ void describe_event(struct buffer *out, const struct event *event)
     case EVENT_AUTHORITY:
         buffer_printf(out, " from %s, %s %s", event->previous, actions[event->action].name, event->target);
         break;
+    case EVENT_WOKE: describe_word(out, reasons[event->reason].name); break;
+    case EVENT_FOUND_BODY: describe_word(out, event->target); break;
+    case EVENT_CRIME:
+        buffer_printf(out, " %s by %s on %s, %.17g,", event->crime, event->target, event->victim,
+                      event->bounty);
+        describe_ids(out, "witnesses", event->witnesses);
+        break;
+    case EVENT_RESET: buffer_printf(out, " %s %s", reasons[event->reason].name, event->target); break;
     default: describe_ids(out, "targets", event->targets);
     }
     buffer_add_byte(out, '\n');
@@ -63,15 +71,49 @@ void describe_events(struct buffer *out, const struct world *world, uint64_t seq
     }
 }
 
+static int compare_notes(const void *left, const void *right)
+{
+    const struct portrait_note *a = left;
+    const struct portrait_note *b = right;
+    int order = strcmp(a->kind, b->kind);
+    return order != 0 ? order : strcmp(a->id, b->id);
+}
+
+static void describe_plans(struct buffer *out, struct portrait *portrait)
+{
+    const struct lead *lead = &portrait->lead;
+    const struct chase *chase = portrait->chase;
+    if (portrait->woken) buffer_add_text(out, ", woken");
+    if (portrait->is_news) buffer_add_text(out, ", news");
+    if (lead->action != ACTION_NONE) {
+        buffer_printf(out, ", lead %s %s %s from %" PRId64 " to %" PRId64, actions[lead->action].name,
+                      reasons[lead->reason].name, portrait->lead_target, lead->since_ms, lead->until_ms);
+        describe_vector(out, lead->point);
+        describe_vector(out, lead->post);
+    }
+    if (chase) {
+        buffer_printf(
+            out, ", chase blow %" PRId64 " gain %" PRId64 " mark %.17g closing %d called %d seen %" PRId64,
+            chase->blow_ms, chase->gain_ms, chase->mark, chase->is_closing, chase->has_called,
+            chase->seen_ms);
+        describe_vector(out, chase->seen_at);
+    }
+    LIST_SORT(portrait->notes, compare_notes);
+    LIST_EACH (note, portrait->notes)
+        buffer_printf(out, ", %s %s %d %" PRId64, note->kind, note->id, note->detail, note->ms);
+    LIST_FREE(portrait->notes);
+}
+
 void describe_portrait(struct buffer *out, struct portrait *portrait)
 {
     buffer_printf(out,
-                  "%s: action %d on %s, reason %d, weight %.17g, since %" PRId64 ", ready %" PRId64
-                  ", hit %" PRId64 ", waits %" PRId64 ", truce %" PRId64 ", shielding %d, home",
-                  portrait->id, portrait->action, portrait->target, portrait->reason, portrait->weight,
-                  portrait->since_ms, portrait->action == ACTION_FIGHT ? portrait->ready_ms : 0,
-                  portrait->hit_ms, portrait->sight_deadline_ms,
-                  portrait->truce_left_ms > 0 ? portrait->truce_left_ms : 0, portrait->shielding);
+                  "%s: %s on %s, %s, weight %.17g, since %" PRId64 ", ready %" PRId64 ", hit %" PRId64
+                  ", waits %" PRId64 ", truce %" PRId64 ", shielding %d, home",
+                  portrait->id, actions[portrait->action].name, portrait->target,
+                  reasons[portrait->reason].name, portrait->weight, portrait->since_ms,
+                  portrait->action == ACTION_FIGHT ? portrait->ready_ms : 0, portrait->hit_ms,
+                  portrait->sight_deadline_ms, portrait->truce_left_ms > 0 ? portrait->truce_left_ms : 0,
+                  portrait->shielding);
     describe_vector(out, portrait->home);
 
     LIST_SORT(portrait->opponents, text_compare);
@@ -79,6 +121,9 @@ void describe_portrait(struct buffer *out, struct portrait *portrait)
         buffer_printf(out, ", opposes %s threat %.17g seen %" PRId64, opponent->id, opponent->threat,
                       opponent->seen_ms);
         describe_vector(out, opponent->seen_at);
+        if (opponent->part != PART_NONE || opponent->has_struck || opponent->in_frenzy)
+            buffer_printf(out, " part %d struck %d frenzy %d", opponent->part, opponent->has_struck,
+                          opponent->in_frenzy);
     }
     LIST_SORT(portrait->aware_of, text_compare);
     buffer_add_text(out, ", aware of");
@@ -86,6 +131,7 @@ void describe_portrait(struct buffer *out, struct portrait *portrait)
     LIST_SORT(portrait->greeted, text_compare);
     buffer_add_text(out, ", greeted");
     LIST_EACH (id, portrait->greeted) describe_word(out, *id);
+    describe_plans(out, portrait);
     buffer_add_byte(out, '\n');
 
     LIST_FREE(portrait->opponents);
@@ -93,9 +139,17 @@ void describe_portrait(struct buffer *out, struct portrait *portrait)
     LIST_FREE(portrait->greeted);
 }
 
+static void add_note(struct portrait *portrait, const struct actor *about, const char *kind, int detail,
+                     int64_t ms)
+{
+    if (about) LIST_PUSH(portrait->notes, (struct portrait_note){about->id, kind, detail, ms});
+}
+
 static void describe_actor(struct buffer *out, const struct world *world, const struct actor *actor)
 {
     const struct actor_state *state = &actor->state;
+    const struct lead *lead = lead_of(actor);
+    const struct actor *lead_target = world_resolve(world, lead->target);
     struct portrait portrait = {
         .id = actor->id,
         .target = state->target ? state->target->id : "",
@@ -109,10 +163,23 @@ static void describe_actor(struct buffer *out, const struct world *world, const 
         .sight_deadline_ms = actor_moment_ms(actor, MEMORY_SIGHT_WAIT),
         .truce_left_ms = actor_moment_ms(actor, MEMORY_TRUCE) - world->now_ms,
         .home = actor->home,
+        .woken = actor_has_memory(actor, MEMORY_WOKEN),
+        .is_news = actor_has_memory(actor, MEMORY_BODY),
+        .chase = actor_has_memory(actor, MEMORY_CHASE) ? chase_of(actor) : NULL,
+        .lead = *lead,
+        .lead_target = lead_target ? lead_target->id : "",
     };
     MEMORY_EACH (struct opponent, opponent, actor, MEMORY_OPPONENTS)
-        LIST_PUSH(portrait.opponents, (struct portrait_opponent){opponent->actor->id, opponent->threat,
-                                                                 opponent->seen_ms, opponent->seen_at});
+        LIST_PUSH(portrait.opponents,
+                  (struct portrait_opponent){opponent->actor->id, opponent->threat, opponent->seen_ms,
+                                             opponent->seen_at, opponent->part, opponent->has_struck,
+                                             opponent->in_frenzy});
+    MEMORY_EACH (struct given_up, item, actor, MEMORY_GIVEN_UP)
+        add_note(&portrait, world_resolve(world, item->actor), "gave up on", item->failure, item->ms);
+    MEMORY_EACH (struct warrant, item, actor, MEMORY_WANTED_BY)
+        add_note(&portrait, world_resolve(world, item->guard), "wanted by", item->is_violent, 0);
+    MEMORY_EACH (struct actor_ref, item, actor, MEMORY_FINDERS)
+        add_note(&portrait, world_resolve(world, *item), "found by", 0, 0);
     MEMORY_EACH (struct actor_ref, player, actor, MEMORY_AWARE_OF)
         if (world_resolve(world, *player)) LIST_PUSH(portrait.aware_of, world_resolve(world, *player)->id);
     MEMORY_EACH (struct actor_ref, player, actor, MEMORY_GREETED)
@@ -127,6 +194,42 @@ void describe_state(struct buffer *out, const struct world *world)
     LIST_SORT(actors, actor_compare_ids);
     buffer_printf(out, "time %" PRId64 "\n", world->now_ms);
     LIST_EACH (actor, actors) describe_actor(out, world, *actor);
+    LIST_FREE(actors);
+}
+
+static void describe_dates(struct buffer *out, const struct world *world, const struct actor *actor,
+                           enum memory_tag tag)
+{
+    MEMORY_EACH (struct dated_ref, item, actor, tag) {
+        const struct actor *other = world_resolve(world, item->actor);
+        if (other)
+            buffer_printf(out, "%s %s %s %" PRId64 "\n", actor->id, memory_kinds[tag].name, other->id,
+                          item->ms);
+    }
+}
+
+void describe_particulars(struct buffer *out, const struct world *world)
+{
+    actor_list actors = {0};
+    ACTORS_EACH (actor, world->slots) LIST_PUSH(actors, actor);
+    LIST_SORT(actors, actor_compare_ids);
+    LIST_EACH (each, actors) {
+        const struct actor *actor = *each;
+        if (actor_has_memory(actor, MEMORY_LAST_LOOK))
+            buffer_printf(out, "%s looked %" PRId64 "\n", actor->id,
+                          actor_moment_ms(actor, MEMORY_LAST_LOOK));
+        describe_dates(out, world, actor, MEMORY_LOOKS);
+        describe_dates(out, world, actor, MEMORY_TO_REPORT);
+        MEMORY_EACH (struct untold, item, actor, MEMORY_UNTOLD) {
+            const struct actor *witness = world_resolve(world, item->witness);
+            const struct actor *victim = world_resolve(world, item->victim);
+            if (!witness) continue;
+            buffer_printf(out, "%s untold by %s: %g on %s, %.17g at %" PRId64, actor->id, witness->id,
+                          item->crime, victim ? victim->id : "", item->bounty, item->ms);
+            describe_vector(out, item->position);
+            buffer_add_byte(out, '\n');
+        }
+    }
     LIST_FREE(actors);
 }
 

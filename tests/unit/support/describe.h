@@ -19,8 +19,21 @@ struct portrait {
         double threat;
         int64_t seen_ms;
         struct vec3 seen_at;
+        enum part part;
+        bool has_struck;
+        bool in_frenzy;
     }) opponents;
     LIST(const char *) aware_of, greeted;
+    bool woken, is_news;
+    const struct chase *chase; /* or NULL */
+    struct lead lead;
+    const char *lead_target;
+    LIST(struct portrait_note {
+        const char *id;
+        const char *kind;
+        int detail;
+        int64_t ms;
+    }) notes; /* the items of its other lists */
 };
 
 /* Also frees the portrait's lists. */
@@ -29,6 +42,9 @@ void describe_event(struct buffer *out, const struct event *event);
 
 /* The events after the place `seq`. */
 void describe_events(struct buffer *out, const struct world *world, uint64_t seq);
+
+/* What a portrait leaves out, because the reference keeps it in another way: looks and untold crimes. */
+void describe_particulars(struct buffer *out, const struct world *world);
 
 /* The time, and a portrait of each actor by id. */
 void describe_state(struct buffer *out, const struct world *world);

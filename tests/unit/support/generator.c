@@ -109,18 +109,81 @@ static const char *const settings[] = {
     "sight=geometry|ask",
 };
 
+static const char *const living_traits[] = {
+    "fov=0|90|150|180|270|360",
+    "hearing=0|0.3|1|4",
+    "visibility=0|0.25|1|1|3",
+    "asleep=0|1",
+    "asleep=0|1",
+    "patience=0|0.05|0.5|2|6",
+    "patience=1|3",
+    "frenzy=0|0|60",
+    "calm=0|0|20",
+    "sneaking=0|1|1",
+    "flee=0|100|95",
+    "health=100|100|0",
+    "dead=0",
+};
+
+static const char *const living_settings[] = {
+    "rules=classic|living|living",
+    "rules=classic|living|living",
+    "alert_interval=0|0.1|0.253|0.5|1",
+    "commitment=0|0.3|2|5",
+    "look_duration=0|0.3|4",
+    "look_pause=0|1|30",
+    "territory=0|320|900",
+    "glimpse_range=0|64|320|700",
+    "concealed_range=0|140|320",
+    "investigate_time=0.5|3|30",
+    "longest_chase=0.05|2|8|58",
+    "crimes=theft:2|poaching:7,murder:900|",
+    "relations=|sheep:wolves:fear,wolves:sheep:enemy,watch:sheep:protect,sheep:@player:fear,guild:watch:"
+    "ignore|@any:@any:enemy,watch:@any:protect,@player:@player:ignore|sheep:@any:fear,@player:wolves:enemy,@"
+    "any:guild:protect,wolves:@player:enemy",
+    "relations=@any:@player:fear,@player:@any:protect,wolves:sheep:ignore,guild:guild:enemy|@any:wolves:fear,"
+    "watch:wolves:enemy,wolves:@any:enemy,guild:@player:protect,@player:sheep:protect",
+};
+
+/* What a story's actors are, by their number. */
+static const char *const parts[] = {
+    "faction=",
+    "guard faction=watch",
+    "faction=sheep",
+    "faction=guild fight=90",
+    "faction=wolves fight=85",
+    "faction=sheep flee=100",
+    "sneaking sneak=30",
+    "guard faction=watch flee=0",
+    "faction=sheep flee=100",
+    "faction=guild party=blue",
+    "faction=wolves party=red",
+    "leader=a0",
+};
+
+/* Small ones, where a story's actors meet. */
+static const struct layout stages[] = {
+    {0, 1, 0, 900, 0}, {0, 2, 2500, 500, 0}, {0, 1, 0, 700, 70}, {-3e6, 1, 0, 2500, 0}, {0, 1, 0, 1400, 0}};
+
 static const char *const spaces[] = {"main", "main", "cave", "crypt"};
 static const char *const directions[] = {"0,1,0", "0,-1,0", "1,0,0", "-3,0,4", "0.6,-0.7,0.1", "0,0,-0.5"};
 
-struct generator generator_start(unsigned seed)
+struct generator generator_start_as(unsigned seed, enum style style)
 {
-    return (struct generator){
-        .random = {seed * UINT64_C(0x9E3779B97F4A7C15)},
+    struct generator generator = {
+        .style = style,
+        .random = {seed * UINT64_C(0x9E3779B97F4A7C15) + style},
         .seed = seed,
         .population = seed % 5 == 4 ? 330 : 8 + seed % 5 * 13,
         .unit = seed % 4 == 3 ? 1 / 70.0 : 1,
         .layout = &layouts[seed % COUNT_OF(layouts)],
     };
+    if (style == STYLE_MIXED && generator.population > 100) generator.population = 110;
+    if (style == STYLE_STORY) {
+        generator.population = 6 + seed % 7 * 3;
+        generator.layout = &stages[seed % COUNT_OF(stages)];
+    }
+    return generator;
 }
 
 unsigned generator_turns(const struct generator *generator)
@@ -188,10 +251,21 @@ static bool has_templates(const struct generator *generator)
     return generator->seed % 2 == 0;
 }
 
+static bool is_living_turn(struct generator *generator, unsigned percent)
+{
+    return generator->style != STYLE_CLASSIC && chance(generator, percent);
+}
+
+static const char *any_trait(struct generator *generator)
+{
+    return is_living_turn(generator, 25) ? RANDOM_PICK(&generator->random, living_traits)
+                                         : RANDOM_PICK(&generator->random, traits);
+}
+
 /* Now and then it unsets the field. */
 static void say_shared_trait(struct generator *generator, unsigned unset_percent)
 {
-    const char *trait = RANDOM_PICK(&generator->random, traits);
+    const char *trait = any_trait(generator);
     if (text_starts_with(trait, "space") || text_starts_with(trait, "authority")) return;
     if (chance(generator, unset_percent))
         SAY(generator, " -%.*s", (int)strcspn(trait, "="), trait);
@@ -225,8 +299,12 @@ static void say_inheritance(struct generator *generator, unsigned number)
 static void say_trait(struct generator *generator, unsigned number)
 {
     static const char *const lengths[] = {"leash", "leash", "reach", "height"};
+    static const char *const ranges[] = {"view_range", "help_range", "safe_distance", "leash"};
     unsigned choice = below(generator, 100);
-    if (choice < 4) {
+    if (is_living_turn(generator, 12)) {
+        const char *name = RANDOM_PICK(&generator->random, ranges);
+        SAY(generator, " %s=%.17g", name, below(generator, 6) * 320 * generator->unit);
+    } else if (choice < 4) {
         /* Neighbours make chains and loops; the last one names an actor that never exists. */
         SAY(generator, " leader=a%u", chance(generator, 50) ? number + 1 : number - number % 3);
     } else if (choice < 6) {
@@ -241,7 +319,7 @@ static void say_trait(struct generator *generator, unsigned number)
     } else if (choice < 24) {
         SAY(generator, " facing=%s", RANDOM_PICK(&generator->random, directions));
     } else {
-        say_one_of(generator, RANDOM_PICK(&generator->random, traits));
+        say_one_of(generator, any_trait(generator));
     }
 }
 
@@ -253,9 +331,14 @@ static void say_entry(struct generator *generator, unsigned number, bool whole)
         if (inherits) SAY(generator, " template=%s", kind_of(number));
         if (!inherits || strcmp(kind_of(number), "npc") != 0) SAY(generator, " kind=%s", kind_of(number));
         say_vector(generator, " position=", anywhere(generator));
-        if (number % 6 == 1) SAY(generator, " guard");
+        if (generator->style == STYLE_STORY)
+            SAY(generator, " %s", parts[number % COUNT_OF(parts)]);
+        else if (number % 6 == 1)
+            SAY(generator, " guard");
     }
-    for (unsigned left = 1 + below(generator, whole ? 12 : 3); left > 0; left--) say_trait(generator, number);
+    for (unsigned left = 1 + below(generator, whole && generator->style != STYLE_STORY ? 12 : 3); left > 0;
+         left--)
+        say_trait(generator, number);
     SAY(generator, ";");
     if (has_templates(generator) && chance(generator, 50)) say_inheritance(generator, number);
 }
@@ -263,7 +346,9 @@ static void say_entry(struct generator *generator, unsigned number, bool whole)
 static void say_settings(struct generator *generator, unsigned count)
 {
     SAY(generator, "set");
-    while (count-- > 0) say_one_of(generator, RANDOM_PICK(&generator->random, settings));
+    while (count-- > 0)
+        say_one_of(generator, is_living_turn(generator, 50) ? RANDOM_PICK(&generator->random, living_settings)
+                                                            : RANDOM_PICK(&generator->random, settings));
     SAY(generator, ";");
 }
 
@@ -284,7 +369,14 @@ static void say_opening(struct generator *generator)
 {
     if (generator->unit != 1) SAY(generator, "world up=y units_per_metre=1;");
     SAY(generator, "set scan_interval=1 forget_after=2 enemies=wolves:sheep;");
-    say_settings(generator, 4);
+    if (generator->style != STYLE_CLASSIC) {
+        SAY(generator, "set rules=%s", chance(generator, 75) ? "living" : "classic");
+        say_one_of(generator, living_settings[COUNT_OF(living_settings) - 1 - below(generator, 2)]);
+        SAY(generator, ";");
+        say_boxes(generator);
+    }
+    say_settings(generator, generator->style == STYLE_MIXED ? 10 : 4);
+    if (generator->style != STYLE_CLASSIC) SAY(generator, "set crimes=poaching:50;");
     SAY(generator, "set selection=%s sight=%s;", generator->seed % 3 == 1 ? "first" : "best",
         generator->seed % 11 % 3 == 2 ? "ask" : "geometry");
     for (unsigned number = 0; has_templates(generator) && number <= 6; number++)
@@ -371,6 +463,100 @@ static void say_migration(struct generator *generator, bool leaving)
     }
 }
 
+static void say_disturbance(struct generator *generator)
+{
+    static const char *const crimes[] = {"trespass", "pickpocket", "assault", "murder",
+                                         "theft",    "theft",      "poaching"};
+    bool is_noise = chance(generator, 50);
+    if (is_noise) {
+        say_vector(generator, "noise ", anywhere(generator));
+        SAY(generator, " %.17g", below(generator, 6) * 320 * generator->unit);
+    } else {
+        SAY(generator, "crime a%u", anyone(generator) / 3 * 3);
+        SAY(generator, " %s", RANDOM_PICK(&generator->random, crimes));
+    }
+    if (chance(generator, 50))
+        SAY(generator, " a%u", anyone(generator));
+    else
+        SAY(generator, " -");
+    if (chance(generator, 20))
+        SAY(generator, " %s", is_noise ? RANDOM_PICK(&generator->random, spaces) : "12.5");
+    SAY(generator, ";");
+}
+
+/* Where the NPC has been told to go, or to run from. */
+static struct vec3 goal_of(const struct actor *npc)
+{
+    if (actor_has_memory(npc, MEMORY_SEARCH)) return actor_search_point(npc);
+    return npc->state.target ? npc->state.target->position : npc->home;
+}
+
+/* Some are stuck, so that their patience runs out. */
+static void say_stride(struct generator *generator, const struct actor *actor)
+{
+    enum action action = actor->state.action;
+    if (actor_is_player(actor) ? chance(generator, 70)
+                               : action == ACTION_NONE || (actor->hash + generator->turn / 25) % 4 == 0)
+        return;
+    struct vec3 goal = actor_is_player(actor) ? anywhere(generator) : goal_of(actor);
+    double span = vec3_span(actor->position, goal);
+    if (span < generator->unit) return;
+    double stride = (1 + below(generator, 4)) * 70 * generator->unit;
+    double share = action == ACTION_FLEE                               ? -stride / span
+                   : action_is_idle(action) && !actor_is_player(actor) ? 0
+                                                                       : fmin(1, stride / span);
+    struct vec3 position;
+    struct vec3 facing;
+    for (int axis = 0; axis < AXIS_COUNT; axis++) {
+        double offset = goal.along[axis] - actor->position.along[axis];
+        position.along[axis] = fmax(-1e9, fmin(1e9, actor->position.along[axis] + offset * share));
+        facing.along[axis] = (action == ACTION_FLEE ? -offset : offset) / span;
+    }
+    SAY(generator, "move %s", actor->id);
+    say_vector(generator, " ", position);
+    say_vector(generator, " ", facing);
+    SAY(generator, ";");
+}
+
+/* A blow in a fight that is under way, from either side. */
+static void say_exchange(struct generator *generator, const struct world *world)
+{
+    const struct actor *npc = someone_busy(generator, world);
+    if (!npc || !action_is_pursuit(npc->state.action)) return;
+    const char *pair[] = {npc->id, npc->state.target->id};
+    bool is_answer = chance(generator, 50);
+    SAY(generator, "hit %s %s 3;", pair[is_answer], pair[!is_answer]);
+    if (chance(generator, 15))
+        SAY(generator, chance(generator, 80) ? "actor %s health=0;" : "remove %s;", pair[!is_answer]);
+}
+
+static void say_scene(struct generator *generator, const struct world *world)
+{
+    static const double steps[] = {0, 0.1, 0.25, 0.5, 0.5, 0.5, 1, 1, 2.5};
+    if (chance(generator, 6)) say_settings(generator, 1);
+    if (chance(generator, 5)) say_boxes(generator);
+    if (has_templates(generator) && chance(generator, 4)) say_template(generator, below(generator, 7), 2);
+    while (chance(generator, 35)) {
+        unsigned number = anyone(generator);
+        say_entry(generator, number, chance(generator, 25));
+    }
+    if (chance(generator, 25))
+        SAY(generator, "actor a%u health=100 frenzy=0 calm=0 -space -dead -suspended -incapacitated;",
+            anyone(generator));
+    if (chance(generator, 10)) SAY(generator, "actor a%u asleep;", anyone(generator));
+    ACTORS_EACH (actor, world->slots) say_stride(generator, actor);
+    while (chance(generator, 25)) say_report(generator);
+    if (chance(generator, 20)) {
+        SAY(generator, "hit a%u", anyone(generator) / 6 * 6);
+        SAY(generator, " a%u 4;", anyone(generator));
+    }
+    if (chance(generator, 6)) say_last_blow(generator);
+    while (chance(generator, 40)) say_exchange(generator, world);
+    while (chance(generator, 25)) say_disturbance(generator);
+    say_answers(generator, world);
+    SAY(generator, "step %.17g;", below(generator, 400) == 0 ? 61 : RANDOM_PICK(&generator->random, steps));
+}
+
 static void say_turn(struct generator *generator, const struct world *world)
 {
     static const double steps[] = {0, 0.001, 1 / 60.0, 1 / 60.0, 0.05, 0.1, 0.25, 0.25, 0.5, 1.1};
@@ -395,6 +581,8 @@ static void say_turn(struct generator *generator, const struct world *world)
     if (chance(generator, 4)) SAY(generator, "remove_space %s;", chance(generator, 10) ? "main" : "cave");
     for (unsigned left = below(generator, bustle); left > 0; left--) say_report(generator);
     while (chance(generator, 25)) say_last_blow(generator);
+    while (is_living_turn(generator, 50)) say_disturbance(generator);
+    while (is_living_turn(generator, 60)) say_exchange(generator, world);
     say_answers(generator, world);
     if (chance(generator, 4)) SAY(generator, "scan *;");
     if (chance(generator, 85)) SAY(generator, "step %.17g;", RANDOM_PICK(&generator->random, steps));
@@ -405,6 +593,8 @@ void generator_next(struct generator *generator, const struct world *world, stru
     generator->text.length = 0;
     if (generator->turn++ == 0)
         say_opening(generator);
+    else if (generator->style == STYLE_STORY)
+        say_scene(generator, world);
     else
         say_turn(generator, world);
     script_parse(script, buffer_text(&generator->text));

@@ -1,10 +1,19 @@
 /* Seeded random updates, as scripts (see script.h). The seed also chooses the kind of world: its size, its
- * layout, its units and its main settings. */
+ * layout, its units and its main settings. Each seed has a world of each style. */
 #pragma once
 
 #include "tests/unit/support/stage.h"
 
+enum style {
+    STYLE_CLASSIC, /* with nothing of the living rules */
+    STYLE_MIXED,   /* as restless, with every field, setting and report, under either rules */
+    STYLE_STORY,   /* a cast that changes little and does as it is told, for long enough that its plans run
+                      their course */
+    STYLE_COUNT
+};
+
 struct generator {
+    enum style style;
     struct random random;
     unsigned seed, turn;
     unsigned population; /* how many ids are in use */
@@ -14,7 +23,12 @@ struct generator {
     struct buffer text;
 };
 
-struct generator generator_start(unsigned seed);
+struct generator generator_start_as(unsigned seed, enum style style);
+
+static inline struct generator generator_start(unsigned seed)
+{
+    return generator_start_as(seed, STYLE_CLASSIC);
+}
 
 /* How many updates to play in this world: fewer in a big one. */
 unsigned generator_turns(const struct generator *generator);

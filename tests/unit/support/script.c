@@ -65,7 +65,7 @@ static struct vec3 parse_vector(char *text)
     return vector;
 }
 
-static const struct pairs *parse_pairs(struct parser *parser, char *text, bool of_numbers)
+static const struct pairs *parse_pairs(struct parser *parser, char *text, const struct field *field)
 {
     struct pairs *pairs = arena_allocate(parser->arena, 1, sizeof *pairs);
     struct pair *items = arena_allocate(parser->arena, count_of(text, ',') + 1, sizeof *items);
@@ -74,8 +74,11 @@ static const struct pairs *parse_pairs(struct parser *parser, char *text, bool o
         char *value = strsep(&text, ",");
         const char *key = strsep(&value, ":");
         REQUIRE(value, "\"%s\" is no pair", key);
-        items[pairs->count++] =
-            (struct pair){key, of_numbers ? "" : value, of_numbers ? parse_number(value) : 0};
+        struct pair *pair = &items[pairs->count++];
+        *pair = (struct pair){key, field->type == FIELD_RATINGS ? "" : strsep(&value, ":"), 0};
+        if (value)
+            pair->number =
+                field->type == FIELD_RATINGS ? parse_number(value) : field_find_choice(field, value);
     }
     return pairs;
 }
@@ -91,7 +94,7 @@ static union value parse_value(struct parser *parser, const struct field *field,
     case FIELD_NAME: return (union value){.name = text};
     case FIELD_RATINGS:
     case FIELD_RELATIONS:
-    case FIELD_PAIRS: return (union value){.pairs = parse_pairs(parser, text, field->type == FIELD_RATINGS)};
+    case FIELD_PAIRS: return (union value){.pairs = parse_pairs(parser, text, field)};
     default: return (union value){.number = parse_number(text)};
     }
 }
@@ -190,6 +193,34 @@ static void parse_report(struct parser *parser, enum report_type type)
     if (duration) report->duration = parse_number(duration);
 }
 
+/* Returns NULL for a key that is left out, or passed over with a dash. */
+static const char *optional_key(struct parser *parser, struct report *report, enum report_key key)
+{
+    const char *text = optional_word(parser);
+    if (!text || is(text, "-")) return NULL;
+    report->given |= REPORT_KEY(key);
+    return text;
+}
+
+static void parse_disturbance(struct parser *parser, enum report_type type)
+{
+    struct report *report = &parser->reports[parser->update->report_count++];
+    report->type = (uint8_t)type;
+    report->given = REPORT_KEY(REPORT_TYPE) | report_forms[type].required;
+    if (type == REPORT_NOISE) {
+        report->position = parse_vector(word(parser));
+        report->range = parse_number(word(parser));
+        report->actor = optional_key(parser, report, REPORT_ACTOR);
+        report->space = optional_key(parser, report, REPORT_SPACE);
+        return;
+    }
+    report->actor = word(parser);
+    report->crime = word(parser);
+    report->target = optional_key(parser, report, REPORT_TARGET);
+    const char *value = optional_key(parser, report, REPORT_VALUE);
+    if (value) report->value = parse_number(value);
+}
+
 static void parse_scan(struct parser *parser)
 {
     const char *id = word(parser);
@@ -207,10 +238,12 @@ static void parse_step(struct parser *parser)
 
 static void parse_command(struct parser *parser, const char *command)
 {
-    static const char *const reports[] = {"hit", "engage", "truce", "sight", NULL};
+    static const char *const reports[] = {"hit", "engage", "truce", "sight", "noise", "crime", NULL};
     struct update *update = parser->update;
     int report = text_find_loosely(reports, command);
-    if (report >= 0)
+    if (report >= REPORT_NOISE)
+        parse_disturbance(parser, (enum report_type)report);
+    else if (report >= 0)
         parse_report(parser, (enum report_type)report);
     else if (is(command, "world"))
         update->world = parse_fields(parser, &world_fields, &parser->world);

@@ -6,9 +6,10 @@
  *   remove ID             remove_space SPACE      scan ID|*             step SECONDS
  *   template ID FIELDS    remove_template ID
  *   hit A B DAMAGE        engage A B              truce A [SECONDS]     sight A B clear|blocked
+ *   noise X,Y,Z RANGE [ACTOR|- [SPACE]]           crime A CRIME [VICTIM|- [VALUE]]
  *
- * A field is `name=value`, or a flag's bare name, or `-name` to unset it; pairs are `a:b,c:d`. The last value
- * given counts. */
+ * A field is `name=value`, or a flag's bare name, or `-name` to unset it; pairs are `a:b,c:d`, and relations
+ * `a:b:fear`. The last value given counts. */
 #pragma once
 
 #include "sim/update.h"
