@@ -15,7 +15,7 @@ def suggestion(text):
     ("sneeking", "sneaking"), ("gaurd", "guard"), ("helth", "health"), ("pos", "position"),
     ("maxHelth", "max_health"), ("warrant", "death_warrant"), ("resist_arrest", "resisting_arrest"),
     ("lead", "leader"), ("stealth", None),
-    ("fov", None), ("hp", None), ("x", None), ("speed", None), ("name", None), ("level", None), ("", None)])
+    ("fow", "fov"), ("hp", None), ("x", None), ("speed", None), ("name", None), ("level", None), ("", None)])
 def test_a_field_of_an_actor(world, given, meant):
     problem = world.try_update(actors=[{"id": "a", given: 1}]).refused("unknown_field")
     assert suggestion(problem["detail"]) == meant
@@ -24,7 +24,7 @@ def test_a_field_of_an_actor(world, given, meant):
 
 
 def test_where_the_choice_is_small_it_is_listed(world):
-    report = {"type": "hit", "actor": "a", "target": "b", "position": [0, 0, 0]}
+    report = {"type": "hit", "actor": "a", "target": "b", "direction": [0, 0, 0]}
     problem = world.try_update(reports=[report]).refused("unknown_field", saying="takes type, actor, target")
     assert suggestion(problem["detail"]) is None
 
