@@ -138,11 +138,12 @@ static const char *const living_settings[] = {
     "investigate_time=0.5|3|30",
     "longest_chase=0.05|2|8|58",
     "crimes=theft:2|poaching:7,murder:900|",
-    "relations=|sheep:wolves:fear,wolves:sheep:enemy,watch:sheep:protect,sheep:@player:fear,guild:watch:"
-    "ignore|@any:@any:enemy,watch:@any:protect,@player:@player:ignore|sheep:@any:fear,@player:wolves:enemy,@"
-    "any:guild:protect,wolves:@player:enemy",
-    "relations=@any:@player:fear,@player:@any:protect,wolves:sheep:ignore,guild:guild:enemy|@any:wolves:fear,"
-    "watch:wolves:enemy,wolves:@any:enemy,guild:@player:protect,@player:sheep:protect",
+    ("relations=|sheep:wolves:fear,wolves:sheep:enemy,watch:sheep:protect,sheep:@player:fear,guild:watch:"
+     "ignore|@any:@any:enemy,watch:@any:protect,@player:@player:ignore|sheep:@any:fear,@player:wolves:enemy,@"
+     "any:guild:protect,wolves:@player:enemy"),
+    ("relations=@any:@player:fear,@player:@any:protect,wolves:sheep:ignore,guild:guild:enemy|@any:wolves:"
+     "fear,"
+     "watch:wolves:enemy,wolves:@any:enemy,guild:@player:protect,@player:sheep:protect"),
 };
 
 /* What a story's actors are, by their number. */
