@@ -5,16 +5,25 @@
 #define RETURN_AFTER_MS 15000
 #define CORNER_COUNT 4
 #define CLEARANCE 50
+#define TURN_PER_FRAME 0.08 /* in radians, nearly */
+#define FLIGHT_LEG (10 * METRE)
+#define MAP_EDGE (60 * METRE)
 
 const struct box town_wall = {{.x = 1000, .y = -700, .z = 0}, {.x = 1060, .y = 600, .z = 350}};
 
+void body_restart_route(struct body *body)
+{
+    body->next_stop = body->character->stops[0];
+    body->stops_made = 0;
+}
+
 void body_spawn(struct body *body)
 {
-    body->position = body->next_stop = body->character->stops[0];
+    body->position = body->character->stops[0];
     body->facing = vec3(0, 1, 0);
     body->health = body->character->archetype->health;
     body->is_removed = false;
-    body->stops_made = 0;
+    body_restart_route(body);
     body->unsent = UNSENT_ALL;
 }
 
@@ -26,6 +35,11 @@ void body_set_health(struct body *body, double health, int64_t now_ms)
     body_note_change(body);
 }
 
+void body_heal(struct body *body, int64_t now_ms)
+{
+    body_set_health(body, body->character->archetype->health, now_ms);
+}
+
 void body_note_change(struct body *body)
 {
     if (body->unsent == UNSENT_NOTHING) body->unsent = UNSENT_STATUS;
@@ -35,6 +49,12 @@ void body_face(struct body *body, struct vec3 point)
 {
     struct vec3 way = vec3_minus(point, body->position);
     if (vec3_length(way) > 1e-6) body->facing = vec3_unit(way);
+}
+
+void body_look_about(struct body *body)
+{
+    struct vec3 way = body->facing;
+    body->facing = vec3_unit(vec3(way.x - way.y * TURN_PER_FRAME, way.y + way.x * TURN_PER_FRAME, 0));
 }
 
 static struct vec3 corner(int index)
@@ -82,4 +102,13 @@ bool body_approach(struct body *body, struct vec3 goal, double gap, double speed
     body->position =
         share >= 1 ? next : vec3(from.x + (next.x - from.x) * share, from.y + (next.y - from.y) * share, 0);
     return false;
+}
+
+void body_run_from(struct body *body, struct vec3 danger)
+{
+    body_face(body, danger);
+    struct vec3 goal = body->position;
+    for (enum axis axis = AXIS_X; axis <= AXIS_Y; axis++)
+        goal.along[axis] = fmin(fmax(goal.along[axis] - body->facing.along[axis] * FLIGHT_LEG, -MAP_EDGE), MAP_EDGE);
+    body_approach(body, goal, 0, body->character->archetype->run_speed);
 }

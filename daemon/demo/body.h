@@ -11,7 +11,7 @@
 /* Near enough to strike or to arrest, and within an actor's default `reach`. */
 #define ARMS_LENGTH 100
 
-/* The one obstacle, between the town and the wolves. npcd uses it for sight, but paths are the game's. */
+/* The one obstacle, between the town and the wilds. npcd uses it for sight, but paths are the game's. */
 extern const struct box town_wall;
 
 /* What the next update must say of a body: nothing, its health and flags, or all that creates it. */
@@ -37,14 +37,24 @@ struct body {
 /* Puts it at its home, in full health. */
 void body_spawn(struct body *body);
 
+/* Makes its home the next stop. */
+void body_restart_route(struct body *body);
+
 static inline bool body_is_alive(const struct body *body)
 {
     return body->health > 0;
 }
 
 void body_set_health(struct body *body, double health, int64_t now_ms);
+void body_heal(struct body *body, int64_t now_ms);
 void body_note_change(struct body *body);
 void body_face(struct body *body, struct vec3 point);
 
+/* Turns on the spot for one frame. */
+void body_look_about(struct body *body);
+
 /* Moves for one frame, round the wall. Returns whether it is within `gap` of the goal or can't get nearer. */
 bool body_approach(struct body *body, struct vec3 goal, double gap, double speed);
+
+/* Runs for one frame, but not off the map. */
+void body_run_from(struct body *body, struct vec3 danger);

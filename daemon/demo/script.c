@@ -4,52 +4,62 @@
 
 /* clang-format off */
 
-/* A point on the ground. */
-#define AT(east, north) {.x = (east), .y = (north)}
+/* A point on the ground, in metres. */
+#define AT(east, north) {.x = (east) * METRE, .y = (north) * METRE}
+
+#define NORTH {.y = 1}
+#define WEST {.x = -1}
 
 static const struct archetype
-/*           kind        guard  hello fight flee sneak leash health walk  run damage  rest */
-    rogue = {"player",   false,    0,    0,   0,   60,    0,   200, 180, 380,    10,    0},
-    folk  = {"npc",      false,   60,   30, 100,    5,    0,    50,  90, 260,     1, 2000},
-    guard = {"npc",      true,    30,   30,   0,    5, 1200,   150, 130, 340,     5, 1000},
-    wolf  = {"creature", false,    0,   90,   0,    5,  700,    20, 140, 340,     3, 1500},
-    cat   = {"creature", false,    0,    0, 100,    5,    0,    10, 110, 300,     1,    0};
+/*            kind        faction    guard  hello fight  flee alarm sneak  fov leash health walk  run damage   rest */
+    rogue  = {"player",   "",        false,    0,    0,    0,    0,   60, 150,    0,   200, 180, 400,    10,     0},
+    folk   = {"npc",      "town",    false,   60,    0,  100,  100,    5, 150,    0,    50,  90, 260,     1,  6000},
+    guard  = {"npc",      "watch",   true,    30,   40, -100,  100,    5, 150,    0,   150, 130, 340,     5,  4000},
+    bandit = {"npc",      "bandits", false,    0,   40,    0,    0,    5, 150, 1400,    60, 130, 300,     5,  8000},
+    wolf   = {"creature", "wolves",  false,    0,   30,    0,    0,    5, 200, 2100,    20, 110, 340,     3, 20000},
+    deer   = {"creature", "deer",    false,    0,    0,  100,    0,    5, 300,    0,    20,  90, 400,     1,  7000},
+    cat    = {"creature", "",        false,    0,    0,  100,    0,    5, 200,    0,    10, 110, 300,     1,     0};
 
+/* A world that an earlier release left is cleared by these ids too, so none can be dropped. */
 const struct character cast[CAST_SIZE] = {
     [PLAYER] =
-    {"wren",          &rogue,   0, 1, {AT(-900, -300)}, NULL},
-    {"baker-maud",    &folk,   80, 1, {AT(-200, 250)}, NULL},
-    {"smith-orrin",   &folk,  200, 1, {AT(350, -450)}, NULL},
-    {"weaver-isolde", &folk,  150, 3, {AT(-800, 600), AT(-300, 450), AT(300, 700)}, NULL},
-    {"old-tobin",     &folk,  250, 1, {AT(-1300, -900)}, NULL},
-    {"shepherd-finn", &folk,  100, 2, {AT(750, -350), AT(1350, -350)}, NULL},
-    {"guard-aldric",  &guard,   0, 3, {AT(0, -100), AT(800, -500), AT(800, 450)}, NULL},
-    {"guard-brenna",  &guard,   0, 4, {AT(100, 100), AT(-700, 500), AT(-600, -500), AT(0, -600)}, NULL},
-    {"wolf-greymane", &wolf,  120, 1, {AT(2300, 500)}, NULL},
-    {"wolf-bramble",  &wolf,  120, 1, {AT(2250, 350)}, "wolf-greymane"},
-    {"wolf-ash",      &wolf,  120, 1, {AT(2150, 600)}, "wolf-greymane"},
-    {"cat-biscuit",   &cat,    60, 3, {AT(-500, -100), AT(400, -200), AT(100, 500)}, NULL},
+    {"wren",          &rogue,    0, 1, .stops = {AT(6, -12)}},
+    {"baker-maud",    &folk,    30, 1, .stops = {AT(-25, 3)}},
+    {"smith-orrin",   &folk,    60, 1, .stops = {AT(-2, -9)}},
+    {"weaver-isolde", &folk,   100, 2, .stops = {AT(2, 12), AT(1, 2)}},
+    {"old-tobin",     &folk,   120, 1, .stops = {AT(-14, -17)}},
+    {"shepherd-finn", &folk,    70, 2, .stops = {AT(10, 4), AT(19, 4)}},
+    {"guard-aldric",  &guard,    0, 1, .stops = {AT(-14, 4)}, .outlook = NORTH},
+    {"guard-brenna",  &guard,    0, 3, .stops = {AT(11, 11), AT(11, -2), AT(5, 3)}},
+    {"cat-biscuit",   &cat,     60, 3, .stops = {AT(-26, -12), AT(-19, -11), AT(-22, -19)}},
+    {"bandit-rook",   &bandit,   0, 1, .stops = {AT(40, -13)}, .outlook = WEST},
+    {"bandit-sable",  &bandit,  60, 1, .stops = {AT(43, -9)}},
+    {"bandit-grub",   &bandit,   0, 1, .stops = {AT(43, -17)}, .sleeps = true},
+    {"wolf-greymane", &wolf,    40, 2, .stops = {AT(53, 22), AT(36, 21)}},
+    {"wolf-bramble",  &wolf,    40, 2, .stops = {AT(53, 18), AT(36, 18)}},
+    {"wolf-ash",      &wolf,    40, 2, .stops = {AT(52, 26), AT(36, 24)}},
+    {"deer-fern",     &deer,   100, 1, .stops = {AT(27, 23)}},
+    {"deer-hazel",    &deer,   100, 1, .stops = {AT(27, 18)}},
 };
 
 static const struct scene script[] = {
-    /* Wren is greeted at the baker's stall, then leaves town against a storm. */
-    {    0, false, GAIT_WALK,  DEED_NONE,      .goal = AT(-200, 120)},
-    { 9000, true,  GAIT_WALK,  DEED_NONE,      .goal = AT(1150, 800)},
+    /* Wren is greeted by the smith, and creeps behind the guard of the market. */
+    {    0, false, GAIT_WALK,  .goal = AT(-7, -3)},
+    { 7000, false, GAIT_SNEAK, .goal = AT(-20, -2)},
 
-    /* She creeps up on the wolves and kills one. The others chase her to the end of their leash. */
-    {18000, true,  GAIT_SNEAK, DEED_NONE,      .goal = AT(1750, 700)},
-    {24000, true,  GAIT_RUN,   DEED_HUNT,      .victim = "wolf-ash"},
-    {29000, false, GAIT_RUN,   DEED_NONE,      .goal = AT(1200, 1000)},
+    /* A stone draws him off, and she robs the stall. The baker fetches him, and Wren pays her fine. */
+    {17000, false, GAIT_SNEAK, .goal = AT(-24, 1), DEED_THROW, .landing = AT(-6, 17)},
+    {25000, false, GAIT_WALK,  .goal = AT(-24, 1), DEED_STEAL, .victim = "baker-maud"},
+    {27000, false, GAIT_WALK,  .goal = AT(-18, -3)},
 
-    /* Back in town she robs the baker, who flees. The guards come, and she resists. */
-    {38000, false, GAIT_WALK,  DEED_NONE,      .goal = AT(150, 300)},
-    {45000, false, GAIT_SNEAK, DEED_NONE,      .goal = AT(-50, 250)},
-    {48000, false, GAIT_RUN,   DEED_ROB,       .victim = "baker-maud"},
+    /* She leaves town against a storm, and shoots the bandits' lookout, who calls for help. */
+    {40000, true,  GAIT_WALK,  .goal = AT(18, -13)},
+    {55000, false, GAIT_SNEAK, .goal = AT(25, -13)},
+    {60000, false, GAIT_WALK,  .goal = AT(25, -13), DEED_SHOOT, .victim = "bandit-rook"},
 
-    /* She drinks a potion and leaves them searching, thinks better of it, pays her fine and goes home. */
-    {58000, false, GAIT_SNEAK, DEED_VANISH,    .goal = AT(-550, -350)},
-    {66000, false, GAIT_WALK,  DEED_SURRENDER, .goal = AT(-550, -350)},
-    {75000, false, GAIT_WALK,  DEED_NONE,      .goal = AT(-900, -300)},
+    /* She outruns them, so they go home to heal, and so does she. */
+    {65000, false, GAIT_RUN,   .goal = AT(-6, -14)},
+    {80000, false, GAIT_WALK,  .goal = AT(6, -12)},
 };
 /* clang-format on */
 

@@ -6,17 +6,19 @@
 
 #include <stdint.h>
 
+#define METRE 70.0
+
 /* What the actors of one sort have in common. */
 struct archetype {
     /* What npcd is told. */
-    const char *kind;
+    const char *kind, *faction;
     bool guard;
-    double hello, fight, flee, sneak, leash, health;
+    double hello, fight, flee, alarm, sneak, fov, leash, health;
 
     /* What only the game needs. */
     double walk_speed, run_speed; /* in units a second */
     double damage;
-    int64_t rest_ms; /* how long it stands at each stop, and to look at someone */
+    int64_t rest_ms; /* how long it stands at each stop; with 0 it does not even stop to look */
 };
 
 #define MAX_STOPS 4
@@ -28,32 +30,33 @@ struct character {
     double roam;
     unsigned stop_count;
     struct vec3 stops[MAX_STOPS];
-    const char *leader; /* or NULL */
+    struct vec3 outlook; /* the way that it faces at a stop, if it has one */
+    bool sleeps;         /* at the start of each round */
 };
 
-enum { PLAYER = 0, CAST_SIZE = 12 };
+enum { PLAYER = 0, CAST_SIZE = 17 };
 
 extern const struct character cast[CAST_SIZE];
 
-/* A scene that waits for an NPC lasts over 5 s, so that a scan falls within it. */
-#define ROUND_MS 80000
+#define ROUND_MS 90000
 
 enum gait { GAIT_WALK, GAIT_SNEAK, GAIT_RUN };
 
+/* What the player does as a scene begins. */
 enum deed {
     DEED_NONE,
-    DEED_HUNT,     /* strike the victim until it is dead */
-    DEED_ROB,      /* strike the victim once, earn a bounty, and resist arrest */
-    DEED_VANISH,   /* be invisible */
-    DEED_SURRENDER /* stop resisting, and ask for a truce */
+    DEED_THROW, /* a stone, which lands at `landing` */
+    DEED_STEAL, /* from the victim */
+    DEED_SHOOT  /* an arrow at the victim */
 };
 
 struct scene {
     int64_t start_ms;
     bool stormy;
     enum gait gait;
+    struct vec3 goal;
     enum deed deed;
-    struct vec3 goal; /* unless there is a victim */
+    struct vec3 landing;
     const char *victim;
 };
 

@@ -4,15 +4,14 @@
 
 #include <stdio.h>
 
-#define ROBBERY_BOUNTY 1500
 #define SNEAK_SPEED 100
-#define SWING_MS 1200
-#define SAFE_DISTANCE 900
 #define ARREST_MS 2000
+#define STONE_RANGE (17 * METRE)
+#define LOOT_VALUE 30
 
 void town_reset(struct town *town)
 {
-    *town = (struct town){.scene = script_scene_at(0), .outbox.space = true};
+    *town = (struct town){.scene = script_scene_at(0), .outbox = {.space = true, .settings = true}};
     for (int i = 0; i < CAST_SIZE; i++) {
         town->bodies[i].character = &cast[i];
         body_spawn(&town->bodies[i]);
@@ -28,26 +27,25 @@ static struct body *find_body(struct town *town, const char *id)
 }
 
 /* Only a very long step of the clock fills the outbox, and its hits are stale by then. */
-static void report(struct town *town, const char *type, const char *actor, const char *target, double damage)
+static void report(struct town *town, struct town_report news, const char *target)
 {
     if (town->outbox.report_count >= MAX_TOWN_REPORTS) return;
-    struct town_report *entry = &town->outbox.reports[town->outbox.report_count++];
-    *entry = (struct town_report){type, actor, .damage = damage};
-    snprintf(entry->target, sizeof entry->target, "%s", target);
+    snprintf(news.target, sizeof news.target, "%s", target);
+    town->outbox.reports[town->outbox.report_count++] = news;
 }
 
 /* The blow has its effect in the game, and is reported in the next update. */
 static void strike(struct town *town, const struct body *attacker, const char *target)
 {
     double damage = attacker->character->archetype->damage;
-    report(town, "hit", attacker->character->id, target, damage);
+    report(town, (struct town_report){"hit", attacker->character->id, .damage = damage}, target);
     struct body *victim = find_body(town, target);
     if (victim) body_set_health(victim, victim->health - damage, town->now_ms);
 }
 
 static void call_truce(struct town *town, const struct body *body)
 {
-    report(town, "truce", body->character->id, "", 0);
+    report(town, (struct town_report){.type = "truce", .actor = body->character->id}, "");
 }
 
 static double speed_of(const struct body *player, enum gait gait)
@@ -57,28 +55,26 @@ static double speed_of(const struct body *player, enum gait gait)
                             : player->character->archetype->walk_speed;
 }
 
-static void assault(struct town *town, struct body *player, const struct body *victim)
+static void do_deed(struct town *town, struct body *player, const struct scene *scene)
 {
-    if (!body_is_alive(victim) || town->has_robbed) return;
-    bool is_near = body_approach(player, victim->position, ARMS_LENGTH, speed_of(player, town->scene->gait));
-    if (!is_near || town->now_ms < player->busy_until_ms) return;
-
-    strike(town, player, victim->character->id);
-    player->busy_until_ms = town->now_ms + SWING_MS;
-    if (town->scene->deed != DEED_ROB) return;
-    town->has_robbed = true;
-    town->bounty += ROBBERY_BOUNTY;
-    body_note_change(player);
+    const char *id = player->character->id;
+    if (scene->victim) body_face(player, find_body(town, scene->victim)->position);
+    switch (scene->deed) {
+    case DEED_THROW:
+        report(town, (struct town_report){"noise", id, .range = STONE_RANGE, .position = scene->landing}, "");
+        break;
+    case DEED_STEAL:
+        report(town, (struct town_report){"crime", id, "theft", .value = LOOT_VALUE}, scene->victim);
+        break;
+    case DEED_SHOOT: strike(town, player, scene->victim); break;
+    case DEED_NONE: break;
+    }
 }
 
-static void player_act(struct town *town)
+static void set_bounty(struct town *town, double bounty)
 {
-    struct body *player = &town->bodies[PLAYER];
-    const struct scene *scene = town->scene;
-    if (scene->victim)
-        assault(town, player, find_body(town, scene->victim));
-    else
-        body_approach(player, scene->goal, 0, speed_of(player, scene->gait));
+    town->bounty = bounty;
+    if (!town->bodies[PLAYER].is_removed) body_note_change(&town->bodies[PLAYER]);
 }
 
 static void start_action(struct town *town, struct body *body, const struct event *event)
@@ -86,9 +82,14 @@ static void start_action(struct town *town, struct body *body, const struct even
     body->action = event->action;
     body->target = find_body(town, event->target);
     body->point = vec3(event->point.x, event->point.y, 0);
-    bool stops_to_look = event->action == ACTION_LOOK_AT || event->action == ACTION_GREET;
-    body->busy_until_ms = town->now_ms + (stops_to_look ? body->character->archetype->rest_ms : 0);
+    if (event->action == ACTION_UPHOLD_LAW) body->busy_until_ms = town->now_ms + ARREST_MS;
     if (event->reason == REASON_DEAD) body_set_health(body, 0, town->now_ms);
+}
+
+static void start_over(struct town *town, struct body *body)
+{
+    body_heal(body, town->now_ms);
+    body_restart_route(body);
 }
 
 static void mark_removed(struct town *town, struct body *body)
@@ -106,8 +107,13 @@ void town_take_event(struct town *town, const struct event *event)
     switch (event->type) {
     case EVENT_ACTION: start_action(town, body, event); break;
     case EVENT_ATTACK: strike(town, body, event->target); break;
+    case EVENT_RESET: start_over(town, body); break;
+    case EVENT_CRIME:
+        if (find_body(town, event->target) == &town->bodies[PLAYER])
+            set_bounty(town, town->bounty + event->bounty);
+        break;
     case EVENT_REMOVED: mark_removed(town, body); break;
-    default: break; /* awareness and storms are for a game with something to draw */
+    default: break; /* the rest are for a game with something to draw */
     }
 }
 
@@ -124,6 +130,8 @@ static struct vec3 choose_stop(const struct body *body, int64_t now_ms)
 static void walk_route(struct body *body, int64_t now_ms)
 {
     const struct archetype *archetype = body->character->archetype;
+    struct vec3 outlook = body->character->outlook;
+    if (vec3_length(outlook) > 0 && vec3_equal(body->position, body->next_stop)) body->facing = outlook;
     if (now_ms < body->busy_until_ms || !body_approach(body, body->next_stop, 0, archetype->walk_speed))
         return;
     body->stops_made++;
@@ -131,66 +139,65 @@ static void walk_route(struct body *body, int64_t now_ms)
     body->busy_until_ms = now_ms + archetype->rest_ms;
 }
 
-static void run_from(struct body *body, struct vec3 danger)
+/* The player pays her fine once a guard has had a word with her. */
+static void arrest(struct town *town, struct body *guard, struct vec3 culprit)
 {
-    body_face(body, danger);
-    if (vec3_span(body->position, danger) >= SAFE_DISTANCE) return;
-    struct vec3 behind = vec3(body->position.x - body->facing.x * SAFE_DISTANCE,
-                              body->position.y - body->facing.y * SAFE_DISTANCE, 0);
-    body_approach(body, behind, 0, body->character->archetype->run_speed);
-}
-
-/* The player resists during a robbery, and otherwise pays her fine. */
-static void arrest(struct town *town, struct body *guard)
-{
+    if (!body_approach(guard, culprit, ARMS_LENGTH, guard->character->archetype->run_speed))
+        guard->busy_until_ms = town->now_ms + ARREST_MS;
     if (guard->target != &town->bodies[PLAYER] || town->now_ms < guard->busy_until_ms) return;
     guard->busy_until_ms = town->now_ms + ARREST_MS;
-    body_note_change(guard->target);
-    town->is_resisting = town->scene->deed == DEED_ROB;
-    if (town->is_resisting) return;
-    town->bounty = 0;
+    set_bounty(town, 0);
     call_truce(town, guard->target);
+}
+
+static void look_into(struct body *body, double speed)
+{
+    if (vec3_span(body->position, body->point) <= ARMS_LENGTH)
+        body_look_about(body);
+    else
+        body_approach(body, body->point, 0, speed);
 }
 
 static void npc_act(struct town *town, struct body *body)
 {
     const struct archetype *archetype = body->character->archetype;
-    /* For a target outside the cast, the game has only the position in the event. */
+    /* With no target, or one outside the cast, the game has only the position in the event. */
     struct vec3 target = body->target ? body->target->position : body->point;
 
     switch (body->action) {
     case ACTION_LOOK_AT:
     case ACTION_GREET:
+        if (archetype->rest_ms == 0) walk_route(body, town->now_ms);
         body_face(body, target);
-        walk_route(body, town->now_ms);
         break;
-    case ACTION_FIGHT: body_approach(body, target, ARMS_LENGTH, archetype->run_speed); break;
-    case ACTION_UPHOLD_LAW:
-        if (body_approach(body, target, ARMS_LENGTH, archetype->run_speed)) arrest(town, body);
-        break;
-    case ACTION_FLEE: run_from(body, target); break;
-    case ACTION_SEARCH:
+    case ACTION_FIGHT:
+    case ACTION_REPORT: body_approach(body, target, ARMS_LENGTH, archetype->run_speed); break;
+    case ACTION_UPHOLD_LAW: arrest(town, body, target); break;
+    case ACTION_FLEE: body_run_from(body, target); break;
+    case ACTION_SEARCH: look_into(body, archetype->run_speed); break;
+    case ACTION_INVESTIGATE: look_into(body, archetype->walk_speed); break;
     case ACTION_RETURN: body_approach(body, body->point, 0, archetype->walk_speed); break;
     default: walk_route(body, town->now_ms); break;
     }
 }
 
+static void begin_round(struct town *town)
+{
+    body_heal(&town->bodies[PLAYER], town->now_ms);
+    /* An entry that gives `asleep` again sends a woken NPC back to sleep. */
+    for (struct body *body = town->bodies; body < town->bodies + CAST_SIZE; body++)
+        if (body->character->sleeps && body_is_alive(body)) body_note_change(body);
+}
+
 static void begin_scene(struct town *town, const struct scene *scene)
 {
     if (scene->stormy != town->scene->stormy) town->outbox.space = true;
-    if (scene->start_ms == 0)
-        for (struct body *body = town->bodies; body < town->bodies + CAST_SIZE; body++)
-            body_set_health(body, body->character->archetype->health, town->now_ms);
+    if (scene->start_ms == 0) begin_round(town);
     town->scene = scene;
 
     struct body *player = &town->bodies[PLAYER];
-    town->has_robbed = false;
-    if (scene->deed == DEED_SURRENDER) {
-        town->is_resisting = false;
-        call_truce(town, player);
-    }
-    /* Without a scan now, NPCs could take five seconds to notice that she has vanished or reappeared. */
-    if (scene->deed == DEED_VANISH || scene->deed == DEED_SURRENDER) town->outbox.scan = true;
+    if (!body_is_alive(player)) return;
+    do_deed(town, player, scene);
     body_note_change(player);
 }
 
@@ -213,7 +220,7 @@ void town_play_frame(struct town *town)
         if (!body_is_alive(body)) {
             if (town->now_ms >= body->return_ms) respawn(town, body);
         } else if (body == &town->bodies[PLAYER]) {
-            player_act(town);
+            body_approach(body, scene->goal, 0, speed_of(body, scene->gait));
         } else {
             npc_act(town, body);
         }

@@ -7,10 +7,12 @@
 
 #define MAX_TOWN_REPORTS 64
 
+/* What does not apply to its type is empty, NULL or 0. */
 struct town_report {
-    const char *type, *actor;
-    char target[ID_MAX_BYTES + 1]; /* empty in a truce */
-    double damage;
+    const char *type, *actor, *crime;
+    char target[ID_MAX_BYTES + 1];
+    double damage, value, range;
+    struct vec3 position; /* of a noise, which has a range */
 };
 
 struct town {
@@ -20,11 +22,10 @@ struct town {
     /* The player's. */
     const struct scene *scene;
     double bounty;
-    bool is_resisting, has_robbed;
 
     /* What the next update must send, beside what each body has `unsent`. */
     struct outbox {
-        bool moves, space, scan;
+        bool moves, space, settings;
         struct town_report reports[MAX_TOWN_REPORTS];
         unsigned report_count;
     } outbox;

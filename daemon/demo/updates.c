@@ -1,8 +1,38 @@
 #include "demo/updates.h"
 
 #include "api/json/encode_update.h"
+#include "base/memory.h"
 
 #define STORM_WIND_SPEED 0.9
+
+/* Half the default for `view_range` and `safe_distance`, so that the whole story fits on one map. */
+#define HORIZON (20 * METRE)
+
+static void write_settings(struct buffer *out)
+{
+    static const struct {
+        const char *from, *to, *stance;
+    } relations[] = {
+        {"watch", "town", "protect"},
+        {"bandits", "@player", "enemy"},
+        {"wolves", "deer", "enemy"},
+        {"deer", "wolves", "fear"},
+    };
+    out_object(out, "settings");
+    out_text(out, "rules", "living");
+    /* The wildlife has an audience though no player is near, so it should not take 5 s to react. */
+    out_number(out, "scan_interval", 1);
+    out_array(out, "relations");
+    for (size_t i = 0; i < COUNT_OF(relations); i++) {
+        out_object(out, NULL);
+        out_text(out, "from", relations[i].from);
+        out_text(out, "to", relations[i].to);
+        out_text(out, "stance", relations[i].stance);
+        out_object_end(out);
+    }
+    out_array_end(out);
+    out_object_end(out);
+}
 
 static void write_space(struct buffer *out, const struct town *town)
 {
@@ -20,24 +50,26 @@ static void write_new_actor(struct buffer *out, const struct body *body)
     out_text(out, "kind", archetype->kind);
     out_vector(out, "position", body->position, PRECISION_SHORT);
     out_vector(out, "home", body->character->stops[0], PRECISION_SHORT);
-    if (body->character->leader) out_text(out, "leader", body->character->leader);
+    out_text(out, "faction", archetype->faction);
     out_flag(out, "guard", archetype->guard);
     out_flag(out, "dead", false);
     out_number(out, "hello", archetype->hello);
     out_number(out, "fight", archetype->fight);
     out_number(out, "flee", archetype->flee);
+    out_number(out, "alarm", archetype->alarm);
     out_number(out, "sneak", archetype->sneak);
     out_number(out, "leash", archetype->leash);
+    out_number(out, "fov", archetype->fov);
+    out_number(out, "view_range", HORIZON);
+    out_number(out, "safe_distance", HORIZON);
     out_number(out, "max_health", archetype->health);
 }
 
 static void write_player(struct buffer *out, const struct town *town)
 {
     out_flag(out, "sneaking", town->scene->gait == GAIT_SNEAK);
-    out_flag(out, "invisible", town->scene->deed == DEED_VANISH);
-    out_flag(out, "weapon_drawn", town->scene->victim != NULL);
+    out_flag(out, "weapon_drawn", town->scene->deed == DEED_SHOOT);
     out_number(out, "bounty", town->bounty);
-    out_flag(out, "resisting_arrest", town->is_resisting);
 }
 
 static void write_actors(struct buffer *out, const struct town *town)
@@ -49,6 +81,7 @@ static void write_actors(struct buffer *out, const struct town *town)
         out_text(out, "id", body->character->id);
         if (body->unsent == UNSENT_ALL) write_new_actor(out, body);
         out_number(out, "health", body->health);
+        if (body->character->sleeps) out_flag(out, "asleep", true);
         if (body == &town->bodies[PLAYER]) write_player(out, town);
         out_object_end(out);
     }
@@ -85,6 +118,12 @@ static void write_reports(struct buffer *out, const struct outbox *outbox)
         out_text(out, "actor", report->actor);
         out_text_if_any(out, "target", report->target);
         if (report->damage > 0) out_number(out, "damage", report->damage);
+        if (report->crime) out_text(out, "crime", report->crime);
+        if (report->value > 0) out_number(out, "value", report->value);
+        if (report->range > 0) {
+            out_vector(out, "position", report->position, PRECISION_SHORT);
+            out_number(out, "range", report->range);
+        }
         out_object_end(out);
     }
     out_array_end(out);
@@ -93,11 +132,11 @@ static void write_reports(struct buffer *out, const struct outbox *outbox)
 void updates_write_changes(struct buffer *out, struct town *town)
 {
     out_object(out, NULL);
+    if (town->outbox.settings) write_settings(out);
     if (town->outbox.space) write_space(out, town);
     write_actors(out, town);
     if (town->outbox.moves) write_moves(out, town);
     write_reports(out, &town->outbox);
-    if (town->outbox.scan) out_flag(out, "scan", true);
     out_object_end(out);
 
     town->outbox = (struct outbox){0};

@@ -1,7 +1,7 @@
 /* What the game tells npcd: the JSON that any client would POST to /v1/worlds/demo/updates.
  *
- * These updates state values rather than changes, and a repeated report does no harm, so they need no `key`
- * to be sent twice. */
+ * These updates state values rather than changes, and a repeated report costs the player a fine at worst, so
+ * they need no `key` to be sent twice. */
 #pragma once
 
 #include "base/buffer.h"

@@ -22,6 +22,12 @@ def example():
     return found[index], found[index + 1]
 
 
+def cast_command():
+    """The line that sends the starter cast, which is run in the root of the checkout."""
+    [command] = [block for block in blocks(ROOT / "README.md") if "cast.json" in block]
+    return command
+
+
 @contextlib.contextmanager
 def output_of(commands):
     """The lines that a shell prints. A stream never ends, so the shell is killed on the way out."""

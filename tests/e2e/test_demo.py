@@ -2,13 +2,16 @@
 
 import sqlite3
 
-from harness import actor_path, each, eventually, npc, player
+from harness import actor_path, each, eventually, npc, pick, player
 
-ROUND = 80
-CAST_SIZE = 12
+ROUND = 90
+CAST_SIZE = 17
 PLAYER = "wren"
 CAT = "cat-biscuit"
-ACTIONS = {"none", "look_at", "greet", "fight", "flee", "search", "uphold_law", "return"}
+GUARD = "guard-aldric"
+LOOKOUT = "bandit-rook"
+ACTIONS = {"none", "look_at", "greet", "fight", "flee", "search", "uphold_law", "return", "investigate",
+           "report"}
 STOPPED = 'the world "demo" has been deleted, so the demo has stopped'
 
 
@@ -41,6 +44,13 @@ def crosses_wall(start, end, wall):
     return is_beside and (start[0] < middle) != (end[0] < middle)
 
 
+def assert_in_order(events, *story):
+    """Each part of the story is some of an event's keys."""
+    rest = iter(events)
+    for part in story:
+        assert any(part.items() <= event.items() for event in rest), part
+
+
 def await_fresh_start(town, cursor):
     """The game starts afresh by removing its cast and creating it again."""
     eventually(lambda: PLAYER in each("actor", town.events(after=cursor, type="removed")["events"]),
@@ -51,7 +61,7 @@ def await_fresh_start(town, cursor):
 def test_the_town_is_there_at_once_and_moves_by_itself(start):
     town = start("--demo").world("demo")
     assert town.read()["actor_count"] == CAST_SIZE
-    assert town.read()["settings"]["scan_interval"] == 5
+    assert town.read()["settings"]["rules"] == "living"
     home = town.actor(PLAYER)["position"]
     eventually(lambda: town.actor(PLAYER)["position"] != home, "the player walks")
 
@@ -71,15 +81,30 @@ def test_every_round_shows_everything(start):
         events = town.events(after=cursor, limit=10000)["events"]
 
         assert {event["action"] for event in events if event["type"] == "action"} == ACTIONS
-        assert set(each("type", events)) == {"action", "attack", "awareness", "storm"}
+        assert set(each("type", events)) >= {"action", "attack", "awareness", "storm"}
         assert {event["shielding"] for event in events if event["type"] == "storm"} == {True, False}
+        assert_in_order(events,
+                        {"actor": GUARD, "action": "investigate", "reason": "noise"},
+                        {"actor": "baker-maud", "action": "report", "target": GUARD},
+                        {"actor": GUARD, "type": "crime", "crime": "theft", "target": PLAYER},
+                        {"actor": GUARD, "action": "uphold_law", "target": PLAYER},
+                        {"actor": "bandit-grub", "type": "woke", "reason": "call_for_help"},
+                        {"actor": "bandit-grub", "action": "fight", "target": PLAYER},
+                        {"actor": LOOKOUT, "type": "reset", "target": PLAYER})
+        assert_in_order(events, {"actor": "deer-fern", "action": "flee", "reason": "feared"})
+
+        # The guard knows nothing of her until he is told.
+        assert_in_order(events, {"type": "crime"}, {"actor": GUARD, "noticed": [PLAYER]})
+        theft = each("type", events).index("crime")
+        assert not any(event["actor"] == GUARD and event.get("noticed") for event in events[:theft])
 
         wren = each(PLAYER, frames)
-        assert any(each("sneaking", wren)) and any(each("resisting_arrest", wren))
-        assert max(each("bounty", wren)) == 1500 and wren[-1]["bounty"] == 0
+        assert any(each("sneaking", wren))
+        assert max(each("bounty", wren)) == events[theft]["bounty"] and wren[-1]["bounty"] == 0
         assert 0 < min(each("health", wren)) < wren[0]["max_health"]
-        wolf_health = each("health", each("wolf-ash", frames))
-        assert min(wolf_health) == 0 and wolf_health[-1] > 0
+        lookout = each(LOOKOUT, frames)
+        assert min(each("health", lookout)) < lookout[-1]["health"] == lookout[-1]["max_health"]
+        assert pick(frames[-1][GUARD], "position", "facing") == (frames[0][GUARD]["home"], [0, 1, 0])
 
         for name in frames[0]:
             path = each("position", each(name, frames))
@@ -104,10 +129,26 @@ def test_a_restart_begins_the_round_afresh(start):
     assert daemon.complaints() == []
 
 
+def test_a_town_under_the_classic_rules_is_taken_over(start):
+    daemon = start()
+    town = daemon.create_world("demo")
+    town.update(actors=[player(PLAYER, resisting_arrest=True),
+                        npc("wolf-ash", kind="creature", leader="wolf-greymane")])
+    cursor = town.read()["cursor"]
+    daemon.stop()
+
+    daemon = start("--demo", directory=daemon.directory)
+    town = daemon.world("demo")
+    await_fresh_start(town, cursor)
+    assert town.read()["settings"]["rules"] == "living" and len(cast(town)) == CAST_SIZE
+    assert not town.actor(PLAYER)["resisting_arrest"] and town.actor("wolf-ash")["leader"] == ""
+    assert daemon.complaints() == []
+
+
 def test_removed_actors_come_back(start):
     daemon = start("--demo")
     town = pause(daemon)
-    town.update(remove=[PLAYER, "guard-aldric"], actors=[player("visitor", bounty=5000)])
+    town.update(remove=[PLAYER, GUARD], actors=[player("visitor", bounty=5000)])
     assert PLAYER not in step(town)
     town.update(step=20)
     eventually(lambda: len(cast(town)) == CAST_SIZE + 1, "they are back")
