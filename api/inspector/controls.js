@@ -93,17 +93,32 @@ function textControl(label, choices) {
 }
 
 /**
+ * JSON with one entry to a line.
+ * @param {object} value
+ */
+function asLines(value) {
+    const isList = Array.isArray(value);
+    const lines = Object.entries(value).map(
+        ([key, item]) => (isList ? "" : `${JSON.stringify(key)}: `) + JSON.stringify(item),
+    );
+    return isList ? `[${lines.join(",\n ")}]` : `{${lines.join(",\n ")}}`;
+}
+
+/**
  * @param {string} label
  * @param {Schema} schema
  * @returns {Control}
  */
 function jsonControl(label, schema) {
-    const element = input({type: "text", "aria-label": label});
+    const isLong = schema.items?.type === "object" || Object.keys(schema.default ?? {}).length > 0;
+    const element = isLong
+        ? /** @type {HTMLTextAreaElement} */ (h("textarea", {rows: 5, spellcheck: "false", "aria-label": label}))
+        : input({type: "text", "aria-label": label});
     const wantsList = schema.type === "array";
     const fault = `Enter a JSON ${wantsList ? "list" : "object"}.`;
     return {
         element,
-        show: (value) => Object.assign(element, {value: JSON.stringify(value)}),
+        show: (value) => Object.assign(element, {value: isLong ? asLines(value) : JSON.stringify(value)}),
         read() {
             try {
                 const value = JSON.parse(element.value);

@@ -3,7 +3,7 @@
 import {byId, h, onAction, render, setText} from "./dom.js";
 import {proposeAll} from "./draft.js";
 import {explanationCards} from "./explanation.js";
-import {clock, metres, number, sentence} from "./format.js";
+import {aim, clock, metres, number, sentence} from "./format.js";
 import {RANGES} from "./paint_selection.js";
 import {colourOf, colourOfActor, INK, isDead} from "./palette.js";
 import {reveal} from "./selection.js";
@@ -30,6 +30,7 @@ function heading(actor) {
         actor.kind,
         actor.guard && "guard",
         actor.sneaking && "sneaking",
+        actor.asleep && (actor.state.woken ? "woken" : "asleep"),
         isDead(actor) ? "dead" : `health ${number(actor.health)}/${number(actor.max_health)}`,
         actor.space !== state.spaceId && `in ${actor.space}`,
         actor.authority && `held by ${actor.authority}`,
@@ -61,7 +62,7 @@ function decisionRow(label, decision, aside) {
         {"data-key": label},
         h("span.dim", {}, label),
         actionChip(decision.action ?? "none"),
-        h("span.whom", {}, decision.target && idText(decision.target)),
+        h("span.whom", {}, decision.target ? idText(decision.target) : aim(decision)),
         h("span.dim", {}, aside),
     );
 }

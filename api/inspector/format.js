@@ -44,6 +44,16 @@ export function words(name) {
 }
 
 /**
+ * What an action with no target is aimed at, in words that follow its name. Empty for any other.
+ * @param {Partial<import("./types.js").Decision>} decision
+ */
+export function aim({action, target, reason = "", point}) {
+    if (target || !action || action === "none") return "";
+    const what = action === "return" ? (reason === "going_back" ? "to its post" : "home") : `a ${words(reason)}`;
+    return point ? `${what} at ${brief(point.map((part) => Number(part.toFixed(1))))}` : what;
+}
+
+/**
  * One of the daemon's details, as a sentence to stand after a colon or by itself.
  * @param {string} detail
  */

@@ -15,6 +15,13 @@ const FIXED = ["id", "kind"];
 /** The contract gives the defaults of these in rule units. */
 const SCALED = ["height", "reach"];
 
+/** The contract gives the defaults under `classic`. These differ under `living`. */
+const LIVING_DEFAULTS = new Map([["fov", 150], ["patience", 20]]);
+const LIVING_METRES = new Map([["view_range", 40], ["help_range", 15], ["safe_distance", 40]]);
+
+/** The daemon merges these by key, so the draft holds only the keys that change. */
+const MERGED = ["crimes"];
+
 /**
  * What a form is about just now. `heir` is an actor that has a template.
  * @typedef {() => {owner: string, values: Fields, heir?: Actor} | null} Source
@@ -33,13 +40,43 @@ function originOf(heir, name) {
 }
 
 /**
- * What the selected actor would have without a value of its own.
  * @param {string} name
  * @param {Schema} schema
  */
-function inheritedValue(name, schema) {
-    const scaled = (Number(schema.default) * unitsPerMetre()) / RULE_UNITS_PER_METRE;
-    return state.template?.[name] ?? (SCALED.includes(name) ? scaled : schema.default);
+function defaultValue(name, schema) {
+    if (SCALED.includes(name)) return (Number(schema.default) * unitsPerMetre()) / RULE_UNITS_PER_METRE;
+    if ((draft.get(SETTINGS)?.rules ?? state.world?.settings.rules) !== "living") return schema.default;
+    const length = LIVING_METRES.get(name);
+    return length ? length * unitsPerMetre() : (LIVING_DEFAULTS.get(name) ?? schema.default);
+}
+
+/**
+ * What the field would hold once the draft is applied.
+ * @param {string} name
+ * @param {Schema} schema
+ * @param {unknown} real
+ * @param {unknown} proposed
+ */
+function draftedValue(name, schema, real, proposed) {
+    if (proposed === INHERIT) return state.template?.[name] ?? defaultValue(name, schema);
+    return MERGED.includes(name) ? {...Object(real), ...Object(proposed)} : (proposed ?? real);
+}
+
+/**
+ * What to propose for a value that has been entered, which is undefined if it changes nothing.
+ * @param {string} name
+ * @param {unknown} real
+ * @param {unknown} entered
+ * @returns {{value: unknown} | {fault: string}}
+ */
+function changeTo(name, real, entered) {
+    if (!MERGED.includes(name))
+        return {value: JSON.stringify(entered) === JSON.stringify(real) ? undefined : entered};
+    const [before, after] = [real, entered].map((value) => new Map(Object.entries(Object(value))));
+    const missing = [...before.keys()].find((key) => !after.has(key));
+    if (missing) return {fault: `${JSON.stringify(missing)} can't be removed.`};
+    const changes = [...after].filter(([key, value]) => before.get(key) !== value);
+    return {value: changes.length > 0 ? Object.fromEntries(changes) : undefined};
 }
 
 /**
@@ -77,9 +114,9 @@ function fieldRow(name, schema, source) {
         if (!subject) return;
         const real = subject.values[name];
         const proposed = draft.get(subject.owner)?.[name];
-        const value = proposed === INHERIT ? inheritedValue(name, schema) : (proposed ?? real);
+        const value = draftedValue(name, schema, real, proposed);
         const wanted = JSON.stringify([subject.owner, value]);
-        const isTyping = element.querySelector("input:focus:not([type=checkbox])") !== null;
+        const isTyping = element.querySelector(":is(input:not([type=checkbox]), textarea):focus") !== null;
         if (overrules || (!isTyping && wanted !== shown)) {
             control.show(value);
             [shown, fault] = [wanted, ""];
@@ -93,13 +130,12 @@ function fieldRow(name, schema, source) {
 
     element.addEventListener("input", () => {
         const subject = source();
-        const result = control.read();
         if (!subject) return;
+        const entry = control.read();
+        const result = "value" in entry ? changeTo(name, subject.values[name], entry.value) : entry;
         fault = "fault" in result ? result.fault : "";
-        const isNews =
-            "value" in result && JSON.stringify(result.value) !== JSON.stringify(subject.values[name]);
         shown = "";
-        propose(subject.owner, name, isNews ? result.value : undefined);
+        propose(subject.owner, name, "value" in result ? result.value : undefined);
     });
     onAction(origin, "inherit", (isWanted) =>
         propose(state.selectedId, name, isWanted === "true" ? INHERIT : undefined),

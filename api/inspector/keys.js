@@ -60,7 +60,7 @@ function commandFor(event) {
     if (key === "Enter" && (event.ctrlKey || event.metaKey)) return applyDraft;
     // Some layouts need AltGr or Option for a bracket, so only Ctrl and Command are left to the browser.
     if ((event.ctrlKey && !event.getModifierState("AltGraph")) || event.metaKey) return undefined;
-    if (target instanceof Element && target.matches("input:not([type=checkbox]), select"))
+    if (target instanceof Element && target.matches("input:not([type=checkbox]), select, textarea"))
         return key === "Escape" ? () => map.focus() : undefined;
 
     const arrow = ARROWS.get(key);

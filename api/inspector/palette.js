@@ -25,6 +25,8 @@ const ACTIONS = new Map([
     ["search", "#b18cff"],
     ["uphold_law", "#ff9f43"],
     ["return", "#3fd0d4"],
+    ["investigate", "#d2b08a"],
+    ["report", "#b4f03c"],
 ]);
 
 /** @param {string | undefined} action */

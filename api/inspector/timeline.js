@@ -3,11 +3,11 @@
 /** @import {WorldEvent} from "./types.js" */
 import {byId, h, onAction, render, renderOptions, roam} from "./dom.js";
 import {entries, filterFeed, MOST_KEPT} from "./feed.js";
-import {clock, number, words} from "./format.js";
+import {aim, clock, number, words} from "./format.js";
 import {choicesOf} from "./schema.js";
 import {reveal} from "./selection.js";
 import {on, state, view} from "./state.js";
-import {actionChip, actorLink, emptyNote} from "./widgets.js";
+import {actionChip, actorLink, emptyNote, idText} from "./widgets.js";
 
 const MOST_ROWS = 100;
 const MOST_NAMED = 4;
@@ -43,7 +43,24 @@ function happening(event) {
     const target = event.target ? [event.target] : [];
     switch (event.type) {
         case "action":
-            return [actionChip(event.action ?? "none"), ...naming("", target)];
+            return [
+                actionChip(event.action ?? "none"),
+                ...naming(event.action === "report" ? "to" : "", target),
+                aim(event) && h("span.dim", {title: aim(event)}, aim(event)),
+            ];
+        case "woke":
+            return [h("span.dim", {}, "wakes up")];
+        case "found_body":
+            return naming("finds the body of", target);
+        case "crime":
+            return [
+                h("span.dim", {}, "learns of ", idText(event.crime ?? "")),
+                ...naming("by", target),
+                ...naming("against", event.victim ? [event.victim] : []),
+            ];
+        case "reset":
+            if (!event.target) return [h("span.dim", {}, "gives up")];
+            return naming(event.reason === "blow" ? "evades a blow from" : "gives up on", target);
         case "attack":
             return naming("attacks", target);
         case "awareness":
@@ -73,7 +90,9 @@ let rowsBuilt = 0;
 
 /** @param {WorldEvent} event */
 function row(event) {
-    const why = [words(event.reason ?? event.style ?? ""), event.weight && `weight ${number(event.weight)}`];
+    const why = [words(event.reason ?? event.style ?? ""), event.weight && `weight ${number(event.weight)}`,
+        event.bounty !== undefined && `bounty ${number(event.bounty)}`,
+        event.witnesses && `seen by ${number(event.witnesses.length)}`];
     const built =
         rows.get(event) ??
         h(
@@ -83,7 +102,7 @@ function row(event) {
             h("span.dim.type", {}, words(event.type)),
             actorLink(event.actor, {tabindex: -1, "data-row": true}),
             h("span.happening", {}, ...happening(event)),
-            h("span.dim.why", {}, why.filter(Boolean).join(" · ")),
+            h("span.dim.why", {title: event.witnesses?.join(", ")}, why.filter(Boolean).join(" · ")),
         );
     rows.set(event, built);
     return built;
@@ -107,6 +126,9 @@ function hasAll(event, wanted) {
             event.noticed,
             event.lost,
             event.targets,
+            event.crime,
+            event.victim,
+            event.witnesses,
         ]
             .join(" ")
             .toLowerCase(),

@@ -8,7 +8,7 @@
  * @typedef {{client: string, role: "reader" | "writer" | "owner"}} Access
  * @typedef {{id: string, wind: Vector, boxes: {min: Vector, max: Vector}[]}} Space
  * @typedef {{action?: string, target?: string, reason?: string, since?: number, next_scan?: number,
- *     opponents?: string[], overrides?: string[]}} ActorState
+ *     point?: Vector, woken?: boolean, opponents?: string[], overrides?: string[]}} ActorState
  * @typedef {{id: string, kind: string, position: Vector, facing: Vector, health: number, dead: boolean,
  *     state: ActorState}} ListedActor
  * @typedef {ListedActor & Fields & {space: string, authority: string, max_health: number,
@@ -18,7 +18,7 @@
  */
 
 /**
- * @typedef {{action: string, target?: string, weight: number, reason: string}} Decision
+ * @typedef {{action: string, target?: string, weight: number, reason: string, point?: Vector}} Decision
  * @typedef {{weight: number, reason: string, terms: Record<string, number>, detail: string, remedy?: Update,
  *     chosen?: boolean, lost?: {reason: string, detail: string}}} Weight
  * @typedef {{id: string, kind: string, distance: number, sight: string, perceived: boolean, detail: string,
@@ -36,7 +36,8 @@
  * @typedef {{seq: number, cursor: string, time: number, type: string, actor: string, space: string,
  *     action?: string, target?: string, weight?: number, reason?: string, style?: string, noticed?: string[],
  *     lost?: string[], shielding?: boolean, authority?: string, previous?: string,
- *     targets?: string[]}} WorldEvent
+ *     targets?: string[], point?: Vector, crime?: string, bounty?: number, victim?: string,
+ *     witnesses?: string[]}} WorldEvent
  * @typedef {{$ref?: string, type?: string, enum?: string[], minimum?: number, maximum?: number,
  *     default?: unknown, description?: string, items?: Schema, maxItems?: number, anyOf?: Schema[],
  *     const?: number, properties?: Record<string, Schema>}} Schema

@@ -7,7 +7,7 @@ import {state} from "./state.js";
 
 const WANTED = 6;
 const MOST_ASKED = 36;
-const OUT_OF_ACTION = ["dead", "suspended", "incapacitated"];
+const OUT_OF_ACTION = ["dead", "suspended", "incapacitated", "asleep"];
 
 /** The search widens by these shares of the scan range, so that in a crowd it lists only a few. */
 const REACHES = [1 / 16, 1 / 4, 1];

@@ -12,8 +12,8 @@ from page import Page, start_chromium
 MOST_BYTES = 300_000
 GUARD, PLAYER = "guard-aldric", "wren"
 
-# By then the storm is up, and the player is fighting the wolves.
-SECONDS = 25.5
+# By then the guard has gone after the stone, and the baker is running to tell him of the theft.
+SECONDS = 26.5
 
 
 def play_until(town, seconds):
@@ -37,8 +37,9 @@ def main(path=contract.ROOT / "docs" / "inspector.png"):
             page.fill("[data-field=bounty] input", "1500")
             page.click(f"#roster [data-actor={GUARD}]")
             page.click("#tab-why")
-            page.drag(town.actor(PLAYER)["position"][:2], (620, 420))
-            page.pointer_at(1600, -900).perform()
+            east, north, _ = town.actor(GUARD)["position"]
+            page.drag(town.actor(PLAYER)["position"][:2], (east - 280, north + 140))
+            page.pointer_at(1600, -1500).perform()
             page.until(page.decision, ["uphold law", PLAYER])
             page.sees(".event")
             driver.save_screenshot(str(path))

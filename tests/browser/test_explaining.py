@@ -134,7 +134,7 @@ def test_settings_come_from_the_contract_and_are_previewed_then_applied(page, to
     page.sees("[data-field=fixed_roll] .note", "whole number: -1 to 99")
     page.sees_no("#draft")
 
-    page.fill("#settings-filter", "crime")
+    page.fill("#settings-filter", "crimeth")
     page.until(lambda: page.texts("#settings .name"), ["iCrimeThreshold"])
     page.fill("[data-field=iCrimeThreshold] input", "2000")
     page.until(page.decision, ["look at", "thief"])

@@ -137,8 +137,8 @@ def test_a_town_under_the_classic_rules_is_taken_over(start):
     cursor = town.read()["cursor"]
     daemon.stop()
 
-    daemon = start("--demo", directory=daemon.directory)
-    town = daemon.world("demo")
+    daemon.flags = ("--demo",)
+    daemon.start()
     await_fresh_start(town, cursor)
     assert town.read()["settings"]["rules"] == "living" and len(cast(town)) == CAST_SIZE
     assert not town.actor(PLAYER)["resisting_arrest"] and town.actor("wolf-ash")["leader"] == ""

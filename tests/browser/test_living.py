@@ -1,0 +1,166 @@
+"""Worlds under the living rules: their actions, events, fields and settings."""
+
+import json
+
+import pytest
+from selenium.webdriver import Keys
+
+import contract
+from harness import npc, player
+
+MARKUP = "<img src=x onerror=alert(1)>_x"
+FEAR = {"from": "deer", "to": "@player", "stance": "fear"}
+LIVING_FIELDS = ["view_range", "fov", "help_range", "patience", "safe_distance"]
+
+
+@pytest.fixture
+def vale(daemon):
+    """In metres. Everyone faces north, so the guard has its back to the rest."""
+    world = daemon.create_world(units_per_metre=1, settings={"rules": "living", "fixed_roll": 99})
+    world.update(actors=[npc("guard", (0, 20, 0), guard=True), npc("baker", (0, -3, 0), flee=100),
+                         player("thief", (0, 0, 0))])
+    return world
+
+
+def sentences(page):
+    """Each event's actor and what it does, newest first."""
+    return page.run("return [...document.querySelectorAll('.event')].map((row) =>"
+                    "[...row.querySelectorAll(':scope > .link, .happening > *')]"
+                    ".map((part) => part.textContent).join(' '));")
+
+
+def tells(page, *wanted):
+    page.until(lambda: sentences(page), lambda told: set(wanted) <= set(told))
+
+
+def apply(page):
+    page.click("#apply")
+    page.sees_no("#draft")
+
+
+def test_each_action_has_its_own_colour_in_the_key(page, vale):
+    actions = json.loads((contract.ROOT / "api/openapi.json").read_bytes())["components"]["schemas"]["Action"]
+    page.show(vale).sees("#legend", "investigate", "report")
+    colours = page.run("return [...document.querySelectorAll('#legend [data-kind=action]')]"
+                       ".map((glyph) => glyph.style.getPropertyValue('--colour'));")
+    unknown = page.run('return (await load("palette")).colourOf("unknown");')
+    assert len(set(colours) - {unknown}) == len(actions["enum"])
+
+
+def test_an_action_with_no_target_says_where_it_is_aimed(page, vale):
+    vale.update(actors=[npc("monk", (5, 10, 0), asleep=True)])
+    page.show(vale, "monk").sees("#subject header", "asleep")
+    vale.update(reports=[{"type": "noise", "position": [0.04, 10, 0], "range": 15}])
+    tells(page, "monk wakes up", "guard investigate a noise at [0, 10, 0]",
+          "baker look at a noise at [0, 10, 0]")
+    page.sees("#subject header", "woken")
+    page.click("#roster [data-actor=guard]")
+    page.sees(".decision[data-key=Doing]", "investigate", "a noise at [0, 10, 0]")
+
+    vale.update(actors=[{"id": "guard", "position": [0, 10, 0], "hearing": 0, "fov": 0}], step=6)
+    tells(page, "guard return to its post at [0, 20, 0]")
+
+
+def test_a_crime_is_told_and_found_by_its_words_which_are_only_text(page, vale):
+    vale.update(settings={"crimes": {MARKUP: 50}},
+                reports=[{"type": "crime", "actor": "thief", "crime": MARKUP, "target": "baker"}])
+    vale.update(actors=[{"id": "baker", "position": [0, 15, 0]}], step=1)
+    page.show(vale)
+    told = f"guard learns of {MARKUP} by thief against baker"
+    tells(page, "baker report to guard", told)
+    page.fill("#event-search", "onerror baker")
+    page.until(lambda: sentences(page), [told])
+    assert page.texts(".event .why") == ["bounty 50 · seen by 1"]
+    page.click("#tab-settings")
+    page.until(lambda: json.loads(page.value("[data-field=crimes] textarea"))[MARKUP], 50)
+    assert page.run("return document.images.length;") == 1
+
+
+def test_bodies_and_resets_are_told(page, vale):
+    vale.update(actors=[npc("victim", (0, 30, 0), dead=True, suspended=True),
+                        npc("wolf", (3, -1, 0), kind="creature", fight=100, leash=10)], step=1)
+    vale.update(actors=[{"id": "guard", "facing": [0, -1, 0]}, {"id": "victim", "suspended": False},
+                        {"id": "wolf", "position": [60, 0, 0]}], step=1)
+    vale.update(actors=[{"id": "guard", "facing": [0, 1, 0]}], step=6,
+                reports=[{"type": "hit", "actor": "thief", "target": "wolf"}])
+    page.show(vale)
+    tells(page, "guard finds the body of victim", "wolf gives up on thief", "wolf return home at [3, -1, 0]",
+          "wolf evades a blow from thief")
+
+
+def test_every_weight_of_an_explanation_is_shown(page, vale):
+    vale.update(settings={"relations": [FEAR]},
+                actors=[npc("doe", (0, -8, 0), kind="creature", faction="deer")], step=1)
+    page.show(vale, "doe").until(page.decision, ["flee", "thief"])
+    [thief] = vale.explain("doe", target="thief")["candidates"]
+    assert sorted(page.texts(".card[data-key=thief] .weight .action")) == sorted(
+        action.replace("_", " ") for action in thief["weights"])
+    page.sees("[data-key=flee][data-outcome=chosen]", "1,000", "feared", thief["weights"]["flee"]["detail"])
+
+
+def test_a_players_preview_has_the_same_watchers(page, vale):
+    vale.update(actors=[npc("monk", (1, 0, 0), asleep=True)])
+    page.show(vale, "thief").sees(".summary", "Noticed by 1")
+    listed = page.texts(".watcher header")
+    page.run('(await load("draft")).propose("thief", "luck", 41);')
+    page.sees(".summary", "Would be noticed by 1")
+    assert page.texts(".watcher header") == listed
+
+
+def test_only_the_settings_that_are_edited_are_sent(page, vale):
+    page.show(vale, "guard").click("#tab-settings")
+    page.until(lambda: page.value("[data-field=alert_interval] input"), "0.5")
+    page.fill("[data-field=commitment] input", "2")
+    for name in ["relations", "crimes"]:
+        page.element(f"[data-field={name}] textarea").send_keys(" ")
+    page.fill("[data-field=look_duration] input", "9")
+    page.element("[data-field=rules] select").send_keys("classic")
+    page.until(lambda: page.texts("#changes .what"), ["setting look_duration 9", "setting rules classic"])
+    apply(page)
+    page.until(lambda: [page.value(f"[data-field={name}] input")
+                        for name in ["alert_interval", "commitment", "look_duration"]], ["0", "0", "9"])
+
+
+def test_relations_are_previewed_then_applied(page, vale):
+    vale.update(actors=[npc("doe", (0, -8, 0), kind="creature", faction="deer")])
+    page.show(vale, "doe").tolerate("422")
+    page.click("#tab-settings")
+    field = "[data-field=relations] textarea"
+    page.fill(field, "[1")
+    page.sees("[data-field=relations] .note", "JSON list")
+    page.fill(field, json.dumps([{**FEAR, "stance": "love"}]))
+    page.sees("#draft-note", "Can't preview", "stance")
+    page.fill(field, json.dumps([FEAR]))
+    page.until(page.decision, ["flee", "thief"])
+    assert vale.read()["settings"]["relations"] == []
+    apply(page)
+    assert vale.read()["settings"]["relations"] == [FEAR]
+    page.until(lambda: json.loads(page.value(field)), [FEAR])
+
+
+def test_only_the_crimes_that_change_are_sent_and_none_is_removed(page, vale):
+    crimes = vale.read()["settings"]["crimes"]
+    page.show(vale).click("#tab-settings")
+    field = "[data-field=crimes] textarea"
+    page.fill(field, '{"theft": 1}')
+    page.sees("[data-field=crimes] .note", "can't be removed")
+    page.sees_no("#draft")
+
+    page.fill(field, json.dumps({**crimes, "poaching": 50}) + Keys.ESCAPE)
+    page.until(lambda: page.texts("#changes .what"), ['setting crimes {"poaching":50}'])
+    vale.update(settings={"crimes": {"murder": 5000}})
+    wanted = {**crimes, "poaching": 50, "murder": 5000}
+    page.until(lambda: json.loads(page.value(field)), wanted)
+    apply(page)
+    assert vale.read()["settings"]["crimes"] == wanted
+
+
+def test_inheriting_shows_the_living_default(page, vale):
+    vale.update(templates=[{"id": "bare"}],
+                actors=[{"id": "guard", "template": "bare", **dict.fromkeys(LIVING_FIELDS, 7)}])
+    page.show(vale, "guard").press("2")
+    for name in LIVING_FIELDS:
+        page.click(f"[data-field={name}] .origin button")
+    baker = vale.actor("baker")
+    page.until(lambda: [float(page.value(f"[data-field={name}] input")) for name in LIVING_FIELDS],
+               [baker[name] for name in LIVING_FIELDS])
