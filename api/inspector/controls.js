@@ -112,7 +112,9 @@ function asLines(value) {
 function jsonControl(label, schema) {
     const isLong = schema.items?.type === "object" || Object.keys(schema.default ?? {}).length > 0;
     const element = isLong
-        ? /** @type {HTMLTextAreaElement} */ (h("textarea", {rows: 5, spellcheck: "false", "aria-label": label}))
+        ? /** @type {HTMLTextAreaElement} */ (
+              h("textarea", {rows: 5, spellcheck: "false", "aria-label": label})
+          )
         : input({type: "text", "aria-label": label});
     const wantsList = schema.type === "array";
     const fault = `Enter a JSON ${wantsList ? "list" : "object"}.`;

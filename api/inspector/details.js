@@ -71,7 +71,7 @@ function decisionRow(label, decision, aside) {
  * @param {Actor} npc
  * @param {Explanation} explanation
  */
-function verdict(npc, {summary, decision, ranges}) {
+function verdict(npc, {summary, decision, plan, ranges}) {
     const {baseline} = state;
     return [
         h("p.summary", {"data-preview": baseline !== null, "--colour": colourOf(decision.action)}, summary),
@@ -79,6 +79,7 @@ function verdict(npc, {summary, decision, ranges}) {
             ? decisionRow("Without", baseline, `weight ${number(baseline.weight)}`)
             : decisionRow("Doing", npc.state, `since ${clock(npc.state.since ?? 0)}`),
         decisionRow(baseline ? "What if" : "Would", decision, `weight ${number(decision.weight)}`),
+        plan?.detail && h("p.dim.plan", {}, plan.detail),
         h(
             "ul.ranges",
             {"aria-label": "Ranges"},

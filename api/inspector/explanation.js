@@ -2,7 +2,7 @@
 /** @import {Candidate, Explanation, Update, Weight} from "./types.js" */
 import {h} from "./dom.js";
 import {SETTINGS} from "./draft.js";
-import {brief, count, metres, number, words} from "./format.js";
+import {brief, count, hindrance, metres, number, words} from "./format.js";
 import {colourOf, INK} from "./palette.js";
 import {actorLink, bar, emptyNote, glyph} from "./widgets.js";
 
@@ -79,8 +79,8 @@ function weightRow(action, weight, longest, isOpen) {
  * @param {boolean} isOpen
  */
 function candidateCard(candidate, longest, isOpen) {
-    const {id, perceived, sight, awareness} = candidate;
-    const verdict = perceived ? "perceived" : sight === "clear" ? "unnoticed" : "out of sight";
+    const {id, perceived, awareness} = candidate;
+    const verdict = perceived ? "perceived" : hindrance(candidate) || "unnoticed";
     return h(
         "article.card",
         {"data-key": id, "data-perceived": perceived},
@@ -94,7 +94,7 @@ function candidateCard(candidate, longest, isOpen) {
                 "span.verdict",
                 {},
                 verdict,
-                sight === "clear" &&
+                !hindrance(candidate) &&
                     h(
                         "span.dim",
                         {title: "The chance of noticing, at each roll"},

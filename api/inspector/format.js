@@ -49,8 +49,20 @@ export function words(name) {
  */
 export function aim({action, target, reason = "", point}) {
     if (target || !action || action === "none") return "";
-    const what = action === "return" ? (reason === "going_back" ? "to its post" : "home") : `a ${words(reason)}`;
+    const goal = reason === "going_back" ? "to its post" : "home";
+    const what = action === "return" ? goal : `a ${words(reason)}`;
     return point ? `${what} at ${brief(point.map((part) => Number(part.toFixed(1))))}` : what;
+}
+
+const UNSENSED = ["asleep", "concealed", "beyond_view", "outside_view"];
+
+/**
+ * What keeps an NPC from perceiving someone, whatever it rolls. Empty if nothing does.
+ * @param {{sense: string, sight: string}} view
+ */
+export function hindrance({sense, sight}) {
+    if (UNSENSED.includes(sense)) return words(sense);
+    return sight === "clear" ? "" : "out of sight";
 }
 
 /**

@@ -16,8 +16,11 @@ const FIXED = ["id", "kind"];
 const SCALED = ["height", "reach"];
 
 /** The contract gives the defaults under `classic`. These differ under `living`. */
-const LIVING_DEFAULTS = new Map([["fov", 150], ["patience", 20]]);
-const LIVING_METRES = new Map([["view_range", 40], ["help_range", 15], ["safe_distance", 40]]);
+const LIVING_DEFAULTS = new Map(Object.entries({fov: 150, patience: 20}));
+const LIVING_METRES = new Map(Object.entries({view_range: 40, help_range: 15, safe_distance: 40}));
+
+/** A longer value is not repeated under its control. */
+const LONGEST_NOW = 80;
 
 /** The daemon merges these by key, so the draft holds only the keys that change. */
 const MERGED = ["crimes"];
@@ -123,7 +126,8 @@ function fieldRow(name, schema, source) {
         }
         element.classList.toggle("changed", proposed !== undefined);
         element.classList.toggle("faulty", fault !== "");
-        setText(note, fault || (proposed === undefined ? description : `Now ${brief(real)}. ${description}`));
+        const isRepeated = proposed !== undefined && brief(real).length <= LONGEST_NOW;
+        setText(note, fault || (isRepeated ? `Now ${brief(real)}. ${description}` : description));
         const {heir} = subject;
         render(origin, heir ? originMark(name, originOf(heir, name), proposed === INHERIT) : []);
     }

@@ -2,7 +2,7 @@
 /** @import {Mark} from "./marks.js" */
 import {camera, isOnScreen, screenX, screenY} from "./camera.js";
 import {draft} from "./draft.js";
-import {metres} from "./format.js";
+import {hindrance, metres} from "./format.js";
 import {markOf} from "./marks.js";
 import {paintActor, paintText, strokeLine, traceShape} from "./paint_actors.js";
 import {colourOf, INK} from "./palette.js";
@@ -63,7 +63,7 @@ export function paintWatchers(context, player) {
     context.setLineDash([2, 4]);
     for (const watcher of state.watch?.watchers ?? []) {
         const mark = markOf(watcher.id);
-        if (!mark || watcher.sight !== "clear") continue;
+        if (!mark || hindrance(watcher)) continue;
         context.strokeStyle = watcher.perceived ? INK.noticed : INK.faint;
         context.globalAlpha = 0.25 + 0.5 * watcher.notice_chance;
         strokeLine(context, mark, player);

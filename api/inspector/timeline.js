@@ -56,7 +56,6 @@ function happening(event) {
             return [
                 h("span.dim", {}, "learns of ", idText(event.crime ?? "")),
                 ...naming("by", target),
-                ...naming("against", event.victim ? [event.victim] : []),
             ];
         case "reset":
             if (!event.target) return [h("span.dim", {}, "gives up")];
@@ -84,15 +83,27 @@ function happening(event) {
     }
 }
 
+/** @param {WorldEvent} event */
+function particulars({reason, style, weight, bounty, victim, witnesses}) {
+    const facts = [
+        words(reason ?? style ?? ""),
+        weight && `weight ${number(weight)}`,
+        bounty !== undefined && `bounty ${number(bounty)}`,
+    ];
+    return h(
+        "span.dim.why",
+        {title: witnesses && `Seen by ${witnesses.join(", ")}`},
+        ...(victim ? ["against ", idText(victim), " · "] : []),
+        facts.filter(Boolean).join(" · "),
+    );
+}
+
 /** @type {WeakMap<WorldEvent, HTMLElement>} an event never changes, so its row is built once */
 const rows = new WeakMap();
 let rowsBuilt = 0;
 
 /** @param {WorldEvent} event */
 function row(event) {
-    const why = [words(event.reason ?? event.style ?? ""), event.weight && `weight ${number(event.weight)}`,
-        event.bounty !== undefined && `bounty ${number(event.bounty)}`,
-        event.witnesses && `seen by ${number(event.witnesses.length)}`];
     const built =
         rows.get(event) ??
         h(
@@ -102,7 +113,7 @@ function row(event) {
             h("span.dim.type", {}, words(event.type)),
             actorLink(event.actor, {tabindex: -1, "data-row": true}),
             h("span.happening", {}, ...happening(event)),
-            h("span.dim.why", {title: event.witnesses?.join(", ")}, why.filter(Boolean).join(" · ")),
+            particulars(event),
         );
     rows.set(event, built);
     return built;

@@ -21,13 +21,14 @@
  * @typedef {{action: string, target?: string, weight: number, reason: string, point?: Vector}} Decision
  * @typedef {{weight: number, reason: string, terms: Record<string, number>, detail: string, remedy?: Update,
  *     chosen?: boolean, lost?: {reason: string, detail: string}}} Weight
- * @typedef {{id: string, kind: string, distance: number, sight: string, perceived: boolean, detail: string,
- *     awareness: {notice_chance: number}, remedy?: Update,
+ * @typedef {{id: string, kind: string, distance: number, sense: string, sight: string, perceived: boolean,
+ *     detail: string, awareness: {notice_chance: number}, remedy?: Update,
  *     weights: Record<string, Weight>}} Candidate
  * @typedef {{actor: string, summary: string, decision: Decision, ranges: Record<string, number>,
- *     candidates: Candidate[], omitted: number, excluded?: {id: string, detail: string}}} Explanation
- * @typedef {{id: string, distance: number, sight: string, notice_chance: number, perceived: boolean,
- *     decision?: Decision}} Watcher
+ *     candidates: Candidate[], omitted: number, excluded?: {id: string, detail: string},
+ *     plan?: {detail?: string}}} Explanation
+ * @typedef {{id: string, distance: number, sense: string, sight: string, notice_chance: number,
+ *     perceived: boolean, decision?: Decision}} Watcher
  * @typedef {{watchers: Watcher[], omitted: number, isPreview?: boolean, unasked?: string[],
  *     isCutShort?: boolean}} Watch
  */

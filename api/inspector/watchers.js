@@ -1,14 +1,14 @@
 /** A player's watchers, each with its chance of noticing. */
 /** @import {Watch, Watcher} from "./types.js" */
 import {h} from "./dom.js";
-import {count, metres, number} from "./format.js";
+import {count, hindrance, metres, number} from "./format.js";
 import {INK} from "./palette.js";
 import {actionChip, actorLink, bar, emptyNote, idText} from "./widgets.js";
 
 /** @param {Watcher} watcher */
 function watcherCard(watcher) {
     const {id, sight, perceived, decision} = watcher;
-    const verdict = perceived ? "notices" : sight === "clear" ? "unaware" : "out of sight";
+    const verdict = perceived ? "notices" : hindrance(watcher) || "unaware";
     return h(
         "article.card.watcher",
         {"data-key": id, "data-perceived": perceived},

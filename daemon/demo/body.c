@@ -109,6 +109,7 @@ void body_run_from(struct body *body, struct vec3 danger)
     body_face(body, danger);
     struct vec3 goal = body->position;
     for (enum axis axis = AXIS_X; axis <= AXIS_Y; axis++)
-        goal.along[axis] = fmin(fmax(goal.along[axis] - body->facing.along[axis] * FLIGHT_LEG, -MAP_EDGE), MAP_EDGE);
+        goal.along[axis] =
+            fmin(fmax(goal.along[axis] - body->facing.along[axis] * FLIGHT_LEG, -MAP_EDGE), MAP_EDGE);
     body_approach(body, goal, 0, body->character->archetype->run_speed);
 }

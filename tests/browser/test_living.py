@@ -66,11 +66,11 @@ def test_a_crime_is_told_and_found_by_its_words_which_are_only_text(page, vale):
                 reports=[{"type": "crime", "actor": "thief", "crime": MARKUP, "target": "baker"}])
     vale.update(actors=[{"id": "baker", "position": [0, 15, 0]}], step=1)
     page.show(vale)
-    told = f"guard learns of {MARKUP} by thief against baker"
+    told = f"guard learns of {MARKUP} by thief"
     tells(page, "baker report to guard", told)
     page.fill("#event-search", "onerror baker")
     page.until(lambda: sentences(page), [told])
-    assert page.texts(".event .why") == ["bounty 50 · seen by 1"]
+    assert page.texts(".event .why") == ["against baker · bounty 50"]
     page.click("#tab-settings")
     page.until(lambda: json.loads(page.value("[data-field=crimes] textarea"))[MARKUP], 50)
     assert page.run("return document.images.length;") == 1
@@ -96,6 +96,14 @@ def test_every_weight_of_an_explanation_is_shown(page, vale):
     assert sorted(page.texts(".card[data-key=thief] .weight .action")) == sorted(
         action.replace("_", " ") for action in thief["weights"])
     page.sees("[data-key=flee][data-outcome=chosen]", "1,000", "feared", thief["weights"]["flee"]["detail"])
+
+
+def test_an_explanation_says_what_is_outside_the_view_and_what_is_to_come(page, vale):
+    vale.update(reports=[{"type": "noise", "position": [0, 30, 0], "range": 15}])
+    page.show(vale, "guard").sees(".plan", vale.explain("guard")["plan"]["detail"])
+    assert page.text(".card[data-key=thief] .verdict") == "outside view"
+    page.click("#roster [data-actor=thief]")
+    page.until(lambda: page.texts(".watcher .verdict"), ["notices", "outside view"])
 
 
 def test_a_players_preview_has_the_same_watchers(page, vale):
