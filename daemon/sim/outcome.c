@@ -82,6 +82,7 @@ static void emit_awareness(struct world *world, const struct actor *npc)
 
 static void update_awareness(struct world *world, struct actor *npc, struct scan *scan)
 {
+    if (scan->players.count == 0 && !actor_has_memory(npc, MEMORY_AWARE_OF)) return;
     narrow_to_aware(scan);
     world->noticed.count = world->lost.count = 0;
 
@@ -184,7 +185,7 @@ void outcome_scan(struct world *world, struct actor *npc)
     struct scan *scan = &world->scan;
     if (world->tally) world->tally->scans++;
     decide(scan, world, npc);
-    plans_note_failures(world, npc, scan);
+    if (scan->has_plan) plans_note_failures(world, npc, scan);
     if (scan->idle) {
         combat_forget_unseen(world, npc);
     } else {
@@ -193,11 +194,11 @@ void outcome_scan(struct world *world, struct actor *npc)
         forget_looks(world, npc);
     }
     update_awareness(world, npc, scan);
-    plans_carry_out(world, npc, scan);
+    if (scan->has_plan) plans_carry_out(world, npc, scan);
     if (!scan->plan.is_committed) act_on(world, npc, &scan->decision);
     adopt(world, npc, &scan->decision,
           scan->decision.action == ACTION_SEARCH || scan->plan.lead.action != ACTION_NONE);
-    plans_call_for_help(world, npc, scan);
+    if (scan->has_plan) plans_call_for_help(world, npc, scan);
     if (world->settings.alert_interval_ms > 0) world_review_timer(world, npc);
     attacks_consider(world, npc);
 }
