@@ -58,17 +58,16 @@ static double speed_of(const struct body *player, enum gait gait)
 static void do_deed(struct town *town, struct body *player, const struct scene *scene)
 {
     const char *id = player->character->id;
-    if (scene->victim) body_face(player, find_body(town, scene->victim)->position);
-    switch (scene->deed) {
-    case DEED_THROW:
+    if (scene->deed == DEED_NONE) return;
+    if (scene->deed == DEED_THROW) {
         report(town, (struct town_report){"noise", id, .range = STONE_RANGE, .position = scene->landing}, "");
-        break;
-    case DEED_STEAL:
-        report(town, (struct town_report){"crime", id, "theft", .value = LOOT_VALUE}, scene->victim);
-        break;
-    case DEED_SHOOT: strike(town, player, scene->victim); break;
-    case DEED_NONE: break;
+        return;
     }
+    body_face(player, find_body(town, scene->victim)->position);
+    if (scene->deed == DEED_STEAL)
+        report(town, (struct town_report){"crime", id, "theft", .value = LOOT_VALUE}, scene->victim);
+    else
+        strike(town, player, scene->victim);
 }
 
 static void set_bounty(struct town *town, double bounty)
