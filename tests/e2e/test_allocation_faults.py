@@ -34,6 +34,21 @@ ASSORTED = {
     "scan": True,
     "step": 3}
 
+# It makes every kind of memory that the living rules have.
+LIVING = {
+    "key": "once",
+    "settings": {"rules": "living", "crimes": {"poaching": 5},
+                 "relations": [{"from": "deer", "to": "@any", "stance": "fear"}]},
+    "actors": [npc("cook", (9000, 0, 0), faction="inn"), npc("maid", (9050, 0, 0), faction="inn", asleep=True),
+               npc("corpse", (0, 500, 0), dead=True), player("ann", (9000, 200, 0)),
+               npc("wolf", (0, 9000, 0), fight=100, patience=1), player("bob", (0, 9500, 0)),
+               npc("doe", (300, 9000, 0), faction="deer")],
+    "reports": [{"type": "crime", "actor": "ann", "crime": "poaching"},
+                {"type": "hit", "actor": "ann", "target": "cook"},
+                {"type": "crime", "actor": "thief", "crime": "theft"},
+                {"type": "noise", "position": [0, 0, 0], "range": 900}],
+    "step": 3}
+
 # Large enough to be parsed on another thread, to split a leaf of the index, and to be committed in parts.
 CROWDED = {"key": "once", "scan": True, "step": 1, "remove": ["rat"],
            "actors": [npc(f"{number:0128}", (9000 * number, 9000, 0), faction="f" * 128, party="p" * 128)
@@ -119,9 +134,11 @@ def trial(directory, reference, send, number, times, end):
 
 # A clean stop shows leaks, and a kill shows what had been stored. The quick run tries only every so many N.
 CASES = [pytest.param(ASSORTED, by_post, 1, "stop", 7, id="once"),
-         pytest.param(ASSORTED, by_post, EVER, "kill", 17, id="from then on")]
+         pytest.param(ASSORTED, by_post, EVER, "kill", 17, id="from then on"),
+         pytest.param(LIVING, by_post, 1, "stop", 11, id="living")]
 if LONG:
     CASES += [pytest.param(ASSORTED, by_post, 1, "kill", 1, id="once, killed"),
+              pytest.param(LIVING, by_post, 1, "kill", 1, id="living, killed"),
               pytest.param(ASSORTED, by_post, EVER, "stop", 1, id="from then on, stopped"),
               pytest.param(ASSORTED, by_socket, 1, "stop", 1, id="once, by socket"),
               pytest.param(ASSORTED, by_socket, EVER, "kill", 1, id="from then on, by socket"),
