@@ -118,7 +118,7 @@ def test_a_players_preview_has_the_same_watchers(page, vale):
 def test_only_the_settings_that_are_edited_are_sent(page, vale):
     page.show(vale, "guard").click("#tab-settings")
     page.until(lambda: page.value("[data-field=alert_interval] input"), "0.5")
-    page.fill("[data-field=commitment] input", "2")
+    page.fill("[data-field=commitment] input", str(vale.read()["settings"]["commitment"]))
     for name in ["relations", "crimes"]:
         page.element(f"[data-field={name}] textarea").send_keys(" ")
     page.fill("[data-field=look_duration] input", "9")
