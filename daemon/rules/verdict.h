@@ -76,12 +76,13 @@ enum reason {
     REASON_GOING_BACK,
     REASON_GAVE_UP,
     REASON_BLOW,
+    REASON_OUTSIDE_TERRITORY,
     REASON_COUNT
 };
 
 struct reason_row {
     const char *name;
-    /* Why a weight is what it is, or NULL to have its action's sum or range shown instead. `{npc}` and
+    /* Why a weight is what it is, or NULL to leave that to explain/wording.c. `{npc}` and
      * `{other}` stand for their ids, and one such as `{other.bounty}` for the value of a number or a choice.
      */
     const char *sentence;
