@@ -3,7 +3,7 @@
 import {byId, h, onAction, render, setText} from "./dom.js";
 import {proposeAll} from "./draft.js";
 import {explanationCards} from "./explanation.js";
-import {clock, metres, number, sentence} from "./format.js";
+import {aim, clock, metres, number, sentence} from "./format.js";
 import {RANGES} from "./paint_selection.js";
 import {colourOf, colourOfActor, INK, isDead} from "./palette.js";
 import {reveal} from "./selection.js";
@@ -30,6 +30,7 @@ function heading(actor) {
         actor.kind,
         actor.guard && "guard",
         actor.sneaking && "sneaking",
+        actor.asleep && (actor.state.woken ? "woken" : "asleep"),
         isDead(actor) ? "dead" : `health ${number(actor.health)}/${number(actor.max_health)}`,
         actor.space !== state.spaceId && `in ${actor.space}`,
         actor.authority && `held by ${actor.authority}`,
@@ -61,7 +62,7 @@ function decisionRow(label, decision, aside) {
         {"data-key": label},
         h("span.dim", {}, label),
         actionChip(decision.action ?? "none"),
-        h("span.whom", {}, decision.target && idText(decision.target)),
+        h("span.whom", {}, decision.target ? idText(decision.target) : aim(decision)),
         h("span.dim", {}, aside),
     );
 }
@@ -70,7 +71,7 @@ function decisionRow(label, decision, aside) {
  * @param {Actor} npc
  * @param {Explanation} explanation
  */
-function verdict(npc, {summary, decision, ranges}) {
+function verdict(npc, {summary, decision, plan, ranges}) {
     const {baseline} = state;
     return [
         h("p.summary", {"data-preview": baseline !== null, "--colour": colourOf(decision.action)}, summary),
@@ -78,6 +79,7 @@ function verdict(npc, {summary, decision, ranges}) {
             ? decisionRow("Without", baseline, `weight ${number(baseline.weight)}`)
             : decisionRow("Doing", npc.state, `since ${clock(npc.state.since ?? 0)}`),
         decisionRow(baseline ? "What if" : "Would", decision, `weight ${number(decision.weight)}`),
+        plan?.detail && h("p.dim.plan", {}, plan.detail),
         h(
             "ul.ranges",
             {"aria-label": "Ranges"},
