@@ -55,7 +55,12 @@ void roster_remove(struct world *world, struct actor *actor, enum removal remova
     world_emit(world, actor, &(struct event){.type = EVENT_REMOVED, .expired = removal == REMOVAL_EXPIRED});
 
     agenda_prompt_watchers(&world->agenda, actor);
-    LINK_EACH (link, actor->watchers) combat_set_target(CONTAINER_OF(link, struct actor, watching), NULL);
+    LINK_EACH (link, actor->watchers) {
+        struct actor *watcher = CONTAINER_OF(link, struct actor, watching);
+        combat_set_target(watcher, NULL);
+        /* Its scan may change nothing more, as when it goes on to where a body lay. */
+        world_note_memory(world, watcher, MEMORY_STATE);
+    }
     combat_withdraw(world, actor);
 
     if (actor_is_player(actor)) {
