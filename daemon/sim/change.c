@@ -129,6 +129,8 @@ void change_merge(struct world *world, struct actor *actor, const struct actor_e
 void change_template(struct world *world, struct actor_template *base)
 {
     if (!mask_any(base->changed)) return;
+    /* Who knows of a death goes by who falls first, which must not differ after a reload. */
+    if (world->settings.is_living && actor_fields_traits(base->changed) & BEARS_ON_PLAY) template_sort(base);
     LIST_EACH (member, base->actors) {
         struct actor *actor = *member;
         struct field_mask changed = mask_minus(base->changed, actor->own);
@@ -148,7 +150,10 @@ void change_rules(struct world *world)
     ACTORS_EACH (actor, world->slots) {
         bool was_frenzied = actor->is_frenzied;
         actor_derive(actor, &world->settings);
-        if (was_frenzied) combat_end_frenzy(world, actor);
+        if (was_frenzied) {
+            combat_end_frenzy(world, actor);
+            agenda_prompt(&world->agenda, actor);
+        }
         space_retag(actor);
         agenda_check_attacks(&world->agenda, actor);
         world_note_senses(world, actor);
