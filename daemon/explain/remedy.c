@@ -299,8 +299,12 @@ static bool discourage(struct trial *trial, enum reason reason)
 }
 
 /* Then the next scan, which a remedy may prompt, takes away whatever weight that gives. */
-static bool is_about_to_give_up(const struct appraisal *appraisal)
+static bool is_about_to_give_up(const struct appraisal *appraisal, enum action action)
 {
+    const struct encounter *encounter = &appraisal->encounter;
+    if (encounter->now_ms >=
+        patience_end_ms(encounter->npc, chase_of(encounter->npc), action, encounter->settings))
+        return true;
     const struct plan *plan = &appraisal->scan->plan;
     return plan->retreat != REASON_NONE &&
            (plan->given_up == appraisal->other || appraisal->encounter.is_opponent);
@@ -312,7 +316,8 @@ struct remedy remedy_for_weight(const struct appraisal *appraisal, enum action a
     begin(&trial, appraisal, action);
     struct verdict verdict = appraisal->weights[action].verdict;
     bool had_weight = verdict.weight > 0;
-    if (!had_weight && actions[action].is_chase && is_about_to_give_up(appraisal)) return (struct remedy){0};
+    if (!had_weight && actions[action].is_chase && is_about_to_give_up(appraisal, action))
+        return (struct remedy){0};
     for (int fixes = 0; fixes < MAX_FIXES && (verdict.weight > 0) == had_weight; fixes++) {
         if (!(had_weight ? discourage : encourage)(&trial, verdict.reason)) break;
         verdict = weigh(&trial);

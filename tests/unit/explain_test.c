@@ -8,6 +8,12 @@
 #include "explain/what_if.h"
 #include "explain/wording.h"
 
+/* Each of the generator's seeds is taken in every style. */
+static struct generator start(unsigned number)
+{
+    return generator_start_as(number / STYLE_COUNT, number % STYLE_COUNT);
+}
+
 /* Appends the explanation as text, which runs every remedy, and then its weights to the bit. */
 static void tell(struct buffer *out, struct world *world, const char *id)
 {
@@ -82,12 +88,12 @@ static struct decision explain_fully(struct world *world, const struct actor *np
 /* Only the first of two like worlds is ever explained. Returns how many predictions had a target. */
 static unsigned explain_world(unsigned seed)
 {
-    struct generator generator = generator_start(seed);
+    struct generator generator = start(seed);
     struct random random = {seed};
     struct world *worlds[] = {stage_create(), stage_create()};
     struct buffer texts[2] = {0};
     unsigned targets = 0;
-    while (generator.turn < 30) {
+    while (generator.turn < (generator.style == STYLE_STORY ? generator_turns(&generator) : 30)) {
         uint64_t seq = worlds[0]->log.newest;
         struct script script;
         generator_next(&generator, worlds[0], &script);
@@ -124,7 +130,7 @@ static unsigned explain_world(unsigned seed)
 START_TEST(explanations_predict_scans_and_change_nothing)
 {
     unsigned targets = 0;
-    for (unsigned seed = 0; seed < runner_seed_count(9); seed++) targets += explain_world(seed);
+    for (unsigned seed = 0; seed < STYLE_COUNT * runner_seed_count(9); seed++) targets += explain_world(seed);
     ck_assert_uint_gt(targets, 100);
 }
 
@@ -194,8 +200,8 @@ static unsigned compare_what_ifs(struct world *world, const struct update *whole
 START_TEST(a_what_if_is_what_the_update_would_bring)
 {
     unsigned partial = 0;
-    for (unsigned seed = 0; seed < runner_seed_count(14); seed++) {
-        struct generator generator = generator_start(seed);
+    for (unsigned seed = 0; seed < STYLE_COUNT * runner_seed_count(14); seed++) {
+        struct generator generator = start(seed);
         struct random random = {seed};
         struct world *world = stage_create();
         while (generator.turn < generator_turns(&generator)) {
@@ -264,10 +270,20 @@ START_TEST(following_a_remedy_changes_the_weight)
         REASON_NO_ALARM,
         REASON_NOT_GUARD,
         REASON_PETTY_BOUNTY,
+        REASON_KEEPING_PEACE,
+        REASON_KNOWN_CULPRIT,
+        REASON_PROTECTING,
+        REASON_FRENZY,
+        REASON_FEARED,
+        REASON_FAR_ENOUGH,
+        REASON_GLIMPSED,
+        REASON_GIVEN_UP,
+        REASON_CALMED,
+        REASON_TARGET_CALMED,
     };
     unsigned followed[REASON_COUNT] = {0};
-    for (unsigned seed = 0; seed < runner_seed_count(28); seed++) {
-        struct generator generator = generator_start(seed);
+    for (unsigned seed = 0; seed < STYLE_COUNT * runner_seed_count(28); seed++) {
+        struct generator generator = start(seed);
         struct random random = {seed};
         struct world *world = stage_create();
         while (generator.turn < generator_turns(&generator)) {
