@@ -3,7 +3,8 @@
 bool alertness_is_busy(const struct actor *npc)
 {
     return !actor_is_player(npc) && actor_is_in_action(npc) &&
-           (actor_in_combat(npc) || !action_is_idle(npc->state.action) || actor_has_memory(npc, MEMORY_LEAD));
+           (actor_is_fighter(npc) || !action_is_idle(npc->state.action) ||
+            actor_has_memory(npc, MEMORY_LEAD));
 }
 
 int64_t alertness_next_ms(const struct settings *settings, unsigned group, int64_t now_ms)

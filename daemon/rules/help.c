@@ -30,7 +30,7 @@ bool help_joins(const struct encounter *encounter, const struct actor *caller)
         (!actor_is_player(caller) && actors_share_faction(npc, caller) && !actors_share_faction(npc, foe));
     if (!is_bound || !hears_call(npc, caller) || judges_for_itself(npc, caller, settings)) return false;
     if (npc == foe || actors_are_allies(npc, foe) || actor_in_truce(npc, encounter->now_ms)) return false;
-    if (relation_is(encounter, STANCE_IGNORE) || !leash_allows(npc, caller->position)) return false;
+    if (relation_is(encounter, STANCE_IGNORE) || !leash_allows(npc, foe->position)) return false;
     if (patience_is_retreating(npc, settings, encounter->now_ms) || patience_ignores_blow(encounter, false))
         return false;
     return !(fear_is_far_enough(encounter) && fear_prevails(encounter));

@@ -70,7 +70,9 @@ bool provocation_breaks_peace(const struct encounter *encounter)
 {
     if (!keeps_peace(encounter)) return false;
     MEMORY_EACH (struct opponent, opponent, encounter->other, MEMORY_OPPONENTS)
-        if (opponent->part == PART_AGGRESSOR && !is_outlaw(encounter, opponent->actor)) return true;
+        if (opponent->part == PART_AGGRESSOR && !is_outlaw(encounter, opponent->actor) &&
+            (encounter->other->kind != KIND_CREATURE || goes_for(encounter, opponent)))
+            return true;
     return false;
 }
 

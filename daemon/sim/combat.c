@@ -33,6 +33,8 @@ static void enlist(struct world *world, struct actor *actor, struct opponent *op
     *(struct actor **)mind_append(world, opponent->actor, MEMORY_ATTACKERS) = actor;
     space_retag(actor);
     space_retag(opponent->actor);
+    if (world->settings.alert_interval_ms > 0)
+        world_review_timer(world, opponent->actor); /* it is busy now */
 }
 
 void combat_link(struct world *world, struct actor *actor)

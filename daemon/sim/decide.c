@@ -68,8 +68,9 @@ static void commit(struct scan *scan)
     if (!commitment_holds(&encounter, actions[scan->plan.put_off].urgency, perceived)) return;
 
     struct vec3 point = state->action == ACTION_SEARCH ? actor_search_point(scan->npc)
-                        : perceived                    ? actor_head(state->target, &scan->world->settings)
-                                                       : chase_of(scan->npc)->seen_at;
+                        : perceived || !actions[state->action].is_chase
+                            ? actor_head(state->target, &scan->world->settings)
+                            : chase_of(scan->npc)->seen_at;
     scan->decision =
         (struct decision){state->action, state->reason, state->target, state->weight, point, perceived};
     scan->plan.is_committed = true;

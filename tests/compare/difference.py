@@ -110,6 +110,30 @@ class Actors:
         return difference(before, after)
 
 
+def property_names(schema: Json) -> set[str]:
+    parts = schema.values() if isinstance(schema, dict) else schema if isinstance(schema, list) else []
+    own = schema.get("properties", {}) if isinstance(schema, dict) else {}
+    return {*own}.union(*map(property_names, parts))
+
+
+class Explanations:
+    """Compares explanations and watchers, but for added keys that the old binary's contract has nowhere."""
+
+    def __init__(self, schemas: Json) -> None:
+        self.names = property_names(schemas)
+
+    def known(self, old: Json, new: Json) -> Json:
+        if isinstance(old, dict) and isinstance(new, dict):
+            return {key: self.known(old.get(key), value) for key, value in new.items()
+                    if key in old or key in self.names}
+        if isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
+            return [*map(self.known, old, new)]
+        return new
+
+    def same(self, old: str, new: str) -> str | None:
+        return None if old == new else difference(parse(old), self.known(parse(old), parse(new)))
+
+
 def is_default(key: str, fields: Json, shown: Json) -> bool:
     """Whether an exported field has the value with which the old binary shows that actor."""
     value = fields[key]

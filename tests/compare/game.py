@@ -16,12 +16,13 @@ def population(seed: int, random: Random) -> int:
 
 
 class Game:
-    def __init__(self, seed: int) -> None:
+    def __init__(self, seed: int, knows_living_rules: bool) -> None:
         self.random = random = Random(seed)
         count = population(seed, random)
         self.names = [random.choice(["a", "B", "wolf ", "é/", "x" * 40]) + str(number)
                       for number in range(count + count // 8 + 3)]
-        self.values = Values(random, count ** 0.5 * random.choice([50, 120, 300]), self.names)
+        self.is_living = knows_living_rules and seed % 3 == 2
+        self.values = Values(random, count ** 0.5 * random.choice([50, 120, 300]), self.names, self.is_living)
         self.has_crowd = seed % 20 == 10
         self.is_quiet = seed % 4 == 3  # fights would drown out the finer points of selection
         self.founders = self.names[:count]
@@ -36,6 +37,8 @@ class Game:
             settings[name] = values.setting(name)
         if self.has_crowd:
             settings["sight"] = "geometry"
+        if self.is_living:
+            settings.update(rules="living", relations=values.setting("relations"))
         if self.is_quiet:
             settings.update(enemies=[], selection="best")
         # When old events are dropped depends on the wall clock, so all are kept.
@@ -120,6 +123,13 @@ class Game:
             report["damage" if kind == "hit" else "duration"] = self.random.choice([0, 5, 5, 12.3])
         return report
 
+    def disturbances(self) -> list[Json]:
+        loudness = self.random.choice([300, 3000]) * self.values.unit
+        noise = {"type": "noise", "position": self.values.point(), "range": loudness}
+        crime = {"type": "crime", "actor": self.anyone(), "target": self.anyone(), "value": 7,
+                 "crime": self.random.choice(["theft", "murder"])}
+        return [report for report in (noise, crime) if self.chance(0.5)]
+
     def reports(self) -> list[Json]:
         reports = [self.report(self.random.choice(["hit", "hit", "engage", "truce", "sight"]), *self.pair())
                    for _ in range(self.chance(0.1) if self.is_quiet else self.random.randrange(4))]
@@ -129,6 +139,8 @@ class Game:
             elif event["type"] == "sight_query" and self.chance(0.7):
                 reports += [self.report("sight", event["actor"], target) for target in event["targets"]]
         self.events = []
+        if self.is_living:
+            reports += self.disturbances()
         if self.chance(0.06) and not self.is_quiet:  # more opponents or sights than an actor keeps
             kind, actor = self.random.choice(["engage", "sight"]), self.anyone()
             reports += [self.report(kind, actor, target) for target in [*self.actors][-450:]]

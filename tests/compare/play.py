@@ -3,7 +3,8 @@
 import struct
 from urllib.parse import quote, urlencode
 
-from difference import Actors, only, same_export, same_json, same_recording, same_text, same_world
+from difference import (Actors, Explanations, only, same_export, same_json, same_recording, same_text,
+                        same_world)
 from game import Game
 from pair import Pair
 from server import ADMIN, Json, Request, parse, token_of
@@ -28,12 +29,13 @@ def pack(moves: Json) -> bytes:
 class Play:
     def __init__(self, pair: Pair, seed: int, tally: Tally) -> None:
         self.pair, self.tally = pair, tally
-        self.game = Game(seed)
+        schemas = parse(pair.old.require(Request("GET", "/v1/openapi.json")))["components"]["schemas"]
+        self.game = Game(seed, "rules" in schemas["Settings"]["properties"])
         self.random = self.game.random
         self.updates = 0
         self.removed: set[str] = set()
         self.shown: dict[str, Json] = {}  # the old binary's actors, when they were last compared
-        schemas = parse(pair.old.require(Request("GET", "/v1/openapi.json")))["components"]["schemas"]
+        self.explanations = Explanations(schemas)
         self.actors = Actors(schemas)
         tally.expect(schemas)
 
@@ -128,13 +130,14 @@ class Play:
         path = f"{actor_path(name)}/explain?{urlencode(options, quote_via=quote)}"
         what_if = self.game.what_if(name) if self.game.chance(0.4) else None
         method = "POST" if what_if else "GET"
-        reply = self.pair.ask(Request(method, path, what_if))[0]
+        reply = self.pair.ask(Request(method, path, what_if), self.explanations.same)[0]
         if reply.status == 200:
             self.tally.explanation(parse(reply.text))
             path += "&format=text" if options else "format=text"
             self.pair.require(Request(method, path, what_if), same_text)
             self.tally.add("compared", "what-ifs" if what_if else "explanations", "texts")
-        if self.pair.ask(Request("GET", f"{actor_path(other)}/watchers"))[0].status == 200:
+        watchers = Request("GET", f"{actor_path(other)}/watchers")
+        if self.pair.ask(watchers, self.explanations.same)[0].status == 200:
             self.pair.require(Request("GET", actor_path(other)), self.actors.same_one)
             self.tally.add("compared", "watchers", "single actors")
 

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 import compare
-from difference import Actors, same_export, same_json, same_recording
+from difference import Actors, Explanations, same_export, same_json, same_recording
 from pair import Pair
 from play import WORLD
 from server import Failure, Json, Request, Server, parse
@@ -26,8 +26,8 @@ def leave_nothing_behind(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> Non
 
 
 def test_a_binary_agrees_with_itself(capsys: Output) -> None:
-    assert compare.main(["--old", NPCD, "--new", NPCD, "--seeds", "1-2"]) == 0
-    assert "No difference in 2 worlds" in capsys.readouterr().out
+    assert compare.main(["--old", NPCD, "--new", NPCD, "--seeds", "1-8"]) == 0
+    assert "No difference in 8 worlds" in capsys.readouterr().out
 
 
 def test_worlds_that_reach_too_little_fail(capsys: Output, monkeypatch: pytest.MonkeyPatch) -> None:
@@ -115,3 +115,11 @@ def test_an_export_may_add_only_defaults() -> None:
     assert same_export(old, export(flee=31, fight=90), shown)
     assert same_export(old, export(), shown)
     assert same_export(old, export({"hit": 1}, fight=90), shown)
+
+
+def test_an_explanation_may_add_only_keys_that_the_old_contract_has_nowhere() -> None:
+    same = Explanations({"Weight": {"properties": {"lost": {"properties": {"reason": {}}}}}}).same
+    old = '{"candidates":[{"id":"a"}]}'
+    assert not same(old, '{"candidates":[{"id":"a","sense":"heard"}],"plan":{}}')
+    assert same(old, '{"candidates":[{"id":"a","reason":"ally"}]}')
+    assert same(old, '{"candidates":[{"id":"b"}]}') and same(old, '{"candidates":[]}')

@@ -74,6 +74,23 @@ FLAGS = {
 FIELDS = [*AMOUNTS, *LENGTHS, *CHOICES, *FLAGS,
           "position", "facing", "home", "space", "leader", "dispositions"]
 
+# The same for worlds that use the living rules.
+LIVING_SETTINGS: dict[str, list[Json]] = {
+    "rules": ["living", "living", "living", "classic"],
+    "alert_interval": [0, 0.3, 0.5], "commitment": [0, 1, 3], "look_duration": [0, 4], "look_pause": [0, 30],
+    "glimpse_range": [0, 700], "concealed_range": [0, 140], "investigate_time": [2, 30],
+    "longest_chase": [3, 58], "territory": [0, 900], "crimes": [{"theft": 0.5}, {"arson": 300}],
+    "relations": [[], [{"from": "town", "to": "wild", "stance": "fear"},
+                       {"from": "@any", "to": "town", "stance": "protect"},
+                       {"from": "undead", "to": "@any", "stance": "enemy"},
+                       {"from": "wild", "to": "@player", "stance": "ignore"}]],
+}
+LIVING_LENGTHS: dict[str, list[float]] = {
+    "view_range": [0, 900, 2800], "help_range": [0, 1050], "safe_distance": [0, 700]}
+LIVING_CHOICES: dict[str, list[Json]] = {
+    "fov": [60, 150, 360], "hearing": [0, 1, 3], "visibility": [0.3, 1, 2], "patience": [0, 1, 20],
+    "asleep": [True, True, False]}
+
 ROLES: list[Json] = [
     {"kind": "npc"},
     {"kind": "npc", "faction": "town", "hello": 60},
@@ -91,7 +108,8 @@ ROLES: list[Json] = [
 class Values:
     """For one world, whose size is in rule units."""
 
-    def __init__(self, random: Random, size: float, names: list[str]) -> None:
+    def __init__(self, random: Random, size: float, names: list[str], is_living: bool) -> None:
+        self.is_living = is_living
         self.random, self.size, self.names = random, size, names
         self.up = random.choice("zzy")
         self.units_per_metre = random.choice([70, 70, 1, 100, 3.3])
@@ -101,10 +119,11 @@ class Values:
         self.spaces = ["main"] * 8 + random.sample(["cellar", "inn/upstairs"], random.randrange(3))
 
     def setting(self, name: str) -> Json:
-        return self.random.choice(SETTINGS[name])
+        return self.random.choice((SETTINGS | LIVING_SETTINGS)[name])
 
     def settings(self, count: int) -> Json:
-        return {name: self.setting(name) for name in self.random.sample([*SETTINGS], count)}
+        names = [*SETTINGS, *(LIVING_SETTINGS if self.is_living else [])]
+        return {name: self.setting(name) for name in self.random.sample(names, count)}
 
     def point(self) -> list[float]:
         x, y = (self.random.uniform(-self.size, self.size) for _ in "xy")
@@ -132,7 +151,8 @@ class Values:
         return space
 
     def fields(self, count: int) -> Json:
-        return {name: self.field(name) for name in self.random.sample(FIELDS, count)}
+        names = FIELDS + ([*LIVING_LENGTHS, *LIVING_CHOICES] if self.is_living else [])
+        return {name: self.field(name) for name in self.random.sample(names, count)}
 
     def field(self, name: str) -> Json:
         random = self.random
@@ -142,6 +162,10 @@ class Values:
             return random.choice(LENGTHS[name]) * self.unit
         if name in CHOICES:
             return random.choice(CHOICES[name])
+        if name in LIVING_LENGTHS:
+            return random.choice(LIVING_LENGTHS[name]) * self.unit
+        if name in LIVING_CHOICES:
+            return random.choice(LIVING_CHOICES[name])
         if name in FLAGS:
             return random.random() < FLAGS[name]
         if name == "facing":

@@ -169,7 +169,8 @@ class IdleChatter(Measure):
 
     def emitted(self, now: float, event: Json) -> None:
         body = self.bodies.get(event["actor"])
-        if body and self.LIMITS.holds(body.at) and now - self.last_visit > self.SETTLING:
+        limits = self.LIMITS if body and body.role in ("townsfolk", "guard") else TOWN
+        if body and limits.holds(body.at) and now - self.last_visit > self.SETTLING:
             what = " ".join(event[key] for key in ("type", "action", "target") if key in event)
             self.offend(event["time"], body.id, f"sent {what}")
 

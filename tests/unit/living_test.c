@@ -216,8 +216,8 @@ START_TEST(a_call_is_answered_by_those_it_binds)
         ROW("leader=caller guard", "", "npc caller", false),
         ROW("leader=caller guard", "", "npc caller guard", true),
         ROW("leader=caller", "", "npc caller; truce npc", false),
-        ROW("leader=caller leash=500", "", "npc caller " AT(500), true),
-        ROW("leader=caller leash=500", "", "npc caller " AT(500.1), false),
+        ROW("leader=caller leash=500", AT(500), "npc caller", true),
+        ROW("leader=caller leash=500", AT(500.1), "npc caller", false),
         ROW("leader=caller flee=100", AT(2239.9), "npc caller", true),
         ROW("leader=caller flee=100", AT(2240), "npc caller", false),
     };

@@ -39,9 +39,10 @@ void model_call(struct model *model, const struct figure *caller, const struct f
     if (!cause || caller->frenzied || caller->is.help_range == 0) return;
     LIST_EACH (each, model->actors) {
         struct figure *npc = *each;
-        if (!hears(npc, caller) || !term_within_leash(npc, caller->is.position)) continue;
+        if (!hears(npc, caller)) continue;
         bool only_looks =
             term_living(model) && term_guard(npc) && caller->is.kind == KIND_NPC && !caller->is.guard;
+        if (!term_within_leash(npc, (only_looks ? caller : foe)->is.position)) continue;
         if (!(only_looks ? comes_to_look(model, npc, caller) : joins(model, npc, caller, cause))) continue;
         model_wake(model, npc, REASON_CALL_FOR_HELP);
         npc->roused = true;

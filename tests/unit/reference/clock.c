@@ -83,7 +83,7 @@ static void take_turn(struct model *model, struct figure *npc, bool due)
 
 static bool is_alert(const struct model *model, const struct figure *npc)
 {
-    return term_in_action(npc) && (term_busy(npc) || model_has_player_near(model, npc));
+    return term_in_action(npc) && (term_busy(model, npc) || model_has_player_near(model, npc));
 }
 
 static void tick(struct model *model)

@@ -274,8 +274,11 @@ static inline bool term_pursuit(enum action action)
            action == ACTION_SEARCH;
 }
 
-static inline bool term_busy(const struct figure *npc)
+static inline bool term_busy(const struct model *model, const struct figure *npc)
 {
+    LIST_EACH (other, model->actors)
+        LIST_EACH (grudge, (*other)->opponents)
+            if (grudge->against == npc) return true;
     return npc->opponents.count > 0 || npc->trail.action != ACTION_NONE ||
            (npc->action != ACTION_NONE && npc->action != ACTION_LOOK_AT && npc->action != ACTION_GREET);
 }

@@ -107,7 +107,8 @@ bool model_breaks_peace(const struct model *model, const struct figure *guard, c
     LIST_EACH (grudge, other->opponents) {
         const struct figure *victim = grudge->against;
         if (grudge->part == PART_AGGRESSOR && !grudge_held(guard, victim) && !model_writ(guard, victim) &&
-            !model_is_hostile(model, guard, victim))
+            !model_is_hostile(model, guard, victim) &&
+            (other->is.kind != KIND_CREATURE || !model_is_afraid(model, other, victim)))
             return true;
     }
     return false;

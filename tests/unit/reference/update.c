@@ -180,7 +180,7 @@ static void merge(struct model *model, struct figure *actor, const struct actor_
         actor->needs_home = true;
     }
     if (is->asleep != was.asleep || (actor->woken && patch_find(&entry->fields, ACTOR_ASLEEP) &&
-                                     !(term_in_action(actor) && term_busy(actor)))) {
+                                     !(term_in_action(actor) && term_busy(model, actor)))) {
         actor->woken = false;
         actor->prompted = true;
     }
