@@ -52,7 +52,7 @@ static const struct flag flags[] = {
     {"max-actors", "N", "actors in a world", LIMIT(actors, 1 << SLOT_BITS)},
     {"max-templates", "N", "templates in a world", LIMIT(templates, UINT32_MAX)},
     {"max-spaces", "N", "spaces in a world", LIMIT(spaces, 1 << SLOT_BITS)},
-    {"max-enemies", "N", "pairs in the setting \"enemies\"", LIMIT(enemies, UINT32_MAX)},
+    {"max-enemies", "N", "pairs in \"enemies\", and in \"relations\"", LIMIT(enemies, UINT32_MAX)},
     {"max-recording", "SIZE", "a world's recording", AT(limits.recording, FLAG_SIZE)},
     {"max-boxes", "N", "boxes in a space", LIMIT(boxes, UINT32_MAX)},
     {"max-dispositions", "N", "dispositions of an actor", LIMIT(dispositions, UINT32_MAX)},

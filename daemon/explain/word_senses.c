@@ -85,7 +85,7 @@ static void word_earshot(struct buffer *out, const struct encounter *encounter)
 static void word_hindrance(struct buffer *out, const struct appraisal *appraisal)
 {
     const struct encounter *encounter = &appraisal->encounter;
-    double concealed_range = encounter->settings->concealed_range / encounter->settings->scale;
+    double concealed_range = senses_concealed_range(encounter) / encounter->settings->scale;
     switch (appraisal->sense) {
     case SENSE_ASLEEP: buffer_printf(out, "%s is asleep", encounter->npc->id); break;
     case SENSE_CONCEALED:
@@ -116,7 +116,7 @@ void word_perception(struct buffer *out, const struct appraisal *appraisal)
         word_hindrance(out, appraisal);
     } else if (appraisal->sense == SENSE_CLOSE_QUARTERS) {
         buffer_printf(out, "%s is an opponent within %s units, too near to hide", other,
-                      FIGURE(settings->concealed_range / settings->scale));
+                      FIGURE(senses_concealed_range(encounter) / settings->scale));
     } else if (appraisal->sense == SENSE_TRACKED && (settings->is_living || !appraisal->awareness.noticed)) {
         buffer_printf(out, "%s is its target already, and needs no roll", other);
     } else {

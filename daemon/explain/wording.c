@@ -166,7 +166,8 @@ static void word_given_up(struct buffer *out, const struct encounter *encounter)
                   has_fled ? "running from" : "on reaching", other, SECONDS(given_up->ms), other);
     if (!has_fled)
         buffer_printf(out, "is within its reach of %s, or ", FIGURE(actor_number(npc, ACTOR_REACH)));
-    buffer_printf(out, "is over %s units from %s (now %s)", FIGURE(LEAST_MOVE / settings->scale),
+    buffer_printf(out, "is over %s units from %s (now %s)",
+                  FIGURE(patience_least_move(encounter, given_up) / settings->scale),
                   PLACE(given_up->position),
                   FIGURE(vec3_span(encounter->other->position, given_up->position)));
     if (!has_fled && actor_number(npc, ACTOR_LEASH) > 0) buffer_add_text(out, " and within its leash");

@@ -15,10 +15,14 @@ static bool has_its_wits(const struct actor *npc)
     return actor_is_in_action(npc) && !actor_has_calm(npc) && !npc->is_frenzied;
 }
 
+bool crime_is_enforcer(const struct actor *npc)
+{
+    return actor_is_guard(npc) && actor_number(npc, ACTOR_ALARM) != 0 && has_its_wits(npc);
+}
+
 bool crime_would_enforce(const struct actor *npc, const struct actor *culprit)
 {
-    return actor_is_guard(npc) && actor_number(npc, ACTOR_ALARM) != 0 && has_its_wits(npc) &&
-           npc != culprit && !actors_are_allies(npc, culprit);
+    return crime_is_enforcer(npc) && npc != culprit && !actors_are_allies(npc, culprit);
 }
 
 bool crime_would_report(const struct actor *witness)

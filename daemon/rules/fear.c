@@ -44,6 +44,7 @@ static bool is_feared(const struct encounter *encounter)
 
 bool fear_prevails(const struct encounter *encounter)
 {
+    if (encounter->npc->is_frenzied) return false;
     return fear_rating(encounter) >= fear_threshold(encounter->npc, encounter->settings) ||
            is_feared(encounter);
 }

@@ -132,10 +132,8 @@ bool fight_is_hostile(const struct encounter *encounter)
 static bool is_calmed(const struct encounter *encounter)
 {
     const struct actor *other = encounter->other;
-    if (!encounter->settings->is_living || actor_is_player(other) || !actor_has_calm(other)) return false;
-    MEMORY_EACH (struct opponent, opponent, other, MEMORY_OPPONENTS)
-        if (actor_is_player(opponent->actor)) return false;
-    return true;
+    return encounter->settings->is_living && !actor_is_player(other) && actor_has_calm(other) &&
+           !actor_in_combat(other);
 }
 
 static struct verdict frenzy(const struct encounter *encounter)
@@ -157,6 +155,7 @@ static struct verdict grounds(const struct encounter *encounter)
         return declined(REASON_TRUCE);
     if (is_calmed(encounter)) return declined(REASON_TARGET_CALMED);
     if (npc->is_frenzied) return frenzy(encounter);
+    if (encounter->settings->is_living && actor_has_calm(npc)) return declined(REASON_CALMED);
 
     bool may_provoke = actor_is_fighter(other) || actor_flag(npc, ACTOR_GUARD);
     enum reason provoked = may_provoke && !actor_has_calm(npc) ? provocation_find(encounter) : REASON_NONE;

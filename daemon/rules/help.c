@@ -28,7 +28,11 @@ bool help_joins(const struct encounter *encounter, const struct actor *caller)
     bool is_bound =
         actors_are_allies(npc, caller) ||
         (!actor_is_player(caller) && actors_share_faction(npc, caller) && !actors_share_faction(npc, foe));
-    if (!is_bound || !hears_call(npc, caller) || judges_for_itself(npc, caller, settings)) return false;
+    bool are_fellow_guards = settings->is_living && actor_is_guard(npc) && actor_is_guard(caller) &&
+                             !*actor_name(npc, ACTOR_FACTION) && !*actor_name(caller, ACTOR_FACTION);
+    if (!(is_bound || are_fellow_guards) || !hears_call(npc, caller) ||
+        judges_for_itself(npc, caller, settings))
+        return false;
     if (npc == foe || actors_are_allies(npc, foe) || actor_in_truce(npc, encounter->now_ms)) return false;
     if (relation_is(encounter, STANCE_IGNORE) || !leash_allows(npc, foe->position)) return false;
     if (patience_is_retreating(npc, settings, encounter->now_ms) || patience_ignores_blow(encounter, false))

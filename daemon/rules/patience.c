@@ -1,6 +1,10 @@
 #include "rules/rules.h"
 
 #define LEAST_GAIN METRES(1)
+#define LEAST_PERCH METRES(2) /* a height that it may be unable to climb */
+#define LEAST_MOVE METRES(3)  /* by one who has been given up on, to count as a change */
+#define LEAST_MOVE_ON_PERCH METRES(10)
+#define LONGEST_LOSS_MS 60000
 
 struct chase chase_begin(const struct encounter *encounter)
 {
@@ -13,6 +17,13 @@ static bool is_in_reach(const struct encounter *encounter)
     return encounter->span <= actor_number(encounter->npc, ACTOR_REACH);
 }
 
+/* The difference in height, in rule units. */
+static double rise(const struct encounter *encounter, struct vec3 a, struct vec3 b)
+{
+    enum axis up = encounter->settings->up_axis;
+    return fabs(a.along[up] - b.along[up]) * encounter->settings->scale;
+}
+
 struct chase chase_go_on(const struct encounter *encounter, enum action action, bool perceived)
 {
     const struct actor *npc = encounter->npc;
@@ -20,6 +31,7 @@ struct chase chase_go_on(const struct encounter *encounter, enum action action, 
 
     struct chase chase = *chase_of(npc);
     bool is_new_target = actor_original(encounter->other) != npc->state.target;
+    bool stands_still = !is_new_target && vec3_equal(encounter->other->position, chase.seen_at);
     if (perceived || is_new_target) {
         chase.seen_ms = encounter->now_ms;
         chase.seen_at = encounter->other->position;
@@ -34,7 +46,9 @@ struct chase chase_go_on(const struct encounter *encounter, enum action action, 
     }
     bool is_hailing = action == ACTION_UPHOLD_LAW && perceived && encounter->distance <= TELLING_RANGE;
     if (is_hailing || action == ACTION_FLEE) chase.gain_ms = encounter->now_ms;
-    if (action != ACTION_FLEE && perceived && is_in_reach(encounter))
+    bool is_parleying = is_hailing && stands_still &&
+                        rise(encounter, encounter->other->position, npc->position) <= LEAST_PERCH;
+    if (is_parleying || (action != ACTION_FLEE && perceived && is_in_reach(encounter)))
         chase_note_blow(&chase, encounter->now_ms);
     return chase;
 }
@@ -73,12 +87,22 @@ bool patience_retreats_from(const struct encounter *encounter)
             actor_has_player_ally(attacker));
 }
 
+double patience_least_move(const struct encounter *encounter, const struct given_up *given_up)
+{
+    bool is_perched = given_up->failure != FAILURE_FLED &&
+                      rise(encounter, given_up->position, encounter->npc->position) > LEAST_PERCH &&
+                      rise(encounter, given_up->position, encounter->other->position) <= LEAST_PERCH / 2;
+    return is_perched ? LEAST_MOVE_ON_PERCH : LEAST_MOVE;
+}
+
 bool patience_is_restored(const struct encounter *encounter, const struct given_up *given_up)
 {
     struct vec3 position = encounter->other->position;
     if (!encounter_in_range(encounter)) return true;
+    if (given_up->failure == FAILURE_LOST && encounter->now_ms - given_up->ms >= LONGEST_LOSS_MS) return true;
     if (encounter->now_ms - given_up->ms < LEAST_RESPITE_MS) return false;
-    return distance_between(position, given_up->position, encounter->settings) > LEAST_MOVE &&
+    return distance_between(position, given_up->position, encounter->settings) >
+               patience_least_move(encounter, given_up) &&
            (given_up->failure == FAILURE_FLED || leash_allows(encounter->npc, position));
 }
 

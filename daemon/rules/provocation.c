@@ -106,3 +106,13 @@ enum reason provocation_find(const struct encounter *encounter)
     enum reason duty = actor_is_guard(encounter->npc) ? duty_of_guard(encounter) : REASON_NONE;
     return duty == REASON_NONE && is_attacking_a_ward(encounter) ? REASON_PROTECTING : duty;
 }
+
+bool provocation_avenges(const struct encounter *encounter, const struct actor *victim)
+{
+    const struct actor *npc = encounter->npc;
+    const struct actor *killer = encounter->other;
+    if (actor_has_calm(npc) || npc->is_frenzied || relation_is(encounter, STANCE_IGNORE)) return false;
+    if (!keeps_peace(encounter)) return protects(encounter, victim);
+    /* A person who kills is for the law. */
+    return killer->kind == KIND_CREATURE && !actor_has_person_ally(killer) && victim->kind != KIND_CREATURE;
+}

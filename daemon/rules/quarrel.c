@@ -16,7 +16,7 @@ struct quarrel quarrel_between(const struct actor *attacker, const struct actor 
         .is_attacked = theirs,
         .is_aggressor = (ours && ours->part == PART_AGGRESSOR) || (theirs && theirs->part == PART_VICTIM),
         .has_struck = theirs && theirs->has_struck,
-        .other_is_aggressor = other && is_aggressor(other),
+        .other_is_outlaw = other && is_aggressor(other),
     };
 }
 
@@ -24,7 +24,7 @@ static bool is_peaceful(const struct encounter *encounter, const struct quarrel 
 {
     const struct actor *other = encounter->other;
     struct encounter theirs = encounter_beside(encounter, other, encounter->npc);
-    return other->kind != KIND_CREATURE && !other->is_frenzied && !quarrel->other_is_aggressor &&
+    return other->kind != KIND_CREATURE && !other->is_frenzied && !quarrel->other_is_outlaw &&
            !fight_is_hostile(&theirs);
 }
 

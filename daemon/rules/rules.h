@@ -97,6 +97,8 @@ static inline bool senses_are_plain(const struct actor *actor, const struct sett
  * outside its view. */
 double senses_view_range(double view_range, double visibility, const struct settings *settings);
 double senses_hearing_range(const struct actor *npc);
+/* The setting, which is wider for the target of a chase so that a step back and forth is no flicker. */
+double senses_concealed_range(const struct encounter *encounter);
 /* Whether the other is near enough to be sensed, whichever way the NPC faces. */
 bool senses_reach(const struct encounter *encounter);
 /* The angle between the NPC's facing and the other, from above, in degrees. No decision goes by this. */
@@ -184,13 +186,15 @@ double fight_distance_term(const struct settings *settings, double distance);
 enum reason provocation_find(const struct encounter *encounter);
 /* Whether the other is the aggressor in a fight that the NPC, a guard, would stop. */
 bool provocation_breaks_peace(const struct encounter *encounter);
+/* Whether the NPC turns on the other, having seen it kill that victim. */
+bool provocation_avenges(const struct encounter *encounter, const struct actor *victim);
 
 /* quarrel.c: who is to blame for a fight. In an encounter here, `npc` is the attacker and may be a player. */
 struct quarrel {
     bool attacks, is_attacked; /* the attacker has the other as an opponent; and the reverse */
     bool is_aggressor;         /* the attacker, in a fight between the two */
     bool has_struck;           /* the attacker, in that fight */
-    bool other_is_aggressor;   /* in any fight */
+    bool other_is_outlaw; /* the aggressor in any fight; combat_quarrel() adds those whom the law is after */
 };
 static inline bool quarrels_are_tracked(const struct settings *settings)
 {
@@ -210,7 +214,8 @@ int quarrel_crime(const struct encounter *encounter, const struct quarrel *quarr
 #define TESTIMONY_MS 120000
 /* Whether the NPC is a witness if it perceives the culprit. `victim` may be NULL. */
 bool crime_could_witness(const struct encounter *encounter, const struct actor *victim);
-/* Whether the NPC is a guard that would act on the culprit's crimes. */
+/* Whether the NPC is a guard that would act on crimes; and on those of that culprit. */
+bool crime_is_enforcer(const struct actor *npc);
 bool crime_would_enforce(const struct actor *npc, const struct actor *culprit);
 bool crime_would_report(const struct actor *witness);
 double crime_bounty(const struct settings *settings, unsigned crime, double value);
@@ -244,7 +249,6 @@ bool lead_would_walk(const struct actor *npc, struct vec3 point);
 bool lead_would_go_to_body(const struct actor *npc, const struct actor *body, uint32_t knowing);
 
 /* patience.c */
-#define LEAST_MOVE METRES(3) /* by one who has been given up on, to count as a change */
 #define LEAST_RESPITE_MS 5000
 #define LONGEST_RETREAT_MS 60000
 static inline const struct chase *chase_of(const struct actor *npc)
@@ -262,7 +266,8 @@ int64_t patience_end_ms(const struct actor *npc, const struct chase *chase, enum
 bool patience_is_retreating(const struct actor *npc, const struct settings *settings, int64_t now_ms);
 /* Whether it goes on retreating when the other strikes it. */
 bool patience_retreats_from(const struct encounter *encounter);
-/* Whether the other has moved enough to be a new case. */
+/* In rule units: how far the other must move to be a new case; and whether they are one now. */
+double patience_least_move(const struct encounter *encounter, const struct given_up *given_up);
 bool patience_is_restored(const struct encounter *encounter, const struct given_up *given_up);
 /* Whether the NPC leaves alone another that it perceives; and whether it does so even after a blow. */
 bool patience_leaves_alone(const struct encounter *encounter);

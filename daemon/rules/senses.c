@@ -67,11 +67,17 @@ static bool is_target(const struct encounter *encounter)
     return actor_original(encounter->other) == encounter->npc->state.target;
 }
 
+double senses_concealed_range(const struct encounter *encounter)
+{
+    bool is_chased = is_target(encounter) && actions[encounter->npc->state.action].is_chase;
+    return encounter->settings->concealed_range * (is_chased ? TRACKING_FACTOR : 1);
+}
+
 enum sense senses_check(const struct encounter *encounter)
 {
     const struct actor *npc = encounter->npc;
     const struct actor *other = encounter->other;
-    double concealed_range = encounter->settings->concealed_range;
+    double concealed_range = senses_concealed_range(encounter);
     double range = range_of_view(encounter);
 
     if (actor_is_asleep(npc)) return SENSE_ASLEEP;

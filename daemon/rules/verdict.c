@@ -50,8 +50,7 @@ const struct reason_row reasons[REASON_COUNT] = {
     [REASON_GLIMPSED] = {"glimpsed", NULL},
     [REASON_GIVEN_UP] = {"given_up", NULL},
     [REASON_CALMED] = {"calmed", "{npc} has a calm of {npc.calm}"},
-    [REASON_TARGET_CALMED] = {"target_calmed",
-                              "{other} has a calm of {other.calm}, and is fighting no player"},
+    [REASON_TARGET_CALMED] = {"target_calmed", "{other} has a calm of {other.calm}, and is in no fight"},
     [REASON_LOOKED_ENOUGH] = {"looked_enough", NULL},
     [REASON_LOOKED_LATELY] = {"looked_lately", NULL},
     [REASON_NO_PLAYER_NEAR] =

@@ -6,6 +6,7 @@ bool attention_wake(struct world *world, struct actor *actor, enum reason reason
 {
     if (actor_is_player(actor) || !actor_is_asleep(actor)) return false;
     mind_set_moment(world, actor, MEMORY_WOKEN, world->now_ms);
+    space_retag(actor);
     world_emit(world, actor, &(struct event){.type = EVENT_WOKE, .reason = (uint8_t)reason});
     return true;
 }

@@ -1,6 +1,7 @@
 #include "sim/blows.h"
 
 #include "sim/attention.h"
+#include "sim/bodies.h"
 #include "sim/calls.h"
 #include "sim/combat.h"
 #include "sim/crimes.h"
@@ -57,6 +58,11 @@ static bool evades(struct world *world, struct actor *victim, const struct actor
     bool has_given_up = actor_has_memory(victim, MEMORY_GIVEN_UP) &&
                         patience_ignores_blow(&encounter, perceives(world, victim, attacker));
     if (!has_given_up && !patience_retreats_from(&encounter)) return false;
+    struct given_up *given_up = (struct given_up *)actor_memory_of(victim, MEMORY_GIVEN_UP, attacker);
+    if (has_given_up && given_up->failure == FAILURE_LOST) {
+        given_up->ms = world->now_ms; /* so that it lasts while the sniping does */
+        world_note_memory(world, victim, MEMORY_GIVEN_UP);
+    }
     world_emit(world, victim,
                &(struct event){.type = EVENT_RESET, .target = attacker->id, .reason = REASON_BLOW});
     return true;
@@ -80,9 +86,16 @@ void blows_land(struct world *world, struct actor *attacker, struct actor *victi
     if (!can_fight(attacker, victim) || truce_excuses(world, attacker, victim)) return;
     if (attention_wake(world, victim, REASON_BLOW)) agenda_prompt(&world->agenda, victim);
     struct encounter encounter = meet(world, attacker, victim);
-    struct quarrel quarrel = quarrel_between(attacker, victim);
-    if (quarrel_blow_is_stray(&encounter, &quarrel) || evades(world, victim, attacker)) return;
+    struct quarrel quarrel = combat_quarrel(world, attacker, victim);
+    if (quarrel_blow_is_stray(&encounter, &quarrel)) return;
     int crime = quarrel_crime(&encounter, &quarrel, false);
+    if (evades(world, victim, attacker)) {
+        /* To everyone else, a player's first such blow is a blow all the same. */
+        if (!actor_is_player(attacker) || crime < 0 || quarrel.attacks) return;
+        engage(world, attacker, victim, true);
+        crimes_commit_by_blow(world, attacker, victim, crime);
+        return;
+    }
 
     if (actor_is_player(attacker)) engage(world, attacker, victim, true);
     take_blow(world, victim, attacker, damage);
@@ -102,6 +115,30 @@ static bool turns_on(const struct world *world, const struct actor *witness, con
            perceives(world, witness, attacker);
 }
 
+/* Of those who see it, some turn on the killer, and some who can't see the killer go to look. */
+static void answer_killing(struct world *world, struct actor *killer, const struct actor *victim)
+{
+    struct nearest onlookers;
+    bodies_find_onlookers(world, victim, &onlookers);
+    for (uint32_t i = 0; i < onlookers.count; i++) {
+        struct actor *npc = onlookers.actors[i];
+        struct encounter with_killer = meet(world, npc, killer);
+        struct encounter with_victim = meet(world, npc, victim);
+        if (!can_fight(npc, killer)) continue;
+        if (scan_perceives(world, &with_killer)) {
+            if (!provocation_avenges(&with_killer, victim)) continue;
+            engage(world, npc, killer, false);
+        } else {
+            if (!world->settings.is_living || !senses_body(&with_victim) ||
+                !lead_would_go_to_body(npc, victim, i) ||
+                !attention_is_free(world, npc, ACTION_INVESTIGATE, REASON_BODY))
+                continue;
+            attention_draw(world, npc, ACTION_INVESTIGATE, REASON_BODY, victim, victim->position);
+        }
+        agenda_prompt(&world->agenda, npc);
+    }
+}
+
 void blows_land_last(struct world *world, struct last_blow *blow)
 {
     struct actor *attacker = blow->attacker;
@@ -115,7 +152,8 @@ void blows_land_last(struct world *world, struct last_blow *blow)
         attention_wake(world, victim, REASON_BLOW);
         note_hit(world, victim);
     }
-    if (has_attacker) crimes_commit_by_blow(world, attacker, victim->is_removed ? NULL : victim, blow->crime);
+    if (has_attacker && !blow->is_repeat)
+        crimes_commit_by_blow(world, attacker, victim->is_removed ? NULL : victim, blow->crime);
 
     for (uint32_t i = 0; i < blow->witness_count; i++) {
         struct actor *witness = world->last_blows.witnesses.items[blow->first_witness + i];
@@ -126,6 +164,9 @@ void blows_land_last(struct world *world, struct last_blow *blow)
             engage(world, witness, attacker, false);
         agenda_prompt(&world->agenda, witness);
     }
+    if (has_attacker && !blow->is_repeat && quarrels_are_tracked(&world->settings) && !victim->is_removed &&
+        actor_is_dead(victim) && victim->space == attacker->space)
+        answer_killing(world, attacker, victim);
 }
 
 void blows_set_on(struct world *world, struct actor *actor, struct actor *other)

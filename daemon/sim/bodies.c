@@ -1,7 +1,6 @@
 #include "sim/bodies.h"
 
 #include "sim/mind.h"
-#include "sim/nearest.h"
 #include "sim/sight.h"
 
 _Static_assert(MAX_FINDERS <= MAX_NEAREST, "one search must find enough to end the news");
@@ -51,17 +50,23 @@ static bool sees_death(const struct actor *npc, const void *context)
            senses_check(&encounter) < SENSE_ASLEEP && sight_is_clear(world, npc, death->body);
 }
 
+void bodies_find_onlookers(const struct world *world, const struct actor *body, struct nearest *onlookers)
+{
+    double range = TRACKING_FACTOR * world_sensing_range(world, actor_number(body, ACTOR_VISIBILITY));
+    struct death death = {world, body};
+    nearest_init(onlookers, MAX_FINDERS, sees_death, &death);
+    nearest_search(onlookers, body, range / world->settings.scale, TAG_NPC);
+    onlookers->context = NULL;
+}
+
 void bodies_settle(struct world *world)
 {
     LIST_EACH (item, world->agenda.deaths) {
         struct actor *body = *item;
         if (!agenda_discharge(body, DUTY_DEATH) || !actor_has_memory(body, MEMORY_BODY)) continue;
-        double range = TRACKING_FACTOR * world_sensing_range(world, actor_number(body, ACTOR_VISIBILITY));
-        struct death death = {world, body};
-        struct nearest seers;
-        nearest_init(&seers, MAX_FINDERS, sees_death, &death);
-        nearest_search(&seers, body, range / world->settings.scale, TAG_NPC);
-        for (uint32_t i = 0; i < seers.count; i++) make_known(world, body, seers.actors[i]);
+        struct nearest onlookers;
+        bodies_find_onlookers(world, body, &onlookers);
+        for (uint32_t i = 0; i < onlookers.count; i++) make_known(world, body, onlookers.actors[i]);
     }
     world->agenda.deaths.count = 0;
 }
@@ -82,7 +87,7 @@ static bool is_news_in_sight(const struct actor *body, const void *context)
 
 struct actor *bodies_find(const struct scan *scan, bool needs_clear_sight)
 {
-    return nearest_one(scan->npc, scan->range / scan->world->settings.scale, TAG_BODY,
+    return nearest_one(scan->npc, scan->range / scan->world->settings.scale, space_body_tags_for(scan->npc),
                        needs_clear_sight ? is_news_in_sight : is_news, scan);
 }
 

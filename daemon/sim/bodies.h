@@ -2,6 +2,7 @@
  * again. */
 #pragma once
 
+#include "sim/nearest.h"
 #include "sim/scan.h"
 
 /* For an actor that has just died, before it is withdrawn from its fights; and for one that is created dead.
@@ -12,7 +13,10 @@ void bodies_lay_out(struct world *world, struct actor *actor);
 /* Its death is news no more. */
 void bodies_forget(struct world *world, struct actor *actor);
 
-/* After an update's reports: those who see each of its deaths know of it. */
+/* The nearest MAX_FINDERS NPCs that see the place where it fell. */
+void bodies_find_onlookers(const struct world *world, const struct actor *body, struct nearest *onlookers);
+
+/* After an update's sight reports: those who see each of its deaths know of it. */
 void bodies_settle(struct world *world);
 
 /* The nearest body that the NPC senses and does not know of, or NULL. */

@@ -63,12 +63,31 @@ struct opponent *combat_oppose(struct world *world, struct actor *actor, struct 
     return opponent;
 }
 
+static bool is_sought_by_the_law(const struct world *world, const struct actor *actor)
+{
+    MEMORY_EACH (struct warrant, warrant, actor, MEMORY_WANTED_BY)
+        if (warrant->is_violent && world_resolve(world, warrant->guard)) return true;
+    MEMORY_EACH (struct actor *, attacker, actor, MEMORY_ATTACKERS)
+        if (actor_is_guard(*attacker) && !(*attacker)->is_frenzied) return true;
+    return false;
+}
+
+struct quarrel combat_quarrel(const struct world *world, const struct actor *attacker,
+                              const struct actor *other)
+{
+    struct quarrel quarrel = quarrel_between(attacker, other);
+    /* It matters only to how a fight begins. */
+    if (other && !quarrel.attacks && !quarrel.is_attacked && other->kind != KIND_CREATURE)
+        quarrel.other_is_outlaw = quarrel.other_is_outlaw || is_sought_by_the_law(world, other);
+    return quarrel;
+}
+
 struct opponent *combat_take_on(struct world *world, struct actor *actor, struct actor *other,
                                 bool is_unprovoked)
 {
     if (!quarrels_are_tracked(&world->settings)) return combat_oppose(world, actor, other);
     struct encounter encounter = encounter_between(actor, other, &world->settings, world->now_ms);
-    struct quarrel quarrel = quarrel_between(actor, other);
+    struct quarrel quarrel = combat_quarrel(world, actor, other);
     struct opponent *opponent = combat_oppose(world, actor, other);
     if (!quarrel.attacks && !quarrel.is_attacked)
         opponent->part = (uint8_t)(is_unprovoked ? quarrel_part(&encounter, &quarrel) : PART_STARTER);

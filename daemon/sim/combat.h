@@ -12,8 +12,12 @@ static inline struct opponent *combat_opponent(const struct actor *actor, uint32
 /* Makes `other` an opponent if it was not, with no threat, and has it seen now. */
 struct opponent *combat_oppose(struct world *world, struct actor *actor, struct actor *other);
 
-/* The same for one who attacks, which notes its part if that starts a fight. Only one who attacks unprovoked
- * can be the aggressor. */
+/* How the two stand. Either may be NULL. */
+struct quarrel combat_quarrel(const struct world *world, const struct actor *attacker,
+                              const struct actor *other);
+
+/* The same as combat_oppose() for one who attacks, which notes its part if that starts a fight. Only one who
+ * attacks unprovoked can be the aggressor. */
 struct opponent *combat_take_on(struct world *world, struct actor *actor, struct actor *other,
                                 bool is_unprovoked);
 

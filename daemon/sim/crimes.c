@@ -121,7 +121,7 @@ void crimes_commit(struct world *world, struct actor *culprit, const struct acto
     nearest_init(&witnesses, MAX_WITNESSES, is_witness, &deed);
     nearest_init(&guards, MAX_WITNESSES, is_enforcing_witness, &deed);
     nearest_search(&witnesses, culprit, settings->fAlarmRadius / settings->scale, TAG_NPC);
-    nearest_search(&guards, culprit, settings->fAlarmRadius / settings->scale, TAG_GUARD);
+    nearest_search(&guards, culprit, settings->fAlarmRadius / settings->scale, TAG_ENFORCER);
     if (guards.count == 0) {
         leave_to_witnesses(&deed, &witnesses);
         return;

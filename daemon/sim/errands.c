@@ -23,7 +23,7 @@ void errands_find_guard(struct scan *scan)
     if (!actor_has_memory(npc, MEMORY_TO_REPORT) || !crime_would_report(npc)) return;
     plan->culprit = crimes_culprit_to_report(scan->world, npc);
     if (!plan->culprit) return;
-    plan->guard = nearest_one(npc, INFINITY, TAG_GUARD, would_enforce, plan->culprit);
+    plan->guard = nearest_one(npc, INFINITY, TAG_ENFORCER, would_enforce, plan->culprit);
 
     struct actor *target = npc->state.target;
     if (!errands_can_tell(scan) && npc->state.action == ACTION_REPORT && scan_has_at_hand(scan, target) &&

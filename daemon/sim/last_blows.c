@@ -1,5 +1,6 @@
 #include "sim/last_blows.h"
 
+#include "sim/combat.h"
 #include "sim/witnesses.h"
 
 /* The name is held, since the space may be left empty and freed. */
@@ -18,7 +19,7 @@ void last_blows_prepare(struct world *world, const struct update *update)
         const struct actor *victim = world_find(world, report->target);
         struct hit_start start = {i, hold_space_of(world, attacker), hold_space_of(world, victim),
                                   .victim_position = victim ? victim->position : vec3(0, 0, 0),
-                                  .quarrel = quarrel_between(attacker, victim)};
+                                  .quarrel = combat_quarrel(world, attacker, victim)};
         if (attacker) {
             start.attacker_leader = names_hold(&world->values.names, actor_name(attacker, ACTOR_LEADER));
             start.attacker_party = names_hold(&world->values.names, actor_name(attacker, ACTOR_PARTY));
@@ -52,8 +53,26 @@ static bool is_friendly(const struct actor *attacker, const struct actor *victim
            actor_name(attacker, ACTOR_PARTY) == start->attacker_party;
 }
 
-static void examine(struct world *world, const struct report *report, const struct hit_start *start)
+static bool was_set_on_before(const struct update *update, const struct report *hit)
 {
+    for (const struct report *report = update->reports; report < hit; report++)
+        if (report->type == REPORT_ENGAGE && strcmp(report->actor, hit->actor) == 0 &&
+            strcmp(report->target, hit->target) == 0)
+            return true;
+    return false;
+}
+
+static bool is_repeat(const struct world *world, const struct last_blow *blow)
+{
+    if (!quarrels_are_tracked(&world->settings)) return false;
+    LIST_EACH (earlier, world->last_blows.found)
+        if (earlier->victim == blow->victim && earlier->attacker == blow->attacker) return true;
+    return false;
+}
+
+static void examine(struct world *world, const struct update *update, const struct hit_start *start)
+{
+    const struct report *report = &update->reports[start->report];
     struct actor *attacker = world_find(world, report->actor);
     struct actor *victim = world_find(world, report->target);
     if (!attacker || !victim || attacker == victim || is_friendly(attacker, victim, start)) return;
@@ -72,7 +91,8 @@ static void examine(struct world *world, const struct report *report, const stru
     blow.victim_is_gone = !stays_in(victim, blow.space);
     if (!blow.attacker_is_gone && !blow.victim_is_gone) return;
     struct encounter encounter = encounter_between(attacker, victim, &world->settings, world->now_ms);
-    if (quarrel_blow_is_stray(&encounter, &start->quarrel)) return;
+    if (quarrel_blow_is_stray(&encounter, &start->quarrel) && !was_set_on_before(update, report)) return;
+    blow.is_repeat = is_repeat(world, &blow);
     blow.crime =
         quarrel_crime(&encounter, &start->quarrel, actor_is_dead(victim) || victim->duties & DUTY_REMOVAL);
     blow.space = names_hold(&world->values.names, blow.space);
@@ -81,7 +101,7 @@ static void examine(struct world *world, const struct report *report, const stru
 
 void last_blows_find(struct world *world, const struct update *update)
 {
-    LIST_EACH (start, world->last_blows.starts) examine(world, &update->reports[start->report], start);
+    LIST_EACH (start, world->last_blows.starts) examine(world, update, start);
     witnesses_find(world);
 }
 

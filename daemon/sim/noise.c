@@ -52,6 +52,19 @@ static void draw(struct world *world, struct actor *npc, enum action action, str
     agenda_prompt(&world->agenda, npc);
 }
 
+/* Those with keen ears are sought apart, so that a few of them don't widen the search for all. */
+static void collect_in_range(const struct world *world, const struct space *space,
+                             const struct report *report, actor_list *found)
+{
+    space_collect(space, &(struct tree_search){report->position, report->range, .tags = TAG_NPC}, found);
+    uint32_t kept = 0;
+    LIST_EACH (npc, *found)
+        if (actor_number(*npc, ACTOR_HEARING) <= 1) found->items[kept++] = *npc;
+    found->count = kept;
+    double farthest = report->range * world->extremes.hearing;
+    space_collect(space, &(struct tree_search){report->position, farthest, .tags = TAG_KEEN_EARED}, found);
+}
+
 void noise_make(struct world *world, const struct report *report, const struct actor *maker)
 {
     const char *main_space = actor_field(ACTOR_SPACE)->initial.name;
@@ -63,10 +76,7 @@ void noise_make(struct world *world, const struct report *report, const struct a
     actor_list *hearers = &world->found;
     actor_list *sleepers = &world->named;
     hearers->count = sleepers->count = 0;
-    space_collect(
-        space,
-        &(struct tree_search){report->position, report->range * world->extremes.hearing, .tags = TAG_NPC},
-        hearers);
+    collect_in_range(world, space, report, hearers);
 
     struct nearest nearest;
     nearest_init(&nearest, NOISE_INVESTIGATORS, would_investigate, &noise);

@@ -96,7 +96,9 @@ bool roster_accept_mind(struct world *world, struct actor *actor, struct error *
     if (!mind_check(world, actor, error)) return false;
     if (actor_number(actor, ACTOR_TTL) == 0) mind_forget(world, actor, MEMORY_WRITTEN);
     combat_link(world, actor);
-    if (actor_has_memory(actor, MEMORY_BODY) || actor_has_memory(actor, MEMORY_WANTED_BY)) space_retag(actor);
+    if (actor->remembers &
+        (MEMORY_BIT(MEMORY_BODY) | MEMORY_BIT(MEMORY_WANTED_BY) | MEMORY_BIT(MEMORY_WOKEN)))
+        space_retag(actor);
     world_review_timer(world, actor);
     return true;
 }

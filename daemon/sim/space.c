@@ -7,16 +7,26 @@ uint64_t space_faction_tag(const char *faction)
     return UINT64_C(1) << (32 + hash_mix(hash_text(faction)) % 32);
 }
 
+uint64_t space_body_tags_for(const struct actor *actor)
+{
+    const char *faction = actor_name(actor, ACTOR_FACTION);
+    return (actor->kind != KIND_CREATURE ? TAG_BODY_OF_PERSON : 0) | (actor->side ? TAG_BODY_OF_ALLY : 0) |
+           (*faction ? (uint64_t)TAG_BODY_OF_FACTION << hash_mix(hash_text(faction)) % 7 : 0);
+}
+
 uint64_t space_tags_of(const struct actor *actor)
 {
     uint64_t tags = TAG_ANYONE | (actor_flag(actor, ACTOR_GUARD) ? TAG_GUARD : 0);
     if (!actor->in_play)
-        return actor_has_memory(actor, MEMORY_BODY) && !actor_flag(actor, ACTOR_SUSPENDED) ? tags | TAG_BODY
-                                                                                           : tags;
+        return actor_has_memory(actor, MEMORY_BODY) && !actor_flag(actor, ACTOR_SUSPENDED)
+                   ? tags | TAG_BODY | space_body_tags_for(actor)
+                   : tags;
 
     if (actor_is_fighter(actor)) tags |= TAG_FIGHTER & space_lane_tags(actor);
     if (actor_is_player(actor)) return tags | TAG_PLAYER;
     tags |= TAG_NPC | (uint64_t)TAG_ALERT_GROUP << alertness_group(actor);
+    if (actor_number(actor, ACTOR_HEARING) > 1) tags |= TAG_KEEN_EARED;
+    if (tags & TAG_GUARD && crime_is_enforcer(actor)) tags |= TAG_ENFORCER;
     if (actor_has_memory(actor, MEMORY_WANTED_BY)) tags |= TAG_CULPRIT;
     if (actor->side && actor->side->is_tagged_with_player) tags |= TAG_COMPANION & space_lane_tags(actor);
     if (actor_flag(actor, ACTOR_WEREWOLF)) tags |= TAG_WEREWOLF;

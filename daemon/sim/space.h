@@ -21,7 +21,10 @@ struct space {
 enum {
     TAG_ANYONE = 1 << 0,
     TAG_GUARD = 1 << 1,
-    TAG_BODY = 1 << 13, /* its death is still news */
+    TAG_BODY = 1 << 13, /* its death is still news; the next three say to whom that can matter */
+    TAG_BODY_OF_PERSON = 1 << 20,
+    TAG_BODY_OF_ALLY = 1 << 21,
+    TAG_BODY_OF_FACTION = 1 << 22, /* and the next six bits, which factions share */
     /* Only actors in play have the rest. */
     TAG_PLAYER = 1 << 2,
     TAG_NPC = 1 << 3,
@@ -31,6 +34,8 @@ enum {
     TAG_COMPANION = 0xF << 8, /* is the ally of a player in play; the same */
     TAG_WEREWOLF = 1 << 12,
     TAG_CULPRIT = 1 << 14,     /* a guard knows of its crimes */
+    TAG_KEEN_EARED = 1 << 29,  /* has a `hearing` over 1 */
+    TAG_ENFORCER = 1 << 30,    /* see crime_is_enforcer() */
     TAG_ALERT_GROUP = 1 << 15, /* and the next bits, one for each group (see alertness_group()) */
 };
 
@@ -44,6 +49,9 @@ static inline uint64_t space_lane_tags(const struct actor *actor)
 {
     return 0x110U << (actor->side && !actor->is_frenzied ? actor->side->lane : 0);
 }
+
+/* The tags of the bodies that could matter to the actor, which its own body would have too. */
+uint64_t space_body_tags_for(const struct actor *actor);
 
 uint64_t space_tags_of(const struct actor *actor);
 

@@ -68,8 +68,9 @@ struct last_blow {
     const char *space; /* where the victim was struck; a name that the blow holds */
     struct vec3 position;
     bool attacker_is_gone, victim_is_gone;
-    int crime;                             /* see quarrel_crime() */
-    bool has_landed;                       /* no truce kept it from counting */
+    int crime;       /* see quarrel_crime() */
+    bool is_repeat;  /* the update has had one between the same two, and one death is one crime */
+    bool has_landed; /* no truce kept it from counting */
     uint32_t first_witness, witness_count; /* of a victim that is gone: its allies who hear it */
 };
 

@@ -21,6 +21,8 @@ static bool joins(const struct model *model, struct figure *npc, const struct fi
 {
     struct figure *foe = cause->against;
     bool is_kin = !term_player(caller) && term_same_faction(npc, caller) && !term_same_faction(npc, foe);
+    is_kin |= term_living(model) && term_guard(npc) && term_guard(caller) && !*npc->is.faction &&
+              !*caller->is.faction;
     if (!term_allies(npc, caller) && !is_kin) return false;
     if (npc == foe || term_allies(npc, foe) || model->now_ms < npc->truce_end_ms ||
         model_stance(model, npc, foe) == STANCE_IGNORE || model_is_retreating(model, npc) ||

@@ -60,11 +60,11 @@ static struct figure *nearest_glimpsed(struct model *model, const struct figure 
     return nearest;
 }
 
-static bool would_go_to(const struct figure *npc, const struct figure *body)
+bool body_draws(const struct figure *npc, const struct figure *body, uint32_t knowing)
 {
     bool is_shy = npc->is.kind == KIND_CREATURE && term_flee_rating(npc) >= 100;
     return !is_shy && !term_sides_with(npc, KIND_PLAYER) && term_within_leash(npc, body->is.position) &&
-           (term_guard(npc) || body->finders.count < 8);
+           (term_guard(npc) || knowing < 8);
 }
 
 static void seek_leads(struct model *model, struct figure *npc, struct figure *glimpsed,
@@ -78,7 +78,7 @@ static void seek_leads(struct model *model, struct figure *npc, struct figure *g
     bool gives_way = trail_gives_way(model, npc, ACTION_INVESTIGATE, REASON_BODY);
     if (!gives_way && npc->trail.reason != REASON_BODY) return;
     struct figure *body = findings->body = body_nearest(model, npc, true);
-    if (body && gives_way && would_go_to(npc, body))
+    if (body && gives_way && body_draws(npc, body, body->finders.count))
         trail_take(model, npc, ACTION_INVESTIGATE, REASON_BODY, body, body->is.position);
 }
 

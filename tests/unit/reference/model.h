@@ -337,11 +337,11 @@ bool model_look_is_recent(const struct model *model, int64_t began_ms);
 enum cause { FORCED, WITH_CAUSE, UNPROVOKED };
 enum stance model_stance(const struct model *model, const struct figure *npc, const struct figure *other);
 bool model_notes_parts(const struct model *model);
-bool model_is_any_aggressor(const struct figure *actor);
+bool model_is_outlaw(const struct model *model, const struct figure *actor);
 bool model_is_aggressor(const struct figure *actor, const struct figure *other);
 /* Whether an unprovoked attack would make the actor the aggressor. */
 bool model_wrongs(const struct model *model, const struct figure *actor, const struct figure *other,
-                  bool other_is_aggressor);
+                  bool other_is_outlaw);
 /* Makes the other an opponent, seen now. */
 struct grudge *model_oppose(const struct model *model, struct figure *actor, struct figure *other,
                             enum cause cause);
@@ -363,6 +363,8 @@ void model_noise(struct model *model, const struct report *noise);
 void body_fall(struct model *model, struct figure *body);
 void body_forget(struct figure *body);
 void body_make_known(struct figure *body, struct figure *npc);
+figures body_onlookers(struct model *model, const struct figure *body);
+bool body_matters(const struct figure *npc, const struct figure *body);
 void bodies_witness(struct model *model);
 struct figure *body_nearest(struct model *model, const struct figure *npc, bool needs_sight);
 
@@ -382,6 +384,7 @@ void crimes_forgive(struct figure *culprit);
 /* patience.c */
 bool model_has_strayed(const struct model *model, const struct figure *npc);
 bool model_is_retreating(const struct model *model, const struct figure *npc);
+void letdown_renew(const struct model *model, struct figure *npc, const struct figure *other, bool perceived);
 void letdown_drop(struct figure *npc, const struct figure *other);
 void letdowns_lapse(const struct model *model, struct figure *npc);
 bool model_leaves_alone(const struct model *model, const struct figure *npc, const struct figure *other);
@@ -399,6 +402,7 @@ void model_reset(struct model *model, const struct figure *npc, struct reset res
 
 /* errands.c */
 struct choice trail_choice(const struct figure *npc);
+bool body_draws(const struct figure *npc, const struct figure *body, uint32_t knowing);
 void model_run_errands(struct model *model, struct figure *npc, struct choice *choice,
                        struct findings *findings);
 void model_keep_commitment(struct model *model, const struct figure *npc, struct choice *choice);
@@ -408,9 +412,10 @@ void model_call(struct model *model, const struct figure *caller, const struct f
 
 /* reports.c: a report that may turn out to be a last blow. */
 struct blow {
+    bool was_ordered, is_repeat; /* by an earlier `engage` of the update; of an earlier last blow */
     /* As the update began. */
     struct feud {
-        bool is_on, is_aggressor, has_struck, target_is_aggressor;
+        bool is_on, is_aggressor, has_struck, target_is_outlaw;
     } feud;
     figures allies; /* of the target */
 
@@ -422,6 +427,7 @@ struct blow {
 /* The first is for the start of the update, and the second for just before its removals. */
 struct blow blow_foresee(const struct model *model, const struct report *report);
 void blow_place(const struct model *model, const struct report *report, struct blow *blow);
+void blows_relate(const struct model *model, const struct update *update, struct blow *blows);
 void model_report(struct model *model, const struct report *report, const struct blow *blow);
 
 /* scan.c */

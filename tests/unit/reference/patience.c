@@ -6,6 +6,11 @@ static bool within_reach(const struct figure *npc, const struct figure *other)
     return term_span(npc->is.position, other->is.position) <= npc->is.reach;
 }
 
+static double rise(const struct model *model, struct vec3 a, struct vec3 b)
+{
+    return fabs(model->settings.up == UP_Y ? a.y - b.y : a.z - b.z) * term_scale(model);
+}
+
 bool model_has_strayed(const struct model *model, const struct figure *npc)
 {
     double allowed = npc->is.leash;
@@ -42,8 +47,12 @@ static bool has_ended(const struct model *model, const struct figure *npc, const
 {
     struct vec3 position = letdown->of->is.position;
     if (term_dist(model, npc, letdown->of) > model->settings.scan_range) return true;
+    if (letdown->failure == FAILURE_LOST && model->now_ms - letdown->ms >= 60000) return true;
+    bool is_perched = letdown->failure != FAILURE_FLED &&
+                      rise(model, letdown->position, npc->is.position) > 140 &&
+                      rise(model, letdown->position, position) <= 70;
     return model->now_ms - letdown->ms >= 5000 &&
-           term_span(position, letdown->position) * term_scale(model) > 210 &&
+           term_span(position, letdown->position) * term_scale(model) > (is_perched ? 700 : 210) &&
            (letdown->failure == FAILURE_FLED || term_within_leash(npc, position));
 }
 
@@ -78,6 +87,13 @@ bool model_is_past_caring(const struct model *model, const struct figure *npc, c
     const struct letdown *letdown = letdown_held(model, npc, other);
     return letdown && !within_reach(npc, other) &&
            (letdown->failure == FAILURE_OUT_OF_REACH || (letdown->failure == FAILURE_LOST && !perceived));
+}
+
+void letdown_renew(const struct model *model, struct figure *npc, const struct figure *other, bool perceived)
+{
+    if (model_is_past_caring(model, npc, other, perceived) &&
+        letdown_find(npc, other)->failure == FAILURE_LOST)
+        letdown_find(npc, other)->ms = model->now_ms;
 }
 
 bool model_evades(const struct model *model, const struct figure *npc, const struct figure *other,
@@ -126,6 +142,7 @@ static void go_on(const struct model *model, struct figure *npc, const struct ch
     struct chase *chase = &npc->chase;
     bool is_new = choice->other != npc->target;
     double span = term_span(npc->is.position, choice->other->is.position);
+    bool stands_still = !is_new && vec3_equal(chase->seen_at, choice->other->is.position);
     if (choice->perceived || is_new) {
         chase->seen_ms = model->now_ms;
         chase->seen_at = choice->other->is.position;
@@ -140,7 +157,10 @@ static void go_on(const struct model *model, struct figure *npc, const struct ch
     if (choice->action == ACTION_FLEE ||
         (choice->action == ACTION_UPHOLD_LAW && choice->perceived && span * term_scale(model) <= 700))
         chase->gain_ms = model->now_ms;
-    if (choice->action != ACTION_FLEE && choice->perceived && span <= npc->is.reach)
+    bool parleys = choice->action == ACTION_UPHOLD_LAW && choice->perceived &&
+                   span * term_scale(model) <= 700 && stands_still &&
+                   rise(model, npc->is.position, choice->other->is.position) <= 140;
+    if (parleys || (choice->action != ACTION_FLEE && choice->perceived && span <= npc->is.reach))
         hunt_note_blow(model, npc);
 }
 

@@ -39,8 +39,14 @@ bool model_notes_parts(const struct model *model)
     return term_living(model) || pairs_count(model->settings.relations) > 0;
 }
 
-bool model_is_any_aggressor(const struct figure *actor)
+bool model_is_outlaw(const struct model *model, const struct figure *actor)
 {
+    LIST_EACH (each, model->actors) {
+        const struct writ *writ = model_writ(*each, actor);
+        if ((writ && writ->is_violent) ||
+            (term_guard(*each) && !(*each)->frenzied && grudge_find(*each, actor)))
+            return true;
+    }
     LIST_EACH (grudge, actor->opponents)
         if (grudge->part == PART_AGGRESSOR) return true;
     return false;
@@ -54,9 +60,9 @@ bool model_is_aggressor(const struct figure *actor, const struct figure *other)
 }
 
 bool model_wrongs(const struct model *model, const struct figure *actor, const struct figure *other,
-                  bool other_is_aggressor)
+                  bool other_is_outlaw)
 {
-    return other->is.kind != KIND_CREATURE && !other->frenzied && !other_is_aggressor &&
+    return other->is.kind != KIND_CREATURE && !other->frenzied && !other_is_outlaw &&
            !model_is_hostile(model, other, actor) && (!term_guard(actor) || actor->frenzied);
 }
 
@@ -68,7 +74,7 @@ static enum part part_of(const struct model *model, const struct figure *actor, 
     if (theirs && theirs->part == PART_AGGRESSOR) return PART_VICTIM;
     if (theirs && theirs->part == PART_VICTIM) return PART_AGGRESSOR;
     if (theirs || cause == FORCED) return PART_NONE;
-    return cause == UNPROVOKED && model_wrongs(model, actor, other, model_is_any_aggressor(other))
+    return cause == UNPROVOKED && model_wrongs(model, actor, other, model_is_outlaw(model, other))
                ? PART_AGGRESSOR
                : PART_STARTER;
 }

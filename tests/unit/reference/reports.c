@@ -25,13 +25,14 @@ static void raise_alarm(struct model *model, struct figure *actor)
             (*other)->prompted = true;
 }
 
-static struct feud feud_between(const struct figure *actor, const struct figure *target)
+static struct feud feud_between(const struct model *model, const struct figure *actor,
+                                const struct figure *target)
 {
     const struct grudge *theirs = grudge_find(target, actor);
     return (struct feud){.is_on = theirs || grudge_find(actor, target),
                          .is_aggressor = model_is_aggressor(actor, target),
                          .has_struck = theirs && theirs->has_struck,
-                         .target_is_aggressor = model_is_any_aggressor(target)};
+                         .target_is_outlaw = model_is_outlaw(model, target)};
 }
 
 static bool is_stray(const struct model *model, const struct figure *actor, struct feud feud)
@@ -45,7 +46,7 @@ static const char *crime_of(const struct model *model, const struct figure *acto
 {
     if (!term_living(model) || actor->is.kind == KIND_CREATURE || actor->frenzied) return NULL;
     if (kills && model_writ(target, actor)) return "murder";
-    if (!(feud.is_on ? feud.is_aggressor : model_wrongs(model, actor, target, feud.target_is_aggressor)))
+    if (!(feud.is_on ? feud.is_aggressor : model_wrongs(model, actor, target, feud.target_is_outlaw)))
         return NULL;
     return kills ? "murder" : feud.has_struck ? NULL : "assault";
 }
@@ -54,13 +55,18 @@ static void apply_hit(struct model *model, struct figure *actor, struct figure *
 {
     if (!term_player(actor) && term_either_in_truce(model, actor, target)) return;
     target->prompted |= model_wake(model, target, REASON_BLOW);
-    struct feud feud = feud_between(actor, target);
+    struct feud feud = feud_between(model, actor, target);
     if (is_stray(model, actor, feud)) return;
-    if (model_evades(model, target, actor, model_perceives(model, target, actor))) {
+    const char *crime = crime_of(model, actor, target, feud, false);
+    bool is_perceived = model_perceives(model, target, actor);
+    if (model_evades(model, target, actor, is_perceived)) {
+        letdown_renew(model, target, actor, is_perceived);
         model_reset(model, target, (struct reset){REASON_BLOW, actor});
+        if (!crime || !term_player(actor) || grudge_find(actor, target)) return;
+        engage(model, actor, target, UNPROVOKED);
+        crime_commit(model, actor, target, crime, 1);
         return;
     }
-    const char *crime = crime_of(model, actor, target, feud, false);
     bool actor_calls = term_player(actor) && !grudge_find(actor, target);
     bool target_calls = term_player(target) && !grudge_find(target, actor);
     if (term_player(actor)) engage(model, actor, target, UNPROVOKED);
@@ -95,7 +101,8 @@ struct blow blow_foresee(const struct model *model, const struct report *report)
     const struct figure *target = report->type == REPORT_HIT ? model_find(model, report->target) : NULL;
     if (!target) return blow;
     const struct figure *actor = model_find(model, report->actor);
-    if (actor) blow.feud = feud_between(actor, target);
+    blow.feud.target_is_outlaw = model_is_outlaw(model, target);
+    if (actor) blow.feud = feud_between(model, actor, target);
     LIST_EACH (ally, target->allies) LIST_PUSH(blow.allies, *ally);
     return blow;
 }
@@ -118,12 +125,55 @@ void blow_place(const struct model *model, const struct report *report, struct b
     blow->crime = crime_of(model, actor, target, blow->feud, term_dead(target) || target->is_leaving);
 }
 
+void blows_relate(const struct model *model, const struct update *update, struct blow *blows)
+{
+    for (uint32_t i = 0; i < update->report_count; i++) {
+        struct blow *blow = &blows[i];
+        for (uint32_t j = 0; blow->actor && j < i; j++) {
+            const struct report *earlier = &update->reports[j];
+            blow->was_ordered |= earlier->type == REPORT_ENGAGE &&
+                                 model_find(model, earlier->actor) == blow->actor &&
+                                 model_find(model, earlier->target) == blow->target;
+            blow->is_repeat |= blows[j].actor == blow->actor && blows[j].target == blow->target &&
+                               (blows[j].was_ordered || !is_stray(model, blow->actor, blows[j].feud));
+        }
+    }
+}
+
+static bool avenges(const struct model *model, const struct figure *npc, const struct figure *killer,
+                    const struct figure *victim)
+{
+    if (npc->is.calm > 0 || npc->frenzied || model_stance(model, npc, killer) == STANCE_IGNORE) return false;
+    if (!term_living(model) || !term_guard(npc)) return model_stance(model, npc, victim) == STANCE_PROTECT;
+    return killer->is.kind == KIND_CREATURE && victim->is.kind != KIND_CREATURE &&
+           !term_sides_with(killer, KIND_NPC) && !term_sides_with(killer, KIND_PLAYER);
+}
+
+static void answer_killing(struct model *model, struct figure *killer, struct figure *victim)
+{
+    figures onlookers = body_onlookers(model, victim);
+    for (uint32_t i = 0; i < onlookers.count; i++) {
+        struct figure *npc = onlookers.items[i];
+        if (npc == killer || term_allies(npc, killer)) continue;
+        bool sees_killer = model_perceives(model, npc, killer);
+        if (sees_killer && avenges(model, npc, killer, victim)) {
+            engage(model, npc, killer, FORCED);
+            npc->prompted = true;
+        } else if (!sees_killer && term_living(model) && body_matters(npc, victim) &&
+                   body_draws(npc, victim, i) && trail_is_free(model, npc, ACTION_INVESTIGATE, REASON_BODY)) {
+            trail_take(model, npc, ACTION_INVESTIGATE, REASON_BODY, victim, victim->is.position);
+            npc->prompted = true;
+        }
+    }
+    LIST_FREE(onlookers);
+}
+
 static void apply_last_blow(struct model *model, const struct blow *blow)
 {
     struct figure *actor = blow->actor;
     struct figure *target = blow->target;
     if (!term_player(actor) && term_either_in_truce(model, actor, target)) return;
-    if (is_stray(model, actor, blow->feud)) return;
+    if (is_stray(model, actor, blow->feud) && !blow->was_ordered) return;
     bool has_actor = stays(actor, blow->space) && !actor->is_removed;
     bool has_target = stays(target, blow->space);
     if (has_actor) actor->truce_end_ms = 0;
@@ -132,7 +182,7 @@ static void apply_last_blow(struct model *model, const struct blow *blow)
         target->hit_ms = model->now_ms;
         raise_alarm(model, target);
     }
-    if (has_actor && blow->crime)
+    if (has_actor && blow->crime && !blow->is_repeat)
         crime_commit(model, actor, target->is_removed ? NULL : target, blow->crime, 1);
 
     LIST_EACH (other, model->actors) {
@@ -147,6 +197,9 @@ static void apply_last_blow(struct model *model, const struct blow *blow)
             model->witnesses++;
         }
     }
+    if (has_actor && !blow->is_repeat && model_notes_parts(model) && !target->is_removed &&
+        term_dead(target) && term_same_space(actor, target))
+        answer_killing(model, actor, target);
 }
 
 static void apply_truce(struct model *model, struct figure *actor, const struct report *report)

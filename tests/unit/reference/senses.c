@@ -35,9 +35,9 @@ enum sensing { UNSENSED, BY_A_ROLL, SURELY };
 static enum sensing sense(const struct model *model, const struct figure *npc, const struct figure *other)
 {
     double dist = term_dist(model, npc, other);
-    double close = model->settings.concealed_range;
     double sight = sight_of(model, npc, other);
     bool chases = npc->target == other && term_pursuit(npc->action) && npc->action != ACTION_SEARCH;
+    double close = model->settings.concealed_range * (chases ? 1.25 : 1);
     if (dist > model->settings.scan_range || term_asleep(npc)) return UNSENSED;
     if (close > 0 && dist <= close && grudge_held(npc, other)) return SURELY;
     if (close > 0 && dist > close && term_concealed(other)) return UNSENSED;

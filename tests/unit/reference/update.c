@@ -330,6 +330,7 @@ static void apply_removals_and_reports(struct model *model, const struct update 
         if (may_write(actor, client)) actor->is_leaving = true;
     }
     for (uint32_t i = 0; i < update->report_count; i++) blow_place(model, &update->reports[i], &blows[i]);
+    blows_relate(model, update, blows);
 
     for (uint32_t i = 0; i < update->remove.count; i++) {
         struct figure *actor = model_find(model, update->remove.items[i]);

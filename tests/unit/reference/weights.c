@@ -139,9 +139,7 @@ static enum reason provocation(const struct model *model, const struct figure *n
 
 static bool is_calmed(const struct figure *other)
 {
-    LIST_EACH (grudge, other->opponents)
-        if (term_player(grudge->against)) return false;
-    return !term_player(other) && other->is.calm > 0;
+    return !term_player(other) && other->is.calm > 0 && other->opponents.count == 0;
 }
 
 static struct verdict madness(const struct model *model, const struct figure *npc, const struct figure *other)
@@ -160,6 +158,7 @@ static struct verdict fight_table(const struct model *model, const struct figure
     if (term_either_in_truce(model, npc, other)) return NO(REASON_TRUCE);
     if (term_living(model) && is_calmed(other)) return NO(REASON_TARGET_CALMED);
     if (npc->frenzied) return madness(model, npc, other);
+    if (term_living(model) && npc->is.calm > 0) return NO(REASON_CALMED);
     bool ignores = model->settings.relations && model_stance(model, npc, other) == STANCE_IGNORE;
     enum reason reason = npc->is.calm > 0 ? REASON_NONE : provocation(model, npc, other, ignores);
     if (reason != REASON_NONE) return YES(reason);
@@ -249,6 +248,7 @@ static double fear_of(const struct model *model, const struct figure *npc, const
 
 bool model_is_afraid(const struct model *model, const struct figure *npc, const struct figure *other)
 {
+    if (npc->frenzied) return false;
     bool keeps_running = model->settings.commitment > 0 && npc->action == ACTION_FLEE;
     return fear_of(model, npc, other) >= (keeps_running ? 90 : 100) || fears(model, npc, other);
 }
