@@ -223,6 +223,8 @@ static void word_reason(struct buffer *out, const struct appraisal *appraisal, e
         buffer_printf(out,
                       "%s has greeted %s, and remembers that until a scan finds them over %s units apart",
                       npc, other, FIGURE(greet_memory_range(encounter) / encounter->settings->scale));
+        if (encounter->settings->look_duration_ms > 0)
+            buffer_add_text(out, " and its last look at them is not recent");
         break;
     case REASON_PETTY_BOUNTY:
         buffer_printf(out, "bounty %.15g is below iCrimeThreshold %.15g",

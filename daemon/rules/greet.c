@@ -33,5 +33,7 @@ struct verdict greet_weight(const struct encounter *encounter)
 
 bool greet_is_forgotten(const struct encounter *encounter)
 {
-    return encounter->distance > greet_memory_range(encounter);
+    const struct dated_ref *look = actor_memory_of(encounter->npc, MEMORY_LOOKS, encounter->other);
+    return encounter->distance > greet_memory_range(encounter) &&
+           !(look && look_is_recent(look->ms, encounter->settings, encounter->now_ms));
 }

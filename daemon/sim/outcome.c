@@ -166,7 +166,7 @@ static void adopt(struct world *world, struct actor *npc, const struct decision 
         mind_forget(world, npc, MEMORY_SEARCH);
     combat_set_target(npc, decision->target);
     if (starts_fight) attacks_wind_up(world, npc);
-    if (decision->action == ACTION_LOOK_AT && decision->target && world->settings.look_duration_ms > 0)
+    if (action_is_idle(decision->action) && decision->target && world->settings.look_duration_ms > 0)
         note_look(world, npc, decision->target);
 
     struct event event = {

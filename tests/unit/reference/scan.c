@@ -38,8 +38,11 @@ static void remember(struct model *model, struct figure *npc, struct findings *f
     }
     for (uint32_t i = npc->greeted.count; i-- > 0;) {
         const struct figure *player = npc->greeted.items[i];
+        bool is_recent = false;
+        LIST_EACH (look, npc->looks) is_recent |= look->of == player && model_look_is_recent(model, look->ms);
         if (!term_same_space(npc, player) ||
-            term_dist(model, npc, player) > 2 * model->settings.iGreetDistanceMultiplier * npc->is.hello)
+            (!is_recent &&
+             term_dist(model, npc, player) > 2 * model->settings.iGreetDistanceMultiplier * npc->is.hello))
             figures_drop(&npc->greeted, player);
     }
 }
@@ -189,7 +192,8 @@ static void announce_action(struct model *model, struct figure *npc, const struc
     struct vec3 point = choice->point;
     bool is_new = choice->action != npc->action || choice->other != npc->target;
     bool has_place = choice->action == ACTION_SEARCH || choice->is_lead;
-    if (is_new && choice->action == ACTION_LOOK_AT && choice->other && model->settings.look_duration > 0) {
+    if (is_new && (choice->action == ACTION_LOOK_AT || choice->action == ACTION_GREET) && choice->other &&
+        model->settings.look_duration > 0) {
         npc->last_look_ms = model->now_ms;
         if (term_player(choice->other)) dates_renew(&npc->looks, choice->other, model->now_ms, 16);
     }
