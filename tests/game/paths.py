@@ -36,6 +36,9 @@ def _neighbours(corner: int) -> list[int]:
 
 def route(start: complex, goal: complex) -> list[complex]:
     """The points to walk to, last first. It ends as near to the goal as a body can stand."""
+    if not is_free(start):  # a step that grazes a box can be rounded on to its edge
+        clear = nearest_free(start)
+        return [*route(clear, goal), clear]
     goal = nearest_free(goal)
     if is_walkable(start, goal):
         return [goal]

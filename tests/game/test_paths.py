@@ -5,6 +5,7 @@ from random import Random
 from bodies import Body
 from boxes import is_clear
 from land import BOXES, CAMP, ROCK, SQUARE, WOOD
+from paths import SOLID, is_free, is_walkable, route
 from stage import spot_near
 
 
@@ -24,3 +25,11 @@ def test_a_body_stops_at_the_foot_of_the_rock() -> None:
     while not body.walk(complex(ROCK.west + 1, ROCK.south + 2), 6):
         pass
     assert ROCK.grown(0.6).holds(body.at) and not ROCK.holds(body.at)
+
+
+def test_a_body_on_the_edge_of_a_box_steps_off_it() -> None:
+    goal, edge = SQUARE + 3, complex(SOLID[2].west, 12)
+    assert not is_free(edge)
+    way = route(edge, goal)
+    assert way[0] == goal and abs(way[-1] - edge) < 0.3
+    assert all(is_walkable(a, b) for a, b in zip(way, way[1:]))
