@@ -162,15 +162,20 @@ static struct choice decide(struct model *model, struct figure *npc, struct find
     if (choice.action == ACTION_RETURN) npc->opponents.count = 0;
     if (choice.is_kept) return choice;
     if (choice.action == ACTION_GREET) LIST_PUSH(npc->greeted, choice.other);
-    if ((choice.action == ACTION_FIGHT || choice.verdict.reason == REASON_AFRAID) &&
-        !grudge_find(npc, choice.other)) {
-        bool is_unprovoked = reason == REASON_AGGRESSION || reason == REASON_FRENZY;
-        model_oppose(model, npc, choice.other,
-                     choice.action == ACTION_FLEE ? FORCED
-                     : is_unprovoked              ? UNPROVOKED
-                                                  : WITH_CAUSE);
-    }
     return choice;
+}
+
+static void take_opponent(const struct model *model, struct figure *npc, const struct choice *choice)
+{
+    enum reason reason = choice->verdict.reason;
+    if (choice->is_kept || (choice->action != ACTION_FIGHT && reason != REASON_AFRAID) ||
+        grudge_find(npc, choice->other))
+        return;
+    bool is_unprovoked = reason == REASON_AGGRESSION || reason == REASON_FRENZY;
+    model_oppose(model, npc, choice->other,
+                 choice->action == ACTION_FLEE ? FORCED
+                 : is_unprovoked               ? UNPROVOKED
+                                               : WITH_CAUSE);
 }
 
 static void announce_awareness(struct model *model, struct figure *npc, figures aware_of)
@@ -239,6 +244,7 @@ void model_scan(struct model *model, struct figure *npc)
     if (findings.told) crime_tell(model, npc, findings.told, findings.culprit);
     crimes_lapse(model, npc);
     model_reset(model, npc, findings.reset);
+    take_opponent(model, npc, &choice);
     announce_action(model, npc, &choice);
     if (!npc->has_chase || npc->chase.has_called || !grudge_find(npc, choice.other)) return;
     npc->chase.has_called = true;
