@@ -49,23 +49,25 @@ bool fear_prevails(const struct encounter *encounter)
            is_feared(encounter);
 }
 
+static bool is_fleeing_from_other(const struct encounter *encounter)
+{
+    const struct actor_state *state = &encounter->npc->state;
+    return state->action == ACTION_FLEE && state->target == actor_original(encounter->other);
+}
+
 /* Whether the one it runs from has come toward it since it last saw them. */
 static bool is_pursued(const struct encounter *encounter)
 {
     const struct actor *npc = encounter->npc;
-    if (npc->state.action != ACTION_FLEE || npc->state.target != actor_original(encounter->other) ||
-        !actor_has_memory(npc, MEMORY_CHASE))
-        return false;
+    if (!is_fleeing_from_other(encounter) || !actor_has_memory(npc, MEMORY_CHASE)) return false;
     double gain = vec3_span(npc->position, chase_of(npc)->seen_at) - encounter->span;
     return gain * encounter->settings->scale > LEAST_APPROACH;
 }
 
 double fear_safe_span(const struct encounter *encounter)
 {
-    const struct actor_state *state = &encounter->npc->state;
     double safe_distance = actor_number(encounter->npc, ACTOR_SAFE_DISTANCE);
-    bool is_fleeing = state->action == ACTION_FLEE && state->target == actor_original(encounter->other);
-    return (is_fleeing ? 1 : FLIGHT_START) * safe_distance;
+    return (is_fleeing_from_other(encounter) ? 1 : FLIGHT_START) * safe_distance;
 }
 
 bool fear_is_far_enough(const struct encounter *encounter)

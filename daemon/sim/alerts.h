@@ -4,7 +4,8 @@
 
 #include "sim/world.h"
 
-/* These two are for a world that has alert scans on. When such a search is next due, or NEVER. */
+/* When the next search round the players is due, or NEVER. This and alerts_collect() are only for a world
+ * whose `alert_interval` is not 0. */
 int64_t alerts_next_ms(const struct world *world);
 
 /* Adds to the agenda's scans, with DUTY_ALERT, the NPCs whose alert scan is due now. Timers have fired. */
