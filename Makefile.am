@@ -1,14 +1,16 @@
-AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir) -I$(srcdir)/daemon $(LIBRARIES_CFLAGS)
+AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir) -I$(srcdir)/daemon $(LIBRARIES_CFLAGS) $(NAV_CFLAGS)
 
 # Without fused multiply-add, every machine makes the same decisions.
 AM_CFLAGS = -std=gnu11 -ffp-contract=off -fno-math-errno -pthread \
 	-Wall -Wextra -Wshadow -Wconversion -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes -Wvla \
 	$(WERROR_FLAGS) $(SANITIZER_FLAGS)
+AM_CXXFLAGS = -std=c++17 -ffp-contract=off -pthread -Wall -Wextra -Wshadow -Wconversion -Wformat=2 -Wvla \
+	$(WERROR_FLAGS) $(SANITIZER_FLAGS)
 
 ARFLAGS = cr
 noinst_LIBRARIES = libcore.a libdaemon.a
 
-# The rules and the simulation, which need only libm; then storage, the service and HTTP.
+# Levels, the rules and the simulation; then storage, the service and HTTP.
 libcore_a_SOURCES =
 libdaemon_a_SOURCES =
 
@@ -19,9 +21,10 @@ npcd_SOURCES = \
 	daemon/options.c daemon/options.h \
 	daemon/replay_command.c \
 	daemon/supervisor.c daemon/supervisor.h
-npcd_LDADD = libdaemon.a libcore.a $(LIBRARIES_LIBS) -lm
+npcd_LDADD = libdaemon.a libcore.a $(LIBRARIES_LIBS) $(NAV_LIBS) -lm
 
 include daemon/base/local.mk
+include daemon/nav/local.mk
 include daemon/rules/local.mk
 include daemon/sim/local.mk
 include daemon/explain/local.mk

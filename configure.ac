@@ -5,6 +5,7 @@ AM_INIT_AUTOMAKE([foreign subdir-objects tar-ustar -Wall -Werror])
 AM_SILENT_RULES([yes])
 
 AC_PROG_CC
+AC_PROG_CXX
 AM_PROG_AR
 AC_PROG_RANLIB
 AC_SYS_LARGEFILE
@@ -16,6 +17,14 @@ PKG_CHECK_MODULES([LIBRARIES],
 dnl Debian's wslay has no pkg-config file.
 AC_CHECK_HEADER([wslay/wslay.h], [], [AC_MSG_ERROR([wslay is missing (libwslay-dev on Debian and Ubuntu)])])
 LIBRARIES_LIBS="$LIBRARIES_LIBS -lwslay"
+
+dnl Debian's Recast has no pkg-config file before 1.6.
+PKG_CHECK_MODULES([NAV], [tinyobjloader tinygltf])
+AC_LANG_PUSH([C++])
+AC_CHECK_HEADER([recastnavigation/DetourStatus.h], [],
+    [AC_MSG_ERROR([Recast is missing (librecast-dev on Debian and Ubuntu)])])
+AC_LANG_POP([C++])
+NAV_LIBS="$NAV_LIBS -lRecast -lDetour -lstdc++"
 
 dnl Only `make check` needs these two, and it fails without them rather than skip tests.
 PKG_CHECK_MODULES([CHECK], [check >= 0.15], [], [AC_MSG_WARN([Check is missing: 'make check' will fail])])

@@ -6,6 +6,7 @@
 # service that it brings, if any.
 BUILD_PACKAGES='
 gcc                 program  cc
+g++                 program  c++
 libc6-dev           header   stdio.h
 make                program  make
 autoconf            program  autoreconf
@@ -17,6 +18,9 @@ libjansson-dev      library  jansson
 libsqlite3-dev      library  sqlite3
 nettle-dev          library  nettle
 libwslay-dev        header   wslay/wslay.h
+librecast-dev       header   recastnavigation/DetourStatus.h
+libtinyobjloader-dev library tinyobjloader
+libtinygltf-dev     library  tinygltf
 curl                program  curl
 '
 TEST_PACKAGES='

@@ -3,7 +3,7 @@
 
 BEGIN {
     # A layer may include itself and those before it.
-    count = split("base rules sim explain store service api demo main", layers)
+    count = split("base nav rules sim explain store service api demo main", layers)
     for (i = 1; i <= count; i++) rank[layers[i]] = i
 
     users["sqlite3.h"] = "store"

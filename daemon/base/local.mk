@@ -25,5 +25,6 @@ libcore_a_SOURCES += \
 	daemon/base/pool.c daemon/base/pool.h \
 	daemon/base/queue.h \
 	daemon/base/text.c daemon/base/text.h \
+	daemon/base/turned_box.h \
 	daemon/base/vec3.h \
 	daemon/base/wire.c daemon/base/wire.h

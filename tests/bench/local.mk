@@ -5,7 +5,7 @@ TESTS += tests/bench/smoke
 
 BENCH_CLIENT = tests/bench/client.c tests/bench/client.h
 tests_bench_all_pairs_SOURCES = tests/bench/all_pairs.c $(BENCH_CLIENT)
-tests_bench_all_pairs_LDADD = libcore.a -lm
+tests_bench_all_pairs_LDADD = libcore.a $(NAV_LIBS) -lm
 tests_bench_fanout_SOURCES = tests/bench/fanout.c $(BENCH_CLIENT)
 tests_bench_load_SOURCES = tests/bench/load.c $(BENCH_CLIENT)
 

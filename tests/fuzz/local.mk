@@ -21,7 +21,7 @@ FUZZ_TARGETS = \
 	tests/fuzz/url_target.c
 
 tests_fuzz_replay_SOURCES = tests/fuzz/replay.c tests/fuzz/cases.c tests/fuzz/cases.h $(FUZZ_TARGETS)
-tests_fuzz_replay_LDADD = libdaemon.a libcore.a $(LIBRARIES_LIBS) -lm
+tests_fuzz_replay_LDADD = libdaemon.a libcore.a $(LIBRARIES_LIBS) $(NAV_LIBS) -lm
 
 # Built only by name, since it takes clang.
 EXTRA_PROGRAMS = tests/fuzz/fuzzer

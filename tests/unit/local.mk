@@ -21,7 +21,7 @@ tests_unit_libsupport_a_SOURCES = \
 
 # Links with nothing else, which shows that the rules and the simulation need nothing else.
 tests_unit_core_tests_CFLAGS = $(AM_CFLAGS) $(CHECK_CFLAGS)
-tests_unit_core_tests_LDADD = tests/unit/libsupport.a libcore.a $(CHECK_LIBS) -lm
+tests_unit_core_tests_LDADD = tests/unit/libsupport.a libcore.a $(CHECK_LIBS) $(NAV_LIBS) -lm
 tests_unit_core_tests_SOURCES = \
 	tests/unit/main.c \
 	tests/unit/suites.h \
@@ -59,7 +59,7 @@ tests_unit_core_tests_SOURCES = \
 	tests/unit/reference/weights.c
 
 tests_unit_store_tests_CFLAGS = $(AM_CFLAGS) $(CHECK_CFLAGS)
-tests_unit_store_tests_LDADD = tests/unit/libsupport.a libdaemon.a libcore.a $(LIBRARIES_LIBS) $(CHECK_LIBS) -lm
+tests_unit_store_tests_LDADD = tests/unit/libsupport.a libdaemon.a libcore.a $(LIBRARIES_LIBS) $(CHECK_LIBS) $(NAV_LIBS) -lm
 tests_unit_store_tests_SOURCES = tests/unit/store_test.c tests/unit/store_suites.h tests/unit/wal_copier_test.c
 
 check_PROGRAMS += tests/unit/receipts_tests

@@ -1,0 +1,61 @@
+/* Where one can walk in a space: on its level's navmesh, or with no level on an endless flat; and in either
+ * case not through a door that is shut. Points are in the world's axes and game units.
+ *
+ * Every answer follows from the level, the doors as they are now, and the question. None depends on what was
+ * asked before, or on the order in which doors came or changed, so a world that is loaded again walks the
+ * same ways. */
+#pragma once
+
+#include "base/list.h"
+#include "nav/level.h"
+
+struct door {
+    const char *id;
+    struct box box; /* before it is turned */
+    double yaw;     /* in degrees, about the upright line through its centre; see base/turned_box.h */
+    bool is_open;
+};
+
+typedef LIST(struct vec3) point_list;
+
+/* A point on the ground. It is good until a door changes. */
+struct place {
+    struct vec3 point;
+    uint64_t polygon;
+    uint32_t island; /* two places have the same one if and only if a path joins them */
+};
+
+struct ground;
+
+/* Puts the ground in `*ground` before it is fully built, so that its owner can destroy it if memory runs out.
+ * `level` may be NULL, and is held otherwise. The doors are in the order of their ids, and are not kept. */
+void ground_create(struct ground **ground, struct level *level, struct frame frame, const struct door *doors,
+                   uint32_t door_count);
+void ground_destroy(struct ground *ground); /* takes NULL too */
+
+/* What it takes beside its level. Grounds that share something each count a share of it. */
+uint64_t ground_bytes(const struct ground *ground);
+
+/* `door` is its place among those that the ground was created with. */
+void ground_set_open(struct ground *ground, uint32_t door, bool is_open);
+
+/* The level's, or the defaults. */
+const struct bake_options *ground_agent(const struct ground *ground);
+
+/* The place nearest to a point, if there is one within that distance, which may be INFINITY. Ground that lies
+ * just under the point counts as nearer than ground beside it. The flat is at every height. */
+bool ground_locate(struct ground *ground, struct vec3 point, double within, struct place *place);
+
+/* Replaces `points` with a short way from one place to the other, both ends included, that keeps within
+ * `agent_climb` of the level's triangles all along. If there is none it returns false, and the way ends about
+ * as near as one can get. On the flat it keeps to the height of `from`. */
+bool ground_path(struct ground *ground, const struct place *from, const struct place *to, point_list *points);
+
+/* Goes straight toward a point, as seen from above, until something is in the way. Returns whether nothing
+ * was.
+ */
+bool ground_go_straight(struct ground *ground, const struct place *from, struct vec3 toward,
+                        struct place *end);
+
+/* Whether a stretch of a path, found before some door was shut, now leads through that door. */
+bool ground_is_barred(const struct ground *ground, struct vec3 from, struct vec3 to);

@@ -1,0 +1,39 @@
+/* A level's triangles, in the world's axes and game units, and reading them from a file's bytes. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "base/error.h"
+#include "base/vec3.h"
+
+/* A world's axes and units. */
+struct frame {
+    enum axis up; /* y or z */
+    double units_per_metre;
+};
+
+/* All zeroes is an empty mesh. It owns both arrays. */
+struct mesh {
+    float *vertices;     /* three for each */
+    uint32_t *triangles; /* three indices for each */
+    uint32_t vertex_count, triangle_count;
+};
+
+enum mesh_format { MESH_OBJ, MESH_GLB, MESH_JSON };
+
+/* How to read a file's coordinates. */
+struct mesh_source {
+    enum mesh_format format;
+    enum axis up;
+    double scale; /* game units to one of the file's */
+};
+
+/* On success the mesh is in the world's frame, with finite coordinates, sound indices and at least one
+ * triangle. It takes no more than about `memory` bytes to get there. It may run on any thread, and never
+ * unwinds. Free the mesh whatever it returns. */
+bool mesh_read(const char *bytes, size_t length, const struct mesh_source *source, struct frame frame,
+               uint64_t memory, struct mesh *mesh, struct error *error);
+
+void mesh_free(struct mesh *mesh);

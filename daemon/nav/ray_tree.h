@@ -1,0 +1,18 @@
+/* A mesh's triangles, arranged to tell quickly where a segment first meets one. Both sides of a triangle
+ * count, no segment slips between two that share an edge, and the answers are the same on every machine. */
+#pragma once
+
+#include "nav/mesh.h"
+
+struct ray_tree;
+
+/* Puts the tree in `*tree` before it is fully built, so that its owner can destroy it if memory runs out. The
+ * mesh must outlive it. */
+void ray_tree_create(struct ray_tree **tree, const struct mesh *mesh);
+void ray_tree_destroy(struct ray_tree *tree);
+size_t ray_tree_bytes(const struct ray_tree *tree);
+
+bool ray_tree_blocks(const struct ray_tree *tree, struct vec3 from, struct vec3 to);
+
+/* The same, and how far along the segment the first triangle is, from 0 to 1. */
+bool ray_tree_cast(const struct ray_tree *tree, struct vec3 from, struct vec3 to, double *share);
