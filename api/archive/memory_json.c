@@ -10,7 +10,7 @@
 static union value blank_value(const struct memory_kind *kind, const struct field *member)
 {
     if (member->traits & NAMES_AN_ACTOR) return (union value){.name = ""};
-    return kind->blank ? field_get(member, kind->blank) : (union value){.number = 0};
+    return kind->blank ? memory_get(member, kind->blank) : (union value){.number = 0};
 }
 
 /* Members that are blank are left out of a record, and optional ones out of an item. */
@@ -42,6 +42,10 @@ void memory_encode(struct buffer *out, struct wire_reader memory, struct buffer 
         uint32_t count = wire_get_count(&memory);
         if (kind->blank) {
             encode_members(out, kind, &memory);
+        } else if (kind->is_sequence) {
+            out_array(out, kind->name);
+            for (; count > 0; count--) out_vector(out, NULL, wire_get_vector(&memory), PRECISION_EXACT);
+            out_array_end(out);
         } else if (kind->members.count == 1) {
             encode_set(out, kind->name, count, &memory, scratch);
         } else {
@@ -64,7 +68,7 @@ static bool decode_item(struct decoder *decoder, json_t *json, const struct memo
     union value value;
     if (kind->members.count == 1) {
         if (!decode_value(decoder, json, kind->members.fields, &value)) return false;
-        wire_put_text(memory, value.name);
+        field_write(memory, kind->members.fields, &value);
         return true;
     }
     if (!decode_members(decoder, json, &(struct shape){kind->item_name, NULL, &kind->members}, given))

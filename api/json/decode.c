@@ -292,6 +292,7 @@ static bool read_value(struct decoder *decoder, json_t *json, const struct field
     case FIELD_DIRECTION: return decode_vector(decoder, json, field->name, &value->vector);
     case FIELD_NAME: return decode_text(decoder, json, field->name, &value->name);
     case FIELD_TIME: return read_time(decoder, json, field->name, &value->ms);
+    case FIELD_POINTS:
     case FIELD_IDS: abort();
     case FIELD_RATINGS:
     case FIELD_RELATIONS:

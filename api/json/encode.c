@@ -92,9 +92,23 @@ static void encode_overrides(struct buffer *out, const char *key, const struct a
     out_array_end(out);
 }
 
+static void encode_path(struct buffer *out, const char *key, const struct actor *actor)
+{
+    if (!actor_has_memory(actor, MEMORY_PATH)) return;
+    const struct walk *walk = actor_recall(actor, MEMORY_WALK);
+    out_object(out, key);
+    out_seconds(out, "time", walk->since_ms);
+    out_array(out, "points");
+    MEMORY_EACH (struct vec3, point, actor, MEMORY_PATH) out_vector(out, NULL, *point, PRECISION_SHORT);
+    out_array_end(out);
+    out_number(out, "speed", walk->speed);
+    if (walk->speed == 0) out_vector(out, "facing", actor->facing, PRECISION_SHORT);
+    out_object_end(out);
+}
+
 const char *const state_key_names[STATE_KEY_COUNT + 1] = {
     "action",    "target",    "weight",  "reason",   "point",     "since", "next_scan",
-    "shielding", "opponents", "greeted", "aware_of", "overrides", "woken", "wanted_by"};
+    "shielding", "opponents", "greeted", "aware_of", "overrides", "woken", "wanted_by", "path"};
 
 static void encode_state_key(struct buffer *out, struct world *world, const struct actor *actor,
                              enum state_key key)
@@ -124,6 +138,7 @@ static void encode_state_key(struct buffer *out, struct world *world, const stru
         if (actor_has_memory(actor, MEMORY_WANTED_BY))
             encode_remembered(out, name, world, actor, MEMORY_WANTED_BY);
         break;
+    case STATE_PATH: encode_path(out, name, actor); break;
     case STATE_KEY_COUNT: break;
     }
 }

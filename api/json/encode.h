@@ -27,6 +27,7 @@ enum state_key {
     STATE_OVERRIDES,
     STATE_WOKEN,
     STATE_WANTED_BY,
+    STATE_PATH,
     STATE_KEY_COUNT
 };
 #define ALL_STATE_KEYS ((1U << STATE_KEY_COUNT) - 1)

@@ -1,5 +1,7 @@
 #include "api/json/json_out.h"
 
+#include "base/wire.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -199,6 +201,14 @@ static void write_ids(struct buffer *out, const char *key, struct packed_ids ids
     out_array_end(out);
 }
 
+static void write_points(struct buffer *out, const char *key, struct packed_ids packed)
+{
+    out_array(out, key);
+    for (struct wire_reader points = wire_reader(packed.bytes, packed.length); points.left > 0;)
+        out_vector(out, NULL, wire_get_vector(&points), PRECISION_SHORT);
+    out_array_end(out);
+}
+
 void out_field(struct buffer *out, const struct field *field, union value value, enum precision precision)
 {
     switch (field->type) {
@@ -213,6 +223,7 @@ void out_field(struct buffer *out, const struct field *field, union value value,
     case FIELD_PAIRS: write_pairs(out, field->name, value.pairs); break;
     case FIELD_RELATIONS: write_relations(out, field, value.pairs); break;
     case FIELD_TIME: out_seconds(out, field->name, value.ms); break;
+    case FIELD_POINTS: write_points(out, field->name, value.ids); break;
     case FIELD_IDS: write_ids(out, field->name, value.ids); break;
     }
 }

@@ -123,6 +123,19 @@ static void gather(struct tree_spot *spot, void *context)
     if (listing->found->count > 2 * listing->paging.limit) trim(listing);
 }
 
+static void gather_if_inside(struct tree_spot *spot, void *context)
+{
+    const struct actor_listing *listing = context;
+    if (box_holds(&listing->box, actor_position(space_actor_at(spot)))) gather(spot, context);
+}
+
+static void gather_in_box(const struct space *space, struct actor_listing *listing)
+{
+    struct box wider = {vec3_plus(listing->box.min, vec3(1, 1, 1), -space->index.slack),
+                        vec3_plus(listing->box.max, vec3(1, 1, 1), space->index.slack)};
+    point_tree_visit_box(&space->index, &wider, gather_if_inside, listing);
+}
+
 static bool present_actors(struct request *request, struct runner *runner)
 {
     struct actor_listing *listing = request->details;
@@ -133,8 +146,7 @@ static bool present_actors(struct request *request, struct runner *runner)
     page->count = 0;
     if (listing->box_text) {
         MAP_EACH (struct space, space, world->spaces)
-            if (texts_admit(listing->spaces, space->id))
-                point_tree_visit_box(&space->index, &listing->box, gather, listing);
+            if (texts_admit(listing->spaces, space->id)) gather_in_box(space, listing);
     } else {
         ACTORS_EACH (actor, world->slots) gather(&actor->spot, listing);
     }

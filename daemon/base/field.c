@@ -37,6 +37,7 @@ bool field_equal(const struct field *field, union value a, union value b)
     case FIELD_RELATIONS:
     case FIELD_PAIRS: return pairs_equal(a.pairs, b.pairs);
     case FIELD_TIME: return a.ms == b.ms;
+    case FIELD_POINTS:
     case FIELD_IDS: break;
     }
     abort();

@@ -30,6 +30,7 @@ enum field_type {
     FIELD_RELATIONS, /* struct pairs *: two ids each, and the number of one of `choices` */
     FIELD_TIME,      /* int64_t milliseconds, which are seconds in JSON */
     FIELD_IDS,       /* struct packed_ids; only events have these */
+    FIELD_POINTS, /* struct packed_ids, holding vectors in the encoding of wire.h; likewise */
 };
 
 /* Ids laid end to end, each with its NUL. */
@@ -127,6 +128,7 @@ static inline union value field_get(const struct field *field, const void *objec
     case FIELD_RELATIONS:
     case FIELD_PAIRS: return (union value){.pairs = *(const struct pairs *const *)member};
     case FIELD_TIME: return (union value){.ms = *(const int64_t *)member};
+    case FIELD_POINTS:
     case FIELD_IDS: return (union value){.ids = *(const struct packed_ids *)member};
     }
     abort();
@@ -148,6 +150,7 @@ static inline void field_put(const struct field *field, void *object, const unio
     case FIELD_RELATIONS:
     case FIELD_PAIRS: *(const struct pairs **)member = value->pairs; break;
     case FIELD_TIME: *(int64_t *)member = value->ms; break;
+    case FIELD_POINTS:
     case FIELD_IDS: *(struct packed_ids *)member = value->ids; break;
     }
 }

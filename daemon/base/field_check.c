@@ -60,6 +60,7 @@ bool field_check(const struct field *field, const union value *value, struct err
     case FIELD_WHOLE: return check_number(field, value->number, error);
     case FIELD_FLAG:
     case FIELD_TIME:
+    case FIELD_POINTS:
     case FIELD_IDS: return true;
     case FIELD_CHOICE:
         return value->choice < field->choice_count ||

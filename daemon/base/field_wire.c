@@ -41,6 +41,12 @@ static struct packed_ids read_ids(struct wire_reader *in)
     return (struct packed_ids){0};
 }
 
+static struct packed_ids read_points(struct wire_reader *in)
+{
+    struct wire_reader points = wire_get_bytes(in);
+    return (struct packed_ids){points.next, points.left};
+}
+
 union value field_read(struct wire_reader *in, const struct field *field, struct arena *arena)
 {
     switch (field->type) {
@@ -55,6 +61,7 @@ union value field_read(struct wire_reader *in, const struct field *field, struct
     case FIELD_RELATIONS:
     case FIELD_PAIRS: return (union value){.pairs = read_pairs(in, arena)};
     case FIELD_TIME: return (union value){.ms = wire_get_time(in)};
+    case FIELD_POINTS: return (union value){.ids = read_points(in)};
     case FIELD_IDS: return (union value){.ids = read_ids(in)};
     }
     abort();

@@ -10,7 +10,7 @@ void field_write_pairs(struct buffer *out, const struct pairs *pairs);
 /* The most that field_store() writes. */
 #define FIELD_ROOM (ID_MAX_BYTES + 1)
 
-/* For any type but pairs and ids. `value` points to a member of the field's type, or to a `union value`. */
+/* For any type but pairs, ids and points. `value` points to a member of the field's type, or to a `union value`. */
 static inline char *field_store(char *end, const struct field *field, const void *value)
 {
     switch (field->type) {
@@ -32,7 +32,7 @@ static inline void field_write(struct buffer *out, const struct field *field, co
     const struct packed_ids *ids = value;
     if (field_has_pairs(field))
         field_write_pairs(out, *(const struct pairs *const *)value);
-    else if (field->type == FIELD_IDS)
+    else if (field->type == FIELD_IDS || field->type == FIELD_POINTS)
         wire_put_bytes(out, ids->bytes, ids->length);
     else
         buffer_end_at(out, field_store(buffer_reserve(out, FIELD_ROOM), field, value));

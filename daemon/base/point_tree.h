@@ -24,6 +24,7 @@ struct point_tree {
     struct tree_node *root;
     const char *(*name_of)(const struct tree_spot *spot); /* no two are the same */
     uint64_t growths;                                     /* how often the bounds of a leaf have grown */
+    double slack; /* how far what a spot stands for may be from it. Searches go that much farther. */
     uint32_t leaf_size; /* 0 for MAX_LEAF_SIZE. Tests lower it, to get a deep tree from a few points. */
 };
 
@@ -40,7 +41,7 @@ void point_tree_free(struct point_tree *tree);
 bool point_tree_may_have(const struct point_tree *tree, uint64_t tags);
 
 /* A search visits every point that has one of `tags` and lies within `radius`. So that rounding can lose
- * none, it may also visit one that lies a hair further out. */
+ * none, it may also visit one that lies a hair further out; and it may visit any within the slack. */
 struct tree_search {
     struct vec3 centre;
     double radius; /* may be INFINITY; `visit` may shrink it */
@@ -53,11 +54,13 @@ struct tree_search {
     const struct tree_spot *origin;
     /* Optional: of the points at exactly the radius, those whose names come after this may be passed over. */
     const char *last_name;
+
+    double slack; /* set by the search */
 };
 
 void point_tree_search(const struct point_tree *tree, struct tree_search *search);
 
-/* Visits exactly the points that the box holds, its faces included, in no particular order. A sphere round a
+/* Visits exactly the points that the box holds, its faces included, in no particular order. It adds no slack. A sphere round a
  * tall or flat box would take in far more. */
 typedef void spot_visitor(struct tree_spot *spot, void *context);
 void point_tree_visit_box(const struct point_tree *tree, const struct box *box, spot_visitor *visitor,

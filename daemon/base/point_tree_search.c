@@ -8,7 +8,8 @@ enum { LEAF_GROUPS = MAX_LEAF_SIZE / GROUP_POINTS };
 
 static double square_of_reach(const struct tree_search *search)
 {
-    return search->radius * search->radius * (1 + 1e-9) + 1e-300;
+    double reach = search->radius + search->slack;
+    return reach * reach * (1 + 1e-9) + 1e-300;
 }
 
 /* A search's view of one leaf. */
@@ -24,7 +25,7 @@ struct sieve {
 
 static void set_reach(struct sieve *sieve)
 {
-    double reach = sieve->search->radius + sieve->error;
+    double reach = sieve->search->radius + sieve->search->slack + sieve->error;
     sieve->reach = reach < 1e18 ? (float)(reach * reach + 1e-30) : FLT_MAX;
 }
 
@@ -44,7 +45,7 @@ static void visit(struct sieve *sieve, uint32_t index, float square)
     struct tree_spot *spot = sieve->leaf->spots[index];
 
     /* Only near the edge is the exact position worth fetching. */
-    double surely = search->radius - sieve->error;
+    double surely = search->radius + search->slack - sieve->error;
     if (surely <= 0 || square >= surely * surely) {
         struct vec3 offset = vec3_minus(spot->position, search->centre);
         if (vec3_dot(offset, offset) > square_of_reach(search)) return;
@@ -176,7 +177,7 @@ static void search_leaf(const struct tree_node *leaf, struct tree_search *search
 /* Whether a part of a pile has only points that lie at the radius or beyond, with names past the last. */
 static bool comes_too_late(const struct tree_node *node, const struct tree_search *search)
 {
-    if (!search->last_name || sqrt(box_square_distance(&node->bounds, search->centre)) < search->radius)
+    if (!search->last_name || search->slack > 0 || sqrt(box_square_distance(&node->bounds, search->centre)) < search->radius)
         return false;
     const struct tree_node *parent = node->parent;
     int bit = name_divergence(search->last_name, parent->sample.name);
@@ -221,6 +222,7 @@ bool point_tree_may_have(const struct point_tree *tree, uint64_t tags)
 void point_tree_search(const struct point_tree *tree, struct tree_search *search)
 {
     if (!point_tree_may_have(tree, search->tags)) return;
+    search->slack = tree->slack;
     if (!search->origin) {
         search_under(tree->root, search);
         return;
@@ -231,7 +233,7 @@ void point_tree_search(const struct point_tree *tree, struct tree_search *search
         search_under(node, search);
     } else {
         if (node->tags & search->tags) search_leaf(node, search);
-        if (is_remote(tree, node, search)) return;
+        if (tree->slack == 0 && is_remote(tree, node, search)) return;
     }
     for (; node->parent; node = node->parent) search_under(node_sibling(node), search);
 }

@@ -25,6 +25,17 @@ static inline struct vec3 vec3_minus(struct vec3 a, struct vec3 b)
     return vec3(a.x - b.x, a.y - b.y, a.z - b.z);
 }
 
+/* `b` is added that many times. */
+static inline struct vec3 vec3_plus(struct vec3 a, struct vec3 b, double times)
+{
+    return vec3(a.x + b.x * times, a.y + b.y * times, a.z + b.z * times);
+}
+
+static inline struct vec3 vec3_between(struct vec3 from, struct vec3 to, double share)
+{
+    return vec3_plus(from, vec3_minus(to, from), share);
+}
+
 static inline double vec3_dot(struct vec3 a, struct vec3 b)
 {
     return a.x * b.x + a.y * b.y + a.z * b.z;

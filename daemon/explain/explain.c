@@ -14,8 +14,8 @@ static int compare_nearness(const void *left, const void *right, void *context)
     const struct actor *a = *(struct actor *const *)left;
     const struct actor *b = *(struct actor *const *)right;
     if (a != b && (a == viewpoint->first || b == viewpoint->first)) return a == viewpoint->first ? -1 : 1;
-    double to_a = vec3_span(viewpoint->from->position, a->position);
-    double to_b = vec3_span(viewpoint->from->position, b->position);
+    double to_a = vec3_span(actor_position(viewpoint->from), actor_position(a));
+    double to_b = vec3_span(actor_position(viewpoint->from), actor_position(b));
     return to_a != to_b ? COMPARE(to_a, to_b) : strcmp(a->id, b->id);
 }
 
@@ -179,7 +179,7 @@ double explain_range(const struct explanation *explanation, enum action action)
     const struct scan *scan = explanation->scan;
     const struct settings *settings = &scan->world->settings;
     struct actor player = {.id = "",
-                           .position = scan->npc->position,
+                           .spot.position = actor_position(scan->npc),
                            .base = (struct actor_template *)&scan->world->defaults,
                            .kind = KIND_PLAYER};
     struct encounter encounter = encounter_between(scan->npc, &player, settings, scan->world->now_ms);

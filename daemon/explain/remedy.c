@@ -21,6 +21,7 @@ static void overlay_init(struct overlay *overlay, const struct actor *actor)
     overlay->actor.own = (struct field_mask){{0}};
     overlay->actor.base = &overlay->stats;
     overlay->actor.is_overlay = true;
+    actor_pin_copy(&overlay->actor, actor_position(actor));
 }
 
 static void begin(struct trial *trial, const struct appraisal *appraisal, enum action action)
@@ -44,10 +45,10 @@ static struct actor_entry changes_in(const struct overlay *overlay, struct arena
 static struct remedy end(const struct trial *trial, bool has_worked, enum fate fate, struct arena *arena)
 {
     if (!has_worked) return (struct remedy){0};
-    struct vec3 from = trial->npc.actor.position;
+    struct vec3 from = trial->npc.actor.spot.position;
     return (struct remedy){
         true, changes_in(&trial->npc, arena), changes_in(&trial->other, arena),
-        vec3_span(from, trial->other.actor.position) - vec3_span(from, trial->real_other->position), fate};
+        vec3_span(from, trial->other.actor.spot.position) - vec3_span(from, actor_position(trial->real_other)), fate};
 }
 
 static struct encounter meet(const struct trial *trial)
@@ -131,8 +132,8 @@ static void turn(struct trial *trial, const struct dial *dial, int64_t notches)
     if (dial->number) *dial->number = amount;
     for (int axis = 0; !dial->number && axis < AXIS_COUNT; axis++) {
         double coordinate =
-            trial->npc.actor.position.along[axis] + dial->direction.along[axis] * MAX(amount, 0);
-        trial->other.actor.position.along[axis] =
+            trial->npc.actor.spot.position.along[axis] + dial->direction.along[axis] * MAX(amount, 0);
+        trial->other.actor.spot.position.along[axis] =
             fmin(fmax(round(coordinate * 1e4) / 1e4, -NUMBER_LIMIT), NUMBER_LIMIT);
     }
 }
@@ -143,13 +144,13 @@ static bool seek(struct trial *trial, struct dial dial, double most)
 {
     int row = present_row(trial);
     double number = dial.number ? *dial.number : 0;
-    struct vec3 position = trial->other.actor.position;
+    struct vec3 position = trial->other.actor.spot.position;
     int64_t too_few = 0;
     int64_t enough = (int64_t)most;
     turn(trial, &dial, enough);
     if (enough < 1 || present_row(trial) == row) {
         if (dial.number) *dial.number = number;
-        trial->other.actor.position = position;
+        trial->other.actor.spot.position = position;
         return false;
     }
     while (enough - too_few > 1) {
@@ -175,7 +176,7 @@ static bool lower_until_reason_changes(struct trial *trial, double *number, doub
 static bool move_until_reason_changes(struct trial *trial, double way)
 {
     const struct settings *settings = &trial->scan->world->settings;
-    struct vec3 offset = vec3_minus(trial->other.actor.position, trial->npc.actor.position);
+    struct vec3 offset = vec3_minus(trial->other.actor.spot.position, trial->npc.actor.spot.position);
     double span = vec3_length(offset);
     struct dial dial = {NULL, span, way * pow(10, ceil(log10(0.5 / settings->scale))),
                         vec3_unit(span > 0 ? offset : trial->npc.actor.facing)};
@@ -243,7 +244,7 @@ static bool encourage(struct trial *trial, enum reason reason)
     case REASON_FAR_ENOUGH:
     case REASON_GLIMPSED:
     case REASON_GIVEN_UP: return move_until_reason_changes(trial, -1);
-    case REASON_OUTSIDE_TERRITORY: trial->npc.actor.home = trial->other.actor.position; return true;
+    case REASON_OUTSIDE_TERRITORY: trial->npc.actor.home = trial->other.actor.spot.position; return true;
     case REASON_CALMED:
         npc[ACTOR_FRENZY].number = 0; /* which the calm has held in check */
         set_calm(trial, &trial->npc, 0);
@@ -328,7 +329,7 @@ struct remedy remedy_for_weight(const struct appraisal *appraisal, enum action a
 
 static void face_other(struct trial *trial)
 {
-    struct vec3 offset = vec3_minus(trial->other.actor.position, trial->npc.actor.position);
+    struct vec3 offset = vec3_minus(trial->other.actor.spot.position, trial->npc.actor.spot.position);
     offset.along[trial->scan->world->settings.up_axis] = 0;
     if (vec3_length(offset) == 0) return;
     struct vec3 direction = vec3_unit(offset);

@@ -142,7 +142,7 @@ static bool take_neighbours(struct what_if *what_if)
         if (!npc || actor_is_player(npc)) continue;
         if (original && actor_has_memory(original, MEMORY_TO_REPORT)) take_guards(what_if, npc->space->id);
         double radius = fmax(settings->scan_range / settings->scale, actor_number(npc, ACTOR_HELP_RANGE));
-        if (!take_around(what_if, npc->space, npc->position, radius)) return false;
+        if (!take_around(what_if, npc->space, actor_position(npc), radius)) return false;
     }
     return true;
 }
@@ -157,7 +157,7 @@ static bool take_onlookers(struct what_if *what_if)
         bool may_have_died = actor_is_player(copy) && actor_is_dead(copy) &&
                              (!original || is_marked(what_if, original, MARK_TOUCHED));
         if (may_have_died &&
-            !take_around(what_if, copy->space, copy->position, settings->scan_range / settings->scale))
+            !take_around(what_if, copy->space, actor_position(copy), settings->scan_range / settings->scale))
             return false;
     }
     return true;
@@ -186,7 +186,7 @@ static bool take_disturbed(struct what_if *what_if)
         if (report->type == REPORT_NOISE && !take_hearers(what_if, report, actor)) return false;
         if (report->type != REPORT_CRIME || !actor) continue;
         take_guards(what_if, actor->space->id);
-        if (!take_around(what_if, actor->space, actor->position, settings->fAlarmRadius / settings->scale))
+        if (!take_around(what_if, actor->space, actor_position(actor), settings->fAlarmRadius / settings->scale))
             return false;
     }
     return true;
@@ -403,6 +403,7 @@ bool what_if_make(struct what_if *what_if, const struct world *source, const str
 static bool take_unforeseen(struct what_if *what_if)
 {
     const struct agenda *agenda = &what_if->world->agenda;
+    if (agenda->is_steering) return false;
     const struct actor *next = world_find(what_if->source, agenda->scans.items[agenda->scans_done]->id);
     if (!next || is_marked(what_if, next, MARK_SCANNED)) return false;
     for (uint32_t i = agenda->scans_done; i < agenda->scans.count; i++) {

@@ -64,7 +64,10 @@ static void word_impatience(struct buffer *out, const struct scan *scan)
     int64_t now_ms = scan->world->now_ms;
     double patience = actor_number(scan->npc, ACTOR_PATIENCE);
     bool has_fled = plan->failure == FAILURE_FLED;
-    if (has_fled || needs_a_blow(scan, *chase, ACTION_FIGHT))
+    if (plan->failure == FAILURE_NO_PATH)
+        buffer_printf(out, "no path reaches %s, and none has for %s s", plan->given_up->id,
+                      SECONDS(now_ms - walk_of(scan->npc)->blocked_ms));
+    else if (has_fled || needs_a_blow(scan, *chase, ACTION_FIGHT))
         buffer_printf(out, "it has %s for %s s, and longest_chase is %.15g with a patience of %.15g",
                       has_fled ? "been running" : "struck no blow", SECONDS(now_ms - chase->blow_ms),
                       scan->world->settings.longest_chase, patience);
@@ -87,7 +90,7 @@ static void word_retreat(struct buffer *out, const struct scan *scan)
     buffer_printf(out,
                   "it gave up a chase at %s s and is still %s units from home, and it takes no opponent "
                   "until it is there or until %s s",
-                  SECONDS(npc->state.since_ms), FIGURE(vec3_span(npc->position, npc->home)),
+                  SECONDS(npc->state.since_ms), FIGURE(vec3_span(actor_position(npc), npc->home)),
                   SECONDS(forecast_retreat_ms(scan)));
 }
 
@@ -104,7 +107,7 @@ static void word_report(struct buffer *out, const struct scan *scan)
     buffer_add_text(out, "it ");
     word_testimony(out, scan, scan->plan.culprit);
     buffer_printf(out, ", and %s, %s units away, is %s guard who would act on that", guard->id,
-                  FIGURE(vec3_span(scan->npc->position, guard->position)),
+                  FIGURE(vec3_span(actor_position(scan->npc), actor_position(guard))),
                   scan->npc->state.target == guard ? "a" : "the nearest");
 }
 
@@ -158,7 +161,7 @@ static void word_course_of_lead(struct buffer *out, const struct scan *scan)
     const struct lead *lead = &scan->plan.lead;
     buffer_printf(out, "%s %s (%s units away) until %s s",
                   lead->action == ACTION_LOOK_AT ? "looks toward" : "heads for", PLACE(lead->point),
-                  FIGURE(vec3_span(scan->npc->position, lead->point)), SECONDS(lead->until_ms));
+                  FIGURE(vec3_span(actor_position(scan->npc), lead->point)), SECONDS(lead->until_ms));
     if (lead->action != ACTION_LOOK_AT) buffer_add_text(out, " at the latest");
     if ((lead->action == ACTION_INVESTIGATE || lead->action == ACTION_SEARCH) &&
         !actor_has_player_ally(scan->npc))
@@ -191,7 +194,7 @@ void word_aloofness(struct buffer *out, const struct scan *scan)
         buffer_printf(out, "%u know of the death already, and it is no guard", knowing);
     else if (actor_has_player_ally(npc))
         buffer_add_text(out, "it has a player for an ally");
-    else if (!leash_allows(npc, body->position))
+    else if (!leash_allows(npc, actor_position(body)))
         buffer_add_text(out, "the body is beyond its leash");
     else
         buffer_printf(out, "it is a creature with a flee rating of %s", FIGURE(flee_rating(npc)));
@@ -219,10 +222,38 @@ static void word_duty_to_report(struct buffer *out, const struct scan *scan, con
         buffer_add_text(out, ", but is in no state to report that.");
     else if (!guard)
         buffer_add_text(out, ", but no guard in its space would act on that.");
-    else if (!leash_allows(scan->npc, guard->position))
+    else if (!leash_allows(scan->npc, actor_position(guard)))
         buffer_printf(out, ", but the guard to tell, %s, is beyond its leash.", guard->id);
+    else if (walk_has_given_up_on(scan->npc, guard))
+        buffer_printf(out, ", but no path reaches the guard to tell, %s.", guard->id);
     else
         buffer_printf(out, ", and has yet to tell %s.", guard->id);
+}
+
+/* For a walker that has found no path to where its last decision sends it, and is not giving up just now. */
+static void word_dead_end(struct buffer *out, const struct scan *scan)
+{
+    const struct actor *npc = scan->npc;
+    const struct walk *walk = walk_of(npc);
+    const struct actor *target = world_resolve(scan->world, walk->target);
+    if (walk->purpose == PURPOSE_FLEE) {
+        buffer_add_text(out, "is cornered: no path leads away.");
+        return;
+    }
+    buffer_printf(out, "has found since %s s that no path reaches %s, and gets as near as it can.",
+                  SECONDS(walk->blocked_ms), target ? target->id : PLACE(walk->goal));
+    int64_t end_ms = target ? walk_give_up_ms(npc, target, &scan->plan.chase, scan->decision.action) : NEVER;
+    if (end_ms != NEVER) buffer_printf(out, " It gives up at its first scan from %s s on.", SECONDS(end_ms));
+}
+
+static bool is_at_dead_end(const struct scan *scan)
+{
+    const struct actor *npc = scan->npc;
+    const struct walk *walk = walk_of(npc);
+    if (walk->blocked_ms == NEVER || scan->plan.given_up) return false;
+    bool is_idle = action_is_idle(scan->decision.action);
+    return is_idle ? walk->purpose == PURPOSE_GO_BACK || (actor_follows(npc) && walk_has_no_path(npc, actor_follows(npc)))
+                   : scan->decision.action == npc->state.action && scan->decision.target == npc->state.target;
 }
 
 void word_outlook(struct buffer *out, const struct scan *scan)
@@ -238,7 +269,9 @@ void word_outlook(struct buffer *out, const struct scan *scan)
     if (scan->decision.action == ACTION_FLEE && safe_distance > 0)
         buffer_printf(sentence(out, start), "is safe at %s units from one who is not coming on.",
                       FIGURE(safe_distance));
-    if (explain_patience_end_ms(scan) != NEVER) word_patience(sentence(out, start), scan);
+    if (is_at_dead_end(scan))
+        word_dead_end(sentence(out, start), scan);
+    else if (explain_patience_end_ms(scan) != NEVER) word_patience(sentence(out, start), scan);
     if (plan->has_chase && plan->chase.has_called && help_range > 0)
         buffer_printf(sentence(out, start), "makes no further call for help (range %s) in this chase.",
                       FIGURE(help_range));

@@ -161,6 +161,11 @@ static void word_given_up(struct buffer *out, const struct encounter *encounter)
     const char *other = encounter->other->id;
     const struct settings *settings = encounter->settings;
     const struct given_up *given_up = actor_memory_of(npc, MEMORY_GIVEN_UP, encounter->other);
+    if (given_up->failure == FAILURE_NO_PATH) {
+        buffer_printf(out, "no path reaches %s: %s gave up at %s s, and that stands until one does, or %s is within its reach of %s",
+                      other, npc->id, SECONDS(given_up->ms), other, FIGURE(actor_number(npc, ACTOR_REACH)));
+        return;
+    }
     bool has_fled = given_up->failure == FAILURE_FLED;
     buffer_printf(out, "%s gave up %s %s at %s s, and that stands until %s ", npc->id,
                   has_fled ? "running from" : "on reaching", other, SECONDS(given_up->ms), other);
@@ -169,7 +174,7 @@ static void word_given_up(struct buffer *out, const struct encounter *encounter)
     buffer_printf(out, "is over %s units from %s (now %s)",
                   FIGURE(patience_least_move(encounter, given_up) / settings->scale),
                   PLACE(given_up->position),
-                  FIGURE(vec3_span(encounter->other->position, given_up->position)));
+                  FIGURE(vec3_span(actor_position(encounter->other), given_up->position)));
     if (!has_fled && actor_number(npc, ACTOR_LEASH) > 0) buffer_add_text(out, " and within its leash");
     if (encounter->now_ms < given_up->ms + LEAST_RESPITE_MS)
         buffer_printf(out, " from %s s on", SECONDS(given_up->ms + LEAST_RESPITE_MS));
@@ -194,7 +199,7 @@ static void word_look(struct buffer *out, const struct encounter *encounter, enu
 static void word_territory(struct buffer *out, const struct encounter *encounter)
 {
     buffer_printf(out, "%s stands %s units from the home of %s, beyond the territory of %s",
-                  encounter->other->id, FIGURE(vec3_span(encounter->other->position, encounter->npc->home)),
+                  encounter->other->id, FIGURE(vec3_span(actor_position(encounter->other), encounter->npc->home)),
                   encounter->npc->id, FIGURE(encounter->settings->territory / encounter->settings->scale));
 }
 

@@ -28,10 +28,7 @@ struct actor_template {
 struct actor {
     const char *id; /* NULL in a vacant slot */
     char short_id[16];
-    union {
-        struct vec3 position;
-        struct tree_spot spot; /* in the index of its space */
-    };
+    struct tree_spot spot; /* in the index of its space; see actor_position() */
     struct space *space;
     struct actor_template *base; /* its template, or the world's defaults */
     struct field_mask own;       /* the stats that it overrides */
@@ -144,6 +141,26 @@ static inline bool actor_has_memory(const struct actor *actor, enum memory_tag t
     return actor->remembers & MEMORY_BIT(tag);
 }
 
+static inline struct vec3 stride_position(const struct stride *stride)
+{
+    double share = (stride_distance_at(stride, *stride->now_ms) - stride->start) / (stride->end - stride->start);
+    return share > 0 ? vec3_between(stride->from, stride->to, share) : stride->from;
+}
+
+/* Where it is at this instant. That of a walker follows from its path and the time, and the index trails it. */
+static inline struct vec3 actor_position(const struct actor *actor)
+{
+    if (__builtin_expect(!actor_has_memory(actor, MEMORY_STRIDE), 1)) return actor->spot.position;
+    return stride_position(actor_items(actor, MEMORY_STRIDE));
+}
+
+/* Has a copy of an actor stand at a place. */
+static inline void actor_pin_copy(struct actor *copy, struct vec3 position)
+{
+    copy->remembers &= ~MEMORY_BIT(MEMORY_STRIDE);
+    copy->spot.position = position;
+}
+
 static inline bool ref_names(struct actor_ref ref, const struct actor *actor)
 {
     return ref.slot == actor->slot && ref.stamp == actor->serial;
@@ -175,6 +192,17 @@ static inline void actor_prefetch_inside(const struct actor *actor)
 static inline bool actor_is_player(const struct actor *actor)
 {
     return actor->kind == KIND_PLAYER;
+}
+
+/* Whether npcd moves it; and whether it is on its way just now. */
+static inline bool actor_is_walker(const struct actor *actor)
+{
+    return actor_cell(actor, ACTOR_MOVED_BY)->choice == MOVED_BY_NPCD && !actor_is_player(actor);
+}
+
+static inline bool actor_is_moving(const struct actor *actor)
+{
+    return actor_has_memory(actor, MEMORY_STRIDE);
 }
 
 static inline bool actor_is_dead(const struct actor *actor)
@@ -276,7 +304,7 @@ static inline bool actor_has_person_ally(const struct actor *creature)
 
 static inline struct vec3 actor_head(const struct actor *actor, const struct settings *settings)
 {
-    struct vec3 head = actor->position;
+    struct vec3 head = actor_position(actor);
     head.along[settings->up_axis] += actor_number(actor, ACTOR_HEIGHT);
     return head;
 }

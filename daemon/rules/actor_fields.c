@@ -10,6 +10,7 @@
 #define PROMPTS_BOTH (PROMPTS_ITSELF | PROMPTS_WATCHERS)
 
 static const char *const kinds[] = {"npc", "creature", "player"};
+static const char *const movers[] = {"game", "npcd"};
 static const char *const packages[] = {"none", "wander", "travel", "escort", "follow", "activate", "pursue"};
 
 static const struct field rows[ACTOR_FIELD_COUNT] = {
@@ -75,6 +76,9 @@ static const struct field rows[ACTOR_FIELD_COUNT] = {
     [ACTOR_HELP_RANGE] = {"help_range", AMOUNT(0)},
     [ACTOR_PATIENCE] = {"patience", RANGE(0, 0.05, NUMBER_LIMIT), .zero_is_never = true},
     [ACTOR_SAFE_DISTANCE] = {"safe_distance", AMOUNT(0)},
+    [ACTOR_MOVED_BY] = {"moved_by", CHOICES(movers)},
+    [ACTOR_SPEED] = {"speed", AMOUNT(1.4), .traits = IN_METRES},
+    [ACTOR_RUN_SPEED] = {"run_speed", AMOUNT(4.5), .traits = IN_METRES},
 };
 
 /* The defaults that differ under the living rules. */
@@ -108,6 +112,7 @@ union value actor_field_default(unsigned index, const struct settings *settings)
     union value value = rows[index].initial;
     if (index == ACTOR_FACING) value.vector = settings->up == UP_Y ? vec3(0, 0, 1) : vec3(0, 1, 0);
     if (rows[index].traits & IN_RULE_UNITS) value.number /= settings->scale;
+    if (rows[index].traits & IN_METRES) value.number *= settings->units_per_metre;
     if (settings->is_living && living_defaults[index].number > 0)
         value.number = living_defaults[index].number *
                        (living_defaults[index].is_in_metres ? settings->units_per_metre : 1);

@@ -11,8 +11,9 @@
 #define DEFAULT_HELLO 30
 #define ALL_ROUND 360 /* degrees */
 
-/* The numbers of these three enumerations are stored: add new ones at the end. */
+/* The numbers of these four enumerations are stored: add new ones at the end. */
 enum kind { KIND_NPC, KIND_CREATURE, KIND_PLAYER };
+enum mover { MOVED_BY_GAME, MOVED_BY_NPCD };
 enum package {
     PACKAGE_NONE,
     PACKAGE_WANDER,
@@ -34,7 +35,8 @@ enum actor_field {
     ACTOR_GUARD, ACTOR_DEAD, ACTOR_SUSPENDED, ACTOR_SNEAKING, ACTOR_INVISIBLE, ACTOR_WEREWOLF,
     ACTOR_KNOWN_WEREWOLF, ACTOR_FLYING, ACTOR_SWIMMING, ACTOR_WEAPON_DRAWN, ACTOR_SPELL_READIED, ACTOR_RANGED,
     ACTOR_DEATH_WARRANT, ACTOR_CHARGEN, ACTOR_TEMPLATE, ACTOR_VIEW_RANGE, ACTOR_FOV, ACTOR_HEARING,
-    ACTOR_VISIBILITY, ACTOR_ASLEEP, ACTOR_HELP_RANGE, ACTOR_PATIENCE, ACTOR_SAFE_DISTANCE,
+    ACTOR_VISIBILITY, ACTOR_ASLEEP, ACTOR_HELP_RANGE, ACTOR_PATIENCE, ACTOR_SAFE_DISTANCE, ACTOR_MOVED_BY,
+    ACTOR_SPEED, ACTOR_RUN_SPEED,
     ACTOR_FIELD_COUNT
 };
 /* clang-format on */
@@ -50,6 +52,7 @@ enum {
     PROMPTS_WATCHERS = 1 << 4, /* and this, the NPCs whose target the actor is */
     BEARS_ON_PLAY = 1 << 5,    /* it can kill, suspend or bring back */
     BEARS_ON_SENSES = 1 << 6,  /* it sets how far the actor senses, or is seen */
+    IN_METRES = 1 << 7, /* like IN_RULE_UNITS */
 };
 
 /* The value of a stat. To field.h it is an object of its own: a stat's row has no offset. */

@@ -60,7 +60,7 @@ static bool is_pursued(const struct encounter *encounter)
 {
     const struct actor *npc = encounter->npc;
     if (!is_fleeing_from_other(encounter) || !actor_has_memory(npc, MEMORY_CHASE)) return false;
-    double gain = vec3_span(npc->position, chase_of(npc)->seen_at) - encounter->span;
+    double gain = vec3_span(actor_position(npc), chase_of(npc)->seen_at) - encounter->span;
     return gain * encounter->settings->scale > LEAST_APPROACH;
 }
 

@@ -15,7 +15,7 @@ double fight_distance(const struct encounter *encounter)
     const struct actor *npc = encounter->npc;
     if (!actor_flag(npc, ACTOR_FLYING) && !actor_flag(npc, ACTOR_SWIMMING)) return encounter->distance;
     enum axis up = encounter->settings->up_axis;
-    double rise = encounter->other->position.along[up] - npc->position.along[up];
+    double rise = actor_position(encounter->other).along[up] - actor_position(npc).along[up];
     return encounter->distance - fabs(rise) * encounter->settings->scale;
 }
 
@@ -124,7 +124,7 @@ bool fight_is_hostile(const struct encounter *encounter)
     if (actor_is_player(npc) || actor_has_calm(npc) || actors_are_allies(npc, encounter->other)) return false;
     enum stance stance = stance_in(encounter);
     struct actor beside = *npc;
-    beside.position = encounter->other->position;
+    actor_pin_copy(&beside, actor_position(encounter->other));
     struct encounter together = encounter_beside(encounter, &beside, encounter->other);
     return stance != STANCE_IGNORE && stance != STANCE_FEAR && aggression(&together, stance).weight > 0;
 }
@@ -171,7 +171,7 @@ static bool is_outside_territory(const struct encounter *encounter)
     const struct settings *settings = encounter->settings;
     return settings->territory > 0 && !actor_is_player(encounter->other) &&
            !actor_has_player_ally(encounter->npc) &&
-           distance_between(encounter->other->position, encounter->npc->home, settings) > settings->territory;
+           distance_between(actor_position(encounter->other), encounter->npc->home, settings) > settings->territory;
 }
 
 struct verdict fight_weight(const struct encounter *encounter)

@@ -4,7 +4,7 @@ static bool hears_call(const struct actor *npc, const struct actor *caller)
 {
     return !actor_flag(npc, ACTOR_INCAPACITATED) && !actor_has_calm(npc) && !npc->is_frenzied &&
            !actor_in_combat(npc) && actor_number(npc, ACTOR_HEARING) > 0 &&
-           vec3_span(npc->position, caller->position) <= actor_number(caller, ACTOR_HELP_RANGE);
+           vec3_span(actor_position(npc), actor_position(caller)) <= actor_number(caller, ACTOR_HELP_RANGE);
 }
 
 /* A guard sees for itself who is to blame, unless another guard calls. */
@@ -34,7 +34,7 @@ bool help_joins(const struct encounter *encounter, const struct actor *caller)
         judges_for_itself(npc, caller, settings))
         return false;
     if (npc == foe || actors_are_allies(npc, foe) || actor_in_truce(npc, encounter->now_ms)) return false;
-    if (relation_is(encounter, STANCE_IGNORE) || !leash_allows(npc, foe->position)) return false;
+    if (relation_is(encounter, STANCE_IGNORE) || !leash_allows(npc, actor_position(foe))) return false;
     if (patience_is_retreating(npc, settings, encounter->now_ms) || patience_ignores_blow(encounter, false))
         return false;
     return !(fear_is_far_enough(encounter) && fear_prevails(encounter));

@@ -13,7 +13,7 @@ double leash_slack(const struct actor *npc, const struct settings *settings, int
 bool leash_has_strayed(const struct actor *npc, const struct settings *settings, int64_t now_ms)
 {
     return actor_number(npc, ACTOR_LEASH) != 0 &&
-           vec3_span(npc->position, npc->home) > leash_slack(npc, settings, now_ms);
+           vec3_span(actor_position(npc), npc->home) > leash_slack(npc, settings, now_ms) && !walk_has_ended(npc, npc->home);
 }
 
 bool leash_allows(const struct actor *npc, struct vec3 place)
@@ -25,5 +25,5 @@ bool leash_allows(const struct actor *npc, struct vec3 place)
 bool leash_forbids(const struct encounter *encounter, enum action action)
 {
     return !encounter->is_opponent && actions[action].is_leashed &&
-           !leash_allows(encounter->npc, encounter->other->position);
+           !leash_allows(encounter->npc, actor_position(encounter->other));
 }

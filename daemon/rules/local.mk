@@ -26,4 +26,5 @@ libcore_a_SOURCES += \
 	daemon/rules/senses.c \
 	daemon/rules/settings.c daemon/rules/settings.h \
 	daemon/rules/storm.c \
-	daemon/rules/verdict.c daemon/rules/verdict.h
+	daemon/rules/verdict.c daemon/rules/verdict.h \
+	daemon/rules/walk.c

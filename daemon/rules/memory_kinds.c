@@ -21,7 +21,9 @@
 #define DATED_REF MEMBERS(SUBJECT(struct dated_ref, actor), {KEY("time", struct dated_ref, ms), FIELD_TIME})
 
 static const char *const parts[] = {"none", "starter", "aggressor", "victim"};
-static const char *const failures[] = {"out_of_reach", "lost", "fled"};
+static const char *const failures[] = {"out_of_reach", "lost", "fled", "no_path"};
+static const char *const purposes[] = {"none", "approach", "back_off", "flee", "visit", "look_about", "go_back"};
+static const char *const legs[] = {"last", "part", "to_link", "on_link", "aside"};
 
 const struct memory_kind memory_kinds[MEMORY_KIND_COUNT] = {
     [MEMORY_STATE] = {RECORD(struct actor_state, 0),
@@ -99,4 +101,25 @@ const struct memory_kind memory_kinds[MEMORY_KIND_COUNT] = {
     [MEMORY_BODY] = {MOMENT("died", NEVER)},
     [MEMORY_FINDERS] = {LIST_OF(struct actor_ref, "found_by", MAX_FINDERS),
                         MEMBERS({"found_by", .type = FIELD_NAME, .traits = BY_SERIAL})},
+    [MEMORY_WALK] = {RECORD(struct walk, .blocked_ms = NEVER),
+                     MEMBERS({KEY("path_time", struct walk, since_ms), FIELD_TIME},
+                             {KEY("path_speed", struct walk, speed), FIELD_NUMBER, .max = LARGEST_SUM},
+                             {KEY("walk_purpose", struct walk, purpose), CHOICES(purposes)},
+                             {KEY("walk_leg", struct walk, leg), CHOICES(legs)},
+                             {KEY("walk_target", struct walk, target), FIELD_NAME, BY_SERIAL},
+                             {KEY("walk_goal", struct walk, goal), FIELD_VECTOR},
+                             {KEY("walk_planned", struct walk, planned_ms), FIELD_TIME},
+                             {KEY("walk_stopped", struct walk, stopped_ms), FIELD_TIME},
+                             {KEY("walk_blocked", struct walk, blocked_ms), FIELD_TIME},
+                             {KEY("walk_arrived", struct walk, has_arrived), FIELD_FLAG},
+                             {KEY("walk_post_facing", struct walk, post_facing), FIELD_VECTOR})},
+    [MEMORY_PATH] = {LIST_OF(struct vec3, "path", MAX_PATH_POINTS), .is_sequence = true,
+                     MEMBERS({"a point of path", .type = FIELD_VECTOR})},
+    [MEMORY_STRIDE] = {RECORD(struct stride, 0)},
+    [MEMORY_TRAIL] = {RECORD(struct trail, .is_fight = false),
+                      MEMBERS({KEY("trail_target", struct trail, target), FIELD_NAME, BY_SERIAL},
+                              {KEY("trail_fight", struct trail, is_fight), FIELD_FLAG})},
+    [MEMORY_ABROAD] = {RECORD(struct abroad, .space = ""),
+                       MEMBERS({KEY("abroad_space", struct abroad, space), FIELD_NAME, IN_PLACE, .initial.name = ""},
+                               {KEY("abroad_home", struct abroad, home), FIELD_VECTOR})},
 };

@@ -19,6 +19,7 @@
 #define MAX_UNTOLD 256
 #define MAX_TO_REPORT 16
 #define MAX_FINDERS 32
+#define MAX_PATH_POINTS 512
 
 struct actor;
 
@@ -49,6 +50,11 @@ enum memory_tag {
     MEMORY_TO_REPORT,
     MEMORY_BODY,
     MEMORY_FINDERS,
+    MEMORY_WALK,
+    MEMORY_PATH,
+    MEMORY_STRIDE,
+    MEMORY_TRAIL,
+    MEMORY_ABROAD,
     MEMORY_KIND_COUNT
 };
 
@@ -149,7 +155,7 @@ struct chase {
 };
 
 /* Why an NPC gave up on someone. These numbers are stored. */
-enum failure { FAILURE_OUT_OF_REACH, FAILURE_LOST, FAILURE_FLED };
+enum failure { FAILURE_OUT_OF_REACH, FAILURE_LOST, FAILURE_FLED, FAILURE_NO_PATH };
 
 /* MEMORY_GIVEN_UP */
 struct given_up {
@@ -176,6 +182,67 @@ struct untold {
 };
 
 /* MEMORY_FINDERS, which a body has, is a list of `struct actor_ref`: the NPCs that know of the death. */
+
+/* What a walker's path is for, and what follows at its end. These numbers are stored. */
+enum purpose {
+    PURPOSE_NONE,
+    PURPOSE_APPROACH,
+    PURPOSE_BACK_OFF,
+    PURPOSE_FLEE,
+    PURPOSE_VISIT,
+    PURPOSE_LOOK_ABOUT,
+    PURPOSE_GO_BACK,
+};
+
+enum leg {
+    LEG_LAST,
+    LEG_PART,    /* of a way that has too many points for one path */
+    LEG_TO_LINK,
+    LEG_ON_LINK,
+    LEG_ASIDE, /* to make room */
+};
+
+/* MEMORY_WALK, which an NPC has while npcd moves it. */
+struct walk {
+    int64_t since_ms; /* these two and MEMORY_PATH, a sequence of `struct vec3`, are its last `path` */
+    double speed;
+    uint8_t purpose, leg;
+    struct actor_ref target; /* whom it approaches or flees */
+    struct vec3 goal;        /* where that one was, or the place that it was to go to, when it last planned */
+    int64_t planned_ms;
+    int64_t stopped_ms;      /* when it last came to stand */
+    int64_t blocked_ms;      /* since when no path has reached the goal, or NEVER */
+    bool has_arrived;        /* and said so */
+    struct vec3 post_facing; /* the last that the game gave it */
+};
+
+/* MEMORY_STRIDE, while it is on its way: the stretch of its path that it is on. It is never stored. */
+struct stride {
+    const int64_t *now_ms; /* the world's */
+    int64_t since_ms;
+    double speed;
+    double start, end; /* of the stretch, as distances along the path */
+    struct vec3 from, to;
+    uint32_t next; /* the place of `to` in the path */
+    int64_t due_ms; /* when the stretch ends, or the index must catch up */
+};
+
+static inline double stride_distance_at(const struct stride *stride, int64_t ms)
+{
+    return stride->speed * ((double)(ms - stride->since_ms) / 1000);
+}
+
+/* MEMORY_TRAIL: one whom it follows into another space, to fight or else to arrest. */
+struct trail {
+    struct actor_ref target;
+    bool is_fight;
+};
+
+/* MEMORY_ABROAD: the home that it left by a link. */
+struct abroad {
+    char space[ID_MAX_BYTES + 1];
+    struct vec3 home;
+};
 
 /* MEMORY_ATTACKERS is a list of `struct actor *`: those that have the actor as an opponent. */
 
@@ -209,6 +276,7 @@ enum {
     NAMES_AN_ACTOR = BY_POINTER | BY_SERIAL | BY_STAY,
     ONLY_PLAYERS = 1 << 3,
     OPTIONAL = 1 << 4, /* of a flag, a choice or an actor in a list's items: left out where it is blank */
+    IN_PLACE = 1 << 5, /* of a FIELD_NAME that names no actor: an array, rather than a pointer */
 };
 
 struct memory_kind {
@@ -219,12 +287,25 @@ struct memory_kind {
      * lacks is blank. A kind with none is an index that the world keeps up, and is never stored. */
     struct field_table members;
 
-    /* Of a list, whose first member names an actor. With no other member, it is a set. */
+    /* Of a list. Unless it is a sequence, its first member names an actor, and with no other it is a set. */
     const char *name, *item_name;
     uint32_t limit;
+    bool is_sequence;
     bool has_repeats; /* several items may be about one actor */
 
     bool is_local; /* it means nothing in another world, and so is not exported */
 };
 
 extern const struct memory_kind memory_kinds[MEMORY_KIND_COUNT];
+
+static inline bool memory_is_about_actors(const struct memory_kind *kind)
+{
+    return !kind->blank && !kind->is_sequence;
+}
+
+/* For a member that names no actor. */
+static inline union value memory_get(const struct field *member, const void *record)
+{
+    if (member->traits & IN_PLACE) return (union value){.name = (const char *)record + member->offset};
+    return field_get(member, record);
+}

@@ -9,7 +9,7 @@
 struct chase chase_begin(const struct encounter *encounter)
 {
     int64_t now_ms = encounter->now_ms;
-    return (struct chase){now_ms, now_ms, now_ms, encounter->other->position, .mark = encounter->span};
+    return (struct chase){now_ms, now_ms, now_ms, actor_position(encounter->other), .mark = encounter->span};
 }
 
 static bool is_in_reach(const struct encounter *encounter)
@@ -31,10 +31,10 @@ struct chase chase_go_on(const struct encounter *encounter, enum action action, 
 
     struct chase chase = *chase_of(npc);
     bool is_new_target = actor_original(encounter->other) != npc->state.target;
-    bool stands_still = !is_new_target && vec3_equal(encounter->other->position, chase.seen_at);
+    bool stands_still = !is_new_target && vec3_equal(actor_position(encounter->other), chase.seen_at);
     if (perceived || is_new_target) {
         chase.seen_ms = encounter->now_ms;
-        chase.seen_at = encounter->other->position;
+        chase.seen_at = actor_position(encounter->other);
     }
     if (is_new_target) chase.is_closing = false;
     if (is_new_target || (!chase.is_closing && encounter->span > chase.mark)) chase.mark = encounter->span;
@@ -47,7 +47,7 @@ struct chase chase_go_on(const struct encounter *encounter, enum action action, 
     bool is_hailing = action == ACTION_UPHOLD_LAW && perceived && encounter->distance <= TELLING_RANGE;
     if (is_hailing || action == ACTION_FLEE) chase.gain_ms = encounter->now_ms;
     bool is_parleying = is_hailing && stands_still &&
-                        rise(encounter, encounter->other->position, npc->position) <= LEAST_PERCH;
+                        rise(encounter, actor_position(encounter->other), actor_position(npc)) <= LEAST_PERCH;
     if (is_parleying || (action != ACTION_FLEE && perceived && is_in_reach(encounter)))
         chase_note_blow(&chase, encounter->now_ms);
     return chase;
@@ -90,15 +90,16 @@ bool patience_retreats_from(const struct encounter *encounter)
 double patience_least_move(const struct encounter *encounter, const struct given_up *given_up)
 {
     bool is_perched = given_up->failure != FAILURE_FLED &&
-                      rise(encounter, given_up->position, encounter->npc->position) > LEAST_PERCH &&
-                      rise(encounter, given_up->position, encounter->other->position) <= LEAST_PERCH / 2;
+                      rise(encounter, given_up->position, actor_position(encounter->npc)) > LEAST_PERCH &&
+                      rise(encounter, given_up->position, actor_position(encounter->other)) <= LEAST_PERCH / 2;
     return is_perched ? LEAST_MOVE_ON_PERCH : LEAST_MOVE;
 }
 
 bool patience_is_restored(const struct encounter *encounter, const struct given_up *given_up)
 {
-    struct vec3 position = encounter->other->position;
+    struct vec3 position = actor_position(encounter->other);
     if (!encounter_in_range(encounter)) return true;
+    if (given_up->failure == FAILURE_NO_PATH) return false; /* see steer_review_failures() */
     if (given_up->failure == FAILURE_LOST && encounter->now_ms - given_up->ms >= LONGEST_LOSS_MS) return true;
     if (encounter->now_ms - given_up->ms < LEAST_RESPITE_MS) return false;
     return distance_between(position, given_up->position, encounter->settings) >
@@ -124,5 +125,5 @@ bool patience_ignores_blow(const struct encounter *encounter, bool perceived)
 {
     const struct given_up *given_up = standing_failure(encounter);
     return given_up &&
-           (given_up->failure == FAILURE_OUT_OF_REACH || (given_up->failure == FAILURE_LOST && !perceived));
+           given_up->failure != FAILURE_FLED && (given_up->failure != FAILURE_LOST || !perceived);
 }

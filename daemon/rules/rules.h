@@ -24,7 +24,7 @@ struct encounter {
 static inline struct encounter encounter_between(const struct actor *npc, const struct actor *other,
                                                  const struct settings *settings, int64_t now_ms)
 {
-    double span = vec3_span(npc->position, other->position);
+    double span = vec3_span(actor_position(npc), actor_position(other));
     return (struct encounter){npc,   other, settings, now_ms, span, span * settings->scale,
                               false, false, false};
 }
@@ -42,10 +42,30 @@ static inline double distance_between(struct vec3 a, struct vec3 b, const struct
     return vec3_span(a, b) * settings->scale;
 }
 
+/* walk.c: what the rules need to know of an NPC that npcd moves. */
+
+static inline const struct walk *walk_of(const struct actor *npc)
+{
+    return actor_recall(npc, MEMORY_WALK);
+}
+
+/* When it is next steered for no other cause than that it or its target may have moved, or NEVER. */
+int64_t walk_next_beat_ms(const struct actor *npc, int64_t now_ms);
+
+/* Whether it set out for that place, and has got as near as it can. */
+bool walk_has_ended(const struct actor *npc, struct vec3 place);
+
+/* Whether it is after the other and has found no path; when it will give up for that, or NEVER; and whether it has.
+ */
+bool walk_has_no_path(const struct actor *npc, const struct actor *other);
+int64_t walk_give_up_ms(const struct actor *npc, const struct actor *other, const struct chase *chase,
+                        enum action action);
+bool walk_has_given_up_on(const struct actor *npc, const struct actor *other);
+
 /* Whether the actor is near enough to a place to have arrived. */
 static inline bool actor_is_at(const struct actor *actor, struct vec3 place, const struct settings *settings)
 {
-    return distance_between(actor->position, place, settings) <= METRES(2);
+    return distance_between(actor_position(actor), place, settings) <= METRES(2) || walk_has_ended(actor, place);
 }
 
 static inline bool encounter_in_range(const struct encounter *encounter)

@@ -8,7 +8,7 @@ static struct vec3 flattened(struct vec3 vector, const struct settings *settings
 
 static struct vec3 flat_offset(const struct encounter *encounter)
 {
-    return flattened(vec3_minus(encounter->other->position, encounter->npc->position), encounter->settings);
+    return flattened(vec3_minus(actor_position(encounter->other), actor_position(encounter->npc)), encounter->settings);
 }
 
 static bool is_in_field_of_view(const struct encounter *encounter)
@@ -100,7 +100,7 @@ double senses_noise_range(const struct actor *npc, double range, bool is_muffled
 struct vec3 senses_guess_origin(const struct encounter *encounter)
 {
     const struct settings *settings = encounter->settings;
-    struct vec3 offset = vec3_minus(encounter->other->position, encounter->npc->position);
+    struct vec3 offset = vec3_minus(actor_position(encounter->other), actor_position(encounter->npc));
     enum axis depth = settings->up_axis == AXIS_Y ? AXIS_Z : AXIS_Y;
     struct vec3 aside = vec3(-offset.along[depth], 0, 0);
     aside.along[depth] = offset.x;
@@ -109,7 +109,7 @@ struct vec3 senses_guess_origin(const struct encounter *encounter)
     struct vec3 guess;
     for (int axis = 0; axis < AXIS_COUNT; axis++) {
         double coordinate =
-            encounter->npc->position.along[axis] + 0.9 * offset.along[axis] + error * aside.along[axis];
+            actor_position(encounter->npc).along[axis] + 0.9 * offset.along[axis] + error * aside.along[axis];
         guess.along[axis] = fmin(fmax(coordinate, -NUMBER_LIMIT), NUMBER_LIMIT);
     }
     return guess;

@@ -1,6 +1,6 @@
 /* What is left to do at the world's present instant.
  *
- * An update and a millisecond of the clock end alike: scans by id, then storm changes by id, then attacks by
+ * An update and a millisecond of the clock end alike: scans by id, then the steering of walkers by id, then storm changes by id, then attacks by
  * id. Whatever comes before only notes here whom that may concern. */
 #pragma once
 
@@ -21,12 +21,17 @@ enum duty {
     DUTY_ALERT = 1 << 10,  /* is among the scans, for an alert scan */
     DUTY_ROUSED = 1 << 11,
     DUTY_DEATH = 1 << 12,
+    DUTY_PLACE = 1 << 13,
+    DUTY_STEER = 1 << 14,
+    DUTY_PLAN = 1 << 15, /* has no list: its steering must plan afresh */
 };
 
 /* The work that can't be foreseen when an update is checked, since the world was created or loaded. */
 struct effort {
     uint64_t attacks;
     uint64_t alerts; /* alert scans, and searches round a player for the NPCs to give one */
+    uint64_t beats; /* steerings for no other cause */
+    uint64_t path_points; /* of the ways that have been planned */
 };
 
 struct agenda {
@@ -40,6 +45,11 @@ struct agenda {
     uint32_t scans_done;
     actor_list roused; /* is scanned after those, and stays listed until the instant ends */
     uint32_t roused_done;
+    actor_list unplaced; /* is to be put on the ground */
+    actor_list steers;
+    uint32_t steers_done;
+    bool is_steering;
+
     actor_list deaths;  /* has died, which those who see it know of */
     actor_list storms;  /* may have to start or stop shielding */
     actor_list stirred; /* an attack by or on it may have become possible */
@@ -79,6 +89,11 @@ static inline void agenda_prompt(struct agenda *agenda, struct actor *actor)
 static inline void agenda_rouse(struct agenda *agenda, struct actor *npc)
 {
     agenda_note(&agenda->roused, npc, DUTY_ROUSED);
+}
+
+static inline void agenda_steer(struct agenda *agenda, struct actor *npc)
+{
+    agenda_note(&agenda->steers, npc, DUTY_STEER);
 }
 
 /* Prompts the NPCs whose target the actor is. */

@@ -133,7 +133,7 @@ static void answer_killing(struct world *world, struct actor *killer, const stru
                 !lead_would_go_to_body(npc, victim, i) ||
                 !attention_is_free(world, npc, ACTION_INVESTIGATE, REASON_BODY))
                 continue;
-            attention_draw(world, npc, ACTION_INVESTIGATE, REASON_BODY, victim, victim->position);
+            attention_draw(world, npc, ACTION_INVESTIGATE, REASON_BODY, victim, actor_position(victim));
         }
         agenda_prompt(&world->agenda, npc);
     }

@@ -14,7 +14,7 @@ static bool joins(const struct world *world, const struct actor *npc, const stru
 
 static bool comes_to_look(const struct world *world, const struct actor *npc, const struct actor *caller)
 {
-    return help_comes_to_look(npc, caller, &world->settings) && leash_allows(npc, caller->position) &&
+    return help_comes_to_look(npc, caller, &world->settings) && leash_allows(npc, actor_position(caller)) &&
            attention_is_free(world, npc, ACTION_INVESTIGATE, REASON_CALL_FOR_HELP);
 }
 
@@ -60,7 +60,7 @@ void calls_make(struct world *world, struct actor *caller, struct actor *foe)
         if (joins(world, npc, caller, foe))
             join(world, npc, caller, foe);
         else
-            attention_draw(world, npc, ACTION_INVESTIGATE, REASON_CALL_FOR_HELP, NULL, caller->position);
+            attention_draw(world, npc, ACTION_INVESTIGATE, REASON_CALL_FOR_HELP, NULL, actor_position(caller));
         world_review_timer(world, npc);
         agenda_rouse(&world->agenda, npc);
     }

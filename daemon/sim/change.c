@@ -1,5 +1,7 @@
 #include "sim/change.h"
 
+#include "sim/walk_changes.h"
+#include "sim/walk_trail.h"
 #include "sim/bodies.h"
 #include "sim/combat.h"
 #include "sim/crimes.h"
@@ -22,6 +24,7 @@ void change_create(struct world *world, const struct actor_entry *entry)
 {
     struct actor *actor = roster_create(world, entry);
     if (actor_is_dead(actor)) bodies_lay_out(world, actor);
+    walk_changes_note(world, actor, (struct field_mask){{0}});
     finish_write(world, actor);
 }
 
@@ -85,6 +88,7 @@ static void react(struct world *world, struct actor *actor, struct field_mask ch
     if (traits & PROMPTS_ITSELF) agenda_prompt(&world->agenda, actor);
     if (traits & PROMPTS_WATCHERS) agenda_note(&world->agenda.watched, actor, DUTY_WATCHED);
     space_retag(actor);
+    walk_changes_note(world, actor, changed);
     finish_write(world, actor);
 }
 
@@ -108,10 +112,14 @@ void change_merge(struct world *world, struct actor *actor, const struct actor_e
     const char *authority_before = names_hold(&world->values.names, actor_name(actor, ACTOR_AUTHORITY));
     struct space *space_before = actor->space;
     struct actor_template *base_before = actor->base;
+    bool was_moving = actor_is_moving(actor);
     struct field_mask changed = actor_write(world, actor, entry);
 
     /* First, even on the way out of a space: the index must know the position before any other use. */
     if (mask_has(changed, ACTOR_POSITION)) point_tree_move(&space_before->index, &actor->spot);
+    if (actor_has_memory(actor, MEMORY_WALK) &&
+        (mask_has(changed, ACTOR_POSITION) || mask_has(changed, ACTOR_FACING) || actor->space != space_before))
+        walk_changes_displace(world, actor, space_before, was_moving, changed);
     if (actor->space != space_before) change_space(world, actor, space_before);
     if (mask_has(entry->fields.given, ACTOR_HOME)) agenda_discharge(actor, DUTY_HOME);
     if (actor->base != base_before) {
@@ -171,29 +179,50 @@ void change_release(struct world *world, struct actor *actor)
 
 void change_move(struct world *world, struct actor *actor, struct vec3 position, const struct vec3 *facing)
 {
-    if (!vec3_equal(actor->position, position)) {
-        actor->position = position;
+    bool was_moving = actor_is_moving(actor);
+    struct field_mask changed = {{0}};
+    if (!vec3_equal(actor_position(actor), position)) {
+        if (was_moving) mind_forget(world, actor, MEMORY_STRIDE);
+        actor->spot.position = position;
         point_tree_move(&actor->space->index, &actor->spot);
-        world_note_fields(world, actor, mask_of(ACTOR_POSITION));
+        changed = mask_of(ACTOR_POSITION);
         agenda_check_attacks(&world->agenda, actor);
     }
     if (facing && !vec3_equal(actor->facing, *facing)) {
         actor->facing = *facing;
-        world_note_fields(world, actor, mask_of(ACTOR_FACING));
+        changed = mask_with(changed, ACTOR_FACING);
         agenda_check_storm(&world->agenda, actor);
     }
+    world_note_fields(world, actor, changed);
+    if (actor_has_memory(actor, MEMORY_WALK) && mask_any(changed))
+        walk_changes_displace(world, actor, actor->space, was_moving, changed);
     if (actor_number(actor, ACTOR_TTL) > 0) mind_set_moment(world, actor, MEMORY_WRITTEN, world->now_ms);
+}
+
+void change_enter(struct world *world, struct actor *npc, struct space *space)
+{
+    struct space *from = npc->space;
+    npc->space = space;
+    change_space(world, npc, from);
+    world_note_fields(world, npc, mask_of(ACTOR_SPACE));
+    agenda_prompt(&world->agenda, npc);
+    agenda_note(&world->agenda.watched, npc, DUTY_WATCHED);
+    agenda_check_storm(&world->agenda, npc);
+    change_settle(world);
 }
 
 void change_settle(struct world *world)
 {
+    walk_changes_settle(world);
+    if (world->has_had_walkers)
+        LIST_EACH (actor, world->agenda.homes) trail_note_departure(world, *actor);
     LIST_EACH (actor, world->agenda.watched)
         if (agenda_discharge(*actor, DUTY_WATCHED)) agenda_prompt_watchers(&world->agenda, *actor);
     world->agenda.watched.count = 0;
 
     LIST_EACH (actor, world->agenda.homes) {
         if (!agenda_discharge(*actor, DUTY_HOME)) continue;
-        (*actor)->home = (*actor)->position;
+        (*actor)->home = actor_position((*actor));
         world_note_fields(world, *actor, mask_of(ACTOR_HOME));
     }
     world->agenda.homes.count = 0;

@@ -7,7 +7,7 @@
 void combat_see(struct world *world, struct actor *actor, struct opponent *opponent)
 {
     opponent->seen_ms = world->now_ms;
-    opponent->seen_at = opponent->actor->position;
+    opponent->seen_at = actor_position(opponent->actor);
     world_note_memory(world, actor, MEMORY_OPPONENTS);
 }
 
@@ -33,7 +33,7 @@ static void enlist(struct world *world, struct actor *actor, struct opponent *op
     *(struct actor **)mind_append(world, opponent->actor, MEMORY_ATTACKERS) = actor;
     space_retag(actor);
     space_retag(opponent->actor);
-    if (world->settings.alert_interval_ms > 0)
+    if (world->settings.alert_interval_ms > 0 || actor_is_moving(opponent->actor))
         world_review_timer(world, opponent->actor); /* it is busy now */
 }
 

@@ -115,7 +115,7 @@ void crimes_commit(struct world *world, struct actor *culprit, const struct acto
     const struct settings *settings = &world->settings;
     if (!culprit->in_play) return;
     struct deed deed = {
-        world, culprit, victim, crime, crime_bounty(settings, crime, value), culprit->position};
+        world, culprit, victim, crime, crime_bounty(settings, crime, value), actor_position(culprit)};
     struct nearest witnesses;
     struct nearest guards;
     nearest_init(&witnesses, MAX_WITNESSES, is_witness, &deed);

@@ -22,6 +22,8 @@ static void give_up_on(struct scan *scan, struct actor *other, enum action actio
     scan->plan.given_up = other;
     if (action == ACTION_FLEE)
         scan->plan.failure = FAILURE_FLED;
+    else if (other && actions[action].is_chase && walk_has_no_path(scan->npc, other))
+        scan->plan.failure = FAILURE_NO_PATH;
     else
         scan->plan.failure = other && perceives(scan, other) ? FAILURE_OUT_OF_REACH : FAILURE_LOST;
 }
@@ -82,7 +84,7 @@ static bool keeps_track_of_chase(const struct scan *scan)
 {
     const struct settings *settings = &scan->world->settings;
     return settings->is_living || settings->commitment_ms > 0 || scan->decision.reason == REASON_FEARED ||
-           actor_number(scan->npc, ACTOR_PATIENCE) > 0 || actor_number(scan->npc, ACTOR_HELP_RANGE) > 0;
+           actor_number(scan->npc, ACTOR_PATIENCE) > 0 || actor_number(scan->npc, ACTOR_HELP_RANGE) > 0 || actor_has_memory(scan->npc, MEMORY_WALK);
 }
 
 /* One that it can strike, and so need not go home from. */
@@ -91,7 +93,7 @@ static struct actor *opponent_in_reach(const struct scan *scan)
     LIST_EACH (kept, scan->opponents) {
         struct actor *other = kept->opponent->actor;
         if (kept->perceived && other != scan->decision.target &&
-            vec3_span(scan->npc->position, other->position) <= actor_number(scan->npc, ACTOR_REACH))
+            vec3_span(actor_position(scan->npc), actor_position(other)) <= actor_number(scan->npc, ACTOR_REACH))
             return other;
     }
     return NULL;
@@ -113,7 +115,7 @@ static void give_up(struct scan *scan)
         chase_note_blow(&plan->chase, scan->world->now_ms);
         scan->decision = (struct decision){
             ACTION_FIGHT, REASON_OPPONENT, next, FULL_WEIGHT, actor_head(next, settings), true};
-    } else if (plan->failure == FAILURE_OUT_OF_REACH && settings->is_living && !actor_has_player_ally(npc)) {
+    } else if ((plan->failure == FAILURE_OUT_OF_REACH || plan->failure == FAILURE_NO_PATH) && settings->is_living && !actor_has_player_ally(npc)) {
         scan->decision = (struct decision){ACTION_RETURN, REASON_GAVE_UP, .point = npc->home};
     } else if (plan->failure != FAILURE_FLED) {
         plan->lead = way_home(scan);
@@ -128,8 +130,9 @@ static void pursue(struct scan *scan)
     struct encounter encounter = scan_encounter(scan, decision->target);
     scan->plan.has_chase = true;
     scan->plan.chase = chase_go_on(&encounter, decision->action, decision->perceived);
-    if (encounter.now_ms >=
-        patience_end_ms(scan->npc, &scan->plan.chase, decision->action, encounter.settings))
+    const struct chase *chase = &scan->plan.chase;
+    if (encounter.now_ms >= patience_end_ms(scan->npc, chase, decision->action, encounter.settings) ||
+        encounter.now_ms >= walk_give_up_ms(scan->npc, decision->target, chase, decision->action))
         give_up(scan);
 }
 

@@ -3,6 +3,7 @@
 #include "sim/bodies.h"
 #include "sim/crimes.h"
 #include "sim/nearest.h"
+#include "sim/walk_trail.h"
 
 static bool would_enforce(const struct actor *guard, const void *culprit)
 {
@@ -13,7 +14,7 @@ bool errands_can_tell(const struct scan *scan)
 {
     const struct actor *guard = scan->plan.guard;
     return guard &&
-           distance_between(scan->npc->position, guard->position, &scan->world->settings) <= TELLING_RANGE;
+           distance_between(actor_position(scan->npc), actor_position(guard), &scan->world->settings) <= TELLING_RANGE;
 }
 
 void errands_find_guard(struct scan *scan)
@@ -45,8 +46,7 @@ struct lead errands_standing_lead(const struct scan *scan)
     const struct world *world = scan->world;
     if (!actor_has_memory(scan->npc, MEMORY_LEAD)) return (struct lead){0};
     const struct lead *lead = lead_of(scan->npc);
-    bool is_moot =
-        lead->action == ACTION_SEARCH && !is_still_wanted(scan, world_resolve(world, lead->target));
+    bool is_moot = lead->action == ACTION_SEARCH && !trail_target(world, scan->npc) && !is_still_wanted(scan, world_resolve(world, lead->target));
     return lead_go_on(scan->npc, is_moot, &world->settings, world->now_ms);
 }
 
@@ -97,7 +97,7 @@ static void hunt_culprit(struct scan *scan)
 static bool is_glimpsed(const struct actor *player, const void *context)
 {
     struct encounter encounter = scan_encounter(context, player);
-    return leash_allows(encounter.npc, player->position) &&
+    return leash_allows(encounter.npc, actor_position(player)) &&
            (fight_weight(&encounter).reason == REASON_GLIMPSED ||
             law_weight(&encounter).reason == REASON_GLIMPSED);
 }
@@ -111,7 +111,7 @@ static void follow_glimpse(struct scan *scan)
         if (actor_flag(sighting->player, ACTOR_SNEAKING))
             nearest_offer(&nearest, sighting->player, sighting->span);
     if (nearest.count > 0)
-        take_lead(scan, ACTION_INVESTIGATE, REASON_GLIMPSED, nearest.actors[0], nearest.actors[0]->position);
+        take_lead(scan, ACTION_INVESTIGATE, REASON_GLIMPSED, nearest.actors[0], actor_position(nearest.actors[0]));
 }
 
 static void find_body(struct scan *scan)
@@ -121,7 +121,7 @@ static void find_body(struct scan *scan)
     if (!is_free && scan->plan.lead.reason != REASON_BODY) return;
     struct actor *body = scan->plan.body = bodies_find(scan, true);
     if (body && is_free && lead_would_go_to_body(scan->npc, body, bodies_count_knowing(scan->world, body)))
-        take_lead(scan, ACTION_INVESTIGATE, REASON_BODY, body, body->position);
+        take_lead(scan, ACTION_INVESTIGATE, REASON_BODY, body, actor_position(body));
 }
 
 void errands_follow_lead(struct scan *scan)
@@ -140,7 +140,7 @@ void errands_choose(struct scan *scan)
     struct plan *plan = &scan->plan;
     if (runs_on(scan)) {
         plan->lead = (struct lead){0};
-    } else if (plan->guard && leash_allows(scan->npc, plan->guard->position)) {
+    } else if (plan->guard && leash_allows(scan->npc, actor_position(plan->guard)) && !walk_has_given_up_on(scan->npc, plan->guard)) {
         plan->lead = (struct lead){0};
         scan->decision = (struct decision){ACTION_REPORT, REASON_WITNESS, plan->guard, FULL_WEIGHT,
                                            .point = actor_head(plan->guard, settings)};

@@ -19,11 +19,14 @@ enum event_type {
     EVENT_FOUND_BODY,
     EVENT_CRIME,
     EVENT_RESET,
+    EVENT_PATH,
+    EVENT_ARRIVED,
+    EVENT_ENTERED,
     EVENT_TYPE_COUNT
 };
 
 /* The traits of an event's key. */
-enum { MAY_BE_EMPTY = 1 << 0, ONLY_WITH_AN_ACTION = 1 << 1 };
+enum { MAY_BE_EMPTY = 1 << 0, ONLY_WITH_AN_ACTION = 1 << 1, ONLY_STANDING = 1 << 2 };
 
 enum { MAX_EVENT_KEYS = 8 };
 
@@ -47,14 +50,15 @@ struct event {
     uint8_t action, reason;
     bool missile, shielding, expired;
     const char *target, *previous, *crime, *victim;
-    double weight, bounty;
-    struct vec3 point;
+    double weight, bounty, speed;
+    struct vec3 point, facing;
     int64_t delay_ms;
-    struct packed_ids noticed, lost, targets, witnesses;
+    struct packed_ids noticed, lost, targets, witnesses, points;
 };
 
 static inline bool event_has_key(const struct event *event, const struct field *key)
 {
+    if (key->traits & ONLY_STANDING) return event->speed == 0;
     return !(key->traits & ONLY_WITH_AN_ACTION) || event->action != ACTION_NONE;
 }
 

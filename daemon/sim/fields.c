@@ -1,5 +1,6 @@
 #include "sim/fields.h"
 
+#include "sim/mind.h"
 #include "sim/templates.h"
 
 #include <assert.h>
@@ -10,7 +11,7 @@ static const enum actor_field resettable[] = {ACTOR_FACING, ACTOR_SPACE, ACTOR_H
 union value actor_get(const struct actor *actor, unsigned index)
 {
     switch (index) {
-    case ACTOR_POSITION: return (union value){.vector = actor->position};
+    case ACTOR_POSITION: return (union value){.vector = actor_position(actor)};
     case ACTOR_FACING: return (union value){.vector = actor->facing};
     case ACTOR_HOME: return (union value){.vector = actor->home};
     case ACTOR_KIND: return (union value){.choice = actor->kind};
@@ -44,7 +45,10 @@ static void put_stat(struct world *world, struct actor *actor, unsigned index, u
 void actor_put(struct world *world, struct actor *actor, unsigned index, union value value)
 {
     switch (index) {
-    case ACTOR_POSITION: actor->position = value.vector; break;
+    case ACTOR_POSITION:
+        mind_forget(world, actor, MEMORY_STRIDE);
+        actor->spot.position = value.vector;
+        break;
     case ACTOR_FACING: actor->facing = value.vector; break;
     case ACTOR_HOME: actor->home = value.vector; break;
     case ACTOR_SPACE: actor->space = space_obtain(world, value.name); break;
@@ -77,7 +81,7 @@ void actor_derive(struct actor *actor, const struct settings *settings)
 
 static union value default_of(const struct world *world, const struct actor *actor, unsigned index)
 {
-    return index == ACTOR_HOME ? (union value){.vector = actor->position}
+    return index == ACTOR_HOME ? (union value){.vector = actor_position(actor)}
                                : actor_field_default(index, &world->settings);
 }
 

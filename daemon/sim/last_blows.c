@@ -18,7 +18,7 @@ void last_blows_prepare(struct world *world, const struct update *update)
         const struct actor *attacker = world_find(world, report->actor);
         const struct actor *victim = world_find(world, report->target);
         struct hit_start start = {i, hold_space_of(world, attacker), hold_space_of(world, victim),
-                                  .victim_position = victim ? victim->position : vec3(0, 0, 0),
+                                  .victim_position = victim ? actor_position(victim) : vec3(0, 0, 0),
                                   .quarrel = combat_quarrel(world, attacker, victim)};
         if (attacker) {
             start.attacker_leader = names_hold(&world->values.names, actor_name(attacker, ACTOR_LEADER));
@@ -78,7 +78,7 @@ static void examine(struct world *world, const struct update *update, const stru
     if (!attacker || !victim || attacker == victim || is_friendly(attacker, victim, start)) return;
 
     struct last_blow blow = {start->report, attacker, victim, victim->space->id,
-                             .position = victim->position};
+                             .position = actor_position(victim)};
     if (!has_been_in(attacker, start->attacker_space, blow.space)) {
         blow.space = start->victim_space;
         blow.position = start->victim_position;

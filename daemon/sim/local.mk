@@ -29,7 +29,7 @@ libcore_a_SOURCES += \
 	daemon/sim/preview.c daemon/sim/preview.h \
 	daemon/sim/reports.c daemon/sim/reports.h \
 	daemon/sim/roster.c daemon/sim/roster.h \
-	daemon/sim/routes.h \
+	daemon/sim/routes.c daemon/sim/routes.h \
 	daemon/sim/scan.c daemon/sim/scan.h \
 	daemon/sim/scan_schedule.c daemon/sim/scan_schedule.h \
 	daemon/sim/sides.c daemon/sim/sides.h \
@@ -44,6 +44,16 @@ libcore_a_SOURCES += \
 	daemon/sim/update_check.c \
 	daemon/sim/update_fingerprint.c \
 	daemon/sim/validate.c daemon/sim/validate.h \
+	daemon/sim/walk_approach.c daemon/sim/walk_approach.h \
+	daemon/sim/walk_changes.c daemon/sim/walk_changes.h \
+	daemon/sim/walk_crowd.c daemon/sim/walk_crowd.h \
+	daemon/sim/walk_flee.c daemon/sim/walk_flee.h \
+	daemon/sim/walk_gait.c daemon/sim/walk_gait.h \
+	daemon/sim/walk_path.c daemon/sim/walk_path.h \
+	daemon/sim/walk_steer.c daemon/sim/walk_steer.h \
+	daemon/sim/walk_trail.c daemon/sim/walk_trail.h \
+	daemon/sim/walk_travel.c daemon/sim/walk_travel.h \
+	daemon/sim/walker.h \
 	daemon/sim/witnesses.c daemon/sim/witnesses.h \
 	daemon/sim/workspace.h \
 	daemon/sim/world.c daemon/sim/world.h

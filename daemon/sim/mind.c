@@ -20,6 +20,11 @@ void *mind_append(struct world *world, struct actor *actor, enum memory_tag tag)
     struct block **place = place_of(actor, tag);
     void *item = pool_insert(&world->pool, place, *place ? (*place)->count : 0, memory_kinds[tag].size);
     (*place)->kind = (uint8_t)tag;
+    if (tag == MEMORY_STRIDE && place != &actor->memory) { /* others read it, so it goes first */
+        (*place)->next = actor->memory;
+        actor->memory = *place;
+        *place = NULL;
+    }
     actor->remembers |= MEMORY_BIT(tag);
     return item;
 }
@@ -161,7 +166,7 @@ static const char *fault_in(const struct actor *actor, enum memory_tag tag, cons
     if (tag == MEMORY_STATE && actions[actor->state.action].has_no_target) return "but its action has none";
     if ((tag == MEMORY_WANTED_BY || tag == MEMORY_FINDERS) && actor_is_player(other))
         return "which is no NPC";
-    if (tag == MEMORY_LEAD && other == actor) return "which is itself";
+    if ((tag == MEMORY_LEAD || tag == MEMORY_TRAIL) && other == actor) return "which is itself";
     if (tag == MEMORY_OPPONENTS &&
         (other == actor || other->space != actor->space || !other->in_play || !actor->in_play))
         return "but opponents are two actors in play in one space";
@@ -176,10 +181,29 @@ static bool check_other(void *context, enum memory_tag tag, const struct field *
     return !fault || mind_fail(checking->error, checking->actor, key, other->id ? other->id : "", fault);
 }
 
+static bool check_walk(const struct world *world, const struct actor *actor, struct error *error)
+{
+    const struct walk *walk = walk_of(actor);
+    uint32_t points = actor_item_count(actor, MEMORY_PATH);
+    const char *fault = NULL;
+    if (!actor_has_memory(actor, MEMORY_WALK))
+        fault = points > 0 ? "has no time" : NULL;
+    else if (!actor_is_walker(actor))
+        fault = "is of one whom npcd does not move";
+    else if (walk->since_ms > world->now_ms || walk->planned_ms > world->now_ms)
+        fault = "begins in the future";
+    else if (points > 0 && (points > 1) != (walk->speed > 0))
+        fault = "must have one point and no speed, or more and some";
+    else if (vec3_length(walk->post_facing) <= SHORTEST_DIRECTION)
+        fault = "has no walk_post_facing";
+    return !fault || fail(error, ERROR_INVALID_VALUE, "in the memory of \"%s\", the path %s", actor->id, fault);
+}
+
 bool mind_check(const struct world *world, const struct actor *actor, struct error *error)
 {
     enum action action = actor->state.action;
     if (!mind_visit(world, actor, check_other, &(struct checking){actor, error})) return false;
+    if (!check_walk(world, actor, error)) return false;
     MEMORY_EACH (struct opponent, opponent, actor, MEMORY_OPPONENTS)
         if (actor_find_opponent(actor, opponent->actor) != opponent)
             return mind_fail(error, actor, "opponents", opponent->actor->id, "and then again");

@@ -33,12 +33,22 @@ void mind_write(struct buffer *out, const struct actor *actor, enum memory_tag t
             } else if (member->traits & NAMES_AN_ACTOR) {
                 end = wire_store_whole(end, ((const struct actor_ref *)at)->slot);
                 end = wire_store_whole(end, ((const struct actor_ref *)at)->stamp);
+            } else if (member->traits & IN_PLACE) {
+                end = wire_store_text(end, at);
             } else {
                 end = field_store(end, member, at);
             }
         }
         buffer_end_at(out, end);
     }
+}
+
+static void put_member(const struct field *member, void *record, const union value *value)
+{
+    if (member->traits & IN_PLACE)
+        memcpy((char *)record + member->offset, value->name, strlen(value->name) + 1);
+    else
+        field_put(member, record, value);
 }
 
 void mind_read_records(struct wire_reader *in, struct world *world, struct actor *actor, enum memory_tag tag,
@@ -66,7 +76,7 @@ void mind_read_records(struct wire_reader *in, struct world *world, struct actor
                 ref->stamp = wire_get_below(in, UINT64_MAX);
             } else {
                 union value value = field_read(in, member, NULL);
-                if (field_vet(in, member, &value)) field_put(member, record, &value);
+                if (field_vet(in, member, &value)) put_member(member, record, &value);
             }
         }
     }
@@ -86,21 +96,19 @@ void mind_write_portable(struct buffer *out, const struct world *world, const st
         struct records records = mind_records(actor, tag);
         uint32_t count = 0;
         for (uint32_t i = 0; i < records.count; i++)
-            count += kind->blank || mind_subject(world, actor, tag, i);
+            count += !memory_is_about_actors(kind) || mind_subject(world, actor, tag, i);
         if (count == 0) continue;
 
         wire_put_whole(out, tag);
         wire_put_whole(out, count);
         for (uint32_t i = 0; i < records.count; i++) {
             const unsigned char *record = records.items + i * kind->size;
-            if (!kind->blank && !mind_subject(world, actor, tag, i)) continue;
+            if (memory_is_about_actors(kind) && !mind_subject(world, actor, tag, i)) continue;
             FIELDS_EACH (member, kind->members) {
                 const struct actor *other =
                     member->traits & NAMES_AN_ACTOR ? mind_resolve(world, member, record) : NULL;
-                if (member->traits & NAMES_AN_ACTOR)
-                    wire_put_text(out, other ? other->id : "");
-                else
-                    field_write(out, member, record + member->offset);
+                union value value = member->traits & NAMES_AN_ACTOR ? (union value){.name = other ? other->id : ""} : memory_get(member, record);
+                field_write(out, member, &value);
             }
         }
     }
@@ -147,7 +155,7 @@ bool mind_read_portable(struct wire_reader in, struct world *world, struct actor
             FIELDS_EACH (member, kind->members) {
                 union value value = field_read(&in, member, NULL);
                 if (!(member->traits & NAMES_AN_ACTOR)) {
-                    field_put(member, record, &value);
+                    put_member(member, record, &value);
                     continue;
                 }
                 struct actor *other = world_find(world, value.name);
@@ -156,9 +164,9 @@ bool mind_read_portable(struct wire_reader in, struct world *world, struct actor
                                      "which is not there");
                 mind_refer(member, record, other);
             }
-            if (!kind->blank) settle_last_item(world, actor, tag);
+            if (memory_is_about_actors(kind)) settle_last_item(world, actor, tag);
         }
-        if (!kind->blank && kind->members.count == 1 && !sort_set(world, actor, tag, error)) return false;
+        if (memory_is_about_actors(kind) && kind->members.count == 1 && !sort_set(world, actor, tag, error)) return false;
     }
     assert(!in.failed);
     return true;

@@ -25,7 +25,8 @@ void nearest_offer(struct nearest *nearest, struct actor *actor, double span)
 static void visit(struct tree_search *search, struct tree_spot *spot)
 {
     struct nearest *nearest = search->context;
-    nearest_offer(nearest, space_actor_at(spot), vec3_span(search->centre, spot->position));
+    struct actor *actor = space_actor_at(spot);
+    nearest_offer(nearest, actor, vec3_span(search->centre, actor_position(actor)));
     if (nearest->count < nearest->limit) return;
     search->radius = nearest->spans[nearest->count - 1];
     search->last_name = nearest->actors[nearest->count - 1]->id;

@@ -30,7 +30,7 @@ static bool hears(const struct noise *noise, const struct actor *npc)
 {
     if (noise->maker && (npc == noise->maker || actors_are_allies(npc, noise->maker))) return false;
     if (actor_flag(npc, ACTOR_INCAPACITATED) || actor_number(npc, ACTOR_HEARING) == 0) return false;
-    double span = vec3_span(npc->position, noise->report->position);
+    double span = vec3_span(actor_position(npc), noise->report->position);
     return span <= senses_noise_range(npc, noise->report->range, true) ||
            (span <= senses_noise_range(npc, noise->report->range, false) && !is_behind_a_wall(noise, npc));
 }
@@ -84,7 +84,7 @@ void noise_make(struct world *world, const struct report *report, const struct a
     LIST_EACH (npc, *hearers) {
         if (!hears(&noise, *npc)) continue;
         if (actor_is_asleep(*npc)) LIST_PUSH(*sleepers, *npc);
-        nearest_offer(&nearest, *npc, vec3_span((*npc)->position, report->position));
+        nearest_offer(&nearest, *npc, vec3_span(actor_position((*npc)), report->position));
         hearers->items[kept++] = *npc;
     }
     hearers->count = kept;

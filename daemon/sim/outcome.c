@@ -1,5 +1,6 @@
 #include "sim/outcome.h"
 
+#include "sim/walk_steer.h"
 #include "sim/attacks.h"
 #include "sim/bodies.h"
 #include "sim/combat.h"
@@ -184,6 +185,7 @@ void outcome_scan(struct world *world, struct actor *npc)
 {
     struct scan *scan = &world->scan;
     if (world->tally) world->tally->scans++;
+    if (actor_has_memory(npc, MEMORY_GIVEN_UP)) steer_review_failures(world, npc);
     decide(scan, world, npc);
     if (scan->has_plan) plans_note_failures(world, npc, scan);
     if (scan->idle) {
@@ -201,6 +203,7 @@ void outcome_scan(struct world *world, struct actor *npc)
     if (scan->has_plan) plans_call_for_help(world, npc, scan);
     if (world->settings.alert_interval_ms > 0) world_review_timer(world, npc);
     attacks_consider(world, npc);
+    if (actor_is_walker(npc)) agenda_steer(&world->agenda, npc);
 }
 
 bool outcome_ask_sight(struct world *world, struct actor *npc)

@@ -10,7 +10,7 @@
 static void give_up_on(struct world *world, struct actor *npc, struct actor *other, enum failure failure)
 {
     struct given_up *given_up = mind_remember(world, npc, MEMORY_GIVEN_UP, other);
-    *given_up = (struct given_up){given_up->actor, world->now_ms, other->position, (uint8_t)failure};
+    *given_up = (struct given_up){given_up->actor, world->now_ms, actor_position(other), (uint8_t)failure};
 }
 
 static void forget_old_failures(struct world *world, struct actor *npc)

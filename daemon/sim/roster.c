@@ -1,5 +1,6 @@
 #include "sim/roster.h"
 
+#include "sim/walk_path.h"
 #include "sim/combat.h"
 #include "sim/fields.h"
 #include "sim/mind.h"
@@ -96,6 +97,8 @@ bool roster_accept_mind(struct world *world, struct actor *actor, struct error *
     if (!mind_check(world, actor, error)) return false;
     if (actor_number(actor, ACTOR_TTL) == 0) mind_forget(world, actor, MEMORY_WRITTEN);
     combat_link(world, actor);
+    world->has_had_walkers |= actor_has_memory(actor, MEMORY_WALK);
+    walk_path_resume(world, actor);
     if (actor->remembers &
         (MEMORY_BIT(MEMORY_BODY) | MEMORY_BIT(MEMORY_WANTED_BY) | MEMORY_BIT(MEMORY_WOKEN)))
         space_retag(actor);

@@ -15,3 +15,34 @@ struct route {
  * that does not exist. */
 void routes_query(struct world *world, struct space *space, struct vec3 from, struct vec3 to,
                   struct route *route);
+
+/* A place in a space, which need not exist yet: a link may lead into one that is empty and undeclared. */
+struct destination {
+    const char *space;
+    struct place place;
+};
+
+struct destination routes_destination(struct world *world, const char *space, struct vec3 point);
+
+/* The first part of a way: to its end, or to its first link. */
+struct leg_of_route {
+    bool is_complete; /* the whole way is */
+    const struct passage *link;
+};
+
+/* Replaces `points` with that part. To a destination in the same space it keeps to that space. If there is no way,
+ * it ends as near as one can get, which is where it began if the destination is in another space. */
+struct leg_of_route routes_first_leg(struct world *world, struct space *space, const struct place *from,
+                                     const struct destination *to, point_list *points);
+
+/* Whether there is a way, at a small part of the cost of finding it. */
+bool routes_exist(struct world *world, struct space *space, const struct place *from,
+                  const struct destination *to);
+
+/* Where one comes out of a link of that space. */
+struct destination routes_exit(struct world *world, const struct space *space, const struct passage *link);
+
+double routes_length(const point_list *points);
+
+/* The longest link, in metres, that is climbed or jumped rather than passed in an instant. */
+#define LONGEST_CLIMB 10

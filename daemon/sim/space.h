@@ -63,7 +63,7 @@ void space_destroy(struct space *space);
 /* A search around an actor, which passes over that actor. `radius` is in game units. */
 static inline struct tree_search space_search_around(const struct actor *actor, double radius, uint64_t tags)
 {
-    return (struct tree_search){actor->position, radius, tags, .origin = &actor->spot};
+    return (struct tree_search){actor_position(actor), radius, tags, .origin = &actor->spot};
 }
 
 /* Appends the actors that a search of the space visits. */

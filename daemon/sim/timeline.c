@@ -1,5 +1,7 @@
 #include "sim/timeline.h"
 
+#include "sim/walk_path.h"
+#include "sim/walk_steer.h"
 #include "sim/alerts.h"
 #include "sim/attacks.h"
 #include "sim/combat.h"
@@ -28,12 +30,24 @@ int64_t timeline_next_ms(struct world *world)
     return MIN(MIN(scan_ms, timer_ms), alert_ms);
 }
 
+/* A timer may run out for other reasons, which differ after a reload, so only a beat or an arrival counts. */
+static void keep_walking(struct world *world, struct actor *npc)
+{
+    bool has_arrived = actor_is_moving(npc) && walk_path_advance(world, npc);
+    if (!has_arrived && walk_next_beat_ms(npc, world->now_ms - 1) != world->now_ms) return;
+    world->agenda.effort.beats++;
+    agenda_steer(&world->agenda, npc);
+    agenda_check_attacks(&world->agenda, npc);
+}
+
 static void fire_timers(struct world *world)
 {
     actor_list *timed = &world->agenda.timed;
     timers_collect(&world->timers, world->now_ms, timed);
     if (timed->count == 0) return;
     LIST_SORT(*timed, actor_compare_ids);
+    LIST_EACH (actor, *timed)
+        if (actor_has_memory(*actor, MEMORY_WALK)) keep_walking(world, *actor);
     LIST_EACH (actor, *timed)
         if (actor_is_player(*actor)) combat_forget_unseen(world, *actor);
     LIST_EACH (actor, *timed)
@@ -102,7 +116,7 @@ static void close_instant(struct world *world)
 
     LIST_EACH (actor, agenda->timed) {
         if ((*actor)->is_removed) continue;
-        attacks_consider(world, *actor);
+        attacks_consider_timed(world, *actor);
         world_review_timer(world, *actor);
     }
     LIST_EACH (actor, agenda->stirred) {
@@ -173,14 +187,58 @@ static void spend(uint32_t *budget, uint64_t work)
     *budget = work < *budget ? *budget - (uint32_t)work : 0;
 }
 
+/* Returns whether the steering is all done. */
+static bool work_on_steering(struct world *world, uint32_t *budget)
+{
+    struct agenda *agenda = &world->agenda;
+    if (!agenda->is_steering) LIST_SORT(agenda->steers, actor_compare_ids);
+    agenda->is_steering = true;
+    for (; agenda->steers_done < agenda->steers.count; agenda->steers_done++) {
+        if (*budget == 0) return false;
+        struct actor *npc = agenda->steers.items[agenda->steers_done];
+        uint64_t points_before = agenda->effort.path_points;
+        bool must_plan = agenda_discharge(npc, DUTY_PLAN);
+        if (agenda_discharge(npc, DUTY_STEER)) steer(world, npc, must_plan);
+        spend(budget, 1 + agenda->effort.path_points - points_before);
+    }
+    agenda->steers.count = agenda->steers_done = 0;
+    agenda->is_steering = false;
+    return true;
+}
+
+/* One that has gone into another space prompts scans. Lists those as the next round, if there are any. */
+static bool open_late_round(struct agenda *agenda)
+{
+    if (agenda->scans_done == agenda->scans.count) return false;
+    agenda->scans.count -= agenda->scans_done;
+    memmove(agenda->scans.items, agenda->scans.items + agenda->scans_done, agenda->scans.count * sizeof(struct actor *));
+    agenda->scans_done = 0;
+    LIST_SORT(agenda->scans, actor_compare_ids);
+    agenda->ticking = false;
+    return true;
+}
+
+/* Returns whether the scans and the steering are all done. */
+static bool work_on_instant(struct world *world, uint32_t *budget)
+{
+    struct agenda *agenda = &world->agenda;
+    for (;;) {
+        if (!agenda->is_steering) {
+            if (!work_on_scans(world, budget)) return false;
+            if (open_round(agenda)) continue;
+        }
+        if (agenda->steers.count == 0) return true;
+        if (!work_on_steering(world, budget)) return false;
+        if (!open_late_round(agenda)) return true;
+    }
+}
+
 bool timeline_work(struct world *world, uint32_t budget)
 {
     struct agenda *agenda = &world->agenda;
     for (;;) {
         if (agenda->open) {
-            do {
-                if (!work_on_scans(world, &budget)) return false;
-            } while (open_round(agenda));
+            if (!work_on_instant(world, &budget)) return false;
             uint64_t attacks_before = agenda->effort.attacks;
             close_instant(world);
             spend(&budget, agenda->effort.attacks - attacks_before);

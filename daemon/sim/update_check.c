@@ -236,7 +236,7 @@ bool update_check_effort(const struct world *world, const struct update *update,
                          const struct limits *limits, struct error *error)
 {
     uint64_t attacks = world->agenda.effort.attacks - before.attacks;
-    uint64_t alerts = world->agenda.effort.alerts - before.alerts;
+    uint64_t alerts = world->agenda.effort.alerts - before.alerts + world->agenda.effort.beats - before.beats;
     if (!update->has_step || attacks + alerts == 0) return true;
     uint64_t scans =
         alerts + scans_in_step(world->schedule.npc_count, update->step, world->settings.scan_interval);

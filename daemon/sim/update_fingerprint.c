@@ -59,6 +59,7 @@ static void add_value(uint64_t *sum, const struct field *field, union value valu
     case FIELD_RELATIONS:
     case FIELD_PAIRS: add_pairs(sum, value.pairs); break;
     case FIELD_TIME:
+    case FIELD_POINTS:
     case FIELD_IDS: abort();
     }
 }

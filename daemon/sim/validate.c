@@ -61,13 +61,14 @@ static bool validate_place(const struct actor *actor, struct error *error)
                            point_tree_tags(&actor->spot) == tags);
     const struct tree_node *node = actor->spot.leaf;
     for (;; node = node->parent) {
-        REQUIRE(actor->id, box_holds(&node->bounds, actor->position) && (node->tags & tags) == tags);
+        REQUIRE(actor->id, box_holds(&node->bounds, actor->spot.position) && (node->tags & tags) == tags);
         if (!node->parent) break;
         int side = node->parent->child[1] == node;
         REQUIRE(actor->id, node->is_piled || (node_side_of(node->parent, node->bounds.min) == side &&
                                               node_side_of(node->parent, node->bounds.max) == side));
     }
     REQUIRE(actor->id, node == actor->space->index.root);
+    REQUIRE(actor->id, vec3_span(actor_position(actor), actor->spot.position) <= actor->space->index.slack * (1 + 1e-9));
     return true;
 }
 

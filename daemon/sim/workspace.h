@@ -2,6 +2,7 @@
  * memory runs out in mid-change. All zeroes is ready for use. */
 #pragma once
 
+#include "nav/ground.h"
 #include "rules/rules.h"
 
 /* See scan.h. */
@@ -87,4 +88,25 @@ struct last_blows {
     LIST(struct hit_start) starts;
     LIST(struct last_blow) found; /* in the order of the reports */
     actor_list witnesses;
+};
+
+/* See routes.c. */
+
+struct hop {
+    struct space *space;
+    uint32_t link;  /* its place among that space's */
+    uint32_t other; /* the hop before it; and once the way is known, the hop after it */
+    double cost;    /* of the way to its far end */
+    bool is_done;
+};
+
+struct island_of_space {
+    const struct space *space;
+    uint32_t island;
+};
+
+struct route_room {
+    LIST(struct hop) hops;
+    LIST(struct island_of_space) islands;
+    point_list way, leg, detour;
 };

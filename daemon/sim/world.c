@@ -18,6 +18,11 @@ static void free_workspace(struct world *world)
     LIST_FREE(world->scan.opponents);
     LIST_FREE(world->scan.players);
     LIST_FREE(world->scan.ranking);
+    LIST_FREE(world->routes.hops);
+    LIST_FREE(world->routes.islands);
+    LIST_FREE(world->routes.way);
+    LIST_FREE(world->routes.leg);
+    LIST_FREE(world->routes.detour);
     LIST_FREE(world->last_blows.starts);
     LIST_FREE(world->last_blows.found);
     LIST_FREE(world->last_blows.witnesses);
@@ -26,7 +31,7 @@ static void free_workspace(struct world *world)
                            &agenda->sides,  &agenda->mistagged, &agenda->watched, &agenda->victims,
                            &agenda->homes,  &agenda->timed,     &agenda->removed, &world->scan.nearby,
                            &world->found,   &world->named,      &world->noticed,  &world->lost,
-                           &agenda->roused, &agenda->deaths};
+                           &agenda->roused, &agenda->deaths, &agenda->unplaced, &agenda->steers};
     for (size_t i = 0; i < COUNT_OF(lists); i++) LIST_FREE(*lists[i]);
     buffer_free(&world->scratch);
 }

@@ -59,6 +59,7 @@ struct world {
 
     struct link *players;
     struct extremes extremes;
+    bool has_had_walkers; /* spares other worlds some work, and changes no result */
 
     struct scan_schedule schedule;
     timer_heap timers;
@@ -70,6 +71,7 @@ struct world {
     /* See workspace.h. */
     struct scan scan;
     struct last_blows last_blows;
+    struct route_room routes;
     actor_list found, named, noticed, lost;
     struct buffer scratch;
 };

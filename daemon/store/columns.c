@@ -55,6 +55,7 @@ void columns_write_value(const struct field *field, union value value, struct ba
     case FIELD_RELATIONS:
     case FIELD_PAIRS: write_pairs(field, value.pairs, batch); break;
     case FIELD_TIME:
+    case FIELD_POINTS:
     case FIELD_IDS: abort();
     }
 }
@@ -112,6 +113,7 @@ static union value read_value(const struct field *field, struct row *row, struct
     case FIELD_RELATIONS:
     case FIELD_PAIRS: return (union value){.pairs = read_pairs(field, row_text(row), scratch)};
     case FIELD_TIME:
+    case FIELD_POINTS:
     case FIELD_IDS: break;
     }
     abort();

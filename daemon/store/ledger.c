@@ -216,7 +216,7 @@ static void write_actor_row(const struct ledger *ledger, const struct actor *act
     batch_text(batch, state->reason != REASON_NONE ? reasons[state->reason].name : NULL);
 
     if (staleness == ROW_LACKS_STATE) {
-        batch_vector(batch, actor->position);
+        batch_vector(batch, actor_position(actor));
         batch_vector(batch, actor->facing);
         return;
     }

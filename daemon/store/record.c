@@ -41,7 +41,7 @@ void record_write_actor(struct buffer *out, const struct actor *actor, const str
     if (mask_has(changes.fields, ACTOR_POSITION)) { /* by far the commonest change */
         char *end = buffer_reserve(out, WIRE_WHOLE_ROOM + WIRE_VECTOR_ROOM);
         end = wire_store_whole(end, ACTOR_POSITION * ITEM_TYPES + ITEM_VALUE);
-        buffer_end_at(out, wire_store_vector(end, actor->position));
+        buffer_end_at(out, wire_store_vector(end, actor_position(actor)));
         changes.fields = mask_without(changes.fields, ACTOR_POSITION);
     }
     MASK_EACH (index, changes.fields) {

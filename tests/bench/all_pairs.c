@@ -45,7 +45,7 @@ static struct option scan(const struct actor *npc, const struct world *world, co
     const struct settings *settings = &world->settings;
     struct option best = {0};
     for (uint32_t slot = 0; slot < world->slots.count; slot++) {
-        if (vec3_span(npc->position, positions[slot]) * settings->scale > settings->scan_range) continue;
+        if (vec3_span(actor_position(npc), positions[slot]) * settings->scale > settings->scan_range) continue;
         struct actor *other = world_actor_in(world, slot);
         struct encounter encounter = encounter_between(npc, other, settings, 0);
         if (other == npc || !other->in_play) continue;
@@ -75,7 +75,7 @@ int main(int argument_count, char **arguments)
     world_create(&world, 1);
     for (size_t i = 0; i < count; i++) read_actor(world);
     struct vec3 *positions = memory_allocate(count * sizeof *positions);
-    ACTORS_EACH (actor, world->slots) positions[actor->slot] = actor->position;
+    ACTORS_EACH (actor, world->slots) positions[actor->slot] = actor_position(actor);
 
     size_t scans = 0, with_target = 0;
     double start = now_seconds();

@@ -143,7 +143,7 @@ START_TEST(an_npc_is_aware_of_the_nearest_256)
     const struct actor *npc = stage_actor(world, "npc");
     ck_assert_uint_eq(actor_item_count(npc, MEMORY_AWARE_OF), 256);
     MEMORY_EACH (struct actor_ref, player, npc, MEMORY_AWARE_OF) {
-        double y = world_resolve(world, *player)->position.y;
+        double y = actor_position(world_resolve(world, *player)).y;
         ck_assert(y >= 1 && y <= 256);
     }
     world_destroy(world);

@@ -376,7 +376,7 @@ MEASURE(lead_ends_at)
 {
     const struct lead before = {ACTION_RETURN, .post = vec3(900, 0, 0)};
     struct lead lead = lead_begin(encounter->npc, &before, ACTION_INVESTIGATE, REASON_NOISE, NULL,
-                                  encounter->other->position, encounter->settings, 0);
+                                  actor_position(encounter->other), encounter->settings, 0);
     *(struct lead *)mind_revise(world, stage_actor(world, "npc"), MEMORY_LEAD) = lead;
     lead = lead_go_on(encounter->npc, false, encounter->settings, encounter->now_ms);
     return lead.action == ACTION_RETURN ? -1 : (int)lead.until_ms;
@@ -400,7 +400,7 @@ MEASURE(ranks_giving_way)
 
 MEASURE(walks)
 {
-    return lead_would_walk(encounter->npc, encounter->other->position);
+    return lead_would_walk(encounter->npc, actor_position(encounter->other));
 }
 
 START_TEST(leads_give_way_and_end)

@@ -106,7 +106,7 @@ START_TEST(another_clients_actors_are_denied)
             "actor a health=1; move b 1,1,1; move a 1,1,1; remove c; sight d hero blocked; hit hero e 5", "",
             "a b c d");
     ck_assert_double_eq(actor_number(stage_actor(world, "a"), ACTOR_HEALTH), 100);
-    ck_assert_double_eq(stage_actor(world, "b")->position.x, 0);
+    ck_assert_double_eq(actor_position(stage_actor(world, "b")).x, 0);
     ck_assert_uint_eq(actor_item_count(stage_actor(world, "d"), MEMORY_SIGHTS), 0);
     ck_assert_int_eq(stage_actor(world, "e")->state.action, ACTION_FIGHT);
 

@@ -401,7 +401,7 @@ static void say_moves(struct generator *generator, const struct world *world)
             SAY(generator, "move %s", chaser->id);
         else
             SAY(generator, "move a%u", anyone(generator));
-        say_vector(generator, " ", chaser ? chaser->state.target->position : anywhere(generator));
+        say_vector(generator, " ", chaser ? actor_position(chaser->state.target) : anywhere(generator));
         SAY(generator, " %s;", turning ? RANDOM_PICK(&generator->random, directions) : "");
     }
 }
@@ -489,7 +489,7 @@ static void say_disturbance(struct generator *generator)
 static struct vec3 goal_of(const struct actor *npc)
 {
     if (actor_has_memory(npc, MEMORY_SEARCH)) return actor_search_point(npc);
-    return npc->state.target ? npc->state.target->position : npc->home;
+    return npc->state.target ? actor_position(npc->state.target) : npc->home;
 }
 
 /* Some are stuck, so that their patience runs out. */
@@ -500,7 +500,7 @@ static void say_stride(struct generator *generator, const struct actor *actor)
                                : action == ACTION_NONE || (actor->hash + generator->turn / 25) % 4 == 0)
         return;
     struct vec3 goal = actor_is_player(actor) ? anywhere(generator) : goal_of(actor);
-    double span = vec3_span(actor->position, goal);
+    double span = vec3_span(actor_position(actor), goal);
     if (span < generator->unit) return;
     double stride = (1 + below(generator, 4)) * 70 * generator->unit;
     double share = action == ACTION_FLEE                               ? -stride / span
@@ -509,8 +509,8 @@ static void say_stride(struct generator *generator, const struct actor *actor)
     struct vec3 position;
     struct vec3 facing;
     for (int axis = 0; axis < AXIS_COUNT; axis++) {
-        double offset = goal.along[axis] - actor->position.along[axis];
-        position.along[axis] = fmax(-1e9, fmin(1e9, actor->position.along[axis] + offset * share));
+        double offset = goal.along[axis] - actor_position(actor).along[axis];
+        position.along[axis] = fmax(-1e9, fmin(1e9, actor_position(actor).along[axis] + offset * share));
         facing.along[axis] = (action == ACTION_FLEE ? -offset : offset) / span;
     }
     SAY(generator, "move %s", actor->id);

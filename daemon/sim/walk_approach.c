@@ -1,0 +1,199 @@
+#include "sim/walk_approach.h"
+
+#include "sim/walk_crowd.h"
+#include "sim/walk_gait.h"
+#include "sim/walk_travel.h"
+
+/* As shares of the reach: where it means to stand, and from where it stops on a path that is out of date. */
+#define STANCE 0.75
+#define NEAR_ENOUGH 0.85
+
+/* How far the target must stray to matter: this share of the distance to it, or so many metres. */
+#define STRAY_SHARE 0.3
+#define LEAST_STRAY 0.5
+
+#define LONGEST_MELEE 4 /* metres of reach. Beyond it there is room enough without going round. */
+#define WAITING_RANGE 4 /* metres beyond its reach, within which it waits for room */
+#define RETRY_MS 1500
+#define LONGEST_LEAD 1.0 /* seconds */
+
+struct pursuit {
+    struct walker *walker;
+    const struct actor *target;
+    double reach, speed;
+    struct vec3 there;
+    bool is_same; /* as it last planned for */
+};
+
+static bool could_strike(const struct walker *walker, const struct actor *target, struct vec3 from, struct vec3 to,
+                         double reach)
+{
+    if (vec3_span(from, to) > reach) return false;
+    enum axis up = walker->world->settings.up_axis;
+    from.along[up] += actor_number(walker->npc, ACTOR_HEIGHT);
+    to.along[up] += actor_number(target, ACTOR_HEIGHT);
+    return !terrain_blocks(walker->npc->space, from, to);
+}
+
+bool approach_is_within(const struct walker *walker, const struct actor *target, double reach)
+{
+    return could_strike(walker, target, walker->position, actor_position(target), reach);
+}
+
+bool approach_is_possible(struct walker *walker, const struct actor *target, double reach)
+{
+    struct vec3 there = actor_position(target);
+    struct destination to = routes_destination(walker->world, target->space->id, there);
+    return could_strike(walker, target, to.place.point, there, reach) && walker_place(walker) &&
+           routes_exist(walker->world, target->space, &walker->here, &to);
+}
+
+static bool is_in_place(const struct pursuit *pursuit)
+{
+    const struct walker *walker = pursuit->walker;
+    bool is_moving = actor_is_moving(walker->npc);
+    if (!approach_is_within(walker, pursuit->target, is_moving ? NEAR_ENOUGH * pursuit->reach : pursuit->reach))
+        return false;
+    if (is_moving && pursuit->is_same && !walker->must_plan &&
+        vec3_span(walk_path_end(walker->npc), pursuit->there) <= pursuit->reach)
+        return false;
+    return !gait_is_stopping(walker) || !crowd_is_in_the_way(walker);
+}
+
+static bool has_strayed(const struct pursuit *pursuit)
+{
+    const struct walker *walker = pursuit->walker;
+    double span = vec3_span(walker->position, pursuit->there);
+    return vec3_span(walk_of(walker->npc)->goal, pursuit->there) >
+           MAX(STRAY_SHARE * span, walker_metres(walker, LEAST_STRAY));
+}
+
+static bool needs_plan(const struct pursuit *pursuit)
+{
+    const struct actor *npc = pursuit->walker->npc;
+    const struct walk *walk = walk_of(npc);
+    int64_t age_ms = pursuit->walker->world->now_ms - walk->planned_ms;
+    if (pursuit->walker->must_plan || !pursuit->is_same) return true;
+    if (age_ms < LEAST_PLAN_MS) return false;
+    if (has_strayed(pursuit)) return true;
+    if (actor_is_moving(npc)) return walk->speed != pursuit->speed && walk->leg != LEG_ASIDE;
+    if (walk->blocked_ms != NEVER) return age_ms >= RETRY_MS && !vec3_equal(walk->goal, pursuit->there);
+    return age_ms >= RETRY_MS || walk->planned_ms < walk->stopped_ms;
+}
+
+/* How far on a target that keeps its course will be. One who heads for where it is would stop short of it again and
+ * again, and never catch it. */
+static struct vec3 expected_move(const struct pursuit *pursuit)
+{
+    const struct walker *walker = pursuit->walker;
+    const struct walk *walk = walk_of(walker->npc);
+    double seconds = ms_to_seconds(walker->world->now_ms - walk->planned_ms);
+    struct vec3 move = vec3_minus(pursuit->there, walk->goal);
+    struct vec3 offset = vec3_minus(pursuit->there, walker->position);
+    move.along[walker->world->settings.up_axis] = 0;
+    if (!pursuit->is_same || seconds == 0 || pursuit->speed == 0 || vec3_dot(move, offset) < 0 ||
+        vec3_length(move) > 2 * pursuit->speed * seconds)
+        return vec3(0, 0, 0);
+    return vec3_plus(vec3(0, 0, 0), move, LONGEST_LEAD / seconds);
+}
+
+/* The point that far back from the end of the way, and how many points come before it. */
+static struct vec3 point_before_end(const point_list *points, double distance, uint32_t *before)
+{
+    for (uint32_t i = points->count - 1; i > 0; i--) {
+        double length = vec3_span(points->items[i - 1], points->items[i]);
+        *before = i;
+        if (distance < length) return vec3_between(points->items[i], points->items[i - 1], distance / length);
+        distance -= length;
+    }
+    *before = 0;
+    return points->items[0];
+}
+
+static void cut_short(point_list *points, double distance)
+{
+    uint32_t before;
+    struct vec3 end = point_before_end(points, distance, &before);
+    points->items[before] = end;
+    points->count = before + 1;
+}
+
+/* Ends the way as far from the target as it can be struck from. Returns false if no part of its end will do. */
+static bool stop_in_reach(const struct pursuit *pursuit, struct vec3 expected)
+{
+    static const double shares[] = {1, 0.75, 0.5, 0.25, 0.1, 0};
+    point_list *points = walker_points(pursuit->walker);
+    double spare = STANCE * pursuit->reach - vec3_span(points->items[points->count - 1], expected);
+    for (size_t i = 0; i < COUNT_OF(shares); i++) {
+        uint32_t before;
+        double distance = shares[i] * MAX(spare, 0);
+        struct vec3 end = point_before_end(points, distance, &before);
+        if (could_strike(pursuit->walker, pursuit->target, end, expected, pursuit->reach)) {
+            cut_short(points, distance);
+            return true;
+        }
+        if (distance == 0) break;
+    }
+    return false;
+}
+
+/* Moves the end of the way to where there is room. With none to be had, it waits a little way off. */
+static void spread_out(const struct pursuit *pursuit, const struct place *centre)
+{
+    struct walker *walker = pursuit->walker;
+    struct ground *ground = walker_ground(walker);
+    point_list *points = walker_points(walker);
+    struct vec3 wanted = points->items[points->count - 1];
+    struct vec3 room;
+    struct place end;
+    if (!crowd_find_room_round(walker, pursuit->target, centre, pursuit->reach, wanted, &room)) {
+        double range = walker_metres(walker, WAITING_RANGE);
+        cut_short(points, routes_length(points) <= range ? range : range / 2);
+    } else if (!vec3_equal(room, wanted) && ground_locate(ground, room, pursuit->reach, &end) &&
+               end.island == walker->here.island) {
+        ground_path(ground, &walker->here, &end, points);
+    }
+}
+
+static void plan(const struct pursuit *pursuit)
+{
+    struct walker *walker = pursuit->walker;
+    struct destination to = routes_destination(walker->world, walker->npc->space->id, pursuit->there);
+    struct vec3 expected = pursuit->there;
+    bool is_melee = pursuit->reach <= walker_metres(walker, LONGEST_MELEE);
+    bool is_on_foot = walker_place(walker) && walker->here.island == to.place.island;
+    struct vec3 move = is_on_foot && is_melee ? expected_move(pursuit) : vec3(0, 0, 0);
+    if (vec3_length(move) > 0 && could_strike(walker, pursuit->target, to.place.point, expected, pursuit->reach)) {
+        struct place start = to.place;
+        ground_go_straight(walker_ground(walker), &start, vec3_plus(start.point, move, 1), &to.place);
+        expected = to.place.point;
+    }
+
+    struct leg_of_route leg;
+    if (!travel_plan(walker, &to, pursuit->speed, &leg)) return;
+    bool gets_in_reach = !leg.link && stop_in_reach(pursuit, expected);
+    if (gets_in_reach && leg.is_complete && is_melee &&
+        vec3_span(to.place.point, expected) < (1 - STANCE) * pursuit->reach)
+        spread_out(pursuit, &to.place);
+    gait_note(walker, PURPOSE_APPROACH, pursuit->target, pursuit->there, !leg.link && !gets_in_reach);
+    gait_set_out(walker, pursuit->speed, leg.link ? LEG_TO_LINK : LEG_LAST);
+}
+
+bool approach(struct walker *walker, const struct actor *target, double reach, double speed)
+{
+    const struct walk *walk = walk_of(walker->npc);
+    struct pursuit pursuit = {walker, target, reach, speed, actor_position(target),
+                              walk->purpose == PURPOSE_APPROACH && ref_names(walk->target, target)};
+    if (reach < 4 * ground_agent(walker_ground(walker))->agent_radius) walker->ignored = target;
+    if (is_in_place(&pursuit)) {
+        if (!pursuit.is_same || walk->blocked_ms != NEVER)
+            gait_note(walker, PURPOSE_APPROACH, target, pursuit.there, false);
+        return true;
+    }
+    bool stands_in_reach = !actor_is_moving(walker->npc) && approach_is_within(walker, target, reach);
+    if (stands_in_reach || needs_plan(&pursuit))
+        plan(&pursuit);
+    else if (!actor_is_moving(walker->npc))
+        gait_stand_facing(walker, pursuit.there);
+    return false;
+}

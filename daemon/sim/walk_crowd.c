@@ -1,0 +1,137 @@
+#include "sim/walk_crowd.h"
+
+/* The index knows where walkers are, not where they are going, so only the claims of those this near are seen. */
+#define FORESIGHT 2.5 /* metres */
+
+/* With so many about, a place is taken to be full without asking whom there is room between. */
+#define MAX_CLAIMS 48
+#define MAX_NEIGHBOURS 96
+
+/* Where others stand or will stand, within `radius` of `centre`. The order in which they are met never matters. */
+struct claims {
+    const struct walker *walker;
+    struct vec3 centre;
+    double radius, foresight;
+    bool wants_one; /* only whether there is any */
+    uint32_t count, neighbours;
+    bool is_full;
+    struct vec3 points[MAX_CLAIMS];
+};
+
+static double separation(const struct walker *walker)
+{
+    return 2 * ground_agent(walker_ground(walker))->agent_radius;
+}
+
+static void claims_add(struct claims *claims, const struct actor *other)
+{
+    struct vec3 point = walk_path_end(other);
+    if (vec3_span(point, claims->centre) >= claims->radius) return;
+    if (claims->wants_one || claims->count == MAX_CLAIMS)
+        claims->is_full = true;
+    else
+        claims->points[claims->count++] = point;
+}
+
+static bool is_near(const struct claims *claims, const struct actor *other)
+{
+    return vec3_span(actor_position(other), claims->centre) < claims->radius + claims->foresight;
+}
+
+static void visit(struct tree_search *search, struct tree_spot *spot)
+{
+    struct claims *claims = search->context;
+    const struct actor *other = space_actor_at(spot);
+    if (other == claims->walker->npc || other == claims->walker->ignored || !is_near(claims, other)) return;
+    if (++claims->neighbours > MAX_NEIGHBOURS) claims->is_full = true;
+    if (claims->foresight > 0 || !actor_is_moving(other)) claims_add(claims, other);
+    if (claims->is_full) search->tags = 0;
+}
+
+static void claims_gather(struct claims *claims, const struct walker *walker, struct vec3 centre, double radius,
+                          double foresight, bool wants_one)
+{
+    claims->walker = walker;
+    claims->centre = centre;
+    claims->radius = radius;
+    claims->foresight = foresight;
+    claims->wants_one = wants_one;
+    claims->count = claims->neighbours = 0;
+    claims->is_full = false;
+    struct tree_search search = {centre, radius + foresight, TAG_IN_PLAY, .visit = visit, .context = claims};
+    point_tree_search(&walker->npc->space->index, &search);
+}
+
+static bool is_taken(const struct walker *walker, struct vec3 point, double radius, double foresight)
+{
+    struct claims claims;
+    claims_gather(&claims, walker, point, radius, foresight, true);
+    return claims.is_full;
+}
+
+/* A little less than is asked of a place when it is chosen, so that rounding starts no shuffle. */
+bool crowd_is_in_the_way(const struct walker *walker)
+{
+    return is_taken(walker, walker->position, 0.95 * separation(walker), 0);
+}
+
+bool crowd_find_room(const struct walker *walker, const struct place *wanted, struct place *room)
+{
+    enum { CLOSE_TRIES = 6, TRIES = 40 };
+    double gap = separation(walker);
+    double foresight = walker_metres(walker, FORESIGHT);
+    *room = *wanted;
+    if (!is_taken(walker, wanted->point, gap, foresight)) return true;
+
+    /* All round at arm's length, from the side that it comes from; then ever faster outward, so that the last of a
+     * thousand finds room in few more tries than the tenth. */
+    struct vec3 side = walk_heading(walker->world, wanted->point, walker->position, walker_any_direction(walker, 0));
+    double radius = 1.1 * gap;
+    for (int i = 0; i < TRIES; i++) {
+        if (i >= CLOSE_TRIES) radius *= 1.15;
+        struct vec3 direction = i < CLOSE_TRIES ? walker_turned(walker, side, i % 2 ? i + 1 : -i)
+                                                : walker_any_direction(walker, (unsigned)i);
+        ground_go_straight(walker_ground(walker), wanted, vec3_plus(wanted->point, direction, radius), room);
+        if (!is_taken(walker, room->point, gap, foresight)) return true;
+    }
+    return false;
+}
+
+static bool is_claimed(const struct claims *claims, struct vec3 point, double gap)
+{
+    for (uint32_t i = 0; i < claims->count; i++) {
+        struct vec3 offset = vec3_minus(claims->points[i], point);
+        if (vec3_dot(offset, offset) < gap * gap) return true;
+    }
+    return false;
+}
+
+bool crowd_find_room_round(const struct walker *walker, const struct actor *target, const struct place *centre,
+                           double reach, struct vec3 wanted, struct vec3 *room)
+{
+    static const double rings[] = {0.75, 0.95, 0.5}; /* as shares of the reach */
+    double gap = separation(walker);
+    struct claims claims;
+    claims_gather(&claims, walker, centre->point, reach + gap, walker_metres(walker, FORESIGHT), false);
+    /* A pack fans out from afar. */
+    if (actor_item_count(target, MEMORY_ATTACKERS) <= MAX_CLAIMS / 2)
+        MEMORY_EACH (struct actor *, attacker, target, MEMORY_ATTACKERS)
+            if (*attacker != walker->npc && !is_near(&claims, *attacker)) claims_add(&claims, *attacker);
+    if (claims.is_full) return false;
+    *room = wanted;
+    if (!is_claimed(&claims, wanted, gap)) return true;
+
+    struct vec3 side = walk_heading(walker->world, centre->point, wanted, walker_any_direction(walker, 0));
+    for (size_t ring = 0; ring < COUNT_OF(rings); ring++) {
+        for (int i = 0; i < 12; i++) {
+            struct vec3 direction = walker_turned(walker, side, i % 2 ? (i + 1) / 2 : -i / 2);
+            struct vec3 point = vec3_plus(centre->point, direction, rings[ring] * reach);
+            struct place place;
+            if (is_claimed(&claims, point, gap)) continue;
+            ground_go_straight(walker_ground(walker), centre, point, &place);
+            *room = place.point;
+            if (vec3_span(*room, centre->point) < reach && !is_claimed(&claims, *room, gap)) return true;
+        }
+    }
+    return false;
+}

@@ -1,0 +1,139 @@
+#include "sim/walk_flee.h"
+
+#include "sim/walk_approach.h"
+#include "sim/walk_gait.h"
+
+/* In metres. */
+#define LONG_DASH 20
+#define SHORT_DASH 7
+#define LEAST_GAIN 2
+#define PANIC_RANGE 3 /* from here on, one who is cornered breaks out past the danger */
+#define TOO_CLOSE 4   /* for one that fights from afar */
+#define STEP_BACK 4
+
+#define PATHS_TRIED 4
+#define RETRY_MS 2000
+
+struct refuge {
+    struct place place;
+    double merit;
+};
+
+/* Straight away from the danger first, then more and more to either side. */
+static struct vec3 swerve(const struct walker *walker, struct vec3 away, int i)
+{
+    int side = walker->npc->hash & 1 ? 1 : -1;
+    return walker_turned(walker, away, side * (i % 2 ? (i + 1) / 2 : -i / 2));
+}
+
+static struct refuge find_refuge(const struct walker *walker, struct vec3 direction, double dash,
+                                 struct vec3 danger)
+{
+    struct ground *ground = walker_ground(walker);
+    struct vec3 point = vec3_plus(walker->position, direction, dash);
+    struct refuge refuge;
+    if (!ground_locate(ground, point, dash / 4, &refuge.place) || refuge.place.island != walker->here.island)
+        ground_go_straight(ground, &walker->here, point, &refuge.place);
+    refuge.merit = vec3_span(refuge.place.point, danger) - vec3_span(walker->position, danger);
+    if (!leash_allows(walker->npc, refuge.place.point)) refuge.merit /= 4;
+    return refuge;
+}
+
+static double closest_approach(const point_list *points, struct vec3 danger)
+{
+    double least = INFINITY;
+    for (uint32_t i = 1; i < points->count; i++) {
+        struct vec3 from = points->items[i - 1];
+        struct vec3 stretch = vec3_minus(points->items[i], from);
+        double square = vec3_dot(stretch, stretch);
+        double share = square > 0 ? vec3_dot(vec3_minus(danger, from), stretch) / square : 0;
+        least = fmin(least, vec3_span(vec3_plus(from, stretch, MIN(MAX(share, 0), 1)), danger));
+    }
+    return least;
+}
+
+/* Plans a way to the best of a ring of refuges, of those that don't lead past the danger unless `breaks_out`. */
+static bool plan_dash(struct walker *walker, struct vec3 danger, double dash, bool breaks_out)
+{
+    enum { DIRECTIONS = 12 };
+    struct vec3 away = walk_heading(walker->world, danger, walker->position, walker_any_direction(walker, 0));
+    struct refuge refuges[DIRECTIONS];
+    int count = 0;
+    /* In the open the first will do. */
+    do refuges[count] = find_refuge(walker, swerve(walker, away, count), dash, danger);
+    while (refuges[count++].merit < 0.9 * dash && count < DIRECTIONS);
+
+    point_list *points = walker_points(walker);
+    double span = vec3_span(walker->position, danger);
+    for (int tries = 0; tries < PATHS_TRIED; tries++) {
+        struct refuge *best = refuges;
+        for (int i = 1; i < count; i++)
+            if (refuges[i].merit > best->merit) best = &refuges[i];
+        if (best->merit < walker_metres(walker, LEAST_GAIN) / 4) return false;
+        best->merit = 0;
+        if (vec3_span(best->place.point, danger) < span + walker_metres(walker, LEAST_GAIN)) continue;
+        ground_path(walker_ground(walker), &walker->here, &best->place, points);
+        if (breaks_out || closest_approach(points, danger) >= 0.7 * span) return true;
+    }
+    return false;
+}
+
+static bool needs_plan(const struct walker *walker, const struct actor *other, struct vec3 danger)
+{
+    const struct actor *npc = walker->npc;
+    const struct walk *walk = walk_of(npc);
+    int64_t age_ms = walker->world->now_ms - walk->planned_ms;
+    if (walker->must_plan || walk->purpose != PURPOSE_FLEE || !ref_names(walk->target, other)) return true;
+    bool has_come_on = vec3_span(walk->goal, danger) > walker_metres(walker, 1);
+    if (!actor_is_moving(npc)) return walk->blocked_ms == NEVER || has_come_on || age_ms >= RETRY_MS;
+    if (walk->leg == LEG_ASIDE || age_ms < 2 * (int64_t)LEAST_PLAN_MS) return false;
+    if (walk->speed != actor_number(npc, ACTOR_RUN_SPEED)) return true;
+    /* One that has broken out runs on. */
+    bool is_ahead = vec3_dot(npc->facing, walk_heading(walker->world, walker->position, danger, npc->facing)) > 0.5;
+    return has_come_on && is_ahead && vec3_span(walker->position, danger) > walker_metres(walker, PANIC_RANGE);
+}
+
+void flee_from(struct walker *walker, const struct actor *other, struct vec3 danger)
+{
+    if (!needs_plan(walker, other, danger)) {
+        if (!actor_is_moving(walker->npc)) gait_stand_facing(walker, danger);
+        return;
+    }
+    double far = walker_metres(walker, LONG_DASH);
+    bool is_desperate = vec3_span(walker->position, danger) <= walker_metres(walker, PANIC_RANGE);
+    bool has_way = walker_place(walker) && (plan_dash(walker, danger, far, false) ||
+                                            plan_dash(walker, danger, walker_metres(walker, SHORT_DASH), false) ||
+                                            (is_desperate && plan_dash(walker, danger, far, true)));
+    gait_note(walker, PURPOSE_FLEE, other, danger, !has_way);
+    if (has_way)
+        gait_set_out(walker, actor_number(walker->npc, ACTOR_RUN_SPEED), LEG_LAST);
+    else
+        gait_stand_facing(walker, danger);
+}
+
+bool flee_keep_range(struct walker *walker, const struct actor *target, double reach)
+{
+    struct actor *npc = walker->npc;
+    const struct walk *walk = walk_of(npc);
+    struct vec3 there = actor_position(target);
+    double span = vec3_span(walker->position, there);
+    if (actor_is_moving(npc) && !walker->must_plan)
+        return walk->purpose == PURPOSE_BACK_OFF && ref_names(walk->target, target) && span <= reach;
+    double step = MIN(walker_metres(walker, STEP_BACK), reach / 3);
+    if (span >= MIN(walker_metres(walker, TOO_CLOSE), reach / 3) || !approach_is_within(walker, target, reach) ||
+        !walker_place(walker))
+        return false;
+
+    struct vec3 away = walk_heading(walker->world, there, walker->position, walker_any_direction(walker, 0));
+    for (int i = 0; i < 5; i++) {
+        struct place end;
+        struct vec3 point = vec3_plus(walker->position, swerve(walker, away, i), step);
+        ground_go_straight(walker_ground(walker), &walker->here, point, &end);
+        if (vec3_span(end.point, there) < span + step / 2 || !leash_allows(npc, end.point)) continue;
+        ground_path(walker_ground(walker), &walker->here, &end, walker_points(walker));
+        gait_note(walker, PURPOSE_BACK_OFF, target, there, false);
+        /* At a stroll, so that it can be caught. */
+        return gait_set_out(walker, actor_number(npc, ACTOR_SPEED), LEG_LAST);
+    }
+    return false;
+}

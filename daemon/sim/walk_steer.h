@@ -1,0 +1,12 @@
+/* Carrying out a walker's action: docs/walking.md.
+ *
+ * A walker is steered after each of its scans, at the end of its path, when the game or a door has upset its plan,
+ * and on a beat while it has a moving target. Mostly its path still serves, and nothing changes. */
+#pragma once
+
+#include "sim/world.h"
+
+void steer(struct world *world, struct actor *npc, bool must_plan);
+
+/* Before its scan: has it forget that no path reached someone, where one now does. */
+void steer_review_failures(struct world *world, struct actor *npc);
