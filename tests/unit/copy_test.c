@@ -30,9 +30,10 @@ static void copy_actors(struct world *scenery, const struct world *original)
     arena_free(&arena);
 }
 
-static void try_world(unsigned seed, enum style style)
+static void try_world(unsigned seed, enum style style, bool has_walkers)
 {
     struct generator generator = generator_start_as(seed, style);
+    generator.has_walkers = has_walkers;
     struct world *original = stage_create();
     struct world *copy = stage_create();
     struct buffer actual = {0};
@@ -73,10 +74,16 @@ static void try_world(unsigned seed, enum style style)
 START_TEST(copied_worlds_go_on_like_their_originals)
 {
     for (unsigned seed = 0; seed < runner_seed_count(30); seed++)
-        try_world(seed / STYLE_COUNT, seed % STYLE_COUNT);
+        try_world(seed / STYLE_COUNT, seed % STYLE_COUNT, false);
+}
+
+START_TEST(copied_walkers_go_on_like_their_originals)
+{
+    for (unsigned seed = 0; seed < runner_seed_count(21); seed++)
+        try_world(seed / STYLE_COUNT, seed % STYLE_COUNT, true);
 }
 
 Suite *copy_suite(void)
 {
-    return SUITE_OF("copy", copied_worlds_go_on_like_their_originals);
+    return SUITE_OF("copy", copied_worlds_go_on_like_their_originals, copied_walkers_go_on_like_their_originals);
 }

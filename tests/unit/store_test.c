@@ -195,12 +195,13 @@ static void check_table(struct trial *trial)
     buffer_free(&sql);
 }
 
-static void try_world(struct trial *trial, unsigned seed, enum style style)
+static void try_world(struct trial *trial, unsigned seed, enum style style, bool has_walkers)
 {
     static const unsigned checkpoint_percents[] = {0, 10, 40, 100};
     unsigned checkpoint_percent = RANDOM_PICK(&trial->random, checkpoint_percents);
     struct generator generator = generator_start_as(seed, style);
-    (void)snprintf(trial->name, sizeof trial->name, "seed-%u-%d", seed, (int)style);
+    generator.has_walkers = has_walkers;
+    (void)snprintf(trial->name, sizeof trial->name, "seed-%u-%d-%d", seed, (int)style, has_walkers);
     trial->original = stage_create();
     trial->stored = stage_create();
     trial->ledger = ledger_for_new_world(store_new_world_number(trial->store), STAGE_CLIENT, trial->name);
@@ -236,9 +237,10 @@ START_TEST(reloaded_worlds_go_on_like_their_originals)
     struct trial trial = {0};
     (void)snprintf(trial.path, sizeof trial.path, "%s/npcd.db", folder);
     open_store(&trial);
-    for (unsigned seed = 0; seed < runner_seed_count(15); seed++) try_world(&trial, seed, STYLE_CLASSIC);
+    for (unsigned seed = 0; seed < runner_seed_count(15); seed++) try_world(&trial, seed, STYLE_CLASSIC, false);
     for (unsigned seed = 0; seed < runner_seed_count(14); seed++)
-        try_world(&trial, seed, seed % 4 == 0 ? STYLE_MIXED : STYLE_STORY);
+        try_world(&trial, seed, seed % 4 == 0 ? STYLE_MIXED : STYLE_STORY, false);
+    for (unsigned seed = 0; seed < runner_seed_count(7); seed++) try_world(&trial, seed, seed % STYLE_COUNT, true);
     store_close(trial.store);
     buffer_free(&trial.actual);
     buffer_free(&trial.expected);

@@ -57,6 +57,17 @@ void describe_event(struct buffer *out, const struct event *event)
         describe_ids(out, "witnesses", event->witnesses);
         break;
     case EVENT_RESET: buffer_printf(out, " %s %s", reasons[event->reason].name, event->target); break;
+    case EVENT_PATH:
+        for (struct wire_reader points = wire_reader(event->points.bytes, event->points.length); points.left > 0;)
+            describe_vector(out, wire_get_vector(&points));
+        buffer_printf(out, " at %.17g", event->speed);
+        describe_vector(out, event->facing);
+        break;
+    case EVENT_ARRIVED: describe_word(out, event->target); break;
+    case EVENT_ENTERED:
+        describe_word(out, event->previous);
+        describe_vector(out, event->point);
+        break;
     default: describe_ids(out, "targets", event->targets);
     }
     buffer_add_byte(out, '\n');
@@ -218,6 +229,12 @@ void describe_particulars(struct buffer *out, const struct world *world)
         if (actor_has_memory(actor, MEMORY_LAST_LOOK))
             buffer_printf(out, "%s looked %" PRId64 "\n", actor->id,
                           actor_moment_ms(actor, MEMORY_LAST_LOOK));
+        if (actor_has_memory(actor, MEMORY_WALK)) {
+            buffer_printf(out, "%s is at", actor->id);
+            describe_vector(out, actor_position(actor));
+            describe_vector(out, actor->facing);
+            buffer_add_byte(out, '\n');
+        }
         describe_dates(out, world, actor, MEMORY_LOOKS);
         describe_dates(out, world, actor, MEMORY_TO_REPORT);
         MEMORY_EACH (struct untold, item, actor, MEMORY_UNTOLD) {

@@ -496,6 +496,7 @@ static struct vec3 goal_of(const struct actor *npc)
 static void say_stride(struct generator *generator, const struct actor *actor)
 {
     enum action action = actor->state.action;
+    if (actor_is_walker(actor) && chance(generator, 98)) return;
     if (actor_is_player(actor) ? chance(generator, 70)
                                : action == ACTION_NONE || (actor->hash + generator->turn / 25) % 4 == 0)
         return;
@@ -589,9 +590,20 @@ static void say_turn(struct generator *generator, const struct world *world)
     if (chance(generator, 85)) SAY(generator, "step %.17g;", RANDOM_PICK(&generator->random, steps));
 }
 
+static void say_walkers(struct generator *generator, const struct world *world)
+{
+    static const double speeds[] = {0, 98, 98, 315, 315, 315, 1e5};
+    ACTORS_EACH (actor, world->slots) {
+        if (!chance(generator, actor_is_walker(actor) ? 1 : 30)) continue;
+        SAY(generator, "actor %s moved_by=%s", actor->id, chance(generator, 80) ? "npcd" : "game");
+        SAY(generator, " run_speed=%.17g;", MIN(RANDOM_PICK(&generator->random, speeds) * generator->unit, 1e9));
+    }
+}
+
 void generator_next(struct generator *generator, const struct world *world, struct script *script)
 {
     generator->text.length = 0;
+    if (generator->has_walkers) say_walkers(generator, world);
     if (generator->turn++ == 0)
         say_opening(generator);
     else if (generator->style == STYLE_STORY)
