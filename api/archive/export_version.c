@@ -31,8 +31,18 @@ static bool has_new_memory(const struct actor *actor)
     return actor->state.action > ACTION_RETURN;
 }
 
+/* What came with version 4. */
+static bool has_new_terrain(const struct world *world)
+{
+    if (world->levels.count > 0 || world->fitting_count > 0) return true;
+    MAP_EACH (struct space, space, world->spaces)
+        if (space->boxes.turns) return true;
+    return false;
+}
+
 unsigned export_version_of(const struct world *world)
 {
+    if (has_new_terrain(world)) return 4;
     if (has_new_settings(&world->settings)) return 3;
     MAP_EACH (struct actor_template, base, world->templates)
         if (has_new_fields(base->given)) return 3;

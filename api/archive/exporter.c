@@ -2,10 +2,12 @@
 
 #include "api/archive/export_version.h"
 #include "api/archive/format.h"
+#include "api/archive/level_lines.h"
 #include "api/archive/memory_json.h"
 #include "api/json/encode_update.h"
 #include "api/json/json_out.h"
 #include "sim/templates.h"
+#include "sim/terrain.h"
 
 enum { PAGE_SLOTS = 256 };
 
@@ -16,12 +18,14 @@ struct page {
     struct actor_copy copies[];
 };
 
-static struct space_entry entry_of(const struct space *space, struct arena *arena)
+static void hold_levels(struct exporter *exporter, const struct world *world)
 {
-    uint32_t count = space->boxes.count;
-    struct box *boxes = arena_allocate(arena, count, sizeof *boxes);
-    if (count > 0) memcpy(boxes, space->boxes.boxes, count * sizeof *boxes);
-    return (struct space_entry){arena_text(arena, space->id), true, count > 0, space->wind, boxes, count};
+    exporter->levels = arena_allocate(&exporter->arena, world->levels.count, sizeof *exporter->levels);
+    MAP_EACH (struct named_level, named, world->levels) {
+        const char *id = arena_text(&exporter->arena, named->id);
+        exporter->levels[exporter->level_count++] = (struct level_entry){id, level_hold(named->level)};
+    }
+    qsort(exporter->levels, exporter->level_count, sizeof *exporter->levels, text_compare);
 }
 
 static void begin(struct exporter *exporter, const struct world *world)
@@ -33,9 +37,11 @@ static void begin(struct exporter *exporter, const struct world *world)
     exporter->now_ms = world->now_ms;
     exporter->spare_us = world->spare_us;
     exporter->actor_count = world->actors.count;
+    hold_levels(exporter, world);
     exporter->spaces = arena_allocate(&exporter->arena, world->spaces.count, sizeof *exporter->spaces);
     MAP_EACH (struct space, space, world->spaces)
-        if (space->declared) exporter->spaces[exporter->space_count++] = entry_of(space, &exporter->arena);
+        if (space->declared)
+            exporter->spaces[exporter->space_count++] = terrain_to_entry(space, true, &exporter->arena);
     qsort(exporter->spaces, exporter->space_count, sizeof *exporter->spaces, text_compare);
     exporter->templates =
         arena_allocate(&exporter->arena, world->templates.count, sizeof *exporter->templates);
@@ -86,16 +92,39 @@ static void write_header(struct exporter *exporter, struct buffer *out)
     exporter->has_header = true;
 }
 
+static void write_level(struct exporter *exporter, struct buffer *out)
+{
+    if (!level_lines_write(out, &exporter->levels[exporter->levels_done], &exporter->level_bytes_done))
+        return;
+    exporter->levels_done++;
+    exporter->level_bytes_done = 0;
+}
+
+/* Cuts a list's count down to what goes in the next line. Returns where that starts. */
+static uint32_t cut_list(uint32_t *count, uint32_t done, bool *has_more)
+{
+    uint32_t first = MIN(done, *count);
+    *has_more |= *count - first > ITEMS_PER_LINE;
+    *count = MIN(*count - first, ITEMS_PER_LINE);
+    return first;
+}
+
 static void write_space(struct exporter *exporter, struct buffer *out)
 {
     struct space_entry part = exporter->spaces[exporter->spaces_done];
-    uint32_t left = part.box_count - exporter->boxes_done;
-    part.has_wind = exporter->boxes_done == 0;
-    part.boxes += exporter->boxes_done;
-    part.box_count = MIN(left, BOXES_PER_LINE);
-    encode_space_entry(out, "space", &part, PRECISION_EXACT);
-    exporter->boxes_done = left > BOXES_PER_LINE ? exporter->boxes_done + BOXES_PER_LINE : 0;
-    exporter->spaces_done += exporter->boxes_done == 0;
+    uint32_t done = exporter->items_done;
+    bool has_more = false;
+    part.has_wind = done == 0;
+    if (done > 0) part.level = NULL;
+    uint32_t first_box = cut_list(&part.box_count, done, &has_more);
+    part.has_boxes = part.box_count > 0;
+    part.boxes += first_box;
+    if (part.yaws) part.yaws += first_box;
+    FITTING_KINDS_EACH (kind)
+        part.fittings[kind].entries += cut_list(&part.fittings[kind].count, done, &has_more);
+    encode_space_entry(out, "space", &part);
+    exporter->items_done = has_more ? done + ITEMS_PER_LINE : 0;
+    exporter->spaces_done += !has_more;
 }
 
 static void write_actor(struct exporter *exporter, const struct actor_copy *copy, struct buffer *out)
@@ -108,6 +137,7 @@ static void write_actor(struct exporter *exporter, const struct actor_copy *copy
 static void write_end(struct exporter *exporter, struct buffer *out)
 {
     out_object(out, "end");
+    if (exporter->levels_done > 0) out_whole(out, "levels", exporter->levels_done);
     out_whole(out, "spaces", exporter->spaces_done);
     if (exporter->templates_done > 0) out_whole(out, "templates", exporter->templates_done);
     out_whole(out, "actors", exporter->actors_done);
@@ -117,7 +147,8 @@ static void write_end(struct exporter *exporter, struct buffer *out)
 
 bool exporter_write_line(struct exporter *exporter, struct buffer *out)
 {
-    bool is_at_actors = exporter->has_header && exporter->spaces_done == exporter->space_count &&
+    bool is_at_actors = exporter->has_header && exporter->levels_done == exporter->level_count &&
+                        exporter->spaces_done == exporter->space_count &&
                         exporter->templates_done == exporter->template_count;
     const struct actor_copy *copy = is_at_actors ? next_actor(exporter) : NULL;
     if (exporter->has_ended || (is_at_actors && !copy && exporter->actors_done < exporter->actor_count))
@@ -126,6 +157,8 @@ bool exporter_write_line(struct exporter *exporter, struct buffer *out)
     out_object(out, NULL);
     if (!exporter->has_header)
         write_header(exporter, out);
+    else if (exporter->levels_done < exporter->level_count)
+        write_level(exporter, out);
     else if (exporter->spaces_done < exporter->space_count)
         write_space(exporter, out);
     else if (!is_at_actors)
@@ -141,6 +174,7 @@ bool exporter_write_line(struct exporter *exporter, struct buffer *out)
 void exporter_free(struct exporter *exporter)
 {
     while (exporter->pages.first) drop_page(exporter);
+    for (uint32_t i = 0; i < exporter->level_count; i++) level_release(exporter->levels[i].level);
     arena_free(&exporter->arena);
     buffer_free(&exporter->scratch);
     *exporter = (struct exporter){0};

@@ -3,8 +3,11 @@
 
 #define ARCHIVE_TYPE "application/jsonl"
 #define EXPORT_FORMAT "npcd-export"
-#define EXPORT_VERSION 3 /* the newest; see export_version.h */
+#define EXPORT_VERSION 4 /* the newest; see export_version.h */
 #define RECORDING_VERSION 1
 
-/* A space with more goes on in further lines, so that none is too long to import. */
-#define BOXES_PER_LINE 1024
+/* A space with more boxes, doors or links goes on in further lines, so that none is too long to import. */
+#define ITEMS_PER_LINE 1024
+
+/* Likewise a level. Each of its lines takes about a millisecond to read. */
+#define LEVEL_BYTES_PER_LINE (48 * KIB)

@@ -2,8 +2,11 @@
 
 #include "api/archive/format.h"
 #include "api/archive/memory_json.h"
+#include "api/json/decode_space.h"
 #include "api/json/decode_update.h"
+#include "sim/levels.h"
 #include "sim/templates.h"
+#include "sim/terrain.h"
 #include "sim/timeline.h"
 
 #include <jansson.h>
@@ -71,12 +74,50 @@ static bool take_header(struct importer *importer, struct decoder *decoder, json
     return true;
 }
 
+static bool take_level(struct importer *importer, struct decoder *decoder, const struct member *member)
+{
+    struct level_line line;
+    if (!level_lines_decode(decoder, member->value, &line)) return fail_in(decoder->error, member->key);
+    if (!levels_find(importer->world, line.id)) {
+        if (!levels_check_room(importer->world, decoder->limits, decoder->error))
+            return fail_in(decoder->error, member->key);
+        levels_obtain(importer->world, line.id);
+        LIST_PUSH(importer->levels, (struct gathered_level){0});
+    }
+    struct gathered_level *last = &importer->levels.items[importer->levels.count - 1];
+    if (*last->id && strcmp(last->id, line.id) != 0)
+        return fail(decoder->error, ERROR_INVALID_VALUE,
+                    "the level \"%s\" has come before; its lines must follow each other", line.id);
+    size_t before = last->bytes.length;
+    if (!level_lines_add(last, &line, decoder->error)) return fail_in(decoder->error, member->key);
+    importer->level_bytes += last->bytes.length - before;
+    return true;
+}
+
+static bool finish_levels(struct importer *importer, uint64_t memory, struct error *error)
+{
+    LIST_EACH (gathered, importer->levels) {
+        if (!level_lines_finish(gathered, memory, error) ||
+            !levels_check_frame(importer->world, gathered->level, error))
+            return false;
+        levels_put(importer->world, gathered->id, gathered->level);
+        memory -= MIN(memory, gathered->level->bytes);
+        level_lines_free(gathered);
+    }
+    return true;
+}
+
 static void close_space(struct importer *importer)
 {
-    if (importer->space)
-        space_set_boxes(importer->world, importer->space, importer->boxes.items, importer->boxes.count);
+    if (!importer->space) return;
+    terrain_apply(importer->world, importer->space,
+                  &(struct space_entry){.has_boxes = true,
+                                        .boxes = importer->boxes.items,
+                                        .box_count = importer->boxes.count,
+                                        .yaws = importer->yaws.items});
+    terrain_derive(importer->world, importer->space);
     importer->space = NULL;
-    importer->boxes.count = 0;
+    importer->boxes.count = importer->yaws.count = 0;
 }
 
 static bool take_space(struct importer *importer, struct decoder *decoder, const struct member *member)
@@ -89,15 +130,20 @@ static bool take_space(struct importer *importer, struct decoder *decoder, const
         return fail(decoder->error, ERROR_INVALID_VALUE,
                     "the space \"%s\" has come before; its lines must follow each other", entry.id);
 
-    struct space_entry whole = {entry.id, .box_count = importer->boxes.count + entry.box_count};
+    struct space_entry whole = entry;
+    whole.box_count += importer->boxes.count;
     if (!check(importer, decoder, &(struct update){.spaces = &whole, .space_count = 1}, member->key))
         return false;
     importer->spaces += !importer->space;
     importer->space = space = space_obtain(importer->world, entry.id);
-    space->declared = space->boxes_unsaved = true;
-    world_note_space(importer->world, space);
+    space->declared = true;
     if (entry.has_wind) space->wind = entry.wind;
-    for (uint32_t i = 0; i < entry.box_count; i++) LIST_PUSH(importer->boxes, entry.boxes[i]);
+    for (uint32_t i = 0; i < entry.box_count; i++) {
+        LIST_PUSH(importer->boxes, entry.boxes[i]);
+        LIST_PUSH(importer->yaws, entry.yaws[i]);
+    }
+    entry.has_boxes = false; /* they are set once all have come */
+    terrain_apply(importer->world, space, &entry);
     return true;
 }
 
@@ -133,8 +179,8 @@ static bool take_actor(struct importer *importer, struct decoder *decoder, const
 
 static bool take_end(struct importer *importer, struct decoder *decoder, const struct member *member)
 {
-    static const char *const names[] = {"spaces", "templates", "actors", NULL};
-    const uint32_t counts[] = {importer->spaces, importer->world->templates.count,
+    static const char *const names[] = {"levels", "spaces", "templates", "actors", NULL};
+    const uint32_t counts[] = {importer->levels.count, importer->spaces, importer->world->templates.count,
                                importer->world->actors.count};
     struct member members[COUNT_OF(names)];
     if (!decode_members(decoder, member->value, &(struct shape){"the end", names, NULL}, members))
@@ -151,8 +197,8 @@ static bool take_end(struct importer *importer, struct decoder *decoder, const s
 
 bool importer_take(struct decoder *decoder, json_t *line, void *item)
 {
-    enum { SPACE, TEMPLATE, ACTOR, END, MEMORY };
-    static const char *const names[] = {"space", "template", "actor", "end", "memory", NULL};
+    enum { LEVEL, SPACE, TEMPLATE, ACTOR, END, MEMORY };
+    static const char *const names[] = {"level", "space", "template", "actor", "end", "memory", NULL};
     struct importer *importer = item;
     if (!importer->world) return take_header(importer, decoder, line);
     if (importer->has_ended)
@@ -160,19 +206,20 @@ bool importer_take(struct decoder *decoder, json_t *line, void *item)
 
     struct member members[COUNT_OF(names)];
     if (!decode_members(decoder, line, &(struct shape){"a line", names, NULL}, members)) return false;
-    if (!!members[SPACE].value + !!members[TEMPLATE].value + !!members[ACTOR].value + !!members[END].value !=
-            1 ||
-        (members[MEMORY].value && !members[ACTOR].value))
+    unsigned given = 0;
+    for (int i = LEVEL; i <= END; i++) given += members[i].value != NULL;
+    if (given != 1 || (members[MEMORY].value && !members[ACTOR].value))
         return fail(decoder->error, ERROR_INVALID_VALUE,
-                    "a line has either a space, a template, an actor with its memory, or the end");
+                    "a line has either a level, a space, a template, an actor with its memory, or the end");
     if (members[SPACE].value) return take_space(importer, decoder, &members[SPACE]);
     close_space(importer);
+    if (members[LEVEL].value) return take_level(importer, decoder, &members[LEVEL]);
     if (members[TEMPLATE].value) return take_template(importer, decoder, &members[TEMPLATE]);
     return members[END].value ? take_end(importer, decoder, &members[END])
                               : take_actor(importer, decoder, &members[ACTOR], &members[MEMORY]);
 }
 
-bool importer_finish(struct importer *importer, struct error *error)
+bool importer_finish(struct importer *importer, uint64_t memory, struct error *error)
 {
     if (!importer->world)
         return fail(error, ERROR_INVALID_VALUE,
@@ -182,13 +229,16 @@ bool importer_finish(struct importer *importer, struct error *error)
             error, ERROR_INVALID_VALUE,
             "the export has been cut short: it stops after %u actors, without its last line {\"end\":...}",
             importer->world->actors.count);
-    return copy_loader_finish(&importer->loader, error);
+    return finish_levels(importer, memory, error) && copy_loader_finish(&importer->loader, error);
 }
 
 void importer_free(struct importer *importer)
 {
     world_destroy(importer->world);
     copy_loader_free(&importer->loader);
+    LIST_EACH (gathered, importer->levels) level_lines_free(gathered);
+    LIST_FREE(importer->levels);
     LIST_FREE(importer->boxes);
+    LIST_FREE(importer->yaws);
     *importer = (struct importer){0};
 }

@@ -1,7 +1,7 @@
 /* Building a world from the lines of an export. */
 #pragma once
 
-#include "api/json/decode.h"
+#include "api/archive/level_lines.h"
 #include "sim/actor_copy.h"
 
 /* All zeroes but for the epoch is ready for use. */
@@ -11,16 +11,26 @@ struct importer {
     bool has_ended;
 
     struct copy_loader loader;
-    struct space *space; /* whose boxes are being gathered */
+    LIST(struct gathered_level) levels; /* which the world has only by name until the end */
+    size_t level_bytes;
+    struct space *space; /* whose lines are being read */
     LIST(struct box) boxes;
+    LIST(double) yaws;
     uint32_t spaces;
 };
 
 /* Takes the next line into the importer. */
 item_decoder importer_take;
 
-/* After the last line. It may take a while, and needs nothing but the importer. */
-bool importer_finish(struct importer *importer, struct error *error);
+/* What it holds beside its world, in bytes. */
+static inline size_t importer_extra_bytes(const struct importer *importer)
+{
+    return importer->loader.memories.length + importer->level_bytes;
+}
+
+/* After the last line. It may take a while, and needs nothing but the importer. The levels may take `memory`
+ * bytes in all. */
+bool importer_finish(struct importer *importer, uint64_t memory, struct error *error);
 
 void importer_free(struct importer *importer);
 

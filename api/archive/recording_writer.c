@@ -2,20 +2,32 @@
 
 #include "api/archive/exporter.h"
 #include "api/archive/format.h"
+#include "api/archive/level_lines.h"
 #include "api/json/encode_events.h"
 #include "api/json/encode_update.h"
 #include "api/json/json_out.h"
 #include "service/job.h"
 
+static void write_level(struct buffer *out, const struct level_entry *entry)
+{
+    size_t done = 0;
+    for (bool is_last = false; !is_last; out_line_end(out)) {
+        out_object(out, NULL);
+        is_last = level_lines_write(out, entry, &done);
+    }
+}
+
 static void write_update(struct buffer *out, const struct recorded_update *recorded)
 {
     const struct update *update = recorded->update;
+    if (update->level.level) write_level(out, &update->level);
     out_object(out, NULL);
     out_seconds(out, "time", recorded->time_ms);
     if (strcmp(recorded->client, ADMIN_CLIENT) != 0) out_text(out, "client", recorded->client);
     if (!recorded->is_owner) out_flag(out, "owner", false);
     if (recorded->lapsed.count > 0) out_texts(out, "lapsed", recorded->lapsed);
     if (update->releases) out_text(out, "release", update->releases);
+    if (update->level.id) out_text(out, update->level.level ? "put_level" : "remove_level", update->level.id);
     if (update->actor_count > 0 && update->actors[0].replaces) out_flag(out, "replace", true);
     if (mask_any(update->world.given)) {
         out_object(out, "fields");

@@ -93,7 +93,7 @@ static bool start_recording(struct replay *replay, struct decoder *decoder, json
                     "after the export's end must come {\"recording\":{\"version\":%d}}", RECORDING_VERSION);
     if (!decode_version(decoder, recording, "a recording", RECORDING_VERSION))
         return fail_in(decoder->error, "recording");
-    if (!importer_finish(&replay->importer, decoder->error)) return false;
+    if (!importer_finish(&replay->importer, UINT64_MAX, decoder->error)) return false;
     replay->stage = REPLAY_RECORDING;
     replay->world = replay->importer.world;
     replay->importer.world = NULL;
@@ -116,20 +116,47 @@ static bool play_recorded_event(struct replay *replay, struct decoder *decoder, 
 }
 
 /* The keys of a recording's lines: those with a decoder of their own, then the plain ones. */
-enum { EVENT, UPDATE, FIELDS, LAPSED, TIME, UNTIL };
-static const char *const line_names[] = {"event", "update", "fields", "lapsed", NULL};
+enum { EVENT, UPDATE, FIELDS, LAPSED, LEVEL, TIME, UNTIL };
+static const char *const line_names[] = {"event", "update", "fields", "lapsed", "level", NULL};
 
 struct line {
     int64_t time, until; /* in milliseconds */
-    const char *client, *release;
+    const char *client, *release, *put_level, *remove_level;
     bool owner, replace, full;
 };
 
-static const struct field line_fields[] = {
-    {MEMBER(struct line, time), .type = FIELD_TIME},   {MEMBER(struct line, until), .type = FIELD_TIME},
-    {MEMBER(struct line, client), .type = FIELD_NAME}, {MEMBER(struct line, release), .type = FIELD_NAME},
-    {MEMBER(struct line, owner), .type = FIELD_FLAG},  {MEMBER(struct line, replace), .type = FIELD_FLAG},
-    {MEMBER(struct line, full), .type = FIELD_FLAG}};
+static const struct field line_fields[] = {{MEMBER(struct line, time), .type = FIELD_TIME},
+                                           {MEMBER(struct line, until), .type = FIELD_TIME},
+                                           {MEMBER(struct line, client), .type = FIELD_NAME},
+                                           {MEMBER(struct line, release), .type = FIELD_NAME},
+                                           {MEMBER(struct line, owner), .type = FIELD_FLAG},
+                                           {MEMBER(struct line, replace), .type = FIELD_FLAG},
+                                           {MEMBER(struct line, full), .type = FIELD_FLAG},
+                                           {MEMBER(struct line, put_level), .type = FIELD_NAME},
+                                           {MEMBER(struct line, remove_level), .type = FIELD_NAME}};
+
+static bool gather_level(struct replay *replay, struct decoder *decoder, json_t *json)
+{
+    struct level_line line;
+    if (!level_lines_decode(decoder, json, &line)) return false;
+    if (*replay->level.id && strcmp(replay->level.id, line.id) != 0)
+        return fail(decoder->error, ERROR_INVALID_VALUE,
+                    "no update has put the level \"%s\", which came before", replay->level.id);
+    return level_lines_add(&replay->level, &line, decoder->error);
+}
+
+static bool find_level_entry(struct replay *replay, const struct line *line, struct level_entry *entry,
+                             struct error *error)
+{
+    entry->id = line->put_level ? line->put_level : line->remove_level;
+    if (!line->put_level) return true;
+    if (strcmp(replay->level.id, line->put_level) != 0)
+        return fail_on(error, "put_level", ERROR_INVALID_VALUE,
+                       "the lines of the level \"%s\" must come first", line->put_level);
+    if (!level_lines_finish(&replay->level, UINT64_MAX, error)) return false;
+    entry->level = replay->level.level;
+    return true;
+}
 
 static bool play_recorded_update(struct replay *replay, struct decoder *decoder, const struct member *members,
                                  const struct line *line)
@@ -150,10 +177,13 @@ static bool play_recorded_update(struct replay *replay, struct decoder *decoder,
             return fail_in(error, "replace");
     }
     replay->updates++;
-    return decode_require(decoder, &members[TIME], "a recorded update", "time") &&
-           catch_up(replay, line->time, error) &&
-           apply(replay, &submission.update, &(struct author){line->client, line->owner, has_lapsed, &lapsed},
-                 error);
+    bool is_played = decode_require(decoder, &members[TIME], "a recorded update", "time") &&
+                     find_level_entry(replay, line, &submission.update.level, error) &&
+                     catch_up(replay, line->time, error) &&
+                     apply(replay, &submission.update,
+                           &(struct author){line->client, line->owner, has_lapsed, &lapsed}, error);
+    if (line->put_level) level_lines_free(&replay->level);
+    return is_played;
 }
 
 static bool play_recording_line(struct replay *replay, struct decoder *decoder, json_t *json)
@@ -164,9 +194,13 @@ static bool play_recording_line(struct replay *replay, struct decoder *decoder, 
     if (!decode_members(decoder, json, &(struct shape){"a line", line_names, &table}, members) ||
         !decode_into(decoder, &members[TIME], &table, &line))
         return false;
-    if (!!members[EVENT].value + !!members[UNTIL].value + !!members[UPDATE].value != 1)
+    if (!!members[EVENT].value + !!members[UNTIL].value + !!members[UPDATE].value + !!members[LEVEL].value !=
+        1)
         return fail(decoder->error, ERROR_INVALID_VALUE,
-                    "a line of a recording has either an update, an event, or until");
+                    "a line of a recording has either an update, an event, a level, or until");
+    if (members[LEVEL].value)
+        return gather_level(replay, decoder, members[LEVEL].value) ||
+               fail_in(decoder->error, members[LEVEL].key);
     if (members[UPDATE].value) return play_recorded_update(replay, decoder, members, &line);
     if (members[EVENT].value)
         return play_recorded_event(replay, decoder, members[EVENT].value) ||
@@ -281,5 +315,6 @@ void replay_free(struct replay *replay)
     lines_free(&replay->reader);
     comparison_free(&replay->comparison);
     importer_free(&replay->importer);
+    level_lines_free(&replay->level);
     world_destroy(replay->world);
 }

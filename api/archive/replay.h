@@ -17,6 +17,7 @@ struct replay {
 
     enum replay_stage stage;
     struct importer importer;
+    struct gathered_level level; /* for the next update to put */
     struct limits limits;
     struct patch overrides;
     uint64_t compared_seq;

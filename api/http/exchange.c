@@ -16,7 +16,7 @@
 struct arrival {
     struct request *request;
     const char *bytes; /* of the body, or the target */
-    size_t length;
+    uint64_t length;   /* of those bytes, or of the whole body */
 };
 
 static bool has_failed(const struct request *request)
@@ -29,6 +29,12 @@ static bool goes_to(const struct request *request, request_handler *handler)
     return request->route && request->route->handler == handler;
 }
 
+/* Such a route keeps its body itself, under limits of its own. */
+static bool takes_long_body(const struct request *request)
+{
+    return goes_to(request, post_import) || goes_to(request, put_level);
+}
+
 static void take_bytes(void *context)
 {
     const struct arrival *arrival = context;
@@ -36,6 +42,8 @@ static void take_bytes(void *context)
     struct error *error = &request->job.error;
     if (goes_to(request, post_import))
         receive_import(request, arrival->bytes, arrival->length);
+    else if (goes_to(request, put_level))
+        receive_level(request, arrival->bytes, arrival->length);
     else if (guard_body_length(request->body.length + arrival->length, error) &&
              request_has_room(request, error))
         buffer_add(&request->body, arrival->bytes, arrival->length);
@@ -47,9 +55,8 @@ static void receive(struct request *request, const char *bytes, size_t length)
     if (!has_failed(request) && !memory_attempt(take_bytes, &(struct arrival){request, bytes, length}))
         (void)fail_out_of_memory(&request->job.error);
     if (has_failed(request)) buffer_free(&request->body);
-    /* A refused import may be long, and must not time out before its sender can be told why. */
-    if (goes_to(request, post_import) && request->details)
-        connection_note_progress(request->connection, length);
+    /* A refused body may be long, and must not time out before its sender can be told why. */
+    if (takes_long_body(request) && request->details) connection_note_progress(request->connection, length);
     request_recharge(request);
 }
 
@@ -63,6 +70,7 @@ static void admit(void *context)
                   "%" PRIu32 " connections are open, which is the limit (--max-connections, or ulimit -n); "
                   "close some, or reuse one",
                   request->server->connections.limit);
+    if (!has_failed(request) && goes_to(request, put_level)) admit_level(request, arrival->length);
 }
 
 static void dispatch(void *context)
@@ -216,13 +224,13 @@ static enum MHD_Result begin(struct server *server, struct MHD_Connection *conne
     struct error *error = &request->job.error;
     uint64_t length = 0;
     bool is_framed = guard_framing(request, &length);
-    if (is_framed && !memory_attempt(admit, &(struct arrival){request, target, 0}))
+    if (is_framed && !memory_attempt(admit, &(struct arrival){request, target, length}))
         (void)fail_out_of_memory(error);
 
     /* Replying this early closes the connection, so it is only for a body that is not to be read. */
     request->is_cut_off =
-        !is_framed || (goes_to(request, post_import) ? has_failed(request) && length > MAX_BODY_BYTES
-                                                     : !guard_body_length(length, error));
+        !is_framed || (takes_long_body(request) ? has_failed(request) && length > MAX_BODY_BYTES
+                                                : !guard_body_length(length, error));
     return request->is_cut_off ? send_response(request) : MHD_YES;
 }
 

@@ -1,5 +1,8 @@
 #include "api/http/offload.h"
 
+/* Parsing this much JSON takes about a millisecond, which is worth the trip to another thread. */
+#define LONG_BODY_BYTES (32 * KIB)
+
 struct offloaded {
     uv_work_t work;
     request_handler *next, *then;
@@ -50,4 +53,12 @@ void offload(struct request *request, request_handler *work, request_handler *th
     request->server->offloads++;
     request_defer(request);
     uv_queue_work(request->server->service->loop, &request->offloaded->work, on_thread, on_loop);
+}
+
+bool offload_if_long(struct request *request, request_handler *work, request_handler *then)
+{
+    if (request->body.length < LONG_BODY_BYTES || request->server->stopping)
+        return work(request) && then(request);
+    offload(request, work, then);
+    return true;
 }

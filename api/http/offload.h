@@ -9,3 +9,7 @@ void offload_init(struct server *server);
 /* Defers the request. `work` runs on another thread, and may touch only the request's body, arena, details,
  * submission and error. Unless it fails, `then` runs on the loop, and must submit the job or fail. */
 void offload(struct request *request, request_handler *work, request_handler *then);
+
+/* The same if `work` parses the body and that is long; otherwise it does both at once. Returns as a handler
+ * does. */
+bool offload_if_long(struct request *request, request_handler *work, request_handler *then);

@@ -20,6 +20,7 @@ const struct problem problems[ERROR_CODE_COUNT] = {
     [ERROR_NOT_AUTHORITY] = {409, "not_authority", "Not the actor's authority"},
     [ERROR_CLIENT_OWNS_WORLDS] = {409, "client_owns_worlds", "Client owns worlds"},
     [ERROR_TEMPLATE_IN_USE] = {409, "template_in_use", "Template in use"},
+    [ERROR_LEVEL_IN_USE] = {409, "level_in_use", "Level in use"},
     [ERROR_CURSOR_EXPIRED] = {410, "cursor_expired", "Cursor expired"},
     [ERROR_TOO_LARGE] = {413, "too_large", "Too large"},
     [ERROR_INVALID_VALUE] = {422, "invalid_value", "Invalid value"},

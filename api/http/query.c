@@ -114,6 +114,19 @@ bool query_seconds(const struct query *query, const char *name, double max, doub
                 name, max, text);
 }
 
+bool query_number(const struct query *query, const char *name, bool may_be_zero, double max, double *number)
+{
+    const char *text = NULL;
+    if (!query_text(query, name, &text)) return false;
+    if (!text) return true;
+    char *end;
+    *number = strtod(text, &end) + 0.0;
+    bool is_plain = *text && !*end && text[strspn(text, "0123456789.eE+-")] == '\0';
+    return (is_plain && (*number > 0 || (may_be_zero && *number == 0)) && *number <= max) ||
+           fail(query->decoder->error, ERROR_BAD_REQUEST, "%s must be a number %s %g, not \"%.60s\"", name,
+                may_be_zero ? "from 0 to" : "above 0 and at most", max, text);
+}
+
 bool limit_from_text(const char *text, uint32_t *limit, struct error *error)
 {
     double number;

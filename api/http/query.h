@@ -43,6 +43,8 @@ struct texts query_all(const struct query *query, const char *name);
 bool query_text(const struct query *query, const char *name, const char **text);
 bool query_choice(const struct query *query, const char *name, const char *const *choices, int *choice);
 bool query_seconds(const struct query *query, const char *name, double max, double *seconds);
+/* The number is above 0, or may also be 0; and is at most `max`. */
+bool query_number(const struct query *query, const char *name, bool may_be_zero, double max, double *number);
 bool query_limit(const struct query *query, uint32_t *limit);
 
 /* Reads the value of the option `limit`, which may also come in a body. */

@@ -32,6 +32,7 @@ struct server {
     struct map buffered;          /* by client; see request_charge() */
     struct link *hooked_requests; /* see request_set_hooks() */
     struct link *lingering;       /* see linger.h */
+    struct link *uploads;         /* of levels */
     uint32_t open_requests, offloads;
     bool stopping;
 

@@ -160,6 +160,12 @@ bool decode_id(struct decoder *decoder, json_t *json, const char *name, const ch
                        decoder->error);
 }
 
+bool decode_entry_id(struct decoder *decoder, const struct member *member, const char *what, const char **id)
+{
+    return decode_require(decoder, member, what, "id") &&
+           (decode_id(decoder, member->value, "id", id) || fail_in(decoder->error, member->key));
+}
+
 bool decode_ids(struct decoder *decoder, json_t *json, const char *name, struct texts *ids)
 {
     if (!decode_list(decoder, json, name, &ids->count)) return false;

@@ -61,6 +61,9 @@ bool decode_text(struct decoder *decoder, json_t *json, const char *name, const 
 bool decode_id(struct decoder *decoder, json_t *json, const char *name, const char **id);
 bool decode_ids(struct decoder *decoder, json_t *json, const char *name, struct texts *ids);
 
+/* An entry's member "id", which is required. It adds the member's step to the pointer itself. */
+bool decode_entry_id(struct decoder *decoder, const struct member *member, const char *what, const char **id);
+
 /* Checks that it is a list, whose items json_array_get() then gives. */
 bool decode_list(struct decoder *decoder, json_t *json, const char *name, uint32_t *count);
 

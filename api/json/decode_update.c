@@ -1,57 +1,11 @@
 #include "api/json/decode_update.h"
 
+#include "api/json/decode_space.h"
 #include "api/json/event_options.h"
 #include "sim/reports.h"
 
 #include <inttypes.h>
 #include <jansson.h>
-
-static bool decode_entry_id(struct decoder *decoder, const struct member *member, const char *what,
-                            const char **id)
-{
-    return decode_require(decoder, member, what, "id") &&
-           (decode_id(decoder, member->value, "id", id) || fail_in(decoder->error, member->key));
-}
-
-static bool decode_box(struct decoder *decoder, json_t *json, void *item)
-{
-    static const char *const names[] = {"min", "max", NULL};
-    struct box *box = item;
-    struct member members[2];
-    if (!decode_members(decoder, json, &(struct shape){"a box", names, NULL}, members)) return false;
-    for (int i = 0; i < 2; i++) {
-        if (!decode_require(decoder, &members[i], "a box", names[i])) return false;
-        if (!decode_vector(decoder, members[i].value, names[i], i == 0 ? &box->min : &box->max))
-            return fail_in(decoder->error, members[i].key);
-    }
-    for (int axis = 0; axis < AXIS_COUNT; axis++)
-        if (box->min.along[axis] > box->max.along[axis])
-            return fail(decoder->error, ERROR_INVALID_VALUE,
-                        "a box's min must not be above its max, but in %c it is %.15g to %.15g", 'x' + axis,
-                        box->min.along[axis], box->max.along[axis]);
-    return true;
-}
-
-bool decode_space(struct decoder *decoder, json_t *json, void *item)
-{
-    enum { ID, WIND, BOXES, COUNT };
-    static const char *const names[] = {"id", "wind", "boxes", NULL};
-    struct space_entry *entry = item;
-    struct member members[COUNT];
-    if (!decode_members(decoder, json, &(struct shape){"a space", names, NULL}, members) ||
-        !decode_entry_id(decoder, &members[ID], "a space", &entry->id))
-        return false;
-
-    entry->has_wind = members[WIND].value;
-    if (entry->has_wind && !decode_vector(decoder, members[WIND].value, "wind", &entry->wind))
-        return fail_in(decoder->error, members[WIND].key);
-
-    entry->has_boxes = members[BOXES].value;
-    if (!entry->has_boxes) return true;
-    entry->boxes = decode_items(decoder, members[BOXES].value, "boxes", sizeof(struct box), decode_box,
-                                &entry->box_count);
-    return entry->boxes || fail_in(decoder->error, members[BOXES].key);
-}
 
 /* The last name of each is what replies add, and is ignored when it is sent back. */
 enum { ENTRY_ID, ENTRY_UNSET, ENTRY_FIELDS = 3 };

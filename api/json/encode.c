@@ -50,11 +50,76 @@ void encode_name(struct buffer *out, const void *item)
     out_object_end(out);
 }
 
+static void encode_fittings(struct buffer *out, const struct space *space, enum fitting_kind kind)
+{
+    const struct field *fields = fitting_forms[kind].fields.fields;
+    if (space->fittings[kind].count == 0) return;
+    out_array(out, fitting_forms[kind].key);
+    for (uint32_t i = 0; i < space->fittings[kind].count; i++) {
+        const void *fitting = terrain_fitting(space, kind, i);
+        struct field_mask shown = fitting_shown_fields(kind, fitting);
+        out_object(out, NULL);
+        out_text(out, "id", *(const char *const *)fitting);
+        MASK_EACH (index, shown)
+            out_field(out, &fields[index], field_get(&fields[index], fitting), PRECISION_SHORT);
+        out_object_end(out);
+    }
+    out_array_end(out);
+}
+
 void encode_space(struct buffer *out, const void *item)
 {
     const struct space *space = item;
-    struct space_entry entry = {space->id, true, true, space->wind, space->boxes.boxes, space->boxes.count};
-    encode_space_entry(out, NULL, &entry, PRECISION_SHORT);
+    out_object(out, NULL);
+    out_text(out, "id", space->id);
+    out_vector(out, "wind", space->wind, PRECISION_SHORT);
+    if (space->level) out_text(out, "level", space->level->id);
+    out_array(out, "boxes");
+    for (uint32_t i = 0; i < space->boxes.count; i++)
+        encode_box(out, &space->boxes.boxes[i], box_tree_yaw(&space->boxes, i), PRECISION_SHORT);
+    out_array_end(out);
+    FITTING_KINDS_EACH (kind) encode_fittings(out, space, kind);
+    out_object_end(out);
+}
+
+int encode_decimals(struct frame frame)
+{
+    return (int)ceil(5 - log10(frame.units_per_metre));
+}
+
+void encode_level(struct buffer *out, const void *item)
+{
+    const struct named_level *named = item;
+    const struct level *level = named->level;
+    out_object(out, NULL);
+    out_text(out, "id", named->id);
+    out_whole(out, "triangles", level->mesh.triangle_count);
+    out_whole(out, "polygons", level->polygon_count);
+    out_object(out, "bounds");
+    out_vector(out, "min", level->bounds.min, PRECISION_SHORT);
+    out_vector(out, "max", level->bounds.max, PRECISION_SHORT);
+    out_object_end(out);
+    out_number(out, "agent_radius", level->options.agent_radius);
+    out_number(out, "agent_height", level->options.agent_height);
+    out_number(out, "agent_climb", level->options.agent_climb);
+    out_number(out, "agent_slope", level->options.agent_slope);
+    out_number(out, "cell", level->options.cell);
+    out_whole(out, "memory", level->bytes);
+    out_whole(out, "space_count", named->space_count);
+    out_object_end(out);
+}
+
+void encode_obstacle(struct buffer *out, const struct space *space, struct obstacle obstacle)
+{
+    static const char *const names[] = {
+        [OBSTACLE_LEVEL] = "level", [OBSTACLE_BOX] = "box", [OBSTACLE_DOOR] = "door"};
+    const char *name = names[obstacle.kind];
+    out_text(out, "blocked_by", name);
+    if (obstacle.kind == OBSTACLE_BOX)
+        out_whole(out, name, obstacle.index);
+    else
+        out_text(out, name,
+                 obstacle.kind == OBSTACLE_DOOR ? space->doors.items[obstacle.index].id : space->level->id);
 }
 
 void encode_template(struct buffer *out, const void *item)

@@ -1,7 +1,8 @@
-/* Worlds, spaces, templates and actors as JSON objects. */
+/* Worlds, spaces, levels, templates and actors as JSON objects. */
 #pragma once
 
 #include "service/runner.h"
+#include "sim/terrain.h"
 
 /* `id` is the name by which the caller reaches it. */
 void encode_world(struct buffer *out, const char *id, const struct runner *runner);
@@ -10,7 +11,14 @@ void encode_recording(struct buffer *out, const char *key, const struct runner *
 /* For paging_reply(). The first is for any item of a map, and gives just its name. */
 void encode_name(struct buffer *out, const void *item);
 void encode_space(struct buffer *out, const void *item);
+void encode_level(struct buffer *out, const void *item);
 void encode_template(struct buffer *out, const void *item);
+
+/* The member "blocked_by", and one that says which. */
+void encode_obstacle(struct buffer *out, const struct space *space, struct obstacle obstacle);
+
+/* How many decimals tell lengths apart to a hundredth of a millimetre. */
+int encode_decimals(struct frame frame);
 
 enum state_key {
     STATE_ACTION,

@@ -21,22 +21,43 @@ void encode_entry(struct buffer *out, const char *key, const struct actor_entry 
     out_object_end(out);
 }
 
-void encode_space_entry(struct buffer *out, const char *key, const struct space_entry *entry,
-                        enum precision precision)
+void encode_box(struct buffer *out, const struct box *box, double yaw, enum precision precision)
+{
+    out_object(out, NULL);
+    out_vector(out, "min", box->min, precision);
+    out_vector(out, "max", box->max, precision);
+    if (yaw != 0) (precision == PRECISION_EXACT ? out_exact : out_number)(out, "yaw", yaw);
+    out_object_end(out);
+}
+
+static void encode_fitting_changes(struct buffer *out, const struct fitting_form *form,
+                                   const struct fitting_changes *changes)
+{
+    if (changes->remove.count > 0) out_texts(out, form->removals, changes->remove);
+    if (changes->count == 0) return;
+    out_array(out, form->key);
+    for (uint32_t i = 0; i < changes->count; i++) {
+        out_object(out, NULL);
+        out_text(out, "id", changes->entries[i].id);
+        encode_patch(out, &form->fields, &changes->entries[i].fields);
+        out_object_end(out);
+    }
+    out_array_end(out);
+}
+
+void encode_space_entry(struct buffer *out, const char *key, const struct space_entry *entry)
 {
     out_object(out, key);
     out_text(out, "id", entry->id);
-    if (entry->has_wind) out_vector(out, "wind", entry->wind, precision);
+    if (entry->has_wind) out_vector(out, "wind", entry->wind, PRECISION_EXACT);
+    if (entry->level) out_text(out, "level", entry->level);
     if (entry->has_boxes) {
         out_array(out, "boxes");
-        for (uint32_t i = 0; i < entry->box_count; i++) {
-            out_object(out, NULL);
-            out_vector(out, "min", entry->boxes[i].min, precision);
-            out_vector(out, "max", entry->boxes[i].max, precision);
-            out_object_end(out);
-        }
+        for (uint32_t i = 0; i < entry->box_count; i++)
+            encode_box(out, &entry->boxes[i], entry->yaws ? entry->yaws[i] : 0, PRECISION_EXACT);
         out_array_end(out);
     }
+    FITTING_KINDS_EACH (kind) encode_fitting_changes(out, &fitting_forms[kind], &entry->fittings[kind]);
     out_object_end(out);
 }
 
@@ -85,8 +106,7 @@ void encode_update(struct buffer *out, const struct update *update)
     }
     if (update->space_count > 0) {
         out_array(out, "spaces");
-        for (uint32_t i = 0; i < update->space_count; i++)
-            encode_space_entry(out, NULL, &update->spaces[i], PRECISION_EXACT);
+        for (uint32_t i = 0; i < update->space_count; i++) encode_space_entry(out, NULL, &update->spaces[i]);
         out_array_end(out);
     }
     encode_entries(out, "templates", update->templates, update->template_count);

@@ -137,6 +137,19 @@ void out_number(struct buffer *out, const char *key, double number)
     out->length += (size_t)snprintf(end, ROOM, "%.15g", number);
 }
 
+void out_rounded(struct buffer *out, const char *key, double number, int decimals)
+{
+    static const double powers[] = {1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9};
+    double scaled = fabs(number) * powers[decimals] + 0.5;
+    if (!(scaled < 1e15)) {
+        out_number(out, key, number);
+        return;
+    }
+    begin_value(out, key);
+    if (number < 0 && scaled >= 1) buffer_add_byte(out, '-');
+    add_decimal(out, (uint64_t)scaled, decimals);
+}
+
 void out_exact(struct buffer *out, const char *key, double number)
 {
     if (number == floor(number) && fabs(number) < 1e15) {

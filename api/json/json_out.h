@@ -21,6 +21,8 @@ void out_flag(struct buffer *out, const char *key, bool flag);
 void out_whole(struct buffer *out, const char *key, uint64_t whole);
 /* With 15 significant digits. */
 void out_number(struct buffer *out, const char *key, double number);
+/* With at most that many decimals, up to 9; several times as fast. */
+void out_rounded(struct buffer *out, const char *key, double number, int decimals);
 void out_seconds(struct buffer *out, const char *key, int64_t ms);
 
 /* With as many digits as it takes to read back every bit. */

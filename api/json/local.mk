@@ -1,6 +1,7 @@
 libdaemon_a_SOURCES += \
 	api/json/cursor.c api/json/cursor.h \
 	api/json/decode.c api/json/decode.h \
+	api/json/decode_space.c api/json/decode_space.h \
 	api/json/decode_update.c api/json/decode_update.h \
 	api/json/encode.c api/json/encode.h \
 	api/json/encode_events.c api/json/encode_events.h \

@@ -5,8 +5,11 @@ libdaemon_a_SOURCES += \
 	api/routes/explanations.c \
 	api/routes/holds.c \
 	api/routes/inspector.c \
+	api/routes/level_upload.c \
+	api/routes/levels.c \
 	api/routes/metrics.c \
 	api/routes/paging.c api/routes/paging.h \
+	api/routes/queries.c \
 	api/routes/recordings.c \
 	api/routes/routes.c api/routes/routes.h \
 	api/routes/sharing.c \

@@ -19,6 +19,7 @@ bool read_page(struct request *request)
 #define PAGED PAGING_OPTION_NAMES
 #define QUESTION "limit", "format", "target"
 #define ACTORS "kind", "space", "action", "authority", "box", "fields"
+#define BAKE "format", "up", "scale", "agent_radius", "agent_height", "agent_climb", "agent_slope", "cell"
 #define EVENTS EVENT_OPTION_NAMES
 
 /* clang-format off */
@@ -43,6 +44,12 @@ const struct route routes[] = {
     {"GET",    W "/actors/{id}/watchers", get_watchers,   ROLE_READER, OPTIONS("limit")},
     {"GET",    W "/spaces",              read_page,       ROLE_READER, OPTIONS(PAGED), present_spaces},
     {"GET",    W "/spaces/{id}",         read_world,      ROLE_READER, NO_OPTIONS, present_space},
+    {"GET",    W "/levels",              read_page,       ROLE_READER, OPTIONS(PAGED), present_levels},
+    {"GET",    W "/levels/{id}",         read_world,      ROLE_READER, NO_OPTIONS, present_level},
+    {"PUT",    W "/levels/{id}",         put_level,       ROLE_WRITER, OPTIONS(BAKE)},
+    {"DELETE", W "/levels/{id}",         delete_level,    ROLE_WRITER, NO_OPTIONS},
+    {"GET",    W "/levels/{id}/navmesh", get_navmesh,     ROLE_READER, NO_OPTIONS},
+    {"POST",   W "/queries",             post_queries,    ROLE_READER, NO_OPTIONS},
     {"GET",    W "/templates",           read_page,       ROLE_READER, OPTIONS(PAGED), present_templates},
     {"GET",    W "/templates/{id}",      read_world,      ROLE_READER, NO_OPTIONS, present_template},
     {"GET",    W "/export",              get_export,      ROLE_READER, NO_OPTIONS},

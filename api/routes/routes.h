@@ -34,9 +34,18 @@ request_handler list_worlds, put_world, patch_world, delete_world, post_update, 
 request_handler allow_new_world;
 request_presenter present_world;
 
-/* transfers.c. An import is the one route that takes its body as it comes, in any length. */
+/* transfers.c. An import takes its body as it comes, in any length. */
 request_handler get_export, post_import;
 bool receive_import(struct request *request, const char *bytes, size_t length);
+
+/* level_upload.c. A level's file is admitted by the length that it is said to have, and taken as it comes. */
+request_handler put_level;
+bool admit_level(struct request *request, uint64_t length);
+bool receive_level(struct request *request, const char *bytes, size_t length);
+
+/* levels.c, queries.c */
+request_handler delete_level, get_navmesh, post_queries;
+request_presenter present_levels, present_level;
 
 /* recordings.c */
 request_handler put_recording, get_recording, delete_recording;

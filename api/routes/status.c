@@ -54,7 +54,11 @@ bool get_limits(struct request *request)
     out_whole(out, "max_spaces", limits->spaces);
     out_whole(out, "max_enemies", limits->enemies);
     out_whole(out, "max_recording", limits->recording);
+    out_whole(out, "max_levels", limits->levels);
+    out_whole(out, "max_level_bytes", limits->level_bytes);
     out_whole(out, "max_boxes", limits->boxes);
+    out_whole(out, "max_doors", limits->doors);
+    out_whole(out, "max_links", limits->links);
     out_whole(out, "max_dispositions", limits->dispositions);
     out_whole(out, "max_reports", limits->reports);
     out_whole(out, "max_step_scans", limits->step_scans);

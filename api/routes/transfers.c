@@ -54,6 +54,7 @@ bool get_export(struct request *request)
 struct import {
     struct line_reader reader;
     struct importer importer;
+    uint64_t room; /* for its levels */
 };
 
 static void release_import(struct request *request)
@@ -84,7 +85,7 @@ bool receive_import(struct request *request, const char *bytes, size_t length)
     const struct importer *importer = &import->importer;
     if (lines_feed(&import->reader, bytes, length, error) &&
         (!importer->world || quota_check_import(&request->server->service->env, request->job.owner,
-                                                importer->world, importer->loader.memories.length, error)))
+                                                importer->world, importer_extra_bytes(importer), error)))
         return true;
     release_import(request);
     return false;
@@ -94,7 +95,7 @@ static bool finish_reading(struct request *request)
 {
     struct import *import = request->details;
     return lines_finish(&import->reader, &request->job.error) &&
-           importer_finish(&import->importer, &request->job.error);
+           importer_finish(&import->importer, import->room, &request->job.error);
 }
 
 static bool submit_import(struct request *request)
@@ -107,6 +108,8 @@ bool post_import(struct request *request)
 {
     if (!service_is_ready(request->server->service, &request->job.error) || !begin_import(request))
         return false;
+    ((struct import *)request->details)->room =
+        quota_room(&request->server->service->env, request->job.owner);
     offload(request, finish_reading, submit_import);
     return true;
 }

@@ -7,9 +7,6 @@
 #include "api/json/json_out.h"
 #include "api/routes/binary_moves.h"
 
-/* Parsing this much JSON takes about a millisecond, which is worth the trip to another thread. */
-#define LONG_BODY_BYTES (32 * KIB)
-
 bool present_world(struct request *request, struct runner *runner)
 {
     if (request->job.created) request->status = 201;
@@ -77,11 +74,7 @@ static bool submit_update(struct request *request)
 
 bool post_update(struct request *request)
 {
-    if (!read_update_options(request)) return false;
-    if (request->body.length < LONG_BODY_BYTES || request->server->stopping)
-        return read_json_update(request) && submit_update(request);
-    offload(request, read_json_update, submit_update);
-    return true;
+    return read_update_options(request) && offload_if_long(request, read_json_update, submit_update);
 }
 
 bool post_moves(struct request *request)

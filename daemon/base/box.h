@@ -28,6 +28,14 @@ static inline bool box_holds(const struct box *box, struct vec3 point)
            point.z >= box->min.z && point.z <= box->max.z;
 }
 
+/* The first axis on which its min is above its max, or AXIS_COUNT if there is none. */
+static inline int box_reversed_axis(const struct box *box)
+{
+    int axis = 0;
+    while (axis < AXIS_COUNT && box->min.along[axis] <= box->max.along[axis]) axis++;
+    return axis;
+}
+
 static inline double box_square_gap(const struct box *a, const struct box *b)
 {
     double square = 0;

@@ -2,6 +2,7 @@
 
 #include "base/lanes.h"
 #include "base/list.h"
+#include "base/turned_box.h"
 
 /* A bounding volume hierarchy, in which a node holds the bounds of up to four children, as offsets from the
  * tree's origin, rounded outward. A child is one box, or another node. */
@@ -11,13 +12,18 @@ struct box_node {
     unsigned used, is_box; /* a bit for each lane */
 };
 
+struct box_turn {
+    double yaw, cosine, sine;
+};
+
 /* What a node is tested against: the segment, made thicker by all that floats could lose. */
 struct probe {
     struct vec3 from, to;
     lanes high_start[AXIS_COUNT], low_start[AXIS_COUNT], inverse_run[AXIS_COUNT];
 };
 
-bool box_touches(const struct box *box, struct vec3 from, struct vec3 to)
+/* How far along the segment it first touches the box, or INFINITY. */
+static inline double share_to(const struct box *box, struct vec3 from, struct vec3 to)
 {
     double enters = 0;
     double leaves = 1;
@@ -25,7 +31,7 @@ bool box_touches(const struct box *box, struct vec3 from, struct vec3 to)
         double start = from.along[axis];
         double run = to.along[axis] - start;
         if (run == 0) {
-            if (start < box->min.along[axis] || start > box->max.along[axis]) return false;
+            if (start < box->min.along[axis] || start > box->max.along[axis]) return INFINITY;
             continue;
         }
         double at_min = (box->min.along[axis] - start) / run;
@@ -33,7 +39,34 @@ bool box_touches(const struct box *box, struct vec3 from, struct vec3 to)
         enters = MAX(enters, MIN(at_min, at_max));
         leaves = MIN(leaves, MAX(at_min, at_max));
     }
-    return enters <= leaves;
+    return enters <= leaves ? enters : INFINITY;
+}
+
+bool box_touches(const struct box *box, struct vec3 from, struct vec3 to)
+{
+    return share_to(box, from, to) <= 1;
+}
+
+static struct turned_box turned_at(const struct box_tree *tree, uint32_t index)
+{
+    const struct box_turn *turn = &tree->turns[index];
+    return (struct turned_box){tree->boxes[index], turn->cosine, turn->sine, tree->up};
+}
+
+/* With a margin, since turning a point there and back does not quite restore it. */
+static struct box bounds_when_turned(const struct turned_box *turned)
+{
+    const struct box *box = &turned->box;
+    double margin = 1e-7 * vec3_span(box->min, box->max) + 1e-12 * vec3_length(box->min);
+    struct box bounds = box_empty();
+    for (int i = 0; i < 8; i++) {
+        struct vec3 corner =
+            turned_box_to_world(turned, vec3(i & 1 ? box->max.x : box->min.x, i & 2 ? box->max.y : box->min.y,
+                                             i & 4 ? box->max.z : box->min.z));
+        box_enclose(&bounds, vec3_minus(corner, vec3(margin, margin, margin)),
+                    vec3_minus(corner, vec3(-margin, -margin, -margin)));
+    }
+    return bounds;
 }
 
 struct ordering {
@@ -100,12 +133,13 @@ static float float_past(double offset, double direction)
 }
 
 /* Returns the index of the node that it has added. */
-static uint32_t build(struct box_tree *tree, uint32_t *node_count, uint32_t *indexes, uint32_t count)
+static uint32_t build(struct box_tree *tree, const struct box *boxes, uint32_t *node_count, uint32_t *indexes,
+                      uint32_t count)
 {
     uint32_t half = count / 2;
-    sort_boxes(tree->boxes, indexes, count);
-    sort_boxes(tree->boxes, indexes, half);
-    sort_boxes(tree->boxes, indexes + half, count - half);
+    sort_boxes(boxes, indexes, count);
+    sort_boxes(boxes, indexes, half);
+    sort_boxes(boxes, indexes + half, count - half);
     const uint32_t cuts[LANES + 1] = {0, half / 2, half, half + (count - half) / 2, count};
 
     uint32_t index = (*node_count)++;
@@ -114,33 +148,87 @@ static uint32_t build(struct box_tree *tree, uint32_t *node_count, uint32_t *ind
         uint32_t *part = indexes + cuts[lane];
         uint32_t size = cuts[lane + 1] - cuts[lane];
         if (size == 0) continue;
-        struct box bounds = bounds_of(tree->boxes, part, size);
+        struct box bounds = bounds_of(boxes, part, size);
         for (int axis = 0; axis < AXIS_COUNT; axis++) {
             node->min[axis][lane] = float_past(bounds.min.along[axis] - tree->origin.along[axis], -1);
             node->max[axis][lane] = float_past(bounds.max.along[axis] - tree->origin.along[axis], 1);
         }
         node->used |= 1U << lane;
         node->is_box |= (unsigned)(size == 1) << lane;
-        node->child[lane] = size == 1 ? *part : build(tree, node_count, part, size);
+        node->child[lane] = size == 1 ? *part : build(tree, boxes, node_count, part, size);
     }
     return index;
 }
 
-void box_tree_set(struct box_tree *tree, const struct box *boxes, uint32_t count)
+static void arrange(struct box_tree *tree)
+{
+    uint32_t count = tree->count;
+    tree->nodes =
+        memset(memory_resize(tree->nodes, count * sizeof *tree->nodes), 0, count * sizeof *tree->nodes);
+    struct box *bounds = memory_allocate(count * (sizeof *bounds + sizeof(uint32_t)));
+    uint32_t *indexes = (void *)(bounds + count);
+    for (uint32_t i = 0; i < count; i++) {
+        indexes[i] = i;
+        bounds[i] = tree->boxes[i];
+        if (!tree->turns) continue;
+        struct turned_box turned = turned_at(tree, i);
+        bounds[i] = bounds_when_turned(&turned);
+    }
+    for (int axis = 0; axis < AXIS_COUNT; axis++) tree->origin.along[axis] = median_face(bounds, count, axis);
+
+    uint32_t node_count = 0;
+    build(tree, bounds, &node_count, indexes, count);
+    free(bounds);
+    tree->nodes = memory_resize(tree->nodes, node_count * sizeof *tree->nodes);
+}
+
+void box_tree_set_turned(struct box_tree *tree, const struct box *boxes, const double *yaws, uint32_t count,
+                         enum axis up)
 {
     box_tree_free(tree);
     if (count == 0) return;
     tree->boxes = memcpy(memory_allocate(count * sizeof *boxes), boxes, count * sizeof *boxes);
-    tree->nodes = memory_allocate(count * sizeof *tree->nodes);
-    uint32_t *indexes = memory_allocate(count * sizeof *indexes);
-    for (uint32_t i = 0; i < count; i++) indexes[i] = i;
     tree->count = count;
-    for (int axis = 0; axis < AXIS_COUNT; axis++) tree->origin.along[axis] = median_face(boxes, count, axis);
+    tree->up = up;
+    for (uint32_t i = 0; yaws && i < count && !tree->turns; i++)
+        if (yaws[i] != 0) tree->turns = memory_allocate(count * sizeof *tree->turns);
+    for (uint32_t i = 0; yaws && tree->turns && i < count; i++) {
+        struct turned_box turned = turned_box(boxes[i], yaws[i], up);
+        tree->turns[i] = (struct box_turn){yaws[i], turned.cosine, turned.sine};
+    }
+    arrange(tree);
+}
 
-    uint32_t node_count = 0;
-    build(tree, &node_count, indexes, count);
-    free(indexes);
-    tree->nodes = memory_resize(tree->nodes, node_count * sizeof *tree->nodes);
+void box_tree_set(struct box_tree *tree, const struct box *boxes, uint32_t count)
+{
+    box_tree_set_turned(tree, boxes, NULL, count, AXIS_Z);
+}
+
+void box_tree_set_up(struct box_tree *tree, enum axis up)
+{
+    if (!tree->turns || tree->up == up) return;
+    tree->up = up;
+    arrange(tree);
+}
+
+double box_tree_yaw(const struct box_tree *tree, uint32_t index)
+{
+    return tree->turns ? tree->turns[index].yaw : 0;
+}
+
+void box_tree_set_absent(struct box_tree *tree, uint32_t index, bool is_absent)
+{
+    if (!tree->is_absent) tree->is_absent = memory_allocate(tree->count * sizeof *tree->is_absent);
+    tree->is_absent[index] = is_absent;
+}
+
+static inline double share_to_box(const struct box_tree *tree, uint32_t index, struct vec3 from,
+                                  struct vec3 to)
+{
+    if (tree->is_absent && tree->is_absent[index]) return INFINITY;
+    if (!tree->turns) return share_to(&tree->boxes[index], from, to);
+    struct turned_box turned = turned_at(tree, index);
+    return share_to(&turned.box, turned_box_from_world(&turned, from), turned_box_from_world(&turned, to));
 }
 
 /* The index of the box that the last segment touched, if any. Segments in a row tend to start at one point
@@ -149,12 +237,13 @@ static _Thread_local uint32_t last_touched = UINT32_MAX;
 
 static bool touches_box(const struct box_tree *tree, uint32_t index, struct vec3 from, struct vec3 to)
 {
-    bool touches = index < tree->count && box_touches(&tree->boxes[index], from, to);
+    bool touches = index < tree->count && share_to_box(tree, index, from, to) <= 1;
     last_touched = touches ? index : UINT32_MAX;
     return touches;
 }
 
-static bool touches_under(const struct box_tree *tree, const struct box_node *node, const struct probe *probe)
+/* A bit for each child whose bounds the probe touches. */
+static inline unsigned near_lanes(const struct box_node *node, const struct probe *probe)
 {
     lanes enters = all_lanes(0);
     lanes leaves = all_lanes(1);
@@ -165,7 +254,12 @@ static bool touches_under(const struct box_tree *tree, const struct box_node *no
         enters = greater_lanes(enters, lesser_lanes(at_min, at_max));
         leaves = lesser_lanes(leaves, greater_lanes(at_min, at_max));
     }
-    for (unsigned near = true_lanes(enters <= leaves) & node->used; near; near &= near - 1) {
+    return true_lanes(enters <= leaves) & node->used;
+}
+
+static bool touches_under(const struct box_tree *tree, const struct box_node *node, const struct probe *probe)
+{
+    for (unsigned near = near_lanes(node, probe); near; near &= near - 1) {
         int lane = __builtin_ctz(near);
         if (node->is_box >> lane & 1 ? touches_box(tree, node->child[lane], probe->from, probe->to)
                                      : touches_under(tree, &tree->nodes[node->child[lane]], probe))
@@ -174,28 +268,61 @@ static bool touches_under(const struct box_tree *tree, const struct box_node *no
     return false;
 }
 
-bool box_tree_touches(const struct box_tree *tree, struct vec3 from, struct vec3 to)
+static inline void aim(struct probe *probe, const struct box_tree *tree, struct vec3 from, struct vec3 to)
 {
-    if (tree->count == 0) return false;
-    if (touches_box(tree, last_touched, from, to)) return true;
-    struct probe probe;
-    probe.from = from;
-    probe.to = to;
+    probe->from = from;
+    probe->to = to;
 #pragma GCC unroll 3
     for (int axis = 0; axis < AXIS_COUNT; axis++) {
         double start = from.along[axis] - tree->origin.along[axis];
         double run = to.along[axis] - from.along[axis];
         double error = (fabs(start) + fabs(run)) * FLOAT_ERROR + 1e-9;
-        probe.high_start[axis] = all_lanes(start + error);
-        probe.low_start[axis] = all_lanes(start - error);
-        probe.inverse_run[axis] = all_lanes(fabs(run) > 1e-20 ? 1 / run : 1e20);
+        probe->high_start[axis] = all_lanes(start + error);
+        probe->low_start[axis] = all_lanes(start - error);
+        probe->inverse_run[axis] = all_lanes(fabs(run) > 1e-20 ? 1 / run : 1e20);
     }
+}
+
+bool box_tree_touches(const struct box_tree *tree, struct vec3 from, struct vec3 to)
+{
+    if (tree->count == 0) return false;
+    if (touches_box(tree, last_touched, from, to)) return true;
+    struct probe probe;
+    aim(&probe, tree, from, to);
     return touches_under(tree, tree->nodes, &probe);
+}
+
+static void cast_under(const struct box_tree *tree, const struct box_node *node, const struct probe *probe,
+                       struct box_hit *first)
+{
+    for (unsigned near = near_lanes(node, probe); near; near &= near - 1) {
+        int lane = __builtin_ctz(near);
+        uint32_t child = node->child[lane];
+        if (!(node->is_box >> lane & 1)) {
+            cast_under(tree, &tree->nodes[child], probe, first);
+            continue;
+        }
+        double share = share_to_box(tree, child, probe->from, probe->to);
+        if (share < first->share || (share == first->share && child < first->index))
+            *first = (struct box_hit){child, share};
+    }
+}
+
+struct box_hit box_tree_cast(const struct box_tree *tree, struct vec3 from, struct vec3 to)
+{
+    struct box_hit first = {0, INFINITY};
+    if (tree->count == 0) return first;
+    struct probe probe;
+    aim(&probe, tree, from, to);
+    cast_under(tree, tree->nodes, &probe, &first);
+    return first;
 }
 
 void box_tree_free(struct box_tree *tree)
 {
     free(tree->boxes);
     free(tree->nodes);
+    free(tree->turns);
+    free(tree->is_absent);
     *tree = (struct box_tree){0};
 }

@@ -1,9 +1,11 @@
 #include "explain/what_if.h"
 
 #include "sim/fields.h"
+#include "sim/levels.h"
 #include "sim/mind.h"
 #include "sim/sides.h"
 #include "sim/templates.h"
+#include "sim/terrain.h"
 #include "sim/timeline.h"
 
 /* To *take* an actor is to list it for copying into the small world. */
@@ -267,6 +269,13 @@ static void take_sides(struct what_if *what_if)
     take_leaders(what_if);
 }
 
+/* `id` may be NULL or empty. */
+static void share_level(struct what_if *what_if, const char *id)
+{
+    const struct named_level *original = id ? levels_find(what_if->source, id) : NULL;
+    if (original && !levels_find(what_if->world, id)) levels_put(what_if->world, id, original->level);
+}
+
 static void copy_space(struct what_if *what_if, const char *id, bool with_boxes)
 {
     const struct space *original = space_find(what_if->source, id);
@@ -275,6 +284,10 @@ static void copy_space(struct what_if *what_if, const char *id, bool with_boxes)
     space->declared = true;
     if (!original) return;
     space->wind = original->wind;
+    struct space_entry entry = terrain_to_entry(original, false, &what_if->arena);
+    share_level(what_if, entry.level);
+    terrain_apply(what_if->world, space, &entry);
+    terrain_derive(what_if->world, space);
     if (!with_boxes) return;
     LIST_PUSH(what_if->borrowers, space);
     space->boxes = original->boxes;
@@ -286,6 +299,10 @@ static void copy_spaces(struct what_if *what_if)
     const struct update *update = what_if->update;
     for (uint32_t i = 0; i < update->space_count; i++)
         if (update->spaces[i].has_boxes) copy_space(what_if, update->spaces[i].id, false);
+    for (uint32_t i = 0; i < update->space_count; i++) {
+        copy_space(what_if, update->spaces[i].id, true);
+        share_level(what_if, update->spaces[i].level);
+    }
     for (uint32_t i = 0; i < update->actor_count; i++) {
         const union value *space = patch_find(&update->actors[i].fields, ACTOR_SPACE);
         copy_space(what_if, (space ? space : &actor_field(ACTOR_SPACE)->initial)->name, true);

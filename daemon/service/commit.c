@@ -56,6 +56,14 @@ void commit_deletion(struct runner *runner, int64_t number, enum commit_kind kin
     commit_send(runner, kind);
 }
 
+void commit_stray_levels(struct runner *runner)
+{
+    struct batch *draft = commit_draft(runner);
+    stored_levels_discard_strays(runner->ledger.number, draft);
+    draft->may_use_reserve = true;
+    commit_send(runner, COMMIT_MAINTENANCE);
+}
+
 void commit_part(struct runner *runner)
 {
     uint64_t events = runner->world->log.newest - runner->ledger.saved_seq;

@@ -37,5 +37,8 @@ void commit_changes(struct runner *runner);
 /* Sends the deletion of the world with that number, in place of the draft. */
 void commit_deletion(struct runner *runner, int64_t number, enum commit_kind kind);
 
+/* For a world that has just been loaded: has the parts of levels that it never finished saving deleted. */
+void commit_stray_levels(struct runner *runner);
+
 /* In the middle of long work: saves a part, if enough has changed to be worth it. */
 void commit_part(struct runner *runner);

@@ -61,12 +61,19 @@ static void restore_member(void *context, const char *client, const char *role)
 
 bool lifecycle_load(struct runner *runner, struct error *error)
 {
-    lifecycle_drop_world(runner);
     struct loading loading = {runner->owner,   runner->name,      token_draw_number(),
                               restore_receipt, .context = runner, .take_member = restore_member};
+    /* Reading a large level again would hold up every world. */
+    if (runner->world) {
+        loading.known_levels = runner->world->levels;
+        runner->world->levels = (struct map){0};
+    }
+    lifecycle_drop_world(runner);
     struct error cause;
     runner->loaded_ms = runner_wall_ms(runner); /* from which the keys are kept afresh */
-    if (!runner->env->load(runner->env, &loading, &cause))
+    bool is_loaded = runner->env->load(runner->env, &loading, &cause);
+    world_free_levels(&loading.known_levels);
+    if (!is_loaded)
         return fail(error, cause.code, "the world \"%s\" can't be loaded: %.300s", runner->key, cause.detail);
     runner->is_lost = false;
     if (!loading.world) return true;

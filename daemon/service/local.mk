@@ -4,6 +4,7 @@ libdaemon_a_SOURCES += \
 	daemon/service/update_result.c daemon/service/update_result.h \
 	daemon/service/apply.c daemon/service/apply.h \
 	daemon/service/awake.c daemon/service/awake.h \
+	daemon/service/baker.c daemon/service/baker.h \
 	daemon/service/clients.c daemon/service/clients.h \
 	daemon/service/commit.c daemon/service/commit.h \
 	daemon/service/completion.c daemon/service/completion.h \

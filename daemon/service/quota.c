@@ -50,7 +50,7 @@ static bool check_state(const struct environment *env, const char *owner, uint64
     return bytes <= env->limits->memory ||
            fail(error, ERROR_LIMIT_EXCEEDED,
                 "the worlds of \"%s\" would take %s, which is over the limit of %s (--max-memory); remove "
-                "actors, boxes or worlds first",
+                "actors, boxes, levels or worlds first",
                 owner, text_of_size(bytes).text, text_of_size(env->limits->memory).text);
 }
 
@@ -67,6 +67,18 @@ static bool adds_to_minds(const struct update *update)
     return false;
 }
 
+static bool is_past_reserve(const struct runner *runner)
+{
+    return owners_usage(runner).state > runner->env->limits->memory + reserve(runner->env);
+}
+
+bool quota_check_query(struct runner *runner, struct error *error)
+{
+    quota_recount(runner);
+    return !is_past_reserve(runner) ||
+           check_state(runner->env, runner->owner, owners_usage(runner).state, error);
+}
+
 bool quota_check(struct runner *runner, const struct update *update, bool has_key, bool is_new,
                  struct error *error)
 {
@@ -77,8 +89,7 @@ bool quota_check(struct runner *runner, const struct update *update, bool has_ke
     uint64_t growth = runner->foreseen_bytes - exempt;
     if ((growth > 0 || is_new) && !check_state(runner->env, runner->owner, total.state + growth, error))
         return false;
-    bool is_past_reserve = total.state > runner->env->limits->memory + reserve(runner->env);
-    if (is_past_reserve && adds_to_minds(update) &&
+    if (is_past_reserve(runner) && adds_to_minds(update) &&
         !check_state(runner->env, runner->owner, total.state, error))
         return fail_in(error, "reports");
     if (has_key && total.keys > reserve(runner->env))
@@ -92,6 +103,11 @@ bool quota_check(struct runner *runner, const struct update *update, bool has_ke
 static uint64_t beyond(uint64_t bytes, uint64_t over)
 {
     return bytes > over ? bytes - over : 0;
+}
+
+uint64_t quota_room(struct environment *env, const char *owner)
+{
+    return beyond(env->limits->memory, env->usage(env, owner).state);
 }
 
 /* Unforeseen growth is counted apart from the rest, so that no world gives up events to an update that is

@@ -1,6 +1,6 @@
 /* The memory that a client's worlds take, and what happens at --max-memory.
  *
- * State (actors, spaces and boxes) may fill the limit, and an update that would add more is refused. Events
+ * State (actors, spaces and levels) may fill the limit, and an update that would add more is refused. Events
  * have what is left, and the oldest give way. So that a full world can still be played, events, keys and
  * what reports add to NPCs' memory may each take an eighth of the limit whatever else there is.
  *
@@ -24,6 +24,12 @@ bool quota_check_progress(struct runner *runner, const struct update *update, st
 /* Whether there is room so far for a world that is being imported, with `extra` bytes that go with it. */
 bool quota_check_import(struct environment *env, const char *owner, const struct world *world, size_t extra,
                         struct error *error);
+
+/* Whether there is room for what a query has added to the world. */
+bool quota_check_query(struct runner *runner, struct error *error);
+
+/* What is left for the state of a client's worlds. */
+uint64_t quota_room(struct environment *env, const char *owner);
 
 /* How many bytes of events the world may keep. */
 size_t quota_for_events(const struct runner *runner);

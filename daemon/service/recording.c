@@ -29,7 +29,7 @@ void recording_start(struct recording *recording, const struct recording_plan *p
 /* The older segment does not count, since it can be dropped. */
 static bool has_room(const struct recording *recording)
 {
-    return recording->stored.id && !recording->stored.is_full &&
+    return recording->stored.id && !recording->stored.is_full && !recording->lacks_level &&
            recording->stored.newest.bytes + recording->unsaved.length <= recording->stored.max_bytes;
 }
 
@@ -56,7 +56,12 @@ void recording_note_events(struct recording *recording, const struct world *worl
 
 void recording_note_update(struct recording *recording, const struct recorded_update *recorded)
 {
-    if (has_room(recording)) recording->writer->write_update(&recording->unsaved, recorded);
+    if (!has_room(recording)) return;
+    /* Writing out a large level takes a while, and is not worth it just to find that it does not fit. */
+    const struct level *level = recorded->update->level.level;
+    recording->lacks_level =
+        level && recording->stored.newest.bytes + level_bytes(level).left > recording->stored.max_bytes;
+    if (!recording->lacks_level) recording->writer->write_update(&recording->unsaved, recorded);
 }
 
 static void log_fullness(const struct recording *recording)
@@ -78,8 +83,9 @@ void recording_save(struct recording *recording, const struct world *world, stru
 {
     struct stored_recording *stored = &recording->stored;
     recording_note_events(recording, world);
-    if (recording->unsaved.length == 0) return;
+    if (recording->unsaved.length == 0 && !recording->lacks_level) return;
     stored->is_full = !has_room(recording);
+    recording->lacks_level = false;
     if (stored->is_full) {
         recording->unsaved.length = 0;
         log_fullness(recording);

@@ -32,7 +32,7 @@ struct recording_writer {
     bool (*write_opening)(struct recording_opening *opening, const struct world *world);
     void (*free_opening)(struct recording_opening *opening);
 
-    /* Each appends a line. */
+    /* Each appends a line; the first also those of a level that the update puts. */
     void (*write_update)(struct buffer *out, const struct recorded_update *recorded);
     void (*write_event)(struct buffer *out, const struct event *event);
 };
@@ -51,6 +51,7 @@ struct recording {
     struct stored_recording stored;
     uint64_t seq; /* of the last event written */
     struct buffer unsaved;
+    bool lacks_level; /* `unsaved` would have had one that is too large for the recording */
     struct recording_opening next_opening;
     bool has_reader; /* a download has begun since a segment was last dropped */
 };

@@ -17,8 +17,8 @@
 /* How long a world waits to be loaded again, when doing so at once would only fail again. */
 #define RELOAD_DELAY_MS 250
 
-/* An import is saved in parts, at a pace that leaves the writer time for others. */
-#define IMPORT_PARTS_IN_FLIGHT 4
+/* An import or a level is saved in parts, at a pace that leaves the writer time for others. */
+#define PARTS_IN_FLIGHT 4
 
 struct turn {
     struct runner *runner;
@@ -65,13 +65,21 @@ static bool step_between_jobs(struct runner *runner)
     return true;
 }
 
+static bool is_saved_in_parts(const struct runner *runner, const struct job *job)
+{
+    return job->error.code == ERROR_NONE &&
+           (job->kind == JOB_IMPORT || (job->kind == JOB_UPDATE && runner->world->unsaved.levels.count > 0));
+}
+
 /* Returns whether there is anything more to do. */
 static bool step_in_job(struct runner *runner, struct job *job)
 {
     if (!apply_work(job, runner)) return true;
-    if (job->kind == JOB_IMPORT && job->error.code == ERROR_NONE) {
-        if (runner->commits_in_flight >= IMPORT_PARTS_IN_FLIGHT) return false; /* a commit will wake it */
-        if (!ledger_save_imported(&runner->ledger, runner->world, commit_draft(runner))) {
+    if (is_saved_in_parts(runner, job)) {
+        if (runner->commits_in_flight >= PARTS_IN_FLIGHT) return false; /* a commit will wake it */
+        struct batch *draft = commit_draft(runner);
+        if (job->kind == JOB_IMPORT ? !ledger_save_imported(&runner->ledger, runner->world, draft)
+                                    : !ledger_save_levels(&runner->ledger, runner->world, draft)) {
             commit_send(runner, COMMIT_PART);
             return true;
         }
@@ -96,6 +104,7 @@ static bool recover(struct runner *runner)
         return false;
     struct error error;
     int64_t number = runner->ledger.number;
+    bool has_written_levels = runner->ledger.levels.has_written;
     if (!(runner->stage == STAGE_UNDOING ? lifecycle_undo : lifecycle_load)(runner, &error)) {
         log_error("%s", error.detail);
         lifecycle_lose(runner, RELOAD_DELAY_MS);
@@ -105,8 +114,11 @@ static bool recover(struct runner *runner)
         subscribers_wake(runner);
     else
         subscribers_end_with_world(runner);
-    /* An import that failed has left its parts, which may be what filled the disk. */
-    if (number && number != runner->ledger.number) commit_deletion(runner, number, COMMIT_MAINTENANCE);
+    /* An import or a level that failed has left its parts, which may be what filled the disk. */
+    if (number && number != runner->ledger.number)
+        commit_deletion(runner, number, COMMIT_MAINTENANCE);
+    else if (has_written_levels)
+        commit_stray_levels(runner);
     return true;
 }
 

@@ -164,6 +164,7 @@ bool service_open(struct service *service, uv_loop_t *loop, const struct service
                                         report_lag};
     awake_start(&service->clock, loop);
     scheduler_open(&service->scheduler, loop, &service->env);
+    baker_open(&service->baker, loop, &service->env);
     if (!storage_open(&service->storage, &service->clock, options->database, options->sync_full, error))
         return false;
     struct store *store = service->storage.store;
@@ -176,6 +177,7 @@ bool service_open(struct service *service, uv_loop_t *loop, const struct service
 void service_drain(struct service *service)
 {
     service->stopping = true;
+    baker_stop(&service->baker);
     MAP_EACH (struct runner, runner, service->scheduler.runners) scheduler_wake(runner);
     do {
         scheduler_drain(&service->scheduler);
@@ -186,6 +188,7 @@ void service_drain(struct service *service)
 void service_close(struct service *service)
 {
     storage_close(&service->storage);
+    baker_close(&service->baker);
     scheduler_close(&service->scheduler);
     map_free_all(&service->clients.by_name);
     map_free(&service->clients.credentials);

@@ -1,8 +1,9 @@
-/* The way in for jobs, and the owner of all that worlds share: the clock, storage, clients and holds. It is
- * the environment of every runner. */
+/* The way in for jobs, and the owner of all that worlds share: the clock, storage, the baker, clients and
+ * holds. It is the environment of every runner. */
 #pragma once
 
 #include "base/histogram.h"
+#include "service/baker.h"
 #include "service/clients.h"
 #include "service/scheduler.h"
 #include "service/storage.h"
@@ -28,6 +29,7 @@ struct service {
     struct environment env;
     struct storage storage;
     struct scheduler scheduler;
+    struct baker baker;
     struct clients clients;
     struct map holds;
     struct queue client_changes, hold_changes; /* admin.c; the first of each is under way */

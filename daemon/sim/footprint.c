@@ -1,5 +1,6 @@
 #include "sim/footprint.h"
 
+#include "sim/levels.h"
 #include "sim/templates.h"
 
 /* With what the indexes, the allocator and the room to work in add to each, roughly. An actor's record is
@@ -9,6 +10,7 @@
 #define TEMPLATE_BYTES (sizeof(struct actor_template) + NAME_BYTES)
 #define SPACE_BYTES (sizeof(struct space) + KIB)
 #define BOX_BYTES (sizeof(struct box) + 64)
+#define FITTING_BYTES (2 * sizeof(struct door) + BOX_BYTES + ID_MAX_BYTES)
 
 /* A name, a party or a leader's followers, taken to be as long as it can be. */
 #define NAME_BYTES (ID_MAX_BYTES + 96)
@@ -22,7 +24,8 @@ uint64_t footprint_of_world(const struct world *world)
     return WORLD_BYTES + world->slots.page_count * sizeof(struct actor_page) +
            (uint64_t)world->actors.count * ACTOR_BYTES + world->long_id_bytes + world->pool.bytes +
            world->values.pairs_bytes + names * NAME_BYTES + world->templates.count * TEMPLATE_BYTES +
-           world->spaces.count * SPACE_BYTES + world->box_count * BOX_BYTES;
+           world->spaces.count * SPACE_BYTES + world->box_count * BOX_BYTES +
+           world->fitting_count * FITTING_BYTES + world->levels.count * NAME_BYTES + world->terrain_bytes;
 }
 
 static uint64_t rise(uint64_t before, uint64_t after)
@@ -46,7 +49,20 @@ static uint64_t growth_of_settings(const struct world *world, const struct patch
 static uint64_t growth_of_space(const struct world *world, const struct space_entry *entry)
 {
     const struct space *space = space_find(world, entry->id);
-    return (space ? 0 : SPACE_BYTES) + rise(space ? space->boxes.count : 0, entry->box_count) * BOX_BYTES;
+    uint64_t bytes =
+        (space ? 0 : SPACE_BYTES) + rise(space ? space->boxes.count : 0, entry->box_count) * BOX_BYTES;
+    FITTING_KINDS_EACH (kind)
+        for (uint32_t i = 0; i < entry->fittings[kind].count; i++)
+            if (!space || !map_find(&space->fittings[kind], entry->fittings[kind].entries[i].id))
+                bytes += FITTING_BYTES;
+    return bytes;
+}
+
+static uint64_t growth_of_level(const struct world *world, const struct level_entry *entry)
+{
+    if (!entry->level) return 0;
+    const struct named_level *old = levels_find(world, entry->id);
+    return old ? rise(old->level->bytes, entry->level->bytes) : NAME_BYTES + entry->level->bytes;
 }
 
 /* `pairs` are those that the value would replace. */
@@ -98,7 +114,7 @@ static uint64_t growth_of_actor(const struct world *world, const struct actor_en
 uint64_t footprint_growth(const struct world *world, const struct update *update, uint64_t *exempt)
 {
     *exempt = 0;
-    uint64_t bytes = growth_of_settings(world, &update->settings);
+    uint64_t bytes = growth_of_settings(world, &update->settings) + growth_of_level(world, &update->level);
     uint64_t actors = world->actors.count;
     for (uint32_t i = 0; i < update->space_count; i++) bytes += growth_of_space(world, &update->spaces[i]);
     for (uint32_t i = 0; i < update->template_count; i++)

@@ -6,7 +6,9 @@
 struct limits {
     uint64_t worlds, subscriptions, memory, buffered;       /* for each client */
     uint64_t actors, templates, spaces, enemies, recording; /* in a world */
-    uint64_t boxes;                                         /* in a space */
+    uint64_t levels;                                        /* likewise */
+    uint64_t level_bytes;                                   /* of a level's file */
+    uint64_t boxes, doors, links;                           /* in a space */
     uint64_t dispositions;                                  /* of an actor or a template */
     uint64_t reports, step_scans, key_bytes;                /* in an update */
     uint64_t filter_values;
@@ -23,6 +25,10 @@ struct limits {
                      .spaces = 65536,                                                                        \
                      .enemies = 4096,                                                                        \
                      .recording = UINT64_C(64) << 20,                                                        \
+                     .levels = 4096,                                                                         \
+                     .level_bytes = UINT64_C(512) << 20,                                                     \
+                     .doors = 16384,                                                                         \
+                     .links = 4096,                                                                          \
                      .boxes = 65536,                                                                         \
                      .dispositions = 1024,                                                                   \
                      .reports = 10000,                                                                       \

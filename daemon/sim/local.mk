@@ -16,8 +16,10 @@ libcore_a_SOURCES += \
 	daemon/sim/event.c daemon/sim/event.h \
 	daemon/sim/event_log.c daemon/sim/event_log.h \
 	daemon/sim/fields.c daemon/sim/fields.h \
+	daemon/sim/fittings.c daemon/sim/fittings.h \
 	daemon/sim/footprint.c daemon/sim/footprint.h \
 	daemon/sim/last_blows.c daemon/sim/last_blows.h \
+	daemon/sim/levels.c daemon/sim/levels.h \
 	daemon/sim/limits.h \
 	daemon/sim/mind.c daemon/sim/mind.h \
 	daemon/sim/mind_record.c daemon/sim/mind_record.h \
@@ -37,6 +39,8 @@ libcore_a_SOURCES += \
 	daemon/sim/skipped.c \
 	daemon/sim/space.c daemon/sim/space.h \
 	daemon/sim/templates.c daemon/sim/templates.h \
+	daemon/sim/terrain.c daemon/sim/terrain.h \
+	daemon/sim/terrain_check.c daemon/sim/terrain_check.h \
 	daemon/sim/timeline.c daemon/sim/timeline.h \
 	daemon/sim/timers.c daemon/sim/timers.h \
 	daemon/sim/update.h \

@@ -2,6 +2,7 @@
 
 #include "sim/attention.h"
 #include "sim/nearest.h"
+#include "sim/terrain.h"
 
 /* A noise is mostly made on a floor or a wall, which must not count as being in the way. */
 #define SURFACE_MARGIN METRES(0.2)
@@ -15,15 +16,14 @@ struct noise {
 static bool is_behind_a_wall(const struct noise *noise, const struct actor *npc)
 {
     const struct settings *settings = &noise->world->settings;
-    const struct box_tree *boxes = &npc->space->boxes;
-    if (boxes->count == 0 || settings->sight == SIGHT_ASK) return false;
+    if (!terrain_has_obstacles(npc->space) || settings->sight == SIGHT_ASK) return false;
     struct vec3 head = actor_head(npc, settings);
     struct vec3 end = noise->report->position;
     double share = SURFACE_MARGIN / distance_between(head, end, settings);
     if (share >= 1) return false;
     for (int axis = 0; axis < AXIS_COUNT; axis++)
         end.along[axis] += share * (head.along[axis] - end.along[axis]);
-    return box_tree_touches(boxes, head, end);
+    return terrain_blocks(npc->space, head, end);
 }
 
 static bool hears(const struct noise *noise, const struct actor *npc)

@@ -1,6 +1,7 @@
 #include "sim/sight.h"
 
 #include "sim/mind.h"
+#include "sim/terrain.h"
 
 static bool is_about(const struct sight_report *report, const struct actor *other)
 {
@@ -21,17 +22,15 @@ bool sight_is_clear(const struct world *world, const struct actor *npc, const st
 
     const struct settings *settings = &world->settings;
     if (settings->sight == SIGHT_ASK) return false;
-    const struct box_tree *boxes = &npc->space->boxes;
-    return boxes->count == 0 ||
-           !box_tree_touches(boxes, actor_head(npc, settings), actor_head(other, settings));
+    return !terrain_has_obstacles(npc->space) ||
+           !terrain_blocks(npc->space, actor_head(npc, settings), actor_head(other, settings));
 }
 
 bool sight_needs_reports(const struct world *world, const struct actor *npc)
 {
     if (world->settings.sight == SIGHT_ASK) return true;
-    const struct box_tree *boxes = &npc->space->boxes;
     struct vec3 head = actor_head(npc, &world->settings);
-    return boxes->count > 0 && box_tree_touches(boxes, head, head);
+    return terrain_solid_touches(npc->space, head, head);
 }
 
 struct actor *sight_report_target(const struct world *world, const struct sight_report *report)

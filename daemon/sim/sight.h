@@ -1,11 +1,12 @@
-/* Whether an NPC can see another actor: by the game's last report, else by the boxes of their space. */
+/* Whether an NPC can see another actor: by the game's last report, else by the terrain of their space. */
 #pragma once
 
 #include "sim/world.h"
 
 bool sight_is_clear(const struct world *world, const struct actor *npc, const struct actor *other);
 
-/* Whether the NPC can see nobody unless a report says so, as it asks the game or has its head in a box. */
+/* Whether the NPC can see nobody unless a report says so, as it asks the game or has its head in a box or a
+ * shut door. */
 bool sight_needs_reports(const struct world *world, const struct actor *npc);
 
 /* Returns NULL if the game has said nothing of the two. */

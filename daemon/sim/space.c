@@ -38,6 +38,15 @@ void space_destroy(struct space *space)
 {
     point_tree_free(&space->index);
     box_tree_free(&space->boxes);
+    FITTING_KINDS_EACH (kind) {
+        map_free_all(&space->fittings[kind]);
+        map_free_all(&space->unsaved_fittings[kind]);
+    }
+    LIST_FREE(space->doors);
+    LIST_FREE(space->passages);
+    box_tree_free(&space->door_boxes);
+    LIST_FREE(space->changed_doors);
+    ground_destroy(space->ground);
     free(space);
 }
 

@@ -1,20 +1,54 @@
-/* A space is one coordinate system: its wind, its boxes, and the index of who stands where.
+/* A space is one coordinate system: its wind, its terrain (see terrain.h), and the index of who stands where.
  * It exists while it is declared or has actors in it. */
 #pragma once
 
 #include "base/box_tree.h"
 #include "base/text.h"
 #include "rules/actor.h"
+#include "sim/fittings.h"
+
+/* One of a world's levels; see levels.h. */
+struct named_level {
+    const char *id;
+    struct level *level;
+    uint32_t space_count; /* that use it */
+};
+
+/* What the update under way has done to a space. What follows from each is done once, however often the
+ * update names the space. */
+enum space_change {
+    SPACE_WIND = 1 << 0,
+    SPACE_BOXES = 1 << 1,
+    SPACE_LEVEL = 1 << 2,       /* it has another or none, or its own was replaced */
+    SPACE_DOOR_SHUT = 1 << 3,   /* or added, or moved */
+    SPACE_DOOR_OPENED = 1 << 4, /* or removed, or moved */
+    SPACE_DOOR_SHAPES = 1 << 5, /* one was added, removed or moved */
+    SPACE_LINKS = 1 << 6,
+    SPACE_REMOVAL = 1 << 7,
+};
 
 struct space {
     const char *id;
     struct point_tree index;
     uint32_t population;
-    struct box_tree boxes;
     struct vec3 wind;
     bool declared;
     bool unsaved, boxes_unsaved;
-    uint8_t pending; /* what an update has yet to do for all its actors */
+    uint8_t pending; /* of `enum space_change` */
+
+    struct named_level *level; /* or NULL */
+    struct box_tree boxes;
+    struct map fittings[FITTING_KIND_COUNT];         /* which it owns */
+    struct map unsaved_fittings[FITTING_KIND_COUNT]; /* the ids of those changed or gone */
+
+    /* These follow from the above. */
+    LIST(struct door) doors;        /* by id */
+    LIST(struct passage) passages;  /* by id */
+    struct box_tree door_boxes;     /* in the same order; an open one is absent */
+    LIST(struct box) changed_doors; /* where the update under way has begun or ceased to block sight */
+    struct ground *ground;          /* see space_ground() */
+    bool has_ground;
+    uint64_t ground_bytes;
 };
 
 /* What the index can be searched for. These take the low 32 bits, and factions the rest. */

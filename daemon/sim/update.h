@@ -20,6 +20,15 @@ struct space_entry {
     struct vec3 wind;
     const struct box *boxes;
     uint32_t box_count;
+    const double *yaws; /* one for each box; or NULL, if all are 0 */
+    const char *level;  /* "" for none; NULL if it is not given */
+    struct fitting_changes fittings[FITTING_KIND_COUNT];
+};
+
+/* Puts a level into the world or, if `level` is NULL, removes it. */
+struct level_entry {
+    const char *id; /* NULL for no entry */
+    struct level *level;
 };
 
 /* An entry for an actor, or for a template. */
@@ -102,6 +111,7 @@ struct update {
     struct patch world; /* of world_fields */
     struct patch settings;
     const char *releases; /* a client that is to lose its authority over all actors, or NULL */
+    struct level_entry level;
     const struct space_entry *spaces;
     uint32_t space_count;
     const struct actor_entry *templates, *actors;

@@ -4,15 +4,17 @@
 #include "sim/bodies.h"
 #include "sim/change.h"
 #include "sim/last_blows.h"
+#include "sim/levels.h"
 #include "sim/reports.h"
 #include "sim/roster.h"
 #include "sim/sides.h"
 #include "sim/templates.h"
+#include "sim/terrain.h"
 #include "sim/timeline.h"
 #include "sim/witnesses.h"
 
-/* What takes a pass over a space's actors, and so is done once however often an update names the space. */
-enum pending_work { PENDING_WIND = 1, PENDING_BOXES = 2, PENDING_REMOVAL = 4 };
+/* If more doors of a space change at once, all its NPCs are prompted, which takes one search. */
+#define MAX_DOORS_SOUGHT_ROUND 64
 
 struct applying {
     struct world *world;
@@ -60,7 +62,8 @@ static void apply_settings(struct applying *applying)
     double units_per_metre = world->settings.units_per_metre;
     struct field_mask frame =
         patch_apply(&applying->update->world, &world_fields, &world->settings, &world->values);
-    if (world->actors.count > 0) world->settings.units_per_metre = units_per_metre; /* to the last digit */
+    if (world->actors.count > 0 || world->levels.count > 0)
+        world->settings.units_per_metre = units_per_metre; /* to the last digit */
     struct field_mask changed = {{0}};
     const union value *value = applying->update->settings.values;
     MASK_EACH (index, applying->update->settings.given)
@@ -69,6 +72,8 @@ static void apply_settings(struct applying *applying)
     world_derive(world);
     world->unsaved.settings = true;
 
+    if (mask_has(frame, WORLD_UP) || world->settings.units_per_metre != units_per_metre)
+        MAP_EACH (struct space, space, world->spaces) terrain_change_frame(world, space);
     if (mask_has(changed, SETTING_RULES)) change_rules(world);
     if (mask_has(changed, SETTING_SCAN_INTERVAL))
         scan_schedule_set_interval(&world->schedule, world->settings.scan_interval_ms);
@@ -101,42 +106,86 @@ static actor_list *actors_in(struct world *world, const struct space *space, uin
     return &world->found;
 }
 
+static int compare_spaces(const void *a, const void *b)
+{
+    return strcmp((*(struct space *const *)a)->id, (*(struct space *const *)b)->id);
+}
+
+/* Lists the spaces that it changes, by id. */
+static void apply_level(struct world *world, const struct level_entry *entry)
+{
+    struct named_level *named = levels_find(world, entry->id);
+    if (!entry->level) {
+        if (named) levels_remove(world, named);
+        return;
+    }
+    levels_put(world, entry->id, entry->level);
+    if (!named || named->space_count == 0) return;
+    MAP_EACH (struct space, space, world->spaces)
+        if (space->level == named) LIST_PUSH(world->changed_spaces, space);
+    LIST_SORT(world->changed_spaces, compare_spaces);
+    LIST_EACH (space, world->changed_spaces) terrain_note_new_level(world, *space);
+}
+
 static void apply_space(struct world *world, const struct space_entry *entry)
 {
     struct space *space = space_obtain(world, entry->id);
     bool wind_changes = entry->has_wind && !vec3_equal(entry->wind, space->wind);
-    if (!space->declared || wind_changes || entry->has_boxes) world_note_space(world, space);
+    if (!space->declared || wind_changes) world_note_space(world, space);
     space->declared = true;
+    LIST_PUSH(world->changed_spaces, space);
 
     if (wind_changes) {
         space->wind = entry->wind;
-        space->pending |= PENDING_WIND;
+        space->pending |= SPACE_WIND;
     }
-    if (entry->has_boxes) {
-        space_set_boxes(world, space, entry->boxes, entry->box_count);
-        space->boxes_unsaved = true;
-        space->pending |= PENDING_BOXES;
-    }
+    terrain_apply(world, space, entry);
 }
 
+/* The NPCs that have some of the door within `scan_range`, however it is turned. */
+static void prompt_round_door(struct world *world, const struct space *space, const struct box *door)
+{
+    struct vec3 centre = vec3((door->min.x + door->max.x) / 2, (door->min.y + door->max.y) / 2,
+                              (door->min.z + door->max.z) / 2);
+    double radius = world->settings.scan_range / world->settings.scale + vec3_span(centre, door->max);
+    world->found.count = 0;
+    space_collect(space, &(struct tree_search){centre, radius, .tags = TAG_NPC}, &world->found);
+    LIST_EACH (npc, world->found)
+        if (vec3_span((*npc)->position, centre) <= radius) agenda_prompt(&world->agenda, *npc);
+}
+
+static void prompt_round_doors(struct world *world, const struct space *space)
+{
+    if (space->changed_doors.count <= MAX_DOORS_SOUGHT_ROUND) {
+        LIST_EACH (door, space->changed_doors) prompt_round_door(world, space, door);
+        return;
+    }
+    const actor_list *npcs = actors_in(world, space, TAG_NPC);
+    LIST_EACH (npc, *npcs) agenda_prompt(&world->agenda, *npc);
+}
+
+/* Once for each space that an update has changed, after all its entries for spaces. */
 static void settle_space(struct world *world, struct space *space)
 {
-    if (space->pending & PENDING_WIND) {
+    prompt_round_doors(world, space);
+    unsigned changes = terrain_derive(world, space);
+    if (changes & SPACE_WIND) {
         const actor_list *exposed = actors_in(world, space, TAG_IN_PLAY);
         LIST_EACH (actor, *exposed) agenda_check_storm(&world->agenda, *actor);
     }
-    if (space->pending & PENDING_BOXES) {
+    if (changes & (SPACE_BOXES | SPACE_LEVEL | SPACE_DOOR_SHUT | SPACE_DOOR_OPENED)) {
         const actor_list *fighters = actors_in(world, space, TAG_FIGHTER);
         LIST_EACH (actor, *fighters) agenda_check_attacks(&world->agenda, *actor);
     }
-    space->pending = 0;
 }
 
 static void apply_spaces(struct world *world, const struct update *update)
 {
+    world->changed_spaces.count = 0;
+    if (update->level.id) apply_level(world, &update->level);
     for (uint32_t i = 0; i < update->space_count; i++) apply_space(world, &update->spaces[i]);
-    for (uint32_t i = 0; i < update->space_count; i++)
-        settle_space(world, space_find(world, update->spaces[i].id));
+    LIST_EACH (space, world->changed_spaces)
+        if ((*space)->pending) settle_space(world, *space);
 }
 
 /* All entries first, so that a template's actors are written once however often it is named. */
@@ -201,7 +250,7 @@ static void remove_space(struct applying *applying, const char *id)
 {
     struct world *world = applying->world;
     struct space *space = space_find(world, id);
-    if (!space || !(space->pending & PENDING_REMOVAL)) return;
+    if (!space || !(space->pending & SPACE_REMOVAL)) return;
     space->pending = 0;
     world_note_space(world, space);
 
@@ -212,15 +261,15 @@ static void remove_space(struct applying *applying, const char *id)
 
     space->declared = false;
     space->wind = vec3(0, 0, 0);
-    space_set_boxes(world, space, NULL, 0);
-    space->boxes_unsaved = true;
+    terrain_clear(world, space);
+    terrain_derive(world, space);
 }
 
 static void remove_spaces(struct applying *applying, struct texts ids)
 {
     for (uint32_t i = 0; i < ids.count; i++) {
         struct space *space = space_find(applying->world, ids.items[i]);
-        if (space) space->pending = PENDING_REMOVAL;
+        if (space) space->pending = SPACE_REMOVAL;
     }
     for (uint32_t i = 0; i < ids.count; i++) remove_space(applying, ids.items[i]);
 }

@@ -1,6 +1,7 @@
 #include "sim/update.h"
 
 #include "sim/preview.h"
+#include "sim/terrain_check.h"
 
 #include <inttypes.h>
 
@@ -11,6 +12,7 @@ struct check {
     struct error *error;
 
     struct preview preview;
+    struct terrain_check terrain;
     struct id_set new_spaces;
     struct arena arena;
     bool passed;
@@ -38,10 +40,11 @@ static bool check_frame(struct check *check)
                           : units && !prints_alike(units->number, world->settings.units_per_metre)
                               ? "units_per_metre"
                               : NULL;
-    if (!changed || world->actors.count == 0) return true;
+    if (!changed || (world->actors.count == 0 && world->levels.count == 0)) return true;
+    bool has_actors = world->actors.count > 0;
     error_set(check->error, ERROR_WORLD_NOT_EMPTY,
-              "%s can't change while the world has actors, and it has %" PRIu32 "; remove them first",
-              changed, world->actors.count);
+              "%s can't change while the world has %s, and it has %" PRIu32 "; remove them first", changed,
+              has_actors ? "actors" : "levels", has_actors ? world->actors.count : world->levels.count);
     return fail_in(check->error, changed);
 }
 
@@ -139,7 +142,8 @@ static bool check_spaces(struct check *check)
         const struct space_entry *entry = &check->update->spaces[i];
         bool fits = within(check, entry->box_count, check->limits->boxes, "boxes in a space", "max-boxes") ||
                     fail_in(check->error, "boxes");
-        if (!fits || !check_use_of_space(check, entry->id)) return fail_at(check->error, i);
+        if (!fits || !check_use_of_space(check, entry->id) || !terrain_check_space(&check->terrain, entry))
+            return fail_at(check->error, i);
     }
     return true;
 }
@@ -211,6 +215,7 @@ static void check_all(void *context)
     struct check *check = context;
     struct error *error = check->error;
     check->passed = check_frame(check) && (check_settings(check) || fail_in(error, "settings")) &&
+                    terrain_check_level(&check->terrain, &check->update->level) &&
                     (check_spaces(check) || fail_in(error, "spaces")) &&
                     (check_templates(check) || fail_in(error, "templates")) &&
                     (check_actors(check) || fail_in(error, "actors")) &&
@@ -223,10 +228,15 @@ bool update_check(const struct world *world, const struct update *update, const 
                   const struct limits *limits, struct error *error)
 {
     static const struct author anyone = {0};
-    struct check check = {world, update, limits, error,
-                          .preview = {world, update, author ? author : &anyone, .error = error}};
+    struct check check = {world,
+                          update,
+                          limits,
+                          error,
+                          .preview = {world, update, author ? author : &anyone, .error = error},
+                          .terrain = {world, limits, .error = error}};
     if (!memory_attempt(check_all, &check)) check.passed = fail_out_of_memory(error);
     preview_free(&check.preview);
+    terrain_check_free(&check.terrain);
     id_set_free(&check.new_spaces);
     arena_free(&check.arena);
     return check.passed;

@@ -84,6 +84,18 @@ static void add_entries(uint64_t *sum, const struct actor_entry *entries, uint32
     }
 }
 
+static void add_fittings(uint64_t *sum, enum fitting_kind kind, const struct fitting_changes *changes)
+{
+    if (changes->count == 0 && changes->remove.count == 0) return;
+    add_text(sum, fitting_forms[kind].key);
+    add(sum, changes->count);
+    for (uint32_t i = 0; i < changes->count; i++) {
+        add_text(sum, changes->entries[i].id);
+        add_patch(sum, &changes->entries[i].fields, &fitting_forms[kind].fields);
+    }
+    add_texts(sum, changes->remove);
+}
+
 static void add_space(uint64_t *sum, const struct space_entry *entry)
 {
     add_text(sum, entry->id);
@@ -94,7 +106,10 @@ static void add_space(uint64_t *sum, const struct space_entry *entry)
     for (uint32_t i = 0; i < entry->box_count; i++) {
         add_vector(sum, entry->boxes[i].min);
         add_vector(sum, entry->boxes[i].max);
+        if (entry->yaws && entry->yaws[i] != 0) add_number(sum, entry->yaws[i]);
     }
+    if (entry->level) add_text(sum, entry->level);
+    FITTING_KINDS_EACH (kind) add_fittings(sum, kind, &entry->fittings[kind]);
 }
 
 static void add_moves(uint64_t *sum, const struct moves *moves)
@@ -135,6 +150,10 @@ uint64_t update_fingerprint(const struct update *update)
     add_texts(&sum, update->scan);
     add(&sum, update->scan_all);
     add_number(&sum, update->has_step ? update->step : -1);
+    if (update->level.id) {
+        add_text(&sum, update->level.id);
+        add(&sum, update->level.level ? update->level.level->digest : 0);
+    }
     if (update->template_count == 0 && update->remove_templates.count == 0) return sum;
     add_entries(&sum, update->templates, update->template_count);
     add_texts(&sum, update->remove_templates);

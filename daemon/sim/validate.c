@@ -102,6 +102,39 @@ static bool validate_ties(const struct world *world, const struct actor *actor, 
     return true;
 }
 
+static bool validate_fittings(const struct space *space, struct error *error)
+{
+    REQUIRE(space->id, space->doors.count == space->fittings[FITTING_DOOR].count);
+    REQUIRE(space->id, space->passages.count == space->fittings[FITTING_LINK].count);
+    REQUIRE(space->id, space->doors.count == space->door_boxes.count && space->pending == 0);
+    for (uint32_t i = 0; i < space->doors.count; i++) {
+        const struct door *door = map_find(&space->fittings[FITTING_DOOR], space->doors.items[i].id);
+        REQUIRE(space->id, door && door->is_open == space->doors.items[i].is_open);
+        REQUIRE(space->id, door->is_open == space->door_boxes.is_absent[i]);
+        REQUIRE(space->id, door->yaw == box_tree_yaw(&space->door_boxes, i));
+    }
+    return true;
+}
+
+static bool validate_terrain(const struct world *world, struct error *error)
+{
+    uint64_t fittings = 0;
+    uint64_t bytes = 0;
+    int64_t uses = 0;
+    MAP_EACH (struct space, space, world->spaces) {
+        if (!validate_fittings(space, error)) return false;
+        fittings += (uint64_t)space->doors.count + space->passages.count;
+        bytes += space->ground_bytes;
+        uses += space->level != NULL;
+    }
+    MAP_EACH (struct named_level, named, world->levels) {
+        bytes += named->level->bytes;
+        uses -= named->space_count;
+    }
+    REQUIRE("the world", fittings == world->fitting_count && bytes == world->terrain_bytes && uses == 0);
+    return true;
+}
+
 bool world_validate(const struct world *world, struct error *error)
 {
     struct totals totals = {.pairs_bytes = pairs_size(world->settings.enemies) +
@@ -130,5 +163,5 @@ bool world_validate(const struct world *world, struct error *error)
     REQUIRE("the world", totals.opponents == totals.attackers && boxes == world->box_count);
     REQUIRE("the world", totals.pool_bytes == world->pool.bytes && totals.id_bytes == world->long_id_bytes);
     REQUIRE("the world", totals.pairs_bytes == world->values.pairs_bytes);
-    return true;
+    return validate_terrain(world, error);
 }

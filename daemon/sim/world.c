@@ -28,7 +28,14 @@ static void free_workspace(struct world *world)
                            &world->found,   &world->named,      &world->noticed,  &world->lost,
                            &agenda->roused, &agenda->deaths};
     for (size_t i = 0; i < COUNT_OF(lists); i++) LIST_FREE(*lists[i]);
+    LIST_FREE(world->changed_spaces);
     buffer_free(&world->scratch);
+}
+
+void world_free_levels(struct map *levels)
+{
+    MAP_EACH (struct named_level, named, *levels) level_release(named->level);
+    map_free_all(levels);
 }
 
 void world_destroy(struct world *world)
@@ -42,6 +49,7 @@ void world_destroy(struct world *world)
     LIST_FREE(world->free_slots);
     map_free(&world->actors);
     map_free(&world->spaces);
+    world_free_levels(&world->levels);
     map_free_all(&world->templates);
     map_free_all(&world->parties);
     map_free_all(&world->followers);
@@ -53,6 +61,7 @@ void world_destroy(struct world *world)
     LIST_FREE(world->unsaved.actors);
     LIST_FREE(world->unsaved.spaces);
     LIST_FREE(world->unsaved.templates);
+    LIST_FREE(world->unsaved.levels);
     free_workspace(world);
     free(world);
 }
@@ -168,12 +177,6 @@ struct space *space_obtain(struct world *world, const char *id)
     return space;
 }
 
-void space_set_boxes(struct world *world, struct space *space, const struct box *boxes, uint32_t count)
-{
-    world->box_count += (uint64_t)count - space->boxes.count;
-    box_tree_set(&space->boxes, boxes, count);
-}
-
 void space_enter(struct actor *actor)
 {
     actor->space->population++;
@@ -184,6 +187,7 @@ void space_enter(struct actor *actor)
 static void free_space_if_unused(struct world *world, struct space *space)
 {
     if (space->declared || space->population > 0 || space->unsaved) return;
+    world->terrain_bytes -= space->ground_bytes;
     map_remove(&world->spaces, space);
     space_destroy(space);
 }
@@ -205,6 +209,7 @@ void world_mark_space_saved(struct world *world)
 {
     struct space *space = world->unsaved.spaces.items[--world->unsaved.spaces.count];
     space->unsaved = space->boxes_unsaved = false;
+    FITTING_KINDS_EACH (kind) map_free_all(&space->unsaved_fittings[kind]);
     free_space_if_unused(world, space);
 }
 
@@ -216,6 +221,11 @@ void world_mark_template_saved(struct world *world)
     names_release(&world->values.names, id);
 }
 
+void world_mark_level_saved(struct world *world)
+{
+    names_release(&world->values.names, world->unsaved.levels.items[--world->unsaved.levels.count]);
+}
+
 void world_mark_saved(struct world *world)
 {
     enum { KEPT_CAPACITY = 1 << 16 };
@@ -223,5 +233,6 @@ void world_mark_saved(struct world *world)
     if (world->unsaved.actors.capacity > KEPT_CAPACITY) LIST_FREE(world->unsaved.actors);
     while (world->unsaved.spaces.count > 0) world_mark_space_saved(world);
     while (world->unsaved.templates.count > 0) world_mark_template_saved(world);
+    while (world->unsaved.levels.count > 0) world_mark_level_saved(world);
     world->unsaved.settings = false;
 }

@@ -26,6 +26,7 @@ struct unsaved {
     LIST(struct unsaved_actor) actors;
     LIST(struct space *) spaces;
     LIST(const char *) templates; /* changed or gone; names that it holds */
+    LIST(const char *) levels;    /* likewise */
     bool settings;
 };
 
@@ -49,12 +50,14 @@ struct world {
     struct actor_array slots;
     LIST(uint32_t) free_slots;
     struct actor_template defaults;
-    struct map actors, templates, spaces, parties, followers;
+    struct map actors, templates, spaces, levels, parties, followers;
     struct pool pool; /* of actors' overrides and memory */
     struct value_store values;
     uint8_t lanes;          /* a bit for each that a side has; see sides.h */
     uint32_t leaf_size;     /* for the index of each space; see point_tree.h */
     uint64_t box_count;     /* in all spaces */
+    uint64_t fitting_count; /* likewise */
+    uint64_t terrain_bytes; /* of its levels, and of its spaces' ground */
     uint64_t long_id_bytes; /* see actor_id_bytes() */
 
     struct link *players;
@@ -71,6 +74,7 @@ struct world {
     struct scan scan;
     struct last_blows last_blows;
     actor_list found, named, noticed, lost;
+    LIST(struct space *) changed_spaces;
     struct buffer scratch;
 };
 
@@ -78,6 +82,9 @@ struct world {
  * if memory runs out. `epoch` is a random number (see event_log.h). */
 void world_create(struct world **world, uint64_t epoch);
 void world_destroy(struct world *world);
+
+/* Frees a map of `struct named_level`, such as one that was taken from a world about to be destroyed. */
+void world_free_levels(struct map *levels);
 
 /* Gives a setting a value; `crimes` merges by key. Returns whether that is a change. */
 bool world_set(struct world *world, enum setting_field setting, union value value);
@@ -94,6 +101,11 @@ double world_sensing_range(const struct world *world, double visibility);
 /* Gives a template the defaults of the fields that it does not give. */
 void world_fill_template(struct world *world, struct actor_template *base);
 void world_release_template(struct world *world, struct actor_template *base);
+
+static inline struct frame world_frame(const struct world *world)
+{
+    return (struct frame){world->settings.up_axis, world->settings.units_per_metre};
+}
 
 /* Each returns NULL if there is no such actor. */
 static inline struct actor *world_find(const struct world *world, const char *id)
@@ -165,8 +177,6 @@ static inline struct space *space_find(const struct world *world, const char *id
 /* Finds the space or makes it. */
 struct space *space_obtain(struct world *world, const char *id);
 
-void space_set_boxes(struct world *world, struct space *space, const struct box *boxes, uint32_t count);
-
 /* Files an actor under its `space`. */
 void space_enter(struct actor *actor);
 
@@ -178,6 +188,7 @@ void world_note_space(struct world *world, struct space *space);
 /* Each forgets the last in its list of the unsaved. */
 void world_mark_space_saved(struct world *world);
 void world_mark_template_saved(struct world *world);
+void world_mark_level_saved(struct world *world);
 
 /* For an item that the caller is about to drop from the list of unsaved actors. Returns its actor, or NULL if
  * that has gone. */

@@ -10,6 +10,7 @@
 
 #define WORLD "(SELECT min(world) FROM discarded_worlds)"
 #define RECORDING "(SELECT min(recording) FROM discarded_parts)"
+#define LEVEL "(SELECT world, number FROM discarded_levels ORDER BY world, number LIMIT 1)"
 #define SOME_ROWS(table, key, condition, count)                                                              \
     "DELETE FROM " table " WHERE (" key ") IN (SELECT " key " FROM " table " WHERE " condition               \
     " LIMIT " #count ")"
@@ -27,8 +28,14 @@ static const struct deletion {
     {SOME_ROWS("actors", "key", KEYS_OF(WORLD), 256), false},
     {SOME_ROWS("templates", "rowid", "world = " WORLD, 64), false},
     {SOME_ROWS("boxes", "world, space, place", "world = " WORLD, 256), false},
+    {SOME_ROWS("doors", "world, space, id", "world = " WORLD, 256), false},
+    {SOME_ROWS("links", "world, space, id", "world = " WORLD, 256), false},
+    {SOME_ROWS("level_parts", "rowid", "world = " WORLD, 4), false},
+    {SOME_ROWS("levels", "world, id", "world = " WORLD, 256), false},
     {SOME_ROWS("spaces", "world, id", "world = " WORLD, 256), false},
     {"DELETE FROM discarded_worlds WHERE world = " WORLD, true},
+    {SOME_ROWS("level_parts", "rowid", "(world, number) = " LEVEL, 4), false},
+    {"DELETE FROM discarded_levels WHERE (world, number) = " LEVEL, true},
     {SOME_ROWS("recording_parts", "rowid",
                "recording = " RECORDING
                " AND part <= (SELECT coalesce(last_part, 1 << 62) FROM discarded_parts "
@@ -140,7 +147,7 @@ static void make_shrinkable(const struct cleaner *cleaner)
 /* An import writes its row in `worlds` last. */
 #define UNFINISHED_IMPORTS                                                                                   \
     "SELECT world FROM journal UNION SELECT world FROM spaces UNION SELECT world FROM templates"             \
-    " EXCEPT SELECT number FROM worlds"
+    " UNION SELECT world FROM level_parts EXCEPT SELECT number FROM worlds"
 
 void cleaner_start(struct cleaner *cleaner, struct reserve *reserve, struct wal_copier *copier)
 {
@@ -148,5 +155,8 @@ void cleaner_start(struct cleaner *cleaner, struct reserve *reserve, struct wal_
     make_shrinkable(cleaner);
     if (is_true(cleaner, "SELECT EXISTS (" UNFINISHED_IMPORTS ")"))
         execute(cleaner, "REPLACE INTO discarded_worlds " UNFINISHED_IMPORTS);
-    cleaner->has_rows = is_true(cleaner, "SELECT " WORLD " NOTNULL OR " RECORDING " NOTNULL");
+    if (is_true(cleaner, "SELECT EXISTS (" STRAY_LEVELS("true") ")"))
+        execute(cleaner, "REPLACE INTO discarded_levels " STRAY_LEVELS("true"));
+    cleaner->has_rows =
+        is_true(cleaner, "SELECT " WORLD " NOTNULL OR " RECORDING " NOTNULL OR EXISTS " LEVEL);
 }

@@ -1,6 +1,6 @@
-/* Deleting the rows of discarded worlds and recordings, and giving their space back to the file system. Each
- * step is a small transaction, so that commits can come between them and a nearly full disk has room for
- * them. */
+/* Deleting the rows of discarded worlds, levels and recordings, and giving their space back to the file
+ * system. Each step is a small transaction, so that commits can come between them and a nearly full disk has
+ * room for them. */
 #pragma once
 
 #include "store/reserve.h"

@@ -14,6 +14,9 @@ enum staleness { ROW_CURRENT, ROW_LACKS_STATE, ROW_LACKS_MORE };
 #define ROWS_PER_PAGE 4
 #define JOURNAL_BYTES_PER_ROW 4096
 
+/* Of an import or a level, for one commit. */
+#define PART_BYTES (128 * KIB)
+
 struct ledger ledger_for_new_world(int64_t number, const char *owner, const char *name)
 {
     return (struct ledger){.number = number, .owner = owner, .name = name};
@@ -64,11 +67,31 @@ static void save_world_row(struct ledger *ledger, const struct world *world, str
     }
 }
 
+static void save_fittings(const struct ledger *ledger, const struct space *space, enum fitting_kind kind,
+                          struct batch *batch)
+{
+    static const enum statement puts[] = {[FITTING_DOOR] = PUT_DOOR, [FITTING_LINK] = PUT_LINK};
+    static const enum statement deletions[] = {[FITTING_DOOR] = DELETE_DOOR, [FITTING_LINK] = DELETE_LINK};
+    MAP_EACH (const char *, id, space->unsaved_fittings[kind]) {
+        const void *fitting = map_find(&space->fittings[kind], *id);
+        add(ledger, fitting ? puts[kind] : deletions[kind], batch);
+        batch_text(batch, space->id);
+        batch_text(batch, *id);
+        if (!fitting) continue;
+        FIELDS_EACH (field, fitting_forms[kind].fields)
+            columns_write_value(field, field_get(field, fitting), batch);
+    }
+}
+
 static void save_space(const struct ledger *ledger, const struct space *space, struct batch *batch)
 {
     add(ledger, space->declared ? PUT_SPACE : DELETE_SPACE, batch);
     batch_text(batch, space->id);
-    if (space->declared) batch_vector(batch, space->wind);
+    if (space->declared) {
+        batch_vector(batch, space->wind);
+        batch_text(batch, space->level ? space->level->id : "");
+    }
+    FITTING_KINDS_EACH (kind) save_fittings(ledger, space, kind, batch);
     if (!space->boxes_unsaved) return;
 
     add(ledger, DELETE_BOXES, batch);
@@ -79,6 +102,7 @@ static void save_space(const struct ledger *ledger, const struct space *space, s
         batch_integer(batch, i);
         batch_vector(batch, space->boxes.boxes[i].min);
         batch_vector(batch, space->boxes.boxes[i].max);
+        batch_real(batch, box_tree_yaw(&space->boxes, i));
     }
 }
 
@@ -158,7 +182,7 @@ static void save_events(struct ledger *ledger, const struct event_log *log, stru
 bool ledger_has_news(const struct ledger *ledger, const struct world *world)
 {
     const struct unsaved *unsaved = &world->unsaved;
-    return ledger->has_parts || unsaved->settings || unsaved->spaces.count > 0 ||
+    return ledger->has_parts || unsaved->settings || unsaved->spaces.count > 0 || unsaved->levels.count > 0 ||
            unsaved->templates.count > 0 || unsaved->actors.count > 0 || ledger->saved_seq < world->log.newest;
 }
 
@@ -180,9 +204,15 @@ void ledger_save_part(struct ledger *ledger, struct world *world, struct batch *
     ledger->has_parts = true;
 }
 
+bool ledger_save_levels(struct ledger *ledger, const struct world *world, struct batch *batch)
+{
+    return stored_levels_save_parts(&ledger->levels, ledger->number, world, PART_BYTES, batch);
+}
+
 bool ledger_save_imported(struct ledger *ledger, struct world *world, struct batch *batch)
 {
-    enum { PART_ACTORS = 2048, PART_BYTES = 128 * KIB };
+    enum { PART_ACTORS = 2048 };
+    if (!ledger_save_levels(ledger, world, batch)) return false;
     struct unsaved *unsaved = &world->unsaved;
     save_spaces_and_templates(ledger, world, PART_BYTES, batch);
     uint32_t left = unsaved->actors.count;
@@ -197,6 +227,7 @@ void ledger_save(struct ledger *ledger, struct world *world, struct batch *batch
         ledger->saved_spare_us == world->spare_us)
         return;
     append(ledger, world, batch);
+    stored_levels_save(&ledger->levels, ledger->number, world, batch);
     save_spaces_and_templates(ledger, world, SIZE_MAX, batch);
     save_world_row(ledger, world, batch);
     ledger->has_row = true;

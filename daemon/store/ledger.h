@@ -13,6 +13,7 @@
 
 #include "sim/world.h"
 #include "store/batch.h"
+#include "store/stored_levels.h"
 
 struct ledger {
     int64_t number;           /* of the world, in the database */
@@ -21,6 +22,7 @@ struct ledger {
     int64_t saved_ms, saved_spare_us;
     uint64_t saved_seq;
     bool has_row, has_parts, may_have_stray_parts;
+    struct level_progress levels;
 
     int64_t trimmed_entry, last_entry; /* the journal has those in between */
     uint64_t journal_bytes;            /* since the last checkpoint began */
@@ -58,8 +60,12 @@ void ledger_save(struct ledger *ledger, struct world *world, struct batch *batch
  * writer work alongside, and reads the actors while they are still in the cache. */
 void ledger_save_part(struct ledger *ledger, struct world *world, struct batch *batch);
 
-/* The same for some of the spaces, templates and actors of a world that has never been saved. If it never is,
- * they stay until ledger_delete_world() or the next start. Returns whether those were the last. */
+/* The same for some of the bytes of new levels, once the agenda is done. Returns whether those were the last.
+ */
+bool ledger_save_levels(struct ledger *ledger, const struct world *world, struct batch *batch);
+
+/* The same for some of the levels, spaces, templates and actors of a world that has never been saved. If it
+ * never is, they stay until ledger_delete_world() or the next start. Returns whether those were the last. */
 bool ledger_save_imported(struct ledger *ledger, struct world *world, struct batch *batch);
 
 /* It will write about that many rows of `actors` at most. */

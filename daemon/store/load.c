@@ -1,6 +1,8 @@
 #include "store/load.h"
 
+#include "sim/levels.h"
 #include "sim/roster.h"
+#include "sim/terrain.h"
 #include "store/old_formats.h"
 #include "store/query.h"
 #include "store/record.h"
@@ -15,6 +17,7 @@ struct loader {
     struct arena arena;
     uint64_t oldest_event;
     LIST(struct box) boxes;
+    LIST(double) yaws;
     uint32_t paged_to; /* the slot after the last page */
 };
 
@@ -32,8 +35,7 @@ static bool is_point(struct vec3 vector)
 
 static bool is_box(struct box box)
 {
-    return is_point(box.min) && is_point(box.max) && box.min.x <= box.max.x && box.min.y <= box.max.y &&
-           box.min.z <= box.max.z;
+    return is_point(box.min) && is_point(box.max) && box_reversed_axis(&box) == AXIS_COUNT;
 }
 
 /* Runs a query whose parameter is the world's number. */
@@ -97,11 +99,15 @@ static bool read_world(struct loader *loader)
 
 static bool take_space(void *context, struct row *row, struct error *error)
 {
-    struct loader *loader = context;
-    struct space *space = space_obtain(loader->loading->world, row_text(row));
+    struct world *world = ((struct loader *)context)->loading->world;
+    struct space *space = space_obtain(world, row_text(row));
     space->declared = true;
     space->wind = row_vector(row);
-    return (!text_id_fault(space->id) && is_point(space->wind)) || fail_damaged_table(error, "spaces");
+    const char *level = row_text(row);
+    if (text_id_fault(space->id) || !is_point(space->wind) || (*level && !levels_find(world, level)))
+        return fail_damaged_table(error, "spaces");
+    terrain_apply(world, space, &(struct space_entry){.level = level});
+    return true;
 }
 
 /* A space's boxes come together, its last one marked. */
@@ -111,22 +117,76 @@ static bool take_box(void *context, struct row *row, struct error *error)
     struct space *space = space_find(loader->loading->world, row_text(row));
     struct vec3 min = row_vector(row);
     struct box box = {min, row_vector(row)};
-    if (!space || !is_box(box)) return fail_damaged_table(error, "boxes");
+    union value yaw;
+    if (!space || !is_box(box) ||
+        !row_value(row, &fitting_forms[FITTING_DOOR].fields.fields[DOOR_YAW], &yaw, &loader->arena, error))
+        return fail_damaged_table(error, "boxes");
     LIST_PUSH(loader->boxes, box);
+    LIST_PUSH(loader->yaws, yaw.number);
     if (!row_integer(row)) return true;
-    space_set_boxes(loader->loading->world, space, loader->boxes.items, loader->boxes.count);
-    loader->boxes.count = 0;
+    terrain_apply(loader->loading->world, space,
+                  &(struct space_entry){.has_boxes = true,
+                                        .boxes = loader->boxes.items,
+                                        .box_count = loader->boxes.count,
+                                        .yaws = loader->yaws.items});
+    loader->boxes.count = loader->yaws.count = 0;
     return true;
 }
 
-static bool read_spaces(struct loader *loader)
+static bool take_fitting(struct loader *loader, enum fitting_kind kind, struct row *row, struct error *error)
 {
-    return read_rows(loader, "SELECT id, wind_x, wind_y, wind_z FROM spaces WHERE world = ?", take_space) &&
-           read_rows(loader,
-                     "SELECT space, min_x, min_y, min_z, max_x, max_y, max_z,"
-                     " place = (SELECT max(place) FROM boxes WHERE world = ?1 AND space = box.space)"
-                     " FROM boxes AS box WHERE world = ?1 ORDER BY space, place",
-                     take_box);
+    const struct fitting_form *form = &fitting_forms[kind];
+    struct space *space = space_find(loader->loading->world, row_text(row));
+    union value *values = arena_allocate(&loader->arena, form->fields.count, sizeof *values);
+    struct fitting_entry fitting = {row_text(row), {mask_below(form->fields.count), values}};
+    bool is_sound = space && !text_id_fault(fitting.id);
+    for (unsigned i = 0; is_sound && i < form->fields.count; i++)
+        is_sound = row_value(row, &form->fields.fields[i], &values[i], &loader->arena, error);
+    if (!is_sound ||
+        (kind == FITTING_DOOR && !is_box((struct box){values[DOOR_MIN].vector, values[DOOR_MAX].vector})))
+        return fail_damaged_table(error, form->key);
+
+    struct space_entry entry = {0};
+    entry.fittings[kind] = (struct fitting_changes){&fitting, .count = 1};
+    terrain_apply(loader->loading->world, space, &entry);
+    arena_free(&loader->arena);
+    return true;
+}
+
+static bool take_door(void *loader, struct row *row, struct error *error)
+{
+    return take_fitting(loader, FITTING_DOOR, row, error);
+}
+
+static bool take_link(void *loader, struct row *row, struct error *error)
+{
+    return take_fitting(loader, FITTING_LINK, row, error);
+}
+
+static bool read_terrain(struct loader *loader)
+{
+    struct loading *loading = loader->loading;
+    bool is_read =
+        stored_levels_load(loader->connection, loading->ledger.number, loading->world, &loading->known_levels,
+                           &loading->ledger.levels, loader->error) &&
+        read_rows(loader, "SELECT id, wind_x, wind_y, wind_z, level FROM spaces WHERE world = ?",
+                  take_space) &&
+        read_rows(loader,
+                  "SELECT space, min_x, min_y, min_z, max_x, max_y, max_z, yaw,"
+                  " place = (SELECT max(place) FROM boxes WHERE world = ?1 AND space = box.space)"
+                  " FROM boxes AS box WHERE world = ?1 ORDER BY space, place",
+                  take_box) &&
+        read_rows(loader,
+                  "SELECT space, id, min_x, min_y, min_z, max_x, max_y, max_z, yaw, open FROM doors"
+                  " WHERE world = ?",
+                  take_door) &&
+        read_rows(loader,
+                  "SELECT space, id, from_x, from_y, from_z, to_x, to_y, to_z, to_space FROM links"
+                  " WHERE world = ?",
+                  take_link);
+    if (!is_read) return false;
+    MAP_EACH (struct space, space, loading->world->spaces) terrain_derive(loading->world, space);
+    return true;
 }
 
 static bool take_template(void *context, struct row *row, struct error *error)
@@ -316,7 +376,7 @@ static void read_all(void *context)
     }
     world_derive(world);
     world->is_loading = true;
-    loader->loaded = read_spaces(loader) && read_actors(loader) && read_events(loader) &&
+    loader->loaded = read_terrain(loader) && read_actors(loader) && read_events(loader) &&
                      recordings_load(loader->connection, loader->loading->ledger.number,
                                      &loader->loading->recording, loader->error) &&
                      read_rows(loader, "SELECT client, role FROM members WHERE world = ?", take_member) &&
@@ -337,6 +397,7 @@ bool load_world(sqlite3 *connection, struct loading *loading, struct error *erro
     buffer_free(&loader.sql);
     arena_free(&loader.arena);
     LIST_FREE(loader.boxes);
+    LIST_FREE(loader.yaws);
     if (loader.loaded) return true;
 
     error->code = ERROR_STORAGE_UNAVAILABLE;

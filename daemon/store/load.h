@@ -13,6 +13,7 @@ struct loading {
     void *context;
 
     void (*take_member)(void *context, const char *client, const char *role); /* may be NULL */
+    struct map known_levels; /* of `struct named_level`: those that need not be read again */
 
     /* The results, which are the caller's to free. `world` is NULL if there is no such world. */
     struct world *world;

@@ -15,6 +15,7 @@ libdaemon_a_SOURCES += \
 	daemon/store/reserve.c daemon/store/reserve.h \
 	daemon/store/statements.c daemon/store/statements.h \
 	daemon/store/store.c daemon/store/store.h \
+	daemon/store/stored_levels.c daemon/store/stored_levels.h \
 	daemon/store/wal_copier.c daemon/store/wal_copier.h \
 	daemon/store/worker.c daemon/store/worker.h \
 	daemon/store/writer.c daemon/store/writer.h

@@ -12,6 +12,15 @@ enum statement {
     DELETE_SPACE,
     ADD_BOX,
     DELETE_BOXES,
+    PUT_DOOR,
+    DELETE_DOOR,
+    PUT_LINK,
+    DELETE_LINK,
+    ADD_LEVEL_PART,
+    PUT_LEVEL,
+    DELETE_LEVEL,
+    DISCARD_LEVEL_PARTS,
+    DISCARD_STRAY_LEVELS,
     PUT_TEMPLATE,
     DELETE_TEMPLATE,
     PUT_ACTOR_PAGE,
@@ -49,6 +58,12 @@ void statement_sql(enum statement statement, struct buffer *sql);
 
 /* Appends ", name" for each column of a table's fields: one each, or three for a vector. */
 void statement_name_columns(const struct field_table *table, struct buffer *sql);
+
+/* In SQL: the world and number of each level that has parts but does not count, among the rows that meet a
+ * condition. */
+#define STRAY_LEVELS(condition)                                                                              \
+    "SELECT world, number FROM level_parts WHERE " condition                                                 \
+    " EXCEPT SELECT world, number FROM levels WHERE " condition
 
 /* How many slots a row of `actor_pages` covers. */
 #define PAGE_SLOTS 32

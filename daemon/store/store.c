@@ -40,6 +40,7 @@ struct store *store_open(const struct store_options *options, struct error *erro
         .sql = "SELECT max(last) FROM (SELECT max(number) AS last FROM worlds UNION SELECT max(world) FROM "
                "journal"
                " UNION SELECT max(world) FROM spaces UNION SELECT max(world) FROM templates"
+               " UNION SELECT max(world) FROM level_parts UNION SELECT max(world) FROM discarded_levels"
                " UNION SELECT max(world) FROM discarded_worlds)",
         note_last_number,
         store};
