@@ -19,7 +19,7 @@ AC_CHECK_HEADER([wslay/wslay.h], [], [AC_MSG_ERROR([wslay is missing (libwslay-d
 LIBRARIES_LIBS="$LIBRARIES_LIBS -lwslay"
 
 dnl Debian's Recast has no pkg-config file before 1.6.
-PKG_CHECK_MODULES([NAV], [tinyobjloader tinygltf])
+PKG_CHECK_MODULES([NAV], [jansson tinyobjloader tinygltf])
 AC_LANG_PUSH([C++])
 AC_CHECK_HEADER([recastnavigation/DetourStatus.h], [],
     [AC_MSG_ERROR([Recast is missing (librecast-dev on Debian and Ubuntu)])])

@@ -7,7 +7,7 @@ BEGIN {
     for (i = 1; i <= count; i++) rank[layers[i]] = i
 
     users["sqlite3.h"] = "store"
-    users["jansson.h"] = "api"
+    users["jansson.h"] = "base nav api"
     users["microhttpd.h"] = "api"
     users["uv.h"] = "service api demo main"
 }
@@ -56,7 +56,7 @@ END {
             if (!(included[i] in exposes) || (includer[i] in exposes)) continue
             library = exposes[includer[i]] = exposes[included[i]]
             spread = 1
-            if (layer_of(includer[i]) == users[library]) continue
+            if (index(" " users[library] " ", " " layer_of(includer[i]) " ")) continue
             print includer[i] ":" line[i] ": " included[i] " brings in " library ", which is only for: " \
                 users[library]
             failed = 1

@@ -1,5 +1,7 @@
 #include "api/json/parse.h"
 
+#include "base/json_arena.h"
+
 #include <jansson.h>
 
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
@@ -11,32 +13,13 @@ struct parsing {
     item_decoder *decode;
     void *item;
 
-    struct arena arena;
-    bool too_large, succeeded;
+    struct json_arena values;
+    bool succeeded;
 };
-
-/* Jansson's allocator takes no context. This is NULL except while a body is being parsed. */
-static _Thread_local struct parsing *current;
-
-/* All of a body is in the arena, so jumping out of jansson leaks nothing, and it never sees NULL. */
-static void *allocate_for_jansson(size_t size)
-{
-    if (!current) return memory_resize(NULL, size);
-    current->too_large = current->arena.size + size > MAX_PARSED_BYTES;
-    void *memory = current->too_large ? NULL : arena_try_allocate(&current->arena, size);
-    if (!memory) memory_exhausted();
-    return memory;
-}
-
-static void free_for_jansson(void *memory)
-{
-    if (!current) free(memory);
-}
 
 void parse_init(void)
 {
-    json_set_alloc_funcs(allocate_for_jansson, free_for_jansson);
-    json_object_seed(0);
+    json_arena_init();
 }
 
 static bool is_blank(const struct parsing *parsing)
@@ -73,11 +56,9 @@ static void parse_and_decode(void *context)
 {
     struct parsing *parsing = context;
     json_error_t fault = {0};
-    current = parsing;
     json_t *value = is_blank(parsing) ? json_null()
-                                      : json_loadb(parsing->bytes, parsing->length,
-                                                   JSON_REJECT_DUPLICATES | JSON_DECODE_ANY, &fault);
-    current = NULL;
+                                      : json_arena_load(&parsing->values, parsing->bytes, parsing->length,
+                                                        JSON_REJECT_DUPLICATES | JSON_DECODE_ANY, &fault);
     parsing->succeeded = value ? parsing->decode(parsing->decoder, value, parsing->item)
                                : fail_syntax(&fault, parsing->decoder->error);
 }
@@ -85,7 +66,7 @@ static void parse_and_decode(void *context)
 bool parse_json(struct decoder *decoder, const char *bytes, size_t length, item_decoder *decode, void *item)
 {
     struct error *error = decoder->error;
-    struct parsing parsing = {decoder, bytes, length, decode, .item = item};
+    struct parsing parsing = {decoder, bytes, length, decode, .item = item, .values.limit = MAX_PARSED_BYTES};
     if (length >= strlen(BYTE_ORDER_MARK) && memcmp(bytes, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0) {
         parsing.bytes += strlen(BYTE_ORDER_MARK);
         parsing.length -= strlen(BYTE_ORDER_MARK);
@@ -96,11 +77,10 @@ bool parse_json(struct decoder *decoder, const char *bytes, size_t length, item_
     if (nul) return fail_nul(parsing.bytes, nul, error);
 
     bool completed = memory_attempt(parse_and_decode, &parsing);
-    current = NULL;
-    arena_free(&parsing.arena);
+    arena_free(&parsing.values.arena);
 
     if (completed) return parsing.succeeded;
-    if (!parsing.too_large) return fail_out_of_memory(error);
+    if (!parsing.values.is_full) return fail_out_of_memory(error);
     return fail(error, ERROR_TOO_LARGE,
                 "parsing the body would take over 128 MiB; split it into several requests");
 }

@@ -8,6 +8,11 @@
 #include "base/error.h"
 #include "base/vec3.h"
 
+#define MAX_MESH_TRIANGLES 16000000
+#define MAX_MESH_VERTICES 48000000
+#define MAX_MESH_COORDINATE 1e9 /* in game units, either side of zero */
+#define MAX_FACE_CORNERS 65536  /* in an OBJ file */
+
 /* A world's axes and units. */
 struct frame {
     enum axis up; /* y or z */

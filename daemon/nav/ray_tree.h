@@ -1,5 +1,6 @@
 /* A mesh's triangles, arranged to tell quickly where a segment first meets one. Both sides of a triangle
- * count, no segment slips between two that share an edge, and the answers are the same on every machine. */
+ * count, no segment slips between two that share an edge, and the answers are the same on every machine.
+ * A segment is not stopped by a triangle that it only touches with an end, or that it slides along. */
 #pragma once
 
 #include "nav/mesh.h"
@@ -7,7 +8,7 @@
 struct ray_tree;
 
 /* Puts the tree in `*tree` before it is fully built, so that its owner can destroy it if memory runs out. The
- * mesh must outlive it. */
+ * mesh's arrays must outlive it. */
 void ray_tree_create(struct ray_tree **tree, const struct mesh *mesh);
 void ray_tree_destroy(struct ray_tree *tree);
 size_t ray_tree_bytes(const struct ray_tree *tree);
