@@ -12,6 +12,8 @@
 #define MAX_MESH_VERTICES 48000000
 #define MAX_MESH_COORDINATE 1e9 /* in game units, either side of zero */
 #define MAX_FACE_CORNERS 65536  /* in an OBJ file */
+#define MAX_NODE_DEPTH 256      /* in a GLB file */
+#define MAX_GLB_JSON_MIB 64
 
 /* A world's axes and units. */
 struct frame {

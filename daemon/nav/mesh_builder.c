@@ -8,11 +8,16 @@
 /* A vertex and a triangle take the same. */
 #define ITEM_BYTES (3 * sizeof(float))
 
+bool mesh_builder_fail_overspent(struct mesh_builder *builder)
+{
+    return fail_mesh_limit(builder,
+                           "reading the level would take more than the %s of memory that is left for it",
+                           text_of_size(builder->memory).text);
+}
+
 bool mesh_builder_spend(struct mesh_builder *builder, uint64_t bytes)
 {
-    if (bytes > builder->memory - builder->spent)
-        return fail_mesh_limit(builder, "reading the level would take more than the %s of memory that it may",
-                               text_of_size(builder->memory).text);
+    if (bytes > builder->memory - builder->spent) return mesh_builder_fail_overspent(builder);
     builder->spent += bytes;
     return true;
 }

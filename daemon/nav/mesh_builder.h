@@ -15,6 +15,7 @@ struct mesh_builder {
 
 /* Counts memory that a reader is about to take for itself. */
 bool mesh_builder_spend(struct mesh_builder *builder, uint64_t bytes);
+bool mesh_builder_fail_overspent(struct mesh_builder *builder);
 
 /* Makes room for so many more, which refuses a mesh that is too large before any of it is read. */
 bool mesh_builder_reserve(struct mesh_builder *builder, uint64_t vertices, uint64_t triangles);
