@@ -304,13 +304,14 @@ static void cast_under(const struct box_tree *tree, const struct box_node *node,
         }
         double share = share_to_box(tree, child, probe->from, probe->to);
         if (share < first->share || (share == first->share && child < first->index))
-            *first = (struct box_hit){child, share};
+            *first = (struct box_hit){child, share, first->count};
+        first->count += share <= 1;
     }
 }
 
 struct box_hit box_tree_cast(const struct box_tree *tree, struct vec3 from, struct vec3 to)
 {
-    struct box_hit first = {0, INFINITY};
+    struct box_hit first = {.share = INFINITY};
     if (tree->count == 0) return first;
     struct probe probe;
     aim(&probe, tree, from, to);

@@ -37,7 +37,8 @@ bool box_tree_touches(const struct box_tree *tree, struct vec3 from, struct vec3
 /* The box that a segment touches first, and of several the first in order. */
 struct box_hit {
     uint32_t index;
-    double share; /* how far along the segment, from 0 to 1; INFINITY if it touches none */
+    double share;   /* how far along the segment, from 0 to 1; INFINITY if it touches none */
+    uint32_t count; /* of all that it touches */
 };
 struct box_hit box_tree_cast(const struct box_tree *tree, struct vec3 from, struct vec3 to);
 

@@ -38,8 +38,8 @@ static void write_space(struct buffer *out, const struct town *town)
 {
     struct vec3 wind = vec3(town->scene->stormy ? -STORM_WIND_SPEED : 0, 0, 0);
     out_array(out, "spaces");
-    encode_space_entry(out, NULL, &(struct space_entry){"main", true, true, wind, &town_wall, 1},
-                       PRECISION_SHORT);
+    encode_space_entry(out, NULL,
+                       &(struct space_entry){"main", true, true, wind, &town_wall, .box_count = 1});
     out_array_end(out);
 }
 

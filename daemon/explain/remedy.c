@@ -1,6 +1,8 @@
 #include "explain/remedy.h"
 
 #include "sim/fields.h"
+#include "sim/sight.h"
+#include "sim/terrain.h"
 
 /* More rows than any table has. */
 #define MAX_FIXES 16
@@ -12,6 +14,7 @@ struct trial {
     struct overlay npc, other;
     struct actor *real_other;
     struct side alone[2];
+    struct space doorless; /* see open_door() */
 };
 
 static void overlay_init(struct overlay *overlay, const struct actor *actor)
@@ -45,9 +48,10 @@ static struct remedy end(const struct trial *trial, bool has_worked, enum fate f
 {
     if (!has_worked) return (struct remedy){0};
     struct vec3 from = trial->npc.actor.position;
-    return (struct remedy){
-        true, changes_in(&trial->npc, arena), changes_in(&trial->other, arena),
-        vec3_span(from, trial->other.actor.position) - vec3_span(from, trial->real_other->position), fate};
+    return (struct remedy){true, changes_in(&trial->npc, arena), changes_in(&trial->other, arena),
+                           vec3_span(from, trial->other.actor.position) -
+                               vec3_span(from, trial->real_other->position),
+                           .fate = fate};
 }
 
 static struct encounter meet(const struct trial *trial)
@@ -360,6 +364,23 @@ static bool bring_to_senses(struct trial *trial)
     }
 }
 
+/* If one door is all that stands between the two, puts them in a copy of their space that has no doors, and
+ * returns its id. */
+static const char *open_door(struct trial *trial)
+{
+    const struct world *world = trial->scan->world;
+    struct actor *npc = &trial->npc.actor;
+    struct actor *other = &trial->other.actor;
+    if (sight_is_clear(world, npc, other)) return NULL;
+    const struct door *door =
+        terrain_sole_door(npc->space, actor_head(npc, &world->settings), actor_head(other, &world->settings));
+    if (!door) return NULL;
+    trial->doorless = *npc->space;
+    trial->doorless.doors.count = 0;
+    npc->space = other->space = &trial->doorless;
+    return door->id;
+}
+
 struct remedy remedy_for_perception(const struct appraisal *appraisal, struct arena *arena)
 {
     if (appraisal->perceived || !encounter_in_range(&appraisal->encounter)) return (struct remedy){0};
@@ -367,10 +388,13 @@ struct remedy remedy_for_perception(const struct appraisal *appraisal, struct ar
     begin(&trial, appraisal, ACTION_NONE);
     for (int fixes = 0; fixes < MAX_FIXES; fixes++)
         if (!bring_to_senses(&trial)) break;
+    const char *door = open_door(&trial);
     union cell *other = trial.other.stats.cells;
     if (!is_perceived(&trial)) other[ACTOR_INVISIBLE].flag = false;
     if (!is_perceived(&trial)) other[ACTOR_SNEAKING].flag = false;
     if (!is_perceived(&trial)) other[ACTOR_CHAMELEON].number = 0;
     if (!is_perceived(&trial)) trial.npc.stats.cells[ACTOR_BLIND].number = 0;
-    return end(&trial, is_perceived(&trial), FATE_WEIGHTLESS, arena);
+    struct remedy remedy = end(&trial, is_perceived(&trial), FATE_WEIGHTLESS, arena);
+    remedy.door = door;
+    return remedy;
 }

@@ -9,8 +9,9 @@
 struct remedy {
     bool exists;
     struct actor_entry npc, other;
-    double shift;   /* how much farther the other then stands, in game units */
-    enum fate fate; /* of a weight that it gives */
+    double shift;     /* how much farther the other then stands, in game units */
+    enum fate fate;   /* of a weight that it gives */
+    const char *door; /* of their space, that must be opened too; or NULL */
 };
 
 /* One that gives a weight of 0 a weight, and brings any other to 0. Its values are in the arena. */

@@ -56,6 +56,10 @@ void word_remedy(struct buffer *out, const struct remedy *remedy, const struct a
         buffer_printf(out, " with %s turned to face %s", remedy->npc.id, remedy->other.id);
         joint = " and ";
     }
+    if (remedy->door) {
+        buffer_printf(out, "%sthe door %s open", joint, remedy->door);
+        joint = " and ";
+    }
     word_changes(out, &remedy->npc, &joint);
     word_changes(out, &remedy->other, &joint);
 

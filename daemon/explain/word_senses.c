@@ -3,6 +3,7 @@
 
 #include "explain/forecast.h"
 #include "sim/sight.h"
+#include "sim/terrain.h"
 
 static void word_roll(struct buffer *out, const struct appraisal *appraisal)
 {
@@ -37,6 +38,20 @@ void word_concealment(struct buffer *out, const struct actor *actor)
                       actor_number(actor, ACTOR_CHAMELEON), CONCEALING_CHAMELEON);
 }
 
+static void word_terrain(struct buffer *out, const struct encounter *encounter)
+{
+    const struct space *space = encounter->npc->space;
+    struct obstacle obstacle = terrain_cast(space, actor_head(encounter->npc, encounter->settings),
+                                            actor_head(encounter->other, encounter->settings));
+    if (obstacle.kind == OBSTACLE_LEVEL)
+        buffer_printf(out, "the level %s", space->level->id);
+    else if (obstacle.kind == OBSTACLE_DOOR)
+        buffer_printf(out, "the shut door %s", space->doors.items[obstacle.index].id);
+    else
+        buffer_add_text(out, "a box");
+    buffer_add_text(out, " blocks the line between their heads");
+}
+
 static void word_obstacle(struct buffer *out, const struct encounter *encounter)
 {
     if (sight_find_report(encounter->npc, encounter->other))
@@ -44,7 +59,7 @@ static void word_obstacle(struct buffer *out, const struct encounter *encounter)
     else if (encounter->settings->sight == SIGHT_ASK)
         buffer_add_text(out, "the setting sight is ask, and the game has sent no sight report for the two");
     else
-        buffer_add_text(out, "a box blocks the line between their heads");
+        word_terrain(out, encounter);
 }
 
 static void word_outside_view(struct buffer *out, const struct encounter *encounter)

@@ -233,3 +233,11 @@ struct obstacle terrain_cast(const struct space *space, struct vec3 from, struct
     if (door.share < first.share) first = (struct obstacle){OBSTACLE_DOOR, door.index, door.share};
     return first;
 }
+
+const struct door *terrain_sole_door(const struct space *space, struct vec3 from, struct vec3 to)
+{
+    struct box_hit door = box_tree_cast(&space->door_boxes, from, to);
+    bool is_alone = door.count == 1 && !box_tree_touches(&space->boxes, from, to) &&
+                    !(space->level && ray_tree_blocks(space->level->level->rays, from, to));
+    return is_alone ? &space->doors.items[door.index] : NULL;
+}

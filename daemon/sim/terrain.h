@@ -58,3 +58,6 @@ struct obstacle {
 
 /* The first thing that blocks a segment. There is one if and only if terrain_blocks(). */
 struct obstacle terrain_cast(const struct space *space, struct vec3 from, struct vec3 to);
+
+/* The shut door that blocks a segment, if nothing else does. Otherwise NULL. */
+const struct door *terrain_sole_door(const struct space *space, struct vec3 from, struct vec3 to);
