@@ -9,4 +9,5 @@ libdaemon_a_SOURCES += \
 	api/json/encode_update.c api/json/encode_update.h \
 	api/json/event_options.c api/json/event_options.h \
 	api/json/json_out.c api/json/json_out.h \
-	api/json/parse.c api/json/parse.h
+	api/json/parse.c api/json/parse.h \
+	api/json/queries.c api/json/queries.h

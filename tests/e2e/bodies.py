@@ -10,6 +10,7 @@ from dataclasses import dataclass
 import contract
 from client import Reply
 from harness import GUARD, THIEF, npc, pack_moves
+from levels import Level
 
 
 class Id(str):
@@ -44,6 +45,9 @@ SOCKET = "GET /v1/worlds/{world}/socket"
 IMPORT = "POST /v1/worlds/{world}/import"
 WHAT_IF = "POST /v1/worlds/{world}/actors/{id}/explain"
 BOX = {"min": Vector([500, 500, 0]), "max": Vector([600, 600.5, 100])}
+DOOR = {"id": Id(30), **BOX, "yaw": 30, "open": True}
+LINK = {"id": Id(31), "from": Vector([1, 2, 0]), "to": Vector([3, 4.5, 0]), "space": Id(32)}
+QUERY = {"from": Vector([450, 550, 50]), "to": Vector([650, 550.5, 50]), "space": Id(3)}
 SETTINGS = {"scan_interval": 2, "seed": 4294967295, "iCrimeThreshold": 900, "storm_test": Choice("tailwind"),
             "relations": [{"from": Id(1), "to": Id(2), "stance": Choice("protect")}],
             "crimes": Ratings({"A_b": 9})}
@@ -57,7 +61,8 @@ TEMPLATE = {"id": Id(20), "kind": Choice("npc"), "package": Package("escort"), "
 UPDATE = {
     "key": Id(12),
     "settings": {**SETTINGS, "enemies": []},
-    "spaces": [{"id": Id(3), "wind": Vector([0, -1, 0]), "boxes": [BOX]}, {"id": "main", "boxes": []}],
+    "spaces": [{"id": Id(3), "wind": Vector([0, -1, 0]), "boxes": [{**BOX, "yaw": 45}], "doors": [DOOR],
+                "links": [LINK], "remove_doors": [Id(33)], "remove_links": []}, {"id": "main", "boxes": []}],
     "templates": [TEMPLATE, {"id": Id(22), "unset": []}],
     "actors": [ACTOR, {"id": "guard", "dispositions": Ratings({"A_b": 1, "ab": 2}), "party": Id(5)}],
     "moves": {"ids": [Id(7), "thief"], "positions": Column([1, 2, 3, 0, 250.5, 0]),
@@ -104,6 +109,8 @@ ROUTES = {
     "PATCH /v1/worlds/{world}/actors/{id}": Route("/actors/7", ACTOR, "luck"),
     WHAT_IF: Route("/actors/7/explain",
                    {key: UPDATE[key] for key in ["settings", "templates", "actors", "moves"]}, "spaces"),
+    "PUT /v1/worlds/{world}/levels/{id}": Route("/levels/keep", Level().floor(0, 0, 300, 300).obj()),
+    "POST /v1/worlds/{world}/queries": Route("/queries", {"paths": [QUERY], "rays": [QUERY]}),
     IMPORT: Route("/import", EXPORT),
     "PUT /v1/worlds/{world}/recording": Route(
         "/recording", {"max_bytes": 50000, "rolling": True, "keep_seconds": 60}),

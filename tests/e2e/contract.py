@@ -23,7 +23,7 @@ STATUS_OF_CODE = {
     "method_not_allowed": 405,
     "request_timeout": 408,
     "world_not_empty": 409, "clock_not_manual": 409, "key_reused": 409, "not_authority": 409,
-    "client_owns_worlds": 409, "world_exists": 409, "template_in_use": 409,
+    "client_owns_worlds": 409, "world_exists": 409, "template_in_use": 409, "level_in_use": 409,
     "cursor_expired": 410,
     "too_large": 413,
     "invalid_value": 422, "unknown_field": 422, "limit_exceeded": 422,

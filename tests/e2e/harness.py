@@ -252,7 +252,7 @@ class World(Client):
     def snapshot(self):
         """All that can be read of the world, to compare before and after."""
         return {"world": self.read(), "actors": self.actors(), "spaces": self.pages("/spaces"),
-                "templates": self.templates(), "events": self.history()}
+                "templates": self.templates(), "events": self.history(), "levels": self.pages("/levels")}
 
     def emit(self, *actor_ids, **fields):
         """Causes one `removed` event for each id, and returns those."""

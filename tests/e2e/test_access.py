@@ -12,11 +12,13 @@ import pytest
 
 import contract
 from harness import GUARD, TokenDaemon, pack_moves
+from levels import Level
 from sockets import HANDSHAKE
 
 W = "/v1/worlds/{world}"
 CALLERS = ["no token", "wrong token", "stranger", "reader", "writer", "owner", "admin"]
 ANYONE, CLIENTS, READERS, WRITERS, OWNER, ADMIN = (CALLERS[first:] for first in (0, 2, 3, 4, 5, 6))
+FLOOR = Level().floor(0, 0, 300, 300).obj()
 
 
 class Expected(NamedTuple):
@@ -48,6 +50,12 @@ EXPECTED = {
     ("GET", W + "/actors/{id}/watchers"): Expected(READERS, id="guard"),
     ("GET", W + "/spaces"): Expected(READERS),
     ("GET", W + "/spaces/{id}"): Expected(READERS, id="main"),
+    ("GET", W + "/levels"): Expected(READERS),
+    ("GET", W + "/levels/{id}"): Expected(READERS, id="keep"),
+    ("PUT", W + "/levels/{id}"): Expected(WRITERS, 201, "cave", FLOOR),
+    ("DELETE", W + "/levels/{id}"): Expected(WRITERS, 204, "keep"),
+    ("GET", W + "/levels/{id}/navmesh"): Expected(READERS, id="keep"),
+    ("POST", W + "/queries"): Expected(READERS, body={"rays": [{"from": [0, 0, 0], "to": [1, 1, 1]}]}),
     ("GET", W + "/templates"): Expected(READERS),
     ("GET", W + "/templates/{id}"): Expected(READERS, id="wolf"),
     ("GET", W + "/export"): Expected(READERS),
@@ -104,6 +112,7 @@ class Stage:
     def reset(self):
         self.world = self.accounts["owner"].create_world(f"town-{next(self.numbers)}")
         self.world.update(templates=[{"id": "wolf"}], actors=[GUARD])
+        self.world.put("/levels/keep", FLOOR).expect(201)
         self.world.put("/recording").expect(201)
         for role in ["reader", "writer"]:
             self.world.put(f"/members/{role}", {"role": role}).expect(201)
