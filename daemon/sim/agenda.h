@@ -96,6 +96,12 @@ static inline void agenda_steer(struct agenda *agenda, struct actor *npc)
     agenda_note(&agenda->steers, npc, DUTY_STEER);
 }
 
+static inline void agenda_plan(struct agenda *agenda, struct actor *npc)
+{
+    agenda_steer(agenda, npc);
+    npc->duties |= DUTY_PLAN;
+}
+
 /* Prompts the NPCs whose target the actor is. */
 static inline void agenda_prompt_watchers(struct agenda *agenda, const struct actor *actor)
 {

@@ -105,26 +105,36 @@ static bool could_gain(const struct actor *npc, const struct box *opened)
                0.9 * length_left(npc);
 }
 
-static void note_ground(struct world *world, struct actor *npc, const struct ground_changes *changes)
+struct box walk_changes_enclose_doors(const struct space *space)
+{
+    struct box all = box_empty();
+    LIST_EACH (door, space->changed_doors) {
+        struct vec3 centre = vec3_between(door->min, door->max, 0.5);
+        double radius = vec3_span(centre, door->max);
+        box_enclose(&all, vec3_plus(centre, vec3(1, 1, 1), -radius), vec3_plus(centre, vec3(1, 1, 1), radius));
+    }
+    return all;
+}
+
+static void note_ground(struct world *world, struct actor *npc, unsigned changes, const struct box *doors)
 {
     const struct ground *ground = space_ground(world, npc->space);
     struct vec3 position = actor_position(npc);
-    if (changes->has_new_level || (changes->has_shut && ground_is_barred(ground, position, position))) {
+    bool has_shut = changes & SPACE_DOOR_SHUT;
+    bool has_opened = changes & (SPACE_DOOR_OPENED | SPACE_LINKS);
+    if (changes & SPACE_LEVEL || (has_shut && ground_is_barred(ground, position, position))) {
         unsettle(world, npc, npc->space, actor_is_moving(npc));
-    } else if ((changes->has_shut && actor_is_moving(npc) && is_barred(ground, npc)) ||
-               (changes->has_opened && could_gain(npc, &changes->opened))) {
-        agenda_steer(&world->agenda, npc);
-        npc->duties |= DUTY_PLAN;
+    } else if ((actor_is_moving(npc) && (changes & SPACE_LINKS || (has_shut && is_barred(ground, npc)))) || (has_opened && could_gain(npc, doors))) {
+        agenda_plan(&world->agenda, npc);
     }
-    if (changes->has_opened && actor_has_memory(npc, MEMORY_GIVEN_UP)) agenda_prompt(&world->agenda, npc);
+    if (has_opened && actor_has_memory(npc, MEMORY_GIVEN_UP)) agenda_prompt(&world->agenda, npc);
 }
 
-void walk_changes_note_ground(struct world *world, struct space *space, const struct ground_changes *changes)
+void walk_changes_note_ground(struct world *world, struct space *space, unsigned changes, const struct box *doors)
 {
-    space->entrances.count = 0;
-    if (!world->has_had_walkers) return;
+    if (!world->has_had_walkers || !(changes & SPACE_WAYS)) return;
     world->found.count = 0;
     space_collect_all(space, TAG_ANYONE, &world->found);
     LIST_EACH (npc, world->found)
-        if (actor_has_memory(*npc, MEMORY_PATH)) note_ground(world, *npc, changes);
+        if (actor_has_memory(*npc, MEMORY_PATH)) note_ground(world, *npc, changes, doors);
 }

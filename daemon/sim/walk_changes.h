@@ -15,11 +15,8 @@ void walk_changes_note(struct world *world, struct actor *actor, struct field_ma
 void walk_changes_settle(struct world *world);
 void walk_changes_place(struct world *world, struct actor *npc);
 
-/* What has happened to a space's ground. */
-struct ground_changes {
-    bool has_new_level;
-    bool has_shut, has_opened; /* a door that is moved has done both, and so have links that change */
-    struct box opened;         /* holds all that has opened */
-};
+/* A box that holds the space's `changed_doors`, however they are turned. */
+struct box walk_changes_enclose_doors(const struct space *space);
 
-void walk_changes_note_ground(struct world *world, struct space *space, const struct ground_changes *changes);
+/* `changes` are of `enum space_change`. */
+void walk_changes_note_ground(struct world *world, struct space *space, unsigned changes, const struct box *doors);
