@@ -3,7 +3,7 @@
  *
  * Every answer follows from the level, the doors as they are now, and the question. None depends on what was
  * asked before, or on the order in which doors came or changed, so a world that is loaded again walks the
- * same ways. */
+ * same ways. The grounds of one level share room to work in, so they must all be used from one thread. */
 #pragma once
 
 #include "base/list.h"
@@ -43,7 +43,8 @@ void ground_set_open(struct ground *ground, uint32_t door, bool is_open);
 const struct bake_options *ground_agent(const struct ground *ground);
 
 /* The place nearest to a point, if there is one within that distance, which may be INFINITY. Ground that lies
- * just under the point counts as nearer than ground beside it. The flat is at every height. */
+ * just under the point counts as nearer than ground beside it. The flat is at every height, and every
+ * door stands on it. A point that is only just inside a solid comes out of it. */
 bool ground_locate(struct ground *ground, struct vec3 point, double within, struct place *place);
 
 /* Replaces `points` with a short way from one place to the other, both ends included, that keeps within

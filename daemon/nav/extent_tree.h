@@ -1,0 +1,76 @@
+/* A tree of the extents of a navmesh's polygons or doors, to find those in an area or near a point. */
+#pragma once
+
+#include "base/list.h"
+#include "nav/polygon.h"
+
+#include <math.h>
+
+/* In cells: u, v and height. */
+struct extent {
+    float min[3], max[3];
+};
+
+static inline struct extent extent_empty(void)
+{
+    return (struct extent){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
+}
+
+static inline struct extent extent_everywhere(void)
+{
+    return (struct extent){{-INFINITY, -INFINITY, -INFINITY}, {INFINITY, INFINITY, INFINITY}};
+}
+
+static inline void extent_enclose(struct extent *extent, const struct extent *other)
+{
+    for (int axis = 0; axis < 3; axis++) {
+        extent->min[axis] = MIN(extent->min[axis], other->min[axis]);
+        extent->max[axis] = MAX(extent->max[axis], other->max[axis]);
+    }
+}
+
+static inline void extent_enclose_spot(struct extent *extent, struct spot spot, double low, double high)
+{
+    extent_enclose(extent, &(struct extent){{(float)spot.u, (float)spot.v, (float)low},
+                                            {(float)spot.u, (float)spot.v, (float)high}});
+}
+
+static inline bool extents_meet(const struct extent *a, const struct extent *b)
+{
+    return a->min[0] <= b->max[0] && b->min[0] <= a->max[0] && a->min[1] <= b->max[1] && b->min[1] <= a->max[1] &&
+           a->min[2] <= b->max[2] && b->min[2] <= a->max[2];
+}
+
+/* How much of its depth under a point counts toward how far something is. */
+#define DEPTH_WEIGHT (1.0 / 3)
+
+struct extent_node {
+    struct extent extent;
+    uint32_t item;  /* of a leaf */
+    uint32_t count; /* of the nodes from this one to its last leaf: 1 for a leaf */
+};
+
+/* All zeroes is an empty tree. */
+struct extent_tree {
+    LIST(struct extent_node) leaves; /* until it is built */
+    LIST(struct extent_node) nodes;
+};
+
+/* Items are numbered in the order that they are added. */
+void extent_tree_add(struct extent_tree *tree, struct extent extent);
+void extent_tree_build(struct extent_tree *tree);
+void extent_tree_free(struct extent_tree *tree);
+
+/* Gives the next item that meets the area, if there is one. `*cursor` starts at 0. */
+bool extent_tree_next(const struct extent_tree *tree, const struct extent *area, uint32_t *cursor, uint32_t *item);
+
+struct extent_search {
+    struct spot spot;
+    double height;
+    struct extent area; /* which an item must meet */
+    double square_limit;
+    void (*visit)(struct extent_search *search, uint32_t item); /* may lower the limit */
+};
+
+/* Visits the items that are nearer than the limit, roughly the nearest first. */
+void extent_tree_search(const struct extent_tree *tree, struct extent_search *search);

@@ -1,0 +1,157 @@
+#include "nav/flat.h"
+#include "nav/ground_parts.h"
+
+static void lay_doors(struct ground *ground, struct frame frame, const struct door *doors)
+{
+    uint32_t count = ground->door_count;
+    if (!ground->level) {
+        ground->flat = memory_allocate(sizeof *ground->flat);
+        ground->flat->grid = flat_grid(frame, doors, count);
+    }
+    struct navmesh *navmesh = ground->level ? ground->level->navmesh : ground->flat;
+    ground->is_shut = memory_allocate(count * sizeof *ground->is_shut);
+    ground->footprints = memory_allocate(count * sizeof *ground->footprints);
+    for (uint32_t i = 0; i < count; i++) {
+        struct footprint footprint = footprint_of(&doors[i], &navmesh->grid, &ground->agent);
+        ground->footprints[i] = ground->level ? footprint : footprint_widened(&footprint, 0);
+        ground->is_shut[i] = !doors[i].is_open;
+    }
+    if (!ground->level) ground->inner = flat_build(navmesh, ground->footprints, count);
+    layout_share(&ground->layout, navmesh, ground->footprints, count);
+    free(ground->footprints);
+    ground->footprints = NULL;
+    ground->islands = memory_allocate(ground->layout->junctions.count * sizeof *ground->islands);
+}
+
+void ground_create(struct ground **ground, struct level *level, struct frame frame, const struct door *doors,
+                   uint32_t door_count)
+{
+    struct ground *made = *ground = memory_allocate(sizeof *made);
+    made->level = level ? level_hold(level) : NULL;
+    made->agent = level ? level->options : bake_defaults(frame);
+    made->up = frame.up;
+    made->inner = extent_everywhere();
+    made->door_count = door_count;
+    if (door_count > 0)
+        lay_doors(made, frame, doors);
+    else if (level)
+        made->layout = level->plain;
+}
+
+void ground_destroy(struct ground *ground)
+{
+    if (!ground) return;
+    if (ground->door_count > 0 && ground->layout) {
+        ground->layout->shown = NULL;
+        layout_release(ground->layout);
+    }
+    if (ground->flat) navmesh_free(ground->flat);
+    level_release(ground->level);
+    free(ground->flat);
+    free(ground->is_shut);
+    free(ground->footprints);
+    free(ground->islands);
+    free(ground);
+}
+
+uint64_t ground_bytes(const struct ground *ground)
+{
+    if (ground->door_count == 0) return sizeof *ground;
+    const struct layout *layout = ground->layout;
+    return sizeof *ground + ground->door_count + layout->junctions.count * sizeof *ground->islands +
+           layout->bytes / layout->references + (ground->flat ? navmesh_bytes(ground->flat) : 0);
+}
+
+void ground_set_open(struct ground *ground, uint32_t door, bool is_open)
+{
+    if (ground->is_shut[door] == !is_open) return;
+    ground->is_shut[door] = !is_open;
+    ground->are_islands_known = false;
+    if (ground->layout->shown == ground) layout_set_shut(ground->layout, door, !is_open);
+}
+
+const struct bake_options *ground_agent(const struct ground *ground)
+{
+    return &ground->agent;
+}
+
+void ground_show(const struct ground *ground)
+{
+    if (ground->door_count == 0 || ground->layout->shown == ground) return;
+    for (uint32_t door = 0; door < ground->door_count; door++)
+        layout_set_shut(ground->layout, door, ground->is_shut[door]);
+    ground->layout->shown = ground;
+}
+
+static uint32_t find_first(uint32_t *islands, uint32_t junction)
+{
+    while (islands[junction] != junction) junction = islands[junction] = islands[islands[junction]];
+    return junction;
+}
+
+static bool is_junction_open(const struct layout *layout, uint32_t junction)
+{
+    uint32_t polygon = layout->junctions.items[junction].polygon;
+    return polygon == NO_POLYGON || layout_is_open(layout, polygon);
+}
+
+void ground_prepare(struct ground *ground)
+{
+    ground_show(ground);
+    if (ground->are_islands_known) return;
+    const struct layout *layout = ground->layout;
+    uint32_t *islands = ground->islands;
+    for (uint32_t i = 0; i < layout->junctions.count; i++) islands[i] = i;
+    LIST_EACH (joint, layout->joints) {
+        if (!is_junction_open(layout, joint->junctions[0]) || !is_junction_open(layout, joint->junctions[1])) continue;
+        uint32_t a = find_first(islands, joint->junctions[0]);
+        uint32_t b = find_first(islands, joint->junctions[1]);
+        islands[MAX(a, b)] = MIN(a, b);
+    }
+    for (uint32_t i = 0; i < layout->junctions.count; i++) islands[i] = islands[islands[i]];
+    ground->are_islands_known = true;
+}
+
+uint32_t ground_island(const struct ground *ground, uint32_t polygon)
+{
+    uint32_t region = ground_polygon(ground, polygon)->region;
+    uint32_t junction = ground->layout->regions.items[region].junction;
+    return junction == NO_JUNCTION ? ground->layout->junctions.count + region : ground->islands[junction];
+}
+
+struct vec3 ground_point(const struct ground *ground, uint32_t polygon, struct spot spot, struct vec3 near)
+{
+    if (ground->level) return level_point(ground->level, ground_polygon(ground, polygon), spot);
+    struct vec3 point = grid_point(ground_grid(ground), spot, 0);
+    point.along[ground->up] = near.along[ground->up];
+    return point;
+}
+
+bool ground_go_straight(struct ground *ground, const struct place *from, struct vec3 toward, struct place *end)
+{
+    enum axis up = ground->up;
+    toward.along[up] = from->point.along[up];
+    if (!ground->layout) {
+        *end = (struct place){.point = toward};
+        return true;
+    }
+    ground_prepare(ground);
+    crossing_list *crossings = &ground->layout->workspace.crossings;
+    struct spot start = grid_spot(ground_grid(ground), from->point);
+    struct spot goal = grid_spot(ground_grid(ground), toward);
+    bool is_clear = layout_trace(ground->layout, (uint32_t)from->polygon, start, goal, crossings);
+    const struct crossing *last = &crossings->items[crossings->count - 1];
+    if (is_clear) {
+        toward.along[up] = ground_point(ground, last->polygon, goal, toward).along[up];
+    } else {
+        double share = last->until - POLYGON_HAIR / sqrt(spot_square_span(start, goal));
+        if (!(share > 0)) {
+            *end = *from;
+            return false;
+        }
+        while (last > crossings->items && last[-1].until >= share) last--;
+        toward = ground_point(ground, last->polygon, spot_between(start, goal, share), toward);
+    }
+    *end = (struct place){toward, last->polygon, ground_island(ground, last->polygon)};
+    return is_clear;
+}

@@ -1,0 +1,54 @@
+/* What the files of the ground share. */
+#pragma once
+
+#include "nav/ground.h"
+#include "nav/layout.h"
+
+struct ground {
+    struct level *level; /* NULL on the flat */
+    struct bake_options agent;
+    enum axis up;
+    struct layout *layout; /* NULL on a flat with no doors */
+    struct navmesh *flat;  /* on a flat with doors */
+    struct extent inner;   /* beyond which the flat's polygons are endless */
+
+    uint32_t door_count;
+    bool *is_shut;                /* for each door */
+    struct footprint *footprints; /* until it has its layout */
+    uint32_t *islands;            /* for each junction, the first that is joined to it */
+    bool are_islands_known;
+};
+
+/* Has the layout show this ground's doors. */
+void ground_show(const struct ground *ground);
+
+/* The same, and works out the islands. */
+void ground_prepare(struct ground *ground);
+
+static inline const struct grid *ground_grid(const struct ground *ground)
+{
+    return &ground->layout->navmesh->grid;
+}
+
+static inline const struct polygon *ground_polygon(const struct ground *ground, uint32_t index)
+{
+    return &ground->layout->polygons.items[index];
+}
+
+/* A point's height in cells. On the flat all are the same. */
+static inline double ground_height(const struct ground *ground, struct vec3 point)
+{
+    return ground->level ? grid_height(ground_grid(ground), point) : 0;
+}
+
+uint32_t ground_island(const struct ground *ground, uint32_t polygon);
+
+/* The point for a spot in a polygon. On the flat it is as high as `near`. */
+struct vec3 ground_point(const struct ground *ground, uint32_t polygon, struct spot spot, struct vec3 near);
+
+/* The place on the same island as `from` that is nearest to a point. */
+struct place ground_nearest_on_island(const struct ground *ground, const struct place *from, struct vec3 point);
+
+/* Adds the points that lead from the last one in the list to `end`, over the polygons of `crossings`. */
+void ground_add_stretch(const struct ground *ground, const crossing_list *crossings, struct vec3 end,
+                        point_list *points);

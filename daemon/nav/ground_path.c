@@ -1,0 +1,186 @@
+/* A path is a straight line if it can be. Otherwise Detour finds a corridor of polygons and the turns in it. Its
+ * search measures between the middles of edges and so may stray, and the turns that are not needed are cut. */
+#include "nav/ground_parts.h"
+
+/* Measuring between the middles of edges overstates the way so far by about this much, so the search overstates
+ * what is left as well, and looks at far fewer polygons. If it runs out of room, it tries again in haste. */
+#define GREED 1.15F
+#define HASTY_GREED 3.0F
+
+/* A shortcut is tried to this many waypoints that are out of sight, before giving up. */
+enum { SHORTCUT_TRIES = 2 };
+
+/* Whether a straight line leads from one to the other, and not to some floor above or below it. */
+static bool leads_straight(const struct ground *ground, const struct waypoint *from, const struct waypoint *to,
+                           crossing_list *crossings)
+{
+    const struct layout *layout = ground->layout;
+    if (!layout_trace(layout, from->polygon, from->spot, to->spot, crossings)) return false;
+    uint32_t last = crossings->items[crossings->count - 1].polygon;
+    return last == to->polygon ||
+           fabs(navmesh_height(layout->navmesh, ground_polygon(ground, last), to->spot) -
+                navmesh_height(layout->navmesh, ground_polygon(ground, to->polygon), to->spot)) <
+               ground->agent.agent_height / ground->agent.cell / 2;
+}
+
+/* The last resort, for a maze that is too large for Detour: the corridor with the fewest polygons. */
+static void flood_corridor(struct layout *layout, const struct detour_ends *ends)
+{
+    struct workspace *workspace = &layout->workspace;
+    LIST_RESERVE(workspace->parents, layout->polygons.count);
+    uint32_t *parents = memset(workspace->parents.items, 0xff, layout->polygons.count * sizeof *parents);
+    parents[ends->to_polygon] = ends->to_polygon;
+    workspace->pending.count = 0;
+    LIST_PUSH(workspace->pending, ends->to_polygon);
+    for (uint32_t i = 0; i < workspace->pending.count && parents[ends->from_polygon] == NO_POLYGON; i++) {
+        const struct polygon *polygon = &layout->polygons.items[workspace->pending.items[i]];
+        for (unsigned edge = 0; edge < polygon->count; edge++) {
+            uint32_t neighbour = polygon->neighbours[edge];
+            if (!layout_is_open(layout, neighbour) || parents[neighbour] != NO_POLYGON) continue;
+            parents[neighbour] = workspace->pending.items[i];
+            LIST_PUSH(workspace->pending, neighbour);
+        }
+    }
+    if (parents[ends->from_polygon] == NO_POLYGON) return;
+    for (uint32_t polygon = ends->from_polygon; polygon != ends->to_polygon; polygon = parents[polygon])
+        LIST_PUSH(workspace->corridor, polygon);
+    LIST_PUSH(workspace->corridor, ends->to_polygon);
+}
+
+static bool find_corridor(struct layout *layout, const struct detour_ends *ends)
+{
+    index_list *corridor = &layout->workspace.corridor;
+    corridor->count = detour_find_corridor(layout->detour, ends, GREED, corridor->items);
+    if (corridor->count == 0) corridor->count = detour_find_corridor(layout->detour, ends, HASTY_GREED, corridor->items);
+    if (corridor->count == 0) flood_corridor(layout, ends);
+    return corridor->count > 0;
+}
+
+/* The flat's endless polygons have no middles to measure from, so a search keeps to the part with the doors. */
+static struct waypoint step_inside(const struct ground *ground, struct waypoint end)
+{
+    const struct extent *inner = &ground->inner;
+    struct spot spot = {MIN(MAX(end.spot.u, inner->min[0] + 1.0), inner->max[0] - 1.0),
+                        MIN(MAX(end.spot.v, inner->min[1] + 1.0), inner->max[1] - 1.0)};
+    if (spot.u == end.spot.u && spot.v == end.spot.v) return end;
+    crossing_list *crossings = &ground->layout->workspace.trial;
+    if (!layout_trace(ground->layout, end.polygon, end.spot, spot, crossings)) return end;
+    return (struct waypoint){spot, crossings->items[crossings->count - 1].polygon, 0};
+}
+
+/* The ends stay apart from one another even if they are at one spot. */
+static void add_waypoint(struct workspace *workspace, struct waypoint waypoint, const struct waypoint *to)
+{
+    struct spot last = workspace->waypoints.items[workspace->waypoints.count - 1].spot;
+    if (spot_square_span(last, waypoint.spot) > 1e-6 && spot_square_span(waypoint.spot, to->spot) > 1e-6)
+        LIST_PUSH(workspace->waypoints, waypoint);
+}
+
+static bool find_waypoints(const struct ground *ground, struct waypoint from, struct waypoint to)
+{
+    struct layout *layout = ground->layout;
+    struct workspace *workspace = &layout->workspace;
+    struct waypoint first = step_inside(ground, from);
+    struct waypoint last = step_inside(ground, to);
+    struct detour_ends ends = {first.polygon, last.polygon, first.spot, last.spot};
+    if (!find_corridor(layout, &ends)) return false;
+    const index_list *corridor = &workspace->corridor;
+    LIST_RESERVE(workspace->turns, corridor->count);
+    int count = detour_find_turns(layout->detour, &ends, corridor->items, corridor->count, workspace->turns.items);
+    if (count < 0) memory_exhausted();
+
+    to.step = last.step = corridor->count - 1;
+    workspace->waypoints.count = 0;
+    LIST_PUSH(workspace->waypoints, from);
+    add_waypoint(workspace, first, &to);
+    for (const struct detour_turn *turn = workspace->turns.items; count > 0; count--, turn++)
+        add_waypoint(workspace, (struct waypoint){{turn->corner.u, turn->corner.v}, corridor->items[turn->step], turn->step}, &to);
+    add_waypoint(workspace, last, &to);
+    LIST_PUSH(workspace->waypoints, to);
+    return true;
+}
+
+/* How far from one spot toward another the polygon's edge with its neighbour is. */
+static double share_at_edge(const struct polygon *polygon, uint32_t neighbour, struct spot from, struct spot to)
+{
+    unsigned edge = 0;
+    while (edge + 1 < polygon->count && polygon->neighbours[edge] != neighbour) edge++;
+    struct spot a = polygon_corner(polygon, edge);
+    struct spot b = polygon_corner(polygon, polygon_next(polygon, edge));
+    double a_side = spot_side(from, to, a);
+    double b_side = spot_side(from, to, b);
+    struct spot at = spot_between(a, b, a_side == b_side ? 0.5 : MIN(MAX(a_side / (a_side - b_side), 0), 1));
+    return ((at.u - from.u) * (to.u - from.u) + (at.v - from.v) * (to.v - from.v)) / MAX(spot_square_span(from, to), 1e-12);
+}
+
+static void follow_corridor(const struct ground *ground, const struct waypoint *from, const struct waypoint *to)
+{
+    struct workspace *workspace = &ground->layout->workspace;
+    const uint32_t *corridor = workspace->corridor.items;
+    double until = 0;
+    workspace->crossings.count = 0;
+    for (uint32_t step = from->step; step < to->step; step++) {
+        double share = share_at_edge(ground_polygon(ground, corridor[step]), corridor[step + 1], from->spot, to->spot);
+        until = MIN(MAX(share, until), 1);
+        LIST_PUSH(workspace->crossings, (struct crossing){corridor[step], until});
+    }
+    LIST_PUSH(workspace->crossings, (struct crossing){corridor[to->step], 1});
+}
+
+/* The waypoint to make for next. The polygons on the way there are left in `crossings`. */
+static uint32_t look_ahead(const struct ground *ground, uint32_t here)
+{
+    struct workspace *workspace = &ground->layout->workspace;
+    const struct waypoint *waypoints = workspace->waypoints.items;
+    uint32_t next = here + 1;
+    for (uint32_t far = next + 1; far < workspace->waypoints.count && far <= next + SHORTCUT_TRIES; far++) {
+        if (!leads_straight(ground, &waypoints[here], &waypoints[far], &workspace->trial)) continue;
+        crossing_list spare = workspace->crossings;
+        workspace->crossings = workspace->trial;
+        workspace->trial = spare;
+        next = far;
+    }
+    if (next == here + 1) follow_corridor(ground, &waypoints[here], &waypoints[next]);
+    return next;
+}
+
+static struct waypoint waypoint_at(const struct ground *ground, const struct place *place)
+{
+    return (struct waypoint){grid_spot(ground_grid(ground), place->point), (uint32_t)place->polygon, 0};
+}
+
+/* Adds the points after the first. The two places are on one island. */
+static bool add_way(const struct ground *ground, const struct place *from, const struct place *to, point_list *points)
+{
+    struct workspace *workspace = &ground->layout->workspace;
+    struct waypoint start = waypoint_at(ground, from);
+    struct waypoint end = waypoint_at(ground, to);
+    if (!leads_straight(ground, &start, &end, &workspace->crossings)) {
+        if (!find_waypoints(ground, start, end)) {
+            LIST_PUSH(*points, from->point);
+            return false;
+        }
+        for (uint32_t next = look_ahead(ground, 0); next + 1 < workspace->waypoints.count; next = look_ahead(ground, next)) {
+            const struct waypoint *turn = &workspace->waypoints.items[next];
+            ground_add_stretch(ground, &workspace->crossings, ground_point(ground, turn->polygon, turn->spot, from->point), points);
+        }
+    }
+    ground_add_stretch(ground, &workspace->crossings, to->point, points);
+    return true;
+}
+
+bool ground_path(struct ground *ground, const struct place *from, const struct place *to, point_list *points)
+{
+    struct place end = *to;
+    if (!ground->level) end.point.along[ground->up] = from->point.along[ground->up];
+    points->count = 0;
+    LIST_PUSH(*points, from->point);
+    if (!ground->layout) {
+        LIST_PUSH(*points, end.point);
+        return true;
+    }
+    ground_prepare(ground);
+    bool is_joined = ground_island(ground, (uint32_t)from->polygon) == ground_island(ground, (uint32_t)to->polygon);
+    if (!is_joined) end = ground_nearest_on_island(ground, from, end.point);
+    return add_way(ground, from, &end, points) && is_joined;
+}

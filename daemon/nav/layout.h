@@ -1,0 +1,101 @@
+/* A navmesh's polygons, cut along the footprints of a set of doors so that a door shuts whole polygons. Grounds
+ * with the same level and doors share one layout, which shows the doors of whichever used it last. */
+#pragma once
+
+#include "nav/footprint.h"
+
+typedef LIST(uint32_t) index_list;
+
+struct layout_door {
+    struct footprint footprint;
+    uint32_t first, count; /* the polygons that it covers, among `covered` */
+    bool is_shut;
+};
+
+/* A polygon that a door covers is a region by itself. Those and the regions beside them are junctions: which of
+ * them are one island depends on the doors. */
+#define NO_JUNCTION UINT32_MAX
+
+struct junction {
+    struct extent extent;
+    uint32_t polygon; /* if a door covers it, or NO_POLYGON */
+};
+
+struct joint {
+    uint32_t junctions[2];
+};
+
+struct layout_region {
+    struct extent extent;
+    uint32_t junction;
+};
+
+/* How far along a stretch one is still in a polygon, from 0 to 1. */
+struct crossing {
+    uint32_t polygon;
+    double until;
+};
+
+typedef LIST(struct crossing) crossing_list;
+
+struct waypoint {
+    struct spot spot;
+    uint32_t polygon;
+    uint32_t step; /* of the corridor */
+};
+
+struct height_sample {
+    double share, height;
+    double exact; /* the height in the world, once it is a bend */
+    uint32_t polygon;
+};
+
+/* Room that one question after another works in. */
+struct workspace {
+    index_list corridor, parents, pending;
+    LIST(struct detour_turn) turns;
+    LIST(struct waypoint) waypoints;
+    crossing_list crossings, trial;
+    LIST(struct height_sample) samples;
+};
+
+struct layout {
+    struct navmesh *navmesh;
+    polygon_list polygons; /* with no doors, the navmesh's own */
+    struct detour *detour;
+    LIST(struct layout_region) regions;
+
+    LIST(struct layout_door) doors;
+    struct extent_tree door_tree;
+    index_list covered;
+    uint32_t *shut_counts; /* of the doors over each polygon; NULL with no doors */
+    LIST(struct junction) junctions;
+    LIST(struct joint) joints;
+
+    const void *shown; /* the ground whose doors those are, or NULL */
+    struct workspace workspace;
+    uint64_t bytes;
+    uint32_t references;
+    struct layout *next; /* of the navmesh's */
+};
+
+/* Puts the layout in `*layout` before it is fully built. */
+void layout_create(struct layout **layout, struct navmesh *navmesh, const struct footprint *footprints,
+                   uint32_t count);
+void layout_destroy(struct layout *layout); /* takes NULL too */
+
+/* Creates one, or holds the navmesh's that has just these doors. */
+void layout_share(struct layout **layout, struct navmesh *navmesh, const struct footprint *footprints, uint32_t count);
+void layout_release(struct layout *layout); /* takes NULL too */
+
+void layout_set_shut(struct layout *layout, uint32_t door, bool is_shut);
+
+static inline bool layout_is_open(const struct layout *layout, uint32_t polygon)
+{
+    return polygon != NO_POLYGON && (!layout->shut_counts || layout->shut_counts[polygon] == 0);
+}
+
+/* Goes straight from a spot in a polygon toward another, and lists the polygons on the way: at least the first.
+ * Returns whether it got there. */
+bool layout_trace(const struct layout *layout, uint32_t polygon, struct spot from, struct spot to,
+                  crossing_list *crossings);

@@ -1,0 +1,50 @@
+/* Detour has a ray too, but it loses its way at corners and along edges, and that is just where paths run. */
+#include "nav/layout.h"
+
+/* How far outside an edge a spot may be and still count as inside, in cells times the edge's length. */
+#define SLACK 1e-6
+
+struct way_out {
+    int edge;     /* -1 if the end is in the polygon */
+    double share; /* of the stretch */
+};
+
+/* Of the edges that the end lies beyond, the one that the line passes through. Where it passes through a corner,
+ * one that is open. */
+static struct way_out find_way_out(const struct layout *layout, const struct polygon *polygon, struct spot from,
+                                   struct spot to)
+{
+    struct way_out best = {-1, 1};
+    double least_miss = INFINITY;
+    for (unsigned edge = 0; edge < polygon->count; edge++) {
+        struct spot a = polygon_corner(polygon, edge);
+        struct spot b = polygon_corner(polygon, polygon_next(polygon, edge));
+        double end_side = spot_side(a, b, to);
+        if (end_side >= -SLACK) continue;
+        double miss = MAX(spot_side(from, to, a), 0) + MAX(-spot_side(from, to, b), 0);
+        if (!layout_is_open(layout, polygon->neighbours[edge])) miss += SLACK;
+        if (miss >= least_miss) continue;
+        least_miss = miss;
+        double start_side = MAX(spot_side(a, b, from), 0);
+        best = (struct way_out){(int)edge, start_side / (start_side - end_side)};
+    }
+    return best;
+}
+
+bool layout_trace(const struct layout *layout, uint32_t polygon, struct spot from, struct spot to,
+                  crossing_list *crossings)
+{
+    double share = 0;
+    crossings->count = 0;
+    /* No line enters a polygon twice, but a damaged level must not keep us going round. */
+    while (crossings->count <= layout->polygons.count) {
+        const struct polygon *here = &layout->polygons.items[polygon];
+        struct way_out out = find_way_out(layout, here, from, to);
+        share = MAX(share, out.share);
+        LIST_PUSH(*crossings, (struct crossing){polygon, share});
+        if (out.edge < 0) return true;
+        polygon = here->neighbours[out.edge];
+        if (!layout_is_open(layout, polygon)) break;
+    }
+    return false;
+}
