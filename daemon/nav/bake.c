@@ -5,17 +5,20 @@
 bool bake_options_check(const struct bake_options *options, struct error *error)
 {
     double cell = options->cell;
-    if (!(cell >= 1e-9 && cell <= 1e9)) return fail(error, ERROR_INVALID_VALUE, "`cell` must be from 1e-9 to 1e9");
+    if (!(cell >= 1e-9 && cell <= 1e9))
+        return fail(error, ERROR_INVALID_VALUE, "`cell` must be from 1e-9 to 1e9");
     if (!(options->agent_radius >= cell / 2 && options->agent_radius <= 32 * cell))
-        return fail(error, ERROR_INVALID_VALUE,
-                    "`agent_radius` (%g) must be from half of `cell` (%g) to 32 times it; a `cell` of half the "
-                    "radius is usual",
-                    options->agent_radius, cell);
+        return fail(
+            error, ERROR_INVALID_VALUE,
+            "`agent_radius` (%g) must be from half of `cell` (%g) to 32 times it; a `cell` of half the "
+            "radius is usual",
+            options->agent_radius, cell);
     if (!(options->agent_height >= cell && options->agent_height <= 200 * cell))
         return fail(error, ERROR_INVALID_VALUE, "`agent_height` (%g) must be from 1 to 200 times `cell` (%g)",
                     options->agent_height, cell);
     if (!(options->agent_climb >= 0 && options->agent_climb < options->agent_height))
-        return fail(error, ERROR_INVALID_VALUE, "`agent_climb` (%g) must be at least 0 and less than `agent_height` (%g)",
+        return fail(error, ERROR_INVALID_VALUE,
+                    "`agent_climb` (%g) must be at least 0 and less than `agent_height` (%g)",
                     options->agent_climb, options->agent_height);
     if (!(options->agent_slope >= 0 && options->agent_slope < 90))
         return fail(error, ERROR_INVALID_VALUE, "`agent_slope` must be at least 0 and less than 90 degrees");
@@ -67,10 +70,11 @@ static bool refuse_as_bare(const struct bake *bake)
     const struct grid *grid = &bake->navmesh.grid;
     struct vec3 size = vec3_minus(bake->bounds.max, bake->bounds.min);
     double metre = bake->frame.units_per_metre;
-    return fail(bake->error, ERROR_INVALID_VALUE,
-                "the level has nowhere to walk: it is %g by %g m and %g m tall, and no floor in it is level, wide "
-                "and clear enough for the agent. " UNITS_ADVICE "; if it lies on its side, give `up`",
-                size.along[grid->v] / metre, size.along[grid->u] / metre, size.along[grid->up] / metre);
+    return fail(
+        bake->error, ERROR_INVALID_VALUE,
+        "the level has nowhere to walk: it is %g by %g m and %g m tall, and no floor in it is level, wide "
+        "and clear enough for the agent. " UNITS_ADVICE "; if it lies on its side, give `up`",
+        size.along[grid->v] / metre, size.along[grid->u] / metre, size.along[grid->up] / metre);
 }
 
 static bool has_floor(const struct bake *bake)
@@ -106,7 +110,8 @@ static bool check_work(const struct bake *bake)
                     "the level covers %.3g square km, and at this `cell` the limit is %.3g. " UNITS_ADVICE
                     "; otherwise raise `cell`",
                     area * square_km, MAX_LEVEL_AREA_CELLS * square_km);
-    /* A few layers all over, and beyond that, what its triangles would need if they were a few metres wide. */
+    /* A few layers all over, and beyond that, what its triangles would need if they were a few metres wide.
+     */
     double allowed = 1e8 + 4 * area + 400.0 * bake->mesh->triangle_count;
     return work <= MIN(allowed, MAX_BAKE_VOXELS) || refuse_as_overlaid(bake);
 }
@@ -116,7 +121,8 @@ static bool check_memory(const struct bake *bake, uint64_t more)
     uint64_t mesh = 12 * ((uint64_t)bake->mesh->vertex_count + bake->mesh->triangle_count);
     uint64_t bins = (uint64_t)bake->bins.rows * bake->bins.columns * sizeof(struct tile_bin) +
                     bake->bins.entry_count * sizeof(uint32_t);
-    return level_check_memory(mesh + bins + navmesh_bytes(&bake->navmesh) + more, bake->budget.memory, bake->error);
+    return level_check_memory(mesh + bins + navmesh_bytes(&bake->navmesh) + more, bake->budget.memory,
+                              bake->error);
 }
 
 static bool plan(struct bake *bake)
@@ -133,7 +139,8 @@ static bool plan(struct bake *bake)
     bake->steepest = round(cos(bake->options.agent_slope * M_PI / 180) * 1e6) / 1e6 - 1e-5;
     if (!has_floor(bake)) return refuse_as_bare(bake);
 
-    bake->bins = (struct tile_bins){.mesh = bake->mesh, .grid = bake->navmesh.grid, .border = bake_margin(&bake->options) + 3};
+    bake->bins = (struct tile_bins){
+        .mesh = bake->mesh, .grid = bake->navmesh.grid, .border = bake_margin(&bake->options) + 3};
     uint64_t entry_limit = 2000000 + 4 * (uint64_t)bake->mesh->triangle_count;
     if (!tile_bins_count(&bake->bins, grid_spot(&bake->navmesh.grid, bake->bounds.max), entry_limit))
         return refuse_as_overlaid(bake);
@@ -155,17 +162,19 @@ static bool run_tile(struct bake *bake, uint32_t row, uint32_t column)
         return fail(bake->error, ERROR_STORAGE_UNAVAILABLE, "the bake was cancelled");
     if (!check_memory(bake, tile_bytes(bin))) return false;
     if (bake_tile(bake, row, column)) return true;
-    struct vec3 near = grid_point(&bake->navmesh.grid, (struct spot){(row + 0.5) * TILE_CELLS, (column + 0.5) * TILE_CELLS}, 0);
+    struct vec3 near = grid_point(&bake->navmesh.grid,
+                                  (struct spot){(row + 0.5) * TILE_CELLS, (column + 0.5) * TILE_CELLS}, 0);
     return fail(bake->error, ERROR_LIMIT_EXCEEDED,
-                "the level is too intricate to bake above [%g, %g, %g]. Simplify it there, or raise `cell`", near.x,
-                near.y, near.z);
+                "the level is too intricate to bake above [%g, %g, %g]. Simplify it there, or raise `cell`",
+                near.x, near.y, near.z);
 }
 
 static bool check_polygon_count(const struct bake *bake)
 {
     return bake->navmesh.polygons.count <= MAX_LEVEL_POLYGONS ||
            fail(bake->error, ERROR_LIMIT_EXCEEDED,
-                "the level's ground needs more than %d polygons. Simplify it, or raise `cell`", MAX_LEVEL_POLYGONS);
+                "the level's ground needs more than %d polygons. Simplify it, or raise `cell`",
+                MAX_LEVEL_POLYGONS);
 }
 
 bool bake_run(struct bake *bake)

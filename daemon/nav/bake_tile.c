@@ -29,7 +29,8 @@ static void size_voxels(const struct bake *bake, struct tile *tile)
     tile->job.voxel_height = (float)voxel;
     tile->job.headroom = MAX((int)ceil(headroom / voxel - 1e-6), 3);
     tile->job.climb = (int)(bake->options.agent_climb / grid->cell / voxel + 1e-6);
-    /* Recast compares the cells on either side of one, and they may be two steps or two cells of slope apart. */
+    /* Recast compares the cells on either side of one, and they may be two steps or two cells of slope apart.
+     */
     tile->job.ledge = MIN(MAX(2 * tile->job.climb, (int)(2 * rise / voxel) + 2), tile->job.headroom);
 }
 
@@ -51,8 +52,8 @@ static void gather_triangles(struct bake *bake, struct tile *tile)
     tile->job.is_floor = bake->is_floor.items;
 }
 
-/* Whether the ground that was surveyed is all at one height, and which. It is if it lies in one layer of voxels,
- * and so does no floor near it but at that height. */
+/* Whether the ground that was surveyed is all at one height, and which. It is if it lies in one layer of
+ * voxels, and so does no floor near it but at that height. */
 static bool find_level_height(const struct bake *bake, const struct tile *tile, double *height)
 {
     const struct survey *survey = bake->survey;
@@ -61,7 +62,8 @@ static bool find_level_height(const struct bake *bake, const struct tile *tile, 
     struct spot first = {survey->first[0] + tile->job.border, survey->first[1] + tile->job.border};
     struct extent layer = extent_empty();
     extent_enclose_spot(&layer, first, (survey->low - 1) * voxel, survey->low * voxel);
-    extent_enclose_spot(&layer, (struct spot){first.u + survey->cells[0], first.v + survey->cells[1]}, layer.min[2], layer.max[2]);
+    extent_enclose_spot(&layer, (struct spot){first.u + survey->cells[0], first.v + survey->cells[1]},
+                        layer.min[2], layer.max[2]);
 
     double low = INFINITY;
     double high = -INFINITY;
@@ -82,7 +84,8 @@ static bool find_level_height(const struct bake *bake, const struct tile *tile, 
     return low <= high;
 }
 
-static struct relief find_relief(struct bake *bake, const struct tile *tile, const struct recast_polygon *polygon)
+static struct relief find_relief(struct bake *bake, const struct tile *tile,
+                                 const struct recast_polygon *polygon)
 {
     const struct grid *grid = &bake->navmesh.grid;
     survey_polygon(bake->survey, &tile->job, &bake->tile, polygon);

@@ -64,7 +64,8 @@ void extent_tree_free(struct extent_tree *tree)
     LIST_FREE(tree->nodes);
 }
 
-bool extent_tree_next(const struct extent_tree *tree, const struct extent *area, uint32_t *cursor, uint32_t *item)
+bool extent_tree_next(const struct extent_tree *tree, const struct extent *area, uint32_t *cursor,
+                      uint32_t *item)
 {
     while (*cursor < tree->nodes.count) {
         const struct extent_node *node = &tree->nodes.items[*cursor];
@@ -89,7 +90,7 @@ static inline struct pending measure(const struct extent_node *node, const struc
     double u = search->spot.u - MIN(MAX(search->spot.u, extent->min[0]), extent->max[0]);
     double v = search->spot.v - MIN(MAX(search->spot.v, extent->min[1]), extent->max[1]);
     double depth = search->height - MIN(MAX(search->height, extent->min[2]), extent->max[2]);
-    double up = MAX(-depth, depth * DEPTH_WEIGHT);
+    double up = extent_search_weigh(search, depth);
     return (struct pending){node, u * u + v * v + up * up};
 }
 

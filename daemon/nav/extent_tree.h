@@ -37,12 +37,9 @@ static inline void extent_enclose_spot(struct extent *extent, struct spot spot, 
 
 static inline bool extents_meet(const struct extent *a, const struct extent *b)
 {
-    return a->min[0] <= b->max[0] && b->min[0] <= a->max[0] && a->min[1] <= b->max[1] && b->min[1] <= a->max[1] &&
-           a->min[2] <= b->max[2] && b->min[2] <= a->max[2];
+    return a->min[0] <= b->max[0] && b->min[0] <= a->max[0] && a->min[1] <= b->max[1] &&
+           b->min[1] <= a->max[1] && a->min[2] <= b->max[2] && b->min[2] <= a->max[2];
 }
-
-/* How much of its depth under a point counts toward how far something is. */
-#define DEPTH_WEIGHT (1.0 / 3)
 
 struct extent_node {
     struct extent extent;
@@ -62,15 +59,23 @@ void extent_tree_build(struct extent_tree *tree);
 void extent_tree_free(struct extent_tree *tree);
 
 /* Gives the next item that meets the area, if there is one. `*cursor` starts at 0. */
-bool extent_tree_next(const struct extent_tree *tree, const struct extent *area, uint32_t *cursor, uint32_t *item);
+bool extent_tree_next(const struct extent_tree *tree, const struct extent *area, uint32_t *cursor,
+                      uint32_t *item);
 
 struct extent_search {
     struct spot spot;
     double height;
+    double slack;       /* what is no more than this above or below counts as level */
     struct extent area; /* which an item must meet */
     double square_limit;
     void (*visit)(struct extent_search *search, uint32_t item); /* may lower the limit */
 };
+
+/* How far something counts as being that lies so deep under the point: ground below is nearer than it is. */
+static inline double extent_search_weigh(const struct extent_search *search, double depth)
+{
+    return MAX(MAX(-depth - search->slack, (depth - search->slack) * (1.0 / 3)), 0);
+}
 
 /* Visits the items that are nearer than the limit, roughly the nearest first. */
 void extent_tree_search(const struct extent_tree *tree, struct extent_search *search);

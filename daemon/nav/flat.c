@@ -33,10 +33,11 @@ static void add_line(struct lines *lines, double at)
 }
 
 /* Divides an axis into bands with about as many doors in each, and an endless one on either side. */
-static struct lines divide(const struct footprint *footprints, uint32_t count, const struct extent *inner, int axis)
+static struct lines divide(const struct door_area *areas, uint32_t count, const struct extent *inner,
+                           int axis)
 {
     double *starts = memory_allocate(count * sizeof *starts);
-    for (uint32_t i = 0; i < count; i++) starts[i] = footprints[i].extent.min[axis] - DOOR_MARGIN;
+    for (uint32_t i = 0; i < count; i++) starts[i] = areas[i].extent.min[axis] - DOOR_MARGIN;
     qsort(starts, count, sizeof *starts, compare_doubles);
     struct lines lines = {.count = 0};
     add_line(&lines, -8 * GRID_REACH);
@@ -64,15 +65,15 @@ static struct polygon rectangle(const struct lines *u, const struct lines *v, ui
     };
 }
 
-struct extent flat_build(struct navmesh *navmesh, const struct footprint *footprints, uint32_t count)
+struct extent flat_build(struct navmesh *navmesh, const struct door_area *areas, uint32_t count)
 {
     struct extent inner = extent_empty();
     for (uint32_t i = 0; i < count; i++) {
-        struct footprint surroundings = footprint_widened(&footprints[i], 2 * DOOR_MARGIN);
+        struct door_area surroundings = door_area_widened(&areas[i], 2 * DOOR_MARGIN);
         extent_enclose(&inner, &surroundings.extent);
     }
-    struct lines u = divide(footprints, count, &inner, 0);
-    struct lines v = divide(footprints, count, &inner, 1);
+    struct lines u = divide(areas, count, &inner, 0);
+    struct lines v = divide(areas, count, &inner, 1);
     for (uint32_t row = 0; row + 1 < u.count; row++)
         for (uint32_t column = 0; column + 1 < v.count; column++)
             LIST_PUSH(navmesh->polygons, rectangle(&u, &v, row, column));

@@ -2,11 +2,12 @@
  * reach without end beyond them. */
 #pragma once
 
-#include "nav/footprint.h"
+#include "nav/door_area.h"
 #include "nav/ground.h"
 
 /* A grid that is centred among the doors, where floats are finest. */
 struct grid flat_grid(struct frame frame, const struct door *doors, uint32_t count);
 
-/* Fills an empty navmesh that has its grid. Returns the extent that holds the doors with room to walk round. */
-struct extent flat_build(struct navmesh *navmesh, const struct footprint *footprints, uint32_t count);
+/* Fills an empty navmesh that has its grid. Returns the extent that holds the doors with room to walk round.
+ */
+struct extent flat_build(struct navmesh *navmesh, const struct door_area *areas, uint32_t count);

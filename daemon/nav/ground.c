@@ -10,16 +10,16 @@ static void lay_doors(struct ground *ground, struct frame frame, const struct do
     }
     struct navmesh *navmesh = ground->level ? ground->level->navmesh : ground->flat;
     ground->is_shut = memory_allocate(count * sizeof *ground->is_shut);
-    ground->footprints = memory_allocate(count * sizeof *ground->footprints);
+    ground->areas = memory_allocate(count * sizeof *ground->areas);
     for (uint32_t i = 0; i < count; i++) {
-        struct footprint footprint = footprint_of(&doors[i], &navmesh->grid, &ground->agent);
-        ground->footprints[i] = ground->level ? footprint : footprint_widened(&footprint, 0);
+        struct door_area area = door_area_of(&doors[i], &navmesh->grid, &ground->agent);
+        ground->areas[i] = ground->level ? area : door_area_widened(&area, 0);
         ground->is_shut[i] = !doors[i].is_open;
     }
-    if (!ground->level) ground->inner = flat_build(navmesh, ground->footprints, count);
-    layout_share(&ground->layout, navmesh, ground->footprints, count);
-    free(ground->footprints);
-    ground->footprints = NULL;
+    if (!ground->level) ground->inner = flat_build(navmesh, ground->areas, count);
+    layout_share(&ground->layout, navmesh, ground->areas, count);
+    free(ground->areas);
+    ground->areas = NULL;
     ground->islands = memory_allocate(ground->layout->junctions.count * sizeof *ground->islands);
 }
 
@@ -49,7 +49,7 @@ void ground_destroy(struct ground *ground)
     level_release(ground->level);
     free(ground->flat);
     free(ground->is_shut);
-    free(ground->footprints);
+    free(ground->areas);
     free(ground->islands);
     free(ground);
 }
@@ -103,7 +103,8 @@ void ground_prepare(struct ground *ground)
     uint32_t *islands = ground->islands;
     for (uint32_t i = 0; i < layout->junctions.count; i++) islands[i] = i;
     LIST_EACH (joint, layout->joints) {
-        if (!is_junction_open(layout, joint->junctions[0]) || !is_junction_open(layout, joint->junctions[1])) continue;
+        if (!is_junction_open(layout, joint->junctions[0]) || !is_junction_open(layout, joint->junctions[1]))
+            continue;
         uint32_t a = find_first(islands, joint->junctions[0]);
         uint32_t b = find_first(islands, joint->junctions[1]);
         islands[MAX(a, b)] = MIN(a, b);
@@ -127,7 +128,8 @@ struct vec3 ground_point(const struct ground *ground, uint32_t polygon, struct s
     return point;
 }
 
-bool ground_go_straight(struct ground *ground, const struct place *from, struct vec3 toward, struct place *end)
+bool ground_go_straight(struct ground *ground, const struct place *from, struct vec3 toward,
+                        struct place *end)
 {
     enum axis up = ground->up;
     toward.along[up] = from->point.along[up];

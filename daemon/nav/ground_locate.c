@@ -31,8 +31,9 @@ static void consider(struct locating *locating, uint32_t index, double area)
     bool is_over = polygon_clamp(polygon, &spot);
     double beside = spot_square_span(spot, search->spot);
     double depth = search->height - navmesh_height(ground->layout->navmesh, polygon, spot);
-    double up = MAX(-depth, depth * DEPTH_WEIGHT);
-    if (beside + up * up >= search->square_limit || beside + depth * depth > locating->square_reach) return;
+    double up = extent_search_weigh(search, depth);
+    double apart = MAX(fabs(depth) - search->slack, 0);
+    if (beside + up * up >= search->square_limit || beside + apart * apart > locating->square_reach) return;
     search->square_limit = beside + up * up;
     locating->found = (struct finding){index, spot, is_over, search->square_limit, area};
 }
@@ -43,16 +44,19 @@ static void consider_pieces(struct extent_search *search, uint32_t item)
     const struct navmesh *navmesh = locating->ground->layout->navmesh;
     double area = navmesh->region_areas.items[navmesh->polygons.items[item].region];
     if (area <= locating->more_area_than) return;
-    for (uint32_t index = item; index != NO_POLYGON; index = ground_polygon(locating->ground, index)->next_piece)
+    for (uint32_t index = item; index != NO_POLYGON;
+         index = ground_polygon(locating->ground, index)->next_piece)
         consider(locating, index, area);
 }
 
 /* `reach` is in cells. */
 static struct locating locating_near(const struct ground *ground, struct vec3 point, double reach)
 {
+    /* A relief is not exact, and a point on the ground must be found where it is. */
+    double slack = MAX(ground->agent.agent_climb / ground->agent.cell / 2, 1);
     return (struct locating){
-        .search = {grid_spot(ground_grid(ground), point), ground_height(ground, point), extent_everywhere(),
-                   reach * reach + 1, consider_pieces},
+        .search = {grid_spot(ground_grid(ground), point), ground_height(ground, point), slack,
+                   extent_everywhere(), reach * reach + 1, consider_pieces},
         .ground = ground,
         .square_reach = reach * reach,
         .island = ANY_ISLAND,
@@ -72,13 +76,15 @@ static struct place place_of(const struct ground *ground, const struct finding *
     if (found->is_over)
         point.along[ground->up] = ground_point(ground, found->polygon, found->spot, point).along[ground->up];
     else
-        point = ground_point(ground, found->polygon, polygon_inset(ground_polygon(ground, found->polygon), found->spot), point);
+        point = ground_point(ground, found->polygon,
+                             polygon_inset(ground_polygon(ground, found->polygon), found->spot), point);
     return (struct place){point, found->polygon, ground_island(ground, found->polygon)};
 }
 
 /* Since triangles may wind either way, a solid block has ground inside it just as a sealed room does. A point
  * that is by a wall, or less than most of a radius into it, belongs to the side that has more ground. */
-static struct finding leave_solid(const struct ground *ground, struct vec3 point, double reach, struct finding near)
+static struct finding leave_solid(const struct ground *ground, struct vec3 point, double reach,
+                                  struct finding near)
 {
     const struct navmesh *navmesh = ground->layout->navmesh;
     double radius = ground->agent.agent_radius / ground->agent.cell;
@@ -114,21 +120,25 @@ bool ground_locate(struct ground *ground, struct vec3 point, double within, stru
     if (found.polygon == NO_POLYGON) return false;
     if (!found.is_over && ground->level && found.area < ground->layout->navmesh->largest_area)
         found = leave_solid(ground, point, reach, found);
-    *place = place_of(ground, &found, point);
+    struct place nearest = place_of(ground, &found, point);
+    if (vec3_span(nearest.point, point) > within + 2 * POLYGON_HAIR * ground->agent.cell) return false;
+    *place = nearest;
     return true;
 }
 
 static struct extent island_extent(const struct ground *ground, uint32_t island)
 {
     const struct layout *layout = ground->layout;
-    if (island >= layout->junctions.count) return layout->regions.items[island - layout->junctions.count].extent;
+    if (island >= layout->junctions.count)
+        return layout->regions.items[island - layout->junctions.count].extent;
     struct extent extent = extent_empty();
     for (uint32_t i = island; i < layout->junctions.count; i++)
         if (ground->islands[i] == island) extent_enclose(&extent, &layout->junctions.items[i].extent);
     return extent;
 }
 
-struct place ground_nearest_on_island(const struct ground *ground, const struct place *from, struct vec3 point)
+struct place ground_nearest_on_island(const struct ground *ground, const struct place *from,
+                                      struct vec3 point)
 {
     struct locating locating = locating_near(ground, point, INFINITY);
     locating.island = ground_island(ground, (uint32_t)from->polygon);
@@ -146,13 +156,14 @@ static bool is_on_shut_ground(const struct ground *ground, struct vec3 point)
 }
 
 /* Whether a door concerns a floor is for the polygons to say, so that no path found now counts as barred. */
-static bool door_bars(const struct ground *ground, const struct footprint *footprint, struct vec3 from, struct vec3 to)
+static bool door_bars(const struct ground *ground, const struct door_area *area, struct vec3 from,
+                      struct vec3 to)
 {
     enum { PROBES = 5 };
     double enter = 0;
     double leave = 0;
     const struct grid *grid = ground_grid(ground);
-    if (!footprint_clip(footprint, grid_spot(grid, from), grid_spot(grid, to), &enter, &leave)) return false;
+    if (!door_area_clip(area, grid_spot(grid, from), grid_spot(grid, to), &enter, &leave)) return false;
     for (int probe = 0; probe < PROBES; probe++) {
         double share = enter + (leave - enter) * probe / (PROBES - 1);
         struct vec3 point;
@@ -171,9 +182,12 @@ bool ground_is_barred(const struct ground *ground, struct vec3 from, struct vec3
     /* The door may shut a whole polygon for the sake of its other end. */
     double slack = ground->agent.agent_height / ground->agent.cell;
     struct extent area = extent_empty();
-    extent_enclose_spot(&area, grid_spot(ground_grid(ground), from), ground_height(ground, from) - slack, ground_height(ground, from) + slack);
-    extent_enclose_spot(&area, grid_spot(ground_grid(ground), to), ground_height(ground, to) - slack, ground_height(ground, to) + slack);
+    extent_enclose_spot(&area, grid_spot(ground_grid(ground), from), ground_height(ground, from) - slack,
+                        ground_height(ground, from) + slack);
+    extent_enclose_spot(&area, grid_spot(ground_grid(ground), to), ground_height(ground, to) - slack,
+                        ground_height(ground, to) + slack);
     for (uint32_t cursor = 0, door = 0; extent_tree_next(&layout->door_tree, &area, &cursor, &door);)
-        if (ground->is_shut[door] && door_bars(ground, &layout->doors.items[door].footprint, from, to)) return true;
+        if (ground->is_shut[door] && door_bars(ground, &layout->doors.items[door].area, from, to))
+            return true;
     return false;
 }

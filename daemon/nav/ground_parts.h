@@ -13,9 +13,9 @@ struct ground {
     struct extent inner;   /* beyond which the flat's polygons are endless */
 
     uint32_t door_count;
-    bool *is_shut;                /* for each door */
-    struct footprint *footprints; /* until it has its layout */
-    uint32_t *islands;            /* for each junction, the first that is joined to it */
+    bool *is_shut;           /* for each door */
+    struct door_area *areas; /* until it has its layout */
+    uint32_t *islands;       /* for each junction, the first that is joined to it */
     bool are_islands_known;
 };
 
@@ -47,7 +47,8 @@ uint32_t ground_island(const struct ground *ground, uint32_t polygon);
 struct vec3 ground_point(const struct ground *ground, uint32_t polygon, struct spot spot, struct vec3 near);
 
 /* The place on the same island as `from` that is nearest to a point. */
-struct place ground_nearest_on_island(const struct ground *ground, const struct place *from, struct vec3 point);
+struct place ground_nearest_on_island(const struct ground *ground, const struct place *from,
+                                      struct vec3 point);
 
 /* Adds the points that lead from the last one in the list to `end`, over the polygons of `crossings`. */
 void ground_add_stretch(const struct ground *ground, const crossing_list *crossings, struct vec3 end,

@@ -1,9 +1,11 @@
-/* A path is a straight line if it can be. Otherwise Detour finds a corridor of polygons and the turns in it. Its
- * search measures between the middles of edges and so may stray, and the turns that are not needed are cut. */
+/* A path is a straight line if it can be. Otherwise Detour finds a corridor of polygons and the turns in it.
+ * Its search measures between the middles of edges and so may stray, and the turns that are not needed are
+ * cut. */
 #include "nav/ground_parts.h"
 
-/* Measuring between the middles of edges overstates the way so far by about this much, so the search overstates
- * what is left as well, and looks at far fewer polygons. If it runs out of room, it tries again in haste. */
+/* Measuring between the middles of edges overstates the way so far by about this much, so the search
+ * overstates what is left as well, and looks at far fewer polygons. If it runs out of room, it tries again in
+ * haste. */
 #define GREED 1.15F
 #define HASTY_GREED 3.0F
 
@@ -11,8 +13,8 @@
 enum { SHORTCUT_TRIES = 2 };
 
 /* Whether a straight line leads from one to the other, and not to some floor above or below it. */
-static bool leads_straight(const struct ground *ground, const struct waypoint *from, const struct waypoint *to,
-                           crossing_list *crossings)
+static bool leads_straight(const struct ground *ground, const struct waypoint *from,
+                           const struct waypoint *to, crossing_list *crossings)
 {
     const struct layout *layout = ground->layout;
     if (!layout_trace(layout, from->polygon, from->spot, to->spot, crossings)) return false;
@@ -51,12 +53,14 @@ static bool find_corridor(struct layout *layout, const struct detour_ends *ends)
 {
     index_list *corridor = &layout->workspace.corridor;
     corridor->count = detour_find_corridor(layout->detour, ends, GREED, corridor->items);
-    if (corridor->count == 0) corridor->count = detour_find_corridor(layout->detour, ends, HASTY_GREED, corridor->items);
+    if (corridor->count == 0)
+        corridor->count = detour_find_corridor(layout->detour, ends, HASTY_GREED, corridor->items);
     if (corridor->count == 0) flood_corridor(layout, ends);
     return corridor->count > 0;
 }
 
-/* The flat's endless polygons have no middles to measure from, so a search keeps to the part with the doors. */
+/* The flat's endless polygons have no middles to measure from, so a search keeps to the part with the doors.
+ */
 static struct waypoint step_inside(const struct ground *ground, struct waypoint end)
 {
     const struct extent *inner = &ground->inner;
@@ -86,7 +90,8 @@ static bool find_waypoints(const struct ground *ground, struct waypoint from, st
     if (!find_corridor(layout, &ends)) return false;
     const index_list *corridor = &workspace->corridor;
     LIST_RESERVE(workspace->turns, corridor->count);
-    int count = detour_find_turns(layout->detour, &ends, corridor->items, corridor->count, workspace->turns.items);
+    int count =
+        detour_find_turns(layout->detour, &ends, corridor->items, corridor->count, workspace->turns.items);
     if (count < 0) memory_exhausted();
 
     to.step = last.step = corridor->count - 1;
@@ -94,14 +99,18 @@ static bool find_waypoints(const struct ground *ground, struct waypoint from, st
     LIST_PUSH(workspace->waypoints, from);
     add_waypoint(workspace, first, &to);
     for (const struct detour_turn *turn = workspace->turns.items; count > 0; count--, turn++)
-        add_waypoint(workspace, (struct waypoint){{turn->corner.u, turn->corner.v}, corridor->items[turn->step], turn->step}, &to);
+        add_waypoint(
+            workspace,
+            (struct waypoint){{turn->corner.u, turn->corner.v}, corridor->items[turn->step], turn->step},
+            &to);
     add_waypoint(workspace, last, &to);
     LIST_PUSH(workspace->waypoints, to);
     return true;
 }
 
 /* How far from one spot toward another the polygon's edge with its neighbour is. */
-static double share_at_edge(const struct polygon *polygon, uint32_t neighbour, struct spot from, struct spot to)
+static double share_at_edge(const struct polygon *polygon, uint32_t neighbour, struct spot from,
+                            struct spot to)
 {
     unsigned edge = 0;
     while (edge + 1 < polygon->count && polygon->neighbours[edge] != neighbour) edge++;
@@ -110,17 +119,20 @@ static double share_at_edge(const struct polygon *polygon, uint32_t neighbour, s
     double a_side = spot_side(from, to, a);
     double b_side = spot_side(from, to, b);
     struct spot at = spot_between(a, b, a_side == b_side ? 0.5 : MIN(MAX(a_side / (a_side - b_side), 0), 1));
-    return ((at.u - from.u) * (to.u - from.u) + (at.v - from.v) * (to.v - from.v)) / MAX(spot_square_span(from, to), 1e-12);
+    return ((at.u - from.u) * (to.u - from.u) + (at.v - from.v) * (to.v - from.v)) /
+           MAX(spot_square_span(from, to), 1e-12);
 }
 
-static void follow_corridor(const struct ground *ground, const struct waypoint *from, const struct waypoint *to)
+static void follow_corridor(const struct ground *ground, const struct waypoint *from,
+                            const struct waypoint *to)
 {
     struct workspace *workspace = &ground->layout->workspace;
     const uint32_t *corridor = workspace->corridor.items;
     double until = 0;
     workspace->crossings.count = 0;
     for (uint32_t step = from->step; step < to->step; step++) {
-        double share = share_at_edge(ground_polygon(ground, corridor[step]), corridor[step + 1], from->spot, to->spot);
+        double share =
+            share_at_edge(ground_polygon(ground, corridor[step]), corridor[step + 1], from->spot, to->spot);
         until = MIN(MAX(share, until), 1);
         LIST_PUSH(workspace->crossings, (struct crossing){corridor[step], until});
     }
@@ -150,7 +162,8 @@ static struct waypoint waypoint_at(const struct ground *ground, const struct pla
 }
 
 /* Adds the points after the first. The two places are on one island. */
-static bool add_way(const struct ground *ground, const struct place *from, const struct place *to, point_list *points)
+static bool add_way(const struct ground *ground, const struct place *from, const struct place *to,
+                    point_list *points)
 {
     struct workspace *workspace = &ground->layout->workspace;
     struct waypoint start = waypoint_at(ground, from);
@@ -160,9 +173,11 @@ static bool add_way(const struct ground *ground, const struct place *from, const
             LIST_PUSH(*points, from->point);
             return false;
         }
-        for (uint32_t next = look_ahead(ground, 0); next + 1 < workspace->waypoints.count; next = look_ahead(ground, next)) {
+        for (uint32_t next = look_ahead(ground, 0); next + 1 < workspace->waypoints.count;
+             next = look_ahead(ground, next)) {
             const struct waypoint *turn = &workspace->waypoints.items[next];
-            ground_add_stretch(ground, &workspace->crossings, ground_point(ground, turn->polygon, turn->spot, from->point), points);
+            ground_add_stretch(ground, &workspace->crossings,
+                               ground_point(ground, turn->polygon, turn->spot, from->point), points);
         }
     }
     ground_add_stretch(ground, &workspace->crossings, to->point, points);
@@ -180,7 +195,8 @@ bool ground_path(struct ground *ground, const struct place *from, const struct p
         return true;
     }
     ground_prepare(ground);
-    bool is_joined = ground_island(ground, (uint32_t)from->polygon) == ground_island(ground, (uint32_t)to->polygon);
+    bool is_joined =
+        ground_island(ground, (uint32_t)from->polygon) == ground_island(ground, (uint32_t)to->polygon);
     if (!is_joined) end = ground_nearest_on_island(ground, from, end.point);
     return add_way(ground, from, &end, points) && is_joined;
 }

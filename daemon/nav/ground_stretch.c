@@ -1,7 +1,8 @@
 /* Following the rise and fall of the ground along one straight line, with few points. */
 #include "nav/ground_parts.h"
 
-/* How far a stretch may stray from the relief, as a share of `agent_climb`. The rest is for the relief's error. */
+/* How far a stretch may stray from the relief, as a share of `agent_climb`. The rest is for the relief's
+ * error. */
 #define STRAY 0.5
 
 struct stretch {
@@ -15,7 +16,8 @@ static bool is_level_all_along(const struct ground *ground, const crossing_list 
 {
     const struct navmesh *navmesh = ground->layout->navmesh;
     LIST_EACH (crossing, *crossings) {
-        const struct relief *relief = &navmesh->reliefs.items[ground_polygon(ground, crossing->polygon)->relief];
+        const struct relief *relief =
+            &navmesh->reliefs.items[ground_polygon(ground, crossing->polygon)->relief];
         if (!relief_is_level(relief) || relief->exact != height) return false;
     }
     return true;
@@ -25,7 +27,8 @@ static bool is_level_all_along(const struct ground *ground, const crossing_list 
 static void sample_crossing(const struct stretch *stretch, const struct crossing *crossing, double since)
 {
     const struct navmesh *navmesh = stretch->ground->layout->navmesh;
-    const struct relief *relief = &navmesh->reliefs.items[ground_polygon(stretch->ground, crossing->polygon)->relief];
+    const struct relief *relief =
+        &navmesh->reliefs.items[ground_polygon(stretch->ground, crossing->polygon)->relief];
     double cells = (crossing->until - since) * stretch->length;
     if (cells < 0.25) return;
     double inset = MIN(0.5, cells / 2);
@@ -36,18 +39,22 @@ static void sample_crossing(const struct stretch *stretch, const struct crossing
     double step = inner / MAX(gaps, 1) / stretch->length;
     for (int i = 0; i <= gaps; i++) {
         double share = first + step * i;
-        double height = relief_height(relief, navmesh->samples.items, spot_between(stretch->from, stretch->to, share));
+        double height =
+            relief_height(relief, navmesh->samples.items, spot_between(stretch->from, stretch->to, share));
         LIST_PUSH(stretch->workspace->samples, (struct height_sample){share, height, 0, crossing->polygon});
     }
 }
 
 /* The sample between two that is farthest from the line between them, if it is too far; or else 0. */
-static uint32_t find_worst(const struct height_sample *samples, uint32_t first, uint32_t last, double tolerance)
+static uint32_t find_worst(const struct height_sample *samples, uint32_t first, uint32_t last,
+                           double tolerance)
 {
     uint32_t worst = 0;
-    double slope = (samples[last].height - samples[first].height) / (samples[last].share - samples[first].share);
+    double slope =
+        (samples[last].height - samples[first].height) / (samples[last].share - samples[first].share);
     for (uint32_t i = first + 1; i < last; i++) {
-        double error = fabs(samples[first].height + slope * (samples[i].share - samples[first].share) - samples[i].height);
+        double error = fabs(samples[first].height + slope * (samples[i].share - samples[first].share) -
+                            samples[i].height);
         if (error <= tolerance) continue;
         tolerance = error;
         worst = i;
@@ -55,8 +62,8 @@ static uint32_t find_worst(const struct height_sample *samples, uint32_t first, 
     return worst;
 }
 
-/* Douglas and Peucker's way: bend the line at its worst sample until none is too far off. `pending` has the bends
- * that lie ahead, the nearest last. */
+/* Douglas and Peucker's way: bend the line at its worst sample until none is too far off. `pending` has the
+ * bends that lie ahead, the nearest last. */
 static void add_bends(const struct stretch *stretch, point_list *points)
 {
     const struct ground *ground = stretch->ground;
@@ -69,7 +76,8 @@ static void add_bends(const struct stretch *stretch, point_list *points)
         uint32_t worst = find_worst(samples, first, pending->items[pending->count - 1], tolerance);
         if (worst) {
             struct spot spot = spot_between(stretch->from, stretch->to, samples[worst].share);
-            struct vec3 point = level_point(ground->level, ground_polygon(ground, samples[worst].polygon), spot);
+            struct vec3 point =
+                level_point(ground->level, ground_polygon(ground, samples[worst].polygon), spot);
             samples[worst].height = ground_height(ground, point);
             samples[worst].exact = point.along[ground->up];
             LIST_PUSH(*pending, worst);
@@ -77,7 +85,8 @@ static void add_bends(const struct stretch *stretch, point_list *points)
         }
         first = pending->items[--pending->count];
         if (pending->count == 0) return;
-        struct vec3 point = grid_point(ground_grid(ground), spot_between(stretch->from, stretch->to, samples[first].share), 0);
+        struct vec3 point = grid_point(ground_grid(ground),
+                                       spot_between(stretch->from, stretch->to, samples[first].share), 0);
         point.along[ground->up] = samples[first].exact;
         LIST_PUSH(*points, point);
     }

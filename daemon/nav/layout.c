@@ -3,37 +3,39 @@
 /* Goes through the pieces of the navmesh's polygons that may meet an area. */
 struct pieces {
     const struct layout *layout;
-    const struct footprint *footprint;
+    const struct door_area *area;
     uint32_t cursor, polygon;
 };
 
-static struct pieces pieces_in(const struct layout *layout, const struct footprint *footprint)
+static struct pieces pieces_in(const struct layout *layout, const struct door_area *area)
 {
-    return (struct pieces){layout, footprint, 0, NO_POLYGON};
+    return (struct pieces){layout, area, 0, NO_POLYGON};
 }
 
-/* Moves to the next piece that meets the footprint. It finds those that were split off meanwhile too. */
+/* Moves to the next piece that meets the area. It finds those that were split off meanwhile too. */
 static bool pieces_next(struct pieces *pieces)
 {
     const struct layout *layout = pieces->layout;
     do {
-        if (pieces->polygon != NO_POLYGON) pieces->polygon = layout->polygons.items[pieces->polygon].next_piece;
-        if (pieces->polygon == NO_POLYGON &&
-            !extent_tree_next(&layout->navmesh->tree, &pieces->footprint->extent, &pieces->cursor, &pieces->polygon))
+        if (pieces->polygon != NO_POLYGON)
+            pieces->polygon = layout->polygons.items[pieces->polygon].next_piece;
+        if (pieces->polygon == NO_POLYGON && !extent_tree_next(&layout->navmesh->tree, &pieces->area->extent,
+                                                               &pieces->cursor, &pieces->polygon))
             return false;
-    } while (!footprint_meets(pieces->footprint, layout->navmesh, &layout->polygons.items[pieces->polygon]));
+    } while (!door_area_meets(pieces->area, layout->navmesh, &layout->polygons.items[pieces->polygon]));
     return true;
 }
 
-/* Doors that all cross one another would make pieces by the square of their number. Past a limit that others come
- * nowhere near, the rest take whole the polygons that they meet. */
-static void cut_along(struct layout *layout, const struct footprint *footprint)
+/* Doors that all cross one another would make pieces by the square of their number. Past a limit that others
+ * come nowhere near, the rest take whole the polygons that they meet. */
+static void cut_along(struct layout *layout, const struct door_area *area)
 {
     uint64_t limit = MIN(layout->navmesh->polygons.count + 20000 + 64 * (uint64_t)layout->doors.count,
                          DETOUR_MAX_POLYGONS - 100);
-    for (struct pieces pieces = pieces_in(layout, footprint); layout->polygons.count < limit && pieces_next(&pieces);)
-        for (int side = 0; side < FOOTPRINT_SIDES; side++)
-            polygons_cut(&layout->polygons, pieces.polygon, footprint->sides[side]);
+    for (struct pieces pieces = pieces_in(layout, area);
+         layout->polygons.count < limit && pieces_next(&pieces);)
+        for (int side = 0; side < DOOR_SIDES; side++)
+            polygons_cut(&layout->polygons, pieces.polygon, area->sides[side]);
 }
 
 static void cut_for_doors(struct layout *layout)
@@ -43,10 +45,10 @@ static void cut_for_doors(struct layout *layout)
     memcpy(layout->polygons.items, navmesh->polygons.items, navmesh->polygons.count * sizeof(struct polygon));
     layout->polygons.count = navmesh->polygons.count;
     LIST_EACH (door, layout->doors) {
-        struct footprint surroundings = footprint_widened(&door->footprint, navmesh->door_margin);
+        struct door_area surroundings = door_area_widened(&door->area, navmesh->door_margin);
         if (navmesh->door_margin > 0) cut_along(layout, &surroundings);
-        cut_along(layout, &door->footprint);
-        extent_tree_add(&layout->door_tree, door->footprint.extent);
+        cut_along(layout, &door->area);
+        extent_tree_add(&layout->door_tree, door->area.extent);
     }
     extent_tree_build(&layout->door_tree);
 }
@@ -58,7 +60,7 @@ static uint32_t find_covered(struct layout *layout)
     LIST_EACH (polygon, layout->polygons) polygon->region = NO_REGION;
     LIST_EACH (door, layout->doors) {
         door->first = layout->covered.count;
-        for (struct pieces pieces = pieces_in(layout, &door->footprint); pieces_next(&pieces); door->count++) {
+        for (struct pieces pieces = pieces_in(layout, &door->area); pieces_next(&pieces); door->count++) {
             LIST_PUSH(layout->covered, pieces.polygon);
             struct polygon *polygon = &layout->polygons.items[pieces.polygon];
             if (polygon->region == NO_REGION) polygon->region = count++;
@@ -85,7 +87,8 @@ static uint32_t junction_of(struct layout *layout, uint32_t polygon, uint32_t co
     struct layout_region *region = &layout->regions.items[index];
     if (region->junction == NO_JUNCTION) {
         region->junction = layout->junctions.count;
-        LIST_PUSH(layout->junctions, (struct junction){region->extent, index < covered_count ? polygon : NO_POLYGON});
+        LIST_PUSH(layout->junctions,
+                  (struct junction){region->extent, index < covered_count ? polygon : NO_POLYGON});
     }
     return region->junction;
 }
@@ -98,35 +101,37 @@ static void find_joints(struct layout *layout, uint32_t covered_count)
         uint32_t junction = junction_of(layout, index, covered_count);
         for (unsigned edge = 0; edge < polygon->count; edge++) {
             uint32_t neighbour = polygon->neighbours[edge];
-            if (neighbour == NO_POLYGON || layout->polygons.items[neighbour].region < polygon->region) continue;
+            if (neighbour == NO_POLYGON || layout->polygons.items[neighbour].region < polygon->region)
+                continue;
             uint32_t other = junction_of(layout, neighbour, covered_count);
             LIST_PUSH(layout->joints, (struct joint){{junction, other}});
         }
     }
 }
 
-static void add_doors(struct layout *layout, const struct footprint *footprints, uint32_t count)
+static void add_doors(struct layout *layout, const struct door_area *areas, uint32_t count)
 {
     LIST_RESERVE(layout->doors, count);
-    for (uint32_t i = 0; i < count; i++) LIST_PUSH(layout->doors, (struct layout_door){.footprint = footprints[i]});
+    for (uint32_t i = 0; i < count; i++) LIST_PUSH(layout->doors, (struct layout_door){.area = areas[i]});
     cut_for_doors(layout);
     uint32_t covered_count = find_covered(layout);
     measure_regions(layout, polygons_number_regions(&layout->polygons, covered_count));
     find_joints(layout, covered_count);
     layout->shut_counts = memory_allocate(layout->polygons.count * sizeof(uint32_t));
-    layout->bytes += LIST_BYTES(layout->polygons) + LIST_BYTES(layout->doors) + LIST_BYTES(layout->door_tree.nodes) +
-                     LIST_BYTES(layout->covered) + LIST_BYTES(layout->junctions) + LIST_BYTES(layout->joints) +
+    layout->bytes += LIST_BYTES(layout->polygons) + LIST_BYTES(layout->doors) +
+                     LIST_BYTES(layout->door_tree.nodes) + LIST_BYTES(layout->covered) +
+                     LIST_BYTES(layout->junctions) + LIST_BYTES(layout->joints) +
                      layout->polygons.count * sizeof(uint32_t);
 }
 
-void layout_create(struct layout **layout, struct navmesh *navmesh, const struct footprint *footprints,
+void layout_create(struct layout **layout, struct navmesh *navmesh, const struct door_area *areas,
                    uint32_t count)
 {
     struct layout *made = *layout = memory_allocate(sizeof *made);
     made->navmesh = navmesh;
     made->references = 1;
     if (count > 0) {
-        add_doors(made, footprints, count);
+        add_doors(made, areas, count);
     } else {
         made->polygons = navmesh->polygons;
         measure_regions(made, navmesh->region_areas.count);
@@ -134,7 +139,8 @@ void layout_create(struct layout **layout, struct navmesh *navmesh, const struct
     made->detour = detour_create(made->polygons.items, made->polygons.count);
     if (!made->detour) memory_exhausted();
     LIST_RESERVE(made->workspace.corridor, MIN(made->polygons.count, DETOUR_MAX_CORRIDOR));
-    made->bytes += sizeof *made + LIST_BYTES(made->regions) + LIST_BYTES(made->workspace.corridor) + detour_bytes(made->detour);
+    made->bytes += sizeof *made + LIST_BYTES(made->regions) + LIST_BYTES(made->workspace.corridor) +
+                   detour_bytes(made->detour);
 }
 
 static void free_workspace(struct workspace *workspace)
@@ -165,24 +171,26 @@ void layout_destroy(struct layout *layout)
     free(layout);
 }
 
-static bool has_doors(const struct layout *layout, const struct footprint *footprints, uint32_t count)
+static bool has_doors(const struct layout *layout, const struct door_area *areas, uint32_t count)
 {
     if (layout->doors.count != count) return false;
     for (uint32_t i = 0; i < count; i++)
-        // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison,cert-exp42-c,cert-flp37-c): the same to the bit
-        if (memcmp(&layout->doors.items[i].footprint, &footprints[i], sizeof *footprints) != 0) return false;
+        // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison,cert-exp42-c,cert-flp37-c): the same to the
+        // bit
+        if (memcmp(&layout->doors.items[i].area, &areas[i], sizeof *areas) != 0) return false;
     return true;
 }
 
-void layout_share(struct layout **layout, struct navmesh *navmesh, const struct footprint *footprints, uint32_t count)
+void layout_share(struct layout **layout, struct navmesh *navmesh, const struct door_area *areas,
+                  uint32_t count)
 {
     for (struct layout *known = navmesh->layouts; known; known = known->next) {
-        if (!has_doors(known, footprints, count)) continue;
+        if (!has_doors(known, areas, count)) continue;
         known->references++;
         *layout = known;
         return;
     }
-    layout_create(layout, navmesh, footprints, count);
+    layout_create(layout, navmesh, areas, count);
     (*layout)->next = navmesh->layouts;
     navmesh->layouts = *layout;
 }

@@ -1,19 +1,19 @@
-/* A navmesh's polygons, cut along the footprints of a set of doors so that a door shuts whole polygons. Grounds
+/* A navmesh's polygons, cut along the areas of a set of doors so that a door shuts whole polygons. Grounds
  * with the same level and doors share one layout, which shows the doors of whichever used it last. */
 #pragma once
 
-#include "nav/footprint.h"
+#include "nav/door_area.h"
 
 typedef LIST(uint32_t) index_list;
 
 struct layout_door {
-    struct footprint footprint;
+    struct door_area area;
     uint32_t first, count; /* the polygons that it covers, among `covered` */
     bool is_shut;
 };
 
-/* A polygon that a door covers is a region by itself. Those and the regions beside them are junctions: which of
- * them are one island depends on the doors. */
+/* A polygon that a door covers is a region by itself. Those and the regions beside them are junctions: which
+ * of them are one island depends on the doors. */
 #define NO_JUNCTION UINT32_MAX
 
 struct junction {
@@ -80,12 +80,13 @@ struct layout {
 };
 
 /* Puts the layout in `*layout` before it is fully built. */
-void layout_create(struct layout **layout, struct navmesh *navmesh, const struct footprint *footprints,
+void layout_create(struct layout **layout, struct navmesh *navmesh, const struct door_area *areas,
                    uint32_t count);
 void layout_destroy(struct layout *layout); /* takes NULL too */
 
 /* Creates one, or holds the navmesh's that has just these doors. */
-void layout_share(struct layout **layout, struct navmesh *navmesh, const struct footprint *footprints, uint32_t count);
+void layout_share(struct layout **layout, struct navmesh *navmesh, const struct door_area *areas,
+                  uint32_t count);
 void layout_release(struct layout *layout); /* takes NULL too */
 
 void layout_set_shut(struct layout *layout, uint32_t door, bool is_shut);
@@ -95,7 +96,7 @@ static inline bool layout_is_open(const struct layout *layout, uint32_t polygon)
     return polygon != NO_POLYGON && (!layout->shut_counts || layout->shut_counts[polygon] == 0);
 }
 
-/* Goes straight from a spot in a polygon toward another, and lists the polygons on the way: at least the first.
- * Returns whether it got there. */
+/* Goes straight from a spot in a polygon toward another, and lists the polygons on the way: at least the
+ * first. Returns whether it got there. */
 bool layout_trace(const struct layout *layout, uint32_t polygon, struct spot from, struct spot to,
                   crossing_list *crossings);

@@ -9,10 +9,10 @@ struct way_out {
     double share; /* of the stretch */
 };
 
-/* Of the edges that the end lies beyond, the one that the line passes through. Where it passes through a corner,
- * one that is open. */
-static struct way_out find_way_out(const struct layout *layout, const struct polygon *polygon, struct spot from,
-                                   struct spot to)
+/* Of the edges that the end lies beyond, the one that the line passes through. Where it passes through a
+ * corner, one that is open. */
+static struct way_out find_way_out(const struct layout *layout, const struct polygon *polygon,
+                                   struct spot from, struct spot to)
 {
     struct way_out best = {-1, 1};
     double least_miss = INFINITY;

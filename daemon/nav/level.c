@@ -20,7 +20,8 @@ struct making {
 static uint64_t digest_of(const struct buffer *bytes)
 {
     uint64_t digest = 0xcbf29ce484222325;
-    for (size_t i = 0; i < bytes->length; i++) digest = (digest ^ (unsigned char)bytes->bytes[i]) * 0x100000001b3;
+    for (size_t i = 0; i < bytes->length; i++)
+        digest = (digest ^ (unsigned char)bytes->bytes[i]) * 0x100000001b3;
     return digest;
 }
 
@@ -39,12 +40,13 @@ static bool open_stored(struct level *level, uint64_t memory, struct error *erro
     navmesh_index(level->navmesh);
     layout_create(&level->plain, level->navmesh, NULL, 0);
     ray_tree_create(&level->rays, &level->mesh);
-    level->bytes = sizeof *level + level->stored.length + navmesh_bytes(level->navmesh) + level->plain->bytes +
-                   ray_tree_bytes(level->rays);
+    level->bytes = sizeof *level + level->stored.length + navmesh_bytes(level->navmesh) +
+                   level->plain->bytes + ray_tree_bytes(level->rays);
     return level_check_memory(level->bytes, memory, error);
 }
 
-/* A level that was just baked is read from its bytes like any other, so it answers the same after a restart. */
+/* A level that was just baked is read from its bytes like any other, so it answers the same after a restart.
+ */
 static void make(void *context)
 {
     struct making *making = context;
@@ -74,7 +76,8 @@ struct level *level_bake(struct mesh *mesh, struct frame frame, const struct bak
                          const struct bake_budget *budget, struct error *error)
 {
     struct bake bake = {.mesh = mesh, .frame = frame, .options = *options, .budget = *budget, .error = error};
-    struct level *level = try_making(&(struct making){.bake = &bake, .mesh = mesh, .memory = budget->memory, .error = error});
+    struct level *level =
+        try_making(&(struct making){.bake = &bake, .mesh = mesh, .memory = budget->memory, .error = error});
     bake_free(&bake);
     mesh_free(mesh);
     return level;
@@ -118,7 +121,8 @@ struct vec3 level_point(const struct level *level, const struct polygon *polygon
         return point;
     }
     /* The relief says about where the floor is, and the triangles say just where. */
-    double reach = MIN(MAX(level->options.agent_climb, 2 * level->options.cell), level->options.agent_height / 2);
+    double reach =
+        MIN(MAX(level->options.agent_climb, 2 * level->options.cell), level->options.agent_height / 2);
     struct vec3 top = point;
     struct vec3 bottom = point;
     top.along[up] += reach;
@@ -131,6 +135,7 @@ struct vec3 level_point(const struct level *level, const struct polygon *polygon
 unsigned level_polygon(const struct level *level, uint32_t index, struct vec3 corners[MAX_POLYGON_CORNERS])
 {
     const struct polygon *polygon = &level->navmesh->polygons.items[index];
-    for (unsigned i = 0; i < polygon->count; i++) corners[i] = level_point(level, polygon, polygon_corner(polygon, i));
+    for (unsigned i = 0; i < polygon->count; i++)
+        corners[i] = level_point(level, polygon, polygon_corner(polygon, i));
     return polygon->count;
 }

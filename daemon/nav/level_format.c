@@ -2,7 +2,7 @@
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "a mesh's arrays are used just as they are stored");
 
-enum { VERSION = 1, ITEM_BYTES = 12 /* of a vertex or a triangle */ };
+enum { FORMAT = 1, ITEM_BYTES = 12 /* of a vertex or a triangle */ };
 
 static void write_relief(const struct relief *relief, const uint16_t *samples, struct buffer *bytes)
 {
@@ -42,8 +42,9 @@ void level_format_write(const struct bake *bake, struct buffer *bytes)
                               options->agent_climb,        options->agent_slope,  options->cell};
     /* Enough that the mesh is seldom copied again. */
     buffer_reserve(bytes, ((size_t)mesh->vertex_count + mesh->triangle_count) * ITEM_BYTES +
-                              (size_t)navmesh->polygons.count * 80 + (size_t)navmesh->samples.count * 2 + KIB);
-    wire_put_whole(bytes, VERSION);
+                              (size_t)navmesh->polygons.count * 80 + (size_t)navmesh->samples.count * 2 +
+                              KIB);
+    wire_put_whole(bytes, FORMAT);
     wire_put_whole(bytes, bake->frame.up);
     for (size_t i = 0; i < COUNT_OF(numbers); i++) wire_put_number(bytes, numbers[i]);
     wire_put_whole(bytes, mesh->vertex_count);
@@ -64,7 +65,8 @@ static bool read_settings(struct level *level, struct wire_reader *reader, struc
                          &options->agent_climb,         &options->agent_slope,  &options->cell};
     level->frame.up = wire_get_below(reader, AXIS_COUNT);
     for (size_t i = 0; i < COUNT_OF(numbers); i++) *numbers[i] = wire_get_finite(reader);
-    return level->frame.up != AXIS_X && level->frame.units_per_metre > 0 && bake_options_check(options, error);
+    return level->frame.up != AXIS_X && level->frame.units_per_metre > 0 &&
+           bake_options_check(options, error);
 }
 
 /* Passes over some bytes, and returns where they are in the level's own copy. */
@@ -110,10 +112,12 @@ static struct relief read_relief(struct level *level, struct wire_reader *reader
 {
     struct navmesh *navmesh = level->navmesh;
     struct relief relief = {.first = navmesh->samples.count};
-    for (int axis = 0; axis < 2; axis++) relief.samples[axis] = (uint8_t)wire_get_below(reader, TILE_CELLS + 1);
+    for (int axis = 0; axis < 2; axis++)
+        relief.samples[axis] = (uint8_t)wire_get_below(reader, TILE_CELLS + 1);
     if (relief.samples[0] == 0 && relief.samples[1] == 0) {
         enum axis up = level->frame.up;
-        return level_relief(&navmesh->grid, read_within(reader, level->bounds.min.along[up], level->bounds.max.along[up]));
+        return level_relief(&navmesh->grid,
+                            read_within(reader, level->bounds.min.along[up], level->bounds.max.along[up]));
     }
     relief.base = (float)read_within(reader, -MAX_LEVEL_HEIGHT_CELLS, MAX_LEVEL_HEIGHT_CELLS);
     relief.step = (float)read_within(reader, 0, 2);
@@ -131,12 +135,14 @@ static struct relief read_relief(struct level *level, struct wire_reader *reader
 static bool is_sound_outline(const struct polygon *polygon)
 {
     struct extent extent = extent_empty();
-    for (unsigned i = 0; i < polygon->count; i++) extent_enclose_spot(&extent, polygon_corner(polygon, i), 0, 0);
+    for (unsigned i = 0; i < polygon->count; i++)
+        extent_enclose_spot(&extent, polygon_corner(polygon, i), 0, 0);
     return polygon->count >= 3 && extent.max[0] - extent.min[0] <= TILE_CELLS &&
            extent.max[1] - extent.min[1] <= TILE_CELLS && polygon_is_convex(polygon);
 }
 
-static struct polygon read_polygon(const struct navmesh *navmesh, uint32_t polygon_count, struct wire_reader *reader)
+static struct polygon read_polygon(const struct navmesh *navmesh, uint32_t polygon_count,
+                                   struct wire_reader *reader)
 {
     struct polygon polygon = {.relief = wire_get_below(reader, navmesh->reliefs.count)};
     polygon.count = wire_get_below(reader, MAX_POLYGON_CORNERS + 1);
@@ -173,16 +179,18 @@ bool level_format_read(struct level *level, uint64_t memory, struct error *error
 {
     struct navmesh *navmesh = level->navmesh;
     struct wire_reader reader = level_bytes(level);
-    if (wire_get_whole(&reader) > VERSION)
+    if (wire_get_whole(&reader) > FORMAT)
         return fail(error, ERROR_INVALID_VALUE, "the level was baked by a newer npcd, or is damaged");
-    if (reader.failed || *level->stored.bytes != VERSION || !read_settings(level, &reader, error) ||
+    if (reader.failed || *level->stored.bytes != FORMAT || !read_settings(level, &reader, error) ||
         !read_mesh(level, &reader, error))
         return refuse_as_damaged(error);
 
     uint32_t count = wire_get_below(&reader, MIN(MAX_LEVEL_POLYGONS + 1, reader.left / 3));
-    if (!level_check_memory(level->stored.length + count * sizeof(struct relief), memory, error)) return false;
+    if (!level_check_memory(level->stored.length + count * sizeof(struct relief), memory, error))
+        return false;
     LIST_RESERVE(navmesh->reliefs, count);
-    while (navmesh->reliefs.count < count && !reader.failed) LIST_PUSH(navmesh->reliefs, read_relief(level, &reader));
+    while (navmesh->reliefs.count < count && !reader.failed)
+        LIST_PUSH(navmesh->reliefs, read_relief(level, &reader));
 
     count = wire_get_below(&reader, MIN(MAX_LEVEL_POLYGONS + 1, reader.left / 8));
     uint64_t needed = level->stored.length + navmesh_bytes(navmesh) + count * sizeof(struct polygon);

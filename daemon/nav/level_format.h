@@ -3,12 +3,13 @@
  *   a whole for the version, and for the frame's `up`; numbers for its unit and the five options
  *   wholes for the counts of vertices and triangles, and zeroes up to a multiple of four bytes
  *   the vertices as little-endian floats, and the triangles as little-endian 32-bit indices
- *   a whole for the count of reliefs, and for each the wholes `samples`; then a number for `exact` if those are 0,
- *     or else numbers for `base` and `step`, and wholes for `cells`, `u`, `v` and each sample
- *   a whole for the count of polygons, and for each the wholes `relief` and `count`; then for each corner the
- *     wholes `u`, `v` and its neighbour plus one
+ *   a whole for the count of reliefs, and for each the wholes `samples`; then a number for `exact` if those
+ * are 0, or else numbers for `base` and `step`, and wholes for `cells`, `u`, `v` and each sample a whole for
+ * the count of polygons, and for each the wholes `relief` and `count`; then for each corner the wholes `u`,
+ * `v` and its neighbour plus one
  *
- * The grid's origin is the least corner of the triangles' bounds. Nothing in it is Recast's or Detour's own. */
+ * The grid's origin is the least corner of the triangles' bounds. Nothing in it is Recast's or Detour's own.
+ */
 #pragma once
 
 #include "nav/bake.h"

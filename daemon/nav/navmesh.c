@@ -38,7 +38,8 @@ static struct extent extent_of(const struct navmesh *navmesh, const struct polyg
     double high = 0;
     relief_range(&navmesh->reliefs.items[polygon->relief], navmesh->samples.items, &low, &high);
     struct extent extent = extent_empty();
-    for (unsigned i = 0; i < polygon->count; i++) extent_enclose_spot(&extent, polygon_corner(polygon, i), low, high);
+    for (unsigned i = 0; i < polygon->count; i++)
+        extent_enclose_spot(&extent, polygon_corner(polygon, i), low, high);
     return extent;
 }
 
@@ -72,5 +73,6 @@ void navmesh_free(struct navmesh *navmesh)
 
 uint64_t navmesh_bytes(const struct navmesh *navmesh)
 {
-    return sizeof *navmesh + LIST_BYTES(navmesh->polygons) + LIST_BYTES(navmesh->reliefs) + LIST_BYTES(navmesh->samples) + LIST_BYTES(navmesh->region_areas) + LIST_BYTES(navmesh->tree.nodes);
+    return sizeof *navmesh + LIST_BYTES(navmesh->polygons) + LIST_BYTES(navmesh->reliefs) +
+           LIST_BYTES(navmesh->samples) + LIST_BYTES(navmesh->region_areas) + LIST_BYTES(navmesh->tree.nodes);
 }

@@ -52,7 +52,8 @@ static inline struct vec3 grid_point(const struct grid *grid, struct spot spot, 
 /* The relief of level ground at a height in the world. */
 static inline struct relief level_relief(const struct grid *grid, double height)
 {
-    return (struct relief){.exact = height, .base = (float)((height - grid->origin.along[grid->up]) / grid->cell)};
+    return (struct relief){.exact = height,
+                           .base = (float)((height - grid->origin.along[grid->up]) / grid->cell)};
 }
 
 #define LIST_BYTES(list) ((uint64_t)(list).capacity * sizeof *(list).items)
@@ -73,7 +74,8 @@ struct navmesh {
     struct layout *layouts; /* the first of those with doors, which come and go with grounds */
 };
 
-static inline double navmesh_height(const struct navmesh *navmesh, const struct polygon *polygon, struct spot spot)
+static inline double navmesh_height(const struct navmesh *navmesh, const struct polygon *polygon,
+                                    struct spot spot)
 {
     return relief_height(&navmesh->reliefs.items[polygon->relief], navmesh->samples.items, spot);
 }

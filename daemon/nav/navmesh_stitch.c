@@ -1,5 +1,5 @@
-/* Two tiles divide the line between them differently. Each side is given the other's corners, and then the edges
- * that are the same are joined. */
+/* Two tiles divide the line between them differently. Each side is given the other's corners, and then the
+ * edges that are the same are joined. */
 #include "nav/navmesh.h"
 
 /* An edge with no neighbour, on a line between tiles. */
@@ -54,11 +54,13 @@ static bool seams_face(const struct stitching *stitching, const struct seam *a, 
     struct corner middle = corner_on(a, (b->start + MIN(a->end, b->end)) / 2);
     struct spot spot = {middle.u, middle.v};
     return fabs(navmesh_height(navmesh, &navmesh->polygons.items[a->polygon], spot) -
-                navmesh_height(navmesh, &navmesh->polygons.items[b->polygon], spot)) < stitching->headroom * 0.75;
+                navmesh_height(navmesh, &navmesh->polygons.items[b->polygon], spot)) <
+           stitching->headroom * 0.75;
 }
 
 static void each_facing_pair(struct stitching *stitching,
-                             void (*visit)(struct navmesh *navmesh, const struct seam *a, const struct seam *b))
+                             void (*visit)(struct navmesh *navmesh, const struct seam *a,
+                                           const struct seam *b))
 {
     struct navmesh *navmesh = stitching->navmesh;
     stitching->seams.count = 0;
@@ -79,7 +81,8 @@ static void each_facing_pair(struct stitching *stitching,
 static void divide_seam(struct navmesh *navmesh, const struct seam *seam, float along)
 {
     if (along <= seam->start || along >= seam->end) return;
-    for (uint32_t index = seam->polygon; index != NO_POLYGON; index = navmesh->polygons.items[index].next_piece)
+    for (uint32_t index = seam->polygon; index != NO_POLYGON;
+         index = navmesh->polygons.items[index].next_piece)
         for (unsigned edge = 0; edge < navmesh->polygons.items[index].count; edge++) {
             struct seam part;
             if (!find_seam(navmesh, index, edge, &part) || part.line != seam->line) continue;

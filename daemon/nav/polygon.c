@@ -8,7 +8,8 @@ double polygon_area(const struct polygon *polygon)
 {
     double twice = 0;
     for (unsigned i = 2; i < polygon->count; i++)
-        twice += spot_side(polygon_corner(polygon, 0), polygon_corner(polygon, i - 1), polygon_corner(polygon, i));
+        twice +=
+            spot_side(polygon_corner(polygon, 0), polygon_corner(polygon, i - 1), polygon_corner(polygon, i));
     return twice / 2;
 }
 

@@ -79,8 +79,8 @@ static int side_of(const struct polygon *polygon, unsigned corner, struct half_p
     return (excess > CUT_TOLERANCE) - (excess < -CUT_TOLERANCE);
 }
 
-/* Where the outline, from a corner on one side, first reaches the line. If that is within an edge, a corner is
- * put there and in the neighbour, which is given in `touched`. */
+/* Where the outline, from a corner on one side, first reaches the line. If that is within an edge, a corner
+ * is put there and in the neighbour, which is given in `touched`. */
 static unsigned reach_line(polygon_list *polygons, uint32_t index, unsigned from, struct half_plane half,
                            uint32_t *touched)
 {

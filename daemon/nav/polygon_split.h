@@ -1,5 +1,5 @@
-/* Splitting a navmesh's polygons so that neighbours still share whole edges. A polygon keeps its number for one
- * of its pieces. The others go at the end of the list, and follow it in the chain of `next_piece`. */
+/* Splitting a navmesh's polygons so that neighbours still share whole edges. A polygon keeps its number for
+ * one of its pieces. The others go at the end of the list, and follow it in the chain of `next_piece`. */
 #pragma once
 
 #include "base/list.h"

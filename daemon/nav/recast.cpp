@@ -31,7 +31,8 @@ bool find_floors(rcContext &context, const recast_job &job, rcCompactHeightfield
     if (!solid || !rcCreateHeightfield(&context, *solid, job.side, job.side, min, max, 1, job.voxel_height))
         return false;
     /* To Recast any area but 0 is one to walk on. */
-    if (!rcRasterizeTriangles(&context, job.triangles, job.is_floor, int(job.triangle_count), *solid, job.climb))
+    if (!rcRasterizeTriangles(&context, job.triangles, job.is_floor, int(job.triangle_count), *solid,
+                              job.climb))
         return false;
     rcFilterLowHangingWalkableObstacles(&context, job.climb, *solid);
     rcFilterLedgeSpans(&context, job.headroom, job.ledge, *solid);
@@ -64,7 +65,8 @@ bool copy_floors(const rcCompactHeightfield &from, recast_tile &tile)
             for (int way = 0; way < 4; way++) {
                 int layer = rcGetCon(span, way);
                 tile.floors[count].steps[way] =
-                    layer == RC_NOT_CONNECTED ? NO_FLOOR : uint32_t(from.cells[column + offsets[way]].index + layer);
+                    layer == RC_NOT_CONNECTED ? NO_FLOOR
+                                              : uint32_t(from.cells[column + offsets[way]].index + layer);
             }
         }
         tile.columns[column + 1] = count;
@@ -113,9 +115,10 @@ void recast_tile_free(recast_tile *tile)
     *tile = {};
 }
 
-/* Detour's tiles here are runs of polygons, not squares of the map, and we fill in their links. So a reference
- * is a polygon's number plus a constant and none of its 22 bits is wasted; and Detour has no need to match up
- * the edges of tiles, which it does too loosely for doors and too strictly for hills. Every height is 0. */
+/* Detour's tiles here are runs of polygons, not squares of the map, and we fill in their links. So a
+ * reference is a polygon's number plus a constant and none of its 22 bits is wasted; and Detour has no need
+ * to match up the edges of tiles, which it does too loosely for doors and too strictly for hills. Every
+ * height is 0. */
 struct detour {
     dtNavMesh mesh;
     dtNavMeshQuery query;
@@ -229,8 +232,8 @@ uint32_t detour_find_corridor(detour *detour, const detour_ends *ends, float gre
     filter.setAreaCost(0, 1 / greed);
     dtPolyRef *refs = detour->refs.data();
     int length = 0;
-    detour->query.findPath(detour->first_ref + ends->from_polygon, detour->first_ref + ends->to_polygon, from, to,
-                           &filter, refs, &length, int(detour->refs.size()));
+    detour->query.findPath(detour->first_ref + ends->from_polygon, detour->first_ref + ends->to_polygon, from,
+                           to, &filter, refs, &length, int(detour->refs.size()));
     if (length == 0 || refs[length - 1] != detour->first_ref + ends->to_polygon) return 0;
     for (int i = 0; i < length; i++) corridor[i] = uint32_t(refs[i] - detour->first_ref);
     return uint32_t(length);
@@ -249,8 +252,8 @@ try {
     const float from[3] = {float(ends->from.v), 0, float(ends->from.u)};
     const float to[3] = {float(ends->to.v), 0, float(ends->to.u)};
     int point_count = 0;
-    detour->query.findStraightPath(from, to, detour->refs.data(), int(length), detour->turn_points.data(), nullptr,
-                                   detour->turn_refs.data(), &point_count, int(room));
+    detour->query.findStraightPath(from, to, detour->refs.data(), int(length), detour->turn_points.data(),
+                                   nullptr, detour->turn_refs.data(), &point_count, int(room));
     int count = 0;
     uint32_t step = 0;
     for (size_t i = 1; i + 1 < size_t(point_count) && uint32_t(count) + 1 < length; i++) {

@@ -1,5 +1,5 @@
-/* All that npcd asks of Recast and Detour. Nothing here unwinds or throws. Lengths are in cells, and a voxel is
- * one cell wide. */
+/* All that npcd asks of Recast and Detour. Nothing here unwinds or throws. Lengths are in cells, and a voxel
+ * is one cell wide. */
 #pragma once
 
 #ifdef __cplusplus
@@ -10,14 +10,14 @@ extern "C" {
 
 #include <stddef.h>
 
-#define RECAST_MAX_VOXELS 8191   /* in a column */
-#define RECAST_MAX_HEADROOM 250  /* in voxels */
+#define RECAST_MAX_VOXELS 8191  /* in a column */
+#define RECAST_MAX_HEADROOM 250 /* in voxels */
 #define DETOUR_MAX_POLYGONS (1U << 22)
 #define NO_FLOOR UINT32_MAX
 
 /* A square of columns to bake, with its corner at 0. */
 struct recast_job {
-    const float *triangles;  /* nine for each: v, height and u of each corner, which are Recast's x, y and z */
+    const float *triangles; /* nine for each: v, height and u of each corner, which are Recast's x, y and z */
     const uint8_t *is_floor; /* for each triangle */
     uint32_t triangle_count;
     int side, border;              /* the side includes both borders */
@@ -63,8 +63,8 @@ struct detour_ends {
 };
 
 /* Finds the polygons that lead from one end to the other, and returns how many, or 0 if the search ran out of
- * room. It takes what is left to be `greed` times the straight line: more is quicker, and less exact. The corridor needs
- * room for all the polygons or for this many, whichever is less. */
+ * room. It takes what is left to be `greed` times the straight line: more is quicker, and less exact. The
+ * corridor needs room for all the polygons or for this many, whichever is less. */
 #define DETOUR_MAX_CORRIDOR 65535
 uint32_t detour_find_corridor(struct detour *detour, const struct detour_ends *ends, float greed,
                               uint32_t *corridor);

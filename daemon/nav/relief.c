@@ -25,7 +25,8 @@ double relief_sample(const struct relief *relief, const uint16_t *samples, struc
 
 double relief_spacing(const struct relief *relief)
 {
-    return MIN((double)relief->cells[0] / (relief->samples[0] - 1), (double)relief->cells[1] / (relief->samples[1] - 1));
+    return MIN((double)relief->cells[0] / (relief->samples[0] - 1),
+               (double)relief->cells[1] / (relief->samples[1] - 1));
 }
 
 void relief_range(const struct relief *relief, const uint16_t *samples, double *low, double *high)

@@ -1,6 +1,6 @@
-/* The heights of the ground within one baked polygon. Most ground is level, and has one exact height. The rest
- * has a lattice of samples over the polygon's bounds, as coarse as its bumps allow. Unlike Recast's detail
- * mesh, that keeps to a known error and costs the same to bake on hills as on a floor. */
+/* The heights of the ground within one baked polygon. Most ground is level, and has one exact height. The
+ * rest has a lattice of samples over the polygon's bounds, as coarse as its bumps allow. Unlike Recast's
+ * detail mesh, that keeps to a known error and costs the same to bake on hills as on a floor. */
 #pragma once
 
 #include "base/list.h"

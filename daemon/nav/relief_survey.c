@@ -9,7 +9,8 @@ static const int STEP_V[4] = {-1, 0, 1, 0};
 static void find_bounds(struct survey *survey, const struct polygon *outline)
 {
     struct extent extent = extent_empty();
-    for (unsigned i = 0; i < outline->count; i++) extent_enclose_spot(&extent, polygon_corner(outline, i), 0, 0);
+    for (unsigned i = 0; i < outline->count; i++)
+        extent_enclose_spot(&extent, polygon_corner(outline, i), 0, 0);
     for (int axis = 0; axis < 2; axis++) {
         survey->first[axis] = MIN((int)extent.min[axis], TILE_CELLS - 1);
         survey->cells[axis] = MAX((int)extent.max[axis] - survey->first[axis], 1);
@@ -69,7 +70,8 @@ static void walk(struct survey *survey)
             uint32_t floor = floors[from.floor].steps[way];
             int u = from.u + STEP_U[way];
             int v = from.v + STEP_V[way];
-            if (floor != NO_FLOOR && is_wanted(survey, u, v)) add_step(survey, u, v, floor, floors[floor].height);
+            if (floor != NO_FLOOR && is_wanted(survey, u, v))
+                add_step(survey, u, v, floor, floors[floor].height);
         }
     }
 }
@@ -130,7 +132,8 @@ static int cell_of(const struct relief *relief, int axis, int sample)
     return (sample * (relief->cells[axis] - 1) + gaps / 2) / gaps;
 }
 
-static void take_samples(const struct survey *survey, struct relief *relief, int spacing, sample_list *samples)
+static void take_samples(const struct survey *survey, struct relief *relief, int spacing,
+                         sample_list *samples)
 {
     for (int axis = 0; axis < 2; axis++)
         relief->samples[axis] = (uint8_t)MAX((survey->cells[axis] + spacing - 2) / spacing + 1, 2);

@@ -24,6 +24,6 @@ struct survey {
 void survey_polygon(struct survey *survey, const struct recast_job *job, const struct recast_tile *tile,
                     const struct recast_polygon *polygon);
 
-/* Gives the coarsest lattice that is within so many voxels of those heights, and adds its samples to the list.
- * It is placed from the corner of the tile, and its heights are in voxels. */
+/* Gives the coarsest lattice that is within so many voxels of those heights, and adds its samples to the
+ * list. It is placed from the corner of the tile, and its heights are in voxels. */
 struct relief survey_fit(struct survey *survey, double tolerance, sample_list *samples);

@@ -1,7 +1,8 @@
 #include "nav/tile_bins.h"
 
 /* The first and last of so many tiles that an interval reaches, with their borders. */
-static void find_tiles(const struct tile_bins *bins, double low, double high, uint32_t count, uint32_t range[2])
+static void find_tiles(const struct tile_bins *bins, double low, double high, uint32_t count,
+                       uint32_t range[2])
 {
     range[0] = (uint32_t)MIN(MAX((low - bins->border) / TILE_CELLS, 0), count - 1);
     range[1] = (uint32_t)MIN(MAX((high + bins->border) / TILE_CELLS, 0), count - 1);
@@ -81,7 +82,8 @@ void tile_bins_fill(struct tile_bins *bins)
         first += bins->bins[i].count;
         bins->bins[i].count = 0;
     }
-    for (uint32_t triangle = 0; triangle < bins->mesh->triangle_count; triangle++) bin_triangle(bins, triangle);
+    for (uint32_t triangle = 0; triangle < bins->mesh->triangle_count; triangle++)
+        bin_triangle(bins, triangle);
 }
 
 void tile_bins_free(struct tile_bins *bins)

@@ -1,9 +1,10 @@
-#include "nav/footprint.h"
+#include "nav/door_area.h"
 
 #include "base/turned_box.h"
 #include "nav/ground.h"
 
-struct footprint footprint_of(const struct door *door, const struct grid *grid, const struct bake_options *agent)
+struct door_area door_area_of(const struct door *door, const struct grid *grid,
+                              const struct bake_options *agent)
 {
     struct turned_box turned = turned_box(door->box, door->yaw, grid->up);
     struct spot min = grid_spot(grid, door->box.min);
@@ -12,10 +13,11 @@ struct footprint footprint_of(const struct door *door, const struct grid *grid, 
     double radius = agent->agent_radius / grid->cell;
     double halves[2] = {(max.u - min.u) / 2 + radius, (max.v - min.v) / 2 + radius};
 
-    struct footprint footprint;
+    struct door_area area;
     struct spot normal = {turned.cosine, turned.sine};
-    for (int side = 0; side < FOOTPRINT_SIDES; side++) {
-        footprint.sides[side] = (struct half_plane){normal, normal.u * centre.u + normal.v * centre.v + halves[side % 2]};
+    for (int side = 0; side < DOOR_SIDES; side++) {
+        area.sides[side] =
+            (struct half_plane){normal, normal.u * centre.u + normal.v * centre.v + halves[side % 2]};
         normal = (struct spot){-normal.v, normal.u};
     }
 
@@ -24,21 +26,22 @@ struct footprint footprint_of(const struct door *door, const struct grid *grid, 
     double high = grid_height(grid, door->box.max) - MAX(agent->agent_climb / grid->cell, 1) / 2;
     struct spot reach = {fabs(turned.cosine) * halves[0] + fabs(turned.sine) * halves[1],
                          fabs(turned.sine) * halves[0] + fabs(turned.cosine) * halves[1]};
-    footprint.extent = (struct extent){{(float)(centre.u - reach.u), (float)(centre.v - reach.v), (float)low},
-                                       {(float)(centre.u + reach.u), (float)(centre.v + reach.v), (float)high}};
-    return footprint;
+    area.extent = (struct extent){{(float)(centre.u - reach.u), (float)(centre.v - reach.v), (float)low},
+                                  {(float)(centre.u + reach.u), (float)(centre.v + reach.v), (float)high}};
+    return area;
 }
 
-struct footprint footprint_widened(const struct footprint *footprint, double margin)
+struct door_area door_area_widened(const struct door_area *area, double margin)
 {
-    struct footprint widened = {.extent = extent_everywhere()};
-    struct spot normal = footprint->sides[0].normal;
+    struct door_area widened = {.extent = extent_everywhere()};
+    struct spot normal = area->sides[0].normal;
     double reach = margin * (fabs(normal.u) + fabs(normal.v));
-    for (int side = 0; side < FOOTPRINT_SIDES; side++)
-        widened.sides[side] = (struct half_plane){footprint->sides[side].normal, footprint->sides[side].offset + margin};
+    for (int side = 0; side < DOOR_SIDES; side++)
+        widened.sides[side] =
+            (struct half_plane){area->sides[side].normal, area->sides[side].offset + margin};
     for (int axis = 0; axis < 2; axis++) {
-        widened.extent.min[axis] = (float)(footprint->extent.min[axis] - reach);
-        widened.extent.max[axis] = (float)(footprint->extent.max[axis] + reach);
+        widened.extent.min[axis] = (float)(area->extent.min[axis] - reach);
+        widened.extent.max[axis] = (float)(area->extent.max[axis] + reach);
     }
     return widened;
 }
@@ -63,13 +66,14 @@ static void clip(const struct outline *outline, struct half_plane half, struct o
     }
 }
 
-bool footprint_meets(const struct footprint *footprint, const struct navmesh *navmesh, const struct polygon *polygon)
+bool door_area_meets(const struct door_area *area, const struct navmesh *navmesh,
+                     const struct polygon *polygon)
 {
     struct outline outlines[2];
     outlines[0].count = polygon->count;
     for (unsigned i = 0; i < polygon->count; i++) outlines[0].corners[i] = polygon_corner(polygon, i);
-    for (int side = 0; side < FOOTPRINT_SIDES; side++) {
-        clip(&outlines[side % 2], footprint->sides[side], &outlines[1 - side % 2]);
+    for (int side = 0; side < DOOR_SIDES; side++) {
+        clip(&outlines[side % 2], area->sides[side], &outlines[1 - side % 2]);
         if (outlines[1 - side % 2].count == 0) return false;
     }
     double low = INFINITY;
@@ -79,16 +83,17 @@ bool footprint_meets(const struct footprint *footprint, const struct navmesh *na
         low = MIN(low, height);
         high = MAX(high, height);
     }
-    return low < footprint->extent.max[2] && high > footprint->extent.min[2];
+    return low < area->extent.max[2] && high > area->extent.min[2];
 }
 
-bool footprint_clip(const struct footprint *footprint, struct spot from, struct spot to, double *enter, double *leave)
+bool door_area_clip(const struct door_area *area, struct spot from, struct spot to, double *enter,
+                    double *leave)
 {
     *enter = 0;
     *leave = 1;
-    for (int side = 0; side < FOOTPRINT_SIDES; side++) {
-        double start = half_plane_excess(footprint->sides[side], from) + 5 * CUT_TOLERANCE;
-        double end = half_plane_excess(footprint->sides[side], to) + 5 * CUT_TOLERANCE;
+    for (int side = 0; side < DOOR_SIDES; side++) {
+        double start = half_plane_excess(area->sides[side], from) + 5 * CUT_TOLERANCE;
+        double end = half_plane_excess(area->sides[side], to) + 5 * CUT_TOLERANCE;
         if (start >= 0 && end >= 0) return false;
         if (start > 0) *enter = MAX(*enter, start / (start - end));
         if (end > 0) *leave = MIN(*leave, start / (start - end));
