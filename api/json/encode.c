@@ -172,8 +172,8 @@ static void encode_path(struct buffer *out, const char *key, const struct actor 
 }
 
 const char *const state_key_names[STATE_KEY_COUNT + 1] = {
-    "action",    "target",    "weight",  "reason",   "point",     "since", "next_scan",
-    "shielding", "opponents", "greeted", "aware_of", "overrides", "woken", "wanted_by", "path"};
+    "action",    "target",  "weight",   "reason",    "point", "since",     "next_scan", "shielding",
+    "opponents", "greeted", "aware_of", "overrides", "woken", "wanted_by", "path"};
 
 static void encode_state_key(struct buffer *out, struct world *world, const struct actor *actor,
                              enum state_key key)

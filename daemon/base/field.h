@@ -30,7 +30,7 @@ enum field_type {
     FIELD_RELATIONS, /* struct pairs *: two ids each, and the number of one of `choices` */
     FIELD_TIME,      /* int64_t milliseconds, which are seconds in JSON */
     FIELD_IDS,       /* struct packed_ids; only events have these */
-    FIELD_POINTS, /* struct packed_ids, holding vectors in the encoding of wire.h; likewise */
+    FIELD_POINTS,    /* struct packed_ids, holding vectors in the encoding of wire.h; likewise */
 };
 
 /* Ids laid end to end, each with its NUL. */

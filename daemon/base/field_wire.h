@@ -10,7 +10,8 @@ void field_write_pairs(struct buffer *out, const struct pairs *pairs);
 /* The most that field_store() writes. */
 #define FIELD_ROOM (ID_MAX_BYTES + 1)
 
-/* For any type but pairs, ids and points. `value` points to a member of the field's type, or to a `union value`. */
+/* For any type but pairs, ids and points. `value` points to a member of the field's type, or to a `union
+ * value`. */
 static inline char *field_store(char *end, const struct field *field, const void *value)
 {
     switch (field->type) {

@@ -24,7 +24,7 @@ struct point_tree {
     struct tree_node *root;
     const char *(*name_of)(const struct tree_spot *spot); /* no two are the same */
     uint64_t growths;                                     /* how often the bounds of a leaf have grown */
-    double slack; /* how far what a spot stands for may be from it. Searches go that much farther. */
+    double slack;       /* how far what a spot stands for may be from it. Searches go that much farther. */
     uint32_t leaf_size; /* 0 for MAX_LEAF_SIZE. Tests lower it, to get a deep tree from a few points. */
 };
 
@@ -60,8 +60,8 @@ struct tree_search {
 
 void point_tree_search(const struct point_tree *tree, struct tree_search *search);
 
-/* Visits exactly the points that the box holds, its faces included, in no particular order. It adds no slack. A sphere round a
- * tall or flat box would take in far more. */
+/* Visits exactly the points that the box holds, its faces included, in no particular order. It adds no slack.
+ * A sphere round a tall or flat box would take in far more. */
 typedef void spot_visitor(struct tree_spot *spot, void *context);
 void point_tree_visit_box(const struct point_tree *tree, const struct box *box, spot_visitor *visitor,
                           void *context);

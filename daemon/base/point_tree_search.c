@@ -177,7 +177,8 @@ static void search_leaf(const struct tree_node *leaf, struct tree_search *search
 /* Whether a part of a pile has only points that lie at the radius or beyond, with names past the last. */
 static bool comes_too_late(const struct tree_node *node, const struct tree_search *search)
 {
-    if (!search->last_name || search->slack > 0 || sqrt(box_square_distance(&node->bounds, search->centre)) < search->radius)
+    if (!search->last_name || search->slack > 0 ||
+        sqrt(box_square_distance(&node->bounds, search->centre)) < search->radius)
         return false;
     const struct tree_node *parent = node->parent;
     int bit = name_divergence(search->last_name, parent->sample.name);

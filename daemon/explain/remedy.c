@@ -50,7 +50,8 @@ static struct remedy end(const struct trial *trial, bool has_worked, enum fate f
     if (!has_worked) return (struct remedy){0};
     struct vec3 from = trial->npc.actor.spot.position;
     return (struct remedy){true, changes_in(&trial->npc, arena), changes_in(&trial->other, arena),
-                           vec3_span(from, trial->other.actor.spot.position) - vec3_span(from, actor_position(trial->real_other)),
+                           vec3_span(from, trial->other.actor.spot.position) -
+                               vec3_span(from, actor_position(trial->real_other)),
                            .fate = fate};
 }
 

@@ -188,7 +188,8 @@ static bool take_disturbed(struct what_if *what_if)
         if (report->type == REPORT_NOISE && !take_hearers(what_if, report, actor)) return false;
         if (report->type != REPORT_CRIME || !actor) continue;
         take_guards(what_if, actor->space->id);
-        if (!take_around(what_if, actor->space, actor_position(actor), settings->fAlarmRadius / settings->scale))
+        if (!take_around(what_if, actor->space, actor_position(actor),
+                         settings->fAlarmRadius / settings->scale))
             return false;
     }
     return true;

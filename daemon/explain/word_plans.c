@@ -252,7 +252,8 @@ static bool is_at_dead_end(const struct scan *scan)
     const struct walk *walk = walk_of(npc);
     if (walk->blocked_ms == NEVER || scan->plan.given_up) return false;
     bool is_idle = action_is_idle(scan->decision.action);
-    return is_idle ? walk->purpose == PURPOSE_GO_BACK || (actor_follows(npc) && walk_has_no_path(npc, actor_follows(npc)))
+    return is_idle ? walk->purpose == PURPOSE_GO_BACK ||
+                         (actor_follows(npc) && walk_has_no_path(npc, actor_follows(npc)))
                    : scan->decision.action == npc->state.action && scan->decision.target == npc->state.target;
 }
 
@@ -271,7 +272,8 @@ void word_outlook(struct buffer *out, const struct scan *scan)
                       FIGURE(safe_distance));
     if (is_at_dead_end(scan))
         word_dead_end(sentence(out, start), scan);
-    else if (explain_patience_end_ms(scan) != NEVER) word_patience(sentence(out, start), scan);
+    else if (explain_patience_end_ms(scan) != NEVER)
+        word_patience(sentence(out, start), scan);
     if (plan->has_chase && plan->chase.has_called && help_range > 0)
         buffer_printf(sentence(out, start), "makes no further call for help (range %s) in this chase.",
                       FIGURE(help_range));

@@ -162,7 +162,9 @@ static void word_given_up(struct buffer *out, const struct encounter *encounter)
     const struct settings *settings = encounter->settings;
     const struct given_up *given_up = actor_memory_of(npc, MEMORY_GIVEN_UP, encounter->other);
     if (given_up->failure == FAILURE_NO_PATH) {
-        buffer_printf(out, "no path reaches %s: %s gave up at %s s, and that stands until one does, or %s is within its reach of %s",
+        buffer_printf(out,
+                      "no path reaches %s: %s gave up at %s s, and that stands until one does, or %s is "
+                      "within its reach of %s",
                       other, npc->id, SECONDS(given_up->ms), other, FIGURE(actor_number(npc, ACTOR_REACH)));
         return;
     }
@@ -199,7 +201,8 @@ static void word_look(struct buffer *out, const struct encounter *encounter, enu
 static void word_territory(struct buffer *out, const struct encounter *encounter)
 {
     buffer_printf(out, "%s stands %s units from the home of %s, beyond the territory of %s",
-                  encounter->other->id, FIGURE(vec3_span(actor_position(encounter->other), encounter->npc->home)),
+                  encounter->other->id,
+                  FIGURE(vec3_span(actor_position(encounter->other), encounter->npc->home)),
                   encounter->npc->id, FIGURE(encounter->settings->territory / encounter->settings->scale));
 }
 

@@ -143,11 +143,13 @@ static inline bool actor_has_memory(const struct actor *actor, enum memory_tag t
 
 static inline struct vec3 stride_position(const struct stride *stride)
 {
-    double share = (stride_distance_at(stride, *stride->now_ms) - stride->start) / (stride->end - stride->start);
+    double share =
+        (stride_distance_at(stride, *stride->now_ms) - stride->start) / (stride->end - stride->start);
     return share > 0 ? vec3_between(stride->from, stride->to, share) : stride->from;
 }
 
-/* Where it is at this instant. That of a walker follows from its path and the time, and the index trails it. */
+/* Where it is at this instant. That of a walker follows from its path and the time, and the index trails it.
+ */
 static inline struct vec3 actor_position(const struct actor *actor)
 {
     if (__builtin_expect(!actor_has_memory(actor, MEMORY_STRIDE), 1)) return actor->spot.position;

@@ -52,7 +52,7 @@ enum {
     PROMPTS_WATCHERS = 1 << 4, /* and this, the NPCs whose target the actor is */
     BEARS_ON_PLAY = 1 << 5,    /* it can kill, suspend or bring back */
     BEARS_ON_SENSES = 1 << 6,  /* it sets how far the actor senses, or is seen */
-    IN_METRES = 1 << 7, /* like IN_RULE_UNITS */
+    IN_METRES = 1 << 7,        /* like IN_RULE_UNITS */
 };
 
 /* The value of a stat. To field.h it is an object of its own: a stat's row has no offset. */

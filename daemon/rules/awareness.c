@@ -36,7 +36,8 @@ static double vigilance(const struct encounter *encounter)
 
     /* A table, as a branch on this would be a coin toss. */
     const double views[] = {settings->fSneakViewMult, settings->fSneakNoViewMult};
-    double view = views[vec3_dot(npc->facing, vec3_minus(actor_position(encounter->other), actor_position(npc))) < 0];
+    double view =
+        views[vec3_dot(npc->facing, vec3_minus(actor_position(encounter->other), actor_position(npc))) < 0];
     return watchfulness(npc) * energy(npc, settings) * view;
 }
 

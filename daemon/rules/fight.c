@@ -171,7 +171,8 @@ static bool is_outside_territory(const struct encounter *encounter)
     const struct settings *settings = encounter->settings;
     return settings->territory > 0 && !actor_is_player(encounter->other) &&
            !actor_has_player_ally(encounter->npc) &&
-           distance_between(actor_position(encounter->other), encounter->npc->home, settings) > settings->territory;
+           distance_between(actor_position(encounter->other), encounter->npc->home, settings) >
+               settings->territory;
 }
 
 struct verdict fight_weight(const struct encounter *encounter)

@@ -13,7 +13,8 @@ double leash_slack(const struct actor *npc, const struct settings *settings, int
 bool leash_has_strayed(const struct actor *npc, const struct settings *settings, int64_t now_ms)
 {
     return actor_number(npc, ACTOR_LEASH) != 0 &&
-           vec3_span(actor_position(npc), npc->home) > leash_slack(npc, settings, now_ms) && !walk_has_ended(npc, npc->home);
+           vec3_span(actor_position(npc), npc->home) > leash_slack(npc, settings, now_ms) &&
+           !walk_has_ended(npc, npc->home);
 }
 
 bool leash_allows(const struct actor *npc, struct vec3 place)

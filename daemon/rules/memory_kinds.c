@@ -22,7 +22,8 @@
 
 static const char *const parts[] = {"none", "starter", "aggressor", "victim"};
 static const char *const failures[] = {"out_of_reach", "lost", "fled", "no_path"};
-static const char *const purposes[] = {"none", "approach", "back_off", "flee", "visit", "look_about", "go_back"};
+static const char *const purposes[] = {"none",  "approach",   "back_off", "flee",
+                                       "visit", "look_about", "go_back"};
 static const char *const legs[] = {"last", "part", "to_link", "on_link", "aside"};
 
 const struct memory_kind memory_kinds[MEMORY_KIND_COUNT] = {
@@ -120,6 +121,7 @@ const struct memory_kind memory_kinds[MEMORY_KIND_COUNT] = {
                       MEMBERS({KEY("trail_target", struct trail, target), FIELD_NAME, BY_SERIAL},
                               {KEY("trail_fight", struct trail, is_fight), FIELD_FLAG})},
     [MEMORY_ABROAD] = {RECORD(struct abroad, .space = ""),
-                       MEMBERS({KEY("abroad_space", struct abroad, space), FIELD_NAME, IN_PLACE, .initial.name = ""},
+                       MEMBERS({KEY("abroad_space", struct abroad, space), FIELD_NAME, IN_PLACE,
+                                .initial.name = ""},
                                {KEY("abroad_home", struct abroad, home), FIELD_VECTOR})},
 };

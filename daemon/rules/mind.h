@@ -196,7 +196,7 @@ enum purpose {
 
 enum leg {
     LEG_LAST,
-    LEG_PART,    /* of a way that has too many points for one path */
+    LEG_PART, /* of a way that has too many points for one path */
     LEG_TO_LINK,
     LEG_ON_LINK,
     LEG_ASIDE, /* to make room */
@@ -223,7 +223,7 @@ struct stride {
     double speed;
     double start, end; /* of the stretch, as distances along the path */
     struct vec3 from, to;
-    uint32_t next; /* the place of `to` in the path */
+    uint32_t next;  /* the place of `to` in the path */
     int64_t due_ms; /* when the stretch ends, or the index must catch up */
 };
 

@@ -89,9 +89,10 @@ bool patience_retreats_from(const struct encounter *encounter)
 
 double patience_least_move(const struct encounter *encounter, const struct given_up *given_up)
 {
-    bool is_perched = given_up->failure != FAILURE_FLED &&
-                      rise(encounter, given_up->position, actor_position(encounter->npc)) > LEAST_PERCH &&
-                      rise(encounter, given_up->position, actor_position(encounter->other)) <= LEAST_PERCH / 2;
+    bool is_perched =
+        given_up->failure != FAILURE_FLED &&
+        rise(encounter, given_up->position, actor_position(encounter->npc)) > LEAST_PERCH &&
+        rise(encounter, given_up->position, actor_position(encounter->other)) <= LEAST_PERCH / 2;
     return is_perched ? LEAST_MOVE_ON_PERCH : LEAST_MOVE;
 }
 
@@ -124,6 +125,5 @@ bool patience_leaves_alone(const struct encounter *encounter)
 bool patience_ignores_blow(const struct encounter *encounter, bool perceived)
 {
     const struct given_up *given_up = standing_failure(encounter);
-    return given_up &&
-           given_up->failure != FAILURE_FLED && (given_up->failure != FAILURE_LOST || !perceived);
+    return given_up && given_up->failure != FAILURE_FLED && (given_up->failure != FAILURE_LOST || !perceived);
 }

@@ -55,7 +55,8 @@ int64_t walk_next_beat_ms(const struct actor *npc, int64_t now_ms);
 /* Whether it set out for that place, and has got as near as it can. */
 bool walk_has_ended(const struct actor *npc, struct vec3 place);
 
-/* Whether it is after the other and has found no path; when it will give up for that, or NEVER; and whether it has.
+/* Whether it is after the other and has found no path; when it will give up for that, or NEVER; and whether
+ * it has.
  */
 bool walk_has_no_path(const struct actor *npc, const struct actor *other);
 int64_t walk_give_up_ms(const struct actor *npc, const struct actor *other, const struct chase *chase,
@@ -65,7 +66,8 @@ bool walk_has_given_up_on(const struct actor *npc, const struct actor *other);
 /* Whether the actor is near enough to a place to have arrived. */
 static inline bool actor_is_at(const struct actor *actor, struct vec3 place, const struct settings *settings)
 {
-    return distance_between(actor_position(actor), place, settings) <= METRES(2) || walk_has_ended(actor, place);
+    return distance_between(actor_position(actor), place, settings) <= METRES(2) ||
+           walk_has_ended(actor, place);
 }
 
 static inline bool encounter_in_range(const struct encounter *encounter)

@@ -8,7 +8,8 @@ static struct vec3 flattened(struct vec3 vector, const struct settings *settings
 
 static struct vec3 flat_offset(const struct encounter *encounter)
 {
-    return flattened(vec3_minus(actor_position(encounter->other), actor_position(encounter->npc)), encounter->settings);
+    return flattened(vec3_minus(actor_position(encounter->other), actor_position(encounter->npc)),
+                     encounter->settings);
 }
 
 static bool is_in_field_of_view(const struct encounter *encounter)

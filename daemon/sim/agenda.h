@@ -1,7 +1,7 @@
 /* What is left to do at the world's present instant.
  *
- * An update and a millisecond of the clock end alike: scans by id, then the steering of walkers by id, then storm changes by id, then attacks by
- * id. Whatever comes before only notes here whom that may concern. */
+ * An update and a millisecond of the clock end alike: scans by id, then the steering of walkers by id, then
+ * storm changes by id, then attacks by id. Whatever comes before only notes here whom that may concern. */
 #pragma once
 
 #include "sim/space.h"
@@ -29,8 +29,8 @@ enum duty {
 /* The work that can't be foreseen when an update is checked, since the world was created or loaded. */
 struct effort {
     uint64_t attacks;
-    uint64_t alerts; /* alert scans, and searches round a player for the NPCs to give one */
-    uint64_t beats; /* steerings for no other cause */
+    uint64_t alerts;      /* alert scans, and searches round a player for the NPCs to give one */
+    uint64_t beats;       /* steerings for no other cause */
     uint64_t path_points; /* of the ways that have been planned */
 };
 

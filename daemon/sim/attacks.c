@@ -30,8 +30,10 @@ void attacks_consider(struct world *world, struct actor *actor)
 void attacks_consider_timed(struct world *world, struct actor *actor)
 {
     if (actor->state.action != ACTION_FIGHT) return;
-    bool is_ready = ((const struct attack_times *)actor_recall(actor, MEMORY_ATTACK))->ready_ms == world->now_ms;
-    if (is_ready || (!actor_is_moving(actor) && !actor_is_moving(actor->state.target))) attacks_consider(world, actor);
+    bool is_ready =
+        ((const struct attack_times *)actor_recall(actor, MEMORY_ATTACK))->ready_ms == world->now_ms;
+    if (is_ready || (!actor_is_moving(actor) && !actor_is_moving(actor->state.target)))
+        attacks_consider(world, actor);
 }
 
 static void strike(struct world *world, struct actor *npc)

@@ -10,8 +10,8 @@ int64_t attacks_wind_up(struct world *world, struct actor *npc);
 /* Puts the actor on the agenda if it can strike now. */
 void attacks_consider(struct world *world, struct actor *actor);
 
-/* The same when its timer has run out. One that walks into reach is found on a beat, and not by a timer that may be
- * left over from an earlier path. */
+/* The same when its timer has run out. One that walks into reach is found on a beat, and not by a timer that
+ * may be left over from an earlier path. */
 void attacks_consider_timed(struct world *world, struct actor *actor);
 
 /* Makes the attacks that are on the agenda, by id. */

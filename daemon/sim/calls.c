@@ -60,7 +60,8 @@ void calls_make(struct world *world, struct actor *caller, struct actor *foe)
         if (joins(world, npc, caller, foe))
             join(world, npc, caller, foe);
         else
-            attention_draw(world, npc, ACTION_INVESTIGATE, REASON_CALL_FOR_HELP, NULL, actor_position(caller));
+            attention_draw(world, npc, ACTION_INVESTIGATE, REASON_CALL_FOR_HELP, NULL,
+                           actor_position(caller));
         world_review_timer(world, npc);
         agenda_rouse(&world->agenda, npc);
     }

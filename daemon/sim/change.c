@@ -1,7 +1,5 @@
 #include "sim/change.h"
 
-#include "sim/walk_changes.h"
-#include "sim/walk_trail.h"
 #include "sim/bodies.h"
 #include "sim/combat.h"
 #include "sim/crimes.h"
@@ -11,6 +9,8 @@
 #include "sim/sides.h"
 #include "sim/sight.h"
 #include "sim/templates.h"
+#include "sim/walk_changes.h"
+#include "sim/walk_trail.h"
 
 static void finish_write(struct world *world, struct actor *actor)
 {
@@ -118,7 +118,8 @@ void change_merge(struct world *world, struct actor *actor, const struct actor_e
     /* First, even on the way out of a space: the index must know the position before any other use. */
     if (mask_has(changed, ACTOR_POSITION)) point_tree_move(&space_before->index, &actor->spot);
     if (actor_has_memory(actor, MEMORY_WALK) &&
-        (mask_has(changed, ACTOR_POSITION) || mask_has(changed, ACTOR_FACING) || actor->space != space_before))
+        (mask_has(changed, ACTOR_POSITION) || mask_has(changed, ACTOR_FACING) ||
+         actor->space != space_before))
         walk_changes_displace(world, actor, space_before, was_moving, changed);
     if (actor->space != space_before) change_space(world, actor, space_before);
     if (mask_has(entry->fields.given, ACTOR_HOME)) agenda_discharge(actor, DUTY_HOME);

@@ -21,6 +21,6 @@ void change_move(struct world *world, struct actor *actor, struct vec3 position,
 /* Takes a walker that has no path into another space, at the position that it has. This is no write. */
 void change_enter(struct world *world, struct actor *npc, struct space *space);
 
-/* After the last change: puts walkers on the ground, prompts the NPCs whose targets have changed, and gives each actor that has changed
- * space its new home, where it stands now. */
+/* After the last change: puts walkers on the ground, prompts the NPCs whose targets have changed, and gives
+ * each actor that has changed space its new home, where it stands now. */
 void change_settle(struct world *world);

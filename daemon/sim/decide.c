@@ -84,7 +84,8 @@ static bool keeps_track_of_chase(const struct scan *scan)
 {
     const struct settings *settings = &scan->world->settings;
     return settings->is_living || settings->commitment_ms > 0 || scan->decision.reason == REASON_FEARED ||
-           actor_number(scan->npc, ACTOR_PATIENCE) > 0 || actor_number(scan->npc, ACTOR_HELP_RANGE) > 0 || actor_has_memory(scan->npc, MEMORY_WALK);
+           actor_number(scan->npc, ACTOR_PATIENCE) > 0 || actor_number(scan->npc, ACTOR_HELP_RANGE) > 0 ||
+           actor_has_memory(scan->npc, MEMORY_WALK);
 }
 
 /* One that it can strike, and so need not go home from. */
@@ -93,7 +94,8 @@ static struct actor *opponent_in_reach(const struct scan *scan)
     LIST_EACH (kept, scan->opponents) {
         struct actor *other = kept->opponent->actor;
         if (kept->perceived && other != scan->decision.target &&
-            vec3_span(actor_position(scan->npc), actor_position(other)) <= actor_number(scan->npc, ACTOR_REACH))
+            vec3_span(actor_position(scan->npc), actor_position(other)) <=
+                actor_number(scan->npc, ACTOR_REACH))
             return other;
     }
     return NULL;
@@ -115,7 +117,8 @@ static void give_up(struct scan *scan)
         chase_note_blow(&plan->chase, scan->world->now_ms);
         scan->decision = (struct decision){
             ACTION_FIGHT, REASON_OPPONENT, next, FULL_WEIGHT, actor_head(next, settings), true};
-    } else if ((plan->failure == FAILURE_OUT_OF_REACH || plan->failure == FAILURE_NO_PATH) && settings->is_living && !actor_has_player_ally(npc)) {
+    } else if ((plan->failure == FAILURE_OUT_OF_REACH || plan->failure == FAILURE_NO_PATH) &&
+               settings->is_living && !actor_has_player_ally(npc)) {
         scan->decision = (struct decision){ACTION_RETURN, REASON_GAVE_UP, .point = npc->home};
     } else if (plan->failure != FAILURE_FLED) {
         plan->lead = way_home(scan);

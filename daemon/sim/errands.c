@@ -13,8 +13,8 @@ static bool would_enforce(const struct actor *guard, const void *culprit)
 bool errands_can_tell(const struct scan *scan)
 {
     const struct actor *guard = scan->plan.guard;
-    return guard &&
-           distance_between(actor_position(scan->npc), actor_position(guard), &scan->world->settings) <= TELLING_RANGE;
+    return guard && distance_between(actor_position(scan->npc), actor_position(guard),
+                                     &scan->world->settings) <= TELLING_RANGE;
 }
 
 void errands_find_guard(struct scan *scan)
@@ -46,7 +46,8 @@ struct lead errands_standing_lead(const struct scan *scan)
     const struct world *world = scan->world;
     if (!actor_has_memory(scan->npc, MEMORY_LEAD)) return (struct lead){0};
     const struct lead *lead = lead_of(scan->npc);
-    bool is_moot = lead->action == ACTION_SEARCH && !trail_target(world, scan->npc) && !is_still_wanted(scan, world_resolve(world, lead->target));
+    bool is_moot = lead->action == ACTION_SEARCH && !trail_target(world, scan->npc) &&
+                   !is_still_wanted(scan, world_resolve(world, lead->target));
     return lead_go_on(scan->npc, is_moot, &world->settings, world->now_ms);
 }
 
@@ -111,7 +112,8 @@ static void follow_glimpse(struct scan *scan)
         if (actor_flag(sighting->player, ACTOR_SNEAKING))
             nearest_offer(&nearest, sighting->player, sighting->span);
     if (nearest.count > 0)
-        take_lead(scan, ACTION_INVESTIGATE, REASON_GLIMPSED, nearest.actors[0], actor_position(nearest.actors[0]));
+        take_lead(scan, ACTION_INVESTIGATE, REASON_GLIMPSED, nearest.actors[0],
+                  actor_position(nearest.actors[0]));
 }
 
 static void find_body(struct scan *scan)
@@ -140,7 +142,8 @@ void errands_choose(struct scan *scan)
     struct plan *plan = &scan->plan;
     if (runs_on(scan)) {
         plan->lead = (struct lead){0};
-    } else if (plan->guard && leash_allows(scan->npc, actor_position(plan->guard)) && !walk_has_given_up_on(scan->npc, plan->guard)) {
+    } else if (plan->guard && leash_allows(scan->npc, actor_position(plan->guard)) &&
+               !walk_has_given_up_on(scan->npc, plan->guard)) {
         plan->lead = (struct lead){0};
         scan->decision = (struct decision){ACTION_REPORT, REASON_WITNESS, plan->guard, FULL_WEIGHT,
                                            .point = actor_head(plan->guard, settings)};

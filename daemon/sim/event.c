@@ -37,7 +37,8 @@ const struct event_form event_forms[EVENT_TYPE_COUNT] = {
                      .keys = {KEY(target, FIELD_NAME), KEY(crime, FIELD_NAME), KEY(bounty, FIELD_NUMBER),
                               KEY(witnesses, FIELD_IDS), KEY(victim, FIELD_NAME, MAY_BE_EMPTY)}},
     [EVENT_RESET] = {"reset", .keys = {ANY_TARGET, REASON}},
-    [EVENT_PATH] = {"path", .keys = {KEY(points, FIELD_POINTS), KEY(speed, FIELD_NUMBER), KEY(facing, FIELD_VECTOR, ONLY_STANDING)}},
+    [EVENT_PATH] = {"path", .keys = {KEY(points, FIELD_POINTS), KEY(speed, FIELD_NUMBER),
+                                     KEY(facing, FIELD_VECTOR, ONLY_STANDING)}},
     [EVENT_ARRIVED] = {"arrived", .keys = {ANY_TARGET}},
     [EVENT_ENTERED] = {"entered", .keys = {KEY(previous, FIELD_NAME), KEY(point, FIELD_VECTOR)}},
 };

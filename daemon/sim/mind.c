@@ -196,7 +196,8 @@ static bool check_walk(const struct world *world, const struct actor *actor, str
         fault = "must have one point and no speed, or more and some";
     else if (vec3_length(walk->post_facing) <= SHORTEST_DIRECTION)
         fault = "has no walk_post_facing";
-    return !fault || fail(error, ERROR_INVALID_VALUE, "in the memory of \"%s\", the path %s", actor->id, fault);
+    return !fault ||
+           fail(error, ERROR_INVALID_VALUE, "in the memory of \"%s\", the path %s", actor->id, fault);
 }
 
 bool mind_check(const struct world *world, const struct actor *actor, struct error *error)

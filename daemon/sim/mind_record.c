@@ -107,7 +107,9 @@ void mind_write_portable(struct buffer *out, const struct world *world, const st
             FIELDS_EACH (member, kind->members) {
                 const struct actor *other =
                     member->traits & NAMES_AN_ACTOR ? mind_resolve(world, member, record) : NULL;
-                union value value = member->traits & NAMES_AN_ACTOR ? (union value){.name = other ? other->id : ""} : memory_get(member, record);
+                union value value = member->traits & NAMES_AN_ACTOR
+                                        ? (union value){.name = other ? other->id : ""}
+                                        : memory_get(member, record);
                 field_write(out, member, &value);
             }
         }
@@ -166,7 +168,8 @@ bool mind_read_portable(struct wire_reader in, struct world *world, struct actor
             }
             if (memory_is_about_actors(kind)) settle_last_item(world, actor, tag);
         }
-        if (memory_is_about_actors(kind) && kind->members.count == 1 && !sort_set(world, actor, tag, error)) return false;
+        if (memory_is_about_actors(kind) && kind->members.count == 1 && !sort_set(world, actor, tag, error))
+            return false;
     }
     assert(!in.failed);
     return true;

@@ -1,12 +1,12 @@
 #include "sim/outcome.h"
 
-#include "sim/walk_steer.h"
 #include "sim/attacks.h"
 #include "sim/bodies.h"
 #include "sim/combat.h"
 #include "sim/decide.h"
 #include "sim/mind.h"
 #include "sim/plans.h"
+#include "sim/walk_steer.h"
 
 #define MAX_SIGHT_TARGETS 16
 #define SIGHT_WAIT_MS 1000

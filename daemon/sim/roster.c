@@ -1,11 +1,11 @@
 #include "sim/roster.h"
 
-#include "sim/walk_path.h"
 #include "sim/combat.h"
 #include "sim/fields.h"
 #include "sim/mind.h"
 #include "sim/sides.h"
 #include "sim/templates.h"
+#include "sim/walk_path.h"
 
 #include <assert.h>
 

@@ -11,7 +11,8 @@ static bool locate_end(struct ground *ground, struct vec3 point, struct place *p
     return ground_locate(ground, point, 2 * ground_agent(ground)->agent_height, place);
 }
 
-static struct destination find_destination(struct world *world, const char *id, struct vec3 point, bool is_exit)
+static struct destination find_destination(struct world *world, const char *id, struct vec3 point,
+                                           bool is_exit)
 {
     struct destination destination = {id, .place.point = point};
     struct space *space = space_find(world, id);
@@ -54,11 +55,12 @@ static const struct place *entrances_of(struct world *world, struct space *space
 
 static bool is_within(const struct space *space, const struct place *place, const struct destination *to)
 {
-    return place->island == to->place.island && place->island != NO_ISLAND && strcmp(space->id, to->space) == 0;
+    return place->island == to->place.island && place->island != NO_ISLAND &&
+           strcmp(space->id, to->space) == 0;
 }
 
-/* Dijkstra's search over links, by straight lines between them. It goes on from each island only where it first
- * gets there, so it weighs each link at most once. */
+/* Dijkstra's search over links, by straight lines between them. It goes on from each island only where it
+ * first gets there, so it weighs each link at most once. */
 struct link_search {
     struct world *world;
     const struct destination *to;
@@ -100,8 +102,8 @@ static uint32_t cheapest_hop(const struct link_search *search)
     return best;
 }
 
-/* Returns the first hop of a way by links that may be shorter than `bound`, or NO_HOP. Each hop's `other` is then
- * the next. */
+/* Returns the first hop of a way by links that may be shorter than `bound`, or NO_HOP. Each hop's `other` is
+ * then the next. */
 static uint32_t find_hops(struct world *world, struct space *space, const struct place *from,
                           const struct destination *to, double bound)
 {
@@ -118,7 +120,8 @@ static uint32_t find_hops(struct world *world, struct space *space, const struct
         struct destination exit = routes_exit(world, hop.space, &hop.space->passages.items[hop.link]);
         if (exit.place.island == NO_ISLAND) continue;
         double total = hop.cost + vec3_span(exit.place.point, to->place.point);
-        if (exit.place.island == to->place.island && total < search.bound && strcmp(exit.space, to->space) == 0) {
+        if (exit.place.island == to->place.island && total < search.bound &&
+            strcmp(exit.space, to->space) == 0) {
             search.bound = total;
             last = i;
         }
@@ -170,7 +173,8 @@ static double cost_of_detour(const struct world *world, const struct space *spac
     return cost;
 }
 
-/* Returns the first hop of the best way. If that takes no link it returns NO_HOP, and the way is in `points`. */
+/* Returns the first hop of the best way. If that takes no link it returns NO_HOP, and the way is in `points`.
+ */
 static uint32_t choose(struct world *world, struct space *space, const struct place *from,
                        const struct destination *to, point_list *points, bool *is_complete)
 {
@@ -207,7 +211,8 @@ struct leg_of_route routes_first_leg(struct world *world, struct space *space, c
     return leg;
 }
 
-/* Whether one who stands at `end` is as good as at the point, which may be by a wall or at the height of a head. */
+/* Whether one who stands at `end` is as good as at the point, which may be by a wall or at the height of a
+ * head. */
 static bool is_close(const struct bake_options *agent, enum axis up, struct vec3 end, struct vec3 point)
 {
     struct vec3 offset = vec3_minus(point, end);

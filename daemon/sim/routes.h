@@ -30,8 +30,8 @@ struct leg_of_route {
     const struct passage *link;
 };
 
-/* Replaces `points` with that part. To a destination in the same space it keeps to that space. If there is no way,
- * it ends as near as one can get, which is where it began if the destination is in another space. */
+/* Replaces `points` with that part. To a destination in the same space it keeps to that space. If there is no
+ * way, it ends as near as one can get, which is where it began if the destination is in another space. */
 struct leg_of_route routes_first_leg(struct world *world, struct space *space, const struct place *from,
                                      const struct destination *to, point_list *points);
 

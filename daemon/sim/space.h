@@ -48,7 +48,7 @@ struct space {
     struct box_tree door_boxes;     /* in the same order; an open one is absent */
     LIST(struct box) changed_doors; /* where the update under way has begun or ceased to block sight */
     struct ground *ground;          /* see space_ground() */
-    LIST(struct place) entrances; /* of its links, as far as they have been asked for */
+    LIST(struct place) entrances;   /* of its links, as far as they have been asked for */
     bool has_ground;
     uint64_t ground_bytes;
 };

@@ -1,7 +1,5 @@
 #include "sim/timeline.h"
 
-#include "sim/walk_path.h"
-#include "sim/walk_steer.h"
 #include "sim/alerts.h"
 #include "sim/attacks.h"
 #include "sim/combat.h"
@@ -9,6 +7,8 @@
 #include "sim/roster.h"
 #include "sim/sides.h"
 #include "sim/sight.h"
+#include "sim/walk_path.h"
+#include "sim/walk_steer.h"
 
 void timeline_open(struct world *world)
 {
@@ -211,7 +211,8 @@ static bool open_late_round(struct agenda *agenda)
 {
     if (agenda->scans_done == agenda->scans.count) return false;
     agenda->scans.count -= agenda->scans_done;
-    memmove(agenda->scans.items, agenda->scans.items + agenda->scans_done, agenda->scans.count * sizeof(struct actor *));
+    memmove(agenda->scans.items, agenda->scans.items + agenda->scans_done,
+            agenda->scans.count * sizeof(struct actor *));
     agenda->scans_done = 0;
     LIST_SORT(agenda->scans, actor_compare_ids);
     agenda->ticking = false;

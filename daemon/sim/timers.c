@@ -41,7 +41,8 @@ int64_t timers_due_ms(const struct actor *actor, const struct settings *settings
     if (settings->alert_interval_ms > 0 && alertness_is_busy(actor))
         at_ms = MIN(at_ms, alertness_next_ms(settings, alertness_group(actor), now_ms));
     if (actor_has_memory(actor, MEMORY_WALK)) at_ms = MIN(at_ms, walk_next_beat_ms(actor, now_ms));
-    if (actor_is_moving(actor)) at_ms = MIN(at_ms, ((const struct stride *)actor_recall(actor, MEMORY_STRIDE))->due_ms);
+    if (actor_is_moving(actor))
+        at_ms = MIN(at_ms, ((const struct stride *)actor_recall(actor, MEMORY_STRIDE))->due_ms);
     if (actor_is_player(actor))
         MEMORY_EACH (struct opponent, opponent, actor, MEMORY_OPPONENTS)
             at_ms = MIN(at_ms, opponent->seen_ms + settings->forget_after_ms);

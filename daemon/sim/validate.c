@@ -68,7 +68,8 @@ static bool validate_place(const struct actor *actor, struct error *error)
                                               node_side_of(node->parent, node->bounds.max) == side));
     }
     REQUIRE(actor->id, node == actor->space->index.root);
-    REQUIRE(actor->id, vec3_span(actor_position(actor), actor->spot.position) <= actor->space->index.slack * (1 + 1e-9));
+    REQUIRE(actor->id,
+            vec3_span(actor_position(actor), actor->spot.position) <= actor->space->index.slack * (1 + 1e-9));
     return true;
 }
 

@@ -25,8 +25,8 @@ struct pursuit {
     bool is_same; /* as it last planned for */
 };
 
-static bool could_strike(const struct walker *walker, const struct actor *target, struct vec3 from, struct vec3 to,
-                         double reach)
+static bool could_strike(const struct walker *walker, const struct actor *target, struct vec3 from,
+                         struct vec3 to, double reach)
 {
     if (vec3_span(from, to) > reach) return false;
     enum axis up = walker->world->settings.up_axis;
@@ -52,7 +52,8 @@ static bool is_in_place(const struct pursuit *pursuit)
 {
     const struct walker *walker = pursuit->walker;
     bool is_moving = actor_is_moving(walker->npc);
-    if (!approach_is_within(walker, pursuit->target, is_moving ? NEAR_ENOUGH * pursuit->reach : pursuit->reach))
+    if (!approach_is_within(walker, pursuit->target,
+                            is_moving ? NEAR_ENOUGH * pursuit->reach : pursuit->reach))
         return false;
     if (is_moving && pursuit->is_same && !walker->must_plan &&
         vec3_span(walk_path_end(walker->npc), pursuit->there) <= pursuit->reach)
@@ -81,8 +82,8 @@ static bool needs_plan(const struct pursuit *pursuit)
     return age_ms >= RETRY_MS || walk->planned_ms < walk->stopped_ms;
 }
 
-/* How far on a target that keeps its course will be. One who heads for where it is would stop short of it again and
- * again, and never catch it. */
+/* How far on a target that keeps its course will be. One who heads for where it is would stop short of it
+ * again and again, and never catch it. */
 static struct vec3 expected_move(const struct pursuit *pursuit)
 {
     const struct walker *walker = pursuit->walker;
@@ -118,7 +119,8 @@ static void cut_short(point_list *points, double distance)
     points->count = before + 1;
 }
 
-/* Ends the way as far from the target as it can be struck from. Returns false if no part of its end will do. */
+/* Ends the way as far from the target as it can be struck from. Returns false if no part of its end will do.
+ */
 static bool stop_in_reach(const struct pursuit *pursuit, struct vec3 expected)
 {
     static const double shares[] = {1, 0.75, 0.5, 0.25, 0.1, 0};
@@ -163,7 +165,8 @@ static void plan(const struct pursuit *pursuit)
     bool is_melee = pursuit->reach <= walker_metres(walker, LONGEST_MELEE);
     bool is_on_foot = walker_place(walker) && walker->here.island == to.place.island;
     struct vec3 move = is_on_foot && is_melee ? expected_move(pursuit) : vec3(0, 0, 0);
-    if (vec3_length(move) > 0 && could_strike(walker, pursuit->target, to.place.point, expected, pursuit->reach)) {
+    if (vec3_length(move) > 0 &&
+        could_strike(walker, pursuit->target, to.place.point, expected, pursuit->reach)) {
         struct place start = to.place;
         ground_go_straight(walker_ground(walker), &start, vec3_plus(start.point, move, 1), &to.place);
         expected = to.place.point;
@@ -182,7 +185,11 @@ static void plan(const struct pursuit *pursuit)
 bool approach(struct walker *walker, const struct actor *target, double reach, double speed)
 {
     const struct walk *walk = walk_of(walker->npc);
-    struct pursuit pursuit = {walker, target, reach, speed, actor_position(target),
+    struct pursuit pursuit = {walker,
+                              target,
+                              reach,
+                              speed,
+                              actor_position(target),
                               walk->purpose == PURPOSE_APPROACH && ref_names(walk->target, target)};
     if (reach < 4 * ground_agent(walker_ground(walker))->agent_radius) walker->ignored = target;
     if (is_in_place(&pursuit)) {

@@ -3,8 +3,8 @@
 
 #include "sim/walker.h"
 
-/* Returns true, having left the walker as it is, if it should now stand: it is within `reach` with nothing between
- * them. The target is in its space. */
+/* Returns true, having left the walker as it is, if it should now stand: it is within `reach` with nothing
+ * between them. The target is in its space. */
 bool approach(struct walker *walker, const struct actor *target, double reach, double speed);
 
 /* Whether a path leads to somewhere within reach of the target. */

@@ -18,7 +18,8 @@ void walk_changes_displace(struct world *world, struct actor *npc, struct space 
                            struct field_mask changed)
 {
     unsettle(world, npc, from, was_moving && from == npc->space);
-    if (mask_has(changed, ACTOR_FACING)) ((struct walk *)mind_revise(world, npc, MEMORY_WALK))->post_facing = npc->facing;
+    if (mask_has(changed, ACTOR_FACING))
+        ((struct walk *)mind_revise(world, npc, MEMORY_WALK))->post_facing = npc->facing;
     if (from == npc->space) return;
     mind_forget(world, npc, MEMORY_TRAIL);
     mind_forget(world, npc, MEMORY_ABROAD);
@@ -94,7 +95,8 @@ static double length_left(const struct actor *npc)
     return length;
 }
 
-/* Whether a way through what has been opened could be shorter than its own, or lead where its own does not. */
+/* Whether a way through what has been opened could be shorter than its own, or lead where its own does not.
+ */
 static bool could_gain(const struct actor *npc, const struct box *opened)
 {
     const struct walk *walk = walk_of(npc);
@@ -111,7 +113,8 @@ struct box walk_changes_enclose_doors(const struct space *space)
     LIST_EACH (door, space->changed_doors) {
         struct vec3 centre = vec3_between(door->min, door->max, 0.5);
         double radius = vec3_span(centre, door->max);
-        box_enclose(&all, vec3_plus(centre, vec3(1, 1, 1), -radius), vec3_plus(centre, vec3(1, 1, 1), radius));
+        box_enclose(&all, vec3_plus(centre, vec3(1, 1, 1), -radius),
+                    vec3_plus(centre, vec3(1, 1, 1), radius));
     }
     return all;
 }
@@ -124,13 +127,15 @@ static void note_ground(struct world *world, struct actor *npc, unsigned changes
     bool has_opened = changes & (SPACE_DOOR_OPENED | SPACE_LINKS);
     if (changes & SPACE_LEVEL || (has_shut && ground_is_barred(ground, position, position))) {
         unsettle(world, npc, npc->space, actor_is_moving(npc));
-    } else if ((actor_is_moving(npc) && (changes & SPACE_LINKS || (has_shut && is_barred(ground, npc)))) || (has_opened && could_gain(npc, doors))) {
+    } else if ((actor_is_moving(npc) && (changes & SPACE_LINKS || (has_shut && is_barred(ground, npc)))) ||
+               (has_opened && could_gain(npc, doors))) {
         agenda_plan(&world->agenda, npc);
     }
     if (has_opened && actor_has_memory(npc, MEMORY_GIVEN_UP)) agenda_prompt(&world->agenda, npc);
 }
 
-void walk_changes_note_ground(struct world *world, struct space *space, unsigned changes, const struct box *doors)
+void walk_changes_note_ground(struct world *world, struct space *space, unsigned changes,
+                              const struct box *doors)
 {
     if (!world->has_had_walkers || !(changes & SPACE_WAYS)) return;
     world->found.count = 0;

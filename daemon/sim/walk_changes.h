@@ -3,8 +3,8 @@
 
 #include "sim/world.h"
 
-/* For a walker to which the game has given another position, facing or space. `from` is the space in whose index it
- * is. */
+/* For a walker to which the game has given another position, facing or space. `from` is the space in whose
+ * index it is. */
 void walk_changes_displace(struct world *world, struct actor *npc, struct space *from, bool was_moving,
                            struct field_mask changed);
 
@@ -19,4 +19,5 @@ void walk_changes_place(struct world *world, struct actor *npc);
 struct box walk_changes_enclose_doors(const struct space *space);
 
 /* `changes` are of `enum space_change`. */
-void walk_changes_note_ground(struct world *world, struct space *space, unsigned changes, const struct box *doors);
+void walk_changes_note_ground(struct world *world, struct space *space, unsigned changes,
+                              const struct box *doors);

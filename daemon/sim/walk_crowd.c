@@ -1,13 +1,15 @@
 #include "sim/walk_crowd.h"
 
-/* The index knows where walkers are, not where they are going, so only the claims of those this near are seen. */
+/* The index knows where walkers are, not where they are going, so only the claims of those this near are
+ * seen. */
 #define FORESIGHT 2.5 /* metres */
 
 /* With so many about, a place is taken to be full without asking whom there is room between. */
 #define MAX_CLAIMS 48
 #define MAX_NEIGHBOURS 96
 
-/* Where others stand or will stand, within `radius` of `centre`. The order in which they are met never matters. */
+/* Where others stand or will stand, within `radius` of `centre`. The order in which they are met never
+ * matters. */
 struct claims {
     const struct walker *walker;
     struct vec3 centre;
@@ -48,8 +50,8 @@ static void visit(struct tree_search *search, struct tree_spot *spot)
     if (claims->is_full) search->tags = 0;
 }
 
-static void claims_gather(struct claims *claims, const struct walker *walker, struct vec3 centre, double radius,
-                          double foresight, bool wants_one)
+static void claims_gather(struct claims *claims, const struct walker *walker, struct vec3 centre,
+                          double radius, double foresight, bool wants_one)
 {
     claims->walker = walker;
     claims->centre = centre;
@@ -83,9 +85,10 @@ bool crowd_find_room(const struct walker *walker, const struct place *wanted, st
     *room = *wanted;
     if (!is_taken(walker, wanted->point, gap, foresight)) return true;
 
-    /* All round at arm's length, from the side that it comes from; then ever faster outward, so that the last of a
-     * thousand finds room in few more tries than the tenth. */
-    struct vec3 side = walk_heading(walker->world, wanted->point, walker->position, walker_any_direction(walker, 0));
+    /* All round at arm's length, from the side that it comes from; then ever faster outward, so that the last
+     * of a thousand finds room in few more tries than the tenth. */
+    struct vec3 side =
+        walk_heading(walker->world, wanted->point, walker->position, walker_any_direction(walker, 0));
     double radius = 1.1 * gap;
     for (int i = 0; i < TRIES; i++) {
         if (i >= CLOSE_TRIES) radius *= 1.15;
@@ -106,8 +109,8 @@ static bool is_claimed(const struct claims *claims, struct vec3 point, double ga
     return false;
 }
 
-bool crowd_find_room_round(const struct walker *walker, const struct actor *target, const struct place *centre,
-                           double reach, struct vec3 wanted, struct vec3 *room)
+bool crowd_find_room_round(const struct walker *walker, const struct actor *target,
+                           const struct place *centre, double reach, struct vec3 wanted, struct vec3 *room)
 {
     static const double rings[] = {0.75, 0.95, 0.5}; /* as shares of the reach */
     double gap = separation(walker);

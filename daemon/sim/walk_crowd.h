@@ -6,11 +6,11 @@
 /* Whether someone stands too near the walker. */
 bool crowd_is_in_the_way(const struct walker *walker);
 
-/* A free place at or near `wanted`, where nobody stands and nobody close by is heading. Returns false if it finds
- * none. */
+/* A free place at or near `wanted`, where nobody stands and nobody close by is heading. Returns false if it
+ * finds none. */
 bool crowd_find_room(const struct walker *walker, const struct place *wanted, struct place *room);
 
-/* The same on a ring round a target that is expected at `centre`, within `reach` of it and as near as may be to the
- * side on which `wanted` is. */
-bool crowd_find_room_round(const struct walker *walker, const struct actor *target, const struct place *centre,
-                           double reach, struct vec3 wanted, struct vec3 *room);
+/* The same on a ring round a target that is expected at `centre`, within `reach` of it and as near as may be
+ * to the side on which `wanted` is. */
+bool crowd_find_room_round(const struct walker *walker, const struct actor *target,
+                           const struct place *centre, double reach, struct vec3 wanted, struct vec3 *room);

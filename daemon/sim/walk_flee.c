@@ -52,7 +52,8 @@ static double closest_approach(const point_list *points, struct vec3 danger)
     return least;
 }
 
-/* Plans a way to the best of a ring of refuges, of those that don't lead past the danger unless `breaks_out`. */
+/* Plans a way to the best of a ring of refuges, of those that don't lead past the danger unless `breaks_out`.
+ */
 static bool plan_dash(struct walker *walker, struct vec3 danger, double dash, bool breaks_out)
 {
     enum { DIRECTIONS = 12 };
@@ -89,8 +90,10 @@ static bool needs_plan(const struct walker *walker, const struct actor *other, s
     if (walk->leg == LEG_ASIDE || age_ms < 2 * (int64_t)LEAST_PLAN_MS) return false;
     if (walk->speed != actor_number(npc, ACTOR_RUN_SPEED)) return true;
     /* One that has broken out runs on. */
-    bool is_ahead = vec3_dot(npc->facing, walk_heading(walker->world, walker->position, danger, npc->facing)) > 0.5;
-    return has_come_on && is_ahead && vec3_span(walker->position, danger) > walker_metres(walker, PANIC_RANGE);
+    bool is_ahead =
+        vec3_dot(npc->facing, walk_heading(walker->world, walker->position, danger, npc->facing)) > 0.5;
+    return has_come_on && is_ahead &&
+           vec3_span(walker->position, danger) > walker_metres(walker, PANIC_RANGE);
 }
 
 void flee_from(struct walker *walker, const struct actor *other, struct vec3 danger)
@@ -101,9 +104,10 @@ void flee_from(struct walker *walker, const struct actor *other, struct vec3 dan
     }
     double far = walker_metres(walker, LONG_DASH);
     bool is_desperate = vec3_span(walker->position, danger) <= walker_metres(walker, PANIC_RANGE);
-    bool has_way = walker_place(walker) && (plan_dash(walker, danger, far, false) ||
-                                            plan_dash(walker, danger, walker_metres(walker, SHORT_DASH), false) ||
-                                            (is_desperate && plan_dash(walker, danger, far, true)));
+    bool has_way =
+        walker_place(walker) && (plan_dash(walker, danger, far, false) ||
+                                 plan_dash(walker, danger, walker_metres(walker, SHORT_DASH), false) ||
+                                 (is_desperate && plan_dash(walker, danger, far, true)));
     gait_note(walker, PURPOSE_FLEE, other, danger, !has_way);
     if (has_way)
         gait_set_out(walker, actor_number(walker->npc, ACTOR_RUN_SPEED), LEG_LAST);
@@ -120,8 +124,8 @@ bool flee_keep_range(struct walker *walker, const struct actor *target, double r
     if (actor_is_moving(npc) && !walker->must_plan)
         return walk->purpose == PURPOSE_BACK_OFF && ref_names(walk->target, target) && span <= reach;
     double step = MIN(walker_metres(walker, STEP_BACK), reach / 3);
-    if (span >= MIN(walker_metres(walker, TOO_CLOSE), reach / 3) || !approach_is_within(walker, target, reach) ||
-        !walker_place(walker))
+    if (span >= MIN(walker_metres(walker, TOO_CLOSE), reach / 3) ||
+        !approach_is_within(walker, target, reach) || !walker_place(walker))
         return false;
 
     struct vec3 away = walk_heading(walker->world, there, walker->position, walker_any_direction(walker, 0));

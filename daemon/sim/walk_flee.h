@@ -3,9 +3,10 @@
 
 #include "sim/walker.h"
 
-/* Has it run from one whom it last saw at `danger`, to somewhere that it can get to; or cower, if it is cornered. */
+/* Has it run from one whom it last saw at `danger`, to somewhere that it can get to; or cower, if it is
+ * cornered. */
 void flee_from(struct walker *walker, const struct actor *other, struct vec3 danger);
 
-/* For one that fights from afar: has it give way to a target that has come too close. Returns whether it is doing
- * so. */
+/* For one that fights from afar: has it give way to a target that has come too close. Returns whether it is
+ * doing so. */
 bool flee_keep_range(struct walker *walker, const struct actor *target, double reach);

@@ -27,7 +27,8 @@ static void set_leg(struct walker *walker, enum leg leg)
         ((struct walk *)mind_revise(walker->world, walker->npc, MEMORY_WALK))->leg = (uint8_t)leg;
 }
 
-/* Has the points begin where the walker is, which between two points of a path may be a little off the ground. */
+/* Has the points begin where the walker is, which between two points of a path may be a little off the
+ * ground. */
 static void join_up(const struct walker *walker, point_list *points)
 {
     if (vec3_span(walker->position, points->items[0]) > walker_metres(walker, SMALL_STEP)) {
@@ -101,8 +102,8 @@ void gait_stand(struct walker *walker, struct vec3 facing)
     if (actor_is_moving(npc) && walk_of(npc)->leg == LEG_ASIDE && !walker->must_plan) return;
     if (gait_is_stopping(walker) && crowd_is_in_the_way(walker) && step_aside(walker)) return;
     set_leg(walker, LEG_LAST);
-    bool turns = !vec3_equal(facing, npc->facing) &&
-                 vec3_dot(vec3_unit(facing), vec3_unit(npc->facing)) < LEAST_TURN;
+    bool turns =
+        !vec3_equal(facing, npc->facing) && vec3_dot(vec3_unit(facing), vec3_unit(npc->facing)) < LEAST_TURN;
     if (needs_path(npc) || turns) walk_path_stand(world, npc, facing);
 }
 

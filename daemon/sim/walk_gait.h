@@ -10,11 +10,12 @@
 void gait_note(struct walker *walker, enum purpose purpose, const struct actor *target, struct vec3 goal,
                bool is_blocked);
 
-/* Starts along walker_points(), which begin at its place. If they lead nowhere or it has no speed it stands, and this
- * returns false. */
+/* Starts along walker_points(), which begin at its place. If they lead nowhere or it has no speed it stands,
+ * and this returns false. */
 bool gait_set_out(struct walker *walker, double speed, enum leg leg);
 
-/* Has it stand, after a step aside if someone is in the way, and turn to `facing` if that is far from its own. */
+/* Has it stand, after a step aside if someone is in the way, and turn to `facing` if that is far from its
+ * own. */
 void gait_stand(struct walker *walker, struct vec3 facing);
 void gait_stand_facing(struct walker *walker, struct vec3 point);
 

@@ -2,6 +2,8 @@
 
 #include "sim/mind.h"
 
+#include <assert.h>
+
 #define INDEX_SLACK 1.5 /* metres */
 #define FARTHEST_MS 1e15
 
@@ -50,8 +52,8 @@ static int64_t stretch_end_ms(const struct stride *stride)
     return ms;
 }
 
-/* Moves the stride on to the stretch that the NPC is on now, turning it at each corner. Returns false if there is
- * none left. */
+/* Moves the stride on to the stretch that the NPC is on now, turning it at each corner. Returns false if
+ * there is none left. */
 static bool find_stretch(const struct world *world, struct actor *npc, struct stride *stride)
 {
     const struct vec3 *points = actor_items(npc, MEMORY_PATH);
@@ -135,7 +137,8 @@ void walk_path_start(struct world *world, struct actor *npc, const point_list *p
     if (find_stretch(world, npc, &stride))
         keep_stride(world, npc, stride);
     else
-        come_to_stand(world, npc, points->items[0]); /* where numbers are too coarse to tell the points apart */
+        come_to_stand(world, npc,
+                      points->items[0]); /* where numbers are too coarse to tell the points apart */
     note_place(world, npc);
 }
 
@@ -143,7 +146,8 @@ void walk_path_stand(struct world *world, struct actor *npc, struct vec3 facing)
 {
     struct vec3 position = actor_position(npc);
     if (actor_is_moving(npc)) position = walk_round(world, position);
-    if (!vec3_equal(facing, npc->facing) || actor_is_moving(npc)) npc->facing = rounded(vec3_unit(facing), 1000);
+    if (!vec3_equal(facing, npc->facing) || actor_is_moving(npc))
+        npc->facing = rounded(vec3_unit(facing), 1000);
     come_to_stand(world, npc, position);
     set_path(world, npc, &position, 1, 0);
 }

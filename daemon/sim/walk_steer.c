@@ -52,7 +52,8 @@ static void note_arrival(struct walker *walker, const struct actor *culprit)
                                     : approach_is_within(walker, culprit, range));
     if (has_arrived == had_arrived) return;
     ((struct walk *)mind_revise(walker->world, npc, MEMORY_WALK))->has_arrived = has_arrived;
-    if (has_arrived) world_emit(walker->world, npc, &(struct event){.type = EVENT_ARRIVED, .target = culprit->id});
+    if (has_arrived)
+        world_emit(walker->world, npc, &(struct event){.type = EVENT_ARRIVED, .target = culprit->id});
 }
 
 static void report_to(struct walker *walker, struct actor *guard)
@@ -60,7 +61,8 @@ static void report_to(struct walker *walker, struct actor *guard)
     accost(walker, guard);
     if (!walk_has_no_path(walker->npc, guard) || actor_is_moving(walker->npc)) return;
     struct given_up *given_up = mind_remember(walker->world, walker->npc, MEMORY_GIVEN_UP, guard);
-    *given_up = (struct given_up){given_up->actor, walker->world->now_ms, actor_position(guard), FAILURE_NO_PATH};
+    *given_up =
+        (struct given_up){given_up->actor, walker->world->now_ms, actor_position(guard), FAILURE_NO_PATH};
 }
 
 static struct vec3 last_seen(const struct actor *npc, const struct actor *other)
@@ -82,9 +84,11 @@ static void look_about(struct walker *walker, struct vec3 point, double radius)
     for (unsigned i = 0; i < TRIES && walker_place(walker); i++) {
         struct vec3 direction = walker_any_direction(walker, i);
         if (is_first && i == 0)
-            direction = walk_heading(walker->world, centre, vec3_plus(centre, walker->npc->facing, radius), direction);
+            direction = walk_heading(walker->world, centre, vec3_plus(centre, walker->npc->facing, radius),
+                                     direction);
         struct place place;
-        if (!ground_locate(ground, vec3_plus(centre, direction, radius / (1 + i / 2.0)), radius / 2, &place) ||
+        if (!ground_locate(ground, vec3_plus(centre, direction, radius / (1 + i / 2.0)), radius / 2,
+                           &place) ||
             place.island != walker->here.island || !leash_allows(walker->npc, place.point))
             continue;
         ground_path(ground, &walker->here, &place, walker_points(walker));
@@ -161,7 +165,8 @@ static void idle(struct walker *walker, const struct actor *target)
     const struct actor *npc = walker->npc;
     const struct actor *leader = actor_follows(npc);
     bool has_leader = leader && leader != npc && leader->in_play;
-    if (has_leader ? follow(walker, leader) : go_home_from_abroad(walker) || finish_going_back(walker)) return;
+    if (has_leader ? follow(walker, leader) : go_home_from_abroad(walker) || finish_going_back(walker))
+        return;
     if (target)
         gait_stand_facing(walker, actor_position(target));
     else if (npc->state.action == ACTION_LOOK_AT && actor_has_memory(npc, MEMORY_SEARCH))
@@ -189,7 +194,8 @@ static void carry_out(struct walker *walker)
     case ACTION_SEARCH: search(walker); break;
     case ACTION_INVESTIGATE:
         search_at(walker, actor_search_point(npc),
-                  npc->state.reason == REASON_CALL_FOR_HELP ? run(walker) : stroll(walker), INVESTIGATE_RADIUS);
+                  npc->state.reason == REASON_CALL_FOR_HELP ? run(walker) : stroll(walker),
+                  INVESTIGATE_RADIUS);
         break;
     case ACTION_RETURN: go_back(walker); break;
     default: idle(walker, target); break;
@@ -205,7 +211,8 @@ static struct walker walker_of(struct world *world, struct actor *npc)
 void steer(struct world *world, struct actor *npc, bool must_plan)
 {
     if (!actor_is_walker(npc)) return;
-    if (!actor_has_memory(npc, MEMORY_WALK)) walk_changes_place(world, npc); /* from an export that was edited */
+    if (!actor_has_memory(npc, MEMORY_WALK))
+        walk_changes_place(world, npc); /* from an export that was edited */
     struct walker walker = walker_of(world, npc);
     enum leg leg = walk_of(npc)->leg;
     bool has_ended_leg = !actor_is_moving(npc) && leg != LEG_LAST && leg != LEG_ASIDE;

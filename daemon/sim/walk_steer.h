@@ -1,7 +1,7 @@
 /* Carrying out a walker's action: docs/walking.md.
  *
- * A walker is steered after each of its scans, at the end of its path, when the game or a door has upset its plan,
- * and on a beat while it has a moving target. Mostly its path still serves, and nothing changes. */
+ * A walker is steered after each of its scans, at the end of its path, when the game or a door has upset its
+ * plan, and on a beat while it has a moving target. Mostly its path still serves, and nothing changes. */
 #pragma once
 
 #include "sim/world.h"

@@ -1,5 +1,6 @@
 #include "sim/walk_trail.h"
 
+#include "rules/action.h"
 #include "sim/attention.h"
 #include "sim/combat.h"
 #include "sim/mind.h"
@@ -13,16 +14,20 @@ struct actor *trail_target(const struct world *world, const struct actor *npc)
     return target && target->in_play ? target : NULL;
 }
 
-/* The link by which the NPC would go after the target, or NULL. One that it can't have seen used does not count. */
-static const struct passage *find_link(struct world *world, const struct actor *npc, const struct actor *target)
+/* The link by which the NPC would go after the target, or NULL. One that it can't have seen used does not
+ * count. */
+static const struct passage *find_link(struct world *world, const struct actor *npc,
+                                       const struct actor *target)
 {
     struct place here;
     struct vec3 position = actor_position(npc);
-    if (npc->space->passages.count == 0 || !ground_locate(space_ground(world, npc->space), position, INFINITY, &here))
+    if (npc->space->passages.count == 0 ||
+        !ground_locate(space_ground(world, npc->space), position, INFINITY, &here))
         return NULL;
     struct destination to = routes_destination(world, target->space->id, actor_position(target));
     const struct passage *link = routes_first_leg(world, npc->space, &here, &to, &world->routes.way).link;
-    if (!link || distance_between(position, link->from, &world->settings) > world->settings.scan_range) return NULL;
+    if (!link || distance_between(position, link->from, &world->settings) > world->settings.scan_range)
+        return NULL;
     return leash_allows(npc, link->from) ? link : NULL;
 }
 
@@ -54,8 +59,10 @@ void trail_note_departure(struct world *world, const struct actor *actor)
         if (trail_target(world, npc) != actor) {
             if (npc->space == actor->space) continue;
             /* A search with no lead is for an opponent. */
-            bool is_fight = action == ACTION_FIGHT || (action == ACTION_SEARCH && !actor_has_memory(npc, MEMORY_LEAD));
-            *(struct trail *)mind_revise(world, npc, MEMORY_TRAIL) = (struct trail){world_refer_to(actor), is_fight};
+            bool is_fight =
+                action == ACTION_FIGHT || (action == ACTION_SEARCH && !actor_has_memory(npc, MEMORY_LEAD));
+            *(struct trail *)mind_revise(world, npc, MEMORY_TRAIL) =
+                (struct trail){world_refer_to(actor), is_fight};
         }
         trail_go_on(world, npc);
     }

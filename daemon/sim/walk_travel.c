@@ -9,17 +9,20 @@
 
 #define AT_LINK 0.1 /* metres */
 
-/* The rules go by a home in the NPC's own space, which is where it came in. Its true one waits in its memory. */
+/* The rules go by a home in the NPC's own space, which is where it came in. Its true one waits in its memory.
+ */
 static void settle_home(struct world *world, struct actor *npc, const struct abroad *left)
 {
     if (*actor_name(npc, ACTOR_LEADER)) return;
-    if (!actor_has_memory(npc, MEMORY_ABROAD)) *(struct abroad *)mind_revise(world, npc, MEMORY_ABROAD) = *left;
+    if (!actor_has_memory(npc, MEMORY_ABROAD))
+        *(struct abroad *)mind_revise(world, npc, MEMORY_ABROAD) = *left;
     const struct abroad *abroad = actor_recall(npc, MEMORY_ABROAD);
     if (strcmp(abroad->space, npc->space->id) != 0) return;
     npc->home = abroad->home;
     mind_forget(world, npc, MEMORY_ABROAD);
     if (actor_has_memory(npc, MEMORY_TRAIL)) return;
-    *(struct lead *)mind_revise(world, npc, MEMORY_LEAD) = lead_back(npc, npc->home, &world->settings, world->now_ms);
+    *(struct lead *)mind_revise(world, npc, MEMORY_LEAD) =
+        lead_back(npc, npc->home, &world->settings, world->now_ms);
 }
 
 static void enter(struct world *world, struct actor *npc, const struct destination *exit)
@@ -78,8 +81,10 @@ bool travel_plan(struct walker *walker, const struct destination *to, double spe
     point_list *points = walker_points(walker);
     *leg = routes_first_leg(walker->world, npc->space, &walker->here, to, points);
     /* Some time passes before each link, so that no ring of them holds up the clock. */
-    bool has_walked_there = walk_of(npc)->leg == LEG_TO_LINK && walk_of(npc)->planned_ms < walker->world->now_ms;
-    if (!leg->link || !has_walked_there || routes_length(points) > walker_metres(walker, AT_LINK)) return true;
+    bool has_walked_there =
+        walk_of(npc)->leg == LEG_TO_LINK && walk_of(npc)->planned_ms < walker->world->now_ms;
+    if (!leg->link || !has_walked_there || routes_length(points) > walker_metres(walker, AT_LINK))
+        return true;
     return take_link(walker, leg->link, speed) && travel_plan(walker, to, speed, leg);
 }
 
@@ -109,15 +114,18 @@ void travel_to(struct walker *walker, struct vec3 point, double speed, enum purp
     }
     struct destination to = routes_destination(walker->world, walker->npc->space->id, point);
     struct place room;
-    if (walker_place(walker) && walker->here.island == to.place.island && crowd_find_room(walker, &to.place, &room))
+    if (walker_place(walker) && walker->here.island == to.place.island &&
+        crowd_find_room(walker, &to.place, &room))
         to.place = room;
     set_out(walker, &to, point, speed, purpose);
 }
 
-bool travel_abroad(struct walker *walker, const char *space, struct vec3 point, double speed, enum purpose purpose)
+bool travel_abroad(struct walker *walker, const char *space, struct vec3 point, double speed,
+                   enum purpose purpose)
 {
     struct actor *npc = walker->npc;
-    if (is_under_way(walker, speed, purpose) && actor_is_moving(npc) && walk_of(npc)->leg == LEG_TO_LINK) return true;
+    if (is_under_way(walker, speed, purpose) && actor_is_moving(npc) && walk_of(npc)->leg == LEG_TO_LINK)
+        return true;
     if (npc->space->passages.count == 0 || !walker_place(walker)) return false;
     struct destination to = routes_destination(walker->world, space, point);
     if (!routes_exist(walker->world, npc->space, &walker->here, &to)) return false;

@@ -1,6 +1,7 @@
 /* A walker that is being steered: what the files that choose its way (walk_*.c) have in common. */
 #pragma once
 
+#include "rules/action.h"
 #include "sim/routes.h"
 #include "sim/terrain.h"
 #include "sim/walk_path.h"
@@ -56,8 +57,8 @@ static inline struct vec3 walker_turned(const struct walker *walker, struct vec3
 static inline struct vec3 walker_any_direction(const struct walker *walker, unsigned n)
 {
     const struct world *world = walker->world;
-    uint64_t bits = hash_mix(hash_mix(hash_mix((uint64_t)world->settings.seed ^ walker->npc->hash) ^
-                                      (uint64_t)world->now_ms) ^ n);
+    uint64_t bits = hash_mix(
+        hash_mix(hash_mix((uint64_t)world->settings.seed ^ walker->npc->hash) ^ (uint64_t)world->now_ms) ^ n);
     double aside = ((double)(bits & 0xFFFF) / 0xFFFF - 0.5) / 2;
     struct vec3 direction = vec3(1, 0, 0);
     direction = vec3_plus(direction, walker_turned(walker, direction, 3), aside);

@@ -27,11 +27,11 @@ static void free_workspace(struct world *world)
     LIST_FREE(world->last_blows.found);
     LIST_FREE(world->last_blows.witnesses);
     struct agenda *agenda = &world->agenda;
-    actor_list *lists[] = {&agenda->scans,  &agenda->storms,    &agenda->stirred, &agenda->attacks,
-                           &agenda->sides,  &agenda->mistagged, &agenda->watched, &agenda->victims,
-                           &agenda->homes,  &agenda->timed,     &agenda->removed, &world->scan.nearby,
-                           &world->found,   &world->named,      &world->noticed,  &world->lost,
-                           &agenda->roused, &agenda->deaths, &agenda->unplaced, &agenda->steers};
+    actor_list *lists[] = {&agenda->scans,  &agenda->storms,    &agenda->stirred,  &agenda->attacks,
+                           &agenda->sides,  &agenda->mistagged, &agenda->watched,  &agenda->victims,
+                           &agenda->homes,  &agenda->timed,     &agenda->removed,  &world->scan.nearby,
+                           &world->found,   &world->named,      &world->noticed,   &world->lost,
+                           &agenda->roused, &agenda->deaths,    &agenda->unplaced, &agenda->steers};
     for (size_t i = 0; i < COUNT_OF(lists); i++) LIST_FREE(*lists[i]);
     LIST_FREE(world->changed_spaces);
     buffer_free(&world->scratch);

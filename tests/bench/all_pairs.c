@@ -45,7 +45,8 @@ static struct option scan(const struct actor *npc, const struct world *world, co
     const struct settings *settings = &world->settings;
     struct option best = {0};
     for (uint32_t slot = 0; slot < world->slots.count; slot++) {
-        if (vec3_span(actor_position(npc), positions[slot]) * settings->scale > settings->scan_range) continue;
+        if (vec3_span(actor_position(npc), positions[slot]) * settings->scale > settings->scan_range)
+            continue;
         struct actor *other = world_actor_in(world, slot);
         struct encounter encounter = encounter_between(npc, other, settings, 0);
         if (other == npc || !other->in_play) continue;

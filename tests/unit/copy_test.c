@@ -85,5 +85,6 @@ START_TEST(copied_walkers_go_on_like_their_originals)
 
 Suite *copy_suite(void)
 {
-    return SUITE_OF("copy", copied_worlds_go_on_like_their_originals, copied_walkers_go_on_like_their_originals);
+    return SUITE_OF("copy", copied_worlds_go_on_like_their_originals,
+                    copied_walkers_go_on_like_their_originals);
 }

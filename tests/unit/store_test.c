@@ -237,10 +237,12 @@ START_TEST(reloaded_worlds_go_on_like_their_originals)
     struct trial trial = {0};
     (void)snprintf(trial.path, sizeof trial.path, "%s/npcd.db", folder);
     open_store(&trial);
-    for (unsigned seed = 0; seed < runner_seed_count(15); seed++) try_world(&trial, seed, STYLE_CLASSIC, false);
+    for (unsigned seed = 0; seed < runner_seed_count(15); seed++)
+        try_world(&trial, seed, STYLE_CLASSIC, false);
     for (unsigned seed = 0; seed < runner_seed_count(14); seed++)
         try_world(&trial, seed, seed % 4 == 0 ? STYLE_MIXED : STYLE_STORY, false);
-    for (unsigned seed = 0; seed < runner_seed_count(7); seed++) try_world(&trial, seed, seed % STYLE_COUNT, true);
+    for (unsigned seed = 0; seed < runner_seed_count(7); seed++)
+        try_world(&trial, seed, seed % STYLE_COUNT, true);
     store_close(trial.store);
     buffer_free(&trial.actual);
     buffer_free(&trial.expected);

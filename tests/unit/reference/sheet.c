@@ -64,9 +64,9 @@ static const size_t offsets[] = {AT(position),
                                  AT(help_range),
                                  AT(patience),
                                  AT(safe_distance),
-AT(moved_by),
-AT(speed),
-AT(run_speed)};
+                                 AT(moved_by),
+                                 AT(speed),
+                                 AT(run_speed)};
 _Static_assert(COUNT_OF(offsets) == ACTOR_FIELD_COUNT, "give the sheet every field");
 
 union value sheet_get(const struct sheet *sheet, unsigned index)

@@ -58,7 +58,8 @@ void describe_event(struct buffer *out, const struct event *event)
         break;
     case EVENT_RESET: buffer_printf(out, " %s %s", reasons[event->reason].name, event->target); break;
     case EVENT_PATH:
-        for (struct wire_reader points = wire_reader(event->points.bytes, event->points.length); points.left > 0;)
+        for (struct wire_reader points = wire_reader(event->points.bytes, event->points.length);
+             points.left > 0;)
             describe_vector(out, wire_get_vector(&points));
         buffer_printf(out, " at %.17g", event->speed);
         describe_vector(out, event->facing);

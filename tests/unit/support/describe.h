@@ -43,7 +43,8 @@ void describe_event(struct buffer *out, const struct event *event);
 /* The events after the place `seq`. */
 void describe_events(struct buffer *out, const struct world *world, uint64_t seq);
 
-/* What a portrait leaves out, because the reference keeps it in another way or not at all: looks, untold crimes and walks. */
+/* What a portrait leaves out, because the reference keeps it in another way or not at all: looks, untold
+ * crimes and walks. */
 void describe_particulars(struct buffer *out, const struct world *world);
 
 /* The time, and a portrait of each actor by id. */

@@ -596,7 +596,8 @@ static void say_walkers(struct generator *generator, const struct world *world)
     ACTORS_EACH (actor, world->slots) {
         if (!chance(generator, actor_is_walker(actor) ? 1 : 30)) continue;
         SAY(generator, "actor %s moved_by=%s", actor->id, chance(generator, 80) ? "npcd" : "game");
-        SAY(generator, " run_speed=%.17g;", MIN(RANDOM_PICK(&generator->random, speeds) * generator->unit, 1e9));
+        SAY(generator, " run_speed=%.17g;",
+            MIN(RANDOM_PICK(&generator->random, speeds) * generator->unit, 1e9));
     }
 }
 

@@ -14,7 +14,8 @@ enum style {
 
 struct generator {
     enum style style;
-    bool has_walkers; /* npcd moves most NPCs, which the reference knows nothing of. Set it after the start. */
+    bool
+        has_walkers; /* npcd moves most NPCs, which the reference knows nothing of. Set it after the start. */
     struct random random;
     unsigned seed, turn;
     unsigned population; /* how many ids are in use */
