@@ -10,6 +10,7 @@
 static void *run(void *context)
 {
     struct bake *bake = context;
+    pthread_setname_np(pthread_self(), "npcd-bake");
     /* On Linux this is of the calling thread alone. */
     setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + NICENESS);
     struct mesh mesh = {0};

@@ -31,7 +31,7 @@ libcore_a_SOURCES += \
 	daemon/sim/preview.c daemon/sim/preview.h \
 	daemon/sim/reports.c daemon/sim/reports.h \
 	daemon/sim/roster.c daemon/sim/roster.h \
-	daemon/sim/routes.h \
+	daemon/sim/routes.c daemon/sim/routes.h \
 	daemon/sim/scan.c daemon/sim/scan.h \
 	daemon/sim/scan_schedule.c daemon/sim/scan_schedule.h \
 	daemon/sim/sides.c daemon/sim/sides.h \

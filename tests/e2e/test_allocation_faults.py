@@ -18,7 +18,9 @@ LANES = 8
 ASSORTED = {
     "key": "once",
     "settings": {"scan_interval": 2, "enemies": [["wolves", "sheep"]]},
-    "spaces": [{"id": "cave", "wind": [0, -1, 0], "boxes": [{"min": [5, 5, 5], "max": [6, 6, 6]}]}],
+    "spaces": [{"id": "cave", "wind": [0, -1, 0], "boxes": [{"min": [5, 5, 5], "max": [6, 6, 6], "yaw": 5}],
+                "doors": [{"id": "hatch", "min": [7, 7, 7], "max": [8, 8, 8]}],
+                "links": [{"id": "rope", "from": [0, 0, 0], "to": [9, 9, 9], "space": "main"}]}],
     "templates": [{"id": "beast", "faction": "wolves", "dispositions": {"lamb": 0}},
                   {"id": "watch", "party": "law", "unset": ["luck"]}],
     "actors": [npc("wolf", template="beast", space="cave", ttl=99),

@@ -29,6 +29,7 @@ def fill(world):
 GROWTHS = {
     "actors": {"actors": townsfolk(3000)},
     "boxes": {"spaces": [{"id": "main", "boxes": [WALL] * 12000}]},
+    "doors": {"spaces": [{"id": "main", "doors": [{"id": number, **WALL} for number in range(3000)]}]},
     "spaces": {"spaces": [{"id": f"cell-{number}"} for number in range(1200)]},
     "dispositions": {"actors": [{**actor, "dispositions": {f"{other:0128}": 1 for other in range(1000)}}
                                 for actor in townsfolk(6)]},

@@ -13,7 +13,8 @@ from storage import query
 LIMIT_FLAGS = ["--max-worlds", "--max-subscriptions", "--max-actors", "--max-spaces", "--max-enemies",
                "--max-boxes", "--max-dispositions", "--max-reports", "--max-step-scans", "--max-key-bytes",
                "--max-filter-values", "--max-memory", "--max-buffered", "--max-connections", "--idle-timeout",
-               "--request-timeout", "--max-recording", "--max-templates"]
+               "--request-timeout", "--max-recording", "--max-templates", "--max-levels",
+               "--max-level-bytes", "--max-doors", "--max-links"]
 
 
 @pytest.fixture

@@ -34,7 +34,10 @@ void model_free(struct model *model)
         LIST_FREE((*actor)->wanted_by);
         LIST_FREE((*actor)->finders);
     }
-    LIST_EACH (region, model->regions) LIST_FREE(region->boxes);
+    LIST_EACH (region, model->regions) {
+        LIST_FREE(region->boxes);
+        LIST_FREE(region->doors);
+    }
     LIST_FREE(model->actors);
     LIST_FREE(model->departed);
     LIST_FREE(model->regions);

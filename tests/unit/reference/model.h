@@ -111,7 +111,7 @@ struct pattern {
 struct region {
     const char *id;
     struct vec3 wind;
-    LIST(struct box) boxes;
+    LIST(struct door) boxes, doors; /* a box is a door that has no id and never opens */
 };
 
 struct model {

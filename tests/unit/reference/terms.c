@@ -151,11 +151,37 @@ static bool crosses(const struct box *box, const struct vec3 *from, const struct
     return enters <= leaves;
 }
 
+/* Turns a point the other way, about the upright line through the door's centre. */
+static struct vec3 in_frame_of(const struct model *model, const struct door *door, struct vec3 point)
+{
+    if (fmod(door->yaw, 360) == 0) return point;
+    double radians = fmod(door->yaw, 360) * M_PI / 180;
+    double cosine = round(cos(radians) * 1e9) / 1e9;
+    double sine = round(sin(radians) * 1e9) / 1e9;
+    int a = model->settings.up == UP_Y ? AXIS_Z : AXIS_X;
+    int b = model->settings.up == UP_Y ? AXIS_X : AXIS_Y;
+    double centre_a = (door->box.min.along[a] + door->box.max.along[a]) / 2;
+    double centre_b = (door->box.min.along[b] + door->box.max.along[b]) / 2;
+    struct vec3 turned = point;
+    turned.along[a] = centre_a + cosine * (point.along[a] - centre_a) + sine * (point.along[b] - centre_b);
+    turned.along[b] = centre_b - sine * (point.along[a] - centre_a) + cosine * (point.along[b] - centre_b);
+    return turned;
+}
+
+static bool bars(const struct model *model, const struct door *door, struct vec3 from, struct vec3 to)
+{
+    from = in_frame_of(model, door, from);
+    to = in_frame_of(model, door, to);
+    return !door->is_open && crosses(&door->box, &from, &to);
+}
+
 bool term_is_walled(struct model *model, const char *space, struct vec3 from, struct vec3 to)
 {
     const struct region *region = model_region(model, space);
     LIST_EACH (box, region->boxes)
-        if (crosses(box, &from, &to)) return true;
+        if (bars(model, box, from, to)) return true;
+    LIST_EACH (door, region->doors)
+        if (bars(model, door, from, to)) return true;
     return false;
 }
 

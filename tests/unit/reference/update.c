@@ -212,12 +212,55 @@ static bool may_write(const struct figure *actor, const char *client)
     return actor && (!*actor->is.authority || strcmp(actor->is.authority, client) == 0);
 }
 
+static void prompt_near(struct model *model, const struct region *region, const struct door *door)
+{
+    if (door->is_open) return;
+    struct vec3 centre;
+    for (int axis = 0; axis < 3; axis++)
+        centre.along[axis] = (door->box.min.along[axis] + door->box.max.along[axis]) / 2;
+    double range = model->settings.scan_range / term_scale(model) + term_span(centre, door->box.max);
+    LIST_EACH (actor, model->actors)
+        if (term_in_play(*actor) && strcmp((*actor)->is.space, region->id) == 0 &&
+            term_span((*actor)->is.position, centre) <= range)
+            (*actor)->prompted = true;
+}
+
+static struct door *find_door(struct region *region, const char *id)
+{
+    LIST_EACH (door, region->doors)
+        if (strcmp(door->id, id) == 0) return door;
+    return NULL;
+}
+
+static void apply_door(struct model *model, struct region *region, const struct fitting_entry *entry)
+{
+    struct door *door = find_door(region, entry->id);
+    struct door before = door ? *door : (struct door){.is_open = true};
+    if (!door) {
+        LIST_PUSH(region->doors, (struct door){.id = arena_text(&model->arena, entry->id)});
+        door = &region->doors.items[region->doors.count - 1];
+    }
+    bool has_changed = mask_any(patch_apply(&entry->fields, &fitting_forms[FITTING_DOOR].fields, door, NULL));
+    if (before.id && !has_changed) return;
+    prompt_near(model, region, &before);
+    prompt_near(model, region, door);
+}
+
 static void apply_space(struct model *model, const struct space_entry *entry)
 {
     struct region *region = model_region(model, entry->id);
     if (entry->has_wind) region->wind = entry->wind;
     if (entry->has_boxes) region->boxes.count = 0;
-    for (uint32_t i = 0; i < entry->box_count; i++) LIST_PUSH(region->boxes, entry->boxes[i]);
+    for (uint32_t i = 0; i < entry->box_count; i++)
+        LIST_PUSH(region->boxes, (struct door){.box = entry->boxes[i], .yaw = entry->yaws[i]});
+    const struct fitting_changes *doors = &entry->fittings[FITTING_DOOR];
+    for (uint32_t i = 0; i < doors->count; i++) apply_door(model, region, &doors->entries[i]);
+    for (uint32_t i = 0; i < doors->remove.count; i++) {
+        struct door *door = find_door(region, doors->remove.items[i]);
+        if (!door) continue;
+        prompt_near(model, region, door);
+        LIST_REMOVE(region->doors, door);
+    }
 }
 
 static void apply_template(struct model *model, const struct actor_entry *entry)
@@ -288,7 +331,9 @@ static void remove_space(struct model *model, const char *id, const char *client
         if (inside) emptied = false;
         i++;
     }
-    if (emptied) apply_space(model, &(struct space_entry){.id = id, .has_wind = true, .has_boxes = true});
+    if (!emptied) return;
+    apply_space(model, &(struct space_entry){.id = id, .has_wind = true, .has_boxes = true});
+    model_region(model, id)->doors.count = 0;
 }
 
 static void apply_sight(struct figure *npc, const struct figure *other, bool clear)

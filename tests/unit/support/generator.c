@@ -353,17 +353,50 @@ static void say_settings(struct generator *generator, unsigned count)
     SAY(generator, ";");
 }
 
+static void say_corners(struct generator *generator, const char *before_min, const char *before_max)
+{
+    struct vec3 corner = anywhere(generator);
+    say_vector(generator, before_min, corner);
+    for (int axis = 0; axis < AXIS_COUNT; axis++)
+        corner.along[axis] += below(generator, 4) * 64 * generator->unit;
+    say_vector(generator, before_max, corner);
+}
+
+static const double yaws[] = {0, 0, 90, 45, -17.5, 400};
+
 static void say_boxes(struct generator *generator)
 {
-    SAY(generator, "boxes %s", RANDOM_PICK(&generator->random, spaces));
+    bool are_turned = generator->style == STYLE_MIXED && chance(generator, 50);
+    SAY(generator, "%s %s", are_turned ? "turned" : "boxes", RANDOM_PICK(&generator->random, spaces));
     for (unsigned left = below(generator, 12); left > 0; left--) {
-        struct vec3 corner = anywhere(generator);
-        say_vector(generator, " ", corner);
-        for (int axis = 0; axis < AXIS_COUNT; axis++)
-            corner.along[axis] += below(generator, 4) * 64 * generator->unit;
-        say_vector(generator, " ", corner);
+        say_corners(generator, " ", " ");
+        if (are_turned) SAY(generator, " %g", RANDOM_PICK(&generator->random, yaws));
     }
     SAY(generator, ";");
+}
+
+/* Adds, moves, swings or removes one. */
+static void say_door(struct generator *generator, const struct world *world, unsigned number)
+{
+    const char *space_id = RANDOM_PICK(&generator->random, spaces);
+    const struct space *space = space_find(world, space_id);
+    struct phrase id = phrase_printf("d%u", number);
+    if (chance(generator, 10)) {
+        SAY(generator, "remove_door %s %s;", space_id, id.text);
+        return;
+    }
+    SAY(generator, "door %s %s open=%d", space_id, id.text, chance(generator, 40));
+    if (!space || !map_find(&space->fittings[FITTING_DOOR], id.text) || chance(generator, 10))
+        say_corners(generator, " min=", " max=");
+    if (chance(generator, 20)) SAY(generator, " yaw=%g", RANDOM_PICK(&generator->random, yaws));
+    SAY(generator, ";");
+}
+
+static void say_doors(struct generator *generator, const struct world *world)
+{
+    if (generator->style != STYLE_MIXED || !chance(generator, 25)) return;
+    for (unsigned number = 0; number < 12; number++)
+        if (chance(generator, 30)) say_door(generator, world, number);
 }
 
 static void say_opening(struct generator *generator)
@@ -564,6 +597,7 @@ static void say_turn(struct generator *generator, const struct world *world)
     unsigned bustle = 3 + generator->population / 8;
     if (chance(generator, 15)) say_settings(generator, 2);
     if (chance(generator, 10)) say_boxes(generator);
+    say_doors(generator, world);
     while (has_templates(generator) && chance(generator, 30)) say_template(generator, below(generator, 7), 3);
     if (has_templates(generator) && chance(generator, 20))
         SAY(generator, "%s spare;", chance(generator, 50) ? "template" : "remove_template");

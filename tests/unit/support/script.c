@@ -152,13 +152,26 @@ static void parse_wind(struct parser *parser)
     entry->wind = parse_vector(word(parser));
 }
 
-static void parse_boxes(struct parser *parser)
+static void parse_boxes(struct parser *parser, bool are_turned)
 {
     struct box *boxes = arena_allocate(parser->arena, count_of(parser->rest, ' ') + 1, sizeof *boxes);
+    double *yaws = arena_allocate(parser->arena, count_of(parser->rest, ' ') + 1, sizeof *yaws);
     struct space_entry *entry = &parser->spaces[parser->update->space_count++];
-    *entry = (struct space_entry){.id = word(parser), .has_boxes = true, .boxes = boxes};
-    for (char *corner; (corner = optional_word(parser));)
-        boxes[entry->box_count++] = (struct box){parse_vector(corner), parse_vector(word(parser))};
+    *entry = (struct space_entry){.id = word(parser), .has_boxes = true, .boxes = boxes, .yaws = yaws};
+    for (char *corner; (corner = optional_word(parser)); entry->box_count++) {
+        boxes[entry->box_count] = (struct box){parse_vector(corner), parse_vector(word(parser))};
+        if (are_turned) yaws[entry->box_count] = parse_number(word(parser));
+    }
+}
+
+static void parse_door(struct parser *parser, bool removes)
+{
+    struct space_entry *entry = &parser->spaces[parser->update->space_count++];
+    struct fitting_entry *door = arena_allocate(parser->arena, 1, sizeof *door);
+    entry->id = word(parser);
+    door->id = word(parser);
+    door->fields = parse_fields(parser, &fitting_forms[FITTING_DOOR].fields, &(struct field_values){0});
+    entry->fittings[FITTING_DOOR] = (struct fitting_changes){door, !removes, {&door->id, removes}};
 }
 
 static void add_text(struct texts *texts, const char *text)
@@ -251,8 +264,10 @@ static void parse_command(struct parser *parser, const char *command)
         update->settings = parse_fields(parser, &setting_fields, &parser->settings);
     else if (is(command, "wind"))
         parse_wind(parser);
-    else if (is(command, "boxes"))
-        parse_boxes(parser);
+    else if (is(command, "boxes") || is(command, "turned"))
+        parse_boxes(parser, is(command, "turned"));
+    else if (is(command, "door") || is(command, "remove_door"))
+        parse_door(parser, is(command, "remove_door"));
     else if (is(command, "move"))
         parse_move(parser);
     else if (is(command, "remove"))

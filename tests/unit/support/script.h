@@ -1,6 +1,7 @@
 /* Updates written as text, so that a test reads like the request it stands for. Commands end at a semicolon:
  *
  *   world FIELDS          set FIELDS              wind SPACE X,Y,Z      boxes SPACE [MIN MAX]...
+ *   turned SPACE [MIN MAX YAW]...                 door SPACE ID FIELDS  remove_door SPACE ID
  *   actor ID FIELDS       replace ID FIELDS       move ID X,Y,Z [FACING]
  *   npc ID FIELDS         creature ID FIELDS      player ID FIELDS      (at 0,0,0 unless told)
  *   remove ID             remove_space SPACE      scan ID|*             step SECONDS
