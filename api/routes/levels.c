@@ -88,7 +88,7 @@ static bool produce_navmesh(struct request *request)
     if (next % count == 0)
         buffer_add_text(out, next == 0 ? "{\"vertices\":[" : "],\"polygons\":[");
     else if (out->length == 0)
-        buffer_add_byte(out, ','); /* what came before has been sent, so the encoder can't see it */
+        buffer_add_text(out, ", "); /* what came before has been sent, so the encoder can't see it */
     if (next < count)
         write_vertices(out, download->level, (uint32_t)next);
     else
