@@ -9,7 +9,7 @@
 /* A server that is silent for this long has failed. */
 #define PATIENCE_MS 60000
 
-_Noreturn void die(const char *format, ...) __attribute__((format(printf, 1, 2)));
+void die(const char *format, ...) __attribute__((noreturn, format(printf, 1, 2)));
 void *allocate(size_t count, size_t size);
 double number_argument(const char *text);
 

@@ -1,11 +1,14 @@
 # The benchmark, which scripts/bench runs. The tests include only a smoke run of it.
-BENCH_TOOLS = tests/bench/all_pairs tests/bench/fanout tests/bench/load
+BENCH_TOOLS = tests/bench/all_pairs tests/bench/detour_peer tests/bench/fanout tests/bench/load
 check_PROGRAMS += $(BENCH_TOOLS)
 TESTS += tests/bench/smoke
 
 BENCH_CLIENT = tests/bench/client.c tests/bench/client.h
 tests_bench_all_pairs_SOURCES = tests/bench/all_pairs.c $(BENCH_CLIENT)
 tests_bench_all_pairs_LDADD = libcore.a $(NAV_LIBS) -lm
+tests_bench_detour_peer_SOURCES = \
+	tests/bench/detour_peer.cpp tests/bench/detour_level.c tests/bench/detour_level.h $(BENCH_CLIENT)
+tests_bench_detour_peer_LDADD = libcore.a -lDetourCrowd $(LIBRARIES_LIBS) $(NAV_LIBS) -lm
 tests_bench_fanout_SOURCES = tests/bench/fanout.c $(BENCH_CLIENT)
 tests_bench_load_SOURCES = tests/bench/load.c $(BENCH_CLIENT)
 
