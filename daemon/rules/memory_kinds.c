@@ -110,6 +110,8 @@ const struct memory_kind memory_kinds[MEMORY_KIND_COUNT] = {
                              {KEY("walk_target", struct walk, target), FIELD_NAME, BY_SERIAL},
                              {KEY("walk_goal", struct walk, goal), FIELD_VECTOR},
                              {KEY("walk_planned", struct walk, planned_ms), FIELD_TIME},
+                             {KEY("walk_lead", struct walk, lead), FIELD_VECTOR},
+                             {KEY("walk_lead_time", struct walk, lead_ms), FIELD_TIME},
                              {KEY("walk_stopped", struct walk, stopped_ms), FIELD_TIME},
                              {KEY("walk_blocked", struct walk, blocked_ms), FIELD_TIME},
                              {KEY("walk_arrived", struct walk, has_arrived), FIELD_FLAG},

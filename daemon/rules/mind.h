@@ -210,6 +210,8 @@ struct walk {
     struct actor_ref target; /* whom it approaches or flees */
     struct vec3 goal;        /* where that one was, or the place that it was to go to, when it last planned */
     int64_t planned_ms;
+    struct vec3 lead; /* how far it then expected that one to go, and in how long */
+    int64_t lead_ms;
     int64_t stopped_ms;      /* when it last came to stand */
     int64_t blocked_ms;      /* since when no path has reached the goal, or NEVER */
     bool has_arrived;        /* and said so */

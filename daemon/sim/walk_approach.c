@@ -1,5 +1,6 @@
 #include "sim/walk_approach.h"
 
+#include "sim/mind.h"
 #include "sim/walk_crowd.h"
 #include "sim/walk_gait.h"
 #include "sim/walk_travel.h"
@@ -15,7 +16,7 @@
 #define LONGEST_MELEE 4 /* metres of reach. Beyond it there is room enough without going round. */
 #define WAITING_RANGE 4 /* metres beyond its reach, within which it waits for room */
 #define RETRY_MS 1500
-#define LONGEST_LEAD 1.0 /* seconds */
+#define LONGEST_LEAD_MS 2000
 
 struct pursuit {
     struct walker *walker;
@@ -48,25 +49,25 @@ bool approach_is_possible(struct walker *walker, const struct actor *target, dou
            routes_exist(walker->world, target->space, &walker->here, &to);
 }
 
+/* From where the walker expected it to be by now. */
+static bool has_strayed(const struct pursuit *pursuit)
+{
+    const struct walker *walker = pursuit->walker;
+    const struct walk *walk = walk_of(walker->npc);
+    int64_t age_ms = walker->world->now_ms - walk->planned_ms;
+    double share = age_ms < walk->lead_ms ? (double)age_ms / (double)walk->lead_ms : 1;
+    double span = vec3_span(walker->position, pursuit->there);
+    return vec3_span(vec3_plus(walk->goal, walk->lead, share), pursuit->there) >
+           MAX(STRAY_SHARE * span, walker_metres(walker, LEAST_STRAY));
+}
+
 static bool is_in_place(const struct pursuit *pursuit)
 {
     const struct walker *walker = pursuit->walker;
     bool is_moving = actor_is_moving(walker->npc);
-    if (!approach_is_within(walker, pursuit->target,
-                            is_moving ? NEAR_ENOUGH * pursuit->reach : pursuit->reach))
-        return false;
-    if (is_moving && pursuit->is_same && !walker->must_plan &&
-        vec3_span(walk_path_end(walker->npc), pursuit->there) <= pursuit->reach)
-        return false;
-    return !gait_is_stopping(walker) || !crowd_is_in_the_way(walker);
-}
-
-static bool has_strayed(const struct pursuit *pursuit)
-{
-    const struct walker *walker = pursuit->walker;
-    double span = vec3_span(walker->position, pursuit->there);
-    return vec3_span(walk_of(walker->npc)->goal, pursuit->there) >
-           MAX(STRAY_SHARE * span, walker_metres(walker, LEAST_STRAY));
+    if (is_moving && pursuit->is_same && !walker->must_plan && !has_strayed(pursuit)) return false;
+    return approach_is_within(walker, pursuit->target, (is_moving ? NEAR_ENOUGH : 1) * pursuit->reach) &&
+           (!gait_is_stopping(walker) || !crowd_is_in_the_way(walker));
 }
 
 static bool needs_plan(const struct pursuit *pursuit)
@@ -82,20 +83,25 @@ static bool needs_plan(const struct pursuit *pursuit)
     return age_ms >= RETRY_MS || walk->planned_ms < walk->stopped_ms;
 }
 
-/* How far on a target that keeps its course will be. One who heads for where it is would stop short of it
- * again and again, and never catch it. */
-static struct vec3 expected_move(const struct pursuit *pursuit)
+/* How far a target that keeps its course will have gone when the walker catches up, and how soon that is. One
+ * who heads for where it is now would stop short of it again and again. */
+static struct vec3 find_lead(const struct pursuit *pursuit, int64_t *lead_ms)
 {
     const struct walker *walker = pursuit->walker;
     const struct walk *walk = walk_of(walker->npc);
-    double seconds = ms_to_seconds(walker->world->now_ms - walk->planned_ms);
-    struct vec3 move = vec3_minus(pursuit->there, walk->goal);
-    struct vec3 offset = vec3_minus(pursuit->there, walker->position);
-    move.along[walker->world->settings.up_axis] = 0;
-    if (!pursuit->is_same || seconds == 0 || pursuit->speed == 0 || vec3_dot(move, offset) < 0 ||
-        vec3_length(move) > 2 * pursuit->speed * seconds)
-        return vec3(0, 0, 0);
-    return vec3_plus(vec3(0, 0, 0), move, LONGEST_LEAD / seconds);
+    int64_t age_ms = walker->world->now_ms - walk->planned_ms;
+    const struct vec3 none = vec3(0, 0, 0);
+    if (!pursuit->is_same || age_ms == 0 || vec3_equal(pursuit->there, walk->goal)) return none;
+
+    struct vec3 velocity = vec3_plus(none, vec3_minus(pursuit->there, walk->goal), 1 / ms_to_seconds(age_ms));
+    velocity.along[walker->world->settings.up_axis] = 0;
+    double away = vec3_dot(velocity, walk_heading(walker->world, walker->position, pursuit->there, none));
+    /* It may be coming on, and stop at any moment; or it may have been put there. */
+    if (away < -vec3_length(velocity) / 2 || vec3_length(velocity) > 2 * pursuit->speed) return none;
+    double gap = MAX(vec3_span(walker->position, pursuit->there) - STANCE * pursuit->reach, 0);
+    double seconds = pursuit->speed > away ? gap / (pursuit->speed - away) : INFINITY;
+    *lead_ms = seconds_to_ms(MIN(seconds, ms_to_seconds(LONGEST_LEAD_MS)));
+    return vec3_plus(none, velocity, ms_to_seconds(*lead_ms));
 }
 
 /* The point that far back from the end of the way, and how many points come before it. */
@@ -157,6 +163,12 @@ static void spread_out(const struct pursuit *pursuit, const struct place *centre
     }
 }
 
+/* Whether the place will do for the point, which may be by a wall or in the air. */
+static bool is_on_ground(const struct pursuit *pursuit, const struct place *place, struct vec3 point)
+{
+    return vec3_span(place->point, point) < (1 - STANCE) * pursuit->reach;
+}
+
 static void plan(const struct pursuit *pursuit)
 {
     struct walker *walker = pursuit->walker;
@@ -164,21 +176,23 @@ static void plan(const struct pursuit *pursuit)
     struct vec3 expected = pursuit->there;
     bool is_melee = pursuit->reach <= walker_metres(walker, LONGEST_MELEE);
     bool is_on_foot = walker_place(walker) && walker->here.island == to.place.island;
-    struct vec3 move = is_on_foot && is_melee ? expected_move(pursuit) : vec3(0, 0, 0);
-    if (vec3_length(move) > 0 &&
-        could_strike(walker, pursuit->target, to.place.point, expected, pursuit->reach)) {
+    int64_t lead_ms = 0;
+    struct vec3 lead = is_on_foot && is_melee ? find_lead(pursuit, &lead_ms) : vec3(0, 0, 0);
+    if (lead_ms > 0 && is_on_ground(pursuit, &to.place, expected)) {
         struct place start = to.place;
-        ground_go_straight(walker_ground(walker), &start, vec3_plus(start.point, move, 1), &to.place);
+        ground_go_straight(walker_ground(walker), &start, vec3_plus(start.point, lead, 1), &to.place);
         expected = to.place.point;
     }
 
     struct leg_of_route leg;
     if (!travel_plan(walker, &to, pursuit->speed, &leg)) return;
     bool gets_in_reach = !leg.link && stop_in_reach(pursuit, expected);
-    if (gets_in_reach && leg.is_complete && is_melee &&
-        vec3_span(to.place.point, expected) < (1 - STANCE) * pursuit->reach)
+    if (gets_in_reach && leg.is_complete && is_melee && is_on_ground(pursuit, &to.place, expected))
         spread_out(pursuit, &to.place);
     gait_note(walker, PURPOSE_APPROACH, pursuit->target, pursuit->there, !leg.link && !gets_in_reach);
+    struct walk *walk = mind_revise(walker->world, walker->npc, MEMORY_WALK);
+    walk->lead = vec3_minus(expected, pursuit->there);
+    walk->lead_ms = lead_ms;
     gait_set_out(walker, pursuit->speed, leg.link ? LEG_TO_LINK : LEG_LAST);
 }
 

@@ -19,6 +19,8 @@ void gait_note(struct walker *walker, enum purpose purpose, const struct actor *
     walk->target = target ? world_refer_to(target) : (struct actor_ref){0};
     walk->goal = goal;
     walk->planned_ms = now_ms;
+    walk->lead = vec3(0, 0, 0);
+    walk->lead_ms = 0;
 }
 
 static void set_leg(struct walker *walker, enum leg leg)

@@ -2,7 +2,17 @@
 
 import math
 
+from harness import npc
+
 TICK = 0.1
+
+
+def walker(actor_id, position=(0, 0, 0), **fields):
+    return npc(actor_id, position, **{"moved_by": "npcd", "fov": 360, **fields})
+
+
+def wolf(actor_id="wolf", position=(0, 0, 0), **fields):
+    return walker(actor_id, position, **{"kind": "creature", "fight": 100, "flee": 0, **fields})
 
 
 def position_on(path, time):

@@ -7,17 +7,9 @@ import pytest
 from pytest import approx
 
 from harness import move, npc, pick, player
-from playback import Playback
+from playback import Playback, walker, wolf
 
 REACH = 128 / 70
-
-
-def walker(actor_id, position=(0, 0, 0), **fields):
-    return npc(actor_id, position, **{"moved_by": "npcd", "fov": 360, **fields})
-
-
-def wolf(actor_id="wolf", position=(0, 0, 0), **fields):
-    return walker(actor_id, position, **{"kind": "creature", "fight": 100, "flee": 0, **fields})
 
 
 @pytest.fixture
@@ -52,7 +44,7 @@ def test_the_last_path_gives_the_position_that_npcd_shows_and_a_straight_walk_is
 
 
 def test_others_sense_a_walker_where_it_is_at_that_instant(game):
-    game.update(actors=[walker("cook", home=[100, 0, 0], leash=1, asleep=False, run_speed=1, flee=0)], scan=True)
+    game.update(actors=[walker("cook", home=[100, 0, 0], leash=1, run_speed=1, flee=0)], scan=True)
     game.update(step=1.4)
     game.update(actors=[{"id": "cook", "leash": 0}], scan=True)
     x = game.position("cook")[0]
