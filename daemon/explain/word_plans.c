@@ -250,7 +250,7 @@ static bool is_at_dead_end(const struct scan *scan)
 {
     const struct actor *npc = scan->npc;
     const struct walk *walk = walk_of(npc);
-    if (walk->blocked_ms == NEVER || scan->plan.given_up) return false;
+    if (!walk->is_blocked || scan->plan.given_up) return false;
     bool is_idle = action_is_idle(scan->decision.action);
     return is_idle ? walk->purpose == PURPOSE_GO_BACK ||
                          (actor_follows(npc) && walk_has_no_path(npc, actor_follows(npc)))

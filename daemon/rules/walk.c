@@ -33,13 +33,13 @@ bool walk_has_no_path(const struct actor *npc, const struct actor *other)
 {
     if (!actor_has_memory(npc, MEMORY_WALK)) return false;
     const struct walk *walk = walk_of(npc);
-    return walk->purpose == PURPOSE_APPROACH && walk->blocked_ms != NEVER && ref_names(walk->target, other);
+    return walk->purpose != PURPOSE_FLEE && walk->is_blocked && ref_names(walk->target, other);
 }
 
 int64_t walk_give_up_ms(const struct actor *npc, const struct actor *other, const struct chase *chase,
                         enum action action)
 {
-    if (!actions[action].is_chase || action == ACTION_FLEE || !walk_has_no_path(npc, other)) return NEVER;
+    if (!action_is_pursuit(action) || action == ACTION_FLEE || !walk_has_no_path(npc, other)) return NEVER;
     /* A guard that hails someone from afar strikes no blow, whatever its chase says. */
     int64_t blow_ms = action == ACTION_FIGHT && chase->blow_ms != NEVER ? chase->blow_ms : 0;
     return MAX(walk_of(npc)->blocked_ms, blow_ms) + NO_PATH_MS;

@@ -22,7 +22,7 @@ static void give_up_on(struct scan *scan, struct actor *other, enum action actio
     scan->plan.given_up = other;
     if (action == ACTION_FLEE)
         scan->plan.failure = FAILURE_FLED;
-    else if (other && actions[action].is_chase && walk_has_no_path(scan->npc, other))
+    else if (other && walk_has_no_path(scan->npc, other))
         scan->plan.failure = FAILURE_NO_PATH;
     else
         scan->plan.failure = other && perceives(scan, other) ? FAILURE_OUT_OF_REACH : FAILURE_LOST;

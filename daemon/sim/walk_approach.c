@@ -79,7 +79,7 @@ static bool needs_plan(const struct pursuit *pursuit)
     if (age_ms < LEAST_PLAN_MS) return false;
     if (has_strayed(pursuit)) return true;
     if (actor_is_moving(npc)) return walk->speed != pursuit->speed && walk->leg != LEG_ASIDE;
-    if (walk->blocked_ms != NEVER) return age_ms >= RETRY_MS && !vec3_equal(walk->goal, pursuit->there);
+    if (walk->is_blocked) return age_ms >= RETRY_MS && !vec3_equal(walk->goal, pursuit->there);
     return age_ms >= RETRY_MS || walk->planned_ms < walk->stopped_ms;
 }
 
@@ -191,7 +191,7 @@ static void plan(const struct pursuit *pursuit)
         spread_out(pursuit, &to.place);
     gait_note(walker, PURPOSE_APPROACH, pursuit->target, pursuit->there, !leg.link && !gets_in_reach);
     struct walk *walk = mind_revise(walker->world, walker->npc, MEMORY_WALK);
-    walk->lead = vec3_minus(expected, pursuit->there);
+    walk->lead = walk_round(walker->world, vec3_minus(expected, pursuit->there));
     walk->lead_ms = lead_ms;
     gait_set_out(walker, pursuit->speed, leg.link ? LEG_TO_LINK : LEG_LAST);
 }
@@ -207,7 +207,7 @@ bool approach(struct walker *walker, const struct actor *target, double reach, d
                               walk->purpose == PURPOSE_APPROACH && ref_names(walk->target, target)};
     if (reach < 4 * ground_agent(walker_ground(walker))->agent_radius) walker->ignored = target;
     if (is_in_place(&pursuit)) {
-        if (!pursuit.is_same || walk->blocked_ms != NEVER)
+        if (!pursuit.is_same || walk->is_blocked)
             gait_note(walker, PURPOSE_APPROACH, target, pursuit.there, false);
         return true;
     }

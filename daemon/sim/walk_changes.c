@@ -9,7 +9,7 @@ static void unsettle(struct world *world, struct actor *npc, struct space *from,
     walk_path_drop(world, npc, from, actor_position(npc));
     struct walk *walk = mind_revise(world, npc, MEMORY_WALK);
     walk->leg = LEG_LAST;
-    walk->blocked_ms = NEVER;
+    walk->is_blocked = false;
     if (!keeps_purpose) walk->purpose = PURPOSE_NONE;
     agenda_note(&world->agenda.unplaced, npc, DUTY_PLACE);
 }
@@ -100,7 +100,7 @@ static double length_left(const struct actor *npc)
 static bool could_gain(const struct actor *npc, const struct box *opened)
 {
     const struct walk *walk = walk_of(npc);
-    if (walk->blocked_ms != NEVER || walk->leg == LEG_TO_LINK) return true;
+    if (walk->is_blocked || walk->leg == LEG_TO_LINK) return true;
     return actor_is_moving(npc) && walk->purpose != PURPOSE_FLEE &&
            sqrt(box_square_distance(opened, actor_position(npc))) +
                    sqrt(box_square_distance(opened, walk_path_end(npc))) <

@@ -86,7 +86,7 @@ static bool needs_plan(const struct walker *walker, const struct actor *other, s
     int64_t age_ms = walker->world->now_ms - walk->planned_ms;
     if (walker->must_plan || walk->purpose != PURPOSE_FLEE || !ref_names(walk->target, other)) return true;
     bool has_come_on = vec3_span(walk->goal, danger) > walker_metres(walker, 1);
-    if (!actor_is_moving(npc)) return walk->blocked_ms == NEVER || has_come_on || age_ms >= RETRY_MS;
+    if (!actor_is_moving(npc)) return !walk->is_blocked || has_come_on || age_ms >= RETRY_MS;
     if (walk->leg == LEG_ASIDE || age_ms < 2 * (int64_t)LEAST_PLAN_MS) return false;
     if (walk->speed != actor_number(npc, ACTOR_RUN_SPEED)) return true;
     /* One that has broken out runs on. */

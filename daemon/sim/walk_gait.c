@@ -11,9 +11,13 @@ void gait_note(struct walker *walker, enum purpose purpose, const struct actor *
                bool is_blocked)
 {
     int64_t now_ms = walker->world->now_ms;
+    const struct actor *quarry = walker->npc->state.target;
+    /* One who has lost sight of its target under a ledge still knows that it can't get up there. */
+    if (!target && is_blocked && quarry && walk_has_no_path(walker->npc, quarry)) target = quarry;
     struct walk *walk = mind_revise(walker->world, walker->npc, MEMORY_WALK);
-    bool is_same = walk->purpose == purpose && (!target || ref_names(walk->target, target));
-    walk->blocked_ms = !is_blocked ? NEVER : is_same ? MIN(walk->blocked_ms, now_ms) : now_ms;
+    bool is_same = target ? ref_names(walk->target, target) : walk->purpose == purpose;
+    if (!is_blocked || !is_same || !walk->is_blocked) walk->blocked_ms = is_blocked ? now_ms : 0;
+    walk->is_blocked = is_blocked;
     walk->has_arrived &= is_same;
     walk->purpose = (uint8_t)purpose;
     walk->target = target ? world_refer_to(target) : (struct actor_ref){0};

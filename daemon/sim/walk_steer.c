@@ -78,7 +78,7 @@ static void look_about(struct walker *walker, struct vec3 point, double radius)
     enum { TRIES = 4 };
     struct ground *ground = walker_ground(walker);
     bool is_first = walk_of(walker->npc)->purpose == PURPOSE_VISIT;
-    bool is_blocked = walk_of(walker->npc)->blocked_ms != NEVER;
+    bool is_blocked = walk_of(walker->npc)->is_blocked;
     struct vec3 centre = vec3_span(walker->position, point) <= 2 * radius ? point : walker->position;
     gait_note(walker, PURPOSE_LOOK_ABOUT, NULL, point, is_blocked);
     for (unsigned i = 0; i < TRIES && walker_place(walker); i++) {
