@@ -10,9 +10,17 @@ static const char *text_at(const json_t *event, const char *key)
     return json_string_value(json_object_get(event, key));
 }
 
-/* A value is treated as a list of items: a lone one as a list of one. Returns NULL past the last. */
+static bool is_list_of_points(const json_t *value)
+{
+    return json_is_array(json_array_get(value, 0));
+}
+
+/* A value is treated as a list of items: a lone one as a list of one, and points as all their numbers.
+ * Returns NULL past the last. */
 static const json_t *item_at(const json_t *value, size_t index)
 {
+    if (is_list_of_points(value))
+        return json_array_get(json_array_get(value, index / AXIS_COUNT), index % AXIS_COUNT);
     return json_is_array(value) ? json_array_get(value, index) : index == 0 ? value : NULL;
 }
 
@@ -31,13 +39,15 @@ static void add(compared_events *events, json_t *event)
 
 static bool check_value(const json_t *value, struct error *error)
 {
+    bool is_sound = true;
     const json_t *item;
+    for (size_t i = 0; is_list_of_points(value) && i < json_array_size(value); i++)
+        is_sound &= json_array_size(json_array_get(value, i)) == AXIS_COUNT;
     for (size_t i = 0; !json_is_null(value) && (item = item_at(value, i)); i++)
-        if (!text_of(item) && !json_is_number(item))
-            return fail(
-                error, ERROR_INVALID_VALUE,
-                "no event has such a value; each is text, a number, a flag, a point or a list of ids");
-    return true;
+        is_sound &= text_of(item) || json_is_number(item);
+    return is_sound || fail(error, ERROR_INVALID_VALUE,
+                            "no event has such a value; each is text, a number, a flag, a point, or a list "
+                            "of ids or of points");
 }
 
 bool comparison_add_expected(struct comparison *comparison, json_t *event, struct error *error)
@@ -98,7 +108,7 @@ static void describe_member(struct buffer *out, const json_t *event, const char 
     if (strcmp(key, text_at(event, "type")) != 0) buffer_printf(out, "%s=", key);
     const json_t *item;
     for (size_t i = 0; (item = item_at(value, i)); i++) {
-        if (i > 0) buffer_add_byte(out, ',');
+        if (i > 0) buffer_add_byte(out, is_list_of_points(value) && i % AXIS_COUNT == 0 ? ';' : ',');
         if (json_is_number(item))
             buffer_printf(out, "%.15g", json_number_value(item));
         else

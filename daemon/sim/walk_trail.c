@@ -9,7 +9,7 @@
 
 struct actor *trail_target(const struct world *world, const struct actor *npc)
 {
-    const struct trail *trail = actor_items(npc, MEMORY_TRAIL);
+    const struct trailing *trail = actor_items(npc, MEMORY_TRAIL);
     struct actor *target = trail ? world_resolve(world, trail->target) : NULL;
     return target && target->in_play ? target : NULL;
 }
@@ -34,7 +34,7 @@ static const struct passage *find_link(struct world *world, const struct actor *
 void trail_go_on(struct world *world, struct actor *npc)
 {
     struct actor *target = trail_target(world, npc);
-    bool is_fight = ((const struct trail *)actor_recall(npc, MEMORY_TRAIL))->is_fight;
+    bool is_fight = ((const struct trailing *)actor_recall(npc, MEMORY_TRAIL))->is_fight;
     bool has_caught_up = target && target->space == npc->space;
     const struct passage *link = target && !has_caught_up ? find_link(world, npc, target) : NULL;
     if (!link) mind_forget(world, npc, MEMORY_TRAIL);
@@ -61,8 +61,8 @@ void trail_note_departure(struct world *world, const struct actor *actor)
             /* A search with no lead is for an opponent. */
             bool is_fight =
                 action == ACTION_FIGHT || (action == ACTION_SEARCH && !actor_has_memory(npc, MEMORY_LEAD));
-            *(struct trail *)mind_revise(world, npc, MEMORY_TRAIL) =
-                (struct trail){world_refer_to(actor), is_fight};
+            *(struct trailing *)mind_revise(world, npc, MEMORY_TRAIL) =
+                (struct trailing){world_refer_to(actor), is_fight};
         }
         trail_go_on(world, npc);
     }

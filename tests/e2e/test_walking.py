@@ -66,11 +66,11 @@ def test_a_fighter_closes_to_its_reach_faces_its_target_and_strikes(game, rules)
     assert game.stands("wolf") and game.world.actor("wolf")["facing"][1] > 0.9
 
 
-@pytest.mark.parametrize("pace", [1.4, 3, 4])
-def test_a_runner_is_caught_with_a_few_paths_a_second(game, pace):
+@pytest.mark.parametrize("pace, blows", [(1.4, 10), (3, 10), (4, 5)])  # the last takes 8 s to catch
+def test_a_runner_is_caught_with_a_few_paths_a_second(game, pace, blows):
     game.update(actors=[wolf(), player("hero", (5, 0, 0))], scan=True)
     game.run(20, hero=lambda time: [5 + pace * time, 2 * math.sin(time / 2), 0])
-    assert len(game.of("wolf", "attack")) >= 8
+    assert len(game.of("wolf", "attack")) >= blows
     assert len(game.of("wolf", "path")) <= 20 * 3
 
 

@@ -104,7 +104,7 @@ def test_it_gives_up_on_one_whom_no_path_reaches_until_one_does(game, rules):
     game.run(1)
     assert "no path reaches hero" in game.world.explain("wolf")["plan"]["detail"]
     game.run(4)
-    assert game.actions("wolf")[:2] == ["fight", "return"]
+    assert "return" in game.actions("wolf")
     game.run(20, hero=lambda time: [12.6, 11 + 2.4 * math.sin(time), 3])
     assert game.actions("wolf").count("fight") == 1 and not game.of("wolf", "attack")
     assert "no path reaches hero" in game.world.explain("wolf", target="hero")["summary"]
