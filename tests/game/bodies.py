@@ -1,10 +1,12 @@
 """What the game knows of an actor, and how one walks and turns."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from boxes import direction
-from paths import route
+from playback import Path
+from terrain import Spot, Terrain
+from town import Town
 
 TICK = 0.1
 
@@ -39,18 +41,32 @@ class Body:
     resisting_arrest: bool = False
     bounty: float = 0
     moved: bool = False
-    goal: complex | None = None
-    way: list[complex] = field(default_factory=list)
+    terrain: Terrain = field(default_factory=Town)
+    goal: Spot | None = None
+    way: list[Spot] = field(default_factory=list)
+    path: Path | None = None  # the last that npcd gave, unless the game has moved the body since
 
     @property
     def build(self) -> Build:
         return BUILDS[self.role]
+
+    @property
+    def spot(self) -> Spot:
+        return Spot(self.at, self.altitude)
+
+    def as_at(self, time: float) -> "Body":
+        """Within a tick, only those that npcd moves are anywhere but where the tick found them."""
+        if not self.path:
+            return self
+        (at, altitude), facing = self.path.pose(time)
+        return replace(self, at=at, altitude=altitude, facing=facing)
 
     def span(self, other: "Body") -> float:
         return abs(complex(abs(other.at - self.at), other.altitude - self.altitude))
 
     def place(self, at: complex, altitude: float = 0) -> None:
         self.at, self.altitude, self.goal, self.moved = _rounded(at), altitude, None, True
+        self.path = None
 
     def turn(self, heading: complex) -> None:
         facing = _rounded(direction(heading))
@@ -60,16 +76,21 @@ class Body:
     def face(self, point: complex) -> None:
         self.turn(point - self.at)
 
-    def walk(self, goal: complex, speed: float) -> bool:
+    def walk(self, at: complex, speed: float, altitude: float = 0) -> bool:
         """Takes one tick's step, facing the way it goes. True once it is as near as it can get."""
-        if goal != self.goal and (self.goal is None or abs(goal - self.goal) > 0.2 * abs(goal - self.at)):
-            self.goal, self.way = goal, route(self.at, goal)
+        goal = Spot(at, altitude)
+        if goal != self.goal and (self.goal is None or goal.span(self.goal) > 0.2 * goal.span(self.spot)):
+            self.goal, self.way = goal, self.terrain.route(self.spot, goal)
         if not self.way:
             if goal == self.goal:
                 return True
-            self.goal, self.way = goal, route(self.at, goal)
-        offset, stride = self.way[-1] - self.at, speed * TICK
+            self.goal, self.way = goal, self.terrain.route(self.spot, goal)
+        offset, stride = self.way[-1].at - self.at, speed * TICK
         self.turn(offset if abs(offset) > 0.01 else 0)
-        self.at = _rounded(self.way.pop() if abs(offset) <= stride else self.at + direction(offset) * stride)
-        self.moved = True
+        if abs(offset) <= stride:
+            reached, self.altitude = self.way.pop()
+        else:
+            reached = self.at + direction(offset) * stride
+            self.altitude += (self.way[-1].altitude - self.altitude) * stride / abs(offset)
+        self.at, self.moved = _rounded(reached), True
         return False

@@ -5,6 +5,7 @@ from typing import TextIO
 
 from link import Json
 from stage import Stage
+from terrain import Spot
 
 _SHOWN_FIRST = "type", "action", "target"
 _LEFT_OUT = {"seq", "cursor", "time", "actor", "space", "weight", "style", "delay", *_SHOWN_FIRST}
@@ -24,6 +25,11 @@ class Journal:
             self.counts[what] += 1
             self._write(stage.now, name, "*", {"type": what})
         stage.notes.clear()
+        for space in update.get("spaces", ()):
+            for door in space["doors"]:
+                what = f"{door['id']} {'opened' if door['open'] else 'shut'}"
+                self.counts[what] += 1
+                self._write(stage.now, "", "*", {"type": what})
         for event in events:
             self.counts[self._heading(event)] += 1
             self._write(event["time"], event["actor"], "<", event)
@@ -42,7 +48,11 @@ class Journal:
         if body and target:
             words.append(f"{body.span(target):.1f}m")
         for key, value in what.items():
-            if key in ("point", "position"):
+            if key == "points":
+                words += [str(Spot.read(point)) for point in value]
+            elif key == "facing":
+                words.append(f"facing={value[0]:.2f},{value[1]:.2f}")
+            elif key in ("point", "position"):
                 words.append(f"{key}={value[0]:.0f},{value[1]:.0f}")
             elif key not in _LEFT_OUT and value != []:
                 words.append(f"{key}={','.join(value) if isinstance(value, list) else value}")

@@ -6,6 +6,7 @@ TOWN = Box(-50, -50, 50, 50, 0)
 SQUARE, EAST_GATE, NORTH_GATE = 0j, 50 + 0j, 50j
 TOWN_WALLS = [Box(-51, -51, -50, 51, 5), Box(-51, -51, 51, -50, 5),
               Box(50, -51, 51, -4, 5), Box(50, 4, 51, 51, 5), Box(-51, 50, -4, 51, 5), Box(4, 50, 51, 51, 5)]
+GATE = Box(50.3, -4, 50.7, 4, 5)  # only on a level
 HOUSES = [around(complex(x, y), 12, 10, 6) for x in (-36, -15, 15, 36) for y in (-36, -16, 16, 36)]
 
 CAMP = 160 + 0j
@@ -23,4 +24,5 @@ ROCK = around(-32 + 180j, 5, 5, 3.5)
 # Where players come back to life, and wait. It is out of everyone's sight.
 SHRINE = 110 + 90j
 
+GROUND = Box(-170, -240, 400, 350, 0)
 BOXES = [*TOWN_WALLS, *HOUSES, *PALISADE, *TENTS, TOWER, *TREES, ROCK]

@@ -22,17 +22,17 @@ class Link:
     def __init__(self, connection: socket.socket) -> None:
         self.connection, self.replies = connection, connection.makefile("rb")
 
-    def call(self, method: str, path: str, body: Json) -> Json:
-        text = json.dumps(body, separators=(",", ":"))
+    def call(self, method: str, path: str, body: Json | bytes = b"") -> Json:
+        data = body if isinstance(body, bytes) else json.dumps(body, separators=(",", ":")).encode()
         self.connection.sendall(f"{method} /v1/worlds/game{path} HTTP/1.1\r\nHost: localhost\r\n"
-                                f"Content-Length: {len(text)}\r\n\r\n{text}".encode())
+                                f"Content-Length: {len(data)}\r\n\r\n".encode() + data)
         status, length = self.replies.readline(), 0
         while line := self.replies.readline().strip().lower():
             if line.startswith(b"content-length:"):
                 length = int(line.partition(b":")[2])
         content = self.replies.read(length)
         if not status.startswith(b"HTTP/1.1 2"):
-            raise RuntimeError(f"npcd answered {status!r} {content!r} to {text:.500}")
+            raise RuntimeError(f"npcd answered {status!r} {content!r} to {data[:500]!r}")
         reply: Json = json.loads(content)
         return reply
 

@@ -8,9 +8,11 @@ import sys
 from collections import Counter
 from pathlib import Path
 
+import modes
 from game import Game
-from link import connect
+from link import Link, connect
 from measure import Verdict
+from tracks import LEGEND, Tracks
 
 HOUR = 3600
 
@@ -18,7 +20,7 @@ HOUR = 3600
 def show(verdicts: list[Verdict], counts: Counter[str], most_episodes: int) -> None:
     for verdict in verdicts:
         mark = "ok" if verdict.is_met else "MISS"
-        print(f"{mark:5}{verdict.title:56}{verdict.figure:22}target {verdict.target}")
+        print(f"{mark:5}{verdict.title:56}{verdict.figure:24}target {verdict.target}")
         for episode in verdict.episodes[:most_episodes]:
             print(f"       {episode}")
         if len(verdict.episodes) > most_episodes:
@@ -27,31 +29,60 @@ def show(verdicts: list[Verdict], counts: Counter[str], most_episodes: int) -> N
         print(f"{count:7} {what}")
 
 
-def main(arguments: list[str]) -> int:
+def parse(arguments: list[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="tests/game/run", description=__doc__)
     parser.add_argument("--hours", type=float, default=1, help="of world time (default: 1)")
     parser.add_argument("--seed", type=int, default=1, help="for the game and for npcd (default: 1)")
+    parser.add_argument("--moved-by", choices=("game", "npcd"),
+                        help="who moves the NPCs (default: game; on a --level, npcd)")
+    parser.add_argument("--level", type=Path, metavar="FILE.obj", help="play on this, which is in metres")
+    parser.add_argument("--up", choices=("y", "z"), default="z", help="in that file (default: z)")
     parser.add_argument("--log", type=Path, metavar="FILE", help="write all that happens")
+    parser.add_argument("--tracks", type=Path, metavar="FILE.png", help=f"draw where everyone went: {LEGEND}")
+    parser.add_argument("--during", type=float, nargs=2, default=(), metavar=("FROM", "TO"),
+                        help="draw only these seconds")
+    parser.add_argument("--area", type=float, nargs=4, metavar=("WEST", "SOUTH", "EAST", "NORTH"),
+                        help="draw only this")
     parser.add_argument("--settings", type=json.loads, metavar="JSON", help="to send after those of the cast")
     parser.add_argument("--episodes", type=int, default=20, metavar="N",
                         help="the most to list for each measure (default: 20)")
     options = parser.parse_args(arguments)
-    binary = Path(os.environ.get("NPCD", Path(__file__).parents[2] / "build/default/npcd"))
-    if not os.access(binary, os.X_OK):
-        parser.error(f"there is no {binary}: build it, or set NPCD to the path of the binary")
+    options.binary = Path(os.environ.get("NPCD", Path(__file__).parents[2] / "build/default/npcd"))
+    if not os.access(options.binary, os.X_OK):
+        parser.error(f"there is no {options.binary}: build it, or set NPCD to the path of the binary")
     if not 0 < options.hours < float("inf"):
         parser.error("--hours must be over 0")
+    if options.level and not options.level.is_file():
+        parser.error(f"there is no {options.level}")
+    if options.level and options.moved_by == "game":
+        parser.error("on a --level, only npcd can move the NPCs")
+    if options.area and not (options.area[0] < options.area[2] and options.area[1] < options.area[3]):
+        parser.error("--area must have WEST under EAST, and SOUTH under NORTH")
+    return options
 
+
+def choose_mode(link: Link, options: argparse.Namespace) -> modes.Mode:
+    if options.level:
+        return modes.on_level(link, options.seed, options.level, options.up)
+    return (modes.in_town if options.moved_by == "npcd" else modes.among_boxes)(link, options.seed)
+
+
+def main(arguments: list[str]) -> int:
+    options = parse(arguments)
     all_met = True
     seconds = round(options.hours * HOUR)
-    with options.log.open("w") if options.log else contextlib.nullcontext() as log, connect(binary) as link:
-        game = Game(link, options.seed, options.settings, log)
+    tracks = Tracks(*options.during) if options.tracks else None
+    with (options.log.open("w") if options.log else contextlib.nullcontext() as log,
+          connect(options.binary) as link):
+        game = Game(link, choose_mode(link, options), options.seed, options.settings, log, tracks)
         for start in range(0, seconds, HOUR):
             game.play(min(HOUR, seconds - start))
             print(f"Seed {options.seed}, from {start} s to {game.stage.now:.0f} s")
             verdicts = game.referee.verdicts()
             show(verdicts, game.journal.take_counts(), options.episodes)
             all_met &= all(verdict.is_met for verdict in verdicts)
+    if tracks:
+        options.tracks.write_bytes(tracks.draw(game.mode.triangles, options.area))
     return 0 if all_met else 1
 
 

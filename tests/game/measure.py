@@ -1,9 +1,11 @@
-"""What the six measures have in common."""
+"""What the measures have in common."""
 
 from typing import NamedTuple
 
 from bodies import Body
 from link import Json
+from playback import Path
+from terrain import Spot
 
 
 class Decision(NamedTuple):
@@ -43,6 +45,15 @@ class Measure:
 
     def emitted(self, now: float, event: Json) -> None:
         """npcd sent an event of any type."""
+
+    def rerouted(self, time: float, body: Body, path: Path) -> None:
+        """npcd gave an NPC a path. The body still has the one before."""
+
+    def walked(self, time: float, body: Body, trail: list[Spot]) -> None:
+        """An NPC that npcd moves has gone along these points, or been put on this one."""
+
+    def shown(self, now: float, actor: Json) -> None:
+        """Between ticks, the game read an actor's position and facing from npcd."""
 
     def ticked(self, now: float) -> None:
         """The tick that began at `now` is over."""

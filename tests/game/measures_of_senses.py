@@ -57,7 +57,7 @@ class BlindAttacks(Measure):
         if new.action != "fight":
             return
         self.attacks += 1
-        npc, target = self.bodies[event["actor"]], self.bodies[new.target]
+        npc, target = (self.bodies[name].as_at(event["time"]) for name in (event["actor"], new.target))
         is_tracked = (old.action in AT_ODDS and old.target == new.target
                       and npc.span(target) <= TRACKING_RANGE and has_line(npc, target))
         is_asleep = npc.asleep and self.woken.get(npc.id) != now

@@ -6,10 +6,9 @@ from random import Random
 
 from bodies import TICK, Body
 from boxes import Box
-from land import SHRINE
 from paths import nearest_free
 from senses import has_line
-from stage import Stage, spot_near
+from stage import Stage
 
 Script = Iterator[None]
 Scene = Callable[["Player"], Script]
@@ -22,7 +21,8 @@ TRUCE = 5
 class Player:
     def __init__(self, stage: Stage, name: str, scenes: Sequence[Scene], dice: Random) -> None:
         self.stage, self.dice = stage, dice
-        self.body = Body(name, "player", spot_near(SHRINE, 5, dice))
+        at, altitude = stage.terrain.haven(dice)
+        self.body = Body(name, "player", at, altitude=altitude)
         stage.add(self.body, sneak=60 if name in ("thief", "scout") else 15)
         self.followers: list[str] = []
         self.defiant = False
@@ -30,6 +30,7 @@ class Player:
         self._ready_at = 0.0
         self._script: Script = iter(())
         self._is_held = False  # by death or by a guard
+        self._is_perched = False
 
     def tick(self) -> None:
         stage, body = self.stage, self.body
@@ -66,7 +67,8 @@ class Player:
 
     def _respawn(self) -> Script:
         yield from self.wait(5)
-        self.body.place(spot_near(SHRINE, 5, self.dice))
+        self.body.place(*self.stage.terrain.haven(self.dice))
+        self._is_perched = False
         self.stage.write(self.body, health=self.body.build.health)
         self.stage.note(self.body, "respawn")
         self._make_peace()
@@ -82,22 +84,25 @@ class Player:
     def sneak(self, sneaking: bool = True) -> None:
         self.stage.write(self.body, sneaking=sneaking)
 
-    def _step(self, goal: complex, speed: float | None) -> bool:
+    def _step(self, goal: complex, speed: float | None, altitude: float) -> bool:
         body = self.body
-        if body.altitude:
+        if self._is_perched:
             body.place(nearest_free(body.at))
-        return body.walk(goal, speed or (CREEP if body.sneaking else body.build.run))
+            self._is_perched = False
+        if body.terrain.is_barred(body.at):
+            return False
+        return body.walk(goal, speed or (CREEP if body.sneaking else body.build.run), altitude)
 
-    def go(self, goal: complex, speed: float | None = None) -> Script:
+    def go(self, goal: complex, speed: float | None = None, altitude: float = 0) -> Script:
         """At a run, unless sneaking."""
-        while not self._step(goal, speed):
+        while not self._step(goal, speed, altitude):
             yield
 
     def approach(self, other: Body, within: float, seconds: float = 40) -> Script:
         for _ in self.wait(seconds):
             if self.body.span(other) <= within and has_line(self.body, other):
                 return
-            self._step(other.at, None)
+            self._step(other.at, None, other.altitude)
             yield
 
     def climb(self, box: Box, toward: complex) -> Script:
@@ -105,6 +110,7 @@ class Player:
         edge = box.grown(-0.2).rim(toward)[0]
         yield from self.go(edge)
         self.body.place(edge, box.top)
+        self._is_perched = True
         self.stage.note(self.body, "climb")
 
     def strike(self, other: Body, reach: float) -> bool:
@@ -123,7 +129,7 @@ class Player:
             if other.health <= 0:
                 return
             if not self.strike(other, reach):
-                self._step(other.at, None)
+                self._step(other.at, None, other.altitude)
             yield
 
     def stand_and_fight(self, seconds: float, *roles: str) -> Script:

@@ -2,15 +2,16 @@
 
 import cmath
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from random import Random
 
 from land import CAMP, DENS, EAST_GATE, GLADES, HOUSES, NORTH_GATE, SHRINE, SQUARE, TENTS
-from puppets import Puppet, Routine
-from stage import Stage, spot_near
+from npcs import Npc, Routine
+from stage import Stage
+from town import spot_near
 
 
-def _routines(dice: Random) -> Iterator[tuple[str, Routine]]:
+def town_routines(dice: Random) -> Iterator[tuple[str, Routine]]:
     def roaming(centre: complex, spread: float, roams: float) -> Routine:
         return Routine(spot_near(centre, spread, dice), cmath.rect(1, dice.uniform(0, cmath.tau)), roams)
 
@@ -34,11 +35,12 @@ def _routines(dice: Random) -> Iterator[tuple[str, Routine]]:
     yield "companion", Routine(SHRINE + 2, leader="hunter")
 
 
-def populate(stage: Stage, seed: int) -> dict[str, Puppet]:
-    puppets = {}
+def populate(stage: Stage, routines: Iterable[tuple[str, Routine]], sort: type[Npc],
+             seed: int) -> dict[str, Npc]:
+    npcs = {}
     numbers: Counter[str] = Counter()
-    for role, routine in _routines(Random(seed)):
+    for role, routine in routines:
         numbers[role] += 1
         name = f"{role}-{numbers[role]}"
-        puppets[name] = Puppet(stage, name, role, routine, Random(f"{seed} {name}"))
-    return puppets
+        npcs[name] = sort(stage, name, role, routine, Random(f"{seed} {name}"))
+    return npcs

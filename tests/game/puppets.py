@@ -1,77 +1,34 @@
-"""An NPC's body doing what npcd last said. Nothing here chooses a target or an action."""
+"""An NPC's body that the game moves, as npcd last said. Nothing here chooses a target or an action."""
 
 import cmath
-from dataclasses import dataclass
-from random import Random
 
 from bodies import TICK, WALK, Body
 from boxes import direction
 from link import Json
+from npcs import Npc
 from paths import is_walkable
-from stage import Stage, spot_near
+from town import spot_near
 
 ARMS_LENGTH = 1.5
 LOOKING_ABOUT = cmath.rect(1, cmath.pi / 2 * TICK)
 SWERVES = [cmath.rect(1, side * step * cmath.pi / 8) for step in range(9) for side in (1, -1)]
-CORPSE_LASTS = 90
-WOUNDS_LAST = 90
 
 
-@dataclass(frozen=True)
-class Routine:
-    """What an NPC does under `none`: it follows, walks a beat, roams, or else keeps its post."""
-    home: complex
-    facing: complex = 1j
-    roams: float = 0
-    beat: tuple[complex, ...] = ()
-    sleeps: bool = False
-    leader: str = ""
-
-
-class Puppet:
-    def __init__(self, stage: Stage, name: str, role: str, routine: Routine, dice: Random) -> None:
-        self.stage, self.name, self.role, self.routine, self.dice = stage, name, role, routine, dice
-        self.legs_walked = 0
-        self._be_born()
+class Puppet(Npc):
+    legs_walked = 0
 
     def _be_born(self) -> None:
-        routine = self.routine
-        self.body = Body(self.name, self.role, routine.home, routine.facing, asleep=routine.sleeps)
-        self.stage.add(self.body, leader=routine.leader)
-        self.action, self.target, self.point = "none", "", routine.home
-        self.errand, self.refuge = routine.home, routine.home
-        self.rests_until = self.stage.now + self.dice.uniform(0, 20)
+        super()._be_born()
+        self.point = self.errand = self.refuge = self.routine.home
 
-    def obey(self, event: Json) -> None:
-        stage, body = self.stage, self.body
-        if body.health <= 0:
-            return
-        match event["type"]:
-            case "action":
-                self.action, self.target = event["action"], event.get("target", "")
-                self.point = complex(*event["point"][:2]) if "point" in event else body.at
-                self.refuge = body.at
-            case "attack":
-                stage.strike(body, stage.bodies[event["target"]])
-            case "woke":
-                stage.write(body, asleep=False)
-                self.rests_until = stage.now + 30
-            case "reset":
-                stage.write(body, health=body.build.health)
-            case "crime":
-                culprit = stage.bodies[event["target"]]
-                stage.write(culprit, bounty=culprit.bounty + event["bounty"])
+    def _take_up(self, event: Json) -> None:
+        self.point = complex(*event["point"][:2]) if "point" in event else self.body.at
+        self.refuge = self.body.at
 
-    def tick(self) -> None:
-        stage, body = self.stage, self.body
-        if body.health <= 0:
-            if self.name not in stage.bodies:
-                self._be_born()
-            elif stage.now > stage.last_struck[self.name] + CORPSE_LASTS:
-                stage.remove(body)
-        elif self.action != "none":
-            self._act(stage.bodies.get(self.target))
-        elif stage.now >= self.rests_until:
+    def _live(self) -> None:
+        if self.action != "none":
+            self._act(self.stage.bodies.get(self.target))
+        elif self.stage.now >= self.rests_until:
             self._go_about()
 
     def _act(self, target: Body | None) -> None:
@@ -105,8 +62,7 @@ class Puppet:
 
     def _go_about(self) -> None:
         stage, body, routine = self.stage, self.body, self.routine
-        if body.health < body.build.health and stage.now > stage.last_struck[self.name] + WOUNDS_LAST:
-            stage.write(body, health=body.build.health)
+        self._heal()
         if routine.leader:
             leader = stage.bodies[routine.leader]
             if (gap := abs(leader.at - body.at)) > 2.5:

@@ -1,21 +1,30 @@
-"""Shows each tick to the measures."""
+"""Plays back paths, and shows each tick to the measures."""
 
-from bodies import Body
+from bodies import TICK, Body
 from link import Json
-from measure import IDLE, Decision, Verdict
+from measure import IDLE, Decision, Measure, Verdict
+from measures_of_footing import Crowding, OffTheGround, ThroughWalls
+from measures_of_paths import Disagreement, Jumps, PathRate
+from measures_of_pursuit import LongBlows, Stuck
 from measures_of_resolve import Endlessness, Flapping
 from measures_of_senses import BlindAttacks, IdleChatter, ReactionTime, UnansweredBlows
+from playback import Path
 
-MEASURES = Flapping, Endlessness, UnansweredBlows, BlindAttacks, ReactionTime, IdleChatter
+MEASURES: list[type[Measure]] = [Flapping, Endlessness, UnansweredBlows, BlindAttacks, ReactionTime,
+                                 IdleChatter]
+WALKING_MEASURES: list[type[Measure]] = [ThroughWalls, OffTheGround, Stuck, Crowding, Jumps, Disagreement,
+                                         LongBlows, PathRate]
 
 
 class Referee:
-    def __init__(self, bodies: dict[str, Body]) -> None:
+    def __init__(self, bodies: dict[str, Body], measures: list[type[Measure]]) -> None:
+        self.bodies = bodies
         self.decisions: dict[str, Decision] = {}
-        self.measures = [measure(bodies, self.decisions) for measure in MEASURES]
+        self.measures = [measure(bodies, self.decisions) for measure in measures]
+        self._walking: dict[Body, None] = {}  # a set that keeps its order
 
     def watch(self, now: float, update: Json, events: list[Json]) -> None:
-        """The bodies must be as the update left them, which is how npcd had them for all these events."""
+        """The bodies must be as the update left them. It leaves those with a path at the end of the tick."""
         for measure in self.measures:
             for entry in update["actors"]:
                 measure.written(now, entry)
@@ -24,10 +33,16 @@ class Referee:
         for event in events:
             if event["type"] == "action":
                 self._decide(now, event, Decision(event["action"], event.get("target", "")))
+            elif event["type"] == "path":
+                self._reroute(now, event)
             for measure in self.measures:
                 measure.emitted(now, event)
+        later = round(now + TICK, 1)
+        for body in self._walking:
+            self._show_trail(body, now, later)
         for measure in self.measures:
             measure.ticked(now)
+        self._play_until(later)
 
     def _decide(self, now: float, event: Json, new: Decision) -> None:
         old = self.decisions.get(event["actor"], IDLE)
@@ -35,6 +50,33 @@ class Referee:
         if new != old:
             for measure in self.measures:
                 measure.decided(now, event, old, new)
+
+    def _reroute(self, now: float, event: Json) -> None:
+        body, time = self.bodies[event["actor"]], event["time"]
+        if body in self._walking:
+            self._show_trail(body, now, time)
+        path = Path(event, body.path.pose(time)[1] if body.path else body.facing)
+        for measure in self.measures:
+            measure.rerouted(time, body, path)
+        body.path, self._walking[body] = path, None
+
+    def _show_trail(self, body: Body, since: float, until: float) -> None:
+        if body.path:
+            trail = body.path.trail(max(since, body.path.times[0]), until)
+            for measure in self.measures:
+                measure.walked(until, body, trail)
+
+    def _play_until(self, time: float) -> None:
+        for body in list(self._walking):
+            if body.path:
+                (body.at, body.altitude), body.facing = body.path.pose(time)
+            if not body.path or body.path.ends <= time:
+                del self._walking[body]
+
+    def compare(self, now: float, actors: list[Json]) -> None:
+        for measure in self.measures:
+            for actor in actors:
+                measure.shown(now, actor)
 
     def verdicts(self) -> list[Verdict]:
         return [measure.verdict() for measure in self.measures]

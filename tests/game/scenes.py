@@ -6,7 +6,8 @@ from boxes import direction
 from land import CAMP, DENS, EAST_GATE, GLADES, ROCK, SHRINE, SQUARE, TOWER
 from paths import nearest_free
 from players import BOW, STROLL, SWORD, Player, Scene, Script
-from stage import position, spot_near
+from terrain import Spot
+from town import spot_near
 
 # Nobody starts on anything in town after the first part of each round, so that it empties.
 ROUND, TOWN_HOURS = 600, 270
@@ -22,7 +23,7 @@ def _enter_town(player: Player, spread: float = 40) -> Script:
 def _throw_stone(player: Player, toward: complex) -> Script:
     body = player.body
     lands = spot_near(body.at + 12 * direction(toward - body.at), 6, player.dice)
-    player.stage.report("noise", body, position=position(lands), range=20)
+    player.stage.report("noise", body, position=Spot(lands).position(), range=20)
     yield from player.wait(player.dice.uniform(6, 14))
 
 

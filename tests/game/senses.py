@@ -3,8 +3,6 @@
 import math
 
 from bodies import Body
-from boxes import is_clear
-from land import BOXES
 from link import CAST
 
 HEAD = 120 / 70
@@ -16,7 +14,7 @@ _VIEW_COSINE = {each["id"]: math.cos(math.radians(each.get("fov", 150) / 2)) for
 
 
 def has_line(a: Body, b: Body) -> bool:
-    return is_clear(BOXES, a.at, b.at, a.altitude + HEAD, b.altitude + HEAD)
+    return a.terrain.is_clear(a.at, b.at, a.altitude + HEAD, b.altitude + HEAD)
 
 
 def could_see(npc: Body, other: Body) -> bool:

@@ -1,24 +1,15 @@
 """The state of play, and the update that tells npcd what has changed in it."""
 
-import cmath
-from random import Random
 from typing import Any
 
 from bodies import TICK, Body
 from link import Json
-from paths import nearest_free
-
-
-def position(at: complex, altitude: float = 0) -> list[float]:
-    return [at.real, at.imag, altitude]
-
-
-def spot_near(centre: complex, radius: float, dice: Random) -> complex:
-    return nearest_free(centre + cmath.rect(radius * dice.random() ** 0.5, dice.uniform(0, cmath.tau)))
+from terrain import Terrain
 
 
 class Stage:
-    def __init__(self) -> None:
+    def __init__(self, terrain: Terrain) -> None:
+        self.terrain = terrain
         self.now = 0.0
         self.bodies: dict[str, Body] = {}
         self.last_struck: dict[str, float] = {}
@@ -33,10 +24,10 @@ class Stage:
 
     def add(self, body: Body, **fields: Any) -> None:
         self.bodies[body.id] = body
-        body.health = body.build.health
-        body.place(body.at)
+        body.terrain, body.health = self.terrain, body.build.health
+        body.place(*body.spot)
         sort = {"kind": "player"} if body.role == "player" else {"template": body.role}
-        self._entries.append({"id": body.id, **sort, "position": position(body.at), "health": body.health,
+        self._entries.append({"id": body.id, **sort, "position": body.spot.position(), "health": body.health,
                               "max_health": body.health, "asleep": body.asleep, **fields})
 
     def remove(self, body: Body) -> None:
@@ -74,5 +65,7 @@ class Stage:
                 facings += body.facing.real, body.facing.imag, 0
         update = {"actors": self._entries, "moves": {"ids": ids, "positions": positions, "facings": facings},
                   "remove": self._removals, "reports": self._reports, "step": TICK}
+        if spaces := self.terrain.change(self.now, (body.at for body in self.bodies.values())):
+            update["spaces"] = spaces
         self._entries, self._reports, self._removals = [], [], []
         return update

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 import main
+import modes
 from game import Game
 from link import connect
 from measure import Verdict
@@ -28,7 +29,7 @@ MUST_HAPPEN = [
 @pytest.fixture(scope="module")
 def played() -> Played:
     with connect(Path(os.environ["NPCD"])) as link:
-        game = Game(link, seed=1)
+        game = Game(link, modes.among_boxes(link, seed=1), seed=1)
         game.play(SECONDS)
     return game.referee.verdicts(), game.journal.take_counts()
 

@@ -1,49 +1,9 @@
 """Each measure, on made-up events: it passes good play, and fails the fault that it is for."""
 
-from typing import Any
-
-from bodies import TICK, Body
-from land import CAMP, HOUSES, SQUARE
-from link import Json
-from measure import Measure, Verdict
+from land import HOUSES, SQUARE
 from measures_of_resolve import Endlessness, Flapping
 from measures_of_senses import BlindAttacks, IdleChatter, ReactionTime, UnansweredBlows
-from referee import MEASURES, Referee
-
-FIELD = CAMP + 200
-AHEAD, BEHIND = FIELD + 20j, FIELD - 20j
-
-
-class Sketch:
-    """An NPC in an open field, with a player behind it."""
-
-    def __init__(self, role: str = "bandit", at: complex = FIELD) -> None:
-        self.npc, self.hero = Body("npc", role, at), Body("hero", "player", BEHIND)
-        self.referee = Referee({"npc": self.npc, "hero": self.hero})
-        self.ticks = 0
-
-    def _tick(self, reports: list[Json], events: list[Json]) -> None:
-        now = round(self.ticks * TICK, 1)
-        self.referee.watch(now, {"actors": [], "reports": reports},
-                           [{"time": now, "actor": "npc", **event} for event in events])
-        self.ticks += 1
-
-    def wait(self, seconds: float) -> None:
-        for _ in range(round(seconds / TICK)):
-            self._tick([], [])
-
-    def emit(self, what: str, **keys: Any) -> None:
-        self._tick([], [{"type": what, **keys}])
-
-    def decide(self, action: str, seconds: float = TICK) -> None:
-        self.emit("action", action=action, reason="made_up", **{} if action == "none" else {"target": "hero"})
-        self.wait(seconds - TICK)
-
-    def strike(self) -> None:
-        self._tick([{"type": "hit", "actor": "hero", "target": "npc"}], [])
-
-    def verdict(self, measure: type[Measure]) -> Verdict:
-        return self.referee.measures[MEASURES.index(measure)].verdict()
+from sketch import AHEAD, BEHIND, FIELD, Sketch
 
 
 def test_flapping_counts_quick_returns_with_no_cause() -> None:

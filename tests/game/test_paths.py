@@ -6,7 +6,7 @@ from bodies import Body
 from boxes import is_clear
 from land import BOXES, CAMP, ROCK, SQUARE, WOOD
 from paths import SOLID, is_free, is_walkable, route
-from stage import spot_near
+from town import spot_near
 
 
 def test_walks_between_town_camp_and_wood_touch_no_box() -> None:

@@ -1,0 +1,103 @@
+"""Whether NPCs that npcd moves get to where their actions take them."""
+
+from bodies import Body
+from link import Json
+from measure import IDLE, Decision, Measure, Verdict
+from senses import has_line
+from terrain import Spot
+
+REACH = 128 / 70  # the default, which the whole cast has
+
+
+class Stuck(Measure):
+    LIMIT = 10
+    SOMEWHERE = 1.5  # an NPC that goes this far from where it was has got somewhere
+    THERE, STOREY = 3, 2
+    AT_HEEL = 6
+    ERRANDS = {"search", "investigate", "return"}
+
+    def __init__(self, bodies: dict[str, Body], decisions: dict[str, Decision]) -> None:
+        super().__init__(bodies, decisions)
+        self.leaders: dict[str, str] = {}
+        self.busy: dict[str, None] = {}  # a set that keeps its order
+        self.points: dict[str, Spot] = {}  # those of errands, until they are reached
+        self.anchors: dict[str, tuple[float, Spot]] = {}
+        self.longest = 0.0
+
+    def written(self, now: float, entry: Json) -> None:
+        if entry.get("leader"):
+            self.leaders[entry["id"]], self.busy[entry["id"]] = entry["leader"], None
+
+    def emitted(self, now: float, event: Json) -> None:
+        if event["type"] == "action":
+            npc = event["actor"]
+            self.busy[npc] = None
+            if event["action"] in self.ERRANDS:
+                self.points[npc] = Spot.read(event["point"])
+            elif event["action"] == "none" and npc not in self.leaders:
+                del self.busy[npc]
+                self.anchors.pop(npc, None)
+
+    def _is_at(self, body: Body, goal: Spot, within: float) -> bool:
+        """Or at the foot of the box that the goal is in or on. A point may be as high as a head."""
+        if abs(goal.at - body.at) <= within and abs(goal.altitude - body.altitude) <= self.STOREY:
+            return True
+        foot = body.terrain.beside(goal.at)
+        return foot != goal.at and abs(foot - body.at) <= max(within, self.THERE)
+
+    def _must_go(self, body: Body) -> bool:
+        action, name = self.decisions.get(body.id, IDLE)
+        if action in self.ERRANDS:
+            if body.id in self.points and self._is_at(body, self.points[body.id], self.THERE):
+                del self.points[body.id]
+            return body.id in self.points
+        other = self.bodies.get(name or self.leaders.get(body.id, ""))
+        if not other or other.health <= 0:
+            return False
+        match action:
+            case "fight":
+                is_in_reach = body.span(other) <= REACH and has_line(body, other)
+                return not is_in_reach and not self._is_at(body, other.spot, 0)
+            case "uphold_law" | "report":
+                return not self._is_at(body, other.spot, self.THERE)
+            case "none":
+                return not self._is_at(body, other.spot, self.AT_HEEL)
+        return action == "flee"
+
+    def ticked(self, now: float) -> None:
+        if round(now * 10) % 5:
+            return
+        for npc in self.busy:
+            body = self.bodies.get(npc)
+            if not body or body.health <= 0 or not self._must_go(body):
+                self.anchors.pop(npc, None)
+                continue
+            since, anchor = self.anchors.setdefault(npc, (now, body.spot))
+            self.longest = max(self.longest, now - since)
+            if anchor.span(body.spot) > self.SOMEWHERE:
+                self.anchors[npc] = now, body.spot
+            elif now - since > self.LIMIT:
+                self.offend(now, npc, f"is at {self.decisions.get(npc, IDLE)}, "
+                                      f"and has kept near {anchor} since {since:.1f}")
+                del self.anchors[npc]
+
+    def verdict(self) -> Verdict:
+        longest, self.longest = self.longest, 0
+        return self.counted("Stuck for over 10 s", 0, f" (longest {longest:.0f} s)")
+
+
+class LongBlows(Measure):
+    attacks = 0
+
+    def emitted(self, now: float, event: Json) -> None:
+        if event["type"] != "attack":
+            return
+        self.attacks += 1
+        npc, target = (self.bodies[event[key]].as_at(event["time"]) for key in ("actor", "target"))
+        if npc.span(target) > REACH + 0.002 or not has_line(npc, target):
+            self.offend(event["time"], npc.id, f"struck {target.id} from {npc.span(target):.3f} m"
+                        + ("" if has_line(npc, target) else ", through a wall"))
+
+    def verdict(self) -> Verdict:
+        attacks, self.attacks = self.attacks, 0
+        return self.counted("A blow from beyond reach, or through a wall", 0, f" of {attacks}")
