@@ -3,6 +3,8 @@ import contextlib
 import http.client
 import json
 import re
+import socket
+import struct
 import time
 from collections.abc import Iterator
 from pathlib import Path
@@ -10,6 +12,9 @@ from typing import Any
 
 from processes import PATIENCE, Process, require, started, temporary_folder, wait_until
 from workloads import SCAN_INTERVAL, Workload
+
+LONGEST_BAKE = 1800
+TCP_BYTE_COUNTS = struct.Struct("=120x2Q")  # tcpi_bytes_acked and tcpi_bytes_received, in Linux's tcp_info
 
 
 class Daemon:
@@ -45,6 +50,19 @@ class Daemon:
 
     def call(self, method: str, path: str, body: object = None) -> Any:
         return json.loads(self.send(method, path, None if body is None else json.dumps(body).encode()))
+
+    def upload(self, path: str, level: bytes) -> Any:
+        self.hang_up()
+        self._connection.timeout = LONGEST_BAKE
+        reply = self.send("PUT", path, level)
+        self.hang_up()
+        self._connection.timeout = PATIENCE
+        return json.loads(reply)
+
+    def bytes_exchanged(self) -> int:
+        """Both ways on the present connection, with HTTP's headers."""
+        info = self._connection.sock.getsockopt(socket.IPPROTO_TCP, socket.TCP_INFO, TCP_BYTE_COUNTS.size)
+        return sum(TCP_BYTE_COUNTS.unpack(info))
 
     def stored_bytes(self) -> tuple[int, int]:
         """The sizes of the database and of its WAL."""

@@ -72,12 +72,13 @@ class Load:
     connections: int = 2
     interval: float = 0
     position: int = 0
+    expected: str = ALL_KNOWN  # in every reply
 
     @contextlib.contextmanager
     def running(self, seconds: float) -> Iterator[Process]:
         with script_file(self.requests) as script, started(
                 [self.tools / "load", self.port, self.protocol, script, self.position, self.connections,
-                 seconds, self.interval, ALL_KNOWN]) as process:
+                 seconds, self.interval, self.expected]) as process:
             yield process
 
     def outcome(self, output: str) -> Outcome:

@@ -1,10 +1,11 @@
 """A small world's reply time for a committed update, while a large world keeps the daemon busy."""
 import contextlib
+import functools
 import sqlite3
 import time
 from collections.abc import Callable, Iterator
 
-from daemon import World, running
+from daemon import Daemon, World, running
 from delivery import create_pair
 from generators import Load, percentile, post
 from plan import Plan
@@ -23,7 +24,7 @@ FIRST_ACTOR = "SELECT * FROM actors ORDER BY rowid LIMIT 1"
 JOURNAL_ENTRY = "SELECT 1 FROM journal WHERE world = (SELECT min(number) FROM worlds) LIMIT 1"
 
 # Keeps the large world busy for a round, and returns from when until when.
-Disturbance = Callable[[Plan, World], tuple[float, float]]
+Disturbance = Callable[[], tuple[float, float]]
 
 
 def stepped(plan: Plan, world: World) -> tuple[float, float]:
@@ -64,12 +65,12 @@ def fed(plan: Plan, world: World) -> tuple[float, float]:
     return timings[0].sent, timings[-1].answered
 
 
-def reply_times(plan: Plan, world: World, probe: Load, disturb: Disturbance) -> list[float]:
+def reply_times(probe: Load, disturb: Disturbance) -> list[float]:
     """In milliseconds."""
     with probe.running(PATIENCE) as generator:
         wait_until(lambda: generator.open_files() > PROBE_CONNECTIONS, "the small world's client to connect")
         time.sleep(PROBE_MARGIN)
-        start, end = disturb(plan, world)
+        start, end = disturb()
         time.sleep(PROBE_MARGIN)
         timings = probe.outcome(generator.stop()).timings
     times = [(t.answered - t.due) * 1000 for t in timings if t.answered >= start and t.due <= end]
@@ -77,15 +78,22 @@ def reply_times(plan: Plan, world: World, probe: Load, disturb: Disturbance) -> 
     return times
 
 
+def small_world(plan: Plan, daemon: Daemon) -> Load:
+    return Load(plan.tools, daemon.port, create_pair(daemon)[0], connections=PROBE_CONNECTIONS,
+                interval=PROBE_INTERVAL)
+
+
+def isolation_row(plan: Plan, name: str, probe: Load, disturb: Disturbance) -> Row:
+    rounds = [reply_times(probe, disturb) for _ in range(plan.rounds)]
+    every = [ms for times in rounds for ms in times]
+    return Row(f"Small world's p99, another {name}", [percentile(times, 99) for times in rounds], "ms",
+               Target("<", 50, " ms"), note=f"{len(every):,} replies, the slowest {max(every):.0f} ms")
+
+
 def isolation(plan: Plan) -> Iterator[Row]:
-    disturbances: dict[str, Disturbance] = {"checkpointed": checkpointed, "stepped": stepped, "fed": fed}
     with running(plan.npcd) as daemon:
         world = World(daemon, "towns", towns(plan.town_actors))
         world.step()
-        probe = Load(plan.tools, daemon.port, create_pair(daemon)[0], connections=PROBE_CONNECTIONS,
-                     interval=PROBE_INTERVAL)
-        for name, disturb in disturbances.items():
-            rounds = [reply_times(plan, world, probe, disturb) for _ in range(plan.rounds)]
-            every = [ms for times in rounds for ms in times]
-            yield Row(f"Small world's p99, another {name}", [percentile(times, 99) for times in rounds], "ms",
-                      Target("<", 50, " ms"), note=f"{len(every):,} replies, the slowest {max(every):.0f} ms")
+        probe = small_world(plan, daemon)
+        for disturb in checkpointed, stepped, fed:
+            yield isolation_row(plan, disturb.__name__, probe, functools.partial(disturb, plan, world))
