@@ -15,14 +15,18 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 
+import baking
 import delivery
 import extremes
+import game_cost
 import isolation
 import living
 import realtime
 import soak
 import throughput
+import traffic
 import transfers
+import walking
 from plan import Plan
 from processes import Failure
 from report import Row, heading
@@ -44,6 +48,12 @@ MEASURES: dict[str, tuple[Callable[[Plan], Iterator[Row]], str]] = {
     "city": (living.city, "2,000 players among 2,000 living NPCs, at three densities"),
     "storms": (living.storms, "an update of 1,000 noises or crimes, by how many are in range"),
     "isolation": (isolation.isolation, "a small world's replies while a large one is busy"),
+    "walking": (walking.walking, "10,000 NPCs walking and chasing on a level, beside DetourCrowd"),
+    "paths": (walking.paths, "paths a second by queries, beside bare Detour"),
+    "traffic": (traffic.traffic, "bytes for 1,000 NPCs that npcd moves, beside sending their moves"),
+    "game": (game_cost.game_cost, "a game's own time to play back paths, beside sending moves"),
+    "baking": (baking.baking, "time and memory to bake a square kilometre of town, and ten"),
+    "levels": (baking.level_isolation, "a small world's replies during a bake, and while doors move"),
     "idle": (realtime.idle, "10,000 worlds with nothing to do"),
     "all-pairs": (throughput.all_pairs, "scans a second with no index"),
     "sync": (lambda plan: itertools.chain(throughput.synced(plan), delivery.synced(plan)),

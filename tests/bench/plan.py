@@ -21,6 +21,7 @@ class Plan:
     fanout_messages: int = 10
     extreme_actors: int = 2_000
     walking_npcs: int = 10_000
+    path_pairs: int = 2_000
     level_area: float = 1  # in square kilometres
     shapes: tuple[str, ...] = ()  # none means all
     soak_haste: float = 1  # how many times faster than the wall clock the soak is played
@@ -35,6 +36,7 @@ class Plan:
     extreme_limit: float = 30
     walk_settling: float = 60  # of world time, for the errands to fall out of step
     walk_round: int = 20  # of world time
+    crowd_warm_up: float = 5  # of world time
     soak_duration: float = 1200
     soak_parting: float = 10  # for the daemon to close the connections of those who left
 
@@ -45,4 +47,5 @@ class Plan:
                        fanout_messages=2,
                        load_round=0.1, steady_round=0.1, rhythm=0.2, million_duration=0.6, idle_duration=0.1,
                        idle_settling=0, extreme_actors=200, soak_duration=12, soak_haste=10,
-                       walking_npcs=100, level_area=0.004, walk_settling=5, walk_round=1)
+                       walking_npcs=100, level_area=0.004, walk_settling=5, walk_round=1,
+                       path_pairs=200, crowd_warm_up=1)

@@ -4,6 +4,7 @@ import itertools
 import json
 import math
 import random
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -83,7 +84,7 @@ class Streets:
         for name, runner in self.quarries.items():
             self.starts[name] = runner.pose(-self.dice.uniform(1, 4))[0]
         self.walks: dict[str, Walk] = {}
-        self.paths = 0
+        self.on_walk: Callable[[str, Walk], None] = lambda name, walk: None
         self._arrivals: list[tuple[float, str]] = []
         self._populate()
 
@@ -120,7 +121,7 @@ class Streets:
         for event in reply["events"]:
             if event["type"] == "path":
                 walk = self.walks[event["actor"]] = Walk(event["time"], event["points"], event["speed"])
-                self.paths += 1
+                self.on_walk(event["actor"], walk)
                 if walk.length and event["actor"] in self.homes:
                     heapq.heappush(self._arrivals, (walk.ends, event["actor"]))
 

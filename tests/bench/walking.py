@@ -34,8 +34,9 @@ class Orders:
         self.start = streets.now
         self.agents = {name: number for number, name in enumerate(streets.walks)}
         under_way = streets.npc_poses()
-        self.lines = [f"0 {self.agents[name]} 0 {coordinates(under_way.get(name, walk.points[::-1])[0])}"
-                      for name, walk in streets.walks.items()]
+        places = (under_way[name][0] if name in under_way else walk.points[-1]
+                  for name, walk in streets.walks.items())
+        self.lines = [f"0 {number} 0 {coordinates(at)}" for number, at in enumerate(places)]
         for name in under_way:
             self.add(name, streets.walks[name])
 
@@ -61,7 +62,7 @@ def walking(plan: Plan) -> Iterator[Row]:
                 shares.append(len(under_way) / plan.walking_npcs)
                 speeds.append(sum(under_way))
             percents.append(100 * (daemon.process.cpu_seconds() - before) / plan.walk_round)
-        chasing = len(daemon.call("GET", f"{streets.path}/actors?action=fight&limit=10000&fields=id")["actors"])
+        chasing = len(daemon.call("GET", f"{streets.path}/actors?action=fight&limit=10000")["actors"])
     name = f"{plan.walking_npcs:,} NPCs walking: CPU, of one core"
     yield Row(name, percents, "%", Target("<=", 50, " %"),
               note=f"{statistics.mean(shares):.0%} under way, {chasing:,} chasing at the end; "
