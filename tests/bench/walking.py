@@ -12,10 +12,14 @@ from processes import require, started, temporary_folder
 from report import Row, Target, generator_note
 from town_level import place, town_of
 from walkers import ERRAND, Streets, Walk, create_world
-from workloads import coordinates
+from workloads import Place
 
 PEER_PATIENCE = 900
 PAIRS_A_REQUEST = 200
+
+
+def coordinates(at: Place) -> str:
+    return " ".join(map(str, at))
 
 
 def detour(plan: Plan, lines: Iterable[str], *job: object) -> Any:
