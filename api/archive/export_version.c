@@ -40,9 +40,26 @@ static bool has_new_terrain(const struct world *world)
     return false;
 }
 
+static bool has_walking_fields(struct field_mask fields)
+{
+    return mask_next(&fields, ACTOR_MOVED_BY) < MAX_FIELDS;
+}
+
+static bool has_walking(const struct world *world)
+{
+    MAP_EACH (struct actor_template, base, world->templates)
+        if (has_walking_fields(base->given)) return true;
+    ACTORS_EACH (actor, world->slots) {
+        if (has_walking_fields(actor->own)) return true;
+        MEMORY_EACH (struct given_up, given_up, actor, MEMORY_GIVEN_UP)
+            if (given_up->failure == FAILURE_NO_PATH) return true;
+    }
+    return false;
+}
+
 unsigned export_version_of(const struct world *world)
 {
-    if (has_new_terrain(world)) return 4;
+    if (has_new_terrain(world) || has_walking(world)) return 4;
     if (has_new_settings(&world->settings)) return 3;
     MAP_EACH (struct actor_template, base, world->templates)
         if (has_new_fields(base->given)) return 3;

@@ -25,6 +25,7 @@ enum space_change {
     SPACE_DOOR_SHAPES = 1 << 5, /* one was added, removed or moved */
     SPACE_LINKS = 1 << 6,
     SPACE_REMOVAL = 1 << 7,
+    SPACE_WAYS = SPACE_LEVEL | SPACE_DOOR_SHUT | SPACE_DOOR_OPENED | SPACE_LINKS, /* bear on walking */
 };
 
 struct space {
@@ -47,6 +48,7 @@ struct space {
     struct box_tree door_boxes;     /* in the same order; an open one is absent */
     LIST(struct box) changed_doors; /* where the update under way has begun or ceased to block sight */
     struct ground *ground;          /* see space_ground() */
+    LIST(struct place) entrances;   /* of its links, as far as they have been asked for */
     bool has_ground;
     uint64_t ground_bytes;
 };
@@ -97,7 +99,7 @@ void space_destroy(struct space *space);
 /* A search around an actor, which passes over that actor. `radius` is in game units. */
 static inline struct tree_search space_search_around(const struct actor *actor, double radius, uint64_t tags)
 {
-    return (struct tree_search){actor->position, radius, tags, .origin = &actor->spot};
+    return (struct tree_search){actor_position(actor), radius, tags, .origin = &actor->spot};
 }
 
 /* Appends the actors that a search of the space visits. */

@@ -8,7 +8,7 @@ void space_drop_ground(struct world *world, struct space *space)
     world->terrain_bytes -= space->ground_bytes;
     space->ground = NULL;
     space->has_ground = false;
-    space->ground_bytes = 0;
+    space->ground_bytes = space->entrances.count = 0;
 }
 
 struct ground *space_ground(struct world *world, struct space *space)
@@ -176,6 +176,7 @@ unsigned terrain_derive(struct world *world, struct space *space)
     unsigned changes = space->pending;
     space->pending = 0;
     LIST_FREE(space->changed_doors);
+    if (changes & SPACE_WAYS) LIST_FREE(space->entrances);
     if (changes & SPACE_DOOR_SHAPES) derive_doors(world, space);
     if (changes & SPACE_LINKS) derive_passages(space);
     return changes;
