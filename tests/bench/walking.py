@@ -9,7 +9,7 @@ from daemon import running
 from generators import Load, post
 from plan import Plan
 from processes import require, started, temporary_folder
-from report import Row, Target, generator_note
+from report import Row, Target
 from town_level import place, town_of
 from walkers import ERRAND, Streets, Walk, create_world
 from workloads import Place
@@ -88,7 +88,9 @@ def path_rows(plan: Plan, name: str, distances: tuple[float, float]) -> Iterator
         route = f"{create_world(daemon, 'town', town)}/queries"
         answers = [path for body in bodies for path in json.loads(daemon.send("POST", route, body))["paths"]]
         load = Load(plan.tools, daemon.port, [post(route, body) for body in bodies], expected='"points"')
+        before = daemon.process.cpu_seconds()
         runs = [load.run(plan.steady_round) for _ in range(plan.rounds)]
+        cpu_share = (daemon.process.cpu_seconds() - before) / sum(run.seconds for run in runs)
     lengths = [path["length"] for path in answers if path["complete"]]
     require(len(lengths) > 0.9 * len(pairs), f"only {len(lengths)} of {len(pairs)} paths are complete")
 
@@ -98,7 +100,7 @@ def path_rows(plan: Plan, name: str, distances: tuple[float, float]) -> Iterator
     yield Row(f"{name} by queries", [len(run.timings) * PAIRS_A_REQUEST / run.seconds for run in runs], "/s",
               Target(">=", 0.5, "x"), peer,
               f"{len(lengths) / len(pairs):.0%} complete, of {statistics.mean(lengths):.1f} m; "
-              + generator_note([run.cpu_share for run in runs]))
+              f"npcd {cpu_share:.0%} of a core")
 
 
 def paths(plan: Plan) -> Iterator[Row]:
