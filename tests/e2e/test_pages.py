@@ -30,3 +30,7 @@ def test_exports_and_recordings(start, tmp_path):
 
 def test_templates(start, tmp_path):
     Page("api.md", "Templates").play(start(), tmp_path)
+
+
+def test_levels(start, tmp_path):
+    Page("levels.md").play(start(), tmp_path)
