@@ -84,16 +84,9 @@ static void encode_remedy(struct writer *writer, struct remedy remedy, const str
     word_remedy(writer->words, &remedy, appraisal, action);
     encode_words(writer, "detail");
     if (!remedy.exists) return;
-    const struct actor_entry entries[] = {remedy.npc, remedy.other};
-    bool has_npc = mask_any(remedy.npc.fields.given);
-    bool has_other = mask_any(remedy.other.fields.given);
-    struct fitting_entry door = {remedy.door, {mask_of(DOOR_OPEN), &(union value){.flag = true}}};
-    struct space_entry space = {appraisal->other->space->id, .fittings[FITTING_DOOR] = {&door, .count = 1}};
+    struct update update = remedy_to_update(&remedy, appraisal, writer->arena);
     out_object(writer->out, "remedy");
-    encode_update(writer->out, &(struct update){.spaces = &space,
-                                                .space_count = remedy.door != NULL,
-                                                .actors = entries + !has_npc,
-                                                .actor_count = (uint32_t)has_npc + has_other});
+    encode_update(writer->out, &update);
     out_object_end(writer->out);
 }
 

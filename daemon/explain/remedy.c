@@ -398,3 +398,22 @@ struct remedy remedy_for_perception(const struct appraisal *appraisal, struct ar
     remedy.door = door;
     return remedy;
 }
+
+struct update remedy_to_update(const struct remedy *remedy, const struct appraisal *appraisal,
+                               struct arena *arena)
+{
+    static const union value open = {.flag = true};
+    struct actor_entry *actors = arena_allocate(arena, 2, sizeof *actors);
+    struct update update = {.actors = actors};
+    if (mask_any(remedy->npc.fields.given)) actors[update.actor_count++] = remedy->npc;
+    if (mask_any(remedy->other.fields.given)) actors[update.actor_count++] = remedy->other;
+    if (!remedy->door) return update;
+
+    struct fitting_entry *door = arena_allocate(arena, 1, sizeof *door);
+    struct space_entry *space = arena_allocate(arena, 1, sizeof *space);
+    *door = (struct fitting_entry){remedy->door, {mask_of(DOOR_OPEN), &open}};
+    *space = (struct space_entry){appraisal->other->space->id, .fittings[FITTING_DOOR] = {door, .count = 1}};
+    update.spaces = space;
+    update.space_count = 1;
+    return update;
+}

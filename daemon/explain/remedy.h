@@ -19,3 +19,7 @@ struct remedy remedy_for_weight(const struct appraisal *appraisal, enum action a
 
 /* One that has the NPC perceive a candidate that it does not. */
 struct remedy remedy_for_perception(const struct appraisal *appraisal, struct arena *arena);
+
+/* The update that applies one that exists, in the arena. */
+struct update remedy_to_update(const struct remedy *remedy, const struct appraisal *appraisal,
+                               struct arena *arena);

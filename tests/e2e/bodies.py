@@ -44,10 +44,12 @@ class Ratings(dict):
 SOCKET = "GET /v1/worlds/{world}/socket"
 IMPORT = "POST /v1/worlds/{world}/import"
 WHAT_IF = "POST /v1/worlds/{world}/actors/{id}/explain"
+QUERY = "POST /v1/worlds/{world}/queries"
 BOX = {"min": Vector([500, 500, 0]), "max": Vector([600, 600.5, 100])}
-DOOR = {"id": Id(30), **BOX, "yaw": 30, "open": True}
+DOOR = {"id": Id(30), "min": Vector([700, 0, 0]), "max": Vector([710, 90.5, 200]), "yaw": 30, "open": True}
 LINK = {"id": Id(31), "from": Vector([1, 2, 0]), "to": Vector([3, 4.5, 0]), "space": Id(32)}
-QUERY = {"from": Vector([450, 550, 50]), "to": Vector([650, 550.5, 50]), "space": Id(3)}
+QUERIES = {"paths": [{"from": Vector([1, 2, 0]), "to": Vector([30, 40.5, 0]), "space": Id(3)}],
+           "rays": [{"from": Vector([450, 550, 50]), "to": Vector([650, 550.5, 50])}]}
 SETTINGS = {"scan_interval": 2, "seed": 4294967295, "iCrimeThreshold": 900, "storm_test": Choice("tailwind"),
             "relations": [{"from": Id(1), "to": Id(2), "stance": Choice("protect")}],
             "crimes": Ratings({"A_b": 9})}
@@ -110,7 +112,7 @@ ROUTES = {
     WHAT_IF: Route("/actors/7/explain",
                    {key: UPDATE[key] for key in ["settings", "templates", "actors", "moves"]}, "spaces"),
     "PUT /v1/worlds/{world}/levels/{id}": Route("/levels/keep", Level().floor(0, 0, 300, 300).obj()),
-    "POST /v1/worlds/{world}/queries": Route("/queries", {"paths": [QUERY], "rays": [QUERY]}),
+    QUERY: Route("/queries", QUERIES),
     IMPORT: Route("/import", EXPORT),
     "PUT /v1/worlds/{world}/recording": Route(
         "/recording", {"max_bytes": 50000, "rolling": True, "keep_seconds": 60}),

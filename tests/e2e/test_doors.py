@@ -98,7 +98,7 @@ def test_a_door_holds_back_an_attack_until_it_opens(world):
     world.update(spaces=main(doors=[DOOR]), actors=[npc("orc", (0, 60, 0)), player("ann", (0, 150, 0))],
                  reports=[{"type": "engage", "actor": "orc", "target": "ann"}])
     assert world.update(step=2, type=["attack"])["events"] == []
-    assert each("time", world.update(spaces=swing(True), type=["attack"])["events"]) == [2]
+    assert each("target", world.update(spaces=swing(True), step=1, type=["attack"])["events"]) == ["ann"]
 
 
 @pytest.mark.parametrize("is_open, expected", [(True, [("guard", "investigate")]), (False, [])])

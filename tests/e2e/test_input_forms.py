@@ -7,7 +7,7 @@ import json
 import pytest
 
 import contract
-from bodies import (ROUTES, WHAT_IF, Choice, Column, Id, Lines, Package, Ratings, Stage, Vector,
+from bodies import (QUERY, ROUTES, WHAT_IF, Choice, Column, Id, Lines, Package, Ratings, Stage, Vector,
                     described_routes, encode)
 from harness import TokenDaemon
 
@@ -125,6 +125,8 @@ def clean_outcome(daemon, name):
     clean = outcome(stage, name, encode(ROUTES[name].body))
     if name == WHAT_IF:
         assert clean["after"] == before and clean["reply"] != stage.world.explain("7")
+    elif name == QUERY:
+        assert clean["after"] == before and clean["reply"]["paths"] and not clean["reply"]["rays"][0]["clear"]
     else:
         assert clean["after"] != before, "a body without effect would show nothing"
     return clean

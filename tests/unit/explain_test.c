@@ -232,8 +232,8 @@ static void follow_remedy(struct world *world, struct random *random, unsigned *
     struct remedy remedy = action == ACTION_NONE ? remedy_for_perception(&before, &arena)
                                                  : remedy_for_weight(&before, action, &arena);
     if (remedy.exists) {
-        play(world,
-             &(struct update){.actors = (struct actor_entry[]){remedy.npc, remedy.other}, .actor_count = 2});
+        struct update update = remedy_to_update(&remedy, &before, &arena);
+        play(world, &update);
         explanation = explain_npc(world, npc, NULL, 0);
         struct appraisal after = explain_candidate(&explanation, other);
         struct verdict was = before.weights[action].verdict;
