@@ -11,6 +11,7 @@
 #include "sim/templates.h"
 #include "sim/terrain.h"
 #include "sim/timeline.h"
+#include "sim/walk_changes.h"
 #include "sim/witnesses.h"
 
 /* If more doors of a space change at once, all its NPCs are prompted, which takes one search. */
@@ -151,7 +152,7 @@ static void prompt_round_door(struct world *world, const struct space *space, co
     world->found.count = 0;
     space_collect(space, &(struct tree_search){centre, radius, .tags = TAG_NPC}, &world->found);
     LIST_EACH (npc, world->found)
-        if (vec3_span((*npc)->position, centre) <= radius) agenda_prompt(&world->agenda, *npc);
+        if (vec3_span(actor_position(*npc), centre) <= radius) agenda_prompt(&world->agenda, *npc);
 }
 
 static void prompt_round_doors(struct world *world, const struct space *space)
@@ -168,7 +169,9 @@ static void prompt_round_doors(struct world *world, const struct space *space)
 static void settle_space(struct world *world, struct space *space)
 {
     prompt_round_doors(world, space);
+    struct box doors = walk_changes_enclose_doors(space);
     unsigned changes = terrain_derive(world, space);
+    walk_changes_note_ground(world, space, changes, &doors);
     if (changes & SPACE_WIND) {
         const actor_list *exposed = actors_in(world, space, TAG_IN_PLAY);
         LIST_EACH (actor, *exposed) agenda_check_storm(&world->agenda, *actor);

@@ -434,7 +434,7 @@ static void say_moves(struct generator *generator, const struct world *world)
             SAY(generator, "move %s", chaser->id);
         else
             SAY(generator, "move a%u", anyone(generator));
-        say_vector(generator, " ", chaser ? chaser->state.target->position : anywhere(generator));
+        say_vector(generator, " ", chaser ? actor_position(chaser->state.target) : anywhere(generator));
         SAY(generator, " %s;", turning ? RANDOM_PICK(&generator->random, directions) : "");
     }
 }
@@ -522,18 +522,19 @@ static void say_disturbance(struct generator *generator)
 static struct vec3 goal_of(const struct actor *npc)
 {
     if (actor_has_memory(npc, MEMORY_SEARCH)) return actor_search_point(npc);
-    return npc->state.target ? npc->state.target->position : npc->home;
+    return npc->state.target ? actor_position(npc->state.target) : npc->home;
 }
 
 /* Some are stuck, so that their patience runs out. */
 static void say_stride(struct generator *generator, const struct actor *actor)
 {
     enum action action = actor->state.action;
+    if (actor_is_walker(actor) && chance(generator, 98)) return;
     if (actor_is_player(actor) ? chance(generator, 70)
                                : action == ACTION_NONE || (actor->hash + generator->turn / 25) % 4 == 0)
         return;
     struct vec3 goal = actor_is_player(actor) ? anywhere(generator) : goal_of(actor);
-    double span = vec3_span(actor->position, goal);
+    double span = vec3_span(actor_position(actor), goal);
     if (span < generator->unit) return;
     double stride = (1 + below(generator, 4)) * 70 * generator->unit;
     double share = action == ACTION_FLEE                               ? -stride / span
@@ -542,8 +543,8 @@ static void say_stride(struct generator *generator, const struct actor *actor)
     struct vec3 position;
     struct vec3 facing;
     for (int axis = 0; axis < AXIS_COUNT; axis++) {
-        double offset = goal.along[axis] - actor->position.along[axis];
-        position.along[axis] = fmax(-1e9, fmin(1e9, actor->position.along[axis] + offset * share));
+        double offset = goal.along[axis] - actor_position(actor).along[axis];
+        position.along[axis] = fmax(-1e9, fmin(1e9, actor_position(actor).along[axis] + offset * share));
         facing.along[axis] = (action == ACTION_FLEE ? -offset : offset) / span;
     }
     SAY(generator, "move %s", actor->id);
@@ -623,9 +624,21 @@ static void say_turn(struct generator *generator, const struct world *world)
     if (chance(generator, 85)) SAY(generator, "step %.17g;", RANDOM_PICK(&generator->random, steps));
 }
 
+static void say_walkers(struct generator *generator, const struct world *world)
+{
+    static const double speeds[] = {0, 98, 98, 315, 315, 315, 1e5};
+    ACTORS_EACH (actor, world->slots) {
+        if (!chance(generator, actor_is_walker(actor) ? 1 : 30)) continue;
+        SAY(generator, "actor %s moved_by=%s", actor->id, chance(generator, 80) ? "npcd" : "game");
+        SAY(generator, " run_speed=%.17g;",
+            MIN(RANDOM_PICK(&generator->random, speeds) * generator->unit, 1e9));
+    }
+}
+
 void generator_next(struct generator *generator, const struct world *world, struct script *script)
 {
     generator->text.length = 0;
+    if (generator->has_walkers) say_walkers(generator, world);
     if (generator->turn++ == 0)
         say_opening(generator);
     else if (generator->style == STYLE_STORY)
