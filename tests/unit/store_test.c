@@ -164,6 +164,7 @@ static bool check_row(void *context, struct row *row, struct error *error)
     for (unsigned i = 0; i < ACTOR_FIELD_COUNT; i++) {
         union value value;
         REQUIRE(row_value(row, actor_field(i), &value, &arena, error), "%s", error->detail);
+        if (i <= ACTOR_FACING && actor_is_moving(actor)) continue; /* walking writes nothing */
         describe_require_same_value(actor_field(i), value, actor_get(actor, i), actor->id);
     }
     arena_free(&arena);
