@@ -11,7 +11,8 @@
 #define TOO_CLOSE 4   /* for one that fights from afar */
 #define STEP_BACK 4
 
-#define PATHS_TRIED 4
+#define PATHS_TRIED 3
+#define LEAST_DASH_MS 400
 #define RETRY_MS 2000
 
 struct refuge {
@@ -26,16 +27,49 @@ static struct vec3 swerve(const struct walker *walker, struct vec3 away, int i)
     return walker_turned(walker, away, side * (i % 2 ? (i + 1) / 2 : -i / 2));
 }
 
-static struct refuge find_refuge(const struct walker *walker, struct vec3 direction, double dash,
+/* A kind of way to try. */
+struct dash {
+    double length;    /* metres */
+    bool is_straight; /* or else it may lead round things */
+    bool hides;       /* it need gain no distance, if it ends out of sight */
+    bool breaks_out;  /* it may lead past the danger */
+};
+
+/* In the order in which they are tried. */
+static const struct dash dashes[] = {
+    {LONG_DASH, .is_straight = false}, {LONG_DASH, .is_straight = true}, {SHORT_DASH, .is_straight = false},
+    {SHORT_DASH, .hides = true},       {LONG_DASH, .hides = true},       {LONG_DASH, .breaks_out = true},
+    {SHORT_DASH, .breaks_out = true},
+};
+
+static bool is_hidden(const struct walker *walker, struct vec3 point, struct vec3 danger)
+{
+    struct vec3 rise = vec3_minus(actor_head(walker->npc, &walker->world->settings), walker->position);
+    return terrain_blocks(walker->npc->space, vec3_plus(point, rise, 1), vec3_plus(danger, rise, 1));
+}
+
+/* Its merit is in game units, and 0 if it will not do. */
+static struct refuge find_refuge(const struct walker *walker, const struct dash *dash, struct vec3 direction,
                                  struct vec3 danger)
 {
     struct ground *ground = walker_ground(walker);
-    struct vec3 point = vec3_plus(walker->position, direction, dash);
+    double length = walker_metres(walker, dash->length);
+    struct vec3 point = vec3_plus(walker->position, direction, length);
     struct refuge refuge;
-    if (!ground_locate(ground, point, dash / 4, &refuge.place) || refuge.place.island != walker->here.island)
+    if (dash->is_straight || !ground_locate(ground, point, length / 4, &refuge.place) ||
+        refuge.place.island != walker->here.island)
         ground_go_straight(ground, &walker->here, point, &refuge.place);
-    refuge.merit = vec3_span(refuge.place.point, danger) - vec3_span(walker->position, danger);
-    if (!leash_allows(walker->npc, refuge.place.point)) refuge.merit /= 4;
+
+    point = refuge.place.point;
+    double least = walker_metres(walker, LEAST_GAIN);
+    double gain = vec3_span(point, danger) - vec3_span(walker->position, danger);
+    if (dash->hides)
+        refuge.merit = vec3_span(point, walker->position) >= least && is_hidden(walker, point, danger)
+                           ? length + gain
+                           : 0;
+    else
+        refuge.merit = gain >= least ? gain : 0;
+    if (!leash_allows(walker->npc, point)) refuge.merit /= 4;
     return refuge;
 }
 
@@ -52,30 +86,41 @@ static double closest_approach(const point_list *points, struct vec3 danger)
     return least;
 }
 
-/* Plans a way to the best of a ring of refuges, of those that don't lead past the danger unless `breaks_out`.
- */
-static bool plan_dash(struct walker *walker, struct vec3 danger, double dash, bool breaks_out)
+/* Plans a way to the best of a ring of refuges that has a fit one. */
+static bool plan_dash(struct walker *walker, const struct dash *dash, struct vec3 danger)
 {
     enum { DIRECTIONS = 12 };
+    double length = walker_metres(walker, dash->length);
     struct vec3 away = walk_heading(walker->world, danger, walker->position, walker_any_direction(walker, 0));
     struct refuge refuges[DIRECTIONS];
     int count = 0;
     /* In the open the first will do. */
-    do refuges[count] = find_refuge(walker, swerve(walker, away, count), dash, danger);
-    while (refuges[count++].merit < 0.9 * dash && count < DIRECTIONS);
+    do refuges[count] = find_refuge(walker, dash, swerve(walker, away, count), danger);
+    while (refuges[count++].merit < 0.9 * length && count < DIRECTIONS);
 
     point_list *points = walker_points(walker);
-    double span = vec3_span(walker->position, danger);
+    double least_gap = dash->breaks_out ? 0 : (dash->hides ? 0.5 : 0.7) * vec3_span(walker->position, danger);
     for (int tries = 0; tries < PATHS_TRIED; tries++) {
         struct refuge *best = refuges;
         for (int i = 1; i < count; i++)
             if (refuges[i].merit > best->merit) best = &refuges[i];
-        if (best->merit < walker_metres(walker, LEAST_GAIN) / 4) return false;
+        if (best->merit <= 0) return false;
         best->merit = 0;
-        if (vec3_span(best->place.point, danger) < span + walker_metres(walker, LEAST_GAIN)) continue;
         ground_path(walker_ground(walker), &walker->here, &best->place, points);
-        if (breaks_out || closest_approach(points, danger) >= 0.7 * span) return true;
+        if (routes_length(points) <= 3 * length && closest_approach(points, danger) >= least_gap) return true;
     }
+    return false;
+}
+
+static bool plan_flight(struct walker *walker, struct vec3 danger)
+{
+    if (!walker_place(walker)) return false;
+    bool is_desperate = vec3_span(walker->position, danger) <= walker_metres(walker, PANIC_RANGE);
+    bool is_exposed = !is_hidden(walker, walker->position, danger);
+    for (const struct dash *dash = dashes; dash < dashes + COUNT_OF(dashes); dash++)
+        if ((is_desperate || !dash->breaks_out) && (is_exposed || !dash->hides) &&
+            plan_dash(walker, dash, danger))
+            return true;
     return false;
 }
 
@@ -84,10 +129,11 @@ static bool needs_plan(const struct walker *walker, const struct actor *other, s
     const struct actor *npc = walker->npc;
     const struct walk *walk = walk_of(npc);
     int64_t age_ms = walker->world->now_ms - walk->planned_ms;
+    if (!walker->must_plan && gait_is_too_soon(walker)) return false;
     if (walker->must_plan || walk->purpose != PURPOSE_FLEE || !ref_names(walk->target, other)) return true;
     bool has_come_on = vec3_span(walk->goal, danger) > walker_metres(walker, 1);
     if (!actor_is_moving(npc)) return !walk->is_blocked || has_come_on || age_ms >= RETRY_MS;
-    if (walk->leg == LEG_ASIDE || age_ms < 2 * (int64_t)LEAST_PLAN_MS) return false;
+    if (walk->leg == LEG_ASIDE || age_ms < LEAST_DASH_MS) return false;
     if (walk->speed != actor_number(npc, ACTOR_RUN_SPEED)) return true;
     /* One that has broken out runs on. */
     bool is_ahead =
@@ -102,12 +148,7 @@ void flee_from(struct walker *walker, const struct actor *other, struct vec3 dan
         if (!actor_is_moving(walker->npc)) gait_stand_facing(walker, danger);
         return;
     }
-    double far = walker_metres(walker, LONG_DASH);
-    bool is_desperate = vec3_span(walker->position, danger) <= walker_metres(walker, PANIC_RANGE);
-    bool has_way =
-        walker_place(walker) && (plan_dash(walker, danger, far, false) ||
-                                 plan_dash(walker, danger, walker_metres(walker, SHORT_DASH), false) ||
-                                 (is_desperate && plan_dash(walker, danger, far, true)));
+    bool has_way = plan_flight(walker, danger);
     gait_note(walker, PURPOSE_FLEE, other, danger, !has_way);
     if (has_way)
         gait_set_out(walker, actor_number(walker->npc, ACTOR_RUN_SPEED), LEG_LAST);
@@ -123,6 +164,7 @@ bool flee_keep_range(struct walker *walker, const struct actor *target, double r
     double span = vec3_span(walker->position, there);
     if (actor_is_moving(npc) && !walker->must_plan)
         return walk->purpose == PURPOSE_BACK_OFF && ref_names(walk->target, target) && span <= reach;
+    if (gait_is_too_soon(walker)) return false;
     double step = MIN(walker_metres(walker, STEP_BACK), reach / 3);
     if (span >= MIN(walker_metres(walker, TOO_CLOSE), reach / 3) ||
         !approach_is_within(walker, target, reach) || !walker_place(walker))

@@ -7,6 +7,21 @@
 #define SMALL_STEP 0.15    /* metres, between a point of a path and the ground under it */
 #define LEAST_TURN 0.9     /* the cosine of about 25 degrees */
 
+#define PATH_GAP_MS 240 /* just under a beat */
+#define TURN_GAP_MS 490
+
+static int64_t path_age_ms(const struct walker *walker)
+{
+    return walker->world->now_ms - walk_of(walker->npc)->since_ms;
+}
+
+/* Standing since it was put there, it has kept nobody waiting. */
+bool gait_is_too_soon(const struct walker *walker)
+{
+    return !walker->must_plan && walk_of(walker->npc)->purpose != PURPOSE_NONE &&
+           path_age_ms(walker) < PATH_GAP_MS;
+}
+
 void gait_note(struct walker *walker, enum purpose purpose, const struct actor *target, struct vec3 goal,
                bool is_blocked)
 {

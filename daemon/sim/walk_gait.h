@@ -3,8 +3,8 @@
 
 #include "sim/walker.h"
 
-/* A chase plans at most this often. */
-#define LEAST_PLAN_MS 200
+/* Whether a change of course had better wait for the next beat, as the last path has only just gone out. */
+bool gait_is_too_soon(const struct walker *walker);
 
 /* Notes what the walker is about, as of now. `target` may be NULL. */
 void gait_note(struct walker *walker, enum purpose purpose, const struct actor *target, struct vec3 goal,
