@@ -87,7 +87,7 @@ static bool has_floor(const struct bake *bake)
 static bool refuse_as_overlaid(const struct bake *bake)
 {
     return fail(bake->error, ERROR_LIMIT_EXCEEDED,
-                "too many large triangles lie over one another to bake at this `cell`. " UNITS_ADVICE
+                "the level's triangles are too large, or too many lie over one another, to bake at this `cell`. " UNITS_ADVICE
                 "; otherwise remove copies and hidden layers, or raise `cell`");
 }
 
@@ -102,7 +102,7 @@ static bool check_work(const struct bake *bake)
         double layers = bin->area / (TILE_CELLS * TILE_CELLS);
         if (layers > MAX_LEVEL_LAYERS) return refuse_as_overlaid(bake);
         if (bin->count) area += TILE_CELLS * TILE_CELLS;
-        work += (bin->area + bin->outline) * (1 + layers / 32);
+        work += (bin->area + bin->outline) * (1 + layers / 32) / (bin->repeats ? 64 : 1);
     }
     double square_km = pow(bake->options.cell / bake->frame.units_per_metre / 1000, 2);
     if (area > MAX_LEVEL_AREA_CELLS)
@@ -110,9 +110,8 @@ static bool check_work(const struct bake *bake)
                     "the level covers %.3g square km, and at this `cell` the limit is %.3g. " UNITS_ADVICE
                     "; otherwise raise `cell`",
                     area * square_km, MAX_LEVEL_AREA_CELLS * square_km);
-    /* A few layers all over, and beyond that, what its triangles would need if they were a few metres wide.
-     */
-    double allowed = 1e8 + 4 * area + 400.0 * bake->mesh->triangle_count;
+    /* A small file must not take long: beyond a start, each triangle may be about a quarter of a tile. */
+    double allowed = 1.2e8 + 4000.0 * bake->mesh->triangle_count;
     return work <= MIN(allowed, MAX_BAKE_VOXELS) || refuse_as_overlaid(bake);
 }
 
@@ -144,7 +143,9 @@ static bool plan(struct bake *bake)
     uint64_t entry_limit = 2000000 + 4 * (uint64_t)bake->mesh->triangle_count;
     if (!tile_bins_count(&bake->bins, grid_spot(&bake->navmesh.grid, bake->bounds.max), entry_limit))
         return refuse_as_overlaid(bake);
-    return check_work(bake) && check_memory(bake, 0);
+    if (!check_memory(bake, 0)) return false;
+ tile_bins_fill(&bake->bins);
+ return check_work(bake);
 }
 
 /* About what Recast and the survey take for one tile. */
@@ -180,7 +181,6 @@ static bool check_polygon_count(const struct bake *bake)
 bool bake_run(struct bake *bake)
 {
     if (!plan(bake)) return false;
-    tile_bins_fill(&bake->bins);
     bake->survey = memory_allocate(sizeof *bake->survey);
     for (uint32_t row = 0; row < bake->bins.rows; row++)
         for (uint32_t column = 0; column < bake->bins.columns; column++)

@@ -21,7 +21,8 @@ struct bake {
     LIST(float) corners;
     LIST(uint8_t) is_floor;
     LIST(uint32_t) numbers; /* in the navmesh, of its polygons */
-    struct recast_tile tile;
+    uint32_t first_polygon;
+ struct recast_tile tile;
     struct survey *survey;
 };
 

@@ -139,9 +139,29 @@ static void add_polygon(struct bake *bake, const struct tile *tile, uint32_t ind
     LIST_PUSH(navmesh->polygons, polygon);
 }
 
+/* Copies the last tile's polygons, one tile on. They are level, so they can share its reliefs. */
+static void repeat_tile(struct navmesh *navmesh, uint32_t first)
+{
+    uint32_t count = navmesh->polygons.count - first;
+    for (uint32_t index = first; index < first + count; index++) {
+        struct polygon polygon = navmesh->polygons.items[index];
+        for (unsigned i = 0; i < polygon.count; i++) {
+            polygon.corners[i].v += TILE_CELLS;
+            if (polygon.neighbours[i] != NO_POLYGON) polygon.neighbours[i] += count;
+        }
+        LIST_PUSH(navmesh->polygons, polygon);
+    }
+}
+
 bool bake_tile(struct bake *bake, uint32_t row, uint32_t column)
 {
     const struct tile_bin *bin = &bake->bins.bins[(size_t)row * bake->bins.columns + column];
+    uint32_t last_first = bake->first_polygon;
+    bake->first_polygon = bake->navmesh.polygons.count;
+    if (bin->repeats) {
+        repeat_tile(&bake->navmesh, last_first);
+        return true;
+    }
     int margin = bake_margin(&bake->options);
     struct tile tile = {
         .corner = {(double)row * TILE_CELLS, (double)column * TILE_CELLS},

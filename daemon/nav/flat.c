@@ -37,7 +37,7 @@ static struct lines divide(const struct door_area *areas, uint32_t count, const 
                            int axis)
 {
     double *starts = memory_allocate(count * sizeof *starts);
-    for (uint32_t i = 0; i < count; i++) starts[i] = areas[i].extent.min[axis] - DOOR_MARGIN;
+    for (uint32_t i = 0; i < count; i++) starts[i] = areas[i].extent.min[axis] - DOOR_MARGIN / 2.0;
     qsort(starts, count, sizeof *starts, compare_doubles);
     struct lines lines = {.count = 0};
     add_line(&lines, -8 * GRID_REACH);
@@ -69,7 +69,7 @@ struct extent flat_build(struct navmesh *navmesh, const struct door_area *areas,
 {
     struct extent inner = extent_empty();
     for (uint32_t i = 0; i < count; i++) {
-        struct door_area surroundings = door_area_widened(&areas[i], 2 * DOOR_MARGIN);
+        struct door_area surroundings = door_area_widened(&areas[i], DOOR_MARGIN);
         extent_enclose(&inner, &surroundings.extent);
     }
     struct lines u = divide(areas, count, &inner, 0);
@@ -78,7 +78,6 @@ struct extent flat_build(struct navmesh *navmesh, const struct door_area *areas,
         for (uint32_t column = 0; column + 1 < v.count; column++)
             LIST_PUSH(navmesh->polygons, rectangle(&u, &v, row, column));
     LIST_PUSH(navmesh->reliefs, level_relief(&navmesh->grid, 0));
-    navmesh->door_margin = DOOR_MARGIN;
     navmesh_index(navmesh);
     return inner;
 }

@@ -56,7 +56,7 @@ void ground_destroy(struct ground *ground)
 
 uint64_t ground_bytes(const struct ground *ground)
 {
-    if (ground->door_count == 0) return sizeof *ground;
+    if (ground->door_count == 0 || !ground->layout) return sizeof *ground;
     const struct layout *layout = ground->layout;
     return sizeof *ground + ground->door_count + layout->junctions.count * sizeof *ground->islands +
            layout->bytes / layout->references + (ground->flat ? navmesh_bytes(ground->flat) : 0);

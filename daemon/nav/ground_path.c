@@ -1,6 +1,4 @@
-/* A path is a straight line if it can be. Otherwise Detour finds a corridor of polygons and the turns in it.
- * Its search measures between the middles of edges and so may stray, and the turns that are not needed are
- * cut. */
+/* A path is a straight line if it can be. Otherwise Detour finds a corridor of polygons and the turns in it. */
 #include "nav/ground_parts.h"
 
 /* Measuring between the middles of edges overstates the way so far by about this much, so the search
@@ -8,22 +6,6 @@
  * haste. */
 #define GREED 1.15F
 #define HASTY_GREED 3.0F
-
-/* A shortcut is tried to this many waypoints that are out of sight, before giving up. */
-enum { SHORTCUT_TRIES = 2 };
-
-/* Whether a straight line leads from one to the other, and not to some floor above or below it. */
-static bool leads_straight(const struct ground *ground, const struct waypoint *from,
-                           const struct waypoint *to, crossing_list *crossings)
-{
-    const struct layout *layout = ground->layout;
-    if (!layout_trace(layout, from->polygon, from->spot, to->spot, crossings)) return false;
-    uint32_t last = crossings->items[crossings->count - 1].polygon;
-    return last == to->polygon ||
-           fabs(navmesh_height(layout->navmesh, ground_polygon(ground, last), to->spot) -
-                navmesh_height(layout->navmesh, ground_polygon(ground, to->polygon), to->spot)) <
-               ground->agent.agent_height / ground->agent.cell / 2;
-}
 
 /* The last resort, for a maze that is too large for Detour: the corridor with the fewest polygons. */
 static void flood_corridor(struct layout *layout, const struct detour_ends *ends)
@@ -67,17 +49,17 @@ static struct waypoint step_inside(const struct ground *ground, struct waypoint 
     struct spot spot = {MIN(MAX(end.spot.u, inner->min[0] + 1.0), inner->max[0] - 1.0),
                         MIN(MAX(end.spot.v, inner->min[1] + 1.0), inner->max[1] - 1.0)};
     if (spot.u == end.spot.u && spot.v == end.spot.v) return end;
-    crossing_list *crossings = &ground->layout->workspace.trial;
+    crossing_list *crossings = &ground->layout->workspace.crossings;
     if (!layout_trace(ground->layout, end.polygon, end.spot, spot, crossings)) return end;
-    return (struct waypoint){spot, crossings->items[crossings->count - 1].polygon, 0};
+    return (struct waypoint){.spot = spot, .polygon = crossings->items[crossings->count - 1].polygon};
 }
 
-/* The ends stay apart from one another even if they are at one spot. */
-static void add_waypoint(struct workspace *workspace, struct waypoint waypoint, const struct waypoint *to)
+/* Puts a waypoint before those ahead, unless it is at the next one or at the start. */
+static void add_before(struct workspace *workspace, struct waypoint waypoint, struct spot start)
 {
-    struct spot last = workspace->waypoints.items[workspace->waypoints.count - 1].spot;
-    if (spot_square_span(last, waypoint.spot) > 1e-6 && spot_square_span(waypoint.spot, to->spot) > 1e-6)
-        LIST_PUSH(workspace->waypoints, waypoint);
+    struct spot next = workspace->ahead.items[workspace->ahead.count - 1].spot;
+    if (spot_square_span(waypoint.spot, next) > 1e-6 && spot_square_span(waypoint.spot, start) > 1e-6)
+        LIST_PUSH(workspace->ahead, waypoint);
 }
 
 static bool find_waypoints(const struct ground *ground, struct waypoint from, struct waypoint to)
@@ -90,21 +72,21 @@ static bool find_waypoints(const struct ground *ground, struct waypoint from, st
     if (!find_corridor(layout, &ends)) return false;
     const index_list *corridor = &workspace->corridor;
     LIST_RESERVE(workspace->turns, corridor->count);
-    int count =
-        detour_find_turns(layout->detour, &ends, corridor->items, corridor->count, workspace->turns.items);
+    int count = detour_find_turns(layout->detour, &ends, corridor->items, corridor->count, workspace->turns.items);
     if (count < 0) memory_exhausted();
 
     to.step = last.step = corridor->count - 1;
-    workspace->waypoints.count = 0;
-    LIST_PUSH(workspace->waypoints, from);
-    add_waypoint(workspace, first, &to);
-    for (const struct detour_turn *turn = workspace->turns.items; count > 0; count--, turn++)
-        add_waypoint(
-            workspace,
-            (struct waypoint){{turn->corner.u, turn->corner.v}, corridor->items[turn->step], turn->step},
-            &to);
-    add_waypoint(workspace, last, &to);
-    LIST_PUSH(workspace->waypoints, to);
+    workspace->ahead.count = 0;
+    LIST_PUSH(workspace->ahead, to);
+    add_before(workspace, last, from.spot);
+    while (count-- > 0) {
+        const struct detour_turn *turn = &workspace->turns.items[count];
+        struct waypoint waypoint = {.spot = {turn->corner.u, turn->corner.v}, .polygon = corridor->items[turn->step], .step = turn->step};
+        add_before(workspace, waypoint, from.spot);
+    }
+    add_before(workspace, first, from.spot);
+    LIST_PUSH(workspace->ahead, from);
+    ground_tighten(ground);
     return true;
 }
 
@@ -134,31 +116,14 @@ static void follow_corridor(const struct ground *ground, const struct waypoint *
         double share =
             share_at_edge(ground_polygon(ground, corridor[step]), corridor[step + 1], from->spot, to->spot);
         until = MIN(MAX(share, until), 1);
-        LIST_PUSH(workspace->crossings, (struct crossing){corridor[step], until});
+        LIST_PUSH(workspace->crossings, (struct crossing){corridor[step], -1, until});
     }
-    LIST_PUSH(workspace->crossings, (struct crossing){corridor[to->step], 1});
-}
-
-/* The waypoint to make for next. The polygons on the way there are left in `crossings`. */
-static uint32_t look_ahead(const struct ground *ground, uint32_t here)
-{
-    struct workspace *workspace = &ground->layout->workspace;
-    const struct waypoint *waypoints = workspace->waypoints.items;
-    uint32_t next = here + 1;
-    for (uint32_t far = next + 1; far < workspace->waypoints.count && far <= next + SHORTCUT_TRIES; far++) {
-        if (!leads_straight(ground, &waypoints[here], &waypoints[far], &workspace->trial)) continue;
-        crossing_list spare = workspace->crossings;
-        workspace->crossings = workspace->trial;
-        workspace->trial = spare;
-        next = far;
-    }
-    if (next == here + 1) follow_corridor(ground, &waypoints[here], &waypoints[next]);
-    return next;
+    LIST_PUSH(workspace->crossings, (struct crossing){corridor[to->step], -1, 1});
 }
 
 static struct waypoint waypoint_at(const struct ground *ground, const struct place *place)
 {
-    return (struct waypoint){grid_spot(ground_grid(ground), place->point), (uint32_t)place->polygon, 0};
+    return (struct waypoint){.spot = grid_spot(ground_grid(ground), place->point), .polygon = (uint32_t)place->polygon};
 }
 
 /* Adds the points after the first. The two places are on one island. */
@@ -168,19 +133,24 @@ static bool add_way(const struct ground *ground, const struct place *from, const
     struct workspace *workspace = &ground->layout->workspace;
     struct waypoint start = waypoint_at(ground, from);
     struct waypoint end = waypoint_at(ground, to);
-    if (!leads_straight(ground, &start, &end, &workspace->crossings)) {
-        if (!find_waypoints(ground, start, end)) {
-            LIST_PUSH(*points, from->point);
-            return false;
-        }
-        for (uint32_t next = look_ahead(ground, 0); next + 1 < workspace->waypoints.count;
-             next = look_ahead(ground, next)) {
-            const struct waypoint *turn = &workspace->waypoints.items[next];
-            ground_add_stretch(ground, &workspace->crossings,
-                               ground_point(ground, turn->polygon, turn->spot, from->point), points);
-        }
+    if (ground_leads_straight(ground, &start, &end)) {
+        ground_add_stretch(ground, &workspace->crossings, to->point, points);
+        return true;
     }
-    ground_add_stretch(ground, &workspace->crossings, to->point, points);
+    if (!find_waypoints(ground, start, end)) {
+        LIST_PUSH(*points, from->point);
+        return false;
+    }
+    for (uint32_t i = 1; i < workspace->waypoints.count; i++) {
+        const struct waypoint *next = &workspace->waypoints.items[i];
+        if (next->is_shortcut)
+            ground_leads_straight(ground, next - 1, next);
+        else
+            follow_corridor(ground, next - 1, next);
+        bool is_last = i + 1 == workspace->waypoints.count;
+        struct vec3 point = is_last ? to->point : ground_point(ground, next->polygon, next->spot, from->point);
+        ground_add_stretch(ground, &workspace->crossings, point, points);
+    }
     return true;
 }
 

@@ -26,16 +26,13 @@ static bool pieces_next(struct pieces *pieces)
     return true;
 }
 
-/* Doors that all cross one another would make pieces by the square of their number. Past a limit that others
- * come nowhere near, the rest take whole the polygons that they meet. */
-static void cut_along(struct layout *layout, const struct door_area *area)
+/* Doors that all cross one another would make pieces by the square of their number. Once the work allowed is spent,
+ * which others come nowhere near, the rest take whole the polygons that they meet. */
+static void cut_along(struct layout *layout, const struct door_area *area, uint64_t *work_left)
 {
-    uint64_t limit = MIN(layout->navmesh->polygons.count + 20000 + 64 * (uint64_t)layout->doors.count,
-                         DETOUR_MAX_POLYGONS - 100);
-    for (struct pieces pieces = pieces_in(layout, area);
-         layout->polygons.count < limit && pieces_next(&pieces);)
-        for (int side = 0; side < DOOR_SIDES; side++)
-            polygons_cut(&layout->polygons, pieces.polygon, area->sides[side]);
+    struct pieces pieces = pieces_in(layout, area);
+    for (; *work_left > 0 && layout->polygons.count < DETOUR_MAX_POLYGONS - 100 && pieces_next(&pieces); --*work_left)
+        for (int side = 0; side < DOOR_SIDES; side++) polygons_cut(&layout->polygons, pieces.polygon, area->sides[side]);
 }
 
 static void cut_for_doors(struct layout *layout)
@@ -44,10 +41,9 @@ static void cut_for_doors(struct layout *layout)
     LIST_RESERVE(layout->polygons, navmesh->polygons.count + 16 * (size_t)layout->doors.count);
     memcpy(layout->polygons.items, navmesh->polygons.items, navmesh->polygons.count * sizeof(struct polygon));
     layout->polygons.count = navmesh->polygons.count;
+ uint64_t work_left = 20000 + 4 * (uint64_t)navmesh->polygons.count + 50 * (uint64_t)layout->doors.count;
     LIST_EACH (door, layout->doors) {
-        struct door_area surroundings = door_area_widened(&door->area, navmesh->door_margin);
-        if (navmesh->door_margin > 0) cut_along(layout, &surroundings);
-        cut_along(layout, &door->area);
+        cut_along(layout, &door->area, &work_left);
         extent_tree_add(&layout->door_tree, door->area.extent);
     }
     extent_tree_build(&layout->door_tree);
@@ -151,7 +147,7 @@ static void free_workspace(struct workspace *workspace)
     LIST_FREE(workspace->turns);
     LIST_FREE(workspace->waypoints);
     LIST_FREE(workspace->crossings);
-    LIST_FREE(workspace->trial);
+    LIST_FREE(workspace->ahead);
     LIST_FREE(workspace->samples);
 }
 

@@ -32,8 +32,9 @@ struct layout_region {
 
 /* How far along a stretch one is still in a polygon, from 0 to 1. */
 struct crossing {
-    uint32_t polygon;
-    double until;
+ uint32_t polygon;
+ int edge; /* by which a trace leaves it, or -1 */
+ double until;
 };
 
 typedef LIST(struct crossing) crossing_list;
@@ -42,6 +43,7 @@ struct waypoint {
     struct spot spot;
     uint32_t polygon;
     uint32_t step; /* of the corridor */
+ bool is_shortcut; /* the way to it leaves the corridor */
 };
 
 struct height_sample {
@@ -54,8 +56,9 @@ struct height_sample {
 struct workspace {
     index_list corridor, parents, pending;
     LIST(struct detour_turn) turns;
-    LIST(struct waypoint) waypoints;
-    crossing_list crossings, trial;
+    LIST(struct waypoint) ahead; /* the nearest last */
+ LIST(struct waypoint) waypoints;
+    crossing_list crossings;
     LIST(struct height_sample) samples;
 };
 

@@ -41,7 +41,7 @@ bool layout_trace(const struct layout *layout, uint32_t polygon, struct spot fro
         const struct polygon *here = &layout->polygons.items[polygon];
         struct way_out out = find_way_out(layout, here, from, to);
         share = MAX(share, out.share);
-        LIST_PUSH(*crossings, (struct crossing){polygon, share});
+        LIST_PUSH(*crossings, (struct crossing){polygon, out.edge, share});
         if (out.edge < 0) return true;
         polygon = here->neighbours[out.edge];
         if (!layout_is_open(layout, polygon)) break;

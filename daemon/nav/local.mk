@@ -20,7 +20,7 @@ libcore_a_SOURCES += \
 	daemon/nav/flat.c daemon/nav/flat.h \
 	daemon/nav/door_area.c daemon/nav/door_area.h \
 	daemon/nav/ground.c daemon/nav/ground_locate.c daemon/nav/ground_parts.h \
-	daemon/nav/ground_path.c daemon/nav/ground_stretch.c \
+	daemon/nav/ground_path.c daemon/nav/ground_stretch.c daemon/nav/ground_tighten.c \
 	daemon/nav/layout.c daemon/nav/layout.h daemon/nav/layout_trace.c \
 	daemon/nav/level.c daemon/nav/level_format.c daemon/nav/level_format.h \
 	daemon/nav/navmesh.c daemon/nav/navmesh.h daemon/nav/navmesh_stitch.c \

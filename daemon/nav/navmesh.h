@@ -64,7 +64,6 @@ struct navmesh {
     polygon_list polygons;
     LIST(struct relief) reliefs;
     sample_list samples;
-    double door_margin; /* how far round a door to cut as well, where the polygons are vast; or 0 */
 
     /* From navmesh_index(). */
     struct extent_tree tree; /* of the polygons */

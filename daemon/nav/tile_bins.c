@@ -73,6 +73,38 @@ bool tile_bins_count(struct tile_bins *bins, struct spot far, uint64_t entry_lim
     return true;
 }
 
+/* Whether a triangle is level, and covers a tile and the one before it with their borders. */
+static bool spans_both(const struct tile_bins *bins, uint32_t triangle, uint32_t row, uint32_t column)
+{
+    struct spot corners[3];
+    double height = mesh_corner(bins->mesh, triangle, 0).along[bins->grid.up];
+    for (unsigned i = 0; i < 3; i++) {
+        struct vec3 point = mesh_corner(bins->mesh, triangle, i);
+        if (point.along[bins->grid.up] != height) return false;
+        corners[i] = grid_spot(&bins->grid, point);
+    }
+    double winding = spot_side(corners[0], corners[1], corners[2]);
+    const double us[] = {(double)row * TILE_CELLS - bins->border, (row + 1.0) * TILE_CELLS + bins->border};
+    const double vs[] = {(column - 1.0) * TILE_CELLS - bins->border, (column + 1.0) * TILE_CELLS + bins->border};
+    for (int edge = 0; edge < 3; edge++)
+        for (int i = 0; i < 4; i++)
+            if (spot_side(corners[edge], corners[(edge + 1) % 3], (struct spot){us[i / 2], vs[i % 2]}) * winding <= 0)
+                return false;
+    return true;
+}
+
+/* A vast, bare floor need be baked only once in each row. */
+static void find_repeats(struct tile_bins *bins)
+{
+    for (uint32_t row = 0; row < bins->rows; row++)
+        for (uint32_t column = 1; column < bins->columns; column++) {
+            struct tile_bin *bin = &bins->bins[(size_t)row * bins->columns + column];
+            bin->repeats = bin->count > 0 && bin->count == bin[-1].count;
+            for (uint32_t i = 0; i < bin->count && bin->repeats; i++)
+                bin->repeats = spans_both(bins, bins->triangles[bin->first + i], row, column);
+        }
+}
+
 void tile_bins_fill(struct tile_bins *bins)
 {
     bins->triangles = memory_allocate(bins->entry_count * sizeof *bins->triangles);
@@ -82,8 +114,8 @@ void tile_bins_fill(struct tile_bins *bins)
         first += bins->bins[i].count;
         bins->bins[i].count = 0;
     }
-    for (uint32_t triangle = 0; triangle < bins->mesh->triangle_count; triangle++)
-        bin_triangle(bins, triangle);
+    for (uint32_t triangle = 0; triangle < bins->mesh->triangle_count; triangle++) bin_triangle(bins, triangle);
+    find_repeats(bins);
 }
 
 void tile_bins_free(struct tile_bins *bins)
