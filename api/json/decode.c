@@ -160,6 +160,12 @@ bool decode_id(struct decoder *decoder, json_t *json, const char *name, const ch
                        decoder->error);
 }
 
+bool decode_entry_id(struct decoder *decoder, const struct member *member, const char *what, const char **id)
+{
+    return decode_require(decoder, member, what, "id") &&
+           (decode_id(decoder, member->value, "id", id) || fail_in(decoder->error, member->key));
+}
+
 bool decode_ids(struct decoder *decoder, json_t *json, const char *name, struct texts *ids)
 {
     if (!decode_list(decoder, json, name, &ids->count)) return false;
@@ -292,6 +298,7 @@ static bool read_value(struct decoder *decoder, json_t *json, const struct field
     case FIELD_DIRECTION: return decode_vector(decoder, json, field->name, &value->vector);
     case FIELD_NAME: return decode_text(decoder, json, field->name, &value->name);
     case FIELD_TIME: return read_time(decoder, json, field->name, &value->ms);
+    case FIELD_POINTS:
     case FIELD_IDS: abort();
     case FIELD_RATINGS:
     case FIELD_RELATIONS:

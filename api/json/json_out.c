@@ -1,5 +1,7 @@
 #include "api/json/json_out.h"
 
+#include "base/wire.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -137,6 +139,19 @@ void out_number(struct buffer *out, const char *key, double number)
     out->length += (size_t)snprintf(end, ROOM, "%.15g", number);
 }
 
+void out_rounded(struct buffer *out, const char *key, double number, int decimals)
+{
+    static const double powers[] = {1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9};
+    double scaled = fabs(number) * powers[decimals] + 0.5;
+    if (!(scaled < 1e15)) {
+        out_number(out, key, number);
+        return;
+    }
+    begin_value(out, key);
+    if (number < 0 && scaled >= 1) buffer_add_byte(out, '-');
+    add_decimal(out, (uint64_t)scaled, decimals);
+}
+
 void out_exact(struct buffer *out, const char *key, double number)
 {
     if (number == floor(number) && fabs(number) < 1e15) {
@@ -199,6 +214,14 @@ static void write_ids(struct buffer *out, const char *key, struct packed_ids ids
     out_array_end(out);
 }
 
+static void write_points(struct buffer *out, const char *key, struct packed_ids packed)
+{
+    out_array(out, key);
+    for (struct wire_reader points = wire_reader(packed.bytes, packed.length); points.left > 0;)
+        out_vector(out, NULL, wire_get_vector(&points), PRECISION_SHORT);
+    out_array_end(out);
+}
+
 void out_field(struct buffer *out, const struct field *field, union value value, enum precision precision)
 {
     switch (field->type) {
@@ -213,6 +236,7 @@ void out_field(struct buffer *out, const struct field *field, union value value,
     case FIELD_PAIRS: write_pairs(out, field->name, value.pairs); break;
     case FIELD_RELATIONS: write_relations(out, field, value.pairs); break;
     case FIELD_TIME: out_seconds(out, field->name, value.ms); break;
+    case FIELD_POINTS: write_points(out, field->name, value.ids); break;
     case FIELD_IDS: write_ids(out, field->name, value.ids); break;
     }
 }

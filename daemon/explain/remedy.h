@@ -9,8 +9,9 @@
 struct remedy {
     bool exists;
     struct actor_entry npc, other;
-    double shift;   /* how much farther the other then stands, in game units */
-    enum fate fate; /* of a weight that it gives */
+    double shift;     /* how much farther the other then stands, in game units */
+    enum fate fate;   /* of a weight that it gives */
+    const char *door; /* of their space, that must be opened too; or NULL */
 };
 
 /* One that gives a weight of 0 a weight, and brings any other to 0. Its values are in the arena. */
@@ -18,3 +19,7 @@ struct remedy remedy_for_weight(const struct appraisal *appraisal, enum action a
 
 /* One that has the NPC perceive a candidate that it does not. */
 struct remedy remedy_for_perception(const struct appraisal *appraisal, struct arena *arena);
+
+/* The update that applies one that exists, in the arena. */
+struct update remedy_to_update(const struct remedy *remedy, const struct appraisal *appraisal,
+                               struct arena *arena);

@@ -1,9 +1,11 @@
 #include "explain/what_if.h"
 
 #include "sim/fields.h"
+#include "sim/levels.h"
 #include "sim/mind.h"
 #include "sim/sides.h"
 #include "sim/templates.h"
+#include "sim/terrain.h"
 #include "sim/timeline.h"
 
 /* To *take* an actor is to list it for copying into the small world. */
@@ -142,7 +144,7 @@ static bool take_neighbours(struct what_if *what_if)
         if (!npc || actor_is_player(npc)) continue;
         if (original && actor_has_memory(original, MEMORY_TO_REPORT)) take_guards(what_if, npc->space->id);
         double radius = fmax(settings->scan_range / settings->scale, actor_number(npc, ACTOR_HELP_RANGE));
-        if (!take_around(what_if, npc->space, npc->position, radius)) return false;
+        if (!take_around(what_if, npc->space, actor_position(npc), radius)) return false;
     }
     return true;
 }
@@ -157,7 +159,7 @@ static bool take_onlookers(struct what_if *what_if)
         bool may_have_died = actor_is_player(copy) && actor_is_dead(copy) &&
                              (!original || is_marked(what_if, original, MARK_TOUCHED));
         if (may_have_died &&
-            !take_around(what_if, copy->space, copy->position, settings->scan_range / settings->scale))
+            !take_around(what_if, copy->space, actor_position(copy), settings->scan_range / settings->scale))
             return false;
     }
     return true;
@@ -186,7 +188,8 @@ static bool take_disturbed(struct what_if *what_if)
         if (report->type == REPORT_NOISE && !take_hearers(what_if, report, actor)) return false;
         if (report->type != REPORT_CRIME || !actor) continue;
         take_guards(what_if, actor->space->id);
-        if (!take_around(what_if, actor->space, actor->position, settings->fAlarmRadius / settings->scale))
+        if (!take_around(what_if, actor->space, actor_position(actor),
+                         settings->fAlarmRadius / settings->scale))
             return false;
     }
     return true;
@@ -267,6 +270,13 @@ static void take_sides(struct what_if *what_if)
     take_leaders(what_if);
 }
 
+/* `id` may be NULL or empty. */
+static void share_level(struct what_if *what_if, const char *id)
+{
+    const struct named_level *original = id ? levels_find(what_if->source, id) : NULL;
+    if (original && !levels_find(what_if->world, id)) levels_put(what_if->world, id, original->level);
+}
+
 static void copy_space(struct what_if *what_if, const char *id, bool with_boxes)
 {
     const struct space *original = space_find(what_if->source, id);
@@ -275,6 +285,10 @@ static void copy_space(struct what_if *what_if, const char *id, bool with_boxes)
     space->declared = true;
     if (!original) return;
     space->wind = original->wind;
+    struct space_entry entry = terrain_to_entry(original, false, &what_if->arena);
+    share_level(what_if, entry.level);
+    terrain_apply(what_if->world, space, &entry);
+    terrain_derive(what_if->world, space);
     if (!with_boxes) return;
     LIST_PUSH(what_if->borrowers, space);
     space->boxes = original->boxes;
@@ -286,6 +300,10 @@ static void copy_spaces(struct what_if *what_if)
     const struct update *update = what_if->update;
     for (uint32_t i = 0; i < update->space_count; i++)
         if (update->spaces[i].has_boxes) copy_space(what_if, update->spaces[i].id, false);
+    for (uint32_t i = 0; i < update->space_count; i++) {
+        copy_space(what_if, update->spaces[i].id, true);
+        share_level(what_if, update->spaces[i].level);
+    }
     for (uint32_t i = 0; i < update->actor_count; i++) {
         const union value *space = patch_find(&update->actors[i].fields, ACTOR_SPACE);
         copy_space(what_if, (space ? space : &actor_field(ACTOR_SPACE)->initial)->name, true);
@@ -403,6 +421,7 @@ bool what_if_make(struct what_if *what_if, const struct world *source, const str
 static bool take_unforeseen(struct what_if *what_if)
 {
     const struct agenda *agenda = &what_if->world->agenda;
+    if (agenda->is_steering) return false;
     const struct actor *next = world_find(what_if->source, agenda->scans.items[agenda->scans_done]->id);
     if (!next || is_marked(what_if, next, MARK_SCANNED)) return false;
     for (uint32_t i = agenda->scans_done; i < agenda->scans.count; i++) {

@@ -2,6 +2,7 @@
 
 #include "sim/attention.h"
 #include "sim/nearest.h"
+#include "sim/terrain.h"
 
 /* A noise is mostly made on a floor or a wall, which must not count as being in the way. */
 #define SURFACE_MARGIN METRES(0.2)
@@ -15,22 +16,21 @@ struct noise {
 static bool is_behind_a_wall(const struct noise *noise, const struct actor *npc)
 {
     const struct settings *settings = &noise->world->settings;
-    const struct box_tree *boxes = &npc->space->boxes;
-    if (boxes->count == 0 || settings->sight == SIGHT_ASK) return false;
+    if (!terrain_has_obstacles(npc->space) || settings->sight == SIGHT_ASK) return false;
     struct vec3 head = actor_head(npc, settings);
     struct vec3 end = noise->report->position;
     double share = SURFACE_MARGIN / distance_between(head, end, settings);
     if (share >= 1) return false;
     for (int axis = 0; axis < AXIS_COUNT; axis++)
         end.along[axis] += share * (head.along[axis] - end.along[axis]);
-    return box_tree_touches(boxes, head, end);
+    return terrain_blocks(npc->space, head, end);
 }
 
 static bool hears(const struct noise *noise, const struct actor *npc)
 {
     if (noise->maker && (npc == noise->maker || actors_are_allies(npc, noise->maker))) return false;
     if (actor_flag(npc, ACTOR_INCAPACITATED) || actor_number(npc, ACTOR_HEARING) == 0) return false;
-    double span = vec3_span(npc->position, noise->report->position);
+    double span = vec3_span(actor_position(npc), noise->report->position);
     return span <= senses_noise_range(npc, noise->report->range, true) ||
            (span <= senses_noise_range(npc, noise->report->range, false) && !is_behind_a_wall(noise, npc));
 }
@@ -84,7 +84,7 @@ void noise_make(struct world *world, const struct report *report, const struct a
     LIST_EACH (npc, *hearers) {
         if (!hears(&noise, *npc)) continue;
         if (actor_is_asleep(*npc)) LIST_PUSH(*sleepers, *npc);
-        nearest_offer(&nearest, *npc, vec3_span((*npc)->position, report->position));
+        nearest_offer(&nearest, *npc, vec3_span(actor_position((*npc)), report->position));
         hearers->items[kept++] = *npc;
     }
     hearers->count = kept;
