@@ -87,8 +87,8 @@ static bool has_floor(const struct bake *bake)
 static bool refuse_as_overlaid(const struct bake *bake)
 {
     return fail(bake->error, ERROR_LIMIT_EXCEEDED,
-                "the level's triangles are too large, or too many lie over one another, to bake at this `cell`. " UNITS_ADVICE
-                "; otherwise remove copies and hidden layers, or raise `cell`");
+                "the level's triangles are too large, or too many lie over one another, to bake at this "
+                "`cell`. " UNITS_ADVICE "; otherwise remove copies and hidden layers, or raise `cell`");
 }
 
 /* The work is in voxels to draw. Each costs more, the more there are in its column. */
@@ -144,8 +144,8 @@ static bool plan(struct bake *bake)
     if (!tile_bins_count(&bake->bins, grid_spot(&bake->navmesh.grid, bake->bounds.max), entry_limit))
         return refuse_as_overlaid(bake);
     if (!check_memory(bake, 0)) return false;
- tile_bins_fill(&bake->bins);
- return check_work(bake);
+    tile_bins_fill(&bake->bins);
+    return check_work(bake);
 }
 
 /* About what Recast and the survey take for one tile. */

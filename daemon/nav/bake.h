@@ -22,7 +22,7 @@ struct bake {
     LIST(uint8_t) is_floor;
     LIST(uint32_t) numbers; /* in the navmesh, of its polygons */
     uint32_t first_polygon;
- struct recast_tile tile;
+    struct recast_tile tile;
     struct survey *survey;
 };
 

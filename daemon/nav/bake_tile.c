@@ -57,7 +57,7 @@ static void gather_triangles(struct bake *bake, struct tile *tile)
 static bool find_level_height(const struct bake *bake, const struct tile *tile, double *height)
 {
     const struct survey *survey = bake->survey;
-    if (survey->low != survey->high) return false;
+    if (!survey_is_even(survey)) return false;
     double voxel = tile->job.voxel_height;
     struct spot first = {survey->first[0] + tile->job.border, survey->first[1] + tile->job.border};
     struct extent layer = extent_empty();

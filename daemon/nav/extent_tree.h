@@ -71,10 +71,12 @@ struct extent_search {
     void (*visit)(struct extent_search *search, uint32_t item); /* may lower the limit */
 };
 
-/* How far something counts as being that lies so deep under the point: ground below is nearer than it is. */
+/* How far something counts as being that lies so deep under the point. Ground below seems nearer than it is,
+ * and ground overhead farther. */
+#define OVERHEAD_WEIGHT 2
 static inline double extent_search_weigh(const struct extent_search *search, double depth)
 {
-    return MAX(MAX(-depth - search->slack, (depth - search->slack) * (1.0 / 3)), 0);
+    return MAX(MAX((-depth - search->slack) * OVERHEAD_WEIGHT, (depth - search->slack) * 0.4), 0);
 }
 
 /* Visits the items that are nearer than the limit, roughly the nearest first. */

@@ -52,11 +52,13 @@ static void consider_pieces(struct extent_search *search, uint32_t item)
 /* `reach` is in cells. */
 static struct locating locating_near(const struct ground *ground, struct vec3 point, double reach)
 {
-    /* A relief is not exact, and a point on the ground must be found where it is. */
-    double slack = MAX(ground->agent.agent_climb / ground->agent.cell / 2, 1);
+    /* Neither a relief nor a stretch is exact, and a point on a path must be found where it is. */
+    double slack =
+        MAX(MIN(ground->agent.agent_climb, ground->agent.agent_height / 3) / ground->agent.cell, 1);
     return (struct locating){
         .search = {grid_spot(ground_grid(ground), point), ground_height(ground, point), slack,
-                   extent_everywhere(), reach * reach + 1, consider_pieces},
+                   extent_everywhere(), OVERHEAD_WEIGHT * OVERHEAD_WEIGHT * reach * reach + 1,
+                   consider_pieces},
         .ground = ground,
         .square_reach = reach * reach,
         .island = ANY_ISLAND,

@@ -50,9 +50,10 @@ struct vec3 ground_point(const struct ground *ground, uint32_t polygon, struct s
 struct place ground_nearest_on_island(const struct ground *ground, const struct place *from,
                                       struct vec3 point);
 
-/* Whether a straight line leads from one to the other, and not to some floor above or below it. The polygons on the
- * way are left in the workspace's `crossings`. */
-bool ground_leads_straight(const struct ground *ground, const struct waypoint *from, const struct waypoint *to);
+/* Whether a straight line leads from one to the other, and not to some floor above or below it. The polygons
+ * on the way are left in the workspace's `crossings`. */
+bool ground_leads_straight(const struct ground *ground, const struct waypoint *from,
+                           const struct waypoint *to);
 
 /* Moves the workspace's waypoints from `ahead` to `waypoints`, pulling the line through them tight. */
 void ground_tighten(const struct ground *ground);

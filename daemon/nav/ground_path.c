@@ -1,4 +1,5 @@
-/* A path is a straight line if it can be. Otherwise Detour finds a corridor of polygons and the turns in it. */
+/* A path is a straight line if it can be. Otherwise Detour finds a corridor of polygons and the turns in it.
+ */
 #include "nav/ground_parts.h"
 
 /* Measuring between the middles of edges overstates the way so far by about this much, so the search
@@ -72,7 +73,8 @@ static bool find_waypoints(const struct ground *ground, struct waypoint from, st
     if (!find_corridor(layout, &ends)) return false;
     const index_list *corridor = &workspace->corridor;
     LIST_RESERVE(workspace->turns, corridor->count);
-    int count = detour_find_turns(layout->detour, &ends, corridor->items, corridor->count, workspace->turns.items);
+    int count =
+        detour_find_turns(layout->detour, &ends, corridor->items, corridor->count, workspace->turns.items);
     if (count < 0) memory_exhausted();
 
     to.step = last.step = corridor->count - 1;
@@ -81,7 +83,9 @@ static bool find_waypoints(const struct ground *ground, struct waypoint from, st
     add_before(workspace, last, from.spot);
     while (count-- > 0) {
         const struct detour_turn *turn = &workspace->turns.items[count];
-        struct waypoint waypoint = {.spot = {turn->corner.u, turn->corner.v}, .polygon = corridor->items[turn->step], .step = turn->step};
+        struct waypoint waypoint = {.spot = {turn->corner.u, turn->corner.v},
+                                    .polygon = corridor->items[turn->step],
+                                    .step = turn->step};
         add_before(workspace, waypoint, from.spot);
     }
     add_before(workspace, first, from.spot);
@@ -123,7 +127,8 @@ static void follow_corridor(const struct ground *ground, const struct waypoint *
 
 static struct waypoint waypoint_at(const struct ground *ground, const struct place *place)
 {
-    return (struct waypoint){.spot = grid_spot(ground_grid(ground), place->point), .polygon = (uint32_t)place->polygon};
+    return (struct waypoint){.spot = grid_spot(ground_grid(ground), place->point),
+                             .polygon = (uint32_t)place->polygon};
 }
 
 /* Adds the points after the first. The two places are on one island. */
@@ -148,7 +153,8 @@ static bool add_way(const struct ground *ground, const struct place *from, const
         else
             follow_corridor(ground, next - 1, next);
         bool is_last = i + 1 == workspace->waypoints.count;
-        struct vec3 point = is_last ? to->point : ground_point(ground, next->polygon, next->spot, from->point);
+        struct vec3 point =
+            is_last ? to->point : ground_point(ground, next->polygon, next->spot, from->point);
         ground_add_stretch(ground, &workspace->crossings, point, points);
     }
     return true;

@@ -63,17 +63,20 @@ static uint32_t find_worst(const struct height_sample *samples, uint32_t first, 
 }
 
 /* Douglas and Peucker's way: bend the line at its worst sample until none is too far off. `pending` has the
- * bends that lie ahead, the nearest last. */
-static void add_bends(const struct stretch *stretch, point_list *points)
+ * bends that lie ahead, the nearest last. A bend that later ones have made needless is dropped. */
+static void find_bends(const struct stretch *stretch)
 {
     const struct ground *ground = stretch->ground;
     struct height_sample *samples = stretch->workspace->samples.items;
     index_list *pending = &stretch->workspace->pending;
+    index_list *bends = &stretch->workspace->bends;
     double tolerance = MAX(STRAY * ground->agent.agent_climb / ground->agent.cell, 0.3);
-    pending->count = 0;
+    pending->count = bends->count = 0;
+    LIST_PUSH(*bends, 0);
     LIST_PUSH(*pending, stretch->workspace->samples.count - 1);
-    for (uint32_t first = 0;;) {
-        uint32_t worst = find_worst(samples, first, pending->items[pending->count - 1], tolerance);
+    while (pending->count > 0) {
+        uint32_t next = pending->items[pending->count - 1];
+        uint32_t worst = find_worst(samples, bends->items[bends->count - 1], next, tolerance);
         if (worst) {
             struct spot spot = spot_between(stretch->from, stretch->to, samples[worst].share);
             struct vec3 point =
@@ -83,11 +86,21 @@ static void add_bends(const struct stretch *stretch, point_list *points)
             LIST_PUSH(*pending, worst);
             continue;
         }
-        first = pending->items[--pending->count];
-        if (pending->count == 0) return;
-        struct vec3 point = grid_point(ground_grid(ground),
-                                       spot_between(stretch->from, stretch->to, samples[first].share), 0);
-        point.along[ground->up] = samples[first].exact;
+        if (bends->count > 1 && !find_worst(samples, bends->items[bends->count - 2], next, tolerance))
+            bends->count--;
+        LIST_PUSH(*bends, next);
+        pending->count--;
+    }
+}
+
+static void add_bends(const struct stretch *stretch, point_list *points)
+{
+    const struct workspace *workspace = stretch->workspace;
+    for (uint32_t i = 1; i + 1 < workspace->bends.count; i++) {
+        const struct height_sample *bend = &workspace->samples.items[workspace->bends.items[i]];
+        struct vec3 point = grid_point(ground_grid(stretch->ground),
+                                       spot_between(stretch->from, stretch->to, bend->share), 0);
+        point.along[stretch->ground->up] = bend->exact;
         LIST_PUSH(*points, point);
     }
 }
@@ -106,6 +119,7 @@ void ground_add_stretch(const struct ground *ground, const crossing_list *crossi
         for (uint32_t i = 0; i < crossings->count; i++)
             sample_crossing(&stretch, &crossings->items[i], i ? crossings->items[i - 1].until : 0);
         LIST_PUSH(workspace->samples, (struct height_sample){.share = 1, .height = grid_height(grid, end)});
+        find_bends(&stretch);
         add_bends(&stretch, points);
     }
     LIST_PUSH(*points, end);

@@ -26,13 +26,15 @@ static bool pieces_next(struct pieces *pieces)
     return true;
 }
 
-/* Doors that all cross one another would make pieces by the square of their number. Once the work allowed is spent,
- * which others come nowhere near, the rest take whole the polygons that they meet. */
+/* Doors that all cross one another would make pieces by the square of their number. Once the work allowed is
+ * spent, which others come nowhere near, the rest take whole the polygons that they meet. */
 static void cut_along(struct layout *layout, const struct door_area *area, uint64_t *work_left)
 {
     struct pieces pieces = pieces_in(layout, area);
-    for (; *work_left > 0 && layout->polygons.count < DETOUR_MAX_POLYGONS - 100 && pieces_next(&pieces); --*work_left)
-        for (int side = 0; side < DOOR_SIDES; side++) polygons_cut(&layout->polygons, pieces.polygon, area->sides[side]);
+    for (; *work_left > 0 && layout->polygons.count < DETOUR_MAX_POLYGONS - 100 && pieces_next(&pieces);
+         --*work_left)
+        for (int side = 0; side < DOOR_SIDES; side++)
+            polygons_cut(&layout->polygons, pieces.polygon, area->sides[side]);
 }
 
 static void cut_for_doors(struct layout *layout)
@@ -41,7 +43,7 @@ static void cut_for_doors(struct layout *layout)
     LIST_RESERVE(layout->polygons, navmesh->polygons.count + 16 * (size_t)layout->doors.count);
     memcpy(layout->polygons.items, navmesh->polygons.items, navmesh->polygons.count * sizeof(struct polygon));
     layout->polygons.count = navmesh->polygons.count;
- uint64_t work_left = 20000 + 4 * (uint64_t)navmesh->polygons.count + 50 * (uint64_t)layout->doors.count;
+    uint64_t work_left = 20000 + 4 * (uint64_t)navmesh->polygons.count + 50 * (uint64_t)layout->doors.count;
     LIST_EACH (door, layout->doors) {
         cut_along(layout, &door->area, &work_left);
         extent_tree_add(&layout->door_tree, door->area.extent);
@@ -144,10 +146,12 @@ static void free_workspace(struct workspace *workspace)
     LIST_FREE(workspace->corridor);
     LIST_FREE(workspace->parents);
     LIST_FREE(workspace->pending);
+    LIST_FREE(workspace->bends);
     LIST_FREE(workspace->turns);
     LIST_FREE(workspace->waypoints);
     LIST_FREE(workspace->crossings);
     LIST_FREE(workspace->ahead);
+    LIST_FREE(workspace->rival);
     LIST_FREE(workspace->samples);
 }
 

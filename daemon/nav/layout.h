@@ -32,9 +32,9 @@ struct layout_region {
 
 /* How far along a stretch one is still in a polygon, from 0 to 1. */
 struct crossing {
- uint32_t polygon;
- int edge; /* by which a trace leaves it, or -1 */
- double until;
+    uint32_t polygon;
+    int edge; /* by which a trace leaves it, or -1 */
+    double until;
 };
 
 typedef LIST(struct crossing) crossing_list;
@@ -42,9 +42,11 @@ typedef LIST(struct crossing) crossing_list;
 struct waypoint {
     struct spot spot;
     uint32_t polygon;
-    uint32_t step; /* of the corridor */
- bool is_shortcut; /* the way to it leaves the corridor */
+    uint32_t step;    /* of the corridor */
+    bool is_shortcut; /* the way to it leaves the corridor */
 };
+
+typedef LIST(struct waypoint) waypoint_list;
 
 struct height_sample {
     double share, height;
@@ -54,10 +56,10 @@ struct height_sample {
 
 /* Room that one question after another works in. */
 struct workspace {
-    index_list corridor, parents, pending;
+    index_list corridor, parents, pending, bends;
     LIST(struct detour_turn) turns;
-    LIST(struct waypoint) ahead; /* the nearest last */
- LIST(struct waypoint) waypoints;
+    waypoint_list ahead; /* the nearest last */
+    waypoint_list waypoints, rival;
     crossing_list crossings;
     LIST(struct height_sample) samples;
 };

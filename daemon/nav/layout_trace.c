@@ -31,10 +31,25 @@ static struct way_out find_way_out(const struct layout *layout, const struct pol
     return best;
 }
 
+/* A line that runs along an edge and into a wall at its end may go on from the edge's other side. Returns the
+ * polygon there, or NO_POLYGON. */
+static uint32_t find_sidestep(const struct layout *layout, const struct polygon *polygon, unsigned wall,
+                              struct spot from, struct spot to)
+{
+    const unsigned edges[] = {(wall ? wall : polygon->count) - 1, polygon_next(polygon, wall)};
+    for (size_t i = 0; i < COUNT_OF(edges); i++)
+        if (layout_is_open(layout, polygon->neighbours[edges[i]]) &&
+            fabs(spot_side(from, to, polygon_corner(polygon, edges[i]))) < SLACK &&
+            fabs(spot_side(from, to, polygon_corner(polygon, polygon_next(polygon, edges[i])))) < SLACK)
+            return polygon->neighbours[edges[i]];
+    return NO_POLYGON;
+}
+
 bool layout_trace(const struct layout *layout, uint32_t polygon, struct spot from, struct spot to,
                   crossing_list *crossings)
 {
     double share = 0;
+    double sidestepped = -1;
     crossings->count = 0;
     /* No line enters a polygon twice, but a damaged level must not keep us going round. */
     while (crossings->count <= layout->polygons.count) {
@@ -44,7 +59,11 @@ bool layout_trace(const struct layout *layout, uint32_t polygon, struct spot fro
         LIST_PUSH(*crossings, (struct crossing){polygon, out.edge, share});
         if (out.edge < 0) return true;
         polygon = here->neighbours[out.edge];
-        if (!layout_is_open(layout, polygon)) break;
+        if (layout_is_open(layout, polygon)) continue;
+        polygon =
+            share > sidestepped ? find_sidestep(layout, here, (unsigned)out.edge, from, to) : NO_POLYGON;
+        if (polygon == NO_POLYGON) break;
+        sidestepped = share;
     }
     return false;
 }

@@ -121,8 +121,7 @@ struct vec3 level_point(const struct level *level, const struct polygon *polygon
         return point;
     }
     /* The relief says about where the floor is, and the triangles say just where. */
-    double reach =
-        MIN(MAX(level->options.agent_climb, 2 * level->options.cell), level->options.agent_height / 2);
+    double reach = MIN(level->options.agent_climb + level->options.cell, level->options.agent_height / 2);
     struct vec3 top = point;
     struct vec3 bottom = point;
     top.along[up] += reach;

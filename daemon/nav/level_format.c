@@ -185,14 +185,14 @@ bool level_format_read(struct level *level, uint64_t memory, struct error *error
         !read_mesh(level, &reader, error))
         return refuse_as_damaged(error);
 
-    uint32_t count = wire_get_below(&reader, MIN(MAX_LEVEL_POLYGONS + 1, reader.left / 3));
+    uint32_t count = wire_get_below(&reader, MIN(MAX_LEVEL_POLYGONS, reader.left / 3) + 1);
     if (!level_check_memory(level->stored.length + count * sizeof(struct relief), memory, error))
         return false;
     LIST_RESERVE(navmesh->reliefs, count);
     while (navmesh->reliefs.count < count && !reader.failed)
         LIST_PUSH(navmesh->reliefs, read_relief(level, &reader));
 
-    count = wire_get_below(&reader, MIN(MAX_LEVEL_POLYGONS + 1, reader.left / 8));
+    count = wire_get_below(&reader, MIN(MAX_LEVEL_POLYGONS, reader.left / 11) + 1);
     uint64_t needed = level->stored.length + navmesh_bytes(navmesh) + count * sizeof(struct polygon);
     if (!level_check_memory(needed, memory, error)) return false;
     LIST_RESERVE(navmesh->polygons, count);

@@ -114,6 +114,18 @@ void survey_polygon(struct survey *survey, const struct recast_job *job, const s
     }
 }
 
+bool survey_is_even(const struct survey *survey)
+{
+    if (survey->low != survey->high) return false;
+    const struct recast_floor *floors = survey->tile->floors;
+    for (uint32_t i = 0; i < survey->step_count; i++)
+        for (int way = 0; way < 4; way++) {
+            uint32_t floor = floors[survey->steps[i].floor].steps[way];
+            if (floor != NO_FLOOR && floors[floor].height != survey->low) return false;
+        }
+    return true;
+}
+
 /* The samples near the polygon's edges lie outside it, so they need heights there. */
 static void fill_bounds(struct survey *survey)
 {

@@ -24,6 +24,10 @@ struct survey {
 void survey_polygon(struct survey *survey, const struct recast_job *job, const struct recast_tile *tile,
                     const struct recast_polygon *polygon);
 
+/* Whether they are all the same, and so are those one step away: a voxel at the edge of a step is only partly
+ * on it. */
+bool survey_is_even(const struct survey *survey);
+
 /* Gives the coarsest lattice that is within so many voxels of those heights, and adds its samples to the
  * list. It is placed from the corner of the tile, and its heights are in voxels. */
 struct relief survey_fit(struct survey *survey, double tolerance, sample_list *samples);

@@ -85,10 +85,13 @@ static bool spans_both(const struct tile_bins *bins, uint32_t triangle, uint32_t
     }
     double winding = spot_side(corners[0], corners[1], corners[2]);
     const double us[] = {(double)row * TILE_CELLS - bins->border, (row + 1.0) * TILE_CELLS + bins->border};
-    const double vs[] = {(column - 1.0) * TILE_CELLS - bins->border, (column + 1.0) * TILE_CELLS + bins->border};
+    const double vs[] = {(column - 1.0) * TILE_CELLS - bins->border,
+                         (column + 1.0) * TILE_CELLS + bins->border};
     for (int edge = 0; edge < 3; edge++)
         for (int i = 0; i < 4; i++)
-            if (spot_side(corners[edge], corners[(edge + 1) % 3], (struct spot){us[i / 2], vs[i % 2]}) * winding <= 0)
+            if (spot_side(corners[edge], corners[(edge + 1) % 3], (struct spot){us[i / 2], vs[i % 2]}) *
+                    winding <=
+                0)
                 return false;
     return true;
 }
@@ -114,7 +117,8 @@ void tile_bins_fill(struct tile_bins *bins)
         first += bins->bins[i].count;
         bins->bins[i].count = 0;
     }
-    for (uint32_t triangle = 0; triangle < bins->mesh->triangle_count; triangle++) bin_triangle(bins, triangle);
+    for (uint32_t triangle = 0; triangle < bins->mesh->triangle_count; triangle++)
+        bin_triangle(bins, triangle);
     find_repeats(bins);
 }
 

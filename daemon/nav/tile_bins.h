@@ -7,7 +7,7 @@ struct tile_bin {
     uint32_t first, count; /* among `triangles` */
     float area;            /* that they cover, in cells, counting each layer */
     float outline;         /* the length of their edges, as seen from above */
- bool repeats; /* it has just the same ground as the tile before it in its row */
+    bool repeats;          /* it has just the same ground as the tile before it in its row */
 };
 
 /* All zeroes but for the first three is ready to be counted. */

@@ -114,7 +114,7 @@ const struct memory_kind memory_kinds[MEMORY_KIND_COUNT] = {
                              {KEY("walk_lead_time", struct walk, lead_ms), FIELD_TIME},
                              {KEY("walk_stopped", struct walk, stopped_ms), FIELD_TIME},
                              {KEY("walk_blocked", struct walk, is_blocked), FIELD_FLAG},
-{KEY("walk_blocked_since", struct walk, blocked_ms), FIELD_TIME},
+                             {KEY("walk_blocked_since", struct walk, blocked_ms), FIELD_TIME},
                              {KEY("walk_arrived", struct walk, has_arrived), FIELD_FLAG},
                              {KEY("walk_post_facing", struct walk, post_facing), FIELD_VECTOR})},
     [MEMORY_PATH] = {LIST_OF(struct vec3, "path", MAX_PATH_POINTS), .is_sequence = true,

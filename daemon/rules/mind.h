@@ -213,8 +213,8 @@ struct walk {
     struct vec3 lead; /* how far it then expected that one to go, and in how long */
     int64_t lead_ms;
     int64_t stopped_ms;      /* when it last came to stand */
-    bool is_blocked; /* no path reaches the goal */
-    int64_t blocked_ms; /* since when */
+    bool is_blocked;         /* no path reaches the goal */
+    int64_t blocked_ms;      /* since when */
     bool has_arrived;        /* and said so */
     struct vec3 post_facing; /* the last that the game gave it */
 };

@@ -9,6 +9,8 @@ tests_unit_libsupport_a_SOURCES = \
 	tests/unit/support/describe.h \
 	tests/unit/support/generator.c \
 	tests/unit/support/generator.h \
+	tests/unit/support/path_check.c \
+	tests/unit/support/path_check.h \
 	tests/unit/support/pose.c \
 	tests/unit/support/pose.h \
 	tests/unit/support/random.h \
@@ -16,6 +18,8 @@ tests_unit_libsupport_a_SOURCES = \
 	tests/unit/support/runner.h \
 	tests/unit/support/script.c \
 	tests/unit/support/script.h \
+	tests/unit/support/sketch.c \
+	tests/unit/support/sketch.h \
 	tests/unit/support/stage.c \
 	tests/unit/support/stage.h
 
@@ -31,6 +35,8 @@ tests_unit_core_tests_SOURCES = \
 	tests/unit/event_log_test.c \
 	tests/unit/explain_test.c \
 	tests/unit/formulas_test.c \
+	tests/unit/ground_test.c \
+	tests/unit/level_test.c \
 	tests/unit/living_bounds_test.c \
 	tests/unit/living_test.c \
 	tests/unit/random_world_test.c \

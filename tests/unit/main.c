@@ -9,6 +9,8 @@ int main(void)
         event_log_suite(),
         explain_suite(),
         formulas_suite(),
+        ground_suite(),
+        level_suite(),
         living_suite(),
         living_bounds_suite(),
         random_world_suite(),

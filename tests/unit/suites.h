@@ -9,6 +9,8 @@ Suite *copy_suite(void);
 Suite *event_log_suite(void);
 Suite *explain_suite(void);
 Suite *formulas_suite(void);
+Suite *ground_suite(void);
+Suite *level_suite(void);
 Suite *living_suite(void);
 Suite *living_bounds_suite(void);
 Suite *random_world_suite(void);
