@@ -277,6 +277,15 @@ static void share_level(struct what_if *what_if, const char *id)
     if (original && !levels_find(what_if->world, id)) levels_put(what_if->world, id, original->level);
 }
 
+static void note_links(struct what_if *what_if, const struct space_entry *entry)
+{
+    const struct fitting_changes *links = &entry->fittings[FITTING_LINK];
+    for (uint32_t i = 0; i < links->count; i++) {
+        const union value *space = patch_find(&links->entries[i].fields, LINK_SPACE);
+        if (space && space_find(what_if->source, space->name)) LIST_PUSH(what_if->linked, space->name);
+    }
+}
+
 static void copy_space(struct what_if *what_if, const char *id, bool with_boxes)
 {
     const struct space *original = space_find(what_if->source, id);
@@ -289,6 +298,7 @@ static void copy_space(struct what_if *what_if, const char *id, bool with_boxes)
     share_level(what_if, entry.level);
     terrain_apply(what_if->world, space, &entry);
     terrain_derive(what_if->world, space);
+    note_links(what_if, &entry);
     if (!with_boxes) return;
     LIST_PUSH(what_if->borrowers, space);
     space->boxes = original->boxes;
@@ -303,12 +313,16 @@ static void copy_spaces(struct what_if *what_if)
     for (uint32_t i = 0; i < update->space_count; i++) {
         copy_space(what_if, update->spaces[i].id, true);
         share_level(what_if, update->spaces[i].level);
+        note_links(what_if, &update->spaces[i]);
     }
     for (uint32_t i = 0; i < update->actor_count; i++) {
         const union value *space = patch_find(&update->actors[i].fields, ACTOR_SPACE);
         copy_space(what_if, (space ? space : &actor_field(ACTOR_SPACE)->initial)->name, true);
     }
     LIST_EACH (actor, what_if->actors) copy_space(what_if, (*actor)->space->id, true);
+    /* A walker's way may lead through any of these. */
+    while (what_if->linked.count > 0)
+        copy_space(what_if, what_if->linked.items[--what_if->linked.count], true);
 }
 
 static void copy_template(struct what_if *what_if, const char *id)
@@ -456,5 +470,6 @@ void what_if_free(struct what_if *what_if)
     LIST_FREE(what_if->found);
     LIST_FREE(what_if->scanned);
     LIST_FREE(what_if->borrowers);
+    LIST_FREE(what_if->linked);
     *what_if = (struct what_if){0};
 }

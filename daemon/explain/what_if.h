@@ -21,6 +21,7 @@ struct what_if {
     uint32_t surveyed;              /* how many of those have had their neighbours taken */
     uint64_t pairs;                 /* toward MAX_WHAT_IF_PAIRS */
     LIST(struct space *) borrowers; /* of the source's boxes */
+    LIST(const char *) linked;      /* the spaces that copied links lead into, yet to be copied */
     struct copy_loader loader;
     struct buffer scratch;
     struct map templates; /* of the source: those whose actors have been taken */

@@ -8,9 +8,9 @@ static const struct field door_fields[] = {
 };
 
 static const struct field link_fields[] = {
-    {MEMBER(struct passage, from), .type = FIELD_VECTOR},
-    {MEMBER(struct passage, to), .type = FIELD_VECTOR},
-    {MEMBER(struct passage, space), FIELD_NAME, .initial.name = ""},
+    [LINK_FROM] = {MEMBER(struct passage, from), .type = FIELD_VECTOR},
+    [LINK_TO] = {MEMBER(struct passage, to), .type = FIELD_VECTOR},
+    [LINK_SPACE] = {MEMBER(struct passage, space), FIELD_NAME, .initial.name = ""},
 };
 
 const struct fitting_form fitting_forms[FITTING_KIND_COUNT] = {

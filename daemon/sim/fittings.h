@@ -18,6 +18,7 @@ enum fitting_kind { FITTING_DOOR, FITTING_LINK, FITTING_KIND_COUNT };
 
 /* A new fitting needs the first two fields of its kind. */
 enum { DOOR_MIN, DOOR_MAX, DOOR_YAW, DOOR_OPEN };
+enum { LINK_FROM, LINK_TO, LINK_SPACE };
 #define REQUIRED_FITTING_FIELDS 2
 
 struct fitting_form {
