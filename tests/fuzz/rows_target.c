@@ -8,7 +8,8 @@
 static const struct {
     const char *name, *rows;
 } tables[] = {
-    {"worlds", "true"}, {"spaces", "true"}, {"boxes", "true"}, {"events", "true"}, {"actors", "id = 'clerk'"},
+    {"worlds", "true"}, {"spaces", "true"}, {"boxes", "true"},          {"doors", "true"},
+    {"links", "true"},  {"events", "true"}, {"actors", "id = 'clerk'"},
 };
 
 /* An actor's key, under any of its names, holds its slot; and high slots take too long (see

@@ -20,7 +20,9 @@ static struct scene founding[] = {
     {decode_update,
      .text =
          "{'spaces': [{'id': 'main', 'wind': [0, -0.9, 0],"
-         "             'boxes': [{'min': [400, 0, 0], 'max': [410, 900, 300]}]}],"
+         "             'boxes': [{'min': [400, 0, 0], 'max': [410, 900, 300]}],"
+         "             'doors': [{'id': 'gate', 'min': [600, 0, 0], 'max': [610, 90, 200], 'yaw': 10}],"
+         "             'links': [{'id': 'well', 'from': [0, 300, 0], 'to': [0, 0, 0], 'space': 'crypt'}]}],"
          " 'templates': [{'id': 'watch', 'kind': 'npc', 'guard': true, 'dispositions': {'wolf': 0}}],"
          " 'actors': ["
          "  {'id': 'guard', 'template': 'watch', 'position': [0, 0, 0], 'faction': 'town'},"
@@ -52,6 +54,18 @@ static struct scene awakening = {
             " 'reports': [{'type': 'noise', 'position': [0, 0, 0], 'range': 99, 'space': 'inn'},"
             "  {'type': 'crime', 'actor': 'ann', 'crime': 'theft'}], 'step': 3}"};
 
+static struct scene setting_out = {
+    decode_update,
+    .text = "{'spaces': [{'id': 'lane', 'links': [{'id': 'stile', 'from': [0, -90, 0], 'to': [0, 0, 0],"
+            "                                     'space': 'yard'}]}],"
+            " 'actors': ["
+            "  {'id': 'bailiff', 'template': 'watch', 'position': [0, 0, 0], 'space': 'lane',"
+            "   'moved_by': 'npcd'},"
+            "  {'id': 'debtor', 'kind': 'player', 'position': [0, 300, 0], 'space': 'lane', 'bounty': 1500},"
+            "  {'id': 'page', 'kind': 'npc', 'position': [0, -60, 0], 'space': 'lane', 'leader': 'bob',"
+            "   'moved_by': 'npcd'}],"
+            " 'scan': true, 'step': 3}"};
+
 static struct scene sequel[] = {
     {decode_world, .text = "{'clock': 'manual', 'settings': {'scan_interval': 4}}"},
     {decode_update, .text = "{'step': 2}"},
@@ -67,6 +81,7 @@ const struct limits *town_limits(void)
     limits.actors = 12;
     limits.templates = limits.spaces = limits.enemies = limits.boxes = limits.dispositions =
         limits.filter_values = 4;
+    limits.levels = limits.doors = limits.links = 4;
     limits.reports = 8;
     limits.step_scans = 100;
     return &limits;
@@ -113,6 +128,7 @@ struct world *town_create(void)
 void town_bring_to_life(struct world *world)
 {
     play(world, &awakening);
+    play(world, &setting_out);
 }
 
 void town_play_on(struct world *world)
