@@ -236,7 +236,7 @@ static inline double stride_distance_at(const struct stride *stride, int64_t ms)
 }
 
 /* MEMORY_TRAIL: one whom it follows into another space, to fight or else to arrest. */
-struct trail {
+struct trailing {
     struct actor_ref target;
     bool is_fight;
 };
