@@ -13,8 +13,8 @@
 #define STRAY_SHARE 0.3
 #define LEAST_STRAY 0.5
 
-#define LONGEST_MELEE 4 /* metres of reach. Beyond it there is room enough without going round. */
-#define WAITING_RANGE 4 /* metres beyond its reach, within which it waits for room */
+#define LONGEST_MELEE 4  /* metres of reach. Beyond it there is room enough without going round. */
+#define CIRCLING_RANGE 2 /* metres beyond its reach, at which it waits for room */
 #define RETRY_MS 1500
 #define LONGEST_LEAD_MS 2000
 
@@ -66,6 +66,7 @@ static bool is_in_place(const struct pursuit *pursuit)
     const struct walker *walker = pursuit->walker;
     bool is_moving = actor_is_moving(walker->npc);
     if (is_moving && pursuit->is_same && !walker->must_plan && !has_strayed(pursuit)) return false;
+    if (is_moving && gait_is_too_soon(walker)) return false;
     return approach_is_within(walker, pursuit->target, (is_moving ? NEAR_ENOUGH : 1) * pursuit->reach) &&
            (!gait_is_stopping(walker) || !crowd_is_in_the_way(walker));
 }
@@ -75,8 +76,8 @@ static bool needs_plan(const struct pursuit *pursuit)
     const struct actor *npc = pursuit->walker->npc;
     const struct walk *walk = walk_of(npc);
     int64_t age_ms = pursuit->walker->world->now_ms - walk->planned_ms;
+    if (gait_is_too_soon(pursuit->walker)) return false;
     if (pursuit->walker->must_plan || !pursuit->is_same) return true;
-    if (age_ms < LEAST_PLAN_MS) return false;
     if (has_strayed(pursuit)) return true;
     if (actor_is_moving(npc)) return walk->speed != pursuit->speed && walk->leg != LEG_ASIDE;
     if (walk->is_blocked) return age_ms >= RETRY_MS && !vec3_equal(walk->goal, pursuit->there);
@@ -145,22 +146,52 @@ static bool stop_in_reach(const struct pursuit *pursuit, struct vec3 expected)
     return false;
 }
 
-/* Moves the end of the way to where there is room. With none to be had, it waits a little way off. */
-static void spread_out(const struct pursuit *pursuit, const struct place *centre)
+static bool head_for(struct walker *walker, struct vec3 point, double within)
+{
+    struct place end;
+    if (!ground_locate(walker_ground(walker), point, within, &end) || end.island != walker->here.island)
+        return false;
+    ground_path(walker_ground(walker), &walker->here, &end, walker_points(walker));
+    return true;
+}
+
+/* Plans for one that has found no room: it comes up to the fight, and then goes round it. Returns whether it
+ * is going round. */
+static bool wait_for_room(const struct pursuit *pursuit, const struct place *centre)
 {
     struct walker *walker = pursuit->walker;
-    struct ground *ground = walker_ground(walker);
+    double range = walker_metres(walker, CIRCLING_RANGE);
+    if (routes_length(walker_points(walker)) > 2 * range) {
+        cut_short(walker_points(walker), range);
+        return false;
+    }
+    struct vec3 side =
+        walk_heading(walker->world, centre->point, walker->position, walker_any_direction(walker, 0));
+    for (int i = 0; i < 4; i++) {
+        int twelfths = (i % 2 == (int)(walker->npc->hash & 1) ? 1 : -1) * (2 + i / 2 * 2);
+        struct place end;
+        ground_go_straight(
+            walker_ground(walker), centre,
+            vec3_plus(centre->point, walker_turned(walker, side, twelfths), pursuit->reach + range), &end);
+        if (vec3_span(end.point, centre->point) > pursuit->reach &&
+            vec3_span(end.point, walker->position) > range && head_for(walker, end.point, range))
+            return true;
+    }
+    cut_short(walker_points(walker), 2 * range);
+    return false;
+}
+
+/* Moves the end of the way to where there is room. Returns whether the walker is only going round. */
+static bool spread_out(const struct pursuit *pursuit, const struct place *centre)
+{
+    struct walker *walker = pursuit->walker;
     point_list *points = walker_points(walker);
     struct vec3 wanted = points->items[points->count - 1];
     struct vec3 room;
-    struct place end;
-    if (!crowd_find_room_round(walker, pursuit->target, centre, pursuit->reach, wanted, &room)) {
-        double range = walker_metres(walker, WAITING_RANGE);
-        cut_short(points, routes_length(points) <= range ? range : range / 2);
-    } else if (!vec3_equal(room, wanted) && ground_locate(ground, room, pursuit->reach, &end) &&
-               end.island == walker->here.island) {
-        ground_path(ground, &walker->here, &end, points);
-    }
+    if (!crowd_find_room_round(walker, pursuit->target, centre, pursuit->reach, wanted, &room))
+        return wait_for_room(pursuit, centre);
+    if (!vec3_equal(room, wanted)) head_for(walker, room, pursuit->reach);
+    return false;
 }
 
 /* Whether the place will do for the point, which may be by a wall or in the air. */
@@ -187,13 +218,16 @@ static void plan(const struct pursuit *pursuit)
     struct leg_of_route leg;
     if (!travel_plan(walker, &to, pursuit->speed, &leg)) return;
     bool gets_in_reach = !leg.link && stop_in_reach(pursuit, expected);
-    if (gets_in_reach && leg.is_complete && is_melee && is_on_ground(pursuit, &to.place, expected))
-        spread_out(pursuit, &to.place);
+    bool circles = gets_in_reach && leg.is_complete && is_melee &&
+                   is_on_ground(pursuit, &to.place, expected) && spread_out(pursuit, &to.place);
     gait_note(walker, PURPOSE_APPROACH, pursuit->target, pursuit->there, !leg.link && !gets_in_reach);
     struct walk *walk = mind_revise(walker->world, walker->npc, MEMORY_WALK);
     walk->lead = walk_round(walker->world, vec3_minus(expected, pursuit->there));
     walk->lead_ms = lead_ms;
-    gait_set_out(walker, pursuit->speed, leg.link ? LEG_TO_LINK : LEG_LAST);
+    if (circles)
+        gait_set_out(walker, actor_number(walker->npc, ACTOR_SPEED), LEG_ASIDE);
+    else
+        gait_set_out(walker, pursuit->speed, leg.link ? LEG_TO_LINK : LEG_LAST);
 }
 
 bool approach(struct walker *walker, const struct actor *target, double reach, double speed)
@@ -205,14 +239,17 @@ bool approach(struct walker *walker, const struct actor *target, double reach, d
                               speed,
                               actor_position(target),
                               walk->purpose == PURPOSE_APPROACH && ref_names(walk->target, target)};
-    if (reach < 4 * ground_agent(walker_ground(walker))->agent_radius) walker->ignored = target;
+    /* It does not shuffle away from a target that presses close, unless they are in one another. */
+    double radius = ground_agent(walker_ground(walker))->agent_radius;
+    if (reach < 4 * radius || vec3_span(walker->position, pursuit.there) > 1.3 * radius)
+        walker->ignored = target;
     if (is_in_place(&pursuit)) {
         if (!pursuit.is_same || walk->is_blocked)
             gait_note(walker, PURPOSE_APPROACH, target, pursuit.there, false);
         return true;
     }
     bool stands_in_reach = !actor_is_moving(walker->npc) && approach_is_within(walker, target, reach);
-    if (stands_in_reach || needs_plan(&pursuit))
+    if ((stands_in_reach && !gait_is_too_soon(walker)) || needs_plan(&pursuit))
         plan(&pursuit);
     else if (!actor_is_moving(walker->npc))
         gait_stand_facing(walker, pursuit.there);

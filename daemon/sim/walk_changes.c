@@ -34,6 +34,13 @@ static void hand_over_to_game(struct world *world, struct actor *npc)
     mind_forget(world, npc, MEMORY_ABROAD);
 }
 
+/* Changes that take it out of action prompt a scan, and so need no place here. */
+static bool bears_on_steering(struct field_mask changed)
+{
+    return mask_has(changed, ACTOR_SPEED) || mask_has(changed, ACTOR_RUN_SPEED) ||
+           mask_has(changed, ACTOR_HOME);
+}
+
 void walk_changes_note(struct world *world, struct actor *actor, struct field_mask changed)
 {
     bool was_walker = actor_has_memory(actor, MEMORY_WALK);
@@ -41,7 +48,7 @@ void walk_changes_note(struct world *world, struct actor *actor, struct field_ma
         if (was_walker) hand_over_to_game(world, actor);
     } else if (!was_walker) {
         agenda_note(&world->agenda.unplaced, actor, DUTY_PLACE);
-    } else if (mask_any(changed)) {
+    } else if (bears_on_steering(changed)) {
         if (mask_has(changed, ACTOR_HOME)) mind_forget(world, actor, MEMORY_ABROAD);
         agenda_steer(&world->agenda, actor);
     }

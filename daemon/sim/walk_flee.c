@@ -13,6 +13,7 @@
 
 #define PATHS_TRIED 3
 #define LEAST_DASH_MS 400
+#define COWER_MS 5000
 #define RETRY_MS 2000
 
 struct refuge {
@@ -32,14 +33,16 @@ struct dash {
     double length;    /* metres */
     bool is_straight; /* or else it may lead round things */
     bool hides;       /* it need gain no distance, if it ends out of sight */
+    bool paces;       /* or even if it does not */
     bool breaks_out;  /* it may lead past the danger */
 };
 
 /* In the order in which they are tried. */
 static const struct dash dashes[] = {
-    {LONG_DASH, .is_straight = false}, {LONG_DASH, .is_straight = true}, {SHORT_DASH, .is_straight = false},
-    {SHORT_DASH, .hides = true},       {LONG_DASH, .hides = true},       {LONG_DASH, .breaks_out = true},
-    {SHORT_DASH, .breaks_out = true},
+    {LONG_DASH, .is_straight = false},  {LONG_DASH, .is_straight = true},
+    {SHORT_DASH, .is_straight = false}, {SHORT_DASH, .hides = true},
+    {LONG_DASH, .hides = true},         {LONG_DASH, .breaks_out = true},
+    {SHORT_DASH, .breaks_out = true},   {SHORT_DASH, .is_straight = true, .paces = true},
 };
 
 static bool is_hidden(const struct walker *walker, struct vec3 point, struct vec3 danger)
@@ -63,12 +66,12 @@ static struct refuge find_refuge(const struct walker *walker, const struct dash 
     point = refuge.place.point;
     double least = walker_metres(walker, LEAST_GAIN);
     double gain = vec3_span(point, danger) - vec3_span(walker->position, danger);
-    if (dash->hides)
-        refuge.merit = vec3_span(point, walker->position) >= least && is_hidden(walker, point, danger)
-                           ? length + gain
-                           : 0;
-    else
+    if (!dash->hides && !dash->paces)
         refuge.merit = gain >= least ? gain : 0;
+    else if (vec3_span(point, walker->position) >= least && (dash->paces || is_hidden(walker, point, danger)))
+        refuge.merit = length + gain;
+    else
+        refuge.merit = 0;
     if (!leash_allows(walker->npc, point)) refuge.merit /= 4;
     return refuge;
 }
@@ -99,7 +102,8 @@ static bool plan_dash(struct walker *walker, const struct dash *dash, struct vec
     while (refuges[count++].merit < 0.9 * length && count < DIRECTIONS);
 
     point_list *points = walker_points(walker);
-    double least_gap = dash->breaks_out ? 0 : (dash->hides ? 0.5 : 0.7) * vec3_span(walker->position, danger);
+    double least_gap =
+        dash->breaks_out ? 0 : (dash->hides || dash->paces ? 0.5 : 0.7) * vec3_span(walker->position, danger);
     for (int tries = 0; tries < PATHS_TRIED; tries++) {
         struct refuge *best = refuges;
         for (int i = 1; i < count; i++)
@@ -115,11 +119,15 @@ static bool plan_dash(struct walker *walker, const struct dash *dash, struct vec
 static bool plan_flight(struct walker *walker, struct vec3 danger)
 {
     if (!walker_place(walker)) return false;
-    bool is_desperate = vec3_span(walker->position, danger) <= walker_metres(walker, PANIC_RANGE);
+    const struct walk *walk = walk_of(walker->npc);
+    bool is_restless = walk->purpose == PURPOSE_FLEE && !actor_is_moving(walker->npc) &&
+                       walker->world->now_ms - walk->stopped_ms >= COWER_MS;
+    bool is_desperate =
+        is_restless || vec3_span(walker->position, danger) <= walker_metres(walker, PANIC_RANGE);
     bool is_exposed = !is_hidden(walker, walker->position, danger);
     for (const struct dash *dash = dashes; dash < dashes + COUNT_OF(dashes); dash++)
         if ((is_desperate || !dash->breaks_out) && (is_exposed || !dash->hides) &&
-            plan_dash(walker, dash, danger))
+            (is_restless || !dash->paces) && plan_dash(walker, dash, danger))
             return true;
     return false;
 }

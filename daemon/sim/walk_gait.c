@@ -15,7 +15,6 @@ static int64_t path_age_ms(const struct walker *walker)
     return walker->world->now_ms - walk_of(walker->npc)->since_ms;
 }
 
-/* Standing since it was put there, it has kept nobody waiting. */
 bool gait_is_too_soon(const struct walker *walker)
 {
     return !walker->must_plan && walk_of(walker->npc)->purpose != PURPOSE_NONE &&
@@ -123,8 +122,9 @@ void gait_stand(struct walker *walker, struct vec3 facing)
     if (actor_is_moving(npc) && walk_of(npc)->leg == LEG_ASIDE && !walker->must_plan) return;
     if (gait_is_stopping(walker) && crowd_is_in_the_way(walker) && step_aside(walker)) return;
     set_leg(walker, LEG_LAST);
-    bool turns =
-        !vec3_equal(facing, npc->facing) && vec3_dot(vec3_unit(facing), vec3_unit(npc->facing)) < LEAST_TURN;
+    bool has_beats = actions[npc->state.action].is_chase;
+    bool turns = !(has_beats && path_age_ms(walker) < TURN_GAP_MS) && !vec3_equal(facing, npc->facing) &&
+                 vec3_dot(vec3_unit(facing), vec3_unit(npc->facing)) < LEAST_TURN;
     if (needs_path(npc) || turns) walk_path_stand(world, npc, facing);
 }
 

@@ -148,7 +148,10 @@ void walk_path_stand(struct world *world, struct actor *npc, struct vec3 facing)
     if (actor_is_moving(npc)) position = walk_round(world, position);
     if (!vec3_equal(facing, npc->facing) || actor_is_moving(npc))
         npc->facing = rounded(vec3_unit(facing), 1000);
-    come_to_stand(world, npc, position);
+    if (actor_is_moving(npc) || !actor_has_memory(npc, MEMORY_PATH))
+        come_to_stand(world, npc, position);
+    else
+        note_place(world, npc);
     set_path(world, npc, &position, 1, 0);
 }
 

@@ -17,6 +17,8 @@
 #define INVESTIGATE_RADIUS 2.5
 
 #define LOOK_PAUSE_MS 1500
+#define REST_MS 5000
+#define REST_AFTER_FLIGHT_MS 20000
 
 static double stroll(const struct walker *walker)
 {
@@ -160,12 +162,27 @@ static bool finish_going_back(struct walker *walker)
     return true;
 }
 
+/* No rule calls home one who has won a fight or got away, but it has no business where that has left it. */
+static bool drift_home(struct walker *walker)
+{
+    const struct actor *npc = walker->npc;
+    const struct walk *walk = walk_of(npc);
+    int64_t rest_ms = walk->purpose == PURPOSE_FLEE ? REST_AFTER_FLIGHT_MS : REST_MS;
+    if (walk->purpose == PURPOSE_NONE || walk->purpose == PURPOSE_GO_BACK || actor_is_moving(npc) ||
+        actor_has_player_ally(npc) || npc->state.action == ACTION_GREET ||
+        walker->world->now_ms - walk->stopped_ms < rest_ms)
+        return false;
+    travel_to(walker, npc->home, stroll(walker), PURPOSE_GO_BACK);
+    return true;
+}
+
 static void idle(struct walker *walker, const struct actor *target)
 {
     const struct actor *npc = walker->npc;
     const struct actor *leader = actor_follows(npc);
     bool has_leader = leader && leader != npc && leader->in_play;
-    if (has_leader ? follow(walker, leader) : go_home_from_abroad(walker) || finish_going_back(walker))
+    if (has_leader ? follow(walker, leader)
+                   : go_home_from_abroad(walker) || finish_going_back(walker) || drift_home(walker))
         return;
     if (target)
         gait_stand_facing(walker, actor_position(target));

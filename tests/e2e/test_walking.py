@@ -66,7 +66,7 @@ def test_a_fighter_closes_to_its_reach_faces_its_target_and_strikes(game, rules)
     assert game.stands("wolf") and game.world.actor("wolf")["facing"][1] > 0.9
 
 
-@pytest.mark.parametrize("pace, blows", [(1.4, 10), (3, 10), (4, 5)])  # the last takes 8 s to catch
+@pytest.mark.parametrize("pace, blows", [(1.4, 8), (3, 8), (4, 5)])  # the last takes 8 s to catch
 def test_a_runner_is_caught_with_a_few_paths_a_second(game, pace, blows):
     game.update(actors=[wolf(), player("hero", (5, 0, 0))], scan=True)
     game.run(20, hero=lambda time: [5 + pace * time, 2 * math.sin(time / 2), 0])
@@ -82,6 +82,29 @@ def test_attackers_spread_round_their_target(game):
     assert min(math.dist(game.position(a), game.position(b)) for a, b in itertools.combinations(pack, 2)) > 0.75
     assert max(game.position(name)[0] for name in pack) > 15
     assert [event for event in game.run(5) if event["type"] == "path"] == []
+
+
+def test_those_for_whom_there_is_no_room_circle_and_take_the_place_of_one_who_falls(game):
+    pack = [f"wolf{number}" for number in range(25)]
+    game.update(actors=[*(wolf(name, (number, 9, 0), faction="wolves") for number, name in enumerate(pack)),
+                        player("hero", (12, 0, 0))], scan=True)
+    game.run(10)
+    waiting = [name for name in pack if math.dist(game.position(name), (12, 0, 0)) > REACH]
+    assert 5 < len(waiting) < 17 and all(math.dist(*game.tracks[name][-30::29]) > 1 for name in waiting)
+    game.update(remove=[name for name in pack if name not in waiting])
+    game.run(5)
+    assert sum(bool(game.of(name, "attack")) for name in waiting) > 5
+
+
+@pytest.mark.parametrize("rules", ["classic", "living"])
+def test_it_strolls_home_after_a_fight_but_stays_where_the_game_puts_it(game, rules):
+    game.update(settings={"rules": rules}, actors=[wolf(), player("hero", (15, 0, 0))], scan=True)
+    game.run(5)
+    game.update(remove=["hero"])
+    game.update(step=25)
+    assert game.position("wolf") == [0, 0, 0]
+    game.update(moves=move("wolf", 0, 20, 0))
+    assert game.update(step=60) == []
 
 
 def test_those_who_are_put_on_one_spot_make_room(game):
