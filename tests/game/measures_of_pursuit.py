@@ -64,6 +64,13 @@ class Stuck(Measure):
                 return not self._is_at(body, other.spot, self.AT_HEEL)
         return action == "flee"
 
+    def _plight(self, body: Body) -> str:
+        decision = self.decisions.get(body.id, IDLE)
+        if not (target := self.bodies.get(decision.target)):
+            return str(decision)
+        crowd = sum(other.health > 0 and 0 < other.span(target) <= REACH for other in self.bodies.values())
+        return f"{decision} ({body.span(target):.1f} m away, with {crowd} in reach of it)"
+
     def ticked(self, now: float) -> None:
         if round(now * 10) % 5:
             return
@@ -77,8 +84,7 @@ class Stuck(Measure):
             if anchor.span(body.spot) > self.SOMEWHERE:
                 self.anchors[npc] = now, body.spot
             elif now - since > self.LIMIT:
-                self.offend(now, npc, f"is at {self.decisions.get(npc, IDLE)}, "
-                                      f"and has kept near {anchor} since {since:.1f}")
+                self.offend(now, npc, f"is at {self._plight(body)} and near {anchor} since {since:.1f}")
                 del self.anchors[npc]
 
     def verdict(self) -> Verdict:
