@@ -10,7 +10,7 @@ from plan import Plan
 from processes import sleep_until, wait_until
 from report import Row
 from town_level import Town, place, town_of
-from walkers import ERRAND, TEMPLATES, TICK, Runner, create_world
+from walkers import ERRAND, TICK, WALKER, Runner, create_world
 from workloads import actor_id
 
 sys.path.append(str(Path(__file__).parents[2] / "clients/python/src"))
@@ -34,8 +34,7 @@ class Game:
         for runner in self.runners:
             client.set_actor(runner.id, kind="player", position=place(runner.pose(0)[0]))
         for name, home in self.homes.items():
-            client.set_actor(name, kind="npc", leash=TEMPLATES[0]["leash"], moved_by=moved_by,
-                             position=place(home))
+            client.set_actor(name, **WALKER, moved_by=moved_by, position=place(home))
             self._send_on_an_errand(name)
         client.on(npcd.Action, self._on_action)
         wait_until(self.is_settled, "the game to join")

@@ -34,7 +34,7 @@ class Plan:
     idle_duration: float = 10
     idle_settling: float = 3
     extreme_limit: float = 30
-    walk_settling: float = 60  # of world time, for the errands to fall out of step
+    walk_settling: float = 120  # of world time, for the errands to fall out of step
     walk_round: int = 20  # of world time
     crowd_warm_up: float = 5  # of world time
     soak_duration: float = 1200
