@@ -17,6 +17,9 @@ def observe(daemon, questions):
     seen["duplicate"] = town.update(**questions["keyed_update"])
     if "templates" in questions["keyed_update"]:
         seen["templates"] = town.pages("/templates")
+    for level in seen["levels"][0]["levels"]:
+        seen["navmesh"] = town.get(f"/levels/{level['id']}/navmesh").expect(200)
+        del level["memory"]  # which is no part of the format
     if questions["tokens"]:
         seen["clients"] = admin.api.pages("/v1/clients")
         seen["members"] = town.pages("/members")
@@ -29,4 +32,6 @@ def observe(daemon, questions):
     # New events have new cursors at every start.
     seen["further_events"] = [{key: value for key, value in event.items() if key != "cursor"}
                               for event in town.update(**questions["further_update"])["events"]]
+    if "navmesh" in seen:
+        seen["further_positions"] = town.actors(space="keep", fields="position")
     return seen
