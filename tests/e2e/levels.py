@@ -49,17 +49,19 @@ class Level:
         """With y up, as the format has it."""
         coordinates, indices = self.turned_to_y_up().coordinates(), self.triangles()
         data = struct.pack(f"<{len(coordinates)}f{len(indices)}I", *coordinates, *indices)
+        split = 4 * len(coordinates)
         text = json.dumps({
             "asset": {"version": "2.0"}, "scene": 0, "scenes": [{"nodes": [0]}], "nodes": [{"mesh": 0}],
             "meshes": [{"primitives": [{"attributes": {"POSITION": 0}, "indices": 1}]}],
             "buffers": [{"byteLength": len(data)}],
-            "bufferViews": [{"buffer": 0, "byteLength": 4 * len(coordinates)},
-                            {"buffer": 0, "byteOffset": 4 * len(coordinates), "byteLength": 4 * len(indices)}],
-            "accessors": [{"bufferView": 0, "componentType": 5126, "count": len(self.vertices), "type": "VEC3"},
+            "bufferViews": [{"buffer": 0, "byteLength": split},
+                            {"buffer": 0, "byteOffset": split, "byteLength": len(data) - split}],
+            "accessors": [{"bufferView": 0, "componentType": 5126, "count": split // 12, "type": "VEC3"},
                           {"bufferView": 1, "componentType": 5125, "count": len(indices), "type": "SCALAR"}],
         }).encode()
         text += b" " * (-len(text) % 4)
-        chunks = struct.pack("<I4s", len(text), b"JSON") + text + struct.pack("<I4s", len(data), b"BIN") + data
+        chunks = b"".join(struct.pack("<I4s", len(body), kind) + body
+                          for kind, body in [(b"JSON", text), (b"BIN", data)])
         return struct.pack("<4sII", b"glTF", 2, 12 + len(chunks)) + chunks
 
 

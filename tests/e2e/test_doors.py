@@ -46,10 +46,11 @@ def test_doors_and_links_merge_by_id_and_are_listed_in_order(world):
 
 
 def test_a_space_can_be_sent_back_as_it_was_read(world):
-    world.update(spaces=main(doors=[DOOR], links=[LADDER], boxes=[{"min": [0] * 3, "max": [1] * 3, "yaw": 5}]))
+    crate = {"min": [0, 0, 0], "max": [1, 1, 1], "yaw": 5}
+    world.update(spaces=main(doors=[DOOR], links=[LADDER], boxes=[crate]))
     shown = space(world)
     world.update(spaces=[{**shown, "id": "twin"}])
-    assert space(world, "twin") == {**shown, "id": "twin"} and shown["boxes"][0]["yaw"] == 5
+    assert space(world, "twin") == {**shown, "id": "twin"} and shown["boxes"] == [crate]
 
 
 def test_removing_a_space_removes_its_doors_and_links(world):
@@ -104,12 +105,14 @@ def test_a_door_holds_back_an_attack_until_it_opens(world):
 @pytest.mark.parametrize("is_open, expected", [(True, [("guard", "investigate")]), (False, [])])
 def test_a_shut_door_muffles_a_noise(world, is_open, expected):
     world.update(spaces=main(doors=[{**DOOR, "open": is_open}]), actors=[GUARD])
-    assert decisions(world.update(reports=[{"type": "noise", "position": [0, 700, 100], "range": 1000}])) == expected
+    noise = {"type": "noise", "position": [0, 700, 100], "range": 1000}
+    assert decisions(world.update(reports=[noise])) == expected
 
 
 def test_a_yaw_turns_x_toward_y_or_z_toward_x_whenever_up_is_set(world):
     world.update(spaces=main(boxes=[{"min": [-10, -1, -1], "max": [10, 1, 1], "yaw": 45}]))
-    assert ray(world, [5, 5, 9], [5, 5, -9]) == {"clear": False, "point": [5, 5, 1], "blocked_by": "box", "box": 0}
+    assert ray(world, [5, 5, 9], [5, 5, -9]) == {
+        "clear": False, "point": [5, 5, 1], "blocked_by": "box", "box": 0}
     assert ray(world, [5, -5, 9], [5, -5, -9]) == ray(world, [9, 0, 9], [9, 0, -9]) == {"clear": True}
     world.patch("", {"up": "y"}).expect(200)
     assert ray(world, [5, 9, -5], [5, -9, -5])["point"] == [5, 1, -5]
@@ -129,8 +132,8 @@ def test_explain_names_the_door_and_its_remedy_opens_it(world):
     assert thief["detail"] == (
         "the shut door gate blocks the line between their heads; would notice with the door gate open")
     assert thief["remedy"] == {"spaces": swing(True)}
-    assert world.post("/actors/guard/explain", thief["remedy"]).expect(200)["decision"]["action"] == "uphold_law"
-    assert world.post("/actors/guard/explain", {}).expect(200)["decision"]["action"] == "none"
+    for what_if, action in [(thief["remedy"], "uphold_law"), ({}, "none")]:
+        assert world.post("/actors/guard/explain", what_if).expect(200)["decision"]["action"] == action
     assert world.snapshot() == before
 
     world.update(spaces=main(doors=[{**DOOR, "id": "inner"}]))
@@ -148,7 +151,8 @@ def test_a_key_tells_updates_to_doors_apart(world):
 def test_they_survive_a_kill_an_export_and_a_replay(start, tmp_path):
     daemon = start()
     world = daemon.create_world()
-    crowd = [{"id": f"d{number}", "min": [number, 900, 0], "max": [number + 0.1, 901, 9]} for number in range(1100)]
+    crowd = [{"id": f"d{number}", "min": [number, 900, 0], "max": [number + 0.1, 901, 9]}
+             for number in range(1100)]
     world.update(spaces=main(doors=[DOOR, *crowd], links=[LADDER, {**LADDER, "id": "out", "space": "yard"}],
                              boxes=[{"min": [500, 0, 0], "max": [600, 9, 9], "yaw": 1 / 3}]),
                  actors=[GUARD, THIEF])

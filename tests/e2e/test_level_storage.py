@@ -13,7 +13,7 @@ from traffic import CUT_OFF
 
 QUERIES = {"paths": [{"from": [5, 5, 0], "to": [15, 5, 0]}], "rays": [{"from": [5, 5, 1], "to": [15, 5, 1]}]}
 PAIR = [npc("guard", (8, 5, 0), guard=True), player("thief", (12, 5, 0), bounty=1500)]
-LARGE = tiled(100).block(9.8, 0, 10.2, 14)  # it takes several commits, and many lines
+LARGE = tiled(80).block(9.8, 0, 10.2, 14)  # it takes several commits, and many lines
 
 
 def observe(world):
@@ -54,7 +54,7 @@ def test_the_parts_of_what_is_replaced_or_deleted_go(start):
     world.update(spaces=[{"id": "main", "doors": [GATE], "links": [{"id": "l", **QUERIES["paths"][0]}]}])
     world.delete().expect(204)
     await_cleaning(daemon, 0)
-    eventually(lambda: query(daemon.database, "SELECT count(*) FROM discarded_worlds") == [(0,)], "it has gone")
+    eventually(lambda: not query(daemon.database, "SELECT * FROM discarded_worlds"), "the world has gone")
     assert not any(query(daemon.database, f"SELECT * FROM {table}") for table in ["levels", "doors", "links"])
 
 
@@ -63,8 +63,8 @@ def test_a_kill_in_mid_commit_leaves_the_old_level(tmp_path):
         world = daemon.create_world(**METRES)
         put_level(world, two_rooms())
         before = observe(world)
-        with daemon.trap.killing(Point.LOG_WRITE, after=400), pytest.raises(CUT_OFF):
-            world.put("/levels/keep", tiled(200).obj())
+        with daemon.trap.killing(Point.LOG_WRITE, after=200), pytest.raises(CUT_OFF):
+            world.put("/levels/keep", tiled(120).obj())
         daemon.crash_and_restart()
         assert observe(world) == before
         await_cleaning(daemon, 1)
@@ -76,8 +76,8 @@ def test_a_level_that_the_disk_has_no_room_for_leaves_the_old_one(start):
     world = daemon.create_world(**METRES)
     put_level(world, two_rooms())
     before = observe(world)
-    with size_limit(daemon, 4 * 2**20):
-        world.put("/levels/keep", tiled(300).obj()).refused("storage_unavailable")
+    with size_limit(daemon, 3 * 2**20):
+        world.put("/levels/keep", tiled(160).obj()).refused("storage_unavailable")
     await_recovery(world)
     assert observe(world) == before
     await_cleaning(daemon, 1)
@@ -118,7 +118,8 @@ def test_memory_may_run_out_anywhere_in_an_upload(tmp_path):
 
 
 def edit_level_line(lines, **members):
-    return [lines[0], json.dumps({"level": {**json.loads(lines[1])["level"], **members}}).encode(), *lines[2:]]
+    edited = {"level": {**json.loads(lines[1])["level"], **members}}
+    return [lines[0], json.dumps(edited).encode(), *lines[2:]]
 
 
 @pytest.mark.parametrize("edit, saying", [
