@@ -24,6 +24,8 @@ AC_LANG_PUSH([C++])
 AC_CHECK_HEADER([recastnavigation/DetourStatus.h], [],
     [AC_MSG_ERROR([Recast is missing (librecast-dev on Debian and Ubuntu)])])
 AC_LANG_POP([C++])
+dnl RecastAlloc.h of 1.5.1 names another of its headers without the folder.
+NAV_CFLAGS="$NAV_CFLAGS -idirafter $oldincludedir/recastnavigation"
 NAV_LIBS="$NAV_LIBS -lRecast -lDetour -lstdc++"
 
 dnl Only `make check` needs these two, and it fails without them rather than skip tests.

@@ -57,8 +57,7 @@ bool level_lines_finish(struct gathered_level *gathered, uint64_t memory, struct
     gathered->level = level_read(wire_reader(gathered->bytes.bytes, gathered->bytes.length), memory, &cause);
     buffer_free(&gathered->bytes);
     return gathered->level ||
-           fail(error, cause.code, "the level \"%s\" can't be read: %.320s%s", gathered->id, cause.detail,
-                cause.code == ERROR_LIMIT_EXCEEDED ? " (--max-memory)" : "");
+           fail(error, cause.code, "the level \"%s\" can't be read: %.340s", gathered->id, cause.detail);
 }
 
 void level_lines_free(struct gathered_level *gathered)

@@ -177,7 +177,9 @@ bool bake_tile(struct bake *bake, uint32_t row, uint32_t column)
     gather_triangles(bake, &tile);
     if (!memchr(tile.job.is_floor, true, bin->count)) return true;
     recast_tile_free(&bake->tile);
-    if (!recast_bake(&tile.job, &bake->tile)) return false;
+    bool is_baked = recast_bake(&tile.job, &bake->tile);
+    if (bake->tile.is_out_of_memory) memory_exhausted();
+    if (!is_baked) return false;
     number_polygons(bake);
     for (uint32_t i = 0; i < bake->tile.polygon_count; i++)
         if (bake->numbers.items[i] != NO_POLYGON) add_polygon(bake, &tile, i);

@@ -59,9 +59,10 @@ struct bake_budget {
 /* Refuses a level that needs more bytes than are allowed. */
 static inline bool level_check_memory(uint64_t needed, uint64_t allowed, struct error *error)
 {
-    return needed <= allowed || fail(error, ERROR_LIMIT_EXCEEDED,
-                                     "the level needs at least %.1f MiB of memory, and %.1f MiB are left",
-                                     (double)needed / MIB, (double)allowed / MIB);
+    return needed <= allowed ||
+           fail(error, ERROR_LIMIT_EXCEEDED,
+                "the level needs at least %.1f MiB of memory, and %.1f MiB are left (--max-memory)",
+                (double)needed / MIB, (double)allowed / MIB);
 }
 
 /* Each returns a level with one reference, or NULL and an error. They may run on any thread, and never

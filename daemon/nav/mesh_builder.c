@@ -10,9 +10,9 @@
 
 bool mesh_builder_fail_overspent(struct mesh_builder *builder)
 {
-    return fail_mesh_limit(builder,
-                           "reading the level would take more than the %s of memory that is left for it",
-                           text_of_size(builder->memory).text);
+    return fail_mesh_limit(
+        builder, "reading the level would take more than the %s of memory that is left for it (--max-memory)",
+        text_of_size(builder->memory).text);
 }
 
 bool mesh_builder_spend(struct mesh_builder *builder, uint64_t bytes)

@@ -1,10 +1,12 @@
 #include "nav/recast.h"
 
+#include <recastnavigation/DetourAlloc.h>
 #include <recastnavigation/DetourNavMesh.h>
 #include <recastnavigation/DetourNavMeshBuilder.h>
 #include <recastnavigation/DetourNavMeshQuery.h>
 #include <recastnavigation/DetourNode.h>
 #include <recastnavigation/Recast.h>
+#include <recastnavigation/RecastAlloc.h>
 
 #include <algorithm>
 #include <cstdlib>
@@ -17,10 +19,25 @@ namespace
 
 template <typename T> using owned = std::unique_ptr<T, void (*)(T *)>;
 
-template <typename T> bool allocate(T *&items, size_t count)
+/* In places the libraries use or assert on a block without having checked it, so they must never get null.
+ * Lasting blocks, which have the first hint, are zeroed: a half-built contour set frees what it points to. */
+template <typename Hint> void *allocate_or_throw(size_t size, Hint hint)
+{
+    void *block = hint == Hint{} ? calloc(1, size) : malloc(size);
+    if (!block) throw std::bad_alloc();
+    return block;
+}
+
+__attribute__((constructor)) void set_allocators()
+{
+    rcAllocSetCustom(allocate_or_throw<rcAllocHint>, free);
+    dtAllocSetCustom(allocate_or_throw<dtAllocHint>, free);
+}
+
+template <typename T> void allocate(T *&items, size_t count)
 {
     items = static_cast<T *>(calloc(count + 1, sizeof(T)));
-    return items != nullptr;
+    if (!items) throw std::bad_alloc();
 }
 
 bool find_floors(rcContext &context, const recast_job &job, rcCompactHeightfield &floors)
@@ -54,8 +71,8 @@ bool find_polygons(rcContext &context, const recast_job &job, rcCompactHeightfie
 bool copy_floors(const rcCompactHeightfield &from, recast_tile &tile)
 {
     int column_count = from.width * from.height;
-    if (!allocate(tile.floors, size_t(from.spanCount)) || !allocate(tile.columns, size_t(column_count)))
-        return false;
+    allocate(tile.floors, size_t(from.spanCount));
+    allocate(tile.columns, size_t(column_count));
     const int offsets[4] = {-1, from.width, 1, -from.width};
     uint32_t count = 0;
     for (int column = 0; column < column_count; column++) {
@@ -76,7 +93,7 @@ bool copy_floors(const rcCompactHeightfield &from, recast_tile &tile)
 
 bool copy_polygons(const rcPolyMesh &mesh, recast_tile &tile)
 {
-    if (!allocate(tile.polygons, size_t(mesh.npolys))) return false;
+    allocate(tile.polygons, size_t(mesh.npolys));
     tile.polygon_count = uint32_t(mesh.npolys);
     for (size_t index = 0; index < tile.polygon_count; index++) {
         const unsigned short *corners = &mesh.polys[index * 2 * MAX_POLYGON_CORNERS];
@@ -96,7 +113,7 @@ bool copy_polygons(const rcPolyMesh &mesh, recast_tile &tile)
 } // namespace
 
 bool recast_bake(const recast_job *job, recast_tile *tile)
-{
+try {
     *tile = {};
     rcContext context(false);
     owned<rcCompactHeightfield> floors(rcAllocCompactHeightfield(), rcFreeCompactHeightfield);
@@ -105,6 +122,9 @@ bool recast_bake(const recast_job *job, recast_tile *tile)
     if (floors->spanCount == 0) return true;
     return find_polygons(context, *job, *floors, *mesh) && copy_floors(*floors, *tile) &&
            copy_polygons(*mesh, *tile);
+} catch (const std::bad_alloc &) {
+    tile->is_out_of_memory = true;
+    return false;
 }
 
 void recast_tile_free(recast_tile *tile)
@@ -183,10 +203,18 @@ void fill_tile(const dtMeshTile &tile, const polygon *polygons, dtPolyRef first_
     }
 }
 
+bool init_mesh(dtNavMesh &mesh, const dtNavMeshParams &params)
+try {
+    return dtStatusSucceed(mesh.init(&params));
+} catch (const std::bad_alloc &) {
+    new (&mesh) dtNavMesh; /* or its destructor would visit tiles that were never made */
+    return false;
+}
+
 bool build(detour &detour, const polygon *polygons, uint32_t count)
 {
     const dtNavMeshParams params = {{0, 0, 0}, 1, 1, int((count + RUN - 1) / RUN), RUN};
-    if (dtStatusFailed(detour.mesh.init(&params))) return false;
+    if (!init_mesh(detour.mesh, params)) return false;
     for (uint32_t first = 0; first < count; first += RUN) {
         const dtMeshTile *tile =
             add_blank_tile(detour, polygons + first, std::min(RUN, count - first), int(first / RUN));

@@ -39,6 +39,7 @@ struct recast_polygon {
 };
 
 struct recast_tile {
+    bool is_out_of_memory; /* which is then why the bake failed */
     struct recast_polygon *polygons;
     uint32_t polygon_count;
     struct recast_floor *floors;

@@ -200,7 +200,7 @@ def test_a_level_counts_once_toward_max_memory(start):
     assert used() - empty == pytest.approx(level["memory"], abs=1000)
     world.update(spaces=[{"id": number, "level": "keep"} for number in range(10)])
     assert used() - empty < 1.2 * level["memory"]
-    world.put("/levels/vast", tiled(240).obj()).refused("limit_exceeded", saying=["memory", "left"])
+    world.put("/levels/vast", tiled(240).obj()).refused("limit_exceeded", saying="--max-memory")
     world.update(remove_spaces=list(range(10)))
     world.delete("/levels/keep").expect(204)
     assert used() == pytest.approx(empty, abs=1000)
