@@ -1,6 +1,7 @@
 #include "nav/gltf_array.h"
 
 #include "base/memory.h"
+#include "nav/gltf_outline.h"
 
 #include <endian.h>
 #include <string.h>
@@ -45,6 +46,12 @@ static double normalized(double number, int type)
     return type == UINT16 ? number / UINT16_MAX : number;
 }
 
+static bool fail_no_data(const struct glb *glb, const char *message)
+{
+    if (glb->compression) return fail_compressed(glb->builder, glb->compression);
+    return fail_mesh(glb->builder, "%s", message);
+}
+
 /* The outline lets no number past 31 bits, so none of these sums overflows. */
 static bool locate(const struct glb *glb, struct gltf_run run, uint64_t count, int width,
                    struct gltf_numbers *numbers)
@@ -53,11 +60,11 @@ static bool locate(const struct glb *glb, struct gltf_run run, uint64_t count, i
     if ((size_t)run.view >= glb->counts.views)
         return fail_mesh(builder, "there is no buffer view %d", run.view);
     struct gltf_view view = gltf_get_view(glb->gltf, (size_t)run.view);
-    if (view.buffer != 0 || !glb->has_own_buffer)
-        return fail_mesh(builder,
-                         "its data is at a URI, and not in the GLB's binary chunk; export one whole .glb");
-    if ((uint64_t)view.offset + view.length > glb->binary_length)
-        return fail_mesh(builder, "buffer view %d runs past the end of the binary chunk", run.view);
+    bool is_own = view.buffer == 0 && glb->has_own_buffer;
+    const unsigned char *buffer = is_own ? glb->binary : view.decoded;
+    if (!buffer) return fail_no_data(glb, "its data is not in this file; export one whole .glb");
+    if ((uint64_t)view.offset + view.length > (is_own ? glb->binary_length : view.decoded_length))
+        return fail_mesh(builder, "buffer view %d runs past the end of its buffer", run.view);
 
     size_t size = size_of(run.type) * (size_t)width;
     if (size == 0) return fail_mesh(builder, "%d is not a component type", run.type);
@@ -67,7 +74,7 @@ static bool locate(const struct glb *glb, struct gltf_run run, uint64_t count, i
     if (run.offset + (count ? (count - 1) * stride + size : 0) > view.length)
         return fail_mesh(builder, "it runs past the end of buffer view %d", run.view);
 
-    *numbers = (struct gltf_numbers){glb->binary + view.offset + run.offset, stride, run.type};
+    *numbers = (struct gltf_numbers){buffer + view.offset + run.offset, stride, run.type};
     return true;
 }
 
@@ -100,7 +107,7 @@ static bool open_accessor(const struct glb *glb, size_t index, int width, struct
     if (accessor->sparse_count > 0 && !open_sparse(glb, array)) return false;
     if (accessor->values.view >= 0)
         return locate(glb, accessor->values, accessor->count, width, &array->values);
-    return accessor->sparse_count > 0 || fail_mesh(glb->builder, "it has no data; is the mesh compressed?");
+    return accessor->sparse_count > 0 || fail_no_data(glb, "it has no data");
 }
 
 bool gltf_array_open(const struct glb *glb, int accessor, int width, struct gltf_array *array)

@@ -1,4 +1,4 @@
-/* The elements of a glTF accessor, read in place from a GLB's binary chunk. */
+/* The elements of a glTF accessor, read in place from its buffer. */
 #pragma once
 
 #include "nav/gltf_parser.h"
@@ -8,7 +8,8 @@ struct glb {
     struct mesh_builder *builder;
     struct gltf *gltf;
     struct gltf_counts counts;
-    bool has_own_buffer;
+    bool has_own_buffer; /* these two are the outline's */
+    const char *compression;
     const unsigned char *binary;
     size_t binary_length;
 };

@@ -1,10 +1,13 @@
 #include "nav/gltf_outline.h"
 
 #include "base/memory.h"
+#include "base/text.h"
 
 #include <jansson.h>
 #include <limits.h>
 #include <string.h>
+
+#define BASE64 "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/="
 
 enum kind { WHOLE, NUMBER, FLAG, WORD, OBJECT };
 
@@ -84,9 +87,9 @@ static const struct member DOCUMENT[] = {
 static const struct {
     const char *extension, *name;
 } COMPRESSIONS[] = {
-    {"KHR_draco_mesh_compression", "Draco"},
-    {"EXT_meshopt_compression", "meshopt"},
-    {"KHR_meshopt_compression", "meshopt"},
+    {"KHR_draco_mesh_compression", "Draco (KHR_draco_mesh_compression)"},
+    {"EXT_meshopt_compression", "meshopt (EXT_meshopt_compression)"},
+    {"KHR_meshopt_compression", "meshopt (KHR_meshopt_compression)"},
 };
 
 static bool is_whole(double number)
@@ -167,18 +170,43 @@ static bool copy_object(struct gltf_outline *outline, const json_t *object, cons
     return true;
 }
 
-/* A file that uses a compression without requiring it has a plain copy too. */
-static bool check_compression(struct mesh_builder *builder, const json_t *required)
+/* The compression that a list of extensions names, or NULL. */
+static const char *find_compression(const json_t *extensions)
 {
-    for (size_t i = 0; i < json_array_size(required); i++) {
-        const char *extension = json_string_value(json_array_get(required, i));
+    for (size_t i = 0; i < json_array_size(extensions); i++) {
+        const char *extension = json_string_value(json_array_get(extensions, i));
         for (size_t k = 0; extension && k < COUNT_OF(COMPRESSIONS); k++)
-            if (strcmp(extension, COMPRESSIONS[k].extension) == 0)
-                return fail_mesh(builder,
-                                 "the meshes are compressed with %s (%s); export them without compression",
-                                 COMPRESSIONS[k].name, extension);
+            if (strcmp(extension, COMPRESSIONS[k].extension) == 0) return COMPRESSIONS[k].name;
     }
-    return true;
+    return NULL;
+}
+
+/* What follows the comma of a data URI in base64, or NULL. */
+static const char *base64_in(const char *uri)
+{
+    const char *data = uri && text_starts_with(uri, "data:") ? strstr(uri, ";base64,") : NULL;
+    if (!data) return NULL;
+    data += strlen(";base64,");
+    return data[strspn(data, BASE64)] ? NULL : data;
+}
+
+/* Adds the buffers as the last member. tinygltf decodes those that are in the document itself, and gets a
+ * single byte in the place of each other one. */
+static void copy_buffers(struct gltf_outline *outline, const json_t *buffers)
+{
+    outline->json.length--;
+    buffer_printf(&outline->json, "%s\"buffers\":[", outline->json.length > 1 ? "," : "");
+    for (size_t i = 0; i < json_array_size(buffers); i++) {
+        const json_t *uri = json_object_get(json_array_get(buffers, i), "uri");
+        if (i == 0) outline->has_own_buffer = json_string_length(uri) == 0;
+        const char *data = base64_in(json_string_value(uri));
+        if (!data || strcspn(data, "=") < 2) data = "AA==";
+        buffer_printf(&outline->json,
+                      "%s{\"byteLength\":%zu,\"uri\":\"data:application/octet-stream;base64,%s\"}",
+                      i > 0 ? "," : "", strcspn(data, "=") * 3 / 4, data);
+        outline->object_count++;
+    }
+    buffer_add_text(&outline->json, "]}");
 }
 
 bool gltf_outline(struct mesh_builder *builder, const char *json, size_t length, struct gltf_outline *outline)
@@ -189,15 +217,16 @@ bool gltf_outline(struct mesh_builder *builder, const char *json, size_t length,
         json_arena_load(&outline->values, json, length, JSON_DECODE_INT_AS_REAL | JSON_ALLOW_NUL, &fault);
     if (!document)
         return fail_mesh(builder, "the GLB's JSON is broken at byte %d: %s", fault.position, fault.text);
-    if (!check_compression(builder, json_object_get(document, "extensionsRequired"))) return false;
 
-    const json_t *buffer = json_array_get(json_object_get(document, "buffers"), 0);
-    outline->has_own_buffer = buffer && json_string_length(json_object_get(buffer, "uri")) == 0;
+    const char *required = find_compression(json_object_get(document, "extensionsRequired"));
+    if (required) return fail_compressed(builder, required);
+    outline->compression = find_compression(json_object_get(document, "extensionsUsed"));
 
     struct error cause = {0};
     if (!copy_object(outline, document, DOCUMENT, &cause))
         return fail_mesh(builder, "in the GLB's JSON, %s %s", *cause.pointer ? cause.pointer : "the whole",
                          cause.detail);
+    copy_buffers(outline, json_object_get(document, "buffers"));
     arena_free(&outline->values.arena);
     return true;
 }

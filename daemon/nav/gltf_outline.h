@@ -13,9 +13,13 @@
 struct gltf_outline {
     struct buffer json;
     size_t object_count;
-    bool has_own_buffer; /* the first buffer is the GLB's binary chunk, rather than a URI */
+    bool has_own_buffer;     /* the first buffer is the GLB's binary chunk, rather than a URI */
+    const char *compression; /* one that it uses but says it can do without, or NULL */
     struct json_arena values;
 };
+
+#define fail_compressed(builder, name)                                                                       \
+    fail_mesh(builder, "the meshes are compressed with %s; export them without compression", name)
 
 /* It may unwind. Free the outline whatever happens. */
 bool gltf_outline(struct mesh_builder *builder, const char *json, size_t length,

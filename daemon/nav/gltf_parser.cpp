@@ -119,5 +119,11 @@ gltf_accessor gltf_get_accessor(const gltf *gltf, size_t accessor)
 gltf_view gltf_get_view(const gltf *gltf, size_t view)
 {
     const tinygltf::BufferView &found = gltf->bufferViews[view];
-    return {found.buffer, found.byteOffset, found.byteLength, found.byteStride};
+    gltf_view result = {found.buffer, found.byteOffset, found.byteLength, found.byteStride, nullptr, 0};
+    auto buffer = static_cast<size_t>(found.buffer);
+    if (buffer < gltf->buffers.size() && gltf->buffers[buffer].data.size() > 1) { /* one byte is a stand-in */
+        result.decoded = gltf->buffers[buffer].data.data();
+        result.decoded_length = gltf->buffers[buffer].data.size();
+    }
+    return result;
 }

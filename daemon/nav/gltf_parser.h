@@ -38,6 +38,8 @@ struct gltf_primitive {
 struct gltf_view {
     int buffer;
     size_t offset, length, stride;
+    const unsigned char *decoded; /* the buffer, if it is a data URI; or NULL */
+    size_t decoded_length;
 };
 
 /* Where numbers of one type begin. */

@@ -7,6 +7,7 @@
 #include "nav/gltf_scene.h"
 
 #include <endian.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { HEADER_BYTES = 12, CHUNK_HEADER_BYTES = 8 };
@@ -71,6 +72,15 @@ static void make_outline(void *context)
         gltf_outline(reading->builder, reading->json.bytes, reading->json.length, &reading->outline);
 }
 
+/* tinygltf's JSON library allocates in a destructor, where running out would end the process. */
+static bool is_available(uint64_t bytes)
+{
+    void *volatile trial = bytes <= SIZE_MAX ? malloc((size_t)bytes) : NULL;
+    bool is_given = trial;
+    free(trial);
+    return is_given;
+}
+
 static bool parse(struct reading *reading, struct gltf **gltf)
 {
     struct mesh_builder *builder = reading->builder;
@@ -79,10 +89,11 @@ static bool parse(struct reading *reading, struct gltf **gltf)
         return outline->values.is_full ? mesh_builder_fail_overspent(builder)
                                        : fail_out_of_memory(builder->error);
     if (!reading->is_outlined) return false;
-    if (outline->object_count == 1) return fail_mesh(builder, "the file has no meshes");
-    if (!mesh_builder_spend(builder, (uint64_t)outline->object_count * BYTES_PER_OBJECT +
-                                         (uint64_t)outline->json.length * BYTES_PER_BYTE))
-        return false;
+
+    uint64_t bytes =
+        (uint64_t)outline->object_count * BYTES_PER_OBJECT + (uint64_t)outline->json.length * BYTES_PER_BYTE;
+    if (!mesh_builder_spend(builder, bytes)) return false;
+    if (!is_available(bytes)) return fail_out_of_memory(builder->error);
 
     char fault[256];
     *gltf = gltf_parse(outline->json.bytes, outline->json.length, fault, sizeof fault);
@@ -97,6 +108,7 @@ bool mesh_read_glb(struct mesh_builder *builder, const char *bytes, size_t lengt
     struct glb glb = {.builder = builder};
     bool is_parsed = find_chunks(&reading, bytes, length) && parse(&reading, &glb.gltf);
     glb.has_own_buffer = reading.outline.has_own_buffer;
+    glb.compression = reading.outline.compression;
     gltf_outline_free(&reading.outline);
     if (!is_parsed) return false;
 

@@ -9,6 +9,8 @@ tests_unit_libsupport_a_SOURCES = \
 	tests/unit/support/describe.h \
 	tests/unit/support/generator.c \
 	tests/unit/support/generator.h \
+	tests/unit/support/meshes.c \
+	tests/unit/support/meshes.h \
 	tests/unit/support/pose.c \
 	tests/unit/support/pose.h \
 	tests/unit/support/random.h \
@@ -33,7 +35,10 @@ tests_unit_core_tests_SOURCES = \
 	tests/unit/formulas_test.c \
 	tests/unit/living_bounds_test.c \
 	tests/unit/living_test.c \
+	tests/unit/mesh_glb_test.c \
+	tests/unit/mesh_test.c \
 	tests/unit/random_world_test.c \
+	tests/unit/ray_tree_test.c \
 	tests/unit/selection_test.c \
 	tests/unit/text_test.c \
 	tests/unit/update_test.c \

@@ -1,7 +1,10 @@
 #include "tests/unit/suites.h"
 
+#include "base/json_arena.h"
+
 int main(void)
 {
+    json_arena_init();
     return runner_run((Suite *[]){
         bounds_suite(),
         containers_suite(),
@@ -11,7 +14,10 @@ int main(void)
         formulas_suite(),
         living_suite(),
         living_bounds_suite(),
+        mesh_suite(),
+        mesh_glb_suite(),
         random_world_suite(),
+        ray_tree_suite(),
         selection_suite(),
         text_suite(),
         update_suite(),
