@@ -1,4 +1,4 @@
-/* A bounding volume hierarchy with four children to a node, each a node or a single triangle.
+/* A bounding volume hierarchy with eight children to a node, each a node or a single triangle.
  *
  * A segment meets a triangle if it passes the test of the triangle's own box, in floats, and then the test of
  * the triangle, in doubles. Rounding keeps order, so what passes a box also passes every box round it. That
@@ -87,21 +87,25 @@ static inline bool aim(struct ray *ray, const struct ray_tree *tree, struct vec3
     return true;
 }
 
-/* One bit for each child whose box the ray enters by `limit`, and where it enters each. */
-static inline unsigned enter_boxes(const struct ray *ray, const struct ray_node *node, lanes limit,
-                                   lanes *entries)
+/* One bit for each child whose box the ray enters, and where it enters each. */
+static inline unsigned enter_boxes(const struct ray *ray, const struct ray_node *node, lanes entries[RAY_HALVES])
 {
-    lanes near = {0};
-    lanes far = limit;
+    unsigned hits = 0;
+#pragma GCC unroll 2
+    for (unsigned half = 0; half < RAY_HALVES; half++) {
+        lanes near = all_lanes(0);
+        lanes far = all_lanes(1);
 #pragma GCC unroll 3
-    for (unsigned axis = 0; axis < AXIS_COUNT; axis++) {
-        const lanes *sides = node->sides[axis];
-        unsigned side = ray->near_side[axis];
-        near = greater_lanes(near, (sides[side] - ray->near_origin[axis]) * ray->inverse[axis]);
-        far = lesser_lanes(far, (sides[side ^ 1] - ray->far_origin[axis]) * ray->inverse[axis]);
+        for (unsigned axis = 0; axis < AXIS_COUNT; axis++) {
+            lanes near_side = node->sides[axis][ray->near_side[axis]][half];
+            lanes far_side = node->sides[axis][ray->near_side[axis] ^ 1][half];
+            near = greater_lanes(near, (near_side - ray->near_origin[axis]) * ray->inverse[axis]);
+            far = lesser_lanes(far, (far_side - ray->far_origin[axis]) * ray->inverse[axis]);
+        }
+        entries[half] = near;
+        hits |= true_lanes(near <= far) << half * LANES;
     }
-    *entries = near;
-    return true_lanes(near <= far);
+    return hits;
 }
 
 static inline struct vec3 shear(const struct ray *ray, const struct mesh *mesh, uint32_t index)
@@ -141,8 +145,8 @@ bool ray_tree_blocks(const struct ray_tree *tree, struct vec3 from, struct vec3 
     stack[0] = 0;
     for (unsigned count = 1; count > 0;) {
         const struct ray_node *node = &tree->nodes.items[stack[--count]];
-        lanes entries;
-        for (unsigned hits = enter_boxes(&ray, node, all_lanes(1), &entries); hits; hits &= hits - 1) {
+        lanes entries[RAY_HALVES];
+        for (unsigned hits = enter_boxes(&ray, node, entries); hits; hits &= hits - 1) {
             uint32_t child = node->children[__builtin_ctz(hits)];
             if (child & RAY_TRIANGLE) {
                 if (meet_triangle(&ray, &tree->mesh, child) < 1) return true;
@@ -181,17 +185,18 @@ bool ray_tree_cast(const struct ray_tree *tree, struct vec3 from, struct vec3 to
 
         const struct ray_node *node = &tree->nodes.items[visit.node];
         unsigned first = count;
-        lanes entries;
-        for (unsigned hits = enter_boxes(&ray, node, all_lanes(1), &entries); hits; hits &= hits - 1) {
+        lanes entries[RAY_HALVES];
+        for (unsigned hits = enter_boxes(&ray, node, entries); hits; hits &= hits - 1) {
             int lane = __builtin_ctz(hits);
+float entry = entries[lane / LANES][lane % LANES];
             uint32_t child = node->children[lane];
-            if (entries[lane] > nearest) continue;
+            if (entry > nearest) continue;
             if (child & RAY_TRIANGLE) {
                 /* Rounding must not put a triangle before its box, or the order of visits would tell. */
                 double met = meet_triangle(&ray, &tree->mesh, child);
-                nearest = MIN(nearest, MAX(met, entries[lane]));
+                nearest = MIN(nearest, MAX(met, entry));
             } else {
-                push_visit(stack, first, count++, (struct visit){child, entries[lane]});
+                push_visit(stack, first, count++, (struct visit){child, entry});
             }
         }
     }

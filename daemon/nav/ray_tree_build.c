@@ -85,7 +85,7 @@ static inline lane_bits bins_of(const struct bins *bins, struct extent box)
 /* Triangles are tested a node at a time, so a part of a node costs as much as a whole one. */
 static inline float cost_of(struct extent box, uint32_t count)
 {
-    uint32_t nodes = (count + LANES - 1) / LANES;
+    uint32_t nodes = (count + RAY_WIDTH - 1) / RAY_WIDTH;
     return half_area(box) * (float)nodes;
 }
 
@@ -160,7 +160,7 @@ static struct group *next_to_halve(struct group *parts, unsigned count, unsigned
     struct group *best = NULL;
     float best_size = -1;
     for (struct group *part = parts; part < parts + count; part++) {
-        if (part->count == 1 || (part->count <= LANES && part->count - 1 > LANES - count)) continue;
+        if (part->count == 1 || (part->count <= RAY_WIDTH && part->count - 1 > RAY_WIDTH - count)) continue;
         float size = depth < RAY_CHOSEN_DEPTH ? half_area(part->box) : (float)part->count;
         if (size <= best_size) continue;
         best = part;
@@ -170,15 +170,15 @@ static struct group *next_to_halve(struct group *parts, unsigned count, unsigned
 }
 
 /* Fills `parts` with the children of the group's node, and returns how many they are. */
-static unsigned divide(const struct group *group, unsigned depth, struct group parts[LANES])
+static unsigned divide(const struct group *group, unsigned depth, struct group parts[RAY_WIDTH])
 {
-    if (group->count <= LANES) {
+    if (group->count <= RAY_WIDTH) {
         for (unsigned i = 0; i < group->count; i++) parts[i] = group_of(&group->items[i], 1);
         return group->count;
     }
     parts[0] = *group;
     unsigned count = 1;
-    while (count < LANES) {
+    while (count < RAY_WIDTH) {
         struct group *part = next_to_halve(parts, count, depth);
         if (!part) break;
         parts[count++] = halve(part, depth);
@@ -189,16 +189,16 @@ static unsigned divide(const struct group *group, unsigned depth, struct group p
 /* Fills a node that is already in the list. Its children are put side by side, to be fetched together. */
 static void build_node(struct ray_tree *tree, uint32_t index, const struct group *group, unsigned depth)
 {
-    struct group parts[LANES];
+    struct group parts[RAY_WIDTH];
     unsigned count = divide(group, depth, parts);
-    LIST_RESERVE(tree->nodes, tree->nodes.count + LANES);
+    LIST_RESERVE(tree->nodes, tree->nodes.count + RAY_WIDTH);
 
     struct ray_node node;
-    for (unsigned lane = 0; lane < LANES; lane++) {
+    for (unsigned lane = 0; lane < RAY_WIDTH; lane++) {
         struct extent box = lane < count ? parts[lane].box : NOTHING;
         for (unsigned axis = 0; axis < AXIS_COUNT; axis++) {
-            node.sides[axis][0][lane] = box.min[axis];
-            node.sides[axis][1][lane] = box.max[axis];
+            node.sides[axis][0][lane / LANES][lane % LANES] = box.min[axis];
+            node.sides[axis][1][lane / LANES][lane % LANES] = box.max[axis];
         }
         if (lane >= count)
             node.children[lane] = RAY_TRIANGLE;
@@ -237,7 +237,7 @@ void ray_tree_create(struct ray_tree **tree, const struct mesh *mesh)
     for (unsigned axis = 0; axis < AXIS_COUNT; axis++)
         built->magnitude = MAX(built->magnitude, MAX(-all.box.min[axis], all.box.max[axis]));
 
-    LIST_RESERVE(built->nodes, mesh->triangle_count / 2 + 1);
+    LIST_RESERVE(built->nodes, mesh->triangle_count / 4 + 1);
     built->nodes.count = 1;
     build_node(built, 0, &all, 0);
 

@@ -8,14 +8,16 @@
 /* Set in a child that is a triangle's index, and not a node's. */
 #define RAY_TRIANGLE 0x80000000U
 
-/* Below this depth a node's triangles are just dealt into quarters, which ends within 16 more levels. */
-#define RAY_CHOSEN_DEPTH 24
-#define RAY_STACK_SIZE ((LANES - 1) * (RAY_CHOSEN_DEPTH + 16) + LANES)
+enum { RAY_HALVES = 2, RAY_WIDTH = RAY_HALVES * LANES };
+
+/* Below this depth a node's triangles are just dealt out evenly, which ends within 11 more levels. */
+#define RAY_CHOSEN_DEPTH 16
+#define RAY_STACK_SIZE (RAY_WIDTH * (RAY_CHOSEN_DEPTH + 11))
 
 /* A lane for each child. One that is not used has a box that is inside out, which nothing enters. */
 struct ray_node {
-    lanes sides[AXIS_COUNT][2]; /* the least, then the greatest */
-    uint32_t children[LANES];
+    lanes sides[AXIS_COUNT][2][RAY_HALVES]; /* the least, then the greatest */
+    uint32_t children[RAY_WIDTH];
 };
 
 struct ray_tree {
