@@ -88,7 +88,8 @@ static inline bool aim(struct ray *ray, const struct ray_tree *tree, struct vec3
 }
 
 /* One bit for each child whose box the ray enters, and where it enters each. */
-static inline unsigned enter_boxes(const struct ray *ray, const struct ray_node *node, lanes entries[RAY_HALVES])
+static inline unsigned enter_boxes(const struct ray *ray, const struct ray_node *node,
+                                   lanes entries[RAY_HALVES])
 {
     unsigned hits = 0;
 #pragma GCC unroll 2
@@ -108,9 +109,8 @@ static inline unsigned enter_boxes(const struct ray *ray, const struct ray_node 
     return hits;
 }
 
-static inline struct vec3 shear(const struct ray *ray, const struct mesh *mesh, uint32_t index)
+static inline struct vec3 shear(const struct ray *ray, const float *vertex)
 {
-    const float *vertex = &mesh->vertices[3 * (size_t)index];
     double ahead = vertex[ray->ahead] - ray->from.along[ray->ahead];
     return vec3(vertex[ray->across] - ray->from.along[ray->across] - ray->shear_across * ahead,
                 vertex[ray->beside] - ray->from.along[ray->beside] - ray->shear_beside * ahead,
@@ -120,12 +120,12 @@ static inline struct vec3 shear(const struct ray *ray, const struct mesh *mesh, 
 /* How far along the ray the triangle is, or INFINITY. This is the watertight test of Woop, Benthin and Wald:
  * two triangles that share an edge work out the same number for it, so the ray is on the inner side for one.
  */
-static inline double meet_triangle(const struct ray *ray, const struct mesh *mesh, uint32_t child)
+static inline double meet_triangle(const struct ray *ray, const struct ray_tree *tree, uint32_t child)
 {
-    const uint32_t *corners = &mesh->triangles[3 * (size_t)(child & ~RAY_TRIANGLE)];
-    struct vec3 a = shear(ray, mesh, corners[0]);
-    struct vec3 b = shear(ray, mesh, corners[1]);
-    struct vec3 c = shear(ray, mesh, corners[2]);
+    const struct ray_triangle *triangle = &tree->triangles[child & ~RAY_TRIANGLE];
+    struct vec3 a = shear(ray, triangle->corners[0]);
+    struct vec3 b = shear(ray, triangle->corners[1]);
+    struct vec3 c = shear(ray, triangle->corners[2]);
     double u = c.x * b.y - c.y * b.x;
     double v = a.x * c.y - a.y * c.x;
     double w = b.x * a.y - b.y * a.x;
@@ -136,6 +136,17 @@ static inline double meet_triangle(const struct ray *ray, const struct mesh *mes
     return share > END_MARGIN && share < 1 - END_MARGIN ? share : INFINITY;
 }
 
+/* A ray spends most of its time waiting for memory, so a node's triangles are sent for before its boxes are
+ * tested. */
+static inline const struct ray_node *open_node(const struct ray_tree *tree, uint32_t index)
+{
+    const struct ray_node *node = &tree->nodes.items[index];
+    if (node->children[0] & RAY_TRIANGLE)
+        memory_prefetch(&tree->triangles[node->children[0] & ~RAY_TRIANGLE],
+                        RAY_WIDTH * sizeof *tree->triangles);
+    return node;
+}
+
 bool ray_tree_blocks(const struct ray_tree *tree, struct vec3 from, struct vec3 to)
 {
     struct ray ray;
@@ -144,16 +155,16 @@ bool ray_tree_blocks(const struct ray_tree *tree, struct vec3 from, struct vec3 
     uint32_t stack[RAY_STACK_SIZE];
     stack[0] = 0;
     for (unsigned count = 1; count > 0;) {
-        const struct ray_node *node = &tree->nodes.items[stack[--count]];
+        uint32_t next = stack[--count];
+        if (next & RAY_TRIANGLE) {
+            if (meet_triangle(&ray, tree, next) < 1) return true;
+            continue;
+        }
+        const struct ray_node *node = open_node(tree, next);
         lanes entries[RAY_HALVES];
         for (unsigned hits = enter_boxes(&ray, node, entries); hits; hits &= hits - 1) {
-            uint32_t child = node->children[__builtin_ctz(hits)];
-            if (child & RAY_TRIANGLE) {
-                if (meet_triangle(&ray, &tree->mesh, child) < 1) return true;
-            } else {
-                memory_prefetch(&tree->nodes.items[child], sizeof *node);
-                stack[count++] = child;
-            }
+            uint32_t child = stack[count++] = node->children[__builtin_ctz(hits)];
+            if (!(child & RAY_TRIANGLE)) memory_prefetch(&tree->nodes.items[child], sizeof *node);
         }
     }
     return false;
@@ -183,17 +194,17 @@ bool ray_tree_cast(const struct ray_tree *tree, struct vec3 from, struct vec3 to
         struct visit visit = stack[--count];
         if (visit.entry > nearest) continue;
 
-        const struct ray_node *node = &tree->nodes.items[visit.node];
+        const struct ray_node *node = open_node(tree, visit.node);
         unsigned first = count;
         lanes entries[RAY_HALVES];
         for (unsigned hits = enter_boxes(&ray, node, entries); hits; hits &= hits - 1) {
             int lane = __builtin_ctz(hits);
-float entry = entries[lane / LANES][lane % LANES];
+            float entry = entries[lane / LANES][lane % LANES];
             uint32_t child = node->children[lane];
             if (entry > nearest) continue;
             if (child & RAY_TRIANGLE) {
                 /* Rounding must not put a triangle before its box, or the order of visits would tell. */
-                double met = meet_triangle(&ray, &tree->mesh, child);
+                double met = meet_triangle(&ray, tree, child);
                 nearest = MIN(nearest, MAX(met, entry));
             } else {
                 push_visit(stack, first, count++, (struct visit){child, entry});

@@ -7,10 +7,13 @@
 
 struct ray_tree;
 
+/* About what a tree takes for each triangle. It takes half as much again while it is being built. */
+#define RAY_TREE_TRIANGLE_BYTES 72
+
 /* Puts the tree in `*tree` before it is fully built, so that its owner can destroy it if memory runs out. The
- * mesh's arrays must outlive it. */
+ * mesh is not kept. */
 void ray_tree_create(struct ray_tree **tree, const struct mesh *mesh);
-void ray_tree_destroy(struct ray_tree *tree);
+void ray_tree_destroy(struct ray_tree *tree); /* takes NULL too */
 size_t ray_tree_bytes(const struct ray_tree *tree);
 
 bool ray_tree_blocks(const struct ray_tree *tree, struct vec3 from, struct vec3 to);

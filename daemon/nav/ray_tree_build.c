@@ -203,7 +203,7 @@ static void build_node(struct ray_tree *tree, uint32_t index, const struct group
         if (lane >= count)
             node.children[lane] = RAY_TRIANGLE;
         else if (parts[lane].count == 1)
-            node.children[lane] = RAY_TRIANGLE | (uint32_t)parts[lane].items->min[AXIS_COUNT];
+            node.children[lane] = RAY_TRIANGLE | (uint32_t)(parts[lane].items - tree->items);
         else
             node.children[lane] = tree->nodes.count++;
     }
@@ -213,23 +213,32 @@ static void build_node(struct ray_tree *tree, uint32_t index, const struct group
         if (parts[lane].count > 1) build_node(tree, node.children[lane], &parts[lane], depth + 1);
 }
 
-static struct ray_item item_for(const struct mesh *mesh, uint32_t triangle)
+static struct ray_triangle triangle_of(const struct mesh *mesh, uint32_t index)
 {
+    struct ray_triangle triangle;
+    for (unsigned corner = 0; corner < 3; corner++)
+        memcpy(triangle.corners[corner],
+               &mesh->vertices[3 * (size_t)mesh->triangles[3 * (size_t)index + corner]],
+               sizeof *triangle.corners);
+    return triangle;
+}
+
+static struct ray_item item_for(const struct mesh *mesh, uint32_t index)
+{
+    struct ray_triangle triangle = triangle_of(mesh, index);
     struct extent box = NOTHING;
-    for (unsigned corner = 0; corner < 3; corner++) {
-        const float *vertex = &mesh->vertices[3 * (size_t)mesh->triangles[3 * (size_t)triangle + corner]];
-        lanes point = {vertex[0], vertex[1], vertex[2], 0};
+    for (unsigned i = 0; i < 3; i++) {
+        lanes point = {triangle.corners[i][0], triangle.corners[i][1], triangle.corners[i][2], 0};
         box = joined(box, (struct extent){point, point});
     }
     struct ray_item item = {(lane_bits)box.min, box.max};
-    item.min[AXIS_COUNT] = (int32_t)triangle;
+    item.min[AXIS_COUNT] = (int32_t)index;
     return item;
 }
 
 void ray_tree_create(struct ray_tree **tree, const struct mesh *mesh)
 {
     struct ray_tree *built = *tree = memory_allocate(sizeof *built);
-    built->mesh = *mesh;
     built->items = memory_resize(NULL, mesh->triangle_count * sizeof *built->items);
     for (uint32_t i = 0; i < mesh->triangle_count; i++) built->items[i] = item_for(mesh, i);
 
@@ -241,6 +250,10 @@ void ray_tree_create(struct ray_tree **tree, const struct mesh *mesh)
     built->nodes.count = 1;
     build_node(built, 0, &all, 0);
 
+    built->triangle_bytes = ((size_t)mesh->triangle_count + RAY_WIDTH) * sizeof *built->triangles;
+    built->triangles = memory_allocate(built->triangle_bytes);
+    for (uint32_t i = 0; i < mesh->triangle_count; i++)
+        built->triangles[i] = triangle_of(mesh, (uint32_t)built->items[i].min[AXIS_COUNT]);
     free(built->items);
     built->items = NULL;
     built->nodes.items = memory_resize(built->nodes.items, built->nodes.count * sizeof *built->nodes.items);
@@ -251,11 +264,12 @@ void ray_tree_destroy(struct ray_tree *tree)
 {
     if (!tree) return;
     free(tree->items);
+    free(tree->triangles);
     LIST_FREE(tree->nodes);
     free(tree);
 }
 
 size_t ray_tree_bytes(const struct ray_tree *tree)
 {
-    return sizeof *tree + tree->nodes.capacity * sizeof *tree->nodes.items;
+    return sizeof *tree + tree->triangle_bytes + tree->nodes.capacity * sizeof *tree->nodes.items;
 }

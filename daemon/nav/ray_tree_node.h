@@ -20,9 +20,18 @@ struct ray_node {
     uint32_t children[RAY_WIDTH];
 };
 
+struct ray_triangle {
+    float corners[3][AXIS_COUNT];
+};
+
 struct ray_tree {
-    struct mesh mesh;            /* its arrays are borrowed */
-    double magnitude;            /* of the largest coordinate */
     LIST(struct ray_node) nodes; /* the root is first */
-    struct ray_item *items;      /* only while it is being built */
+
+    /* Copies, in the order of the tree, which saves a cache miss for each. A node's worth is spare at the
+     * end. */
+    struct ray_triangle *triangles;
+    size_t triangle_bytes;
+
+    double magnitude;       /* of the largest coordinate */
+    struct ray_item *items; /* only while it is being built */
 };
