@@ -48,6 +48,7 @@ embedded.c: scripts/embed $(EMBEDDED) Makefile
 	$(AM_V_GEN)$(SHELL) $(srcdir)/scripts/embed $(srcdir) $(EMBEDDED) >$@.new && mv $@.new $@
 
 check_PROGRAMS =
+EXTRA_PROGRAMS =
 TESTS =
 EXTRA_DIST = LICENSE README.md $(EMBEDDED) \
 	.ci/run .clang-format .clang-tidy .flake8 \

@@ -85,6 +85,7 @@ has() {
     program) command -v "$2" ;;
     file) test -f "$2" ;;
     header) echo "#include <$2>" | cc -E - ;;
+    either) has header "${2%,*}" || has header "${2#*,}" ;;
     library) pkg-config --exists "$2" ;;
     module) "$python" -c "import $2" ;;
     runtime) links_with "$2" ;;

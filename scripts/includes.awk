@@ -1,5 +1,5 @@
 # Checks that includes point one way, among layers and among modules, and that each library stays in its layers.
-# Give it C files, by their paths from the top of the repository. docs/architecture.md describes the layers.
+# Give it C and C++ files, by their paths from the repository's top. docs/architecture.md describes the layers.
 
 BEGIN {
     # A layer may include itself and those before it.
@@ -8,6 +8,9 @@ BEGIN {
 
     users["sqlite3.h"] = "store"
     users["jansson.h"] = "base nav api"
+    users["recastnavigation"] = "nav"
+    users["tiny_gltf.h"] = "nav"
+    users["tiny_obj_loader.h"] = "nav"
     users["microhttpd.h"] = "api"
     users["uv.h"] = "service api demo main"
 }
@@ -31,6 +34,7 @@ FNR == 1 {
     split($0, parts, /["<>]/)
     header = parts[2]
     other = layer_of(header)
+    if (other in users) header = other # a library with a folder of headers
 
     if (header in users) {
         if (!index(" " users[header] " ", " " layer " ")) complain(header " is only for: " users[header])
@@ -64,9 +68,9 @@ END {
     } while (spread)
 }
 
-# x.c and x.h are one module.
+# x.c, x.cpp and x.h are one module.
 function module_of(path) {
-    sub(/\.[ch]$/, "", path)
+    sub(/\.(c|cpp|h)$/, "", path)
     return path
 }
 

@@ -5,13 +5,15 @@
 FROM debian:bookworm-slim AS build
 RUN apt-get update \
  && DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends \
-        autoconf automake gcc libc6-dev make pkg-config \
-        libjansson-dev libmicrohttpd-dev libsqlite3-dev libuv1-dev libwslay-dev nettle-dev
+        autoconf automake g++ gcc libc6-dev make pkg-config \
+        libjansson-dev libmicrohttpd-dev librecast-dev libsqlite3-dev libtinygltf-dev \
+        libtinyobjloader-dev libuv1-dev libwslay-dev nettle-dev
 WORKDIR /src
 COPY . .
 # The hardening is that of Debian's packages.
 RUN autoreconf --install \
- && ./configure CPPFLAGS=-D_FORTIFY_SOURCE=2 CFLAGS='-O2 -fstack-protector-strong' LDFLAGS='-s -Wl,-z,relro,-z,now' \
+ && ./configure CPPFLAGS=-D_FORTIFY_SOURCE=2 LDFLAGS='-s -Wl,-z,relro,-z,now' \
+        CFLAGS='-O2 -fstack-protector-strong' CXXFLAGS='-O2 -fstack-protector-strong' \
  && make -j "$(nproc)" npcd
 
 FROM debian:bookworm-slim
@@ -22,7 +24,8 @@ LABEL org.opencontainers.image.title=npcd \
 # curl is for the health check. A new volume takes its owner from the folder.
 RUN apt-get update \
  && DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends \
-        curl libjansson4 libmicrohttpd12 libnettle8 libsqlite3-0 libuv1 libwslay1 \
+        curl libjansson4 libmicrohttpd12 libnettle8 librecast1 libsqlite3-0 libtinygltf2d \
+        libtinyobjloader2rc10 libuv1 libwslay1 \
  && rm -rf /var/lib/apt/lists/* \
  && groupadd --gid 7168 npcd \
  && useradd --uid 7168 --gid 7168 --home-dir /var/lib/npcd --shell /usr/sbin/nologin npcd \

@@ -19,6 +19,7 @@ import delivery
 import extremes
 import isolation
 import living
+import rays
 import realtime
 import soak
 import throughput
@@ -43,6 +44,7 @@ MEASURES: dict[str, tuple[Callable[[Plan], Iterator[Row]], str]] = {
     "living": (living.towns, "the time of a scan in living towns, beside classic ones"),
     "city": (living.city, "2,000 players among 2,000 living NPCs, at three densities"),
     "storms": (living.storms, "an update of 1,000 noises or crimes, by how many are in range"),
+    "rays": (rays.sight, "sight rays on a million triangles, beside Embree"),
     "isolation": (isolation.isolation, "a small world's replies while a large one is busy"),
     "idle": (realtime.idle, "10,000 worlds with nothing to do"),
     "all-pairs": (throughput.all_pairs, "scans a second with no index"),

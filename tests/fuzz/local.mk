@@ -12,6 +12,8 @@ FUZZ_TARGETS = \
 	tests/fuzz/events_target.c \
 	tests/fuzz/import_target.c \
 	tests/fuzz/journal_target.c \
+	tests/fuzz/level_target.c \
+	tests/fuzz/mesh_target.c \
 	tests/fuzz/moves_target.c \
 	tests/fuzz/old_mind_target.c \
 	tests/fuzz/receipt_target.c \
@@ -24,7 +26,7 @@ tests_fuzz_replay_SOURCES = tests/fuzz/replay.c tests/fuzz/cases.c tests/fuzz/ca
 tests_fuzz_replay_LDADD = libdaemon.a libcore.a $(LIBRARIES_LIBS) $(NAV_LIBS) -lm
 
 # Built only by name, since it takes clang.
-EXTRA_PROGRAMS = tests/fuzz/fuzzer
+EXTRA_PROGRAMS += tests/fuzz/fuzzer
 tests_fuzz_fuzzer_SOURCES = tests/fuzz/entry.c tests/fuzz/mutator.c $(FUZZ_TARGETS)
 tests_fuzz_fuzzer_LDFLAGS = -fsanitize=fuzzer
 tests_fuzz_fuzzer_LDADD = $(tests_fuzz_replay_LDADD)

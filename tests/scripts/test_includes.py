@@ -38,7 +38,7 @@ def test_a_ring_through_sources_and_headers_is_named_once_with_its_lines(complai
 
 
 def test_every_ring_is_named_in_whatever_folder(complaints):
-    said = complaints({"a.c": ["b.h"], "b.c": ["a.h"],
+    said = complaints({"a.c": ["b.h"], "b.cpp": ["a.h"],
                        "explain/x.c": ["explain/deep/y.h"], "explain/deep/y.c": ["explain/x.h"]})
     assert [line for line in said if "->" in line] == [
         "a ring of includes: daemon/a -> daemon/b -> daemon/a",
@@ -48,6 +48,8 @@ def test_every_ring_is_named_in_whatever_folder(complaints):
 @pytest.mark.parametrize("files, complaint", [
     ({"base/a.c": ["sim/b.h"]}, "base may not include sim/b.h"),
     ({"sim/a.c": ["<sqlite3.h>"]}, "sqlite3.h is only for: store"),
+    ({"sim/a.cpp": ["<recastnavigation/Recast.h>"]}, "recastnavigation is only for: nav"),
+    ({"nav/a.h": ["<tiny_gltf.h>"], "sim/b.c": ["nav/a.h"]}, "daemon/nav/a.h brings in tiny_gltf.h"),
     ({"store/a.h": ["<sqlite3.h>"], "service/b.c": ["store/a.h"]}, "daemon/store/a.h brings in sqlite3.h")])
 def test_layers_and_libraries_are_kept(complaints, files, complaint):
     [said] = complaints(files)

@@ -8,7 +8,7 @@ from harness import Daemon
 from programs import CHECKOUT, succeed
 
 # The package and the image are built with the default flags. Here those would only triple the time.
-QUICKLY = "CFLAGS=-O0"
+QUICKLY = ["CFLAGS=-O0", "CXXFLAGS=-O0"]
 JOBS = f"-j{os.cpu_count()}"
 
 INSTALLED = ["bin/npcd", "share/bash-completion/completions/npcd", "share/man/man1/npcd.1",
@@ -34,7 +34,7 @@ def test_the_tarball_installs_under_destdir_and_runs_the_example(packaged, tmp_p
     succeed("tar", "-xf", tarball, "-C", tmp_path)
     [source] = tmp_path.iterdir()
     staged = tmp_path / "staged"
-    succeed("./configure", QUICKLY, cwd=source)
+    succeed("./configure", *QUICKLY, cwd=source)
     succeed("make", JOBS, "install", f"DESTDIR={staged}", cwd=source)
 
     check_the_installed(staged / "usr/local", tmp_path, monkeypatch)
@@ -47,7 +47,7 @@ def test_a_clone_installs_under_a_prefix_and_runs_the_example(tmp_path, monkeypa
     source, prefix = tmp_path / "clone", tmp_path / "prefix"
     succeed("git", "clone", "--depth=1", CHECKOUT.as_uri(), source)
     succeed("autoreconf", "-i", cwd=source)
-    succeed("./configure", f"--prefix={prefix}", QUICKLY, cwd=source)
+    succeed("./configure", f"--prefix={prefix}", *QUICKLY, cwd=source)
     succeed("make", JOBS, "install", cwd=source)
     shutil.rmtree(source)
 
