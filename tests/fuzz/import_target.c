@@ -13,7 +13,7 @@ static struct world *import(const char *bytes, size_t length, struct error *erro
     struct world *world = NULL;
     if (lines_feed(&reader, bytes, length / 2, error) &&
         lines_feed(&reader, bytes + length / 2, length - length / 2, error) && lines_finish(&reader, error) &&
-        importer_finish(&importer, error)) {
+        importer_finish(&importer, 64 * MIB, error)) {
         world = importer.world;
         importer.world = NULL;
     }
