@@ -5,7 +5,7 @@ libcore_a_SOURCES += \
 	daemon/nav/gltf_scene.c daemon/nav/gltf_scene.h \
 	daemon/nav/ground.h \
 	daemon/nav/level.h \
-	daemon/nav/mesh.c daemon/nav/mesh.h \
+	daemon/nav/mesh.h daemon/nav/mesh_read.c \
 	daemon/nav/mesh_builder.c daemon/nav/mesh_builder.h \
 	daemon/nav/mesh_face.c daemon/nav/mesh_face.h \
 	daemon/nav/mesh_formats.h daemon/nav/mesh_glb.c daemon/nav/mesh_json.c daemon/nav/mesh_obj.c \

@@ -3,8 +3,9 @@
 
 #include <stdlib.h>
 
-/* A concave face takes steps by the square of its corners, or worse. This is about a second's worth. */
-#define MAX_STEPS 250000000
+/* A concave face takes steps by the square of its corners, or worse. A file gets a fifth of a second's worth,
+ * and more for each triangle, so that its time keeps in step with its size. */
+enum { FREE_STEPS = 50000000, STEPS_PER_TRIANGLE = 200 };
 
 #define NO_CORNER UINT32_MAX
 
@@ -119,6 +120,11 @@ static bool cut_corner(struct face_cutter *cutter, uint32_t at)
     return mesh_builder_add_triangle(cutter->builder, before->vertex, corner->vertex, after->vertex);
 }
 
+static bool is_too_slow(const struct face_cutter *cutter)
+{
+    return cutter->steps > FREE_STEPS + (uint64_t)STEPS_PER_TRIANGLE * cutter->builder->mesh->triangle_count;
+}
+
 static bool cut_ears(struct face_cutter *cutter)
 {
     flatten(cutter);
@@ -127,10 +133,10 @@ static bool cut_ears(struct face_cutter *cutter)
     for (uint32_t left = cutter->count; left >= 3; left--) {
         /* A face that crosses itself may have no ear. Then any corner will do. */
         for (uint32_t tried = 0; left > 3 && tried < left && !is_ear(cutter, at, first_dent); tried++) {
-            if (cutter->steps > MAX_STEPS) break;
+            if (is_too_slow(cutter)) break;
             at = cutter->corners[at].after;
         }
-        if (cutter->steps > MAX_STEPS)
+        if (is_too_slow(cutter))
             return fail_mesh_limit(cutter->builder, "the file's concave faces have too many corners to cut "
                                                     "into triangles in good time; export it triangulated");
         if (!cut_corner(cutter, at)) return false;

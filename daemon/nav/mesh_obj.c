@@ -183,7 +183,8 @@ static bool check_ending(struct mesh_builder *builder, const char *text, size_t 
     size_t start = length;
     while (start > 0 && text[start - 1] != '\n' && text[start - 1] != '\r') start--;
     if (start == length || text[start] != 'v') return true;
-    return fail_mesh(builder, "the file seems cut short: it stops among its vertices, in mid-line");
+    return fail_mesh(builder, "the file seems cut short: it stops among its vertices, in mid-line; "
+                              "if it is whole, end it with a newline");
 }
 
 bool mesh_read_obj(struct mesh_builder *builder, const char *text, size_t length)

@@ -37,6 +37,7 @@ static void explore(struct level *level)
     struct vec3 corners[MAX_POLYGON_CORNERS];
     for (uint32_t i = 0; i < level->polygon_count; i++) {
         unsigned count = level_polygon(level, i, corners);
+        PROMISE(count >= 3, "a polygon has %u corners", count);
         for (unsigned k = 0; k < count; k++) promise_finite(corners[k]);
         probes[2 + i * (PROBES - 2) / level->polygon_count] = corners[i % count];
     }
