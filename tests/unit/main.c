@@ -12,6 +12,8 @@ int main(void)
         event_log_suite(),
         explain_suite(),
         formulas_suite(),
+        ground_suite(),
+        level_suite(),
         living_suite(),
         living_bounds_suite(),
         mesh_suite(),
