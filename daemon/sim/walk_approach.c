@@ -241,7 +241,7 @@ bool approach(struct walker *walker, const struct actor *target, double reach, d
                               walk->purpose == PURPOSE_APPROACH && ref_names(walk->target, target)};
     /* It does not shuffle away from a target that presses close, unless they are in one another. */
     double radius = ground_agent(walker_ground(walker))->agent_radius;
-    if (reach < 4 * radius || vec3_span(walker->position, pursuit.there) > 1.3 * radius)
+    if (reach < 4 * radius || gait_is_too_soon(walker) || vec3_span(walker->position, pursuit.there) > 1.3 * radius)
         walker->ignored = target;
     if (is_in_place(&pursuit)) {
         if (!pursuit.is_same || walk->is_blocked)
