@@ -15,14 +15,33 @@
  */
 
 /**
+ * A request that changes nothing.
+ * @typedef {object} Question
+ * @property {string} path
+ * @property {string} [body]
+ * @property {(reply: any, asked: number, answered: number) => void} settle Takes a Refusal too.
+ */
+
+/**
  * Requests to be sent in order, moves first. It comes back with the ids that the replies named.
- * @typedef {{moves: Move[][], updates: Entry[][], unknown: Set<string>, denied: Set<string>}} Batch
+ * @typedef {object} Batch
+ * @property {Move[][]} moves
+ * @property {Entry[][]} updates
+ * @property {Question[]} questions
+ * @property {[number, number][]} times Of each reply: the world's, and ours.
+ * @property {Set<string>} unknown
+ * @property {Set<string>} denied
  */
 
 const HEADER_BYTES = 12;
 const VECTOR_BYTES = 12;
 
 export const utf8 = new TextEncoder();
+
+/** @returns {Batch} */
+export function emptyBatch() {
+    return {moves: [], updates: [], questions: [], times: [], unknown: new Set(), denied: new Set()};
+}
 
 /** @param {Move[]} moves Either all have a facing or none has. */
 export function encodeMoves(moves) {
@@ -60,13 +79,14 @@ export function encodeUpdate(entries) {
 }
 
 /**
- * The entry and the field that a refusal's pointer names, as in /actors/3/fight.
+ * The entry, the field and the item of it that a refusal's pointer names, as in /spaces/0/doors/3.
  * @param {Entry[]} entries
  * @param {string} pointer
- * @returns {[Entry | undefined, string]}
+ * @returns {[Entry | undefined, string, number]}
  */
 export function locate(entries, pointer) {
-    const [, section, index, name = ""] = pointer.split("/");
+    const [, section, index, name = "", item] = pointer.split("/");
     const listed = entries.filter((entry) => entry.section === section);
-    return [listed[Number.parseInt(index)], name.replaceAll("~1", "/").replaceAll("~0", "~")];
+    const field = name.replaceAll("~1", "/").replaceAll("~0", "~");
+    return [listed[Number.parseInt(index)], field, Number.parseInt(item)];
 }

@@ -1,14 +1,20 @@
 // What the game calls. index.d.ts describes each call.
 
+import {emptyBatch} from "./batch.js";
 import {Follower} from "./follower.js";
 import {Handlers} from "./handlers.js";
+import {Levels} from "./levels.js";
 import {Link} from "./link.js";
 import {Mirror} from "./mirror.js";
+import {Paths, restatePath} from "./paths.js";
+import {Questions} from "./questions.js";
 import {Sender} from "./sender.js";
 
+/** @import {Reading} from "./clock.js" */
 /** @import {Client as Api, Events, Options} from "./index.js" */
 /** @import {Complain} from "./mirror.js" */
 /** @import {Fields} from "./values.js" */
+/** @typedef {"sender" | "uploader" | "follower"} Side */
 
 const MAX_WAITING = 10_000;
 
@@ -19,10 +25,13 @@ export class Client {
     /** @type {Promise<void> | undefined} */ #sending;
     /** @type {Promise<void> | undefined} */ #closing;
     #handlers = new Handlers();
-    #health = {sender: true, follower: false};
+    #paths = new Paths();
+    #health = {sender: true, uploader: true, follower: false};
     #hasJoined = false;
     #isFlushing = false;
     #authority;
+    #questions;
+    #levels;
     #mirror;
     #sender;
     #follower;
@@ -36,29 +45,48 @@ export class Client {
         const complain = (code, detail, id) => {
             this.#inbox.push(() => this.#handlers.call({type: "problem", code, detail, id}));
         };
-        /** @param {"sender" | "follower"} side */
+        /** @param {() => void} task */
+        const defer = (task) => void this.#inbox.push(task);
+        /** @param {Side} side */
         const link = (side) => new Link(options, {
             complain,
             announce: (connected, detail) =>
                 this.#inbox.push(() => this.#noteHealth(side, connected, detail)),
         });
         this.#authority = authority;
-        this.#mirror = new Mirror(authority ? {ttl, authority} : {ttl}, complain);
-        this.#sender = new Sender(link("sender"));
+        this.#questions = new Questions(this.#paths, defer, (event) => this.#receive(event));
+        this.#levels = new Levels(link("uploader"), (upload, outcome) => defer(() => {
+            this.#levels.settle(upload, outcome);
+            if (outcome) this.#handlers.call(outcome);
+        }));
+        this.#mirror = new Mirror(authority ? {ttl, authority} : {ttl}, complain, this.#paths,
+            (id) => this.#levels.isPending(id));
+        this.#sender = new Sender(link("sender"), defer);
         this.#follower = new Follower(link("follower"), options, {
-            census: (actors) => this.#inbox.push(() => this.#resynchronise(actors)),
-            event: (event) => this.#inbox.push(() => this.#receive(event)),
+            census: (actors, reading) => defer(() => this.#resynchronise(actors, reading)),
+            event: (event) => {
+                const at = performance.now();
+                defer(() => {
+                    this.#paths.clock.hear(event.time, at);
+                    this.#receive(event);
+                });
+            },
             isFull: () => this.#inbox.length >= MAX_WAITING,
         });
         this.#follower.run();
     }
 
     get connected() {
-        return this.#health.sender && this.#health.follower && !this.#closing;
+        return Object.values(this.#health).every(Boolean) && !this.#closing;
     }
 
     get pending() {
-        return this.#sending !== undefined || this.#mirror.hasChanges;
+        return this.#sending !== undefined || this.#mirror.hasChanges || this.#levels.arePending
+            || this.#questions.queries.length > 0;
+    }
+
+    get time() {
+        return this.#paths.clock.now();
     }
 
     /** @type {Api["on"]} */
@@ -81,14 +109,37 @@ export class Client {
         this.#mirror.move(id, position, facing);
     }
 
+    /** @type {Api["position"]} */
+    position(id) {
+        return this.#pose(id)?.position;
+    }
+
+    /** @type {Api["facing"]} */
+    facing(id) {
+        return this.#pose(id)?.facing;
+    }
+
     /** @type {Api["remove"]} */
     remove(id) {
         this.#mirror.remove(id);
     }
 
+    /** @type {Api["setLevel"]} */
+    setLevel(id, file, options = {}) {
+        if (typeof id !== "string") throw new TypeError(`an id must be a string, not ${typeof id}`);
+        const given = Object.entries(options).filter(([, value]) => value !== undefined && value !== null);
+        const copy = new Blob([/** @type {BlobPart} */ (file)]);
+        this.#levels.add({id, file: copy, options: Object.fromEntries(given)});
+    }
+
     /** @type {Api["setSpace"]} */
     setSpace(id, fields) {
         this.#mirror.setSpace(id, fields);
+    }
+
+    /** @type {Api["query"]} */
+    query(query, handler) {
+        this.#questions.ask(query, handler);
     }
 
     /** @type {Api["hit"]} */
@@ -129,21 +180,35 @@ export class Client {
         } finally {
             this.#isFlushing = false;
         }
-        const batch = this.#hasJoined && !this.#sending && !this.#closing && this.#mirror.take();
-        if (!batch) return;
-        this.#sending = this.#sender.send(batch).then(() => void this.#inbox.push(() => {
-            this.#sending = undefined;
-            this.#mirror.settle(batch);
-        }));
+        if (!this.#hasJoined || this.#closing) return;
+        this.#levels.sendNext();
+        if (!this.#sending) this.#send();
     }
 
     close(timeout = 1) {
         return this.#closing ??= this.#leave(timeout);
     }
 
+    /** @param {string} id */
+    #pose(id) {
+        return this.#mirror.moverOf(id) === "game" ? undefined : this.#paths.pose(id);
+    }
+
+    #send() {
+        const questions = this.#questions.take(!this.#mirror.awaitsLevel);
+        const batch = {...this.#mirror.take() ?? emptyBatch(), questions};
+        if (batch.updates.length + questions.length === 0) return;
+        this.#sending = this.#sender.send(batch).then(() => void this.#inbox.push(() => {
+            this.#sending = undefined;
+            this.#mirror.settle(batch);
+            for (const [time, at] of batch.times) this.#paths.clock.hear(time, at);
+        }));
+    }
+
     /** @param {number} timeout */
     async #leave(timeout) {
         this.#follower.link.stop();
+        this.#levels.link.stop();
         for (const {id, own} of this.#mirror.actors.values()) if (own) this.#mirror.remove(id);
         const batch = this.#hasJoined && this.#mirror.take();
         const timer = setTimeout(() => this.#sender.link.stop(), 1000 * timeout);
@@ -154,11 +219,32 @@ export class Client {
 
     /** @param {Events[keyof Events]} event */
     #receive(event) {
-        if (event.type === "removed") this.#mirror.resend(event.actor);
-        if (event.type === "authority") this.#mirror.noteHolder(event.actor, event.authority);
+        if (event.type === "path") this.#paths.last.set(event.actor, event);
+        if (event.type === "entered") {
+            const {actor, space, point} = event;
+            const facing = this.facing(actor);
+            this.#paths.last.set(actor, {space, time: 0, points: [point], speed: 0, facing});
+        }
+        if (event.type === "removed") {
+            this.#mirror.resend(event.actor);
+            this.#paths.last.delete(event.actor);
+        }
+        if (event.type === "authority") this.#noteHandover(event);
         if (event.type === "woke") this.#mirror.noteWaking(event.actor);
         this.#handlers.call(event);
         if (event.type === "removed") this.#announceRebirth(event);
+    }
+
+    /**
+     * A client with a name hears an NPC's paths only while it holds the NPC.
+     * @param {Events["authority"]} event
+     */
+    #noteHandover({actor, authority}) {
+        this.#mirror.noteHolder(actor, authority);
+        if (!this.#authority) return;
+        this.#paths.last.delete(actor);
+        if (authority === this.#authority && this.#mirror.moverOf(actor) !== "game")
+            this.#questions.handedOver.add(actor);
     }
 
     /**
@@ -172,7 +258,7 @@ export class Client {
             action: "none", weight: 0, resync: true});
     }
 
-    /** @param {"sender" | "follower"} side @param {boolean} connected @param {string} detail */
+    /** @param {Side} side @param {boolean} connected @param {string} detail */
     #noteHealth(side, connected, detail) {
         this.#health[side] = connected;
         if (connected !== this.connected || connected === this.#announced) return;
@@ -180,8 +266,8 @@ export class Client {
         this.#handlers.call({type: "status", connected, detail});
     }
 
-    /** @param {Fields[]} census */
-    #resynchronise(census) {
+    /** @param {Fields[]} census @param {Reading} reading */
+    #resynchronise(census, reading) {
         const isFirst = !this.#hasJoined;
         this.#hasJoined = true;
         /** @type {Map<string, Fields>} */
@@ -195,7 +281,9 @@ export class Client {
             this.#mirror.noteHolder(actor.id, actor.authority);
             actors.set(actor.id, actor);
         }
-        this.#mirror.resendAll();
+        this.#levels.restoreAll();
+        this.#mirror.resendAll(new Set(census.filter(({state}) => state.path).map(({id}) => id)));
+        this.#restatePaths(census, reading);
         for (const [actor, {kind, space, authority, state}] of actors) {
             if (kind === "player" || (this.#authority && authority !== this.#authority)) continue;
             const {action, target, weight, reason, point, woken} = state;
@@ -205,5 +293,15 @@ export class Client {
             this.#handlers.call({type: "action", ...common, action, target, weight, reason, point,
                 resync: true});
         }
+    }
+
+    /** @param {Fields[]} census @param {Reading} reading */
+    #restatePaths(census, reading) {
+        this.#paths.up = reading.world.up;
+        this.#paths.clock.set(reading);
+        const paths = census.flatMap((actor) => restatePath(actor) ?? [])
+            .filter(({authority}) => !this.#authority || authority === this.#authority);
+        this.#paths.last = new Map(paths.map((path) => [path.actor, path]));
+        for (const path of paths) this.#receive(path);
     }
 }

@@ -3,12 +3,13 @@
 
 import {Refusal} from "./link.js";
 
+/** @import {Reading} from "./clock.js" */
 /** @import {Link} from "./link.js" */
 /** @import {Fields} from "./values.js" */
 
 /**
  * @typedef {object} Audience
- * @property {(actors: Fields[]) => void} census The world's actors at the point from which events follow.
+ * @property {(actors: Fields[], reading: Reading) => void} census The point from which events follow.
  * @property {(event: any) => void} event
  * @property {() => boolean} isFull
  */
@@ -36,7 +37,7 @@ export class Follower {
             try {
                 if (!this.#hasWorld) await this.#joinWorld();
                 if (!this.#cursor) await this.#takeCensus();
-                await this.link.open("GET", "/stream", {after: this.#cursor, ...this.#filter}, undefined,
+                await this.link.open("GET", "/stream", {query: {after: this.#cursor, ...this.#filter}},
                     (response, allow) => this.#follow(response, allow));
             } catch (error) {
                 const code = error instanceof Refusal && error.code;
@@ -49,21 +50,24 @@ export class Follower {
     }
 
     async #joinWorld() {
-        const world = await this.link.call("PUT", "", {}, this.#world).catch((error) => {
+        const asked = performance.now();
+        const world = await this.link.call("PUT", "", {body: this.#world}).catch((error) => {
             if (error.status !== 403) throw error;
-            return this.link.call("GET", "", {}); // a member takes the world as its owner made it
+            return this.link.call("GET", ""); // a member takes the world as its owner made it
         });
         this.#cursor = world.actor_count === 0 ? world.cursor : "";
         this.#hasWorld = true;
-        if (this.#cursor) this.#audience.census([]);
+        if (this.#cursor) this.#audience.census([], {world, asked, answered: performance.now()});
     }
 
     async #takeCensus() {
         const query = {fields: "kind,space,authority,state", limit: "10000"};
-        const pages = [await this.link.call("GET", "/actors", query)];
+        const pages = [await this.link.call("GET", "/actors", {query})];
         for (let page; (page = pages[pages.length - 1].next);)
-            pages.push(await this.link.call("GET", "/actors", {...query, page}));
-        this.#audience.census(pages.flatMap((page) => [...page.actors]));
+            pages.push(await this.link.call("GET", "/actors", {query: {...query, page}}));
+        const asked = performance.now();
+        const reading = {world: await this.link.call("GET", ""), asked, answered: performance.now()};
+        this.#audience.census(pages.flatMap((page) => [...page.actors]), reading);
         this.#cursor = pages[0].cursor;
     }
 

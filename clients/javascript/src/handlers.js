@@ -5,6 +5,18 @@
 
 const MAX_REMEMBERED = 1000;
 
+/** @param {Function} handler @param {unknown} news @param {string} subject */
+export function callSafely(handler, news, subject) {
+    /** @param {unknown} error */
+    const blame = (error) => console.error(`npcd: a handler of ${subject} failed:`, error);
+    try {
+        const result = handler(news);
+        if (result instanceof Promise) result.catch(blame);
+    } catch (error) {
+        blame(error);
+    }
+}
+
 export class Handlers {
     /** @type {Map<string, Function[]>} */ #byType = new Map();
     /** @type {Set<string>} */ #logged = new Set();
@@ -18,16 +30,7 @@ export class Handlers {
     /** @param {Events[keyof Events]} event */
     call(event) {
         const handlers = this.#of(event.type);
-        /** @param {unknown} error */
-        const blame = (error) => console.error(`npcd: a handler of ${event.type} failed:`, error);
-        for (const handler of handlers) {
-            try {
-                const result = handler(event);
-                if (result instanceof Promise) result.catch(blame);
-            } catch (error) {
-                blame(error);
-            }
-        }
+        for (const handler of handlers) callSafely(handler, event, event.type);
         if (handlers.length === 0) this.#log(event);
     }
 

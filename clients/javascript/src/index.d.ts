@@ -1,6 +1,8 @@
 /** An array or a typed array of three numbers, or an object such as three.js's Vector3. */
 export type Vector = ArrayLike<number> | {readonly x: number, readonly y: number, readonly z: number};
 
+export type Point = [number, number, number];
+
 export interface Options {
     world: string;
     /** Default: http://127.0.0.1:7168 */
@@ -21,7 +23,8 @@ export interface Options {
 type Stat = "hello" | "fight" | "flee" | "alarm" | "disposition" | "sneak" | "agility" | "luck" | "health"
     | "max_health" | "fatigue" | "max_fatigue" | "boot_weight" | "bounty" | "chameleon" | "blind" | "calm"
     | "frenzy" | "rally" | "demoralize" | "height" | "reach" | "attack_duration" | "leash" | "ttl"
-    | "view_range" | "fov" | "hearing" | "visibility" | "help_range" | "patience" | "safe_distance";
+    | "view_range" | "fov" | "hearing" | "visibility" | "help_range" | "patience" | "safe_distance"
+    | "speed" | "run_speed";
 type Flag = "enforces_warrants" | "guard" | "dead" | "suspended" | "incapacitated" | "sneaking" | "invisible"
     | "werewolf" | "known_werewolf" | "flying" | "swimming" | "weapon_drawn" | "spell_readied" | "ranged"
     | "resisting_arrest" | "death_warrant" | "chargen" | "asleep";
@@ -35,6 +38,7 @@ export interface ActorFields extends Partial<Record<Stat, number> & Record<Flag,
     home?: Vector;
     space?: string;
     package?: "none" | "wander" | "travel" | "escort" | "follow" | "activate" | "pursue";
+    moved_by?: "game" | "npcd";
     leader?: string;
     party?: string;
     faction?: string;
@@ -45,17 +49,61 @@ export interface ActorFields extends Partial<Record<Stat, number> & Record<Flag,
 export type TemplateFields =
     Omit<ActorFields, "position" | "facing" | "home" | "space" | "leader" | "authority" | "template">;
 
+/** By the daemon's names. Lengths are in game units. */
+export interface LevelOptions {
+    /** Default: obj */
+    format?: "obj" | "glb" | "json";
+    /** The file's vertical axis. Default: the world's, or y for a GLB */
+    up?: "y" | "z";
+    /** Game units to one of the file's. Default: 1, or for a GLB those in a metre */
+    scale?: number;
+    agent_radius?: number;
+    agent_height?: number;
+    agent_climb?: number;
+    /** In degrees. */
+    agent_slope?: number;
+    cell?: number;
+}
+
+/** A new one needs `min` and `max`. */
+export interface Door {id: string, min?: Vector, max?: Vector, yaw?: number, open?: boolean}
+
+/** A new one needs `from` and `to`. With `space`, it leads into that one. */
+export interface Link {id: string, from?: Vector, to?: Vector, space?: string}
+
 export interface SpaceFields {
     wind?: Vector;
     /** What blocks sight. Replaced whole. */
-    boxes?: readonly {min: Vector, max: Vector}[];
+    boxes?: readonly {min: Vector, max: Vector, yaw?: number}[];
+    /** A level's id, or "" for none. */
+    level?: string;
+    /** Merged by id. */
+    doors?: readonly Door[];
+    /** Merged by id. */
+    links?: readonly Link[];
+    remove_doors?: readonly string[];
+    remove_links?: readonly string[];
+}
+
+export interface Query {
+    paths?: readonly {from: Vector, to: Vector, space?: string}[];
+    rays?: readonly {from: Vector, to: Vector, space?: string}[];
+}
+
+/** In the order asked. If the query was refused, there is only the `problem`. */
+export interface Answer {
+    /** One that is not `complete` ends as near as one can get. */
+    paths: {points: Point[], length: number, complete: boolean}[];
+    /** `point` is where it is first blocked. */
+    rays: {clear: boolean, point?: Point}[];
+    problem?: Events["problem"];
 }
 
 /** A later daemon may add to these. */
 export type Action = "none" | "look_at" | "greet" | "fight" | "flee" | "search" | "uphold_law" | "return"
     | "investigate" | "report";
 
-/** An event made by a resynchronisation has no `seq` or `time`. */
+/** An event made by a resynchronisation has no `seq`. */
 export interface EventBase<Type extends string> {
     type: Type;
     actor: string;
@@ -69,8 +117,7 @@ export interface EventBase<Type extends string> {
 export interface Events {
     /** An NPC's decision. With `resync`, it is where the NPC stands after events were missed. */
     action: EventBase<"action"> & {
-        action: Action, target?: string, weight: number, reason?: string, point?: [number, number, number],
-        resync?: true,
+        action: Action, target?: string, weight: number, reason?: string, point?: Point, resync?: true,
     };
     /** An NPC strikes. The game decides whether it lands, and reports that with `hit`. */
     attack: EventBase<"attack"> & {target: string, style: "melee" | "missile", delay: number};
@@ -90,6 +137,14 @@ export interface Events {
     };
     /** An NPC has left a fight, and the game may heal it. */
     reset: EventBase<"reset"> & {reason: string, target?: string};
+    /** From `time`, an NPC goes along `points`; or stands at the only one. With `resync`, it is restated. */
+    path: EventBase<"path"> & {time: number, points: Point[], speed: number, facing?: Point, resync?: true};
+    /** An NPC that npcd moves has reached `target`, whom it is to arrest. */
+    arrived: EventBase<"arrived"> & {target?: string};
+    /** An NPC has taken a link from the space `previous`, and is at `point` in `space`. */
+    entered: EventBase<"entered"> & {previous: string, point: Point};
+    /** A level has been baked. */
+    level: {type: "level", id: string, triangles: number, polygons: number, bounds: {min: Point, max: Point}};
     /** The daemon has come or gone, and if gone, why. */
     status: {type: "status", connected: boolean, detail: string};
     /** Something was refused, by the daemon or before it was sent. `id` names the one at fault. */
@@ -103,17 +158,31 @@ export class Client {
     readonly connected: boolean;
     /** Whether the daemon has yet to answer for something, as of the last `flush`. */
     readonly pending: boolean;
+    /** The world's time in seconds, by the client's estimate. */
+    readonly time: number;
     /** Has `flush` call the handler with each event of that type. Returns a function that undoes this. */
     on<Type extends keyof Events>(type: Type, handler: (event: Events[Type]) => unknown): () => void;
     /** Creates an actor, which takes `position` and `kind` or `template`, or changes the fields given. */
     setActor(id: string, fields: ActorFields): void;
     /** Creates a template, or changes the fields given. Only the world's owner may. */
     setTemplate(id: string, fields: TemplateFields): void;
-    /** Does nothing for an id that `setActor` has not been given. Moves travel as 32-bit floats. */
+    /**
+     * Does nothing for an id that `setActor` has not been given. Moves travel as 32-bit floats. For an NPC
+     * that npcd moves, each call is a knock-back or a teleport.
+     */
     move(id: string, position: Vector, facing?: Vector): void;
+    /** Where its last path has brought an NPC that npcd moves. Undefined for others, or with no path yet. */
+    position(id: string): Point | undefined;
+    /** The way that it faces there. */
+    facing(id: string): Point | undefined;
     /** Removes one of this client's actors. */
     remove(id: string): void;
+    /** Uploads a file's bytes or text. A `level` comes when it is baked, or else a `problem`. */
+    setLevel(id: string, file: ArrayBuffer | ArrayBufferView | string, options?: LevelOptions): void;
+    /** Changes the fields given. */
     setSpace(id: string, fields: SpaceFields): void;
+    /** Asks for ways and lines of sight, after the changes so far. A later `flush` calls the handler. */
+    query(query: Query, handler: (answer: Answer) => unknown): void;
     /** Reports a blow. It doesn't lower the target's `health`, which is the game's to set. */
     hit(actor: string, target: string, damage?: number): void;
     /** Sets one actor on another. */

@@ -3,6 +3,14 @@
 /** @import {Complain} from "./mirror.js" */
 /** @typedef {{complain: Complain, announce: (connected: boolean, detail: string) => void}} Listener */
 
+/**
+ * @typedef {object} Extras
+ * @property {Record<string, string>} [query]
+ * @property {BodyInit} [body]
+ * @property {string} [key] Goes in a header, since a browser asks leave for each new URL.
+ * @property {number} [timeoutMs]
+ */
+
 const TIMEOUT_MS = 10_000;
 const FIRST_DELAY_MS = 100;
 const LONGEST_DELAY_MS = 3000;
@@ -16,6 +24,11 @@ export class Refusal extends Error {
         this.code = problem?.code ?? "http_error";
         this.pointer = problem?.pointer ?? "";
     }
+}
+
+/** An id as a part of a path. Decoding mends a lone surrogate, which would throw. @param {string} id */
+export function segment(id) {
+    return encodeURIComponent(new TextDecoder().decode(new TextEncoder().encode(id)));
 }
 
 export class Link {
@@ -44,16 +57,14 @@ export class Link {
      * @template Result
      * @param {string} method
      * @param {string} path
-     * @param {Record<string, string>} query
-     * @param {BodyInit | undefined} body
+     * @param {Extras} extras
      * @param {(response: Response, allow: (ms: number) => void) => Promise<Result>} read
-     * @param {string} [key] goes in a header, since a browser asks leave for each new URL
      */
-    async open(method, path, query, body, read, key) {
+    async open(method, path, {query, body, key, timeoutMs = TIMEOUT_MS}, read) {
         if (this.stopped) throw new Error("the client is closed");
         const controller = new AbortController();
         const abort = this.#interrupt = () => controller.abort(new Error("timed out"));
-        let timer = setTimeout(abort, TIMEOUT_MS);
+        let timer = setTimeout(abort, timeoutMs);
         /** @param {number} ms */
         const allow = (ms) => {
             clearTimeout(timer);
@@ -75,15 +86,36 @@ export class Link {
         }
     }
 
+    /** @param {string} method @param {string} path @param {Extras} [extras] */
+    call(method, path, extras = {}) {
+        return this.open(method, path, extras, (response) => response.json());
+    }
+
     /**
-     * @param {string} method
-     * @param {string} path
-     * @param {Record<string, string>} query
-     * @param {BodyInit} [body]
-     * @param {string} [key]
+     * Repeats a request until it has a reply, or a Refusal whose status is final. Undefined once stopped.
+     * @param {string} method @param {string} path @param {number[]} final @param {Extras} [extras]
+     * @returns {Promise<any>}
      */
-    call(method, path, query, body, key) {
-        return this.open(method, path, query, body, (response) => response.json(), key);
+    async insist(method, path, final, extras) {
+        while (!this.stopped) {
+            try {
+                const reply = await this.call(method, path, extras);
+                this.succeed();
+                return reply;
+            } catch (error) {
+                const refusal = error instanceof Refusal ? error : undefined;
+                const isForOwner = refusal?.pointer === "/templates";
+                if (refusal?.code === "world_not_found") {
+                    await this.backOff(); // the follower is making it again
+                } else if (refusal && (final.includes(refusal.status) || isForOwner)) {
+                    this.succeed();
+                    return refusal;
+                } else {
+                    await this.fail(error);
+                }
+            }
+        }
+        return undefined;
     }
 
     succeed() {

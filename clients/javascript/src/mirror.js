@@ -1,9 +1,11 @@
 // All that the game has said, and which of it the daemon has yet to hear.
 
-import {utf8} from "./batch.js";
+import {emptyBatch, utf8} from "./batch.js";
+import {lacksIds, merge, takeRemovals} from "./spaces.js";
 import {isSame, toJson, toVector} from "./values.js";
 
 /** @import {Batch, Entry, Move} from "./batch.js" */
+/** @import {Paths} from "./paths.js" */
 /** @import {Fields, Triple} from "./values.js" */
 /** @typedef {(code: string, detail: string, id?: string) => void} Complain */
 
@@ -12,6 +14,9 @@ const MAX_REPORT_AGE_MS = 30_000;
 const MAX_DISTURBANCES = 1000; // noises and crimes in one update
 const SWEEP_INTERVAL_MS = 100;
 const TEMPLATE_WAIT_MS = 1000;
+
+// Said again, these would put a walker back where it was, or create it there.
+const PLACING = ["kind", "position", "facing", "space", "home"];
 
 /**
  * An actor, a template or a space. Changes join `fields` once accepted, so a bad value never replaces a good
@@ -36,6 +41,11 @@ class Subject {
         this.id = id;
         this.name = utf8.encode(id);
     }
+
+    /** @param {string} name */
+    latest(name) {
+        return this.changes[name] ?? this.fields?.[name];
+    }
 }
 
 export class Mirror {
@@ -54,11 +64,20 @@ export class Mirror {
     #nextSweep = 0;
     #defaults;
     #complain;
+    #paths;
+    #isLevelPending;
 
-    /** @param {Fields} defaults @param {Complain} complain */
-    constructor(defaults, complain) {
+    /**
+     * @param {Fields} defaults
+     * @param {Complain} complain
+     * @param {Paths} paths
+     * @param {(id: unknown) => boolean} isLevelPending
+     */
+    constructor(defaults, complain, paths, isLevelPending) {
         this.#defaults = defaults;
         this.#complain = complain;
+        this.#paths = paths;
+        this.#isLevelPending = isLevelPending;
     }
 
     get hasChanges() {
@@ -66,12 +85,29 @@ export class Mirror {
             + this.#changedTemplates.size + this.#reports.length > 0;
     }
 
+    get awaitsLevel() {
+        return [...this.#changedSpaces].some((space) => this.#awaitsLevel(space));
+    }
+
+    /**
+     * The actor's `moved_by`, or undefined if that does not follow from what this game has said.
+     * @param {string} id
+     */
+    moverOf(id) {
+        const actor = this.actors.get(id);
+        const [mover, templateId] = [actor?.latest("moved_by"), actor?.latest("template")];
+        if (mover) return mover;
+        const template = templateId && this.#templates.get(String(templateId));
+        if (template) return template.latest("moved_by") ?? "game";
+        return templateId === "" ? "game" : undefined;
+    }
+
     /** @param {string} id @param {Fields} given */
     setActor(id, {position, facing, ...fields}) {
         const actor = this.actors.get(id) ?? new Subject(id);
         this.actors.set(id, actor);
-        this.move(id, position, facing);
         Object.assign(actor.changes, this.#copy(id, fields));
+        this.move(id, position, facing);
         if (!actor.own) this.#claim(actor);
         if (actor.foreign && ("kind" in fields || "authority" in fields)) {
             actor.foreign = false;
@@ -84,13 +120,13 @@ export class Mirror {
     move(id, position, facing) {
         const actor = this.actors.get(id);
         if (!actor) return;
+        const walks = this.#walks(id);
         if (position) {
             const vector = toVector(position);
             if (!vector) {
                 this.#complain("invalid_value", "position must be three numbers within ±1e9", id);
-            } else if (!isSame(vector, actor.position)) {
-                actor.position = vector;
-                this.#moved.add(actor);
+            } else if (this.#paths.last.has(id) || walks || !isSame(vector, actor.position)) {
+                this.#noteMove(actor, "position", vector, walks);
                 if (!actor.own) this.#claim(actor);
             }
         }
@@ -98,9 +134,8 @@ export class Mirror {
             const vector = toVector(facing);
             if (!vector || Math.abs(vector[0]) + Math.abs(vector[1]) + Math.abs(vector[2]) < 1e-8) {
                 this.#complain("invalid_value", "facing must be three numbers, not all 0", id);
-            } else if (!isSame(vector, actor.facing)) {
-                actor.facing = vector;
-                this.#moved.add(actor);
+            } else if (walks || !isSame(vector, actor.facing)) {
+                this.#noteMove(actor, "facing", vector, walks);
             }
         }
     }
@@ -117,7 +152,12 @@ export class Mirror {
     setSpace(id, fields) {
         const space = this.#spaces.get(id) ?? new Subject(id);
         this.#spaces.set(id, space);
-        Object.assign(space.changes, this.#copy(id, fields));
+        const changes = this.#copy(id, fields);
+        for (const name of Object.keys(changes).filter((key) => lacksIds(key, changes[key]))) {
+            this.#complain("invalid_value", `${name} must be a list, with a string for each id`, id);
+            delete changes[name];
+        }
+        space.changes = merge(space.changes, changes);
         this.#changedSpaces.add(space);
     }
 
@@ -144,6 +184,7 @@ export class Mirror {
         const actor = this.actors.get(id);
         if (!actor || actor.foreign) return;
         if (actor.whole || (actor.own && (actor.kind || actor.changes.kind || actor.fields?.template))) {
+            this.#catchUp(actor);
             actor.whole = true;
             this.#changed.add(actor);
         } else if (actor.fields) {
@@ -152,12 +193,21 @@ export class Mirror {
         }
     }
 
-    resendAll() {
+    /** @param {Set<string>} walkers are in the daemon's hands, and stay where it has them */
+    resendAll(walkers) {
         this.#changed = new Set(this.actors.values());
         this.#changedSpaces = new Set(this.#spaces.values());
         this.#changedTemplates = new Set(this.#templates.values());
-        for (const subject of [...this.#changed, ...this.#changedSpaces, ...this.#changedTemplates])
-            subject.whole = true;
+        for (const subject of [...this.#changedSpaces, ...this.#changedTemplates]) subject.whole = true;
+        for (const actor of this.#changed) {
+            if (!walkers.has(actor.id) || actor.whole) {
+                this.#catchUp(actor);
+                actor.whole = true;
+            } else if (!actor.foreign) {
+                const kept = Object.entries(actor.fields ?? {}).filter(([name]) => !PLACING.includes(name));
+                actor.changes = {...Object.fromEntries(kept), ...actor.changes};
+            }
+        }
     }
 
     /** Stops writing an actor while it is another client's. @param {string} id @param {string} [holder] */
@@ -182,29 +232,34 @@ export class Mirror {
         const now = performance.now();
         this.#keepAlive(now);
         if (!this.hasChanges) return undefined;
-        const spaces = [...this.#changedSpaces].map((space) => this.#takeEntry("spaces", space, {}));
+        const unready = new Set([...this.#changedSpaces].filter((space) => this.#awaitsLevel(space)));
+        const ready = [...this.#changedSpaces].filter((space) => !unready.has(space));
+        const cleared = ready.flatMap(takeRemovalsOf);
+        const spaces = ready.map((space) => this.#takeEntry("spaces", space, {}));
         const templates = [...this.#changedTemplates].map((each) => this.#takeEntry("templates", each, {}));
-        const waiting = [...this.#changed].filter((actor) => actor.retryAt > now);
-        const actors = [...this.#changed].filter((actor) => !actor.foreign && actor.retryAt <= now)
+        const waiting = new Set([...this.#changed]
+            .filter((actor) => actor.retryAt > now || this.#awaitsGround(actor, unready)));
+        const actors = [...this.#changed].filter((actor) => !actor.foreign && !waiting.has(actor))
             .map((actor) => this.#takeActor(actor, now));
         /** @type {Entry[]} */
         const removals = this.#removed.splice(0).map((id) => ({section: "remove", id, fields: {}}));
         // An update removes after it creates, so an id that is used again must be removed by an earlier one.
-        const early = removals.filter(({id}) => this.actors.has(id));
+        const early = [...cleared, ...removals.filter(({id}) => this.actors.has(id))];
         const late = removals.filter(({id}) => !this.actors.has(id));
         const [reports, ...overflow] = withinLimit(this.#takeReports(now));
         const updates = [early, [...spaces, ...templates, ...actors, ...late, ...reports], ...overflow];
         const moves = this.#takeMoves(now);
-        for (const set of [this.#moved, this.#changedSpaces, this.#changedTemplates]) set.clear();
-        this.#changed = new Set(waiting);
-        return {moves, updates, unknown: new Set(), denied: new Set()};
+        for (const set of [this.#moved, this.#changedTemplates]) set.clear();
+        [this.#changed, this.#changedSpaces] = [waiting, unready];
+        return {...emptyBatch(), moves, updates};
     }
 
     /** @param {Batch} batch */
     settle(batch) {
         for (const {entry, subject, wasWhole} of this.#inFlight.splice(0)) {
             if (!entry.refused) {
-                const fields = subject.fields = {...(wasWhole ? {} : subject.fields), ...entry.fields};
+                const fields = merged(entry.section, wasWhole ? {} : subject.fields, entry.fields);
+                subject.fields = fields;
                 // Or a resend would make its home wherever it stands by then.
                 if (subject.position) fields.home ??= entry.fields.position ?? subject.position;
                 if (entry.section === "templates") this.#knownTemplates.add(subject.id);
@@ -229,10 +284,61 @@ export class Mirror {
 
     /** @param {Subject} actor */
     #claim(actor) {
-        const template = actor.changes.template ?? actor.fields?.template;
-        if (!actor.changes.kind && !(template && actor.position)) return;
+        if (!actor.changes.kind && !(actor.latest("template") && actor.position)) return;
         actor.own = actor.whole = true;
         this.#changed.add(actor);
+        this.#catchUp(actor);
+    }
+
+    /** @param {string} id */
+    #walks(id) {
+        const mover = this.moverOf(id);
+        return mover ? mover === "npcd" : this.#paths.last.has(id);
+    }
+
+    /**
+     * A binary move has both a position and a facing, and of a walker's only the one given is new.
+     * @param {Subject} actor @param {"position" | "facing"} name @param {Triple} vector
+     * @param {boolean} walks
+     */
+    #noteMove(actor, name, vector, walks) {
+        actor[name] = vector;
+        if (walks) {
+            actor.changes[name] = vector;
+            this.#changed.add(actor);
+        } else {
+            this.#paths.last.delete(actor.id);
+            this.#moved.add(actor);
+        }
+    }
+
+    /**
+     * A walker is created again where it had got to, unless the game has just put it elsewhere.
+     * @param {Subject} actor
+     */
+    #catchUp(actor) {
+        const pose = this.#paths.pose(actor.id);
+        if (!pose || !actor.own || actor.changes.position || this.#moved.has(actor)) return;
+        if (this.#paths.last.get(actor.id)?.space === (actor.fields?.space ?? "main")) {
+            actor.position = pose.position;
+            actor.facing = actor.changes.facing ?? pose.facing;
+        } else { // in the space that a link has led it to, it would lose its home
+            actor.position = actor.fields?.home ?? actor.position;
+        }
+    }
+
+    /** @param {Subject} space */
+    #awaitsLevel(space) {
+        return (space.whole || "level" in space.changes) && this.#isLevelPending(space.latest("level"));
+    }
+
+    /**
+     * A walker that came before its level would go through the walls.
+     * @param {Subject} actor @param {Set<Subject>} unready
+     */
+    #awaitsGround(actor, unready) {
+        const space = actor.whole && this.#spaces.get(actor.latest("space") ?? "main");
+        return space && unready.has(space) && this.#walks(actor.id);
     }
 
     /**
@@ -303,7 +409,8 @@ export class Mirror {
 
     /** @param {Entry["section"]} section @param {Subject} subject @param {Fields} defaults */
     #takeEntry(section, subject, defaults) {
-        const fields = subject.whole ? {...defaults, ...subject.fields, ...subject.changes} : subject.changes;
+        const fields = subject.whole ? {...defaults, ...merged(section, subject.fields, subject.changes)}
+            : subject.changes;
         /** @type {Entry} */
         const entry = {section, id: subject.id, fields};
         this.#inFlight.push({entry, subject, wasWhole: subject.whole});
@@ -361,6 +468,20 @@ export class Mirror {
         if (!actor?.removed) return true;
         return report.type === "hit" && actor.written !== undefined && !this.actors.has(actor.id);
     }
+}
+
+/** @param {Entry["section"]} section @param {Fields | undefined} fields @param {Fields} changes */
+function merged(section, fields, changes) {
+    return section === "spaces" ? merge(fields ?? {}, changes) : {...fields, ...changes};
+}
+
+/** @param {Subject} space @returns {Entry[]} */
+function takeRemovalsOf(space) {
+    const removals = takeRemovals(space.changes);
+    if (!removals) return [];
+    space.fields = merge(space.fields ?? {}, removals);
+    takeRemovals(space.fields);
+    return [{section: "spaces", id: space.id, fields: removals}];
 }
 
 /**

@@ -2,12 +2,14 @@
 
 import {encodeMoves, encodeUpdate, locate} from "./batch.js";
 import {Refusal} from "./link.js";
+import {PARTS} from "./spaces.js";
 
-/** @import {Batch, Entry, Move} from "./batch.js" */
+/** @import {Batch, Entry, Move, Question} from "./batch.js" */
 /** @import {Link} from "./link.js" */
 
 const MAX_BYTES = 4 * 1024 * 1024;
 const MAX_ENTRIES = 10_000;
+const BAD_BODY = [400, 413, 422];
 
 // An actor without one of these would be another actor, or elsewhere.
 const ESSENTIAL = ["id", "kind", "template", "position", "space"];
@@ -18,15 +20,19 @@ const RUN = [Date.now(), performance.now(), Math.random(), Math.random()]
 let keys = 0;
 
 export class Sender {
-    /** @param {Link} link */
-    constructor(link) {
+    #defer;
+
+    /** @param {Link} link @param {(task: () => void) => void} defer until the next flush */
+    constructor(link, defer) {
         this.link = link;
+        this.#defer = defer;
     }
 
     /** Never rejects. @param {Batch} batch */
     async send(batch) {
         for (const moves of batch.moves) await this.#sendMoves(batch, moves);
         for (const entries of batch.updates) await this.#sendUpdate(batch, entries);
+        for (const question of batch.questions) await this.#ask(question);
     }
 
     /** @param {Batch} batch @param {Move[]} moves */
@@ -43,7 +49,7 @@ export class Sender {
         while (entries.length > 0) {
             const refusal = await this.#deliver(batch, "/updates", encodeUpdate(entries));
             if (!refusal) return;
-            const [located, name] = locate(entries, refusal.pointer);
+            const [located, name, item] = locate(entries, refusal.pointer);
             if (!located && entries.length > 1) return this.#sendHalves(batch, entries);
             const entry = located ?? entries[0];
             this.link.listener.complain(refusal.code, refusal.message, entry.id);
@@ -52,6 +58,10 @@ export class Sender {
                 entry.refused = true;
                 entry.fault = name;
                 entries = entries.filter((other) => !other.refused);
+                continue;
+            }
+            if (PARTS.includes(name) && item < entry.fields[name].length) {
+                entry.fields[name].splice(item, 1);
                 continue;
             }
             // A misspelt name is likely to be in every entry, and would take a round trip for each.
@@ -70,30 +80,26 @@ export class Sender {
      * @param {Batch} batch
      * @param {string} path
      * @param {Uint8Array<ArrayBuffer>} body
+     * @returns {Promise<Refusal | undefined>}
      */
     async #deliver(batch, path, body) {
         if (body.length > MAX_BYTES) return new Refusal(413, {code: "too_large", detail: "it is over 4 MiB"});
         const key = `${RUN}-${keys++}`;
         const query = {limit: "1"}; // events come by the stream
-        while (!this.link.stopped) {
-            try {
-                const reply = await this.link.call("POST", path, query, body, key);
-                for (const id of reply.unknown) batch.unknown.add(id);
-                for (const id of reply.denied) batch.denied.add(id);
-                this.link.succeed();
-                break;
-            } catch (error) {
-                const refusal = error instanceof Refusal ? error : undefined;
-                const isForOwner = refusal?.pointer === "/templates";
-                if (refusal && ([400, 413, 422].includes(refusal.status) || isForOwner)) {
-                    this.link.succeed();
-                    return refusal;
-                }
-                // A lost world is being made again by the follower.
-                await (refusal?.code === "world_not_found" ? this.link.backOff() : this.link.fail(error));
-            }
-        }
+        const reply = await this.link.insist("POST", path, BAD_BODY, {query, body, key});
+        if (!reply || reply instanceof Refusal) return reply;
+        for (const id of reply.unknown ?? []) batch.unknown.add(id);
+        for (const id of reply.denied ?? []) batch.denied.add(id);
+        batch.times.push([reply.time, performance.now()]);
         return undefined;
+    }
+
+    /** @param {Question} question */
+    async #ask({path, body, settle}) {
+        const asked = performance.now();
+        const reply = await this.link.insist(body ? "POST" : "GET", path, [...BAD_BODY, 404], {body});
+        const answered = performance.now();
+        if (reply) this.#defer(() => settle(reply, asked, answered));
     }
 }
 

@@ -20,7 +20,7 @@ export function toVector(value) {
 /** @param {Triple} a @param {Triple | undefined} b */
 export const isSame = (a, b) => b !== undefined && a[0] === b[0] && a[1] === b[1] && a[2] === b[2];
 
-const VECTORS = new Set(["position", "home", "wind", "min", "max"]);
+const VECTORS = new Set(["position", "home", "wind", "min", "max", "from", "to"]);
 
 /**
  * A deep copy of a field. Throws for what JSON can't hold, NaN included, which it would turn into null.

@@ -15,6 +15,11 @@ ai.setActor("rex", {asleep: true, fov: 200, view_range: 30});
 ai.noise({x: 0, y: 0, z: 0}, 10);
 ai.crime("wolf", "theft", undefined, 5);
 ai.on("crime", ({target, bounty}) => ai.setActor(target, {bounty}));
+ai.setLevel("keep", new Uint8Array(0), {format: "glb", agent_radius: 0.3});
+ai.setSpace("main", {level: "keep", doors: [{id: "gate", open: true}], remove_links: ["ladder"]});
+ai.setActor("rex", {moved_by: "npcd", run_speed: 6});
+ai.on("path", ({actor, time}) => ai.position(actor)?.[0] ?? ai.time - time);
+ai.query({rays: [{from: [0, 0, 0], to: {x: 1, y: 0, z: 0}}]}, ({rays}) => rays[0].clear);
 const stop: () => void = ai.on("problem", (problem: Events["problem"]) => problem.detail.length);
 stop();
 await ai.close();
@@ -33,5 +38,9 @@ ai.on("sneeze", () => {});
 ai.on("action", (event) => event.target.length);
 // @ts-expect-error
 ai.on("reset", (event) => event.target.length);
+// @ts-expect-error
+ai.position("rex")[0];
+// @ts-expect-error
+ai.setSpace("main", {doors: [{open: true}]});
 // @ts-expect-error
 ai.connected = true;

@@ -3,7 +3,7 @@
 import {Client} from "npcd";
 
 const EVENTS = ["action", "attack", "awareness", "storm", "removed", "authority", "sight_query", "woke",
-    "found_body", "crime", "reset"];
+    "found_body", "crime", "reset", "path", "arrived", "entered", "level"];
 const heard = [];
 let client;
 let isSabotaged = false;
@@ -28,6 +28,12 @@ const own = {
     set_actor: (id, fields) => client.setActor(id, fields),
     set_template: (id, fields) => client.setTemplate(id, fields),
     set_space: (id, fields) => client.setSpace(id, fields),
+    set_level: (id, text, options) => client.setLevel(id, new TextEncoder().encode(text), options),
+    query: (query) => client.query(query, (reply) => heard.push({type: "answer", ...reply})),
+    locate(id) {
+        const {time} = client;
+        heard.push({type: "pose", position: client.position(id), facing: client.facing(id), time});
+    },
 };
 
 export async function answer(line) {

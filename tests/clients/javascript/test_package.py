@@ -52,7 +52,7 @@ def test_the_types_have_every_field_action_and_event_of_the_api(project):
     schemas = json.loads((ROOT / "api/openapi.json").read_text())["components"]["schemas"]
     names = {"keyof ActorFields": schemas["ActorFields"]["properties"].keys() - {"id"},
              "Action": schemas["Action"]["enum"],
-             "keyof Events": [*schemas["EventType"]["enum"], "status", "problem"]}
+             "keyof Events": [*schemas["EventType"]["enum"], "level", "status", "problem"]}
     lines = ['import type {Action, ActorFields, Events} from "npcd";']
     for kind, keys in names.items():
         lines.append(f"({json.dumps(dict.fromkeys(keys, 1))}) satisfies Record<{kind}, 1>;")

@@ -1,3 +1,4 @@
 """The behaviour that all clients share."""
 
 from shape import *  # noqa: F401, F403
+from walking import *  # noqa: F401, F403

@@ -2,8 +2,9 @@
 
 Each language has a puppet, which takes a list of calls in JSON, each [name, argument...], and answers with
 {"heard", "connected", "pending"}. Names are Python's. The string "NaN" stands for that number. Besides the
-client's calls there are: open(options); skip(seconds), which moves the game's clock; and sabotage(), which
-makes the first handler of `action` throw.
+client's calls there are: open(options); skip(seconds), which moves the game's clock; sabotage(), which makes
+the first handler of `action` throw; and locate(id), which is heard as a `pose`. A level's file is given as
+text, and a query is heard as an `answer`.
 """
 
 import json
@@ -66,6 +67,11 @@ class Game:
 
     def hear(self, kind, **wanted):
         return self.until(lambda: self.all(kind, **wanted), f"the game hears {kind} {wanted}")[-1]
+
+    def pose(self, actor):
+        """Its position and facing, as the client has them."""
+        self.do(["locate", actor])
+        return self.heard[-1].get("position"), self.heard[-1].get("facing")
 
 
 def declare(actor):

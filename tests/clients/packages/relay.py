@@ -39,12 +39,15 @@ class Relay(ThreadingHTTPServer):
         self.requests = []
         self.faults = []  # for the next writes: LOSE_REPLY, or a status to answer with
         self.prelude = b""  # put at the start of each stream
+        self.takes_levels = threading.Event()  # while it is clear, a bake seems to go on
+        self.takes_levels.set()
         self._streams = []
         self._bars_streams = False
         self._lock = threading.Lock()
         threading.Thread(target=self.serve_forever, args=[0.02], daemon=True).start()
 
     def __exit__(self, *_):
+        self.takes_levels.set()
         self.shutdown()
         self.cut_streams()
         self.server_close()
@@ -90,6 +93,8 @@ class Handler(BaseHTTPRequestHandler):
         fault = relay.faults.pop(0) if self.command == "POST" and relay.faults else None
         if isinstance(fault, int):
             return self.answer(fault, [("Access-Control-Allow-Origin", "*")], b"<h1>No JSON</h1>")
+        if self.command == "PUT" and "/levels/" in self.path:
+            relay.takes_levels.wait()
 
         with contextlib.closing(http.client.HTTPConnection(relay.daemon.host, relay.daemon.port)) as upstream:
             upstream.request(self.command, self.path, request.body or None, dict(self.headers))

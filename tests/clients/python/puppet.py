@@ -18,7 +18,7 @@ class Puppet:
         is_quiet = options.pop("quiet", False)
         self.client = npcd.Client(**options)
         self.client.on(npcd.Action, self.misbehave)
-        for kind in [npcd.Event] if is_quiet else [npcd.Event, npcd.Status, npcd.Problem]:
+        for kind in [npcd.Event] if is_quiet else [npcd.Event, npcd.Level, npcd.Status, npcd.Problem]:
             self.client.on(kind, self.note)
 
     def note(self, event):
@@ -44,6 +44,16 @@ class Puppet:
 
     def set_space(self, id, fields):
         self.client.set_space(id, **fields)
+
+    def set_level(self, id, text, options):
+        self.client.set_level(id, text.encode(), **options)
+
+    def query(self, query):
+        self.client.query(self.note, **query)
+
+    def locate(self, id):
+        self.heard.append(dict(type="pose", position=self.client.position(id), facing=self.client.facing(id),
+                               time=self.client.time))
 
     def answer(self, line):
         for name, *arguments in json.loads(line.replace('"NaN"', "NaN")):

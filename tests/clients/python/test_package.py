@@ -3,6 +3,7 @@
 import sys
 
 import cost
+from walking import YARD
 
 CONSUMER = """
 import npcd
@@ -15,6 +16,11 @@ ai.on(npcd.Attack, lambda attack: ai.hit(attack.actor, attack.target, 5))
 ai.on(npcd.Crime, lambda crime: ai.set_actor(crime.target, bounty=crime.bounty))
 ai.on(npcd.FoundBody, lambda found: ai.noise((0, 0, 0), 10, actor=found.actor))
 ai.on(npcd.Problem, lambda problem: problem.detail)
+ai.on(npcd.Path, lambda path: ai.position(path.actor) or path.points)
+ai.on(npcd.Level, lambda level: level.polygons)
+ai.set_level("keep", "keep.glb", cell=0.1)
+ai.set_space("main", level="keep", doors=[{"id": "gate", "open": True}])
+ai.query(lambda answer: answer.rays[0].clear, rays=[{"from": (0, 0, 0), "to": (1, 0, 0)}])
 ai.on(npcd.Storm, act)  # type: ignore[arg-type]
 ai.move(7, (1, 2, 3))  # type: ignore[arg-type]
 npcd.Client("town", up="x")  # type: ignore[arg-type]
@@ -52,6 +58,20 @@ for thread in threads:
 print([thread.is_alive() for thread in threads])
 """
     assert project.run('venv/bin/python -c "$SCRIPT"', SCRIPT=script).stdout == "[False, False]\n"
+
+
+def test_a_level_may_be_a_path_whose_suffix_gives_its_format(project, daemon):
+    (project.folder / "yard.JSON").write_bytes(YARD)
+    script = f"""
+import time, npcd
+with npcd.Client("town", url="http://{daemon.address}", up="y", units_per_metre=1) as ai:
+    ai.on(npcd.Level, lambda level: print(level.id, level.triangles))
+    ai.set_level("yard", "yard.JSON")
+    while ai.pending:
+        time.sleep(0.01)
+        ai.flush()
+"""
+    assert project.run('venv/bin/python -c "$SCRIPT"', SCRIPT=script).stdout == "yard 6\n"
 
 
 def test_the_bench_runs(project, daemon):

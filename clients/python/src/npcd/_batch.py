@@ -2,7 +2,9 @@
 
 import json
 import struct
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import Any
 
 from ._values import Fields, Vector
 
@@ -24,10 +26,23 @@ class Entry:
 
 
 @dataclass
+class Question:
+    """A request that changes nothing. It comes back with its reply or its refusal, to be settled."""
+    path: str
+    settle: Callable[["Question"], None]
+    body: bytes | None = None
+    reply: Any = None
+    asked: float = 0
+    answered: float = 0
+
+
+@dataclass
 class Batch:
     """Requests to be sent in order, moves first. It comes back with the ids that the replies named."""
-    moves: list[list[Move]]
-    updates: list[list[Entry]]
+    moves: list[list[Move]] = field(default_factory=list)
+    updates: list[list[Entry]] = field(default_factory=list)
+    questions: list[Question] = field(default_factory=list)
+    times: list[tuple[float, float]] = field(default_factory=list)  # of each reply: the world's, and ours
     unknown: set[str] = field(default_factory=set)
     denied: set[str] = field(default_factory=set)
 
@@ -53,10 +68,10 @@ def encode_update(entries: list[Entry]) -> bytes:
     return json.dumps(update, separators=(",", ":")).encode()
 
 
-def locate(entries: list[Entry], pointer: str) -> tuple[Entry | None, str]:
-    """The entry and the field that a refusal's pointer names, as in /actors/3/fight."""
-    _, section, index, name, *_ = pointer.split("/") + [""] * 3
+def locate(entries: list[Entry], pointer: str) -> tuple[Entry | None, str, str]:
+    """The entry, the field and the item of it that a refusal's pointer names, as in /spaces/0/doors/3."""
+    _, section, index, name, item, *_ = pointer.split("/") + [""] * 4
     listed = [entry for entry in entries if entry.section == section]
     if not index.isdecimal() or int(index) >= len(listed):
-        return None, ""
-    return listed[int(index)], name.replace("~1", "/").replace("~0", "~")
+        return None, "", ""
+    return listed[int(index)], name.replace("~1", "/").replace("~0", "~"), item

@@ -2,12 +2,14 @@
 
 import json
 import threading
+import time
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from ._clock import Reading
 from ._link import Link, Refusal
 from ._values import Fields
-from .events import decode
+from .events import Event, decode
 
 _SILENCE = 45  # seconds; the daemon sends a comment every 15
 
@@ -16,6 +18,13 @@ _SILENCE = 45  # seconds; the daemon sends a comment every 15
 class Census:
     """The world's actors, by id, at the point from which events follow."""
     actors: dict[str, Fields]
+    reading: Reading
+
+
+@dataclass(frozen=True)
+class Heard:
+    event: Event
+    at: float
 
 
 class Follower(threading.Thread):
@@ -50,6 +59,7 @@ class Follower(threading.Thread):
         self.link.hang_up()
 
     def _join_world(self) -> None:
+        asked = time.monotonic()
         try:
             world = self.link.call("PUT", "", {}, self._world)
         except Refusal as refusal:
@@ -59,7 +69,7 @@ class Follower(threading.Thread):
         self._cursor = None if world["actor_count"] else world["cursor"]
         self._has_world = True
         if self._cursor:
-            self.link.post(Census({}))
+            self.link.post(Census({}, Reading(world, asked, time.monotonic())))
 
     def _take_census(self) -> None:
         query: dict[str, object] = {"fields": "kind,space,authority,state", "limit": 10_000}
@@ -68,7 +78,9 @@ class Follower(threading.Thread):
         while "next" in page:
             page = self.link.call("GET", "/actors", {**query, "page": page["next"]})
             actors += page["actors"]
-        self.link.post(Census({actor["id"]: actor for actor in actors}))
+        asked = time.monotonic()
+        reading = Reading(self.link.call("GET", "", {}), asked, time.monotonic())
+        self.link.post(Census({actor["id"]: actor for actor in actors}, reading))
         self._cursor = first["cursor"]
 
     def _follow(self) -> None:
@@ -85,7 +97,7 @@ class Follower(threading.Thread):
                     self.link.hang_up()
                     raise Refusal(data["status"], line[5:])
                 if event := decode(data):
-                    self.link.post(event)
+                    self.link.post(Heard(event, time.monotonic()))
                 self._cursor = data["cursor"]
                 while self._is_full() and not self.link.stopped.wait(0.05):
                     pass  # the daemon keeps the rest until the game catches up

@@ -11,6 +11,13 @@ _MAX_REMEMBERED = 1000
 _log = logging.getLogger("npcd")
 
 
+def call_safely(handler: Callable[[Any], object], news: object) -> None:
+    try:
+        handler(news)
+    except Exception:
+        _log.exception("a handler of %s failed", type(news).__name__)
+
+
 class Handlers:
     def __init__(self) -> None:
         self.listed: list[tuple[type, Callable[[Any], object]]] = []
@@ -19,10 +26,7 @@ class Handlers:
     def call(self, news: object) -> None:
         handlers = [handler for kind, handler in self.listed if isinstance(news, kind)]
         for handler in handlers:
-            try:
-                handler(news)
-            except Exception:
-                _log.exception("a handler of %s failed", type(news).__name__)
+            call_safely(handler, news)
         if not handlers:
             self._write_log(news)
 

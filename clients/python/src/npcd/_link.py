@@ -6,7 +6,7 @@ import json
 import random
 import socket
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from dataclasses import dataclass
 from typing import Any
 from urllib.parse import quote, urlencode, urlsplit
@@ -31,6 +31,11 @@ class Refusal(Exception):
         self.detail = str(problem.get("detail", f"HTTP status {status}"))
         self.pointer = str(problem.get("pointer", ""))
         super().__init__(self.detail)
+
+    @classmethod
+    def of(cls, status: int, code: str, detail: str) -> "Refusal":
+        """For what the client refuses itself."""
+        return cls(status, json.dumps({"code": code, "detail": detail}).encode())
 
 
 @dataclass(frozen=True)
@@ -75,6 +80,28 @@ class Link:
 
     def call(self, method: str, path: str, query: dict[str, object], body: bytes | None = None) -> Any:
         return json.loads(self.open(method, path, query, body).read())
+
+    def insist(self, method: str, path: str, query: dict[str, object], body: bytes | None,
+               final: Container[int], timeout: float = _TIMEOUT) -> Any:
+        """Repeats a request until it has a reply, or a Refusal whose status is final. None once stopped."""
+        while not self.stopped.is_set():
+            try:
+                reply = json.loads(self.open(method, path, query, body, timeout).read())
+                if not isinstance(reply, dict):
+                    raise ValueError("the reply is not npcd's")
+                self.succeed()
+                return reply
+            except Refusal as refusal:
+                if refusal.code == "world_not_found":
+                    self.back_off()  # the follower is making it again
+                elif refusal.status in final or refusal.pointer == "/templates":  # not the owner
+                    self.succeed()
+                    return refusal
+                else:
+                    self.fail(refusal)
+            except Exception as error:  # whatever answers at that address, the thread must go on
+                self.fail(error)
+        return None
 
     def succeed(self) -> None:
         self._delay, self._last_problem = _FIRST_DELAY, None

@@ -2,10 +2,12 @@
 
 import time
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
 from dataclasses import dataclass, field
 
 from ._batch import Batch, Entry, Move
+from ._paths import Paths
+from ._spaces import lacks_ids, merge, take_removals
 from ._values import Fields, Vector, to_json, to_vector
 from .events import Problem
 
@@ -14,6 +16,9 @@ _MAX_REPORT_AGE = 30
 _MAX_DISTURBANCES = 1000  # noises and crimes in one update
 _SWEEP_INTERVAL = 0.1
 _TEMPLATE_WAIT = 1
+
+# Said again, these would put a walker back where it was, or create it there.
+_PLACING = ("kind", "position", "facing", "space", "home")
 
 
 @dataclass(eq=False, slots=True)
@@ -34,15 +39,21 @@ class Record:
     foreign: bool = False  # another client has authority over it
     removed: bool = False
 
+    def latest(self, name: str) -> object:
+        return self.changes.get(name, self.fields.get(name))
+
 
 class Mirror:
-    def __init__(self, defaults: Fields, complain: Callable[[Problem], None]) -> None:
+    def __init__(self, defaults: Fields, complain: Callable[[Problem], None], paths: Paths,
+                 is_level_pending: Callable[[object], bool]) -> None:
         self.actors: dict[str, Record] = {}
         self._spaces: dict[str, Record] = {}
         self._templates: dict[str, Record] = {}
         self._known_templates: set[str] = set()  # that the daemon has had, whoever sent them
         self._defaults = defaults
         self._complain = complain
+        self._paths = paths
+        self._is_level_pending = is_level_pending
         self._changed: dict[str, Record] = {}
         self._moved: dict[str, Record] = {}
         self._changed_spaces: dict[str, Record] = {}
@@ -58,12 +69,29 @@ class Mirror:
         return bool(self._changed or self._moved or self._changed_spaces or self._changed_templates
                     or self._removed or self._reports)
 
+    @property
+    def awaits_level(self) -> bool:
+        return any(map(self._awaits_level, self._changed_spaces.values()))
+
+    def mover_of(self, id: str) -> object:
+        """The actor's `moved_by`, or None if that does not follow from what this game has said."""
+        actor = self.actors.get(id)
+        if actor is None:
+            return None
+        if mover := actor.latest("moved_by"):
+            return mover
+        template_id = actor.latest("template")
+        if template_id and (template := self._templates.get(str(template_id))):
+            return template.latest("moved_by") or "game"
+        return "game" if template_id == "" else None
+
     def set_actor(self, id: str, fields: Fields) -> None:
         actor = self.actors.get(id)
         if actor is None:
             actor = self.actors[id] = Record(id)
-        self.move(id, fields.pop("position", None), fields.pop("facing", None))
+        position, facing = fields.pop("position", None), fields.pop("facing", None)
         actor.changes.update(self._copy(id, fields))
+        self.move(id, position, facing)
         if not actor.own:
             self._claim(actor)
         if actor.foreign and ("kind" in fields or "authority" in fields):
@@ -75,22 +103,23 @@ class Mirror:
         actor = self.actors.get(id)
         if actor is None:
             return
+        walks = self._walks(id)
         if position is not None:
             vector = to_vector(position)
             if vector is None:
                 self._complain(Problem("invalid_value", "position must be three numbers within ±1e9", id))
-            elif vector != actor.position:
+            elif walks or id in self._paths.last or vector != actor.position:
                 actor.position = vector
-                self._moved[id] = actor
+                self._note_move(actor, "position", vector, walks)
                 if not actor.own:
                     self._claim(actor)
         if facing is not None:
             vector = to_vector(facing)
             if vector is None or abs(vector[0]) + abs(vector[1]) + abs(vector[2]) < 1e-8:
                 self._complain(Problem("invalid_value", "facing must be three numbers, not all 0", id))
-            elif vector != actor.facing:
+            elif walks or vector != actor.facing:
                 actor.facing = vector
-                self._moved[id] = actor
+                self._note_move(actor, "facing", vector, walks)
 
     def remove(self, id: str) -> None:
         actor = self.actors.get(id)
@@ -101,7 +130,11 @@ class Mirror:
 
     def set_space(self, id: str, fields: Fields) -> None:
         space = self._changed_spaces[id] = self._spaces.setdefault(id, Record(id))
-        space.changes.update(self._copy(id, fields))
+        changes = self._copy(id, fields)
+        for name in [name for name, value in changes.items() if lacks_ids(name, value)]:
+            self._complain(Problem("invalid_value", f"{name} must be a list, with a str for each id", id))
+            del changes[name]
+        space.changes = merge(space.changes, changes)
 
     def set_template(self, id: str, fields: Fields) -> None:
         template = self._changed_templates[id] = self._templates.setdefault(id, Record(id))
@@ -122,6 +155,7 @@ class Mirror:
             return
         is_complete = actor.kind or "kind" in actor.changes or actor.fields.get("template")
         if actor.whole or (actor.own and is_complete):
+            self._catch_up(actor)
             actor.whole = True
             self._changed[id] = actor
         elif actor.fields:
@@ -129,8 +163,16 @@ class Mirror:
             detail = "a new actor needs a position, and a kind or a template"
             self._complain(Problem("actor_not_found", detail, id))
 
-    def resend_all(self) -> None:
-        for record in (*self.actors.values(), *self._spaces.values(), *self._templates.values()):
+    def resend_all(self, walkers: Container[str]) -> None:
+        """The `walkers` are in the daemon's hands, and stay where it has them."""
+        for id, actor in self.actors.items():
+            if id in walkers and not actor.whole:
+                kept = {name: value for name, value in actor.fields.items() if name not in _PLACING}
+                actor.changes = actor.changes if actor.foreign else kept | actor.changes
+            else:
+                self._catch_up(actor)
+                actor.whole = True
+        for record in (*self._spaces.values(), *self._templates.values()):
             record.whole = True
         self._changed.update(self.actors)
         self._changed_spaces.update(self._spaces)
@@ -156,18 +198,22 @@ class Mirror:
         self._keep_alive(now)
         if not self.has_changes:
             return None
-        spaces = [self._take_entry("spaces", space, {}) for space in self._changed_spaces.values()]
+        unready = {id: space for id, space in self._changed_spaces.items() if self._awaits_level(space)}
+        ready = [space for id, space in self._changed_spaces.items() if id not in unready]
+        cleared = [entry for space in ready if (entry := _take_removals(space))]
+        spaces = [self._take_entry("spaces", space, {}) for space in ready]
         templates = [self._take_entry("templates", each, {}) for each in self._changed_templates.values()]
-        waiting = {id: actor for id, actor in self._changed.items() if actor.retry_at > now}
+        waiting = {id: actor for id, actor in self._changed.items()
+                   if actor.retry_at > now or (unready and self._awaits_ground(actor, unready))}
         actors = [self._take_actor(actor, now) for id, actor in self._changed.items()
                   if not actor.foreign and id not in waiting]
         # An update removes after it creates, so an id that is used again must be removed by an earlier one.
-        early = [Entry("remove", id) for id in self._removed if id in self.actors]
+        early = cleared + [Entry("remove", id) for id in self._removed if id in self.actors]
         late = [Entry("remove", id) for id in self._removed if id not in self.actors]
         reports, *overflow = _within_limit(self._take_reports(now))
         batch = Batch(self._take_moves(now), [early, spaces + templates + actors + late + reports, *overflow])
         self._changed, self._moved, self._removed = waiting, {}, []
-        self._changed_spaces, self._changed_templates = {}, {}
+        self._changed_spaces, self._changed_templates = unready, {}
         return batch
 
     def settle(self, batch: Batch) -> None:
@@ -189,10 +235,40 @@ class Mirror:
                 self._complain(Problem("not_authority", "another client has authority over it", id))
 
     def _claim(self, actor: Record) -> None:
-        template = actor.changes.get("template", actor.fields.get("template"))
-        if "kind" in actor.changes or (template and actor.position):
+        if "kind" in actor.changes or (actor.latest("template") and actor.position):
             actor.own = actor.whole = True
             self._changed[actor.id] = actor
+            self._catch_up(actor)
+
+    def _walks(self, id: str) -> bool:
+        mover = self.mover_of(id)
+        return mover == "npcd" if mover else id in self._paths.last
+
+    def _note_move(self, actor: Record, name: str, vector: Vector, walks: bool) -> None:
+        """A binary move has both a position and a facing, and of a walker's only the one given is new."""
+        if walks:
+            actor.changes[name] = vector
+            self._changed[actor.id] = actor
+        else:
+            self._paths.last.pop(actor.id, None)
+            self._moved[actor.id] = actor
+
+    def _catch_up(self, actor: Record) -> None:
+        """A walker is created again where it had got to, unless the game has just put it elsewhere."""
+        pose = self._paths.pose(actor.id)
+        if not pose or not actor.own or "position" in actor.changes or actor.id in self._moved:
+            return
+        if self._paths.last[actor.id].space == actor.fields.get("space", "main"):
+            actor.position, actor.facing = pose[0], actor.changes.get("facing", pose[1])
+        else:  # in the space that a link has led it to, it would lose its home
+            actor.position = to_vector(actor.fields.get("home", ())) or actor.position
+
+    def _awaits_level(self, space: Record) -> bool:
+        return (space.whole or "level" in space.changes) and self._is_level_pending(space.latest("level"))
+
+    def _awaits_ground(self, actor: Record, unready: Container[str]) -> bool:
+        """A walker that came before its level would go through the walls."""
+        return actor.whole and str(actor.latest("space") or "main") in unready and self._walks(actor.id)
 
     def _kind_from(self, template_id: object) -> str | None:
         """What the template makes of an actor with no kind: "" for nothing, None if that is not known."""
@@ -244,7 +320,7 @@ class Mirror:
     def _take_entry(self, section: str, record: Record, defaults: Fields) -> Entry:
         entry = Entry(section, record.id, record.changes)
         if record.whole:
-            entry.fields = {**defaults, **record.fields, **record.changes}
+            entry.fields = defaults | _merged(section, record.fields, record.changes)
         self._in_flight.append((entry, record, record.whole))
         record.changes, record.whole = {}, False
         return entry
@@ -290,7 +366,7 @@ class Mirror:
                                      and actor.id not in self.actors)
 
     def _accept(self, entry: Entry, record: Record, was_whole: bool) -> None:
-        record.fields = dict(entry.fields) if was_whole else record.fields | entry.fields
+        record.fields = _merged(entry.section, {} if was_whole else record.fields, entry.fields)
         if entry.section == "templates":
             self._known_templates.add(record.id)
         if entry.section == "actors":
@@ -303,6 +379,19 @@ class Mirror:
             record.name = bytes([len(name)]) + name
             if record.position:  # or a resend would make its home wherever it stands by then
                 record.fields.setdefault("home", entry.fields.get("position", record.position))
+
+
+def _merged(section: str, fields: Fields, changes: Fields) -> Fields:
+    return merge(fields, changes) if section == "spaces" else fields | changes
+
+
+def _take_removals(space: Record) -> Entry | None:
+    removals = take_removals(space.changes)
+    if not removals:
+        return None
+    space.fields = merge(space.fields, removals)
+    take_removals(space.fields)
+    return Entry("spaces", space.id, removals)
 
 
 def _maker_of(report: Fields) -> str | None:

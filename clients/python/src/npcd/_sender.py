@@ -3,16 +3,19 @@
 import itertools
 import queue
 import threading
+import time
 import uuid
 from collections.abc import Callable
 from typing import TypeVar
 
-from ._batch import Batch, Entry, Move, encode_moves, encode_update, locate
+from ._batch import Batch, Entry, Move, Question, encode_moves, encode_update, locate
 from ._link import Link, Refusal
+from ._spaces import PARTS
 from .events import Problem
 
 _MAX_BYTES = 4 * 1024 * 1024
 _MAX_ENTRIES = 10_000
+_BAD_BODY = (400, 413, 422)
 
 # An actor without one of these would be another actor, or elsewhere.
 _ESSENTIAL = ("id", "kind", "template", "position", "space")
@@ -34,6 +37,8 @@ class Sender(threading.Thread):
                 self._send_moves(batch, moves)
             for entries in batch.updates:
                 self._send_update(batch, entries)
+            for question in batch.questions:
+                self._ask(question)
             self.link.post(batch)
         self.link.hang_up()
 
@@ -48,7 +53,7 @@ class Sender(threading.Thread):
         if len(entries) > _MAX_ENTRIES:
             return _in_halves(self._send_update, batch, entries)
         while entries and (refusal := self._deliver(batch, "/updates", encode_update(entries))):
-            entry, name = locate(entries, refusal.pointer)
+            entry, name, item = locate(entries, refusal.pointer)
             if entry is None and len(entries) > 1:
                 return _in_halves(self._send_update, batch, entries)
             entry = entry or entries[0]
@@ -56,6 +61,9 @@ class Sender(threading.Thread):
             if entry.section == "reports" or name in _ESSENTIAL or name not in entry.fields:
                 entry.refused, entry.fault = True, name
                 entries = [other for other in entries if not other.refused]
+                continue
+            if name in PARTS and item.isdecimal() and int(item) < len(entry.fields[name]):
+                del entry.fields[name][int(item)]
                 continue
             # A misspelt name is likely to be in every entry, and would take a round trip for each.
             for other in entries if refusal.code == "unknown_field" else [entry]:
@@ -65,26 +73,23 @@ class Sender(threading.Thread):
     def _deliver(self, batch: Batch, path: str, body: bytes) -> Refusal | None:
         """Repeats the same bytes under one key. Returns a refusal only if the body is at fault."""
         if len(body) > _MAX_BYTES:
-            return Refusal(413, b'{"code": "too_large", "detail": "it is over 4 MiB"}')
+            return Refusal.of(413, "too_large", "it is over 4 MiB")
         query = {"key": next(self._keys), "limit": 1}  # events come by the stream
-        while not self.link.stopped.is_set():
-            try:
-                reply = self.link.call("POST", path, query, body)
-                batch.unknown.update(reply["unknown"])
-                batch.denied.update(reply["denied"])
-                self.link.succeed()
-                break
-            except Refusal as refusal:
-                if refusal.status in (400, 413, 422) or refusal.pointer == "/templates":  # not the owner
-                    self.link.succeed()
-                    return refusal
-                if refusal.code == "world_not_found":
-                    self.link.back_off()  # the follower is making it again
-                else:
-                    self.link.fail(refusal)
-            except Exception as error:  # whatever answers at that address, the thread must go on
-                self.link.fail(error)
+        reply = self.link.insist("POST", path, query, body, _BAD_BODY)
+        if reply is None or isinstance(reply, Refusal):
+            return reply
+        batch.unknown.update(reply.get("unknown", []))
+        batch.denied.update(reply.get("denied", []))
+        batch.times.append((reply.get("time", 0), time.monotonic()))
         return None
+
+    def _ask(self, question: Question) -> None:
+        method = "POST" if question.body else "GET"
+        question.asked = time.monotonic()
+        question.reply = self.link.insist(method, question.path, {}, question.body, (*_BAD_BODY, 404))
+        question.answered = time.monotonic()
+        if question.reply is not None:
+            self.link.post(question)
 
 
 def _in_halves(send: Callable[[Batch, list[Item]], None], batch: Batch, items: list[Item]) -> None:

@@ -1,23 +1,30 @@
 """What the game calls."""
 
 import json
+import os
+import pathlib
 from collections import deque
 from collections.abc import Callable, Iterable, Mapping
 from typing import Literal, TypeVar
 
-from ._batch import Batch
-from ._follower import Census, Follower
+from ._batch import Batch, Question
+from ._follower import Census, Follower, Heard
 from ._handlers import Handlers
+from ._levels import Levels, Outcome, Upload
 from ._link import Health, Link
 from ._mirror import Mirror
+from ._paths import Paths, Pose
+from ._questions import Questions
 from ._sender import Sender
-from ._values import Fields
-from .events import Action, Authority, Event, Problem, Removed, Status, Woke
+from ._values import Fields, Vector
+from .events import (Action, Answer, Authority, Entered, Event, Level, Path, Problem, Removed, Status, Woke,
+                     restate_path)
 
 _MAX_WAITING = 10_000
 _DECISION = ("action", "target", "weight", "reason", "point")
+_FORMATS = {".obj": "obj", ".glb": "glb", ".json": "json"}
 
-News = TypeVar("News", bound=Event | Status | Problem)
+News = TypeVar("News", bound=Event | Level | Status | Problem)
 
 
 class Client:
@@ -36,14 +43,18 @@ class Client:
             raise ValueError("ttl must be 0, or 0.05 seconds or more")
         fields = {"up": up, "units_per_metre": units_per_metre, "settings": dict(settings or {})}
         self._authority = authority
-        self._inbox: deque[object] = deque()  # from both threads, and from the mirror
+        self._inbox: deque[object] = deque()  # from the threads, and from the mirror
         self._handlers = Handlers()
         post = self._inbox.append
-        self._mirror = Mirror({"ttl": ttl, "authority": authority} if authority else {"ttl": ttl}, post)
+        self._paths = Paths()
+        self._questions = Questions(self._paths, post)
+        self._levels = Levels(Link(url, world, token, post))
+        self._mirror = Mirror({"ttl": ttl, "authority": authority} if authority else {"ttl": ttl}, post,
+                              self._paths, self._levels.is_pending)
         self._sender = Sender(Link(url, world, token, post))
         self._follower = Follower(Link(url, world, token, post), json.dumps(fields, allow_nan=False).encode(),
                                   authority, lambda: len(self._inbox) >= _MAX_WAITING)
-        self._health = {self._sender.link: True, self._follower.link: False}
+        self._health = {self._sender.link: True, self._levels.link: True, self._follower.link: False}
         self._status: Status | None = None
         self._has_joined = self._is_sending = self._is_flushing = self._is_closed = False
         self._sender.start()
@@ -63,7 +74,13 @@ class Client:
     @property
     def pending(self) -> bool:
         """Whether the daemon has yet to answer for something, as of the last `flush`."""
-        return self._is_sending or self._mirror.has_changes
+        return (self._is_sending or self._mirror.has_changes or self._levels.are_pending
+                or bool(self._questions.queries))
+
+    @property
+    def time(self) -> float:
+        """The world's time, by the client's estimate."""
+        return self._paths.clock.now()
 
     def on(self, kind: type[News], handler: Callable[[News], object]) -> None:
         """Has `flush` call the handler with each of that kind, such as `Action`, `Event` or `Problem`."""
@@ -78,17 +95,53 @@ class Client:
         self._mirror.set_template(_checked(id), fields)
 
     def move(self, id: str, position: Iterable[float], facing: Iterable[float] | None = None) -> None:
-        """Does nothing for an id that `set_actor` has not been given. Moves travel as 32-bit floats."""
+        """Does nothing for an id that `set_actor` has not been given. Moves travel as 32-bit floats.
+
+        For an NPC that npcd moves, each call is a knock-back or a teleport.
+        """
         self._mirror.move(id, position, facing)
+
+    def position(self, id: str) -> Vector | None:
+        """Where its last path has brought an NPC that npcd moves. None for any other, or with no path yet."""
+        return pose[0] if (pose := self._pose(id)) else None
+
+    def facing(self, id: str) -> Vector | None:
+        """The way that it faces there."""
+        return pose[1] if (pose := self._pose(id)) else None
 
     def remove(self, id: str) -> None:
         """Removes one of this client's actors."""
         self._mirror.remove(id)
 
+    def set_level(self, id: str, file: bytes | str | os.PathLike[str], /, **options: object) -> None:
+        """Uploads a file's bytes, or the file at a path, whose suffix gives the `format` unless you do.
+
+        A `Level` comes when it is baked, or else a `Problem`. Raises OSError if the path can't be read.
+        """
+        options = {name: value for name, value in options.items() if value is not None}
+        if isinstance(file, (str, os.PathLike)):
+            options.setdefault("format", _FORMATS.get(pathlib.Path(file).suffix.lower(), "obj"))
+            file = pathlib.Path(file).read_bytes()
+        self._levels.add(Upload(_checked(id), bytes(file), options))
+
     def set_space(self, id: str, *, wind: Iterable[float] | None = None,
-                  boxes: Iterable[dict[str, Iterable[float]]] | None = None) -> None:
-        """Sets the wind, or the boxes that block sight, each as {"min": corner, "max": corner}."""
-        self._mirror.set_space(_checked(id), {"wind": wind, "boxes": boxes})
+                  boxes: Iterable[Mapping[str, object]] | None = None, level: str | None = None,
+                  doors: Iterable[Mapping[str, object]] | None = None,
+                  links: Iterable[Mapping[str, object]] | None = None,
+                  remove_doors: Iterable[str] | None = None,
+                  remove_links: Iterable[str] | None = None) -> None:
+        """Changes the fields given. `boxes` are replaced whole, while `doors` and `links` merge by id."""
+        self._mirror.set_space(_checked(id), {
+            "wind": wind, "boxes": boxes, "level": level, "doors": doors, "links": links,
+            "remove_doors": remove_doors, "remove_links": remove_links})
+
+    def query(self, handler: Callable[[Answer], object], /, *, paths: Iterable[Mapping[str, object]] = (),
+              rays: Iterable[Mapping[str, object]] = ()) -> None:
+        """Asks for ways and lines of sight, each as {"from": point, "to": point} and perhaps a "space".
+
+        It goes after the changes made so far, and a later `flush` calls the handler.
+        """
+        self._questions.ask({"paths": paths, "rays": rays}, handler)
 
     def hit(self, actor: str, target: str, damage: float | None = None) -> None:
         """Reports a blow. It doesn't lower the target's `health`, which is the game's to set."""
@@ -126,8 +179,11 @@ class Client:
                     self._receive(self._inbox.popleft())
         finally:
             self._is_flushing = False
-        if self._has_joined and not self._is_sending and not self._is_closed:
-            self._send()
+        if not self._has_joined or self._is_closed:
+            return
+        self._levels.send_next()
+        if not self._is_sending:
+            self._send(self._questions.take(with_queries=not self._mirror.awaits_level))
 
     def close(self, timeout: float = 1) -> None:
         """Removes the actors that it created, waiting so many seconds at most. `ttl` is the fallback."""
@@ -135,17 +191,23 @@ class Client:
             return
         self._is_closed = True
         self._follower.link.stop()
+        self._levels.link.stop()
         for actor in list(self._mirror.actors.values()):
             if actor.own:
                 self._mirror.remove(actor.id)
         if self._has_joined:
-            self._send()
+            self._send([])
         self._sender.batches.put(None)
         self._sender.join(timeout)
         self._sender.link.stop()
 
-    def _send(self) -> None:
-        if batch := self._mirror.take():
+    def _pose(self, id: str) -> Pose | None:
+        return None if self._mirror.mover_of(id) == "game" else self._paths.pose(id)
+
+    def _send(self, questions: list[Question]) -> None:
+        batch = self._mirror.take() or Batch()
+        batch.questions = questions
+        if batch.updates or questions:
             self._is_sending = True
             self._sender.batches.put(batch)
 
@@ -153,20 +215,51 @@ class Client:
         if isinstance(news, Batch):
             self._is_sending = False
             self._mirror.settle(news)
+            for world_time, at in news.times:
+                self._paths.clock.hear(world_time, at)
+        elif isinstance(news, Question):
+            news.settle(news)
+        elif isinstance(news, Outcome):
+            self._levels.settle(news)
+            if news.news:
+                self._handlers.call(news.news)
         elif isinstance(news, Census):
             self._resynchronise(news)
         elif isinstance(news, Health):
             self._note_health(news)
+        elif isinstance(news, Heard):
+            self._paths.clock.hear(news.event.time or 0, news.at)
+            self._take_event(news.event)
         else:
-            if isinstance(news, Removed):
-                self._mirror.resend(news.actor)
-            elif isinstance(news, Authority):
-                self._mirror.note_holder(news.actor, news.authority)
-            elif isinstance(news, Woke):
-                self._mirror.note_waking(news.actor)
             self._handlers.call(news)
-            if isinstance(news, Removed):
-                self._announce_rebirth(news)
+
+    def _take_event(self, event: Event) -> None:
+        id = event.actor
+        if isinstance(event, Path):
+            self._paths.last[id] = event
+        elif isinstance(event, Entered):
+            facing = self.facing(id)
+            self._paths.last[id] = Path(actor=id, space=event.space, points=[event.point], speed=0,
+                                        facing=list(facing) if facing else None)
+        elif isinstance(event, Removed):
+            self._mirror.resend(id)
+            self._paths.last.pop(id, None)
+        elif isinstance(event, Authority):
+            self._note_handover(event)
+        elif isinstance(event, Woke):
+            self._mirror.note_waking(id)
+        self._handlers.call(event)
+        if isinstance(event, Removed):
+            self._announce_rebirth(event)
+
+    def _note_handover(self, event: Authority) -> None:
+        """A client with a name hears an NPC's paths only while it holds the NPC."""
+        self._mirror.note_holder(event.actor, event.authority)
+        if not self._authority:
+            return
+        self._paths.last.pop(event.actor, None)
+        if event.authority == self._authority and self._mirror.mover_of(event.actor) != "game":
+            self._questions.handed_over.add(event.actor)
 
     def _announce_rebirth(self, removed: Removed) -> None:
         """An NPC that is sent again starts at `none`, and no event will say so."""
@@ -186,7 +279,9 @@ class Client:
         is_first, self._has_joined = not self._has_joined, True
         for id, actor in census.actors.items():
             self._mirror.note_holder(id, actor["authority"])
-        self._mirror.resend_all()
+        self._levels.restore_all()
+        self._mirror.resend_all({id for id, actor in census.actors.items() if "path" in actor["state"]})
+        self._restate_paths(census)
         # An NPC that the daemon has lost starts again at `none`, and no event will say so.
         lost: dict[str, Fields] = {
             id: {"space": "main", **actor.fields, "kind": actor.kind, "state": {"action": "none"}}
@@ -196,11 +291,20 @@ class Client:
             if actor["kind"] == "player" or (self._authority and holder != self._authority):
                 continue
             if state.get("woken"):
-                self._receive(Woke(actor=id, space=actor["space"], authority=holder, resync=True))
+                self._take_event(Woke(actor=id, space=actor["space"], authority=holder, resync=True))
             if not is_first or state["action"] != "none":
                 decision = {key: state[key] for key in _DECISION if key in state}
                 self._handlers.call(
                     Action(actor=id, space=actor["space"], authority=holder, resync=True, **decision))
+
+    def _restate_paths(self, census: Census) -> None:
+        self._paths.up = census.reading.world["up"]
+        self._paths.clock.set(census.reading)
+        paths = [path for actor in census.actors.values()
+                 if (path := restate_path(actor)) and self._authority in (None, "", path.authority)]
+        self._paths.last = {path.actor: path for path in paths}
+        for path in paths:
+            self._take_event(path)
 
 
 def _checked(id: str) -> str:

@@ -6,7 +6,7 @@ from typing import Any
 
 @dataclass(frozen=True, kw_only=True)
 class Event:
-    """What all of the daemon's events have. One made by a resynchronisation has no `seq` or `time`."""
+    """What all of the daemon's events have. One made by a resynchronisation has no `seq`."""
     actor: str
     space: str
     authority: str | None = None
@@ -98,6 +98,37 @@ class Reset(Event):
     target: str | None = None
 
 
+@dataclass(frozen=True, kw_only=True)
+class Path(Event):
+    """From `time`, an NPC goes along `points`; or stands at the only one. With `resync`, it is restated."""
+    points: list[list[float]]
+    speed: float
+    facing: list[float] | None = None
+    resync: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Arrived(Event):
+    """An NPC that npcd moves has reached `target`, whom it is to arrest."""
+    target: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Entered(Event):
+    """An NPC has taken a link from the space `previous`, and is at `point` in `space`."""
+    previous: str
+    point: list[float]
+
+
+@dataclass(frozen=True)
+class Level:
+    """A level has been baked."""
+    id: str
+    triangles: int
+    polygons: int
+    bounds: dict[str, list[float]]
+
+
 @dataclass(frozen=True)
 class Status:
     """The daemon has come or gone, and if gone, why."""
@@ -107,16 +138,39 @@ class Status:
 
 @dataclass(frozen=True)
 class Problem:
-    """Something was refused, by the daemon or before it was sent. `id` names the actor or the space."""
+    """Something was refused, by the daemon or before it was sent. `id` names the one at fault."""
     code: str
     detail: str
     id: str | None = None
 
 
+@dataclass(frozen=True)
+class Route:
+    """A way between two points. If it is not `complete`, it ends as near as one can get."""
+    points: list[list[float]]
+    length: float
+    complete: bool
+
+
+@dataclass(frozen=True)
+class Ray:
+    """Whether a line is clear, and if not, where it is first blocked."""
+    clear: bool
+    point: list[float] | None = None
+
+
+@dataclass(frozen=True)
+class Answer:
+    """To a query, in the order asked. If that was refused, there is only the `problem`."""
+    paths: list[Route]
+    rays: list[Ray]
+    problem: Problem | None = None
+
+
 _CLASSES: dict[str, type[Event]] = {
     "action": Action, "attack": Attack, "awareness": Awareness, "storm": Storm, "removed": Removed,
     "authority": Authority, "sight_query": SightQuery, "woke": Woke, "found_body": FoundBody, "crime": Crime,
-    "reset": Reset}
+    "reset": Reset, "path": Path, "arrived": Arrived, "entered": Entered}
 
 
 def decode(event: dict[str, Any]) -> Event | None:
@@ -125,3 +179,12 @@ def decode(event: dict[str, Any]) -> Event | None:
     if kind is None:
         return None
     return kind(**{key: value for key, value in event.items() if key in kind.__dataclass_fields__})
+
+
+def restate_path(actor: dict[str, Any]) -> Path | None:
+    """The last path of an actor that the daemon has described, if it has one."""
+    path = actor["state"].get("path")
+    if path is None:
+        return None
+    return Path(actor=actor["id"], space=actor["space"], authority=actor["authority"] or None, resync=True,
+                time=path["time"], points=path["points"], speed=path["speed"], facing=path.get("facing"))
