@@ -50,8 +50,8 @@ export function setToken(value) {
 }
 
 /**
- * @typedef {{method?: string, query?: Record<string, string | number | undefined>, body?: unknown,
- *     signal?: AbortSignal}} Options
+ * @typedef {{method?: string, query?: Record<string, string | string[] | number | undefined>,
+ *     body?: unknown, signal?: AbortSignal}} Options
  */
 
 /**
@@ -62,7 +62,7 @@ export function setToken(value) {
 export async function call(path, {method, query = {}, body, signal} = {}) {
     const url = new URL(path, document.baseURI);
     for (const [name, value] of Object.entries(query))
-        if (value !== undefined) url.searchParams.set(name, String(value));
+        for (const item of [value ?? []].flat()) url.searchParams.append(name, String(item));
 
     const timeout = AbortSignal.timeout(TIMEOUT_MS);
     let response, text;

@@ -29,6 +29,7 @@ function heading(actor) {
     const facts = [
         actor.kind,
         actor.guard && "guard",
+        actor.moved_by === "npcd" && "moved by npcd",
         actor.sneaking && "sneaking",
         actor.asleep && (actor.state.woken ? "woken" : "asleep"),
         isDead(actor) ? "dead" : `health ${number(actor.health)}/${number(actor.max_health)}`,

@@ -2,6 +2,7 @@
 /** @import {WorldEvent} from "./types.js" */
 import {call, isProblem, worldPath} from "./api.js";
 import {isReady, Poll} from "./poll.js";
+import {choicesOf} from "./schema.js";
 import {announce, on} from "./state.js";
 
 export const MOST_KEPT = 2000;
@@ -36,7 +37,9 @@ function add(news) {
 
 const poll = new Poll(REST_MS, async (signal) => {
     if (!isReady()) return REST_MS;
-    const query = {...filter, after: cursor, limit: PAGE, wait: WAIT_SECONDS};
+    // Paths would outnumber all the rest, so they come only when they are asked for.
+    const type = filter.type ?? choicesOf("EventType").filter((name) => name !== "path");
+    const query = {...filter, type, after: cursor, limit: PAGE, wait: WAIT_SECONDS};
     try {
         const page = await call(worldPath("events"), {query, signal});
         add(page.events);

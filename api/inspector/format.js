@@ -51,7 +51,12 @@ export function aim({action, target, reason = "", point}) {
     if (target || !action || action === "none") return "";
     const goal = reason === "going_back" ? "to its post" : "home";
     const what = action === "return" ? goal : `a ${words(reason)}`;
-    return point ? `${what} at ${brief(point.map((part) => Number(part.toFixed(1))))}` : what;
+    return point ? `${what} at ${place(point)}` : what;
+}
+
+/** @param {number[]} point */
+export function place(point) {
+    return brief(point.map((part) => Number(part.toFixed(1))));
 }
 
 const UNSENSED = ["asleep", "concealed", "beyond_view", "outside_view"];

@@ -18,6 +18,7 @@ INSPECTOR = \
 	api/inspector/index.html \
 	api/inspector/keys.js \
 	api/inspector/layout.css \
+	api/inspector/level.js \
 	api/inspector/main.js \
 	api/inspector/map.js \
 	api/inspector/map_key.js \
@@ -26,6 +27,7 @@ INSPECTOR = \
 	api/inspector/notice.js \
 	api/inspector/paint_actors.js \
 	api/inspector/paint_ground.js \
+	api/inspector/paint_level.js \
 	api/inspector/paint_selection.js \
 	api/inspector/palette.js \
 	api/inspector/panels.css \

@@ -1,6 +1,6 @@
 /**
  * The inspector. Each module wires up its own part of index.html as it loads. They meet in state.js: the
- * polls (session, scene, selection, feed) put in what the daemon says, and the views draw it.
+ * polls (session, level, scene, selection, feed) put in what the daemon says, and the views draw it.
  */
 import "./address.js";
 import "./details.js";
@@ -8,6 +8,7 @@ import "./draft_bar.js";
 import "./flip.js";
 import "./forms.js";
 import "./keys.js";
+import "./level.js";
 import "./map.js";
 import "./map_key.js";
 import "./map_pointer.js";

@@ -3,7 +3,8 @@ import {camera} from "./camera.js";
 import {byId} from "./dom.js";
 import {markOf, visibleMarks} from "./marks.js";
 import {paintActors, paintLabels, paintTargetLines} from "./paint_actors.js";
-import {paintBoxes, paintGrid, paintWind} from "./paint_ground.js";
+import {paintBoxes, paintDoors, paintGrid, paintWind} from "./paint_ground.js";
+import {paintLevel} from "./paint_level.js";
 import {paintDraft, paintRangeLabels, paintRanges, paintRing, paintWatchers} from "./paint_selection.js";
 import {INK} from "./palette.js";
 import {glide} from "./scene.js";
@@ -26,8 +27,10 @@ export function paint() {
     const hovered = markOf(state.hoveredId);
 
     paintGrid(context);
+    if (state.navmesh) paintLevel(context, state.navmesh);
     if (state.space) {
         paintBoxes(context, state.space);
+        paintDoors(context, state.space);
         paintWind(context, state.space);
     }
     if (selected) {
@@ -57,6 +60,6 @@ function measure() {
 measure();
 new ResizeObserver(measure).observe(canvas);
 const repaint = view(
-    ["camera", "scene", "space", "draft", "selectedId", "hoveredId", "explanation", "watch"],
+    ["camera", "scene", "space", "navmesh", "draft", "selectedId", "hoveredId", "explanation", "watch"],
     () => paint() && repaint(),
 );

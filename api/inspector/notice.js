@@ -44,7 +44,7 @@ function notice() {
         ];
     }
     if (!world) return say("Connecting…");
-    if (world.actor_count === 0 && !state.space?.boxes.length) {
+    if (world.actor_count === 0 && !state.space?.boxes.length && !state.space?.level) {
         return [
             ...say("No actors yet", "They appear here as soon as the game sends them. To add one yourself:"),
             curl(`v1/worlds/${world.id}/actors/guard`, `-X PUT -d '{"kind": "npc", "position": [0, 0, 0]}'`),

@@ -1,5 +1,5 @@
-/** Paints what lies under the actors: the grid, the boxes and the wind. */
-/** @import {Space} from "./types.js" */
+/** Paints what lies under the actors: the grid, the boxes, the doors and the wind. */
+/** @import {Box, Space} from "./types.js" */
 import {camera, northAxis, roundLength, screenAngle, screenX, screenY} from "./camera.js";
 import {INK} from "./palette.js";
 
@@ -41,10 +41,31 @@ export function paintGrid(context) {
 }
 
 /**
+ * Makes a box's outline the context's path.
+ * @param {CanvasRenderingContext2D} context
+ * @param {Box} box
+ */
+function traceBox(context, {min, max, yaw = 0}) {
+    const north = northAxis();
+    // A positive yaw turns x toward y where z is up, but z toward x where y is.
+    const angle = ((north === 1 ? yaw : -yaw) * Math.PI) / 180;
+    const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
+    const [x, y] = [(min[0] + max[0]) / 2, (min[north] + max[north]) / 2];
+    const [dx, dy] = [max[0] - x, max[north] - y];
+    context.beginPath();
+    for (const [along, across] of [[-dx, -dy], [dx, -dy], [dx, dy], [-dx, dy]])
+        context.lineTo(screenX(x + cos * along - sin * across), screenY(y + sin * along + cos * across));
+    context.closePath();
+}
+
+/**
  * @param {CanvasRenderingContext2D} context
  * @param {Space} space
  */
-export function paintBoxes(context, {boxes}) {
+export function paintBoxes(context, space) {
+    // Most boxes are not turned, and rectangles are far quicker to paint than paths.
+    const boxes = space.boxes.filter((box) => !box.yaw);
+    const turned = space.boxes.filter((box) => box.yaw);
     const north = northAxis();
     /** @type {("min" | "max")[]} */
     const [upper, lower] = camera.upward > 0 ? ["max", "min"] : ["min", "max"];
@@ -55,8 +76,16 @@ export function paintBoxes(context, {boxes}) {
         const [top, bottom] = [screenY(box[upper][north]), screenY(box[lower][north])];
         fillClipped(context, screenX(box.min[0]), top, screenX(box.max[0]), bottom);
     }
-    context.globalAlpha = 1;
-    context.fillStyle = INK.boxEdge;
+    for (const box of turned) {
+        traceBox(context, box);
+        context.fill();
+    }
+    context.globalAlpha = context.lineWidth = 1;
+    context.fillStyle = context.strokeStyle = INK.boxEdge;
+    for (const box of turned) {
+        traceBox(context, box);
+        context.stroke();
+    }
     for (const box of boxes) {
         const [left, right] = [screenX(box.min[0]), screenX(box.max[0])];
         const [top, bottom] = [screenY(box[upper][north]), screenY(box[lower][north])];
@@ -66,6 +95,23 @@ export function paintBoxes(context, {boxes}) {
         fillClipped(context, left, top, left, bottom);
         fillClipped(context, right, top, right, bottom);
     }
+}
+
+/**
+ * A shut door is solid, and an open one a faint outline.
+ * @param {CanvasRenderingContext2D} context
+ * @param {Space} space
+ */
+export function paintDoors(context, {doors = []}) {
+    context.fillStyle = context.strokeStyle = INK.door;
+    context.lineWidth = 1;
+    for (const door of doors) {
+        traceBox(context, door);
+        context.globalAlpha = door.open ? 0.6 : 1;
+        if (!door.open) context.fill();
+        context.stroke();
+    }
+    context.globalAlpha = 1;
 }
 
 /**

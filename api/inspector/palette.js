@@ -6,6 +6,8 @@ export const INK = {
     axis: "#222b38",
     box: "#273142",
     boxEdge: "#4a5a73",
+    level: "#7f9cc4",
+    door: "#c98f4e",
     label: "#c3ccd9",
     faint: "#8793a5",
     player: "#ffffff",

@@ -63,12 +63,21 @@ function takeIn(actors) {
     scene.figures = figures;
 }
 
+/** What there is to look at in a space with no actors. */
+function sceneryCorners() {
+    const corners = state.space?.boxes.flatMap((box) => [box.min, box.max]) ?? [];
+    const vertices = state.navmesh?.vertices ?? [];
+    for (let at = 0; at < vertices.length; at += 3)
+        corners.push([vertices[at], vertices[at + 1], vertices[at + 2]]);
+    return corners;
+}
+
 const poll = new Poll(150, async (signal) => {
     if (!isReady() || !state.spaceId) return;
     const query = {space: state.spaceId, fields: FIELDS, box: wantsFit ? undefined : boxAroundView()};
     const {items, isWhole} = await list(worldPath("actors"), "actors", {query, signal}, MOST_ACTORS);
     if (wantsFit) {
-        const corners = state.space?.boxes.flatMap((box) => [box.min, box.max]) ?? [];
+        const corners = items.length > 0 ? [] : sceneryCorners();
         fit(items.length > 0 ? items.map((actor) => /** @type {Vector} */ (actor.position)) : corners);
         wantsFit = items.length === 0 && corners.length === 0;
     }

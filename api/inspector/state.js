@@ -1,5 +1,6 @@
 /** What the modules share. Whoever changes a part names it in `update`, and those who care are told. */
-/** @import {Access, Actor, Decision, Explanation, Schema, Space, Template, Watch, World} from "./types.js" */
+/** @import {Access, Actor, Decision, Explanation, Navmesh} from "./types.js" */
+/** @import {Schema, Space, Template, Watch, World} from "./types.js" */
 
 export const state = {
     link: /** @type {"connecting" | "live" | "offline" | "locked"} */ ("connecting"),
@@ -14,6 +15,7 @@ export const state = {
     spaceIds: /** @type {string[] | null} */ (null),
     spaceId: "",
     space: /** @type {Space | null} */ (null),
+    navmesh: /** @type {Navmesh | null} */ (null),
 
     tabId: "tab-why",
     templates: /** @type {{items: Template[], isWhole: boolean} | null} */ (null),

@@ -3,7 +3,7 @@
 /** @import {WorldEvent} from "./types.js" */
 import {byId, h, onAction, render, renderOptions, roam} from "./dom.js";
 import {entries, filterFeed, MOST_KEPT} from "./feed.js";
-import {aim, clock, number, words} from "./format.js";
+import {aim, clock, metres, number, place, words} from "./format.js";
 import {choicesOf} from "./schema.js";
 import {reveal} from "./selection.js";
 import {on, state, view} from "./state.js";
@@ -60,6 +60,17 @@ function happening(event) {
         case "reset":
             if (!event.target) return [h("span.dim", {}, "gives up")];
             return naming(event.reason === "blow" ? "evades a blow from" : "gives up on", target);
+        case "path": {
+            const {points = []} = event;
+            const text = `${points.length > 1 ? "heads for" : "stands at"} ${place(points.at(-1) ?? [])}`;
+            return [h("span.dim", {title: text}, text)];
+        }
+        case "arrived":
+            return event.target ? naming("reaches", target) : [h("span.dim", {}, "arrives")];
+        case "entered":
+            return [
+                h("span.dim", {}, "enters ", idText(event.space), " from ", idText(event.previous ?? "")),
+            ];
         case "attack":
             return naming("attacks", target);
         case "awareness":
@@ -84,11 +95,12 @@ function happening(event) {
 }
 
 /** @param {WorldEvent} event */
-function particulars({reason, style, weight, bounty, victim, witnesses}) {
+function particulars({reason, style, weight, bounty, victim, witnesses, speed}) {
     const facts = [
         words(reason ?? style ?? ""),
         weight && `weight ${number(weight)}`,
         bounty !== undefined && `bounty ${number(bounty)}`,
+        speed && `${metres(speed)}/s`,
     ];
     return h(
         "span.dim.why",
@@ -186,7 +198,7 @@ view(["schemas"], () =>
     renderOptions(
         type,
         [
-            ["", "All types"],
+            ["", "All but paths"],
             ...choicesOf("EventType").map((name) => /** @type {[string, string]} */ ([name, words(name)])),
         ],
         type.value,

@@ -6,7 +6,10 @@
  * @typedef {{id: string, owner: string, time: number, actor_count: number, clock: string, up: string,
  *     units_per_metre: number, settings: Fields}} World
  * @typedef {{client: string, role: "reader" | "writer" | "owner"}} Access
- * @typedef {{id: string, wind: Vector, boxes: {min: Vector, max: Vector}[]}} Space
+ * @typedef {{min: Vector, max: Vector, yaw?: number}} Box
+ * @typedef {{id: string, wind: Vector, boxes: Box[], level?: string,
+ *     doors?: (Box & {open: boolean})[]}} Space
+ * @typedef {{vertices: number[], polygons: number[][]}} Navmesh
  * @typedef {{action?: string, target?: string, reason?: string, since?: number, next_scan?: number,
  *     point?: Vector, woken?: boolean, opponents?: string[], overrides?: string[]}} ActorState
  * @typedef {{id: string, kind: string, position: Vector, facing: Vector, health: number, dead: boolean,
@@ -38,7 +41,7 @@
  *     action?: string, target?: string, weight?: number, reason?: string, style?: string, noticed?: string[],
  *     lost?: string[], shielding?: boolean, authority?: string, previous?: string,
  *     targets?: string[], point?: Vector, crime?: string, bounty?: number, victim?: string,
- *     witnesses?: string[]}} WorldEvent
+ *     witnesses?: string[], points?: Vector[], speed?: number}} WorldEvent
  * @typedef {{$ref?: string, type?: string, enum?: string[], minimum?: number, maximum?: number,
  *     default?: unknown, description?: string, items?: Schema, maxItems?: number, anyOf?: Schema[],
  *     const?: number, properties?: Record<string, Schema>}} Schema

@@ -3,6 +3,7 @@
 #include "api/json/decode_update.h"
 #include "base/log.h"
 #include "demo/updates.h"
+#include "sim/levels.h"
 
 #define DEMO_WORLD "demo"
 #define TICK_MS 100
@@ -24,7 +25,8 @@ struct demo {
     bool is_stopped;
     enum phase phase;
     struct town town;
-    int64_t played_ms; /* the world time that the town has caught up with */
+    struct level *level; /* NULL unless a world has lacked it */
+    int64_t played_ms;   /* the world time that the town has caught up with */
 
     /* Where the last answer left off, once there has been one. */
     bool has_cursor;
@@ -134,6 +136,16 @@ static bool copy_events(struct job *job, struct runner *runner)
     return true;
 }
 
+/* Stands in for the upload that a real game would make. The town is small enough to bake on the loop. */
+static bool supply_level(struct job *job, const struct runner *runner)
+{
+    struct demo *demo = CONTAINER_OF(job, struct demo, job);
+    if (runner->world && levels_find(runner->world, TOWN_LEVEL)) return true;
+    if (!demo->level) demo->level = scenery_bake(&job->error);
+    demo->submission.update.level = (struct level_entry){TOWN_LEVEL, demo->level};
+    return demo->level != NULL;
+}
+
 static void write_update(void *context)
 {
     struct demo *demo = context;
@@ -164,6 +176,7 @@ static void send_update(uv_timer_t *timer)
                              .update = &demo->submission.update,
                              .may_create = !demo->has_cursor,
                              .query = &demo->submission.query,
+                             .precheck = supply_level,
                              .present = copy_events,
                              .finish = on_answer};
     struct decoder decoder = {&demo->arena, &demo->service->limits, &demo->job.error};
@@ -202,5 +215,6 @@ void demo_destroy(struct demo *demo)
     arena_free(&demo->arena);
     buffer_free(&demo->events);
     buffer_free(&demo->json);
+    level_release(demo->level);
     uv_close((uv_handle_t *)&demo->timer, on_closed);
 }

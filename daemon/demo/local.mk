@@ -1,6 +1,8 @@
 npcd_SOURCES += \
 	daemon/demo/body.c daemon/demo/body.h \
 	daemon/demo/demo.c daemon/demo/demo.h \
+	daemon/demo/player.c daemon/demo/player.h \
+	daemon/demo/scenery.c daemon/demo/scenery.h \
 	daemon/demo/script.c daemon/demo/script.h \
 	daemon/demo/town.c daemon/demo/town.h \
 	daemon/demo/updates.c daemon/demo/updates.h

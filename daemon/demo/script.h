@@ -1,12 +1,8 @@
-/* Who lives in the town, and what the player and the weather do in each round. No NPC is in a scene: they do
- * what npcd decides. Lengths are in the default units, 70 to the metre, with x east and y north. */
+/* Who lives in the town, and what the player, the gate and the weather do in each round. No NPC is in a
+ * scene: npcd decides what they do, and moves them. */
 #pragma once
 
-#include "base/vec3.h"
-
-#include <stdint.h>
-
-#define METRE 70.0
+#include "demo/scenery.h"
 
 /* What the actors of one sort have in common. */
 struct archetype {
@@ -14,27 +10,25 @@ struct archetype {
     const char *kind, *faction;
     bool guard;
     double hello, fight, flee, alarm, sneak, fov, leash, health;
+    double speed, run_speed; /* in units a second */
 
-    /* What only the game needs. */
-    double walk_speed, run_speed; /* in units a second */
-    double damage;
-    int64_t rest_ms; /* how long it stands at each stop; with 0 it does not even stop to look */
+    double damage; /* which only the game needs */
 };
 
-#define MAX_STOPS 4
+#define MAX_HOMES 4
 
 struct character {
     const char *id;
     const struct archetype *archetype;
-    /* Left alone, it goes from stop to stop, missing each by up to `roam`. The first is its home. */
-    double roam;
-    unsigned stop_count;
-    struct vec3 stops[MAX_STOPS];
-    struct vec3 outlook; /* the way that it faces at a stop, if it has one */
-    bool sleeps;         /* at the start of each round */
+    struct vec3 facing;
+    /* Each in turn is its `home`, for an equal part of the round. Its leash takes it there. */
+    unsigned home_count;
+    struct vec3 homes[MAX_HOMES];
+    const char *leader; /* or NULL */
+    bool sleeps;        /* at the start of each round */
 };
 
-enum { PLAYER = 0, CAST_SIZE = 17 };
+enum { PLAYER = 0, CAST_SIZE = 19 };
 
 extern const struct character cast[CAST_SIZE];
 
@@ -52,13 +46,15 @@ enum deed {
 
 struct scene {
     int64_t start_ms;
-    bool stormy;
     enum gait gait;
     struct vec3 goal;
     enum deed deed;
     struct vec3 landing;
     const char *victim;
+    bool stormy, gate_is_shut;
 };
 
 /* The scene that is playing so long after the first round began. */
 const struct scene *script_scene_at(int64_t elapsed_ms);
+
+struct vec3 script_home_at(const struct character *character, int64_t elapsed_ms);

@@ -1,8 +1,9 @@
-/* The stand-in game. The player follows the script, and each NPC carries out the action that npcd gave it. It
+/* The stand-in game. It plays the player by the script, and keeps everyone's health. It
  * knows nothing of the daemon but the events that it is given. */
 #pragma once
 
 #include "demo/body.h"
+#include "demo/player.h"
 #include "sim/event.h"
 
 #define MAX_TOWN_REPORTS 64
@@ -18,10 +19,8 @@ struct town_report {
 struct town {
     int64_t now_ms; /* the world time that has been played */
     struct body bodies[CAST_SIZE];
-
-    /* The player's. */
+    struct player player;
     const struct scene *scene;
-    double bounty;
 
     /* What the next update must send, beside what each body has `unsent`. */
     struct outbox {

@@ -1,6 +1,6 @@
 #include "demo/updates.h"
 
-#include "api/json/encode_update.h"
+#include "api/json/json_out.h"
 #include "base/memory.h"
 
 #define STORM_WIND_SPEED 0.9
@@ -34,12 +34,36 @@ static void write_settings(struct buffer *out)
     out_object_end(out);
 }
 
-static void write_space(struct buffer *out, const struct town *town)
+static void write_corners(struct buffer *out, const struct box *box)
 {
-    struct vec3 wind = vec3(town->scene->stormy ? -STORM_WIND_SPEED : 0, 0, 0);
+    out_vector(out, "min", box->min, PRECISION_SHORT);
+    out_vector(out, "max", box->max, PRECISION_SHORT);
+}
+
+static void write_space(struct buffer *out, const struct scene *scene)
+{
     out_array(out, "spaces");
-    encode_space_entry(out, NULL, &(struct space_entry){"main", true, true, wind, &town_wall, 1},
-                       PRECISION_SHORT);
+    out_object(out, NULL);
+    out_text(out, "id", "main");
+    out_text(out, "level", TOWN_LEVEL);
+    out_vector(out, "wind", vec3(scene->stormy ? -STORM_WIND_SPEED : 0, 0, 0), PRECISION_SHORT);
+
+    out_array(out, "boxes");
+    out_object(out, NULL);
+    write_corners(out, &town_thicket);
+    out_number(out, "yaw", THICKET_YAW);
+    out_object_end(out);
+    out_array_end(out);
+
+    out_array(out, "doors");
+    out_object(out, NULL);
+    out_text(out, "id", "gate");
+    write_corners(out, &town_gate);
+    out_flag(out, "open", !scene->gate_is_shut);
+    out_object_end(out);
+    out_array_end(out);
+
+    out_object_end(out);
     out_array_end(out);
 }
 
@@ -48,8 +72,8 @@ static void write_new_actor(struct buffer *out, const struct body *body)
 {
     const struct archetype *archetype = body->character->archetype;
     out_text(out, "kind", archetype->kind);
-    out_vector(out, "position", body->position, PRECISION_SHORT);
-    out_vector(out, "home", body->character->stops[0], PRECISION_SHORT);
+    out_vector(out, "position", body->home, PRECISION_SHORT);
+    out_vector(out, "facing", body->character->facing, PRECISION_SHORT);
     out_text(out, "faction", archetype->faction);
     out_flag(out, "guard", archetype->guard);
     out_flag(out, "dead", false);
@@ -63,13 +87,18 @@ static void write_new_actor(struct buffer *out, const struct body *body)
     out_number(out, "view_range", HORIZON);
     out_number(out, "safe_distance", HORIZON);
     out_number(out, "max_health", archetype->health);
+    if (body->character == &cast[PLAYER]) return;
+    out_text(out, "moved_by", "npcd");
+    out_number(out, "speed", archetype->speed);
+    out_number(out, "run_speed", archetype->run_speed);
+    if (body->character->leader) out_text(out, "leader", body->character->leader);
 }
 
 static void write_player(struct buffer *out, const struct town *town)
 {
     out_flag(out, "sneaking", town->scene->gait == GAIT_SNEAK);
     out_flag(out, "weapon_drawn", town->scene->deed == DEED_SHOOT);
-    out_number(out, "bounty", town->bounty);
+    out_number(out, "bounty", town->player.bounty);
 }
 
 static void write_actors(struct buffer *out, const struct town *town)
@@ -80,6 +109,7 @@ static void write_actors(struct buffer *out, const struct town *town)
         out_object(out, NULL);
         out_text(out, "id", body->character->id);
         if (body->unsent == UNSENT_ALL) write_new_actor(out, body);
+        out_vector(out, "home", body->home, PRECISION_SHORT);
         out_number(out, "health", body->health);
         if (body->character->sleeps) out_flag(out, "asleep", true);
         if (body == &town->bodies[PLAYER]) write_player(out, town);
@@ -88,23 +118,12 @@ static void write_actors(struct buffer *out, const struct town *town)
     out_array_end(out);
 }
 
-static void write_moves(struct buffer *out, const struct town *town)
+static void write_move(struct buffer *out, const struct player *player)
 {
-    const struct body *movers[CAST_SIZE];
-    int count = 0;
-    for (int i = 0; i < CAST_SIZE; i++)
-        if (body_is_alive(&town->bodies[i])) movers[count++] = &town->bodies[i];
-
     out_object(out, "moves");
-    out_array(out, "ids");
-    for (int i = 0; i < count; i++) out_text(out, NULL, movers[i]->character->id);
-    out_array_end(out);
-    out_array(out, "positions");
-    for (int i = 0; i < count; i++) out_vector(out, NULL, movers[i]->position, PRECISION_SHORT);
-    out_array_end(out);
-    out_array(out, "facings");
-    for (int i = 0; i < count; i++) out_vector(out, NULL, movers[i]->facing, PRECISION_SHORT);
-    out_array_end(out);
+    out_texts(out, "ids", (struct texts){&cast[PLAYER].id, 1});
+    out_vector(out, "positions", player->position, PRECISION_SHORT);
+    out_vector(out, "facings", player->facing, PRECISION_SHORT);
     out_object_end(out);
 }
 
@@ -133,9 +152,9 @@ void updates_write_changes(struct buffer *out, struct town *town)
 {
     out_object(out, NULL);
     if (town->outbox.settings) write_settings(out);
-    if (town->outbox.space) write_space(out, town);
+    if (town->outbox.space) write_space(out, town->scene);
     write_actors(out, town);
-    if (town->outbox.moves) write_moves(out, town);
+    if (town->outbox.moves) write_move(out, &town->player);
     write_reports(out, &town->outbox);
     out_object_end(out);
 

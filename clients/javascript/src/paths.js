@@ -4,13 +4,13 @@ import {Clock} from "./clock.js";
 
 /** @import {Events} from "./index.js" */
 /** @import {Fields, Triple} from "./values.js" */
+/** @typedef {{space: string, time: number, points: Triple[], speed: number, facing?: Triple}} Path */
 /** @typedef {{position: Triple, facing: Triple | undefined}} Pose */
 
 export class Paths {
     clock = new Clock();
     up = "z";
-    /** @type {Map<string, {space: string, time: number, points: Triple[], speed: number, facing?: Triple}>} */
-    last = new Map();
+    /** @type {Map<string, Path>} */ last = new Map();
 
     /** @param {string} id @returns {Pose | undefined} */
     pose(id) {
