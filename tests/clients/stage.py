@@ -8,7 +8,17 @@ import subprocess
 import time
 
 from client import PATIENCE
-from harness import eventually
+from harness import each, eventually, npc, player
+
+
+def stage_walks(world):
+    """Has npcd emit all the events of walking, in spaces of their own, and returns when it has."""
+    stairs = {"id": "stairs", "from": [1, 0, 0], "to": [0, 0, 0], "space": "loft"}
+    world.update(spaces=[{"id": "hall", "links": [stairs]}], scan=True, actors=[
+        npc("page", space="hall", moved_by="npcd", leader="culprit"),
+        npc("bailiff", (5, 0, 0), space="loft", moved_by="npcd", guard=True, facing=[1, 0, 0]),
+        player("culprit", (6, 0, 0), space="loft", bounty=5000, sneak=-1000)])
+    eventually(lambda: {"path", "entered", "arrived"} <= set(each("type", world.history())), "all have come")
 
 
 def url_of(server):

@@ -1,17 +1,21 @@
 """`npcd --demo`. The town goes by world time, so these tests pause the world and step it."""
 
+import itertools
 import sqlite3
+
+import pytest
 
 from harness import actor_path, each, eventually, npc, pick, player
 
 ROUND = 90
-CAST_SIZE = 17
+CAST_SIZE = 19
+KNEE = 40
 PLAYER = "wren"
-CAT = "cat-biscuit"
 GUARD = "guard-aldric"
 LOOKOUT = "bandit-rook"
 ACTIONS = {"none", "look_at", "greet", "fight", "flee", "search", "uphold_law", "return", "investigate",
            "report"}
+OLD_WALL = {"min": [1000, -700, 0], "max": [1060, 600, 350]}
 STOPPED = 'the world "demo" has been deleted, so the demo has stopped'
 
 
@@ -25,23 +29,28 @@ def cast(town):
     return {actor["id"]: actor for actor in town.actors()}
 
 
+def pose(actors, actor_id=PLAYER):
+    return actor_id in actors and pick(actors[actor_id], "position", "facing")
+
+
 def step(town, seconds=1):
-    """Steps the clock, and returns the cast once the game has followed. The cat never stands still."""
-    before = town.actor(CAT)["position"]
+    """Steps the clock, and returns the cast once the game has followed. The player never keeps still."""
+    before = pose(cast(town))
     town.update(step=seconds)
 
     def moved_cast():
         actors = cast(town)
-        return CAT in actors and actors[CAT]["position"] != before and actors
+        return pose(actors) not in (False, before) and actors
 
     return eventually(moved_cast, "the town has moved on")
 
 
-def crosses_wall(start, end, wall):
-    """Its ends are left out, since a second's walk round one can look like a short cut."""
-    middle = (wall["min"][0] + wall["max"][0]) / 2
-    is_beside = all(wall["min"][1] + 200 < y < wall["max"][1] - 200 for _, y, _ in (start, end))
-    return is_beside and (start[0] < middle) != (end[0] < middle)
+def assert_clear_of_walls(town, ways):
+    """At the height of a knee. The gate must be open."""
+    rays = [{"from": [*start[:2], start[2] + KNEE], "to": [*end[:2], end[2] + KNEE]}
+            for way in ways for start, end in zip(way, way[1:]) if start != end]
+    answers = town.post("/queries", {"rays": rays}).expect(200)["rays"]
+    assert [ray for ray, answer in zip(rays, answers, strict=True) if not answer["clear"]] == []
 
 
 def assert_in_order(events, *story):
@@ -73,11 +82,15 @@ def test_there_is_no_town_without_the_flag(start):
 def test_every_round_shows_everything(start):
     daemon = start("--demo")
     town = pause(daemon)
-    [wall] = town.get("/spaces/main").expect(200)["boxes"]
+    ways = []
 
     for _ in range(2):
         cursor = town.read()["cursor"]
-        frames = [step(town) for _ in range(ROUND)]
+        frames, gate_states = [], []
+        for _ in range(ROUND):
+            frames.append(step(town))
+            [gate] = town.get("/spaces/main").expect(200)["doors"]
+            gate_states.append(gate["open"])
         events = town.events(after=cursor, limit=10000)["events"]
 
         assert {event["action"] for event in events if event["type"] == "action"} == ACTIONS
@@ -88,6 +101,7 @@ def test_every_round_shows_everything(start):
                         {"actor": "baker-maud", "action": "report", "target": GUARD},
                         {"actor": GUARD, "type": "crime", "crime": "theft", "target": PLAYER},
                         {"actor": GUARD, "action": "uphold_law", "target": PLAYER},
+                        {"actor": GUARD, "type": "arrived", "target": PLAYER},
                         {"actor": "bandit-grub", "type": "woke", "reason": "call_for_help"},
                         {"actor": "bandit-grub", "action": "fight", "target": PLAYER},
                         {"actor": LOOKOUT, "type": "reset", "target": PLAYER})
@@ -104,13 +118,31 @@ def test_every_round_shows_everything(start):
         assert 0 < min(each("health", wren)) < wren[0]["max_health"]
         lookout = each(LOOKOUT, frames)
         assert min(each("health", lookout)) < lookout[-1]["health"] == lookout[-1]["max_health"]
-        assert pick(frames[-1][GUARD], "position", "facing") == (frames[0][GUARD]["home"], [0, 1, 0])
+        guard = frames[-1][GUARD]
+        assert guard["position"] == pytest.approx(guard["home"], abs=KNEE) and guard["facing"] == [0, 1, 0]
 
-        for name in frames[0]:
-            path = each("position", each(name, frames))
-            assert not any(crosses_wall(*leg, wall) for leg in zip(path, path[1:])), name
-        assert {frame["shepherd-finn"]["position"][0] > wall["max"][0] for frame in frames} == {True, False}
+        # The bandits are shut out, while the shepherd has been through the gate and the sentry up the ramp.
+        assert [is_open for is_open, _ in itertools.groupby(gate_states)] == [True, False, True]
+        assert all(actor["position"][0] > gate["min"][0] for actor in lookout)
+        assert {frame["shepherd-finn"]["position"][0] > gate["max"][0] for frame in frames} == {True, False}
+        assert {frame["guard-brenna"]["position"][2] > 2 * KNEE for frame in frames} == {True, False}
+        ways += [each("position", wren)] + [event["points"] for event in events if event["type"] == "path"]
+
+    town.update(spaces=[{"id": "main", "boxes": [], "remove_doors": ["gate"]}])
+    assert_clear_of_walls(town, ways)
+    assert {name for name, actor in cast(town).items() if actor["moved_by"] == "game"} == {PLAYER}
     assert daemon.complaints() == []
+
+
+def test_a_restart_keeps_the_level_that_the_world_has(start):
+    daemon = start("--demo")
+    town = pause(daemon)
+    floor = {"vertices": [-4000, -4000, 0, 9000, -4000, 0, -4000, 9000, 0], "triangles": [0, 1, 2]}
+    town.put("/levels/town", floor, format="json", cell=28).expect(200)
+    cursor = town.read()["cursor"]
+    daemon.crash_and_restart()
+    await_fresh_start(town, cursor)
+    assert town.get("/levels/town").expect(200)["triangles"] == 1
 
 
 def test_a_restart_begins_the_round_afresh(start):
@@ -129,11 +161,12 @@ def test_a_restart_begins_the_round_afresh(start):
     assert daemon.complaints() == []
 
 
-def test_a_town_under_the_classic_rules_is_taken_over(start):
+def test_a_town_that_an_earlier_release_left_is_taken_over(start):
     daemon = start()
     town = daemon.create_world("demo")
     town.update(actors=[player(PLAYER, resisting_arrest=True),
-                        npc("wolf-ash", kind="creature", leader="wolf-greymane")])
+                        npc("wolf-ash", kind="creature", leader="wolf-greymane")],
+                spaces=[{"id": "main", "boxes": [OLD_WALL]}])
     cursor = town.read()["cursor"]
     daemon.stop()
 
@@ -142,14 +175,17 @@ def test_a_town_under_the_classic_rules_is_taken_over(start):
     await_fresh_start(town, cursor)
     assert town.read()["settings"]["rules"] == "living" and len(cast(town)) == CAST_SIZE
     assert not town.actor(PLAYER)["resisting_arrest"] and town.actor("wolf-ash")["leader"] == ""
+    space = town.get("/spaces/main").expect(200)
+    assert space["level"] == "town" and OLD_WALL not in space["boxes"]
     assert daemon.complaints() == []
 
 
 def test_removed_actors_come_back(start):
     daemon = start("--demo")
     town = pause(daemon)
-    town.update(remove=[PLAYER, GUARD], actors=[player("visitor", bounty=5000)])
-    assert PLAYER not in step(town)
+    town.update(remove=[GUARD], actors=[player("visitor", bounty=5000)])
+    assert GUARD not in step(town)
+    town.update(remove=[PLAYER])
     town.update(step=20)
     eventually(lambda: len(cast(town)) == CAST_SIZE + 1, "they are back")
     step(town, 3600)
@@ -178,8 +214,8 @@ def test_the_town_carries_on_after_a_storage_failure(start):
 
     eventually(lambda: daemon.api.get("/readyz").status == 200, "storage works again")
     eventually(lambda: town.get().status == 200, "the world is loaded again")
-    position = town.actor(CAT)["position"]
-    eventually(lambda: cast(town).get(CAT, {}).get("position", position) != position, "the town moves")
+    before = eventually(lambda: pose(cast(town)), "the player is there")
+    eventually(lambda: pose(cast(town)) not in (False, before), "the town moves")
     assert not any("the demo" in complaint for complaint in daemon.complaints())
 
 

@@ -10,7 +10,7 @@ import pytest
 from building import README, RUN, build
 from harness import each, eventually
 from pages import blocks
-from stage import Program, frozen, ids_in, url_of
+from stage import Program, frozen, ids_in, stage_walks, url_of
 
 CHASE = "guard: uphold_law thief"
 
@@ -51,6 +51,14 @@ def test_it_plays_as_the_readme_says(daemon, world, play):
         game.prints(line)
     eventually(lambda: world.actor("guard")["position"][1] > 3, "the daemon hears that the guard has run")
     assert game.lines().count(CHASE) == 1
+
+
+def test_the_events_of_walking_are_passed_over(daemon, world, play):
+    game = play(daemon)
+    game.prints(CHASE)
+    stage_walks(world)
+    ticks_on(game)
+    assert not any("page" in line for line in game.lines())
 
 
 def test_it_clears_asleep_adds_the_bounty_and_turns_the_guard(daemon, world, play):

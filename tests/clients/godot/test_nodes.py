@@ -3,7 +3,7 @@
 import pytest
 
 from harness import each, eventually, pick
-from stage import ids_in
+from stage import ids_in, stage_walks
 
 
 def test_y_is_up_a_unit_is_a_metre_and_minus_z_is_ahead(daemon, world, play):
@@ -125,6 +125,14 @@ def test_unknown_events_and_keys_are_passed_over(relay, play):
     game = play(relay)
     game.stage_arrest()
     assert "sneeze" not in each("type", game.heard("event_received"))
+
+
+def test_the_events_of_walking_are_passed_over(daemon, world, play):
+    game = play(daemon)
+    game.becomes(is_online=True)
+    stage_walks(world)
+    game.stage_arrest()
+    assert not {"path", "entered", "arrived"} & set(each("type", game.heard("event_received")))
 
 
 def test_ids_are_only_text(daemon, world, play):

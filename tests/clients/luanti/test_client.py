@@ -6,6 +6,7 @@ import subprocess
 import pytest
 from engine import HERE
 from harness import each, eventually, pick
+from stage import stage_walks
 
 HELPERS = """
     local function at(x) return vector.new(x, 10, -20) end
@@ -60,6 +61,13 @@ def test_a_batch_goes_again_with_the_same_bytes_and_is_applied_once(game, relay,
     assert sum(bool(reply.get("duplicate")) for reply in relay.replies()) == 1
     assert each("actor", game.events(type="removed")) == ["ann", "bob"]
     assert game.logged().count("[npcd] away") == 1
+
+
+def test_the_events_of_walking_do_no_harm(game, world):
+    stage_walks(world)
+    say(game, ANN_AND_RAT)
+    game.expect(actor="rat", action="fight")
+    assert game.events(type="error") == []
 
 
 def test_a_lost_world_is_set_up_again(game, world):
