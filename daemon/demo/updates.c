@@ -1,6 +1,6 @@
 #include "demo/updates.h"
 
-#include "api/json/json_out.h"
+#include "api/json/encode_update.h"
 #include "base/memory.h"
 
 #define STORM_WIND_SPEED 0.9
@@ -34,12 +34,6 @@ static void write_settings(struct buffer *out)
     out_object_end(out);
 }
 
-static void write_corners(struct buffer *out, const struct box *box)
-{
-    out_vector(out, "min", box->min, PRECISION_SHORT);
-    out_vector(out, "max", box->max, PRECISION_SHORT);
-}
-
 static void write_space(struct buffer *out, const struct scene *scene)
 {
     out_array(out, "spaces");
@@ -49,16 +43,14 @@ static void write_space(struct buffer *out, const struct scene *scene)
     out_vector(out, "wind", vec3(scene->stormy ? -STORM_WIND_SPEED : 0, 0, 0), PRECISION_SHORT);
 
     out_array(out, "boxes");
-    out_object(out, NULL);
-    write_corners(out, &town_thicket);
-    out_number(out, "yaw", THICKET_YAW);
-    out_object_end(out);
+    encode_box(out, &town_thicket, THICKET_YAW, PRECISION_SHORT);
     out_array_end(out);
 
     out_array(out, "doors");
     out_object(out, NULL);
     out_text(out, "id", "gate");
-    write_corners(out, &town_gate);
+    out_vector(out, "min", town_gate.min, PRECISION_SHORT);
+    out_vector(out, "max", town_gate.max, PRECISION_SHORT);
     out_flag(out, "open", !scene->gate_is_shut);
     out_object_end(out);
     out_array_end(out);
