@@ -37,6 +37,7 @@ uint64_t space_tags_of(const struct actor *actor)
 void space_destroy(struct space *space)
 {
     point_tree_free(&space->index);
+    LIST_FREE(space->entrances);
     box_tree_free(&space->boxes);
     FITTING_KINDS_EACH (kind) {
         map_free_all(&space->fittings[kind]);

@@ -1,0 +1,23 @@
+/* What an update does to walkers: it puts them on the ground, and has them plan again. */
+#pragma once
+
+#include "sim/world.h"
+
+/* For a walker to which the game has given another position, facing or space. `from` is the space in whose
+ * index it is. */
+void walk_changes_displace(struct world *world, struct actor *npc, struct space *from, bool was_moving,
+                           struct field_mask changed);
+
+/* For any actor that is new, or whose fields have changed. */
+void walk_changes_note(struct world *world, struct actor *actor, struct field_mask changed);
+
+/* Puts those that are new or have been displaced on the nearest ground; and one. */
+void walk_changes_settle(struct world *world);
+void walk_changes_place(struct world *world, struct actor *npc);
+
+/* A box that holds the space's `changed_doors`, however they are turned. */
+struct box walk_changes_enclose_doors(const struct space *space);
+
+/* `changes` are of `enum space_change`. */
+void walk_changes_note_ground(struct world *world, struct space *space, unsigned changes,
+                              const struct box *doors);
