@@ -2,6 +2,8 @@
 
 #include "base/memory.h"
 
+#include <assert.h>
+
 /* In metres, like all the shapes here. */
 #define HOUSE_HEIGHT 2.6
 #define HOUSE_WALL 0.3
@@ -77,8 +79,8 @@ static void add_face(struct mesh *mesh, const struct vec3 corners[4])
         mesh->triangles[3 * (size_t)mesh->triangle_count + i] = mesh->vertex_count + halves[i];
     mesh->triangle_count += 2;
     for (int i = 0; i < 4; i++, mesh->vertex_count++)
-        for (int axis = 0; axis < AXIS_COUNT; axis++)
-            mesh->vertices[3 * mesh->vertex_count + axis] = (float)(corners[i].along[axis] * METRE);
+        for (size_t axis = 0; axis < AXIS_COUNT; axis++)
+            mesh->vertices[3 * (size_t)mesh->vertex_count + axis] = (float)(corners[i].along[axis] * METRE);
 }
 
 static void find_corners(struct rectangle rectangle, double height, struct vec3 corners[4])

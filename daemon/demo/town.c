@@ -12,7 +12,7 @@ void town_reset(struct town *town)
                           .scene = script_scene_at(0),
                           .outbox = {.space = true, .settings = true}};
     for (int i = 0; i < CAST_SIZE; i++) {
-        town->bodies[i] = (struct body){&cast[i], script_home_at(&cast[i], 0)};
+        town->bodies[i] = (struct body){&cast[i], .home = script_home_at(&cast[i], 0)};
         body_spawn(&town->bodies[i]);
     }
 }

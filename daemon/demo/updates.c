@@ -113,7 +113,7 @@ static void write_actors(struct buffer *out, const struct town *town)
 static void write_move(struct buffer *out, const struct player *player)
 {
     out_object(out, "moves");
-    out_texts(out, "ids", (struct texts){&cast[PLAYER].id, 1});
+    out_texts(out, "ids", (struct texts){(const char *[]){cast[PLAYER].id}, 1});
     out_vector(out, "positions", player->position, PRECISION_SHORT);
     out_vector(out, "facings", player->facing, PRECISION_SHORT);
     out_object_end(out);
