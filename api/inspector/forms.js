@@ -13,7 +13,7 @@ import {on, state, view} from "./state.js";
 const FIXED = ["id", "kind"];
 
 /** The contract gives the defaults of these in rule units. */
-const SCALED = ["height", "reach"];
+const SCALED = ["height", "reach", "speed", "run_speed"];
 
 /** The contract gives the defaults under `classic`. These differ under `living`. */
 const LIVING_DEFAULTS = new Map(Object.entries({fov: 150, patience: 20}));

@@ -17,9 +17,8 @@ const pictured = {navmesh: /** @type {Navmesh | null} */ (null), view: ""};
 function shapesOf({vertices, polygons}) {
     const north = northAxis();
     const up = 3 - north;
-    const heights = polygons.map(
-        (corners) => corners.reduce((sum, index) => sum + vertices[3 * index + up], 0) / corners.length,
-    );
+    // By its lowest corner, since a polygon that begins on a ramp may reach far over the floor below.
+    const heights = polygons.map((corners) => Math.min(...corners.map((index) => vertices[3 * index + up])));
     const lowest = heights.reduce((a, b) => Math.min(a, b), Infinity);
     const highest = heights.reduce((a, b) => Math.max(a, b), -Infinity);
     const step = Math.max((highest - lowest) / (SHADES - 1), LEAST_METRES_PER_SHADE * unitsPerMetre());

@@ -13,7 +13,7 @@
 #define JUMP_MS 250
 
 enum phase {
-    PHASE_OPENING,  /* the first update, which in a new world is all the setting up there is */
+    PHASE_OPENING,  /* the first update, which brings the level, and the cast of a new world */
     PHASE_CLEARING, /* removing the cast, so as to start afresh */
     PHASE_SETTING,  /* putting it back */
     PHASE_PLAYING
@@ -52,7 +52,8 @@ static void tick_in(struct demo *demo, uint64_t delay_ms)
 
 static void catch_up(struct demo *demo, int64_t time_ms)
 {
-    if (demo->phase != PHASE_PLAYING) demo->played_ms = time_ms;
+    bool was_playing = demo->phase == PHASE_PLAYING;
+    if (!was_playing) demo->played_ms = time_ms;
     demo->phase = PHASE_PLAYING;
 
     for (struct wire_reader events = wire_reader(demo->events.bytes, demo->events.length); events.left > 0;) {
@@ -65,7 +66,7 @@ static void catch_up(struct demo *demo, int64_t time_ms)
     int64_t behind_ms = time_ms - demo->played_ms;
     demo->played_ms += behind_ms > 2 * (int64_t)ROUND_MS ? (behind_ms / ROUND_MS - 1) * ROUND_MS : 0;
     for (; demo->played_ms + FRAME_MS <= time_ms; demo->played_ms += FRAME_MS) town_play_frame(&demo->town);
-    tick_in(demo, behind_ms >= JUMP_MS ? 0 : TICK_MS);
+    tick_in(demo, !was_playing || behind_ms >= JUMP_MS ? 0 : TICK_MS);
 }
 
 static void enter_phase(struct demo *demo, enum phase phase)
@@ -153,7 +154,7 @@ static void write_update(void *context)
     if (demo->phase == PHASE_CLEARING)
         updates_write_removal(&demo->json);
     else
-        updates_write_changes(&demo->json, &demo->town);
+        updates_write_changes(&demo->json, &demo->town, demo->phase != PHASE_OPENING);
 }
 
 /* It creates the world if need be, until an update has been answered. */

@@ -52,6 +52,7 @@ struct scene {
     struct vec3 landing;
     const char *victim;
     bool stormy, gate_is_shut;
+    bool recalls; /* all are on a short leash, which brings them home from wherever the story has left them */
 };
 
 /* The scene that is playing so long after the first round began. */

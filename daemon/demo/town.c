@@ -102,25 +102,15 @@ void town_take_event(struct town *town, const struct event *event)
     }
 }
 
-static void begin_round(struct town *town)
-{
-    body_heal(&town->bodies[PLAYER], town->now_ms);
-    /* An entry that gives `asleep` again sends a woken NPC back to sleep. */
-    for (struct body *body = town->bodies; body < town->bodies + CAST_SIZE; body++)
-        if (body->character->sleeps && body_is_alive(body)) body_note_change(body);
-}
-
 static void begin_scene(struct town *town, const struct scene *scene)
 {
-    if (scene->stormy != town->scene->stormy || scene->gate_is_shut != town->scene->gate_is_shut)
-        town->outbox.space = true;
-    if (scene->start_ms == 0) begin_round(town);
     town->scene = scene;
+    town->outbox.space = true;
+    for (struct body *body = town->bodies; body < town->bodies + CAST_SIZE; body++)
+        if (body_is_alive(body)) body_note_change(body);
 
-    struct body *player = &town->bodies[PLAYER];
-    if (!body_is_alive(player)) return;
-    do_deed(town, scene);
-    body_note_change(player);
+    if (scene->start_ms == 0) body_heal(&town->bodies[PLAYER], town->now_ms);
+    if (body_is_alive(&town->bodies[PLAYER])) do_deed(town, scene);
 }
 
 static void respawn(struct town *town, struct body *body)

@@ -7,8 +7,9 @@
 #include "base/buffer.h"
 #include "demo/town.h"
 
-/* Writes what has changed since the last update (nothing, while the clock stands) and marks it sent. */
-void updates_write_changes(struct buffer *out, struct town *town);
+/* Writes what has changed since the last update (nothing, while the clock stands) and marks it sent. The
+ * space names the level, so it waits for an update in which the world has that already. */
+void updates_write_changes(struct buffer *out, struct town *town, bool has_level);
 
 /* Removes the cast, and with it all that the NPCs remember. */
 void updates_write_removal(struct buffer *out);

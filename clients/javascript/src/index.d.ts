@@ -95,7 +95,8 @@ export interface Answer {
     /** One that is not `complete` ends as near as one can get. */
     paths: {points: Point[], length: number, complete: boolean}[];
     /** `point` is where it is first blocked. */
-    rays: {clear: boolean, point?: Point}[];
+    rays: {clear: boolean, point?: Point, blocked_by?: "level" | "door" | "box", level?: string, door?: string,
+        box?: number}[];
     problem?: Events["problem"];
 }
 

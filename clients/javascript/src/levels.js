@@ -15,7 +15,7 @@ import {Refusal, segment} from "./link.js";
 
 /** @typedef {Events["level" | "problem"] | undefined} Outcome */
 
-const BAKE_TIMEOUT_MS = 300_000;
+const BAKE_TIMEOUT_MS = 3_600_000; // hanging up cancels the bake
 const REFUSALS = [400, 403, 404, 409, 413, 422];
 
 export class Levels {

@@ -134,6 +134,7 @@ def test_every_query_gets_an_answer_even_if_it_is_refused(walk):
     through = {"from": [5, 1, 2], "to": [15, 1, 2]}
     rays = ask(walk, rays=[over, through])["rays"]
     assert each("clear", rays) == [True, False] and rays[1]["point"] == pytest.approx([10, 1, 2])
+    assert pick(rays[1], "blocked_by", "level") == ("level", "yard")
     for bad in {"from": [0, 0, 0]}, {**over, "to": ["NaN", 0, 0]}:
         assert ask(walk, rays=[bad])["problem"]["code"] == "invalid_value"
     assert problems(walk) == [("invalid_value", None)] * 2

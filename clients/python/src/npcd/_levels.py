@@ -6,9 +6,9 @@ from urllib.parse import quote
 
 from ._link import Link, Refusal
 from ._values import Fields
-from .events import Level, Problem
+from .events import Level, Problem, build
 
-_BAKE_TIMEOUT = 300
+_BAKE_TIMEOUT = 3600  # hanging up cancels the bake
 _REFUSALS = (400, 403, 404, 409, 413, 422)
 
 
@@ -72,4 +72,4 @@ class Levels:
         reply = self.link.insist("PUT", path, upload.options, upload.file, _REFUSALS, _BAKE_TIMEOUT)
         if isinstance(reply, Refusal):
             return Problem(reply.code, reply.detail, upload.id)
-        return Level(upload.id, reply["triangles"], reply["polygons"], reply["bounds"]) if reply else None
+        return build(Level, reply) if reply else None

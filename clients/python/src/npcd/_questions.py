@@ -11,7 +11,7 @@ from ._handlers import call_safely
 from ._link import Refusal
 from ._paths import Paths
 from ._values import Fields, to_json
-from .events import Answer, Problem, Ray, Route, restate_path
+from .events import Answer, Problem, Ray, Route, build, restate_path
 
 _MAX_QUERIES = 1000
 _MAX_LOOKUPS = 100  # in a batch, so that a large handover does not hold up the moves
@@ -33,9 +33,8 @@ class Questions:
                 self._post(problem := Problem(reply.code, reply.detail))
                 call_safely(handler, Answer([], [], problem))
                 return
-            paths = [Route(each["points"], each["length"], each["complete"]) for each in reply["paths"]]
-            rays = [Ray(each["clear"], each.get("point")) for each in reply["rays"]]
-            call_safely(handler, Answer(paths, rays))
+            paths = [build(Route, each) for each in reply["paths"]]
+            call_safely(handler, Answer(paths, [build(Ray, each) for each in reply["rays"]]))
 
         question = Question("/queries", settle)
         try:

@@ -1,7 +1,7 @@
 """What handlers are given: the daemon's events, and the client's own news."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -154,9 +154,13 @@ class Route:
 
 @dataclass(frozen=True)
 class Ray:
-    """Whether a line is clear, and if not, where it is first blocked."""
+    """Whether a line is clear, and if not, where it is first blocked: by a `level`, a `door` or a `box`."""
     clear: bool
     point: list[float] | None = None
+    blocked_by: str | None = None
+    level: str | None = None
+    door: str | None = None
+    box: int | None = None
 
 
 @dataclass(frozen=True)
@@ -167,6 +171,8 @@ class Answer:
     problem: Problem | None = None
 
 
+Built = TypeVar("Built", bound=Event | Level | Route | Ray)
+
 _CLASSES: dict[str, type[Event]] = {
     "action": Action, "attack": Attack, "awareness": Awareness, "storm": Storm, "removed": Removed,
     "authority": Authority, "sight_query": SightQuery, "woke": Woke, "found_body": FoundBody, "crime": Crime,
@@ -176,9 +182,11 @@ _CLASSES: dict[str, type[Event]] = {
 def decode(event: dict[str, Any]) -> Event | None:
     """Passes over types and keys that a later daemon may add."""
     kind = _CLASSES.get(event["type"])
-    if kind is None:
-        return None
-    return kind(**{key: value for key, value in event.items() if key in kind.__dataclass_fields__})
+    return build(kind, event) if kind else None
+
+
+def build(kind: type[Built], fields: dict[str, Any]) -> Built:
+    return kind(**{key: value for key, value in fields.items() if key in kind.__dataclass_fields__})
 
 
 def restate_path(actor: dict[str, Any]) -> Path | None:
