@@ -1,6 +1,8 @@
 """The examples in the docs, run by a real shell with real curl, print what the pages show."""
 
+import re
 import shlex
+import sys
 
 import contract
 from pages import Page, shell
@@ -26,6 +28,17 @@ def test_why_did_it_do_that(start, tmp_path):
 
 def test_exports_and_recordings(start, tmp_path):
     Page("formats.md").play(start(), tmp_path)
+
+
+def test_a_first_level(start, tmp_path):
+    page, daemon = Page("first-level.md"), start()
+    page.play(daemon, tmp_path)
+
+    (tmp_path / "chase.py").write_text(page.blocks("python").replace("localhost:7168", daemon.address))
+    client = shlex.quote(str(contract.ROOT / "clients/python/src"))
+    printed = shell(f"PYTHONPATH={client} {shlex.quote(sys.executable)} -B chase.py", tmp_path)
+    track = [[float(number) for number in re.findall(r"[\d.]+", line)] for line in printed.splitlines()]
+    assert track[0][0] < 10 < track[-1][0], "the guard has come round the wall"
 
 
 def test_templates(start, tmp_path):
