@@ -33,6 +33,7 @@ struct layout_region {
 /* How far along a stretch one is still in a polygon, from 0 to 1. */
 struct crossing {
     uint32_t polygon;
+    int edge; /* by which a trace leaves it, or -1 */
     double until;
 };
 
@@ -41,8 +42,11 @@ typedef LIST(struct crossing) crossing_list;
 struct waypoint {
     struct spot spot;
     uint32_t polygon;
-    uint32_t step; /* of the corridor */
+    uint32_t step;    /* of the corridor */
+    bool is_shortcut; /* the way to it leaves the corridor */
 };
+
+typedef LIST(struct waypoint) waypoint_list;
 
 struct height_sample {
     double share, height;
@@ -52,10 +56,11 @@ struct height_sample {
 
 /* Room that one question after another works in. */
 struct workspace {
-    index_list corridor, parents, pending;
+    index_list corridor, parents, pending, bends;
     LIST(struct detour_turn) turns;
-    LIST(struct waypoint) waypoints;
-    crossing_list crossings, trial;
+    waypoint_list ahead; /* the nearest last */
+    waypoint_list waypoints, rival;
+    crossing_list crossings;
     LIST(struct height_sample) samples;
 };
 
