@@ -2,7 +2,7 @@
 
 import pytest
 
-from harness import npc, player
+from harness import move, npc, player
 from test_map import IDLE, is_empty, is_painted
 
 SHUT = "#c98f4e"
@@ -65,10 +65,11 @@ def test_a_walker_moves_and_its_paths_are_listed_only_when_asked_for(page, daemo
     world.update(step=3)
     east, _, north = world.actor("dog")["position"]
     page.until(lambda: page.colour_at(east, north), IDLE)
-    assert east > 4 and is_empty(page.colour_at(0, 0))
+    assert east > 4 and page.colour_at(0, 0) != IDLE
 
-    world.update(step=5)
+    world.update(step=10)
+    world.update(moves=move("dog", 5, 0, 3))
     page.sees("#events", "enters loft from main")
     assert "path" not in page.texts(".event .type")
     page.choose("#event-type", "path")
-    page.sees("#events", "heads for [10, 0, 0]", "2 m/s", "stands at")
+    page.sees("#events", "heads for [10, 0, 0]", "2 m/s", "stands at [5, 0, 3]")

@@ -8,7 +8,7 @@ import subprocess
 import time
 
 from client import PATIENCE
-from harness import each, eventually, npc, player
+from harness import each, eventually, npc, player, sight
 
 
 def stage_walks(world):
@@ -17,7 +17,8 @@ def stage_walks(world):
     world.update(spaces=[{"id": "hall", "links": [stairs]}], scan=True, actors=[
         npc("page", space="hall", moved_by="npcd", leader="culprit"),
         npc("bailiff", (5, 0, 0), space="loft", moved_by="npcd", guard=True, facing=[1, 0, 0]),
-        player("culprit", (6, 0, 0), space="loft", bounty=5000, sneak=-1000)])
+        player("culprit", (6, 0, 0), space="loft", bounty=5000, sneak=-1000)],
+        reports=[sight("bailiff", "culprit")])
     eventually(lambda: {"path", "entered", "arrived"} <= set(each("type", world.history())), "all have come")
 
 

@@ -195,7 +195,7 @@ export class Client {
     }
 
     #send() {
-        const questions = this.#questions.take(!this.#mirror.awaitsLevel);
+        const questions = this.#questions.take(!(this.#levels.arePending && this.#mirror.awaitsLevel));
         const batch = {...this.#mirror.take() ?? emptyBatch(), questions};
         if (batch.updates.length + questions.length === 0) return;
         this.#sending = this.#sender.send(batch).then(() => void this.#inbox.push(() => {

@@ -85,8 +85,9 @@ export class Mirror {
             + this.#changedTemplates.size + this.#reports.length > 0;
     }
 
+    /** Whether any space's level is on its way. */
     get awaitsLevel() {
-        return [...this.#changedSpaces].some((space) => this.#awaitsLevel(space));
+        return [...this.#spaces.values()].some((space) => this.#isLevelPending(space.latest("level")));
     }
 
     /**

@@ -58,7 +58,7 @@ def test_the_events_of_walking_are_passed_over(daemon, world, play):
     game.prints(CHASE)
     stage_walks(world)
     ticks_on(game)
-    assert not any("page" in line for line in game.lines())
+    assert not any(re.search("path|entered|arrived", line) for line in game.lines())
 
 
 def test_it_clears_asleep_adds_the_bounty_and_turns_the_guard(daemon, world, play):

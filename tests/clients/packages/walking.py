@@ -91,6 +91,12 @@ def test_a_level_is_baked_before_its_space_its_walkers_and_queries_go(yard, play
     assert ids(yard) == ["dog", "hero"] and problems(game) == []
 
 
+def test_a_query_waits_for_a_level_that_is_being_replaced(walk):
+    wide = ["set_level", "yard", YARD.decode(), {"format": "json", "agent_radius": 2.5}]
+    walk.say(wide, ["query", {"paths": [ACROSS]}])
+    assert not walk.hear("answer")["paths"][0]["complete"]
+
+
 def test_a_refused_level_is_a_problem_and_the_last_good_one_is_kept(walk, yard, relay):
     walk.say(["set_level", "yard", "v 0 0 0\nf 1 2 3\n", {}])
     walk.say(["set_level", "a/b?", YARD.decode(), {"format": "json", "agent_raduis": 1}])

@@ -71,7 +71,8 @@ class Mirror:
 
     @property
     def awaits_level(self) -> bool:
-        return any(map(self._awaits_level, self._changed_spaces.values()))
+        """Whether any space's level is on its way."""
+        return any(self._is_level_pending(space.latest("level")) for space in self._spaces.values())
 
     def mover_of(self, id: str) -> object:
         """The actor's `moved_by`, or None if that does not follow from what this game has said."""

@@ -183,7 +183,8 @@ class Client:
             return
         self._levels.send_next()
         if not self._is_sending:
-            self._send(self._questions.take(with_queries=not self._mirror.awaits_level))
+            must_wait = self._levels.are_pending and self._mirror.awaits_level
+            self._send(self._questions.take(with_queries=not must_wait))
 
     def close(self, timeout: float = 1) -> None:
         """Removes the actors that it created, waiting so many seconds at most. `ttl` is the fallback."""
