@@ -62,6 +62,7 @@ export class Mirror {
     /** @type {{entry: Entry, subject: Subject, wasWhole: boolean}[]} */ #inFlight = [];
     #reportsSaid = 0;
     #nextSweep = 0;
+    #hasWalkers = false; // until it has, a move need not ask who moves the actor
     #defaults;
     #complain;
     #paths;
@@ -121,12 +122,13 @@ export class Mirror {
     move(id, position, facing) {
         const actor = this.actors.get(id);
         if (!actor) return;
-        const walks = this.#walks(id);
+        const hasPath = this.#paths.last.has(id);
+        const walks = (hasPath || this.#hasWalkers) && this.#walks(id);
         if (position) {
             const vector = toVector(position);
             if (!vector) {
                 this.#complain("invalid_value", "position must be three numbers within ±1e9", id);
-            } else if (this.#paths.last.has(id) || walks || !isSame(vector, actor.position)) {
+            } else if (walks || hasPath || !isSame(vector, actor.position)) {
                 this.#noteMove(actor, "position", vector, walks);
                 if (!actor.own) this.#claim(actor);
             }
@@ -380,6 +382,7 @@ export class Mirror {
         if (isGiven(unset)) this.#complain("unknown_field", "this client can't send unset", id);
         /** @type {Fields} */
         const copy = {};
+        this.#hasWalkers ||= "moved_by" in fields;
         for (const [name, value] of Object.entries(fields)) {
             try {
                 if (isGiven(value)) copy[name] = toJson(name, value);

@@ -63,6 +63,7 @@ class Mirror:
         self._reports_said = 0
         self._in_flight: list[tuple[Entry, Record, bool]] = []
         self._next_sweep = 0.0
+        self._has_walkers = False  # until it has, a move need not ask who moves the actor
 
     @property
     def has_changes(self) -> bool:
@@ -104,12 +105,13 @@ class Mirror:
         actor = self.actors.get(id)
         if actor is None:
             return
-        walks = self._walks(id)
+        has_path = id in self._paths.last
+        walks = (has_path or self._has_walkers) and self._walks(id)
         if position is not None:
             vector = to_vector(position)
             if vector is None:
                 self._complain(Problem("invalid_value", "position must be three numbers within ±1e9", id))
-            elif walks or id in self._paths.last or vector != actor.position:
+            elif walks or has_path or vector != actor.position:
                 actor.position = vector
                 self._note_move(actor, "position", vector, walks)
                 if not actor.own:
@@ -294,6 +296,7 @@ class Mirror:
 
     def _copy(self, id: str | None, fields: Fields) -> Fields:
         copy = {}
+        self._has_walkers |= "moved_by" in fields
         if fields.pop("unset", None) is not None:  # a resend would bring the values back
             self._complain(Problem("unknown_field", "this client can't send unset", id))
         for name, value in fields.items():

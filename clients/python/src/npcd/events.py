@@ -171,7 +171,7 @@ class Answer:
     problem: Problem | None = None
 
 
-Built = TypeVar("Built", bound=Event | Level | Route | Ray)
+Built = TypeVar("Built")
 
 _CLASSES: dict[str, type[Event]] = {
     "action": Action, "attack": Attack, "awareness": Awareness, "storm": Storm, "removed": Removed,
@@ -186,7 +186,9 @@ def decode(event: dict[str, Any]) -> Event | None:
 
 
 def build(kind: type[Built], fields: dict[str, Any]) -> Built:
-    return kind(**{key: value for key, value in fields.items() if key in kind.__dataclass_fields__})
+    """One of the classes here, from those of the fields that it has."""
+    known = vars(kind)["__dataclass_fields__"]
+    return kind(**{key: value for key, value in fields.items() if key in known})
 
 
 def restate_path(actor: dict[str, Any]) -> Path | None:
