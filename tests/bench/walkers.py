@@ -20,9 +20,10 @@ TICK = 0.1
 ERRAND = 50, 150  # metres, as the crow flies
 PLAYER_SPEED = 4.2  # a little under an NPC's run
 # One who is past its leash runs home, so it is given no more than a stroll to run at.
-WALKER = {"kind": "npc", "leash": 4, "run_speed": 1.4}
-TEMPLATES = [{"id": "walker", **WALKER},
-             {"id": "chaser", "kind": "creature", "fight": 100, "flee": -100, "faction": "pack"}]
+WALKER: Json = {"kind": "npc", "leash": 4, "run_speed": 1.4}
+TEMPLATES: list[Json] = [
+    {"id": "walker", **WALKER},
+    {"id": "chaser", "kind": "creature", "fight": 100, "flee": -100, "faction": "pack"}]
 SETTINGS = {"rules": "living", "relations": [{"from": "pack", "to": "@player", "stance": "enemy"}]}
 
 
