@@ -21,6 +21,7 @@ import extremes
 import game_cost
 import isolation
 import living
+import rays
 import realtime
 import soak
 import throughput
@@ -47,6 +48,7 @@ MEASURES: dict[str, tuple[Callable[[Plan], Iterator[Row]], str]] = {
     "living": (living.towns, "the time of a scan in living towns, beside classic ones"),
     "city": (living.city, "2,000 players among 2,000 living NPCs, at three densities"),
     "storms": (living.storms, "an update of 1,000 noises or crimes, by how many are in range"),
+    "rays": (rays.sight, "sight rays on a million triangles, beside Embree"),
     "isolation": (isolation.isolation, "a small world's replies while a large one is busy"),
     "walking": (walking.walking, "10,000 NPCs walking and chasing on a level, beside DetourCrowd"),
     "paths": (walking.paths, "paths a second by queries, beside bare Detour"),
