@@ -12,6 +12,10 @@ from playback import Playback, walker, wolf
 REACH = 128 / 70
 
 
+def least_gap(game, names):
+    return min(math.dist(game.position(a), game.position(b)) for a, b in itertools.combinations(names, 2))
+
+
 @pytest.fixture
 def game(daemon, vacant):
     return Playback(daemon.create_world(vacant.name, units_per_metre=1, settings={"rules": "living"}))
@@ -76,10 +80,11 @@ def test_a_runner_is_caught_with_a_few_paths_a_second(game, pace, blows):
 
 def test_attackers_spread_round_their_target(game):
     pack = [f"wolf{number}" for number in range(8)]
-    game.update(actors=[*(wolf(name, faction="wolves") for name in pack), player("hero", (15, 0, 0))], scan=True)
+    game.update(actors=[*(wolf(name, faction="wolves") for name in pack), player("hero", (15, 0, 0))],
+                scan=True)
     game.run(8)
     assert all(game.stands(name) and game.of(name, "attack") for name in pack)
-    assert min(math.dist(game.position(a), game.position(b)) for a, b in itertools.combinations(pack, 2)) > 0.75
+    assert least_gap(game, pack) > 0.75
     assert max(game.position(name)[0] for name in pack) > 15
     assert [event for event in game.run(5) if event["type"] == "path"] == []
 
@@ -112,7 +117,7 @@ def test_those_who_are_put_on_one_spot_make_room(game):
     game.update(actors=[walker(name) for name in crowd])
     game.update(step=60)
     assert all(game.stands(name) for name in crowd)
-    assert min(math.dist(game.position(a), game.position(b)) for a, b in itertools.combinations(crowd, 2)) > 0.75
+    assert least_gap(game, crowd) > 0.75
     assert max(math.hypot(*game.position(name)) for name in crowd) < 15
     assert game.update(step=60) == []
 
@@ -177,7 +182,8 @@ def test_it_goes_on_from_where_the_game_puts_it(game):
     assert math.dist(game.position("wolf"), (20, 0, 0)) <= REACH
 
 
-@pytest.mark.parametrize("change", [{"health": 0}, {"incapacitated": True}, {"moved_by": "game"}, {"run_speed": 0}])
+@pytest.mark.parametrize("change", [{"health": 0}, {"incapacitated": True}, {"moved_by": "game"},
+                                    {"run_speed": 0}])
 def test_it_stops_where_it_is(game, change):
     game.update(actors=[wolf(), player("hero", (20, 0, 0))], scan=True)
     game.run(2)

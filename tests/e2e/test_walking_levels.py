@@ -65,7 +65,7 @@ def test_a_door_that_shuts_stops_it_and_one_that_opens_lets_it_go_on(game):
     game.run(10)
     assert crossings(game.tracks["cook"]) == [] and game.stands("cook")
     assert "no path reaches" in game.world.explain("cook")["plan"]["detail"]
-    assert [event["type"] for event in game.update(spaces=gate(True)) if event["actor"] == "cook"][-1] == "path"
+    assert game.update(spaces=gate(True))[-1]["type"] == "path"
     game.run(25)
     assert game.position("cook") == approx([18, 3, 0], abs=0.01)
 
@@ -118,7 +118,8 @@ def test_it_gives_up_on_one_whom_no_path_reaches_until_one_does(game, rules):
 
 def test_an_archer_needs_no_path_to_one_in_range(game):
     put_level(game.world, PERCH)
-    game.update(actors=[wolf(position=(1, 11, 0), ranged=True, reach=10), player("hero", (12.6, 11, 3))], scan=True)
+    game.update(actors=[wolf(position=(1, 11, 0), ranged=True, reach=10), player("hero", (12.6, 11, 3))],
+                scan=True)
     game.run(10)
     assert game.actions("wolf") == ["fight"] and len(game.of("wolf", "attack")) > 3
 
@@ -126,8 +127,9 @@ def test_an_archer_needs_no_path_to_one_in_range(game):
 def test_links_are_one_way_and_queries_take_them(game):
     put_level(game.world, PERCH)
     game.update(spaces=[{"id": "main", "links": [LADDER]}])
-    up, down = game.world.post("/queries", {"paths": [{"from": [3, 11, 0], "to": [16, 11, 3]},
-                                                      {"from": [16, 11, 3], "to": [3, 11, 0]}]}).expect(200)["paths"]
+    low, high = [3, 11, 0], [16, 11, 3]
+    paths = [{"from": low, "to": high}, {"from": high, "to": low}]
+    up, down = game.world.post("/queries", {"paths": paths}).expect(200)["paths"]
     assert up["complete"] and up["length"] == approx(8.3 + math.hypot(1.5, 3) + 3.2, abs=0.3)
     assert not down["complete"] and down["points"][-1][2] == approx(3, abs=0.01)
 
@@ -135,10 +137,11 @@ def test_links_are_one_way_and_queries_take_them(game):
 def test_a_teleport_is_taken_only_where_it_is_shorter(game):
     portal = {"id": "portal", "from": [5, 0, 0], "to": [200, 0, 0]}
     game.update(spaces=[{"id": "main", "links": [portal]}], scan=True,
-                actors=[walker("far", home=[210, 0, 0], leash=1), walker("near", (0, 3, 0), home=[30, 3, 0], leash=1)])
+                actors=[walker("far", home=[210, 0, 0], leash=1),
+                        walker("near", (0, 3, 0), home=[30, 3, 0], leash=1)])
     game.run(7)
-    assert [event["points"] for event in game.of("far", "path")[:2]] == [[[0, 0, 0], [5, 0, 0]],
-                                                                     [[200, 0, 0], [210, 0, 0]]]
+    assert [event["points"] for event in game.of("far", "path")[:2]] == [
+        [[0, 0, 0], [5, 0, 0]], [[200, 0, 0], [210, 0, 0]]]
     assert len(game.of("near", "path")) == 1 and game.position("near") == [30, 3, 0]
 
 

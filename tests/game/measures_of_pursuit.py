@@ -1,34 +1,12 @@
 """Whether NPCs that npcd moves get to where their actions take them."""
 
-import cmath
-
 from bodies import Body
 from link import Json
 from measure import IDLE, Decision, Measure, Verdict
-from measures_of_footing import CLIMB, HIP
 from senses import has_line
 from terrain import Spot
 
 REACH = 128 / 70  # the default, which the whole cast has
-
-
-def _can_run(body: Body, heading: complex, metres: int) -> bool:
-    """Straight, over ground that rises and falls by no more than a step in each half metre."""
-    at, altitude = body.spot
-    for _ in range(2 * metres):
-        ahead = at + heading / 2
-        floors = [floor for floor in body.terrain.floors(ahead) if abs(floor - altitude) <= CLIMB]
-        if not floors or not body.terrain.is_clear(at, ahead, altitude + HIP, max(floors) + HIP):
-            return False
-        at, altitude = ahead, max(floors)
-    return True
-
-
-def is_cornered(body: Body, danger: Body) -> bool:
-    """No straight run of 4 m would take it 2 m farther away."""
-    headings = (cmath.rect(1, cmath.tau * step / 32) for step in range(32))
-    return not any(abs(body.at + 4 * heading - danger.at) >= abs(body.at - danger.at) + 2
-                   and _can_run(body, heading, 4) for heading in headings)
 
 
 class Stuck(Measure):
@@ -44,7 +22,6 @@ class Stuck(Measure):
         self.busy: dict[str, None] = {}  # a set that keeps its order
         self.points: dict[str, Spot] = {}  # those of errands, until they are reached
         self.anchors: dict[str, tuple[float, Spot]] = {}
-        self.cornered = 0
 
     def written(self, now: float, entry: Json) -> None:
         if entry.get("leader"):
@@ -106,15 +83,10 @@ class Stuck(Measure):
                 self.anchors[npc] = now, body.spot
             elif now - since > self.LIMIT:
                 del self.anchors[npc]
-                action, target = self.decisions.get(npc, IDLE)
-                if action == "flee" and is_cornered(body, self.bodies[target]):
-                    self.cornered += 1
-                else:
-                    self.offend(now, npc, f"is at {self._plight(body)} and near {anchor} since {since:.1f}")
+                self.offend(now, npc, f"is at {self._plight(body)} and near {anchor} since {since:.1f}")
 
     def verdict(self) -> Verdict:
-        cornered, self.cornered = self.cornered, 0
-        return self.counted("Stuck for over 10 s", 0, f" ({cornered} cornered)")
+        return self.counted("Stuck for over 10 s", 0)
 
 
 class LongBlows(Measure):

@@ -143,13 +143,11 @@ def test_under_a_perch_is_as_near_as_one_can_get() -> None:
         assert sketch.verdict(Stuck).is_met == is_met
 
 
-def test_one_who_flees_may_stand_in_a_corner_but_not_at_a_wall_that_it_could_run_along() -> None:
-    corner = complex(TOWN.west + 0.5, TOWN.south + 0.5)
-    for at, figure in (corner, "0 (1 cornered)"), (corner + 20j, "1 (0 cornered)"):
-        sketch = Sketch(at=at)
-        sketch.hero.at = at + 5 + 5j
-        sketch.decide("flee", 12)
-        assert sketch.verdict(Stuck).figure == figure
+def test_one_who_flees_is_stuck_even_in_a_corner() -> None:
+    sketch = Sketch(at=complex(TOWN.west + 0.5, TOWN.south + 0.5))
+    sketch.hero.at = complex(TOWN.west + 5, TOWN.south + 5)
+    sketch.decide("flee", 12)
+    assert not sketch.verdict(Stuck).is_met
 
 
 def test_a_follower_that_is_left_behind_is_stuck() -> None:
