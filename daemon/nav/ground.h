@@ -49,7 +49,8 @@ bool ground_locate(struct ground *ground, struct vec3 point, double within, stru
 
 /* Replaces `points` with a short way from one place to the other, both ends included, that keeps within
  * `agent_climb` of the level's triangles all along. If there is none it returns false, and the way ends about
- * as near as one can get. On the flat it keeps to the height of `from`. */
+ * as near as one can get. On the flat it keeps to the height of `from`. A crack that is narrower than a cell
+ * counts as ground. */
 bool ground_path(struct ground *ground, const struct place *from, const struct place *to, point_list *points);
 
 /* Goes straight toward a point, as seen from above, until something is in the way. Returns whether nothing

@@ -149,25 +149,30 @@ struct place ground_nearest_on_island(const struct ground *ground, const struct 
     return found.polygon == NO_POLYGON ? *from : place_of(ground, &found, point);
 }
 
+/* On the very edge between shut ground and open does not count. */
 static bool is_on_shut_ground(const struct ground *ground, struct vec3 point)
 {
-    struct locating locating = locating_near(ground, point, ground->agent.agent_height / ground->agent.cell);
-    locating.takes_shut = true;
-    struct finding found = find(&locating);
-    return found.polygon != NO_POLYGON && !layout_is_open(ground->layout, found.polygon);
+    struct locating any = locating_near(ground, point, ground->agent.agent_height / ground->agent.cell);
+    struct locating open = any;
+    any.takes_shut = true;
+    struct finding found = find(&any);
+    if (found.polygon == NO_POLYGON || layout_is_open(ground->layout, found.polygon)) return false;
+    open.search.square_limit = found.square + POLYGON_HAIR * POLYGON_HAIR;
+    return find(&open).polygon == NO_POLYGON;
 }
 
 /* Whether a door concerns a floor is for the polygons to say, so that no path found now counts as barred. */
 static bool door_bars(const struct ground *ground, const struct door_area *area, struct vec3 from,
                       struct vec3 to)
 {
-    enum { PROBES = 5 };
+    enum { MAX_GAPS = 64 };
     double enter = 0;
     double leave = 0;
     const struct grid *grid = ground_grid(ground);
     if (!door_area_clip(area, grid_spot(grid, from), grid_spot(grid, to), &enter, &leave)) return false;
-    for (int probe = 0; probe < PROBES; probe++) {
-        double share = enter + (leave - enter) * probe / (PROBES - 1);
+    int gaps = (int)MIN((leave - enter) * vec3_span(from, to) / ground->agent.agent_radius + 2, MAX_GAPS);
+    for (int probe = 0; probe <= gaps; probe++) {
+        double share = enter + (leave - enter) * probe / gaps;
         struct vec3 point;
         for (int axis = 0; axis < AXIS_COUNT; axis++)
             point.along[axis] = from.along[axis] + (to.along[axis] - from.along[axis]) * share;

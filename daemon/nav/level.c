@@ -120,8 +120,9 @@ struct vec3 level_point(const struct level *level, const struct polygon *polygon
         point.along[up] = relief->exact;
         return point;
     }
-    /* The relief says about where the floor is, and the triangles say just where. */
-    double reach = MIN(level->options.agent_climb + level->options.cell, level->options.agent_height / 2);
+    /* The relief says about where the floor is, and the triangles say just where. Over a crack that is
+     * narrower than a cell they say nothing. */
+    double reach = MIN(MAX(level->options.agent_climb, level->options.cell), level->options.agent_height / 2);
     struct vec3 top = point;
     struct vec3 bottom = point;
     top.along[up] += reach;

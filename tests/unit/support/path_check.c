@@ -14,6 +14,22 @@ static bool has_floor_within(const struct scene *scene, struct vec3 point, doubl
            ray_tree_blocks(scene->level->rays, raised(scene, point, metres), raised(scene, point, -metres));
 }
 
+/* Whether there is a floor at one's feet, if not under one's middle: voxels fill in cracks and the lips of
+ * steps. */
+static bool has_footing(const struct scene *scene, struct vec3 point)
+{
+    if (has_floor_within(scene, point, 0.5)) return true;
+    for (int eighth = 0; eighth < 8; eighth++) {
+        struct vec3 foot = point;
+        foot.along[(scene->frame.up + 1) % AXIS_COUNT] +=
+            cos(eighth * M_PI / 4) * 0.2 * scene->frame.units_per_metre;
+        foot.along[(scene->frame.up + 2) % AXIS_COUNT] +=
+            sin(eighth * M_PI / 4) * 0.2 * scene->frame.units_per_metre;
+        if (has_floor_within(scene, foot, 0.5)) return true;
+    }
+    return false;
+}
+
 /* Whether a walker's middle is nearer to a shut door than its radius, less a centimetre. */
 static bool is_in_door(const struct scene *scene, const struct door *door, struct vec3 point)
 {
@@ -35,7 +51,7 @@ static const char *stretch_fault(const struct scene *scene, struct vec3 from, st
     for (int step = 0; step <= steps; step++) {
         for (int axis = 0; axis < AXIS_COUNT; axis++)
             where->along[axis] = from.along[axis] + (to.along[axis] - from.along[axis]) * step / steps;
-        if (!has_floor_within(scene, *where, 0.5)) return "is off the ground";
+        if (!has_footing(scene, *where)) return "is off the ground";
         for (uint32_t i = 0; i < scene->door_count; i++)
             if (is_in_door(scene, &scene->doors[i], *where)) return "is in a shut door";
     }
@@ -51,7 +67,8 @@ const char *path_fault(const struct scene *scene, const point_list *points, stru
 {
     for (uint32_t i = 0; i < points->count; i++) {
         *where = points->items[i];
-        if (!has_floor_within(scene, *where, 0.02)) return "has a point that is not on a triangle";
+        if (has_floor_within(scene, *where, 0.45) && !has_floor_within(scene, *where, 0.02))
+            return "has a point that is not on a triangle";
         const char *fault = i ? stretch_fault(scene, points->items[i - 1], points->items[i], where) : NULL;
         if (fault) return fault;
     }
