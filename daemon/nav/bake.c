@@ -102,7 +102,7 @@ static bool check_work(const struct bake *bake)
         double layers = bin->area / (TILE_CELLS * TILE_CELLS);
         if (layers > MAX_LEVEL_LAYERS) return refuse_as_overlaid(bake);
         if (bin->count) area += TILE_CELLS * TILE_CELLS;
-        work += (bin->area + bin->outline) * (1 + layers / 32) / (bin->repeats ? 64 : 1);
+        work += (bin->area + bin->outline) * (1 + layers / 8) / (bin->repeats ? 64 : 1);
     }
     double square_km = pow(bake->options.cell / bake->frame.units_per_metre / 1000, 2);
     if (area > MAX_LEVEL_AREA_CELLS)
@@ -166,8 +166,9 @@ static bool run_tile(struct bake *bake, uint32_t row, uint32_t column)
     struct vec3 near = grid_point(&bake->navmesh.grid,
                                   (struct spot){(row + 0.5) * TILE_CELLS, (column + 0.5) * TILE_CELLS}, 0);
     return fail(bake->error, ERROR_LIMIT_EXCEEDED,
-                "the level is too intricate to bake above [%g, %g, %g]. Simplify it there, or raise `cell`",
-                near.x, near.y, near.z);
+                "the level is too intricate to bake above [%g, %g, %g], or has more than %d floors there. "
+                "Simplify it, or raise `cell`",
+                near.x, near.y, near.z, RECAST_MAX_FLOORS);
 }
 
 static bool check_polygon_count(const struct bake *bake)

@@ -23,6 +23,12 @@ template <typename T> bool allocate(T *&items, size_t count)
     return items != nullptr;
 }
 
+bool has_too_many_floors(const rcCompactHeightfield &floors)
+{
+    return std::any_of(floors.cells, floors.cells + ptrdiff_t(floors.width) * floors.height,
+                       [](const rcCompactCell &cell) { return cell.count > RECAST_MAX_FLOORS; });
+}
+
 bool find_floors(rcContext &context, const recast_job &job, rcCompactHeightfield &floors)
 {
     const float min[3] = {0, 0, 0};
@@ -38,16 +44,31 @@ bool find_floors(rcContext &context, const recast_job &job, rcCompactHeightfield
     rcFilterLedgeSpans(&context, job.headroom, job.ledge, *solid);
     rcFilterWalkableLowHeightSpans(&context, job.headroom, *solid);
     return rcBuildCompactHeightfield(&context, job.headroom, job.climb, *solid, floors) &&
-           rcErodeWalkableArea(&context, job.radius, floors);
+           !has_too_many_floors(floors) && rcErodeWalkableArea(&context, job.radius, floors);
 }
 
+owned<rcContourSet> find_contours(rcContext &context, const recast_job &job, rcCompactHeightfield &floors)
+{
+    owned<rcContourSet> contours(rcAllocContourSet(), rcFreeContourSet);
+    if (contours && !rcBuildContours(&context, floors, job.edge_error, 0, *contours)) contours.reset();
+    return contours;
+}
+
+/* Watershed regions make the best polygons. But among many posts or trees they make one region with many
+ * holes, whose triangles take time by the cube of its corners. Monotone regions have no holes. */
 bool find_polygons(rcContext &context, const recast_job &job, rcCompactHeightfield &floors, rcPolyMesh &mesh)
 {
     const int merged_area = 400; /* smaller regions join a neighbour */
-    owned<rcContourSet> contours(rcAllocContourSet(), rcFreeContourSet);
-    return contours && rcBuildDistanceField(&context, floors) &&
-           rcBuildRegions(&context, floors, job.border, job.least_island_area, merged_area) &&
-           rcBuildContours(&context, floors, job.edge_error, 0, *contours) &&
+    auto is_intricate = [](const rcContour &contour) { return contour.nverts > 150; };
+    if (!rcBuildDistanceField(&context, floors) ||
+        !rcBuildRegions(&context, floors, job.border, job.least_island_area, merged_area))
+        return false;
+    owned<rcContourSet> contours = find_contours(context, job, floors);
+    if (contours && std::any_of(contours->conts, contours->conts + contours->nconts, is_intricate)) {
+        if (!rcBuildRegionsMonotone(&context, floors, job.border, job.least_island_area, 0)) return false;
+        contours = find_contours(context, job, floors);
+    }
+    return contours &&
            (contours->nconts == 0 || rcBuildPolyMesh(&context, *contours, MAX_POLYGON_CORNERS, mesh));
 }
 
@@ -132,6 +153,7 @@ namespace
 {
 
 constexpr uint32_t RUN = 4096;
+static_assert(sizeof(dtPolyRef) == 4, "with 64-bit references, one run's would not follow the last's");
 
 /* Adds a tile with room for these polygons' corners and links. */
 const dtMeshTile *add_blank_tile(detour &detour, const polygon *polygons, uint32_t count, int number)

@@ -12,6 +12,7 @@ extern "C" {
 
 #define RECAST_MAX_VOXELS 8191  /* in a column */
 #define RECAST_MAX_HEADROOM 250 /* in voxels */
+#define RECAST_MAX_FLOORS 63    /* in a column */
 #define DETOUR_MAX_POLYGONS (1U << 22)
 #define NO_FLOOR UINT32_MAX
 

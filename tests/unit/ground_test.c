@@ -151,6 +151,24 @@ START_TEST(only_what_the_agent_fits_is_walked)
     }
 }
 
+/* Recast's usual way takes minutes over this. */
+START_TEST(a_thicket_of_posts_is_baked_and_walked_through)
+{
+    struct site site = SITE;
+    struct random random = {1};
+    sketch_floor(&site.sketch, vec3(0, 0, 0), vec3(50, 0, 50));
+    for (int row = 0; row < 36; row++)
+        for (int column = 0; column < 36; column++) {
+            double x = 1.4 * row + 0.15 * random_signed(&random);
+            double z = 1.4 * column + 0.15 * random_signed(&random);
+            sketch_quad(&site.sketch, vec3(x, 0, z), vec3(x, 3, z), vec3(x + 0.05, 3, z),
+                        vec3(x + 0.05, 0, z));
+        }
+    open_site(&site);
+    ck_assert(walk(&site, vec3(2, 0, 2), vec3(47, 0, 40)));
+    close_site(&site);
+}
+
 START_TEST(one_floor_over_another_is_reached_by_the_stairs)
 {
     struct site site = SITE;
@@ -287,10 +305,10 @@ START_TEST(spaces_share_their_cuts_but_not_which_doors_are_open)
     close_site(&twin);
 }
 
-/* A wall of doors in each of so many rows, with a gap at one end or the other, in a pen. */
+/* A pen with rows of doors across it, each with a gap at one end or the other. */
 START_TEST(a_way_through_more_polygons_than_detour_can_search_is_complete)
 {
-    enum { SIDE = 100 };
+    enum { SIDE = 150 };
     struct site site = SITE;
     add_door(&site, vec3(0, 0, 0), vec3(0, 2, 4 * SIDE), 0);
     add_door(&site, vec3(4 * SIDE, 0, 0), vec3(4 * SIDE, 2, 4 * SIDE), 0);
@@ -385,6 +403,7 @@ START_TEST(random_walks_keep_to_the_ground_whatever_came_before)
 Suite *ground_suite(void)
 {
     return SUITE_OF("ground", any_frame_and_winding_gives_the_same_walks, only_what_the_agent_fits_is_walked,
+                    a_thicket_of_posts_is_baked_and_walked_through,
                     one_floor_over_another_is_reached_by_the_stairs,
                     one_who_is_just_inside_a_solid_comes_out_of_it, going_straight_stops_a_radius_short,
                     a_door_takes_just_its_own_ground, a_door_concerns_only_the_floors_at_its_height,

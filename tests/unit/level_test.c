@@ -96,10 +96,11 @@ START_TEST(levels_that_cannot_be_meant_are_refused_with_the_likely_cause)
         double apart;
         const char *words;
     } rows[] = {
-        {vec3(20000, 0, 100), 1, 0, "20000 m across"},    {vec3(10000, 0, 10000), 1, 0, "square km"},
-        {vec3(10, 0, 10), 2, 2000, "give `up`"},          {vec3(0.5, 0, 0.5), 1, 0, "give `scale`"},
-        {vec3(10, 30, 10), 1, 0, "nowhere to walk"},      {vec3(1000, 1, 1000), 20, 3, "over one another"},
-        {vec3(30, 0, 30), 2000, 0.5, "over one another"}, {vec3(3900, 0, 3900), 500, 3, "over one another"},
+        {vec3(20000, 0, 100), 1, 0, "20000 m across"},     {vec3(10000, 0, 10000), 1, 0, "square km"},
+        {vec3(10, 0, 10), 2, 2000, "give `up`"},           {vec3(0.5, 0, 0.5), 1, 0, "give `scale`"},
+        {vec3(10, 30, 10), 1, 0, "nowhere to walk"},       {vec3(5, 0, 5), 64, 3, "63 floors"},
+        {vec3(1000, 1, 1000), 20, 3, "over one another"},  {vec3(30, 0, 30), 2000, 0.5, "over one another"},
+        {vec3(3900, 0, 3900), 500, 3, "over one another"},
     };
     ROW_EACH (row, rows) {
         struct sketch sketch = SKETCH;
