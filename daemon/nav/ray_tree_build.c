@@ -85,7 +85,7 @@ static inline lane_bits bins_of(const struct bins *bins, struct extent box)
 /* Triangles are tested a node at a time, so a part of a node costs as much as a whole one. */
 static inline float cost_of(struct extent box, uint32_t count)
 {
-    uint32_t nodes = (count + LANES - 1) / LANES;
+    uint32_t nodes = (count + RAY_WIDTH - 1) / RAY_WIDTH;
     return half_area(box) * (float)nodes;
 }
 
@@ -160,7 +160,7 @@ static struct group *next_to_halve(struct group *parts, unsigned count, unsigned
     struct group *best = NULL;
     float best_size = -1;
     for (struct group *part = parts; part < parts + count; part++) {
-        if (part->count == 1 || (part->count <= LANES && part->count - 1 > LANES - count)) continue;
+        if (part->count == 1 || (part->count <= RAY_WIDTH && part->count - 1 > RAY_WIDTH - count)) continue;
         float size = depth < RAY_CHOSEN_DEPTH ? half_area(part->box) : (float)part->count;
         if (size <= best_size) continue;
         best = part;
@@ -170,15 +170,15 @@ static struct group *next_to_halve(struct group *parts, unsigned count, unsigned
 }
 
 /* Fills `parts` with the children of the group's node, and returns how many they are. */
-static unsigned divide(const struct group *group, unsigned depth, struct group parts[LANES])
+static unsigned divide(const struct group *group, unsigned depth, struct group parts[RAY_WIDTH])
 {
-    if (group->count <= LANES) {
+    if (group->count <= RAY_WIDTH) {
         for (unsigned i = 0; i < group->count; i++) parts[i] = group_of(&group->items[i], 1);
         return group->count;
     }
     parts[0] = *group;
     unsigned count = 1;
-    while (count < LANES) {
+    while (count < RAY_WIDTH) {
         struct group *part = next_to_halve(parts, count, depth);
         if (!part) break;
         parts[count++] = halve(part, depth);
@@ -189,21 +189,21 @@ static unsigned divide(const struct group *group, unsigned depth, struct group p
 /* Fills a node that is already in the list. Its children are put side by side, to be fetched together. */
 static void build_node(struct ray_tree *tree, uint32_t index, const struct group *group, unsigned depth)
 {
-    struct group parts[LANES];
+    struct group parts[RAY_WIDTH];
     unsigned count = divide(group, depth, parts);
-    LIST_RESERVE(tree->nodes, tree->nodes.count + LANES);
+    LIST_RESERVE(tree->nodes, tree->nodes.count + RAY_WIDTH);
 
     struct ray_node node;
-    for (unsigned lane = 0; lane < LANES; lane++) {
+    for (unsigned lane = 0; lane < RAY_WIDTH; lane++) {
         struct extent box = lane < count ? parts[lane].box : NOTHING;
         for (unsigned axis = 0; axis < AXIS_COUNT; axis++) {
-            node.sides[axis][0][lane] = box.min[axis];
-            node.sides[axis][1][lane] = box.max[axis];
+            node.sides[axis][0][lane / LANES][lane % LANES] = box.min[axis];
+            node.sides[axis][1][lane / LANES][lane % LANES] = box.max[axis];
         }
         if (lane >= count)
             node.children[lane] = RAY_TRIANGLE;
         else if (parts[lane].count == 1)
-            node.children[lane] = RAY_TRIANGLE | (uint32_t)parts[lane].items->min[AXIS_COUNT];
+            node.children[lane] = RAY_TRIANGLE | (uint32_t)(parts[lane].items - tree->items);
         else
             node.children[lane] = tree->nodes.count++;
     }
@@ -213,23 +213,32 @@ static void build_node(struct ray_tree *tree, uint32_t index, const struct group
         if (parts[lane].count > 1) build_node(tree, node.children[lane], &parts[lane], depth + 1);
 }
 
-static struct ray_item item_for(const struct mesh *mesh, uint32_t triangle)
+static struct ray_triangle triangle_of(const struct mesh *mesh, uint32_t index)
 {
+    struct ray_triangle triangle;
+    for (unsigned corner = 0; corner < 3; corner++)
+        memcpy(triangle.corners[corner],
+               &mesh->vertices[3 * (size_t)mesh->triangles[3 * (size_t)index + corner]],
+               sizeof *triangle.corners);
+    return triangle;
+}
+
+static struct ray_item item_for(const struct mesh *mesh, uint32_t index)
+{
+    struct ray_triangle triangle = triangle_of(mesh, index);
     struct extent box = NOTHING;
-    for (unsigned corner = 0; corner < 3; corner++) {
-        const float *vertex = &mesh->vertices[3 * (size_t)mesh->triangles[3 * (size_t)triangle + corner]];
-        lanes point = {vertex[0], vertex[1], vertex[2], 0};
+    for (unsigned i = 0; i < 3; i++) {
+        lanes point = {triangle.corners[i][0], triangle.corners[i][1], triangle.corners[i][2], 0};
         box = joined(box, (struct extent){point, point});
     }
     struct ray_item item = {(lane_bits)box.min, box.max};
-    item.min[AXIS_COUNT] = (int32_t)triangle;
+    item.min[AXIS_COUNT] = (int32_t)index;
     return item;
 }
 
 void ray_tree_create(struct ray_tree **tree, const struct mesh *mesh)
 {
     struct ray_tree *built = *tree = memory_allocate(sizeof *built);
-    built->mesh = *mesh;
     built->items = memory_resize(NULL, mesh->triangle_count * sizeof *built->items);
     for (uint32_t i = 0; i < mesh->triangle_count; i++) built->items[i] = item_for(mesh, i);
 
@@ -237,10 +246,14 @@ void ray_tree_create(struct ray_tree **tree, const struct mesh *mesh)
     for (unsigned axis = 0; axis < AXIS_COUNT; axis++)
         built->magnitude = MAX(built->magnitude, MAX(-all.box.min[axis], all.box.max[axis]));
 
-    LIST_RESERVE(built->nodes, mesh->triangle_count / 2 + 1);
+    LIST_RESERVE(built->nodes, mesh->triangle_count / 4 + 1);
     built->nodes.count = 1;
     build_node(built, 0, &all, 0);
 
+    built->triangle_bytes = ((size_t)mesh->triangle_count + RAY_WIDTH) * sizeof *built->triangles;
+    built->triangles = memory_allocate(built->triangle_bytes);
+    for (uint32_t i = 0; i < mesh->triangle_count; i++)
+        built->triangles[i] = triangle_of(mesh, (uint32_t)built->items[i].min[AXIS_COUNT]);
     free(built->items);
     built->items = NULL;
     built->nodes.items = memory_resize(built->nodes.items, built->nodes.count * sizeof *built->nodes.items);
@@ -251,11 +264,12 @@ void ray_tree_destroy(struct ray_tree *tree)
 {
     if (!tree) return;
     free(tree->items);
+    free(tree->triangles);
     LIST_FREE(tree->nodes);
     free(tree);
 }
 
 size_t ray_tree_bytes(const struct ray_tree *tree)
 {
-    return sizeof *tree + tree->nodes.capacity * sizeof *tree->nodes.items;
+    return sizeof *tree + tree->triangle_bytes + tree->nodes.capacity * sizeof *tree->nodes.items;
 }
