@@ -40,8 +40,3 @@ static inline int bake_margin(const struct bake_options *options)
 {
     return (int)ceil(options->agent_radius / options->cell - 1e-6);
 }
-
-/* Whether a level of these bounds is within the limits. */
-bool bake_check_bounds(const struct box *bounds, struct frame frame, const struct bake_options *options,
-                       struct error *error);
-struct box bake_bounds(const struct mesh *mesh);

@@ -1,7 +1,6 @@
 #include "nav/door_area.h"
 
 #include "base/turned_box.h"
-#include "nav/ground.h"
 
 struct door_area door_area_of(const struct door *door, const struct grid *grid,
                               const struct bake_options *agent)

@@ -2,9 +2,8 @@
  * the floors where it is in the way. */
 #pragma once
 
+#include "nav/door.h"
 #include "nav/navmesh.h"
-
-struct door;
 
 enum { DOOR_SIDES = 4 };
 

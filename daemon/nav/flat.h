@@ -3,7 +3,6 @@
 #pragma once
 
 #include "nav/door_area.h"
-#include "nav/ground.h"
 
 /* A grid that is centred among the doors, where floats are finest. */
 struct grid flat_grid(struct frame frame, const struct door *doors, uint32_t count);

@@ -6,24 +6,9 @@
  * same ways. The grounds of one level share room to work in, so they must all be used from one thread. */
 #pragma once
 
-#include "base/list.h"
+#include "nav/door.h"
 #include "nav/level.h"
-
-struct door {
-    const char *id;
-    struct box box; /* before it is turned */
-    double yaw;     /* in degrees, about the upright line through its centre; see base/turned_box.h */
-    bool is_open;
-};
-
-typedef LIST(struct vec3) point_list;
-
-/* A point on the ground. It is good until a door changes. */
-struct place {
-    struct vec3 point;
-    uint64_t polygon;
-    uint32_t island; /* two places have the same one if and only if a path joins them */
-};
+#include "nav/place.h"
 
 struct ground;
 

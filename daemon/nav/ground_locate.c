@@ -1,3 +1,4 @@
+#include "nav/ground.h"
 #include "nav/ground_parts.h"
 
 #define ANY_ISLAND UINT32_MAX

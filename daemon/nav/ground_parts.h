@@ -1,8 +1,9 @@
 /* What the files of the ground share. */
 #pragma once
 
-#include "nav/ground.h"
 #include "nav/layout.h"
+#include "nav/level.h"
+#include "nav/place.h"
 
 struct ground {
     struct level *level; /* NULL on the flat */

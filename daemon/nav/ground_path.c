@@ -1,5 +1,6 @@
 /* A path is a straight line if it can be. Otherwise Detour finds a corridor of polygons and the turns in it.
  */
+#include "nav/ground.h"
 #include "nav/ground_parts.h"
 
 /* Measuring between the middles of edges overstates the way so far by about this much, so the search

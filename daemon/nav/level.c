@@ -30,7 +30,13 @@ static bool open_stored(struct level *level, uint64_t memory, struct error *erro
     level->stored.bytes = memory_resize(level->stored.bytes, level->stored.length);
     level->stored.capacity = level->stored.length;
     level->navmesh = memory_allocate(sizeof *level->navmesh);
-    if (!level_format_read(level, memory, error)) return false;
+    struct level_contents contents = {.stored = &level->stored, .navmesh = level->navmesh};
+    if (!level_format_read(&contents, memory, error)) return false;
+    level->frame = contents.frame;
+    level->options = contents.options;
+    level->bounds = contents.bounds;
+    level->mesh = contents.mesh;
+    level->polygon_count = level->navmesh->polygons.count;
     uint64_t least = level->stored.length + navmesh_bytes(level->navmesh) +
                      (uint64_t)level->mesh.triangle_count * LEAST_TRIANGLE_BYTES +
                      (uint64_t)level->polygon_count * LEAST_POLYGON_BYTES;

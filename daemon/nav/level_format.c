@@ -58,7 +58,7 @@ void level_format_write(const struct bake *bake, struct buffer *bytes)
     LIST_EACH (polygon, navmesh->polygons) write_polygon(polygon, bytes);
 }
 
-static bool read_settings(struct level *level, struct wire_reader *reader, struct error *error)
+static bool read_settings(struct level_contents *level, struct wire_reader *reader, struct error *error)
 {
     struct bake_options *options = &level->options;
     double *numbers[] = {&level->frame.units_per_metre, &options->agent_radius, &options->agent_height,
@@ -70,9 +70,9 @@ static bool read_settings(struct level *level, struct wire_reader *reader, struc
 }
 
 /* Passes over some bytes, and returns where they are in the level's own copy. */
-static void *take(struct level *level, struct wire_reader *reader, size_t length)
+static void *take(struct level_contents *level, struct wire_reader *reader, size_t length)
 {
-    char *start = level->stored.bytes + level->stored.length - reader->left;
+    char *start = level->stored->bytes + level->stored->length - reader->left;
     if (length > reader->left) {
         wire_fail(reader);
         return NULL;
@@ -82,12 +82,12 @@ static void *take(struct level *level, struct wire_reader *reader, size_t length
     return start;
 }
 
-static bool read_mesh(struct level *level, struct wire_reader *reader, struct error *error)
+static bool read_mesh(struct level_contents *level, struct wire_reader *reader, struct error *error)
 {
     struct mesh *mesh = &level->mesh;
     mesh->vertex_count = wire_get_below(reader, MAX_MESH_VERTICES + 1);
     mesh->triangle_count = wire_get_below(reader, MAX_LEVEL_TRIANGLES + 1);
-    take(level, reader, (reader->left - level->stored.length) % sizeof(float));
+    take(level, reader, (reader->left - level->stored->length) % sizeof(float));
     mesh->vertices = take(level, reader, (size_t)mesh->vertex_count * ITEM_BYTES);
     mesh->triangles = take(level, reader, (size_t)mesh->triangle_count * ITEM_BYTES);
     if (reader->failed || !mesh->vertices || !mesh->triangles || mesh->triangle_count == 0) return false;
@@ -108,7 +108,7 @@ static double read_within(struct wire_reader *reader, double low, double high)
     return 0;
 }
 
-static struct relief read_relief(struct level *level, struct wire_reader *reader)
+static struct relief read_relief(struct level_contents *level, struct wire_reader *reader)
 {
     struct navmesh *navmesh = level->navmesh;
     struct relief relief = {.first = navmesh->samples.count};
@@ -175,30 +175,30 @@ static bool refuse_as_damaged(struct error *error)
     return fail(error, ERROR_INVALID_VALUE, "the baked level is damaged or cut short");
 }
 
-bool level_format_read(struct level *level, uint64_t memory, struct error *error)
+bool level_format_read(struct level_contents *level, uint64_t memory, struct error *error)
 {
     struct navmesh *navmesh = level->navmesh;
-    struct wire_reader reader = level_bytes(level);
+    struct wire_reader reader = wire_reader(level->stored->bytes, level->stored->length);
     if (wire_get_whole(&reader) > FORMAT)
         return fail(error, ERROR_INVALID_VALUE, "the level was baked by a newer npcd, or is damaged");
-    if (reader.failed || *level->stored.bytes != FORMAT || !read_settings(level, &reader, error) ||
+    if (reader.failed || *level->stored->bytes != FORMAT || !read_settings(level, &reader, error) ||
         !read_mesh(level, &reader, error))
         return refuse_as_damaged(error);
 
     uint32_t count = wire_get_below(&reader, MIN(MAX_LEVEL_POLYGONS, reader.left / 3) + 1);
-    if (!level_check_memory(level->stored.length + count * sizeof(struct relief), memory, error))
+    if (!level_check_memory(level->stored->length + count * sizeof(struct relief), memory, error))
         return false;
     LIST_RESERVE(navmesh->reliefs, count);
     while (navmesh->reliefs.count < count && !reader.failed)
         LIST_PUSH(navmesh->reliefs, read_relief(level, &reader));
 
     count = wire_get_below(&reader, MIN(MAX_LEVEL_POLYGONS, reader.left / 11) + 1);
-    uint64_t needed = level->stored.length + navmesh_bytes(navmesh) + count * sizeof(struct polygon);
+    uint64_t needed = level->stored->length + navmesh_bytes(navmesh) + count * sizeof(struct polygon);
     if (!level_check_memory(needed, memory, error)) return false;
     LIST_RESERVE(navmesh->polygons, count);
     while (navmesh->polygons.count < count && !reader.failed)
         LIST_PUSH(navmesh->polygons, read_polygon(navmesh, count, &reader));
-    level->polygon_count = count;
+
     return (!reader.failed && reader.left == 0 && count > 0 && are_neighbours_mutual(&navmesh->polygons)) ||
            refuse_as_damaged(error);
 }

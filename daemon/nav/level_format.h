@@ -12,9 +12,20 @@
  */
 #pragma once
 
+#include "base/wire.h"
 #include "nav/bake.h"
 
 void level_format_write(const struct bake *bake, struct buffer *bytes);
 
-/* Fills in all that `level->stored` holds, and checks it. The level has an empty navmesh. */
-bool level_format_read(struct level *level, uint64_t memory, struct error *error);
+struct level_contents {
+    const struct buffer *stored;
+    struct navmesh *navmesh; /* an empty one, to fill */
+
+    struct frame frame;
+    struct bake_options options;
+    struct box bounds;
+    struct mesh mesh; /* whose arrays are in the stored bytes */
+};
+
+/* Fills in the rest from the stored bytes, and checks it all. */
+bool level_format_read(struct level_contents *level, uint64_t memory, struct error *error);

@@ -16,14 +16,16 @@ libcore_a_SOURCES += \
 # Baking, and the ground.
 libcore_a_SOURCES += \
 	daemon/nav/bake.c daemon/nav/bake.h daemon/nav/bake_tile.c \
+	daemon/nav/bake_options.c daemon/nav/bake_options.h \
 	daemon/nav/extent_tree.c daemon/nav/extent_tree.h \
 	daemon/nav/flat.c daemon/nav/flat.h \
-	daemon/nav/door_area.c daemon/nav/door_area.h \
-	daemon/nav/ground.c daemon/nav/ground_locate.c daemon/nav/ground_parts.h \
+	daemon/nav/door.h daemon/nav/door_area.c daemon/nav/door_area.h \
+	daemon/nav/ground.c daemon/nav/ground_locate.c daemon/nav/ground_parts.c daemon/nav/ground_parts.h \
 	daemon/nav/ground_path.c daemon/nav/ground_stretch.c daemon/nav/ground_tighten.c \
 	daemon/nav/layout.c daemon/nav/layout.h daemon/nav/layout_trace.c \
 	daemon/nav/level.c daemon/nav/level_format.c daemon/nav/level_format.h \
 	daemon/nav/navmesh.c daemon/nav/navmesh.h daemon/nav/navmesh_stitch.c \
+	daemon/nav/place.h \
 	daemon/nav/polygon.c daemon/nav/polygon.h daemon/nav/polygon_split.c daemon/nav/polygon_split.h \
 	daemon/nav/recast.cpp daemon/nav/recast.h \
 	daemon/nav/relief.c daemon/nav/relief.h daemon/nav/relief_survey.c daemon/nav/relief_survey.h \

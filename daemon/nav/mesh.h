@@ -28,6 +28,12 @@ struct mesh {
     uint32_t vertex_count, triangle_count;
 };
 
+static inline struct vec3 mesh_corner(const struct mesh *mesh, uint32_t triangle, unsigned corner)
+{
+    const float *vertex = &mesh->vertices[(size_t)mesh->triangles[(size_t)triangle * 3 + corner] * 3];
+    return vec3(vertex[0], vertex[1], vertex[2]);
+}
+
 enum mesh_format { MESH_OBJ, MESH_GLB, MESH_JSON };
 
 /* How to read a file's coordinates. */

@@ -1,8 +1,8 @@
 /* The walkable ground of a level: convex polygons on a grid of cells, and their heights. */
 #pragma once
 
+#include "nav/bake_options.h"
 #include "nav/extent_tree.h"
-#include "nav/level.h"
 #include "nav/polygon_split.h"
 #include "nav/relief.h"
 

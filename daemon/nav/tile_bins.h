@@ -21,12 +21,6 @@ struct tile_bins {
     uint64_t entry_count;
 };
 
-static inline struct vec3 mesh_corner(const struct mesh *mesh, uint32_t triangle, unsigned corner)
-{
-    const float *vertex = &mesh->vertices[(size_t)mesh->triangles[(size_t)triangle * 3 + corner] * 3];
-    return vec3(vertex[0], vertex[1], vertex[2]);
-}
-
 /* `far` is the corner of the level's bounds opposite the origin. Returns false as soon as there are more
  * entries than the limit. */
 bool tile_bins_count(struct tile_bins *bins, struct spot far, uint64_t entry_limit);

@@ -1,5 +1,6 @@
 #include "detour_level.h"
 
+#include "nav/level.h"
 #include "nav/navmesh.h"
 
 #include <stdio.h>

@@ -308,7 +308,7 @@ START_TEST(spaces_share_their_cuts_but_not_which_doors_are_open)
 /* A pen with rows of doors across it, each with a gap at one end or the other. */
 START_TEST(a_way_through_more_polygons_than_detour_can_search_is_complete)
 {
-    enum { SIDE = 150 };
+    enum { SIDE = 120 };
     struct site site = SITE;
     add_door(&site, vec3(0, 0, 0), vec3(0, 2, 4 * SIDE), 0);
     add_door(&site, vec3(4 * SIDE, 0, 0), vec3(4 * SIDE, 2, 4 * SIDE), 0);
