@@ -3,6 +3,8 @@
 #include "nav/ray_tree.h"
 #include "nav/ray_tree_node.h"
 
+#include <sys/mman.h>
+
 enum { MAX_BINS = 16 };
 
 /* The first three lanes are the axes. */
@@ -236,6 +238,16 @@ static struct ray_item item_for(const struct mesh *mesh, uint32_t index)
     return item;
 }
 
+/* Rays land all over a large tree, and with small pages each step would miss the TLB as well as the cache. It
+ * is only advice, and is given before the block is first written. */
+static void prefer_huge_pages(void *block, size_t size)
+{
+    const size_t page = 2 * MIB;
+    size_t skipped = -(uintptr_t)block % page;
+    if (size >= skipped + page)
+        madvise((char *)block + skipped, (size - skipped) / page * page, MADV_HUGEPAGE);
+}
+
 void ray_tree_create(struct ray_tree **tree, const struct mesh *mesh)
 {
     struct ray_tree *built = *tree = memory_allocate(sizeof *built);
@@ -247,11 +259,13 @@ void ray_tree_create(struct ray_tree **tree, const struct mesh *mesh)
         built->magnitude = MAX(built->magnitude, MAX(-all.box.min[axis], all.box.max[axis]));
 
     LIST_RESERVE(built->nodes, mesh->triangle_count / 4 + 1);
+    prefer_huge_pages(built->nodes.items, built->nodes.capacity * sizeof *built->nodes.items);
     built->nodes.count = 1;
     build_node(built, 0, &all, 0);
 
     built->triangle_bytes = ((size_t)mesh->triangle_count + RAY_WIDTH) * sizeof *built->triangles;
-    built->triangles = memory_allocate(built->triangle_bytes);
+    built->triangles = memory_resize(NULL, built->triangle_bytes);
+    prefer_huge_pages(built->triangles, built->triangle_bytes);
     for (uint32_t i = 0; i < mesh->triangle_count; i++)
         built->triangles[i] = triangle_of(mesh, (uint32_t)built->items[i].min[AXIS_COUNT]);
     free(built->items);

@@ -189,7 +189,8 @@ static void time_rays(const char *name, blocks_function *blocks, const void *sce
            blocked);
 }
 
-static void run_round(const struct mesh *mesh, size_t count)
+static void run_round(const struct mesh *mesh, const struct segment *sight, const struct segment *far,
+                      size_t count)
 {
     double start = cpu_seconds();
     struct ray_tree *tree;
@@ -197,8 +198,6 @@ static void run_round(const struct mesh *mesh, size_t count)
     printf("{\"triangles\": %u, \"bytes\": %zu, \"npcd build\": %g", mesh->triangle_count,
            ray_tree_bytes(tree), cpu_seconds() - start);
 
-    struct segment *sight = make_rays(mesh, tree, count, SIGHT);
-    struct segment *far = make_rays(mesh, tree, count, INFINITY);
     time_rays("npcd sight", tree_blocks, tree, sight, count);
     time_rays("npcd far", tree_blocks, tree, far, count);
 #ifdef WITH_EMBREE
@@ -210,8 +209,6 @@ static void run_round(const struct mesh *mesh, size_t count)
     rtcReleaseScene(scene);
 #endif
     puts("}");
-    free(sight);
-    free(far);
     ray_tree_destroy(tree);
 }
 
@@ -221,8 +218,17 @@ int main(int argc, char **argv)
     char *end;
     double triangles = strtod(argv[3], &end);
     struct mesh mesh = *end ? read_obj(argv[3]) : make_town(MAX(triangles, 1));
-    for (long rounds = strtol(argv[1], NULL, 10); rounds > 0; rounds--)
-        run_round(&mesh, strtoul(argv[2], NULL, 10));
+    size_t count = strtoul(argv[2], NULL, 10);
+
+    struct ray_tree *tree;
+    ray_tree_create(&tree, &mesh);
+    struct segment *sight = make_rays(&mesh, tree, count, SIGHT);
+    struct segment *far = make_rays(&mesh, tree, count, INFINITY);
+    ray_tree_destroy(tree);
+
+    for (long rounds = strtol(argv[1], NULL, 10); rounds > 0; rounds--) run_round(&mesh, sight, far, count);
+    free(sight);
+    free(far);
     mesh_free(&mesh);
     return 0;
 }
