@@ -6,24 +6,9 @@
  * same ways. The grounds of one level share room to work in, so they must all be used from one thread. */
 #pragma once
 
-#include "base/list.h"
+#include "nav/door.h"
 #include "nav/level.h"
-
-struct door {
-    const char *id;
-    struct box box; /* before it is turned */
-    double yaw;     /* in degrees, about the upright line through its centre; see base/turned_box.h */
-    bool is_open;
-};
-
-typedef LIST(struct vec3) point_list;
-
-/* A point on the ground. It is good until a door changes. */
-struct place {
-    struct vec3 point;
-    uint64_t polygon;
-    uint32_t island; /* two places have the same one if and only if a path joins them */
-};
+#include "nav/place.h"
 
 struct ground;
 
@@ -49,7 +34,8 @@ bool ground_locate(struct ground *ground, struct vec3 point, double within, stru
 
 /* Replaces `points` with a short way from one place to the other, both ends included, that keeps within
  * `agent_climb` of the level's triangles all along. If there is none it returns false, and the way ends about
- * as near as one can get. On the flat it keeps to the height of `from`. */
+ * as near as one can get. On the flat it keeps to the height of `from`. A crack that is narrower than a cell
+ * counts as ground. */
 bool ground_path(struct ground *ground, const struct place *from, const struct place *to, point_list *points);
 
 /* Goes straight toward a point, as seen from above, until something is in the way. Returns whether nothing
