@@ -151,7 +151,7 @@ static bool take_template(struct importer *importer, struct decoder *decoder, co
 {
     struct actor_entry entry = {0};
     if (!decode_template_entry(decoder, member->value, &entry)) return fail_in(decoder->error, member->key);
-    if (template_find(importer->world, entry.id))
+    if (map_find(&importer->world->templates, entry.id))
         return fail(decoder->error, ERROR_INVALID_VALUE, "the template \"%s\" has come before", entry.id);
     if (!check(importer, decoder, &(struct update){.templates = &entry, .template_count = 1}, member->key))
         return false;

@@ -20,12 +20,13 @@
 
 uint64_t footprint_of_world(const struct world *world)
 {
-    uint64_t names = (uint64_t)world->values.names.count + world->parties.count + world->followers.count;
+    uint64_t names = (uint64_t)world->values.names.count + world->parties.count + world->followers.count +
+                     world->levels.count;
     return WORLD_BYTES + world->slots.page_count * sizeof(struct actor_page) +
            (uint64_t)world->actors.count * ACTOR_BYTES + world->long_id_bytes + world->pool.bytes +
            world->values.pairs_bytes + names * NAME_BYTES + world->templates.count * TEMPLATE_BYTES +
            world->spaces.count * SPACE_BYTES + world->box_count * BOX_BYTES +
-           world->fitting_count * FITTING_BYTES + world->levels.count * NAME_BYTES + world->terrain_bytes;
+           world->fitting_count * FITTING_BYTES + world->terrain_bytes;
 }
 
 static uint64_t rise(uint64_t before, uint64_t after)
