@@ -3,6 +3,7 @@
 #include "api/json/decode_update.h"
 #include "base/log.h"
 #include "demo/updates.h"
+#include "sim/levels.h"
 
 #define DEMO_WORLD "demo"
 #define TICK_MS 100
@@ -12,7 +13,7 @@
 #define JUMP_MS 250
 
 enum phase {
-    PHASE_OPENING,  /* the first update, which in a new world is all the setting up there is */
+    PHASE_OPENING,  /* the first update, which brings the level, and the cast of a new world */
     PHASE_CLEARING, /* removing the cast, so as to start afresh */
     PHASE_SETTING,  /* putting it back */
     PHASE_PLAYING
@@ -24,7 +25,8 @@ struct demo {
     bool is_stopped;
     enum phase phase;
     struct town town;
-    int64_t played_ms; /* the world time that the town has caught up with */
+    struct level *level; /* NULL unless a world has lacked it */
+    int64_t played_ms;   /* the world time that the town has caught up with */
 
     /* Where the last answer left off, once there has been one. */
     bool has_cursor;
@@ -50,7 +52,8 @@ static void tick_in(struct demo *demo, uint64_t delay_ms)
 
 static void catch_up(struct demo *demo, int64_t time_ms)
 {
-    if (demo->phase != PHASE_PLAYING) demo->played_ms = time_ms;
+    bool was_playing = demo->phase == PHASE_PLAYING;
+    if (!was_playing) demo->played_ms = time_ms;
     demo->phase = PHASE_PLAYING;
 
     for (struct wire_reader events = wire_reader(demo->events.bytes, demo->events.length); events.left > 0;) {
@@ -63,7 +66,7 @@ static void catch_up(struct demo *demo, int64_t time_ms)
     int64_t behind_ms = time_ms - demo->played_ms;
     demo->played_ms += behind_ms > 2 * (int64_t)ROUND_MS ? (behind_ms / ROUND_MS - 1) * ROUND_MS : 0;
     for (; demo->played_ms + FRAME_MS <= time_ms; demo->played_ms += FRAME_MS) town_play_frame(&demo->town);
-    tick_in(demo, behind_ms >= JUMP_MS ? 0 : TICK_MS);
+    tick_in(demo, !was_playing || behind_ms >= JUMP_MS ? 0 : TICK_MS);
 }
 
 static void enter_phase(struct demo *demo, enum phase phase)
@@ -134,6 +137,16 @@ static bool copy_events(struct job *job, struct runner *runner)
     return true;
 }
 
+/* Stands in for the upload that a real game would make. The town is small enough to bake on the loop. */
+static bool supply_level(struct job *job, const struct runner *runner)
+{
+    struct demo *demo = CONTAINER_OF(job, struct demo, job);
+    if (runner->world && levels_find(runner->world, TOWN_LEVEL)) return true;
+    if (!demo->level) demo->level = scenery_bake(&job->error);
+    demo->submission.update.level = (struct level_entry){TOWN_LEVEL, demo->level};
+    return demo->level != NULL;
+}
+
 static void write_update(void *context)
 {
     struct demo *demo = context;
@@ -141,7 +154,7 @@ static void write_update(void *context)
     if (demo->phase == PHASE_CLEARING)
         updates_write_removal(&demo->json);
     else
-        updates_write_changes(&demo->json, &demo->town);
+        updates_write_changes(&demo->json, &demo->town, demo->phase != PHASE_OPENING);
 }
 
 /* It creates the world if need be, until an update has been answered. */
@@ -164,6 +177,7 @@ static void send_update(uv_timer_t *timer)
                              .update = &demo->submission.update,
                              .may_create = !demo->has_cursor,
                              .query = &demo->submission.query,
+                             .precheck = supply_level,
                              .present = copy_events,
                              .finish = on_answer};
     struct decoder decoder = {&demo->arena, &demo->service->limits, &demo->job.error};
@@ -202,5 +216,6 @@ void demo_destroy(struct demo *demo)
     arena_free(&demo->arena);
     buffer_free(&demo->events);
     buffer_free(&demo->json);
+    level_release(demo->level);
     uv_close((uv_handle_t *)&demo->timer, on_closed);
 }

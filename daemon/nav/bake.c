@@ -1,61 +1,5 @@
 #include "nav/bake.h"
 
-#define UNITS_ADVICE "If the file is in other units, give `scale`"
-
-bool bake_options_check(const struct bake_options *options, struct error *error)
-{
-    double cell = options->cell;
-    if (!(cell >= 1e-9 && cell <= 1e9))
-        return fail(error, ERROR_INVALID_VALUE, "`cell` must be from 1e-9 to 1e9");
-    if (!(options->agent_radius >= cell / 2 && options->agent_radius <= 32 * cell))
-        return fail(
-            error, ERROR_INVALID_VALUE,
-            "`agent_radius` (%g) must be from half of `cell` (%g) to 32 times it; a `cell` of half the "
-            "radius is usual",
-            options->agent_radius, cell);
-    if (!(options->agent_height >= cell && options->agent_height <= 200 * cell))
-        return fail(error, ERROR_INVALID_VALUE, "`agent_height` (%g) must be from 1 to 200 times `cell` (%g)",
-                    options->agent_height, cell);
-    if (!(options->agent_climb >= 0 && options->agent_climb < options->agent_height))
-        return fail(error, ERROR_INVALID_VALUE,
-                    "`agent_climb` (%g) must be at least 0 and less than `agent_height` (%g)",
-                    options->agent_climb, options->agent_height);
-    if (!(options->agent_slope >= 0 && options->agent_slope < 90))
-        return fail(error, ERROR_INVALID_VALUE, "`agent_slope` must be at least 0 and less than 90 degrees");
-    return true;
-}
-
-struct box bake_bounds(const struct mesh *mesh)
-{
-    struct box bounds = box_empty();
-    for (uint32_t triangle = 0; triangle < mesh->triangle_count; triangle++)
-        for (unsigned i = 0; i < 3; i++) {
-            struct vec3 corner = mesh_corner(mesh, triangle, i);
-            box_enclose(&bounds, corner, corner);
-        }
-    return bounds;
-}
-
-bool bake_check_bounds(const struct box *bounds, struct frame frame, const struct bake_options *options,
-                       struct error *error)
-{
-    struct grid grid = grid_at(bounds->min, options->cell, frame.up);
-    struct vec3 size = vec3_minus(bounds->max, bounds->min);
-    double metre = frame.units_per_metre;
-    double width = MAX(size.along[grid.u], size.along[grid.v]);
-    if (width > MAX_LEVEL_WIDTH_CELLS * grid.cell)
-        return fail(error, ERROR_LIMIT_EXCEEDED,
-                    "the level is %g m across, and at this `cell` the limit is %g m. " UNITS_ADVICE
-                    "; otherwise remove what lies far out, or raise `cell`",
-                    width / metre, MAX_LEVEL_WIDTH_CELLS * grid.cell / metre);
-    if (size.along[grid.up] > MAX_LEVEL_HEIGHT_CELLS * grid.cell)
-        return fail(error, ERROR_LIMIT_EXCEEDED,
-                    "the level is %g m tall, and at this `cell` the limit is %g m. " UNITS_ADVICE
-                    "; if it lies on its side, give `up`; otherwise remove the sky, or raise `cell`",
-                    size.along[grid.up] / metre, MAX_LEVEL_HEIGHT_CELLS * grid.cell / metre);
-    return true;
-}
-
 bool bake_is_floor(const struct bake *bake, uint32_t triangle)
 {
     struct vec3 first = mesh_corner(bake->mesh, triangle, 0);
@@ -102,7 +46,7 @@ static bool check_work(const struct bake *bake)
         double layers = bin->area / (TILE_CELLS * TILE_CELLS);
         if (layers > MAX_LEVEL_LAYERS) return refuse_as_overlaid(bake);
         if (bin->count) area += TILE_CELLS * TILE_CELLS;
-        work += (bin->area + bin->outline) * (1 + layers / 32) / (bin->repeats ? 64 : 1);
+        work += (bin->area + bin->outline) * (1 + layers / 8) / (bin->repeats ? 64 : 1);
     }
     double square_km = pow(bake->options.cell / bake->frame.units_per_metre / 1000, 2);
     if (area > MAX_LEVEL_AREA_CELLS)
@@ -166,8 +110,9 @@ static bool run_tile(struct bake *bake, uint32_t row, uint32_t column)
     struct vec3 near = grid_point(&bake->navmesh.grid,
                                   (struct spot){(row + 0.5) * TILE_CELLS, (column + 0.5) * TILE_CELLS}, 0);
     return fail(bake->error, ERROR_LIMIT_EXCEEDED,
-                "the level is too intricate to bake above [%g, %g, %g]. Simplify it there, or raise `cell`",
-                near.x, near.y, near.z);
+                "the level is too intricate to bake above [%g, %g, %g], or has more than %d floors there. "
+                "Simplify it, or raise `cell`",
+                near.x, near.y, near.z, RECAST_MAX_FLOORS);
 }
 
 static bool check_polygon_count(const struct bake *bake)
