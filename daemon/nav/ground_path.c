@@ -3,10 +3,10 @@
 #include "nav/ground.h"
 #include "nav/ground_parts.h"
 
-/* Measuring between the middles of edges overstates the way so far by about this much, so the search
- * overstates what is left as well, and looks at far fewer polygons. If it runs out of room, it tries again in
- * haste. */
-#define GREED 1.15F
+/* Measuring between the middles of edges overstates the way so far, so the search overstates what is left as
+ * well. It then looks at far fewer polygons, for a way that is hardly longer. If it runs out of room, it
+ * tries again in haste. */
+#define GREED 1.4F
 #define HASTY_GREED 3.0F
 
 /* The last resort, for a maze that is too large for Detour: the corridor with the fewest polygons. */
