@@ -175,7 +175,7 @@ static bool has_doors(const struct layout *layout, const struct door_area *areas
 {
     if (layout->doors.count != count) return false;
     for (uint32_t i = 0; i < count; i++)
-        // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): they must be the same to the bit
+        // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison,cert-exp42-c,cert-flp37-c): to the bit
         if (memcmp(&layout->doors.items[i].area, &areas[i], sizeof *areas) != 0) return false;
     return true;
 }
