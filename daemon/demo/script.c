@@ -62,7 +62,7 @@ static const struct scene script[] = {
     {27000, GAIT_WALK,  .goal = AT(-18, -3)},
 
     /* She leaves by the gate against a storm, and shoots the bandits' lookout, who calls for help. */
-    {40000, GAIT_WALK,  .goal = AT(11, -13), .stormy = true, .recalls = true},
+    {40000, GAIT_WALK,  .goal = AT(11, -13), .stormy = true},
     {52000, GAIT_WALK,  .goal = AT(18, -13), .stormy = true},
     {55000, GAIT_SNEAK, .goal = AT(25, -13)},
     {60000, GAIT_WALK,  .goal = AT(25, -13), DEED_SHOOT, .victim = "bandit-rook"},
@@ -70,7 +70,7 @@ static const struct scene script[] = {
     /* She runs back in and the gate is shut on them, so they go home to heal, and so does she. */
     {64000, GAIT_RUN,   .goal = AT(11, -13)},
     {66000, GAIT_RUN,   .goal = AT(3, -13), .gate_is_shut = true},
-    {81000, GAIT_WALK,  .goal = AT(6, -12), .gate_is_shut = true, .recalls = true},
+    {80000, GAIT_WALK,  .goal = AT(6, -12), .gate_is_shut = true},
 };
 /* clang-format on */
 

@@ -25,7 +25,7 @@ struct character {
     unsigned home_count;
     struct vec3 homes[MAX_HOMES];
     const char *leader; /* or NULL */
-    bool sleeps;        /* at the start of each round */
+    bool sleeps;        /* whenever it has nothing to do */
 };
 
 enum { PLAYER = 0, CAST_SIZE = 19 };
@@ -52,7 +52,6 @@ struct scene {
     struct vec3 landing;
     const char *victim;
     bool stormy, gate_is_shut;
-    bool recalls; /* all are on a short leash, which brings them home from wherever the story has left them */
 };
 
 /* The scene that is playing so long after the first round began. */

@@ -106,8 +106,10 @@ static void begin_scene(struct town *town, const struct scene *scene)
 {
     town->scene = scene;
     town->outbox.space = true;
+    /* An entry that gives `asleep` again sends a woken NPC back to sleep, once it is no longer busy. */
     for (struct body *body = town->bodies; body < town->bodies + CAST_SIZE; body++)
-        if (body_is_alive(body)) body_note_change(body);
+        if (body_is_alive(body) && (body->character->sleeps || body == &town->bodies[PLAYER]))
+            body_note_change(body);
 
     if (scene->start_ms == 0) body_heal(&town->bodies[PLAYER], town->now_ms);
     if (body_is_alive(&town->bodies[PLAYER])) do_deed(town, scene);

@@ -4,7 +4,6 @@
 #include "base/memory.h"
 
 #define STORM_WIND_SPEED 0.9
-#define SHORT_LEASH (2 * METRE)
 
 /* Half the default for `view_range` and `safe_distance`, so that the whole story fits on one map. */
 #define HORIZON (20 * METRE)
@@ -75,6 +74,7 @@ static void write_new_actor(struct buffer *out, const struct body *body)
     out_number(out, "flee", archetype->flee);
     out_number(out, "alarm", archetype->alarm);
     out_number(out, "sneak", archetype->sneak);
+    out_number(out, "leash", archetype->leash);
     out_number(out, "fov", archetype->fov);
     out_number(out, "view_range", HORIZON);
     out_number(out, "safe_distance", HORIZON);
@@ -93,14 +93,6 @@ static void write_player(struct buffer *out, const struct town *town)
     out_number(out, "bounty", town->player.bounty);
 }
 
-static void write_npc(struct buffer *out, const struct character *character, const struct scene *scene)
-{
-    out_number(out, "leash",
-               scene->recalls && !character->leader ? SHORT_LEASH : character->archetype->leash);
-    /* An entry that gives `asleep` again sends a woken NPC back to sleep. */
-    if (character->sleeps && scene->start_ms == 0) out_flag(out, "asleep", true);
-}
-
 static void write_actors(struct buffer *out, const struct town *town)
 {
     out_array(out, "actors");
@@ -111,10 +103,8 @@ static void write_actors(struct buffer *out, const struct town *town)
         if (body->unsent == UNSENT_ALL) write_new_actor(out, body);
         out_vector(out, "home", body->home, PRECISION_SHORT);
         out_number(out, "health", body->health);
-        if (body == &town->bodies[PLAYER])
-            write_player(out, town);
-        else
-            write_npc(out, body->character, town->scene);
+        if (body->character->sleeps) out_flag(out, "asleep", true);
+        if (body == &town->bodies[PLAYER]) write_player(out, town);
         out_object_end(out);
     }
     out_array_end(out);
