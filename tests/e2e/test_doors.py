@@ -140,6 +140,16 @@ def test_explain_names_the_door_and_its_remedy_opens_it(world):
     assert "remedy" not in world.explain("guard")["candidates"][0], "opening one of two would not do"
 
 
+def test_a_what_if_follows_links_through_spaces_that_it_does_not_name(world):
+    world.update(spaces=main(links=[{**LADDER, "from": [700, 0, 0], "space": "stairs"}]) + [
+        {"id": "stairs", "links": [{**LADDER, "space": "loft"}]}],
+        actors=[player("lord", space="loft"), npc("page", leader="lord")])
+    change = {"actors": [{"id": "page", "moved_by": "npcd"}]}
+    foretold = world.post("/actors/page/explain", change).expect(200)["state"]["path"]
+    world.update(**change)
+    assert foretold == world.actor("page")["state"]["path"] and foretold["points"][-1] == [700, 0, 0]
+
+
 def test_a_key_tells_updates_to_doors_apart(world):
     world.update(spaces=main(doors=[DOOR]))
     world.update(key="k", spaces=swing(True))

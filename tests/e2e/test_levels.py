@@ -1,10 +1,11 @@
 """Uploading levels, giving them to spaces, and asking for paths and rays."""
 
+import contextlib
 import math
 
 import pytest
 
-from harness import each, npc, pick, player
+from harness import each, eventually, npc, pick, player
 from levels import GATE, METRES, Level, put_level, tiled, two_rooms, yard
 
 ACROSS = {"from": [5, 5, 0], "to": [15, 5, 0]}
@@ -186,6 +187,15 @@ def test_the_limits_on_files_and_on_their_number(start):
     put_level(world, yard())
     put_level(world, yard())
     world.put("/levels/cave", yard().obj()).refused("limit_exceeded", saying="--max-levels")
+
+
+def test_files_on_their_way_in_share_the_limit_on_one(start):
+    world = start("--max-level-bytes", "1K").create_world(**METRES)
+    with contextlib.ExitStack() as calls:
+        for name in "ab":
+            calls.enter_context(world.send_raw("PUT", f"/levels/{name}", ["Content-Length: 999"], b"#" * 900))
+        eventually(lambda: world.put("/levels/keep", yard().obj()).status == 429, "both have come")
+    eventually(lambda: world.put("/levels/cave", yard().obj()).status == 201, "both have gone")
 
 
 def test_a_level_counts_once_toward_max_memory(start):
