@@ -93,7 +93,7 @@ static void react(struct world *world, struct actor *actor, struct field_mask ch
 }
 
 /* Emits an event if the authority has changed, and releases the name `previous`. */
-static void announce_authority(struct world *world, const struct actor *actor, const char *previous)
+static void announce_authority(struct world *world, struct actor *actor, const char *previous)
 {
     struct event event = {
         .type = EVENT_AUTHORITY,
@@ -101,7 +101,10 @@ static void announce_authority(struct world *world, const struct actor *actor, c
         .action = actor->state.action,
         .target = actor->state.target ? actor->state.target->id : "",
     };
-    if (actor_name(actor, ACTOR_AUTHORITY) != previous) world_emit(world, actor, &event);
+    if (actor_name(actor, ACTOR_AUTHORITY) != previous) {
+        world_emit(world, actor, &event);
+        walk_changes_repeat_path(world, actor);
+    }
     names_release(&world->values.names, previous);
 }
 

@@ -61,6 +61,11 @@ static bool has_strayed(const struct pursuit *pursuit)
            MAX(STRAY_SHARE * span, walker_metres(walker, LEAST_STRAY));
 }
 
+static bool is_in_sight(const struct pursuit *pursuit)
+{
+    return approach_is_within(pursuit->walker, pursuit->target, INFINITY);
+}
+
 static bool is_in_place(const struct pursuit *pursuit)
 {
     const struct walker *walker = pursuit->walker;
@@ -78,7 +83,9 @@ static bool needs_plan(const struct pursuit *pursuit)
     int64_t age_ms = pursuit->walker->world->now_ms - walk->planned_ms;
     if (gait_is_too_soon(pursuit->walker)) return false;
     if (pursuit->walker->must_plan || !pursuit->is_same) return true;
-    if (has_strayed(pursuit)) return true;
+    /* It does not turn after a quarry that it can't see, until it is where that was. */
+    if (has_strayed(pursuit))
+        return !actor_is_moving(npc) || !actions[npc->state.action].is_chase || is_in_sight(pursuit);
     if (actor_is_moving(npc)) return walk->speed != pursuit->speed && walk->leg != LEG_ASIDE;
     if (walk->is_blocked) return age_ms >= RETRY_MS && !vec3_equal(walk->goal, pursuit->there);
     return age_ms >= RETRY_MS || walk->planned_ms < walk->stopped_ms;
@@ -98,7 +105,9 @@ static struct vec3 find_lead(const struct pursuit *pursuit, int64_t *lead_ms)
     velocity.along[walker->world->settings.up_axis] = 0;
     double away = vec3_dot(velocity, walk_heading(walker->world, walker->position, pursuit->there, none));
     /* It may be coming on, and stop at any moment; or it may have been put there. */
-    if (away < -vec3_length(velocity) / 2 || vec3_length(velocity) > 2 * pursuit->speed) return none;
+    if (away < -vec3_length(velocity) / 2 || vec3_length(velocity) > 1.5 * pursuit->speed ||
+        !is_in_sight(pursuit))
+        return none;
     double gap = MAX(vec3_span(walker->position, pursuit->there) - STANCE * pursuit->reach, 0);
     double seconds = pursuit->speed > away ? gap / (pursuit->speed - away) : INFINITY;
     *lead_ms = seconds_to_ms(MIN(seconds, ms_to_seconds(LONGEST_LEAD_MS)));
@@ -241,7 +250,8 @@ bool approach(struct walker *walker, const struct actor *target, double reach, d
                               walk->purpose == PURPOSE_APPROACH && ref_names(walk->target, target)};
     /* It does not shuffle away from a target that presses close, unless they are in one another. */
     double radius = ground_agent(walker_ground(walker))->agent_radius;
-    if (reach < 4 * radius || gait_is_too_soon(walker) || vec3_span(walker->position, pursuit.there) > 1.3 * radius)
+    if (reach < 4 * radius || gait_is_too_soon(walker) ||
+        vec3_span(walker->position, pursuit.there) > 1.3 * radius)
         walker->ignored = target;
     if (is_in_place(&pursuit)) {
         if (!pursuit.is_same || walk->is_blocked)

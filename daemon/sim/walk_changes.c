@@ -25,6 +25,13 @@ void walk_changes_displace(struct world *world, struct actor *npc, struct space 
     mind_forget(world, npc, MEMORY_ABROAD);
 }
 
+void walk_changes_repeat_path(struct world *world, struct actor *actor)
+{
+    if (!actor_has_memory(actor, MEMORY_PATH)) return;
+    walk_path_drop(world, actor, actor->space, actor_position(actor));
+    agenda_steer(&world->agenda, actor);
+}
+
 static void hand_over_to_game(struct world *world, struct actor *npc)
 {
     if (actor_is_moving(npc)) walk_path_stand(world, npc, npc->facing);

@@ -11,6 +11,9 @@ void walk_changes_displace(struct world *world, struct actor *npc, struct space 
 /* For any actor that is new, or whose fields have changed. */
 void walk_changes_note(struct world *world, struct actor *actor, struct field_mask changed);
 
+/* Has a walker emit a path at this instant, for a game that has only now begun to hear of it. */
+void walk_changes_repeat_path(struct world *world, struct actor *actor);
+
 /* Puts those that are new or have been displaced on the nearest ground; and one. */
 void walk_changes_settle(struct world *world);
 void walk_changes_place(struct world *world, struct actor *npc);

@@ -194,29 +194,37 @@ static void idle(struct walker *walker, const struct actor *target)
         gait_stand(walker, npc->facing);
 }
 
+static void deal_with(struct walker *walker, enum action action, struct actor *target)
+{
+    switch (action) {
+    case ACTION_FIGHT: fight(walker, target); break;
+    case ACTION_UPHOLD_LAW: accost(walker, target); break;
+    case ACTION_REPORT: report_to(walker, target); break;
+    case ACTION_FLEE: flee_from(walker, target, last_seen(walker->npc, target)); break;
+    default: idle(walker, target); break;
+    }
+}
+
 static void carry_out(struct walker *walker)
 {
     struct actor *npc = walker->npc;
     struct actor *target = npc->state.target;
     enum action action = npc->state.action;
     if (target && target->space != npc->space) target = NULL;
-    if (!target && (actions[action].is_chase || action == ACTION_REPORT)) action = ACTION_NONE;
     if (action != ACTION_SEARCH) mind_forget(walker->world, npc, MEMORY_TRAIL);
 
-    switch (action) {
-    case ACTION_FIGHT: fight(walker, target); break;
-    case ACTION_UPHOLD_LAW: accost(walker, target); break;
-    case ACTION_REPORT: report_to(walker, target); break;
-    case ACTION_FLEE: flee_from(walker, target, last_seen(npc, target)); break;
-    case ACTION_SEARCH: search(walker); break;
-    case ACTION_INVESTIGATE:
+    if (action == ACTION_SEARCH)
+        search(walker);
+    else if (action == ACTION_INVESTIGATE)
         search_at(walker, actor_search_point(npc),
                   npc->state.reason == REASON_CALL_FOR_HELP ? run(walker) : stroll(walker),
                   INVESTIGATE_RADIUS);
-        break;
-    case ACTION_RETURN: go_back(walker); break;
-    default: idle(walker, target); break;
-    }
+    else if (action == ACTION_RETURN)
+        go_back(walker);
+    else if (target)
+        deal_with(walker, action, target);
+    else
+        idle(walker, NULL);
     note_arrival(walker, action == ACTION_UPHOLD_LAW ? target : NULL);
 }
 

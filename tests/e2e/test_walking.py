@@ -190,3 +190,12 @@ def test_it_stops_where_it_is(game, change):
     game.update(actors=[{"id": "wolf", **change}])
     game.run(2)
     assert game.paths["wolf"]["points"] == [[9, 0, 0]] == [game.world.actor("wolf")["position"]]
+
+
+def test_a_new_holder_is_told_its_path(game):
+    game.update(actors=[wolf(), walker("cook", (0, 99, 0)), player("hero", (20, 0, 0))], scan=True)
+    game.run(1)
+    game.update(actors=[{"id": name, "authority": "default"} for name in ("wolf", "cook")])
+    heard = game.world.history(authority="default", type="path")
+    assert [(event["actor"], event["points"][0]) for event in heard] == [("cook", [0, 99, 0]),
+                                                                         ("wolf", [4.5, 0, 0])]

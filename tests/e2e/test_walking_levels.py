@@ -48,6 +48,15 @@ def test_a_chase_goes_round_a_wall(game, rules):
     assert game.of("wolf", "attack")
 
 
+def test_it_does_not_turn_after_one_whom_it_can_not_see(game):
+    put_level(game.world, two_rooms())
+    game.update(actors=[walker("guard", (2, 2, 0), guard=True), player("thief", (9, 15, 0), bounty=1500)],
+                scan=True)
+    game.run(0.5)
+    game.update(moves=move("thief", 13, 9, 0))
+    assert [event for event in game.run(1) if event["type"] == "path"] == []
+
+
 def test_one_who_is_put_off_the_ground_goes_to_the_nearest_part_with_its_home(game):
     put_level(game.world, yard())
     game.update(actors=[walker("high", (5, 5, 7)), walker("far", (-300, 9, 0))])
