@@ -1,6 +1,6 @@
 #include "nav/extent_tree.h"
 
-enum { MAX_DEPTH = 64 };
+enum { MAX_DEPTH = 64, LEAST_BUCKET_SIDE = 16, MOST_BUCKETS_ACROSS = 9 /* of one leaf */ };
 
 void extent_tree_add(struct extent_tree *tree, struct extent extent)
 {
@@ -58,8 +58,62 @@ void extent_tree_build(struct extent_tree *tree)
     LIST_FREE(tree->leaves);
 }
 
+static uint32_t bucket_along(const struct extent_tree *tree, int axis, double coordinate)
+{
+    double bucket = (coordinate - tree->nodes.items->extent.min[axis]) / tree->bucket_side;
+    return (uint32_t)MIN(MAX(bucket, 0), tree->bucket_counts[axis] - 1);
+}
+
+/* Moves each bucket's end on by one for each of its leaves, and files them there if there is room for that.
+ */
+static void fill_buckets(struct extent_tree *tree)
+{
+    for (uint32_t i = 0; i < tree->nodes.count; i++) {
+        const struct extent_node *node = &tree->nodes.items[i];
+        if (node->count > 1) continue;
+        uint32_t first[2];
+        uint32_t last[2];
+        for (int axis = 0; axis < 2; axis++) {
+            first[axis] = bucket_along(tree, axis, node->extent.min[axis]);
+            last[axis] =
+                MIN(bucket_along(tree, axis, node->extent.max[axis]), first[axis] + MOST_BUCKETS_ACROSS - 1);
+        }
+        for (uint32_t row = first[0]; row <= last[0]; row++)
+            for (uint32_t column = first[1]; column <= last[1]; column++) {
+                uint32_t place = tree->bucket_ends.items[row * tree->bucket_counts[1] + column]++;
+                if (tree->bucket_leaves.items) tree->bucket_leaves.items[place] = i;
+            }
+    }
+}
+
+void extent_tree_add_buckets(struct extent_tree *tree)
+{
+    if (tree->nodes.count == 0) return;
+    const struct extent *all = &tree->nodes.items->extent;
+    tree->bucket_side = LEAST_BUCKET_SIDE / 2.0F;
+    do {
+        tree->bucket_side *= 2;
+        for (int axis = 0; axis < 2; axis++)
+            tree->bucket_counts[axis] = (uint32_t)((all->max[axis] - all->min[axis]) / tree->bucket_side) + 1;
+    } while ((uint64_t)tree->bucket_counts[0] * tree->bucket_counts[1] > tree->nodes.count);
+    while (tree->bucket_ends.count < tree->bucket_counts[0] * tree->bucket_counts[1])
+        LIST_PUSH(tree->bucket_ends, 0);
+
+    fill_buckets(tree);
+    uint32_t total = 0;
+    LIST_EACH (end, tree->bucket_ends) {
+        uint32_t count = *end;
+        *end = total;
+        total += count;
+    }
+    LIST_RESERVE(tree->bucket_leaves, total);
+    fill_buckets(tree);
+}
+
 void extent_tree_free(struct extent_tree *tree)
 {
+    LIST_FREE(tree->bucket_ends);
+    LIST_FREE(tree->bucket_leaves);
     LIST_FREE(tree->leaves);
     LIST_FREE(tree->nodes);
 }
@@ -94,9 +148,22 @@ static inline struct pending measure(const struct extent_node *node, const struc
     return (struct pending){node, u * u + v * v + up * up};
 }
 
+static void search_bucket(const struct extent_tree *tree, struct extent_search *search)
+{
+    uint32_t bucket = bucket_along(tree, 0, search->spot.u) * tree->bucket_counts[1] +
+                      bucket_along(tree, 1, search->spot.v);
+    const uint32_t *ends = tree->bucket_ends.items;
+    for (uint32_t i = bucket ? ends[bucket - 1] : 0; i < ends[bucket] && search->square_limit > 0; i++) {
+        const struct extent_node *leaf = &tree->nodes.items[tree->bucket_leaves.items[i]];
+        if (measure(leaf, search).square == 0 && extents_meet(&leaf->extent, &search->area))
+            search->visit(search, leaf->item);
+    }
+}
+
 void extent_tree_search(const struct extent_tree *tree, struct extent_search *search)
 {
     if (tree->nodes.count == 0) return;
+    if (tree->bucket_ends.count > 0) search_bucket(tree, search);
     struct pending stack[MAX_DEPTH + 1];
     size_t depth = 0;
     stack[depth++] = measure(tree->nodes.items, search);

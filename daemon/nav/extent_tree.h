@@ -51,11 +51,21 @@ struct extent_node {
 struct extent_tree {
     LIST(struct extent_node) leaves; /* until it is built */
     LIST(struct extent_node) nodes;
+
+    /* From extent_tree_add_buckets(): a grid of squares, row by row, with the leaves that reach into each. */
+    float bucket_side;
+    uint32_t bucket_counts[2];
+    LIST(uint32_t) bucket_ends, bucket_leaves;
 };
 
 /* Items are numbered in the order that they are added. */
 void extent_tree_add(struct extent_tree *tree, struct extent extent);
 void extent_tree_build(struct extent_tree *tree);
+
+/* Lets a search start with the items that are right at its spot. Most searches are for one of those, and then
+ * need not go down the tree at all. */
+void extent_tree_add_buckets(struct extent_tree *tree);
+
 void extent_tree_free(struct extent_tree *tree);
 
 /* Gives the next item that meets the area, if there is one. `*cursor` starts at 0. */
@@ -79,5 +89,5 @@ static inline double extent_search_weigh(const struct extent_search *search, dou
     return MAX(MAX((-depth - search->slack) * OVERHEAD_WEIGHT, (depth - search->slack) * 0.4), 0);
 }
 
-/* Visits the items that are nearer than the limit, roughly the nearest first. */
+/* Visits the items that are nearer than the limit, roughly the nearest first, and some perhaps twice. */
 void extent_tree_search(const struct extent_tree *tree, struct extent_search *search);

@@ -33,8 +33,12 @@ static void sample_crossing(const struct stretch *stretch, const struct crossing
     if (cells < 0.25) return;
     double inset = MIN(0.5, cells / 2);
     double inner = cells - 2 * inset;
-    double spacing = relief_is_level(relief) ? TILE_CELLS : MAX(relief_spacing(relief) / 2, 1);
-    int gaps = (int)ceil(MIN(inner / spacing, 2 * TILE_CELLS));
+    double part = inner / stretch->length;
+    double wanted = relief_is_level(relief)
+                        ? 1
+                        : 2 * relief_gaps_crossed(relief, part * (stretch->to.u - stretch->from.u),
+                                                  part * (stretch->to.v - stretch->from.v));
+    int gaps = (int)ceil(MIN(MIN(wanted, inner), 2 * TILE_CELLS));
     double first = since + inset / stretch->length;
     double step = inner / MAX(gaps, 1) / stretch->length;
     for (int i = 0; i <= gaps; i++) {

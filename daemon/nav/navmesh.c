@@ -60,6 +60,7 @@ void navmesh_index(struct navmesh *navmesh)
         navmesh->largest_area = MAX(navmesh->largest_area, *area);
     }
     extent_tree_build(&navmesh->tree);
+    extent_tree_add_buckets(&navmesh->tree);
 }
 
 void navmesh_free(struct navmesh *navmesh)
@@ -74,5 +75,7 @@ void navmesh_free(struct navmesh *navmesh)
 uint64_t navmesh_bytes(const struct navmesh *navmesh)
 {
     return sizeof *navmesh + LIST_BYTES(navmesh->polygons) + LIST_BYTES(navmesh->reliefs) +
-           LIST_BYTES(navmesh->samples) + LIST_BYTES(navmesh->region_areas) + LIST_BYTES(navmesh->tree.nodes);
+           LIST_BYTES(navmesh->samples) + LIST_BYTES(navmesh->region_areas) +
+           LIST_BYTES(navmesh->tree.nodes) + LIST_BYTES(navmesh->tree.bucket_ends) +
+           LIST_BYTES(navmesh->tree.bucket_leaves);
 }

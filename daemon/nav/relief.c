@@ -23,10 +23,10 @@ double relief_sample(const struct relief *relief, const uint16_t *samples, struc
     return relief->base + relief->step * (near_height + (far_height - near_height) * across);
 }
 
-double relief_spacing(const struct relief *relief)
+double relief_gaps_crossed(const struct relief *relief, double along_u, double along_v)
 {
-    return MIN((double)relief->cells[0] / (relief->samples[0] - 1),
-               (double)relief->cells[1] / (relief->samples[1] - 1));
+    return MAX(fabs(along_u) * (relief->samples[0] - 1) / relief->cells[0],
+               fabs(along_v) * (relief->samples[1] - 1) / relief->cells[1]);
 }
 
 void relief_range(const struct relief *relief, const uint16_t *samples, double *low, double *high)

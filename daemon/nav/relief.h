@@ -32,6 +32,6 @@ static inline double relief_height(const struct relief *relief, const uint16_t *
     return relief_is_level(relief) ? relief->base : relief_sample(relief, samples, spot);
 }
 
-/* How many cells lie between two samples, the shorter way. */
-double relief_spacing(const struct relief *relief);
+/* How many gaps between samples a move of so many cells crosses, along the axis on which that is more. */
+double relief_gaps_crossed(const struct relief *relief, double along_u, double along_v);
 void relief_range(const struct relief *relief, const uint16_t *samples, double *low, double *high);

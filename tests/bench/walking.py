@@ -15,7 +15,7 @@ from walkers import ERRAND, Streets, Walk, create_world
 from workloads import Place
 
 PEER_PATIENCE = 900
-PAIRS_A_REQUEST = 200
+PAIRS_A_REQUEST = 500
 
 
 def coordinates(at: Place) -> str:
