@@ -2,6 +2,7 @@
 
 import itertools
 import math
+from typing import NamedTuple
 
 from ._clock import Clock
 from ._values import Vector
@@ -10,28 +11,50 @@ from .events import Path
 Pose = tuple[Vector, Vector | None]  # a position and a facing
 
 
+class Stretch(NamedTuple):
+    """A straight part of a path, between two world times."""
+    since: float
+    until: float
+    start: Vector
+    velocity: Vector
+    facing: Vector | None
+
+
 class Paths:
     def __init__(self) -> None:
         self.clock = Clock()
         self.up = "z"
         self.last: dict[str, Path] = {}
+        # A game asks in every frame, and mostly finds the NPC on the same stretch as before.
+        self._stretches: dict[str, tuple[Path, Stretch]] = {}
 
     def pose(self, id: str) -> Pose | None:
         path = self.last.get(id)
         if path is None:
             return None
-        left = path.speed * max(self.clock.now() - (path.time or 0), 0)
+        now = self.clock.now()
+        known = self._stretches.get(id)
+        if not known or known[0] is not path or not known[1].since <= now < known[1].until:
+            if len(self._stretches) > 2 * len(self.last):
+                self._stretches.clear()
+            known = self._stretches[id] = path, self._stretch_at(path, now)
+        since, _, (x, y, z), (dx, dy, dz), facing = known[1]
+        seconds = now - since if now > since else 0
+        return (x + dx * seconds, y + dy * seconds, z + dz * seconds), facing
+
+    def _stretch_at(self, path: Path, now: float) -> Stretch:
+        since = path.time or 0
         facing = (path.facing[0], path.facing[1], path.facing[2]) if path.facing else None
         for start, end in itertools.pairwise(path.points):
             x, y, z = end[0] - start[0], end[1] - start[1], end[2] - start[2]
             facing = self._heading(x, y, z) or facing
-            length = math.hypot(x, y, z)
-            if left < length:
-                share = left / length
-                return (start[0] + x * share, start[1] + y * share, start[2] + z * share), facing
-            left -= length
+            seconds = math.hypot(x, y, z) / path.speed
+            if seconds > 0 and now < since + seconds:
+                return Stretch(since, since + seconds, (start[0], start[1], start[2]),
+                               (x / seconds, y / seconds, z / seconds), facing)
+            since += seconds
         x, y, z = path.points[-1]
-        return (x, y, z), facing
+        return Stretch(since, math.inf, (x, y, z), (0, 0, 0), facing)
 
     def _heading(self, x: float, y: float, z: float) -> Vector | None:
         """A direction as seen from above. Straight up a ladder there is none."""
