@@ -248,10 +248,11 @@ bool approach(struct walker *walker, const struct actor *target, double reach, d
                               speed,
                               actor_position(target),
                               walk->purpose == PURPOSE_APPROACH && ref_names(walk->target, target)};
-    /* It does not shuffle away from a target that presses close, unless they are in one another. */
+    /* It does not shuffle away from a player who presses close, and comes as near as a short reach needs. */
     double radius = ground_agent(walker_ground(walker))->agent_radius;
-    if (reach < 4 * radius || gait_is_too_soon(walker) ||
-        vec3_span(walker->position, pursuit.there) > 1.3 * radius)
+    bool is_pressed = actor_is_player(target) &&
+                      (gait_is_too_soon(walker) || vec3_span(walker->position, pursuit.there) > 1.3 * radius);
+    if (is_pressed || (reach < 4 * radius && vec3_span(walker->position, pursuit.there) > reach / 3))
         walker->ignored = target;
     if (is_in_place(&pursuit)) {
         if (!pursuit.is_same || walk->is_blocked)
@@ -259,7 +260,7 @@ bool approach(struct walker *walker, const struct actor *target, double reach, d
         return true;
     }
     bool stands_in_reach = !actor_is_moving(walker->npc) && approach_is_within(walker, target, reach);
-    if ((stands_in_reach && !gait_is_too_soon(walker)) || needs_plan(&pursuit))
+    if (stands_in_reach || needs_plan(&pursuit))
         plan(&pursuit);
     else if (!actor_is_moving(walker->npc))
         gait_stand_facing(walker, pursuit.there);

@@ -77,6 +77,17 @@ bool crowd_is_in_the_way(const struct walker *walker)
     return is_taken(walker, walker->position, 0.95 * separation(walker), 0);
 }
 
+/* A place near the point that is no long walk away. Little can be reached in a straight line from a nook. */
+static bool find_round_corner(const struct walker *walker, const struct place *from, struct vec3 point,
+                              struct place *place)
+{
+    struct ground *ground = walker_ground(walker);
+    double span = vec3_span(from->point, point);
+    return ground_locate(ground, point, span, place) && place->island == from->island &&
+           ground_path(ground, from, place, walker_points(walker)) &&
+           routes_length(walker_points(walker)) <= 3 * span;
+}
+
 bool crowd_find_room(const struct walker *walker, const struct place *wanted, struct place *room)
 {
     enum { CLOSE_TRIES = 6, TRIES = 40 };
@@ -94,8 +105,12 @@ bool crowd_find_room(const struct walker *walker, const struct place *wanted, st
         if (i >= CLOSE_TRIES) radius *= 1.15;
         struct vec3 direction = i < CLOSE_TRIES ? walker_turned(walker, side, i % 2 ? i + 1 : -i)
                                                 : walker_any_direction(walker, (unsigned)i);
-        ground_go_straight(walker_ground(walker), wanted, vec3_plus(wanted->point, direction, radius), room);
+        struct vec3 point = vec3_plus(wanted->point, direction, radius);
+        bool is_clear = ground_go_straight(walker_ground(walker), wanted, point, room);
         if (!is_taken(walker, room->point, gap, foresight)) return true;
+        if (!is_clear && i >= CLOSE_TRIES && find_round_corner(walker, wanted, point, room) &&
+            !is_taken(walker, room->point, gap, foresight))
+            return true;
     }
     return false;
 }
