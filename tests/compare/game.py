@@ -16,13 +16,14 @@ def population(seed: int, random: Random) -> int:
 
 
 class Game:
-    def __init__(self, seed: int, knows_living_rules: bool) -> None:
+    def __init__(self, seed: int, knows_living_rules: bool, knows_walking: bool) -> None:
         self.random = random = Random(seed)
         count = population(seed, random)
         self.names = [random.choice(["a", "B", "wolf ", "é/", "x" * 40]) + str(number)
                       for number in range(count + count // 8 + 3)]
         self.is_living = knows_living_rules and seed % 3 == 2
         self.values = Values(random, count ** 0.5 * random.choice([50, 120, 300]), self.names, self.is_living)
+        self.has_walkers = knows_walking and seed % 7 in (3, 4)
         self.has_crowd = seed % 20 == 10
         self.is_quiet = seed % 4 == 3  # fights would drown out the finer points of selection
         self.founders = self.names[:count]
@@ -63,7 +64,21 @@ class Game:
             rest = rest[75:]
         self.link(rest[:self.random.choice([3, 70]) if len(rest) > 70 else 4])
         spaces = [] if self.has_crowd else [self.values.space()]
+        if self.has_walkers:
+            spaces += self.send_walking(actors)
         return {"spaces": spaces, "actors": actors, "reports": reports, "scan": self.has_crowd}
+
+    def send_walking(self, actors: list[Json]) -> list[Json]:
+        """Has npcd move most of them, and returns spaces with links. One follows its leader through a link,
+        and one goes to arrest that leader."""
+        for actor in actors:
+            actor["moved_by"] = "npcd" if self.chance(0.8) else "game"
+        spot, walker = self.values.point(), {"kind": "npc", "moved_by": "npcd"}
+        actors += [{"id": "thief", "kind": "player", "bounty": 5000, "space": "vault", "position": spot},
+                   {"id": "guard", **walker, "guard": True, "space": "vault", "position": spot, "luck": 1000},
+                   {"id": "dog", **walker, "leader": "thief", "position": spot}]
+        return [{"id": "main", "links": [{"id": "down", "from": spot, "to": spot, "space": "vault"},
+                                         {"id": "jump", "from": self.values.point(), "to": spot}]}]
 
     def link(self, entries: list[Json]) -> list[Json]:
         """Makes a chain of leaders, which may end in a loop."""

@@ -30,7 +30,8 @@ class Play:
     def __init__(self, pair: Pair, seed: int, tally: Tally) -> None:
         self.pair, self.tally = pair, tally
         schemas = parse(pair.old.require(Request("GET", "/v1/openapi.json")))["components"]["schemas"]
-        self.game = Game(seed, "rules" in schemas["Settings"]["properties"])
+        self.game = Game(seed, "rules" in schemas["Settings"]["properties"],
+                         "moved_by" in schemas["ActorFields"]["properties"])
         self.random = self.game.random
         self.updates = 0
         self.removed: set[str] = set()

@@ -15,7 +15,8 @@ def suggestion(text):
     ("sneeking", "sneaking"), ("gaurd", "guard"), ("helth", "health"), ("pos", "position"),
     ("maxHelth", "max_health"), ("warrant", "death_warrant"), ("resist_arrest", "resisting_arrest"),
     ("lead", "leader"), ("stealth", None),
-    ("fow", "fov"), ("hp", None), ("x", None), ("speed", None), ("name", None), ("level", None), ("", None)])
+    ("fow", "fov"), ("hp", None), ("x", None), ("sped", "speed"), ("mana", None),
+    ("name", None), ("level", None), ("", None)])
 def test_a_field_of_an_actor(world, given, meant):
     problem = world.try_update(actors=[{"id": "a", given: 1}]).refused("unknown_field")
     assert suggestion(problem["detail"]) == meant

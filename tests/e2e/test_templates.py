@@ -44,7 +44,7 @@ def refuses(world, update, *problem):
 def other_value(name):
     """One that is not the field's default."""
     special = {"kind": "creature", "package": "travel", "party": "p", "faction": "f",
-               "dispositions": {"a": 1}, "view_range": 900, "fov": 90}
+               "dispositions": {"a": 1}, "view_range": 900, "fov": 90, "moved_by": "npcd"}
     default = contract.defaults("ActorFields").get(name)
     return special[name] if name in special else not default if isinstance(default, bool) else default + 1.5
 

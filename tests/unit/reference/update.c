@@ -68,8 +68,10 @@ static union value default_of(const struct model *model, const struct sheet *is,
     if (index == ACTOR_HOME) return (union value){.vector = is->position};
     if (index == ACTOR_HEIGHT) return (union value){.number = 120 / term_scale(model)};
     if (index == ACTOR_REACH) return (union value){.number = 128 / term_scale(model)};
-    if (!term_living(model)) return actor_field(index)->initial;
     double metre = model->settings.units_per_metre;
+    if (index == ACTOR_SPEED) return (union value){.number = 1.4 * metre};
+    if (index == ACTOR_RUN_SPEED) return (union value){.number = 4.5 * metre};
+    if (!term_living(model)) return actor_field(index)->initial;
     if (index == ACTOR_VIEW_RANGE || index == ACTOR_SAFE_DISTANCE) return (union value){.number = 40 * metre};
     if (index == ACTOR_HELP_RANGE) return (union value){.number = 15 * metre};
     if (index == ACTOR_FOV) return (union value){.number = 150};
