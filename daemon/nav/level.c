@@ -4,7 +4,7 @@
 #include "nav/level_format.h"
 
 /* What the tree of rays and the layout take at the least, to refuse a level before they are built. */
-enum { LEAST_TRIANGLE_BYTES = 16, LEAST_POLYGON_BYTES = 150 };
+enum { LEAST_POLYGON_BYTES = 150 };
 
 struct making {
     struct bake *bake;        /* to make it from, */
@@ -38,7 +38,7 @@ static bool open_stored(struct level *level, uint64_t memory, struct error *erro
     level->mesh = contents.mesh;
     level->polygon_count = level->navmesh->polygons.count;
     uint64_t least = level->stored.length + navmesh_bytes(level->navmesh) +
-                     (uint64_t)level->mesh.triangle_count * LEAST_TRIANGLE_BYTES +
+                     (uint64_t)level->mesh.triangle_count * RAY_TREE_TRIANGLE_BYTES +
                      (uint64_t)level->polygon_count * LEAST_POLYGON_BYTES;
     if (!level_check_memory(least, memory, error)) return false;
 

@@ -7,8 +7,8 @@
 
 struct ray_tree;
 
-/* About what a tree takes for each triangle. It takes half as much again while it is being built. */
-#define RAY_TREE_TRIANGLE_BYTES 72
+/* The least that a tree takes for each triangle. Most take about twice that. */
+#define RAY_TREE_TRIANGLE_BYTES (sizeof(float) * 3 * AXIS_COUNT)
 
 /* Puts the tree in `*tree` before it is fully built, so that its owner can destroy it if memory runs out. The
  * mesh is not kept. */

@@ -7,7 +7,7 @@
 bool crowd_is_in_the_way(const struct walker *walker);
 
 /* A free place at or near `wanted`, where nobody stands and nobody close by is heading. Returns false if it
- * finds none. */
+ * finds none. It overwrites walker_points(). */
 bool crowd_find_room(const struct walker *walker, const struct place *wanted, struct place *room);
 
 /* The same on a ring round a target that is expected at `centre`, within `reach` of it and as near as may be
