@@ -66,12 +66,13 @@ static struct refuge find_refuge(const struct walker *walker, const struct dash 
     point = refuge.place.point;
     double least = walker_metres(walker, LEAST_GAIN);
     double gain = vec3_span(point, danger) - vec3_span(walker->position, danger);
-    if (!dash->hides && !dash->paces)
-        refuge.merit = gain >= least ? gain : 0;
-    else if (vec3_span(point, walker->position) >= least && (dash->paces || is_hidden(walker, point, danger)))
-        refuge.merit = length + gain;
+    double span = vec3_span(point, walker->position);
+    if (dash->paces)
+        refuge.merit = span >= least ? span + gain / 2 : 0;
+    else if (dash->hides)
+        refuge.merit = span >= least && is_hidden(walker, point, danger) ? length + gain : 0;
     else
-        refuge.merit = 0;
+        refuge.merit = gain >= least ? gain : 0;
     if (!leash_allows(walker->npc, point)) refuge.merit /= 4;
     return refuge;
 }
