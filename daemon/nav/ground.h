@@ -32,6 +32,10 @@ const struct bake_options *ground_agent(const struct ground *ground);
  * door stands on it. A point that is only just inside a solid comes out of it. */
 bool ground_locate(struct ground *ground, struct vec3 point, double within, struct place *place);
 
+/* Whether one who is pushed from a point on the ground to another would pass through a wall of the level into
+ * smaller ground that is cut off, which is most likely the inside of a solid. If so, gives where it stops. */
+bool ground_stops_push(struct ground *ground, struct vec3 from, struct vec3 to, struct place *place);
+
 /* Replaces `points` with a short way from one place to the other, both ends included, that keeps within
  * `agent_climb` of the level's triangles all along. If there is none it returns false, and the way ends about
  * as near as one can get. On the flat it keeps to the height of `from`. A crack that is narrower than a cell

@@ -129,6 +129,31 @@ bool ground_locate(struct ground *ground, struct vec3 point, double within, stru
     return true;
 }
 
+static struct finding find_nearest(const struct ground *ground, struct vec3 point)
+{
+    struct locating locating = locating_near(ground, point, INFINITY);
+    return find(&locating);
+}
+
+bool ground_stops_push(struct ground *ground, struct vec3 from, struct vec3 to, struct place *place)
+{
+    if (!ground->level) return false;
+    ground_prepare(ground);
+    struct finding before = find_nearest(ground, from);
+    struct finding after = find_nearest(ground, to);
+    if (after.polygon == NO_POLYGON || after.area >= before.area) return false;
+
+    struct place start = place_of(ground, &before, from);
+    struct vec3 end = place_of(ground, &after, to).point;
+    struct vec3 waist = start.point;
+    waist.along[ground->up] += ground->agent.agent_height / 2;
+    if (end.along[ground->up] > waist.along[ground->up]) return false; /* it is thrown on top */
+    end.along[ground->up] = waist.along[ground->up];
+    if (!ray_tree_blocks(ground->level->rays, waist, end)) return false;
+    ground_go_straight(ground, &start, to, place);
+    return true;
+}
+
 static struct extent island_extent(const struct ground *ground, uint32_t island)
 {
     const struct layout *layout = ground->layout;

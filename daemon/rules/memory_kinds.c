@@ -22,8 +22,8 @@
 
 static const char *const parts[] = {"none", "starter", "aggressor", "victim"};
 static const char *const failures[] = {"out_of_reach", "lost", "fled", "no_path"};
-static const char *const purposes[] = {"none",  "approach",   "back_off", "flee",
-                                       "visit", "look_about", "go_back"};
+static const char *const purposes[] = {"none", "halted", "approach",   "back_off",
+                                       "flee", "visit",  "look_about", "go_back"};
 static const char *const legs[] = {"last", "part", "to_link", "on_link", "aside"};
 
 const struct memory_kind memory_kinds[MEMORY_KIND_COUNT] = {

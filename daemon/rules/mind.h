@@ -186,6 +186,7 @@ struct untold {
 /* What a walker's path is for, and what follows at its end. These numbers are stored. */
 enum purpose {
     PURPOSE_NONE,
+    PURPOSE_HALTED, /* it was put out of action on its way */
     PURPOSE_APPROACH,
     PURPOSE_BACK_OFF,
     PURPOSE_FLEE,

@@ -24,7 +24,7 @@ void change_create(struct world *world, const struct actor_entry *entry)
 {
     struct actor *actor = roster_create(world, entry);
     if (actor_is_dead(actor)) bodies_lay_out(world, actor);
-    walk_changes_note(world, actor, (struct field_mask){{0}});
+    walk_changes_note(world, actor, (struct field_mask){{0}}, false);
     finish_write(world, actor);
 }
 
@@ -88,7 +88,7 @@ static void react(struct world *world, struct actor *actor, struct field_mask ch
     if (traits & PROMPTS_ITSELF) agenda_prompt(&world->agenda, actor);
     if (traits & PROMPTS_WATCHERS) agenda_note(&world->agenda.watched, actor, DUTY_WATCHED);
     space_retag(actor);
-    walk_changes_note(world, actor, changed);
+    walk_changes_note(world, actor, changed, before.in_play);
     finish_write(world, actor);
 }
 
@@ -115,7 +115,7 @@ void change_merge(struct world *world, struct actor *actor, const struct actor_e
     const char *authority_before = names_hold(&world->values.names, actor_name(actor, ACTOR_AUTHORITY));
     struct space *space_before = actor->space;
     struct actor_template *base_before = actor->base;
-    bool was_moving = actor_is_moving(actor);
+    struct whereabouts whereabouts = whereabouts_of(actor);
     struct field_mask changed = actor_write(world, actor, entry);
 
     /* First, even on the way out of a space: the index must know the position before any other use. */
@@ -123,7 +123,7 @@ void change_merge(struct world *world, struct actor *actor, const struct actor_e
     if (actor_has_memory(actor, MEMORY_WALK) &&
         (mask_has(changed, ACTOR_POSITION) || mask_has(changed, ACTOR_FACING) ||
          actor->space != space_before))
-        walk_changes_displace(world, actor, space_before, was_moving, changed);
+        walk_changes_displace(world, actor, whereabouts, changed);
     if (actor->space != space_before) change_space(world, actor, space_before);
     if (mask_has(entry->fields.given, ACTOR_HOME)) agenda_discharge(actor, DUTY_HOME);
     if (actor->base != base_before) {
@@ -183,10 +183,10 @@ void change_release(struct world *world, struct actor *actor)
 
 void change_move(struct world *world, struct actor *actor, struct vec3 position, const struct vec3 *facing)
 {
-    bool was_moving = actor_is_moving(actor);
+    struct whereabouts before = whereabouts_of(actor);
     struct field_mask changed = {{0}};
-    if (!vec3_equal(actor_position(actor), position)) {
-        if (was_moving) mind_forget(world, actor, MEMORY_STRIDE);
+    if (!vec3_equal(before.position, position)) {
+        if (before.is_moving) mind_forget(world, actor, MEMORY_STRIDE);
         actor->spot.position = position;
         point_tree_move(&actor->space->index, &actor->spot);
         changed = mask_of(ACTOR_POSITION);
@@ -199,7 +199,7 @@ void change_move(struct world *world, struct actor *actor, struct vec3 position,
     }
     world_note_fields(world, actor, changed);
     if (actor_has_memory(actor, MEMORY_WALK) && mask_any(changed))
-        walk_changes_displace(world, actor, actor->space, was_moving, changed);
+        walk_changes_displace(world, actor, before, changed);
     if (actor_number(actor, ACTOR_TTL) > 0) mind_set_moment(world, actor, MEMORY_WRITTEN, world->now_ms);
 }
 

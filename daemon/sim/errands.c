@@ -10,6 +10,12 @@ static bool would_enforce(const struct actor *guard, const void *culprit)
     return crime_would_enforce(guard, culprit);
 }
 
+static bool could_be_reached(const struct actor *guard, const void *context)
+{
+    const struct scan *scan = context;
+    return crime_would_enforce(guard, scan->plan.culprit) && !walk_has_given_up_on(scan->npc, guard);
+}
+
 bool errands_can_tell(const struct scan *scan)
 {
     const struct actor *guard = scan->plan.guard;
@@ -25,10 +31,14 @@ void errands_find_guard(struct scan *scan)
     plan->culprit = crimes_culprit_to_report(scan->world, npc);
     if (!plan->culprit) return;
     plan->guard = nearest_one(npc, INFINITY, TAG_ENFORCER, would_enforce, plan->culprit);
+    if (plan->guard && !errands_can_tell(scan) && walk_has_given_up_on(npc, plan->guard)) {
+        struct actor *other = nearest_one(npc, INFINITY, TAG_ENFORCER, could_be_reached, scan);
+        if (other) plan->guard = other;
+    }
 
     struct actor *target = npc->state.target;
     if (!errands_can_tell(scan) && npc->state.action == ACTION_REPORT && scan_has_at_hand(scan, target) &&
-        crime_would_enforce(target, plan->culprit))
+        could_be_reached(target, scan))
         plan->guard = target;
 }
 

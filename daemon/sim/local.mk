@@ -21,6 +21,8 @@ libcore_a_SOURCES += \
 	daemon/sim/last_blows.c daemon/sim/last_blows.h \
 	daemon/sim/levels.c daemon/sim/levels.h \
 	daemon/sim/limits.h \
+	daemon/sim/link_search.c daemon/sim/link_search.h \
+	daemon/sim/links.c daemon/sim/links.h \
 	daemon/sim/mind.c daemon/sim/mind.h \
 	daemon/sim/mind_record.c daemon/sim/mind_record.h \
 	daemon/sim/nearest.c daemon/sim/nearest.h \

@@ -1,8 +1,7 @@
 /* Ways across a space's ground and through its links. */
 #pragma once
 
-#include "nav/ground.h"
-#include "sim/world.h"
+#include "sim/links.h"
 
 /* The answer to a query. Its owner frees `points`. */
 struct route {
@@ -16,18 +15,12 @@ struct route {
 void routes_query(struct world *world, struct space *space, struct vec3 from, struct vec3 to,
                   struct route *route);
 
-/* A place in a space, which need not exist yet: a link may lead into one that is empty and undeclared. */
-struct destination {
-    const char *space;
-    struct place place;
-};
-
 struct destination routes_destination(struct world *world, const char *space, struct vec3 point);
 
 /* The first part of a way: to its end, or to its first link. */
 struct leg_of_route {
-    bool is_complete; /* the whole way is */
-    const struct passage *link;
+    bool is_complete;                /* the whole way is */
+    const struct entrance *entrance; /* of the link, or NULL */
 };
 
 /* Replaces `points` with that part. To a destination in the same space it keeps to that space. If there is no
@@ -39,10 +32,4 @@ struct leg_of_route routes_first_leg(struct world *world, struct space *space, c
 bool routes_exist(struct world *world, struct space *space, const struct place *from,
                   const struct destination *to);
 
-/* Where one comes out of a link of that space. */
-struct destination routes_exit(struct world *world, const struct space *space, const struct passage *link);
-
 double routes_length(const point_list *points);
-
-/* The longest link, in metres, that is climbed or jumped rather than passed in an instant. */
-#define LONGEST_CLIMB 10

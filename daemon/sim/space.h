@@ -4,6 +4,7 @@
 
 #include "base/box_tree.h"
 #include "base/text.h"
+#include "nav/place.h"
 #include "rules/actor.h"
 #include "sim/fittings.h"
 
@@ -28,6 +29,14 @@ enum space_change {
     SPACE_WAYS = SPACE_LEVEL | SPACE_DOOR_SHUT | SPACE_DOOR_OPENED | SPACE_LINKS, /* bear on walking */
 };
 
+/* A link, as it lies on the ground. */
+struct entrance {
+    const struct passage *link;
+    struct place place;
+    struct place exit; /* if that is in the same space */
+    uint64_t search;   /* in the first of an island's: the last that got there */
+};
+
 struct space {
     const char *id;
     struct point_tree index;
@@ -43,12 +52,12 @@ struct space {
     struct map unsaved_fittings[FITTING_KIND_COUNT]; /* the ids of those changed or gone */
 
     /* These follow from the above. */
-    LIST(struct door) doors;        /* by id */
-    LIST(struct passage) passages;  /* by id */
-    struct box_tree door_boxes;     /* in the same order; an open one is absent */
-    LIST(struct box) changed_doors; /* where the update under way has begun or ceased to block sight */
-    struct ground *ground;          /* see space_ground() */
-    LIST(struct place) entrances;   /* of its links, as far as they have been asked for */
+    LIST(struct door) doors;         /* by id */
+    LIST(struct passage) passages;   /* by id */
+    struct box_tree door_boxes;      /* in the same order; an open one is absent */
+    LIST(struct box) changed_doors;  /* where the update under way has begun or ceased to block sight */
+    struct ground *ground;           /* see space_ground() */
+    LIST(struct entrance) entrances; /* by island; none until asked for (see links.h) */
     bool has_ground;
     uint64_t ground_bytes;
 };

@@ -41,12 +41,47 @@ bool approach_is_within(const struct walker *walker, const struct actor *target,
     return could_strike(walker, target, walker->position, actor_position(target), reach);
 }
 
+/* A place on the walker's island from which it could shoot the target, and the nearest of those that are
+ * about as far from it. The directions are fixed, so that it finds one or none from wherever it looks. */
+static bool find_vantage(struct walker *walker, const struct actor *target, double reach,
+                         struct place *vantage)
+{
+    static const double shares[] = {STANCE, 0.95, 0.5};
+    if (reach <= walker_metres(walker, LONGEST_MELEE) || !walker_place(walker)) return false;
+    struct vec3 there = actor_position(target);
+    struct vec3 foot = there;
+    enum axis up = walker->world->settings.up_axis;
+    foot.along[up] = walker->position.along[up];
+    double rise = vec3_span(foot, there);
+    double least = INFINITY;
+    for (size_t ring = 0; ring < COUNT_OF(shares) && least == INFINITY; ring++) {
+        double span = shares[ring] * reach;
+        for (int twelfths = 0; twelfths < 12 && span > rise; twelfths++) {
+            struct vec3 point = vec3_plus(foot, walker_turned(walker, vec3(1, 0, 0), twelfths),
+                                          sqrt(span * span - rise * rise));
+            struct place place;
+            if (!ground_locate(walker_ground(walker), point, reach, &place) ||
+                place.island != walker->here.island || vec3_span(walker->position, place.point) >= least ||
+                !leash_allows(walker->npc, place.point) ||
+                !could_strike(walker, target, place.point, there, reach))
+                continue;
+            least = vec3_span(walker->position, place.point);
+            *vantage = place;
+        }
+    }
+    return least < INFINITY;
+}
+
 bool approach_is_possible(struct walker *walker, const struct actor *target, double reach)
 {
     struct vec3 there = actor_position(target);
     struct destination to = routes_destination(walker->world, target->space->id, there);
-    return could_strike(walker, target, to.place.point, there, reach) && walker_place(walker) &&
-           routes_exist(walker->world, target->space, &walker->here, &to);
+    enum axis up = walker->world->settings.up_axis;
+    if (!target->space->level) to.place.point.along[up] = walker->position.along[up];
+    struct place vantage;
+    return (could_strike(walker, target, to.place.point, there, reach) && walker_place(walker) &&
+            routes_exist(walker->world, target->space, &walker->here, &to)) ||
+           find_vantage(walker, target, reach, &vantage);
 }
 
 /* From where the walker expected it to be by now. */
@@ -155,6 +190,21 @@ static bool stop_in_reach(const struct pursuit *pursuit, struct vec3 expected)
     return false;
 }
 
+/* Plans for one that would be too close under its target, or behind something, at the end of the way there.
+ */
+static bool head_for_vantage(const struct pursuit *pursuit)
+{
+    struct walker *walker = pursuit->walker;
+    struct place vantage;
+    if (!find_vantage(walker, pursuit->target, pursuit->reach, &vantage)) return false;
+    struct place room;
+    if (crowd_find_room(walker, &vantage, &room) &&
+        could_strike(walker, pursuit->target, room.point, pursuit->there, pursuit->reach))
+        vantage = room;
+    ground_path(walker_ground(walker), &walker->here, &vantage, walker_points(walker));
+    return true;
+}
+
 static bool head_for(struct walker *walker, struct vec3 point, double within)
 {
     struct place end;
@@ -226,17 +276,17 @@ static void plan(const struct pursuit *pursuit)
 
     struct leg_of_route leg;
     if (!travel_plan(walker, &to, pursuit->speed, &leg)) return;
-    bool gets_in_reach = !leg.link && stop_in_reach(pursuit, expected);
+    bool gets_in_reach = !leg.entrance && (stop_in_reach(pursuit, expected) || head_for_vantage(pursuit));
     bool circles = gets_in_reach && leg.is_complete && is_melee &&
                    is_on_ground(pursuit, &to.place, expected) && spread_out(pursuit, &to.place);
-    gait_note(walker, PURPOSE_APPROACH, pursuit->target, pursuit->there, !leg.link && !gets_in_reach);
+    gait_note(walker, PURPOSE_APPROACH, pursuit->target, pursuit->there, !leg.entrance && !gets_in_reach);
     struct walk *walk = mind_revise(walker->world, walker->npc, MEMORY_WALK);
     walk->lead = walk_round(walker->world, vec3_minus(expected, pursuit->there));
     walk->lead_ms = lead_ms;
     if (circles)
         gait_set_out(walker, actor_number(walker->npc, ACTOR_SPEED), LEG_ASIDE);
     else
-        gait_set_out(walker, pursuit->speed, leg.link ? LEG_TO_LINK : LEG_LAST);
+        gait_set_out(walker, pursuit->speed, leg.entrance ? LEG_TO_LINK : LEG_LAST);
 }
 
 bool approach(struct walker *walker, const struct actor *target, double reach, double speed)

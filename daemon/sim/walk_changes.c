@@ -1,8 +1,22 @@
 #include "sim/walk_changes.h"
 
+#include "sim/links.h"
 #include "sim/mind.h"
 #include "sim/terrain.h"
 #include "sim/walk_path.h"
+
+#define LONGEST_PUSH 3 /* metres; a longer move is a teleport */
+
+static void put_at(struct world *world, struct actor *npc, const struct place *place)
+{
+    struct vec3 position = actor_position(npc);
+    if (vec3_span(place->point, position) < world_metres(world, 0.001)) return;
+    walk_path_drop(world, npc, npc->space, walk_round(world, place->point));
+    agenda_check_attacks(&world->agenda, npc);
+    if (!vec3_equal(npc->home, position)) return;
+    npc->home = actor_position(npc);
+    world_note_fields(world, npc, mask_of(ACTOR_HOME));
+}
 
 static void unsettle(struct world *world, struct actor *npc, struct space *from, bool keeps_purpose)
 {
@@ -14,10 +28,22 @@ static void unsettle(struct world *world, struct actor *npc, struct space *from,
     agenda_note(&world->agenda.unplaced, npc, DUTY_PLACE);
 }
 
-void walk_changes_displace(struct world *world, struct actor *npc, struct space *from, bool was_moving,
+/* A game that knocks an NPC back need not look where the walls are. */
+static void stop_at_wall(struct world *world, struct actor *npc, struct vec3 before)
+{
+    struct vec3 position = actor_position(npc);
+    struct place place;
+    if (vec3_span(before, position) <= world_metres(world, LONGEST_PUSH) &&
+        ground_stops_push(space_ground(world, npc->space), before, position, &place))
+        put_at(world, npc, &place);
+}
+
+void walk_changes_displace(struct world *world, struct actor *npc, struct whereabouts before,
                            struct field_mask changed)
 {
-    unsettle(world, npc, from, was_moving && from == npc->space);
+    struct space *from = before.space;
+    unsettle(world, npc, from, before.is_moving && from == npc->space);
+    if (from == npc->space && mask_has(changed, ACTOR_POSITION)) stop_at_wall(world, npc, before.position);
     if (mask_has(changed, ACTOR_FACING))
         ((struct walk *)mind_revise(world, npc, MEMORY_WALK))->post_facing = npc->facing;
     if (from == npc->space) return;
@@ -41,23 +67,32 @@ static void hand_over_to_game(struct world *world, struct actor *npc)
     mind_forget(world, npc, MEMORY_ABROAD);
 }
 
-/* Changes that take it out of action prompt a scan, and so need no place here. */
-static bool bears_on_steering(struct field_mask changed)
+/* Each may leave it able to go on, or to step out of someone's way. */
+static bool bears_on_moving(struct field_mask changed)
 {
     return mask_has(changed, ACTOR_SPEED) || mask_has(changed, ACTOR_RUN_SPEED) ||
-           mask_has(changed, ACTOR_HOME);
+           mask_has(changed, ACTOR_INCAPACITATED) || mask_has(changed, ACTOR_ASLEEP);
 }
 
-void walk_changes_note(struct world *world, struct actor *actor, struct field_mask changed)
+static void note_home(struct world *world, struct actor *npc)
+{
+    mind_forget(world, npc, MEMORY_ABROAD);
+    agenda_steer(&world->agenda, npc);
+    if (walk_of(npc)->purpose != PURPOSE_GO_BACK || !actor_is_moving(npc)) return;
+    ((struct walk *)mind_revise(world, npc, MEMORY_WALK))->goal = npc->home;
+    agenda_plan(&world->agenda, npc);
+}
+
+void walk_changes_note(struct world *world, struct actor *actor, struct field_mask changed, bool was_in_play)
 {
     bool was_walker = actor_has_memory(actor, MEMORY_WALK);
     if (!actor_is_walker(actor)) {
         if (was_walker) hand_over_to_game(world, actor);
     } else if (!was_walker) {
         agenda_note(&world->agenda.unplaced, actor, DUTY_PLACE);
-    } else if (bears_on_steering(changed)) {
-        if (mask_has(changed, ACTOR_HOME)) mind_forget(world, actor, MEMORY_ABROAD);
-        agenda_steer(&world->agenda, actor);
+    } else {
+        if (mask_has(changed, ACTOR_HOME)) note_home(world, actor);
+        if (bears_on_moving(changed) || actor->in_play != was_in_play) agenda_plan(&world->agenda, actor);
     }
 }
 
@@ -66,16 +101,9 @@ void walk_changes_place(struct world *world, struct actor *npc)
     if (!actor_has_memory(npc, MEMORY_WALK))
         ((struct walk *)mind_revise(world, npc, MEMORY_WALK))->post_facing = npc->facing;
     world->has_had_walkers = true;
-    struct vec3 position = actor_position(npc);
     struct place place;
-    if (!ground_locate(space_ground(world, npc->space), position, INFINITY, &place) ||
-        vec3_span(place.point, position) < world_metres(world, 0.001))
-        return;
-    walk_path_drop(world, npc, npc->space, walk_round(world, place.point));
-    agenda_check_attacks(&world->agenda, npc);
-    if (!vec3_equal(npc->home, position)) return;
-    npc->home = actor_position(npc);
-    world_note_fields(world, npc, mask_of(ACTOR_HOME));
+    if (ground_locate(space_ground(world, npc->space), actor_position(npc), INFINITY, &place))
+        put_at(world, npc, &place);
 }
 
 void walk_changes_settle(struct world *world)
@@ -133,13 +161,22 @@ struct box walk_changes_enclose_doors(const struct space *space)
     return all;
 }
 
+/* Whether it stands in a shut door, or one lies across the link that it is on. */
+static bool is_caught(struct world *world, const struct actor *npc)
+{
+    struct vec3 position = actor_position(npc);
+    struct vec3 corner;
+    return ground_is_barred(space_ground(world, npc->space), position, position) ||
+           (walk_of(npc)->leg == LEG_ON_LINK && actor_is_moving(npc) &&
+            links_crossing(world, npc->space, position, walk_path_end(npc), &corner) == CROSSING_SHUT);
+}
+
 static void note_ground(struct world *world, struct actor *npc, unsigned changes, const struct box *doors)
 {
     const struct ground *ground = space_ground(world, npc->space);
-    struct vec3 position = actor_position(npc);
     bool has_shut = changes & SPACE_DOOR_SHUT;
     bool has_opened = changes & (SPACE_DOOR_OPENED | SPACE_LINKS);
-    if (changes & SPACE_LEVEL || (has_shut && ground_is_barred(ground, position, position))) {
+    if (changes & SPACE_LEVEL || (has_shut && is_caught(world, npc))) {
         unsettle(world, npc, npc->space, actor_is_moving(npc));
     } else if ((actor_is_moving(npc) && (changes & SPACE_LINKS || (has_shut && is_barred(ground, npc)))) ||
                (has_opened && could_gain(npc, doors))) {

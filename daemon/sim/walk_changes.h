@@ -3,13 +3,24 @@
 
 #include "sim/world.h"
 
-/* For a walker to which the game has given another position, facing or space. `from` is the space in whose
- * index it is. */
-void walk_changes_displace(struct world *world, struct actor *npc, struct space *from, bool was_moving,
+/* Where an actor was before a change. The space is the one in whose index it is. */
+struct whereabouts {
+    struct space *space;
+    struct vec3 position;
+    bool is_moving;
+};
+
+static inline struct whereabouts whereabouts_of(const struct actor *actor)
+{
+    return (struct whereabouts){actor->space, actor_position(actor), actor_is_moving(actor)};
+}
+
+/* For a walker to which the game has given another position, facing or space. */
+void walk_changes_displace(struct world *world, struct actor *npc, struct whereabouts before,
                            struct field_mask changed);
 
 /* For any actor that is new, or whose fields have changed. */
-void walk_changes_note(struct world *world, struct actor *actor, struct field_mask changed);
+void walk_changes_note(struct world *world, struct actor *actor, struct field_mask changed, bool was_in_play);
 
 /* Has a walker emit a path at this instant, for a game that has only now begun to hear of it. */
 void walk_changes_repeat_path(struct world *world, struct actor *actor);

@@ -96,7 +96,8 @@ static bool needs_path(const struct actor *npc)
 
 bool gait_is_stopping(const struct walker *walker)
 {
-    return needs_path(walker->npc) || walk_of(walker->npc)->stopped_ms == walker->world->now_ms;
+    return walker->must_plan || needs_path(walker->npc) ||
+           walk_of(walker->npc)->stopped_ms == walker->world->now_ms;
 }
 
 void gait_halt(struct walker *walker)

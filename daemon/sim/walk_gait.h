@@ -22,5 +22,5 @@ void gait_stand_facing(struct walker *walker, struct vec3 point);
 /* Has it stand just where and as it is. */
 void gait_halt(struct walker *walker);
 
-/* Whether it is stopping at this instant, or has only just been put there. */
+/* Whether it is stopping at this instant, or has only just been put there or become able to move. */
 bool gait_is_stopping(const struct walker *walker);

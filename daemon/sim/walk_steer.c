@@ -228,6 +228,16 @@ static void carry_out(struct walker *walker)
     note_arrival(walker, action == ACTION_UPHOLD_LAW ? target : NULL);
 }
 
+/* For one that is out of action. */
+static void drop_out(struct walker *walker)
+{
+    struct actor *npc = walker->npc;
+    if (actor_is_moving(npc) && walk_of(npc)->purpose != PURPOSE_NONE)
+        gait_note(walker, PURPOSE_HALTED, NULL, walker->position, false);
+    if (actor_is_moving(npc) && walk_of(npc)->leg == LEG_ON_LINK) walk_changes_place(walker->world, npc);
+    gait_halt(walker);
+}
+
 static struct walker walker_of(struct world *world, struct actor *npc)
 {
     return (struct walker){world, npc, .position = actor_position(npc)};
@@ -244,8 +254,7 @@ void steer(struct world *world, struct actor *npc, bool must_plan)
     walker.must_plan = must_plan || has_ended_leg || !actor_has_memory(npc, MEMORY_PATH);
 
     if (!actor_is_in_action(npc)) {
-        if (actor_is_moving(npc)) gait_note(&walker, PURPOSE_NONE, NULL, walker.position, false);
-        gait_halt(&walker);
+        drop_out(&walker);
     } else if (leg != LEG_ON_LINK || !actor_is_moving(npc)) {
         carry_out(&walker);
     }

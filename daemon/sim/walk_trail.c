@@ -25,9 +25,11 @@ static const struct passage *find_link(struct world *world, const struct actor *
         !ground_locate(space_ground(world, npc->space), position, INFINITY, &here))
         return NULL;
     struct destination to = routes_destination(world, target->space->id, actor_position(target));
-    const struct passage *link = routes_first_leg(world, npc->space, &here, &to, &world->routes.way).link;
-    if (!link || distance_between(position, link->from, &world->settings) > world->settings.scan_range)
-        return NULL;
+    const struct entrance *entrance =
+        routes_first_leg(world, npc->space, &here, &to, &world->routes.way).entrance;
+    if (!entrance) return NULL;
+    const struct passage *link = entrance->link;
+    if (distance_between(position, link->from, &world->settings) > world->settings.scan_range) return NULL;
     return leash_allows(npc, link->from) ? link : NULL;
 }
 

@@ -13,14 +13,16 @@
  */
 static void settle_home(struct world *world, struct actor *npc, const struct abroad *left)
 {
-    if (*actor_name(npc, ACTOR_LEADER)) return;
-    if (!actor_has_memory(npc, MEMORY_ABROAD))
+    bool has_leader = *actor_name(npc, ACTOR_LEADER);
+    if (!actor_has_memory(npc, MEMORY_ABROAD)) {
+        if (has_leader) return;
         *(struct abroad *)mind_revise(world, npc, MEMORY_ABROAD) = *left;
+    }
     const struct abroad *abroad = actor_recall(npc, MEMORY_ABROAD);
     if (strcmp(abroad->space, npc->space->id) != 0) return;
     npc->home = abroad->home;
     mind_forget(world, npc, MEMORY_ABROAD);
-    if (actor_has_memory(npc, MEMORY_TRAIL)) return;
+    if (has_leader || actor_has_memory(npc, MEMORY_TRAIL)) return;
     *(struct lead *)mind_revise(world, npc, MEMORY_LEAD) =
         lead_back(npc, npc->home, &world->settings, world->now_ms);
 }
@@ -37,29 +39,25 @@ static void enter(struct world *world, struct actor *npc, const struct destinati
     if (actor_has_memory(npc, MEMORY_TRAIL)) trail_go_on(world, npc);
 }
 
-static bool can_be_climbed(const struct walker *walker, struct vec3 to)
-{
-    struct vec3 rise = vec3(0, 0, 0);
-    rise.along[walker->world->settings.up_axis] = ground_agent(walker_ground(walker))->agent_height;
-    return vec3_span(walker->position, to) <= walker_metres(walker, LONGEST_CLIMB) &&
-           !terrain_blocks(walker->npc->space, vec3_plus(walker->position, rise, 1), vec3_plus(to, rise, 1));
-}
-
 /* Returns false if the walker is on its way or in another space, and true if it is at the far end already. */
-static bool take_link(struct walker *walker, const struct passage *link, double speed)
+static bool take_link(struct walker *walker, const struct entrance *entrance, double speed)
 {
     struct world *world = walker->world;
     struct actor *npc = walker->npc;
-    struct destination exit = routes_exit(world, npc->space, link);
+    struct destination exit = links_exit(world, npc->space, entrance);
     ((struct walk *)mind_revise(world, npc, MEMORY_WALK))->leg = LEG_LAST;
     if (strcmp(exit.space, npc->space->id) != 0) {
         enter(world, npc, &exit);
         return false;
     }
-    if (can_be_climbed(walker, exit.place.point)) {
+    struct vec3 corner;
+    enum crossing_kind crossing =
+        links_crossing(world, npc->space, entrance->place.point, exit.place.point, &corner);
+    if (crossing != CROSSING_INSTANT) {
         point_list *points = walker_points(walker);
         points->count = 0;
         LIST_PUSH(*points, walker->position);
+        if (crossing == CROSSING_BENT) LIST_PUSH(*points, corner);
         LIST_PUSH(*points, exit.place.point);
         gait_set_out(walker, speed, LEG_ON_LINK);
         return false;
@@ -83,9 +81,9 @@ bool travel_plan(struct walker *walker, const struct destination *to, double spe
     /* Some time passes before each link, so that no ring of them holds up the clock. */
     bool has_walked_there =
         walk_of(npc)->leg == LEG_TO_LINK && walk_of(npc)->planned_ms < walker->world->now_ms;
-    if (!leg->link || !has_walked_there || routes_length(points) > walker_metres(walker, AT_LINK))
+    if (!leg->entrance || !has_walked_there || routes_length(points) > walker_metres(walker, AT_LINK))
         return true;
-    return take_link(walker, leg->link, speed) && travel_plan(walker, to, speed, leg);
+    return take_link(walker, leg->entrance, speed) && travel_plan(walker, to, speed, leg);
 }
 
 static bool is_under_way(const struct walker *walker, double speed, enum purpose purpose)
@@ -103,7 +101,7 @@ static void set_out(struct walker *walker, const struct destination *to, struct 
     struct leg_of_route leg;
     if (!travel_plan(walker, to, speed, &leg)) return;
     gait_note(walker, purpose, NULL, goal, !leg.is_complete);
-    gait_set_out(walker, speed, leg.link ? LEG_TO_LINK : LEG_LAST);
+    gait_set_out(walker, speed, leg.entrance ? LEG_TO_LINK : LEG_LAST);
 }
 
 void travel_to(struct walker *walker, struct vec3 point, double speed, enum purpose purpose)

@@ -90,23 +90,18 @@ struct last_blows {
     actor_list witnesses;
 };
 
-/* See routes.c. */
+/* See routes.c and link_search.c. */
 
 struct hop {
     struct space *space;
-    uint32_t link;  /* its place among that space's */
+    const struct entrance *entrance;
     uint32_t other; /* the hop before it; and once the way is known, the hop after it */
     double cost;    /* of the way to its far end */
-    bool is_done;
-};
-
-struct island_of_space {
-    const struct space *space;
-    uint32_t island;
 };
 
 struct route_room {
     LIST(struct hop) hops;
-    LIST(struct island_of_space) islands;
+    LIST(uint32_t) open_hops;
+    uint64_t searches; /* so far */
     point_list way, leg, detour;
 };

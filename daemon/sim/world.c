@@ -19,7 +19,7 @@ static void free_workspace(struct world *world)
     LIST_FREE(world->scan.players);
     LIST_FREE(world->scan.ranking);
     LIST_FREE(world->routes.hops);
-    LIST_FREE(world->routes.islands);
+    LIST_FREE(world->routes.open_hops);
     LIST_FREE(world->routes.way);
     LIST_FREE(world->routes.leg);
     LIST_FREE(world->routes.detour);

@@ -76,6 +76,11 @@ def two_rooms():
 
 
 GATE = {"id": "gate", "min": [9.8, 14, 0], "max": [10.2, 16, 3]}
+PERCH = yard().block(12, 8, 18, 14, top=3)
+LADDER = {"id": "ladder", "from": [11.3, 11, 0], "to": [12.8, 11, 3]}
+CELLAR = [{"id": "main", "links": [{"id": "down", "from": [18, 2, 0], "to": [1, 1, 0], "space": "cellar"}]},
+          {"id": "cellar", "level": "keep",
+           "links": [{"id": "up", "from": [1, 3, 0], "to": [17, 2, 0], "space": "main"}]}]
 
 
 def tiled(count):

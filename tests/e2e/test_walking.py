@@ -199,3 +199,52 @@ def test_a_new_holder_is_told_its_path(game):
     heard = game.world.history(authority="default", type="path")
     assert [(event["actor"], event["points"][0]) for event in heard] == [("cook", [0, 99, 0]),
                                                                          ("wolf", [4.5, 0, 0])]
+
+
+HINDRANCES = [({"incapacitated": True}, {"incapacitated": False}), ({"asleep": True}, {"asleep": False}),
+              ({"suspended": True}, {"suspended": False}), ({"health": 0}, {"health": 50}),
+              ({"speed": 0, "run_speed": 0}, {"speed": 1.4, "run_speed": 4.5})]
+
+
+def start_strolling_home(game):
+    game.update(actors=[wolf(), player("hero", (30, 0, 0))], scan=True)
+    game.run(7)
+    game.update(remove=["hero"])
+    game.update(step=15)
+    assert not game.stands("wolf") and game.position("wolf")[0] > 10
+
+
+@pytest.mark.parametrize("hindrance, relief", HINDRANCES)
+def test_one_who_is_held_up_on_its_way_home_goes_on(game, hindrance, relief):
+    start_strolling_home(game)
+    game.update(actors=[{"id": "wolf", **hindrance}])
+    game.update(step=2)
+    assert game.stands("wolf")
+    game.update(actors=[{"id": "wolf", **relief}])
+    game.update(step=40)
+    assert game.position("wolf") == [0, 0, 0]
+
+
+@pytest.mark.parametrize("hindrance, relief", HINDRANCES)
+def test_those_on_one_spot_make_room_once_they_can_move(game, hindrance, relief):
+    game.update(actors=[walker(name, **hindrance) for name in "abc"])
+    game.update(step=3)
+    game.update(actors=[{"id": name, **relief} for name in "abc"])
+    game.update(step=5)
+    assert least_gap(game, "abc") > 0.75
+
+
+def test_one_on_its_way_home_turns_to_a_new_one(game):
+    start_strolling_home(game)
+    game.update(actors=[{"id": "wolf", "home": [20, 20, 0]}])
+    game.update(step=40)
+    assert game.position("wolf") == [20, 20, 0]
+
+
+def test_it_gives_up_once_on_one_who_is_too_high_over_open_ground(game):
+    game.update(actors=[wolf(), player("hero", (10, 0, 3))], scan=True)
+    game.update(step=60)
+    assert game.actions("wolf").count("fight") == len(game.of("wolf", "reset")) == 1
+    game.update(moves=move("hero", 10, 0, 0))
+    game.update(step=5)
+    assert game.of("wolf", "attack")

@@ -7,16 +7,11 @@ import pytest
 from pytest import approx
 
 from harness import move, pick, player, without_cursors
-from levels import GATE, METRES, Level, put_level, two_rooms, yard
+from levels import CELLAR, GATE, LADDER, METRES, PERCH, Level, put_level, two_rooms, yard
 from playback import Playback, walker, wolf
 from replays import assert_replays
 
 LIVING = {"rules": "living"}
-PERCH = yard().block(12, 8, 18, 14, top=3)
-LADDER = {"id": "ladder", "from": [11.3, 11, 0], "to": [12.8, 11, 3]}
-CELLAR = [{"id": "main", "links": [{"id": "down", "from": [18, 2, 0], "to": [1, 1, 0], "space": "cellar"}]},
-          {"id": "cellar", "level": "keep",
-           "links": [{"id": "up", "from": [1, 3, 0], "to": [17, 2, 0], "space": "main"}]}]
 
 
 @pytest.fixture
@@ -121,7 +116,7 @@ def test_it_gives_up_on_one_whom_no_path_reaches_until_one_does(game, rules):
     game.update(spaces=[{"id": "main", "links": [LADDER]}])
     game.run(6)
     assert game.of("wolf", "attack") and game.position("wolf")[2] == approx(3, abs=0.01)
-    assert [approx(LADDER["from"], abs=0.3), approx(LADDER["to"], abs=0.3)] in [
+    assert [LADDER["from"], [11.45, 11, 3], LADDER["to"]] in [
         event["points"] for event in game.of("wolf", "path")]
 
 
@@ -133,58 +128,34 @@ def test_an_archer_needs_no_path_to_one_in_range(game):
     assert game.actions("wolf") == ["fight"] and len(game.of("wolf", "attack")) > 3
 
 
-def test_links_are_one_way_and_queries_take_them(game):
-    put_level(game.world, PERCH)
-    game.update(spaces=[{"id": "main", "links": [LADDER]}])
-    low, high = [3, 11, 0], [16, 11, 3]
-    paths = [{"from": low, "to": high}, {"from": high, "to": low}]
-    up, down = game.world.post("/queries", {"paths": paths}).expect(200)["paths"]
-    assert up["complete"] and up["length"] == approx(8.3 + math.hypot(1.5, 3) + 3.2, abs=0.3)
-    assert not down["complete"] and down["points"][-1][2] == approx(3, abs=0.01)
+def test_an_archer_finds_a_place_from_which_it_sees_over_a_ledge(game):
+    put_level(game.world, Level().floor(0, 0, 60, 20).block(30, 5, 40, 15, top=6))
+    game.update(actors=[wolf(position=(5, 10, 0), ranged=True, reach=15), player("hero", (32, 10, 6))],
+                reports=[engage("wolf", "hero")])
+    game.run(20)
+    assert game.actions("wolf")[-1] == "fight" and not game.of("wolf", "reset")
+    assert game.stands("wolf") and len(game.of("wolf", "attack")) > 5
 
 
-def test_a_teleport_is_taken_only_where_it_is_shorter(game):
-    portal = {"id": "portal", "from": [5, 0, 0], "to": [200, 0, 0]}
-    game.update(spaces=[{"id": "main", "links": [portal]}], scan=True,
-                actors=[walker("far", home=[210, 0, 0], leash=1),
-                        walker("near", (0, 3, 0), home=[30, 3, 0], leash=1)])
-    game.run(7)
-    assert [event["points"] for event in game.of("far", "path")[:2]] == [
-        [[0, 0, 0], [5, 0, 0]], [[200, 0, 0], [210, 0, 0]]]
-    assert len(game.of("near", "path")) == 1 and game.position("near") == [30, 3, 0]
+@pytest.mark.parametrize("push, end", [((10.5, 8, 0), (9.5, 8, 0)), ((11, 9.5, 0), (9.5, 8.4, 0)),
+                                       ((10.8, 8, 1.5), (10.8, 8, 1.5)), ((13, 8, 0), (13, 8, 0))])
+def test_a_knock_back_stops_at_a_solid_but_a_throw_or_a_teleport_does_not(game, push, end):
+    put_level(game.world, yard().block(10, 5, 16, 11, top=1.5 if push[2] else 3))
+    game.update(actors=[walker("cook", (9.2, 8, 0))])
+    game.update(moves=move("cook", *push))
+    assert game.position("cook") == approx(end, abs=0.25)
 
 
-@pytest.mark.parametrize("rules", ["classic", "living"])
-def test_a_chase_carries_on_into_another_space_and_it_finds_its_way_home(game, rules):
-    put_level(game.world, yard())
-    game.update(settings={"rules": rules}, spaces=CELLAR, scan=True,
-                actors=[wolf(position=(3, 2, 0)), player("hero", (17, 2, 0))])
-    game.run(1)
-    game.update(actors=[{"id": "hero", "space": "cellar", "position": [6, 6, 0]}])
-    game.run(7)
-    assert [pick(event, "space", "previous", "point") for event in game.of("wolf", "entered")] == [
-        ("cellar", "main", approx([1, 1, 0], abs=0.01))]
-    assert game.actions("wolf") == ["fight", "search", "fight"]
-    assert game.of("wolf", "attack")[0]["space"] == "cellar"
-
-    game.update(remove=["hero"])
+def test_a_witness_who_can_not_get_to_one_guard_tells_another(game):
+    put_level(game.world, Level().floor(-10, 0, 70, 20).block(9.8, 0, 10.2, 20))
+    game.update(actors=[walker("cook", (18, 10, 0), alarm=100), player("thief", (20, 10, 0)),
+                        walker("near", (-8, 10, 0), guard=True, fov=1, facing=[-1, 0, 0]),
+                        walker("far", (68, 10, 0), guard=True, fov=1, facing=[1, 0, 0])],
+                reports=[{"type": "crime", "actor": "thief", "crime": "theft"}])
     game.run(25)
-    assert pick(game.world.actor("wolf"), "space", "position", "home") == (
-        "main", approx([3, 2, 0], abs=0.01), [3, 2, 0])
-
-
-def test_a_guard_and_a_follower_go_through_too_but_none_without_a_link(game):
-    put_level(game.world, yard())
-    game.update(spaces=CELLAR, scan=True, actors=[walker("guard", (3, 2, 0), guard=True),
-                                                  walker("dog", (15, 5, 0), leader="thief"),
-                                                  player("thief", (17, 2, 0), bounty=1500)])
-    game.update(actors=[{"id": "thief", "space": "cellar", "position": [9, 9, 0]}])
-    game.run(9)
-    assert game.of("guard", "arrived")[0]["space"] == "cellar"
-    assert math.dist(game.position("dog"), (9, 9, 0)) <= 4 and game.of("dog", "entered")
-    game.update(actors=[{"id": "thief", "space": "moon"}])
-    game.run(5)
-    assert game.world.actor("dog")["space"] == "cellar" and game.actions("guard")[-1] != "search"
+    assert [event["target"] for event in game.of("cook", "action") if event["action"] == "report"] == [
+        "near", "far"]
+    assert game.of("far", "crime") and not game.of("near", "crime")
 
 
 def test_one_who_is_cornered_breaks_out_only_at_the_last(game):
