@@ -4,6 +4,7 @@
 #include "api/archive/memory_json.h"
 #include "api/json/decode_space.h"
 #include "api/json/decode_update.h"
+#include "sim/door_sets.h"
 #include "sim/levels.h"
 #include "sim/templates.h"
 #include "sim/terrain.h"
@@ -103,6 +104,22 @@ static bool finish_levels(struct importer *importer, uint64_t memory, struct err
         levels_put(importer->world, gathered->id, gathered->level);
         memory -= MIN(memory, gathered->level->bytes);
         level_lines_free(gathered);
+    }
+    return true;
+}
+
+/* Doors can't be counted until their level has come. */
+static bool finish_doors(struct world *world, uint64_t memory, struct error *error)
+{
+    MAP_EACH (struct space, space, world->spaces) {
+        if (space->level) door_sets_recount(world, space);
+        if (!door_sets_check_space(space, error)) return false;
+        if (world->terrain_bytes > memory)
+            return fail(
+                error, ERROR_LIMIT_EXCEEDED,
+                "the levels and the ground of spaces with doors would take more than the %s that is left "
+                "(--max-memory); " DOOR_SETS_ADVICE,
+                text_of_size(memory).text);
     }
     return true;
 }
@@ -229,7 +246,8 @@ bool importer_finish(struct importer *importer, uint64_t memory, struct error *e
             error, ERROR_INVALID_VALUE,
             "the export has been cut short: it stops after %u actors, without its last line {\"end\":...}",
             importer->world->actors.count);
-    return finish_levels(importer, memory, error) && copy_loader_finish(&importer->loader, error);
+    return finish_levels(importer, memory, error) && finish_doors(importer->world, memory, error) &&
+           copy_loader_finish(&importer->loader, error);
 }
 
 void importer_free(struct importer *importer)

@@ -28,8 +28,8 @@ static inline size_t importer_extra_bytes(const struct importer *importer)
     return importer->loader.memories.length + importer->level_bytes;
 }
 
-/* After the last line. It may take a while, and needs nothing but the importer. The levels may take `memory`
- * bytes in all. */
+/* After the last line. It may take a while, and needs nothing but the importer. The levels and the door sets
+ * may take `memory` bytes in all. */
 bool importer_finish(struct importer *importer, uint64_t memory, struct error *error);
 
 void importer_free(struct importer *importer);

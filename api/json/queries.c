@@ -2,7 +2,6 @@
 
 #include "api/json/encode.h"
 #include "api/json/json_out.h"
-#include "service/quota.h"
 #include "sim/routes.h"
 
 #include <jansson.h>
@@ -83,22 +82,11 @@ static void write_point(struct buffer *out, const char *key, struct vec3 point, 
     out_array_end(out);
 }
 
-/* A space's ground is made when it is first needed, which may be for a query. */
-static bool prepare_ground(struct runner *runner, struct space *space, struct error *error)
-{
-    if (!space || space->has_ground) return true;
-    space_ground(runner->world, space);
-    if (quota_check_query(runner, error)) return true;
-    space_drop_ground(runner->world, space);
-    return false;
-}
-
 static void answer_path(struct buffer *out, struct queries *queries, struct runner *runner,
                         struct error *error)
 {
     const struct segment_query *query = &queries->paths.items[queries->paths.done++];
     struct space *space = space_find(runner->world, query->space);
-    if (!prepare_ground(runner, space, error)) return;
     routes_query(runner->world, space, query->from, query->to, &queries->route);
 
     out_object(out, NULL);

@@ -5,6 +5,7 @@
 #include "api/json/json_out.h"
 #include "explain/table.h"
 #include "explain/what_if.h"
+#include "service/quota.h"
 #include "service/runner.h"
 
 #define DEFAULT_CANDIDATES 20
@@ -81,7 +82,8 @@ static bool work_on_what_if(struct job *job, struct runner *runner)
 
 static bool check_what_if(struct request *request, const struct runner *runner)
 {
-    return update_check(runner->world, request->job.update, NULL, runner->env->limits, &request->job.error);
+    return update_check(runner->world, request->job.update, NULL, runner->env->limits, &request->job.error) &&
+           quota_check_what_if(runner, request->job.update, &request->job.error);
 }
 
 /* For a job that its world has failed in mid-work. */

@@ -383,6 +383,7 @@ static bool build(struct what_if *what_if, struct error *error)
     drop_world(what_if);
     world_create(&what_if->world, 0);
     struct world *world = what_if->world;
+    world->is_what_if = true;
     struct update settings = settings_copy_of(source, mask_below(setting_fields.count), &what_if->arena);
     update_apply(world, &settings, &anyone, &what_if->skipped);
     world->now_ms = source->now_ms;

@@ -1,9 +1,16 @@
 #include "nav/ground.h"
 
 #include "nav/flat.h"
+#include "nav/ground_cost.h"
 #include "nav/ground_parts.h"
 
-static void lay_doors(struct ground *ground, struct frame frame, const struct door *doors)
+/* What a layout takes, with its part of Detour's mesh and of the lists that grow with it. */
+#define LAYOUT_BYTES (4 * KIB)
+#define PIECE_BYTES 640
+#define DOOR_BYTES (sizeof(struct layout_door) + 2 * sizeof(struct extent_node))
+
+/* Works out the doors' areas, and returns the navmesh that they are on. */
+static struct navmesh *place_doors(struct ground *ground, struct frame frame, const struct door *doors)
 {
     uint32_t count = ground->door_count;
     if (!ground->level) {
@@ -19,14 +26,20 @@ static void lay_doors(struct ground *ground, struct frame frame, const struct do
         ground->is_shut[i] = !doors[i].is_open;
     }
     if (!ground->level) ground->inner = flat_build(navmesh, ground->areas, count);
-    layout_share(&ground->layout, navmesh, ground->areas, count);
+    return navmesh;
+}
+
+static void lay_doors(struct ground *ground, struct frame frame, const struct door *doors)
+{
+    struct navmesh *navmesh = place_doors(ground, frame, doors);
+    layout_share(&ground->layout, navmesh, ground->areas, ground->door_count);
     free(ground->areas);
     ground->areas = NULL;
     ground->islands = memory_allocate(ground->layout->junctions.count * sizeof *ground->islands);
 }
 
-void ground_create(struct ground **ground, struct level *level, struct frame frame, const struct door *doors,
-                   uint32_t door_count)
+static struct ground *begin(struct ground **ground, struct level *level, struct frame frame,
+                            uint32_t door_count)
 {
     struct ground *made = *ground = memory_allocate(sizeof *made);
     made->level = level ? level_hold(level) : NULL;
@@ -34,6 +47,13 @@ void ground_create(struct ground **ground, struct level *level, struct frame fra
     made->up = frame.up;
     made->inner = extent_everywhere();
     made->door_count = door_count;
+    return made;
+}
+
+void ground_create(struct ground **ground, struct level *level, struct frame frame, const struct door *doors,
+                   uint32_t door_count)
+{
+    struct ground *made = begin(ground, level, frame, door_count);
     if (door_count > 0)
         lay_doors(made, frame, doors);
     else if (level)
@@ -56,12 +76,49 @@ void ground_destroy(struct ground *ground)
     free(ground);
 }
 
-uint64_t ground_bytes(const struct ground *ground)
+struct foreseeing {
+    struct level *level;
+    struct frame frame;
+    const struct door *doors;
+    uint32_t door_count;
+    struct ground *ground; /* which gets no layout */
+    struct ground_cost cost;
+};
+
+static void foresee(void *context)
 {
-    if (ground->door_count == 0 || !ground->layout) return sizeof *ground;
-    const struct layout *layout = ground->layout;
-    return sizeof *ground + ground->door_count + layout->junctions.count * sizeof *ground->islands +
-           layout->bytes / layout->references + (ground->flat ? navmesh_bytes(ground->flat) : 0);
+    struct foreseeing *foreseeing = context;
+    const struct level *level = foreseeing->level;
+    uint32_t count = foreseeing->door_count;
+    struct ground *ground = begin(&foreseeing->ground, foreseeing->level, foreseeing->frame, count);
+    const struct navmesh *navmesh = place_doors(ground, foreseeing->frame, foreseeing->doors);
+    struct layout_survey survey = layout_survey(navmesh, ground->areas, count);
+
+    uint64_t polygons = navmesh->polygons.count;
+    uint64_t uncut = level ? level->plain->bytes + polygons * (sizeof(struct polygon) + sizeof(uint32_t))
+                           : navmesh_bytes(navmesh) + polygons * PIECE_BYTES;
+    uint64_t covered =
+        survey.crowding * sizeof(uint32_t) * 3 / 2; /* at the most, with the list's spare room */
+    uint64_t layout = LAYOUT_BYTES + uncut + survey.pieces * PIECE_BYTES + count * DOOR_BYTES + covered;
+    uint64_t own = sizeof *ground + count * sizeof *ground->is_shut + survey.pieces * sizeof *ground->islands;
+    /* On the flat each ground has a navmesh of its own, and so a layout too. */
+    foreseeing->cost =
+        level ? (struct ground_cost){layout, own, survey} : (struct ground_cost){0, layout + own, survey};
+}
+
+struct ground_cost ground_foresee(struct level *level, struct frame frame, const struct door *doors,
+                                  uint32_t door_count)
+{
+    struct foreseeing foreseeing = {level, frame, doors, .door_count = door_count};
+    bool is_done = memory_attempt(foresee, &foreseeing);
+    ground_destroy(foreseeing.ground);
+    if (!is_done) memory_exhausted();
+    return foreseeing.cost;
+}
+
+uint32_t ground_polygons_laid(const struct ground *ground)
+{
+    return ground->door_count > 0 && ground->layout->references == 1 ? ground->layout->polygons.count : 0;
 }
 
 void ground_set_open(struct ground *ground, uint32_t door, bool is_open)

@@ -26,8 +26,6 @@ static bool pieces_next(struct pieces *pieces)
     return true;
 }
 
-/* Doors that all cross one another would make pieces by the square of their number. Once the work allowed is
- * spent, which others come nowhere near, the rest take whole the polygons that they meet. */
 static void cut_along(struct layout *layout, const struct door_area *area, uint64_t *work_left)
 {
     struct pieces pieces = pieces_in(layout, area);
@@ -43,12 +41,15 @@ static void cut_for_doors(struct layout *layout)
     LIST_RESERVE(layout->polygons, navmesh->polygons.count + 16 * (size_t)layout->doors.count);
     memcpy(layout->polygons.items, navmesh->polygons.items, navmesh->polygons.count * sizeof(struct polygon));
     layout->polygons.count = navmesh->polygons.count;
-    uint64_t work_left = 20000 + 4 * (uint64_t)navmesh->polygons.count + 50 * (uint64_t)layout->doors.count;
+    uint64_t work_left = layout_cuts_allowed(navmesh, layout->doors.count);
     LIST_EACH (door, layout->doors) {
         cut_along(layout, &door->area, &work_left);
         extent_tree_add(&layout->door_tree, door->area.extent);
     }
     extent_tree_build(&layout->door_tree);
+    polygon_list *polygons = &layout->polygons;
+    polygons->items = memory_resize(polygons->items, polygons->count * sizeof *polygons->items);
+    polygons->capacity = polygons->count;
 }
 
 /* Lists what each door covers, and gives each such polygon a region. Returns how many those are. */

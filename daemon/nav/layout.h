@@ -84,6 +84,13 @@ struct layout {
     struct layout *next; /* of the navmesh's */
 };
 
+/* Doors that all cross one another would make pieces by the square of their number. After this many pieces
+ * have been cut, which others come nowhere near, the rest take whole the polygons that they meet. */
+static inline uint64_t layout_cuts_allowed(const struct navmesh *navmesh, uint32_t door_count)
+{
+    return 20000 + 4 * (uint64_t)navmesh->polygons.count + 50 * (uint64_t)door_count;
+}
+
 /* Puts the layout in `*layout` before it is fully built. */
 void layout_create(struct layout **layout, struct navmesh *navmesh, const struct door_area *areas,
                    uint32_t count);

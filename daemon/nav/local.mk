@@ -3,7 +3,7 @@ libcore_a_SOURCES += \
 	daemon/nav/gltf_outline.c daemon/nav/gltf_outline.h \
 	daemon/nav/gltf_parser.cpp daemon/nav/gltf_parser.h \
 	daemon/nav/gltf_scene.c daemon/nav/gltf_scene.h \
-	daemon/nav/ground.h \
+	daemon/nav/ground.h daemon/nav/ground_cost.h \
 	daemon/nav/level.h \
 	daemon/nav/mesh.h daemon/nav/mesh_read.c \
 	daemon/nav/mesh_builder.c daemon/nav/mesh_builder.h \
@@ -23,6 +23,7 @@ libcore_a_SOURCES += \
 	daemon/nav/ground.c daemon/nav/ground_locate.c daemon/nav/ground_parts.c daemon/nav/ground_parts.h \
 	daemon/nav/ground_path.c daemon/nav/ground_stretch.c daemon/nav/ground_tighten.c \
 	daemon/nav/layout.c daemon/nav/layout.h daemon/nav/layout_trace.c \
+	daemon/nav/layout_survey.c daemon/nav/layout_survey.h \
 	daemon/nav/level.c daemon/nav/level_format.c daemon/nav/level_format.h \
 	daemon/nav/navmesh.c daemon/nav/navmesh.h daemon/nav/navmesh_stitch.c \
 	daemon/nav/place.h \

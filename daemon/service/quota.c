@@ -1,11 +1,17 @@
 #include "service/quota.h"
 
+#include "sim/door_sets.h"
 #include "sim/footprint.h"
 #include "sim/reports.h"
 
 static struct usage owners_usage(const struct runner *runner)
 {
     return runner->env->usage(runner->env, runner->owner);
+}
+
+static uint64_t beyond(uint64_t bytes, uint64_t over)
+{
+    return bytes > over ? bytes - over : 0;
 }
 
 static uint64_t reserve(const struct environment *env)
@@ -72,11 +78,24 @@ static bool is_past_reserve(const struct runner *runner)
     return owners_usage(runner).state > runner->env->limits->memory + reserve(runner->env);
 }
 
-bool quota_check_query(struct runner *runner, struct error *error)
+/* `growth` is that of door sets alone. */
+static bool check_doors(const struct runner *runner, uint64_t growth, uint64_t room, struct error *error)
 {
-    quota_recount(runner);
-    return !is_past_reserve(runner) ||
-           check_state(runner->env, runner->owner, owners_usage(runner).state, error);
+    return growth <= room || fail(error, ERROR_LIMIT_EXCEEDED,
+                                  "the ground of spaces with doors would take at least %s more, and \"%s\" "
+                                  "has %s to spare under the limit "
+                                  "of %s (--max-memory); " DOOR_SETS_ADVICE,
+                                  text_of_size(growth).text, runner->owner, text_of_size(room).text,
+                                  text_of_size(runner->env->limits->memory).text);
+}
+
+/* The world keeps its own ground meanwhile, so nothing is freed. */
+bool quota_check_what_if(const struct runner *runner, const struct update *update, struct error *error)
+{
+    uint64_t room = quota_room(runner->env, runner->owner) + reserve(runner->env);
+    struct door_growth doors;
+    return door_sets_foresee(runner->world, update, room, &doors, error) &&
+           check_doors(runner, doors.added, room, error);
 }
 
 bool quota_check(struct runner *runner, const struct update *update, bool has_key, bool is_new,
@@ -84,8 +103,13 @@ bool quota_check(struct runner *runner, const struct update *update, bool has_ke
 {
     quota_recount(runner);
     struct usage total = owners_usage(runner);
+    uint64_t room = beyond(runner->env->limits->memory, total.state);
+    struct door_growth doors;
+    if (!door_sets_foresee(runner->world, update, room, &doors, error)) return false;
+    uint64_t door_growth = beyond(doors.added, doors.freed);
+    if (!check_doors(runner, door_growth, room, error)) return false;
     uint64_t exempt;
-    runner->foreseen_bytes = footprint_growth(runner->world, update, &exempt);
+    runner->foreseen_bytes = footprint_growth(runner->world, update, &exempt) + door_growth;
     uint64_t growth = runner->foreseen_bytes - exempt;
     if ((growth > 0 || is_new) && !check_state(runner->env, runner->owner, total.state + growth, error))
         return false;
@@ -98,11 +122,6 @@ bool quota_check(struct runner *runner, const struct update *update, bool has_ke
                     "(--max-memory); wait for some to expire",
                     RECEIPT_LIFE_MS / 1000, runner->owner);
     return true;
-}
-
-static uint64_t beyond(uint64_t bytes, uint64_t over)
-{
-    return bytes > over ? bytes - over : 0;
 }
 
 uint64_t quota_room(struct environment *env, const char *owner)

@@ -14,7 +14,8 @@
 void quota_recount(struct runner *runner);
 
 /* Whether there is room for an update, and for its key if it has one. `is_new` is for a world that the update
- * has just created. */
+ * has just created. This and quota_check_what_if() also refuse doors that are over the limits on their
+ * ground. */
 bool quota_check(struct runner *runner, const struct update *update, bool has_key, bool is_new,
                  struct error *error);
 
@@ -25,8 +26,8 @@ bool quota_check_progress(struct runner *runner, const struct update *update, st
 bool quota_check_import(struct environment *env, const char *owner, const struct world *world, size_t extra,
                         struct error *error);
 
-/* Whether there is room for what a query has added to the world. */
-bool quota_check_query(struct runner *runner, struct error *error);
+/* Whether there is room, while a what-if lasts, for the door sets that its update brings. */
+bool quota_check_what_if(const struct runner *runner, const struct update *update, struct error *error);
 
 /* What is left for the state of a client's worlds. */
 uint64_t quota_room(struct environment *env, const char *owner);

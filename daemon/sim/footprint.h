@@ -7,6 +7,7 @@
 
 uint64_t footprint_of_world(const struct world *world);
 
-/* About how much an update would add. What it removes is not set against that. `exempt` is set to the
+/* About how much an update would add. What it removes is not set against that, and its door sets
+ * are left to door_sets_foresee(). `exempt` is set to the
  * part of it that no limit may refuse. */
 uint64_t footprint_growth(const struct world *world, const struct update *update, uint64_t *exempt);

@@ -12,6 +12,7 @@ libcore_a_SOURCES += \
 	daemon/sim/combat.c daemon/sim/combat.h \
 	daemon/sim/crimes.c daemon/sim/crimes.h \
 	daemon/sim/decide.c daemon/sim/decide.h \
+	daemon/sim/door_sets.c daemon/sim/door_sets.h \
 	daemon/sim/errands.c daemon/sim/errands.h \
 	daemon/sim/event.c daemon/sim/event.h \
 	daemon/sim/event_log.c daemon/sim/event_log.h \

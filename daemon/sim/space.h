@@ -50,7 +50,7 @@ struct space {
     struct ground *ground;          /* see space_ground() */
     LIST(struct place) entrances;   /* of its links, as far as they have been asked for */
     bool has_ground;
-    uint64_t ground_bytes;
+    struct door_set *door_set; /* the world's, or NULL; see door_sets.h */
 };
 
 /* What the index can be searched for. These take the low 32 bits, and factions the rest. */

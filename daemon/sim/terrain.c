@@ -1,25 +1,27 @@
 #include "sim/terrain.h"
 
+#include "sim/door_sets.h"
 #include "sim/levels.h"
 
-void space_drop_ground(struct world *world, struct space *space)
+/* Laying out this many is about as much work as planning one point of a path. */
+#define POLYGONS_PER_PATH_POINT 8
+
+static void drop_ground(struct space *space)
 {
     ground_destroy(space->ground);
-    world->terrain_bytes -= space->ground_bytes;
     space->ground = NULL;
     space->has_ground = false;
-    space->ground_bytes = space->entrances.count = 0;
+    space->entrances.count = 0;
 }
 
 struct ground *space_ground(struct world *world, struct space *space)
 {
     if (space->has_ground) return space->ground;
-    space_drop_ground(world, space); /* a query may have run out of memory in making it */
+    drop_ground(space); /* a query may have run out of memory in making it */
     ground_create(&space->ground, space->level ? space->level->level : NULL, world_frame(world),
                   space->doors.items, space->doors.count);
     space->has_ground = true;
-    space->ground_bytes = ground_bytes(space->ground);
-    world->terrain_bytes += space->ground_bytes;
+    world->agenda.effort.path_points += ground_polygons_laid(space->ground) / POLYGONS_PER_PATH_POINT;
     return space->ground;
 }
 
@@ -28,9 +30,9 @@ static void note_unsaved(struct world *world, struct space *space)
     if (!world->is_loading) world_note_space(world, space);
 }
 
-void terrain_note_new_level(struct world *world, struct space *space)
+void terrain_note_new_level(struct space *space)
 {
-    space_drop_ground(world, space);
+    drop_ground(space);
     space->pending |= SPACE_LEVEL;
 }
 
@@ -41,7 +43,7 @@ static void set_level(struct world *world, struct space *space, struct named_lev
     if (space->level) space->level->space_count--;
     if (named) named->space_count++;
     space->level = named;
-    terrain_note_new_level(world, space);
+    terrain_note_new_level(space);
 }
 
 static void set_boxes(struct world *world, struct space *space, const struct space_entry *entry)
@@ -69,8 +71,7 @@ static bool have_one_shape(const struct door *a, const struct door *b)
 }
 
 /* `before` is NULL for a new door, and `after` for one that is removed. */
-static void note_door(struct world *world, struct space *space, const struct door *before,
-                      const struct door *after)
+static void note_door(struct space *space, const struct door *before, const struct door *after)
 {
     bool is_reshaped = !have_one_shape(before, after);
     bool was_shut = before && !before->is_open;
@@ -81,7 +82,7 @@ static void note_door(struct world *world, struct space *space, const struct doo
     if (before && (is_reshaped || was_shut)) space->pending |= SPACE_DOOR_OPENED;
     if (is_reshaped) {
         space->pending |= SPACE_DOOR_SHAPES;
-        space_drop_ground(world, space);
+        drop_ground(space);
     } else if (!(space->pending & SPACE_DOOR_SHAPES)) {
         swing_door(space, after);
     }
@@ -108,7 +109,7 @@ static void merge_fitting(struct world *world, struct space *space, enum fitting
     struct door before = kind == FITTING_DOOR ? *(struct door *)fitting : (struct door){0};
     if (!mask_any(patch_apply(&entry->fields, &form->fields, fitting, &world->values)) && !is_new) return;
     note_fitting(world, space, kind, entry->id);
-    if (kind == FITTING_DOOR) note_door(world, space, is_new ? NULL : &before, fitting);
+    if (kind == FITTING_DOOR) note_door(space, is_new ? NULL : &before, fitting);
 }
 
 static void remove_fitting(struct world *world, struct space *space, enum fitting_kind kind, const char *id)
@@ -116,7 +117,7 @@ static void remove_fitting(struct world *world, struct space *space, enum fittin
     void *fitting = map_find(&space->fittings[kind], id);
     if (!fitting) return;
     note_fitting(world, space, kind, id);
-    if (kind == FITTING_DOOR) note_door(world, space, fitting, NULL);
+    if (kind == FITTING_DOOR) note_door(space, fitting, NULL);
     FIELDS_EACH (field, fitting_forms[kind].fields) field_release(field, fitting, &world->values);
     map_discard(&space->fittings[kind], fitting);
     world->fitting_count--;
@@ -178,15 +179,17 @@ unsigned terrain_derive(struct world *world, struct space *space)
     LIST_FREE(space->changed_doors);
     if (changes & SPACE_WAYS) LIST_FREE(space->entrances);
     if (changes & SPACE_DOOR_SHAPES) derive_doors(world, space);
+    if (changes & (SPACE_DOOR_SHAPES | SPACE_LEVEL)) door_sets_recount(world, space);
     if (changes & SPACE_LINKS) derive_passages(space);
     return changes;
 }
 
 void terrain_change_frame(struct world *world, struct space *space)
 {
-    space_drop_ground(world, space);
+    drop_ground(space);
     box_tree_set_up(&space->boxes, world->settings.up_axis);
     box_tree_set_up(&space->door_boxes, world->settings.up_axis);
+    door_sets_recount(world, space);
 }
 
 static void copy_boxes(const struct box_tree *tree, struct space_entry *entry, struct arena *arena)

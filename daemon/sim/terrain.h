@@ -8,7 +8,7 @@
  * terrain_derive(). The entry must have passed its check, and its wind is left to the caller. */
 void terrain_apply(struct world *world, struct space *space, const struct space_entry *entry);
 void terrain_clear(struct world *world, struct space *space);
-void terrain_note_new_level(struct world *world, struct space *space);
+void terrain_note_new_level(struct space *space);
 
 /* Brings up to date what follows from the changes, and returns them, leaving none pending. */
 unsigned terrain_derive(struct world *world, struct space *space);
@@ -28,7 +28,6 @@ static inline const void *terrain_fitting(const struct space *space, enum fittin
 
 /* Where one can walk in the space. It is made when first asked for, and is good until the terrain changes. */
 struct ground *space_ground(struct world *world, struct space *space);
-void space_drop_ground(struct world *world, struct space *space);
 
 static inline bool terrain_has_obstacles(const struct space *space)
 {

@@ -125,7 +125,7 @@ static void apply_level(struct world *world, const struct level_entry *entry)
     MAP_EACH (struct space, space, world->spaces)
         if (space->level == named) LIST_PUSH(world->changed_spaces, space);
     LIST_SORT(world->changed_spaces, compare_spaces);
-    LIST_EACH (space, world->changed_spaces) terrain_note_new_level(world, *space);
+    LIST_EACH (space, world->changed_spaces) terrain_note_new_level(*space);
 }
 
 static void apply_space(struct world *world, const struct space_entry *entry)

@@ -1,6 +1,7 @@
 #include "sim/validate.h"
 
 #include "base/point_tree_node.h"
+#include "sim/door_sets.h"
 #include "sim/fields.h"
 #include "sim/mind.h"
 
@@ -126,8 +127,13 @@ static bool validate_terrain(const struct world *world, struct error *error)
     MAP_EACH (struct space, space, world->spaces) {
         if (!validate_fittings(space, error)) return false;
         fittings += (uint64_t)space->doors.count + space->passages.count;
-        bytes += space->ground_bytes;
+        REQUIRE(space->id, world->is_what_if || !space->door_set == (space->doors.count == 0));
+        uses += space->door_set != NULL;
         uses += space->level != NULL;
+    }
+    MAP_EACH (struct door_set, set, world->door_sets) {
+        bytes += set->cost.shared_bytes + set->space_count * set->cost.own_bytes;
+        uses -= set->space_count;
     }
     MAP_EACH (struct named_level, named, world->levels) {
         bytes += named->level->bytes;

@@ -55,6 +55,7 @@ void world_destroy(struct world *world)
     map_free(&world->actors);
     map_free(&world->spaces);
     world_free_levels(&world->levels);
+    map_free_all(&world->door_sets);
     map_free_all(&world->templates);
     map_free_all(&world->parties);
     map_free_all(&world->followers);
@@ -192,7 +193,6 @@ void space_enter(struct actor *actor)
 static void free_space_if_unused(struct world *world, struct space *space)
 {
     if (space->declared || space->population > 0 || space->unsaved) return;
-    world->terrain_bytes -= space->ground_bytes;
     map_remove(&world->spaces, space);
     space_destroy(space);
 }

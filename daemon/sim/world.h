@@ -46,18 +46,19 @@ struct world {
     int64_t spare_us; /* what steps have added beyond whole milliseconds */
     uint32_t last_stamp;
     bool is_loading; /* so no change is unsaved */
+    bool is_what_if; /* so its door sets are not counted */
 
     struct actor_array slots;
     LIST(uint32_t) free_slots;
     struct actor_template defaults;
-    struct map actors, templates, spaces, levels, parties, followers;
+    struct map actors, templates, spaces, levels, door_sets, parties, followers;
     struct pool pool; /* of actors' overrides and memory */
     struct value_store values;
     uint8_t lanes;          /* a bit for each that a side has; see sides.h */
     uint32_t leaf_size;     /* for the index of each space; see point_tree.h */
     uint64_t box_count;     /* in all spaces */
     uint64_t fitting_count; /* likewise */
-    uint64_t terrain_bytes; /* of its levels, and of its spaces' ground */
+    uint64_t terrain_bytes; /* of its levels, and of its door sets */
     uint64_t long_id_bytes; /* see actor_id_bytes() */
 
     struct link *players;

@@ -4,6 +4,7 @@
 #include "tests/unit/support/stage.h"
 
 #include "sim/sight.h"
+#include "sim/terrain.h"
 
 #include <stdio.h>
 
@@ -52,6 +53,20 @@ START_TEST(attacks_use_up_a_slice_as_scans_do)
         ck_assert_uint_le(world->log.newest - before, 40); /* all strike at the same instants */
     }
     ck_assert_uint_eq(world->agenda.effort.attacks, 800);
+    world_destroy(world);
+}
+
+START_TEST(laying_out_ground_counts_as_work)
+{
+    struct world *world = stage_create();
+    for (int i = 0; i < 100; i++)
+        stage_play(world, "door main d%d min=%d,0,0 max=%d,10,200", i, 500 * i, 500 * i + 100);
+    struct space *space = space_find(world, "main");
+    space_ground(world, space);
+    uint64_t spent = world->agenda.effort.path_points;
+    ck_assert_uint_gt(spent, 32); /* a slice's worth */
+    space_ground(world, space);
+    ck_assert_uint_eq(world->agenda.effort.path_points, spent);
     world_destroy(world);
 }
 
@@ -230,7 +245,8 @@ START_TEST(a_ready_npc_strikes_as_soon_as_its_sight_clears)
 Suite *bounds_suite(void)
 {
     return SUITE_OF("bounds", leader_links_are_followed_64_deep, attacks_use_up_a_slice_as_scans_do,
-                    a_loop_is_one_side_only_within_64_links, the_longest_unseen_of_257_equal_opponents_goes,
+                    laying_out_ground_counts_as_work, a_loop_is_one_side_only_within_64_links,
+                    the_longest_unseen_of_257_equal_opponents_goes,
                     a_boss_drops_the_lowest_threat_and_never_its_target,
                     a_boss_keeps_the_sight_report_of_its_target, an_npc_witnesses_64_last_blows_of_an_update,
                     an_npc_is_aware_of_the_nearest_256, an_npc_keeps_its_newest_64_sight_reports,

@@ -2,6 +2,8 @@
 #include "tests/unit/support/path_check.h"
 #include "tests/unit/support/sketch.h"
 
+#include "nav/ground_cost.h"
+#include "nav/ground_parts.h"
 #include "tests/unit/suites.h"
 
 struct site {
@@ -19,11 +21,27 @@ static void add_door(struct site *site, struct vec3 min, struct vec3 max, double
     LIST_PUSH(site->doors, sketch_door(&site->sketch, min, max, yaw));
 }
 
+/* What is foreseen is within the limits, and no less than the ground takes, nor far more. */
+static void check_cost(const struct site *site)
+{
+    const struct ground *ground = site->ground;
+    struct ground_cost cost =
+        ground_foresee(site->level, site->sketch.frame, site->doors.items, site->doors.count);
+    uint64_t foreseen = cost.shared_bytes + cost.own_bytes;
+    uint64_t taken = sizeof *ground + ground->door_count +
+                     ground->layout->junctions.count * sizeof *ground->islands + ground->layout->bytes +
+                     (ground->flat ? navmesh_bytes(ground->flat) : 0);
+    ck_assert(cost.survey.reach <= MAX_DOOR_REACH && cost.survey.crowding <= MAX_DOOR_CROWDING);
+    ck_assert_uint_ge(foreseen, taken);
+    ck_assert_uint_le(foreseen, 2 * taken + 16 * KIB);
+}
+
 /* With nothing drawn, it is the flat. */
 static void open_site(struct site *site)
 {
     if (site->sketch.vertices.count) site->level = sketch_bake(&site->sketch);
     ground_create(&site->ground, site->level, site->sketch.frame, site->doors.items, site->doors.count);
+    if (site->doors.count > 0) check_cost(site);
 }
 
 static void close_site(struct site *site)
@@ -289,11 +307,11 @@ START_TEST(spaces_share_their_cuts_but_not_which_doors_are_open)
     draw_rooms(&site.sketch);
     add_door(&site, vec3(10, 0, 4), vec3(10, 2, 6), 0);
     open_site(&site);
-    uint64_t alone = ground_bytes(site.ground);
+    ck_assert_uint_gt(ground_polygons_laid(site.ground), site.level->polygon_count);
     struct site twin = {.sketch = SKETCH, .level = level_hold(site.level)};
     add_door(&twin, vec3(10, 0, 4), vec3(10, 2, 6), 0);
     open_site(&twin);
-    ck_assert_uint_lt(ground_bytes(site.ground) + ground_bytes(twin.ground), alone + KIB);
+    ck_assert(twin.ground->layout == site.ground->layout && ground_polygons_laid(twin.ground) == 0);
     for (int round = 0; round < 4; round++) {
         set_open(&site, 0, round & 1);
         set_open(&twin, 0, round & 2);
