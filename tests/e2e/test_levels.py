@@ -162,6 +162,10 @@ def test_a_bad_level_leaves_the_old_one(world, body, options):
     assert world.snapshot() == before and not ask(world, "rays", EYE_TO_EYE)[0]["clear"]
 
 
+def test_a_json_level_that_is_cut_short_is_malformed_like_any_json(world):
+    world.put("/levels/keep", b'{"vertices": [0, 0', format="json").refused("malformed_json", saying="short")
+
+
 @pytest.mark.parametrize("option, value", [
     ("format", "fbx"), ("up", "x"), ("scale", 0), ("cell", "nan"), ("agent_radius", -1), ("agent_slope", 90),
     ("agent_height", "1,8"), ("radius", 1)])
