@@ -226,7 +226,7 @@ void change_settle(struct world *world)
 
     LIST_EACH (actor, world->agenda.homes) {
         if (!agenda_discharge(*actor, DUTY_HOME)) continue;
-        (*actor)->home = actor_position((*actor));
+        (*actor)->home = actor_position(*actor);
         world_note_fields(world, *actor, mask_of(ACTOR_HOME));
     }
     world->agenda.homes.count = 0;

@@ -84,7 +84,7 @@ void noise_make(struct world *world, const struct report *report, const struct a
     LIST_EACH (npc, *hearers) {
         if (!hears(&noise, *npc)) continue;
         if (actor_is_asleep(*npc)) LIST_PUSH(*sleepers, *npc);
-        nearest_offer(&nearest, *npc, vec3_span(actor_position((*npc)), report->position));
+        nearest_offer(&nearest, *npc, vec3_span(actor_position(*npc), report->position));
         hearers->items[kept++] = *npc;
     }
     hearers->count = kept;

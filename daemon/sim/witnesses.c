@@ -127,7 +127,7 @@ void witnesses_prompt(struct world *world)
     LIST_EACH (victim, *victims) {
         agenda_discharge(*victim, DUTY_VICTIM);
         agenda_prompt(&world->agenda, *victim);
-        alert_around(&audience, (*victim)->space, actor_position((*victim)));
+        alert_around(&audience, (*victim)->space, actor_position(*victim));
     }
     LIST_EACH (blow, world->last_blows.found)
         if (blow->has_landed) alert_around(&audience, space_find(world, blow->space), blow->position);
@@ -136,7 +136,7 @@ void witnesses_prompt(struct world *world)
         if (!(*victim)->side) continue;
         if ((*victim)->side != audience.side)
             audience = (struct audience){.world = world, .side = (*victim)->side};
-        alert_around(&audience, (*victim)->space, actor_position((*victim)));
+        alert_around(&audience, (*victim)->space, actor_position(*victim));
     }
     victims->count = 0;
 }
