@@ -146,6 +146,8 @@ try {
 } catch (const std::bad_alloc &) {
     tile->is_out_of_memory = true;
     return false;
+} catch (...) {
+    return false;
 }
 
 void recast_tile_free(recast_tile *tile)
@@ -228,7 +230,7 @@ void fill_tile(const dtMeshTile &tile, const polygon *polygons, dtPolyRef first_
 bool init_mesh(dtNavMesh &mesh, const dtNavMeshParams &params)
 try {
     return dtStatusSucceed(mesh.init(&params));
-} catch (const std::bad_alloc &) {
+} catch (...) {
     new (&mesh) dtNavMesh; /* or its destructor would visit tiles that were never made */
     return false;
 }
@@ -255,7 +257,7 @@ detour *detour_create(const polygon *polygons, uint32_t count)
 try {
     auto made = std::make_unique<detour>();
     return build(*made, polygons, count) ? made.release() : nullptr;
-} catch (const std::bad_alloc &) {
+} catch (...) {
     return nullptr;
 }
 
@@ -311,6 +313,6 @@ try {
         turns[count++] = {{detour->turn_points[i * 3 + 2], detour->turn_points[i * 3]}, step};
     }
     return count;
-} catch (const std::bad_alloc &) {
+} catch (...) {
     return -1;
 }
