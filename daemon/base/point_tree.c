@@ -124,6 +124,20 @@ static void refit(struct tree_node *leaf)
     refit_above(leaf);
 }
 
+static void refit_tags(struct tree_node *leaf)
+{
+    lane_bits low = {0};
+    lane_bits high = {0};
+    for (uint32_t block = 0; block * LANES < leaf->count; block++) {
+        low |= leaf->low_tags[block];
+        high |= leaf->high_tags[block];
+    }
+    uint64_t tags = join_tags(low[0] | low[1] | low[2] | low[3], high[0] | high[1] | high[2] | high[3]);
+    if (leaf->tags == tags) return;
+    leaf->tags = tags;
+    refit_above(leaf);
+}
+
 static void count_write(struct tree_node *leaf)
 {
     if (++leaf->writes > (uint64_t)WRITES_PER_REFIT * leaf->count) refit(leaf);
@@ -173,6 +187,14 @@ static void leaf_drop(struct tree_node *leaf, uint32_t index)
         write_tags(leaf, index, tags_at(leaf, leaf->count));
     }
     clear_lane(leaf, leaf->count);
+}
+
+/* Other tags may linger until the next refit, but LOOSE_TAG would slow every search that comes near. */
+static void take_out(const struct tree_spot *spot)
+{
+    bool was_loose = point_tree_tags(spot) & LOOSE_TAG;
+    leaf_drop(spot->leaf, spot->index);
+    if (was_loose) refit_tags(spot->leaf);
 }
 
 static struct tree_node *leaf_create(void)
@@ -307,7 +329,7 @@ static bool refile(struct point_tree *tree, struct tree_spot *spot)
         return false;
     }
     uint64_t tags = point_tree_tags(spot);
-    leaf_drop(old, spot->index);
+    take_out(spot);
     file_spot(tree, leaf, spot, tags);
     fold_if_small(tree, old);
     return true;
@@ -325,24 +347,13 @@ void point_tree_move(struct point_tree *tree, struct tree_spot *spot)
 void point_tree_retag(struct tree_spot *spot, uint64_t tags)
 {
     if (point_tree_tags(spot) == tags) return;
-    struct tree_node *leaf = spot->leaf;
-    write_tags(leaf, spot->index, tags);
-
-    lane_bits low = {0};
-    lane_bits high = {0};
-    for (uint32_t block = 0; block * LANES < leaf->count; block++) {
-        low |= leaf->low_tags[block];
-        high |= leaf->high_tags[block];
-    }
-    uint64_t leaf_tags = join_tags(low[0] | low[1] | low[2] | low[3], high[0] | high[1] | high[2] | high[3]);
-    if (leaf->tags == leaf_tags) return;
-    leaf->tags = leaf_tags;
-    refit_above(leaf);
+    write_tags(spot->leaf, spot->index, tags);
+    refit_tags(spot->leaf);
 }
 
 void point_tree_remove(struct point_tree *tree, struct tree_spot *spot)
 {
-    leaf_drop(spot->leaf, spot->index);
+    take_out(spot);
     fold_if_small(tree, spot->leaf);
     spot->leaf = NULL;
 }

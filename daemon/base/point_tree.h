@@ -13,6 +13,10 @@
 
 #define MAX_LEAF_SIZE 256
 
+/* The one tag that means something to the tree: what the point stands for may be anywhere within the tree's
+ * slack of it. */
+#define LOOSE_TAG (UINT64_C(1) << 31)
+
 /* A point, and where it is filed. It is a member of whatever it stands for, and must not move in memory. */
 struct tree_spot {
     struct vec3 position;
@@ -24,7 +28,7 @@ struct point_tree {
     struct tree_node *root;
     const char *(*name_of)(const struct tree_spot *spot); /* no two are the same */
     uint64_t growths;                                     /* how often the bounds of a leaf have grown */
-    double slack;       /* how far what a spot stands for may be from it. Searches go that much farther. */
+    double slack;       /* how much farther searches go for points that have LOOSE_TAG */
     uint32_t leaf_size; /* 0 for MAX_LEAF_SIZE. Tests lower it, to get a deep tree from a few points. */
 };
 
@@ -41,11 +45,11 @@ void point_tree_free(struct point_tree *tree);
 bool point_tree_may_have(const struct point_tree *tree, uint64_t tags);
 
 /* A search visits every point that has one of `tags` and lies within `radius`. So that rounding can lose
- * none, it may also visit one that lies a hair further out; and it may visit any within the slack. */
+ * none, it may also visit one that lies a hair further out; and any loose one within the slack. */
 struct tree_search {
     struct vec3 centre;
-    double radius; /* may be INFINITY; `visit` may shrink it */
-    uint64_t tags;
+    double radius;   /* may be INFINITY; `visit` may shrink it */
+    uint64_t tags;   /* `visit` may clear them, which ends the search */
     bool near_first; /* roughly, so that a shrinking radius spares most visits */
     void (*visit)(struct tree_search *search, struct tree_spot *spot);
     void *context;

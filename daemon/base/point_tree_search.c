@@ -6,9 +6,14 @@
 
 enum { LEAF_GROUPS = MAX_LEAF_SIZE / GROUP_POINTS };
 
-static double square_of_reach(const struct tree_search *search)
+static double slack_under(const struct tree_node *node, const struct tree_search *search)
 {
-    double reach = search->radius + search->slack;
+    return node->tags & LOOSE_TAG ? search->slack : 0;
+}
+
+static double square_of_reach(const struct tree_search *search, double slack)
+{
+    double reach = search->radius + slack;
     return reach * reach * (1 + 1e-9) + 1e-300;
 }
 
@@ -18,6 +23,7 @@ struct sieve {
     struct tree_search *search;
     lanes centre[AXIS_COUNT];
     lane_bits low_tags, high_tags;
+    double slack;
     double error;    /* the most by which a span in floats can be out */
     float reach;     /* no point within the radius has a greater square */
     uint32_t origin; /* the index of the search's origin, if it is in this leaf */
@@ -25,7 +31,7 @@ struct sieve {
 
 static void set_reach(struct sieve *sieve)
 {
-    double reach = sieve->search->radius + sieve->search->slack + sieve->error;
+    double reach = sieve->search->radius + sieve->slack + sieve->error;
     sieve->reach = reach < 1e18 ? (float)(reach * reach + 1e-30) : FLT_MAX;
 }
 
@@ -38,20 +44,29 @@ static inline lanes squares_of(const struct sieve *sieve, uint32_t block)
     return x * x + y * y + z * z;
 }
 
+static bool point_is_loose(const struct tree_node *leaf, uint32_t index)
+{
+    return (uint32_t)leaf->low_tags[index / LANES][index % LANES] & LOOSE_TAG;
+}
+
 static void visit(struct sieve *sieve, uint32_t index, float square)
 {
     if (square > sieve->reach || index == sieve->origin) return;
     struct tree_search *search = sieve->search;
     struct tree_spot *spot = sieve->leaf->spots[index];
+    double slack = sieve->slack > 0 && point_is_loose(sieve->leaf, index) ? sieve->slack : 0;
 
     /* Only near the edge is the exact position worth fetching. */
-    double surely = search->radius + search->slack - sieve->error;
+    double surely = search->radius + slack - sieve->error;
     if (surely <= 0 || square >= surely * surely) {
         struct vec3 offset = vec3_minus(spot->position, search->centre);
-        if (vec3_dot(offset, offset) > square_of_reach(search)) return;
+        if (vec3_dot(offset, offset) > square_of_reach(search, slack)) return;
     }
     search->visit(search, spot);
-    set_reach(sieve);
+    if (search->tags)
+        set_reach(sieve);
+    else
+        sieve->reach = -1;
 }
 
 /* Of `count` blocks together, the lanes in which any has a tag that is sought. */
@@ -163,6 +178,7 @@ static void search_leaf(const struct tree_node *leaf, struct tree_search *search
         .centre = {all_lanes(centre.x), all_lanes(centre.y), all_lanes(centre.z)},
         .low_tags = (lane_bits){0} + (int32_t)search->tags,
         .high_tags = (lane_bits){0} + (int32_t)(search->tags >> 32),
+        .slack = slack_under(leaf, search),
         .error = (size.x + size.y + size.z + fabs(centre.x) + fabs(centre.y) + fabs(centre.z)) * FLOAT_ERROR,
         .origin = origin && origin->leaf == leaf ? origin->index : UINT32_MAX,
     };
@@ -177,7 +193,7 @@ static void search_leaf(const struct tree_node *leaf, struct tree_search *search
 /* Whether a part of a pile has only points that lie at the radius or beyond, with names past the last. */
 static bool comes_too_late(const struct tree_node *node, const struct tree_search *search)
 {
-    if (!search->last_name || search->slack > 0 ||
+    if (!search->last_name || node->tags & LOOSE_TAG ||
         sqrt(box_square_distance(&node->bounds, search->centre)) < search->radius)
         return false;
     const struct tree_node *parent = node->parent;
@@ -188,8 +204,8 @@ static bool comes_too_late(const struct tree_node *node, const struct tree_searc
 
 static void search_under(const struct tree_node *node, struct tree_search *search)
 {
-    if (!(node->tags & search->tags) ||
-        box_square_distance(&node->bounds, search->centre) > square_of_reach(search))
+    if (!(node->tags & search->tags) || box_square_distance(&node->bounds, search->centre) >
+                                            square_of_reach(search, slack_under(node, search)))
         return;
     if (node->is_piled && comes_too_late(node, search)) return;
     if (node_is_leaf(node)) {
@@ -211,7 +227,7 @@ static bool is_remote(const struct point_tree *tree, struct tree_node *leaf, con
     leaf->is_remote = true;
     for (const struct tree_node *node = leaf; node->parent && leaf->is_remote; node = node->parent)
         leaf->is_remote =
-            box_square_gap(&node_sibling(node)->bounds, &leaf->bounds) > square_of_reach(search);
+            box_square_gap(&node_sibling(node)->bounds, &leaf->bounds) > square_of_reach(search, 0);
     return leaf->is_remote;
 }
 
@@ -223,7 +239,7 @@ bool point_tree_may_have(const struct point_tree *tree, uint64_t tags)
 void point_tree_search(const struct point_tree *tree, struct tree_search *search)
 {
     if (!point_tree_may_have(tree, search->tags)) return;
-    search->slack = tree->slack;
+    search->slack = point_tree_may_have(tree, LOOSE_TAG) ? tree->slack : 0;
     if (!search->origin) {
         search_under(tree->root, search);
         return;
@@ -234,7 +250,7 @@ void point_tree_search(const struct point_tree *tree, struct tree_search *search
         search_under(node, search);
     } else {
         if (node->tags & search->tags) search_leaf(node, search);
-        if (tree->slack == 0 && is_remote(tree, node, search)) return;
+        if (search->slack == 0 && is_remote(tree, node, search)) return;
     }
     for (; node->parent; node = node->parent) search_under(node_sibling(node), search);
 }

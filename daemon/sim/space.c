@@ -16,7 +16,8 @@ uint64_t space_body_tags_for(const struct actor *actor)
 
 uint64_t space_tags_of(const struct actor *actor)
 {
-    uint64_t tags = TAG_ANYONE | (actor_flag(actor, ACTOR_GUARD) ? TAG_GUARD : 0);
+    uint64_t tags = (actor_is_moving(actor) ? TAG_MOVING : TAG_STANDING) |
+                    (actor_flag(actor, ACTOR_GUARD) ? TAG_GUARD : 0);
     if (!actor->in_play)
         return actor_has_memory(actor, MEMORY_BODY) && !actor_flag(actor, ACTOR_SUSPENDED)
                    ? tags | TAG_BODY | space_body_tags_for(actor)
@@ -54,6 +55,21 @@ void space_destroy(struct space *space)
 void space_retag(struct actor *actor)
 {
     if (actor->spot.leaf) point_tree_retag(&actor->spot, space_tags_of(actor));
+}
+
+static void tag_motion(struct actor *actor, uint64_t tag)
+{
+    point_tree_retag(&actor->spot, (point_tree_tags(&actor->spot) & ~TAG_ANYONE) | tag);
+}
+
+void space_note_moving(struct actor *actor)
+{
+    tag_motion(actor, TAG_MOVING);
+}
+
+void space_note_standing(struct actor *actor)
+{
+    tag_motion(actor, TAG_STANDING);
 }
 
 static void collect_one(struct tree_search *search, struct tree_spot *spot)

@@ -55,7 +55,7 @@ struct space {
 
 /* What the index can be searched for. These take the low 32 bits, and factions the rest. */
 enum {
-    TAG_ANYONE = 1 << 0,
+    TAG_STANDING = 1 << 0, /* everyone has either this or TAG_MOVING */
     TAG_GUARD = 1 << 1,
     TAG_BODY = 1 << 13, /* its death is still news; the next three say to whom that can matter */
     TAG_BODY_OF_PERSON = 1 << 20,
@@ -75,6 +75,8 @@ enum {
     TAG_ALERT_GROUP = 1 << 15, /* and the next bits, one for each group (see alertness_group()) */
 };
 
+#define TAG_MOVING LOOSE_TAG /* is on its way along a path */
+#define TAG_ANYONE (TAG_STANDING | TAG_MOVING)
 #define TAG_ANY_FACTION (~(uint64_t)UINT32_MAX)
 
 /* Factions may share a tag, so a search for one may also find others. */
@@ -93,6 +95,10 @@ uint64_t space_tags_of(const struct actor *actor);
 
 /* Brings the index up to date after a change to anything that a tag stands for. */
 void space_retag(struct actor *actor);
+
+/* For an actor that has set out on a path, and one that is no longer on its way. */
+void space_note_moving(struct actor *actor);
+void space_note_standing(struct actor *actor);
 
 void space_destroy(struct space *space);
 

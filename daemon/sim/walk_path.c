@@ -78,6 +78,12 @@ static void keep_stride(struct world *world, struct actor *npc, struct stride st
     file_at(npc, npc->space, stride_position(&stride));
 }
 
+static void begin_stride(struct world *world, struct actor *npc, struct stride stride)
+{
+    keep_stride(world, npc, stride);
+    space_note_moving(npc);
+}
+
 static struct stride first_stride(const struct world *world, const struct actor *npc)
 {
     return (struct stride){&world->now_ms, walk_of(npc)->since_ms, .speed = walk_of(npc)->speed};
@@ -93,6 +99,7 @@ static void come_to_stand(struct world *world, struct actor *npc, struct vec3 po
 {
     mind_forget(world, npc, MEMORY_STRIDE);
     file_at(npc, npc->space, position);
+    space_note_standing(npc);
     ((struct walk *)mind_revise(world, npc, MEMORY_WALK))->stopped_ms = world->now_ms;
     note_place(world, npc);
 }
@@ -135,7 +142,7 @@ void walk_path_start(struct world *world, struct actor *npc, const point_list *p
     set_path(world, npc, points->items, points->count, speed);
     struct stride stride = first_stride(world, npc);
     if (find_stretch(world, npc, &stride))
-        keep_stride(world, npc, stride);
+        begin_stride(world, npc, stride);
     else
         come_to_stand(world, npc,
                       points->items[0]); /* where numbers are too coarse to tell the points apart */
@@ -160,6 +167,7 @@ void walk_path_drop(struct world *world, struct actor *npc, struct space *space,
     mind_forget(world, npc, MEMORY_STRIDE);
     mind_forget(world, npc, MEMORY_PATH);
     file_at(npc, space, position);
+    space_note_standing(npc);
     world_note_fields(world, npc, mask_with(mask_of(ACTOR_POSITION), ACTOR_FACING));
 }
 
@@ -181,7 +189,7 @@ void walk_path_resume(struct world *world, struct actor *npc)
     struct vec3 facing = npc->facing;
     struct stride stride = first_stride(world, npc);
     if (find_stretch(world, npc, &stride))
-        keep_stride(world, npc, stride);
+        begin_stride(world, npc, stride);
     else
         npc->facing = facing;
 }

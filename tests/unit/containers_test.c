@@ -35,10 +35,11 @@ static struct vec3 somewhere(struct random *random, const struct cloud *cloud)
     return point;
 }
 
-/* Of three tags, one of which is among the high 32. */
+/* Of four tags: one is LOOSE_TAG, and one is among the high 32. */
 static uint64_t some_tags(struct random *random)
 {
-    return random_below(random, 4) | (uint64_t)random_below(random, 2) << 63;
+    return random_below(random, 4) | (random_chance(random, 10) ? LOOSE_TAG : 0) |
+           (uint64_t)random_below(random, 2) << 63;
 }
 
 static const char *name_at(const struct tree_spot *spot)
@@ -82,9 +83,10 @@ static void check_search(const struct point_tree *tree, struct point *points, st
             nearest = span;
             first = point->name;
         }
-        if (wanted && span <= radius)
+        double reach = radius + (point->tags & LOOSE_TAG ? tree->slack : 0);
+        if (wanted && span <= reach)
             REQUIRE(point->visits == 1, "%u visits to a point within the radius", point->visits);
-        if (!wanted || span > radius * 1.000001 + 1e-6) REQUIRE(point->visits == 0, "a needless visit");
+        if (!wanted || span > reach * 1.000001 + 1e-6) REQUIRE(point->visits == 0, "a needless visit");
         point->visits = 0;
     }
     unsigned visits = 0;
@@ -114,7 +116,7 @@ static void change_point(struct point_tree *tree, struct point *point, struct ra
     point->filed = stays;
 }
 
-static void check_point_tree(uint32_t leaf_size)
+static void check_point_tree(uint32_t leaf_size, bool has_slack)
 {
     struct random random = {1};
     ROW_EACH (cloud, clouds) {
@@ -122,6 +124,7 @@ static void check_point_tree(uint32_t leaf_size)
         for (unsigned i = 0; i < POINTS; i++)
             snprintf(points[i].name, sizeof points[i].name, i % 3 ? "%u" : "\xC3\xA9%u", i);
         struct point_tree tree = {.name_of = name_at, .leaf_size = leaf_size};
+        if (has_slack) tree.slack = cloud->radius / 4;
         for (int turn = 0; turn < 12000; turn++) {
             /* Filling and draining by turns splits and merges leaves. */
             bool stays = random_chance(&random, turn / 2400 % 2 ? 2 : 95);
@@ -139,25 +142,79 @@ static void check_point_tree(uint32_t leaf_size)
 
 START_TEST(point_tree_finds_what_brute_force_finds)
 {
-    check_point_tree(4);
-    check_point_tree(32);
-    check_point_tree(MAX_LEAF_SIZE);
+    check_point_tree(4, false);
+    check_point_tree(4, true);
+    check_point_tree(32, true);
+    check_point_tree(MAX_LEAF_SIZE, false);
+}
+
+/* Puts all the points at 0. The last is named "1", and so comes first. */
+static void pile_up(struct point_tree *tree, struct point *points)
+{
+    for (unsigned i = 0; i < POINTS; i++) {
+        snprintf(points[i].name, sizeof points[i].name, "%u", POINTS - i);
+        point_tree_insert(tree, &points[i].spot, 1);
+    }
+}
+
+static unsigned visits_to_find_first(const struct point_tree *tree, const struct point *origin)
+{
+    unsigned visits = 0;
+    struct tree_search search = {vec3(0, 0, 0),          INFINITY, 1, true, close_in, &visits,
+                                 .origin = &origin->spot};
+    point_tree_search(tree, &search);
+    ck_assert_str_eq(search.last_name, "1");
+    return visits;
 }
 
 START_TEST(the_first_of_a_pile_is_found_without_visiting_the_rest)
 {
     struct point points[POINTS] = {0};
     struct point_tree tree = {.name_of = name_at, .leaf_size = 8};
-    for (unsigned i = 0; i < POINTS; i++) {
-        snprintf(points[i].name, sizeof points[i].name, "%u", POINTS - i);
-        point_tree_insert(&tree, &points[i].spot, 1);
+    pile_up(&tree, points);
+    ck_assert_uint_le(visits_to_find_first(&tree, points), 8);
+    point_tree_free(&tree);
+}
+
+START_TEST(a_loose_point_slows_only_the_leaf_that_it_is_in)
+{
+    struct point points[POINTS] = {0};
+    struct point_tree tree = {.name_of = name_at, .slack = 1.5, .leaf_size = 8};
+    pile_up(&tree, points);
+    point_tree_retag(&points[1].spot, 1 | LOOSE_TAG);
+    ck_assert_uint_le(visits_to_find_first(&tree, points), 16);
+
+    /* From all over the pile, some go away and some are removed. */
+    for (unsigned i = 1; i < POINTS - 1; i += 3) {
+        point_tree_retag(&points[i].spot, 1 | LOOSE_TAG);
+        points[i].position.x = 100;
+        if (i % 2)
+            point_tree_move(&tree, &points[i].spot);
+        else
+            point_tree_remove(&tree, &points[i].spot);
     }
-    unsigned visits = 0;
-    struct tree_search search = {
-        vec3(0, 0, 0), INFINITY, 1, true, close_in, &visits, .origin = &points[0].spot};
-    point_tree_search(&tree, &search);
-    ck_assert_str_eq(search.last_name, "1");
-    ck_assert_uint_le(visits, 8);
+    ck_assert_uint_le(visits_to_find_first(&tree, points), 8);
+    point_tree_free(&tree);
+}
+
+static void end_search(struct tree_search *search, struct tree_spot *spot)
+{
+    (void)spot;
+    ++*(unsigned *)search->context;
+    search->tags = 0;
+}
+
+START_TEST(a_search_ends_when_its_tags_are_cleared)
+{
+    struct point points[POINTS] = {0};
+    struct point_tree tree = {.name_of = name_at};
+    pile_up(&tree, points);
+    for (int near_first = 0; near_first <= 1; near_first++) {
+        unsigned visits = 0;
+        point_tree_search(
+            &tree, &(struct tree_search){vec3(0, 0, 0), 1, 1, near_first, end_search, .context = &visits});
+        ck_assert_uint_eq(visits, 1);
+    }
     point_tree_free(&tree);
 }
 
@@ -295,7 +352,8 @@ START_TEST(a_set_of_fields_works_across_its_words)
 Suite *containers_suite(void)
 {
     return SUITE_OF("containers", point_tree_finds_what_brute_force_finds,
-                    the_first_of_a_pile_is_found_without_visiting_the_rest, touching_a_box_counts,
-                    box_tree_finds_what_brute_force_finds, map_holds_what_was_put_in,
+                    the_first_of_a_pile_is_found_without_visiting_the_rest,
+                    a_loose_point_slows_only_the_leaf_that_it_is_in, a_search_ends_when_its_tags_are_cleared,
+                    touching_a_box_counts, box_tree_finds_what_brute_force_finds, map_holds_what_was_put_in,
                     pooled_arrays_keep_their_items_and_give_all_back, a_set_of_fields_works_across_its_words);
 }
