@@ -38,6 +38,8 @@ uint64_t space_tags_of(const struct actor *actor)
 void space_destroy(struct space *space)
 {
     point_tree_free(&space->index);
+    point_tree_free(&space->path_end_index);
+    map_free_all(&space->path_ends);
     LIST_FREE(space->entrances);
     box_tree_free(&space->boxes);
     FITTING_KINDS_EACH (kind) {
@@ -62,14 +64,33 @@ static void tag_motion(struct actor *actor, uint64_t tag)
     point_tree_retag(&actor->spot, (point_tree_tags(&actor->spot) & ~TAG_ANYONE) | tag);
 }
 
-void space_note_moving(struct actor *actor)
+static const char *path_end_id_at(const struct tree_spot *spot)
 {
-    tag_motion(actor, TAG_MOVING);
+    return CONTAINER_OF(spot, struct path_end, spot)->id;
 }
 
-void space_note_standing(struct actor *actor)
+void space_note_moving(struct actor *actor, struct vec3 end)
+{
+    struct space *space = actor->space;
+    tag_motion(actor, TAG_MOVING);
+    struct path_end *path_end = map_obtain(&space->path_ends, actor->id, sizeof *path_end);
+    path_end->actor = actor;
+    path_end->spot.position = end;
+    space->path_end_index.name_of = path_end_id_at;
+    if (path_end->spot.leaf)
+        point_tree_move(&space->path_end_index, &path_end->spot);
+    else
+        point_tree_insert(&space->path_end_index, &path_end->spot, TAG_STANDING);
+}
+
+void space_note_standing(struct space *space, struct actor *actor)
 {
     tag_motion(actor, TAG_STANDING);
+    struct path_end *path_end = space->path_ends.count > 0 ? map_find(&space->path_ends, actor->id) : NULL;
+    if (!path_end) return;
+    point_tree_remove(&space->path_end_index, &path_end->spot);
+    map_discard(&space->path_ends, path_end);
+    map_shrink(&space->path_ends);
 }
 
 static void collect_one(struct tree_search *search, struct tree_spot *spot)

@@ -28,9 +28,18 @@ enum space_change {
     SPACE_WAYS = SPACE_LEVEL | SPACE_DOOR_SHUT | SPACE_DOOR_OPENED | SPACE_LINKS, /* bear on walking */
 };
 
+/* Where a moving actor will come to stand. */
+struct path_end {
+    const char *id; /* the actor's */
+    const struct actor *actor;
+    struct tree_spot spot;
+};
+
 struct space {
     const char *id;
     struct point_tree index;
+    struct map path_ends;             /* which it owns */
+    struct point_tree path_end_index; /* each is tagged TAG_STANDING */
     uint32_t population;
     struct vec3 wind;
     bool declared;
@@ -96,9 +105,11 @@ uint64_t space_tags_of(const struct actor *actor);
 /* Brings the index up to date after a change to anything that a tag stands for. */
 void space_retag(struct actor *actor);
 
-/* For an actor that has set out on a path, and one that is no longer on its way. */
-void space_note_moving(struct actor *actor);
-void space_note_standing(struct actor *actor);
+/* For an actor that has set out on a path to `end`. */
+void space_note_moving(struct actor *actor, struct vec3 end);
+
+/* For an actor that is not on its way, or is about to leave. `space` is the one in whose index it is. */
+void space_note_standing(struct space *space, struct actor *actor);
 
 void space_destroy(struct space *space);
 

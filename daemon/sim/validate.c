@@ -3,6 +3,7 @@
 #include "base/point_tree_node.h"
 #include "sim/fields.h"
 #include "sim/mind.h"
+#include "sim/walk_path.h"
 
 /* Fails with the text of the condition. */
 #define REQUIRE(owner, condition)                                                                            \
@@ -70,6 +71,9 @@ static bool validate_place(const struct actor *actor, struct error *error)
     REQUIRE(actor->id, node == actor->space->index.root);
     REQUIRE(actor->id,
             vec3_span(actor_position(actor), actor->spot.position) <= actor->space->index.slack * (1 + 1e-9));
+    const struct path_end *end = map_find(&actor->space->path_ends, actor->id);
+    REQUIRE(actor->id, (end != NULL) == actor_is_moving(actor));
+    REQUIRE(actor->id, !end || (end->actor == actor && vec3_equal(end->spot.position, walk_path_end(actor))));
     return true;
 }
 

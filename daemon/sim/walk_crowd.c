@@ -1,80 +1,53 @@
 #include "sim/walk_crowd.h"
 
-/* The index knows where walkers are, not where they are going, so only the claims of those this near are
- * seen. */
-#define FORESIGHT 2.5 /* metres */
-
-/* With so many about, a place is taken to be full without asking whom there is room between. */
-#define MAX_CLAIMS 48
-#define MAX_NEIGHBOURS 96
-
-/* Where others stand or will stand, within `radius` of `centre`. The order in which they are met never
- * matters. */
-struct claims {
-    const struct walker *walker;
-    struct vec3 centre;
-    double radius, foresight;
-    bool wants_one; /* only whether there is any */
-    uint32_t count, neighbours;
-    bool is_full;
-    struct vec3 points[MAX_CLAIMS];
-};
-
 static double separation(const struct walker *walker)
 {
     return 2 * ground_agent(walker_ground(walker))->agent_radius;
 }
 
-static void claims_add(struct claims *claims, const struct actor *other)
+static bool is_other(const struct walker *walker, const struct actor *actor)
 {
-    struct vec3 point = walk_path_end(other);
-    if (vec3_span(point, claims->centre) >= claims->radius) return;
-    if (claims->wants_one || claims->count == MAX_CLAIMS)
-        claims->is_full = true;
-    else
-        claims->points[claims->count++] = point;
+    return actor != walker->npc && actor != walker->ignored && actor->in_play;
 }
 
-static bool is_near(const struct claims *claims, const struct actor *other)
+/* Ends the search, if the actor takes up room within its radius. */
+static void stop_if_taken(struct tree_search *search, const struct actor *actor, struct vec3 point)
 {
-    return vec3_span(actor_position(other), claims->centre) < claims->radius + claims->foresight;
+    if (is_other(search->context, actor) && vec3_span(point, search->centre) < search->radius)
+        search->tags = 0;
 }
 
-static void visit(struct tree_search *search, struct tree_spot *spot)
+static void visit_standing(struct tree_search *search, struct tree_spot *spot)
 {
-    struct claims *claims = search->context;
-    const struct actor *other = space_actor_at(spot);
-    if (other == claims->walker->npc || other == claims->walker->ignored || !is_near(claims, other)) return;
-    if (++claims->neighbours > MAX_NEIGHBOURS) claims->is_full = true;
-    if (claims->foresight > 0 || !actor_is_moving(other)) claims_add(claims, other);
-    if (claims->is_full) search->tags = 0;
+    stop_if_taken(search, space_actor_at(spot), spot->position);
 }
 
-static void claims_gather(struct claims *claims, const struct walker *walker, struct vec3 centre,
-                          double radius, double foresight, bool wants_one)
+static void visit_path_end(struct tree_search *search, struct tree_spot *spot)
 {
-    claims->walker = walker;
-    claims->centre = centre;
-    claims->radius = radius;
-    claims->foresight = foresight;
-    claims->wants_one = wants_one;
-    claims->count = claims->neighbours = 0;
-    claims->is_full = false;
-    struct tree_search search = {centre, radius + foresight, TAG_IN_PLAY, .visit = visit, .context = claims};
-    point_tree_search(&walker->npc->space->index, &search);
+    stop_if_taken(search, CONTAINER_OF(spot, struct path_end, spot)->actor, spot->position);
 }
 
-static bool is_taken(const struct walker *walker, struct vec3 point, double radius, double foresight)
+static bool finds_other(const struct walker *walker, const struct point_tree *index, struct vec3 point,
+                        double radius, void (*visit)(struct tree_search *search, struct tree_spot *spot))
 {
-    struct claims claims;
-    claims_gather(&claims, walker, point, radius, foresight, true);
-    return claims.is_full;
+    struct tree_search search = {point, radius, TAG_STANDING, true, visit, .context = (void *)walker};
+    point_tree_search(index, &search);
+    return search.tags == 0;
+}
+
+/* Whether another stands too near the point, or is going to. */
+static bool is_taken(const struct walker *walker, struct vec3 point, double gap)
+{
+    const struct space *space = walker->npc->space;
+    return finds_other(walker, &space->path_end_index, point, gap, visit_path_end) ||
+           finds_other(walker, &space->index, point, gap, visit_standing);
 }
 
 /* A little less than is asked of a place when it is chosen, so that rounding starts no shuffle. */
 bool crowd_is_in_the_way(const struct walker *walker)
 {
-    return is_taken(walker, walker->position, 0.95 * separation(walker), 0);
+    return finds_other(walker, &walker->npc->space->index, walker->position, 0.95 * separation(walker),
+                       visit_standing);
 }
 
 /* A place near the point that is no long walk away. Little can be reached in a straight line from a nook. */
@@ -90,29 +63,89 @@ static bool find_round_corner(const struct walker *walker, const struct place *f
 
 bool crowd_find_room(const struct walker *walker, const struct place *wanted, struct place *room)
 {
-    enum { CLOSE_TRIES = 6, TRIES = 40 };
+    enum { CLOSE_TRIES = 6, TRIES = 40, TRIES_IN_THE_OPEN = 64 };
     double gap = separation(walker);
-    double foresight = walker_metres(walker, FORESIGHT);
     *room = *wanted;
-    if (!is_taken(walker, wanted->point, gap, foresight)) return true;
+    if (!is_taken(walker, wanted->point, gap)) return true;
 
     /* All round at arm's length, from the side that it comes from; then ever faster outward, so that the last
-     * of a thousand finds room in few more tries than the tenth. */
+     * of a thousand finds room in few more tries than the tenth. Each walker has radii of its own, or they
+     * would fill a few circles and leave the ground between empty. */
     struct vec3 side =
         walk_heading(walker->world, wanted->point, walker->position, walker_any_direction(walker, 0));
     double radius = 1.1 * gap;
-    for (int i = 0; i < TRIES; i++) {
+    bool is_clear = true;
+    for (int i = 0; i < (is_clear ? TRIES_IN_THE_OPEN : TRIES); i++) {
+        if (i == CLOSE_TRIES) radius *= 1 + 0.15 * (double)(hash_mix(walker->npc->hash) % 1024) / 1024;
         if (i >= CLOSE_TRIES) radius *= 1.15;
         struct vec3 direction = i < CLOSE_TRIES ? walker_turned(walker, side, i % 2 ? i + 1 : -i)
                                                 : walker_any_direction(walker, (unsigned)i);
         struct vec3 point = vec3_plus(wanted->point, direction, radius);
-        bool is_clear = ground_go_straight(walker_ground(walker), wanted, point, room);
-        if (!is_taken(walker, room->point, gap, foresight)) return true;
+        is_clear = ground_go_straight(walker_ground(walker), wanted, point, room);
+        if (!is_taken(walker, room->point, gap)) return true;
         if (!is_clear && i >= CLOSE_TRIES && find_round_corner(walker, wanted, point, room) &&
-            !is_taken(walker, room->point, gap, foresight))
+            !is_taken(walker, room->point, gap))
             return true;
     }
     return false;
+}
+
+/* Places round a target go to those who are this near them, so that the front of a horde need not wait for
+ * its rear. */
+#define FORESIGHT 2.5 /* metres */
+
+/* With so many about, a place is taken to be full without asking whom there is room between. */
+#define MAX_CLAIMS 48
+#define MAX_NEIGHBOURS 96
+
+/* Where others stand or will stand, within `radius` of `centre`. The order in which they are met never
+ * matters. */
+struct claims {
+    const struct walker *walker;
+    struct vec3 centre;
+    double radius, foresight;
+    uint32_t count, neighbours;
+    bool is_full;
+    struct vec3 points[MAX_CLAIMS];
+};
+
+static void claims_add(struct claims *claims, const struct actor *other)
+{
+    struct vec3 point = walk_path_end(other);
+    if (vec3_span(point, claims->centre) >= claims->radius) return;
+    if (claims->count == MAX_CLAIMS)
+        claims->is_full = true;
+    else
+        claims->points[claims->count++] = point;
+}
+
+static bool is_near(const struct claims *claims, const struct actor *other)
+{
+    return vec3_span(actor_position(other), claims->centre) < claims->radius + claims->foresight;
+}
+
+static void visit_claimant(struct tree_search *search, struct tree_spot *spot)
+{
+    struct claims *claims = search->context;
+    const struct actor *other = space_actor_at(spot);
+    if (!is_other(claims->walker, other) || !is_near(claims, other)) return;
+    if (++claims->neighbours > MAX_NEIGHBOURS) claims->is_full = true;
+    claims_add(claims, other);
+    if (claims->is_full) search->tags = 0;
+}
+
+static void claims_gather(struct claims *claims, const struct walker *walker, struct vec3 centre,
+                          double radius)
+{
+    claims->walker = walker;
+    claims->centre = centre;
+    claims->radius = radius;
+    claims->foresight = walker_metres(walker, FORESIGHT);
+    claims->count = claims->neighbours = 0;
+    claims->is_full = false;
+    struct tree_search search = {centre, radius + claims->foresight, TAG_IN_PLAY, .visit = visit_claimant,
+                                 .context = claims};
+    point_tree_search(&walker->npc->space->index, &search);
 }
 
 static bool is_claimed(const struct claims *claims, struct vec3 point, double gap)
@@ -130,7 +163,7 @@ bool crowd_find_room_round(const struct walker *walker, const struct actor *targ
     static const double rings[] = {0.75, 0.95, 0.5}; /* as shares of the reach */
     double gap = separation(walker);
     struct claims claims;
-    claims_gather(&claims, walker, centre->point, reach + gap, walker_metres(walker, FORESIGHT), false);
+    claims_gather(&claims, walker, centre->point, reach + gap);
     /* A pack fans out from afar. */
     if (actor_item_count(target, MEMORY_ATTACKERS) <= MAX_CLAIMS / 2)
         MEMORY_EACH (struct actor *, attacker, target, MEMORY_ATTACKERS)

@@ -81,7 +81,7 @@ static void keep_stride(struct world *world, struct actor *npc, struct stride st
 static void begin_stride(struct world *world, struct actor *npc, struct stride stride)
 {
     keep_stride(world, npc, stride);
-    space_note_moving(npc);
+    space_note_moving(npc, walk_path_end(npc));
 }
 
 static struct stride first_stride(const struct world *world, const struct actor *npc)
@@ -99,7 +99,7 @@ static void come_to_stand(struct world *world, struct actor *npc, struct vec3 po
 {
     mind_forget(world, npc, MEMORY_STRIDE);
     file_at(npc, npc->space, position);
-    space_note_standing(npc);
+    space_note_standing(npc->space, npc);
     ((struct walk *)mind_revise(world, npc, MEMORY_WALK))->stopped_ms = world->now_ms;
     note_place(world, npc);
 }
@@ -167,7 +167,7 @@ void walk_path_drop(struct world *world, struct actor *npc, struct space *space,
     mind_forget(world, npc, MEMORY_STRIDE);
     mind_forget(world, npc, MEMORY_PATH);
     file_at(npc, space, position);
-    space_note_standing(npc);
+    space_note_standing(space, npc);
     world_note_fields(world, npc, mask_with(mask_of(ACTOR_POSITION), ACTOR_FACING));
 }
 

@@ -199,6 +199,7 @@ static void free_space_if_unused(struct world *world, struct space *space)
 
 void space_leave(struct world *world, struct space *space, struct actor *actor)
 {
+    space_note_standing(space, actor);
     point_tree_remove(&space->index, &actor->spot);
     space->population--;
     free_space_if_unused(world, space);
