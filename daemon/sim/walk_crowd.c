@@ -61,32 +61,52 @@ static bool find_round_corner(const struct walker *walker, const struct place *f
            routes_length(walker_points(walker)) <= 3 * span;
 }
 
-bool crowd_find_room(const struct walker *walker, const struct place *wanted, struct place *room)
+/* All round at arm's length, from the side that it comes from. */
+static bool find_room_beside(const struct walker *walker, const struct place *wanted, struct place *room)
 {
-    enum { CLOSE_TRIES = 6, TRIES = 40, TRIES_IN_THE_OPEN = 64 };
     double gap = separation(walker);
-    *room = *wanted;
-    if (!is_taken(walker, wanted->point, gap)) return true;
-
-    /* All round at arm's length, from the side that it comes from; then ever faster outward, so that the last
-     * of a thousand finds room in few more tries than the tenth. Each walker has radii of its own, or they
-     * would fill a few circles and leave the ground between empty. */
     struct vec3 side =
         walk_heading(walker->world, wanted->point, walker->position, walker_any_direction(walker, 0));
-    double radius = 1.1 * gap;
+    for (int i = 0; i < 6; i++) {
+        struct vec3 direction = walker_turned(walker, side, i % 2 ? i + 1 : -i);
+        ground_go_straight(walker_ground(walker), wanted, vec3_plus(wanted->point, direction, 1.1 * gap),
+                           room);
+        if (!is_taken(walker, room->point, gap)) return true;
+    }
+    return false;
+}
+
+/* Ever faster outward, so that the last of a thousand finds room in few more tries than the tenth. Each
+ * walker and each sweep has radii of its own, or a crowd would fill a few circles and leave the ground
+ * between them empty. */
+static bool sweep_for_room(const struct walker *walker, const struct place *wanted, unsigned sweep,
+                           struct place *room)
+{
+    enum { TRIES = 34, TRIES_IN_THE_OPEN = 56 };
+    double gap = separation(walker);
+    double radius = gap * (1.1 + 0.165 * (double)(hash_mix(walker->npc->hash + sweep) % 1024) / 1024);
     bool is_clear = true;
-    for (int i = 0; i < (is_clear ? TRIES_IN_THE_OPEN : TRIES); i++) {
-        if (i == CLOSE_TRIES) radius *= 1 + 0.15 * (double)(hash_mix(walker->npc->hash) % 1024) / 1024;
-        if (i >= CLOSE_TRIES) radius *= 1.15;
-        struct vec3 direction = i < CLOSE_TRIES ? walker_turned(walker, side, i % 2 ? i + 1 : -i)
-                                                : walker_any_direction(walker, (unsigned)i);
+    for (unsigned i = 1; i <= (is_clear ? TRIES_IN_THE_OPEN : TRIES); i++) {
+        radius *= 1.15;
+        struct vec3 direction = walker_any_direction(walker, sweep * TRIES_IN_THE_OPEN + i);
         struct vec3 point = vec3_plus(wanted->point, direction, radius);
         is_clear = ground_go_straight(walker_ground(walker), wanted, point, room);
         if (!is_taken(walker, room->point, gap)) return true;
-        if (!is_clear && i >= CLOSE_TRIES && find_round_corner(walker, wanted, point, room) &&
+        if (!is_clear && find_round_corner(walker, wanted, point, room) &&
             !is_taken(walker, room->point, gap))
             return true;
     }
+    return false;
+}
+
+bool crowd_find_room(const struct walker *walker, const struct place *wanted, struct place *room)
+{
+    enum { SWEEPS = 8 }; /* between walls, one often misses what room is left */
+    *room = *wanted;
+    if (!is_taken(walker, wanted->point, separation(walker)) || find_room_beside(walker, wanted, room))
+        return true;
+    for (unsigned sweep = 0; sweep < SWEEPS; sweep++)
+        if (sweep_for_room(walker, wanted, sweep, room)) return true;
     return false;
 }
 
