@@ -18,9 +18,6 @@ void ground_create(struct ground **ground, struct level *level, struct frame fra
                    uint32_t door_count);
 void ground_destroy(struct ground *ground); /* takes NULL too */
 
-/* What it takes beside its level. Grounds that share something each count a share of it. */
-uint64_t ground_bytes(const struct ground *ground);
-
 /* `door` is its place among those that the ground was created with. */
 void ground_set_open(struct ground *ground, uint32_t door, bool is_open);
 

@@ -37,9 +37,18 @@ struct entrance {
     uint64_t search;   /* in the first of an island's: the last that got there */
 };
 
+/* Where a moving actor will come to stand. */
+struct path_end {
+    const char *id; /* the actor's */
+    const struct actor *actor;
+    struct tree_spot spot;
+};
+
 struct space {
     const char *id;
     struct point_tree index;
+    struct map path_ends;             /* which it owns */
+    struct point_tree path_end_index; /* each is tagged TAG_STANDING */
     uint32_t population;
     struct vec3 wind;
     bool declared;
@@ -64,7 +73,7 @@ struct space {
 
 /* What the index can be searched for. These take the low 32 bits, and factions the rest. */
 enum {
-    TAG_ANYONE = 1 << 0,
+    TAG_STANDING = 1 << 0, /* everyone has either this or TAG_MOVING */
     TAG_GUARD = 1 << 1,
     TAG_BODY = 1 << 13, /* its death is still news; the next three say to whom that can matter */
     TAG_BODY_OF_PERSON = 1 << 20,
@@ -84,6 +93,8 @@ enum {
     TAG_ALERT_GROUP = 1 << 15, /* and the next bits, one for each group (see alertness_group()) */
 };
 
+#define TAG_MOVING LOOSE_TAG /* is on its way along a path */
+#define TAG_ANYONE (TAG_STANDING | TAG_MOVING)
 #define TAG_ANY_FACTION (~(uint64_t)UINT32_MAX)
 
 /* Factions may share a tag, so a search for one may also find others. */
@@ -102,6 +113,12 @@ uint64_t space_tags_of(const struct actor *actor);
 
 /* Brings the index up to date after a change to anything that a tag stands for. */
 void space_retag(struct actor *actor);
+
+/* For an actor that has set out on a path to `end`. */
+void space_note_moving(struct actor *actor, struct vec3 end);
+
+/* For an actor that is not on its way, or is about to leave. `space` is the one in whose index it is. */
+void space_note_standing(struct space *space, struct actor *actor);
 
 void space_destroy(struct space *space);
 

@@ -42,7 +42,7 @@ static const struct dash dashes[] = {
     {LONG_DASH, .is_straight = false},  {LONG_DASH, .is_straight = true},
     {SHORT_DASH, .is_straight = false}, {SHORT_DASH, .hides = true},
     {LONG_DASH, .hides = true},         {LONG_DASH, .breaks_out = true},
-    {SHORT_DASH, .breaks_out = true},   {SHORT_DASH, .is_straight = true, .paces = true},
+    {SHORT_DASH, .breaks_out = true},   {SHORT_DASH, .paces = true}, {SHORT_DASH, .is_straight = true, .paces = true},
 };
 
 static bool is_hidden(const struct walker *walker, struct vec3 point, struct vec3 danger)
@@ -105,6 +105,7 @@ static bool plan_dash(struct walker *walker, const struct dash *dash, struct vec
     point_list *points = walker_points(walker);
     double least_gap =
         dash->breaks_out ? 0 : (dash->hides || dash->paces ? 0.5 : 0.7) * vec3_span(walker->position, danger);
+    if (dash->paces) least_gap = MIN(least_gap, walker_metres(walker, PANIC_RANGE));
     for (int tries = 0; tries < PATHS_TRIED; tries++) {
         struct refuge *best = refuges;
         for (int i = 1; i < count; i++)
