@@ -93,8 +93,10 @@ void extent_tree_add_buckets(struct extent_tree *tree)
     tree->bucket_side = LEAST_BUCKET_SIDE / 2.0F;
     do {
         tree->bucket_side *= 2;
-        for (int axis = 0; axis < 2; axis++)
-            tree->bucket_counts[axis] = (uint32_t)((all->max[axis] - all->min[axis]) / tree->bucket_side) + 1;
+        for (int axis = 0; axis < 2; axis++) {
+            double across = (all->max[axis] - all->min[axis]) / tree->bucket_side;
+            tree->bucket_counts[axis] = (uint32_t)MIN(across, tree->nodes.count) + 1;
+        }
     } while ((uint64_t)tree->bucket_counts[0] * tree->bucket_counts[1] > tree->nodes.count);
     while (tree->bucket_ends.count < tree->bucket_counts[0] * tree->bucket_counts[1])
         LIST_PUSH(tree->bucket_ends, 0);

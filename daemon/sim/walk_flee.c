@@ -39,10 +39,15 @@ struct dash {
 
 /* In the order in which they are tried. */
 static const struct dash dashes[] = {
-    {LONG_DASH, .is_straight = false},  {LONG_DASH, .is_straight = true},
-    {SHORT_DASH, .is_straight = false}, {SHORT_DASH, .hides = true},
-    {LONG_DASH, .hides = true},         {LONG_DASH, .breaks_out = true},
-    {SHORT_DASH, .breaks_out = true},   {SHORT_DASH, .paces = true}, {SHORT_DASH, .is_straight = true, .paces = true},
+    {LONG_DASH, .is_straight = false},
+    {LONG_DASH, .is_straight = true},
+    {SHORT_DASH, .is_straight = false},
+    {SHORT_DASH, .hides = true},
+    {LONG_DASH, .hides = true},
+    {LONG_DASH, .breaks_out = true},
+    {SHORT_DASH, .breaks_out = true},
+    {SHORT_DASH, .paces = true},
+    {SHORT_DASH, .is_straight = true, .paces = true},
 };
 
 static bool is_hidden(const struct walker *walker, struct vec3 point, struct vec3 danger)

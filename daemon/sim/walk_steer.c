@@ -13,12 +13,13 @@
 #define HEEL_RANGE 3 /* a follower stops within this, sets out beyond the next, and runs beyond the last */
 #define LAG_RANGE 4
 #define RUNNING_RANGE 8
+#define HURRY_RANGE 15 /* from its home, after a fight or a flight */
 #define SEARCH_RADIUS 6
 #define INVESTIGATE_RADIUS 2.5
 
 #define LOOK_PAUSE_MS 1500
 #define REST_MS 5000
-#define REST_AFTER_FLIGHT_MS 20000
+#define REST_AFTER_FLIGHT_MS 10000
 
 static double stroll(const struct walker *walker)
 {
@@ -172,7 +173,8 @@ static bool drift_home(struct walker *walker)
         actor_has_player_ally(npc) || npc->state.action == ACTION_GREET ||
         walker->world->now_ms - walk->stopped_ms < rest_ms)
         return false;
-    travel_to(walker, npc->home, stroll(walker), PURPOSE_GO_BACK);
+    bool hurries = vec3_span(walker->position, npc->home) > walker_metres(walker, HURRY_RANGE);
+    travel_to(walker, npc->home, hurries ? run(walker) : stroll(walker), PURPOSE_GO_BACK);
     return true;
 }
 

@@ -207,11 +207,11 @@ HINDRANCES = [({"incapacitated": True}, {"incapacitated": False}), ({"asleep": T
 
 
 def start_strolling_home(game):
-    game.update(actors=[wolf(), player("hero", (30, 0, 0))], scan=True)
-    game.run(7)
+    game.update(actors=[wolf(), player("hero", (16, 0, 0))], scan=True)
+    game.run(4)
     game.update(remove=["hero"])
-    game.update(step=15)
-    assert not game.stands("wolf") and game.position("wolf")[0] > 10
+    game.update(step=11)
+    assert game.paths["wolf"]["speed"] == 1.4 and game.position("wolf")[0] > 4
 
 
 @pytest.mark.parametrize("hindrance, relief", HINDRANCES)
@@ -232,6 +232,14 @@ def test_those_on_one_spot_make_room_once_they_can_move(game, hindrance, relief)
     game.update(actors=[{"id": name, **relief} for name in "abc"])
     game.update(step=5)
     assert least_gap(game, "abc") > 0.75
+
+
+def test_it_hurries_home_from_afar(game):
+    game.update(actors=[wolf(), player("hero", (30, 0, 0))], scan=True)
+    game.run(7)
+    game.update(remove=["hero"])
+    game.update(step=11)
+    assert (game.paths["wolf"]["speed"], game.paths["wolf"]["points"][-1]) == (4.5, [0, 0, 0])
 
 
 def test_one_on_its_way_home_turns_to_a_new_one(game):

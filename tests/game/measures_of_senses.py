@@ -85,6 +85,7 @@ class ReactionTime(Measure):
         self.truces: dict[str, float] = {}
         self.given_up: dict[tuple[str, str], tuple[float, complex]] = {}
         self.told: dict[str, set[str]] = {}  # who knows of each player's crimes
+        self.cowed: dict[str, float] = {}  # the health at which each last ran for its life
         self.reactions: dict[str, float] = {}
         self.samples: list[float] = []
         self.players = [body for body in bodies.values() if body.role == "player"]
@@ -97,6 +98,8 @@ class ReactionTime(Measure):
     def decided(self, now: float, event: Json, old: Decision, new: Decision) -> None:
         if new.action in AT_ODDS and old.action in self.AT_EASE:
             self.reactions.setdefault(event["actor"], event["time"])
+        if event["reason"] == "afraid":
+            self.cowed[event["actor"]] = self.bodies[event["actor"]].health
 
     def emitted(self, now: float, event: Json) -> None:
         if event["type"] == "reset" and event["reason"] == "gave_up" and event.get("target") in self.bodies:
@@ -114,9 +117,9 @@ class ReactionTime(Measure):
         if npc.role == "guard":
             return (player.resisting_arrest or player.bounty >= self.WANTED_BY_ALL
                     or npc.id in self.told.get(player.id, ()))
-        if npc.role == "deer":
-            return npc.span(player) < self.FLIGHT_RANGE
-        return npc.role in ("bandit", "wolf")
+        if npc.role in ("bandit", "wolf") and npc.health > self.cowed.get(npc.id, 0):
+            return True
+        return npc.role in ("bandit", "wolf", "deer") and npc.span(player) < self.FLIGHT_RANGE
 
     def _pairs_in_view(self, now: float) -> Iterator[tuple[str, str]]:
         for player in self.players:

@@ -68,6 +68,20 @@ def test_a_reaction_may_be_prompt_late_or_missing() -> None:
         assert (verdict.is_met, verdict.figure.endswith(" of 1")) == (is_met, True)
 
 
+def test_one_who_has_run_for_its_life_has_no_reason_to_act_from_afar_until_it_is_healed() -> None:
+    for span, healing, samples in (35, 0, 0), (30, 0, 1), (35, 10, 1):
+        sketch = Sketch()
+        sketch.npc.health = 5
+        sketch.emit("action", action="flee", reason="afraid", target="hero")
+        sketch.decide("none")
+        sketch.npc.health += healing
+        sketch.hero.at = FIELD + span * (AHEAD - FIELD) / abs(AHEAD - FIELD)
+        sketch.wait(2)
+        sketch.hero.at = BEHIND
+        sketch.wait(1)
+        assert sketch.verdict(ReactionTime).figure.endswith(f" of {samples}")
+
+
 def test_chatter_counts_only_in_an_empty_town() -> None:
     for hero, pause, is_met in (SQUARE, 10, True), (FIELD, 10, False), (FIELD, 100, True):
         sketch = Sketch("townsfolk", SQUARE)
