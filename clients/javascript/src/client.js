@@ -236,15 +236,12 @@ export class Client {
     }
 
     /**
-     * A client with a name hears an NPC's paths only while it holds the NPC.
+     * A client with a name hears an NPC's paths only while it holds the NPC. One follows a handover.
      * @param {Events["authority"]} event
      */
     #noteHandover({actor, authority}) {
         this.#mirror.noteHolder(actor, authority);
-        if (!this.#authority) return;
-        this.#paths.last.delete(actor);
-        if (authority === this.#authority && this.#mirror.moverOf(actor) !== "game")
-            this.#questions.handedOver.add(actor);
+        if (this.#authority) this.#paths.last.delete(actor);
     }
 
     /**

@@ -1,8 +1,7 @@
 // What the client asks of the daemon: the game's queries, and what it needs itself to play paths back.
 
 import {callSafely} from "./handlers.js";
-import {Refusal, segment} from "./link.js";
-import {restatePath} from "./paths.js";
+import {Refusal} from "./link.js";
 import {toJson} from "./values.js";
 
 /** @import {Question} from "./batch.js" */
@@ -10,12 +9,10 @@ import {toJson} from "./values.js";
 /** @import {Paths} from "./paths.js" */
 
 const MAX_QUERIES = 1000;
-const MAX_LOOKUPS = 100; // in a batch, so that a large handover does not hold up the moves
 const CLOCK_INTERVAL_MS = 1000;
 
 export class Questions {
     /** @type {Question[]} */ queries = [];
-    /** @type {Set<string>} Actors whose last path went to another client. */ handedOver = new Set();
     #nextReading = 0;
     #paths;
     #defer;
@@ -24,7 +21,7 @@ export class Questions {
     /**
      * @param {Paths} paths
      * @param {(task: () => void) => void} defer until the next flush
-     * @param {(event: Events["path" | "problem"]) => void} announce
+     * @param {(event: Events["problem"]) => void} announce
      */
     constructor(paths, defer, announce) {
         this.#paths = paths;
@@ -60,11 +57,6 @@ export class Questions {
     take(withQueries) {
         /** @type {Question[]} */
         const taken = [];
-        for (const id of this.handedOver) {
-            if (taken.length >= MAX_LOOKUPS) break;
-            this.handedOver.delete(id);
-            taken.push({path: `/actors/${segment(id)}`, settle: (reply) => this.#takePath(reply)});
-        }
         // No event says that the clock has been stopped, started or stepped.
         if (this.#paths.last.size > 0 && performance.now() >= this.#nextReading) {
             this.#nextReading = performance.now() + CLOCK_INTERVAL_MS;
@@ -73,11 +65,5 @@ export class Questions {
             }});
         }
         return withQueries ? taken.concat(this.queries.splice(0)) : taken;
-    }
-
-    /** @param {any} reply */
-    #takePath(reply) {
-        const path = restatePath(reply);
-        if (path && !this.#paths.last.has(path.actor)) this.#announce(path);
     }
 }

@@ -254,13 +254,10 @@ class Client:
             self._announce_rebirth(event)
 
     def _note_handover(self, event: Authority) -> None:
-        """A client with a name hears an NPC's paths only while it holds the NPC."""
+        """A client with a name hears an NPC's paths only while it holds the NPC. One follows a handover."""
         self._mirror.note_holder(event.actor, event.authority)
-        if not self._authority:
-            return
-        self._paths.last.pop(event.actor, None)
-        if event.authority == self._authority and self._mirror.mover_of(event.actor) != "game":
-            self._questions.handed_over.add(event.actor)
+        if self._authority:
+            self._paths.last.pop(event.actor, None)
 
     def _announce_rebirth(self, removed: Removed) -> None:
         """An NPC that is sent again starts at `none`, and no event will say so."""
