@@ -81,7 +81,7 @@ static void fill_buckets(struct extent_tree *tree)
         for (uint32_t row = first[0]; row <= last[0]; row++)
             for (uint32_t column = first[1]; column <= last[1]; column++) {
                 uint32_t place = tree->bucket_ends.items[row * tree->bucket_counts[1] + column]++;
-                if (tree->bucket_leaves.items) tree->bucket_leaves.items[place] = i;
+                if (tree->bucket_leaves.items) tree->bucket_leaves.items[place] = *node;
             }
     }
 }
@@ -156,7 +156,7 @@ static void search_bucket(const struct extent_tree *tree, struct extent_search *
                       bucket_along(tree, 1, search->spot.v);
     const uint32_t *ends = tree->bucket_ends.items;
     for (uint32_t i = bucket ? ends[bucket - 1] : 0; i < ends[bucket] && search->square_limit > 0; i++) {
-        const struct extent_node *leaf = &tree->nodes.items[tree->bucket_leaves.items[i]];
+        const struct extent_node *leaf = &tree->bucket_leaves.items[i];
         if (measure(leaf, search).square == 0 && extents_meet(&leaf->extent, &search->area))
             search->visit(search, leaf->item);
     }

@@ -55,7 +55,8 @@ struct extent_tree {
     /* From extent_tree_add_buckets(): a grid of squares, row by row, with the leaves that reach into each. */
     float bucket_side;
     uint32_t bucket_counts[2];
-    LIST(uint32_t) bucket_ends, bucket_leaves;
+    LIST(uint32_t) bucket_ends;
+    LIST(struct extent_node) bucket_leaves; /* copies, which saves a cache miss for each */
 };
 
 /* Items are numbered in the order that they are added. */

@@ -6,7 +6,7 @@
 
 /* What a layout takes, with its part of Detour's mesh and of the lists that grow with it. */
 #define LAYOUT_BYTES (4 * KIB)
-#define PIECE_BYTES 640
+#define PIECE_BYTES 720
 #define DOOR_BYTES (sizeof(struct layout_door) + 2 * sizeof(struct extent_node))
 
 /* Works out the doors' areas, and returns the navmesh that they are on. */

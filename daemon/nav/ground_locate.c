@@ -44,6 +44,7 @@ static void consider_pieces(struct extent_search *search, uint32_t item)
     struct locating *locating = CONTAINER_OF(search, struct locating, search);
     const struct navmesh *navmesh = locating->ground->layout->navmesh;
     double area = navmesh->region_areas.items[navmesh->polygons.items[item].region];
+    __builtin_prefetch(&navmesh->reliefs.items[navmesh->polygons.items[item].relief]);
     if (area <= locating->more_area_than) return;
     for (uint32_t index = item; index != NO_POLYGON;
          index = ground_polygon(locating->ground, index)->next_piece)

@@ -73,6 +73,7 @@ static bool find_waypoints(const struct ground *ground, struct waypoint from, st
     struct detour_ends ends = {first.polygon, last.polygon, first.spot, last.spot};
     if (!find_corridor(layout, &ends)) return false;
     const index_list *corridor = &workspace->corridor;
+    LIST_EACH (index, *corridor) memory_prefetch(ground_polygon(ground, *index), sizeof(struct polygon));
     LIST_RESERVE(workspace->turns, corridor->count);
     int count =
         detour_find_turns(layout->detour, &ends, corridor->items, corridor->count, workspace->turns.items);
@@ -87,6 +88,7 @@ static bool find_waypoints(const struct ground *ground, struct waypoint from, st
         struct waypoint waypoint = {.spot = {turn->corner.u, turn->corner.v},
                                     .polygon = corridor->items[turn->step],
                                     .step = turn->step};
+        __builtin_prefetch(layout->corner_heights[waypoint.polygon]);
         add_before(workspace, waypoint, from.spot);
     }
     add_before(workspace, first, from.spot);
@@ -132,6 +134,23 @@ static struct waypoint waypoint_at(const struct ground *ground, const struct pla
                              .polygon = (uint32_t)place->polygon};
 }
 
+/* Nearly all turns are at corners, whose heights cost a ray each and so are kept. */
+static struct vec3 turn_point(const struct ground *ground, const struct waypoint *turn, struct vec3 near)
+{
+    const struct polygon *polygon = ground_polygon(ground, turn->polygon);
+    unsigned corner = 0;
+    while (corner < polygon->count && spot_square_span(polygon_corner(polygon, corner), turn->spot) > 0)
+        corner++;
+    if (!ground->level || corner == polygon->count)
+        return ground_point(ground, turn->polygon, turn->spot, near);
+
+    double *height = &ground->layout->corner_heights[turn->polygon][corner];
+    if (*height == 0) *height = ground_point(ground, turn->polygon, turn->spot, near).along[ground->up];
+    struct vec3 point = grid_point(ground_grid(ground), turn->spot, 0);
+    point.along[ground->up] = *height;
+    return point;
+}
+
 /* Adds the points after the first. The two places are on one island. */
 static bool add_way(const struct ground *ground, const struct place *from, const struct place *to,
                     point_list *points)
@@ -154,8 +173,7 @@ static bool add_way(const struct ground *ground, const struct place *from, const
         else
             follow_corridor(ground, next - 1, next);
         bool is_last = i + 1 == workspace->waypoints.count;
-        struct vec3 point =
-            is_last ? to->point : ground_point(ground, next->polygon, next->spot, from->point);
+        struct vec3 point = is_last ? to->point : turn_point(ground, next, from->point);
         ground_add_stretch(ground, &workspace->crossings, point, points);
     }
     return true;

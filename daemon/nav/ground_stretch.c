@@ -38,15 +38,20 @@ static void sample_crossing(const struct stretch *stretch, const struct crossing
                         ? 1
                         : 2 * relief_gaps_crossed(relief, part * (stretch->to.u - stretch->from.u),
                                                   part * (stretch->to.v - stretch->from.v));
-    int gaps = (int)ceil(MIN(MIN(wanted, inner), 2 * TILE_CELLS));
+    uint32_t gaps = (uint32_t)ceil(MIN(MIN(wanted, inner), 2 * TILE_CELLS));
     double first = since + inset / stretch->length;
     double step = inner / MAX(gaps, 1) / stretch->length;
-    for (int i = 0; i <= gaps; i++) {
-        double share = first + step * i;
-        double height =
-            relief_height(relief, navmesh->samples.items, spot_between(stretch->from, stretch->to, share));
-        LIST_PUSH(stretch->workspace->samples, (struct height_sample){share, height, 0, crossing->polygon});
-    }
+    struct workspace *workspace = stretch->workspace;
+    LIST_RESERVE(workspace->samples, workspace->samples.count + gaps + 1);
+    struct height_sample *samples = workspace->samples.items + workspace->samples.count;
+    workspace->samples.count += gaps + 1;
+    for (uint32_t i = 0; i <= gaps; i++)
+        samples[i] = (struct height_sample){first + step * i, relief->base, 0, crossing->polygon};
+    if (relief_is_level(relief)) return;
+    struct lattice lattice = relief_lattice(relief, navmesh->samples.items);
+    for (uint32_t i = 0; i <= gaps; i++)
+        samples[i].height =
+            lattice_height(&lattice, spot_between(stretch->from, stretch->to, samples[i].share));
 }
 
 /* The sample between two that is farthest from the line between them, if it is too far; or else 0. */
@@ -120,6 +125,11 @@ void ground_add_stretch(const struct ground *ground, const crossing_list *crossi
         stretch.length = sqrt(spot_square_span(stretch.from, stretch.to));
         workspace->samples.count = 0;
         LIST_PUSH(workspace->samples, (struct height_sample){.share = 0, .height = grid_height(grid, start)});
+        const struct navmesh *navmesh = ground->layout->navmesh;
+        LIST_EACH (crossing, *crossings)
+            __builtin_prefetch(
+                navmesh->samples.items +
+                navmesh->reliefs.items[ground_polygon(ground, crossing->polygon)->relief].first);
         for (uint32_t i = 0; i < crossings->count; i++)
             sample_crossing(&stretch, &crossings->items[i], i ? crossings->items[i - 1].until : 0);
         LIST_PUSH(workspace->samples, (struct height_sample){.share = 1, .height = grid_height(grid, end)});

@@ -137,9 +137,10 @@ void layout_create(struct layout **layout, struct navmesh *navmesh, const struct
     }
     made->detour = detour_create(made->polygons.items, made->polygons.count);
     if (!made->detour) memory_exhausted();
+    made->corner_heights = memory_allocate(made->polygons.count * sizeof *made->corner_heights);
     LIST_RESERVE(made->workspace.corridor, MIN(made->polygons.count, DETOUR_MAX_CORRIDOR));
     made->bytes += sizeof *made + LIST_BYTES(made->regions) + LIST_BYTES(made->workspace.corridor) +
-                   detour_bytes(made->detour);
+                   made->polygons.count * sizeof *made->corner_heights + detour_bytes(made->detour);
 }
 
 static void free_workspace(struct workspace *workspace)
@@ -162,6 +163,7 @@ void layout_destroy(struct layout *layout)
     if (layout->doors.count > 0) LIST_FREE(layout->polygons);
     detour_destroy(layout->detour);
     LIST_FREE(layout->regions);
+    free(layout->corner_heights);
     LIST_FREE(layout->doors);
     extent_tree_free(&layout->door_tree);
     LIST_FREE(layout->covered);

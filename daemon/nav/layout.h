@@ -69,6 +69,7 @@ struct layout {
     polygon_list polygons; /* with no doors, the navmesh's own */
     struct detour *detour;
     LIST(struct layout_region) regions;
+    double (*corner_heights)[MAX_POLYGON_CORNERS]; /* in the world, for each polygon; 0 until asked for */
 
     LIST(struct layout_door) doors;
     struct extent_tree door_tree;

@@ -9,6 +9,19 @@ struct way_out {
     double share; /* of the stretch */
 };
 
+/* A bit for each edge that the spot lies beyond. It has no branches, since none could be foreseen. */
+static unsigned edges_passed(const struct polygon *polygon, struct spot spot)
+{
+    unsigned edges = 0;
+    struct spot b = polygon_corner(polygon, 0);
+    for (unsigned edge = polygon->count; edge-- > 0;) {
+        struct spot a = polygon_corner(polygon, edge);
+        edges = edges << 1 | (spot_side(a, b, spot) < -SLACK);
+        b = a;
+    }
+    return edges;
+}
+
 /* Of the edges that the end lies beyond, the one that the line passes through. Where it passes through a
  * corner, one that is open. */
 static struct way_out find_way_out(const struct layout *layout, const struct polygon *polygon,
@@ -16,11 +29,11 @@ static struct way_out find_way_out(const struct layout *layout, const struct pol
 {
     struct way_out best = {-1, 1};
     double least_miss = INFINITY;
-    for (unsigned edge = 0; edge < polygon->count; edge++) {
+    for (unsigned edges = edges_passed(polygon, to); edges && least_miss > 0; edges &= edges - 1) {
+        unsigned edge = (unsigned)__builtin_ctz(edges);
         struct spot a = polygon_corner(polygon, edge);
         struct spot b = polygon_corner(polygon, polygon_next(polygon, edge));
         double end_side = spot_side(a, b, to);
-        if (end_side >= -SLACK) continue;
         double miss = MAX(spot_side(from, to, a), 0) + MAX(-spot_side(from, to, b), 0);
         if (!layout_is_open(layout, polygon->neighbours[edge])) miss += SLACK;
         if (miss >= least_miss) continue;
@@ -45,6 +58,18 @@ static uint32_t find_sidestep(const struct layout *layout, const struct polygon 
     return NO_POLYGON;
 }
 
+/* Most of a trace's time would go on waiting for the next polygon, and then for the heights along it. */
+static inline void prefetch_round(const struct layout *layout, const struct polygon *polygon)
+{
+    __builtin_prefetch(&layout->navmesh->reliefs.items[polygon->relief]);
+    for (unsigned edge = 0; edge < MAX_POLYGON_CORNERS; edge++) {
+        uint32_t neighbour = polygon->neighbours[edge];
+        const struct polygon *next =
+            neighbour < layout->polygons.count ? &layout->polygons.items[neighbour] : polygon;
+        memory_prefetch(next, sizeof *next);
+    }
+}
+
 bool layout_trace(const struct layout *layout, uint32_t polygon, struct spot from, struct spot to,
                   crossing_list *crossings)
 {
@@ -54,6 +79,7 @@ bool layout_trace(const struct layout *layout, uint32_t polygon, struct spot fro
     /* No line enters a polygon twice, but a damaged level must not keep us going round. */
     while (crossings->count <= layout->polygons.count) {
         const struct polygon *here = &layout->polygons.items[polygon];
+        prefetch_round(layout, here);
         struct way_out out = find_way_out(layout, here, from, to);
         share = MAX(share, out.share);
         LIST_PUSH(*crossings, (struct crossing){polygon, out.edge, share});

@@ -207,6 +207,7 @@ bool ray_tree_cast(const struct ray_tree *tree, struct vec3 from, struct vec3 to
                 double met = meet_triangle(&ray, tree, child);
                 nearest = MIN(nearest, MAX(met, entry));
             } else {
+                memory_prefetch(&tree->nodes.items[child], sizeof *node);
                 push_visit(stack, first, count++, (struct visit){child, entry});
             }
         }

@@ -165,6 +165,7 @@ void recast_tile_free(recast_tile *tile)
 struct detour {
     dtNavMesh mesh;
     dtNavMeshQuery query;
+    dtNavMeshQuery small_query; /* tried first, as clearing a large one for each search empties the cache */
     dtPolyRef first_ref = 0;
     size_t bytes = sizeof(detour);
     std::vector<dtPolyRef> refs, turn_refs;
@@ -175,6 +176,7 @@ namespace
 {
 
 constexpr uint32_t RUN = 4096;
+constexpr uint32_t FEW_NODES = 1024;
 static_assert(sizeof(dtPolyRef) == 4, "with 64-bit references, one run's would not follow the last's");
 
 /* Adds a tile with room for these polygons' corners and links. */
@@ -246,9 +248,12 @@ bool build(detour &detour, const polygon *polygons, uint32_t count)
         fill_tile(*tile, polygons + first, detour.first_ref);
     }
     uint32_t nodes = std::clamp<uint32_t>(count, 16, DETOUR_MAX_CORRIDOR);
-    detour.bytes += nodes * (sizeof(dtNode) + sizeof(dtNode *) + 2 * sizeof(dtNodeIndex) + sizeof(dtPolyRef));
+    uint32_t few = std::min(nodes, FEW_NODES);
+    detour.bytes +=
+        (nodes + few) * (sizeof(dtNode) + sizeof(dtNode *) + 2 * sizeof(dtNodeIndex) + sizeof(dtPolyRef));
     detour.refs.resize(nodes);
-    return dtStatusSucceed(detour.query.init(&detour.mesh, int(nodes)));
+    return dtStatusSucceed(detour.query.init(&detour.mesh, int(nodes))) &&
+           dtStatusSucceed(detour.small_query.init(&detour.mesh, int(few)));
 }
 
 } // namespace
@@ -284,8 +289,12 @@ uint32_t detour_find_corridor(detour *detour, const detour_ends *ends, float gre
     filter.setAreaCost(0, 1 / greed);
     dtPolyRef *refs = detour->refs.data();
     int length = 0;
-    detour->query.findPath(detour->first_ref + ends->from_polygon, detour->first_ref + ends->to_polygon, from,
-                           to, &filter, refs, &length, int(detour->refs.size()));
+    for (const dtNavMeshQuery *query : {&detour->small_query, &detour->query}) {
+        dtStatus status =
+            query->findPath(detour->first_ref + ends->from_polygon, detour->first_ref + ends->to_polygon,
+                            from, to, &filter, refs, &length, int(detour->refs.size()));
+        if (!dtStatusDetail(status, DT_OUT_OF_NODES)) break;
+    }
     if (length == 0 || refs[length - 1] != detour->first_ref + ends->to_polygon) return 0;
     for (int i = 0; i < length; i++) corridor[i] = uint32_t(refs[i] - detour->first_ref);
     return uint32_t(length);

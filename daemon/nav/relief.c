@@ -1,26 +1,17 @@
 #include "nav/relief.h"
 
-/* The sample at or before an offset in cells, and the share of the way to the next. */
-static size_t find_sample(const struct relief *relief, int axis, double offset, double *share)
+struct lattice relief_lattice(const struct relief *relief, const uint16_t *samples)
 {
-    double last = relief->samples[axis] - 1;
-    double along = MIN(MAX((offset - 0.5) * last / MAX(relief->cells[axis] - 1, 1), 0), last);
-    size_t index = MIN((size_t)along, (size_t)relief->samples[axis] - 2);
-    *share = along - (double)index;
-    return index;
+    struct lattice lattice = {relief, samples + relief->first, {0}};
+    for (int axis = 0; axis < 2; axis++)
+        lattice.gaps_per_cell[axis] = (double)(relief->samples[axis] - 1) / MAX(relief->cells[axis] - 1, 1);
+    return lattice;
 }
 
 double relief_sample(const struct relief *relief, const uint16_t *samples, struct spot spot)
 {
-    double across = 0;
-    double along = 0;
-    size_t row = find_sample(relief, 0, spot.u - relief->u, &across);
-    size_t column = find_sample(relief, 1, spot.v - relief->v, &along);
-    const uint16_t *near = samples + relief->first + row * relief->samples[1] + column;
-    const uint16_t *far = near + relief->samples[1];
-    double near_height = near[0] + (near[1] - near[0]) * along;
-    double far_height = far[0] + (far[1] - far[0]) * along;
-    return relief->base + relief->step * (near_height + (far_height - near_height) * across);
+    struct lattice lattice = relief_lattice(relief, samples);
+    return lattice_height(&lattice, spot);
 }
 
 double relief_gaps_crossed(const struct relief *relief, double along_u, double along_v)

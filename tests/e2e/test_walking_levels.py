@@ -169,6 +169,13 @@ def test_one_who_is_cornered_breaks_out_only_at_the_last(game):
     assert game.position("deer")[0] > 12
 
 
+def test_one_who_is_cornered_for_long_darts_well_out_of_its_corner(game):
+    put_level(game.world, Level().floor(0, 0, 14, 3))
+    game.update(actors=[wolf("deer", (4, 1.5, 0), flee=100), player("hero", (11, 1.5, 0))], scan=True)
+    game.run(10)
+    assert 4 < max(x for x, _, _ in game.tracks["deer"][20:]) <= 8
+
+
 def test_a_what_if_knows_where_walkers_are(game):
     put_level(game.world, two_rooms())
     game.update(spaces=gate(False), scan=True,
