@@ -112,7 +112,9 @@ static bool step_aside(struct walker *walker)
     struct place room;
     if (!here || !crowd_find_room(walker, here, &room)) return false;
     ground_path(walker_ground(walker), here, &room, walker_points(walker));
-    bool is_hurried = action_is_pursuit(walker->npc->state.action);
+    /* One quick step after another would be many paths a second. */
+    bool is_hurried = action_is_pursuit(walker->npc->state.action) &&
+                      !(walk_of(walker->npc)->leg == LEG_ASIDE && gait_is_too_soon(walker));
     return start(walker, actor_number(walker->npc, is_hurried ? ACTOR_RUN_SPEED : ACTOR_SPEED), LEG_ASIDE);
 }
 
