@@ -60,7 +60,8 @@ class Stuck(Measure):
             case "uphold_law" | "report":
                 return not self._is_at(body, other.spot, self.THERE)
             case "none":
-                return not self._is_at(body, other.spot, self.AT_HEEL)
+                is_beside = body.spot.span(other.spot) <= self.AT_HEEL and has_line(body, other)  # on a slope
+                return not is_beside and not self._is_at(body, other.spot, self.AT_HEEL)
         return action == "flee"
 
     def _plight(self, body: Body) -> str:
