@@ -102,11 +102,9 @@ def test_memory_may_run_out_anywhere_in_an_upload(tmp_path):
         world = daemon.create_world(**METRES)
         put_level(world, two_rooms())
         before = observe(world)
-        with daemon.trap.counting(Point.ALLOCATION):
-            put_level(world, two_rooms(), space=None)
-        total = daemon.trap.passed
         statuses = set()
-        for number in range(0, total, total // 20):
+        # An upload makes about 400 allocations. Counting them would take in the background work that follows.
+        for number in range(0, 600, 15):
             try:
                 with daemon.trap.failing(Point.ALLOCATION, number, 1):
                     statuses.add(world.put("/levels/keep", two_rooms().obj()).status)
