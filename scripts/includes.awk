@@ -7,7 +7,7 @@ BEGIN {
     for (i = 1; i <= count; i++) rank[layers[i]] = i
 
     users["sqlite3.h"] = "store"
-    users["jansson.h"] = "base nav api"
+    users["jansson.h"] = "nav api"
     users["recastnavigation"] = "nav"
     users["tiny_gltf.h"] = "nav"
     users["tiny_obj_loader.h"] = "nav"

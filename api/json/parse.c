@@ -1,6 +1,6 @@
 #include "api/json/parse.h"
 
-#include "base/json_arena.h"
+#include "nav/json_arena.h"
 
 #include <jansson.h>
 

@@ -11,7 +11,6 @@ libcore_a_SOURCES += \
 	daemon/base/field_mask.h \
 	daemon/base/field_wire.c daemon/base/field_wire.h \
 	daemon/base/histogram.h \
-	daemon/base/json_arena.c daemon/base/json_arena.h \
 	daemon/base/lanes.h \
 	daemon/base/link.h \
 	daemon/base/list.h \

@@ -6,7 +6,7 @@
 #pragma once
 
 #include "base/buffer.h"
-#include "base/json_arena.h"
+#include "nav/json_arena.h"
 #include "nav/mesh_builder.h"
 
 /* It starts as all zeroes. */

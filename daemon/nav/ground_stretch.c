@@ -12,12 +12,15 @@ struct stretch {
     double length; /* in cells */
 };
 
+static const struct relief *relief_under(const struct ground *ground, const struct crossing *crossing)
+{
+    return &ground->layout->navmesh->reliefs.items[ground_polygon(ground, crossing->polygon)->relief];
+}
+
 static bool is_level_all_along(const struct ground *ground, const crossing_list *crossings, double height)
 {
-    const struct navmesh *navmesh = ground->layout->navmesh;
     LIST_EACH (crossing, *crossings) {
-        const struct relief *relief =
-            &navmesh->reliefs.items[ground_polygon(ground, crossing->polygon)->relief];
+        const struct relief *relief = relief_under(ground, crossing);
         if (!relief_is_level(relief) || relief->exact != height) return false;
     }
     return true;
@@ -27,8 +30,7 @@ static bool is_level_all_along(const struct ground *ground, const crossing_list 
 static void sample_crossing(const struct stretch *stretch, const struct crossing *crossing, double since)
 {
     const struct navmesh *navmesh = stretch->ground->layout->navmesh;
-    const struct relief *relief =
-        &navmesh->reliefs.items[ground_polygon(stretch->ground, crossing->polygon)->relief];
+    const struct relief *relief = relief_under(stretch->ground, crossing);
     double cells = (crossing->until - since) * stretch->length;
     if (cells < 0.25) return;
     double inset = MIN(0.5, cells / 2);
@@ -127,9 +129,7 @@ void ground_add_stretch(const struct ground *ground, const crossing_list *crossi
         LIST_PUSH(workspace->samples, (struct height_sample){.share = 0, .height = grid_height(grid, start)});
         const struct navmesh *navmesh = ground->layout->navmesh;
         LIST_EACH (crossing, *crossings)
-            __builtin_prefetch(
-                navmesh->samples.items +
-                navmesh->reliefs.items[ground_polygon(ground, crossing->polygon)->relief].first);
+            __builtin_prefetch(navmesh->samples.items + relief_under(ground, crossing)->first);
         for (uint32_t i = 0; i < crossings->count; i++)
             sample_crossing(&stretch, &crossings->items[i], i ? crossings->items[i - 1].until : 0);
         LIST_PUSH(workspace->samples, (struct height_sample){.share = 1, .height = grid_height(grid, end)});

@@ -4,6 +4,7 @@ libcore_a_SOURCES += \
 	daemon/nav/gltf_parser.cpp daemon/nav/gltf_parser.h \
 	daemon/nav/gltf_scene.c daemon/nav/gltf_scene.h \
 	daemon/nav/ground.h daemon/nav/ground_cost.h \
+	daemon/nav/json_arena.c daemon/nav/json_arena.h \
 	daemon/nav/level.h \
 	daemon/nav/mesh.h daemon/nav/mesh_read.c \
 	daemon/nav/mesh_builder.c daemon/nav/mesh_builder.h \

@@ -3,8 +3,8 @@
  * Jansson reads one key or number at a time. Given the whole, it would take ten times the mesh's memory. */
 #include "nav/mesh_formats.h"
 
-#include "base/json_arena.h"
 #include "base/memory.h"
+#include "nav/json_arena.h"
 
 #include <jansson.h>
 #include <string.h>

@@ -113,18 +113,17 @@ void change_merge(struct world *world, struct actor *actor, const struct actor_e
     actor_prefetch_inside(actor);
     struct before before = as_it_is(actor);
     const char *authority_before = names_hold(&world->values.names, actor_name(actor, ACTOR_AUTHORITY));
-    struct space *space_before = actor->space;
     struct actor_template *base_before = actor->base;
     struct whereabouts whereabouts = whereabouts_of(actor);
     struct field_mask changed = actor_write(world, actor, entry);
 
     /* First, even on the way out of a space: the index must know the position before any other use. */
-    if (mask_has(changed, ACTOR_POSITION)) point_tree_move(&space_before->index, &actor->spot);
+    if (mask_has(changed, ACTOR_POSITION)) point_tree_move(&whereabouts.space->index, &actor->spot);
     if (actor_has_memory(actor, MEMORY_WALK) &&
         (mask_has(changed, ACTOR_POSITION) || mask_has(changed, ACTOR_FACING) ||
-         actor->space != space_before))
+         actor->space != whereabouts.space))
         walk_changes_displace(world, actor, whereabouts, changed);
-    if (actor->space != space_before) change_space(world, actor, space_before);
+    if (actor->space != whereabouts.space) change_space(world, actor, whereabouts.space);
     if (mask_has(entry->fields.given, ACTOR_HOME)) agenda_discharge(actor, DUTY_HOME);
     if (actor->base != base_before) {
         template_leave(base_before, actor);

@@ -1,6 +1,6 @@
 #include "tests/unit/suites.h"
 
-#include "base/json_arena.h"
+#include "nav/json_arena.h"
 
 int main(void)
 {

@@ -1,4 +1,4 @@
-#include "base/json_arena.h"
+#include "nav/json_arena.h"
 
 #include "base/memory.h"
 
