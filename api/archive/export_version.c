@@ -57,8 +57,37 @@ static bool has_walking(const struct world *world)
     return false;
 }
 
+/* What came with version 5. */
+static bool has_role_fields(struct field_mask fields)
+{
+    return mask_next(&fields, ACTOR_ABILITIES) < MAX_FIELDS;
+}
+
+static bool has_role_memory(const struct actor *actor)
+{
+    MEMORY_EACH (struct opponent, opponent, actor, MEMORY_OPPONENTS)
+        if (opponent->is_marked) return true;
+    return actor->remembers >= MEMORY_BIT(MEMORY_EFFECTS) || actor->state.reason >= REASON_TAUNTED ||
+           walk_of(actor)->purpose == PURPOSE_ROUTINE;
+}
+
+static bool has_roles(const struct world *world)
+{
+    const struct settings *settings = &world->settings;
+    if (world->behaviours.count > 0 || mask_has(settings->given, SETTING_MAX_ATTACKERS) ||
+        settings->day.time != 0 || settings->day.set_ms != 0 ||
+        settings->day_length != setting_fields.fields[SETTING_DAY_LENGTH].initial.number)
+        return true;
+    MAP_EACH (struct actor_template, base, world->templates)
+        if (has_role_fields(base->given)) return true;
+    ACTORS_EACH (actor, world->slots)
+        if (has_role_fields(actor->own) || has_role_memory(actor)) return true;
+    return false;
+}
+
 unsigned export_version_of(const struct world *world)
 {
+    if (has_roles(world)) return 5;
     if (has_new_terrain(world) || has_walking(world)) return 4;
     if (has_new_settings(&world->settings)) return 3;
     MAP_EACH (struct actor_template, base, world->templates)
@@ -70,5 +99,7 @@ unsigned export_version_of(const struct world *world)
 
 struct field_mask export_version_settings(unsigned version)
 {
-    return mask_below(version < 3 ? FIRST_NEW_SETTING : setting_fields.count);
+    return mask_below(version < 3   ? FIRST_NEW_SETTING
+                      : version < 5 ? SETTING_MAX_ATTACKERS
+                                    : setting_fields.count);
 }

@@ -6,6 +6,8 @@
 #include "api/archive/memory_json.h"
 #include "api/json/encode_update.h"
 #include "api/json/json_out.h"
+#include "rules/day.h"
+#include "sim/behaviours.h"
 #include "sim/templates.h"
 #include "sim/terrain.h"
 
@@ -28,6 +30,15 @@ static void hold_levels(struct exporter *exporter, const struct world *world)
     qsort(exporter->levels, exporter->level_count, sizeof *exporter->levels, text_compare);
 }
 
+static void copy_behaviours(struct exporter *exporter, const struct world *world)
+{
+    exporter->behaviours =
+        arena_allocate(&exporter->arena, world->behaviours.count, sizeof *exporter->behaviours);
+    MAP_EACH (struct behaviour, behaviour, world->behaviours)
+        exporter->behaviours[exporter->behaviour_count++] = behaviour_to_entry(behaviour, &exporter->arena);
+    qsort(exporter->behaviours, exporter->behaviour_count, sizeof *exporter->behaviours, text_compare);
+}
+
 static void begin(struct exporter *exporter, const struct world *world)
 {
     exporter->has_begun = true;
@@ -36,8 +47,10 @@ static void begin(struct exporter *exporter, const struct world *world)
         settings_copy_of(world, export_version_settings(exporter->version), &exporter->arena);
     exporter->now_ms = world->now_ms;
     exporter->spare_us = world->spare_us;
+    exporter->day = world->settings.day;
     exporter->actor_count = world->actors.count;
     hold_levels(exporter, world);
+    copy_behaviours(exporter, world);
     exporter->spaces = arena_allocate(&exporter->arena, world->spaces.count, sizeof *exporter->spaces);
     MAP_EACH (struct space, space, world->spaces)
         if (space->declared)
@@ -85,6 +98,8 @@ static void write_header(struct exporter *exporter, struct buffer *out)
     out_whole(out, "version", exporter->version);
     out_seconds(out, "time", exporter->now_ms);
     out_whole(out, "spare_us", (uint64_t)exporter->spare_us);
+    if (exporter->day.set_ms > 0) out_seconds(out, "hour_set", exporter->day.set_ms);
+    if (exporter->day.time > 0) out_exact(out, "hour_set_to", (double)exporter->day.time / (double)HOUR_MS);
     out_object(out, "world");
     encode_patch(out, &world_fields, &exporter->settings.world);
     encode_update(out, &exporter->settings);
@@ -139,6 +154,7 @@ static void write_end(struct exporter *exporter, struct buffer *out)
     out_object(out, "end");
     if (exporter->levels_done > 0) out_whole(out, "levels", exporter->levels_done);
     out_whole(out, "spaces", exporter->spaces_done);
+    if (exporter->behaviours_done > 0) out_whole(out, "behaviours", exporter->behaviours_done);
     if (exporter->templates_done > 0) out_whole(out, "templates", exporter->templates_done);
     out_whole(out, "actors", exporter->actors_done);
     out_object_end(out);
@@ -149,6 +165,7 @@ bool exporter_write_line(struct exporter *exporter, struct buffer *out)
 {
     bool is_at_actors = exporter->has_header && exporter->levels_done == exporter->level_count &&
                         exporter->spaces_done == exporter->space_count &&
+                        exporter->behaviours_done == exporter->behaviour_count &&
                         exporter->templates_done == exporter->template_count;
     const struct actor_copy *copy = is_at_actors ? next_actor(exporter) : NULL;
     if (exporter->has_ended || (is_at_actors && !copy && exporter->actors_done < exporter->actor_count))
@@ -161,6 +178,8 @@ bool exporter_write_line(struct exporter *exporter, struct buffer *out)
         write_level(exporter, out);
     else if (exporter->spaces_done < exporter->space_count)
         write_space(exporter, out);
+    else if (exporter->behaviours_done < exporter->behaviour_count)
+        encode_behaviour_entry(out, "behaviour", &exporter->behaviours[exporter->behaviours_done++]);
     else if (!is_at_actors)
         encode_entry(out, "template", &exporter->templates[exporter->templates_done++]);
     else if (copy)

@@ -11,17 +11,19 @@ struct exporter {
     unsigned version;
     struct update settings;
     int64_t now_ms, spare_us;
-    struct level_entry *levels;    /* by id; it holds them */
-    struct space_entry *spaces;    /* the declared ones, by id */
-    struct actor_entry *templates; /* by id */
-    struct queue pages;            /* of actors */
-    uint32_t level_count, template_count, space_count, actor_count;
+    struct day_setting day;
+    struct level_entry *levels;         /* by id; it holds them */
+    struct space_entry *spaces;         /* the declared ones, by id */
+    struct behaviour_entry *behaviours; /* by id */
+    struct actor_entry *templates;      /* by id */
+    struct queue pages;                 /* of actors */
+    uint32_t level_count, behaviour_count, template_count, space_count, actor_count;
     struct arena arena;
     struct buffer scratch;
 
     /* How far the copying and the writing have got. */
     bool has_begun, has_header, has_ended;
-    uint32_t next_slot, levels_done, templates_done, spaces_done, actors_done;
+    uint32_t next_slot, levels_done, behaviours_done, templates_done, spaces_done, actors_done;
     uint32_t items_done; /* of each list of the space under way */
     size_t level_bytes_done;
 };

@@ -3,8 +3,8 @@
 
 #define ARCHIVE_TYPE "application/jsonl"
 #define EXPORT_FORMAT "npcd-export"
-#define EXPORT_VERSION 4 /* the newest; see export_version.h */
-#define RECORDING_VERSION 1
+#define EXPORT_VERSION 5    /* the newest; see export_version.h */
+#define RECORDING_VERSION 2 /* in version 1, `max_attackers` was 0 under either rules */
 
 /* A space with more boxes, doors or links goes on in further lines, so that none is too long to import. */
 #define ITEMS_PER_LINE 1024

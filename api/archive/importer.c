@@ -10,6 +10,8 @@
 #include "sim/terrain.h"
 #include "sim/timeline.h"
 
+#include "rules/day.h"
+#include "sim/behaviours.h"
 #include <jansson.h>
 
 bool decode_version(struct decoder *decoder, json_t *json, const char *kind, unsigned newest)
@@ -39,11 +41,27 @@ static bool check(const struct importer *importer, struct decoder *decoder, cons
     return fail_in(error, key);
 }
 
+static bool take_day(struct world *world, struct decoder *decoder, const struct member *set,
+                     const struct member *set_to)
+{
+    static const struct field set_field = {"hour_set", .type = FIELD_TIME};
+    static const struct field set_to_field = {"hour_set_to", .type = FIELD_NUMBER, .max = 24};
+    union value time = {.ms = 0};
+    union value hour = {0};
+    if ((set->value && !decode_required_value(decoder, set, "", &set_field, &time)) ||
+        (set_to->value && !decode_required_value(decoder, set_to, "", &set_to_field, &hour)))
+        return false;
+    world->settings.day = (struct day_setting){day_time_of(hour.number), time.ms};
+    return time.ms <= world->now_ms ||
+           fail_on(decoder->error, set->key, ERROR_INVALID_VALUE, "hour_set must be no later than time");
+}
+
 static bool take_header(struct importer *importer, struct decoder *decoder, json_t *line)
 {
-    enum { TIME = 2, SPARE_US, WORLD };
+    enum { TIME = 2, SPARE_US, WORLD, HOUR_SET, HOUR_SET_TO };
     static const struct field time_field = {"time", .type = FIELD_TIME};
-    static const char *const names[] = {"format", "version", "time", "spare_us", "world", NULL};
+    static const char *const names[] = {"format", "version",  "time",        "spare_us",
+                                        "world",  "hour_set", "hour_set_to", NULL};
     static const struct field spare_field = {"spare_us", .type = FIELD_WHOLE, .max = 999};
     const char *format = json_string_value(decode_peek(line, "format"));
     if (!format || strcmp(format, EXPORT_FORMAT) != 0)
@@ -72,6 +90,9 @@ static bool take_header(struct importer *importer, struct decoder *decoder, json
     timeline_work(world, 1);
     world->now_ms = time.ms;
     world->spare_us = (int64_t)spare_us.number;
+    if (!submission.update.has_hour)
+        return take_day(world, decoder, &members[HOUR_SET], &members[HOUR_SET_TO]);
+    world->settings.day.set_ms = time.ms; /* from an export that was edited */
     return true;
 }
 
@@ -164,6 +185,18 @@ static bool take_space(struct importer *importer, struct decoder *decoder, const
     return true;
 }
 
+static bool take_behaviour(struct importer *importer, struct decoder *decoder, const struct member *member)
+{
+    struct behaviour_entry entry = {0};
+    if (!decode_behaviour_entry(decoder, member->value, &entry)) return fail_in(decoder->error, member->key);
+    if (behaviour_find(importer->world, entry.id))
+        return fail(decoder->error, ERROR_INVALID_VALUE, "the behaviour \"%s\" has come before", entry.id);
+    if (!check(importer, decoder, &(struct update){.behaviours = &entry, .behaviour_count = 1}, member->key))
+        return false;
+    behaviour_write(importer->world, &entry);
+    return true;
+}
+
 static bool take_template(struct importer *importer, struct decoder *decoder, const struct member *member)
 {
     struct actor_entry entry = {0};
@@ -196,9 +229,9 @@ static bool take_actor(struct importer *importer, struct decoder *decoder, const
 
 static bool take_end(struct importer *importer, struct decoder *decoder, const struct member *member)
 {
-    static const char *const names[] = {"levels", "spaces", "templates", "actors", NULL};
-    const uint32_t counts[] = {importer->levels.count, importer->spaces, importer->world->templates.count,
-                               importer->world->actors.count};
+    static const char *const names[] = {"levels", "spaces", "behaviours", "templates", "actors", NULL};
+    const uint32_t counts[] = {importer->levels.count, importer->spaces, importer->world->behaviours.count,
+                               importer->world->templates.count, importer->world->actors.count};
     struct member members[COUNT_OF(names)];
     if (!decode_members(decoder, member->value, &(struct shape){"the end", names, NULL}, members))
         return fail_in(decoder->error, member->key);
@@ -214,8 +247,9 @@ static bool take_end(struct importer *importer, struct decoder *decoder, const s
 
 bool importer_take(struct decoder *decoder, json_t *line, void *item)
 {
-    enum { LEVEL, SPACE, TEMPLATE, ACTOR, END, MEMORY };
-    static const char *const names[] = {"level", "space", "template", "actor", "end", "memory", NULL};
+    enum { LEVEL, SPACE, BEHAVIOUR, TEMPLATE, ACTOR, END, MEMORY };
+    static const char *const names[] = {"level", "space", "behaviour", "template",
+                                        "actor", "end",   "memory",    NULL};
     struct importer *importer = item;
     if (!importer->world) return take_header(importer, decoder, line);
     if (importer->has_ended)
@@ -227,10 +261,12 @@ bool importer_take(struct decoder *decoder, json_t *line, void *item)
     for (int i = LEVEL; i <= END; i++) given += members[i].value != NULL;
     if (given != 1 || (members[MEMORY].value && !members[ACTOR].value))
         return fail(decoder->error, ERROR_INVALID_VALUE,
-                    "a line has either a level, a space, a template, an actor with its memory, or the end");
+                    "a line has either a level, a space, a behaviour, a template, an actor with its memory, "
+                    "or the end");
     if (members[SPACE].value) return take_space(importer, decoder, &members[SPACE]);
     close_space(importer);
     if (members[LEVEL].value) return take_level(importer, decoder, &members[LEVEL]);
+    if (members[BEHAVIOUR].value) return take_behaviour(importer, decoder, &members[BEHAVIOUR]);
     if (members[TEMPLATE].value) return take_template(importer, decoder, &members[TEMPLATE]);
     return members[END].value ? take_end(importer, decoder, &members[END])
                               : take_actor(importer, decoder, &members[ACTOR], &members[MEMORY]);

@@ -42,7 +42,7 @@ void memory_encode(struct buffer *out, struct wire_reader memory, struct buffer 
         uint32_t count = wire_get_count(&memory);
         if (kind->blank) {
             encode_members(out, kind, &memory);
-        } else if (kind->is_sequence) {
+        } else if (kind->is_sequence && kind->members.count == 1) {
             out_array(out, kind->name);
             for (; count > 0; count--) out_vector(out, NULL, wire_get_vector(&memory), PRECISION_EXACT);
             out_array_end(out);

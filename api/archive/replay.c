@@ -97,6 +97,11 @@ static bool start_recording(struct replay *replay, struct decoder *decoder, json
     replay->stage = REPLAY_RECORDING;
     replay->world = replay->importer.world;
     replay->importer.world = NULL;
+    if (json_number_value(decode_peek(recording, "version")) < 2 &&
+        setting_follows_rules(&replay->world->settings, SETTING_MAX_ATTACKERS)) {
+        world_set(replay->world, SETTING_MAX_ATTACKERS, (union value){.number = 0});
+        world_derive(replay->world);
+    }
     return apply(replay, &(struct update){0}, &admin, decoder->error);
 }
 

@@ -2,6 +2,7 @@
 
 #include "rules/settings.h"
 
+#include "rules/condition.h"
 #include <ctype.h>
 #include <jansson.h>
 #include <stdio.h>
@@ -275,6 +276,77 @@ static bool read_relation(struct decoder *decoder, json_t *json, void *item)
     return true;
 }
 
+static bool read_key(struct decoder *decoder, json_t *json, const struct item_form *form, unsigned index,
+                     void *item)
+{
+    union value value;
+    if (!decode_value(decoder, json, &form->fields.fields[index], &value)) return false;
+    item_put(form, item, index, &value);
+    return true;
+}
+
+static bool read_object(struct decoder *decoder, json_t *json, const struct item_form *form, void *item)
+{
+    struct member members[MAX_MEMBERS];
+    if (!decode_members(decoder, json, &(struct shape){form->what, NULL, &form->fields}, members))
+        return false;
+    for (unsigned i = 0; i < form->fields.count; i++)
+        if (members[i].value && !read_key(decoder, members[i].value, form, i, item))
+            return fail_in(decoder->error, members[i].key);
+    return true;
+}
+
+bool decode_hint_field(struct error *error, const char *const *words, const char *name)
+{
+    size_t length = strlen(error->detail);
+    if (error->code == ERROR_UNKNOWN_FIELD)
+        snprintf(error->detail + length, sizeof error->detail - length, "%s",
+                 shape_hint(&(struct shape){NULL, words, &actor_fields}, name).text);
+    return false;
+}
+
+/* Conditions are the only triples. */
+static bool read_triple(struct decoder *decoder, json_t *json, const struct item_form *form, void *item)
+{
+    if (json_array_size(json) != 3)
+        return fail(decoder->error, ERROR_INVALID_VALUE,
+                    "%s must be a list of three, as in [\"distance\", \"<\", 6]", form->what);
+    for (unsigned i = 0; i < 2; i++)
+        if (!read_key(decoder, json_array_get(json, i), form, i, item)) return fail_at(decoder->error, i);
+    int third = form->third_field(item, decoder->error);
+    if (third < 0) return decode_hint_field(decoder->error, condition_words, condition_part(item));
+    return read_key(decoder, json_array_get(json, 2), form, (unsigned)third, item) ||
+           fail_at(decoder->error, 2);
+}
+
+static bool read_item(struct decoder *decoder, json_t *json, const struct item_form *form, void *item)
+{
+    bool is_read = form->spelling == SPELT_AS_OBJECT   ? read_object(decoder, json, form, item)
+                   : form->spelling == SPELT_AS_TRIPLE ? read_triple(decoder, json, form, item)
+                                                       : read_key(decoder, json, form, 0, item);
+    return is_read && item_finish(form, item, decoder->error);
+}
+
+static bool read_list(struct decoder *decoder, json_t *json, const struct field *field, union value *value)
+{
+    const struct item_form *form = field->item;
+    uint32_t count;
+    value->list = NULL;
+    if (!decode_list(decoder, json, field->name, &count) ||
+        !item_list_check_count(field, count, decoder->error))
+        return false;
+    if (count == 0) return true;
+
+    char *items = arena_allocate(decoder->arena, count, form->size);
+    for (uint32_t i = 0; i < count; i++)
+        if (!read_item(decoder, json_array_get(json, i), form, items + i * form->size))
+            return fail_at(decoder->error, i);
+    struct item_list *list = arena_allocate(decoder->arena, 1, sizeof *list);
+    *list = (struct item_list){count, items};
+    value->list = list;
+    return true;
+}
+
 static bool read_time(struct decoder *decoder, json_t *json, const char *name, int64_t *ms)
 {
     /* Up to here, seconds with three decimals are exact as a double. */
@@ -298,6 +370,7 @@ static bool read_value(struct decoder *decoder, json_t *json, const struct field
     case FIELD_DIRECTION: return decode_vector(decoder, json, field->name, &value->vector);
     case FIELD_NAME: return decode_text(decoder, json, field->name, &value->name);
     case FIELD_TIME: return read_time(decoder, json, field->name, &value->ms);
+    case FIELD_LIST: return read_list(decoder, json, field, value);
     case FIELD_POINTS:
     case FIELD_IDS: abort();
     case FIELD_RATINGS:

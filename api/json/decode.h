@@ -84,3 +84,7 @@ const char *shape_nearest(const struct shape *shape, const char *text);
 /* How a refusal of an unknown word ends: with the word that is close, else with all if they are few, else
  * with nothing. */
 struct phrase shape_hint(const struct shape *shape, const char *text);
+
+/* If the error is that an actor has no field of that name, adds the field or the word that may have been
+ * meant. Returns false. */
+bool decode_hint_field(struct error *error, const char *const *words, const char *name);

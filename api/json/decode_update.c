@@ -4,6 +4,7 @@
 #include "api/json/event_options.h"
 #include "sim/reports.h"
 
+#include "rules/behaviour.h"
 #include <inttypes.h>
 #include <jansson.h>
 
@@ -76,6 +77,16 @@ bool decode_actor_entry(struct decoder *decoder, json_t *json, void *item)
 bool decode_template_entry(struct decoder *decoder, json_t *json, void *item)
 {
     return decode_named_entry(decoder, json, &template_shape, item);
+}
+
+bool decode_behaviour_entry(struct decoder *decoder, json_t *json, void *item)
+{
+    static const char *const names[] = {"id", NULL};
+    struct behaviour_entry *entry = item;
+    struct member members[1 + BEHAVIOUR_FIELD_COUNT];
+    return decode_members(decoder, json, &(struct shape){"a behaviour", names, &behaviour_fields}, members) &&
+           decode_entry_id(decoder, &members[0], "a behaviour", &entry->id) &&
+           decode_patch(decoder, members + 1, &behaviour_fields, &entry->fields);
 }
 
 bool decode_require_whole(struct decoder *decoder, const struct actor_entry *entry, const char *what)
@@ -171,7 +182,8 @@ static bool decode_report(struct decoder *decoder, json_t *json, void *item)
         field_put(&keys[key], report, &value);
         report->given |= REPORT_KEY(key);
     }
-    return true;
+    return !form->check || form->check(report, decoder->error) ||
+           decode_hint_field(decoder->error, NULL, report->field);
 }
 
 static bool decode_settings(struct decoder *decoder, json_t *json, struct patch *settings)
@@ -203,13 +215,16 @@ static bool decode_key(struct decoder *decoder, json_t *json, const char **key)
 enum update_key {
     KEY,
     SETTINGS,
+    HOUR,
     SPACES,
+    BEHAVIOURS,
     TEMPLATES,
     ACTORS,
     MOVES,
     REMOVE,
     REMOVE_SPACES,
     REMOVE_TEMPLATES,
+    REMOVE_BEHAVIOURS,
     REPORTS,
     SCAN,
     STEP,
@@ -217,9 +232,10 @@ enum update_key {
     FIRST_OPTION
 };
 
-static const char *const update_keys[] = {"key",   "settings", "spaces",        "templates",        "actors",
-                                          "moves", "remove",   "remove_spaces", "remove_templates", "reports",
-                                          "scan",  "step",     "wait",          EVENT_OPTION_NAMES, NULL};
+static const char *const update_keys[] = {
+    "key",     "settings", "hour",   "spaces",        "behaviours",       "templates",
+    "actors",  "moves",    "remove", "remove_spaces", "remove_templates", "remove_behaviours",
+    "reports", "scan",     "step",   "wait",          EVENT_OPTION_NAMES, NULL};
 
 static bool decode_part(struct decoder *decoder, unsigned part, json_t *json, struct submission *submission)
 {
@@ -228,6 +244,11 @@ static bool decode_part(struct decoder *decoder, unsigned part, json_t *json, st
     switch (part) {
     case KEY: return decode_key(decoder, json, &submission->key);
     case SETTINGS: return decode_settings(decoder, json, &update->settings);
+    case HOUR: update->has_hour = true; return decode_number(decoder, json, name, 0, 24, &update->hour);
+    case BEHAVIOURS:
+        update->behaviours = decode_items(decoder, json, name, sizeof *update->behaviours,
+                                          decode_behaviour_entry, &update->behaviour_count);
+        return update->behaviours;
     case SPACES:
         update->spaces =
             decode_items(decoder, json, name, sizeof *update->spaces, decode_space, &update->space_count);
@@ -244,6 +265,7 @@ static bool decode_part(struct decoder *decoder, unsigned part, json_t *json, st
     case REMOVE: return decode_ids(decoder, json, name, &update->remove);
     case REMOVE_SPACES: return decode_ids(decoder, json, name, &update->remove_spaces);
     case REMOVE_TEMPLATES: return decode_ids(decoder, json, name, &update->remove_templates);
+    case REMOVE_BEHAVIOURS: return decode_ids(decoder, json, name, &update->remove_behaviours);
     case REPORTS:
         update->reports =
             decode_items(decoder, json, name, sizeof *update->reports, decode_report, &update->report_count);
@@ -298,8 +320,8 @@ static bool check_reports_of_what_if(struct decoder *decoder, const struct updat
 
 bool decode_what_if(struct decoder *decoder, json_t *json, void *item)
 {
-    static const char *const names[] = {"settings", "spaces",  "templates", "actors",
-                                        "moves",    "reports", NULL};
+    static const char *const names[] = {"settings", "hour",  "spaces",  "behaviours", "templates",
+                                        "actors",   "moves", "reports", NULL};
     struct submission *submission = item;
     struct member members[COUNT_OF(names)];
     const struct member *reports = &members[MOVES + 1 - SETTINGS];
@@ -311,14 +333,14 @@ bool decode_what_if(struct decoder *decoder, json_t *json, void *item)
 
 bool decode_world(struct decoder *decoder, json_t *json, void *item)
 {
-    /* All but the first are what replies add, and are ignored when they are sent back. */
-    static const char *const names[] = {"settings", "id",          "owner",     "time",
+    /* All but the first two are what replies add, and are ignored when they are sent back. */
+    static const char *const names[] = {"settings", "hour",        "id",        "owner", "time",
                                         "cursor",   "actor_count", "recording", NULL};
     struct submission *submission = item;
     struct member members[MAX_MEMBERS];
     return decode_members(decoder, json, &(struct shape){"a world", names, &world_fields}, members) &&
            decode_patch(decoder, members + COUNT_OF(names) - 1, &world_fields, &submission->update.world) &&
-           decode_parts(decoder, members, SETTINGS, SETTINGS + 1, submission);
+           decode_parts(decoder, members, SETTINGS, HOUR + 1, submission);
 }
 
 static bool check_own_id(struct decoder *decoder, json_t *json, const char *path_id)

@@ -19,7 +19,7 @@ bool parse_actor(struct decoder *decoder, const char *bytes, size_t length, cons
                  struct submission *submission);
 
 /* Each fills in one entry of an update. */
-item_decoder decode_actor_entry, decode_template_entry;
+item_decoder decode_actor_entry, decode_template_entry, decode_behaviour_entry;
 
 /* Fails unless the entry has a kind or a template, and a position. */
 bool decode_require_whole(struct decoder *decoder, const struct actor_entry *entry, const char *what);

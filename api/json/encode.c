@@ -1,8 +1,10 @@
 #include "api/json/encode.h"
 
 #include "api/json/cursor.h"
+#include "api/json/encode_roles.h"
 #include "api/json/encode_update.h"
 #include "rules/action.h"
+#include "rules/day.h"
 #include "sim/alerts.h"
 #include "sim/fields.h"
 #include "sim/mind.h"
@@ -33,6 +35,7 @@ void encode_world(struct buffer *out, const char *id, const struct runner *runne
     out_text(out, "id", id);
     out_text(out, "owner", runner->owner);
     out_seconds(out, "time", world->now_ms);
+    out_number(out, "hour", day_hour(&world->settings, world->now_ms));
     cursor_encode(out, &world->log, world->log.newest);
     out_whole(out, "actor_count", world->actors.count);
     if (runner->recording.stored.id) encode_recording(out, "recording", runner);
@@ -134,6 +137,15 @@ void encode_template(struct buffer *out, const void *item)
     out_object_end(out);
 }
 
+void encode_behaviour(struct buffer *out, const void *item)
+{
+    const struct behaviour *behaviour = item;
+    out_object(out, NULL);
+    out_text(out, "id", behaviour->id);
+    encode_fields(out, &behaviour_fields, behaviour);
+    out_object_end(out);
+}
+
 /* The ids of the actors that a list in the memory is about, sorted. */
 static void encode_remembered(struct buffer *out, const char *key, struct world *world,
                               const struct actor *actor, enum memory_tag tag)
@@ -172,8 +184,9 @@ static void encode_path(struct buffer *out, const char *key, const struct actor 
 }
 
 const char *const state_key_names[STATE_KEY_COUNT + 1] = {
-    "action",    "target",  "weight",   "reason",    "point", "since",     "next_scan", "shielding",
-    "opponents", "greeted", "aware_of", "overrides", "woken", "wanted_by", "path"};
+    "action",    "target",    "weight",  "reason",   "point",     "since",   "next_scan",
+    "shielding", "opponents", "greeted", "aware_of", "overrides", "woken",   "wanted_by",
+    "path",      "behaviour", "range",   "taunt",    "cooldowns", "effects", "routine"};
 
 static void encode_state_key(struct buffer *out, struct world *world, const struct actor *actor,
                              enum state_key key)
@@ -204,6 +217,14 @@ static void encode_state_key(struct buffer *out, struct world *world, const stru
             encode_remembered(out, name, world, actor, MEMORY_WANTED_BY);
         break;
     case STATE_PATH: encode_path(out, name, actor); break;
+    case STATE_BEHAVIOUR: out_text_if_any(out, name, actor_behaviour(actor)); break;
+    case STATE_RANGE:
+        if (actor_has_memory(actor, MEMORY_RANGE)) out_number(out, name, actor_kept_range(actor));
+        break;
+    case STATE_TAUNT: encode_taunt(out, name, world, actor); break;
+    case STATE_COOLDOWNS: encode_cooldowns(out, name, world, actor); break;
+    case STATE_EFFECTS: encode_effects(out, name, world, actor); break;
+    case STATE_ROUTINE: encode_routine(out, name, actor); break;
     case STATE_KEY_COUNT: break;
     }
 }
@@ -211,7 +232,8 @@ static void encode_state_key(struct buffer *out, struct world *world, const stru
 void encode_state(struct buffer *out, struct world *world, const struct actor *actor, unsigned keys)
 {
     if (actor_is_player(actor))
-        keys &= 1U << STATE_SHIELDING | 1U << STATE_OPPONENTS | 1U << STATE_OVERRIDES | 1U << STATE_WANTED_BY;
+        keys &= 1U << STATE_SHIELDING | 1U << STATE_OPPONENTS | 1U << STATE_OVERRIDES |
+                1U << STATE_WANTED_BY | 1U << STATE_EFFECTS;
     out_object(out, "state");
     for (enum state_key key = 0; key < STATE_KEY_COUNT; key++)
         if (keys & 1U << key) encode_state_key(out, world, actor, key);
@@ -222,8 +244,9 @@ void encode_actor(struct buffer *out, struct world *world, const struct actor *a
 {
     out_object(out, NULL);
     out_text(out, "id", actor->id);
+    struct merged_vars room;
     MASK_EACH (index, keys.fields)
-        out_field(out, actor_field(index), actor_get(actor, index), PRECISION_SHORT);
+        out_field(out, actor_field(index), actor_get_shown(actor, index, &room), PRECISION_SHORT);
     if (keys.state) encode_state(out, world, actor, keys.state);
     out_object_end(out);
 }

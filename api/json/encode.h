@@ -13,6 +13,7 @@ void encode_name(struct buffer *out, const void *item);
 void encode_space(struct buffer *out, const void *item);
 void encode_level(struct buffer *out, const void *item);
 void encode_template(struct buffer *out, const void *item);
+void encode_behaviour(struct buffer *out, const void *item);
 
 /* The member "blocked_by", and one that says which. */
 void encode_obstacle(struct buffer *out, const struct space *space, struct obstacle obstacle);
@@ -36,6 +37,12 @@ enum state_key {
     STATE_WOKEN,
     STATE_WANTED_BY,
     STATE_PATH,
+    STATE_BEHAVIOUR,
+    STATE_RANGE,
+    STATE_TAUNT,
+    STATE_COOLDOWNS,
+    STATE_EFFECTS,
+    STATE_ROUTINE,
     STATE_KEY_COUNT
 };
 #define ALL_STATE_KEYS ((1U << STATE_KEY_COUNT) - 1)

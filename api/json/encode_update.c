@@ -1,5 +1,6 @@
 #include "api/json/encode_update.h"
 
+#include "rules/behaviour.h"
 #include "sim/reports.h"
 
 void encode_patch(struct buffer *out, const struct field_table *table, const struct patch *patch)
@@ -18,6 +19,14 @@ void encode_entry(struct buffer *out, const char *key, const struct actor_entry 
         MASK_EACH (index, entry->unset) out_text(out, NULL, actor_field(index)->name);
         out_array_end(out);
     }
+    out_object_end(out);
+}
+
+void encode_behaviour_entry(struct buffer *out, const char *key, const struct behaviour_entry *entry)
+{
+    out_object(out, key);
+    out_text(out, "id", entry->id);
+    encode_patch(out, &behaviour_fields, &entry->fields);
     out_object_end(out);
 }
 
@@ -104,6 +113,13 @@ void encode_update(struct buffer *out, const struct update *update)
         encode_patch(out, &setting_fields, &update->settings);
         out_object_end(out);
     }
+    if (update->has_hour) out_exact(out, "hour", update->hour);
+    if (update->behaviour_count > 0) {
+        out_array(out, "behaviours");
+        for (uint32_t i = 0; i < update->behaviour_count; i++)
+            encode_behaviour_entry(out, NULL, &update->behaviours[i]);
+        out_array_end(out);
+    }
     if (update->space_count > 0) {
         out_array(out, "spaces");
         for (uint32_t i = 0; i < update->space_count; i++) encode_space_entry(out, NULL, &update->spaces[i]);
@@ -115,6 +131,7 @@ void encode_update(struct buffer *out, const struct update *update)
     if (update->remove.count > 0) out_texts(out, "remove", update->remove);
     if (update->remove_spaces.count > 0) out_texts(out, "remove_spaces", update->remove_spaces);
     if (update->remove_templates.count > 0) out_texts(out, "remove_templates", update->remove_templates);
+    if (update->remove_behaviours.count > 0) out_texts(out, "remove_behaviours", update->remove_behaviours);
     if (update->report_count > 0) {
         out_array(out, "reports");
         for (uint32_t i = 0; i < update->report_count; i++) encode_report(out, &update->reports[i]);

@@ -2,6 +2,7 @@
 
 #include "base/wire.h"
 
+#include "base/item_list.h"
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -222,21 +223,50 @@ static void write_points(struct buffer *out, const char *key, struct packed_ids 
     out_array_end(out);
 }
 
-void out_field(struct buffer *out, const struct field *field, union value value, enum precision precision)
+static void write_value(struct buffer *out, const char *key, const struct field *field, union value value,
+                        enum precision precision);
+
+static void write_item(struct buffer *out, const struct item_form *form, const void *item,
+                       enum precision precision)
+{
+    bool is_object = form->spelling == SPELT_AS_OBJECT;
+    if (form->spelling != SPELT_AS_VALUE) (is_object ? out_object : out_array)(out, NULL);
+    GIVEN_FIELDS_EACH (field, form, item)
+        write_value(out, is_object ? field->name : NULL, field, field_get(field, item), precision);
+    if (form->spelling != SPELT_AS_VALUE) (is_object ? out_object_end : out_array_end)(out);
+}
+
+static void write_list(struct buffer *out, const char *key, const struct item_form *form,
+                       const struct item_list *list, enum precision precision)
+{
+    out_array(out, key);
+    for (uint32_t i = 0; i < item_list_count(list); i++)
+        write_item(out, form, item_list_at(form, list, i), precision);
+    out_array_end(out);
+}
+
+static void write_value(struct buffer *out, const char *key, const struct field *field, union value value,
+                        enum precision precision)
 {
     switch (field->type) {
     case FIELD_NUMBER:
-    case FIELD_WHOLE: write_number(out, field->name, value.number, precision); break;
-    case FIELD_FLAG: out_flag(out, field->name, value.flag); break;
-    case FIELD_CHOICE: out_text(out, field->name, field_choice(field, value.choice)); break;
+    case FIELD_WHOLE: write_number(out, key, value.number, precision); break;
+    case FIELD_FLAG: out_flag(out, key, value.flag); break;
+    case FIELD_CHOICE: out_text(out, key, field_choice(field, value.choice)); break;
     case FIELD_VECTOR:
-    case FIELD_DIRECTION: out_vector(out, field->name, value.vector, precision); break;
-    case FIELD_NAME: out_text(out, field->name, value.name); break;
-    case FIELD_RATINGS: write_ratings(out, field->name, value.pairs, precision); break;
-    case FIELD_PAIRS: write_pairs(out, field->name, value.pairs); break;
+    case FIELD_DIRECTION: out_vector(out, key, value.vector, precision); break;
+    case FIELD_NAME: out_text(out, key, value.name); break;
+    case FIELD_RATINGS: write_ratings(out, key, value.pairs, precision); break;
+    case FIELD_PAIRS: write_pairs(out, key, value.pairs); break;
     case FIELD_RELATIONS: write_relations(out, field, value.pairs); break;
-    case FIELD_TIME: out_seconds(out, field->name, value.ms); break;
-    case FIELD_POINTS: write_points(out, field->name, value.ids); break;
-    case FIELD_IDS: write_ids(out, field->name, value.ids); break;
+    case FIELD_LIST: write_list(out, key, field->item, value.list, precision); break;
+    case FIELD_TIME: out_seconds(out, key, value.ms); break;
+    case FIELD_POINTS: write_points(out, key, value.ids); break;
+    case FIELD_IDS: write_ids(out, key, value.ids); break;
     }
+}
+
+void out_field(struct buffer *out, const struct field *field, union value value, enum precision precision)
+{
+    write_value(out, field->name, field, value, precision);
 }

@@ -6,6 +6,7 @@ libdaemon_a_SOURCES += \
 	api/json/encode.c api/json/encode.h \
 	api/json/encode_events.c api/json/encode_events.h \
 	api/json/encode_explanation.c api/json/encode_explanation.h \
+	api/json/encode_roles.c api/json/encode_roles.h \
 	api/json/encode_update.c api/json/encode_update.h \
 	api/json/event_options.c api/json/event_options.h \
 	api/json/json_out.c api/json/json_out.h \

@@ -1,6 +1,7 @@
 libdaemon_a_SOURCES += \
 	api/routes/actor_list.c \
 	api/routes/actors.c \
+	api/routes/behaviours.c \
 	api/routes/binary_moves.c api/routes/binary_moves.h \
 	api/routes/explanations.c \
 	api/routes/holds.c \

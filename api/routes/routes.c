@@ -52,6 +52,8 @@ const struct route routes[] = {
     {"POST",   W "/queries",             post_queries,    ROLE_READER, NO_OPTIONS},
     {"GET",    W "/templates",           read_page,       ROLE_READER, OPTIONS(PAGED), present_templates},
     {"GET",    W "/templates/{id}",      read_world,      ROLE_READER, NO_OPTIONS, present_template},
+    {"GET",    W "/behaviours",          read_page,       ROLE_READER, OPTIONS(PAGED), present_behaviours},
+    {"GET",    W "/behaviours/{id}",     read_world,      ROLE_READER, NO_OPTIONS, present_behaviour},
     {"GET",    W "/export",              get_export,      ROLE_READER, NO_OPTIONS},
     {"POST",   W "/import",              post_import,     ROLE_OWNER,  OPTIONS("force")},
     {"GET",    W "/recording",           get_recording,   ROLE_OWNER,  NO_OPTIONS},

@@ -59,8 +59,9 @@ struct actor *find_actor(struct request *request, const struct world *world, con
 /* explanations.c */
 request_handler get_explanation, post_what_if, get_watchers;
 
-/* spaces.c, templates.c */
-request_presenter present_spaces, present_space, present_templates, present_template;
+/* spaces.c, templates.c, behaviours.c */
+request_presenter present_spaces, present_space, present_templates, present_template, present_behaviours,
+    present_behaviour;
 
 /* long_poll.c, stream.c, socket.c */
 request_handler get_events, get_stream, get_socket;

@@ -31,6 +31,7 @@ enum field_type {
     FIELD_TIME,      /* int64_t milliseconds, which are seconds in JSON */
     FIELD_IDS,       /* struct packed_ids; only events have these */
     FIELD_POINTS,    /* struct packed_ids, holding vectors in the encoding of wire.h; likewise */
+    FIELD_LIST,      /* struct item_list *: see item_list.h */
 };
 
 /* Ids laid end to end, each with its NUL. */
@@ -46,6 +47,7 @@ union value {
     struct vec3 vector;
     const char *name;
     const struct pairs *pairs;
+    const struct item_list *list;
     int64_t ms;
     struct packed_ids ids;
 };
@@ -59,8 +61,10 @@ struct field {
     double min, max;    /* of a number */
     const void *choices;
     unsigned choice_count, choice_size;
-    const char *choice_prefix; /* may stand before a choice */
-    union value initial;       /* a name that starts out empty may be set to empty */
+    const char *choice_prefix;    /* may stand before a choice */
+    uint32_t most_pairs;          /* of ratings; 0 leaves that to others */
+    const struct item_form *item; /* of a list */
+    union value initial;          /* a name that starts out empty may be set to empty */
 };
 
 /* For a row: the member of a struct that has the field's name. */
@@ -127,6 +131,7 @@ static inline union value field_get(const struct field *field, const void *objec
     case FIELD_RATINGS:
     case FIELD_RELATIONS:
     case FIELD_PAIRS: return (union value){.pairs = *(const struct pairs *const *)member};
+    case FIELD_LIST: return (union value){.list = *(const struct item_list *const *)member};
     case FIELD_TIME: return (union value){.ms = *(const int64_t *)member};
     case FIELD_POINTS:
     case FIELD_IDS: return (union value){.ids = *(const struct packed_ids *)member};
@@ -134,7 +139,7 @@ static inline union value field_get(const struct field *field, const void *objec
     abort();
 }
 
-/* For an object that only borrows its names and pairs. */
+/* For an object that only borrows its names, pairs and lists. */
 static inline void field_put(const struct field *field, void *object, const union value *value)
 {
     void *member = (char *)object + field->offset;
@@ -149,16 +154,20 @@ static inline void field_put(const struct field *field, void *object, const unio
     case FIELD_RATINGS:
     case FIELD_RELATIONS:
     case FIELD_PAIRS: *(const struct pairs **)member = value->pairs; break;
+    case FIELD_LIST: *(const struct item_list **)member = value->list; break;
     case FIELD_TIME: *(int64_t *)member = value->ms; break;
     case FIELD_POINTS:
     case FIELD_IDS: *(struct packed_ids *)member = value->ids; break;
     }
 }
 
+/* The size of the block that a copy of pairs or of a list takes. It is 0 for any other type. */
+size_t field_block_size(const struct field *field, union value value);
+
 /* Where objects that own their values keep them. All zeroes is empty. */
 struct value_store {
-    struct map names; /* see names.h */
-    uint64_t pairs_bytes;
+    struct map names;     /* see names.h */
+    uint64_t block_bytes; /* see field_block_size() */
 };
 
 /* For an object that owns them: copies the value into it. Returns whether that changed it. */

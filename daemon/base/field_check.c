@@ -1,4 +1,5 @@
 #include "base/field.h"
+#include "base/item_list.h"
 
 static bool check_number(const struct field *field, double number, struct error *error)
 {
@@ -38,6 +39,9 @@ static bool check_id(const struct field *field, const char *id, struct error *er
 
 static bool check_pairs(const struct field *field, const struct pairs *pairs, struct error *error)
 {
+    if (field->most_pairs && pairs_count(pairs) > field->most_pairs)
+        return fail(error, ERROR_LIMIT_EXCEEDED, "%u %s is over the limit of %u", pairs_count(pairs),
+                    field->name, field->most_pairs);
     for (uint32_t i = 0; i < pairs_count(pairs); i++) {
         const struct pair *pair = &pairs->items[i];
         if (field->type == FIELD_RATINGS) {
@@ -67,6 +71,7 @@ bool field_check(const struct field *field, const union value *value, struct err
                fail(error, ERROR_INVALID_VALUE, "%s must be %s", field->name, field_list_choices(field).text);
     case FIELD_VECTOR:
     case FIELD_DIRECTION: return check_vector(field, &value->vector, error);
+    case FIELD_LIST: return item_list_check(field, value->list, error);
     case FIELD_NAME:
         return (!*value->name && field->initial.name && !*field->initial.name) ||
                check_id(field, value->name, error);

@@ -9,8 +9,10 @@ libcore_a_SOURCES += \
 	daemon/base/field.c daemon/base/field.h \
 	daemon/base/field_check.c \
 	daemon/base/field_mask.h \
+	daemon/base/field_value.c \
 	daemon/base/field_wire.c daemon/base/field_wire.h \
 	daemon/base/histogram.h \
+	daemon/base/item_list.c daemon/base/item_list.h \
 	daemon/base/lanes.h \
 	daemon/base/link.h \
 	daemon/base/list.h \

@@ -15,7 +15,7 @@ static const char *key_of(const void *item)
     return *(const char *const *)item;
 }
 
-static uint32_t hash_key(const char *key)
+uint32_t map_hash(const char *key)
 {
     uint64_t hash = hash_text(key);
     return (uint32_t)((hash ^ hash >> 32) * 0x9E3779B97F4A7C15 >> 32);
@@ -42,7 +42,12 @@ static void *find_hashed(const struct map *map, const char *key, uint32_t hash)
 
 void *map_find(const struct map *map, const char *key)
 {
-    return map->count ? find_hashed(map, key, hash_key(key)) : NULL;
+    return map->count ? find_hashed(map, key, map_hash(key)) : NULL;
+}
+
+void *map_find_hashed(const struct map *map, const char *key, uint32_t hash)
+{
+    return map->count ? find_hashed(map, key, hash) : NULL;
 }
 
 void map_find_many(const struct map *map, const char *const *keys, uint32_t count, size_t item_size,
@@ -50,7 +55,7 @@ void map_find_many(const struct map *map, const char *const *keys, uint32_t coun
 {
     uint32_t hashes[MAP_BATCH];
     for (uint32_t i = 0; map->count && i < count; i++) {
-        hashes[i] = hash_key(keys[i]);
+        hashes[i] = map_hash(keys[i]);
         __builtin_prefetch(&map->entries[home_of(map, hashes[i])]);
     }
     for (uint32_t i = 0; map->count && i < count; i++) {
@@ -97,7 +102,7 @@ void map_shrink(struct map *map)
 void map_insert(struct map *map, void *item)
 {
     map_reserve(map);
-    place_entry(map, (struct map_entry){hash_key(key_of(item)), item});
+    place_entry(map, (struct map_entry){map_hash(key_of(item)), item});
 }
 
 void *map_obtain(struct map *map, const char *key, size_t size)
@@ -114,7 +119,7 @@ void *map_obtain(struct map *map, const char *key, size_t size)
 
 void map_remove(struct map *map, const void *item)
 {
-    uint32_t hole = home_of(map, hash_key(key_of(item)));
+    uint32_t hole = home_of(map, map_hash(key_of(item)));
     while (map->entries[hole].item != item) hole = after(map, hole);
 
     /* Pull back each later entry that the hole would cut off from its home. */

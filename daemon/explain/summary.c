@@ -41,7 +41,7 @@ static void write_cause(struct buffer *out, const struct explanation *explanatio
         buffer_printf(out, "it is %s", reasons[explanation->decision.reason].name);
     else if (explanation->decision.action == ACTION_RETURN)
         buffer_printf(out, "it is %s units from there, and its leash allows %s just now",
-                      FIGURE(vec3_span(actor_position(npc), npc->home)),
+                      FIGURE(vec3_span(actor_position(npc), actor_home(npc))),
                       FIGURE(leash_slack(npc, &world->settings, world->now_ms)));
     else if (candidates == 0)
         buffer_printf(out, "nobody is in play within its scan range of %s units",

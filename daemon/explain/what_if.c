@@ -1,5 +1,6 @@
 #include "explain/what_if.h"
 
+#include "sim/behaviours.h"
 #include "sim/fields.h"
 #include "sim/levels.h"
 #include "sim/mind.h"
@@ -344,6 +345,14 @@ static void copy_templates(struct what_if *what_if)
     LIST_EACH (actor, what_if->actors) copy_template(what_if, (*actor)->base->id);
 }
 
+static void copy_behaviours(struct what_if *what_if)
+{
+    MAP_EACH (struct behaviour, behaviour, what_if->source->behaviours)
+        behaviour_write(
+            what_if->world,
+            &(struct behaviour_entry){behaviour->id, behaviour_to_entry(behaviour, &what_if->arena).fields});
+}
+
 static void copy_actor(struct what_if *what_if, const struct actor *actor)
 {
     struct actor_copy copy = actor_copy_of(what_if->source, actor, &what_if->scratch, &what_if->arena);
@@ -388,7 +397,9 @@ static bool build(struct what_if *what_if, struct error *error)
     update_apply(world, &settings, &anyone, &what_if->skipped);
     world->now_ms = source->now_ms;
 
+    world->settings.day = source->settings.day;
     copy_spaces(what_if);
+    copy_behaviours(what_if);
     copy_templates(what_if);
     what_if->loader = (struct copy_loader){world, .is_partial = true};
     LIST_EACH (actor, what_if->actors) copy_actor(what_if, *actor);

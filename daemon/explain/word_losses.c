@@ -128,8 +128,9 @@ void word_loss(struct buffer *out, const struct appraisal *appraisal, enum actio
         break;
     case FATE_BEYOND_LEASH:
         buffer_printf(out, "%s stands %s units from the home of %s, beyond its leash of %s",
-                      appraisal->other->id, FIGURE(vec3_span(actor_position(appraisal->other), npc->home)),
-                      npc->id, FIGURE(actor_number(npc, ACTOR_LEASH)));
+                      appraisal->other->id,
+                      FIGURE(vec3_span(actor_position(appraisal->other), actor_home(npc))), npc->id,
+                      FIGURE(actor_number(npc, ACTOR_LEASH)));
         break;
     case FATE_PASSED_OVER:
         buffer_printf(out, "the selection is first, which goes by order and settles on %s on %s, at %.15g",

@@ -90,7 +90,7 @@ static void word_retreat(struct buffer *out, const struct scan *scan)
     buffer_printf(out,
                   "it gave up a chase at %s s and is still %s units from home, and it takes no opponent "
                   "until it is there or until %s s",
-                  SECONDS(npc->state.since_ms), FIGURE(vec3_span(actor_position(npc), npc->home)),
+                  SECONDS(npc->state.since_ms), FIGURE(vec3_span(actor_position(npc), actor_home(npc))),
                   SECONDS(forecast_retreat_ms(scan)));
 }
 

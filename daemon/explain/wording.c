@@ -4,6 +4,7 @@
 #include "explain/forecast.h"
 #include "sim/fields.h"
 
+#include "rules/ability.h"
 #include <assert.h>
 #include <stdio.h>
 
@@ -165,14 +166,13 @@ static void word_given_up(struct buffer *out, const struct encounter *encounter)
         buffer_printf(out,
                       "no path reaches %s: %s gave up at %s s, and that stands until one does, or %s is "
                       "within its reach of %s",
-                      other, npc->id, SECONDS(given_up->ms), other, FIGURE(actor_number(npc, ACTOR_REACH)));
+                      other, npc->id, SECONDS(given_up->ms), other, FIGURE(actor_reach(npc)));
         return;
     }
     bool has_fled = given_up->failure == FAILURE_FLED;
     buffer_printf(out, "%s gave up %s %s at %s s, and that stands until %s ", npc->id,
                   has_fled ? "running from" : "on reaching", other, SECONDS(given_up->ms), other);
-    if (!has_fled)
-        buffer_printf(out, "is within its reach of %s, or ", FIGURE(actor_number(npc, ACTOR_REACH)));
+    if (!has_fled) buffer_printf(out, "is within its reach of %s, or ", FIGURE(actor_reach(npc)));
     buffer_printf(out, "is over %s units from %s (now %s)",
                   FIGURE(patience_least_move(encounter, given_up) / settings->scale),
                   PLACE(given_up->position),
@@ -202,7 +202,7 @@ static void word_territory(struct buffer *out, const struct encounter *encounter
 {
     buffer_printf(out, "%s stands %s units from the home of %s, beyond the territory of %s",
                   encounter->other->id,
-                  FIGURE(vec3_span(actor_position(encounter->other), encounter->npc->home)),
+                  FIGURE(vec3_span(actor_position(encounter->other), actor_home(encounter->npc))),
                   encounter->npc->id, FIGURE(encounter->settings->territory / encounter->settings->scale));
 }
 

@@ -55,6 +55,7 @@ static const struct action_row actions[ACTION_COUNT] = {
     [ACTION_RETURN] = {"return", "go home", .has_no_target = true, .urgency = 22},
     [ACTION_INVESTIGATE] = {"investigate", "investigate", .urgency = 24},
     [ACTION_REPORT] = {"report", "report a crime to", .urgency = 26},
+    [ACTION_CUSTOM] = {"custom", "turn to", .urgency = 21},
 };
 
 /* Whether the action is one that an NPC can tire of. */
@@ -66,6 +67,12 @@ static inline bool action_is_pursuit(enum action action)
 /* Whether it is one that any errand displaces. */
 static inline bool action_is_idle(enum action action)
 {
+    return actions[action].urgency <= actions[ACTION_CUSTOM].urgency;
+}
+
+/* Whether it is one that leaves the NPC to its routine. */
+static inline bool action_is_casual(enum action action)
+{
     return actions[action].urgency <= actions[ACTION_GREET].urgency;
 }
 
@@ -74,10 +81,11 @@ static inline bool action_is_idle(enum action action)
     for (enum action action = 0; action < ACTION_COUNT; action++)                                            \
         if (actions[action].concerns & (wanted))
 
-/* Whether the other is the target of a chase, and not concealed. */
+/* Whether the other is the target of a chase or a marked opponent, and not concealed. */
 static inline bool senses_could_track(const struct encounter *encounter)
 {
     const struct actor_state *state = &encounter->npc->state;
-    return actor_original(encounter->other) == state->target && actions[state->action].is_chase &&
+    bool is_chased = actor_original(encounter->other) == state->target && actions[state->action].is_chase;
+    return (is_chased || actor_has_marked(encounter->npc, encounter->other)) &&
            !actor_is_concealed(encounter->other);
 }

@@ -74,26 +74,43 @@ static inline const struct actor *actor_original(const struct actor *actor)
     return actor->is_overlay ? ((const struct overlay *)actor)->original : actor;
 }
 
-/* Each reads a stat. */
+/* A stat as the game gave it. */
 static inline const union cell *actor_cell(const struct actor *actor, enum actor_field field)
 {
     if (!mask_has(actor->own, field)) return &actor->base->cells[field];
     return (const union cell *)(void *)actor->overrides->items + mask_rank(actor->own, field);
 }
 
+/* effect.c: what the actor's effects make of a number that the game gave; and whether one is on that field.
+ */
+double effects_add(const struct actor *actor, enum actor_field field, double given) __attribute__((pure));
+bool effects_touch(const struct actor *actor, enum actor_field field) __attribute__((pure));
+
+static inline bool actor_has_effects(const struct actor *actor)
+{
+    return __builtin_expect((actor->remembers & MEMORY_BIT(MEMORY_EFFECTS)) != 0, 0);
+}
+
+/* Each reads a stat as the rules go by it. */
 static inline double actor_number(const struct actor *actor, enum actor_field field)
 {
-    return actor_cell(actor, field)->number;
+    double given = actor_cell(actor, field)->number;
+    return actor_has_effects(actor) ? effects_add(actor, field, given) : given;
 }
 
 static inline bool actor_flag(const struct actor *actor, enum actor_field field)
 {
-    return actor_cell(actor, field)->flag;
+    return actor_cell(actor, field)->flag || (actor_has_effects(actor) && effects_touch(actor, field));
 }
 
 static inline const char *actor_name(const struct actor *actor, enum actor_field field)
 {
     return actor_cell(actor, field)->name;
+}
+
+static inline const struct item_list *actor_list_of(const struct actor *actor, enum actor_field field)
+{
+    return actor_cell(actor, field)->list;
 }
 
 /* Returns NULL if the actor has no memory of that kind. */
@@ -191,6 +208,12 @@ static inline void actor_prefetch_inside(const struct actor *actor)
     memory_prefetch(actor, offsetof(struct actor, home));
 }
 
+/* The rules know nothing else of a space, which like any item of a map starts with its id. */
+static inline const char *actor_space_id(const struct actor *actor)
+{
+    return *(const char *const *)(const void *)actor->space;
+}
+
 static inline bool actor_is_player(const struct actor *actor)
 {
     return actor->kind == KIND_PLAYER;
@@ -217,9 +240,15 @@ static inline bool actor_is_concealed(const struct actor *actor)
     return actor_flag(actor, ACTOR_INVISIBLE) || actor_number(actor, ACTOR_CHAMELEON) >= CONCEALING_CHAMELEON;
 }
 
-static inline bool actor_is_asleep(const struct actor *actor)
+/* Whether its field `asleep` holds, rather than its routine. */
+static inline bool actor_is_put_to_sleep(const struct actor *actor)
 {
     return actor_flag(actor, ACTOR_ASLEEP) && !actor_has_memory(actor, MEMORY_WOKEN);
+}
+
+static inline bool actor_is_asleep(const struct actor *actor)
+{
+    return actor_is_put_to_sleep(actor) || actor_has_memory(actor, MEMORY_DOZING);
 }
 
 static inline bool actor_is_in_action(const struct actor *npc)
@@ -277,6 +306,13 @@ static inline struct vec3 actor_search_point(const struct actor *npc)
     return ((const struct search *)actor_recall(npc, MEMORY_SEARCH))->point;
 }
 
+/* What the rules take for its home: the field, or its post if it keeps a routine. */
+static inline struct vec3 actor_home(const struct actor *npc)
+{
+    const struct routine_state *routine = actor_items(npc, MEMORY_ROUTINE);
+    return !routine ? npc->home : routine->has_post ? routine->post : actor_position(npc);
+}
+
 /* The actor that its `leader` names, or NULL. */
 static inline struct actor *actor_follows(const struct actor *actor)
 {
@@ -317,6 +353,38 @@ static inline struct opponent *actor_find_opponent(const struct actor *actor, co
     MEMORY_EACH (struct opponent, opponent, actor, MEMORY_OPPONENTS)
         if (other && opponent->actor == actor_original(other)) return opponent;
     return NULL;
+}
+
+static inline bool actor_has_marked(const struct actor *npc, const struct actor *other)
+{
+    const struct opponent *opponent = actor_find_opponent(npc, other);
+    return opponent && opponent->is_marked;
+}
+
+static inline bool actor_is_taunted_by(const struct actor *npc, const struct actor *other)
+{
+    const struct taunt *taunt = actor_items(npc, MEMORY_TAUNT);
+    return taunt && ref_names(taunt->by, other);
+}
+
+/* When an ability or a behaviour is ready again, by a list of cooldowns; 0 if that does not have it. */
+static inline int64_t actor_ready_ms(const struct actor *npc, enum memory_tag cooldowns, const char *id)
+{
+    MEMORY_EACH (struct dated_name, cooldown, npc, cooldowns)
+        if (strcmp(cooldown->id, id) == 0) return cooldown->until_ms;
+    return 0;
+}
+
+/* The distance to keep that it last announced, or 0. */
+static inline double actor_kept_range(const struct actor *npc)
+{
+    return ((const struct kept_range *)actor_recall(npc, MEMORY_RANGE))->range;
+}
+
+/* The id of the behaviour that it is doing, or "". */
+static inline const char *actor_behaviour(const struct actor *npc)
+{
+    return ((const struct dated_name *)actor_recall(npc, MEMORY_CUSTOM))->id;
 }
 
 /* Of health or fatigue to its maximum: 0 to 1. */

@@ -9,11 +9,13 @@
 #define INDIVIDUAL (NOT_A_STAT | NOT_IN_TEMPLATES)
 #define PROMPTS_BOTH (PROMPTS_ITSELF | PROMPTS_WATCHERS)
 
+#define LARGEST_VAR 1e15 /* room for a time in milliseconds, or a hoard of coin */
+
 static const char *const kinds[] = {"npc", "creature", "player"};
 static const char *const movers[] = {"game", "npcd"};
 static const char *const packages[] = {"none", "wander", "travel", "escort", "follow", "activate", "pursue"};
 
-static const struct field rows[ACTOR_FIELD_COUNT] = {
+const struct field actor_field_rows[ACTOR_FIELD_COUNT] = {
     [ACTOR_POSITION] = {"position", .type = FIELD_VECTOR, .traits = INDIVIDUAL},
     [ACTOR_FACING] = {"facing", .type = FIELD_DIRECTION, .traits = INDIVIDUAL},
     [ACTOR_KIND] = {"kind", CHOICES(kinds), .traits = NOT_A_STAT},
@@ -79,6 +81,11 @@ static const struct field rows[ACTOR_FIELD_COUNT] = {
     [ACTOR_MOVED_BY] = {"moved_by", CHOICES(movers)},
     [ACTOR_SPEED] = {"speed", AMOUNT(1.4), .traits = IN_METRES},
     [ACTOR_RUN_SPEED] = {"run_speed", AMOUNT(4.5), .traits = IN_METRES},
+    [ACTOR_ABILITIES] = {"abilities", .type = FIELD_LIST, .item = &ability_form, .traits = PROMPTS_ITSELF},
+    [ACTOR_ROUTINE] = {"routine", .type = FIELD_LIST, .item = &routine_entry_form},
+    [ACTOR_BEHAVIOURS] = {"behaviours", .type = FIELD_LIST, .item = &behaviour_name_form},
+    [ACTOR_VARS] = {"vars", .type = FIELD_RATINGS, .min = -LARGEST_VAR, .max = LARGEST_VAR,
+                    .most_pairs = MAX_VARS},
 };
 
 /* The defaults that differ under the living rules. */
@@ -90,12 +97,12 @@ static const struct {
     [ACTOR_PATIENCE] = {20, false},  [ACTOR_SAFE_DISTANCE] = {40, true},
 };
 
-const struct field_table actor_fields = {rows, ACTOR_FIELD_COUNT};
+const struct field_table actor_fields = {actor_field_rows, ACTOR_FIELD_COUNT};
 
 unsigned actor_fields_traits(struct field_mask fields)
 {
     unsigned traits = 0;
-    MASK_EACH (index, fields) traits |= rows[index].traits;
+    MASK_EACH (index, fields) traits |= actor_field_rows[index].traits;
     return traits;
 }
 
@@ -109,10 +116,10 @@ struct field_mask actor_fields_following_rules(void)
 
 union value actor_field_default(unsigned index, const struct settings *settings)
 {
-    union value value = rows[index].initial;
+    union value value = actor_field_rows[index].initial;
     if (index == ACTOR_FACING) value.vector = settings->up == UP_Y ? vec3(0, 0, 1) : vec3(0, 1, 0);
-    if (rows[index].traits & IN_RULE_UNITS) value.number /= settings->scale;
-    if (rows[index].traits & IN_METRES) value.number *= settings->units_per_metre;
+    if (actor_field_rows[index].traits & IN_RULE_UNITS) value.number /= settings->scale;
+    if (actor_field_rows[index].traits & IN_METRES) value.number *= settings->units_per_metre;
     if (settings->is_living && living_defaults[index].number > 0)
         value.number = living_defaults[index].number *
                        (living_defaults[index].is_in_metres ? settings->units_per_metre : 1);

@@ -5,10 +5,12 @@
 #pragma once
 
 #include "base/field.h"
+#include "rules/actor_lists.h"
 #include "rules/settings.h"
 
 #define CONCEALING_CHAMELEON 75
 #define DEFAULT_HELLO 30
+#define MAX_VARS 256
 #define ALL_ROUND 360 /* degrees */
 
 /* The numbers of these four enumerations are stored: add new ones at the end. */
@@ -37,6 +39,7 @@ enum actor_field {
     ACTOR_DEATH_WARRANT, ACTOR_CHARGEN, ACTOR_TEMPLATE, ACTOR_VIEW_RANGE, ACTOR_FOV, ACTOR_HEARING,
     ACTOR_VISIBILITY, ACTOR_ASLEEP, ACTOR_HELP_RANGE, ACTOR_PATIENCE, ACTOR_SAFE_DISTANCE, ACTOR_MOVED_BY,
     ACTOR_SPEED, ACTOR_RUN_SPEED,
+    ACTOR_ABILITIES, ACTOR_ROUTINE, ACTOR_BEHAVIOURS, ACTOR_VARS,
     ACTOR_FIELD_COUNT
 };
 /* clang-format on */
@@ -62,13 +65,15 @@ union cell {
     uint8_t choice;
     const char *name;
     struct pairs *pairs;
+    struct item_list *list;
 };
 
+extern const struct field actor_field_rows[ACTOR_FIELD_COUNT];
 extern const struct field_table actor_fields;
 
 static inline const struct field *actor_field(unsigned index)
 {
-    return &actor_fields.fields[index];
+    return &actor_field_rows[index];
 }
 
 /* The traits that any of the fields has. */

@@ -171,7 +171,7 @@ static bool is_outside_territory(const struct encounter *encounter)
     const struct settings *settings = encounter->settings;
     return settings->territory > 0 && !actor_is_player(encounter->other) &&
            !actor_has_player_ally(encounter->npc) &&
-           distance_between(actor_position(encounter->other), encounter->npc->home, settings) >
+           distance_between(actor_position(encounter->other), actor_home(encounter->npc), settings) >
                settings->territory;
 }
 

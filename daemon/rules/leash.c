@@ -13,14 +13,14 @@ double leash_slack(const struct actor *npc, const struct settings *settings, int
 bool leash_has_strayed(const struct actor *npc, const struct settings *settings, int64_t now_ms)
 {
     return actor_number(npc, ACTOR_LEASH) != 0 &&
-           vec3_span(actor_position(npc), npc->home) > leash_slack(npc, settings, now_ms) &&
-           !walk_has_ended(npc, npc->home);
+           vec3_span(actor_position(npc), actor_home(npc)) > leash_slack(npc, settings, now_ms) &&
+           !walk_has_ended(npc, actor_home(npc));
 }
 
 bool leash_allows(const struct actor *npc, struct vec3 place)
 {
     double leash = actor_number(npc, ACTOR_LEASH);
-    return leash == 0 || vec3_span(place, npc->home) <= leash;
+    return leash == 0 || vec3_span(place, actor_home(npc)) <= leash;
 }
 
 bool leash_forbids(const struct encounter *encounter, enum action action)

@@ -1,4 +1,5 @@
 #include "rules/action.h"
+#include "rules/actor_fields.h"
 
 /* Weights and threats are sums, which may pass the bounds of their parts. */
 #define LARGEST_SUM 1e300
@@ -20,10 +21,16 @@
     }
 #define DATED_REF MEMBERS(SUBJECT(struct dated_ref, actor), {KEY("time", struct dated_ref, ms), FIELD_TIME})
 
+#define COOLDOWNS(key)                                                                                       \
+    LIST_OF(struct dated_name, key, MAX_COOLDOWNS),                                                          \
+        .item_name = "a cooldown", .is_sequence = true,                                                      \
+        MEMBERS({MEMBER(struct dated_name, id), FIELD_NAME, IN_PLACE},                                       \
+                {KEY("until", struct dated_name, until_ms), FIELD_TIME})
+
 static const char *const parts[] = {"none", "starter", "aggressor", "victim"};
 static const char *const failures[] = {"out_of_reach", "lost", "fled", "no_path"};
-static const char *const purposes[] = {"none", "halted", "approach",   "back_off",
-                                       "flee", "visit",  "look_about", "go_back"};
+static const char *const purposes[] = {"none",  "halted",     "approach", "back_off", "flee",
+                                       "visit", "look_about", "go_back",  "routine"};
 static const char *const legs[] = {"last", "part", "to_link", "on_link", "aside"};
 
 const struct memory_kind memory_kinds[MEMORY_KIND_COUNT] = {
@@ -42,7 +49,8 @@ const struct memory_kind memory_kinds[MEMORY_KIND_COUNT] = {
                                   {MEMBER(struct opponent, seen_at), FIELD_VECTOR},
                                   {MEMBER(struct opponent, part), CHOICES(parts), .traits = OPTIONAL},
                                   {MEMBER(struct opponent, has_struck), FIELD_FLAG, OPTIONAL},
-                                  {MEMBER(struct opponent, in_frenzy), FIELD_FLAG, OPTIONAL})},
+                                  {MEMBER(struct opponent, in_frenzy), FIELD_FLAG, OPTIONAL},
+                                  {KEY("marked", struct opponent, is_marked), FIELD_FLAG, OPTIONAL})},
     [MEMORY_SIGHTS] = {LIST_OF(struct sight_report, "sights", MAX_SIGHT_REPORTS), .item_name = "a sight",
                        MEMBERS({"id", offsetof(struct sight_report, target), FIELD_NAME, .traits = BY_STAY},
                                {MEMBER(struct sight_report, clear), FIELD_FLAG})},
@@ -127,4 +135,41 @@ const struct memory_kind memory_kinds[MEMORY_KIND_COUNT] = {
                        MEMBERS({KEY("abroad_space", struct abroad, space), FIELD_NAME, IN_PLACE,
                                 .initial.name = ""},
                                {KEY("abroad_home", struct abroad, home), FIELD_VECTOR})},
+    [MEMORY_EFFECTS] = {LIST_OF(struct effect, "effects", MAX_EFFECTS), .item_name = "an effect",
+                        .is_sequence = true,
+                        MEMBERS({MEMBER(struct effect, field), CHOICES(actor_field_rows)},
+                                {MEMBER(struct effect, amount), FIELD_NUMBER, .min = -NUMBER_LIMIT,
+                                 .max = NUMBER_LIMIT},
+                                {KEY("until", struct effect, until_ms), FIELD_TIME},
+                                {MEMBER(struct effect, source), FIELD_NAME, BY_SERIAL | OPTIONAL})},
+    [MEMORY_TAUNT] = {RECORD(struct taunt, .until_ms = NEVER),
+                      MEMBERS({KEY("taunt_by", struct taunt, by), FIELD_NAME, BY_SERIAL},
+                              {KEY("taunt_until", struct taunt, until_ms), FIELD_TIME})},
+    [MEMORY_STRIKERS] = {LIST_OF(struct striker, "strikers", MAX_ATTACKERS), .item_name = "a striker",
+                         MEMBERS(SUBJECT(struct striker, actor),
+                                 {KEY("end", struct striker, end_ms), FIELD_TIME},
+                                 {KEY("until", struct striker, until_ms), FIELD_TIME})},
+    [MEMORY_RANGE] = {RECORD(struct kept_range, 0),
+                      MEMBERS({MEMBER(struct kept_range, range), FIELD_NUMBER, .max = NUMBER_LIMIT})},
+    [MEMORY_ABILITY_COOLDOWNS] = {COOLDOWNS("ability_cooldowns")},
+    [MEMORY_BEHAVIOUR_COOLDOWNS] = {COOLDOWNS("behaviour_cooldowns")},
+    [MEMORY_CUSTOM] = {RECORD(struct dated_name, 0),
+                       MEMBERS({KEY("behaviour", struct dated_name, id), FIELD_NAME, IN_PLACE,
+                                .initial.name = ""},
+                               {KEY("behaviour_until", struct dated_name, until_ms), FIELD_TIME})},
+    [MEMORY_ROUTINE] =
+        {RECORD(struct routine_state, 0),
+         MEMBERS({KEY("routine_entry", struct routine_state, entry), FIELD_WHOLE, .max = MAX_ROUTINE_ENTRIES},
+                 {KEY("routine_leg", struct routine_state, leg), FIELD_WHOLE, .max = MAX_PATROL_POINTS},
+                 {KEY("routine_point", struct routine_state, point), FIELD_VECTOR},
+                 {KEY("routine_rest", struct routine_state, rest_ms), FIELD_TIME},
+                 {KEY("routine_interrupted", struct routine_state, is_interrupted), FIELD_FLAG},
+                 {KEY("routine_arrived", struct routine_state, has_arrived), FIELD_FLAG},
+                 {KEY("routine_lingered", struct routine_state, has_lingered), FIELD_FLAG},
+                 {KEY("routine_has_post", struct routine_state, has_post), FIELD_FLAG},
+                 {KEY("routine_post", struct routine_state, post), FIELD_VECTOR},
+                 {KEY("routine_home", struct routine_state, home), FIELD_VECTOR},
+                 {KEY("routine_home_space", struct routine_state, home_space), FIELD_NAME, IN_PLACE,
+                  .initial.name = ""})},
+    [MEMORY_DOZING] = {MOMENT("fell_asleep", NEVER)},
 };

@@ -20,6 +20,8 @@
 #define MAX_TO_REPORT 16
 #define MAX_FINDERS 32
 #define MAX_PATH_POINTS 512
+#define MAX_EFFECTS 256
+#define MAX_COOLDOWNS 64
 
 struct actor;
 
@@ -55,11 +57,20 @@ enum memory_tag {
     MEMORY_STRIDE,
     MEMORY_TRAIL,
     MEMORY_ABROAD,
+    MEMORY_EFFECTS,
+    MEMORY_TAUNT,
+    MEMORY_STRIKERS,
+    MEMORY_RANGE,
+    MEMORY_ABILITY_COOLDOWNS,
+    MEMORY_BEHAVIOUR_COOLDOWNS,
+    MEMORY_CUSTOM,
+    MEMORY_ROUTINE,
+    MEMORY_DOZING,
     MEMORY_KIND_COUNT
 };
 
 /* A bit for each kind. No stored format depends on its width. */
-typedef uint32_t memory_mask;
+typedef uint64_t memory_mask;
 #define MEMORY_BIT(tag) ((memory_mask)1 << (tag))
 _Static_assert(MEMORY_KIND_COUNT < 8 * sizeof(memory_mask), "widen memory_mask");
 
@@ -100,6 +111,7 @@ struct opponent {
     uint8_t part;    /* the actor's own */
     bool has_struck; /* the other has hit the actor */
     bool in_frenzy;  /* one of the two was frenzied when this began */
+    bool is_marked;  /* by a threat, a taunt or a heal */
 };
 
 /* MEMORY_SIGHTS: what the game has said, oldest first. */
@@ -113,8 +125,8 @@ struct sight_report {
 /* A kind that is only a time: MEMORY_WRITTEN, the last write or move of an actor that has a `ttl`;
  * MEMORY_TRUCE, when that ends; MEMORY_HIT, the last one taken; MEMORY_SIGHT_WAIT, when a scan stops
  * waiting for the game's answer; MEMORY_WOKEN, when one whose `asleep` is still set woke; MEMORY_LAST_LOOK,
- * when it began one; MEMORY_BODY, the death of one whose body is still news. Without the record, all but the
- * first two are NEVER. */
+ * when it began one; MEMORY_BODY, the death of one whose body is still news; MEMORY_DOZING, when one that
+ * sleeps by its routine fell asleep. Without the record, all but the first two are NEVER. */
 struct moment {
     int64_t ms;
 };
@@ -193,6 +205,7 @@ enum purpose {
     PURPOSE_VISIT,
     PURPOSE_LOOK_ABOUT,
     PURPOSE_GO_BACK,
+    PURPOSE_ROUTINE,
 };
 
 enum leg {
@@ -246,6 +259,54 @@ struct trailing {
 struct abroad {
     char space[ID_MAX_BYTES + 1];
     struct vec3 home;
+};
+
+/* MEMORY_EFFECTS, in the order in which they came. */
+struct effect {
+    uint8_t field;
+    double amount; /* 0 for a flag */
+    int64_t until_ms;
+    struct actor_ref source; /* may name nobody */
+};
+
+/* MEMORY_TAUNT: one of its opponents. */
+struct taunt {
+    struct actor_ref by;
+    int64_t until_ms;
+};
+
+/* MEMORY_STRIKERS, which a target has: those of its attackers that have taken a place to strike it in melee.
+ */
+struct striker {
+    struct actor_ref actor;
+    int64_t end_ms, until_ms; /* of its last attack; and of its place, if it fights on */
+};
+
+/* MEMORY_RANGE: the distance to keep that its last `fight` event gave. */
+struct kept_range {
+    double range;
+};
+
+/* MEMORY_CUSTOM: the behaviour that it is doing, and until when. MEMORY_ABILITY_COOLDOWNS and
+ * MEMORY_BEHAVIOUR_COOLDOWNS: when each is ready again, in the order of their use. */
+struct dated_name {
+    int64_t until_ms;
+    char id[ID_MAX_BYTES + 1];
+};
+
+/* MEMORY_ROUTINE, from its first check on. */
+struct routine_state {
+    double entry; /* the place in its routine of the one that it last began, from 1; or 0 */
+    double leg;   /* of a patrol: the place of `point` */
+    struct vec3 point;
+    int64_t rest_ms; /* when its rest ends */
+    bool is_interrupted;
+    bool has_arrived;  /* since its last `activity` event */
+    bool has_lingered; /* at `point`, as one who wanders does */
+    bool has_post;
+    struct vec3 post;
+    struct vec3 home;
+    char home_space[ID_MAX_BYTES + 1];
 };
 
 /* MEMORY_ATTACKERS is a list of `struct actor *`: those that have the actor as an opponent. */

@@ -1,3 +1,4 @@
+#include "rules/ability.h"
 #include "rules/rules.h"
 
 #define LEAST_GAIN METRES(1)
@@ -14,7 +15,7 @@ struct chase chase_begin(const struct encounter *encounter)
 
 static bool is_in_reach(const struct encounter *encounter)
 {
-    return encounter->span <= actor_number(encounter->npc, ACTOR_REACH);
+    return encounter->span <= actor_reach(encounter->npc);
 }
 
 /* The difference in height, in rule units. */
@@ -75,7 +76,7 @@ bool patience_is_retreating(const struct actor *npc, const struct settings *sett
     if (npc->state.action != ACTION_RETURN || !settings->is_living) return false;
     if (npc->state.reason == REASON_LEASH) return leash_has_strayed(npc, settings, now_ms);
     return npc->state.reason == REASON_GAVE_UP && !actor_in_combat(npc) &&
-           now_ms - npc->state.since_ms < LONGEST_RETREAT_MS && !actor_is_at(npc, npc->home, settings);
+           now_ms - npc->state.since_ms < LONGEST_RETREAT_MS && !actor_is_at(npc, actor_home(npc), settings);
 }
 
 /* Were it to heal at every blow of other NPCs too, it would lead their whole camp home. */

@@ -113,6 +113,7 @@ static inline bool senses_are_plain(const struct actor *actor, const struct sett
     _Static_assert(ACTOR_ASLEEP < 64, "the fields of the senses are in the first word");
     const uint64_t fields = (UINT64_C(2) << ACTOR_ASLEEP) - (UINT64_C(1) << ACTOR_VIEW_RANGE);
     return settings->has_plain_senses && !actor->is_overlay &&
+           !(actor->remembers & (MEMORY_BIT(MEMORY_EFFECTS) | MEMORY_BIT(MEMORY_DOZING))) &&
            !((actor->own.words[0] | actor->base->given.words[0]) & fields);
 }
 /* In rule units: how far an NPC with that `view_range` sees one of that `visibility`; and how far it senses

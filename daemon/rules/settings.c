@@ -74,6 +74,8 @@ static const struct field setting_rows[] = {
     {RANGE(investigate_time, 30, 0.05, 86400)},
     {RANGE(longest_chase, 58, 0.05, 86400)},
     {LENGTH(territory, 0)},
+    [SETTING_MAX_ATTACKERS] = {WHOLE(max_attackers, 0, 0, MAX_ATTACKERS)},
+    [SETTING_DAY_LENGTH] = {RANGE(day_length, 2880, 1, 1e7), .zero_is_never = true},
 };
 
 /* The defaults that differ under the living rules. */
@@ -83,7 +85,7 @@ static const struct {
 } living_defaults[] = {
     {SETTING_ALERT_INTERVAL, 0.5},        {SETTING_COMMITMENT, 3},
     {SETTING_LOOK_DURATION, 4},           {SETTING_GLIMPSE_RANGE, METRES(10)},
-    {SETTING_CONCEALED_RANGE, METRES(2)},
+    {SETTING_CONCEALED_RANGE, METRES(2)}, {SETTING_MAX_ATTACKERS, 4},
 };
 
 const struct field_table world_fields = {world_rows, COUNT_OF(world_rows)};
@@ -122,4 +124,5 @@ void settings_derive(struct settings *settings)
     settings->alert_interval_ms = seconds_to_ms(settings->alert_interval);
     settings->commitment_ms = seconds_to_ms(settings->commitment);
     settings->look_duration_ms = seconds_to_ms(settings->look_duration);
+    settings->day_length_ms = seconds_to_ms(settings->day_length);
 }

@@ -7,6 +7,7 @@
 #define METRES(length) ((length)*RULE_UNITS_PER_METRE)
 
 #define MAX_CRIMES 256
+#define MAX_ATTACKERS 256
 
 enum clock_kind { CLOCK_KIND_REALTIME, CLOCK_KIND_MANUAL };
 enum up { UP_Z, UP_Y };
@@ -21,6 +22,11 @@ enum crime { CRIME_TRESPASS, CRIME_PICKPOCKET, CRIME_ASSAULT, CRIME_MURDER, CRIM
 
 extern const char *const stance_names[STANCE_NONE];
 extern const struct pairs default_crimes;
+
+/* The time of day that the clock was last set to, and when. See day.h. */
+struct day_setting {
+    int64_t time, set_ms;
+};
 
 struct settings {
     /* world_fields */
@@ -44,6 +50,9 @@ struct settings {
     struct pairs *relations, *crimes;
     double alert_interval, commitment, look_duration, look_pause, investigate_time, longest_chase;
     double glimpse_range, concealed_range, territory;
+    double max_attackers, day_length;
+
+    struct day_setting day;
 
     /* Of the settings whose defaults follow `rules`, those that the game has given. */
     struct field_mask given;
@@ -52,7 +61,7 @@ struct settings {
     double scale; /* rule units to a game unit */
     enum axis up_axis;
     int64_t scan_interval_ms, awareness_interval_ms, forget_after_ms;
-    int64_t alert_interval_ms, commitment_ms, look_duration_ms;
+    int64_t alert_interval_ms, commitment_ms, look_duration_ms, day_length_ms;
     bool is_living;
     bool has_plain_senses;     /* by default; see senses_are_plain() */
     bool vigilance_keeps_sign; /* no factor of it but the NPC's skill can be negative */
@@ -75,6 +84,8 @@ enum setting_field {
     SETTING_LOOK_DURATION,
     SETTING_GLIMPSE_RANGE,
     SETTING_CONCEALED_RANGE,
+    SETTING_MAX_ATTACKERS = 45,
+    SETTING_DAY_LENGTH,
 };
 
 extern const struct field_table world_fields;

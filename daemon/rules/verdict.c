@@ -64,4 +64,7 @@ const struct reason_row reasons[REASON_COUNT] = {
     [REASON_GAVE_UP] = {"gave_up", NULL},
     [REASON_BLOW] = {"blow", NULL},
     [REASON_OUTSIDE_TERRITORY] = {"outside_territory", NULL},
+    [REASON_TAUNTED] = {"taunted", "{other} has taunted {npc}"},
+    [REASON_BEHAVIOUR] = {"behaviour", NULL},
+    [REASON_ROUTINE] = {"routine", NULL},
 };

@@ -25,6 +25,9 @@ static const char *owners_part(const struct job *job)
     if (job->kind != JOB_UPDATE) return NULL;
     const struct update *update = job->update;
     if (mask_any(update->settings.given)) return "settings";
+    if (update->has_hour) return "hour";
+    if (update->behaviour_count > 0) return "behaviours";
+    if (update->remove_behaviours.count > 0) return "remove_behaviours";
     if (update->template_count > 0) return "templates";
     if (update->remove_templates.count > 0) return "remove_templates";
     return update->has_step ? "step" : NULL;

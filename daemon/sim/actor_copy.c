@@ -34,11 +34,10 @@ struct actor *copy_loader_add(struct copy_loader *loader, const struct actor_cop
     return actor;
 }
 
-bool copy_loader_finish(struct copy_loader *loader, struct error *error)
+static bool read_minds(struct copy_loader *loader, struct error *error)
 {
     struct world *world = loader->world;
     struct wire_reader memories = wire_reader(loader->memories.bytes, loader->memories.length);
-    sides_settle(world);
     while (memories.left > 0) {
         struct actor *actor = world_actor_in(world, wire_get_below(&memories, world->slots.count));
         struct actor_state *state = &actor->state;
@@ -46,8 +45,29 @@ bool copy_loader_finish(struct copy_loader *loader, struct error *error)
             return false;
         if (loader->is_partial && state->action == ACTION_FIGHT && !state->target)
             state->action = ACTION_NONE;
-        if (!roster_accept_mind(world, actor, error)) return false;
+        if (!actor_has_effects(actor)) continue;
+
+        actor_derive(actor, &world->settings);
+        sides_recount(world, actor);
+        world_note_senses(world, actor);
+        space_retag(actor);
     }
+    return true;
+}
+
+/* All minds are read before any is checked, as effects bear on who is in play. */
+bool copy_loader_finish(struct copy_loader *loader, struct error *error)
+{
+    struct world *world = loader->world;
+    sides_settle(world);
+    if (!read_minds(loader, error)) return false;
+    sides_settle(world);
+
+    struct wire_reader memories = wire_reader(loader->memories.bytes, loader->memories.length);
+    for (; memories.left > 0; wire_get_bytes(&memories))
+        if (!roster_accept_mind(world, world_actor_in(world, wire_get_below(&memories, world->slots.count)),
+                                error))
+            return false;
     copy_loader_free(loader);
     return true;
 }

@@ -30,7 +30,7 @@ enum duty {
 struct effort {
     uint64_t attacks;
     uint64_t alerts;      /* alert scans, and searches round a player for the NPCs to give one */
-    uint64_t beats;       /* steerings for no other cause */
+    uint64_t beats;       /* steerings for no other cause, checks of routines, and tries of abilities */
     uint64_t path_points; /* of the ways that have been planned, and their worth in ground laid out */
 };
 

@@ -1,5 +1,5 @@
 /* Attack timing. An NPC that is ready but can't strike is not polled: it is considered again when it, its
- * target or its space changes. */
+ * target or its space changes. One with abilities is, as much else can make one fit. */
 #pragma once
 
 #include "sim/world.h"
@@ -9,6 +9,9 @@ int64_t attacks_wind_up(struct world *world, struct actor *npc);
 
 /* Puts the actor on the agenda if it can strike now. */
 void attacks_consider(struct world *world, struct actor *actor);
+
+/* The same for one that has just scanned, which is when it also tries any abilities. */
+void attacks_consider_scanned(struct world *world, struct actor *npc);
 
 /* The same when its timer has run out. One that walks into reach is found on a beat, and not by a timer that
  * may be left over from an earlier path. */

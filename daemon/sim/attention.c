@@ -1,11 +1,13 @@
 #include "sim/attention.h"
 
 #include "sim/mind.h"
+#include "sim/routines.h"
 
 bool attention_wake(struct world *world, struct actor *actor, enum reason reason)
 {
     if (actor_is_player(actor) || !actor_is_asleep(actor)) return false;
-    mind_set_moment(world, actor, MEMORY_WOKEN, world->now_ms);
+    if (actor_is_put_to_sleep(actor)) mind_set_moment(world, actor, MEMORY_WOKEN, world->now_ms);
+    if (actor_has_memory(actor, MEMORY_DOZING)) routines_disturb(world, actor);
     space_retag(actor);
     world_emit(world, actor, &(struct event){.type = EVENT_WOKE, .reason = (uint8_t)reason});
     return true;

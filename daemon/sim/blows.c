@@ -8,11 +8,6 @@
 #include "sim/mind.h"
 #include "sim/scan.h"
 
-static bool can_fight(const struct actor *a, const struct actor *b)
-{
-    return a != b && !actors_are_allies(a, b) && a->space == b->space && a->in_play && b->in_play;
-}
-
 static struct encounter meet(const struct world *world, const struct actor *actor, const struct actor *other)
 {
     return encounter_between(actor, other, &world->settings, world->now_ms);
@@ -83,7 +78,7 @@ static void take_blow(struct world *world, struct actor *victim, struct actor *a
 
 void blows_land(struct world *world, struct actor *attacker, struct actor *victim, double damage)
 {
-    if (!can_fight(attacker, victim) || truce_excuses(world, attacker, victim)) return;
+    if (!combat_is_possible(attacker, victim) || truce_excuses(world, attacker, victim)) return;
     if (attention_wake(world, victim, REASON_BLOW)) agenda_prompt(&world->agenda, victim);
     struct encounter encounter = meet(world, attacker, victim);
     struct quarrel quarrel = combat_quarrel(world, attacker, victim);
@@ -111,7 +106,7 @@ void blows_land(struct world *world, struct actor *attacker, struct actor *victi
 
 static bool turns_on(const struct world *world, const struct actor *witness, const struct actor *attacker)
 {
-    return can_fight(witness, attacker) && actor_is_in_action(witness) && !actor_has_calm(witness) &&
+    return combat_is_possible(witness, attacker) && actor_is_in_action(witness) && !actor_has_calm(witness) &&
            perceives(world, witness, attacker);
 }
 
@@ -124,7 +119,7 @@ static void answer_killing(struct world *world, struct actor *killer, const stru
         struct actor *npc = onlookers.actors[i];
         struct encounter with_killer = meet(world, npc, killer);
         struct encounter with_victim = meet(world, npc, victim);
-        if (!can_fight(npc, killer)) continue;
+        if (!combat_is_possible(npc, killer)) continue;
         if (scan_perceives(world, &with_killer)) {
             if (!provocation_avenges(&with_killer, victim)) continue;
             engage(world, npc, killer, false);
@@ -171,7 +166,7 @@ void blows_land_last(struct world *world, struct last_blow *blow)
 
 void blows_set_on(struct world *world, struct actor *actor, struct actor *other)
 {
-    if (!can_fight(actor, other)) return;
+    if (!combat_is_possible(actor, other)) return;
     attention_wake(world, actor, REASON_OPPONENT);
     engage(world, actor, other, true);
     agenda_prompt(&world->agenda, actor);

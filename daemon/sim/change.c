@@ -6,15 +6,20 @@
 #include "sim/fields.h"
 #include "sim/mind.h"
 #include "sim/roster.h"
+#include "sim/routines.h"
 #include "sim/sides.h"
 #include "sim/sight.h"
 #include "sim/templates.h"
 #include "sim/walk_changes.h"
 #include "sim/walk_trail.h"
 
-static void finish_write(struct world *world, struct actor *actor)
+static void note_write(struct world *world, struct actor *actor)
 {
     mind_set_moment(world, actor, MEMORY_WRITTEN, actor_number(actor, ACTOR_TTL) > 0 ? world->now_ms : 0);
+}
+
+static void finish_change(struct world *world, struct actor *actor)
+{
     world_review_timer(world, actor);
     agenda_check_storm(&world->agenda, actor);
     agenda_check_attacks(&world->agenda, actor);
@@ -25,7 +30,8 @@ void change_create(struct world *world, const struct actor_entry *entry)
     struct actor *actor = roster_create(world, entry);
     if (actor_is_dead(actor)) bodies_lay_out(world, actor);
     walk_changes_note(world, actor, (struct field_mask){{0}}, false);
-    finish_write(world, actor);
+    note_write(world, actor);
+    finish_change(world, actor);
 }
 
 static void drop_pursuits(struct world *world, struct actor *actor)
@@ -39,6 +45,7 @@ static void change_space(struct world *world, struct actor *actor, struct space 
     combat_withdraw(world, actor);
     drop_pursuits(world, actor);
     sight_forget(world, actor);
+    routines_drop_post(world, actor);
     space_leave(world, from, actor);
     space_enter(actor);
     agenda_note(&world->agenda.homes, actor, DUTY_HOME);
@@ -49,6 +56,8 @@ static void change_play(struct world *world, struct actor *actor)
     sides_recount(world, actor);
     agenda_prompt(&world->agenda, actor);
     if (actor->in_play) return;
+    routines_drop_post(world, actor);
+    mind_forget(world, actor, MEMORY_DOZING);
     if (actor_is_dead(actor)) bodies_note_death(world, actor);
     crimes_silence(world, actor);
     combat_withdraw(world, actor);
@@ -63,17 +72,6 @@ static void calm_down(struct world *world, struct actor *actor)
     crimes_silence(world, actor);
 }
 
-/* What an actor was like before a change. */
-struct before {
-    bool in_play, is_frenzied;
-    double calm;
-};
-
-static struct before as_it_is(const struct actor *actor)
-{
-    return (struct before){actor->in_play, actor->is_frenzied, actor_number(actor, ACTOR_CALM)};
-}
-
 /* What follows from new values, whether they are the actor's own or its template's. */
 static void react(struct world *world, struct actor *actor, struct field_mask changed, struct before before)
 {
@@ -84,12 +82,20 @@ static void react(struct world *world, struct actor *actor, struct field_mask ch
     if (actor_number(actor, ACTOR_CALM) > before.calm) calm_down(world, actor);
     if (before.is_frenzied && !actor->is_frenzied) combat_end_frenzy(world, actor);
     if (mask_has(changed, ACTOR_ASLEEP)) mind_forget(world, actor, MEMORY_WOKEN);
+    if (mask_has(changed, ACTOR_ROUTINE)) routines_note_change(world, actor);
     if (traits & BEARS_ON_SENSES) world_note_senses(world, actor);
     if (traits & PROMPTS_ITSELF) agenda_prompt(&world->agenda, actor);
     if (traits & PROMPTS_WATCHERS) agenda_note(&world->agenda.watched, actor, DUTY_WATCHED);
     space_retag(actor);
     walk_changes_note(world, actor, changed, before.in_play);
-    finish_write(world, actor);
+    finish_change(world, actor);
+}
+
+void change_by_effect(struct world *world, struct actor *actor, struct field_mask changed,
+                      struct before before)
+{
+    actor_derive(actor, &world->settings);
+    react(world, actor, changed, before);
 }
 
 /* Emits an event if the authority has changed, and releases the name `previous`. */
@@ -100,6 +106,8 @@ static void announce_authority(struct world *world, struct actor *actor, const c
         .previous = previous,
         .action = actor->state.action,
         .target = actor->state.target ? actor->state.target->id : "",
+        .behaviour = actor_behaviour(actor),
+        .range = actor_kept_range(actor),
     };
     if (actor_name(actor, ACTOR_AUTHORITY) != previous) {
         world_emit(world, actor, &event);
@@ -111,7 +119,7 @@ static void announce_authority(struct world *world, struct actor *actor, const c
 void change_merge(struct world *world, struct actor *actor, const struct actor_entry *entry)
 {
     actor_prefetch_inside(actor);
-    struct before before = as_it_is(actor);
+    struct before before = change_before(actor);
     const char *authority_before = names_hold(&world->values.names, actor_name(actor, ACTOR_AUTHORITY));
     struct actor_template *base_before = actor->base;
     struct whereabouts whereabouts = whereabouts_of(actor);
@@ -133,6 +141,8 @@ void change_merge(struct world *world, struct actor *actor, const struct actor_e
     if (mask_has(entry->fields.given, ACTOR_ASLEEP) && actor_has_memory(actor, MEMORY_WOKEN) &&
         !alertness_is_busy(actor))
         changed = mask_with(changed, ACTOR_ASLEEP);
+    if (mask_has(entry->fields.given, ACTOR_HOME)) routines_note_home(world, actor);
+    note_write(world, actor);
     react(world, actor, changed, before);
     announce_authority(world, actor, authority_before);
 }
@@ -145,10 +155,11 @@ void change_template(struct world *world, struct actor_template *base)
     LIST_EACH (member, base->actors) {
         struct actor *actor = *member;
         struct field_mask changed = mask_minus(base->changed, actor->own);
-        struct before before = as_it_is(actor);
-        if (mask_has(changed, ACTOR_CALM)) before.calm = base->calm_before;
+        struct before before = change_before(actor);
+        if (mask_has(changed, ACTOR_CALM)) before.calm = effects_add(actor, ACTOR_CALM, base->calm_before);
         actor_derive(actor, &world->settings);
         world_note_fields(world, actor, changed);
+        note_write(world, actor);
         react(world, actor, changed, before);
     }
     base->changed = (struct field_mask){{0}};

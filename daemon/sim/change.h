@@ -12,6 +12,21 @@ void change_template(struct world *world, struct actor_template *base);
 /* After a change to the setting `rules`, and so to the defaults. This is no write. */
 void change_rules(struct world *world);
 
+/* What an actor was like before a change. */
+struct before {
+    bool in_play, is_frenzied;
+    double calm;
+};
+
+static inline struct before change_before(const struct actor *actor)
+{
+    return (struct before){actor->in_play, actor->is_frenzied, actor_number(actor, ACTOR_CALM)};
+}
+
+/* After its effects have changed what those stats come to. This is no write. */
+void change_by_effect(struct world *world, struct actor *actor, struct field_mask changed,
+                      struct before before);
+
 /* Leaves the actor with no authority. This is no write: it does not put off an expiry. */
 void change_release(struct world *world, struct actor *actor);
 

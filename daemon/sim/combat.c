@@ -110,6 +110,8 @@ void combat_drop(struct world *world, struct actor *actor, struct opponent *oppo
     actor_find_opponent(*last, other)->place = opponent->place;
     mind_remove(world, other, MEMORY_ATTACKERS, last);
     mind_remove(world, actor, MEMORY_OPPONENTS, opponent);
+    mind_forget_about(world, other, MEMORY_STRIKERS, actor);
+    if (actor_is_taunted_by(actor, other)) mind_forget(world, actor, MEMORY_TAUNT);
     space_retag(actor);
     space_retag(other);
 }

@@ -9,6 +9,11 @@ static inline struct opponent *combat_opponent(const struct actor *actor, uint32
     return (struct opponent *)actor_items(actor, MEMORY_OPPONENTS) + index;
 }
 
+static inline bool combat_is_possible(const struct actor *a, const struct actor *b)
+{
+    return a != b && !actors_are_allies(a, b) && a->space == b->space && a->in_play && b->in_play;
+}
+
 /* Makes `other` an opponent if it was not, with no threat, and has it seen now. */
 struct opponent *combat_oppose(struct world *world, struct actor *actor, struct actor *other);
 

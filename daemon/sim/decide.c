@@ -1,5 +1,6 @@
 #include "sim/decide.h"
 
+#include "rules/ability.h"
 #include "sim/errands.h"
 #include "sim/neighbours.h"
 
@@ -30,7 +31,7 @@ static void give_up_on(struct scan *scan, struct actor *other, enum action actio
 
 static struct lead way_home(const struct scan *scan)
 {
-    return lead_back(scan->npc, scan->npc->home, &scan->world->settings, scan->world->now_ms);
+    return lead_back(scan->npc, actor_home(scan->npc), &scan->world->settings, scan->world->now_ms);
 }
 
 static bool search_has_failed(const struct scan *scan)
@@ -73,8 +74,8 @@ static void commit(struct scan *scan)
                         : perceived || !actions[state->action].is_chase
                             ? actor_head(state->target, &scan->world->settings)
                             : chase_of(scan->npc)->seen_at;
-    scan->decision =
-        (struct decision){state->action, state->reason, state->target, state->weight, point, perceived};
+    scan->decision = (struct decision){state->action, state->reason, state->target,
+                                       state->weight, point,         .perceived = perceived};
     scan->plan.is_committed = true;
     scan->plan.lead = (struct lead){0};
     scan->plan.body = NULL;
@@ -94,8 +95,7 @@ static struct actor *opponent_in_reach(const struct scan *scan)
     LIST_EACH (kept, scan->opponents) {
         struct actor *other = kept->opponent->actor;
         if (kept->perceived && other != scan->decision.target &&
-            vec3_span(actor_position(scan->npc), actor_position(other)) <=
-                actor_number(scan->npc, ACTOR_REACH))
+            vec3_span(actor_position(scan->npc), actor_position(other)) <= actor_reach(scan->npc))
             return other;
     }
     return NULL;
@@ -116,10 +116,10 @@ static void give_up(struct scan *scan)
     if (next) {
         chase_note_blow(&plan->chase, scan->world->now_ms);
         scan->decision = (struct decision){
-            ACTION_FIGHT, REASON_OPPONENT, next, FULL_WEIGHT, actor_head(next, settings), true};
+            ACTION_FIGHT, REASON_OPPONENT, next, FULL_WEIGHT, actor_head(next, settings), .perceived = true};
     } else if ((plan->failure == FAILURE_OUT_OF_REACH || plan->failure == FAILURE_NO_PATH) &&
                settings->is_living && !actor_has_player_ally(npc)) {
-        scan->decision = (struct decision){ACTION_RETURN, REASON_GAVE_UP, .point = npc->home};
+        scan->decision = (struct decision){ACTION_RETURN, REASON_GAVE_UP, .point = actor_home(npc)};
     } else if (plan->failure != FAILURE_FLED) {
         plan->lead = way_home(scan);
         errands_follow_lead(scan);
@@ -169,6 +169,6 @@ void decide(struct scan *scan, const struct world *world, const struct actor *np
     if (scan->idle || scan->decision.action == ACTION_RETURN) return;
 
     run_errands(scan);
-    if (world->settings.commitment_ms > 0) commit(scan);
+    if (world->settings.commitment_ms > 0 && scan->chosen.verdict.reason != REASON_TAUNTED) commit(scan);
     if (action_is_pursuit(scan->decision.action) && keeps_track_of_chase(scan)) pursue(scan);
 }

@@ -22,11 +22,22 @@ enum event_type {
     EVENT_PATH,
     EVENT_ARRIVED,
     EVENT_ENTERED,
+    EVENT_EFFECT_ENDED,
+    EVENT_ACTIVITY,
+    EVENT_WAYPOINT,
+    EVENT_FELL_ASLEEP,
     EVENT_TYPE_COUNT
 };
 
 /* The traits of an event's key. */
-enum { MAY_BE_EMPTY = 1 << 0, ONLY_WITH_AN_ACTION = 1 << 1, ONLY_STANDING = 1 << 2 };
+enum {
+    MAY_BE_EMPTY = 1 << 0,
+    ONLY_WITH_AN_ACTION = 1 << 1,
+    ONLY_STANDING = 1 << 2,
+    /* A name, number or flag that the event has unless it is NULL, empty or zero. A record that lacks it
+       takes no room for it, so it can be added to a type that has been stored before. */
+    ONLY_IF_SET = 1 << 3,
+};
 
 enum { MAX_EVENT_KEYS = 8 };
 
@@ -39,7 +50,7 @@ struct event_form {
 
 extern const struct event_form event_forms[EVENT_TYPE_COUNT];
 
-/* An event owns none of its strings. A string that does not apply is "". */
+/* An event owns none of its strings. A string that does not apply is "", or NULL if it is ONLY_IF_SET. */
 struct event {
     uint64_t seq;
     int64_t time_ms;
@@ -48,16 +59,27 @@ struct event {
 
     /* Its form says which of these it has. */
     uint8_t action, reason;
-    bool missile, shielding, expired;
+    bool missile, shielding, expired, resumed;
+    uint8_t field;
     const char *target, *previous, *crime, *victim;
-    double weight, bounty, speed;
+    const char *behaviour, *ability, *source, *activity, *to_space;
+    double weight, bounty, speed, range, amount;
     struct vec3 point, facing;
     int64_t delay_ms;
     struct packed_ids noticed, lost, targets, witnesses, points;
 };
 
+static inline bool event_has_set(const struct event *event, const struct field *key)
+{
+    union value value = field_get(key, event);
+    return key->type == FIELD_NAME   ? value.name && *value.name
+           : key->type == FIELD_FLAG ? value.flag
+                                     : value.number != 0;
+}
+
 static inline bool event_has_key(const struct event *event, const struct field *key)
 {
+    if (key->traits & ONLY_IF_SET) return event_has_set(event, key);
     if (key->traits & ONLY_STANDING) return event->speed == 0;
     return !(key->traits & ONLY_WITH_AN_ACTION) || event->action != ACTION_NONE;
 }

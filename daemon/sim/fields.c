@@ -3,6 +3,7 @@
 #include "sim/mind.h"
 #include "sim/templates.h"
 
+#include "rules/vars.h"
 #include <assert.h>
 
 /* The fields that are no stats, and that an entry can reset by leaving them out. The kind is apart. */
@@ -19,6 +20,11 @@ union value actor_get(const struct actor *actor, unsigned index)
     case ACTOR_TEMPLATE: return (union value){.name = actor->base->id};
     default: return field_get(actor_field(index), actor_cell(actor, index));
     }
+}
+
+union value actor_get_shown(const struct actor *actor, unsigned index, struct merged_vars *room)
+{
+    return index == ACTOR_VARS ? (union value){.pairs = vars_of(room, actor)} : actor_get(actor, index);
 }
 
 bool actor_owns(const struct actor *actor, unsigned index)
@@ -93,6 +99,14 @@ static void write_value(struct world *world, struct actor *actor, unsigned index
     if (mask_has(*changed, index) || !actor_owns(actor, index)) actor_put(world, actor, index, value);
 }
 
+static void merge_vars(struct world *world, struct actor *actor, const struct pairs *given,
+                       struct field_mask *changed)
+{
+    struct merged_vars room;
+    const struct pairs *own = actor_owns(actor, ACTOR_VARS) ? actor_cell(actor, ACTOR_VARS)->pairs : NULL;
+    write_value(world, actor, ACTOR_VARS, (union value){.pairs = vars_merge(&room, own, given)}, changed);
+}
+
 /* Drops stats and changes the template in one go, so that only what ends up different counts as changed. */
 static void inherit(struct world *world, struct actor *actor, struct actor_template *base,
                     struct field_mask dropped, struct field_mask *changed)
@@ -123,6 +137,8 @@ struct field_mask actor_write(struct world *world, struct actor *actor, const st
     MASK_EACH (index, entry->fields.given) {
         if (index == ACTOR_TEMPLATE)
             base = template_find(world, value++->name);
+        else if (index == ACTOR_VARS && !entry->replaces)
+            merge_vars(world, actor, value++->pairs, &changed);
         else
             write_value(world, actor, index, *value++, &changed);
     }

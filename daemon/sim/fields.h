@@ -1,10 +1,14 @@
 /* Reading and writing any field of an actor by its index. What follows from a write is left to change.h. */
 #pragma once
 
+#include "rules/vars.h"
 #include "sim/update.h"
 
 /* Its own value, else its template's, else the default. */
 union value actor_get(const struct actor *actor, unsigned index);
+
+/* The same as people are shown it, which for `vars` is its own and its template's as one, in `room`. */
+union value actor_get_shown(const struct actor *actor, unsigned index, struct merged_vars *room);
 
 /* False for a field that it takes from its template or the defaults. */
 bool actor_owns(const struct actor *actor, unsigned index);

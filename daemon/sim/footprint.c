@@ -1,5 +1,7 @@
 #include "sim/footprint.h"
 
+#include "rules/vars.h"
+#include "sim/behaviours.h"
 #include "sim/levels.h"
 #include "sim/templates.h"
 
@@ -8,6 +10,7 @@
 #define WORLD_BYTES (8 * KIB)
 #define ACTOR_BYTES 160
 #define TEMPLATE_BYTES (sizeof(struct actor_template) + NAME_BYTES)
+#define BEHAVIOUR_BYTES (sizeof(struct behaviour) + NAME_BYTES)
 #define SPACE_BYTES (sizeof(struct space) + KIB)
 #define BOX_BYTES (sizeof(struct box) + 64)
 #define FITTING_BYTES (2 * sizeof(struct door) + BOX_BYTES + ID_MAX_BYTES)
@@ -24,9 +27,9 @@ uint64_t footprint_of_world(const struct world *world)
                      world->levels.count;
     return WORLD_BYTES + world->slots.page_count * sizeof(struct actor_page) +
            (uint64_t)world->actors.count * ACTOR_BYTES + world->long_id_bytes + world->pool.bytes +
-           world->values.pairs_bytes + names * NAME_BYTES + world->templates.count * TEMPLATE_BYTES +
-           world->spaces.count * SPACE_BYTES + world->box_count * BOX_BYTES +
-           world->fitting_count * FITTING_BYTES + world->terrain_bytes;
+           world->values.block_bytes + names * NAME_BYTES + world->templates.count * TEMPLATE_BYTES +
+           world->behaviours.count * BEHAVIOUR_BYTES + world->spaces.count * SPACE_BYTES +
+           world->box_count * BOX_BYTES + world->fitting_count * FITTING_BYTES + world->terrain_bytes;
 }
 
 static uint64_t rise(uint64_t before, uint64_t after)
@@ -66,12 +69,24 @@ static uint64_t growth_of_level(const struct world *world, const struct level_en
     return old ? rise(old->level->bytes, entry->level->bytes) : NAME_BYTES + entry->level->bytes;
 }
 
-/* `pairs` are those that the value would replace. */
+static uint64_t growth_of_behaviour(const struct world *world, const struct behaviour_entry *entry)
+{
+    const struct behaviour *old = behaviour_find(world, entry->id);
+    const union value *when = patch_find(&entry->fields, BEHAVIOUR_WHEN);
+    return (old ? 0 : BEHAVIOUR_BYTES) + rise(item_list_size(&condition_form, old ? old->when : NULL),
+                                              item_list_size(&condition_form, when ? when->list : NULL));
+}
+
+/* `cell` has what the value would replace, or is NULL. */
 static uint64_t growth_of_value(const struct world *world, unsigned index, union value value,
-                                const struct pairs *pairs)
+                                const union cell *cell)
 {
     const struct field *field = actor_field(index);
-    if (field_has_pairs(field)) return rise(pairs_size(pairs), pairs_size(value.pairs));
+    struct merged_vars room;
+    if (index == ACTOR_VARS && cell) value.pairs = vars_merge(&room, cell->pairs, value.pairs);
+    if (field_has_pairs(field) || field->type == FIELD_LIST)
+        return rise(cell ? field_block_size(field, field_get(field, cell)) : 0,
+                    field_block_size(field, value));
     if (index == ACTOR_SPACE) return space_find(world, value.name) ? 0 : NAME_BYTES;
     /* A handover must never be refused for want of room. */
     if (field->type != FIELD_NAME || index == ACTOR_AUTHORITY || index == ACTOR_TEMPLATE) return 0;
@@ -84,7 +99,7 @@ static uint64_t growth_of_template(const struct world *world, const struct actor
     uint64_t bytes = base ? 0 : TEMPLATE_BYTES;
     const union value *value = entry->fields.values;
     MASK_EACH (index, entry->fields.given)
-        bytes += growth_of_value(world, index, *value++, base ? base->cells[index].pairs : NULL);
+        bytes += growth_of_value(world, index, *value++, base ? &base->cells[index] : NULL);
     return bytes;
 }
 
@@ -102,7 +117,7 @@ static uint64_t growth_of_actor(const struct world *world, const struct actor_en
     const union value *value = entry->fields.values;
     MASK_EACH (index, entry->fields.given) {
         bool is_own = actor && mask_has(actor->own, index);
-        bytes += growth_of_value(world, index, *value++, is_own ? actor_cell(actor, index)->pairs : NULL);
+        bytes += growth_of_value(world, index, *value++, is_own ? actor_cell(actor, index) : NULL);
         after +=
             !is_own && !(actor_field(index)->traits & NOT_A_STAT) && !(actor && index == ACTOR_AUTHORITY);
     }
@@ -118,6 +133,8 @@ uint64_t footprint_growth(const struct world *world, const struct update *update
     uint64_t bytes = growth_of_settings(world, &update->settings) + growth_of_level(world, &update->level);
     uint64_t actors = world->actors.count;
     for (uint32_t i = 0; i < update->space_count; i++) bytes += growth_of_space(world, &update->spaces[i]);
+    for (uint32_t i = 0; i < update->behaviour_count; i++)
+        bytes += growth_of_behaviour(world, &update->behaviours[i]);
     for (uint32_t i = 0; i < update->template_count; i++)
         bytes += growth_of_template(world, &update->templates[i]);
     for (uint32_t i = 0; i < update->actor_count; i++)

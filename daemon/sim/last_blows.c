@@ -11,7 +11,9 @@ static const char *hold_space_of(struct world *world, const struct actor *actor)
 
 void last_blows_prepare(struct world *world, const struct update *update)
 {
-    if (update->template_count == 0 && update->actor_count == 0 && update->remove.count == 0) return;
+    if (update->template_count == 0 && update->actor_count == 0 && update->remove.count == 0 &&
+        !update_has_report(update, REPORT_EFFECT))
+        return;
     for (uint32_t i = 0; i < update->report_count; i++) {
         const struct report *report = &update->reports[i];
         if (report->type != REPORT_HIT) continue;

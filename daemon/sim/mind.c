@@ -2,6 +2,8 @@
 
 #include "rules/action.h"
 
+#include "rules/effect.h"
+#include "rules/routine.h"
 #include <assert.h>
 
 /* The place in the chain that has the kind's block, or else its end. */
@@ -200,11 +202,25 @@ static bool check_walk(const struct world *world, const struct actor *actor, str
            fail(error, ERROR_INVALID_VALUE, "in the memory of \"%s\", the path %s", actor->id, fault);
 }
 
+static bool check_roles(const struct actor *actor, struct error *error)
+{
+    MEMORY_EACH (struct effect, effect, actor, MEMORY_EFFECTS)
+        if (!effect_can_touch(effect->field))
+            return mind_fail(error, actor, "effects", actor_field(effect->field)->name,
+                             "which no effect can be on");
+    if (actor_has_memory(actor, MEMORY_CUSTOM) &&
+        (actor->state.action != ACTION_CUSTOM || actor_is_player(actor)))
+        return mind_fail(error, actor, "behaviour", actor_behaviour(actor), "but its action is not custom");
+    if (actor_has_memory(actor, MEMORY_ROUTINE) && !*routine_of(actor)->home_space)
+        return mind_fail(error, actor, "routine_home_space", "", "which is no space");
+    return true;
+}
+
 bool mind_check(const struct world *world, const struct actor *actor, struct error *error)
 {
     enum action action = actor->state.action;
     if (!mind_visit(world, actor, check_other, &(struct checking){actor, error})) return false;
-    if (!check_walk(world, actor, error)) return false;
+    if (!check_walk(world, actor, error) || !check_roles(actor, error)) return false;
     MEMORY_EACH (struct opponent, opponent, actor, MEMORY_OPPONENTS)
         if (actor_find_opponent(actor, opponent->actor) != opponent)
             return mind_fail(error, actor, "opponents", opponent->actor->id, "and then again");
@@ -217,7 +233,7 @@ bool mind_check(const struct world *world, const struct actor *actor, struct err
             return mind_fail(error, actor, "untold", phrase_printf("%g", untold->crime).text,
                              "which is no place in the setting crimes");
     enum action lead = lead_of(actor)->action;
-    if (actions[lead].is_chase || lead == ACTION_GREET || lead == ACTION_REPORT)
+    if (actions[lead].is_chase || lead == ACTION_GREET || lead == ACTION_REPORT || lead == ACTION_CUSTOM)
         return mind_fail(error, actor, "lead_action", actions[lead].name, "which no lead can have");
     return action != ACTION_FIGHT || actor_find_opponent(actor, actor->state.target) ||
            mind_fail(error, actor, "action", "fight", "which needs a target that is among its opponents");

@@ -1,11 +1,14 @@
 #include "sim/outcome.h"
 
+#include "rules/ability.h"
 #include "sim/attacks.h"
 #include "sim/bodies.h"
 #include "sim/combat.h"
+#include "sim/cooldowns.h"
 #include "sim/decide.h"
 #include "sim/mind.h"
 #include "sim/plans.h"
+#include "sim/routines.h"
 #include "sim/walk_steer.h"
 
 #define MAX_SIGHT_TARGETS 16
@@ -142,6 +145,34 @@ static void forget_looks(struct world *world, struct actor *npc)
     mind_forget(world, npc, MEMORY_LOOKS);
 }
 
+/* Each of these two keeps what an `action` event says beside the state. It returns whether that has changed.
+ */
+static bool adopt_behaviour(struct world *world, struct actor *npc, const struct decision *decision)
+{
+    const struct behaviour *behaviour = decision->behaviour;
+    bool has_changed = strcmp(behaviour ? behaviour->id : "", actor_behaviour(npc)) != 0;
+    if (!behaviour) {
+        mind_forget(world, npc, MEMORY_CUSTOM);
+    } else if (!decision->is_running) {
+        dated_name_set(mind_revise(world, npc, MEMORY_CUSTOM), behaviour->id,
+                       world->now_ms + seconds_to_ms(behaviour->duration));
+        cooldown_start(world, npc, MEMORY_BEHAVIOUR_COOLDOWNS, behaviour->id, behaviour->cooldown);
+        world_review_timer(world, npc);
+    }
+    return has_changed;
+}
+
+static bool adopt_range(struct world *world, struct actor *npc, const struct decision *decision)
+{
+    double range = decision->action == ACTION_FIGHT && actor_has_abilities(npc) ? actor_reach(npc) : 0;
+    if (range == actor_kept_range(npc)) return false;
+    if (range == 0)
+        mind_forget(world, npc, MEMORY_RANGE);
+    else
+        *(struct kept_range *)mind_revise(world, npc, MEMORY_RANGE) = (struct kept_range){range};
+    return true;
+}
+
 /* `has_place` is for a decision that is about its point, rather than about where its target is. */
 static void adopt(struct world *world, struct actor *npc, const struct decision *decision, bool has_place)
 {
@@ -152,6 +183,12 @@ static void adopt(struct world *world, struct actor *npc, const struct decision 
         (has_place ? !vec3_equal(decision->point, actor_search_point(npc)) ||
                          (decision->action != ACTION_SEARCH && !actor_has_memory(npc, MEMORY_SEARCH))
                    : actor_has_memory(npc, MEMORY_SEARCH));
+
+    if (decision->behaviour || actor_has_memory(npc, MEMORY_CUSTOM))
+        is_news |= adopt_behaviour(world, npc, decision);
+    if (decision->action == ACTION_FIGHT || actor_has_memory(npc, MEMORY_RANGE))
+        is_news |= adopt_range(world, npc, decision);
+    if (actor_has_memory(npc, MEMORY_ROUTINE)) routines_note_decision(world, npc, decision->action);
 
     if (is_news || decision->reason != state->reason || decision->weight != state->weight)
         world_note_memory(world, npc, MEMORY_STATE);
@@ -167,7 +204,7 @@ static void adopt(struct world *world, struct actor *npc, const struct decision 
         mind_forget(world, npc, MEMORY_SEARCH);
     combat_set_target(npc, decision->target);
     if (starts_fight) attacks_wind_up(world, npc);
-    if (action_is_idle(decision->action) && decision->target && world->settings.look_duration_ms > 0)
+    if (action_is_casual(decision->action) && decision->target && world->settings.look_duration_ms > 0)
         note_look(world, npc, decision->target);
 
     struct event event = {
@@ -177,6 +214,8 @@ static void adopt(struct world *world, struct actor *npc, const struct decision 
         .target = decision->target ? decision->target->id : "",
         .weight = decision->weight,
         .point = decision->point,
+        .behaviour = actor_behaviour(npc),
+        .range = actor_kept_range(npc),
     };
     world_emit(world, npc, &event);
 }
@@ -202,7 +241,7 @@ void outcome_scan(struct world *world, struct actor *npc)
           scan->decision.action == ACTION_SEARCH || scan->plan.lead.action != ACTION_NONE);
     if (scan->has_plan) plans_call_for_help(world, npc, scan);
     if (world->settings.alert_interval_ms > 0) world_review_timer(world, npc);
-    attacks_consider(world, npc);
+    attacks_consider_scanned(world, npc);
     if (actor_is_walker(npc)) agenda_steer(&world->agenda, npc);
 }
 

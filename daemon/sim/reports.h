@@ -3,6 +3,13 @@
 
 #include "sim/update.h"
 
+/* When in an update a report is applied. */
+enum report_turn {
+    TURN_LAST,
+    TURN_FIRST,        /* of those that come after the removals */
+    TURN_WITH_CHANGES, /* to actors */
+};
+
 /* A type of report. */
 struct report_form {
     const char *name;
@@ -12,7 +19,10 @@ struct report_form {
      * not applied. */
     void (*apply)(struct world *world, const struct report *report, struct actor *actor,
                   struct actor *target);
-    bool goes_first;     /* before the reports of other types */
+    /* Optional: checks its keys against each other. */
+    bool (*check)(const struct report *report, struct error *error);
+
+    enum report_turn turn;
     bool writes_actor;   /* and so is denied to a client without authority over that */
     bool adds_to_memory; /* and so is refused when memory has run out */
 };

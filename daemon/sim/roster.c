@@ -7,6 +7,8 @@
 #include "sim/templates.h"
 #include "sim/walk_path.h"
 
+#include "rules/routine.h"
+#include "sim/behaviours.h"
 #include <assert.h>
 
 struct actor *roster_fill_slot(struct world *world, uint32_t slot, const char *id)
@@ -96,11 +98,14 @@ bool roster_accept_mind(struct world *world, struct actor *actor, struct error *
 {
     if (!mind_check(world, actor, error)) return false;
     if (actor_number(actor, ACTOR_TTL) == 0) mind_forget(world, actor, MEMORY_WRITTEN);
+    if (!actor_has_routine(actor))
+        mind_forget(world, actor, MEMORY_ROUTINE); /* from an export that was edited */
+    if (!actor_has_memory(actor, MEMORY_ROUTINE)) mind_forget(world, actor, MEMORY_DOZING);
     combat_link(world, actor);
     world->has_had_walkers |= actor_has_memory(actor, MEMORY_WALK);
     walk_path_resume(world, actor);
-    if (actor->remembers &
-        (MEMORY_BIT(MEMORY_BODY) | MEMORY_BIT(MEMORY_WANTED_BY) | MEMORY_BIT(MEMORY_WOKEN)))
+    if (actor->remembers & (MEMORY_BIT(MEMORY_BODY) | MEMORY_BIT(MEMORY_WANTED_BY) |
+                            MEMORY_BIT(MEMORY_WOKEN) | MEMORY_BIT(MEMORY_DOZING)))
         space_retag(actor);
     world_review_timer(world, actor);
     return true;
@@ -115,10 +120,12 @@ static bool are_ratings(const struct pairs *pairs)
     return true;
 }
 
-static bool is_whole(const struct actor *actor)
+static bool is_whole(const struct world *world, const struct actor *actor)
 {
     return actor->base && actor->space && !vec3_equal(actor->facing, vec3(0, 0, 0)) &&
-           are_ratings(actor_cell(actor, ACTOR_DISPOSITIONS)->pairs);
+           are_ratings(actor_cell(actor, ACTOR_DISPOSITIONS)->pairs) &&
+           are_ratings(actor_cell(actor, ACTOR_VARS)->pairs) &&
+           behaviours_exist(world, actor_list_of(actor, ACTOR_BEHAVIOURS));
 }
 
 static void free_unused(struct world *world)
@@ -136,9 +143,12 @@ bool roster_build_indexes(struct world *world)
 {
     scan_schedule_set_interval(&world->schedule, world->settings.scan_interval_ms);
     MAP_EACH (struct actor_template, base, world->templates)
-        if (!are_ratings(base->cells[ACTOR_DISPOSITIONS].pairs)) return false;
+        if (!are_ratings(base->cells[ACTOR_DISPOSITIONS].pairs) ||
+            !are_ratings(base->cells[ACTOR_VARS].pairs) ||
+            !behaviours_exist(world, base->cells[ACTOR_BEHAVIOURS].list))
+            return false;
     ACTORS_EACH (actor, world->slots) {
-        if (!is_whole(actor) || world_find(world, actor->id)) return false;
+        if (!is_whole(world, actor) || world_find(world, actor->id)) return false;
         actor_derive(actor, &world->settings);
         map_insert(&world->actors, actor);
         index_actor(world, actor);

@@ -1,5 +1,6 @@
 #include "sim/scan.h"
 
+#include "sim/behaviour_choice.h"
 #include "sim/combat.h"
 #include "sim/neighbours.h"
 #include "sim/sight.h"
@@ -21,12 +22,6 @@ enum reason scan_idle_reason(const struct actor *npc)
 static inline struct encounter meet(const struct scan *scan, const struct actor *other)
 {
     return encounter_between(scan->npc, other, &scan->world->settings, scan->world->now_ms);
-}
-
-bool scan_perceives(const struct world *world, const struct encounter *encounter)
-{
-    return encounter_in_range(encounter) && awareness_holds(encounter) &&
-           sight_is_clear(world, encounter->npc, encounter->other);
 }
 
 /* This and scan_find_option() are inline for the sake of offer(). */
@@ -58,6 +53,7 @@ static void begin(struct scan *scan, const struct world *world, const struct act
     scan->idle = scan_idle_reason(npc) != REASON_NONE;
     scan->opponents.count = scan->players.count = scan->nearby.count = 0;
     scan->chosen = (struct option){0};
+    scan->behaviour = NULL;
     scan->has_player_near = false;
     scan->range =
         senses_are_plain(npc, &world->settings) ? world->settings.scan_range : sensing_range(world, npc);
@@ -339,10 +335,44 @@ static void select_first(struct scan *scan)
     LIST_EACH (other, scan->nearby) offer(scan, *other, CONCERNS_ANY, false);
 }
 
+/* In place of step 6. Returns whether the NPC is taunted. */
+static bool select_taunter(struct scan *scan)
+{
+    if (!actor_has_memory(scan->npc, MEMORY_TAUNT)) return false;
+    LIST_EACH (kept, scan->opponents) {
+        struct actor *other = kept->opponent->actor;
+        if (!actor_is_taunted_by(scan->npc, other)) continue;
+        scan->chosen =
+            (struct option){other, ACTION_FIGHT,           accepted(REASON_TAUNTED), kept->perceived,
+                            true,  kept->opponent->threat, meet(scan, other).span};
+        return true;
+    }
+    return false;
+}
+
+static void select_option(struct scan *scan)
+{
+    if (select_taunter(scan)) return;
+    if (scan->world->settings.selection == SELECTION_FIRST)
+        select_first(scan);
+    else
+        select_best(scan);
+    if (actor_list_of(scan->npc, ACTOR_BEHAVIOURS)) behaviour_choose(scan);
+}
+
+static struct decision conclude_behaviour(const struct scan *scan)
+{
+    struct actor *target = scan->chosen.other;
+    struct vec3 point = target ? actor_head(target, &scan->world->settings) : actor_position(scan->npc);
+    return (struct decision){ACTION_CUSTOM, REASON_BEHAVIOUR, target,          scan->behaviour->weight, point,
+                             true,          scan->behaviour,  scan->is_running};
+}
+
 /* Step 7. */
 static struct decision conclude(const struct scan *scan)
 {
     const struct option *chosen = &scan->chosen;
+    if (scan->behaviour) return conclude_behaviour(scan);
     if (!chosen->other) return (struct decision){.action = ACTION_NONE, .reason = REASON_NOTHING_TO_DO};
 
     struct decision decision = {chosen->action,
@@ -352,11 +382,11 @@ static struct decision conclude(const struct scan *scan)
                                 chosen->perceived
                                     ? actor_head(chosen->other, &scan->world->settings)
                                     : neighbours_find_opponent(scan, chosen->other)->opponent->seen_at,
-                                chosen->perceived};
+                                .perceived = chosen->perceived};
     if (chosen->action != ACTION_FIGHT) return decision;
 
     struct encounter encounter = meet(scan, chosen->other);
-    if (fear_prevails(&encounter)) {
+    if (decision.reason != REASON_TAUNTED && fear_prevails(&encounter)) {
         decision.action = ACTION_FLEE;
         decision.reason = REASON_AFRAID;
     } else if (!chosen->perceived) {
@@ -377,14 +407,11 @@ void scan_choose(struct scan *scan, const struct world *world, const struct acto
     notice_players(scan);
     bool has_strayed = leash_has_strayed(npc, &world->settings, world->now_ms);
     if (has_strayed || patience_is_retreating(npc, &world->settings, world->now_ms)) {
-        scan->decision =
-            (struct decision){ACTION_RETURN, has_strayed ? REASON_LEASH : REASON_GAVE_UP, .point = npc->home};
+        scan->decision = (struct decision){ACTION_RETURN, has_strayed ? REASON_LEASH : REASON_GAVE_UP,
+                                           .point = actor_home(npc)};
         return;
     }
-    if (world->settings.selection == SELECTION_FIRST)
-        select_first(scan);
-    else
-        select_best(scan);
+    select_option(scan);
     scan->decision = conclude(scan);
 }
 

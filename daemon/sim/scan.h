@@ -2,6 +2,7 @@
 #pragma once
 
 #include "rules/action.h"
+#include "sim/perception.h"
 #include "sim/world.h"
 
 /* Leaves in `decision` what those steps come to. */
@@ -12,13 +13,6 @@ enum reason scan_idle_reason(const struct actor *npc);
 
 /* How the NPC of the last decision stands to another actor in its space. */
 struct encounter scan_encounter(const struct scan *scan, const struct actor *other);
-bool scan_perceives(const struct world *world, const struct encounter *encounter);
-
-/* Whether an actor that has not come from the index, and may be NULL, can be a candidate. */
-static inline bool scan_has_at_hand(const struct scan *scan, const struct actor *other)
-{
-    return other && other != scan->npc && other->space == scan->npc->space && other->in_play;
-}
 
 /* Step 2 for one opponent: whether the NPC keeps it, and whether it perceives it. `other` is its actor, or an
  * overlay of that. */

@@ -1,5 +1,6 @@
 #include "sim/templates.h"
 
+#include "rules/vars.h"
 #include <assert.h>
 
 static void note_unsaved(struct world *world, struct actor_template *base)
@@ -28,7 +29,19 @@ static void write_cell(struct world *world, struct actor_template *base, unsigne
         base->changed = mask_with(base->changed, index);
 }
 
-/* The last entry to name a field decides, so they are taken from the back. */
+static void merge_vars(struct world *world, struct actor_template *base, const struct actor_entry *entry)
+{
+    const union value *given = patch_find(&entry->fields, ACTOR_VARS);
+    struct merged_vars room;
+    base->written = (struct field_mask){{0}};
+    if (given)
+        write_cell(world, base, ACTOR_VARS,
+                   &(union value){.pairs = vars_merge(&room, base->cells[ACTOR_VARS].pairs, given->pairs)});
+    if (mask_has(entry->unset, ACTOR_VARS)) write_cell(world, base, ACTOR_VARS, NULL);
+    base->written = (struct field_mask){{0}};
+}
+
+/* The last entry to name a field decides, so they are taken from the back; but for `vars`, which add up. */
 void templates_write(struct world *world, const struct actor_entry *entries, uint32_t count)
 {
     for (uint32_t i = count; i-- > 0;) {
@@ -38,12 +51,12 @@ void templates_write(struct world *world, const struct actor_entry *entries, uin
             world_fill_template(world, base);
             note_unsaved(world, base);
         }
+        base->written = mask_with(base->written, ACTOR_VARS);
         const union value *value = entries[i].fields.values;
         MASK_EACH (index, entries[i].fields.given) write_cell(world, base, index, value++);
         MASK_EACH (index, entries[i].unset) write_cell(world, base, index, NULL);
     }
-    for (uint32_t i = 0; i < count; i++)
-        template_find(world, entries[i].id)->written = (struct field_mask){{0}};
+    for (uint32_t i = 0; i < count; i++) merge_vars(world, template_find(world, entries[i].id), &entries[i]);
 }
 
 void template_remove(struct world *world, struct actor_template *base)

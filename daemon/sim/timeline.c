@@ -1,10 +1,16 @@
 #include "sim/timeline.h"
 
+#include "rules/routine.h"
 #include "sim/alerts.h"
 #include "sim/attacks.h"
+#include "sim/bodies.h"
+#include "sim/change.h"
 #include "sim/combat.h"
+#include "sim/effects.h"
+#include "sim/mind.h"
 #include "sim/outcome.h"
 #include "sim/roster.h"
+#include "sim/routines.h"
 #include "sim/sides.h"
 #include "sim/sight.h"
 #include "sim/walk_path.h"
@@ -40,6 +46,27 @@ static void keep_walking(struct world *world, struct actor *npc)
     agenda_check_attacks(&world->agenda, npc);
 }
 
+/* Returns whether that has changed any stats. */
+static bool end_what_is_over(struct world *world, struct actor *actor)
+{
+    const struct taunt *taunt = actor_items(actor, MEMORY_TAUNT);
+    const struct dated_name *custom = actor_items(actor, MEMORY_CUSTOM);
+    if (custom && custom->until_ms <= world->now_ms) agenda_prompt(&world->agenda, actor);
+    if (taunt && taunt->until_ms <= world->now_ms) {
+        mind_forget(world, actor, MEMORY_TAUNT);
+        agenda_prompt(&world->agenda, actor);
+    }
+    return effects_end(world, actor);
+}
+
+static bool is_to_check_routine(const struct world *world, const struct actor *npc)
+{
+    if (!actor_has_routine(npc)) return false;
+    bool has_just_stopped = actor_has_memory(npc, MEMORY_WALK) && walk_of(npc)->stopped_ms == world->now_ms;
+    return has_just_stopped ||
+           routine_next_check_ms(npc, &world->settings, world->now_ms - 1) == world->now_ms;
+}
+
 static void fire_timers(struct world *world)
 {
     actor_list *timed = &world->agenda.timed;
@@ -55,7 +82,20 @@ static void fire_timers(struct world *world)
     LIST_EACH (actor, *timed)
         if (!(*actor)->is_removed && actor_moment_ms(*actor, MEMORY_SIGHT_WAIT) <= world->now_ms)
             sight_end_wait(world, *actor);
+
+    bool has_changes = false;
+    LIST_EACH (actor, *timed)
+        if (!(*actor)->is_removed && (*actor)->remembers & TIMED_MEMORIES)
+            has_changes |= end_what_is_over(world, *actor);
+    if (has_changes) change_settle(world);
     sides_settle(world);
+    if (has_changes) bodies_settle(world);
+
+    LIST_EACH (npc, *timed) {
+        if ((*npc)->is_removed || !is_to_check_routine(world, *npc)) continue;
+        world->agenda.effort.beats++;
+        routines_check(world, *npc);
+    }
 }
 
 static void open_millisecond(struct world *world)

@@ -1,5 +1,8 @@
 #include "sim/timers.h"
 
+#include "rules/ability.h"
+#include "rules/effect.h"
+#include "rules/routine.h"
 #include "rules/rules.h"
 
 /* A binary heap. Places count from 1, so that 0 can mean "no timer". */
@@ -30,14 +33,27 @@ static void sift(timer_heap *timers, uint32_t place, struct timer timer)
     put(timers, place, timer);
 }
 
+/* Of its effects, a taunt and a behaviour. */
+static int64_t next_end_ms(const struct actor *actor)
+{
+    const struct dated_name *custom = actor_items(actor, MEMORY_CUSTOM);
+    int64_t taunt_ms = ((const struct taunt *)actor_recall(actor, MEMORY_TAUNT))->until_ms;
+    return MIN(MIN(effects_next_end_ms(actor), taunt_ms), custom ? custom->until_ms : NEVER);
+}
+
 int64_t timers_due_ms(const struct actor *actor, const struct settings *settings, int64_t now_ms)
 {
     int64_t at_ms = actor_expiry_ms(actor);
     at_ms = MIN(at_ms, actor_moment_ms(actor, MEMORY_SIGHT_WAIT));
     if (actor->state.action == ACTION_FIGHT) {
         const struct attack_times *attack = actor_recall(actor, MEMORY_ATTACK);
-        if (attack->ready_ms > now_ms) at_ms = MIN(at_ms, attack->ready_ms);
+        if (attack->ready_ms > now_ms)
+            at_ms = MIN(at_ms, attack->ready_ms);
+        else if (actor_has_abilities(actor))
+            at_ms = MIN(at_ms, ability_next_try_ms(actor, now_ms));
     }
+    if (actor->remembers & TIMED_MEMORIES) at_ms = MIN(at_ms, next_end_ms(actor));
+    if (actor_has_routine(actor)) at_ms = MIN(at_ms, routine_next_check_ms(actor, settings, now_ms));
     if (settings->alert_interval_ms > 0 && alertness_is_busy(actor))
         at_ms = MIN(at_ms, alertness_next_ms(settings, alertness_group(actor), now_ms));
     if (actor_has_memory(actor, MEMORY_WALK)) at_ms = MIN(at_ms, walk_next_beat_ms(actor, now_ms));

@@ -1,10 +1,13 @@
 /* One timer for each actor that has something coming: its expiry, an attack, an opponent to forget, the
- * end of a wait for sight, the next alert scan of a busy NPC, or a walker's next corner or beat. A timer may
- * run out early, and is then simply set again; so putting a thing off, as every move does to an expiry, costs
- * nothing here. All zeroes is a set with no timers. */
+ * end of a wait for sight, the next alert scan of a busy NPC, a walker's next corner or beat, a check of its
+ * routine, or the end of an effect, a taunt or a behaviour. A timer may run out early, and is then simply set
+ * again; so putting a thing off, as every move does to an expiry, costs nothing here. All zeroes is a set
+ * with no timers. */
 #pragma once
 
 #include "rules/actor.h"
+
+#define TIMED_MEMORIES (MEMORY_BIT(MEMORY_EFFECTS) | MEMORY_BIT(MEMORY_TAUNT) | MEMORY_BIT(MEMORY_CUSTOM))
 
 struct timer {
     int64_t at_ms;

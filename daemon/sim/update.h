@@ -13,6 +13,7 @@
 
 /* Of `noise` and `crime` reports in an update; and, apart from those, of crimes that its blows make. */
 #define MAX_DISTURBANCES 1000
+#define MAX_HEALS 1000 /* in an update */
 
 struct space_entry {
     const char *id;
@@ -63,6 +64,11 @@ static inline bool entry_only_moves(const struct actor_entry *entry)
     return !mask_any(mask_union(mask_minus(entry->fields.given, moves), entry_resets(entry)));
 }
 
+struct behaviour_entry {
+    const char *id;
+    struct patch fields; /* of behaviour_fields */
+};
+
 struct moves {
     struct texts ids;
     const struct vec3 *positions;
@@ -78,6 +84,10 @@ enum report_type {
     REPORT_SIGHT,
     REPORT_NOISE,
     REPORT_CRIME,
+    REPORT_EFFECT,
+    REPORT_THREAT,
+    REPORT_TAUNT,
+    REPORT_HEAL,
     REPORT_TYPE_COUNT
 };
 enum report_key {
@@ -92,6 +102,8 @@ enum report_key {
     REPORT_SPACE,
     REPORT_CRIME_NAME,
     REPORT_VALUE,
+    REPORT_FIELD,
+    REPORT_AMOUNT,
     REPORT_KEY_COUNT
 };
 
@@ -100,8 +112,8 @@ enum report_key {
 struct report {
     uint8_t type;
     unsigned given; /* a REPORT_KEY() for each key. One that is not given is zero. */
-    const char *actor, *target, *space, *crime;
-    double damage, duration, range, value;
+    const char *actor, *target, *space, *crime, *field;
+    double damage, duration, range, value, amount;
     struct vec3 position;
     bool clear;
 };
@@ -110,14 +122,18 @@ struct report {
 struct update {
     struct patch world; /* of world_fields */
     struct patch settings;
+    bool has_hour;
+    double hour;
     const char *releases; /* a client that is to lose its authority over all actors, or NULL */
     struct level_entry level;
     const struct space_entry *spaces;
     uint32_t space_count;
+    const struct behaviour_entry *behaviours;
+    uint32_t behaviour_count;
     const struct actor_entry *templates, *actors;
     uint32_t template_count, actor_count;
     struct moves moves;
-    struct texts remove, remove_spaces, remove_templates;
+    struct texts remove, remove_spaces, remove_templates, remove_behaviours;
     const struct report *reports;
     uint32_t report_count;
     struct texts scan;
@@ -125,6 +141,13 @@ struct update {
     bool has_step;
     double step;
 };
+
+static inline bool update_has_report(const struct update *update, enum report_type type)
+{
+    for (uint32_t i = 0; i < update->report_count; i++)
+        if (update->reports[i].type == type) return true;
+    return false;
+}
 
 /* Who sends an update. */
 struct author {

@@ -1,5 +1,7 @@
 #include "sim/update.h"
 
+#include "rules/day.h"
+#include "sim/behaviours.h"
 #include "sim/blows.h"
 #include "sim/bodies.h"
 #include "sim/change.h"
@@ -57,6 +59,12 @@ static bool may_take_over(struct applying *applying, const struct actor *actor,
     return true;
 }
 
+static void set_day(struct world *world, int64_t time)
+{
+    world->settings.day = (struct day_setting){time, world->now_ms};
+    world->unsaved.settings = true;
+}
+
 static void apply_settings(struct applying *applying)
 {
     struct world *world = applying->world;
@@ -70,6 +78,7 @@ static void apply_settings(struct applying *applying)
     MASK_EACH (index, applying->update->settings.given)
         if (world_set(world, index, *value++)) changed = mask_with(changed, index);
     if (!mask_any(frame) && !mask_any(changed)) return;
+    if (mask_has(changed, SETTING_DAY_LENGTH)) set_day(world, day_time(&world->settings, world->now_ms));
     world_derive(world);
     world->unsaved.settings = true;
 
@@ -82,7 +91,7 @@ static void apply_settings(struct applying *applying)
     bool storms = mask_has(changed, SETTING_STORM_TEST) || mask_has(changed, SETTING_STORM_WIND_SPEED);
     bool sight = mask_has(changed, SETTING_SIGHT);
     bool timers = mask_has(changed, SETTING_FORGET_AFTER) || mask_has(changed, SETTING_ALERT_INTERVAL) ||
-                  mask_has(changed, SETTING_RULES);
+                  mask_has(changed, SETTING_RULES) || mask_has(changed, SETTING_DAY_LENGTH);
     if (!storms && !sight && !timers) return;
     ACTORS_EACH (actor, world->slots) {
         if (storms) agenda_check_storm(&world->agenda, actor);
@@ -277,23 +286,24 @@ static void remove_spaces(struct applying *applying, struct texts ids)
     for (uint32_t i = 0; i < ids.count; i++) remove_space(applying, ids.items[i]);
 }
 
-/* Those that go first, or the rest. Either pass meets the unknown ids, which are listed once. */
-static void apply_reports(struct applying *applying, bool first)
+/* The last two passes both meet the unknown ids, which are listed once. */
+static void apply_reports(struct applying *applying, enum report_turn turn)
 {
     struct world *world = applying->world;
     struct last_blows *blows = &world->last_blows;
     for (uint32_t i = 0, blow = 0; i < applying->update->report_count; i++) {
         if (blow < blows->found.count && blows->found.items[blow].report == i) {
-            if (!first) blows_land_last(world, &blows->found.items[blow]);
+            if (turn == TURN_LAST) blows_land_last(world, &blows->found.items[blow]);
             blow++;
             continue;
         }
         const struct report *report = &applying->update->reports[i];
         const struct report_form *form = &report_forms[report->type];
+        if ((form->turn == TURN_WITH_CHANGES) != (turn == TURN_WITH_CHANGES)) continue;
         struct actor *actor = report->actor ? find(applying, report->actor) : NULL;
         struct actor *target = report->target ? find(applying, report->target) : NULL;
         unsigned missing = (actor ? 0 : REPORT_KEY(REPORT_ACTOR)) | (target ? 0 : REPORT_KEY(REPORT_TARGET));
-        if (form->goes_first != first || form->required & missing) continue;
+        if (form->turn != turn || form->required & missing) continue;
         if (!form->writes_actor || (actor && may_write(applying, actor)))
             form->apply(world, report, actor, target);
     }
@@ -323,22 +333,26 @@ void update_apply(struct world *world, const struct update *update, const struct
     struct applying applying = {world, update, author, skipped};
     last_blows_prepare(world, update);
     apply_settings(&applying);
+    if (update->has_hour) set_day(world, day_time_of(update->hour));
     if (update->releases) release_actors(world, update->releases);
     apply_spaces(world, update);
+    for (uint32_t i = 0; i < update->behaviour_count; i++) behaviour_write(world, &update->behaviours[i]);
     apply_templates(world, update);
     for (uint32_t i = 0; i < update->actor_count; i++) apply_actor(&applying, &update->actors[i]);
     apply_moves(&applying, &update->moves);
+    apply_reports(&applying, TURN_WITH_CHANGES);
     change_settle(world);
     find_last_blows(&applying);
     for (uint32_t i = 0; i < update->remove.count; i++)
         remove_actor(&applying, find(&applying, update->remove.items[i]));
     remove_spaces(&applying, update->remove_spaces);
     remove_templates(world, update->remove_templates);
+    behaviours_remove(world, update->remove_behaviours);
     sides_settle(world);
-    apply_reports(&applying, true);
+    apply_reports(&applying, TURN_FIRST);
     bodies_settle(world);
     world->agenda.crimes = 0;
-    apply_reports(&applying, false);
+    apply_reports(&applying, TURN_LAST);
     witnesses_prompt(world);
     last_blows_clear(world);
     apply_scan(&applying);

@@ -3,6 +3,7 @@
 #include "sim/preview.h"
 #include "sim/terrain_check.h"
 
+#include "sim/roles_check.h"
 #include <inttypes.h>
 
 struct check {
@@ -13,6 +14,7 @@ struct check {
 
     struct preview preview;
     struct terrain_check terrain;
+    struct roles_check roles;
     struct id_set new_spaces;
     struct arena arena;
     bool passed;
@@ -216,7 +218,7 @@ static void check_all(void *context)
     struct error *error = check->error;
     check->passed = check_frame(check) && (check_settings(check) || fail_in(error, "settings")) &&
                     terrain_check_level(&check->terrain, &check->update->level) &&
-                    (check_spaces(check) || fail_in(error, "spaces")) &&
+                    (check_spaces(check) || fail_in(error, "spaces")) && roles_check_all(&check->roles) &&
                     (check_templates(check) || fail_in(error, "templates")) &&
                     (check_actors(check) || fail_in(error, "actors")) &&
                     (preview_template_removals(&check->preview) || fail_in(error, "remove_templates")) &&
@@ -233,10 +235,12 @@ bool update_check(const struct world *world, const struct update *update, const 
                           limits,
                           error,
                           .preview = {world, update, author ? author : &anyone, .error = error},
-                          .terrain = {world, limits, .error = error}};
+                          .terrain = {world, limits, .error = error},
+                          .roles = {world, update, .error = error}};
     if (!memory_attempt(check_all, &check)) check.passed = fail_out_of_memory(error);
     preview_free(&check.preview);
     terrain_check_free(&check.terrain);
+    roles_check_free(&check.roles);
     id_set_free(&check.new_spaces);
     arena_free(&check.arena);
     return check.passed;

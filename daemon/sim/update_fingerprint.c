@@ -1,3 +1,4 @@
+#include "rules/behaviour.h"
 #include "sim/reports.h"
 
 /* Fingerprints are stored with their keys, so changing this makes a retry across an upgrade look like a
@@ -45,6 +46,18 @@ static void add_pairs(uint64_t *sum, const struct pairs *pairs)
     add(sum, total);
 }
 
+static void add_value(uint64_t *sum, const struct field *field, union value value);
+
+static void add_list(uint64_t *sum, const struct item_form *form, const struct item_list *list)
+{
+    add(sum, item_list_count(list));
+    for (uint32_t i = 0; i < item_list_count(list); i++) {
+        const void *item = item_list_at(form, list, i);
+        add(sum, *(const unsigned *)item);
+        GIVEN_FIELDS_EACH (field, form, item) add_value(sum, field, field_get(field, item));
+    }
+}
+
 static void add_value(uint64_t *sum, const struct field *field, union value value)
 {
     switch (field->type) {
@@ -58,6 +71,7 @@ static void add_value(uint64_t *sum, const struct field *field, union value valu
     case FIELD_RATINGS:
     case FIELD_RELATIONS:
     case FIELD_PAIRS: add_pairs(sum, value.pairs); break;
+    case FIELD_LIST: add_list(sum, field->item, value.list); break;
     case FIELD_TIME:
     case FIELD_POINTS:
     case FIELD_IDS: abort();
@@ -135,6 +149,18 @@ static void add_report(uint64_t *sum, const struct report *report)
     }
 }
 
+static void add_behaviours(uint64_t *sum, const struct update *update)
+{
+    if (update->behaviour_count == 0 && update->remove_behaviours.count == 0) return;
+    add_text(sum, "behaviours");
+    add(sum, update->behaviour_count);
+    for (uint32_t i = 0; i < update->behaviour_count; i++) {
+        add_text(sum, update->behaviours[i].id);
+        add_patch(sum, &update->behaviours[i].fields, &behaviour_fields);
+    }
+    add_texts(sum, update->remove_behaviours);
+}
+
 uint64_t update_fingerprint(const struct update *update)
 {
     uint64_t sum = 0;
@@ -155,6 +181,8 @@ uint64_t update_fingerprint(const struct update *update)
         add_text(&sum, update->level.id);
         add(&sum, update->level.level ? update->level.level->digest : 0);
     }
+    if (update->has_hour) add_number(&sum, update->hour);
+    add_behaviours(&sum, update);
     if (update->template_count == 0 && update->remove_templates.count == 0) return sum;
     add_entries(&sum, update->templates, update->template_count);
     add_texts(&sum, update->remove_templates);

@@ -1,6 +1,7 @@
 #include "sim/validate.h"
 
 #include "base/point_tree_node.h"
+#include "sim/behaviours.h"
 #include "sim/door_sets.h"
 #include "sim/fields.h"
 #include "sim/mind.h"
@@ -13,12 +14,12 @@
 
 /* What the actors add up to, for the world's own counts to be held against. */
 struct totals {
-    uint64_t actors, npcs, with_template, pool_bytes, pairs_bytes, id_bytes, opponents, attackers;
+    uint64_t actors, npcs, with_template, pool_bytes, block_bytes, id_bytes, opponents, attackers;
 };
 
-static uint64_t pairs_bytes_of(unsigned index, const union cell *cell)
+static uint64_t block_bytes_of(unsigned index, const union cell *cell)
 {
-    return field_has_pairs(actor_field(index)) ? pairs_size(cell->pairs) : 0;
+    return field_block_size(actor_field(index), field_get(actor_field(index), cell));
 }
 
 static bool validate_record(const struct world *world, const struct actor *actor, struct totals *totals,
@@ -38,6 +39,8 @@ static bool validate_record(const struct world *world, const struct actor *actor
     REQUIRE(actor->id,
             !actor->unsaved || world->unsaved.actors.items[actor->unsaved - 1].slot == actor->slot);
 
+    REQUIRE(actor->id, behaviours_exist(world, actor_list_of(actor, ACTOR_BEHAVIOURS)));
+
     memory_mask chained = 0;
     for (const struct block *block = actor->memory; block; block = block->next) {
         const struct memory_kind *kind = &memory_kinds[block->kind];
@@ -47,7 +50,7 @@ static bool validate_record(const struct world *world, const struct actor *actor
     }
     REQUIRE(actor->id, chained == actor->remembers);
 
-    MASK_EACH (index, actor->own) totals->pairs_bytes += pairs_bytes_of(index, actor_cell(actor, index));
+    MASK_EACH (index, actor->own) totals->block_bytes += block_bytes_of(index, actor_cell(actor, index));
     totals->pool_bytes += actor->overrides ? pool_size_of(actor->overrides) : 0;
     totals->id_bytes += actor_id_bytes(actor->id);
     totals->actors++;
@@ -149,13 +152,16 @@ static bool validate_terrain(const struct world *world, struct error *error)
 
 bool world_validate(const struct world *world, struct error *error)
 {
-    struct totals totals = {.pairs_bytes = pairs_size(world->settings.enemies) +
+    struct totals totals = {.block_bytes = pairs_size(world->settings.enemies) +
                                            pairs_size(world->settings.relations) +
                                            pairs_size(world->settings.crimes)};
     ACTORS_EACH (actor, world->slots)
         if (!validate_record(world, actor, &totals, error) || !validate_place(actor, error) ||
             !validate_ties(world, actor, &totals, error) || !mind_check(world, actor, error))
             return false;
+
+    MAP_EACH (struct behaviour, behaviour, world->behaviours)
+        totals.block_bytes += item_list_size(&condition_form, behaviour->when);
 
     uint64_t population = 0;
     uint64_t boxes = 0;
@@ -166,7 +172,7 @@ bool world_validate(const struct world *world, struct error *error)
     }
     MAP_EACH (struct actor_template, base, world->templates) {
         REQUIRE(base->id, !mask_any(base->changed));
-        MASK_EACH (index, base->given) totals.pairs_bytes += pairs_bytes_of(index, &base->cells[index]);
+        MASK_EACH (index, base->given) totals.block_bytes += block_bytes_of(index, &base->cells[index]);
         totals.with_template -= base->actors.count;
     }
     REQUIRE("the world", totals.actors == world->actors.count && totals.actors == population);
@@ -174,6 +180,6 @@ bool world_validate(const struct world *world, struct error *error)
     REQUIRE("the world", totals.npcs == world->schedule.npc_count && totals.with_template == 0);
     REQUIRE("the world", totals.opponents == totals.attackers && boxes == world->box_count);
     REQUIRE("the world", totals.pool_bytes == world->pool.bytes && totals.id_bytes == world->long_id_bytes);
-    REQUIRE("the world", totals.pairs_bytes == world->values.pairs_bytes);
+    REQUIRE("the world", totals.block_bytes == world->values.block_bytes);
     return validate_terrain(world, error);
 }

@@ -171,7 +171,7 @@ void flee_from(struct walker *walker, const struct actor *other, struct vec3 dan
         gait_stand_facing(walker, danger);
 }
 
-bool flee_keep_range(struct walker *walker, const struct actor *target, double reach)
+bool flee_keep_range(struct walker *walker, const struct actor *target, double reach, double least)
 {
     struct actor *npc = walker->npc;
     const struct walk *walk = walk_of(npc);
@@ -181,7 +181,8 @@ bool flee_keep_range(struct walker *walker, const struct actor *target, double r
         return walk->purpose == PURPOSE_BACK_OFF && ref_names(walk->target, target) && span <= reach;
     if (gait_is_too_soon(walker)) return false;
     double step = MIN(walker_metres(walker, STEP_BACK), reach / 3);
-    if (span >= MIN(walker_metres(walker, TOO_CLOSE), reach / 3) ||
+    if (span < least) step = MIN(MAX(step, least - span), (least + reach) / 2 - span);
+    if (span >= MAX(MIN(walker_metres(walker, TOO_CLOSE), reach / 3), least) ||
         !approach_is_within(walker, target, reach) || !walker_place(walker))
         return false;
 

@@ -7,6 +7,6 @@
  * cornered. */
 void flee_from(struct walker *walker, const struct actor *other, struct vec3 danger);
 
-/* For one that fights from afar: has it give way to a target that has come too close. Returns whether it is
- * doing so. */
-bool flee_keep_range(struct walker *walker, const struct actor *target, double reach);
+/* For one that fights from afar: has it give way to a target that has come too close, as any within `least`
+ * has. Returns whether it is doing so. */
+bool flee_keep_range(struct walker *walker, const struct actor *target, double reach, double least);

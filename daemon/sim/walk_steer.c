@@ -1,5 +1,7 @@
 #include "sim/walk_steer.h"
 
+#include "rules/ability.h"
+#include "rules/routine.h"
 #include "sim/mind.h"
 #include "sim/walk_approach.h"
 #include "sim/walk_changes.h"
@@ -33,8 +35,13 @@ static double run(const struct walker *walker)
 
 static void fight(struct walker *walker, const struct actor *target)
 {
-    double reach = actor_number(walker->npc, ACTOR_REACH);
-    if (actor_flag(walker->npc, ACTOR_RANGED) && flee_keep_range(walker, target, reach)) return;
+    const struct actor *npc = walker->npc;
+    const struct ability *main = ability_main(npc);
+    double reach = actor_reach(npc);
+    double least = main ? main->min_range : 0;
+    bool is_ranged = main ? least > 0 || !ability_is_melee(main, npc, &walker->world->settings)
+                          : actor_flag(npc, ACTOR_RANGED);
+    if (is_ranged && flee_keep_range(walker, target, reach, least)) return;
     if (approach(walker, target, reach, run(walker))) gait_stand_facing(walker, actor_position(target));
 }
 
@@ -123,7 +130,8 @@ static void search(struct walker *walker)
 
 static bool go_home_from_abroad(struct walker *walker)
 {
-    if (!actor_has_memory(walker->npc, MEMORY_ABROAD)) return false;
+    if (!actor_has_memory(walker->npc, MEMORY_ABROAD) || actor_has_memory(walker->npc, MEMORY_ROUTINE))
+        return false;
     struct abroad abroad = *(const struct abroad *)actor_recall(walker->npc, MEMORY_ABROAD);
     return travel_abroad(walker, abroad.space, abroad.home, stroll(walker), PURPOSE_GO_BACK);
 }
@@ -132,7 +140,7 @@ static void go_back(struct walker *walker)
 {
     const struct actor *npc = walker->npc;
     if (npc->state.reason != REASON_GOING_BACK)
-        travel_to(walker, npc->home, run(walker), PURPOSE_GO_BACK);
+        travel_to(walker, actor_home(npc), run(walker), PURPOSE_GO_BACK);
     else if (!go_home_from_abroad(walker))
         travel_to(walker, actor_search_point(npc), stroll(walker), PURPOSE_GO_BACK);
 }
@@ -178,19 +186,65 @@ static bool drift_home(struct walker *walker)
     return true;
 }
 
+/* So that where it stops is not taken for the end of its way. */
+static void break_off(struct walker *walker)
+{
+    if (actor_is_moving(walker->npc) && walk_of(walker->npc)->purpose != PURPOSE_NONE)
+        gait_note(walker, PURPOSE_HALTED, NULL, walker->position, false);
+}
+
+/* Returns whether its routine is taking it anywhere. */
+static bool keep_routine(struct walker *walker)
+{
+    const struct actor *npc = walker->npc;
+    const struct routine_entry *entry = routine_begun(npc);
+    if (!entry || routine_of(npc)->is_interrupted) {
+        if (finish_going_back(walker)) return true;
+    } else if (strcmp(routine_space(npc, entry), npc->space->id) == 0) {
+        if (!walker->must_plan && routine_has_got_near(npc, &walker->world->settings)) return false;
+        travel_to(walker, routine_of(npc)->point, stroll(walker), PURPOSE_ROUTINE);
+        return true;
+    } else if (travel_abroad(walker, routine_space(npc, entry), routine_of(npc)->point, stroll(walker),
+                             PURPOSE_ROUTINE)) {
+        return true;
+    }
+    if (walk_of(npc)->purpose == PURPOSE_ROUTINE) break_off(walker);
+    return false;
+}
+
+/* Returns whether there is anywhere that it is to go while it is idle. `leader` may be NULL. */
+static bool go_about(struct walker *walker, const struct actor *leader)
+{
+    const struct actor *npc = walker->npc;
+    if (npc->state.action == ACTION_CUSTOM) {
+        if (walk_of(npc)->leg != LEG_ASIDE) break_off(walker);
+        return false;
+    }
+    if (actor_has_routine(npc) && !routine_follows_player(npc)) return keep_routine(walker);
+    if (leader) return follow(walker, leader);
+    return go_home_from_abroad(walker) || finish_going_back(walker) || drift_home(walker);
+}
+
+/* Whether it is at its `home`, or at the one place that its routine has for it. */
+static bool faces_as_given(const struct walker *walker)
+{
+    const struct actor *npc = walker->npc;
+    const struct routine_state *routine = actor_items(npc, MEMORY_ROUTINE);
+    if (routine) return routine->has_post && routine->has_arrived && !routine->is_interrupted;
+    return actor_is_at(npc, npc->home, &walker->world->settings);
+}
+
 static void idle(struct walker *walker, const struct actor *target)
 {
     const struct actor *npc = walker->npc;
     const struct actor *leader = actor_follows(npc);
     bool has_leader = leader && leader != npc && leader->in_play;
-    if (has_leader ? follow(walker, leader)
-                   : go_home_from_abroad(walker) || finish_going_back(walker) || drift_home(walker))
-        return;
+    if (go_about(walker, has_leader ? leader : NULL)) return;
     if (target)
         gait_stand_facing(walker, actor_position(target));
     else if (npc->state.action == ACTION_LOOK_AT && actor_has_memory(npc, MEMORY_SEARCH))
         gait_stand_facing(walker, actor_search_point(npc));
-    else if (!has_leader && actor_is_at(npc, npc->home, &walker->world->settings))
+    else if (!has_leader && faces_as_given(walker))
         gait_stand(walker, walk_of(npc)->post_facing);
     else
         gait_stand(walker, npc->facing);
@@ -234,8 +288,7 @@ static void carry_out(struct walker *walker)
 static void drop_out(struct walker *walker)
 {
     struct actor *npc = walker->npc;
-    if (actor_is_moving(npc) && walk_of(npc)->purpose != PURPOSE_NONE)
-        gait_note(walker, PURPOSE_HALTED, NULL, walker->position, false);
+    break_off(walker);
     if (actor_is_moving(npc) && walk_of(npc)->leg == LEG_ON_LINK) walk_changes_place(walker->world, npc);
     gait_halt(walker);
 }
@@ -266,7 +319,7 @@ void steer(struct world *world, struct actor *npc, bool must_plan)
 void steer_review_failures(struct world *world, struct actor *npc)
 {
     struct walker walker = walker_of(world, npc);
-    double reach = MAX(actor_number(npc, ACTOR_REACH), walker_metres(&walker, SPEAKING_RANGE));
+    double reach = MAX(actor_reach(npc), walker_metres(&walker, SPEAKING_RANGE));
     for (uint32_t i = actor_item_count(npc, MEMORY_GIVEN_UP); i-- > 0;) {
         const struct given_up *given_up = (struct given_up *)actor_items(npc, MEMORY_GIVEN_UP) + i;
         const struct actor *other = world_resolve(world, given_up->actor);

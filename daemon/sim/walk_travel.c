@@ -22,7 +22,7 @@ static void settle_home(struct world *world, struct actor *npc, const struct abr
     if (strcmp(abroad->space, npc->space->id) != 0) return;
     npc->home = abroad->home;
     mind_forget(world, npc, MEMORY_ABROAD);
-    if (has_leader || actor_has_memory(npc, MEMORY_TRAIL)) return;
+    if (has_leader || actor_has_memory(npc, MEMORY_TRAIL) || actor_has_memory(npc, MEMORY_ROUTINE)) return;
     *(struct lead *)mind_revise(world, npc, MEMORY_LEAD) =
         lead_back(npc, npc->home, &world->settings, world->now_ms);
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "nav/ground.h"
+#include "rules/behaviour.h"
 #include "rules/rules.h"
 
 /* See scan.h. */
@@ -11,8 +12,10 @@ struct decision {
     enum reason reason;
     struct actor *target;
     double weight;
-    struct vec3 point; /* unless the action is `none` */
-    bool perceived;    /* its target */
+    struct vec3 point;                 /* unless the action is `none` */
+    bool perceived;                    /* its target */
+    const struct behaviour *behaviour; /* if the action is `custom` */
+    bool is_running;                   /* that behaviour, which so does not begin anew */
 };
 
 /* What a decision leaves the NPC with, beside its state. See decide.h. */
@@ -57,7 +60,10 @@ struct scan {
 
     double range; /* in rule units: it senses nobody from farther */
     struct option chosen;
-    enum action sought; /* by the search for the nearest that is under way */
+    const struct behaviour *behaviour; /* if that is `custom` */
+    bool is_running;                   /* that behaviour */
+    struct option displaced;           /* by it */
+    enum action sought;                /* by the search for the nearest that is under way */
     actor_list nearby;
     LIST(struct option) ranking;
 };

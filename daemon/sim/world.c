@@ -49,6 +49,7 @@ void world_destroy(struct world *world)
     actor_array_free(&world->slots, &world->pool, &world->values);
     MAP_EACH (struct space, space, world->spaces) space_destroy(space);
     MAP_EACH (struct actor_template, base, world->templates) world_release_template(world, base);
+    MAP_EACH (struct behaviour, behaviour, world->behaviours) world_release_behaviour(world, behaviour);
     FIELDS_EACH (field, setting_fields) field_release(field, &world->settings, &world->values);
 
     LIST_FREE(world->free_slots);
@@ -57,6 +58,7 @@ void world_destroy(struct world *world)
     world_free_levels(&world->levels);
     map_free_all(&world->door_sets);
     map_free_all(&world->templates);
+    map_free_all(&world->behaviours);
     map_free_all(&world->parties);
     map_free_all(&world->followers);
     map_free_all(&world->values.names);
@@ -68,6 +70,7 @@ void world_destroy(struct world *world)
     LIST_FREE(world->unsaved.spaces);
     LIST_FREE(world->unsaved.templates);
     LIST_FREE(world->unsaved.levels);
+    LIST_FREE(world->unsaved.behaviours);
     free_workspace(world);
     free(world);
 }
@@ -90,6 +93,11 @@ void world_release_template(struct world *world, struct actor_template *base)
     for (unsigned i = 0; i < ACTOR_FIELD_COUNT; i++)
         if (has_cell(i)) field_release(actor_field(i), &base->cells[i], &world->values);
     LIST_FREE(base->actors);
+}
+
+void world_release_behaviour(struct world *world, struct behaviour *behaviour)
+{
+    FIELDS_EACH (field, behaviour_fields) field_release(field, behaviour, &world->values);
 }
 
 /* The result is in the world's scratch buffer. */
@@ -232,6 +240,14 @@ void world_mark_level_saved(struct world *world)
     names_release(&world->values.names, world->unsaved.levels.items[--world->unsaved.levels.count]);
 }
 
+void world_mark_behaviour_saved(struct world *world)
+{
+    const char *id = world->unsaved.behaviours.items[--world->unsaved.behaviours.count];
+    struct behaviour *behaviour = map_find(&world->behaviours, id);
+    if (behaviour) behaviour->is_unsaved = false;
+    names_release(&world->values.names, id);
+}
+
 void world_mark_saved(struct world *world)
 {
     enum { KEPT_CAPACITY = 1 << 16 };
@@ -240,5 +256,6 @@ void world_mark_saved(struct world *world)
     while (world->unsaved.spaces.count > 0) world_mark_space_saved(world);
     while (world->unsaved.templates.count > 0) world_mark_template_saved(world);
     while (world->unsaved.levels.count > 0) world_mark_level_saved(world);
+    while (world->unsaved.behaviours.count > 0) world_mark_behaviour_saved(world);
     world->unsaved.settings = false;
 }

@@ -25,8 +25,8 @@ struct unsaved_actor {
 struct unsaved {
     LIST(struct unsaved_actor) actors;
     LIST(struct space *) spaces;
-    LIST(const char *) templates; /* changed or gone; names that it holds */
-    LIST(const char *) levels;    /* likewise */
+    LIST(const char *) templates;          /* changed or gone; names that it holds */
+    LIST(const char *) levels, behaviours; /* likewise */
     bool settings;
 };
 
@@ -51,7 +51,7 @@ struct world {
     struct actor_array slots;
     LIST(uint32_t) free_slots;
     struct actor_template defaults;
-    struct map actors, templates, spaces, levels, door_sets, parties, followers;
+    struct map actors, templates, behaviours, spaces, levels, door_sets, parties, followers;
     struct pool pool; /* of actors' overrides and memory */
     struct value_store values;
     uint8_t lanes;          /* a bit for each that a side has; see sides.h */
@@ -104,6 +104,7 @@ double world_sensing_range(const struct world *world, double visibility);
 /* Gives a template the defaults of the fields that it does not give. */
 void world_fill_template(struct world *world, struct actor_template *base);
 void world_release_template(struct world *world, struct actor_template *base);
+void world_release_behaviour(struct world *world, struct behaviour *behaviour);
 
 static inline struct frame world_frame(const struct world *world)
 {
@@ -192,6 +193,7 @@ void world_note_space(struct world *world, struct space *space);
 void world_mark_space_saved(struct world *world);
 void world_mark_template_saved(struct world *world);
 void world_mark_level_saved(struct world *world);
+void world_mark_behaviour_saved(struct world *world);
 
 /* For an item that the caller is about to drop from the list of unsaved actors. Returns its actor, or NULL if
  * that has gone. */

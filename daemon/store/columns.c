@@ -1,5 +1,6 @@
 #include "store/columns.h"
 
+#include "base/item_list.h"
 #include <sqlite3.h>
 #include <stdlib.h>
 
@@ -17,6 +18,17 @@ static void write_pairs(const struct field *field, const struct pairs *pairs, st
         else
             buffer_printf(&batch->commands, "%s\t%s\n", pair->key, pair->text);
     }
+    batch_close(batch, text);
+}
+
+/* A line for each item, with the first of its fields that is a name. This is only for people to read. */
+static void write_names(const struct item_form *form, const struct item_list *list, struct batch *batch)
+{
+    const struct field *field = form->fields.fields;
+    while (field->type != FIELD_NAME) field++;
+    size_t text = batch_open_text(batch);
+    for (uint32_t i = 0; i < item_list_count(list); i++)
+        buffer_printf(&batch->commands, "%s\n", field_get(field, item_list_at(form, list, i)).name);
     batch_close(batch, text);
 }
 
@@ -54,6 +66,7 @@ void columns_write_value(const struct field *field, union value value, struct ba
     case FIELD_RATINGS:
     case FIELD_RELATIONS:
     case FIELD_PAIRS: write_pairs(field, value.pairs, batch); break;
+    case FIELD_LIST: write_names(field->item, value.list, batch); break;
     case FIELD_TIME:
     case FIELD_POINTS:
     case FIELD_IDS: abort();
@@ -114,6 +127,7 @@ static union value read_value(const struct field *field, struct row *row, struct
     case FIELD_PAIRS: return (union value){.pairs = read_pairs(field, row_text(row), scratch)};
     case FIELD_TIME:
     case FIELD_POINTS:
+    case FIELD_LIST:
     case FIELD_IDS: break;
     }
     abort();

@@ -1,6 +1,7 @@
 #include "store/ledger.h"
 
 #include "rules/action.h"
+#include "sim/behaviours.h"
 #include "sim/fields.h"
 #include "sim/templates.h"
 #include "store/columns.h"
@@ -57,6 +58,8 @@ static void save_world_row(struct ledger *ledger, const struct world *world, str
     batch_integer(batch, (int64_t)world->log.oldest);
     batch_text(batch, ledger->owner);
     batch_text(batch, ledger->name);
+    batch_integer(batch, world->settings.day.time);
+    batch_integer(batch, world->settings.day.set_ms);
     FIELDS_EACH (field, world_fields) columns_write_value(field, field_get(field, &world->settings), batch);
     for (unsigned i = 0; i < setting_fields.count; i++) {
         const struct field *field = &setting_fields.fields[i];
@@ -120,15 +123,36 @@ static void save_last_template(const struct ledger *ledger, struct world *world,
     world_mark_template_saved(world);
 }
 
-/* Until the batch has grown to that size. */
-static void save_spaces_and_templates(const struct ledger *ledger, struct world *world, size_t bytes,
-                                      struct batch *batch)
+static void save_last_behaviour(const struct ledger *ledger, struct world *world, struct batch *batch)
+{
+    const char *id = world->unsaved.behaviours.items[world->unsaved.behaviours.count - 1];
+    const struct behaviour *behaviour = behaviour_find(world, id);
+    add(ledger, behaviour ? PUT_BEHAVIOUR : DELETE_BEHAVIOUR, batch);
+    batch_text(batch, id);
+    if (behaviour) {
+        size_t record = batch_open_blob(batch);
+        record_write_behaviour(&batch->commands, behaviour);
+        batch_close(batch, record);
+    }
+    world_mark_behaviour_saved(world);
+}
+
+static bool has_unsaved_definitions(const struct unsaved *unsaved)
+{
+    return unsaved->spaces.count > 0 || unsaved->templates.count > 0 || unsaved->behaviours.count > 0;
+}
+
+/* Spaces, templates and behaviours, until the batch has grown to that size. */
+static void save_definitions(const struct ledger *ledger, struct world *world, size_t bytes,
+                             struct batch *batch)
 {
     const struct unsaved *unsaved = &world->unsaved;
     for (; unsaved->spaces.count > 0 && batch->commands.length < bytes; world_mark_space_saved(world))
         save_space(ledger, unsaved->spaces.items[unsaved->spaces.count - 1], batch);
     while (unsaved->templates.count > 0 && batch->commands.length < bytes)
         save_last_template(ledger, world, batch);
+    while (unsaved->behaviours.count > 0 && batch->commands.length < bytes)
+        save_last_behaviour(ledger, world, batch);
 }
 
 void ledger_note_stale(struct ledger *ledger, const struct unsaved_actor *changes)
@@ -182,8 +206,8 @@ static void save_events(struct ledger *ledger, const struct event_log *log, stru
 bool ledger_has_news(const struct ledger *ledger, const struct world *world)
 {
     const struct unsaved *unsaved = &world->unsaved;
-    return ledger->has_parts || unsaved->settings || unsaved->spaces.count > 0 || unsaved->levels.count > 0 ||
-           unsaved->templates.count > 0 || unsaved->actors.count > 0 || ledger->saved_seq < world->log.newest;
+    return ledger->has_parts || unsaved->settings || has_unsaved_definitions(unsaved) ||
+           unsaved->levels.count > 0 || unsaved->actors.count > 0 || ledger->saved_seq < world->log.newest;
 }
 
 static void append(struct ledger *ledger, struct world *world, struct batch *batch)
@@ -214,11 +238,11 @@ bool ledger_save_imported(struct ledger *ledger, struct world *world, struct bat
     enum { PART_ACTORS = 2048 };
     if (!ledger_save_levels(ledger, world, batch)) return false;
     struct unsaved *unsaved = &world->unsaved;
-    save_spaces_and_templates(ledger, world, PART_BYTES, batch);
+    save_definitions(ledger, world, PART_BYTES, batch);
     uint32_t left = unsaved->actors.count;
     if (batch->commands.length < PART_BYTES && left > 0)
         save_actors(ledger, world, left > PART_ACTORS ? left - PART_ACTORS : 0, batch);
-    return unsaved->spaces.count == 0 && unsaved->templates.count == 0 && unsaved->actors.count == 0;
+    return !has_unsaved_definitions(unsaved) && unsaved->actors.count == 0;
 }
 
 void ledger_save(struct ledger *ledger, struct world *world, struct batch *batch)
@@ -228,7 +252,7 @@ void ledger_save(struct ledger *ledger, struct world *world, struct batch *batch
         return;
     append(ledger, world, batch);
     stored_levels_save(&ledger->levels, ledger->number, world, batch);
-    save_spaces_and_templates(ledger, world, SIZE_MAX, batch);
+    save_definitions(ledger, world, SIZE_MAX, batch);
     save_world_row(ledger, world, batch);
     ledger->has_row = true;
     ledger->has_parts = false;
@@ -256,8 +280,9 @@ static void write_actor_row(const struct ledger *ledger, const struct actor *act
     batch_integer(batch, actor->serial);
     batch_integer(batch, 0);
     batch_blob(batch, "", 0);
+    struct merged_vars room;
     for (unsigned i = 0; i < ACTOR_FIELD_COUNT; i++)
-        columns_write_value(actor_field(i), actor_get(actor, i), batch);
+        columns_write_value(actor_field(i), actor_get_shown(actor, i, &room), batch);
 }
 
 /* Its records have the form of an entry of the journal. */

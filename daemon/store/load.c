@@ -1,5 +1,6 @@
 #include "store/load.h"
 
+#include "rules/day.h"
 #include "sim/levels.h"
 #include "sim/roster.h"
 #include "sim/terrain.h"
@@ -75,8 +76,12 @@ static bool take_world(void *context, struct row *row, struct error *error)
     loader->oldest_event = (uint64_t)row_integer(row);
     loading->ledger.trimmed_entry = loading->ledger.last_entry = row_integer(row);
     loading->ledger.saved_seq = (uint64_t)row_integer(row);
+    struct day_setting *day = &world->settings.day;
+    day->time = row_integer(row);
+    day->set_ms = row_integer(row);
     loading->ledger.has_row = loading->ledger.may_have_stray_parts = true;
-    if (!is_in_range(world->now_ms) || world->spare_us < 0 || world->spare_us >= 1000 ||
+    if (day->time < 0 || day->time >= DAY_MS || day->set_ms < 0 || day->set_ms > world->now_ms ||
+        !is_in_range(world->now_ms) || world->spare_us < 0 || world->spare_us >= 1000 ||
         !is_in_range(loading->ledger.last_entry) || !is_in_range((int64_t)loading->ledger.saved_seq) ||
         loading->ledger.number < 0 || loading->ledger.number >= INT64_MAX >> SLOT_BITS)
         return fail_damaged_table(error, "worlds");
@@ -88,7 +93,8 @@ static bool read_world(struct loader *loader)
 {
     buffer_add_text(
         &loader->sql,
-        "SELECT number, epoch, time_ms, spare_us, last_stamp, oldest_event, last_entry, newest_event");
+        "SELECT number, epoch, time_ms, spare_us, last_stamp, oldest_event, last_entry, newest_event,"
+        " day_time, day_set_ms");
     statement_name_columns(&world_fields, &loader->sql);
     statement_name_columns(&setting_fields, &loader->sql);
     buffer_add_text(&loader->sql, " FROM worlds WHERE owner = ? AND name = ?");
@@ -189,15 +195,28 @@ static bool read_terrain(struct loader *loader)
     return true;
 }
 
-static bool take_template(void *context, struct row *row, struct error *error)
+typedef void record_reader(struct wire_reader *in, struct world *world, const char *id,
+                           struct arena *scratch);
+
+/* A row of an id and a record. Returns whether it is sound. */
+static bool take_record(struct loader *loader, struct row *row, record_reader *read_record)
 {
-    struct loader *loader = context;
     const char *id = row_text(row);
     struct wire_reader record = row_blob(row);
-    if (text_id_fault(id)) return fail_damaged_table(error, "templates");
-    record_read_template(&record, loader->loading->world, id, &loader->arena);
+    if (text_id_fault(id)) return false;
+    read_record(&record, loader->loading->world, id, &loader->arena);
     arena_free(&loader->arena);
-    return (!record.failed && record.left == 0) || fail_damaged_table(error, "templates");
+    return !record.failed && record.left == 0;
+}
+
+static bool take_template(void *loader, struct row *row, struct error *error)
+{
+    return take_record(loader, row, record_read_template) || fail_damaged_table(error, "templates");
+}
+
+static bool take_behaviour(void *loader, struct row *row, struct error *error)
+{
+    return take_record(loader, row, record_read_behaviour) || fail_damaged_table(error, "behaviours");
 }
 
 static uint32_t row_slot(const struct loader *loader, struct row *row)
@@ -291,7 +310,8 @@ static bool read_old_actors(struct loader *loader)
 
 static bool read_actors(struct loader *loader)
 {
-    return read_rows(loader, "SELECT id, record FROM templates WHERE world = ?", take_template) &&
+    return read_rows(loader, "SELECT id, record FROM behaviours WHERE world = ?", take_behaviour) &&
+           read_rows(loader, "SELECT id, record FROM templates WHERE world = ?", take_template) &&
            read_rows(loader, "SELECT key, is_shown, records FROM actor_pages WHERE " KEYS_OF("?1"),
                      take_page) &&
            read_old_actors(loader) &&

@@ -1,6 +1,7 @@
 #include "store/record.h"
 
 #include "base/field_wire.h"
+#include "sim/behaviours.h"
 #include "sim/fields.h"
 #include "sim/mind_record.h"
 #include "sim/roster.h"
@@ -129,4 +130,21 @@ void record_read_template(struct wire_reader *in, struct world *world, const cha
             templates_write(world, &(struct actor_entry){id, .fields = {mask_of(tag / ITEM_TYPES), &value}},
                             1);
     }
+}
+
+void record_write_behaviour(struct buffer *out, const struct behaviour *behaviour)
+{
+    wire_put_whole(out, BEHAVIOUR_FIELD_COUNT);
+    FIELDS_EACH (field, behaviour_fields) field_write(out, field, (const char *)behaviour + field->offset);
+}
+
+void record_read_behaviour(struct wire_reader *in, struct world *world, const char *id, struct arena *scratch)
+{
+    union value values[BEHAVIOUR_FIELD_COUNT];
+    uint32_t count = wire_get_below(in, BEHAVIOUR_FIELD_COUNT + 1);
+    for (uint32_t i = 0; i < count; i++) {
+        values[i] = field_read(in, &behaviour_fields.fields[i], scratch);
+        field_vet(in, &behaviour_fields.fields[i], &values[i]);
+    }
+    if (!in->failed) behaviour_write(world, &(struct behaviour_entry){id, {mask_below(count), values}});
 }

@@ -23,3 +23,8 @@ struct unsaved_actor record_read_actor(struct wire_reader *in, struct world *wor
 
 void record_write_template(struct buffer *out, const struct actor_template *base);
 void record_read_template(struct wire_reader *in, struct world *world, const char *id, struct arena *scratch);
+
+/* A behaviour's record is the count of its fields, and then each. */
+void record_write_behaviour(struct buffer *out, const struct behaviour *behaviour);
+void record_read_behaviour(struct wire_reader *in, struct world *world, const char *id,
+                           struct arena *scratch);

@@ -20,6 +20,8 @@ static const char *const fixed[STATEMENT_COUNT] = {
     [DISCARD_STRAY_LEVELS] = ("REPLACE INTO discarded_levels " STRAY_LEVELS("world = ?1")),
     [PUT_TEMPLATE] = "REPLACE INTO templates VALUES (?, ?, ?)",
     [DELETE_TEMPLATE] = "DELETE FROM templates WHERE world = ? AND id = ?",
+    [PUT_BEHAVIOUR] = "REPLACE INTO behaviours VALUES (?, ?, ?)",
+    [DELETE_BEHAVIOUR] = "DELETE FROM behaviours WHERE world = ? AND id = ?",
     [PUT_ACTOR_PAGE] = "REPLACE INTO actor_pages VALUES (?, ?, ?)",
     [DELETE_ACTOR_PAGE] = "DELETE FROM actor_pages WHERE key = ?",
     [SET_ACTOR_STATE] =
@@ -75,7 +77,7 @@ void statement_sql(enum statement statement, struct buffer *sql)
     switch (statement) {
     case PUT_WORLD:
         buffer_add_text(sql, "REPLACE INTO worlds (number, time_ms, spare_us, last_stamp, last_entry, "
-                             "newest_event, epoch, oldest_event, owner, name");
+                             "newest_event, epoch, oldest_event, owner, name, day_time, day_set_ms");
         statement_name_columns(&world_fields, sql);
         statement_name_columns(&setting_fields, sql);
         add_values(sql);

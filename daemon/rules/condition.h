@@ -1,0 +1,62 @@
+/* A condition of a behaviour, such as ["other.vars.gold", ">=", 100]. See docs/behaviours.md. */
+#pragma once
+
+#include "rules/rules.h"
+
+#define MAX_CONDITIONS 32
+
+/* The numbers of these two enumerations are stored. */
+enum comparator { IS_EQUAL, IS_UNEQUAL, IS_LESS, IS_AT_MOST, IS_GREATER, IS_AT_LEAST };
+enum condition_key {
+    CONDITION_SUBJECT,
+    CONDITION_COMPARISON,
+    CONDITION_NUMBER,
+    CONDITION_FLAG,
+    CONDITION_TEXT,
+    CONDITION_KEY_COUNT
+};
+
+/* What a subject reads. */
+enum quantity {
+    QUANTITY_DISTANCE,
+    QUANTITY_HOUR,
+    QUANTITY_FIELD, /* this and the rest are of an actor */
+    QUANTITY_VAR,
+    QUANTITY_ID,
+    QUANTITY_HEALTH_RATIO,
+    QUANTITY_FATIGUE_RATIO,
+    QUANTITY_ACTION,
+    QUANTITY_ACTIVITY,
+};
+
+struct condition {
+    unsigned given;
+    uint8_t comparison;
+    bool flag;
+    const char *subject, *text;
+    double number; /* also stands for a flag or a choice, by its number */
+
+    /* These follow from the subject. */
+    uint8_t quantity;
+    uint8_t field;  /* for QUANTITY_FIELD */
+    uint8_t key_at; /* for QUANTITY_VAR: where in the subject its key begins */
+    bool needs_other;
+    bool is_text; /* it is compared as text, which a choice is not */
+};
+
+extern const struct item_form condition_form;
+
+/* The words that may follow "self." and "other.", beside the fields. The list ends with NULL. */
+extern const char *const condition_words[];
+
+/* What follows the first dot of its subject, or "". */
+const char *condition_part(const struct condition *condition);
+
+/* A row that describes the subject's values, by its `type` and its `choices`. */
+const struct field *condition_type(const struct condition *condition);
+
+/* Each takes an encounter whose `other` may be NULL, unless the condition needs one. The first is for a
+ * subject that is not text, and the second for one that is. */
+double condition_number(const struct condition *condition, const struct encounter *encounter);
+const char *condition_text(const struct condition *condition, const struct encounter *encounter);
+bool condition_holds(const struct condition *condition, const struct encounter *encounter);

@@ -1,0 +1,22 @@
+/* The game's own numbers on an actor. They merge by key, from entry to entry and from a template to its
+ * actors. */
+#pragma once
+
+#include "rules/actor.h"
+
+/* Its own, else its template's, else 0. */
+double actor_var(const struct actor *actor, const char *key);
+
+/* Room for two sets of vars as one. It borrows their keys. */
+struct merged_vars {
+    struct pairs pairs;
+    struct pair items[2 * MAX_VARS];
+};
+
+/* Has those of `before`, in their order and with the values of `given`, and then the rest of `given`. Neither
+ * has more than MAX_VARS, and `before` is a copy (see pairs.h) or NULL. */
+const struct pairs *vars_merge(struct merged_vars *merged, const struct pairs *before,
+                               const struct pairs *given);
+
+/* All that apply to the actor. */
+const struct pairs *vars_of(struct merged_vars *merged, const struct actor *actor);

@@ -1,0 +1,46 @@
+#include "sim/melee.h"
+
+#include "sim/mind.h"
+
+#define GRACE_MS 1000
+
+static bool is_held(const struct world *world, const struct striker *striker, const struct actor *target)
+{
+    const struct actor *npc = world_resolve(world, striker->actor);
+    return npc && (world->now_ms < striker->end_ms ||
+                   (world->now_ms < striker->until_ms && npc->state.action == ACTION_FIGHT &&
+                    npc->state.target == target));
+}
+
+uint32_t melee_count_others(const struct world *world, const struct actor *npc, const struct actor *target)
+{
+    uint32_t count = 0;
+    MEMORY_EACH (struct striker, striker, target, MEMORY_STRIKERS)
+        count += !ref_names(striker->actor, npc) && is_held(world, striker, target);
+    return count;
+}
+
+bool melee_has_place(const struct world *world, const struct actor *npc, const struct actor *target)
+{
+    double most = world->settings.max_attackers;
+    if (most == 0 || actor_item_count(target, MEMORY_STRIKERS) < most) return true;
+    const struct striker *own = actor_memory_of(target, MEMORY_STRIKERS, npc);
+    return (own && is_held(world, own, target)) || melee_count_others(world, npc, target) < most;
+}
+
+void melee_take_place(struct world *world, struct actor *npc)
+{
+    struct actor *target = npc->state.target;
+    if (world->settings.max_attackers == 0) return;
+    struct striker *own = (struct striker *)actor_memory_of(target, MEMORY_STRIKERS, npc);
+    if (!own || !is_held(world, own, target)) {
+        for (uint32_t i = actor_item_count(target, MEMORY_STRIKERS); i-- > 0;) {
+            const struct striker *striker = (const struct striker *)actor_items(target, MEMORY_STRIKERS) + i;
+            if (!is_held(world, striker, target)) mind_remove(world, target, MEMORY_STRIKERS, striker);
+        }
+        own = mind_append(world, target, MEMORY_STRIKERS);
+    }
+    const struct attack_times *attack = actor_recall(npc, MEMORY_ATTACK);
+    *own = (struct striker){world_refer_to(npc), attack->end_ms, attack->ready_ms + GRACE_MS};
+    world_note_memory(world, target, MEMORY_STRIKERS);
+}
