@@ -66,7 +66,11 @@ static const size_t offsets[] = {AT(position),
                                  AT(safe_distance),
                                  AT(moved_by),
                                  AT(speed),
-                                 AT(run_speed)};
+                                 AT(run_speed),
+                                 AT(abilities),
+                                 AT(routine),
+                                 AT(behaviours),
+                                 AT(vars)};
 _Static_assert(COUNT_OF(offsets) == ACTOR_FIELD_COUNT, "give the sheet every field");
 
 union value sheet_get(const struct sheet *sheet, unsigned index)

@@ -7,7 +7,8 @@ struct sheet {
     struct vec3 position, facing, home;
     uint8_t kind, package, moved_by;
     const char *space, *leader, *party, *authority, *faction, *base;
-    struct pairs *dispositions;
+    struct pairs *dispositions, *vars;
+    const struct item_list *abilities, *routine, *behaviours;
     double calm, frenzy, rally, demoralize, bounty, height, reach, leash, ttl, hello, fight, flee, alarm,
         disposition;
     double sneak, agility, luck, health, max_health, fatigue, max_fatigue, boot_weight, chameleon, blind,

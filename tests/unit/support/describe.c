@@ -275,9 +275,26 @@ static bool same_pairs(const struct pairs *a, const struct pairs *b)
     return same;
 }
 
-static bool same_value(enum field_type type, union value a, union value b)
+static bool same_value(const struct field *field, union value a, union value b);
+
+static bool same_items(const struct item_form *form, const struct item_list *a, const struct item_list *b)
 {
-    switch (type) {
+    bool same = item_list_count(a) == item_list_count(b);
+    for (uint32_t i = 0; same && i < item_list_count(a); i++) {
+        const unsigned *first = item_list_at(form, a, i);
+        const unsigned *second = item_list_at(form, b, i);
+        same = *first == *second; /* which keys were given */
+        FIELDS_EACH (key, form->fields)
+            if (same && item_has(first, (unsigned)(key - form->fields.fields)))
+                same = same_value(key, field_get(key, first), field_get(key, second));
+    }
+    return same;
+}
+
+static bool same_value(const struct field *field, union value a, union value b)
+{
+    switch (field->type) {
+    case FIELD_LIST: return same_items(field->item, a.list, b.list);
     case FIELD_FLAG: return a.flag == b.flag;
     case FIELD_CHOICE: return a.choice == b.choice;
     case FIELD_VECTOR:
@@ -293,7 +310,7 @@ static bool same_value(enum field_type type, union value a, union value b)
 void describe_require_same_value(const struct field *field, union value actual, union value expected,
                                  const char *owner)
 {
-    REQUIRE(same_value(field->type, actual, expected), "%s differs in %s", owner, field->name);
+    REQUIRE(same_value(field, actual, expected), "%s differs in %s", owner, field->name);
 }
 
 void describe_require_same_fields(const struct field_table *table, const void *actual, const void *expected,
