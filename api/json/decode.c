@@ -76,7 +76,7 @@ const char *shape_nearest(const struct shape *shape, const char *text)
 
 struct phrase shape_hint(const struct shape *shape, const char *text)
 {
-    enum { MOST_LISTED = 12 };
+    enum { MOST_LISTED = 13 };
     const char *words[MOST_LISTED + 1];
     const char *nearest = shape_nearest(shape, text);
     if (nearest) return phrase_printf("; did you mean \"%s\"?", nearest);

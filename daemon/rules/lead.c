@@ -1,4 +1,5 @@
 #include "rules/action.h"
+#include "rules/routine.h"
 
 #define GLANCE_MS 3000     /* of one who only turns to look */
 #define LOOK_ABOUT_MS 4000 /* once it has arrived */
@@ -20,7 +21,8 @@ struct lead lead_begin(const struct actor *npc, const struct lead *before, enum 
 struct lead lead_back(const struct actor *npc, struct vec3 post, const struct settings *settings,
                       int64_t now_ms)
 {
-    if (actor_is_at(npc, post, settings) || actor_has_player_ally(npc)) return (struct lead){0};
+    if (actor_is_at(npc, post, settings) || actor_has_player_ally(npc) || routine_leads_on(npc))
+        return (struct lead){0};
     struct lead before = {ACTION_RETURN, .post = post};
     return lead_begin(npc, &before, ACTION_RETURN, REASON_GOING_BACK, NULL, post, settings, now_ms);
 }

@@ -147,6 +147,7 @@ const struct memory_kind memory_kinds[MEMORY_KIND_COUNT] = {
                               {KEY("taunt_until", struct taunt, until_ms), FIELD_TIME})},
     [MEMORY_STRIKERS] = {LIST_OF(struct striker, "strikers", MAX_ATTACKERS), .item_name = "a striker",
                          MEMBERS(SUBJECT(struct striker, actor),
+                                 {KEY("since", struct striker, since_ms), FIELD_TIME},
                                  {KEY("end", struct striker, end_ms), FIELD_TIME},
                                  {KEY("until", struct striker, until_ms), FIELD_TIME})},
     [MEMORY_RANGE] = {RECORD(struct kept_range, 0),

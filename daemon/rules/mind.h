@@ -279,6 +279,7 @@ struct taunt {
  */
 struct striker {
     struct actor_ref actor;
+    int64_t since_ms;
     int64_t end_ms, until_ms; /* of its last attack; and of its place, if it fights on */
 };
 

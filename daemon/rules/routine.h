@@ -28,6 +28,13 @@ static inline bool routine_roams(const struct routine_entry *entry)
     return entry->patrol || entry->wander > 0;
 }
 
+/* Whether it has a routine that will take it on from wherever it is, rather than one place to go back to. */
+static inline bool routine_leads_on(const struct actor *npc)
+{
+    const struct routine_state *state = actor_items(npc, MEMORY_ROUTINE);
+    return state && !(state->has_post && vec3_equal(state->post, state->point));
+}
+
 /* When it next checks its routine, after `now_ms`. */
 int64_t routine_next_check_ms(const struct actor *npc, const struct settings *settings, int64_t now_ms);
 

@@ -3,6 +3,7 @@
 #include "sim/mind.h"
 
 #define GRACE_MS 1000
+#define TURN_MS 10000
 
 static bool is_held(const struct world *world, const struct striker *striker, const struct actor *target)
 {
@@ -12,11 +13,17 @@ static bool is_held(const struct world *world, const struct striker *striker, co
                     npc->state.target == target));
 }
 
+static bool has_had_turn(const struct world *world, const struct striker *striker)
+{
+    return world->now_ms - striker->since_ms >= TURN_MS && world->now_ms >= striker->end_ms;
+}
+
 uint32_t melee_count_others(const struct world *world, const struct actor *npc, const struct actor *target)
 {
     uint32_t count = 0;
     MEMORY_EACH (struct striker, striker, target, MEMORY_STRIKERS)
-        count += !ref_names(striker->actor, npc) && is_held(world, striker, target);
+        count += !ref_names(striker->actor, npc) && is_held(world, striker, target) &&
+                 !has_had_turn(world, striker);
     return count;
 }
 
@@ -28,19 +35,37 @@ bool melee_has_place(const struct world *world, const struct actor *npc, const s
     return (own && is_held(world, own, target)) || melee_count_others(world, npc, target) < most;
 }
 
+static struct striker *striker_at(const struct actor *target, uint32_t index)
+{
+    return (struct striker *)actor_items(target, MEMORY_STRIKERS) + index;
+}
+
+/* Places are in the order in which they were taken. */
+static void make_room(struct world *world, struct actor *target)
+{
+    for (uint32_t i = actor_item_count(target, MEMORY_STRIKERS); i-- > 0;)
+        if (!is_held(world, striker_at(target, i), target))
+            mind_remove(world, target, MEMORY_STRIKERS, striker_at(target, i));
+    for (uint32_t i = 0; actor_item_count(target, MEMORY_STRIKERS) >= world->settings.max_attackers;) {
+        if (has_had_turn(world, striker_at(target, i)))
+            mind_remove(world, target, MEMORY_STRIKERS, striker_at(target, i));
+        else
+            i++;
+    }
+}
+
 void melee_take_place(struct world *world, struct actor *npc)
 {
     struct actor *target = npc->state.target;
     if (world->settings.max_attackers == 0) return;
     struct striker *own = (struct striker *)actor_memory_of(target, MEMORY_STRIKERS, npc);
     if (!own || !is_held(world, own, target)) {
-        for (uint32_t i = actor_item_count(target, MEMORY_STRIKERS); i-- > 0;) {
-            const struct striker *striker = (const struct striker *)actor_items(target, MEMORY_STRIKERS) + i;
-            if (!is_held(world, striker, target)) mind_remove(world, target, MEMORY_STRIKERS, striker);
-        }
+        make_room(world, target);
         own = mind_append(world, target, MEMORY_STRIKERS);
+        *own = (struct striker){world_refer_to(npc), .since_ms = world->now_ms};
     }
     const struct attack_times *attack = actor_recall(npc, MEMORY_ATTACK);
-    *own = (struct striker){world_refer_to(npc), attack->end_ms, attack->ready_ms + GRACE_MS};
+    own->end_ms = attack->end_ms;
+    own->until_ms = attack->ready_ms + GRACE_MS;
     world_note_memory(world, target, MEMORY_STRIKERS);
 }

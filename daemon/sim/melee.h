@@ -3,7 +3,7 @@
 
 #include "sim/world.h"
 
-/* How many others hold a place at the target. */
+/* How many others hold a place at the target, and need not give it up. */
 uint32_t melee_count_others(const struct world *world, const struct actor *npc, const struct actor *target);
 
 bool melee_has_place(const struct world *world, const struct actor *npc, const struct actor *target);

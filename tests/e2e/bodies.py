@@ -59,12 +59,20 @@ ACTOR = {"id": Id(7), "kind": Choice("npc"), "position": Vector([10, -20.5, 0]),
          "weapon_drawn": True, "enforces_warrants": False, "dispositions": {}, "template": Id(20),
          "unset": [Choice("bounty"), Choice("boot_weight")]}
 TEMPLATE = {"id": Id(20), "kind": Choice("npc"), "package": Package("escort"), "party": Id(6),
-            "max_health": 120, "dispositions": Ratings({"A_b": 3}), "unset": [Choice("spell_readied")]}
+            "max_health": 120, "dispositions": Ratings({"A_b": 3}), "unset": [Choice("spell_readied")],
+            "abilities": [{"id": Id(40), "range": 90, "min_range": 2.5, "on": Choice("ally"), "below": 0.5}],
+            "routine": [{"from": 8, "activity": Id(41), "at": Vector([1, 2.5, 0]), "space": Id(3)},
+                        {"from": 9, "activity": "watch", "patrol": [Vector([1, 2, 3])], "asleep": False}],
+            "behaviours": [Id(42)], "vars": Ratings({"A_b": 4})}
+BEHAVIOUR = {"id": Id(42), "weight": 110,
+             "when": [["other.id", "==", Id(8)], ["distance", "<", 6], ["self.guard", "!=", True]]}
 UPDATE = {
     "key": Id(12),
     "settings": {**SETTINGS, "enemies": []},
     "spaces": [{"id": Id(3), "wind": Vector([0, -1, 0]), "boxes": [{**BOX, "yaw": 45}], "doors": [DOOR],
                 "links": [LINK], "remove_doors": [Id(33)], "remove_links": []}, {"id": "main", "boxes": []}],
+    "hour": 8,
+    "behaviours": [BEHAVIOUR, {"id": Id(43), "when": []}],
     "templates": [TEMPLATE, {"id": Id(22), "unset": []}],
     "actors": [ACTOR, {"id": "guard", "dispositions": Ratings({"A_b": 1, "ab": 2}), "party": Id(5)}],
     "moves": {"ids": [Id(7), "thief"], "positions": Column([1, 2, 3, 0, 250.5, 0]),
@@ -72,9 +80,12 @@ UPDATE = {
     "remove": [Id(8), Id(9)],
     "remove_spaces": [],
     "remove_templates": [Id(21)],
+    "remove_behaviours": [Id(43)],
     "reports": [{"type": Choice("hit"), "actor": "thief", "target": Id(7), "damage": 12},
                 {"type": Choice("noise"), "position": Vector([5, 0, 0]), "range": 90, "space": Id(3)},
-                {"type": Choice("crime"), "actor": Id(7), "crime": "theft", "value": 2}],
+                {"type": Choice("crime"), "actor": Id(7), "crime": "theft", "value": 2},
+                {"type": Choice("effect"), "target": Id(7), "field": Choice("boot_weight"), "amount": 2,
+                 "duration": 9}],
     "scan": [Id(7), "guard"],
     "step": 3,
     "after": Id(0), "limit": 3, "type": [Choice("action"), Choice("sight_query")], "actor": [Id(7), "guard"],
@@ -82,6 +93,7 @@ UPDATE = {
 EXPORT = Lines([
     {"format": "npcd-export", "version": 2, "time": 3, "spare_us": 500, "world": WORLD},
     {"space": UPDATE["spaces"][0]},
+    {"behaviour": BEHAVIOUR},
     {"template": TEMPLATE},
     {"actor": ACTOR, "memory": {
         "action": Choice("look_at"), "target": Id(8), "greeted": [Id(8)], "sights": [], "truce_end": 9,

@@ -252,7 +252,8 @@ class World(Client):
     def snapshot(self):
         """All that can be read of the world, to compare before and after."""
         return {"world": self.read(), "actors": self.actors(), "spaces": self.pages("/spaces"),
-                "templates": self.templates(), "events": self.history(), "levels": self.pages("/levels")}
+                "templates": self.templates(), "events": self.history(), "levels": self.pages("/levels"),
+                "behaviours": self.pages("/behaviours")}
 
     def emit(self, *actor_ids, **fields):
         """Causes one `removed` event for each id, and returns those."""

@@ -58,6 +58,8 @@ EXPECTED = {
     ("POST", W + "/queries"): Expected(READERS, body={"rays": [{"from": [0, 0, 0], "to": [1, 1, 1]}]}),
     ("GET", W + "/templates"): Expected(READERS),
     ("GET", W + "/templates/{id}"): Expected(READERS, id="wolf"),
+    ("GET", W + "/behaviours"): Expected(READERS),
+    ("GET", W + "/behaviours/{id}"): Expected(READERS, id="howl"),
     ("GET", W + "/export"): Expected(READERS),
     ("POST", W + "/import"): Expected(OWNER, 409,
                                       body=b'{"format": "npcd-export", "version": 1}\n{"end": {}}'),
@@ -111,7 +113,7 @@ class Stage:
 
     def reset(self):
         self.world = self.accounts["owner"].create_world(f"town-{next(self.numbers)}")
-        self.world.update(templates=[{"id": "wolf"}], actors=[GUARD])
+        self.world.update(behaviours=[{"id": "howl"}], templates=[{"id": "wolf"}], actors=[GUARD])
         self.world.put("/levels/keep", FLOOR).expect(201)
         self.world.put("/recording").expect(201)
         for role in ["reader", "writer"]:

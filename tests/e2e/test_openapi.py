@@ -96,7 +96,7 @@ def test_ranges(world, group, name, field):
     low, high = bounds["minimum"], bounds["maximum"]
     is_whole = field["type"] == "integer"
     for value in [low, high] + ([] if is_whole else [low + 0.5]):
-        assert write(world, group, name, value)[2] == value
+        assert write(world, group, name, value)[2] == (value % 24 if name == "hour" else value)
     for value in [low - 1, high + 1, low + 0.5] if is_whole else [low - 0.001, high + 0.001]:
         reply, pointer, _ = write(world, group, name, value)
         reply.refused("invalid_value", pointer, name)

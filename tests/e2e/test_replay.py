@@ -48,7 +48,7 @@ def test_a_recording_opens_with_the_export(world):
     world.update(actors=[GUARD, THIEF], step=5)
     export = world.download("/export")
     world.put("/recording").expect(201)
-    assert world.download("/recording") == export + b'{"recording":{"version":1}}\n{"until":5}\n'
+    assert world.download("/recording") == export + b'{"recording":{"version":2}}\n{"until":5}\n'
 
 
 def test_every_way_to_change_a_shared_world_is_recorded(tmp_path, hub):
@@ -168,7 +168,7 @@ BAD_FILES = {
     "may have been cut short": lambda text: text[:-3],
     'line 6: an update has no field "stpe"; did you mean "step"? (at /update/stpe)':
         lambda text: text.replace(b'"step"', b'"stpe"'),
-    "line 5: this is a recording of version 2": lambda text: text.replace(b'{"version":1}', b'{"version":2}'),
+    "line 5: this is a recording of version 3": lambda text: text.replace(b'{"version":2}', b'{"version":3}'),
     "line 6: its time, 4 s, is before the world's": lambda text: text.replace(b'{"time":5,', b'{"time":4,'),
     "line 10: the recording has ended": lambda text: text + text,
     "it is an export": lambda text: text.partition(b'{"recording"')[0],

@@ -44,7 +44,9 @@ def refuses(world, update, *problem):
 def other_value(name):
     """One that is not the field's default."""
     special = {"kind": "creature", "package": "travel", "party": "p", "faction": "f",
-               "dispositions": {"a": 1}, "view_range": 900, "fov": 90, "moved_by": "npcd"}
+               "dispositions": {"a": 1}, "view_range": 900, "fov": 90, "moved_by": "npcd",
+               "abilities": [{"id": "bite", "range": 9}], "routine": [{"from": 1, "activity": "howl"}],
+               "behaviours": [], "vars": {"a": 1}}
     default = contract.defaults("ActorFields").get(name)
     return special[name] if name in special else not default if isinstance(default, bool) else default + 1.5
 
@@ -741,7 +743,7 @@ def test_a_recording_has_the_new_keys_and_replays(pack, tmp_path):
     play_on(pack)
     recording = pack.download("/recording")
     lines = lines_of(recording)
-    assert lines[0]["version"] == 2 and {"recording": {"version": 1}} in lines
+    assert lines[0]["version"] == 2 and {"recording": {"version": 2}} in lines
     assert next(line["update"] for line in lines if "update" in line) == update
     assert_replays(tmp_path, recording)
 

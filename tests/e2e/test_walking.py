@@ -81,7 +81,7 @@ def test_a_runner_is_caught_with_a_few_paths_a_second(game, pace, blows):
 def test_attackers_spread_round_their_target(game):
     pack = [f"wolf{number}" for number in range(8)]
     game.update(actors=[*(wolf(name, faction="wolves") for name in pack), player("hero", (15, 0, 0))],
-                scan=True)
+                settings={"max_attackers": 0}, scan=True)
     game.run(8)
     assert all(game.stands(name) and game.of(name, "attack") for name in pack)
     assert least_gap(game, pack) > 0.75
@@ -92,7 +92,7 @@ def test_attackers_spread_round_their_target(game):
 def test_those_for_whom_there_is_no_room_circle_and_take_the_place_of_one_who_falls(game):
     pack = [f"wolf{number}" for number in range(25)]
     game.update(actors=[*(wolf(name, (number, 9, 0), faction="wolves") for number, name in enumerate(pack)),
-                        player("hero", (12, 0, 0))], scan=True)
+                        player("hero", (12, 0, 0))], settings={"max_attackers": 0}, scan=True)
     game.run(10)
     waiting = [name for name in pack if math.dist(game.position(name), (12, 0, 0)) > REACH]
     assert 5 < len(waiting) < 17 and all(math.dist(*game.tracks[name][-30::29]) > 1 for name in waiting)
