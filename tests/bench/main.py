@@ -16,6 +16,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import baking
+import behaviours
 import delivery
 import extremes
 import game_cost
@@ -23,6 +24,7 @@ import isolation
 import living
 import rays
 import realtime
+import routines
 import soak
 import throughput
 import traffic
@@ -48,6 +50,8 @@ MEASURES: dict[str, tuple[Callable[[Plan], Iterator[Row]], str]] = {
     "living": (living.towns, "the time of a scan in living towns, beside classic ones"),
     "city": (living.city, "2,000 players among 2,000 living NPCs, at three densities"),
     "storms": (living.storms, "an update of 1,000 noises or crimes, by how many are in range"),
+    "behaviours": (behaviours.behaviours, "the time of a scan with ten behaviours, beside one with none"),
+    "routines": (routines.routines, "10,000 NPCs keep their routines on a level for a day"),
     "rays": (rays.sight, "sight rays on a million triangles, beside Embree"),
     "isolation": (isolation.isolation, "a small world's replies while a large one is busy"),
     "walking": (walking.walking, "10,000 NPCs walking and chasing on a level, beside DetourCrowd"),

@@ -37,6 +37,7 @@ class Plan:
     walk_settling: float = 120  # of world time, for the errands to fall out of step
     walk_round: int = 20  # of world time
     crowd_warm_up: float = 5  # of world time
+    day_length: float = 2880  # of world time
     soak_duration: float = 1200
     soak_parting: float = 10  # for the daemon to close the connections of those who left
 
@@ -48,4 +49,4 @@ class Plan:
                        load_round=0.1, steady_round=0.1, rhythm=0.2, million_duration=0.6, idle_duration=0.1,
                        idle_settling=0, extreme_actors=200, soak_duration=12, soak_haste=10,
                        walking_npcs=100, level_area=0.004, walk_settling=5, walk_round=1,
-                       path_pairs=200, crowd_warm_up=1)
+                       path_pairs=200, crowd_warm_up=1, day_length=48)

@@ -122,7 +122,8 @@ ROUTES = {
     "PUT /v1/worlds/{world}/actors/{id}": Route("/actors/7", ACTOR, "luck"),
     "PATCH /v1/worlds/{world}/actors/{id}": Route("/actors/7", ACTOR, "luck"),
     WHAT_IF: Route("/actors/7/explain",
-                   {key: UPDATE[key] for key in ["settings", "templates", "actors", "moves"]}, "spaces"),
+                   {key: UPDATE[key] for key in
+                    ["settings", "hour", "behaviours", "templates", "actors", "moves"]}, "spaces"),
     "PUT /v1/worlds/{world}/levels/{id}": Route("/levels/keep", Level().floor(0, 0, 300, 300).obj()),
     QUERY: Route("/queries", QUERIES),
     IMPORT: Route("/import", EXPORT),

@@ -38,7 +38,7 @@ FOREIGN = {
     **{encoding + " with a mark" * len(mark): ((mark + TEXT).encode(encoding), NUL)
        for encoding in ["UTF-16-LE", "UTF-16-BE", "UTF-32-LE", "UTF-32-BE"] for mark in ["", "\ufeff"]},
     "MessagePack": (b"\x81\xa4step\x01", "unable to decode byte 0x81"),
-    "bare deflate": (zlib.compress(encode(UPDATE))[2:-4], NUL),
+    "bare deflate": (zlib.compress(TEXT.encode(), level=0)[2:-4], NUL),
     "form": (b"step=1&scan=true", "near 'step'"),
     "form with JSON in it": (b"data=" + quote(TEXT).encode(), "near 'data'"),
     "Unity's Post": (quote(TEXT).lower().encode(), "near '%'"),
