@@ -1,14 +1,13 @@
 /* An actor as the game has it. Of an NPC that is little but its health, since npcd knows where it is. */
 #pragma once
 
-#include "demo/script.h"
+#include "demo/cast.h"
 
 /* What the next update must say of a body: nothing, its health and flags, or all that creates it. */
 enum unsent { UNSENT_NOTHING, UNSENT_STATUS, UNSENT_ALL };
 
 struct body {
     const struct character *character;
-    struct vec3 home;
     double health;
     bool is_removed;   /* from the world, by someone else */
     int64_t return_ms; /* when it comes back, if it is dead or removed */

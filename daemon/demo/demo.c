@@ -3,6 +3,7 @@
 #include "api/json/decode_update.h"
 #include "base/log.h"
 #include "demo/updates.h"
+#include "rules/day.h"
 #include "sim/levels.h"
 
 #define DEMO_WORLD "demo"
@@ -41,6 +42,7 @@ struct demo {
     struct arena arena;
     struct buffer events;
     struct cursor next_cursor;
+    double hour;
 };
 
 static void send_update(uv_timer_t *timer);
@@ -61,6 +63,7 @@ static void catch_up(struct demo *demo, int64_t time_ms)
         event_read(&events, &event);
         town_take_event(&demo->town, &event);
     }
+    town_take_hour(&demo->town, demo->hour);
 
     /* Whole rounds of a long step are left out, so that it can't hold up the daemon. */
     int64_t behind_ms = time_ms - demo->played_ms;
@@ -122,7 +125,8 @@ static void on_answer(struct job *job)
         catch_up(demo, job->result.time_ms);
 }
 
-/* The events are only copied here: they are not true until the job has been committed. */
+/* The events are only copied here: they are not true until the job has been committed. The hour is
+ * what a real game would read from the world. */
 static bool copy_events(struct job *job, struct runner *runner)
 {
     struct demo *demo = CONTAINER_OF(job, struct demo, job);
@@ -134,6 +138,7 @@ static bool copy_events(struct job *job, struct runner *runner)
         event_write(&demo->events, &event);
     }
     demo->next_cursor = event_log_cursor(log, job->result.to);
+    demo->hour = day_hour(&runner->world->settings, runner->world->now_ms);
     return true;
 }
 

@@ -1,5 +1,7 @@
 npcd_SOURCES += \
 	daemon/demo/body.c daemon/demo/body.h \
+	daemon/demo/cast.c daemon/demo/cast.h \
+	daemon/demo/cast_json.c daemon/demo/cast_json.h \
 	daemon/demo/demo.c daemon/demo/demo.h \
 	daemon/demo/player.c daemon/demo/player.h \
 	daemon/demo/scenery.c daemon/demo/scenery.h \

@@ -6,6 +6,11 @@
 
 #define METRE 70.0
 
+/* A point on the ground, in metres. */
+/* clang-format off */
+#define AT(east, north) {.x = (east) * METRE, .y = (north) * METRE}
+/* clang-format on */
+
 /* A world keeps the level that it has under this id, so other scenery needs another. */
 #define TOWN_LEVEL "town"
 

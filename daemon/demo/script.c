@@ -2,55 +2,14 @@
 
 #include "base/memory.h"
 
-#define HEAD_START_MS 3000
+#define NIGHT_VISIBILITY 0.5
+
+/* Dusk is from 19:00 to 21:00, and dawn from 5:00 to 7:00. */
+#define DARKEST_HOUR 1
+#define HALF_NIGHT_HOURS 4
+#define TWILIGHT_HOURS 2
 
 /* clang-format off */
-
-/* A point on the ground, in metres. */
-#define AT(east, north) {.x = (east) * METRE, .y = (north) * METRE}
-#define PLATFORM {.x = 12.5 * METRE, .y = 6 * METRE, .z = 1.6 * METRE}
-
-#define NORTH {.y = 1}
-#define SOUTH {.y = -1}
-#define EAST {.x = 1}
-#define WEST {.x = -1}
-
-static const struct archetype
-/*            kind        faction    guard  hello fight  flee alarm sneak  fov leash health walk  run damage */
-    rogue  = {"player",   "",        false,    0,    0,    0,    0,   60, 150,    0,   200,   0,   0,    10},
-    folk   = {"npc",      "town",    false,   60,    0,  100,  100,    5, 150,    0,    50,  90, 260,     1},
-    worker = {"npc",      "town",    false,   60,    0,  100,    0,    5, 150,  140,    50,  90, 110,     1},
-    guard  = {"npc",      "watch",   true,    30,   40, -100,  100,    5, 150,    0,   150, 130, 340,     5},
-    sentry = {"npc",      "watch",   true,    30,   40, -100,  100,    5, 150,  420,   150, 130, 150,     5},
-    bandit = {"npc",      "bandits", false,    0,   40,    0,    0,    5, 150, 2500,    60, 130, 300,     5},
-    wolf   = {"creature", "wolves",  false,    0,   30,    0,    0,    5, 200, 1750,    20, 110, 340,     3},
-    deer   = {"creature", "deer",    false,    0,    0,  100,    0,    5, 300, 1400,    20,  90, 400,     1},
-    tame   = {"creature", "",        false,    0,    0,  100,    0,    5, 200,    0,    10, 100, 200,     1};
-
-/* A world that an earlier release left is cleared by these ids too, so none can be dropped. */
-const struct character cast[CAST_SIZE] = {
-    [PLAYER] =
-    {"wren",          &rogue,  NORTH, 1, .homes = {AT(6, -12)}},
-    {"baker-maud",    &folk,   EAST,  1, .homes = {AT(-25, 3)}},
-    {"smith-orrin",   &folk,   NORTH, 1, .homes = {AT(-2, -9)}},
-    {"weaver-isolde", &worker, SOUTH, 4, .homes = {AT(1, 17), AT(-1, 1), AT(-22, 16), AT(-8, 23)}},
-    {"old-tobin",     &worker, EAST,  3, .homes = {AT(-21, -19), AT(-8, -21), AT(-29, -8)}},
-    {"shepherd-finn", &worker, SOUTH, 3, .homes = {AT(6, -4), AT(20, -2), AT(8, -21)}},
-    {"guard-aldric",  &guard,  NORTH, 1, .homes = {AT(-14, 4)}},
-    {"guard-brenna",  &sentry, EAST,  4, .homes = {PLATFORM, AT(9, 22), PLATFORM, AT(11, -8)}},
-    {"cat-biscuit",   &tame,   SOUTH, 1, .homes = {AT(3, 16)}, .leader = "weaver-isolde"},
-    {"sheep-dolly",   &tame,   SOUTH, 1, .homes = {AT(4, -2)}, .leader = "shepherd-finn"},
-    {"sheep-molly",   &tame,   SOUTH, 1, .homes = {AT(7, -1)}, .leader = "sheep-dolly"},
-    {"bandit-rook",   &bandit, WEST,  1, .homes = {AT(40, -13)}},
-    {"bandit-sable",  &bandit, NORTH, 1, .homes = {AT(43, -9)}},
-    {"bandit-grub",   &bandit, NORTH, 1, .homes = {AT(43, -17)}, .sleeps = true},
-    {"wolf-greymane", &wolf,   WEST,  1, .homes = {AT(48, 22)}},
-    {"wolf-bramble",  &wolf,   WEST,  1, .homes = {AT(50, 18)}},
-    {"wolf-ash",      &wolf,   WEST,  1, .homes = {AT(50, 26)}},
-    {"deer-fern",     &deer,   NORTH, 1, .homes = {AT(33, 24)}},
-    {"deer-hazel",    &deer,   SOUTH, 1, .homes = {AT(34, 18)}},
-};
-
 static const struct scene script[] = {
     /* Wren is greeted by the smith, and creeps behind the guard of the market. */
     {    0, GAIT_WALK,  .goal = AT(-7, -3)},
@@ -81,9 +40,9 @@ const struct scene *script_scene_at(int64_t elapsed_ms)
     return scene;
 }
 
-struct vec3 script_home_at(const struct character *character, int64_t elapsed_ms)
+double script_visibility_at(double hour)
 {
-    /* Each is at another point of its own round, so that they don't all set out together. */
-    int64_t own_ms = (elapsed_ms + (character - cast) * HEAD_START_MS) % ROUND_MS;
-    return character->homes[own_ms * character->home_count / ROUND_MS];
+    double hours_off = fabs(remainder(hour - DARKEST_HOUR, 24));
+    double daylight = fmin(fmax((hours_off - HALF_NIGHT_HOURS) / TWILIGHT_HOURS, 0), 1);
+    return round(10 * (NIGHT_VISIBILITY + (1 - NIGHT_VISIBILITY) * daylight)) / 10;
 }

@@ -1,38 +1,13 @@
-/* Who lives in the town, and what the player, the gate and the weather do in each round. No NPC is in a
- * scene: npcd decides what they do, and moves them. */
+/* What the player, the gate, the weather and the light do in each round. No NPC is in a scene. */
 #pragma once
 
-#include "demo/scenery.h"
-
-/* What the actors of one sort have in common. */
-struct archetype {
-    /* What npcd is told. */
-    const char *kind, *faction;
-    bool guard;
-    double hello, fight, flee, alarm, sneak, fov, leash, health;
-    double speed, run_speed; /* in units a second */
-
-    double damage; /* which only the game needs */
-};
-
-#define MAX_HOMES 4
-
-struct character {
-    const char *id;
-    const struct archetype *archetype;
-    struct vec3 facing;
-    /* Each in turn is its `home`, for an equal part of the round. Its leash takes it there. */
-    unsigned home_count;
-    struct vec3 homes[MAX_HOMES];
-    const char *leader; /* or NULL */
-    bool sleeps;        /* whenever it has nothing to do */
-};
-
-enum { PLAYER = 0, CAST_SIZE = 19 };
-
-extern const struct character cast[CAST_SIZE];
+#include "demo/cast.h"
 
 #define ROUND_MS 90000
+
+/* One round is played by day, and the next by night. */
+#define DAY_LENGTH_MS (2 * (int64_t)ROUND_MS)
+#define FIRST_HOUR 8
 
 enum gait { GAIT_WALK, GAIT_SNEAK, GAIT_RUN };
 
@@ -57,4 +32,5 @@ struct scene {
 /* The scene that is playing so long after the first round began. */
 const struct scene *script_scene_at(int64_t elapsed_ms);
 
-struct vec3 script_home_at(const struct character *character, int64_t elapsed_ms);
+/* Everyone's `visibility` at that hour. It changes by tenths, at dusk and at dawn. */
+double script_visibility_at(double hour);

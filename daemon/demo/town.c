@@ -8,11 +8,12 @@
 
 void town_reset(struct town *town)
 {
-    *town = (struct town){.player = {cast[PLAYER].homes[0], cast[PLAYER].facing},
+    *town = (struct town){.player = {cast[PLAYER].home, cast[PLAYER].facing},
                           .scene = script_scene_at(0),
-                          .outbox = {.space = true, .settings = true}};
+                          .visibility = script_visibility_at(FIRST_HOUR),
+                          .outbox = {.opening = true, .space = true, .visibility = true}};
     for (int i = 0; i < CAST_SIZE; i++) {
-        town->bodies[i] = (struct body){&cast[i], .home = script_home_at(&cast[i], 0)};
+        town->bodies[i] = (struct body){.character = &cast[i]};
         body_spawn(&town->bodies[i]);
     }
 }
@@ -47,6 +48,24 @@ static void strike(struct town *town, const struct body *attacker, const char *t
     if (victim) body_set_health(victim, victim->health - damage, town->now_ms);
 }
 
+static void mend(struct town *town, const struct body *healer, const char *target, double amount)
+{
+    report(town, (struct town_report){"heal", healer->character->id, .amount = amount}, target);
+    struct body *friend = find_body(town, target);
+    if (friend)
+        body_set_health(friend, fmin(friend->health + amount, friend->character->archetype->health),
+                        town->now_ms);
+}
+
+static void carry_out_attack(struct town *town, const struct body *body, const struct event *attack)
+{
+    const struct skill *skill = attack->ability ? cast_find_skill(body->character, attack->ability) : NULL;
+    if (skill && skill->healing > 0)
+        mend(town, body, attack->target, skill->healing);
+    else
+        strike(town, body, attack->target);
+}
+
 static void call_truce(struct town *town, const struct body *body)
 {
     report(town, (struct town_report){.type = "truce", .actor = body->character->id}, "");
@@ -60,7 +79,7 @@ static void do_deed(struct town *town, const struct scene *scene)
         report(town, (struct town_report){"noise", id, .range = STONE_RANGE, .position = scene->landing}, "");
         return;
     }
-    player_face(&town->player, find_body(town, scene->victim)->home);
+    player_face(&town->player, find_body(town, scene->victim)->character->home);
     if (scene->deed == DEED_STEAL)
         report(town, (struct town_report){"crime", id, "theft", .value = LOOT_VALUE}, scene->victim);
     else
@@ -88,7 +107,7 @@ void town_take_event(struct town *town, const struct event *event)
     case EVENT_ACTION:
         if (event->reason == REASON_DEAD) body_set_health(body, 0, town->now_ms);
         break;
-    case EVENT_ATTACK: strike(town, body, event->target); break;
+    case EVENT_ATTACK: carry_out_attack(town, body, event); break;
     case EVENT_RESET: body_heal(body, town->now_ms); break;
     case EVENT_CRIME:
         if (is_player(event->target)) set_bounty(town, town->player.bounty + event->bounty);
@@ -102,17 +121,22 @@ void town_take_event(struct town *town, const struct event *event)
     }
 }
 
+void town_take_hour(struct town *town, double hour)
+{
+    double visibility = script_visibility_at(hour);
+    if (visibility != town->visibility) town->outbox.visibility = true;
+    town->visibility = visibility;
+}
+
 static void begin_scene(struct town *town, const struct scene *scene)
 {
     town->scene = scene;
     town->outbox.space = true;
-    /* An entry that gives `asleep` again sends a woken NPC back to sleep, once it is no longer busy. */
-    for (struct body *body = town->bodies; body < town->bodies + CAST_SIZE; body++)
-        if (body_is_alive(body) && (body->character->sleeps || body == &town->bodies[PLAYER]))
-            body_note_change(body);
-
-    if (scene->start_ms == 0) body_heal(&town->bodies[PLAYER], town->now_ms);
-    if (body_is_alive(&town->bodies[PLAYER])) do_deed(town, scene);
+    struct body *player = &town->bodies[PLAYER];
+    if (!body_is_alive(player)) return;
+    body_note_change(player);
+    if (scene->start_ms == 0) body_heal(player, town->now_ms);
+    do_deed(town, scene);
 }
 
 static void respawn(struct town *town, struct body *body)
@@ -121,7 +145,7 @@ static void respawn(struct town *town, struct body *body)
     if (body->is_removed) town->outbox.space = true;
     body_spawn(body);
     if (body != &town->bodies[PLAYER]) return;
-    town->player.position = body->home;
+    town->player.position = body->character->home;
     call_truce(town, body);
 }
 
@@ -142,10 +166,6 @@ void town_play_frame(struct town *town)
     if (scene != town->scene) begin_scene(town, scene);
     if (body_is_alive(&town->bodies[PLAYER])) play_player(town);
 
-    for (struct body *body = town->bodies; body < town->bodies + CAST_SIZE; body++) {
-        struct vec3 home = script_home_at(body->character, town->now_ms);
-        if (body_is_alive(body) && !vec3_equal(home, body->home)) body_note_change(body);
-        body->home = home;
+    for (struct body *body = town->bodies; body < town->bodies + CAST_SIZE; body++)
         if (!body_is_alive(body) && town->now_ms >= body->return_ms) respawn(town, body);
-    }
 }

@@ -1,5 +1,5 @@
 /* The stand-in game. It plays the player by the script, and keeps everyone's health. It
- * knows nothing of the daemon but the events that it is given. */
+ * knows nothing of the daemon but the events and the hour that it is given. */
 #pragma once
 
 #include "demo/body.h"
@@ -12,7 +12,7 @@
 struct town_report {
     const char *type, *actor, *crime;
     char target[ID_MAX_BYTES + 1];
-    double damage, value, range;
+    double damage, amount, value, range;
     struct vec3 position; /* of a noise, which has a range */
 };
 
@@ -21,10 +21,12 @@ struct town {
     struct body bodies[CAST_SIZE];
     struct player player;
     const struct scene *scene;
+    double visibility;
 
     /* What the next update must send, beside what each body has `unsent`. */
     struct outbox {
-        bool moves, space, settings;
+        bool opening; /* the settings, the hour and the behaviours */
+        bool moves, space, visibility;
         struct town_report reports[MAX_TOWN_REPORTS];
         unsigned report_count;
     } outbox;
@@ -34,6 +36,9 @@ struct town {
 void town_reset(struct town *town);
 
 void town_take_event(struct town *town, const struct event *event);
+
+/* The light goes by the world's hour, which anyone may set. */
+void town_take_hour(struct town *town, double hour);
 
 /* Moves the town on by FRAME_MS. */
 void town_play_frame(struct town *town);

@@ -2,11 +2,9 @@
 
 #include "api/json/encode_update.h"
 #include "base/memory.h"
+#include "demo/cast_json.h"
 
 #define STORM_WIND_SPEED 0.9
-
-/* Half the default for `view_range` and `safe_distance`, so that the whole story fits on one map. */
-#define HORIZON (20 * METRE)
 
 static void write_settings(struct buffer *out)
 {
@@ -22,6 +20,7 @@ static void write_settings(struct buffer *out)
     out_text(out, "rules", "living");
     /* The wildlife has an audience though no player is near, so it should not take 5 s to react. */
     out_number(out, "scan_interval", 1);
+    out_seconds(out, "day_length", DAY_LENGTH_MS);
     out_array(out, "relations");
     for (size_t i = 0; i < COUNT_OF(relations); i++) {
         out_object(out, NULL);
@@ -59,33 +58,6 @@ static void write_space(struct buffer *out, const struct scene *scene)
     out_array_end(out);
 }
 
-/* Only an entry with `kind` creates an actor, so no other can bring back one that has just been removed. */
-static void write_new_actor(struct buffer *out, const struct body *body)
-{
-    const struct archetype *archetype = body->character->archetype;
-    out_text(out, "kind", archetype->kind);
-    out_vector(out, "position", body->home, PRECISION_SHORT);
-    out_vector(out, "facing", body->character->facing, PRECISION_SHORT);
-    out_text(out, "faction", archetype->faction);
-    out_flag(out, "guard", archetype->guard);
-    out_flag(out, "dead", false);
-    out_number(out, "hello", archetype->hello);
-    out_number(out, "fight", archetype->fight);
-    out_number(out, "flee", archetype->flee);
-    out_number(out, "alarm", archetype->alarm);
-    out_number(out, "sneak", archetype->sneak);
-    out_number(out, "leash", archetype->leash);
-    out_number(out, "fov", archetype->fov);
-    out_number(out, "view_range", HORIZON);
-    out_number(out, "safe_distance", HORIZON);
-    out_number(out, "max_health", archetype->health);
-    if (body->character == &cast[PLAYER]) return;
-    out_text(out, "moved_by", "npcd");
-    out_number(out, "speed", archetype->speed);
-    out_number(out, "run_speed", archetype->run_speed);
-    if (body->character->leader) out_text(out, "leader", body->character->leader);
-}
-
 static void write_player(struct buffer *out, const struct town *town)
 {
     out_flag(out, "sneaking", town->scene->gait == GAIT_SNEAK);
@@ -100,10 +72,9 @@ static void write_actors(struct buffer *out, const struct town *town)
         if (body->unsent == UNSENT_NOTHING) continue;
         out_object(out, NULL);
         out_text(out, "id", body->character->id);
-        if (body->unsent == UNSENT_ALL) write_new_actor(out, body);
-        out_vector(out, "home", body->home, PRECISION_SHORT);
+        /* Only this can create an actor, so no other entry brings back one that has just been removed. */
+        if (body->unsent == UNSENT_ALL) cast_write_character(out, body->character);
         out_number(out, "health", body->health);
-        if (body->character->sleeps) out_flag(out, "asleep", true);
         if (body == &town->bodies[PLAYER]) write_player(out, town);
         out_object_end(out);
     }
@@ -129,6 +100,7 @@ static void write_reports(struct buffer *out, const struct outbox *outbox)
         out_text(out, "actor", report->actor);
         out_text_if_any(out, "target", report->target);
         if (report->damage > 0) out_number(out, "damage", report->damage);
+        if (report->amount > 0) out_number(out, "amount", report->amount);
         if (report->crime) out_text(out, "crime", report->crime);
         if (report->value > 0) out_number(out, "value", report->value);
         if (report->range > 0) {
@@ -143,7 +115,12 @@ static void write_reports(struct buffer *out, const struct outbox *outbox)
 void updates_write_changes(struct buffer *out, struct town *town, bool has_level)
 {
     out_object(out, NULL);
-    if (town->outbox.settings) write_settings(out);
+    if (town->outbox.opening) {
+        write_settings(out);
+        out_number(out, "hour", FIRST_HOUR);
+        cast_write_behaviours(out);
+    }
+    if (town->outbox.visibility) cast_write_visibility(out, town->visibility);
     if (town->outbox.space && has_level) write_space(out, town->scene);
     write_actors(out, town);
     if (town->outbox.moves) write_move(out, &town->player);

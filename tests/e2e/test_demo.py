@@ -8,13 +8,16 @@ import pytest
 from harness import actor_path, each, eventually, npc, pick, player
 
 ROUND = 90
-CAST_SIZE = 19
+CAST_SIZE = 22
 KNEE = 40
+MENDED = 60 - 25 + 10  # the lookout's health after an arrow and the healer's herbs
 PLAYER = "wren"
 GUARD = "guard-aldric"
 LOOKOUT = "bandit-rook"
+DAY_WATCH, NIGHT_WATCH = "guard-brenna", "guard-osric"
+SLEEPERS = {"smith-orrin", "weaver-isolde", "old-tobin", "shepherd-finn", "beggar-pip", DAY_WATCH}
 ACTIONS = {"none", "look_at", "greet", "fight", "flee", "search", "uphold_law", "return", "investigate",
-           "report"}
+           "report", "custom"}
 OLD_WALL = {"min": [1000, -700, 0], "max": [1060, 600, 350]}
 STOPPED = 'the world "demo" has been deleted, so the demo has stopped'
 
@@ -60,6 +63,28 @@ def assert_in_order(events, *story):
         assert any(part.items() <= event.items() for event in rest), part
 
 
+def sleepers(actors):
+    return {name for name, actor in actors.items() if actor["state"].get("routine", {}).get("asleep")}
+
+
+def assert_a_day_has_passed(frames, gate):
+    """There is a frame for each second, from 8:00 on one day to 8:00 on the next."""
+    noon, small_hours = frames[30], frames[145]
+    assert sleepers(noon) == {NIGHT_WATCH, "bandit-grub"}
+    assert sleepers(small_hours) == SLEEPERS | {"bandit-grub"}
+    assert not sleepers(frames[-1]) & (SLEEPERS - {"shepherd-finn"})
+
+    light = [value for value, _ in itertools.groupby(each("visibility", each(PLAYER, frames)))]
+    assert light == [1, 0.9, 0.8, 0.7, 0.6, 0.5, 0.6, 0.7, 0.8, 0.9, 1]
+    assert set(each("visibility", small_hours.values())) == {0.5}
+
+    # The shepherd has been through the gate, and each watch up the ramp in its turn.
+    day, night = frames[:ROUND], frames[ROUND:]
+    assert {frame["shepherd-finn"]["position"][0] > gate["max"][0] for frame in day} == {True, False}
+    for watch, shift in (DAY_WATCH, day), (NIGHT_WATCH, night):
+        assert {frame[watch]["position"][2] > 2 * KNEE for frame in shift} == {True, False}
+
+
 def await_fresh_start(town, cursor):
     """The game starts afresh by removing its cast and creating it again."""
     eventually(lambda: PLAYER in each("actor", town.events(after=cursor, type="removed")["events"]),
@@ -79,10 +104,10 @@ def test_there_is_no_town_without_the_flag(start):
     start().world("demo").get().refused("world_not_found")
 
 
-def test_every_round_shows_everything(start):
+def test_a_round_shows_everything_by_day_and_by_night(start):
     daemon = start("--demo")
     town = pause(daemon)
-    ways = []
+    ways, all_frames = [], []
 
     for _ in range(2):
         cursor = town.read()["cursor"]
@@ -106,6 +131,10 @@ def test_every_round_shows_everything(start):
                         {"actor": "bandit-grub", "action": "fight", "target": PLAYER},
                         {"actor": LOOKOUT, "type": "reset", "target": PLAYER})
         assert_in_order(events, {"actor": "deer-fern", "action": "flee", "reason": "feared"})
+        assert_in_order(events, {"actor": "beggar-pip", "behaviour": "beg", "target": PLAYER},
+                        {"actor": "beggar-pip", "activity": "sit", "resumed": True})
+        assert_in_order(events, {"actor": "bandit-moss", "ability": "mend", "target": LOOKOUT})
+        assert_in_order(events, {"actor": "bandit-sable", "ability": "shoot", "target": PLAYER})
 
         # The guard knows nothing of her until he is told.
         assert_in_order(events, {"type": "crime"}, {"actor": GUARD, "noticed": [PLAYER]})
@@ -118,20 +147,33 @@ def test_every_round_shows_everything(start):
         assert 0 < min(each("health", wren)) < wren[0]["max_health"]
         lookout = each(LOOKOUT, frames)
         assert min(each("health", lookout)) < lookout[-1]["health"] == lookout[-1]["max_health"]
+        assert MENDED in each("health", lookout)
         guard = frames[-1][GUARD]
         assert guard["position"] == pytest.approx(guard["home"], abs=KNEE) and guard["facing"] == [0, 1, 0]
 
-        # The bandits are shut out, while the shepherd has been through the gate and the sentry up the ramp.
+        # The bandits are shut out.
         assert [is_open for is_open, _ in itertools.groupby(gate_states)] == [True, False, True]
         assert all(actor["position"][0] > gate["min"][0] for actor in lookout)
-        assert {frame["shepherd-finn"]["position"][0] > gate["max"][0] for frame in frames} == {True, False}
-        assert {frame["guard-brenna"]["position"][2] > 2 * KNEE for frame in frames} == {True, False}
+        all_frames += frames
         ways += [each("position", wren)] + [event["points"] for event in events if event["type"] == "path"]
 
+    assert_a_day_has_passed(all_frames, gate)
     town.update(spaces=[{"id": "main", "boxes": [], "remove_doors": ["gate"]}])
     assert_clear_of_walls(town, ways)
     assert {name for name, actor in cast(town).items() if actor["moved_by"] == "game"} == {PLAYER}
     assert daemon.complaints() == []
+
+
+def test_the_light_goes_by_the_hour_that_a_visitor_sets_until_a_restart(start):
+    daemon = start("--demo")
+    town = pause(daemon)
+    step(town)
+    cursor = town.update(hour=0)["cursor"]
+    eventually(lambda: town.actor(PLAYER)["visibility"] == 0.5, "it is dark")
+
+    daemon.crash_and_restart()
+    await_fresh_start(town, cursor)
+    assert town.read()["hour"] == 8 and town.actor(PLAYER)["visibility"] == 1
 
 
 def test_a_restart_keeps_the_level_that_the_world_has(start):
