@@ -100,15 +100,16 @@ def test_the_scaled_cast_uses_its_abilities_alike(daemon, vacant, checkout, unit
 
 
 @pytest.mark.parametrize("units_per_metre, up", FRAMES)
-@pytest.mark.parametrize("role, roams, activities", [("shopkeeper", 10, ["work", "stroll", "sleep", "work"]),
-                                                     ("night_watch", 25, ["rest", "watch", "sleep", "rest"])])
+@pytest.mark.parametrize("role, roams, activities", [
+    ("shopkeeper", 10, ["work", "stroll", "sleep", "work"]),
+    ("night_watch", 25, ["rest", "watch", "sleep", "rest"])])
 def test_the_routines_of_the_scaled_cast_need_only_a_home(daemon, vacant, checkout, units_per_metre, up,
                                                           role, roams, activities):
     world = daemon.create_world(vacant.name, units_per_metre=units_per_metre, up=up)
     world.update(**scaled_cast(checkout, units_per_metre))
     home = place(units_per_metre, up, 300, -200)
-    events = world.update(hour=15, actors=[{"id": "tam", "template": role, "moved_by": "npcd", "position": home}],
-                          step=world.read()["settings"]["day_length"])["events"]
+    world.update(hour=15, actors=[{"id": "tam", "template": role, "moved_by": "npcd", "position": home}])
+    events = world.update(step=world.read()["settings"]["day_length"])["events"]
 
     def of_type(name):
         return [event for event in events if event["type"] == name]
@@ -128,4 +129,4 @@ def test_an_archer_and_a_healer_of_the_watch_fight_for_the_town(daemon, vacant):
         {"id": "healer", "template": "healer", "faction": "watch", "position": [2, 0, 0]},
         {"id": "hero", "kind": "player", "position": [0, 5, 0]},
         {"id": "robber", "template": "bandit", "position": [0, 12, 0]}])["events"]
-    assert {(event["actor"], event["target"]) for event in events} == {("archer", "robber"), ("healer", "robber")}
+    assert set(each("actor", events)) == {"archer", "healer"} and set(each("target", events)) == {"robber"}
