@@ -15,7 +15,7 @@
 #define WEST {.x = -1}
 
 static const struct archetype
-/*            kind        faction    guard  hello fight  flee alarm sneak  fov leash health walk  run damage */
+/*           kind        faction    guard  hello fight  flee alarm sneak  fov leash health walk  run damage */
     rogue  = {"player",   "",        false,    0,    0,    0,    0,   60, 150,    0,   200,   0,   0,    25},
     folk   = {"npc",      "town",    false,   60,    0,  100,  100,    5, 150,    0,    50,  90, 260,     1},
     worker = {"npc",      "town",    false,   60,    0,  100,    0,    5, 150,    0,    50, 110, 260,     1},
