@@ -1,39 +1,39 @@
 #include "api/json/encode_explanation.h"
 
 #include "api/json/encode.h"
-#include "api/json/encode_update.h"
+#include "api/json/explanation_roles.h"
 #include "api/json/json_out.h"
 #include "explain/forecast.h"
-#include "explain/wording.h"
+#include "explain/word_roles.h"
 
-struct writer {
-    struct buffer *out, *words;
-    struct arena *arena;
-};
-
-static void encode_words(struct writer *writer, const char *key)
+static void encode_words(struct explanation_writer *writer, const char *key)
 {
     out_text(writer->out, key, buffer_text(writer->words));
     writer->words->length = 0;
 }
 
-static void encode_decision(struct buffer *out, const struct decision *decision)
+static void encode_decision(struct buffer *out, const struct scan *scan)
 {
+    const struct decision *decision = &scan->decision;
     out_object(out, "decision");
     out_text(out, "action", actions[decision->action].name);
     if (decision->target) out_text(out, "target", decision->target->id);
     out_number(out, "weight", decision->weight);
     out_text(out, "reason", reasons[decision->reason].name);
+    if (decision->behaviour) out_text(out, "behaviour", decision->behaviour->id);
+    if (decision->action == ACTION_FIGHT && actor_has_abilities(scan->npc))
+        out_number(out, "range", actor_reach(scan->npc));
     out_object_end(out);
 }
 
 /* Left out where it would be empty. */
-static void encode_plan(struct writer *writer, const struct scan *scan)
+static void encode_plan(struct explanation_writer *writer, const struct scan *scan)
 {
     struct buffer *out = writer->out;
     const struct plan *plan = &scan->plan;
+    int64_t taunt_ms = explain_taunt_end_ms(scan);
     word_outlook(writer->words, scan);
-    if (writer->words->length == 0 && !plan->is_committed && !plan->guard) return;
+    if (writer->words->length == 0 && !plan->is_committed && !plan->guard && taunt_ms == NEVER) return;
     out_object(out, "plan");
     if (writer->words->length > 0) encode_words(writer, "detail");
     if (plan->lead.action != ACTION_NONE) {
@@ -41,8 +41,9 @@ static void encode_plan(struct writer *writer, const struct scan *scan)
         out_seconds(out, "lead_until", plan->lead.until_ms);
     }
     if (plan->is_committed) out_seconds(out, "committed_until", forecast_commitment_ms(scan));
-    if (explain_patience_end_ms(scan) != NEVER)
-        out_seconds(out, "patient_until", explain_patience_end_ms(scan));
+    if (forecast_patience_ms(scan) != NEVER) out_seconds(out, "patient_until", forecast_patience_ms(scan));
+    if (taunt_ms != NEVER) out_seconds(out, "taunted_until", taunt_ms);
+    if (explain_waits_for_place(scan)) out_flag(out, "waits_for_place", true);
     if (plan->guard) {
         out_text(out, "culprit", plan->culprit->id);
         out_text(out, "guard", plan->guard->id);
@@ -78,19 +79,15 @@ static void encode_awareness(struct buffer *out, const struct awareness *awarene
 }
 
 /* Completes the `detail` that has been begun. */
-static void encode_remedy(struct writer *writer, struct remedy remedy, const struct appraisal *appraisal,
-                          enum action action)
+static void encode_remedy(struct explanation_writer *writer, struct remedy remedy,
+                          const struct appraisal *appraisal, enum action action)
 {
     word_remedy(writer->words, &remedy, appraisal, action);
-    encode_words(writer, "detail");
-    if (!remedy.exists) return;
-    struct update update = remedy_to_update(&remedy, appraisal, writer->arena);
-    out_object(writer->out, "remedy");
-    encode_update(writer->out, &update);
-    out_object_end(writer->out);
+    encode_detail(writer, &remedy);
 }
 
-static void encode_weight(struct writer *writer, const struct appraisal *appraisal, enum action action)
+static void encode_weight(struct explanation_writer *writer, const struct appraisal *appraisal,
+                          enum action action)
 {
     struct buffer *out = writer->out;
     const struct weighing *weighing = &appraisal->weights[action];
@@ -123,7 +120,8 @@ static void encode_view(struct buffer *out, const struct appraisal *appraisal)
     out_flag(out, "perceived", appraisal->perceived);
 }
 
-static void encode_candidate(struct writer *writer, struct appraisal appraisal)
+static void encode_candidate(struct explanation_writer *writer, struct appraisal appraisal,
+                             bool with_prospects)
 {
     struct buffer *out = writer->out;
     out_object(out, NULL);
@@ -136,13 +134,15 @@ static void encode_candidate(struct writer *writer, struct appraisal appraisal)
     out_object(out, "weights");
     SHOWN_EACH (action, appraisal.encounter.settings) encode_weight(writer, &appraisal, action);
     out_object_end(out);
+    encode_affected_fields(out, appraisal.other);
+    if (with_prospects) encode_prospects(writer, appraisal.other);
     out_object_end(out);
 }
 
 void encode_explanation(struct buffer *out, struct world *world, const struct explanation *explanation,
                         struct arena *arena)
 {
-    struct writer writer = {out, &world->scratch, arena};
+    struct explanation_writer writer = {out, &world->scratch, arena, explanation};
     const struct actor *npc = explanation->scan->npc;
     writer.words->length = 0;
     out_text(out, "actor", npc->id);
@@ -150,12 +150,17 @@ void encode_explanation(struct buffer *out, struct world *world, const struct ex
     word_summary(writer.words, explanation);
     encode_words(&writer, "summary");
     encode_state(out, world, npc, ALL_STATE_KEYS);
-    encode_decision(out, &explanation->decision);
+    encode_decision(out, explanation->scan);
     encode_plan(&writer, explanation->scan);
     encode_ranges(out, explanation);
+    encode_affected_fields(out, npc);
+    encode_day_plan(&writer);
+    encode_prospects(&writer, NULL);
+    encode_readiness(&writer);
     out_array(out, "candidates");
     for (uint32_t i = 0; i < explanation->shown_count; i++)
-        encode_candidate(&writer, explain_candidate(explanation, explanation->shown[i]));
+        encode_candidate(&writer, explain_candidate(explanation, explanation->shown[i]),
+                         i < MOST_WITH_PROSPECTS);
     out_array_end(out);
     out_whole(out, "omitted", explanation->candidates->count - explanation->shown_count);
     if (explanation->exclusion == EXCLUSION_NONE) return;

@@ -9,6 +9,7 @@ libdaemon_a_SOURCES += \
 	api/json/encode_roles.c api/json/encode_roles.h \
 	api/json/encode_update.c api/json/encode_update.h \
 	api/json/event_options.c api/json/event_options.h \
+	api/json/explanation_roles.c api/json/explanation_roles.h \
 	api/json/json_out.c api/json/json_out.h \
 	api/json/parse.c api/json/parse.h \
 	api/json/queries.c api/json/queries.h

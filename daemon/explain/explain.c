@@ -1,6 +1,8 @@
 #include "explain/explain.h"
 
+#include "rules/ability.h"
 #include "sim/decide.h"
+#include "sim/melee.h"
 #include "sim/neighbours.h"
 #include "sim/sight.h"
 
@@ -110,15 +112,43 @@ bool explain_is_errand(const struct scan *scan)
     return runs_on || decision->action == ACTION_REPORT || scan->plan.lead.action != ACTION_NONE;
 }
 
-int64_t explain_patience_end_ms(const struct scan *scan)
+int64_t explain_taunt_end_ms(const struct scan *scan)
 {
-    if (!scan->plan.has_chase) return NEVER;
-    return patience_end_ms(scan->npc, &scan->plan.chase, scan->decision.action, &scan->world->settings);
+    if (scan->chosen.verdict.reason != REASON_TAUNTED) return NEVER;
+    return ((const struct taunt *)actor_recall(scan->npc, MEMORY_TAUNT))->until_ms;
+}
+
+int64_t explain_behaviour_end_ms(const struct scan *scan)
+{
+    if (!scan->is_running) return scan->world->now_ms + seconds_to_ms(scan->behaviour->duration);
+    return ((const struct dated_name *)actor_recall(scan->npc, MEMORY_CUSTOM))->until_ms;
+}
+
+bool explain_waits_for_place(const struct scan *scan)
+{
+    const struct actor *npc = scan->npc;
+    return scan->decision.action == ACTION_FIGHT && !actor_has_abilities(npc) &&
+           !actor_flag(npc, ACTOR_RANGED) && !melee_has_place(scan->world, npc, scan->decision.target);
+}
+
+struct field_mask explain_affected_fields(const struct actor *actor)
+{
+    struct field_mask touched = {{0}};
+    MEMORY_EACH (struct effect, effect, actor, MEMORY_EFFECTS) touched = mask_with(touched, effect->field);
+    struct field_mask changed = {{0}};
+    MASK_EACH (field, touched) {
+        const union cell *given = actor_cell(actor, field);
+        if (actor_field(field)->type == FIELD_FLAG ? !given->flag
+                                                   : given->number != actor_number(actor, field))
+            changed = mask_with(changed, field);
+    }
+    return changed;
 }
 
 /* Of the option that the selection has taken, if the decision is another. */
 static enum fate fate_of_selected(const struct scan *scan)
 {
+    if (scan->behaviour) return FATE_BEHAVIOUR;
     if (scan->plan.is_committed) return FATE_COMMITTED;
     return scan->plan.retreat == REASON_GAVE_UP ? FATE_GAVE_UP : FATE_ERRAND;
 }
@@ -136,10 +166,11 @@ static enum fate find_fate(const struct appraisal *appraisal, enum action action
     if (!scan_find_option(scan, appraisal->other, encounter, action, &weighing->option))
         return FATE_NOT_PERCEIVED;
 
-    if (scan->chosen.other == appraisal->other && scan->chosen.action == action)
-        return fate_of_selected(scan);
+    const struct option *selected = explain_selected(scan);
+    if (selected->other == appraisal->other && selected->action == action) return fate_of_selected(scan);
+    if (explain_taunt_end_ms(scan) != NEVER) return FATE_TAUNTED;
     if (scan->world->settings.selection == SELECTION_FIRST) return FATE_PASSED_OVER;
-    weighing->criterion = selection_rank(&scan->chosen, &weighing->option, scan->npc->state.target).criterion;
+    weighing->criterion = selection_rank(selected, &weighing->option, scan->npc->state.target).criterion;
     return FATE_OUTRANKED;
 }
 

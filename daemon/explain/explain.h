@@ -40,9 +40,12 @@ enum fate {
     FATE_RETREATING,
     FATE_NOT_PERCEIVED,
     FATE_BEYOND_LEASH,
+    FATE_TAUNTED,     /* there is no selection */
     FATE_PASSED_OVER, /* by the selection `first` */
     FATE_OUTRANKED,   /* by the selection `best` */
-    FATE_ERRAND,      /* these three befall the option that the selection has taken */
+    FATE_OUTWEIGHED,  /* only of a behaviour */
+    FATE_BEHAVIOUR,   /* these four befall the option that the selection has taken */
+    FATE_ERRAND,
     FATE_COMMITTED,
     FATE_GAVE_UP,
 };
@@ -50,7 +53,7 @@ enum fate {
 struct weighing {
     struct verdict verdict;
     enum fate fate;
-    struct option option;     /* from FATE_PASSED_OVER on */
+    struct option option;     /* from FATE_TAUNTED on */
     enum criterion criterion; /* with FATE_OUTRANKED */
 };
 
@@ -90,8 +93,23 @@ enum action explain_weight_behind(const struct scan *scan);
 /* Whether the decision is an errand. */
 bool explain_is_errand(const struct scan *scan);
 
-/* When the NPC will give up the pursuit that it has decided on, or NEVER. */
-int64_t explain_patience_end_ms(const struct scan *scan);
+/* The option that the selection has taken, even if a behaviour has displaced it. */
+static inline const struct option *explain_selected(const struct scan *scan)
+{
+    return scan->behaviour ? &scan->displaced : &scan->chosen;
+}
+
+/* When the taunt ends that the scan goes by, or NEVER if there is none. */
+int64_t explain_taunt_end_ms(const struct scan *scan);
+
+/* When the behaviour that the scan has taken is over. */
+int64_t explain_behaviour_end_ms(const struct scan *scan);
+
+/* Whether it has decided to fight without abilities, and finds no place in melee. */
+bool explain_waits_for_place(const struct scan *scan);
+
+/* The fields whose values the actor's effects change. */
+struct field_mask explain_affected_fields(const struct actor *actor);
 
 /* In game units: how far the NPC sees one of that visibility, and how far it senses outside its view. */
 double explain_view_range(const struct actor *npc, double visibility, const struct settings *settings);

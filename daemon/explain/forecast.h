@@ -12,3 +12,13 @@ int64_t forecast_commitment_ms(const struct scan *scan);
 
 /* When the NPC stops retreating, even if it has not got home. */
 int64_t forecast_retreat_ms(const struct scan *scan);
+
+/* When the NPC will give up the pursuit that it has decided on. */
+int64_t forecast_patience_ms(const struct scan *scan);
+
+/* Until when effects keep a field at its present value, at least; NEVER if its effects make no difference. */
+int64_t forecast_field_ms(const struct actor *actor, enum actor_field field);
+
+/* When the end of an effect on either of the two, and nothing else, gives the weight another reason. For
+ * ACTION_NONE, when it changes whether the other is perceived. */
+int64_t forecast_effects_ms(const struct world *world, const struct encounter *encounter, enum action action);

@@ -1,5 +1,7 @@
 #include "explain/remedy.h"
 
+#include "explain/overlay.h"
+#include "explain/prospects.h"
 #include "sim/fields.h"
 #include "sim/sight.h"
 #include "sim/terrain.h"
@@ -7,25 +9,15 @@
 /* More rows than any table has. */
 #define MAX_FIXES 16
 
-/* Changes are tried on overlays of the two actors, so the world is left alone. It must not be copied. */
+/* It must not be copied. */
 struct trial {
     const struct scan *scan;
     enum action action;
     struct overlay npc, other;
     struct actor *real_other;
     struct side alone[2];
-    struct space doorless; /* see open_door() */
+    struct space doorless; /* see remedy_open_door() */
 };
-
-static void overlay_init(struct overlay *overlay, const struct actor *actor)
-{
-    *overlay = (struct overlay){*actor, *actor->base, actor};
-    MASK_EACH (index, actor->own) overlay->stats.cells[index] = *actor_cell(actor, index);
-    overlay->actor.own = (struct field_mask){{0}};
-    overlay->actor.base = &overlay->stats;
-    overlay->actor.is_overlay = true;
-    actor_pin_copy(&overlay->actor, actor_position(actor));
-}
 
 static void begin(struct trial *trial, const struct appraisal *appraisal, enum action action)
 {
@@ -36,23 +28,20 @@ static void begin(struct trial *trial, const struct appraisal *appraisal, enum a
     overlay_init(&trial->other, appraisal->other);
 }
 
-static struct actor_entry changes_in(const struct overlay *overlay, struct arena *arena)
+struct remedy remedy_between(const struct overlay *npc, const struct overlay *other, struct arena *arena)
 {
-    struct field_mask changed = {{0}};
-    for (unsigned i = 0; i < ACTOR_FIELD_COUNT; i++)
-        if (!field_equal(actor_field(i), actor_get(overlay->original, i), actor_get(&overlay->actor, i)))
-            changed = mask_with(changed, i);
-    return (struct actor_entry){overlay->actor.id, .fields = actor_patch(&overlay->actor, changed, arena)};
+    struct vec3 from = npc->actor.spot.position;
+    return (struct remedy){true, overlay_changes(npc, arena), overlay_changes(other, arena),
+                           .shift = vec3_span(from, other->actor.spot.position) -
+                                    vec3_span(from, actor_position(other->original))};
 }
 
 static struct remedy end(const struct trial *trial, bool has_worked, enum fate fate, struct arena *arena)
 {
     if (!has_worked) return (struct remedy){0};
-    struct vec3 from = trial->npc.actor.spot.position;
-    return (struct remedy){true, changes_in(&trial->npc, arena), changes_in(&trial->other, arena),
-                           vec3_span(from, trial->other.actor.spot.position) -
-                               vec3_span(from, actor_position(trial->real_other)),
-                           .fate = fate};
+    struct remedy remedy = remedy_between(&trial->npc, &trial->other, arena);
+    remedy.fate = fate;
+    return remedy;
 }
 
 static struct encounter meet(const struct trial *trial)
@@ -87,8 +76,9 @@ static enum fate foresee_selection(const struct trial *trial)
     if (explain_common_fate(scan) != FATE_CHOSEN) return explain_common_fate(scan);
     if (!is_perceived(trial)) return FATE_NOT_PERCEIVED;
     if (leash_forbids(&encounter, trial->action)) return FATE_BEYOND_LEASH;
+    if (explain_taunt_end_ms(scan) != NEVER && actor_in_combat(&trial->npc.actor)) return FATE_TAUNTED;
 
-    struct option rival = scan->chosen;
+    struct option rival = *explain_selected(scan);
     if (rival.other == trial->real_other) rival.verdict = actions[rival.action].weigh(&encounter);
     if (rival.verdict.weight == 0) return FATE_CHOSEN;
     if (scan->world->settings.selection == SELECTION_FIRST)
@@ -107,10 +97,18 @@ static bool is_committed_otherwise(const struct trial *trial)
     return commitment_holds(&held, actions[trial->action].urgency, scan_perceives(scan->world, &held));
 }
 
+static bool is_displaced_by_behaviour(const struct trial *trial)
+{
+    struct encounter encounter = meet(trial);
+    struct option option = {trial->real_other, trial->action, weigh(trial), .perceived = true};
+    return prospect_foresee(trial->scan, &encounter, &option) != NULL;
+}
+
 static enum fate foresee_fate(const struct trial *trial)
 {
     enum fate fate = foresee_selection(trial);
     if (fate != FATE_CHOSEN) return fate;
+    if (is_displaced_by_behaviour(trial)) return FATE_BEHAVIOUR;
     if (action_is_idle(trial->action) && explain_is_errand(trial->scan)) return FATE_ERRAND;
     return is_committed_otherwise(trial) ? FATE_COMMITTED : FATE_CHOSEN;
 }
@@ -182,22 +180,17 @@ static bool move_until_reason_changes(struct trial *trial, double way)
     const struct settings *settings = &trial->scan->world->settings;
     struct vec3 offset = vec3_minus(trial->other.actor.spot.position, trial->npc.actor.spot.position);
     double span = vec3_length(offset);
-    struct dial dial = {NULL, span, way * pow(10, ceil(log10(0.5 / settings->scale))),
+    struct dial dial = {NULL, span, way * overlay_notch(settings),
                         vec3_unit(span > 0 ? offset : trial->npc.actor.facing)};
     return seek(trial, dial,
                 way < 0 ? ceil(span / -dial.notch)
                         : floor((settings->scan_range / settings->scale - span) / dial.notch));
 }
 
-static void forget(struct overlay *overlay, enum memory_tag tag)
-{
-    overlay->actor.remembers &= ~MEMORY_BIT(tag);
-}
-
 static void stop_following(struct overlay *overlay)
 {
     overlay->stats.cells[ACTOR_LEADER].name = "";
-    forget(overlay, MEMORY_ALLEGIANCE);
+    overlay_forget(overlay, MEMORY_ALLEGIANCE);
 }
 
 /* Whoever stays on its side could only give the NPC more cause. */
@@ -213,26 +206,27 @@ static void leave_side(struct overlay *overlay, struct side *alone)
 /* For a change that prompts the NPC's scan, after which it may be at anything. */
 static void forget_pursuits(struct overlay *overlay)
 {
-    forget(overlay, MEMORY_OPPONENTS);
-    forget(overlay, MEMORY_LEAD);
+    overlay_forget(overlay, MEMORY_OPPONENTS);
+    overlay_forget(overlay, MEMORY_LEAD);
     overlay->actor.state = (struct actor_state){0};
 }
 
 static void set_calm(const struct trial *trial, struct overlay *overlay, double calm)
 {
-    if (calm > actor_number(&overlay->actor, ACTOR_CALM)) {
-        forget(overlay, MEMORY_OPPONENTS); /* as any rise of calm does */
-        forget(overlay, MEMORY_LEAD);
+    double before = actor_number(&overlay->actor, ACTOR_CALM);
+    overlay_aim(overlay, ACTOR_CALM, calm);
+    if (actor_number(&overlay->actor, ACTOR_CALM) > before) {
+        overlay_forget(overlay, MEMORY_OPPONENTS); /* as any rise of calm does */
+        overlay_forget(overlay, MEMORY_LEAD);
     }
-    overlay->stats.cells[ACTOR_CALM].number = calm;
     actor_derive(&overlay->actor, &trial->scan->world->settings);
 }
 
 static void reveal(struct overlay *overlay)
 {
     overlay->stats.cells[ACTOR_INVISIBLE].flag = false;
-    if (actor_is_concealed(&overlay->actor))
-        overlay->stats.cells[ACTOR_CHAMELEON].number = CONCEALING_CHAMELEON - 1;
+    if (actor_number(&overlay->actor, ACTOR_CHAMELEON) >= CONCEALING_CHAMELEON)
+        overlay_aim(overlay, ACTOR_CHAMELEON, CONCEALING_CHAMELEON - 1);
 }
 
 /* Gets past the row that gave a weight of 0. Returns false if no field can. */
@@ -257,15 +251,15 @@ static bool encourage(struct trial *trial, enum reason reason)
     case REASON_TARGET_CALMED:
         set_calm(trial, &trial->other, 0);
         /* That prompts its scan, so none of its fights can be counted on. */
-        forget(&trial->other, MEMORY_OPPONENTS);
-        forget(&trial->other, MEMORY_ATTACKERS);
+        overlay_forget(&trial->other, MEMORY_OPPONENTS);
+        overlay_forget(&trial->other, MEMORY_ATTACKERS);
         return true;
     case REASON_ESCORT:
         if (actor_follows(&trial->npc.actor) == trial->other.original) stop_following(&trial->npc);
         if (actor_follows(&trial->other.actor) == trial->npc.original) stop_following(&trial->other);
         return true;
-    case REASON_NO_HELLO: npc[ACTOR_HELLO].number = DEFAULT_HELLO; return true;
-    case REASON_NO_ALARM: npc[ACTOR_ALARM].number = FULL_WEIGHT; return true;
+    case REASON_NO_HELLO: overlay_aim(&trial->npc, ACTOR_HELLO, DEFAULT_HELLO); return true;
+    case REASON_NO_ALARM: overlay_aim(&trial->npc, ACTOR_ALARM, FULL_WEIGHT); return true;
     case REASON_NOT_GUARD: npc[ACTOR_GUARD].flag = true; return true;
     case REASON_RESISTING_ARREST: other[ACTOR_RESISTING_ARREST].flag = false; return true;
     case REASON_ALLY:
@@ -290,16 +284,16 @@ static bool discourage(struct trial *trial, enum reason reason)
     switch (reason) {
     case REASON_WANTED:
         if (!lower_until_reason_changes(trial, &trial->other.stats.cells[ACTOR_BOUNTY].number, 0))
-            npc[ACTOR_ALARM].number = 0;
+            overlay_aim(&trial->npc, ACTOR_ALARM, 0);
         return true;
     case REASON_AGGRESSION: return lower_until_reason_changes(trial, &npc[ACTOR_FIGHT].number, -NUMBER_LIMIT);
     case REASON_FEARED: return move_until_reason_changes(trial, 1);
     default:
         if (trial->action == ACTION_UPHOLD_LAW)
-            npc[ACTOR_ALARM].number = 0;
+            overlay_aim(&trial->npc, ACTOR_ALARM, 0);
         else
-            set_calm(trial, &trial->npc, floor(npc[ACTOR_CALM].number) + 1);
-        return npc[ACTOR_CALM].number <= NUMBER_LIMIT;
+            set_calm(trial, &trial->npc, floor(actor_number(&trial->npc.actor, ACTOR_CALM)) + 1);
+        return true;
     }
 }
 
@@ -349,13 +343,15 @@ static bool bring_to_senses(struct trial *trial)
     switch ((enum sense)present_row(trial)) {
     case SENSE_ASLEEP:
         npc[ACTOR_ASLEEP].flag = false;
+        if (actor_has_memory(&trial->npc.actor, MEMORY_DOZING)) npc[ACTOR_ROUTINE].list = NULL;
+        overlay_forget(&trial->npc, MEMORY_DOZING);
         forget_pursuits(&trial->npc);
         return true;
     case SENSE_CONCEALED: reveal(&trial->other); return true;
     case SENSE_BEYOND_VIEW:
         if (actor_number(&trial->other.actor, ACTOR_VISIBILITY) > 0)
             return move_until_reason_changes(trial, -1);
-        trial->other.stats.cells[ACTOR_VISIBILITY].number = 1;
+        overlay_aim(&trial->other, ACTOR_VISIBILITY, 1);
         return true;
     case SENSE_OUTSIDE_VIEW:
         face_other(trial);
@@ -365,20 +361,16 @@ static bool bring_to_senses(struct trial *trial)
     }
 }
 
-/* If one door is all that stands between the two, puts them in a copy of their space that has no doors, and
- * returns its id. */
-static const char *open_door(struct trial *trial)
+const char *remedy_open_door(const struct world *world, struct overlay *npc, struct overlay *other,
+                             struct space *doorless)
 {
-    const struct world *world = trial->scan->world;
-    struct actor *npc = &trial->npc.actor;
-    struct actor *other = &trial->other.actor;
-    if (sight_is_clear(world, npc, other)) return NULL;
-    const struct door *door =
-        terrain_sole_door(npc->space, actor_head(npc, &world->settings), actor_head(other, &world->settings));
+    if (sight_is_clear(world, &npc->actor, &other->actor)) return NULL;
+    const struct door *door = terrain_sole_door(npc->actor.space, actor_head(&npc->actor, &world->settings),
+                                                actor_head(&other->actor, &world->settings));
     if (!door) return NULL;
-    trial->doorless = *npc->space;
-    trial->doorless.doors.count = 0;
-    npc->space = other->space = &trial->doorless;
+    *doorless = *npc->actor.space;
+    doorless->doors.count = 0;
+    npc->actor.space = other->actor.space = doorless;
     return door->id;
 }
 
@@ -389,7 +381,7 @@ struct remedy remedy_for_perception(const struct appraisal *appraisal, struct ar
     begin(&trial, appraisal, ACTION_NONE);
     for (int fixes = 0; fixes < MAX_FIXES; fixes++)
         if (!bring_to_senses(&trial)) break;
-    const char *door = open_door(&trial);
+    const char *door = remedy_open_door(trial.scan->world, &trial.npc, &trial.other, &trial.doorless);
     union cell *other = trial.other.stats.cells;
     if (!is_perceived(&trial)) other[ACTOR_INVISIBLE].flag = false;
     if (!is_perceived(&trial)) other[ACTOR_SNEAKING].flag = false;
@@ -400,20 +392,24 @@ struct remedy remedy_for_perception(const struct appraisal *appraisal, struct ar
     return remedy;
 }
 
-struct update remedy_to_update(const struct remedy *remedy, const struct appraisal *appraisal,
-                               struct arena *arena)
+struct update remedy_to_update(const struct remedy *remedy, const struct actor *npc, struct arena *arena)
 {
     static const union value open = {.flag = true};
     struct actor_entry *actors = arena_allocate(arena, 2, sizeof *actors);
-    struct update update = {.actors = actors};
+    struct update update = {.has_hour = remedy->has_hour, .hour = remedy->hour, .actors = actors};
     if (mask_any(remedy->npc.fields.given)) actors[update.actor_count++] = remedy->npc;
     if (mask_any(remedy->other.fields.given)) actors[update.actor_count++] = remedy->other;
+    if (remedy->max_attackers > 0) {
+        union value *most = arena_allocate(arena, 1, sizeof *most);
+        most->number = remedy->max_attackers;
+        update.settings = (struct patch){mask_of(SETTING_MAX_ATTACKERS), most};
+    }
     if (!remedy->door) return update;
 
     struct fitting_entry *door = arena_allocate(arena, 1, sizeof *door);
     struct space_entry *space = arena_allocate(arena, 1, sizeof *space);
     *door = (struct fitting_entry){remedy->door, {mask_of(DOOR_OPEN), &open}};
-    *space = (struct space_entry){appraisal->other->space->id, .fittings[FITTING_DOOR] = {door, .count = 1}};
+    *space = (struct space_entry){npc->space->id, .fittings[FITTING_DOOR] = {door, .count = 1}};
     update.spaces = space;
     update.space_count = 1;
     return update;

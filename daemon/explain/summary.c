@@ -25,7 +25,14 @@ static void write_cause_of_choice(struct buffer *out, const struct explanation *
 static bool has_motive(const struct scan *scan)
 {
     return explain_is_errand(scan) || scan->plan.is_committed || scan->plan.retreat == REASON_GAVE_UP ||
-           scan->plan.retreat == REASON_LOST_SIGHT || explain_common_fate(scan) == FATE_RETREATING;
+           scan->plan.retreat == REASON_LOST_SIGHT || explain_common_fate(scan) == FATE_RETREATING ||
+           scan->decision.behaviour || explain_taunt_end_ms(scan) != NEVER;
+}
+
+static void write_idleness(struct buffer *out, const struct scan *scan)
+{
+    buffer_add_text(out, "it is ");
+    word_idleness(out, scan);
 }
 
 static void write_cause(struct buffer *out, const struct explanation *explanation)
@@ -38,7 +45,7 @@ static void write_cause(struct buffer *out, const struct explanation *explanatio
     else if (explanation->decision.target)
         write_cause_of_choice(out, explanation);
     else if (explanation->scan->idle)
-        buffer_printf(out, "it is %s", reasons[explanation->decision.reason].name);
+        write_idleness(out, explanation->scan);
     else if (explanation->decision.action == ACTION_RETURN)
         buffer_printf(out, "it is %s units from there, and its leash allows %s just now",
                       FIGURE(vec3_span(actor_position(npc), actor_home(npc))),

@@ -19,6 +19,7 @@ enum mark {
     MARK_SAMPLED = 1 << 5,        /* on a side's first member; see take_samples() */
     MARK_WATCHERS_TAKEN = 1 << 6, /* the NPCs whose target it is */
     MARK_FOLLOWERS_TAKEN = 1 << 7,
+    MARK_ATTACKERS_TAKEN = 1 << 8,
 };
 
 #define AS_CANDIDATE (MARK_SIDED | MARK_CANDIDATE)
@@ -33,7 +34,7 @@ static void take(struct what_if *what_if, struct actor *actor, unsigned marks)
 {
     if (!actor) return;
     if (!is_marked(what_if, actor, MARK_TAKEN)) LIST_PUSH(what_if->actors, actor);
-    what_if->marks[actor->slot] |= (uint8_t)(marks | MARK_TAKEN);
+    what_if->marks[actor->slot] |= (uint16_t)(marks | MARK_TAKEN);
 }
 
 static bool take_remembered(void *what_if, enum memory_tag tag, const struct field *member,
@@ -87,6 +88,22 @@ static void take_entry(struct what_if *what_if, const struct actor_entry *entry)
     if (!actor || is_marked(what_if, actor, MARK_WATCHERS_TAKEN)) return;
     take(what_if, actor, MARK_WATCHERS_TAKEN);
     LINK_EACH (link, actor->watchers) take_scanned(what_if, CONTAINER_OF(link, struct actor, watching)->id);
+}
+
+static void take_reported(struct what_if *what_if, const struct report *report)
+{
+    struct actor *target = report->target ? world_find(what_if->source, report->target) : NULL;
+    if (report->actor) take(what_if, world_find(what_if->source, report->actor), AS_CANDIDATE);
+    take(what_if, target, report->type == REPORT_CRIME ? 0 : AS_CANDIDATE);
+    if (!target) return; /* one that the update creates has been seen to with its entry */
+    if (report->type == REPORT_THREAT || report->type == REPORT_TAUNT) take_scanned(what_if, target->id);
+    if (report->type == REPORT_EFFECT) {
+        struct field_mask field = mask_of((unsigned)field_find(&actor_fields, report->field));
+        take_entry(what_if, &(struct actor_entry){target->id, .unset = field});
+    }
+    if (report->type != REPORT_HEAL || is_marked(what_if, target, MARK_ATTACKERS_TAKEN)) return;
+    take(what_if, target, MARK_ATTACKERS_TAKEN);
+    MEMORY_EACH (struct actor *, attacker, target, MEMORY_ATTACKERS) take_scanned(what_if, (*attacker)->id);
 }
 
 /* A change that prompts no scan and takes nobody out of play matters only to the actors taken for other
@@ -326,11 +343,35 @@ static void copy_spaces(struct what_if *what_if)
         copy_space(what_if, what_if->linked.items[--what_if->linked.count], true);
 }
 
+static void copy_behaviour(struct what_if *what_if, const char *id)
+{
+    const struct behaviour *original = behaviour_find(what_if->source, id);
+    if (!original || behaviour_find(what_if->world, id)) return;
+    struct behaviour_entry entry = behaviour_to_entry(original, &what_if->arena);
+    behaviour_write(what_if->world, &entry);
+}
+
+static void copy_behaviours_in(struct what_if *what_if, const struct actor_entry *entry)
+{
+    const union value *names = patch_find(&entry->fields, ACTOR_BEHAVIOURS);
+    ITEMS_EACH (struct behaviour_name, name, names ? names->list : NULL) copy_behaviour(what_if, name->id);
+}
+
+/* Those that the update names. The others come with the templates and actors that list them. */
+static void copy_behaviours(struct what_if *what_if)
+{
+    const struct update *update = what_if->update;
+    for (uint32_t i = 0; i < update->behaviour_count; i++) copy_behaviour(what_if, update->behaviours[i].id);
+    for (uint32_t i = 0; i < update->template_count; i++) copy_behaviours_in(what_if, &update->templates[i]);
+    for (uint32_t i = 0; i < update->actor_count; i++) copy_behaviours_in(what_if, &update->actors[i]);
+}
+
 static void copy_template(struct what_if *what_if, const char *id)
 {
     const struct actor_template *original = template_find(what_if->source, id);
     if (!original || template_find(what_if->world, id)) return;
     struct actor_entry entry = template_to_entry(original, &what_if->arena);
+    copy_behaviours_in(what_if, &entry);
     templates_write(what_if->world, &entry, 1);
 }
 
@@ -345,17 +386,10 @@ static void copy_templates(struct what_if *what_if)
     LIST_EACH (actor, what_if->actors) copy_template(what_if, (*actor)->base->id);
 }
 
-static void copy_behaviours(struct what_if *what_if)
-{
-    MAP_EACH (struct behaviour, behaviour, what_if->source->behaviours)
-        behaviour_write(
-            what_if->world,
-            &(struct behaviour_entry){behaviour->id, behaviour_to_entry(behaviour, &what_if->arena).fields});
-}
-
 static void copy_actor(struct what_if *what_if, const struct actor *actor)
 {
     struct actor_copy copy = actor_copy_of(what_if->source, actor, &what_if->scratch, &what_if->arena);
+    copy_behaviours_in(what_if, &copy.entry);
     struct actor *restored = copy_loader_add(&what_if->loader, &copy);
 
     /* Where a chain has been cut, its end must not pass for a root and bring the rest into its party. */
@@ -422,7 +456,7 @@ bool what_if_make(struct what_if *what_if, const struct world *source, const str
 {
     what_if->source = source;
     what_if->update = update;
-    what_if->marks = memory_allocate(source->slots.count + 1);
+    what_if->marks = memory_allocate((source->slots.count + 1) * sizeof *what_if->marks);
     take(what_if, world_find(source, npc_id), AS_CANDIDATE);
     take_scanned(what_if, npc_id);
     if (target_id) take(what_if, world_find(source, target_id), AS_CANDIDATE);
@@ -430,11 +464,7 @@ bool what_if_make(struct what_if *what_if, const struct world *source, const str
     for (uint32_t i = 0; i < update->actor_count; i++) take_entry(what_if, &update->actors[i]);
     for (uint32_t i = 0; i < update->moves.ids.count; i++)
         take(what_if, world_find(source, update->moves.ids.items[i]), AS_CANDIDATE);
-    for (uint32_t i = 0; i < update->report_count; i++) {
-        const struct report *report = &update->reports[i];
-        if (report->actor) take(what_if, world_find(source, report->actor), AS_CANDIDATE);
-        if (report->target) take(what_if, world_find(source, report->target), 0);
-    }
+    for (uint32_t i = 0; i < update->report_count; i++) take_reported(what_if, &update->reports[i]);
     take_frenzied(what_if);
 
     /* A first build, of these few, shows where the update leaves them. */

@@ -15,7 +15,7 @@ struct what_if {
 
     const struct world *source;
     const struct update *update;
-    uint8_t *marks; /* by the source's slots */
+    uint16_t *marks; /* by the source's slots */
     actor_list actors, found;
     LIST(const char *) scanned;     /* the NPCs that the update may prompt, and the one in question */
     uint32_t surveyed;              /* how many of those have had their neighbours taken */
@@ -29,10 +29,10 @@ struct what_if {
     struct arena arena;
 };
 
-/* The update has passed its check, and has only settings, spaces, templates, actors, moves and reports of
- * noises and crimes. `target_id` names one more actor to take along, or is NULL. The scans are left to
- * what_if_work(). Whether or not these succeed or run out of memory, call what_if_free() before the source
- * changes. */
+/* The update has passed its check, and has only what decode_what_if() takes: no removals, scans or step, and
+ * no reports of hits, engagements, truces or sight. `target_id` names one more actor to take along, or is
+ * NULL. The scans are left to what_if_work(). Whether or not these succeed or run out of memory, call
+ * what_if_free() before the source changes. */
 bool what_if_make(struct what_if *what_if, const struct world *source, const struct update *update,
                   const char *npc_id, const char *target_id, struct error *error);
 

@@ -3,14 +3,31 @@
 #include "explain/wording.h"
 
 #include "explain/forecast.h"
+#include "rules/ability.h"
+#include "rules/routine.h"
 #include "sim/bodies.h"
 #include "sim/crimes.h"
 #include "sim/errands.h"
 
+static void word_behaviour(struct buffer *out, const struct decision *decision)
+{
+    buffer_printf(out, "%s the behaviour %s", decision->is_running ? "go on with" : "begin",
+                  decision->behaviour->id);
+    if (decision->target) buffer_printf(out, " toward %s", decision->target->id);
+}
+
 static void word_action(struct buffer *out, const struct scan *scan)
 {
     const struct decision *decision = &scan->decision;
-    if (decision->reason == REASON_GOING_BACK)
+    if (decision->behaviour)
+        word_behaviour(out, decision);
+    else if (decision->reason == REASON_NOTHING_TO_DO && actor_has_routine(scan->npc) &&
+             !routine_follows_player(scan->npc))
+        buffer_add_text(out, "keep to its routine");
+    else if (decision->action == ACTION_RETURN && decision->reason != REASON_GOING_BACK &&
+             actor_has_memory(scan->npc, MEMORY_ROUTINE))
+        buffer_printf(out, "go back to its post at %s", PLACE(decision->point));
+    else if (decision->reason == REASON_GOING_BACK)
         buffer_printf(out, "go back to %s", PLACE(decision->point));
     else if (decision->reason == REASON_BODY)
         buffer_printf(out, "investigate the body of %s",
@@ -88,9 +105,10 @@ static void word_retreat(struct buffer *out, const struct scan *scan)
 {
     const struct actor *npc = scan->npc;
     buffer_printf(out,
-                  "it gave up a chase at %s s and is still %s units from home, and it takes no opponent "
+                  "it gave up a chase at %s s and is still %s units from %s, and it takes no opponent "
                   "until it is there or until %s s",
                   SECONDS(npc->state.since_ms), FIGURE(vec3_span(actor_position(npc), actor_home(npc))),
+                  actor_has_memory(npc, MEMORY_ROUTINE) ? "its post" : "home",
                   SECONDS(forecast_retreat_ms(scan)));
 }
 
@@ -140,6 +158,12 @@ void word_motive(struct buffer *out, const struct scan *scan)
         word_failed_search(out, scan);
     else if (plan->lead.action != ACTION_NONE)
         word_lead(out, scan);
+    else if (scan->decision.behaviour)
+        word_behaviour_motive(out, scan);
+    else if (explain_taunt_end_ms(scan) != NEVER)
+        buffer_printf(out, "%s has taunted it, until %s s%s", scan->chosen.other->id,
+                      SECONDS(explain_taunt_end_ms(scan)),
+                      scan->chosen.perceived ? "" : ", and is not perceived");
     else if (scan->decision.action == ACTION_REPORT)
         word_report(out, scan);
     else if (scan->decision.action == ACTION_FLEE)
@@ -171,7 +195,7 @@ static void word_course_of_lead(struct buffer *out, const struct scan *scan)
 
 static void word_patience(struct buffer *out, const struct scan *scan)
 {
-    int64_t end_ms = explain_patience_end_ms(scan);
+    int64_t end_ms = forecast_patience_ms(scan);
     enum action action = scan->decision.action;
     buffer_printf(out, "%s in %s s, at %s s, unless it ",
                   action == ACTION_FLEE ? "tires of running" : "gives up",
@@ -270,9 +294,12 @@ void word_outlook(struct buffer *out, const struct scan *scan)
     if (scan->decision.action == ACTION_FLEE && safe_distance > 0)
         buffer_printf(sentence(out, start), "is safe at %s units from one who is not coming on.",
                       FIGURE(safe_distance));
+    if (scan->decision.action == ACTION_FIGHT && actor_has_abilities(npc))
+        word_range_to_keep(sentence(out, start), scan);
+    if (explain_waits_for_place(scan)) word_wait_for_place(sentence(out, start), scan);
     if (is_at_dead_end(scan))
         word_dead_end(sentence(out, start), scan);
-    else if (explain_patience_end_ms(scan) != NEVER)
+    else if (forecast_patience_ms(scan) != NEVER)
         word_patience(sentence(out, start), scan);
     if (plan->has_chase && plan->chase.has_called && help_range > 0)
         buffer_printf(sentence(out, start), "makes no further call for help (range %s) in this chase.",

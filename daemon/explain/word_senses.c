@@ -52,7 +52,7 @@ static void word_terrain(struct buffer *out, const struct encounter *encounter)
     buffer_add_text(out, " blocks the line between their heads");
 }
 
-static void word_obstacle(struct buffer *out, const struct encounter *encounter)
+void word_obstacle(struct buffer *out, const struct encounter *encounter)
 {
     if (sight_find_report(encounter->npc, encounter->other))
         buffer_add_text(out, "the game's last sight report says that the view is blocked");
@@ -83,6 +83,9 @@ static void word_beyond_view(struct buffer *out, const struct encounter *encount
     if (visibility != 1) buffer_printf(out, " at a visibility of %s", FIGURE(visibility));
     if (npc->state.target == encounter->other && actions[npc->state.action].is_chase)
         buffer_printf(out, ", and keeps track of its target within %s", FIGURE(TRACKING_FACTOR * range));
+    else if (actor_has_marked(npc, encounter->other))
+        buffer_printf(out, ", and keeps track of a marked opponent within %s",
+                      FIGURE(TRACKING_FACTOR * range));
     buffer_add_byte(out, ')');
 }
 
@@ -102,7 +105,10 @@ static void word_hindrance(struct buffer *out, const struct appraisal *appraisal
     const struct encounter *encounter = &appraisal->encounter;
     double concealed_range = senses_concealed_range(encounter) / encounter->settings->scale;
     switch (appraisal->sense) {
-    case SENSE_ASLEEP: buffer_printf(out, "%s is asleep", encounter->npc->id); break;
+    case SENSE_ASLEEP:
+        buffer_printf(out, "%s is asleep%s", encounter->npc->id,
+                      actor_is_put_to_sleep(encounter->npc) ? "" : " by its routine");
+        break;
     case SENSE_CONCEALED:
         word_concealment(out, encounter->other);
         buffer_printf(out, "; one who is concealed is sensed only within %s units, not at %s",
@@ -133,13 +139,17 @@ void word_perception(struct buffer *out, const struct appraisal *appraisal)
         buffer_printf(out, "%s is an opponent within %s units, too near to hide", other,
                       FIGURE(senses_concealed_range(encounter) / settings->scale));
     } else if (appraisal->sense == SENSE_TRACKED && (settings->is_living || !appraisal->awareness.noticed)) {
-        buffer_printf(out, "%s is its target already, and needs no roll", other);
+        const struct actor_state *state = &encounter->npc->state;
+        bool is_target = state->target == encounter->other && actions[state->action].is_chase;
+        buffer_printf(out, "%s is %s, and needs no roll", other,
+                      is_target ? "its target already" : "an opponent marked by a threat, a taunt or a heal");
     } else {
         if (appraisal->sense == SENSE_HEARD)
             buffer_printf(out, "%s is out of view but within the earshot of %s, and ", other,
                           FIGURE(explain_earshot(encounter->npc, settings)));
         word_roll(out, appraisal);
     }
+    word_dependence(out, appraisal, ACTION_NONE);
 }
 
 void word_glimpse(struct buffer *out, const struct encounter *encounter, enum action action)
@@ -196,10 +206,14 @@ void word_exclusion(struct buffer *out, const struct explanation *explanation)
         buffer_printf(out, "%s is dead", other->id);
         if (!actor_flag(other, ACTOR_DEAD))
             buffer_printf(out, ", with a health of %.15g", actor_number(other, ACTOR_HEALTH));
+        word_effect_on(out, other, actor_flag(other, ACTOR_DEAD) ? ACTOR_DEAD : ACTOR_HEALTH);
         if (encounter.settings->is_living && actor_has_memory(other, MEMORY_BODY))
             word_body(out, explanation);
         break;
-    case EXCLUSION_SUSPENDED: buffer_printf(out, "%s is suspended", other->id); break;
+    case EXCLUSION_SUSPENDED:
+        buffer_printf(out, "%s is suspended", other->id);
+        word_effect_on(out, other, ACTOR_SUSPENDED);
+        break;
     case EXCLUSION_OUT_OF_RANGE: word_out_of_range(out, &encounter); break;
     case EXCLUSION_NONE: break;
     }

@@ -2,9 +2,9 @@
 #include "explain/wording.h"
 
 #include "explain/forecast.h"
+#include "rules/ability.h"
 #include "sim/fields.h"
 
-#include "rules/ability.h"
 #include <assert.h>
 #include <stdio.h>
 
@@ -22,11 +22,10 @@ static void word_sentence(struct buffer *out, const char *sentence, const struct
         int index = field_find(&actor_fields, name);
         assert(index >= 0);
         const struct field *field = actor_field((unsigned)index);
-        union value value = actor_get(actor, (unsigned)index);
         if (field->type == FIELD_CHOICE)
-            buffer_add_text(out, field_choice(field, value.choice));
+            buffer_add_text(out, field_choice(field, actor_get(actor, (unsigned)index).choice));
         else
-            buffer_printf(out, "%.15g", value.number);
+            buffer_printf(out, "%.15g", actor_number(actor, index));
     }
     buffer_add_text(out, sentence);
 }
@@ -200,10 +199,11 @@ static void word_look(struct buffer *out, const struct encounter *encounter, enu
 
 static void word_territory(struct buffer *out, const struct encounter *encounter)
 {
-    buffer_printf(out, "%s stands %s units from the home of %s, beyond the territory of %s",
+    buffer_printf(out, "%s stands %s units from the %s of %s, beyond the territory of %s",
                   encounter->other->id,
                   FIGURE(vec3_span(actor_position(encounter->other), actor_home(encounter->npc))),
-                  encounter->npc->id, FIGURE(encounter->settings->territory / encounter->settings->scale));
+                  word_home(encounter->npc), encounter->npc->id,
+                  FIGURE(encounter->settings->territory / encounter->settings->scale));
 }
 
 static void word_reason(struct buffer *out, const struct appraisal *appraisal, enum action action)
@@ -265,5 +265,9 @@ void word_weight(struct buffer *out, const struct appraisal *appraisal, enum act
         buffer_printf(out, ": %s is %s units away", encounter->other->id, FIGURE(encounter->span));
     if (reason == REASON_NEARBY && forecast_weight_ms(encounter, action) != NEVER)
         buffer_printf(out, ", and the look ends at %s s", SECONDS(forecast_weight_ms(encounter, action)));
+    if (reason == REASON_OPPONENT && actor_has_marked(encounter->npc, encounter->other))
+        buffer_printf(out, ", with a threat of %s",
+                      FIGURE(actor_find_opponent(encounter->npc, encounter->other)->threat));
     word_forbearance(out, appraisal, action);
+    word_dependence(out, appraisal, action);
 }

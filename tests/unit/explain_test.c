@@ -232,7 +232,7 @@ static void follow_remedy(struct world *world, struct random *random, unsigned *
     struct remedy remedy = action == ACTION_NONE ? remedy_for_perception(&before, &arena)
                                                  : remedy_for_weight(&before, action, &arena);
     if (remedy.exists) {
-        struct update update = remedy_to_update(&remedy, &before, &arena);
+        struct update update = remedy_to_update(&remedy, before.scan->npc, &arena);
         play(world, &update);
         explanation = explain_npc(world, npc, NULL, 0);
         struct appraisal after = explain_candidate(&explanation, other);

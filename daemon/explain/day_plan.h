@@ -1,0 +1,37 @@
+/* Where an NPC stands with its routine, and what comes next. */
+#pragma once
+
+#include "explain/remedy.h"
+#include "rules/routine.h"
+
+enum routine_stage {
+    STAGE_ASLEEP,
+    STAGE_INTERRUPTED,
+    STAGE_RESTING,  /* after an interruption */
+    STAGE_DUE,      /* an entry begins at its next check */
+    STAGE_RESUMING, /* at its next check */
+    STAGE_THERE,
+    STAGE_NO_WAY,
+    STAGE_ON_ITS_WAY,
+};
+
+/* As in replies. */
+extern const char *const stage_names[];
+
+struct day_plan {
+    const struct scan *scan;
+    enum routine_stage stage;
+    double hour;
+    const struct routine_entry *due;
+    struct vec3 point; /* of that entry, and its space */
+    const char *space;
+    int64_t check_ms;                 /* its next check */
+    const struct routine_entry *next; /* NULL if it has only one entry */
+    int64_t next_ms;                  /* its first check in that; NEVER if the clock stands */
+};
+
+/* For an NPC that has a routine. */
+struct day_plan day_plan_of(const struct scan *scan);
+
+/* The hour at which one that sleeps by its routine would wake, at its next check. */
+struct remedy remedy_for_sleep(const struct day_plan *plan);
