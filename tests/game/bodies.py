@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from boxes import direction
+from days import Entry
 from playback import Path
 from terrain import Spot, Terrain
 from town import Town
@@ -19,7 +20,8 @@ class Build(NamedTuple):
 
 BUILDS = {"townsfolk": Build(60, 3, 4), "guard": Build(150, 12, 5), "bandit": Build(100, 8, 4.8),
           "wolf": Build(70, 7, 6), "deer": Build(50, 2, 6.5), "companion": Build(150, 10, 6),
-          "player": Build(200, 22, 5.5)}
+          "player": Build(200, 22, 5.5), "beggar": Build(60, 3, 4), "warlord": Build(3000, 16, 5),
+          "spearman": Build(200, 6, 4.8), "bowman": Build(200, 6, 4.8), "shaman": Build(200, 5, 4.8)}
 WALK = 1.4
 
 
@@ -40,6 +42,12 @@ class Body:
     sneaking: bool = False
     resisting_arrest: bool = False
     bounty: float = 0
+    gold: float = 0
+    space: str = "main"  # as npcd knows it
+    target: str = ""
+    activity: str = ""  # the one that it is playing, or is on its way to
+    day: tuple[Entry, ...] = ()
+    effects: list[tuple[str, float]] = field(default_factory=list)  # each field and amount, until npcd ends it
     moved: bool = False
     terrain: Terrain = field(default_factory=Town)
     goal: Spot | None = None
@@ -49,6 +57,17 @@ class Body:
     @property
     def build(self) -> Build:
         return BUILDS[self.role]
+
+    @property
+    def run_speed(self) -> float:
+        return self.build.run + sum(amount for name, amount in self.effects if name == "run_speed")
+
+    @property
+    def can_act(self) -> bool:
+        return self.health > 0 and not self.asleep and not self.is_under("incapacitated")
+
+    def is_under(self, effect: str) -> bool:
+        return any(name == effect for name, _ in self.effects)
 
     @property
     def spot(self) -> Spot:
@@ -78,7 +97,13 @@ class Body:
 
     def walk(self, at: complex, speed: float, altitude: float = 0) -> bool:
         """Takes one tick's step, facing the way it goes. True once it is as near as it can get."""
-        goal = Spot(at, altitude)
+        if not (passage := self.terrain.passage(self.at, at)):
+            return self._step(Spot(at, altitude), speed)
+        if self._step(Spot(passage.near), speed):
+            self.place(passage.far)
+        return False
+
+    def _step(self, goal: Spot, speed: float) -> bool:
         if goal != self.goal and (self.goal is None or goal.span(self.goal) > 0.2 * goal.span(self.spot)):
             self.goal, self.way = goal, self.terrain.route(self.spot, goal)
         if not self.way:

@@ -32,7 +32,7 @@ class Game:
         self.journal = Journal(self.stage, log)
 
         link.update(CAST)
-        link.update({"settings": {"seed": seed, **(settings or {})}})
+        link.update({**mode.rules, "settings": {"seed": seed, **(settings or {})}})
 
     def play(self, seconds: float) -> None:
         for _ in range(round(seconds / TICK)):

@@ -6,7 +6,7 @@ from random import Random
 
 from link import Json, Link
 from mesh import Mesh, Triangle
-from terrain import Spot
+from terrain import Passage, Spot
 
 SAMPLES = 400
 STEEPEST = math.radians(40)
@@ -67,6 +67,12 @@ class Level(Mesh):
     def route(self, start: Spot, goal: Spot) -> list[Spot]:
         points = [Spot.read(point) for point in self._paths(start, [goal])[0]["points"]]
         return points[:0:-1] or [start]
+
+    def space(self, at: complex) -> str:
+        return "main"
+
+    def passage(self, start: complex, goal: complex) -> Passage | None:
+        return None
 
     def is_barred(self, at: complex) -> bool:
         return False

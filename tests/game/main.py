@@ -1,4 +1,4 @@
-"""Plays the stand-in game, and prints the measures for each hour. Exits with 1 if one misses its target."""
+"""Plays the stand-in game, and prints the measures for each hour or day. Exits with 1 on a miss."""
 
 import argparse
 import contextlib
@@ -9,6 +9,7 @@ from collections import Counter
 from pathlib import Path
 
 import modes
+from days import DAY
 from game import Game
 from link import Link, connect
 from measure import Verdict
@@ -20,7 +21,7 @@ HOUR = 3600
 def show(verdicts: list[Verdict], counts: Counter[str], most_episodes: int) -> None:
     for verdict in verdicts:
         mark = "ok" if verdict.is_met else "MISS"
-        print(f"{mark:5}{verdict.title:56}{verdict.figure:24}target {verdict.target}")
+        print(f"{mark:5}{verdict.title:56}{verdict.figure:36}target {verdict.target}")
         for episode in verdict.episodes[:most_episodes]:
             print(f"       {episode}")
         if len(verdict.episodes) > most_episodes:
@@ -33,6 +34,8 @@ def parse(arguments: list[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="tests/game/run", description=__doc__)
     parser.add_argument("--hours", type=float, default=1, help="of world time (default: 1)")
     parser.add_argument("--seed", type=int, default=1, help="for the game and for npcd (default: 1)")
+    parser.add_argument("--play", choices=modes.PLAYS, default="skirmishes",
+                        help="a raid takes 5 minutes, and a day 0.8 hours (default: skirmishes)")
     parser.add_argument("--moved-by", choices=("game", "npcd"),
                         help="who moves the NPCs (default: game; on a --level, npcd)")
     parser.add_argument("--level", type=Path, metavar="FILE.obj", help="play on this, which is in metres")
@@ -56,6 +59,10 @@ def parse(arguments: list[str]) -> argparse.Namespace:
         parser.error(f"there is no {options.level}")
     if options.level and options.moved_by == "game":
         parser.error("on a --level, only npcd can move the NPCs")
+    if options.level and options.play != "skirmishes":
+        parser.error("on a --level, only skirmishes can be played")
+    if options.play == "days" and "day_length" in (options.settings or {}):
+        parser.error("the measures of --play days go by the default day_length")
     if options.area and not (options.area[0] < options.area[2] and options.area[1] < options.area[3]):
         parser.error("--area must have WEST under EAST, and SOUTH under NORTH")
     return options
@@ -64,7 +71,8 @@ def parse(arguments: list[str]) -> argparse.Namespace:
 def choose_mode(link: Link, options: argparse.Namespace) -> modes.Mode:
     if options.level:
         return modes.on_level(link, options.seed, options.level, options.up)
-    return (modes.in_town if options.moved_by == "npcd" else modes.among_boxes)(link, options.seed)
+    mode = modes.in_town if options.moved_by == "npcd" else modes.among_boxes
+    return mode(link, options.seed, modes.PLAYS[options.play])
 
 
 def main(arguments: list[str]) -> int:
@@ -75,8 +83,9 @@ def main(arguments: list[str]) -> int:
     with (options.log.open("w") if options.log else contextlib.nullcontext() as log,
           connect(options.binary) as link):
         game = Game(link, choose_mode(link, options), options.seed, options.settings, log, tracks)
-        for start in range(0, seconds, HOUR):
-            game.play(min(HOUR, seconds - start))
+        period = DAY if options.play == "days" else HOUR
+        for start in range(0, seconds, period):
+            game.play(min(period, seconds - start))
             print(f"Seed {options.seed}, from {start} s to {game.stage.now:.0f} s")
             verdicts = game.referee.verdicts()
             show(verdicts, game.journal.take_counts(), options.episodes)

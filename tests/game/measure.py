@@ -17,6 +17,7 @@ class Decision(NamedTuple):
 
 
 IDLE = Decision()
+CASUAL = "none", "look_at", "greet"  # the actions that leave a routine alone
 
 
 class Verdict(NamedTuple):
@@ -73,3 +74,8 @@ class Measure:
         episodes = self.take_episodes()
         return Verdict(title, f"{len(episodes)}{remark}", f"at most {most}" if most else "0",
                        len(episodes) <= most, episodes)
+
+    def sampled(self, title: str, samples: int, remark: str = "") -> Verdict:
+        """With a target of 0, which is missed too if there was nothing to measure."""
+        verdict = self.counted(title, 0, f" of {samples}{remark}")
+        return verdict._replace(is_met=verdict.is_met and samples > 0)

@@ -14,11 +14,18 @@ ROUNDING = 0.002
 
 class Jumps(Measure):
     TO_THE_GROUND = 1  # from beside a wall, where the game may put an NPC
+    AT_LINK = 0.2
     paths = 0
+
+    def _is_by_link(self, body: Body, was: Spot, start: Spot) -> bool:
+        passage = body.terrain.passage(was.at, start.at)
+        return bool(passage and max(abs(passage.near - was.at), abs(passage.far - start.at)) <= self.AT_LINK)
 
     def rerouted(self, time: float, body: Body, path: Path) -> None:
         self.paths += 1
         was, start = body.as_at(time).spot, path.points[0]
+        if self._is_by_link(body, was, start):
+            return
         if was.span(start) > (ROUNDING if body.path else self.TO_THE_GROUND):
             self.offend(time, body.id, f"jumped {was.span(start):.3f} m from {was} to {start}"
                         + ("" if body.path else ", after a move by the game"))

@@ -5,8 +5,9 @@ from link import Json
 from measure import IDLE, Decision, Measure, Verdict
 from senses import has_line
 from terrain import Spot
+from troupe import ABILITIES
 
-REACH = 128 / 70  # the default, which the whole cast has
+REACH = 128 / 70  # the default, for those that have no abilities
 
 
 class Stuck(Measure):
@@ -21,6 +22,7 @@ class Stuck(Measure):
         self.leaders: dict[str, str] = {}
         self.busy: dict[str, None] = {}  # a set that keeps its order
         self.points: dict[str, Spot] = {}  # those of errands, until they are reached
+        self.ranges: dict[str, float] = {}
         self.anchors: dict[str, tuple[float, Spot]] = {}
 
     def written(self, now: float, entry: Json) -> None:
@@ -30,7 +32,7 @@ class Stuck(Measure):
     def emitted(self, now: float, event: Json) -> None:
         if event["type"] == "action":
             npc = event["actor"]
-            self.busy[npc] = None
+            self.busy[npc], self.ranges[npc] = None, event.get("range", REACH)
             if event["action"] in self.ERRANDS:
                 self.points[npc] = Spot.read(event["point"])
             elif event["action"] == "none" and npc not in self.leaders:
@@ -55,7 +57,7 @@ class Stuck(Measure):
             return False
         match action:
             case "fight":
-                is_in_reach = body.span(other) <= REACH and has_line(body, other)
+                is_in_reach = body.span(other) <= self.ranges[body.id] and has_line(body, other)
                 return not is_in_reach and not self._is_at(body, other.spot, 0)
             case "uphold_law" | "report":
                 return not self._is_at(body, other.spot, self.THERE)
@@ -98,7 +100,8 @@ class LongBlows(Measure):
             return
         self.attacks += 1
         npc, target = (self.bodies[event[key]].as_at(event["time"]) for key in ("actor", "target"))
-        if npc.span(target) > REACH + 0.002 or not has_line(npc, target):
+        reach = ABILITIES[event["ability"]].get("range", 0) if "ability" in event else REACH
+        if npc.span(target) > reach + 0.002 or not has_line(npc, target):
             self.offend(event["time"], npc.id, f"struck {target.id} from {npc.span(target):.3f} m"
                         + ("" if has_line(npc, target) else ", through a wall"))
 

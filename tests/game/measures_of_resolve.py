@@ -28,8 +28,12 @@ class Flapping(Measure):
                              if abs(body.at - at) <= report["range"] * HEARING.get(body.role, 0))
             return
         self.stirred[report["actor"]] = now
-        if report["type"] == "hit":
+        if report["type"] in ("hit", "effect"):
             self.felt[report["target"]] = now
+
+    def emitted(self, now: float, event: Json) -> None:
+        if event["type"] == "effect_ended":
+            self.felt[event["actor"]] = now
 
     def decided(self, now: float, event: Json, old: Decision, new: Decision) -> None:
         npc = event["actor"]

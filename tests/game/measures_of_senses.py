@@ -9,6 +9,7 @@ from land import TOWN
 from link import Json
 from measure import IDLE, Decision, Measure, Verdict
 from senses import TRACKING_RANGE, VIEW_RANGE, could_hear, could_see, has_line
+from troupe import RAIDED
 
 AT_ODDS = {"fight", "flee", "uphold_law"}
 
@@ -32,7 +33,8 @@ class UnansweredBlows(Measure):
         for blow in list(self.waiting):
             time, player, npc = blow
             decision = self.decisions.get(npc, IDLE)
-            if self.bodies[npc].health <= 0 or decision.action in AT_ODDS or decision == ("search", player):
+            is_out = self.bodies[npc].health <= 0 or self.bodies[npc].is_under("incapacitated")
+            if is_out or decision.action in AT_ODDS or decision == ("search", player):
                 self.waiting.remove(blow)
             elif now + TICK - time > 0.99:
                 self.offend(time, npc, f"was struck by {player}, and kept to {decision}")
@@ -47,19 +49,29 @@ class BlindAttacks(Measure):
     def __init__(self, bodies: dict[str, Body], decisions: dict[str, Decision]) -> None:
         super().__init__(bodies, decisions)
         self.woken: dict[str, float] = {}  # the game clears `asleep` only in the next tick
+        self.provoked: set[tuple[str, str]] = set()  # who by whom, in the fight that is going on
         self.attacks = 0
+
+    def reported(self, now: float, report: Json) -> None:
+        if report["type"] in ("taunt", "threat"):
+            self.provoked.add((report["target"], report["actor"]))
+        elif report["type"] == "heal":
+            self.provoked.update((npc, report["actor"]) for npc, decision in self.decisions.items()
+                                 if decision.action in (*AT_ODDS, "search"))
 
     def emitted(self, now: float, event: Json) -> None:
         if event["type"] == "woke":
             self.woken[event["actor"]] = now
 
     def decided(self, now: float, event: Json, old: Decision, new: Decision) -> None:
+        if new.action == "return" or event["reason"] == "dead":
+            self.provoked = {pair for pair in self.provoked if pair[0] != event["actor"]}
         if new.action != "fight":
             return
         self.attacks += 1
         npc, target = (self.bodies[name].as_at(event["time"]) for name in (event["actor"], new.target))
-        is_tracked = (old.action in AT_ODDS and old.target == new.target
-                      and npc.span(target) <= TRACKING_RANGE and has_line(npc, target))
+        is_known = (old.action in AT_ODDS and old.target == new.target) or (npc.id, target.id) in self.provoked
+        is_tracked = is_known and npc.span(target) <= TRACKING_RANGE and has_line(npc, target)
         is_asleep = npc.asleep and self.woken.get(npc.id) != now
         if is_asleep or not (is_tracked or could_see(npc, target) or could_hear(npc, target)):
             angle = abs(math.degrees(cmath.phase((target.at - npc.at) / npc.facing)))
@@ -117,6 +129,8 @@ class ReactionTime(Measure):
         if npc.role == "guard":
             return (player.resisting_arrest or player.bounty >= self.WANTED_BY_ALL
                     or npc.id in self.told.get(player.id, ()))
+        if npc.role in RAIDED:
+            return not npc.is_under("calm")
         if npc.role in ("bandit", "wolf") and npc.health > self.cowed.get(npc.id, 0):
             return True
         return npc.role in ("bandit", "wolf", "deer") and npc.span(player) < self.FLIGHT_RANGE
@@ -127,7 +141,7 @@ class ReactionTime(Measure):
                 continue
             at = player.at
             for npc in [body for body in self.bodies.values() if abs(body.at - at) <= VIEW_RANGE]:
-                if not self._should_react(npc, player) or npc.health <= 0 or npc.asleep:
+                if not self._should_react(npc, player) or not npc.can_act:
                     continue
                 if ((self.decisions.get(npc.id, IDLE).action in self.AT_EASE or npc.id in self.reactions)
                         and not self._has_given_up(now, npc, player) and could_see(npc, player)):
@@ -170,10 +184,12 @@ class IdleChatter(Measure):
         self.last_visit = 0.0
         self.quiet = 0.0
 
+    def _is_in_town(self, body: Body) -> bool:
+        return (self.LIMITS if body.role in ("townsfolk", "guard") else TOWN).holds(body.at)
+
     def emitted(self, now: float, event: Json) -> None:
         body = self.bodies.get(event["actor"])
-        limits = self.LIMITS if body and body.role in ("townsfolk", "guard") else TOWN
-        if body and limits.holds(body.at) and now - self.last_visit > self.SETTLING:
+        if body and self._is_in_town(body) and now - self.last_visit > self.SETTLING:
             what = " ".join(event[key] for key in ("type", "action", "target") if key in event)
             self.offend(event["time"], body.id, f"sent {what}")
 

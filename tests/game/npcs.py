@@ -4,17 +4,22 @@ from dataclasses import dataclass
 from random import Random
 
 from bodies import Body
+from days import Entry
 from link import Json
+from measure import CASUAL
 from stage import Stage
+from troupe import HEAVY_BLOWS, MENDS
 
-CORPSE_LASTS = 90
 WOUNDS_LAST = 90
 STAYS_AWAKE = 30
 
 
 @dataclass(frozen=True)
 class Routine:
-    """What an NPC does under `none`: it follows, walks a beat, roams, or else keeps its post."""
+    """What an NPC does under `none`: it follows, walks a beat, roams, or else keeps its post.
+
+    One with a `day` leaves all that to npcd.
+    """
     home: complex
     facing: complex = 1j
     roams: float = 0
@@ -22,6 +27,9 @@ class Routine:
     sleeps: bool = False
     leader: str = ""
     altitude: float = 0
+    day: tuple[Entry, ...] = ()
+    behaviours: tuple[str, ...] = ()
+    corpse_lasts: float = 90
 
 
 class Npc:
@@ -31,7 +39,9 @@ class Npc:
 
     def _fields(self) -> Json:
         """Those that it is created with, beside its template's."""
-        return {"leader": self.routine.leader}
+        lists = {"routine": [entry.for_npcd() for entry in self.routine.day],
+                 "behaviours": self.routine.behaviours}
+        return {"leader": self.routine.leader, **{key: items for key, items in lists.items() if items}}
 
     def _birthplace(self) -> complex:
         return self.routine.home
@@ -39,13 +49,16 @@ class Npc:
     def _be_born(self) -> None:
         routine = self.routine
         self.body = Body(self.name, self.role, self._birthplace(), routine.facing, routine.altitude,
-                         asleep=routine.sleeps)
+                         asleep=routine.sleeps, day=routine.day)
         self.stage.add(self.body, **self._fields())
         self.action, self.target = "none", ""
         self.rests_until = self.stage.now + self.dice.uniform(0, 20)
 
     def _take_up(self, event: Json) -> None:
         """Its action has changed."""
+
+    def _head_for(self, point: complex) -> None:
+        """Its routine has a new point for it."""
 
     def _live(self) -> None:
         """One tick of life."""
@@ -55,6 +68,17 @@ class Npc:
         if body.health < body.build.health and stage.now > stage.last_struck[self.name] + WOUNDS_LAST:
             stage.write(body, health=body.build.health)
 
+    def _use(self, ability: str, target: Body) -> None:
+        stage, body = self.stage, self.body
+        if ability:
+            stage.note(body, f"ability {ability}")
+        if ability == "mend":
+            stage.heal(target, MENDS)
+        elif ability == "roar":
+            stage.afflict(body, body, "run_speed", 10, 1)
+        else:
+            stage.strike(body, target, HEAVY_BLOWS.get(ability, 1))
+
     def obey(self, event: Json) -> None:
         stage, body = self.stage, self.body
         if body.health <= 0:
@@ -62,10 +86,22 @@ class Npc:
         match event["type"]:
             case "action":
                 self.action, self.target = event["action"], event.get("target", "")
+                body.target = self.target
+                if self.action not in CASUAL:
+                    body.activity = ""
                 self._take_up(event)
             case "attack":
-                stage.strike(body, stage.bodies[event["target"]])
-            case "arrived":
+                self._use(event.get("ability", ""), stage.bodies[event["target"]])
+            case "effect_ended":
+                body.effects.remove((event["field"], event.get("amount", 0)))
+            case "activity" | "waypoint":
+                body.activity = event.get("activity", body.activity)
+                self._head_for(complex(*event["point"][:2]))
+            case "entered":
+                body.space = event["space"]
+            case "fell_asleep" | "woke" if body.day:
+                body.asleep = event["type"] == "fell_asleep"
+            case "arrived" if event.get("target"):
                 stage.arrested.add(event["target"])
             case "woke":
                 stage.write(body, asleep=False)
@@ -82,5 +118,5 @@ class Npc:
             self._live()
         elif self.name not in stage.bodies:
             self._be_born()
-        elif stage.now > stage.last_struck[self.name] + CORPSE_LASTS:
+        elif stage.now > stage.last_struck[self.name] + self.routine.corpse_lasts:
             stage.remove(self.body)

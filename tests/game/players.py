@@ -98,11 +98,15 @@ class Player:
         while not self._step(goal, speed, altitude):
             yield
 
+    def chase(self, other: Body) -> None:
+        """One step."""
+        self._step(other.at, None, other.altitude)
+
     def approach(self, other: Body, within: float, seconds: float = 40) -> Script:
         for _ in self.wait(seconds):
             if self.body.span(other) <= within and has_line(self.body, other):
                 return
-            self._step(other.at, None, other.altitude)
+            self.chase(other)
             yield
 
     def climb(self, box: Box, toward: complex) -> Script:
@@ -129,7 +133,7 @@ class Player:
             if other.health <= 0:
                 return
             if not self.strike(other, reach):
-                self._step(other.at, None, other.altitude)
+                self.chase(other)
             yield
 
     def stand_and_fight(self, seconds: float, *roles: str) -> Script:

@@ -3,15 +3,22 @@
 from bodies import TICK, Body
 from link import Json
 from measure import IDLE, Decision, Measure, Verdict
+from measures_of_abilities import AbilityTerms, Effects, Healing, HoldingBack, Turns
+from measures_of_behaviours import Behaviours, ChatterBeyondRoutine
 from measures_of_footing import Crowding, OffTheGround, ThroughWalls
 from measures_of_paths import Disagreement, Jumps, PathRate
 from measures_of_pursuit import LongBlows, Stuck
 from measures_of_resolve import Endlessness, Flapping
+from measures_of_routine import Places, Resuming, Roaming, SettingOff, Sleep
 from measures_of_senses import BlindAttacks, IdleChatter, ReactionTime, UnansweredBlows
+from measures_of_threat import Taunts, TopThreat
 from playback import Path
 
-MEASURES: list[type[Measure]] = [Flapping, Endlessness, UnansweredBlows, BlindAttacks, ReactionTime,
-                                 IdleChatter]
+FIGHT_MEASURES: list[type[Measure]] = [Flapping, Endlessness, UnansweredBlows, BlindAttacks, ReactionTime]
+MEASURES: list[type[Measure]] = [*FIGHT_MEASURES, IdleChatter, Turns]
+RAID_MEASURES: list[type[Measure]] = [Turns, Taunts, TopThreat, AbilityTerms, Healing, HoldingBack, Effects]
+ROUTINE_MEASURES: list[type[Measure]] = [ChatterBeyondRoutine, Places, Resuming, SettingOff, Roaming, Sleep,
+                                         Behaviours]
 WALKING_MEASURES: list[type[Measure]] = [ThroughWalls, OffTheGround, Stuck, Crowding, Jumps, Disagreement,
                                          LongBlows, PathRate]
 

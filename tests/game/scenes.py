@@ -13,7 +13,7 @@ from town import spot_near
 ROUND, TOWN_HOURS = 600, 270
 
 
-def _enter_town(player: Player, spread: float = 40) -> Script:
+def enter_town(player: Player, spread: float = 40) -> Script:
     if player.stage.now % ROUND > TOWN_HOURS:
         yield from rest(player)
         yield from player.wait(ROUND - player.stage.now % ROUND)
@@ -36,14 +36,14 @@ def rest(player: Player) -> Script:
 
 
 def stroll(player: Player) -> Script:
-    yield from _enter_town(player)
+    yield from enter_town(player)
     yield from player.go(spot_near(SQUARE, 20, player.dice), STROLL)
     yield from player.wait(10)
 
 
 def steal(player: Player) -> Script:
     """In the open, wherever it happens to be."""
-    yield from _enter_town(player)
+    yield from enter_town(player)
     yield from player.approach(player.others("townsfolk")[0], 3)
     yield from player.wait(1)
     player.stage.report("crime", player.body, crime="theft", value=player.dice.randint(5, 200))
@@ -51,7 +51,7 @@ def steal(player: Player) -> Script:
 
 
 def pick_a_pocket(player: Player) -> Script:
-    yield from _enter_town(player)
+    yield from enter_town(player)
     player.sneak()
     yield from _throw_stone(player, player.others("guard")[0].at)
     mark = player.others("townsfolk")[0]
@@ -61,7 +61,7 @@ def pick_a_pocket(player: Player) -> Script:
 
 
 def assault(player: Player) -> Script:
-    yield from _enter_town(player)
+    yield from enter_town(player)
     victim = player.others("townsfolk")[0]
     yield from player.approach(victim, SWORD)
     player.strike(victim, SWORD)
@@ -69,14 +69,14 @@ def assault(player: Player) -> Script:
 
 
 def murder_and_run(player: Player) -> Script:
-    yield from _enter_town(player)
+    yield from enter_town(player)
     player.defiant = True
     yield from player.attack(player.others("townsfolk")[0], SWORD, 20)
     yield from rest(player)
 
 
 def defy_the_watch(player: Player) -> Script:
-    yield from _enter_town(player, 6)
+    yield from enter_town(player, 6)
     player.defiant = True
     player.stage.report("crime", player.body, crime="theft", value=500)
     yield from player.wait(6)

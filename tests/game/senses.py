@@ -3,14 +3,14 @@
 import math
 
 from bodies import Body
-from link import CAST
+from troupe import ROLES
 
 HEAD = 120 / 70
 VIEW_RANGE = 40
 TRACKING_RANGE = 1.25 * VIEW_RANGE
 
-HEARING = {each["id"]: each.get("hearing", 1) for each in CAST["templates"]}
-_VIEW_COSINE = {each["id"]: math.cos(math.radians(each.get("fov", 150) / 2)) for each in CAST["templates"]}
+HEARING = {each["id"]: each.get("hearing", 1) for each in ROLES.values()}
+_VIEW_COSINE = {each["id"]: math.cos(math.radians(each.get("fov", 150) / 2)) for each in ROLES.values()}
 
 
 def has_line(a: Body, b: Body) -> bool:

@@ -26,9 +26,10 @@ class Stage:
         self.bodies[body.id] = body
         body.terrain, body.health = self.terrain, body.build.health
         body.place(*body.spot)
+        body.space = self.terrain.space(body.at)
         sort = {"kind": "player"} if body.role == "player" else {"template": body.role}
         self._entries.append({"id": body.id, **sort, "position": body.spot.position(), "health": body.health,
-                              "max_health": body.health, "asleep": body.asleep, **fields})
+                              "max_health": body.health, "asleep": body.asleep, "space": body.space, **fields})
 
     def remove(self, body: Body) -> None:
         del self.bodies[body.id]
@@ -44,11 +45,27 @@ class Stage:
     def report(self, what: str, actor: Body, **details: Any) -> None:
         self._reports.append({"type": what, "actor": actor.id, **details})
 
-    def strike(self, attacker: Body, victim: Body) -> None:
+    def set_gold(self, body: Body, gold: float) -> None:
+        body.gold = gold
+        self._entries.append({"id": body.id, "vars": {"gold": gold}})
+
+    def afflict(self, source: Body, victim: Body, field: str, duration: float, amount: float = 0) -> None:
+        victim.effects.append((field, amount))
+        self.report("effect", source, target=victim.id, field=field, duration=duration,
+                    **{"amount": amount} if amount else {})
+
+    def heal(self, body: Body, most: float) -> float:
+        """Returns how much that did."""
+        amount = min(most, body.build.health - body.health) if body.health > 0 else 0
+        self.write(body, health=body.health + amount)
+        return amount
+
+    def strike(self, attacker: Body, victim: Body, force: float = 1) -> None:
         if attacker.health <= 0 or victim.health <= 0:
             return
-        self.write(victim, health=max(0, victim.health - attacker.build.damage))
-        self.report("hit", attacker, target=victim.id, damage=attacker.build.damage)
+        damage = force * attacker.build.damage
+        self.write(victim, health=max(0, victim.health - damage))
+        self.report("hit", attacker, target=victim.id, damage=damage)
         self.last_struck[victim.id] = self.now
         if victim.health <= 0:
             self.note(victim, f"death of a {victim.role}")
@@ -60,6 +77,7 @@ class Stage:
         for body in self.bodies.values():
             if body.moved:
                 body.moved = False
+                self.write(body, space=self.terrain.space(body.at))
                 ids.append(body.id)
                 positions += body.at.real, body.at.imag, body.altitude
                 facings += body.facing.real, body.facing.imag, 0

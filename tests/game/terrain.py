@@ -25,6 +25,12 @@ class Spot(NamedTuple):
         return f"{self.at.real:.2f},{self.at.imag:.2f},{self.altitude:.2f}"
 
 
+class Passage(NamedTuple):
+    """Whoever walks to `near` is then at `far`, in another space."""
+    near: complex
+    far: complex
+
+
 class Terrain(Protocol):
     def is_clear(self, a: complex, b: complex, a_height: float, b_height: float) -> bool:
         """Whether the line from a to b touches nothing."""
@@ -37,6 +43,12 @@ class Terrain(Protocol):
 
     def route(self, start: Spot, goal: Spot) -> list[Spot]:
         """The points to walk to, last first, and at least one."""
+
+    def space(self, at: complex) -> str:
+        """The one that a point is in."""
+
+    def passage(self, start: complex, goal: complex) -> Passage | None:
+        """The way to take, if the goal is in another space."""
 
     def is_barred(self, at: complex) -> bool:
         """Whether a player who is here must wait."""

@@ -9,7 +9,7 @@ from land import BOXES, GATE, GROUND, SHRINE
 from link import Json
 from mesh import Triangle
 from paths import nearest_free, route
-from terrain import Spot
+from terrain import Passage, Spot
 
 GATEWAY = GATE.grown(0.7)  # more than a player's stride
 OPEN_FOR, SHUT_FOR = (30, 90), (10, 25)
@@ -23,10 +23,10 @@ def extent(box: Box) -> Json:
     return {"min": [box.west, box.south, 0], "max": [box.east, box.north, box.top]}
 
 
-def triangles() -> list[Triangle]:
+def triangles(boxes: Iterable[Box] = (GROUND, *BOXES)) -> list[Triangle]:
     """The ground, and the top and sides of each box. The ground runs on inside, as it does in most games."""
     quads = []
-    for box in GROUND, *BOXES:
+    for box in boxes:
         ring = [(box.west, box.south), (box.east, box.south), (box.east, box.north), (box.west, box.north)]
         quads.append([(*corner, box.top) for corner in ring])
         if box.top:
@@ -56,6 +56,12 @@ class Town:
 
     def route(self, start: Spot, goal: Spot) -> list[Spot]:
         return [Spot(at) for at in route(start.at, goal.at)]
+
+    def space(self, at: complex) -> str:
+        return "main"
+
+    def passage(self, start: complex, goal: complex) -> Passage | None:
+        return None
 
     def is_barred(self, at: complex) -> bool:
         return not self.is_open and GATEWAY.holds(at)

@@ -42,4 +42,5 @@ class Walker(Npc):
         elif self.action == "none" and stage.now >= self.rests_until:
             self.rests_until = stage.now + 5
             self._heal()
-            stage.write(body, asleep=self.routine.sleeps)
+            if not body.day:
+                stage.write(body, asleep=self.routine.sleeps)
