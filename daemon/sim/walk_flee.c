@@ -177,8 +177,15 @@ bool flee_keep_range(struct walker *walker, const struct actor *target, double r
     const struct walk *walk = walk_of(npc);
     struct vec3 there = actor_position(target);
     double span = vec3_span(walker->position, there);
-    if (actor_is_moving(npc) && !walker->must_plan)
-        return walk->purpose == PURPOSE_BACK_OFF && ref_names(walk->target, target) && span <= reach;
+    if (actor_is_moving(npc) && !walker->must_plan) {
+        if (walk->purpose != PURPOSE_BACK_OFF || !ref_names(walk->target, target) || span > reach)
+            return false;
+        /* Unless the target has run past it, so that it would be following. */
+        if (vec3_span(walk_path_end(npc), there) >= span || gait_is_too_soon(walker)) return true;
+        gait_note(walker, PURPOSE_APPROACH, target, there, false);
+        gait_stand_facing(walker, there);
+        return true;
+    }
     if (gait_is_too_soon(walker)) return false;
     double step = MIN(walker_metres(walker, STEP_BACK), reach / 3);
     if (span < least) step = MIN(MAX(step, least - span), (least + reach) / 2 - span);
