@@ -50,6 +50,30 @@ bool crowd_is_in_the_way(const struct walker *walker)
                        visit_standing);
 }
 
+struct neighbour {
+    const struct walker *walker;
+    struct actor *first; /* by id, since the order of the index is not kept over a restart */
+};
+
+static void visit_neighbour(struct tree_search *search, struct tree_spot *spot)
+{
+    struct neighbour *neighbour = search->context;
+    struct actor *other = space_actor_at(spot);
+    if (is_other(neighbour->walker, other) && actor_is_walker(other) && actor_is_in_action(other) &&
+        vec3_span(spot->position, search->centre) < search->radius &&
+        (!neighbour->first || strcmp(other->id, neighbour->first->id) < 0))
+        neighbour->first = other;
+}
+
+void crowd_ask_for_room(const struct walker *walker)
+{
+    struct neighbour neighbour = {walker, NULL};
+    struct tree_search search = {walker->position, 0.95 * separation(walker), TAG_STANDING, true,
+                                 visit_neighbour,  .context = &neighbour};
+    point_tree_search(&walker->npc->space->index, &search);
+    if (neighbour.first) agenda_plan(&walker->world->agenda, neighbour.first);
+}
+
 /* A place near the point that is no long walk away. Little can be reached in a straight line from a nook. */
 static bool find_round_corner(const struct walker *walker, const struct place *from, struct vec3 point,
                               struct place *place)

@@ -6,6 +6,9 @@
 /* Whether someone stands too near the walker. */
 bool crowd_is_in_the_way(const struct walker *walker);
 
+/* For a walker that has been stopped short and can't step aside: has another that it stands in do so. */
+void crowd_ask_for_room(const struct walker *walker);
+
 /* A free place at or near `wanted`, where nobody stands and nobody is heading. Returns false if it
  * finds none. It overwrites walker_points(). */
 bool crowd_find_room(const struct walker *walker, const struct place *wanted, struct place *room);

@@ -5,6 +5,7 @@
 #include "sim/mind.h"
 #include "sim/walk_approach.h"
 #include "sim/walk_changes.h"
+#include "sim/walk_crowd.h"
 #include "sim/walk_flee.h"
 #include "sim/walk_gait.h"
 #include "sim/walk_trail.h"
@@ -288,9 +289,11 @@ static void carry_out(struct walker *walker)
 static void drop_out(struct walker *walker)
 {
     struct actor *npc = walker->npc;
+    bool was_moving = actor_is_moving(npc);
     break_off(walker);
-    if (actor_is_moving(npc) && walk_of(npc)->leg == LEG_ON_LINK) walk_changes_place(walker->world, npc);
+    if (was_moving && walk_of(npc)->leg == LEG_ON_LINK) walk_changes_place(walker->world, npc);
     gait_halt(walker);
+    if (was_moving && npc->in_play) crowd_ask_for_room(walker);
 }
 
 static struct walker walker_of(struct world *world, struct actor *npc)
