@@ -47,7 +47,7 @@ class Body:
     target: str = ""
     activity: str = ""  # the one that it is playing, or is on its way to
     day: tuple[Entry, ...] = ()
-    effects: list[tuple[str, float]] = field(default_factory=list)  # each field and amount, until npcd ends it
+    effects: list[tuple[str, float]] = field(default_factory=list)  # field and amount, until npcd ends it
     moved: bool = False
     terrain: Terrain = field(default_factory=Town)
     goal: Spot | None = None

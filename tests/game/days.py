@@ -24,9 +24,10 @@ class Entry(NamedTuple):
     def for_npcd(self) -> Json:
         points = [Spot(at).position() for at in self.points]
         entry: Json = {"from": self.hour, "activity": self.activity, "space": self.space}
-        entry.update({"patrol": points} if len(points) > 1 else {"at": points[0]})
-        return entry | ({"wander": self.wander} if self.wander else {}) | (
-            {"asleep": True} if self.asleep else {})
+        if len(points) > 1:
+            return {**entry, "patrol": points}
+        extras = {"wander": self.wander, "asleep": self.asleep}
+        return {**entry, "at": points[0], **{key: value for key, value in extras.items() if value}}
 
     def is_at(self, at: complex, within: float) -> bool:
         return any(abs(point - at) <= self.wander + within for point in self.points)

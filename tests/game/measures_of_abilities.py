@@ -6,7 +6,7 @@ from collections import defaultdict
 from bodies import TICK, Body
 from boxes import direction
 from link import Json
-from measure import IDLE, Decision, Measure, Verdict
+from measure import CASUAL, IDLE, Decision, Measure, Verdict
 from playback import Path
 from senses import has_line
 from troupe import ABILITIES, ARCHER, HEALER, MEND, RAIDED
@@ -115,7 +115,7 @@ class HoldingBack(Measure):
 
 class Turns(Measure):
     MOST = 4  # the default `max_attackers`
-    WINDOW = 2
+    WINDOW = 1  # the default `attack_duration`
 
     def __init__(self, bodies: dict[str, Body], decisions: dict[str, Decision]) -> None:
         super().__init__(bodies, decisions)
@@ -123,16 +123,17 @@ class Turns(Measure):
         self.blows = self.crowd = 0
 
     def decided(self, now: float, event: Json, old: Decision, new: Decision) -> None:
-        self.struck[old.target].pop(event["actor"], None)
+        if new.action in CASUAL:  # it has been calmed, stunned or killed
+            self.struck[old.target].pop(event["actor"], None)
 
     def emitted(self, now: float, event: Json) -> None:
-        if event["type"] != "attack" or event["style"] != "melee" or event["target"] == event["actor"]:
+        if event.get("style") != "melee" or event["target"] == event["actor"]:
             return
         target, time = event["target"], event["time"]
         self.blows += 1
         self.crowd = max(self.crowd, sum(each == ("fight", target) for each in self.decisions.values()))
         self.struck[target][event["actor"]] = time
-        attackers = sum(time - last < self.WINDOW for last in self.struck[target].values())
+        attackers = sum(round(time - last, 3) < self.WINDOW for last in self.struck[target].values())
         if attackers > self.MOST:
             self.offend(time, event["actor"], f"made {attackers} who strike {target}")
 
@@ -145,19 +146,25 @@ class Effects(Measure):
     def __init__(self, bodies: dict[str, Body], decisions: dict[str, Decision]) -> None:
         super().__init__(bodies, decisions)
         self.running: list[tuple[str, str, float]] = []  # on whom, of what field, and until when
+        self.lulled: set[str] = set()  # calm, and not struck since
         self.effects = 0
 
     def reported(self, now: float, report: Json) -> None:
         if report["type"] == "effect":
             self.effects += 1
             self.running.append((report["target"], report["field"], round(now + report["duration"], 3)))
+            if report["field"] == "calm":
+                self.lulled.add(report["target"])
+        elif report["type"] == "hit":
+            self.lulled.discard(report["target"])
 
-    def _is_under(self, npc: str, *fields: str) -> bool:
-        return any(name == npc and field in fields for name, field, _ in self.running)
+    def _is_under(self, npc: str, effect: str) -> bool:
+        return any(name == npc and field == effect for name, field, _ in self.running)
 
     def emitted(self, now: float, event: Json) -> None:
         npc, time = event["actor"], event["time"]
-        if event["type"] == "attack" and self._is_under(npc, "incapacitated", "calm"):
+        if event["type"] == "attack" and (self._is_under(npc, "incapacitated")
+                                          or (npc in self.lulled and self._is_under(npc, "calm"))):
             self.offend(time, npc, "attacked while stunned or calmed")
         elif event["type"] == "effect_ended" and (npc, event["field"], time) in self.running:
             self.running.remove((npc, event["field"], time))

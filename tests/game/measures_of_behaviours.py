@@ -26,7 +26,8 @@ class Behaviours(Measure):
         self.count = 0
 
     def _rested(self, time: float, body: Body, behaviour: str) -> bool:
-        return bool(time - self.begun.get((body, behaviour), -math.inf) > TERMS[behaviour]["cooldown"] - 0.001)
+        cooldown: float = TERMS[behaviour]["cooldown"]
+        return time - self.begun.get((body, behaviour), -math.inf) > cooldown - 0.001
 
     def _fits(self, behaviour: str, npc: Body, other: Body) -> bool:
         if behaviour == "beg":
@@ -84,5 +85,6 @@ class ChatterBeyondRoutine(IdleChatter):
         action = self.decisions.get(npc, IDLE).action
         if not (what in self.OF_ROUTINES or (what, event.get("reason")) == ("woke", "routine")
                 or (what == "path" and action in ("none", "custom"))
-                or (what == "action" and (action == "custom" or (action, self.left[npc]) == ("none", "custom")))):
+                or (what == "action" and action == "custom")
+                or (what == "action" and (action, self.left[npc]) == ("none", "custom"))):
             super().emitted(now, event)

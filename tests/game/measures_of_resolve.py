@@ -34,6 +34,8 @@ class Flapping(Measure):
     def emitted(self, now: float, event: Json) -> None:
         if event["type"] == "effect_ended":
             self.felt[event["actor"]] = now
+        elif event["type"] == "entered":
+            self.felt[event["actor"]] = self.stirred[event["actor"]] = now
 
     def decided(self, now: float, event: Json, old: Decision, new: Decision) -> None:
         npc = event["actor"]

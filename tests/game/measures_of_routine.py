@@ -11,6 +11,7 @@ from measure import CASUAL, IDLE, Decision, Measure, Verdict
 from terrain import Spot
 
 THERE = 3
+UNTROUBLED = *CASUAL, "custom", "return"
 CHECK = 5  # npcd looks at each routine this often
 
 
@@ -30,7 +31,6 @@ class RoutineMeasure(Measure):
 
 
 class Journey(NamedTuple):
-    entry: Entry
     since: float
     deadline: float
     is_after_trouble: bool
@@ -50,7 +50,7 @@ class Journeys(RoutineMeasure):
         self.times: list[float] = []
 
     def decided(self, now: float, event: Json, old: Decision, new: Decision) -> None:
-        if new.action not in (*CASUAL, "custom", "return"):
+        if new.action not in UNTROUBLED:
             self.troubled.add(event["actor"])
 
     def _owe(self, now: float, body: Body, entry: Entry) -> None:
@@ -58,34 +58,35 @@ class Journeys(RoutineMeasure):
         is_after_trouble = body.id in self.troubled
         since = old.since if old and old.is_after_trouble and not is_after_trouble else now
         walk = max(walking_time(body, point) for point in entry.points)
-        self.journeys[body] = Journey(entry, since, now + self.GRACE + self.DETOUR * walk,
-                                      is_after_trouble or since != now)
+        deadline = now + self.GRACE + self.DETOUR * walk
+        self.journeys[body] = Journey(since, deadline, is_after_trouble or since != now)
         self.entries[body] = entry
         self.troubled.discard(body.id)
 
     def ticked(self, now: float) -> None:
         for body, entry, action in self.residents(now):
-            if action not in (*CASUAL, "custom", "return"):
+            if action not in UNTROUBLED:
                 continue
             if entry != self.entries.get(body) or body.id in self.troubled:
                 self._owe(now, body, entry)
             journey = self.journeys.get(body)
-            if not journey or journey.is_after_trouble != self.IS_AFTER_TROUBLE:
-                if journey and entry.is_at(body.at, THERE) and action in CASUAL:
-                    del self.journeys[body]
-            elif action == "custom":  # the clock stops, and then the routine waits for its next check
+            if not journey:
+                continue
+            if action == "custom":  # the clock stops, and then the routine waits for its next check
                 self.journeys[body] = journey._replace(deadline=journey.deadline + 2)
             elif entry.is_at(body.at, THERE) and action in CASUAL and body.activity == entry.activity:
-                self.times.append(now - self.journeys.pop(body).since)
-            elif now > journey.deadline:
-                self.times.append(now - self.journeys.pop(body).since)
+                del self.journeys[body]
+                if journey.is_after_trouble == self.IS_AFTER_TROUBLE:
+                    self.times.append(now - journey.since)
+            elif now > journey.deadline and journey.is_after_trouble == self.IS_AFTER_TROUBLE:
+                self.journeys[body] = journey._replace(deadline=math.inf)
                 self.offend(now, body.id, f"is at {action} at {body.spot}, and due at {entry.activity} "
                                           f"since {journey.since:.0f}")
 
     def verdict(self) -> Verdict:
         times, self.times = sorted(self.times), []
-        return self.sampled(self.TITLE, len(times),
-                            f" (median {times[len(times) // 2]:.0f} s, most {times[-1]:.0f})" if times else "")
+        remark = f" (median {times[len(times) // 2]:.0f} s, most {times[-1]:.0f})" if times else ""
+        return self.sampled(self.TITLE, len(times), remark)
 
 
 class Places(Journeys):
@@ -120,6 +121,7 @@ class SettingOff(Measure):
 class Roaming(RoutineMeasure):
     """A patrol must come to one point after another, and a wanderer must move."""
     PAUSE = 90
+    LEG = {True: 2 * THERE, False: 1}  # how far it must go, by whether it patrols
 
     def __init__(self, bodies: dict[str, Body], decisions: dict[str, Decision]) -> None:
         super().__init__(bodies, decisions)
@@ -132,8 +134,7 @@ class Roaming(RoutineMeasure):
             is_patrol = len(entry.points) > 1
             if action not in CASUAL or not (is_patrol or entry.wander) or was_at not in (None, entry):
                 self.last.pop(body, None)
-            elif entry.is_at(body.at, THERE) and (
-                    not was_at or abs(body.at - anchor) > (2 * THERE if is_patrol else 1)):
+            elif entry.is_at(body.at, THERE) and (not was_at or abs(body.at - anchor) > self.LEG[is_patrol]):
                 self.legs += bool(was_at)
                 self.last[body] = entry, now, body.at
             elif now - since > self.PAUSE:
@@ -171,12 +172,12 @@ class Sleep(RoutineMeasure):
         for body, entry, action in self.residents(now):
             should_sleep = entry.asleep and entry.is_at(body.at, THERE) and action in CASUAL
             self.wrong_since.pop((body, not body.asleep), None)
-            key = body, body.asleep
+            key, limit = (body, body.asleep), self.TO_WAKE if body.asleep else self.TO_DOZE
             if body.asleep == should_sleep:
                 self.wrong_since.pop(key, None)
-            elif now - self.wrong_since.setdefault(key, now) > (self.TO_WAKE if body.asleep else self.TO_DOZE):
-                self.offend(now, body.id, f"is {'asleep' if body.asleep else 'awake'} at {body.spot}, and due "
-                                          f"at {entry.activity}, since {self.wrong_since.pop(key):.0f}")
+            elif now - self.wrong_since.setdefault(key, now) > limit:
+                self.offend(self.wrong_since.pop(key), body.id, f"is {'asleep' if body.asleep else 'awake'} "
+                                                                f"at {body.spot}, due at {entry.activity}")
 
     def verdict(self) -> Verdict:
         sleeps, self.sleeps = self.sleeps, 0

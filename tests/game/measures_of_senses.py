@@ -70,7 +70,7 @@ class BlindAttacks(Measure):
             return
         self.attacks += 1
         npc, target = (self.bodies[name].as_at(event["time"]) for name in (event["actor"], new.target))
-        is_known = (old.action in AT_ODDS and old.target == new.target) or (npc.id, target.id) in self.provoked
+        is_known = old.action in AT_ODDS and old.target == new.target or (npc.id, target.id) in self.provoked
         is_tracked = is_known and npc.span(target) <= TRACKING_RANGE and has_line(npc, target)
         is_asleep = npc.asleep and self.woken.get(npc.id) != now
         if is_asleep or not (is_tracked or could_see(npc, target) or could_hear(npc, target)):

@@ -18,7 +18,7 @@ class Taunts(Measure):
         self.taunts = 0
 
     def reported(self, now: float, report: Json) -> None:
-        if report["type"] == "taunt":
+        if report["type"] == "taunt" and not self.bodies[report["target"]].is_under("calm"):
             self.taunts += 1
             self.taunted[report["target"]] = {**report, "time": now, "holds": False}
 
@@ -68,8 +68,12 @@ class TopThreat(Measure):
         if new.action == "fight" and self.bodies[npc].role == BOSS:
             self.tables[npc].setdefault(new.target, 0)
             self.turns += old.action == "fight" and event["reason"] != "taunted"
-        elif new.action in ("none", "return"):
+        elif new.action in ("none", "return") and event["reason"] != "incapacitated":
             self.tables.pop(npc, None)
+
+    def emitted(self, now: float, event: Json) -> None:
+        if event["type"] == "removed":
+            self.tables.pop(event["actor"], None)
 
     def _slighted(self, npc: str, target: str) -> str:
         """Someone in its view with a better claim than its target."""

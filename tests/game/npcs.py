@@ -10,6 +10,7 @@ from measure import CASUAL
 from stage import Stage
 from troupe import HEAVY_BLOWS, MENDS
 
+CORPSE_LASTS = 90
 WOUNDS_LAST = 90
 STAYS_AWAKE = 30
 
@@ -29,7 +30,7 @@ class Routine:
     altitude: float = 0
     day: tuple[Entry, ...] = ()
     behaviours: tuple[str, ...] = ()
-    corpse_lasts: float = 90
+    reborn_every: float = 0  # if it comes back by the clock, with all the others
 
 
 class Npc:
@@ -118,5 +119,6 @@ class Npc:
             self._live()
         elif self.name not in stage.bodies:
             self._be_born()
-        elif stage.now > stage.last_struck[self.name] + self.routine.corpse_lasts:
+        elif (stage.now % self.routine.reborn_every == 0 if self.routine.reborn_every
+              else stage.now > stage.last_struck[self.name] + CORPSE_LASTS):
             stage.remove(self.body)

@@ -13,17 +13,16 @@ from town import spot_near
 from troupe import ARCHER, BOSS, HEALER, RAIDED
 
 ROUND, PULL, LONGEST = 300, 25, 120  # when in a round they set out, and how long they keep at it
-MUSTER = CAMP - 75
+MUSTER = CAMP - 95
 SPELL_RANGE = 18
-TAUNT, TAUNT_COOLDOWN = 4, 10
+TAUNT, TAUNT_COOLDOWN, REFLEX = 4, 15, 1.5
 HEALS = 70
 
 
 def garrison(dice: Random) -> Iterator[tuple[str, Routine]]:
-    """The dead stay away for the rest of the raid."""
     posts = [(BOSS, CAMP), (HEALER, CAMP + 6), (ARCHER, CAMP + 3 + 6j), (ARCHER, CAMP + 3 - 6j),
              *(("spearman", CAMP + cmath.rect(6, 1.9 + number / 2)) for number in range(6))]
-    return ((role, Routine(spot_near(at, 0.5, dice), -1 + 0j, corpse_lasts=170)) for role, at in posts)
+    return ((role, Routine(spot_near(at, 0.5, dice), -1 + 0j, reborn_every=ROUND)) for role, at in posts)
 
 
 def _raid(player: Player, behind: float) -> Iterator[int]:
@@ -60,7 +59,8 @@ def _shoot(player: Player, other: Body) -> bool:
 
 def tank(player: Player) -> Script:
     """It shouts to keep the helpers on it, and taunts the boss whenever that turns away."""
-    stage, body, may_taunt_at = player.stage, player.body, 0.0
+    stage, body = player.stage, player.body
+    may_taunt_at = strayed_for = 0.0
     for tick in _raid(player, 0):
         if tick >= 0:
             boss = _quarry(player, BOSS)
@@ -69,7 +69,8 @@ def tank(player: Player) -> Script:
             for other in player.others(*RAIDED) if _every(4, tick) else ():
                 if _can_reach(player, other, 8):
                     stage.report("threat", body, target=other.id, amount=90)
-            if boss.target not in ("", body.id) and stage.now >= may_taunt_at and _can_reach(player, boss, 25):
+            strayed_for = strayed_for + TICK if boss.target not in ("", body.id) else 0
+            if strayed_for > REFLEX and stage.now >= may_taunt_at and _can_reach(player, boss, 25):
                 may_taunt_at = stage.now + TAUNT_COOLDOWN
                 stage.report("taunt", body, target=boss.id, duration=TAUNT)
         yield
@@ -114,12 +115,12 @@ def mage(player: Player) -> Script:
     stage, body = player.stage, player.body
     for tick in _raid(player, 5):
         if tick >= 0 and _shoot(player, boss := _quarry(player, BOSS)):
-            if _every(25, tick):
-                stage.report("threat", body, target=boss.id, amount=3000)
+            if _every(12, tick - 60):
+                stage.report("threat", body, target=boss.id, amount=player.dice.randint(200, 2500))
                 stage.afflict(body, boss, "run_speed", 5, -2)
-            elif _every(25, tick - 90):
-                stage.report("threat", body, target=boss.id, amount=-3000)
-            elif _every(25, tick - 150):
+            elif _every(24, tick - 20):
+                stage.report("threat", body, target=boss.id, amount=-2500)
+            elif _every(24, tick - 150):
                 for other in player.others("spearman")[:1]:
                     stage.afflict(body, other, "calm", 6, 100)
         yield

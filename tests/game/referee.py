@@ -42,6 +42,8 @@ class Referee:
                 self._decide(now, event, Decision(event["action"], event.get("target", "")))
             elif event["type"] == "path":
                 self._reroute(now, event)
+            elif event["type"] == "entered":  # it may decide something there before its next path
+                self._reroute(now, {**event, "points": [event["point"]]})
             for measure in self.measures:
                 measure.emitted(now, event)
         later = round(now + TICK, 1)

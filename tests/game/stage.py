@@ -29,7 +29,8 @@ class Stage:
         body.space = self.terrain.space(body.at)
         sort = {"kind": "player"} if body.role == "player" else {"template": body.role}
         self._entries.append({"id": body.id, **sort, "position": body.spot.position(), "health": body.health,
-                              "max_health": body.health, "asleep": body.asleep, "space": body.space, **fields})
+                              "max_health": body.health, "asleep": body.asleep, "space": body.space,
+                              **fields})
 
     def remove(self, body: Body) -> None:
         del self.bodies[body.id]
