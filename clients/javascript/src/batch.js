@@ -7,11 +7,13 @@
 /**
  * One item of an update. The sender takes out the fields that are refused, or marks it as a whole.
  * @typedef {object} Entry
- * @property {"spaces" | "templates" | "actors" | "remove" | "reports"} section
- * @property {string} id
+ * @property {"hour" | "spaces" | "behaviours" | "templates" | "actors" | "remove" | "remove_behaviours"
+ *     | "reports"} section
+ * @property {string} [id]
  * @property {Fields} fields
  * @property {boolean} [refused]
  * @property {string} [fault] The field for which it was refused.
+ * @property {Fields} [cut] The fields taken out for a fault in one of their items.
  */
 
 /**
@@ -69,11 +71,12 @@ export function encodeMoves(moves) {
 
 /** @param {Entry[]} entries */
 export function encodeUpdate(entries) {
-    /** @type {Record<string, unknown[]>} */
+    /** @type {Fields} */
     const update = {};
     for (const {section, id, fields} of entries) {
-        const item = section === "remove" ? id : section === "reports" ? fields : {...fields, id};
-        (update[section] ??= []).push(item);
+        const item = section.startsWith("remove") ? id : section === "reports" ? fields : {...fields, id};
+        if (section === "hour") update.hour = fields.hour;
+        else (update[section] ??= []).push(item);
     }
     return utf8.encode(JSON.stringify(update));
 }

@@ -8,6 +8,7 @@ import {Link} from "./link.js";
 import {Mirror} from "./mirror.js";
 import {Paths, restatePath} from "./paths.js";
 import {Questions} from "./questions.js";
+import {restateRoutine} from "./routines.js";
 import {Sender} from "./sender.js";
 
 /** @import {Reading} from "./clock.js" */
@@ -63,7 +64,7 @@ export class Client {
             (id) => this.#levels.isPending(id));
         this.#sender = new Sender(link("sender"), defer);
         this.#follower = new Follower(link("follower"), options, {
-            census: (actors, reading) => defer(() => this.#resynchronise(actors, reading)),
+            census: (actors, reading, wasLost) => defer(() => this.#resynchronise(actors, reading, wasLost)),
             event: (event) => {
                 const at = performance.now();
                 defer(() => {
@@ -102,6 +103,21 @@ export class Client {
     /** @type {Api["setTemplate"]} */
     setTemplate(id, fields) {
         this.#mirror.setTemplate(id, fields);
+    }
+
+    /** @type {Api["setBehaviour"]} */
+    setBehaviour(id, fields) {
+        this.#mirror.setBehaviour(id, fields);
+    }
+
+    /** @type {Api["removeBehaviour"]} */
+    removeBehaviour(id) {
+        this.#mirror.removeBehaviour(id);
+    }
+
+    /** @type {Api["setHour"]} */
+    setHour(hour) {
+        this.#mirror.day.set(hour);
     }
 
     /** @type {Api["move"]} */
@@ -172,6 +188,29 @@ export class Client {
         this.#mirror.report({type: "crime", actor, crime, target, value});
     }
 
+    /**
+     * @param {string} target @param {string} field @param {number} duration @param {number} [amount]
+     * @param {string} [actor]
+     */
+    effect(target, field, duration, amount, actor) {
+        this.#mirror.report({type: "effect", target, field, duration, amount, actor});
+    }
+
+    /** @type {Api["threat"]} */
+    threat(actor, target, amount) {
+        this.#mirror.report({type: "threat", actor, target, amount});
+    }
+
+    /** @type {Api["taunt"]} */
+    taunt(actor, target, duration) {
+        this.#mirror.report({type: "taunt", actor, target, duration});
+    }
+
+    /** @type {Api["heal"]} */
+    heal(actor, target, amount) {
+        this.#mirror.report({type: "heal", actor, target, amount});
+    }
+
     flush() {
         if (this.#isFlushing) return;
         this.#isFlushing = true;
@@ -230,7 +269,8 @@ export class Client {
             this.#paths.last.delete(event.actor);
         }
         if (event.type === "authority") this.#noteHandover(event);
-        if (event.type === "woke") this.#mirror.noteWaking(event.actor);
+        if (event.type === "woke" && event.reason !== "routine") this.#mirror.noteWaking(event.actor);
+        if (event.type === "activity") this.#mirror.noteRoutine(event.actor);
         this.#handlers.call(event);
         if (event.type === "removed") this.#announceRebirth(event);
     }
@@ -263,8 +303,8 @@ export class Client {
         this.#handlers.call({type: "status", connected, detail});
     }
 
-    /** @param {Fields[]} census @param {Reading} reading */
-    #resynchronise(census, reading) {
+    /** @param {Fields[]} census @param {Reading} reading @param {boolean} wasLost */
+    #resynchronise(census, reading, wasLost) {
         const isFirst = !this.#hasJoined;
         this.#hasJoined = true;
         /** @type {Map<string, Fields>} */
@@ -278,17 +318,20 @@ export class Client {
             this.#mirror.noteHolder(actor.id, actor.authority);
             actors.set(actor.id, actor);
         }
+        if (wasLost) this.#mirror.day.restore(reading.world.settings.day_length);
         this.#levels.restoreAll();
         this.#mirror.resendAll(new Set(census.filter(({state}) => state.path).map(({id}) => id)));
         this.#restatePaths(census, reading);
         for (const [actor, {kind, space, authority, state}] of actors) {
             if (kind === "player" || (this.#authority && authority !== this.#authority)) continue;
-            const {action, target, weight, reason, point, woken} = state;
+            const {action, target, weight, reason, point, behaviour, range, woken, routine} = state;
             const common = {actor, space, authority: authority || undefined};
             if (woken) this.#receive({type: "woke", ...common, resync: true});
-            if (isFirst && action === "none") continue;
-            this.#handlers.call({type: "action", ...common, action, target, weight, reason, point,
-                resync: true});
+            if (!isFirst || action !== "none") {
+                this.#handlers.call({type: "action", ...common, action, target, weight, reason, point,
+                    behaviour, range, resync: true});
+            }
+            for (const event of restateRoutine(common, routine)) this.#receive(event);
         }
     }
 

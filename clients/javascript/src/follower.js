@@ -9,7 +9,8 @@ import {Refusal} from "./link.js";
 
 /**
  * @typedef {object} Audience
- * @property {(actors: Fields[], reading: Reading) => void} census The point from which events follow.
+ * @property {(actors: Fields[], reading: Reading, wasLost: boolean) => void} census The point from which
+ *     events follow.
  * @property {(event: any) => void} event
  * @property {() => boolean} isFull
  */
@@ -21,6 +22,7 @@ export class Follower {
     /** @type {Record<string, string>} */ #filter;
     #audience;
     #hasWorld = false;
+    #wasLost = false; // the world was found to be gone since the last census
     #cursor = "";
 
     /** @param {Link} link @param {import("./index.js").Options} options @param {Audience} audience */
@@ -43,7 +45,10 @@ export class Follower {
                 const code = error instanceof Refusal && error.code;
                 const isGap = code === "cursor_expired" || (code === "world_not_found" && this.#hasWorld);
                 if (code === "cursor_expired") this.#cursor = "";
-                if (code === "world_not_found") this.#hasWorld = false;
+                if (code === "world_not_found") {
+                    this.#wasLost ||= this.#hasWorld;
+                    this.#hasWorld = false;
+                }
                 await (isGap ? this.link.backOff() : this.link.fail(error));
             }
         }
@@ -57,7 +62,13 @@ export class Follower {
         });
         this.#cursor = world.actor_count === 0 ? world.cursor : "";
         this.#hasWorld = true;
-        if (this.#cursor) this.#audience.census([], {world, asked, answered: performance.now()});
+        if (this.#cursor) this.#postCensus([], {world, asked, answered: performance.now()});
+    }
+
+    /** @param {Fields[]} actors @param {Reading} reading */
+    #postCensus(actors, reading) {
+        this.#audience.census(actors, reading, this.#wasLost);
+        this.#wasLost = false;
     }
 
     async #takeCensus() {
@@ -67,7 +78,7 @@ export class Follower {
             pages.push(await this.link.call("GET", "/actors", {query: {...query, page}}));
         const asked = performance.now();
         const reading = {world: await this.link.call("GET", ""), asked, answered: performance.now()};
-        this.#audience.census(pages.flatMap((page) => [...page.actors]), reading);
+        this.#postCensus(pages.flatMap((page) => [...page.actors]), reading);
         this.#cursor = pages[0].cursor;
     }
 

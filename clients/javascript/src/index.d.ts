@@ -29,6 +29,48 @@ type Flag = "enforces_warrants" | "guard" | "dead" | "suspended" | "incapacitate
     | "werewolf" | "known_werewolf" | "flying" | "swimming" | "weapon_drawn" | "spell_readied" | "ranged"
     | "resisting_arrest" | "death_warrant" | "chargen" | "asleep";
 
+/** Ranges are in game units, and times in seconds. */
+export interface Ability {
+    id: string;
+    /** Default: enemy */
+    on?: "enemy" | "ally" | "self";
+    /** Required unless it is on `self`. */
+    range?: number;
+    min_range?: number;
+    /** The health ratio of the one it is used on must be under this. */
+    below?: number;
+    cooldown?: number;
+    duration?: number;
+}
+
+export interface RoutineEntry {
+    /** The hour at which it begins. */
+    from: number;
+    activity: string;
+    /** Default: its home */
+    at?: Vector;
+    patrol?: readonly Vector[];
+    space?: string;
+    wander?: number;
+    asleep?: boolean;
+}
+
+export type Condition = readonly [
+    subject: "distance" | "hour" | `self.${string}` | `other.${string}`,
+    comparison: "==" | "!=" | "<" | "<=" | ">" | ">=",
+    constant: number | string | boolean,
+];
+
+export interface BehaviourFields {
+    /** Default: 100 */
+    weight?: number;
+    /** Default: 5 */
+    duration?: number;
+    cooldown?: number;
+    /** All must hold. Replaced whole. */
+    when?: readonly Condition[];
+}
+
 /** By the daemon's names. */
 export interface ActorFields extends Partial<Record<Stat, number> & Record<Flag, boolean>> {
     kind?: "npc" | "creature" | "player";
@@ -44,6 +86,11 @@ export interface ActorFields extends Partial<Record<Stat, number> & Record<Flag,
     faction?: string;
     authority?: string;
     dispositions?: Record<string, number>;
+    abilities?: readonly Ability[];
+    routine?: readonly RoutineEntry[];
+    behaviours?: readonly string[];
+    /** Merged by key. */
+    vars?: Record<string, number>;
 }
 
 export type TemplateFields =
@@ -102,7 +149,7 @@ export interface Answer {
 
 /** A later daemon may add to these. */
 export type Action = "none" | "look_at" | "greet" | "fight" | "flee" | "search" | "uphold_law" | "return"
-    | "investigate" | "report";
+    | "investigate" | "report" | "custom";
 
 /** An event made by a resynchronisation has no `seq`. */
 export interface EventBase<Type extends string> {
@@ -119,17 +166,23 @@ export interface Events {
     /** An NPC's decision. With `resync`, it is where the NPC stands after events were missed. */
     action: EventBase<"action"> & {
         action: Action, target?: string, weight: number, reason?: string, point?: Point, resync?: true,
+        /** Of the action `custom`. */
+        behaviour?: string,
+        /** To keep within, in a `fight` by an NPC with abilities. */
+        range?: number,
     };
-    /** An NPC strikes. The game decides whether it lands, and reports that with `hit`. */
-    attack: EventBase<"attack"> & {target: string, style: "melee" | "missile", delay: number};
+    /** An NPC strikes, or uses an `ability`, perhaps on a friend. The game decides what comes of it. */
+    attack: EventBase<"attack"> & {target: string, style: "melee" | "missile", delay: number, ability?: string};
     awareness: EventBase<"awareness"> & {noticed: string[], lost: string[]};
     storm: EventBase<"storm"> & {shielding: boolean, animation: string, playback: "loop" | "play_to_end"};
     /** If the game still has the actor, the client creates it afresh. */
     removed: EventBase<"removed"> & {reason: "deleted" | "expired"};
-    authority: EventBase<"authority"> & {previous?: string, action: Action, target?: string};
+    authority: EventBase<"authority"> & {
+        previous?: string, action: Action, target?: string, behaviour?: string, range?: number,
+    };
     /** Answer with `sight`. */
     sight_query: EventBase<"sight_query"> & {targets: string[]};
-    /** The client has cleared the actor's `asleep`. With `resync`, the event was missed. */
+    /** The client has cleared `asleep`, unless the reason is `routine`. With `resync`, it was missed. */
     woke: EventBase<"woke"> & {reason?: string, resync?: true};
     found_body: EventBase<"found_body"> & {target: string};
     /** A guard has learnt of a crime by `target`. It is for the game to add `bounty` to the culprit's. */
@@ -140,10 +193,20 @@ export interface Events {
     reset: EventBase<"reset"> & {reason: string, target?: string};
     /** From `time`, an NPC goes along `points`; or stands at the only one. With `resync`, it is restated. */
     path: EventBase<"path"> & {time: number, points: Point[], speed: number, facing?: Point, resync?: true};
-    /** An NPC that npcd moves has reached `target`, whom it is to arrest. */
+    /** An NPC that npcd moves has reached `target`, whom it is to arrest, or the place of its activity. */
     arrived: EventBase<"arrived"> & {target?: string};
     /** An NPC has taken a link from the space `previous`, and is at `point` in `space`. */
     entered: EventBase<"entered"> & {previous: string, point: Point};
+    /** An effect on `actor` is over. */
+    effect_ended: EventBase<"effect_ended"> & {field: string, amount?: number, source?: string};
+    /** An NPC's routine sends it to `point`, in any `to_space`. With `resync`, it is restated. */
+    activity: EventBase<"activity"> & {
+        activity: string, point: Point, to_space?: string, resumed?: true, resync?: true,
+    };
+    /** An NPC that the game moves has a new point to patrol or wander to. */
+    waypoint: EventBase<"waypoint"> & {point: Point};
+    /** An NPC sleeps by its routine. With `resync`, it is restated. */
+    fell_asleep: EventBase<"fell_asleep"> & {resync?: true};
     /** A level has been baked. */
     level: {type: "level", id: string, triangles: number, polygons: number, bounds: {min: Point, max: Point}};
     /** The daemon has come or gone, and if gone, why. */
@@ -167,6 +230,12 @@ export class Client {
     setActor(id: string, fields: ActorFields): void;
     /** Creates a template, or changes the fields given. Only the world's owner may. */
     setTemplate(id: string, fields: TemplateFields): void;
+    /** Creates a behaviour, or changes the fields given. Only the world's owner may. */
+    setBehaviour(id: string, fields: BehaviourFields): void;
+    /** Removes a behaviour, and takes it out of every list that names it. Only the world's owner may. */
+    removeBehaviour(id: string): void;
+    /** Sets the clock that routines go by, from 0 to 24. Only the world's owner may. */
+    setHour(hour: number): void;
     /**
      * Does nothing for an id that `setActor` has not been given. Moves travel as 32-bit floats. For an NPC
      * that npcd moves, each call is a knock-back or a teleport.
@@ -196,6 +265,17 @@ export class Client {
     noise(position: Vector, range: number, actor?: string, space?: string): void;
     /** Reports a crime, by its key in the setting `crimes`. `value` is that of what a `theft` took. */
     crime(actor: string, crime: string, target?: string, value?: number): void;
+    /** For so many seconds, adds `amount` to a number. `actor` is the source. */
+    effect(target: string, field: Exclude<Stat, "ttl">, duration: number, amount: number,
+        actor?: string): void;
+    /** For so many seconds, sets a flag. */
+    effect(target: string, field: Flag, duration: number, amount?: undefined, actor?: string): void;
+    /** Adds to the threat that `target` holds for `actor`, or with a negative amount takes from it. */
+    threat(actor: string, target: string, amount: number): void;
+    /** Makes `target` fight `actor` for so many seconds. */
+    taunt(actor: string, target: string, duration: number): void;
+    /** Draws the threat of those who fight `target`. Its `health` is the game's to set. */
+    heal(actor: string, target: string, amount: number): void;
     /** Once a frame: calls the handlers, then sends what has changed unless a batch is under way. */
     flush(): void;
     /** Removes this client's actors, trying for so many seconds (default 1). Never rejects. */

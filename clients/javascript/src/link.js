@@ -14,6 +14,7 @@
 const TIMEOUT_MS = 10_000;
 const FIRST_DELAY_MS = 100;
 const LONGEST_DELAY_MS = 3000;
+const FOR_THE_OWNER = ["/templates", "/behaviours", "/remove_behaviours", "/hour"];
 
 /** A reply that is no success. One from a proxy may be no problem document. */
 export class Refusal extends Error {
@@ -104,7 +105,7 @@ export class Link {
                 return reply;
             } catch (error) {
                 const refusal = error instanceof Refusal ? error : undefined;
-                const isForOwner = refusal?.pointer === "/templates";
+                const isForOwner = FOR_THE_OWNER.includes(refusal?.pointer ?? "");
                 if (refusal?.code === "world_not_found") {
                     await this.backOff(); // the follower is making it again
                 } else if (refusal && (final.includes(refusal.status) || isForOwner)) {

@@ -1,7 +1,11 @@
 // All that the game has said, and which of it the daemon has yet to hear.
 
-import {emptyBatch, utf8} from "./batch.js";
+import {emptyBatch} from "./batch.js";
+import {Behaviours} from "./behaviours.js";
+import {Day} from "./day.js";
+import {dropRemovedExtras, withinLimit} from "./reports.js";
 import {lacksIds, merge, takeRemovals} from "./spaces.js";
+import {overlay, Subject} from "./subject.js";
 import {isSame, toJson, toVector} from "./values.js";
 
 /** @import {Batch, Entry, Move} from "./batch.js" */
@@ -11,42 +15,11 @@ import {isSame, toJson, toVector} from "./values.js";
 
 const MAX_REPORTS = 20_000;
 const MAX_REPORT_AGE_MS = 30_000;
-const MAX_DISTURBANCES = 1000; // noises and crimes in one update
 const SWEEP_INTERVAL_MS = 100;
 const TEMPLATE_WAIT_MS = 1000;
 
 // Said again, these would put a walker back where it was, or create it there.
 const PLACING = ["kind", "position", "facing", "space", "home"];
-
-/**
- * An actor, a template or a space. Changes join `fields` once accepted, so a bad value never replaces a good
- * one.
- */
-class Subject {
-    /** @type {Fields | undefined} */ fields;
-    /** @type {Fields} */ changes = {};
-    /** @type {Triple | undefined} */ position;
-    /** @type {Triple | undefined} */ facing;
-    /** @type {number | undefined} */ written;
-    /** @type {string | undefined} That it was created with, if that is known. */ kind;
-    retryAt = 0; // until when it waits for its template
-    whole = true; // the daemon must hear all of it
-    own = false; // the game has given all that creates it, so it lives and ends with the game
-    foreign = false; // another client has authority over it
-    removed = false;
-
-    /** @param {string} id */
-    constructor(id) {
-        if (typeof id !== "string") throw new TypeError(`an id must be a string, not ${typeof id}`);
-        this.id = id;
-        this.name = utf8.encode(id);
-    }
-
-    /** @param {string} name */
-    latest(name) {
-        return this.changes[name] ?? this.fields?.[name];
-    }
-}
 
 export class Mirror {
     /** @type {Map<string, Subject>} */ actors = new Map();
@@ -60,6 +33,7 @@ export class Mirror {
     /** @type {string[]} */ #removed = [];
     /** @type {{said: number, fields: Fields, named: (Subject | undefined)[]}[]} */ #reports = [];
     /** @type {{entry: Entry, subject: Subject, wasWhole: boolean}[]} */ #inFlight = [];
+    #behaviours = new Behaviours();
     #reportsSaid = 0;
     #nextSweep = 0;
     #hasWalkers = false; // until it has, a move need not ask who moves the actor
@@ -75,6 +49,7 @@ export class Mirror {
      * @param {(id: unknown) => boolean} isLevelPending
      */
     constructor(defaults, complain, paths, isLevelPending) {
+        this.day = new Day(complain);
         this.#defaults = defaults;
         this.#complain = complain;
         this.#paths = paths;
@@ -83,7 +58,8 @@ export class Mirror {
 
     get hasChanges() {
         return this.#changed.size + this.#moved.size + this.#changedSpaces.size + this.#removed.length
-            + this.#changedTemplates.size + this.#reports.length > 0;
+            + this.#changedTemplates.size + this.#reports.length > 0
+            || this.#behaviours.hasChanges || this.day.isDue;
     }
 
     /** Whether any space's level is on its way. */
@@ -108,7 +84,7 @@ export class Mirror {
     setActor(id, {position, facing, ...fields}) {
         const actor = this.actors.get(id) ?? new Subject(id);
         this.actors.set(id, actor);
-        Object.assign(actor.changes, this.#copy(id, fields));
+        actor.changes = overlay(actor.changes, this.#copy(id, fields));
         this.move(id, position, facing);
         if (!actor.own) this.#claim(actor);
         if (actor.foreign && ("kind" in fields || "authority" in fields)) {
@@ -168,14 +144,25 @@ export class Mirror {
     setTemplate(id, fields) {
         const template = this.#templates.get(id) ?? new Subject(id);
         this.#templates.set(id, template);
-        Object.assign(template.changes, this.#copy(id, fields));
+        template.changes = overlay(template.changes, this.#copy(id, fields));
         this.#changedTemplates.add(template);
+    }
+
+    /** @param {string} id @param {Fields} fields */
+    setBehaviour(id, fields) {
+        const changes = this.#copyAll(id, fields);
+        if (changes) this.#behaviours.set(id, changes);
+    }
+
+    /** @param {string} id */
+    removeBehaviour(id) {
+        this.#behaviours.remove(id, [...this.#templates.values(), ...this.actors.values()]);
     }
 
     /** @param {Fields} given */
     report(given) {
-        const fields = this.#copy(given.actor, given);
-        if (Object.keys(fields).length < Object.values(given).filter(isGiven).length) return;
+        const fields = this.#copyAll(given.actor, given);
+        if (!fields) return;
         const named = [this.actors.get(given.actor), this.actors.get(given.target)];
         this.#reports.push({said: performance.now(), fields, named});
         this.#reportsSaid++;
@@ -201,6 +188,7 @@ export class Mirror {
         this.#changed = new Set(this.actors.values());
         this.#changedSpaces = new Set(this.#spaces.values());
         this.#changedTemplates = new Set(this.#templates.values());
+        this.#behaviours.resendAll();
         for (const subject of [...this.#changedSpaces, ...this.#changedTemplates]) subject.whole = true;
         for (const actor of this.#changed) {
             if (!walkers.has(actor.id) || actor.whole) {
@@ -208,7 +196,7 @@ export class Mirror {
                 actor.whole = true;
             } else if (!actor.foreign) {
                 const kept = Object.entries(actor.fields ?? {}).filter(([name]) => !PLACING.includes(name));
-                actor.changes = {...Object.fromEntries(kept), ...actor.changes};
+                actor.changes = overlay(Object.fromEntries(kept), actor.changes);
             }
         }
     }
@@ -227,6 +215,12 @@ export class Mirror {
         if (this.actors.get(id)?.foreign === false) this.setActor(id, {asleep: false});
     }
 
+    /** Or a resend from another space would move the home that its routine goes by. @param {string} id */
+    noteRoutine(id) {
+        const actor = this.actors.get(id);
+        if (actor) actor.keepsHome = true;
+    }
+
     /**
      * The next batch, which must be settled before another is taken.
      * @returns {Batch | undefined}
@@ -234,23 +228,29 @@ export class Mirror {
     take() {
         const now = performance.now();
         this.#keepAlive(now);
+        for (const [subject, section] of this.#behaviours.retryLists(now))
+            (section === "actors" ? this.#changed : this.#changedTemplates).add(subject);
         if (!this.hasChanges) return undefined;
         const unready = new Set([...this.#changedSpaces].filter((space) => this.#awaitsLevel(space)));
         const ready = [...this.#changedSpaces].filter((space) => !unready.has(space));
         const cleared = ready.flatMap(takeRemovalsOf);
         const spaces = ready.map((space) => this.#takeEntry("spaces", space, {}));
+        const behaviours = this.#behaviours.takeChanged()
+            .map((each) => this.#takeEntry("behaviours", each, {}));
         const templates = [...this.#changedTemplates].map((each) => this.#takeEntry("templates", each, {}));
         const waiting = new Set([...this.#changed]
             .filter((actor) => actor.retryAt > now || this.#awaitsGround(actor, unready)));
         const actors = [...this.#changed].filter((actor) => !actor.foreign && !waiting.has(actor))
             .map((actor) => this.#takeActor(actor, now));
-        /** @type {Entry[]} */
+        /** @type {(Entry & {id: string})[]} */
         const removals = this.#removed.splice(0).map((id) => ({section: "remove", id, fields: {}}));
         // An update removes after it creates, so an id that is used again must be removed by an earlier one.
-        const early = [...cleared, ...removals.filter(({id}) => this.actors.has(id))];
+        const early = [...cleared, ...removals.filter(({id}) => this.actors.has(id)),
+            ...this.#behaviours.takeRemovals()];
         const late = removals.filter(({id}) => !this.actors.has(id));
         const [reports, ...overflow] = withinLimit(this.#takeReports(now));
-        const updates = [early, [...spaces, ...templates, ...actors, ...late, ...reports], ...overflow];
+        const changes = [...this.day.take(), ...spaces, ...behaviours, ...templates, ...actors];
+        const updates = [early, [...changes, ...late, ...reports], ...overflow];
         const moves = this.#takeMoves(now);
         for (const set of [this.#moved, this.#changedTemplates]) set.clear();
         [this.#changed, this.#changedSpaces] = [waiting, unready];
@@ -259,6 +259,8 @@ export class Mirror {
 
     /** @param {Batch} batch */
     settle(batch) {
+        this.day.settle();
+        this.#behaviours.settle(this.#inFlight);
         for (const {entry, subject, wasWhole} of this.#inFlight.splice(0)) {
             if (!entry.refused) {
                 const fields = merged(entry.section, wasWhole ? {} : subject.fields, entry.fields);
@@ -366,7 +368,7 @@ export class Mirror {
 
     /** @param {Entry} entry @param {Subject} actor */
     #awaitTemplate(entry, actor) {
-        actor.changes = {...entry.fields, ...actor.changes};
+        actor.changes = overlay(entry.fields, actor.changes);
         actor.whole = true;
         actor.retryAt = performance.now() + TEMPLATE_WAIT_MS;
         this.#changed.add(actor);
@@ -391,6 +393,12 @@ export class Mirror {
             }
         }
         return copy;
+    }
+
+    /** Undefined if any is bad. @param {string} id @param {Fields} given */
+    #copyAll(id, given) {
+        const copy = this.#copy(id, given);
+        return Object.keys(copy).length < Object.values(given).filter(isGiven).length ? undefined : copy;
     }
 
     /** @param {Subject} actor */
@@ -426,8 +434,10 @@ export class Mirror {
     /** @param {Subject} actor @param {number} now */
     #takeActor(actor, now) {
         const {fields, changes, position, facing} = actor;
+        if (changes.routine?.length === 0) actor.keepsHome = false;
         // The daemon moves its home to where it arrives.
-        if (fields && changes.space && changes.space !== (fields.space ?? "main")) delete fields.home;
+        if (fields && changes.space && changes.space !== (fields.space ?? "main") && !actor.keepsHome)
+            delete fields.home;
         if (this.#moved.delete(actor) || actor.whole) Object.assign(changes, {position, facing});
         actor.written = now;
         const entry = this.#takeEntry("actors", actor, actor.own ? this.#defaults : {});
@@ -476,7 +486,7 @@ export class Mirror {
 
 /** @param {Entry["section"]} section @param {Fields | undefined} fields @param {Fields} changes */
 function merged(section, fields, changes) {
-    return section === "spaces" ? merge(fields ?? {}, changes) : {...fields, ...changes};
+    return section === "spaces" ? merge(fields ?? {}, changes) : overlay(fields, changes);
 }
 
 /** @param {Subject} space @returns {Entry[]} */
@@ -486,34 +496,6 @@ function takeRemovalsOf(space) {
     space.fields = merge(space.fields ?? {}, removals);
     takeRemovals(space.fields);
     return [{section: "spaces", id: space.id, fields: removals}];
-}
-
-/**
- * A noise outlasts its maker, and a crime its victim.
- * @param {{fields: Fields, named: (Subject | undefined)[]}} report
- */
-function dropRemovedExtras({fields, named}) {
-    const [actor, target] = named;
-    if (fields.type === "noise" && actor?.removed) {
-        fields.space ??= actor.changes.space ?? actor.fields?.space;
-        named[0] = fields.actor = undefined;
-    }
-    if (fields.type === "crime" && target?.removed) named[1] = fields.target = undefined;
-}
-
-/** Divides them, in order, among as many updates as their noises and crimes need. @param {Entry[]} reports */
-function withinLimit(reports) {
-    /** @type {Entry[][]} */
-    const updates = [[]];
-    let count = 0;
-    for (const report of reports) {
-        if (["noise", "crime"].includes(report.fields.type) && ++count > MAX_DISTURBANCES) {
-            updates.push([]);
-            count = 1;
-        }
-        updates[updates.length - 1].push(report);
-    }
-    return updates;
 }
 
 /** @param {unknown} value */

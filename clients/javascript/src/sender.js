@@ -13,6 +13,7 @@ const BAD_BODY = [400, 413, 422];
 
 // An actor without one of these would be another actor, or elsewhere.
 const ESSENTIAL = ["id", "kind", "template", "position", "space"];
+const ALL_OR_NOTHING = ["reports", "behaviours"];
 
 // Node 18 has no global crypto, and a game may have seeded Math.random: hence the clock as well.
 const RUN = [Date.now(), performance.now(), Math.random(), Math.random()]
@@ -54,7 +55,7 @@ export class Sender {
             const entry = located ?? entries[0];
             this.link.listener.complain(refusal.code, refusal.message, entry.id);
             const isOptional = Object.hasOwn(entry.fields, name) && !ESSENTIAL.includes(name);
-            if (entry.section === "reports" || !isOptional) {
+            if (ALL_OR_NOTHING.includes(entry.section) || !isOptional) {
                 entry.refused = true;
                 entry.fault = name;
                 entries = entries.filter((other) => !other.refused);
@@ -64,8 +65,9 @@ export class Sender {
                 entry.fields[name].splice(item, 1);
                 continue;
             }
+            if (item >= 0) (entry.cut ??= {})[name] = entry.fields[name];
             // A misspelt name is likely to be in every entry, and would take a round trip for each.
-            for (const other of refusal.code === "unknown_field" ? entries : [entry])
+            for (const other of refusal.code === "unknown_field" && Number.isNaN(item) ? entries : [entry])
                 if (other.section === entry.section) delete other.fields[name];
         }
     }

@@ -20,7 +20,7 @@ export function toVector(value) {
 /** @param {Triple} a @param {Triple | undefined} b */
 export const isSame = (a, b) => b !== undefined && a[0] === b[0] && a[1] === b[1] && a[2] === b[2];
 
-const VECTORS = new Set(["position", "home", "wind", "min", "max", "from", "to"]);
+const VECTORS = new Set(["position", "home", "wind", "min", "max", "from", "to", "at"]);
 
 /**
  * A deep copy of a field. Throws for what JSON can't hold, NaN included, which it would turn into null.
@@ -31,6 +31,7 @@ export function toJson(name, value) {
     if (typeof value === "string" || typeof value === "boolean" || inRange(value)) return value;
     const text = JSON.stringify({[name]: value}, (key, item) => {
         if (typeof item === "number" && !Number.isFinite(item)) throw new RangeError("not finite");
+        if (key === "patrol" && Array.isArray(item)) return item.map((point) => toVector(point) ?? point);
         return (VECTORS.has(key) && item && toVector(item)) || item;
     });
     return JSON.parse(text)[name];

@@ -2,9 +2,10 @@
 --
 -- The daemon applies templates, actors, moves, removals and reports in that order, whatever order the game
 -- had. So a removal waits for the reports before it, a new actor for the removal of its namesake, and a
--- report for the actors that it names.
+-- report for the actors that it names. It removes behaviours after all those changes, so while any is to be
+-- removed, they wait for the next batch.
 
-local options, mirror, reports = ...
+local options, json, mirror, reports, behaviours, day = ...
 
 local batches = {}
 
@@ -12,7 +13,8 @@ local batches = {}
 -- the daemon's 4 MiB.
 local FULL_BYTES = 2 ^ 20
 local MOST_REPORTS = 10000
-local MOST_DISTURBANCES = 1000 -- noises and crimes
+local MOST_OF_GROUP = 1000 -- noises and crimes together, and heals
+local GROUPS = {noise = "disturbances", crime = "disturbances", heal = "heals"}
 local TEMPLATE_WAIT_US = 1e6
 
 -- How many entries a batch may have. Halving it finds a bad entry that the daemon did not point to.
@@ -48,8 +50,16 @@ end
 
 local function text_of(entry)
     local record = entry.record
-    local parts = {'"id":' .. record.quoted}
-    for name, value in pairs(entry.values) do parts[#parts + 1] = '"' .. name .. '":' .. value end
+    local parts, vars = {'"id":' .. record.quoted}, {}
+    for name, value in pairs(entry.values) do
+        local key = name:match("^vars%.(.*)")
+        if key then
+            vars[#vars + 1] = json.encode(key) .. ":" .. value
+        else
+            parts[#parts + 1] = '"' .. name .. '":' .. value
+        end
+    end
+    if vars[1] then parts[#parts + 1] = '"vars":{' .. table.concat(vars, ",") .. "}" end
     if record.x then
         parts[#parts + 1] = ('"position":[%s],"facing":[%s]'):format(position_of(record), facing_of(record))
     end
@@ -71,19 +81,34 @@ local function take_record(batch, record, names)
     if inherited and inherited ~= record.kind then
         record.fields.kind, entry.values.kind = record.kind, record.kind
     end
-    add(batch, record.x and "actors" or record.is_template and "templates" or "spaces", entry, text_of(entry))
+    add(batch, record.section, entry, text_of(entry))
     record.retry_at = nil
     record.sent, record.written_at, mirror.changed[record] = true, batch.time, nil
 end
 
 local function take_records(batch)
-    for record, names in pairs(mirror.changed) do
-        if record.is_template and has_room(batch) then take_record(batch, record, names) end
+    for _, section in ipairs({"behaviours", "templates"}) do
+        for record, names in pairs(mirror.changed) do
+            if record.section == section and has_room(batch) then take_record(batch, record, names) end
+        end
     end
     for record, names in pairs(mirror.changed) do
         if not has_room(batch) then return end
         local is_early = record.x and (mirror.removed[record.id] or (record.retry_at or 0) > batch.time)
         if not is_early then take_record(batch, record, names) end
+    end
+end
+
+local function take_hour(batch)
+    if day.wanted then add(batch, "hour", {hour = day.wanted}, json.encode(day.wanted)) end
+    day.wanted = nil
+end
+
+local function take_removed_behaviours(batch)
+    for id in pairs(behaviours.removed) do
+        if not has_room(batch) then return end
+        add(batch, "remove_behaviours", {id = id}, json.encode(id))
+        behaviours.removed[id] = nil
     end
 end
 
@@ -100,14 +125,15 @@ local function is_awaited(id, report_number)
 end
 
 local function take_reports(batch)
-    local disturbances = 0
+    local counts = {disturbances = 0, heals = 0}
     for number = reports.first, math.min(reports.last, reports.first + MOST_REPORTS - 1) do
         local report = reports.queue[number]
         if not has_room(batch) or is_awaited(report.id, number) or is_awaited(report.target, number) then
             return
         end
-        if report.type == "noise" or report.type == "crime" then disturbances = disturbances + 1 end
-        if disturbances > MOST_DISTURBANCES then return end
+        local group = GROUPS[report.type]
+        if counts[group] == MOST_OF_GROUP then return end
+        if group then counts[group] = counts[group] + 1 end
         if not report.is_refused then add(batch, "reports", report, report.text) end
         batch.last_report = number
     end
@@ -138,9 +164,13 @@ local function take_moves(batch)
     end
 end
 
-local BODY = '{"spaces":[%s],"templates":[%s],"actors":[%s],'
-    .. '"moves":{"ids":[%s],"positions":[%s],"facings":[%s]},"remove":[%s],"reports":[%s],"key":"%s-%d"}'
-local LISTS = {"spaces", "templates", "actors", "moves", "positions", "facings", "remove", "reports"}
+local BODY = '{"hour":%s,"spaces":[%s],"behaviours":[%s],"templates":[%s],"actors":[%s],'
+    .. '"moves":{"ids":[%s],"positions":[%s],"facings":[%s]},"remove":[%s],"remove_behaviours":[%s],'
+    .. '"reports":[%s],"key":"%s-%d"}'
+local LISTS = {
+    "hour", "spaces", "behaviours", "templates", "actors", "moves", "positions", "facings", "remove",
+    "remove_behaviours", "reports",
+}
 local serial = 0
 
 -- Each body has a key of its own.
@@ -148,6 +178,7 @@ local function seal(batch)
     serial = serial + 1
     local values = {}
     for index, name in ipairs(LISTS) do values[index] = table.concat(batch.texts[name], ",") end
+    values[1] = batch.texts.hour[1] or "null"
     values[#LISTS + 1], values[#LISTS + 2] = options.run, serial
     batch.body = BODY:format(unpack(values))
     return batch
@@ -167,7 +198,9 @@ function batches.take()
 
     local batch = {time = core.get_us_time(), count = 0, bytes = 0, last_report = 0, texts = {}}
     for _, name in ipairs(LISTS) do batch[name], batch.texts[name] = {}, {} end
-    take_records(batch)
+    take_hour(batch)
+    behaviours.retry_lists(batch.time)
+    if next(behaviours.removed) then take_removed_behaviours(batch) else take_records(batch) end
     take_removals(batch)
     take_reports(batch)
     mark_standing(batch.time)
@@ -180,22 +213,25 @@ function batches.take()
 end
 
 local function each_record(batch, visit)
-    for _, entry in ipairs(batch.spaces) do visit(entry.record, entry) end
-    for _, entry in ipairs(batch.templates) do visit(entry.record, entry) end
-    for _, entry in ipairs(batch.actors) do visit(entry.record, entry) end
+    for _, section in ipairs({"spaces", "behaviours", "templates", "actors"}) do
+        for _, entry in ipairs(batch[section]) do visit(entry.record, entry) end
+    end
 end
 
 function batches.accept(batch)
     each_record(batch, function(record, entry)
         for name, value in pairs(entry.values) do record.accepted[name] = value end
         local template = entry.values.template
-        if record.is_template then known_templates[record.quoted] = record end
+        behaviours.accept(entry)
+        if record.section == "templates" then known_templates[record.quoted] = record end
         if template and template ~= '""' and not known_templates[template] then
             known_templates[template] = true
         end
         if record.x and not record.kind then record.kind = entry.values.kind or kind_from(template) end
     end)
     for _, actor in ipairs(batch.remove) do mirror.removed[actor.id] = nil end
+    for _, entry in ipairs(batch.remove_behaviours) do behaviours.accept_removal(entry.id) end
+    if batch.hour[1] then day.accept(batch.hour[1].hour) end
     reports.drop_through(batch.last_report)
     room = room * 2
     total_batches, total_moves = total_batches + 1, total_moves + #batch.moves
@@ -209,6 +245,8 @@ function batches.put_back(batch)
         for name in pairs(entry.values) do mirror.mark_changed(record, name) end
     end)
     for _, actor in ipairs(batch.moves) do mirror.mark_moved(actor) end
+    for _, entry in ipairs(batch.remove_behaviours) do behaviours.removed[entry.id] = true end
+    if batch.hour[1] then day.wanted = day.wanted or batch.hour[1].hour end
 end
 
 -- Takes a field back to what the daemon last accepted, unless the game has set it again since.
@@ -222,6 +260,10 @@ local function drop(section, entry, field)
         entry.is_refused = true
     elseif section == "remove" then
         mirror.removed[entry.id] = nil
+    elseif section == "remove_behaviours" then
+        behaviours.removed[entry.id] = nil
+    elseif section == "hour" then
+        if day.wanted == entry.hour then day.wanted = nil end
     elseif section == "moves" then
         mirror.forget(entry)
     elseif entry.values[field] then
@@ -229,6 +271,8 @@ local function drop(section, entry, field)
         local fields = entry.record.fields
         local is_essential = section == "actors" and (field == "kind" or field == "template")
         if is_essential and not (fields.kind or fields.template) then mirror.forget(entry.record) end
+    elseif section == "behaviours" and next(entry.record.accepted) then
+        for name in pairs(entry.values) do revert(entry, name) end
     elseif entry.is_whole then
         mirror.forget(entry.record)
     else
@@ -257,6 +301,18 @@ local function cut(batch, section, index, field)
     end
 end
 
+-- Takes the fields whose names fit the pattern out of the batch, each after any call of `settle`.
+local function leave_out(batch, section, index, pattern, settle)
+    local entry = batch[section][index]
+    for name in pairs(entry.values) do
+        if name:find(pattern) then
+            if settle then settle(entry, name) end
+            entry.values[name] = nil
+        end
+    end
+    batch.texts[section][index] = text_of(entry)
+end
+
 -- Has an actor wait if its template is gone, as when the world has been lost and its owner has yet to send
 -- the templates again. False if the entry is a mistake.
 local function await_template(entry)
@@ -280,17 +336,27 @@ end
 
 ---Has a refused batch sent again, without the entry or the field that was at fault.
 ---@return boolean is_found false while the search for it goes on
----@return string? id of the actor, the template or the space at fault
+---@return string? id of the record at fault
 function batches.refuse(batch, problem)
     local section, index, field = (problem.pointer or ""):match("^/(%a+)/(%d+)/?([^/]*)")
     local entry = section and batch.texts[section] and batch[section][index + 1]
     if entry then
         if section == "actors" and field == "template" and await_template(entry) then
             withdraw(batch, section, index + 1)
+        elseif section == "behaviours" then -- all or nothing, since without conditions it would always hold
+            cut(batch, section, index + 1, "")
+        elseif field == "vars" and problem.code ~= "unknown_field" then
+            leave_out(batch, section, index + 1, "^vars%.", revert)
+        elseif problem.pointer:find("/behaviours/%d+$") and behaviours.await(entry.record) then
+            leave_out(batch, section, index + 1, "^behaviours$")
         else
             cut(batch, section, index + 1, field)
         end
-        if entry.record and problem.code == "unknown_field" then cut_everywhere(batch, section, field) end
+        -- Not so for a misspelt key within a field, as of an ability.
+        local is_misspelt = problem.code == "unknown_field" and problem.pointer:find("^/%a+/%d+/[^/]*$")
+        if is_misspelt and entry.record and section ~= "behaviours" then
+            cut_everywhere(batch, section, field)
+        end
         remainder = batch
         return true, (entry.record or entry).id
     end

@@ -11,7 +11,12 @@ local events = {}
 ---@field reason? string
 ---@field point? number[] x, y and z
 ---@field crime? string of a `crime`, as are `bounty`, `witnesses` and `victim`
----@field resync? boolean on an `action` or a `woke` that restates what may have been missed
+---@field behaviour? string of the action `custom`
+---@field range? number to keep within, in a `fight` by an NPC with abilities
+---@field ability? string of an `attack`
+---@field activity? string of an `activity`, as are `to_space` and `resumed`
+---@field field? string of an `effect_ended`, as are `amount` and `source`
+---@field resync? boolean on an event that restates what may have been missed
 ---@field status? "connected"|"away"
 ---@field code? string of an `error`
 ---@field detail? string of an `error`

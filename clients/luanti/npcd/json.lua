@@ -21,12 +21,13 @@ local function is_text(text)
     return not text:find("[^ -~]")
 end
 
-local function is_number(value)
+function json.is_number(value)
     return type(value) == "number" and value >= -LARGEST_NUMBER and value <= LARGEST_NUMBER
 end
 
 function json.is_vector(value)
-    return type(value) == "table" and is_number(value.x) and is_number(value.y) and is_number(value.z)
+    return type(value) == "table"
+        and json.is_number(value.x) and json.is_number(value.y) and json.is_number(value.z)
 end
 
 function json.is_id(value)
@@ -35,7 +36,7 @@ end
 
 local function encode(value, depth)
     if type(value) == "boolean" then return tostring(value) end
-    if is_number(value) then return ("%.15g"):format(value) end
+    if json.is_number(value) then return ("%.15g"):format(value) end
     if type(value) == "number" then error("a number must lie within 1e9 of zero", 0) end
     if type(value) == "string" then
         if not is_text(value) then error("text must be UTF-8 without control characters", 0) end
@@ -52,6 +53,7 @@ local function encode(value, depth)
     for key, item in pairs(value) do
         items[#items + 1] = encode(tostring(key), depth) .. ":" .. encode(item, depth + 1)
     end
+    table.sort(items) -- so that equal tables give the same text
     return "{" .. table.concat(items, ",") .. "}"
 end
 

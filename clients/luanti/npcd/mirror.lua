@@ -1,13 +1,14 @@
--- All that the game has said of its actors, templates and spaces, and which of it the daemon has yet to hear.
+-- All that the game has said, and which of it the daemon has yet to hear.
 --
--- An actor, a template or a space is a record:
+-- An actor, a template, a behaviour or a space is a record:
+--     section       its list in an update, and its table here
 --     id, quoted    its id, and the same as JSON
---     fields        JSON by name, as the game last set them
+--     fields        JSON by name, as the game last set them; each of its `vars` is one, named "vars.KEY"
 --     accepted      the same, as the daemon last took them
 --     sent          whether the daemon is thought to have it
 -- An actor also has its pose (x, y, z, and fx, fy, fz if it was given a facing), and `written_at`.
 -- Its `kind` is the JSON of the one that it was created with, if that is known, and `retry_at` is set while
--- it waits for its template.
+-- it waits for its template. With `keeps_home` its routine goes by its home, whatever space it is in.
 -- `born_after` and `removed_after` are the numbers of the newest report at those moments.
 
 local options, json, events, reports = ...
@@ -16,6 +17,7 @@ local mirror = {
     actors = {},
     spaces = {},
     templates = {},
+    behaviours = {},
     changed = {}, -- for each record, the set of its fields that are to be sent
     moved = {}, -- actors whose pose is to be sent, longest waiting first
     removed = {}, -- by id, actors that the daemon is to remove
@@ -44,19 +46,39 @@ function mirror.resend(record)
     mirror.changed[record] = mirror.changed[record] or {}
 end
 
-local function create(records, id)
+local function create(section, id)
     local record = {id = id, quoted = json.encode(id), fields = {}, accepted = {}, born_after = reports.last}
-    records[id] = record
+    record.section, mirror[section][id] = section, record
     mirror.resend(record)
     return record
 end
 
 -- Drops a record without telling the daemon.
 function mirror.forget(record)
-    local records = record.x and mirror.actors or record.is_template and mirror.templates or mirror.spaces
+    local records = mirror[record.section]
     if records[record.id] == record then records[record.id] = nil end
     record.is_gone = true
     mirror.changed[record] = nil
+end
+
+local function put(record, name, text)
+    if record.fields[name] ~= text then
+        record.fields[name] = text
+        mirror.mark_changed(record, name)
+    end
+end
+
+local function set_vars(record, vars)
+    if type(vars) ~= "table" then return refuse(record.id, "vars must be a table of numbers by name") end
+    local ok = true
+    for key, value in pairs(vars) do
+        if json.is_id(key) and json.is_number(value) then
+            put(record, "vars." .. key, json.encode(value))
+        else
+            ok = refuse(record.id, "each of vars must have a name, and be a number within 1e9 of zero")
+        end
+    end
+    return ok
 end
 
 local function set_field(record, name, value)
@@ -65,12 +87,10 @@ local function set_field(record, name, value)
     end
     -- A resend would bring the values back.
     if name == "unset" then return refuse(record.id, "this mod can't send unset") end
+    if name == "vars" then return set_vars(record, value) end
     local text, fault = json.encode(value)
     if not text then return refuse(record.id, name .. ": " .. fault) end
-    if record.fields[name] ~= text then
-        record.fields[name] = text
-        mirror.mark_changed(record, name)
-    end
+    put(record, name, text)
     return true
 end
 
@@ -122,7 +142,7 @@ function mirror.set_actor(id, fields)
         if not ((fields.kind or json.is_id(fields.template)) and json.is_vector(fields.position)) then
             return refuse(id, "a new actor needs a kind or a template, and a finite position")
         end
-        actor = create(mirror.actors, id)
+        actor = create("actors", id)
         actor.x, actor.y, actor.z = fields.position.x, fields.position.y, fields.position.z
         set_fields(actor, {ttl = options.ttl, authority = options.authority})
     end
@@ -132,8 +152,10 @@ function mirror.set_actor(id, fields)
     if fields.position or fields.facing then
         ok = mirror.move(id, fields.position or actor, fields.facing) and ok
     end
+    if fields.routine and actor.fields.routine == "{}" then actor.keeps_home = false end
+    local has_left = (actor.fields.space or space) ~= space and not actor.keeps_home
     -- The daemon would choose the same home, but not when it is told of the actor a second time.
-    if not actor.fields.home or not fields.home and (actor.fields.space or space) ~= space then
+    if not actor.fields.home or not fields.home and has_left then
         set_field(actor, "home", {actor.x, actor.y, actor.z})
     end
     return ok
@@ -141,7 +163,12 @@ end
 
 -- Or a resend would put it back to sleep, and the game's next `asleep = true` would seem to be no change.
 events.on("woke", function(event)
-    if mirror.actors[event.actor] then set_field(mirror.actors[event.actor], "asleep", false) end
+    local actor = mirror.actors[event.actor]
+    if actor and event.reason ~= "routine" then set_field(actor, "asleep", false) end
+end)
+
+events.on("activity", function(event)
+    if mirror.actors[event.actor] then mirror.actors[event.actor].keeps_home = true end
 end)
 
 function mirror.remove(id)
@@ -160,7 +187,7 @@ end
 ---@return boolean ok
 function mirror.set_space(id, fields)
     if not json.is_id(id) then return refuse(id, "an id is 1 to 128 bytes of UTF-8 text") end
-    return set_fields(mirror.spaces[id] or create(mirror.spaces, id), fields)
+    return set_fields(mirror.spaces[id] or create("spaces", id), fields)
 end
 
 ---Creates a template or merges fields into one. Only the world's owner may.
@@ -169,9 +196,12 @@ end
 ---@return boolean ok
 function mirror.set_template(id, fields)
     if not json.is_id(id) then return refuse(id, "an id is 1 to 128 bytes of UTF-8 text") end
-    local template = mirror.templates[id] or create(mirror.templates, id)
-    template.is_template = true
-    return set_fields(template, fields)
+    return set_fields(mirror.templates[id] or create("templates", id), fields)
+end
+
+function mirror.set_behaviour(id, fields)
+    if not json.is_id(id) then return refuse(id, "an id is 1 to 128 bytes of UTF-8 text") end
+    return set_fields(mirror.behaviours[id] or create("behaviours", id), fields)
 end
 
 return mirror

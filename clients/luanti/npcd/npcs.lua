@@ -12,10 +12,12 @@ local npcs = {}
 ---@field speed? number nodes a second; 3 by default
 ---@field damage? number of a strike, to the `fleshy` group; 1 by default
 ---@field on_arrest? fun(self: table, target: ObjectRef) called when a guard has caught a wanted player
+---@field on_ability? fun(self: table, ability: string, target?: ObjectRef) called in place of a strike
 
 local DEFAULT_REACH = 128 / 70 -- the daemon's
 local ARRIVED = 0.25
 local NEAR = 1
+local LEAVES_FREE = {none = true, look_at = true, greet = true} -- to keep to a routine
 
 local active = {}
 local serial = 0
@@ -37,10 +39,10 @@ local function can_touch(npc, id, slack)
 end
 
 -- What each action does in a step. `point` is where the target is, or else the point of the event.
-local conduct = {look_at = motion.face, greet = motion.face, flee = motion.avoid}
+local conduct = {look_at = motion.face, greet = motion.face, custom = motion.face, flee = motion.avoid}
 
 function conduct.fight(npc, position, point)
-    motion.approach(npc, position, point, 0.7 * reach_of(npc))
+    motion.approach(npc, position, point, 0.7 * (npc.range or reach_of(npc)))
 end
 
 function conduct.uphold_law(npc, position, point)
@@ -71,6 +73,12 @@ function conduct.report(npc, position, point)
     motion.approach(npc, position, point, NEAR)
 end
 
+-- `errand` is where its routine sends it, until it gets there or is interrupted.
+local function run_errand(npc, position)
+    go_to(npc, position, npc.errand)
+    if not npc.is_walking then npc.errand = nil end
+end
+
 function npcs.step(dtime)
     for id, npc in pairs(active) do
         local position = npc.object:get_pos()
@@ -78,6 +86,8 @@ function npcs.step(dtime)
             active[id] = nil
         elseif not bodies.id_of(npc.object) then
             motion.stop(npc)
+        elseif npc.errand then
+            run_errand(npc, position)
         else
             -- One that seeks its target must not be led to it.
             local is_seeking = npc.action == "search" or npc.action == "investigate"
@@ -100,15 +110,32 @@ events.on("action", function(event)
     if not npc then return end
     npc.action, npc.target, npc.has_arrested = event.action, event.target, false
     npc.point = event.point and vector.new(unpack(event.point))
+    npc.range = event.range
+    if event.resync or not LEAVES_FREE[event.action] then npc.errand = nil end
     if event.action == "return" then npc.point = npc.point or npc.home end -- restated, it may have none
     if event.action == "greet" and not event.resync then greet(npc, event.target) end
 end)
+
+local function set_errand(event)
+    local npc = active[event.actor]
+    if npc then npc.errand = not event.to_space and vector.new(unpack(event.point)) or nil end
+end
+
+events.on("activity", set_errand)
+events.on("waypoint", set_errand)
+
+local function use_ability(npc, ability, target)
+    local entity = npc.object:get_luaentity()
+    local on_ability = npc.definition.on_ability
+    if entity and on_ability then events.call(on_ability, entity, ability, target) end
+end
 
 -- The daemon judged from poses and sight that are a moment old, so the target may have got away.
 events.on("attack", function(event)
     local npc = active[event.actor]
     if not npc then return end
     local target = bodies.object_of(event.target)
+    if event.ability then return use_ability(npc, event.ability, target) end
     if not (target and can_touch(npc, event.target, 1)) then return end
     local blow = {full_punch_interval = 1, damage_groups = {fleshy = npc.definition.damage}}
     target:punch(npc.object, 1, blow, vector.direction(npc.object:get_pos(), target:get_pos()))

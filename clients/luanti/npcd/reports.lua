@@ -23,6 +23,9 @@ local function add(report)
             text, fault = nil, name .. " must be a number from 0 to 1e9"
         end
     end
+    if text and report.type == "heal" and not (json.is_number(report.amount) and report.amount >= 0) then
+        text, fault = nil, "amount must be a number from 0 to 1e9"
+    end
     if text and report.type == "noise" and not (json.is_vector(report.position) and report.range) then
         text, fault = nil, "it needs a finite position and a range"
     end
@@ -88,6 +91,46 @@ end
 ---@return boolean ok
 function reports.crime(actor, crime, target, value)
     return add({type = "crime", actor = actor, crime = crime, target = target, value = value})
+end
+
+---For a while, adds to one of an actor's numbers, or sets one of its flags.
+---@param target string
+---@param field string
+---@param duration number seconds
+---@param amount? number for a number, and not for a flag
+---@param actor? string its source
+---@return boolean ok
+function reports.effect(target, field, duration, amount, actor)
+    return add({
+        type = "effect", target = target, field = field, duration = duration, amount = amount, actor = actor,
+    })
+end
+
+---Adds to the threat that `target` holds for `actor`, or with a negative amount takes from it.
+---@param actor string
+---@param target string
+---@param amount number
+---@return boolean ok
+function reports.threat(actor, target, amount)
+    return add({type = "threat", actor = actor, target = target, amount = amount})
+end
+
+---Makes `target` fight `actor` for a while.
+---@param actor string
+---@param target string
+---@param duration number seconds
+---@return boolean ok
+function reports.taunt(actor, target, duration)
+    return add({type = "taunt", actor = actor, target = target, duration = duration})
+end
+
+---Draws the threat of those who fight `target`. Its health is the game's to set.
+---@param actor string
+---@param target string
+---@param amount number
+---@return boolean ok
+function reports.heal(actor, target, amount)
+    return add({type = "heal", actor = actor, target = target, amount = amount})
 end
 
 return reports

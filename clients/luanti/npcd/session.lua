@@ -1,13 +1,15 @@
 -- The conversation with the daemon: open the world, catch up with it, then trade batches for events.
 
-local options, json, events, mirror, batches, requests = ...
+local options, json, events, mirror, batches, requests, behaviours, day = ...
 
 local session = {}
 
 local CLOSING_US = 2e6
+local FOR_THE_OWNER = {"/templates", "/behaviours", "/remove_behaviours", "/hour"}
 
 local world = {up = "y", units_per_metre = 1, settings = {sight = "ask", scan_interval = 1}}
 local cursor
+local was_lost = false -- the world was found to be gone, and has not been opened since
 local next_step -- the function that sends the next request
 local open, catch_up, trade
 
@@ -34,8 +36,17 @@ local function restate(id, state, space)
     events.emit({
         type = "action", resync = true, actor = id, space = space,
         action = state.action, target = state.target, weight = state.weight, reason = state.reason,
-        point = state.point,
+        point = state.point, behaviour = state.behaviour, range = state.range,
     })
+    -- One that is interrupted will have an event when it resumes.
+    local routine = state.routine
+    if not routine or routine.interrupted then return end
+    events.emit({
+        type = "activity", resync = true, actor = id, space = space,
+        activity = routine.activity, point = routine.point,
+        to_space = routine.space ~= space and routine.space or nil,
+    })
+    if routine.asleep then events.emit({type = "fell_asleep", resync = true, actor = id, space = space}) end
 end
 
 -- The daemon lacks this actor. It will start afresh, doing nothing, and no event will say so.
@@ -50,6 +61,8 @@ end
 function open()
     local function opened(code, reply)
         if code >= 400 then return fail(reply) end
+        if was_lost and reply.settings then day.restore(reply.settings.day_length) end
+        was_lost = false
         next_step = catch_up -- the world may be new, or hold what an earlier run left
     end
     requests.send("", {_method = "PUT"}, json.encode(world), function(code, reply)
@@ -72,7 +85,7 @@ function catch_up()
     local function list(page)
         requests.send("/actors", {fields = "state,space,authority", page = page}, nil, function(code, reply)
             if code >= 400 then
-                next_step = open
+                next_step, was_lost = open, code == 404
                 return fail(reply)
             end
             first_cursor = first_cursor or reply.cursor
@@ -90,6 +103,7 @@ function catch_up()
             for _, id in ipairs(missing) do restore(id) end
             for _, space in pairs(mirror.spaces) do mirror.resend(space) end
             for _, template in pairs(mirror.templates) do mirror.resend(template) end
+            behaviours.resend_all()
             cursor, next_step = first_cursor, trade
         end)
     end
@@ -117,7 +131,7 @@ local function follow(reply)
 end
 
 local function refused(code, problem, batch)
-    local is_for_owner = problem.pointer == "/templates"
+    local is_for_owner = table.indexof(FOR_THE_OWNER, problem.pointer) > 0
     if batch and (code == 413 or code == 422 or problem.code == "malformed_json" or is_for_owner) then
         local is_found, id = batches.refuse(batch, problem)
         if is_found then events.error(problem.code, problem.detail, id) end
@@ -125,7 +139,7 @@ local function refused(code, problem, batch)
     end
     if batch then batches.put_back(batch) end
     if code == 404 then
-        next_step = open
+        next_step, was_lost = open, true
         requests.note_failure(problem.detail)
     elseif code == 410 then
         next_step = catch_up

@@ -11,6 +11,10 @@ signal woke(event)
 signal found_body(event)
 signal crime_reported(event)
 signal reset(event)
+signal effect_ended(event)
+signal activity_changed(event)
+signal waypoint_changed(event)
+signal fell_asleep(event)
 
 const Client := preload("client.gd")
 
@@ -25,6 +29,10 @@ var client: Client = null
 var action := "none"
 var target := ""
 var point = null  # A Vector3, if the action came with one.
+var behaviour := ""  # Of the action `custom`.
+var fight_range := 0.0  # To keep within, in a fight by one that has abilities.
+var activity := ""  # That its routine last gave it.
+var activity_point = null  # A Vector3: where that is, or its present waypoint.
 
 
 func _ready() -> void:
@@ -48,12 +56,16 @@ func _exit_tree() -> void:
 	action = "none"
 	target = ""
 	point = null
+	behaviour = ""
+	fight_range = 0.0
+	activity = ""
+	activity_point = null
 	request_ready()
 
 
 func set_fields(changes: Dictionary) -> void:
 	# An exported Dictionary is shared by all instances of a scene.
-	fields = Client.Wire.merge(fields.duplicate(), changes)
+	fields = Client.Wire.merge_fields(fields.duplicate(), changes)
 	height = changes.get("height", height)
 	if client:
 		client.set_actor(id, changes)
@@ -79,6 +91,11 @@ func receive(signal_name: String, event: Dictionary) -> void:
 		action = event.action
 		target = event.get("target", "")
 		point = event.get("point")
+		behaviour = event.get("behaviour", "")
+		fight_range = event.get("range", 0.0)
+	if event.type in ["activity", "waypoint"]:
+		activity = event.get("activity", activity)
+		activity_point = event.point
 	if event.type == "sight_query":
 		for other_id in event.targets:
 			var other := client.find_actor(other_id)

@@ -5,15 +5,16 @@ extends Reference
 const MAX_BYTES := 3 << 20
 const MIN_ENTRY_BYTES := 400
 const MAX_MOVE_BYTES := 400
-const MAX_DISTURBANCES := 1000  # Noises and crimes.
-const LISTS := ["remove", "spaces", "templates", "actors", "moves", "reports"]
+const MAX_OF_GROUP := 1000  # Noises and crimes together, and heals.
+const GROUPS := {"noise": "disturbances", "crime": "disturbances", "heal": "heals"}
+const LISTS := ["remove", "remove_behaviours", "spaces", "behaviours", "templates", "actors", "moves", "reports"]
 
 var update := {}
-var records := {}  # For "actors", "templates" and "spaces": the mirror's record of each entry.
+var records := {}  # For "actors", "templates", "behaviours" and "spaces": the mirror's record of each entry.
 var rejected := []  # The ids of the actors whose whole entries were cut.
 
 var _bytes := 0
-var _disturbances := 0
+var _counts := {"disturbances": 0, "heals": 0}
 var _text := ""
 
 
@@ -22,10 +23,10 @@ func add(list: String, entry, record: Reference = null) -> bool:
 	var bytes := int(max(to_json(entry).to_utf8().size() + 1, MIN_ENTRY_BYTES))
 	if _bytes > 0 and _bytes + bytes > MAX_BYTES:
 		return false
-	if list == "reports" and entry.type in ["noise", "crime"]:
-		if _disturbances == MAX_DISTURBANCES:
+	if list == "reports" and GROUPS.has(entry.type):
+		if _counts[GROUPS[entry.type]] == MAX_OF_GROUP:
 			return false
-		_disturbances += 1
+		_counts[GROUPS[entry.type]] += 1
 	_bytes += bytes
 	_append(update, list, entry)
 	if record:
@@ -77,9 +78,11 @@ func cut(problem: Dictionary) -> bool:
 	var list: String = path[0]
 	var field: String = path[2]
 	var entry = update[list][path[1]]
-	if records.has(list) and field != "id" and entry.has(field):
+	# A behaviour is all or nothing, since without its conditions it would always hold.
+	if records.has(list) and list != "behaviours" and field != "id" and entry.has(field):
 		# A misspelt field is likely to be in many entries, and each refusal costs a round trip.
-		for each in update[list] if problem.code == "unknown_field" else [entry]:
+		var is_misspelt: bool = problem.code == "unknown_field" and problem.pointer.count("/") == 3
+		for each in update[list] if is_misspelt else [entry]:
 			each.erase(field)
 	else:
 		update[list].remove(path[1])

@@ -17,12 +17,17 @@ signal woke(event)
 signal found_body(event)
 signal crime_reported(event)
 signal reset(event)
+signal effect_ended(event)
+signal activity_changed(event)
+signal waypoint_changed(event)
+signal fell_asleep(event)
 
 # `problem` has a `code`, a `detail` and, where one is to blame, the `entry`.
 signal refused(problem)
 signal status_changed(is_online, reason)
 signal closed
 
+const BehaviourLists := preload("behaviour_lists.gd")
 const Session := preload("session.gd")
 const Wire := preload("wire.gd")
 
@@ -40,6 +45,10 @@ const SIGNALS := {
 	"found_body": "found_body",
 	"crime": "crime_reported",
 	"reset": "reset",
+	"effect_ended": "effect_ended",
+	"activity": "activity_changed",
+	"waypoint": "waypoint_changed",
+	"fell_asleep": "fell_asleep",
 }
 
 export var url := ""  # If empty, $NPCD_URL or else DEFAULT_URL.
@@ -102,6 +111,32 @@ func set_template(id: String, fields: Dictionary) -> void:
 		_session.mirror.set_template(id, _plain_fields(id, fields))
 
 
+# Creates the behaviour, or merges the fields into it. Only the world's owner may.
+func set_behaviour(id: String, fields: Dictionary) -> void:
+	var good := _plain_fields(id, fields)
+	if _is_id(id) and good.size() == fields.size():
+		_session.mirror.set_behaviour(id, good)
+
+
+# Removes the behaviour, and takes it out of every list that names it. Only the world's owner may.
+func remove_behaviour(id: String) -> void:
+	if not _is_id(id):
+		return
+	_session.mirror.remove_behaviour(id)
+	# A node says all its fields again if it comes back into the tree. They may be shared with others.
+	for node in _nodes.values():
+		node.fields = node.fields.duplicate()
+		BehaviourLists.strike(node.fields, [id])
+
+
+# Sets the clock that routines go by. Only the world's owner may.
+func set_hour(hour: float) -> void:
+	if hour >= 0 and hour <= 24:
+		_session.mirror.day.wanted = hour
+	else:
+		_complain("hour must be a number from 0 to 24", null)
+
+
 # `facing` is a Vector3, or null to keep it. An id that set_actor() has not had is passed over.
 func move(id: String, position: Vector3, facing = null) -> void:
 	if _session.mirror.move(id, position, facing):
@@ -149,6 +184,27 @@ func noise(position: Vector3, reach: float, actor := "", space := "") -> void:
 # `kind` is a key of the setting `crimes`, and `value` is that of what a theft took.
 func crime(actor: String, kind: String, target := "", value := 1.0) -> void:
 	_report({"type": "crime", "actor": actor, "crime": kind, "value": value}, {"target": target})
+
+
+# For so many seconds, adds `amount` to a number, or without one sets a flag. `actor` is the source.
+func effect(target: String, field: String, duration: float, amount = null, actor := "") -> void:
+	var entry := {"type": "effect", "target": target, "field": field, "duration": duration}
+	_report(Wire.merge(entry, {} if amount == null else {"amount": amount}), {"actor": actor})
+
+
+# Adds to the threat that `target` holds for `actor`, or with a negative amount takes from it.
+func threat(actor: String, target: String, amount: float) -> void:
+	_report({"type": "threat", "actor": actor, "target": target, "amount": amount})
+
+
+# Makes `target` fight `actor` for so many seconds.
+func taunt(actor: String, target: String, duration: float) -> void:
+	_report({"type": "taunt", "actor": actor, "target": target, "duration": duration})
+
+
+# Draws the threat of those who fight `target`. Its `health` is the game's to set.
+func heal(actor: String, target: String, amount: float) -> void:
+	_report({"type": "heal", "actor": actor, "target": target, "amount": amount})
 
 
 # The NpcdActor of that id, or null.
@@ -276,7 +332,10 @@ func _on_event(event: Dictionary) -> void:
 		return
 	if event.has("point"):
 		event.point = Vector3(event.point[0], event.point[1], event.point[2])
-	if event.type == "woke" and _session.mirror.actors.has(event.actor):
+	if event.type == "activity" and _session.mirror.actors.has(event.actor):
+		# Or a resend from another space would move the home that its routine goes by.
+		_session.mirror.actors[event.actor].keeps_home = true
+	if event.type == "woke" and event.get("reason") != "routine" and _session.mirror.actors.has(event.actor):
 		# Or a resend would put it back to sleep.
 		if _nodes.has(event.actor):
 			_nodes[event.actor].set_fields({"asleep": false})

@@ -1,7 +1,9 @@
 extends Reference
-# All that the game has said of its actors, templates and spaces, and which of it the daemon has yet to hear.
+# All that the game has said, and which of it the daemon has yet to hear.
 
 const Batch := preload("batch.gd")
+const BehaviourLists := preload("behaviour_lists.gd")
+const Day := preload("day.gd")
 const Wire := preload("wire.gd")
 
 const MAX_REPORTS := 10000
@@ -9,8 +11,8 @@ const MAX_REPORT_AGE_MS := 10000
 const TEMPLATE_WAIT_MS := 1000
 
 
-# An actor, a template or a space. Fields become `accepted` only once the daemon has taken them, so that one
-# which it refused is never said again.
+# An actor, a template, a behaviour or a space. Fields become `accepted` only once the daemon has taken them,
+# so that one which it refused is never said again.
 class Record:
 	var id: String
 	var accepted := {}
@@ -27,17 +29,22 @@ class Record:
 	var is_whole := false  # The daemon must hear all of it again.
 	var is_gone := false  # From the game.
 	var is_lost := false  # By the daemon, and not yet sent again.
+	var keeps_home := false  # For its routine, whatever space it goes to.
 
 	func names_template() -> bool:
 		return str(changes.get("template", accepted.get("template", ""))) != ""
 
 
 var actors := {}
+var day := Day.new()
+var lists := BehaviourLists.new()
 
+var _behaviours := {}
 var _spaces := {}
 var _templates := {}
 var _known_templates := {}  # The ids of those that the daemon has had, whoever sent them.
 # These map ids to records, the longest waiting first.
+var _changed_behaviours := {}
 var _changed_spaces := {}
 var _changed_templates := {}
 var _changed := {}
@@ -63,6 +70,19 @@ func set_space(id: String, fields: Dictionary) -> void:
 
 func set_template(id: String, fields: Dictionary) -> void:
 	_change(_templates, _changed_templates, id, fields)
+
+
+func set_behaviour(id: String, fields: Dictionary) -> void:
+	_change(_behaviours, _changed_behaviours, id, fields)
+
+
+func remove_behaviour(id: String) -> void:
+	for index in [_behaviours, _changed_behaviours, lists.known]:
+		index.erase(id)
+	lists.removed[id] = true
+	for record in _templates.values() + actors.values():
+		BehaviourLists.strike(record.accepted, [id])
+		BehaviourLists.strike(record.changes, [id])
 
 
 # False if the daemon would refuse the pose. NaN fails every comparison.
@@ -117,6 +137,7 @@ func resend_all() -> void:
 		_repeat(space, _changed_spaces)
 	for template in _templates.values():
 		_repeat(template, _changed_templates)
+	_repeat_behaviours()
 
 
 # Takes back an entry whose template is gone, as when the world has been lost and its owner has yet to send
@@ -127,7 +148,9 @@ func await_template(actor: Record, entry) -> bool:
 	var id := str(entry.template)
 	if not _known_templates.has(id) or (actor.is_created and str(actor.accepted.get("template")) != id):
 		return false
-	actor.changes = Wire.merge(entry.duplicate(), actor.changes)
+	var fields: Dictionary = entry.duplicate()
+	BehaviourLists.strike(fields, lists.removed.keys())
+	actor.changes = Wire.merge_fields(fields, actor.changes)
 	actor.retry_ms = OS.get_ticks_msec() + TEMPLATE_WAIT_MS
 	resend(actor.id)
 	if _templates.has(id):
@@ -150,9 +173,19 @@ func take() -> Batch:
 			break
 		_removed.erase(id)
 	_take_changes(batch, "spaces", _changed_spaces, {}, now)
-	_take_changes(batch, "templates", _changed_templates, {}, now)
-	if _changed_templates.empty():
-		_take_changes(batch, "actors", _changed, held, now)
+	day.take_into(batch.update)
+	_retry_lists(now)
+	# So it is with behaviours, and then all that may name one waits for the next.
+	if lists.removed:
+		for id in lists.removed.keys():
+			if batch.add("remove_behaviours", id):
+				lists.removed.erase(id)
+	else:
+		_take_changes(batch, "behaviours", _changed_behaviours, {}, now)
+		if _changed_behaviours.empty():
+			_take_changes(batch, "templates", _changed_templates, {}, now)
+		if _changed_behaviours.empty() and _changed_templates.empty():
+			_take_changes(batch, "actors", _changed, held, now)
 	_take_reports(batch, now)
 	_take_moves(batch, now)
 	return batch
@@ -160,10 +193,17 @@ func take() -> Batch:
 
 # Notes that the daemon has applied the batch.
 func accept(batch: Batch) -> void:
+	day.accept(batch.update)
 	for list in batch.records:
 		for index in batch.records[list].size():
 			var record: Record = batch.records[list][index]
 			var entry: Dictionary = batch.update[list][index]
+			if list == "behaviours":
+				record.is_created = true
+				lists.known[record.id] = true
+			lists.accept(entry)
+			if not entry.get("routine", true):
+				record.keeps_home = false
 			# The daemon sets `home` at these two times, and would set it elsewhere in a new world.
 			var space = record.accepted.get("space", "main")
 			var template := str(entry.get("template", ""))
@@ -173,9 +213,11 @@ func accept(batch: Batch) -> void:
 				record.kind = entry.get("kind", _kind_from(template))
 			if template or list == "templates":
 				_known_templates[template if template else record.id] = true
-			if entry.has("position") and (is_new or entry.get("space", space) != space):
+			var has_left: bool = entry.get("space", space) != space and not record.keeps_home
+			if entry.has("position") and (is_new or has_left):
 				record.accepted.home = entry.position
-			Wire.merge(record.accepted, entry)
+			Wire.merge_fields(record.accepted, entry)
+			BehaviourLists.strike(record.accepted, lists.removed.keys())
 			record.renew_ms = record.accepted.get("ttl", 0) * 1000.0 / 3
 
 
@@ -200,7 +242,7 @@ func _change(records: Dictionary, changed: Dictionary, id: String, fields: Dicti
 	if not records.has(id):
 		records[id] = Record.new()
 		records[id].id = id
-	Wire.merge(records[id].changes, fields)
+	Wire.merge_fields(records[id].changes, fields)
 	changed[id] = records[id]
 
 
@@ -209,13 +251,30 @@ func _repeat(record: Record, changed: Dictionary) -> void:
 	changed[record.id] = record
 
 
+func _repeat_behaviours() -> void:
+	for behaviour in _behaviours.values():
+		if behaviour.is_created:
+			_repeat(behaviour, _changed_behaviours)
+
+
+func _retry_lists(now: int) -> void:
+	var due := lists.take_due(now)
+	for record in due:
+		if not record.is_gone:
+			var changed := _changed_templates if _templates.get(record.id) == record else _changed
+			record.changes.behaviours = record.changes.get("behaviours", record.accepted.behaviours)
+			changed[record.id] = record
+	if due:
+		_repeat_behaviours()
+
+
 func _take_changes(batch: Batch, list: String, changed: Dictionary, held: Dictionary, now: int) -> void:
 	for record in changed.values():
 		if held.has(record.id) or record.retry_ms > now:
 			continue
 		# Not sooner: a batch that was under way may have brought `accepted` up to date.
 		if record.is_whole:
-			record.changes = Wire.merge(record.accepted.duplicate(), record.changes)
+			record.changes = Wire.merge_fields(record.accepted.duplicate(), record.changes)
 			record.is_whole = false
 		var entry: Dictionary = Wire.merge(record.changes, {"id": record.id})
 		if record.position != null:
@@ -251,11 +310,11 @@ func _take_reports(batch: Batch, now: int) -> void:
 	_reports = waiting
 
 
-# A noise outlasts its maker, and a crime its victim.
+# A noise outlasts its maker, an effect its source, and a crime its victim.
 func _drop_gone_extras(entry: Dictionary, named: Array) -> void:
-	if entry.type == "noise" and named[0] and named[0].is_gone:
-		var space = named[0].changes.get("space", named[0].accepted.get("space", "main"))
-		entry.space = entry.get("space", space)
+	if entry.type in ["noise", "effect"] and named[0] and named[0].is_gone:
+		if entry.type == "noise" and not entry.has("space"):
+			entry.space = named[0].changes.get("space", named[0].accepted.get("space", "main"))
 		entry.erase("actor")
 		named[0] = null
 	if entry.type == "crime" and named[1] and named[1].is_gone:

@@ -12,6 +12,8 @@ const Mirror := preload("mirror.gd")
 
 enum Step { PUT_WORLD, GET_WORLD, LIST_ACTORS, UPDATE }
 
+const FOR_THE_OWNER := ["/templates", "/behaviours", "/remove_behaviours", "/hour"]
+
 var link := Link.new()
 var mirror := Mirror.new()
 var world_fields := {}
@@ -25,6 +27,7 @@ var _cursor := ""
 var _page := ""
 var _listed := {}
 var _last_obstacle := ""
+var _was_lost := false  # The world was found to be gone, and has not been joined since.
 
 
 func _init() -> void:
@@ -66,6 +69,9 @@ func _on_answered(status: int, reply: Dictionary) -> void:
 	elif _step == Step.LIST_ACTORS:
 		_on_listed(reply)
 	else:
+		if _was_lost:
+			mirror.day.restore(reply.settings.day_length)
+		_was_lost = false
 		_begin_listing()
 
 
@@ -73,11 +79,12 @@ func _on_refused(status: int, problem: Dictionary) -> void:
 	if status == 403 and _step == Step.PUT_WORLD:
 		_step = Step.GET_WORLD
 	elif status == 404 and _step >= Step.LIST_ACTORS:
+		_was_lost = true
 		_step = Step.PUT_WORLD
 		link.back_off()
 	elif _step == Step.UPDATE and status in [400, 409, 413, 422] and problem.code != "bad_request":
 		_on_bad_batch(problem)
-	elif _step == Step.UPDATE and problem.get("pointer") == "/templates":  # They are the owner's to send.
+	elif _step == Step.UPDATE and problem.get("pointer") in FOR_THE_OWNER:
 		_on_bad_batch(problem)
 	else:
 		# A wrong token or world, which someone may yet put right.
@@ -92,6 +99,8 @@ func _on_refused(status: int, problem: Dictionary) -> void:
 
 func _on_bad_batch(problem: Dictionary) -> void:
 	problem.entry = _batch.entry_at(problem)
+	if problem.get("pointer", "").match("/*/*/behaviours/*") and _batch.record_at(problem):
+		mirror.lists.keep(_batch.record_at(problem), problem.entry.behaviours)
 	var is_template: bool = problem.get("pointer", "").ends_with("/template")
 	if is_template and mirror.await_template(_batch.record_at(problem), problem.entry):
 		_batch.withdraw(problem)
@@ -154,6 +163,7 @@ func _on_listed(reply: Dictionary) -> void:
 				var event := {"type": "woke", "actor": actor.id, "space": actor.space, "resync": true}
 				emit_signal("event_received", event)
 			_announce(actor.id, actor.space, actor.state)
+			_announce_routine(actor.id, actor.space, actor.state.get("routine"))
 	_page = reply.get("next", "")
 	if _page.empty():
 		_step = Step.UPDATE
@@ -184,7 +194,21 @@ func _restore(id: String) -> void:
 
 func _announce(id: String, space: String, state: Dictionary) -> void:
 	var event := {"type": "action", "actor": id, "space": space, "resync": true}
-	for key in ["action", "target", "weight", "reason", "point"]:
+	for key in ["action", "target", "weight", "reason", "point", "behaviour", "range"]:
 		if state.has(key):
 			event[key] = state[key]
 	emit_signal("event_received", event)
+
+
+# One that is interrupted will have an event when it resumes.
+func _announce_routine(id: String, space: String, routine) -> void:
+	if not routine or routine.interrupted:
+		return
+	var event := {"type": "activity", "actor": id, "space": space, "resync": true}
+	event.activity = routine.activity
+	event.point = routine.point
+	if routine.space != space:
+		event.to_space = routine.space
+	emit_signal("event_received", event)
+	if routine.asleep:
+		emit_signal("event_received", {"type": "fell_asleep", "actor": id, "space": space, "resync": true})

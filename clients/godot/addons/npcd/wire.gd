@@ -19,7 +19,7 @@ static func plain(value):
 			return plain([value.x, value.y, value.z])
 		TYPE_AABB:
 			return plain({"min": value.abs().position, "max": value.abs().end})
-		TYPE_ARRAY:
+		TYPE_ARRAY, TYPE_STRING_ARRAY, TYPE_VECTOR3_ARRAY:
 			var items := []
 			for item in value:
 				items.append(plain(item))
@@ -41,4 +41,14 @@ static func is_id(id: String) -> bool:
 static func merge(into: Dictionary, from: Dictionary) -> Dictionary:
 	for key in from:
 		into[key] = from[key]
+	return into
+
+
+# For the fields of an actor or a template. Each is replaced whole, but for `vars`, which merge by key.
+static func merge_fields(into: Dictionary, from: Dictionary) -> Dictionary:
+	var before = into.get("vars")
+	var given = from.get("vars")
+	into = merge(into, from)
+	if before is Dictionary and (given is Dictionary or not given):
+		into.vars = merge(before.duplicate(), given if given else {})
 	return into

@@ -18,11 +18,12 @@ Move = tuple[bytes, Vector, Vector | None]
 @dataclass
 class Entry:
     """One item of an update. The sender takes out the fields that are refused, or marks it as a whole."""
-    section: str  # "spaces", "templates", "actors", "remove" or "reports"
+    section: str  # its key in the update, such as "actors", "remove" or "hour"
     id: str | None  # a noise may have no actor
     fields: Fields = field(default_factory=dict)
     refused: bool = False
     fault: str = ""  # the field for which it was refused
+    cut: Fields = field(default_factory=dict)  # the fields taken out for a fault in one of their items
 
 
 @dataclass
@@ -59,9 +60,12 @@ def encode_moves(moves: list[Move]) -> bytes:
 
 
 def encode_update(entries: list[Entry]) -> bytes:
-    update: dict[str, list[object]] = {}
+    update: Fields = {}
     for entry in entries:
-        item = (entry.id if entry.section == "remove"
+        if entry.section == "hour":
+            update.update(entry.fields)
+            continue
+        item = (entry.id if entry.section in ("remove", "remove_behaviours")
                 else entry.fields if entry.section == "reports"
                 else {**entry.fields, "id": entry.id})
         update.setdefault(entry.section, []).append(item)

@@ -19,6 +19,7 @@ class Census:
     """The world's actors, by id, at the point from which events follow."""
     actors: dict[str, Fields]
     reading: Reading
+    was_lost: bool  # the world was found to be gone since the last census
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,7 @@ class Follower(threading.Thread):
         self._world = world
         self._filter: dict[str, object] = {"authority": authority} if authority else {}
         self._is_full = is_full
-        self._has_world = False
+        self._has_world = self._was_lost = False
         self._cursor: str | None = None
 
     def run(self) -> None:
@@ -50,7 +51,7 @@ class Follower(threading.Thread):
                     self._cursor = None
                     self.link.back_off()
                 elif refusal.code == "world_not_found" and self._has_world:
-                    self._has_world = False
+                    self._has_world, self._was_lost = False, True
                     self.link.back_off()
                 else:
                     self.link.fail(refusal)
@@ -69,7 +70,11 @@ class Follower(threading.Thread):
         self._cursor = None if world["actor_count"] else world["cursor"]
         self._has_world = True
         if self._cursor:
-            self.link.post(Census({}, Reading(world, asked, time.monotonic())))
+            self._post_census({}, Reading(world, asked, time.monotonic()))
+
+    def _post_census(self, actors: dict[str, Fields], reading: Reading) -> None:
+        self.link.post(Census(actors, reading, self._was_lost))
+        self._was_lost = False
 
     def _take_census(self) -> None:
         query: dict[str, object] = {"fields": "kind,space,authority,state", "limit": 10_000}
@@ -80,7 +85,7 @@ class Follower(threading.Thread):
             actors += page["actors"]
         asked = time.monotonic()
         reading = Reading(self.link.call("GET", "", {}), asked, time.monotonic())
-        self.link.post(Census({actor["id"]: actor for actor in actors}, reading))
+        self._post_census({actor["id"]: actor for actor in actors}, reading)
         self._cursor = first["cursor"]
 
     def _follow(self) -> None:

@@ -16,6 +16,7 @@ from .events import Problem, Status
 _TIMEOUT = 10
 _FIRST_DELAY = 0.1
 _LONGEST_DELAY = 3.0
+_FOR_THE_OWNER = ("/templates", "/behaviours", "/remove_behaviours", "/hour")
 
 
 class Refusal(Exception):
@@ -94,7 +95,7 @@ class Link:
             except Refusal as refusal:
                 if refusal.code == "world_not_found":
                     self.back_off()  # the follower is making it again
-                elif refusal.status in final or refusal.pointer == "/templates":  # not the owner
+                elif refusal.status in final or refusal.pointer in _FOR_THE_OWNER:
                     self.succeed()
                     return refusal
                 else:

@@ -3,17 +3,19 @@
 import time
 from collections import deque
 from collections.abc import Callable, Container, Iterable
-from dataclasses import dataclass, field
 
 from ._batch import Batch, Entry, Move
+from ._behaviours import Behaviours
+from ._day import Day
 from ._paths import Paths
+from ._record import Record, overlay
+from ._reports import drop_removed_extras, maker_of, within_limit
 from ._spaces import lacks_ids, merge, take_removals
 from ._values import Fields, Vector, to_json, to_vector
 from .events import Problem
 
 _MAX_REPORTS = 20_000
 _MAX_REPORT_AGE = 30
-_MAX_DISTURBANCES = 1000  # noises and crimes in one update
 _SWEEP_INTERVAL = 0.1
 _TEMPLATE_WAIT = 1
 
@@ -21,32 +23,12 @@ _TEMPLATE_WAIT = 1
 _PLACING = ("kind", "position", "facing", "space", "home")
 
 
-@dataclass(eq=False, slots=True)
-class Record:
-    """An actor, a template or a space. Changes join `fields` once accepted, so a bad value never replaces a
-    good one."""
-    id: str
-    fields: Fields = field(default_factory=dict)
-    changes: Fields = field(default_factory=dict)
-    whole: bool = True  # the daemon must hear all of it
-    name: bytes = b""  # the id as binary moves have it
-    position: Vector | None = None
-    facing: Vector | None = None
-    written: float | None = None
-    retry_at: float = 0  # until when it waits for its template
-    kind: str | None = None  # that it was created with, if that is known
-    own: bool = False  # the game has given all that creates it, so it lives and ends with the game
-    foreign: bool = False  # another client has authority over it
-    removed: bool = False
-
-    def latest(self, name: str) -> object:
-        return self.changes.get(name, self.fields.get(name))
-
-
 class Mirror:
     def __init__(self, defaults: Fields, complain: Callable[[Problem], None], paths: Paths,
                  is_level_pending: Callable[[object], bool]) -> None:
         self.actors: dict[str, Record] = {}
+        self.day = Day(complain)
+        self._behaviours = Behaviours()
         self._spaces: dict[str, Record] = {}
         self._templates: dict[str, Record] = {}
         self._known_templates: set[str] = set()  # that the daemon has had, whoever sent them
@@ -68,7 +50,7 @@ class Mirror:
     @property
     def has_changes(self) -> bool:
         return bool(self._changed or self._moved or self._changed_spaces or self._changed_templates
-                    or self._removed or self._reports)
+                    or self._removed or self._reports or self._behaviours.has_changes or self.day.is_due)
 
     @property
     def awaits_level(self) -> bool:
@@ -92,7 +74,7 @@ class Mirror:
         if actor is None:
             actor = self.actors[id] = Record(id)
         position, facing = fields.pop("position", None), fields.pop("facing", None)
-        actor.changes.update(self._copy(id, fields))
+        actor.changes = overlay(actor.changes, self._copy(id, fields))
         self.move(id, position, facing)
         if not actor.own:
             self._claim(actor)
@@ -141,11 +123,17 @@ class Mirror:
 
     def set_template(self, id: str, fields: Fields) -> None:
         template = self._changed_templates[id] = self._templates.setdefault(id, Record(id))
-        template.changes.update(self._copy(id, fields))
+        template.changes = overlay(template.changes, self._copy(id, fields))
+
+    def set_behaviour(self, id: str, fields: Fields) -> None:
+        if (changes := self._copy_all(id, fields)) is not None:
+            self._behaviours.set(id, changes)
+
+    def remove_behaviour(self, id: str) -> None:
+        self._behaviours.remove(id, (*self._templates.values(), *self.actors.values()))
 
     def report(self, **fields: object) -> None:
-        report = self._copy(_maker_of(fields), fields)
-        if len(report) == sum(value is not None for value in fields.values()):
+        if report := self._copy_all(maker_of(fields), fields):
             ids = {key: str(report[key]) for key in ("actor", "target") if key in report}
             named = {key: self.actors[id] for key, id in ids.items() if id in self.actors}
             self._reports.append((time.monotonic(), report, named))
@@ -171,7 +159,7 @@ class Mirror:
         for id, actor in self.actors.items():
             if id in walkers and not actor.whole:
                 kept = {name: value for name, value in actor.fields.items() if name not in _PLACING}
-                actor.changes = actor.changes if actor.foreign else kept | actor.changes
+                actor.changes = actor.changes if actor.foreign else overlay(kept, actor.changes)
             else:
                 self._catch_up(actor)
                 actor.whole = True
@@ -180,6 +168,7 @@ class Mirror:
         self._changed.update(self.actors)
         self._changed_spaces.update(self._spaces)
         self._changed_templates.update(self._templates)
+        self._behaviours.resend_all()
 
     def note_holder(self, id: str, holder: str | None) -> None:
         """Stops writing an actor while it is another client's."""
@@ -195,16 +184,24 @@ class Mirror:
         if actor and not actor.foreign:
             self.set_actor(id, {"asleep": False})
 
+    def note_routine(self, id: str) -> None:
+        """Or a resend from another space would move the home that its routine goes by."""
+        if actor := self.actors.get(id):
+            actor.keeps_home = True
+
     def take(self) -> Batch | None:
         """The next batch, which must be settled before another is taken."""
         now = time.monotonic()
         self._keep_alive(now)
+        for section, record in self._behaviours.retry_lists(now):
+            (self._changed if section == "actors" else self._changed_templates)[record.id] = record
         if not self.has_changes:
             return None
         unready = {id: space for id, space in self._changed_spaces.items() if self._awaits_level(space)}
         ready = [space for id, space in self._changed_spaces.items() if id not in unready]
         cleared = [entry for space in ready if (entry := _take_removals(space))]
         spaces = [self._take_entry("spaces", space, {}) for space in ready]
+        behaviours = [self._take_entry("behaviours", each, {}) for each in self._behaviours.take_changed()]
         templates = [self._take_entry("templates", each, {}) for each in self._changed_templates.values()]
         waiting = {id: actor for id, actor in self._changed.items()
                    if actor.retry_at > now or (unready and self._awaits_ground(actor, unready))}
@@ -212,14 +209,18 @@ class Mirror:
                   if not actor.foreign and id not in waiting]
         # An update removes after it creates, so an id that is used again must be removed by an earlier one.
         early = cleared + [Entry("remove", id) for id in self._removed if id in self.actors]
+        early += self._behaviours.take_removals()
         late = [Entry("remove", id) for id in self._removed if id not in self.actors]
-        reports, *overflow = _within_limit(self._take_reports(now))
-        batch = Batch(self._take_moves(now), [early, spaces + templates + actors + late + reports, *overflow])
+        reports, *overflow = within_limit(self._take_reports(now))
+        changes = self.day.take() + spaces + behaviours + templates + actors
+        batch = Batch(self._take_moves(now), [early, changes + late + reports, *overflow])
         self._changed, self._moved, self._removed = waiting, {}, []
         self._changed_spaces, self._changed_templates = unready, {}
         return batch
 
     def settle(self, batch: Batch) -> None:
+        self.day.settle()
+        self._behaviours.settle((entry, record) for entry, record, _ in self._in_flight)
         for entry, record, was_whole in self._in_flight:
             if not entry.refused:
                 self._accept(entry, record, was_whole)
@@ -287,7 +288,7 @@ class Mirror:
                 and (not actor.fields or actor.fields.get("template") == id))
 
     def _await_template(self, entry: Entry, actor: Record) -> None:
-        actor.changes, actor.whole = entry.fields | actor.changes, True
+        actor.changes, actor.whole = overlay(entry.fields, actor.changes), True
         actor.retry_at = time.monotonic() + _TEMPLATE_WAIT
         self._changed[actor.id] = actor
         if template := self._templates.get(str(entry.fields["template"])):
@@ -306,6 +307,11 @@ class Mirror:
             except (TypeError, ValueError):
                 self._complain(Problem("invalid_value", f"{name} must be finite, and fit JSON", id))
         return copy
+
+    def _copy_all(self, id: str | None, fields: Fields) -> Fields | None:
+        """None if any is bad."""
+        copy = self._copy(id, fields)
+        return copy if len(copy) == sum(value is not None for value in fields.values()) else None
 
     def _forget(self, actor: Record) -> None:
         actor.removed = True
@@ -330,7 +336,10 @@ class Mirror:
         return entry
 
     def _take_actor(self, actor: Record, now: float) -> Entry:
-        if "space" in actor.changes and actor.changes["space"] != actor.fields.get("space", "main"):
+        if not actor.changes.get("routine", True):
+            actor.keeps_home = False
+        space = actor.fields.get("space", "main")
+        if actor.changes.get("space", space) != space and not actor.keeps_home:
             actor.fields.pop("home", None)  # the daemon moves it to where the actor arrives
         if self._moved.pop(actor.id, None) or actor.whole:
             pose = {"position": actor.position, "facing": actor.facing}
@@ -359,8 +368,8 @@ class Mirror:
         self._reports.clear()
         self._reports_said = 0
         for report, named in fresh:
-            _drop_removed_extras(report, named)
-        return [Entry("reports", _maker_of(report), report) for report, named in fresh
+            drop_removed_extras(report, named)
+        return [Entry("reports", maker_of(report), report) for report, named in fresh
                 if all(self._may_name(report, actor) for actor in named.values())]
 
     def _may_name(self, report: Fields, actor: Record) -> bool:
@@ -386,7 +395,7 @@ class Mirror:
 
 
 def _merged(section: str, fields: Fields, changes: Fields) -> Fields:
-    return merge(fields, changes) if section == "spaces" else fields | changes
+    return merge(fields, changes) if section == "spaces" else overlay(fields, changes)
 
 
 def _take_removals(space: Record) -> Entry | None:
@@ -396,30 +405,3 @@ def _take_removals(space: Record) -> Entry | None:
     space.fields = merge(space.fields, removals)
     take_removals(space.fields)
     return Entry("spaces", space.id, removals)
-
-
-def _maker_of(report: Fields) -> str | None:
-    return None if report.get("actor") is None else str(report["actor"])
-
-
-def _drop_removed_extras(report: Fields, named: dict[str, Record]) -> None:
-    """A noise outlasts its maker, and a crime its victim."""
-    key = {"noise": "actor", "crime": "target"}.get(report["type"])
-    if key in named and named[key].removed:
-        actor = named.pop(key)
-        del report[key]
-        if key == "actor":
-            report.setdefault("space", (actor.fields | actor.changes).get("space", "main"))
-
-
-def _within_limit(reports: list[Entry]) -> list[list[Entry]]:
-    """Divides them, in order, among as many updates as their noises and crimes need."""
-    updates: list[list[Entry]] = [[]]
-    count = 0
-    for report in reports:
-        count += report.fields["type"] in ("noise", "crime")
-        if count > _MAX_DISTURBANCES:
-            updates.append([])
-            count = 1
-        updates[-1].append(report)
-    return updates

@@ -19,6 +19,7 @@ _BAD_BODY = (400, 413, 422)
 
 # An actor without one of these would be another actor, or elsewhere.
 _ESSENTIAL = ("id", "kind", "template", "position", "space")
+_ALL_OR_NOTHING = ("reports", "behaviours")
 
 Item = TypeVar("Item", Move, Entry)
 
@@ -58,15 +59,17 @@ class Sender(threading.Thread):
                 return _in_halves(self._send_update, batch, entries)
             entry = entry or entries[0]
             self.link.post(Problem(refusal.code, refusal.detail, entry.id))
-            if entry.section == "reports" or name in _ESSENTIAL or name not in entry.fields:
+            if entry.section in _ALL_OR_NOTHING or name in _ESSENTIAL or name not in entry.fields:
                 entry.refused, entry.fault = True, name
                 entries = [other for other in entries if not other.refused]
                 continue
             if name in PARTS and item.isdecimal() and int(item) < len(entry.fields[name]):
                 del entry.fields[name][int(item)]
                 continue
+            if item.isdecimal():
+                entry.cut[name] = entry.fields[name]
             # A misspelt name is likely to be in every entry, and would take a round trip for each.
-            for other in entries if refusal.code == "unknown_field" else [entry]:
+            for other in entries if refusal.code == "unknown_field" and not item else [entry]:
                 if other.section == entry.section:
                     other.fields.pop(name, None)
 

@@ -17,11 +17,11 @@ from ._paths import Paths, Pose
 from ._questions import Questions
 from ._sender import Sender
 from ._values import Fields, Vector
-from .events import (Action, Answer, Authority, Entered, Event, Level, Path, Problem, Removed, Status, Woke,
-                     restate_path)
+from .events import (Action, Activity, Answer, Authority, Entered, Event, Level, Path, Problem, Removed,
+                     Status, Woke, restate_path, restate_routine)
 
 _MAX_WAITING = 10_000
-_DECISION = ("action", "target", "weight", "reason", "point")
+_DECISION = ("action", "target", "weight", "reason", "point", "behaviour", "range")
 _FORMATS = {".obj": "obj", ".glb": "glb", ".json": "json"}
 
 News = TypeVar("News", bound=Event | Level | Status | Problem)
@@ -93,6 +93,18 @@ class Client:
     def set_template(self, id: str, /, **fields: object) -> None:
         """Creates a template, or changes the fields given. Only the world's owner may."""
         self._mirror.set_template(_checked(id), fields)
+
+    def set_behaviour(self, id: str, /, **fields: object) -> None:
+        """Creates a behaviour, or changes the fields given. Only the world's owner may."""
+        self._mirror.set_behaviour(_checked(id), fields)
+
+    def remove_behaviour(self, id: str) -> None:
+        """Removes a behaviour, and takes it out of every list that names it. Only the world's owner may."""
+        self._mirror.remove_behaviour(_checked(id))
+
+    def set_hour(self, hour: float) -> None:
+        """Sets the clock that routines go by, from 0 to 24. Only the world's owner may."""
+        self._mirror.day.set(hour)
 
     def move(self, id: str, position: Iterable[float], facing: Iterable[float] | None = None) -> None:
         """Does nothing for an id that `set_actor` has not been given. Moves travel as 32-bit floats.
@@ -167,6 +179,24 @@ class Client:
     def crime(self, actor: str, crime: str, target: str | None = None, value: float | None = None) -> None:
         """Reports a crime, by its key in the setting `crimes`. `value` is that of what a `theft` took."""
         self._mirror.report(type="crime", actor=actor, crime=crime, target=target, value=value)
+
+    def effect(self, target: str, field: str, duration: float, amount: float | None = None,
+               actor: str | None = None) -> None:
+        """For so many seconds, adds `amount` to a number, or sets a flag. `actor` is the source."""
+        self._mirror.report(type="effect", target=target, field=field, duration=duration, amount=amount,
+                            actor=actor)
+
+    def threat(self, actor: str, target: str, amount: float) -> None:
+        """Adds to the threat that `target` holds for `actor`, or with a negative amount takes from it."""
+        self._mirror.report(type="threat", actor=actor, target=target, amount=amount)
+
+    def taunt(self, actor: str, target: str, duration: float) -> None:
+        """Makes `target` fight `actor` for so many seconds."""
+        self._mirror.report(type="taunt", actor=actor, target=target, duration=duration)
+
+    def heal(self, actor: str, target: str, amount: float) -> None:
+        """Draws the threat of those who fight `target`. Its `health` is the game's to set."""
+        self._mirror.report(type="heal", actor=actor, target=target, amount=amount)
 
     def flush(self) -> None:
         """Calls the handlers with what has come, then sends what has changed unless a batch is under way."""
@@ -247,8 +277,10 @@ class Client:
             self._paths.last.pop(id, None)
         elif isinstance(event, Authority):
             self._note_handover(event)
-        elif isinstance(event, Woke):
+        elif isinstance(event, Woke) and event.reason != "routine":
             self._mirror.note_waking(id)
+        elif isinstance(event, Activity):
+            self._mirror.note_routine(id)
         self._handlers.call(event)
         if isinstance(event, Removed):
             self._announce_rebirth(event)
@@ -277,6 +309,8 @@ class Client:
         is_first, self._has_joined = not self._has_joined, True
         for id, actor in census.actors.items():
             self._mirror.note_holder(id, actor["authority"])
+        if census.was_lost:
+            self._mirror.day.restore(census.reading.world["settings"]["day_length"])
         self._levels.restore_all()
         self._mirror.resend_all({id for id, actor in census.actors.items() if "path" in actor["state"]})
         self._restate_paths(census)
@@ -294,6 +328,8 @@ class Client:
                 decision = {key: state[key] for key in _DECISION if key in state}
                 self._handlers.call(
                     Action(actor=id, space=actor["space"], authority=holder, resync=True, **decision))
+            for event in restate_routine(id, actor):
+                self._take_event(event)
 
     def _restate_paths(self, census: Census) -> None:
         self._paths.up = census.reading.world["up"]

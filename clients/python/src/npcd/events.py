@@ -16,21 +16,27 @@ class Event:
 
 @dataclass(frozen=True, kw_only=True)
 class Action(Event):
-    """An NPC's decision. With `resync`, it is where the NPC stands after events were missed."""
+    """An NPC's decision. With `resync`, it is where the NPC stands after events were missed.
+
+    The action `custom` has a `behaviour`. A `fight` by an NPC with abilities has the `range` to keep within.
+    """
     action: str
     target: str | None = None
     weight: float = 0
     reason: str | None = None
     point: list[float] | None = None
     resync: bool = False
+    behaviour: str | None = None
+    range: float | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
 class Attack(Event):
-    """An NPC strikes. The game decides whether it lands, and reports that with `hit`."""
+    """An NPC strikes, or uses an `ability`, perhaps on a friend. The game decides what comes of it."""
     target: str
     style: str
     delay: float
+    ability: str | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -60,6 +66,8 @@ class Authority(Event):
     action: str
     previous: str | None = None
     target: str | None = None
+    behaviour: str | None = None
+    range: float | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -70,7 +78,10 @@ class SightQuery(Event):
 
 @dataclass(frozen=True, kw_only=True)
 class Woke(Event):
-    """A sleeper has woken, and the client has cleared its `asleep`. With `resync`, the event was missed."""
+    """A sleeper has woken. With `resync`, the event was missed.
+
+    The client has cleared its `asleep`, unless the reason is `routine`.
+    """
     reason: str | None = None
     resync: bool = False
 
@@ -109,7 +120,7 @@ class Path(Event):
 
 @dataclass(frozen=True, kw_only=True)
 class Arrived(Event):
-    """An NPC that npcd moves has reached `target`, whom it is to arrest."""
+    """An NPC that npcd moves has reached `target`, whom it is to arrest, or the place of its activity."""
     target: str | None = None
 
 
@@ -118,6 +129,36 @@ class Entered(Event):
     """An NPC has taken a link from the space `previous`, and is at `point` in `space`."""
     previous: str
     point: list[float]
+
+
+@dataclass(frozen=True, kw_only=True)
+class EffectEnded(Event):
+    """An effect on `actor` is over."""
+    field: str
+    amount: float | None = None
+    source: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Activity(Event):
+    """An NPC's routine sends it to `point`, in any `to_space`. With `resync`, it is restated."""
+    activity: str
+    point: list[float]
+    to_space: str | None = None
+    resumed: bool | None = None
+    resync: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Waypoint(Event):
+    """An NPC that the game moves has a new point to patrol or wander to."""
+    point: list[float]
+
+
+@dataclass(frozen=True, kw_only=True)
+class FellAsleep(Event):
+    """An NPC sleeps by its routine. With `resync`, it is restated."""
+    resync: bool = False
 
 
 @dataclass(frozen=True)
@@ -176,7 +217,8 @@ Built = TypeVar("Built")
 _CLASSES: dict[str, type[Event]] = {
     "action": Action, "attack": Attack, "awareness": Awareness, "storm": Storm, "removed": Removed,
     "authority": Authority, "sight_query": SightQuery, "woke": Woke, "found_body": FoundBody, "crime": Crime,
-    "reset": Reset, "path": Path, "arrived": Arrived, "entered": Entered}
+    "reset": Reset, "path": Path, "arrived": Arrived, "entered": Entered, "effect_ended": EffectEnded,
+    "activity": Activity, "waypoint": Waypoint, "fell_asleep": FellAsleep}
 
 
 def decode(event: dict[str, Any]) -> Event | None:
@@ -198,3 +240,14 @@ def restate_path(actor: dict[str, Any]) -> Path | None:
         return None
     return Path(actor=actor["id"], space=actor["space"], authority=actor["authority"] or None, resync=True,
                 time=path["time"], points=path["points"], speed=path["speed"], facing=path.get("facing"))
+
+
+def restate_routine(id: str, actor: dict[str, Any]) -> list[Event]:
+    """What an actor's routine has it doing. One that is interrupted will have an event when it resumes."""
+    routine = actor["state"].get("routine")
+    if routine is None or routine["interrupted"]:
+        return []
+    common = {"actor": id, "space": actor["space"], "authority": actor["authority"] or None, "resync": True}
+    to_space = None if routine["space"] == actor["space"] else routine["space"]
+    activity = Activity(activity=routine["activity"], point=routine["point"], to_space=to_space, **common)
+    return [activity, FellAsleep(**common)] if routine["asleep"] else [activity]
