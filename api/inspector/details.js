@@ -1,5 +1,6 @@
 /** The panel of the selected actor: who it is, what it would decide, and why. */
 /** @import {Actor, Decision, Explanation} from "./types.js" */
+import {circumstances} from "./circumstances.js";
 import {byId, h, onAction, render, setText} from "./dom.js";
 import {proposeAll} from "./draft.js";
 import {explanationCards} from "./explanation.js";
@@ -62,7 +63,7 @@ function decisionRow(label, decision, aside) {
         "div.decision",
         {"data-key": label},
         h("span.dim", {}, label),
-        actionChip(decision.action ?? "none"),
+        actionChip(decision.action ?? "none", decision.behaviour),
         h("span.whom", {}, decision.target ? idText(decision.target) : aim(decision)),
         h("span.dim", {}, aside),
     );
@@ -111,6 +112,7 @@ function subject() {
     }
     return [
         selected ? heading(selected) : h("header", {}, h("h2", {}, idText(selectedId))),
+        selected && circumstances(selected),
         selectionError && h("p.error", {}, `Can't explain: ${sentence(selectionError)}`),
         ...(selected && explanation ? verdict(selected, explanation) : []),
         watch &&

@@ -36,6 +36,23 @@ export function clock(seconds) {
 }
 
 /**
+ * As in "07:30".
+ * @param {number} hour
+ */
+export function timeOfDay(hour) {
+    const minutes = Math.floor(hour * 60 + 1e-6);
+    return [Math.floor(minutes / 60), minutes % 60].map((part) => String(part).padStart(2, "0")).join(":");
+}
+
+/**
+ * What an effect does, as in "calm +100", or "incapacitated" for a flag.
+ * @param {{field?: string, amount?: number}} effect
+ */
+export function change({field = "", amount}) {
+    return amount === undefined ? field : `${field} ${amount < 0 ? "" : "+"}${number(amount)}`;
+}
+
+/**
  * An action, reason or type, without its underscores. Never for an id.
  * @param {string} name
  */
@@ -48,7 +65,7 @@ export function words(name) {
  * @param {Partial<import("./types.js").Decision>} decision
  */
 export function aim({action, target, reason = "", point}) {
-    if (target || !action || action === "none") return "";
+    if (target || !action || action === "none" || action === "custom") return "";
     const goal = reason === "going_back" ? "to its post" : "home";
     const what = action === "return" ? goal : `a ${words(reason)}`;
     return point ? `${what} at ${place(point)}` : what;

@@ -23,7 +23,7 @@ const LIVING_METRES = new Map(Object.entries({view_range: 40, help_range: 15, sa
 const LONGEST_NOW = 80;
 
 /** The daemon merges these by key, so the draft holds only the keys that change. */
-const MERGED = ["crimes"];
+const MERGED = ["crimes", "vars"];
 
 /**
  * What a form is about just now. `heir` is an actor that has a template.

@@ -4,6 +4,7 @@ INSPECTOR = \
 	api/inspector/api.js \
 	api/inspector/base.css \
 	api/inspector/camera.js \
+	api/inspector/circumstances.js \
 	api/inspector/controls.js \
 	api/inspector/details.js \
 	api/inspector/dom.js \

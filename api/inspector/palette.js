@@ -29,6 +29,7 @@ const ACTIONS = new Map([
     ["return", "#3fd0d4"],
     ["investigate", "#d2b08a"],
     ["report", "#b4f03c"],
+    ["custom", "#ffb3c1"],
 ]);
 
 /** @param {string | undefined} action */

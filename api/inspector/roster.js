@@ -16,7 +16,7 @@ const list = byId("roster");
 
 /** @param {ListedActor} actor */
 function status(actor) {
-    return isDead(actor) ? "dead" : words(actor.state.action ?? "player");
+    return isDead(actor) ? "dead" : (actor.state.behaviour ?? words(actor.state.action ?? "player"));
 }
 
 /** Players first, then by id. */

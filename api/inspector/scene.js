@@ -5,7 +5,7 @@ import {boxAroundView, fit, northAxis, unitsPerMetre} from "./camera.js";
 import {isReady, Poll} from "./poll.js";
 import {announce, on, state} from "./state.js";
 
-const FIELDS = "kind,position,facing,health,dead,state.action,state.target";
+const FIELDS = "kind,position,facing,health,dead,state.action,state.target,state.behaviour";
 const MOST_ACTORS = 20_000;
 const LONGEST_GLIDE_MS = 1000;
 const TELEPORT_METRES = 30;

@@ -3,7 +3,7 @@
 /** @import {WorldEvent} from "./types.js" */
 import {byId, h, onAction, render, renderOptions, roam} from "./dom.js";
 import {entries, filterFeed, MOST_KEPT} from "./feed.js";
-import {aim, clock, metres, number, place, words} from "./format.js";
+import {aim, change, clock, metres, number, place, words} from "./format.js";
 import {choicesOf} from "./schema.js";
 import {reveal} from "./selection.js";
 import {on, state, view} from "./state.js";
@@ -44,7 +44,7 @@ function happening(event) {
     switch (event.type) {
         case "action":
             return [
-                actionChip(event.action ?? "none"),
+                actionChip(event.action ?? "none", event.behaviour),
                 ...naming(event.action === "report" ? "to" : "", target),
                 aim(event) && h("span.dim", {title: aim(event)}, aim(event)),
             ];
@@ -71,8 +71,31 @@ function happening(event) {
             return [
                 h("span.dim", {}, "enters ", idText(event.space), " from ", idText(event.previous ?? "")),
             ];
-        case "attack":
-            return naming("attacks", target);
+        case "attack": {
+            if (!event.ability) return naming("attacks", target);
+            const use = h("span.dim", {}, "uses ", idText(event.ability));
+            return event.target === event.actor ? [use] : [use, ...naming("on", target)];
+        }
+        case "effect_ended":
+            return [
+                h("span.dim", {}, `no longer has ${change(event)}`),
+                ...naming("from", event.source ? [event.source] : []),
+            ];
+        case "activity":
+            return [
+                h(
+                    "span.dim",
+                    {},
+                    event.resumed ? "resumes " : "begins ",
+                    idText(event.activity ?? ""),
+                    ` at ${place(event.point ?? [])}`,
+                    ...(event.to_space ? [" in ", idText(event.to_space)] : []),
+                ),
+            ];
+        case "waypoint":
+            return [h("span.dim", {}, `goes on to ${place(event.point ?? [])}`)];
+        case "fell_asleep":
+            return [h("span.dim", {}, "falls asleep")];
         case "awareness":
             return [...naming("notices", event.noticed), ...naming("loses", event.lost)];
         case "sight_query":
@@ -95,12 +118,13 @@ function happening(event) {
 }
 
 /** @param {WorldEvent} event */
-function particulars({reason, style, weight, bounty, victim, witnesses, speed}) {
+function particulars({reason, style, weight, bounty, victim, witnesses, speed, range}) {
     const facts = [
         words(reason ?? style ?? ""),
         weight && `weight ${number(weight)}`,
         bounty !== undefined && `bounty ${number(bounty)}`,
         speed && `${metres(speed)}/s`,
+        range && `within ${metres(range)}`,
     ];
     return h(
         "span.dim.why",
@@ -152,6 +176,11 @@ function hasAll(event, wanted) {
             event.crime,
             event.victim,
             event.witnesses,
+            event.behaviour,
+            event.ability,
+            event.activity,
+            event.field,
+            event.source,
         ]
             .join(" ")
             .toLowerCase(),

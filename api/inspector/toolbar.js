@@ -1,7 +1,7 @@
 /** The bar at the top: the pickers, the clock with its controls, and the state of the link. */
 import {call, hasToken, worldPath} from "./api.js";
 import {byId, renderOptions, setText} from "./dom.js";
-import {clock, count} from "./format.js";
+import {clock, count, timeOfDay} from "./format.js";
 import {refreshWorld, useToken} from "./session.js";
 import {chooseSpace, chooseWorld, state, view} from "./state.js";
 import {attempt} from "./toast.js";
@@ -39,6 +39,7 @@ function mayControlClock() {
 view(["world", "access", "link"], () => {
     const {world, access, link} = state;
     setText(byId("time"), world ? clock(world.time) : "–:––.–");
+    setText(byId("hour"), world ? `hour ${timeOfDay(world.hour)}` : "");
     setText(byId("population"), world ? count(world.actor_count, "actor") : "");
     setText(byId("role"), access && hasToken() ? `${access.client} · ${access.role}` : "");
     setText(byId("link"), link === "live" && isPaused() ? "Paused" : LINK_WORDS[link]);

@@ -4,14 +4,19 @@
  * @typedef {[number, number, number]} Vector
  * @typedef {Record<string, unknown>} Fields
  * @typedef {{id: string, owner: string, time: number, actor_count: number, clock: string, up: string,
- *     units_per_metre: number, settings: Fields}} World
+ *     units_per_metre: number, hour: number, settings: Fields}} World
  * @typedef {{client: string, role: "reader" | "writer" | "owner"}} Access
  * @typedef {{min: Vector, max: Vector, yaw?: number}} Box
  * @typedef {{id: string, wind: Vector, boxes: Box[], level?: string,
  *     doors?: (Box & {open: boolean})[]}} Space
  * @typedef {{vertices: number[], polygons: number[][]}} Navmesh
  * @typedef {{action?: string, target?: string, reason?: string, since?: number, next_scan?: number,
- *     point?: Vector, woken?: boolean, opponents?: string[], overrides?: string[]}} ActorState
+ *     point?: Vector, woken?: boolean, opponents?: string[], overrides?: string[], behaviour?: string,
+ *     range?: number, taunt?: {by: string, until: number}, cooldowns?: Record<string, number>,
+ *     effects?: Effect[], routine?: Routine}} ActorState
+ * @typedef {{field: string, amount?: number, until: number, source?: string}} Effect
+ * @typedef {{activity: string, point: Vector, space: string, arrived: boolean, asleep: boolean,
+ *     interrupted: boolean}} Routine
  * @typedef {{id: string, kind: string, position: Vector, facing: Vector, health: number, dead: boolean,
  *     state: ActorState}} ListedActor
  * @typedef {ListedActor & Fields & {space: string, authority: string, max_health: number,
@@ -21,7 +26,8 @@
  */
 
 /**
- * @typedef {{action: string, target?: string, weight: number, reason: string, point?: Vector}} Decision
+ * @typedef {{action: string, target?: string, weight: number, reason: string, point?: Vector,
+ *     behaviour?: string}} Decision
  * @typedef {{weight: number, reason: string, terms: Record<string, number>, detail: string, remedy?: Update,
  *     chosen?: boolean, lost?: {reason: string, detail: string}}} Weight
  * @typedef {{id: string, kind: string, distance: number, sense: string, sight: string, perceived: boolean,
@@ -41,7 +47,9 @@
  *     action?: string, target?: string, weight?: number, reason?: string, style?: string, noticed?: string[],
  *     lost?: string[], shielding?: boolean, authority?: string, previous?: string,
  *     targets?: string[], point?: Vector, crime?: string, bounty?: number, victim?: string,
- *     witnesses?: string[], points?: Vector[], speed?: number}} WorldEvent
+ *     witnesses?: string[], points?: Vector[], speed?: number, behaviour?: string, range?: number,
+ *     ability?: string, field?: string, amount?: number, source?: string, activity?: string,
+ *     to_space?: string, resumed?: boolean}} WorldEvent
  * @typedef {{$ref?: string, type?: string, enum?: string[], minimum?: number, maximum?: number,
  *     default?: unknown, description?: string, items?: Schema, maxItems?: number, anyOf?: Schema[],
  *     const?: number, properties?: Record<string, Schema>}} Schema

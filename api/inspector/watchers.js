@@ -34,7 +34,7 @@ function watcherCard(watcher) {
                 "p.would",
                 {},
                 "would decide ",
-                actionChip(decision.action),
+                actionChip(decision.action, decision.behaviour),
                 " ",
                 decision.target && idText(decision.target),
             ),

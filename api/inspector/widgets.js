@@ -12,9 +12,13 @@ export function glyph(kind, colour) {
     return h("i.glyph", {"data-kind": kind, "--colour": colour, "aria-hidden": "true"});
 }
 
-/** @param {string} action */
-export function actionChip(action) {
-    return h("span.chip", {"--colour": colourOf(action)}, words(action));
+/**
+ * @param {string} action
+ * @param {string} [behaviour] is shown in place of `custom`
+ */
+export function actionChip(action, behaviour) {
+    const attributes = {"--colour": colourOf(action), title: behaviour && `Behaviour ${behaviour}`};
+    return h("span.chip", attributes, behaviour ? idText(behaviour) : words(action));
 }
 
 /**

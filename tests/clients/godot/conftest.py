@@ -4,7 +4,7 @@ import contextlib
 
 import pytest
 
-pytest.register_assert_rewrite("engine", "stage")
+pytest.register_assert_rewrite("engine", "packages.roles", "stage")
 
 from engine import Puppet, copy_project  # noqa: E402 (it must come after the line above)
 from relay import Relay  # noqa: E402

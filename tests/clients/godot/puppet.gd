@@ -42,7 +42,7 @@ func spawn(id: String, kind: String, place: Vector3, fields := {}, template := "
 	actor.fields = fields
 	actor.template = template
 	for signal_name in ["action_changed", "attacked", "awareness_changed", "storm_changed", "woke",
-			"found_body", "crime_reported", "reset"]:
+			"found_body", "crime_reported", "reset", "activity_changed", "waypoint_changed"]:
 		actor.connect(signal_name, self, "note", [id + "." + signal_name])
 	var body := box(KinematicBody.new(), place, Vector3(0.3, 2, 0.3))
 	body.name = id

@@ -20,6 +20,12 @@ ai.setSpace("main", {level: "keep", doors: [{id: "gate", open: true}], remove_li
 ai.setActor("rex", {moved_by: "npcd", run_speed: 6});
 ai.on("path", ({actor, time}) => ai.position(actor)?.[0] ?? ai.time - time);
 ai.query({rays: [{from: [0, 0, 0], to: {x: 1, y: 0, z: 0}}]}, ({rays}) => rays[0].clear);
+ai.setBehaviour("beg", {weight: 110, when: [["other.vars.gold", ">=", 100], ["distance", "<", 6]]});
+ai.setActor("rex", {behaviours: ["beg"], vars: {gold: 1}, abilities: [{id: "bite", range: 2}],
+    routine: [{from: 8, activity: "watch", patrol: [[0, 0, 0], {x: 1, y: 0, z: 0}]}]});
+ai.effect("rex", "calm", 10, 100, "wolf");
+ai.effect("rex", "incapacitated", 2);
+ai.on("activity", ({actor, point}) => ai.move(actor, point));
 const stop: () => void = ai.on("problem", (problem: Events["problem"]) => problem.detail.length);
 stop();
 await ai.close();
@@ -44,3 +50,7 @@ ai.position("rex")[0];
 ai.setSpace("main", {doors: [{open: true}]});
 // @ts-expect-error
 ai.connected = true;
+// @ts-expect-error
+ai.effect("rex", "calm", 10);
+// @ts-expect-error
+ai.setBehaviour("beg", {when: [["distance", "=", 6]]});

@@ -3,7 +3,8 @@
 import {Client} from "npcd";
 
 const EVENTS = ["action", "attack", "awareness", "storm", "removed", "authority", "sight_query", "woke",
-    "found_body", "crime", "reset", "path", "arrived", "entered", "level"];
+    "found_body", "crime", "reset", "path", "arrived", "entered", "level", "effect_ended", "activity",
+    "waypoint", "fell_asleep"];
 const heard = [];
 let client;
 let isSabotaged = false;
@@ -27,6 +28,9 @@ const own = {
     },
     set_actor: (id, fields) => client.setActor(id, fields),
     set_template: (id, fields) => client.setTemplate(id, fields),
+    set_behaviour: (id, fields) => client.setBehaviour(id, fields),
+    remove_behaviour: (id) => client.removeBehaviour(id),
+    set_hour: (hour) => client.setHour(hour),
     set_space: (id, fields) => client.setSpace(id, fields),
     set_level: (id, text, options) => client.setLevel(id, new TextEncoder().encode(text), options),
     query: (query) => client.query(query, (reply) => heard.push({type: "answer", ...reply})),

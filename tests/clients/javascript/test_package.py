@@ -68,6 +68,8 @@ const place = {{x: 1, y: 2, z: 3, isVector3: true}};
 ai.setActor("a", {{kind: "npc", position: place, home: place, facing: new Float32Array([1, 0, 0])}});
 ai.setSpace("main", {{boxes: [{{min: new Float64Array(3), max: place}}]}});
 ai.noise(new Float32Array([1, 2, 30]), 100);
+ai.setTemplate("t", {{routine: [{{from: 1, activity: "a", at: new Float32Array([1, 2, 3])}},
+    {{from: 2, activity: "b", patrol: [place, new Float64Array(3)]}}]}});
 place.x = 9;
 setInterval(() => ai.pending ? ai.flush() : process.exit(), 10);
 """
@@ -75,6 +77,8 @@ setInterval(() => ai.pending ? ai.flush() : process.exit(), 10);
     actor = daemon.world("town").actor("a")
     assert [actor[key] for key in ("position", "home", "facing")] == [[1, 2, 3], [1, 2, 3], [1, 0, 0]]
     assert actor["state"]["point"] == [1, 2, 30]
+    stand, walk = daemon.world("town").template("t")["routine"]
+    assert stand["at"] == [1, 2, 3] and walk["patrol"] == [[1, 2, 3], [0, 0, 0]]
     assert daemon.world("town").get("/spaces/main").json["boxes"] == [{"min": [0, 0, 0], "max": [1, 2, 3]}]
 
 

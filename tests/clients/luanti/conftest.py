@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-pytest.register_assert_rewrite("engine")
+pytest.register_assert_rewrite("engine", "packages.roles")
 
 from engine import Game  # noqa: E402 (it must come after the line above)
 from harness import eventually  # noqa: E402

@@ -42,6 +42,9 @@ class Puppet:
     def set_template(self, id, fields):
         self.client.set_template(id, **fields)
 
+    def set_behaviour(self, id, fields):
+        self.client.set_behaviour(id, **fields)
+
     def set_space(self, id, fields):
         self.client.set_space(id, **fields)
 

@@ -21,6 +21,9 @@ ai.on(npcd.Level, lambda level: level.polygons)
 ai.set_level("keep", "keep.glb", cell=0.1)
 ai.set_space("main", level="keep", doors=[{"id": "gate", "open": True}])
 ai.query(lambda answer: answer.rays[0].clear, rays=[{"from": (0, 0, 0), "to": (1, 0, 0)}])
+ai.set_behaviour("beg", weight=110, when=[("distance", "<", 6)])
+ai.on(npcd.Activity, lambda activity: ai.move(activity.actor, activity.point))
+ai.on(npcd.EffectEnded, lambda ended: ai.effect(ended.actor, ended.field, 2, ended.amount))
 ai.on(npcd.Storm, act)  # type: ignore[arg-type]
 ai.move(7, (1, 2, 3))  # type: ignore[arg-type]
 npcd.Client("town", up="x")  # type: ignore[arg-type]

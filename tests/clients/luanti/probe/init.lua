@@ -19,7 +19,8 @@ core.register_globalstep(function()
 end)
 
 for _, name in ipairs({"action", "attack", "awareness", "removed", "sight_query", "status", "error",
-                       "woke", "found_body", "crime", "reset"}) do
+                       "woke", "found_body", "crime", "reset", "effect_ended", "activity", "waypoint",
+                       "fell_asleep"}) do
     npcd.on(name, function(event) table.insert(probe.events, event) end)
 end
 
