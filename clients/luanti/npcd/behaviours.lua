@@ -18,10 +18,13 @@ end
 -- The JSON of a list without the id.
 local function without(text, id)
     local names = names_in(text)
-    local index = table.indexof(names, id)
-    if index < 0 then return text end
-    table.remove(names, index)
-    return json.encode(names)
+    for index, name in ipairs(names) do
+        if name == id then
+            table.remove(names, index)
+            return json.encode(names)
+        end
+    end
+    return text
 end
 
 local function strike(id, part)

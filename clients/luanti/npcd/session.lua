@@ -5,7 +5,9 @@ local options, json, events, mirror, batches, requests, behaviours, day = ...
 local session = {}
 
 local CLOSING_US = 2e6
-local FOR_THE_OWNER = {"/templates", "/behaviours", "/remove_behaviours", "/hour"}
+local FOR_THE_OWNER = {
+    ["/templates"] = true, ["/behaviours"] = true, ["/remove_behaviours"] = true, ["/hour"] = true,
+}
 
 local world = {up = "y", units_per_metre = 1, settings = {sight = "ask", scan_interval = 1}}
 local cursor
@@ -131,7 +133,7 @@ local function follow(reply)
 end
 
 local function refused(code, problem, batch)
-    local is_for_owner = table.indexof(FOR_THE_OWNER, problem.pointer) > 0
+    local is_for_owner = FOR_THE_OWNER[problem.pointer]
     if batch and (code == 413 or code == 422 or problem.code == "malformed_json" or is_for_owner) then
         local is_found, id = batches.refuse(batch, problem)
         if is_found then events.error(problem.code, problem.detail, id) end
