@@ -9,6 +9,9 @@ tests_unit_libsupport_a_SOURCES = \
 	tests/unit/support/describe.h \
 	tests/unit/support/generator.c \
 	tests/unit/support/generator.h \
+	tests/unit/support/generator_roles.c \
+	tests/unit/support/generator_roles.h \
+	tests/unit/support/generator_words.h \
 	tests/unit/support/meshes.c \
 	tests/unit/support/meshes.h \
 	tests/unit/support/path_check.c \
@@ -50,22 +53,32 @@ tests_unit_core_tests_SOURCES = \
 	tests/unit/update_test.c \
 	tests/unit/verdicts_test.c \
 	tests/unit/wire_test.c \
+	tests/unit/reference/abilities.c \
+	tests/unit/reference/attacks.c \
 	tests/unit/reference/bodies.c \
 	tests/unit/reference/calls.c \
 	tests/unit/reference/clock.c \
+	tests/unit/reference/conditions.c \
 	tests/unit/reference/crimes.c \
+	tests/unit/reference/day.c \
+	tests/unit/reference/effects.c \
 	tests/unit/reference/errands.c \
+	tests/unit/reference/habits.c \
 	tests/unit/reference/leads.c \
 	tests/unit/reference/model.c \
 	tests/unit/reference/model.h \
 	tests/unit/reference/patience.c \
+	tests/unit/reference/portrait.c \
 	tests/unit/reference/relations.c \
 	tests/unit/reference/reports.c \
+	tests/unit/reference/roles.h \
+	tests/unit/reference/rota.c \
 	tests/unit/reference/scan.c \
 	tests/unit/reference/senses.c \
 	tests/unit/reference/sheet.c \
 	tests/unit/reference/sheet.h \
 	tests/unit/reference/terms.c \
+	tests/unit/reference/threat.c \
 	tests/unit/reference/update.c \
 	tests/unit/reference/weights.c
 

@@ -9,6 +9,8 @@ struct coverage {
     unsigned types[EVENT_TYPE_COUNT], actions[ACTION_COUNT], reasons[REASON_COUNT];
     unsigned wakings[REASON_COUNT], resets[REASON_COUNT];
     unsigned expiries, missiles, witnesses, heirs;
+    unsigned sources, ranges, resumptions, journeys, lone_behaviours;
+    unsigned turns_waited, uses[ON_SELF + 1], uses_at_peace;
 };
 
 static void count_events(struct coverage *covered, const struct event_log *log)
@@ -21,7 +23,12 @@ static void count_events(struct coverage *covered, const struct event_log *log)
         covered->missiles += event.missile;
         covered->wakings[event.reason] += event.type == EVENT_WOKE;
         covered->resets[event.reason] += event.type == EVENT_RESET;
+        covered->sources += event.source != NULL;
+        covered->resumptions += event.resumed;
+        covered->journeys += event.to_space != NULL;
         if (event.type != EVENT_ACTION) continue;
+        covered->ranges += event.range > 0;
+        covered->lone_behaviours += event.behaviour && !*event.target;
         covered->actions[event.action]++;
         covered->reasons[event.reason]++;
     }
@@ -55,13 +62,16 @@ static void compare_world(unsigned seed, enum style style, struct coverage *cove
         LIST_EACH (figure, model.actors) {
             const struct actor *actor = stage_actor(world, (*figure)->id);
             for (unsigned i = 0; i < ACTOR_FIELD_COUNT; i++)
-                describe_require_same_value(actor_field(i), actor_get(actor, i), sheet_get(&(*figure)->is, i),
+                describe_require_same_value(actor_field(i), actor_get(actor, i), sheet_get(&(*figure)->told, i),
                                             actor->id);
             covered->heirs += mask_any(mask_minus(actor->base->given, actor->own));
         }
     }
     count_events(covered, &world->log);
     covered->witnesses += model.witnesses;
+    covered->turns_waited += model.turns_waited;
+    covered->uses_at_peace += model.uses_at_peace;
+    for (int on = ON_ENEMY; on <= ON_SELF; on++) covered->uses[on] += model.uses[on];
     buffer_free(&actual);
     model_free(&model);
     world_destroy(world);
@@ -89,6 +99,21 @@ START_TEST(random_worlds_match_the_reference)
     ck_assert_uint_gt(covered.heirs, 1000);
 }
 
+static void require_roles(const struct coverage *covered)
+{
+    for (int type = EVENT_EFFECT_ENDED; type <= EVENT_FELL_ASLEEP; type++)
+        ck_assert_msg(covered->types[type] > 20, "%u %s events", covered->types[type], event_forms[type].name);
+    for (int on = ON_ENEMY; on <= ON_SELF; on++) ck_assert_uint_gt(covered->uses[on], 20);
+    ck_assert_uint_gt(covered->uses_at_peace, 20);
+    ck_assert_uint_gt(covered->turns_waited, 20);
+    ck_assert_uint_gt(covered->ranges, 20);
+    ck_assert_uint_gt(covered->sources, 20);
+    ck_assert_uint_gt(covered->resumptions, 20);
+    ck_assert_uint_gt(covered->journeys, 20);
+    ck_assert_uint_gt(covered->lone_behaviours, 20);
+    ck_assert_uint_gt(covered->actions[ACTION_CUSTOM], covered->lone_behaviours + 20);
+}
+
 START_TEST(living_worlds_match_the_reference)
 {
     struct coverage covered = {0};
@@ -103,8 +128,8 @@ START_TEST(living_worlds_match_the_reference)
     static const enum reason only_declining[] = {
         REASON_NOT_FEARED,     REASON_IGNORED,           REASON_FAR_ENOUGH,    REASON_GIVEN_UP,
         REASON_CALMED,         REASON_TARGET_CALMED,     REASON_LOOKED_ENOUGH, REASON_LOOKED_LATELY,
-        REASON_NO_PLAYER_NEAR, REASON_OUTSIDE_TERRITORY, REASON_BLOW};
-    static const enum reason wakings[] = {REASON_BLOW, REASON_NOISE, REASON_CALL_FOR_HELP, REASON_OPPONENT};
+        REASON_NO_PLAYER_NEAR, REASON_OUTSIDE_TERRITORY, REASON_BLOW, REASON_ROUTINE};
+    static const enum reason wakings[] = {REASON_BLOW, REASON_NOISE, REASON_CALL_FOR_HELP, REASON_OPPONENT, REASON_ROUTINE};
     static const enum reason resets[] = {REASON_GAVE_UP, REASON_LOST_SIGHT, REASON_LEASH, REASON_BLOW};
     for (int type = 0; type <= EVENT_RESET; type++)
         ck_assert_msg(covered.types[type] > 0, "no %s event", event_forms[type].name);
@@ -120,6 +145,7 @@ START_TEST(living_worlds_match_the_reference)
         ck_assert_msg(covered.wakings[*reason] > 0, "nobody woke for %s", reasons[*reason].name);
     ROW_EACH (reason, resets)
         ck_assert_msg(covered.resets[*reason] > 0, "nobody reset for %s", reasons[*reason].name);
+    require_roles(&covered);
 }
 
 Suite *random_world_suite(void)

@@ -1,23 +1,6 @@
 /* The order in which things happen at the end of an update, and in each millisecond. */
 #include "tests/unit/reference/model.h"
 
-static void attack_if_due(struct model *model, struct figure *npc)
-{
-    if (npc->action != ACTION_FIGHT || model->now_ms < npc->ready_ms || term_allies(npc, npc->target) ||
-        term_span(npc->is.position, npc->target->is.position) > npc->is.reach ||
-        !term_sight_is_clear(model, npc, npc->target))
-        return;
-    int64_t delay_ms = term_delay_ms(model, npc);
-    npc->attack_end_ms = model->now_ms + term_ms(npc->is.attack_duration);
-    npc->ready_ms = npc->attack_end_ms + delay_ms;
-    hunt_note_blow(model, npc);
-    model_emit(model, npc,
-               (struct event){.type = EVENT_ATTACK,
-                              .target = npc->target->id,
-                              .missile = npc->is.ranged,
-                              .delay_ms = delay_ms});
-}
-
 static void scan_the_roused(struct model *model)
 {
     figures wave = {0};
@@ -34,6 +17,15 @@ static void scan_the_roused(struct model *model)
     LIST_FREE(wave);
 }
 
+static void follow_storms(struct model *model)
+{
+    LIST_EACH (actor, model->actors) {
+        if (term_shields(model, *actor) == (*actor)->shielding) continue;
+        (*actor)->shielding = !(*actor)->shielding;
+        model_emit(model, *actor, (struct event){.type = EVENT_STORM, .shielding = (*actor)->shielding});
+    }
+}
+
 void model_finish_update(struct model *model)
 {
     LIST_EACH (each, model->actors) {
@@ -44,12 +36,8 @@ void model_finish_update(struct model *model)
         npc->prompted = npc->answered = false;
     }
     scan_the_roused(model);
-    LIST_EACH (actor, model->actors) {
-        if (term_shields(model, *actor) == (*actor)->shielding) continue;
-        (*actor)->shielding = !(*actor)->shielding;
-        model_emit(model, *actor, (struct event){.type = EVENT_STORM, .shielding = (*actor)->shielding});
-    }
-    LIST_EACH (actor, model->actors) attack_if_due(model, *actor);
+    follow_storms(model);
+    LIST_EACH (actor, model->actors) model_attack_if_due(model, *actor, false);
 }
 
 static void expire_actors(struct model *model)
@@ -86,6 +74,28 @@ static bool is_alert(const struct model *model, const struct figure *npc)
     return term_in_action(npc) && (term_busy(model, npc) || model_has_player_near(model, npc));
 }
 
+/* Returns whether any effect has ended. */
+static bool end_what_is_timed(struct model *model)
+{
+    bool effects_have_ended = false;
+    LIST_EACH (each, model->actors) {
+        struct figure *actor = *each;
+        if (actor->spells.count > 0) effects_have_ended |= spells_end(model, actor);
+        actor->prompted |= actor->habit && actor->habit_until_ms == model->now_ms;
+        LIST_EACH (grudge, actor->opponents) actor->prompted |= grudge->taunts_until_ms == model->now_ms;
+    }
+    if (effects_have_ended) bodies_witness(model);
+    return effects_have_ended;
+}
+
+static void check_routines(struct model *model)
+{
+    uint64_t period = day_check_period_ms(model);
+    uint64_t phase = (uint64_t)model->now_ms % period;
+    LIST_EACH (npc, model->actors)
+        if ((*npc)->is.routine && !term_player(*npc) && (*npc)->hash % period == phase) rota_check(model, *npc);
+}
+
 static void tick(struct model *model)
 {
     uint64_t interval = (uint64_t)term_ms(model->settings.scan_interval);
@@ -93,6 +103,8 @@ static void tick(struct model *model)
     LIST_EACH (actor, model->actors)
         if (term_player(*actor)) grudges_lapse(model, *actor);
     expire_actors(model);
+    bool effects_have_ended = end_what_is_timed(model);
+    check_routines(model);
     uint64_t alert = (uint64_t)term_ms(model->settings.alert_interval);
     uint64_t alert_phase = alert ? (uint64_t)model->now_ms % alert : UINT64_MAX;
     LIST_EACH (each, model->actors) {
@@ -103,7 +115,8 @@ static void tick(struct model *model)
     LIST_EACH (actor, model->actors)
         if (!term_player(*actor)) take_turn(model, *actor, (*actor)->is_due);
     scan_the_roused(model);
-    LIST_EACH (actor, model->actors) attack_if_due(model, *actor);
+    if (effects_have_ended) follow_storms(model);
+    LIST_EACH (actor, model->actors) model_attack_if_due(model, *actor, true);
 }
 
 void model_step(struct model *model, double seconds)

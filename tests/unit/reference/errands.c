@@ -86,13 +86,12 @@ void model_run_errands(struct model *model, struct figure *npc, struct choice *c
                        struct findings *findings)
 {
     struct figure *guard = find_guard(model, npc, findings);
-    if (choice->action != ACTION_NONE && choice->action != ACTION_LOOK_AT && choice->action != ACTION_GREET)
-        return;
+    if (!term_casual(choice->action) && choice->action != ACTION_CUSTOM) return;
     struct figure *glimpsed = nearest_glimpsed(model, npc);
     trail_age(model, npc);
     if (findings->search_has_failed && npc->is.patience > 0) {
         model_give_up(model, npc, npc->target, false);
-        trail_go_back(model, npc, npc->is.home);
+        trail_go_back(model, npc, term_home(npc));
         findings->reset = (struct reset){REASON_LOST_SIGHT, npc->target};
     }
     if (runs_on(model, npc, choice)) return;
@@ -107,7 +106,7 @@ void model_run_errands(struct model *model, struct figure *npc, struct choice *c
 
 static int urgency_of(enum action action, enum reason reason)
 {
-    static const enum action rising[] = {ACTION_NONE,        ACTION_LOOK_AT, ACTION_GREET,  ACTION_RETURN,
+    static const enum action rising[] = {ACTION_NONE,        ACTION_LOOK_AT, ACTION_GREET, ACTION_CUSTOM, ACTION_RETURN,
                                          ACTION_INVESTIGATE, ACTION_REPORT,  ACTION_SEARCH, ACTION_FIGHT,
                                          ACTION_UPHOLD_LAW,  ACTION_FLEE};
     if (reason == REASON_NOISE) action = ACTION_INVESTIGATE;

@@ -40,7 +40,7 @@ void trail_take(const struct model *model, struct figure *npc, enum action actio
 {
     struct vec3 post = npc->trail.post;
     if (npc->trail.action == ACTION_NONE || npc->trail.action == ACTION_LOOK_AT)
-        post = term_pursuit(npc->action) ? npc->is.home : npc->is.position;
+        post = term_pursuit(npc->action) ? term_home(npc) : npc->is.position;
     int64_t lasts_ms = action == ACTION_LOOK_AT ? 3000 : term_ms(model->settings.investigate_time);
     npc->trail = (struct trail){action, reason, target, point, post, model->now_ms, model->now_ms + lasts_ms};
 }

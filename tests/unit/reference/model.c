@@ -8,6 +8,7 @@ void model_init(struct model *model)
     *model = (struct model){0};
     FIELDS_EACH (field, world_fields) field_put(field, &model->settings, &field->initial);
     FIELDS_EACH (field, setting_fields) field_put(field, &model->settings, &field->initial);
+    day_follow(model, &(struct update){0});
     static const struct pair fines[] = {{"trespass", "", 5},
                                         {"pickpocket", "", 25},
                                         {"assault", "", 40},
@@ -33,6 +34,9 @@ void model_free(struct model *model)
         LIST_FREE((*actor)->to_report);
         LIST_FREE((*actor)->wanted_by);
         LIST_FREE((*actor)->finders);
+        LIST_FREE((*actor)->spells);
+        LIST_FREE((*actor)->ability_waits);
+        LIST_FREE((*actor)->habit_waits);
     }
     LIST_EACH (region, model->regions) {
         LIST_FREE(region->boxes);
@@ -42,6 +46,7 @@ void model_free(struct model *model)
     LIST_FREE(model->departed);
     LIST_FREE(model->regions);
     LIST_FREE(model->templates);
+    LIST_FREE(model->habits);
     LIST_FREE(model->fines);
     free(model->settings.enemies);
     free(model->settings.relations);
@@ -67,6 +72,20 @@ struct region *model_region(struct model *model, const char *id)
     return &model->regions.items[model->regions.count - 1];
 }
 
+struct pattern *model_template(const struct model *model, const char *id)
+{
+    LIST_EACH (pattern, model->templates)
+        if (strcmp(pattern->id, id) == 0) return pattern;
+    return NULL;
+}
+
+const struct item_list *model_keep_list(struct model *model, const struct item_form *form,
+                                        const struct item_list *list)
+{
+    if (item_list_count(list) == 0) return NULL;
+    return item_list_copy_to(form, list, arena_allocate(&model->arena, item_list_size(form, list), 1));
+}
+
 void model_emit(struct model *model, const struct figure *actor, struct event event)
 {
     event.time_ms = model->now_ms;
@@ -76,53 +95,9 @@ void model_emit(struct model *model, const struct figure *actor, struct event ev
     describe_event(&model->events, &event);
 }
 
-static void describe_figure(struct buffer *out, const struct model *model, const struct figure *actor)
+const char *figure_id(const struct figure *figure)
 {
-    const struct trail *trail = &actor->trail;
-    struct portrait portrait = {
-        .id = actor->id,
-        .target = actor->target ? actor->target->id : "",
-        .action = actor->action,
-        .reason = actor->reason,
-        .weight = actor->weight,
-        .shielding = actor->shielding,
-        .since_ms = actor->since_ms,
-        .ready_ms = actor->ready_ms,
-        .hit_ms = actor->hit_ms,
-        .sight_deadline_ms = actor->asked_ms == NEVER ? NEVER : actor->asked_ms + 1000,
-        .truce_left_ms = actor->truce_end_ms - model->now_ms,
-        .home = actor->is.home,
-        .woken = actor->woken,
-        .is_news = actor->is_news,
-        .chase = actor->has_chase ? &actor->chase : NULL,
-        .lead = {trail->action, trail->reason, .point = trail->point, trail->post, trail->since_ms,
-                 trail->until_ms},
-        .lead_target = trail->target && !trail->target->is_removed ? trail->target->id : "",
-    };
-    LIST_EACH (grudge, actor->opponents)
-        LIST_PUSH(portrait.opponents,
-                  (struct portrait_opponent){grudge->against->id, grudge->threat, grudge->seen_ms,
-                                             grudge->seen_at, grudge->part, grudge->has_struck,
-                                             grudge->in_frenzy});
-    LIST_EACH (letdown, actor->letdowns)
-        if (!letdown->of->is_removed)
-            LIST_PUSH(portrait.notes,
-                      (struct portrait_note){letdown->of->id, "gave up on", letdown->failure, letdown->ms});
-    LIST_EACH (writ, actor->wanted_by)
-        if (!writ->guard->is_removed)
-            LIST_PUSH(portrait.notes,
-                      (struct portrait_note){writ->guard->id, "wanted by", writ->is_violent, 0});
-    LIST_EACH (finder, actor->finders)
-        LIST_PUSH(portrait.notes, (struct portrait_note){(*finder)->id, "found by", 0, 0});
-    LIST_EACH (player, actor->aware_of) LIST_PUSH(portrait.aware_of, (*player)->id);
-    LIST_EACH (player, actor->greeted) LIST_PUSH(portrait.greeted, (*player)->id);
-    describe_portrait(out, &portrait);
-}
-
-void model_describe(struct buffer *out, const struct model *model)
-{
-    buffer_printf(out, "time %lld\n", (long long)model->now_ms);
-    LIST_EACH (actor, model->actors) describe_figure(out, model, *actor);
+    return figure && !figure->is_removed ? figure->id : "";
 }
 
 bool figures_have(const figures *list, const struct figure *figure)
@@ -182,6 +157,18 @@ void dates_renew(dates *list, struct figure *figure, int64_t ms, uint32_t limit)
     dates_drop(list, figure);
     LIST_PUSH(*list, (struct date){figure, ms});
     if (list->count > limit) LIST_REMOVE(*list, list->items);
+}
+
+bool wait_is_over(const struct model *model, const waits *list, const char *id)
+{
+    LIST_EACH (wait, *list)
+        if (strcmp(wait->id, id) == 0 && model->now_ms < wait->until_ms) return false;
+    return true;
+}
+
+void wait_begin(const struct model *model, waits *list, const char *id, double seconds)
+{
+    LIST_PUSH(*list, (struct wait){id, model->now_ms + term_ms(seconds)});
 }
 
 struct grudge *grudge_find(const struct figure *actor, const struct figure *other)

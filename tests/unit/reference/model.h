@@ -5,6 +5,7 @@
 #pragma once
 
 #include "sim/update.h"
+#include "tests/unit/reference/roles.h"
 #include "tests/unit/reference/sheet.h"
 
 typedef LIST(struct figure *) figures;
@@ -15,7 +16,9 @@ struct grudge {
     int64_t seen_ms;
     struct vec3 seen_at;
     enum part part;
-    bool has_struck, in_frenzy;
+    bool has_struck, in_frenzy, is_marked;
+    int64_t taunts_until_ms;
+    struct turn place;
 };
 
 /* A lead; all zeroes for none. */
@@ -64,7 +67,7 @@ struct glimpse {
 struct figure {
     const char *id;
     uint64_t hash;
-    struct sheet is;
+    struct sheet told, is; /* by the game; and with its effects */
     struct field_mask own;
     const struct figure *root;
     const char *root_party;
@@ -99,6 +102,14 @@ struct figure {
     LIST(struct deed) untold;
     bool is_news, has_just_died;
     figures finders;
+
+    LIST(struct spell) spells;
+    waits ability_waits, habit_waits;
+    bool has_scanned;  /* since attacks were last made */
+    double range;      /* of its last `action` event */
+    const char *habit; /* the id of the one that it is doing, or NULL */
+    int64_t habit_until_ms;
+    struct rota rota;
 };
 
 struct pattern {
@@ -123,6 +134,9 @@ struct model {
     unsigned witnesses; /* that last blows have engaged */
     LIST(struct region) regions;
     LIST(struct pattern) templates; /* which are never removed, as none in use can be */
+    LIST(struct habit) habits;
+    struct dial day;
+    unsigned turns_waited, uses[ON_SELF + 1], uses_at_peace; /* counts of what no event tells */
     struct value_store values;
     struct arena arena;
     struct buffer events; /* as describe_event() writes them */
@@ -135,6 +149,8 @@ struct choice {
     struct verdict verdict;
     bool perceived, is_lead, is_kept;
     struct vec3 point;
+    const struct habit *habit;
+    bool is_running;
 };
 
 /* What a scan comes upon, beside its decision. */
@@ -153,9 +169,13 @@ void model_init(struct model *model);
 void model_free(struct model *model);
 struct figure *model_find(const struct model *model, const char *id);
 struct region *model_region(struct model *model, const char *id);
+struct pattern *model_template(const struct model *model, const char *id);
+/* A copy that lasts as long as the model; NULL for an empty list. */
+const struct item_list *model_keep_list(struct model *model, const struct item_form *form,
+                                        const struct item_list *list);
 void model_emit(struct model *model, const struct figure *actor, struct event event);
-/* The counterpart of describe_state(). */
-void model_describe(struct buffer *out, const struct model *model);
+/* It is "" for nobody, and for one who has been removed. */
+const char *figure_id(const struct figure *figure);
 bool figures_have(const figures *list, const struct figure *figure);
 void figures_drop(figures *list, const struct figure *figure);
 void figures_sort(figures *list);
@@ -164,6 +184,8 @@ void figures_keep_nearest(figures *list, struct vec3 point, uint32_t count);
 struct packed_ids figures_pack(struct buffer *bytes, const figures *list, const figures *except);
 void dates_drop(dates *list, const struct figure *figure);
 void dates_renew(dates *list, struct figure *figure, int64_t ms, uint32_t limit);
+bool wait_is_over(const struct model *model, const waits *list, const char *id);
+void wait_begin(const struct model *model, waits *list, const char *id, double seconds);
 struct grudge *grudge_find(const struct figure *actor, const struct figure *other);
 /* As the scan under way began. */
 const struct grudge *grudge_held(const struct figure *actor, const struct figure *other);
@@ -171,6 +193,10 @@ const struct grudge *grudge_held(const struct figure *actor, const struct figure
 bool grudge_drop(struct figure *actor, const struct figure *other);
 struct grudge *grudge_renew(const struct model *model, struct figure *actor, struct figure *other);
 void grudges_lapse(const struct model *model, struct figure *actor);
+
+/* portrait.c */
+/* The counterpart of describe_state(). */
+void model_describe(struct buffer *out, const struct model *model);
 
 /* terms.c */
 uint64_t term_hash(const char *id);
@@ -205,6 +231,23 @@ static inline double term_scale(const struct model *model)
 static inline double term_ratio(double current, double maximum)
 {
     return maximum == 0 ? 1 : fmax(0, fmin(1, current / maximum));
+}
+
+static inline double term_health(const struct figure *actor)
+{
+    return term_ratio(actor->is.health, actor->is.max_health);
+}
+
+/* The field, or the post of one that keeps a routine. */
+static inline struct vec3 term_home(const struct figure *npc)
+{
+    if (!npc->rota.home_space) return npc->is.home;
+    return npc->rota.post_is == POST_WHEREVER ? npc->is.position : npc->rota.post;
+}
+
+static inline bool term_casual(enum action action)
+{
+    return action == ACTION_NONE || action == ACTION_LOOK_AT || action == ACTION_GREET;
 }
 
 static inline bool term_player(const struct figure *actor)
@@ -249,7 +292,7 @@ static inline double term_flee_rating(const struct figure *npc)
 
 static inline bool term_asleep(const struct figure *actor)
 {
-    return actor->is.asleep && !actor->woken;
+    return (actor->is.asleep && !actor->woken) || actor->rota.sleeps;
 }
 
 static inline bool term_in_action(const struct figure *actor)
@@ -279,8 +322,7 @@ static inline bool term_busy(const struct model *model, const struct figure *npc
     LIST_EACH (other, model->actors)
         LIST_EACH (grudge, (*other)->opponents)
             if (grudge->against == npc) return true;
-    return npc->opponents.count > 0 || npc->trail.action != ACTION_NONE ||
-           (npc->action != ACTION_NONE && npc->action != ACTION_LOOK_AT && npc->action != ACTION_GREET);
+    return npc->opponents.count > 0 || npc->trail.action != ACTION_NONE || !term_casual(npc->action);
 }
 
 static inline bool term_at(const struct model *model, const struct figure *actor, struct vec3 place)
@@ -290,7 +332,7 @@ static inline bool term_at(const struct model *model, const struct figure *actor
 
 static inline bool term_within_leash(const struct figure *npc, struct vec3 place)
 {
-    return npc->is.leash == 0 || term_span(place, npc->is.home) <= npc->is.leash;
+    return npc->is.leash == 0 || term_span(place, term_home(npc)) <= npc->is.leash;
 }
 
 static inline bool term_hit_within(const struct model *model, const struct figure *actor, int64_t ms)
@@ -437,6 +479,8 @@ bool model_ask(struct model *model, struct figure *npc);
 
 /* update.c */
 void model_update(struct model *model, const struct update *update, const char *client);
+/* All that follows once the actor `is` something else, but for a change of space. */
+void model_follow_change(struct model *model, struct figure *actor, const struct sheet *was);
 void model_remove(struct model *model, struct figure *actor, bool expired);
 
 /* clock.c */

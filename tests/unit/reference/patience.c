@@ -3,7 +3,7 @@
 
 static bool within_reach(const struct figure *npc, const struct figure *other)
 {
-    return term_span(npc->is.position, other->is.position) <= npc->is.reach;
+    return term_span(npc->is.position, other->is.position) <= model_distance_to_keep(npc);
 }
 
 static double rise(const struct model *model, struct vec3 a, struct vec3 b)
@@ -19,14 +19,14 @@ bool model_has_strayed(const struct model *model, const struct figure *npc)
     else if (npc->action == ACTION_RETURN ||
              term_hit_within(model, npc, term_ms(model->settings.forget_after)))
         allowed *= 2;
-    return npc->is.leash != 0 && term_span(npc->is.position, npc->is.home) > allowed;
+    return npc->is.leash != 0 && term_span(npc->is.position, term_home(npc)) > allowed;
 }
 
 bool model_is_retreating(const struct model *model, const struct figure *npc)
 {
     if (!term_living(model) || npc->action != ACTION_RETURN) return false;
     if (npc->reason == REASON_LEASH) return model_has_strayed(model, npc);
-    return npc->reason == REASON_GAVE_UP && npc->opponents.count == 0 && !term_at(model, npc, npc->is.home) &&
+    return npc->reason == REASON_GAVE_UP && npc->opponents.count == 0 && !term_at(model, npc, term_home(npc)) &&
            model->now_ms - npc->since_ms < 60000;
 }
 
@@ -160,7 +160,7 @@ static void go_on(const struct model *model, struct figure *npc, const struct ch
     bool parleys = choice->action == ACTION_UPHOLD_LAW && choice->perceived &&
                    span * term_scale(model) <= 700 && stands_still &&
                    rise(model, npc->is.position, choice->other->is.position) <= 140;
-    if (parleys || (choice->action != ACTION_FLEE && choice->perceived && span <= npc->is.reach))
+    if (parleys || (choice->action != ACTION_FLEE && choice->perceived && within_reach(npc, choice->other)))
         hunt_note_blow(model, npc);
 }
 
@@ -213,13 +213,13 @@ void model_try_patience(struct model *model, struct figure *npc, struct choice *
     model_give_up(model, npc, choice->other, is_flight);
     npc->has_chase = false;
     if (!is_flight) findings->reset = (struct reset){REASON_GAVE_UP, choice->other};
-    *choice = (struct choice){.verdict.reason = REASON_GAVE_UP, .point = npc->is.home};
+    *choice = (struct choice){.verdict.reason = REASON_GAVE_UP, .point = term_home(npc)};
     if (is_flight) return;
     if (retreats) {
         choice->action = ACTION_RETURN;
         return;
     }
-    trail_go_back(model, npc, npc->is.home);
+    trail_go_back(model, npc, term_home(npc));
     if (npc->trail.action != ACTION_NONE) *choice = trail_choice(npc);
 }
 

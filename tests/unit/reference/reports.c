@@ -236,6 +236,9 @@ void model_report(struct model *model, const struct report *report, const struct
     if (report->type == REPORT_CRIME && term_in_play(actor))
         crime_commit(model, actor, target, report->crime,
                      report->given & REPORT_KEY(REPORT_VALUE) ? report->value : 1);
+    if (report->type == REPORT_THREAT && target) model_threaten(model, actor, target, report->amount);
+    if (report->type == REPORT_TAUNT && target) model_taunt(model, actor, target, report->duration);
+    if (report->type == REPORT_HEAL && target) model_heal(model, actor, target, report->amount);
 
     if (!target || actor == target || term_allies(actor, target) || !term_present(actor, target) ||
         !term_in_play(actor))

@@ -120,6 +120,10 @@ static struct choice choose(struct model *model, struct figure *npc, figures *aw
     }
     struct choice choice = select_option(model, npc, &options);
     LIST_FREE(options);
+    const struct grudge *taunter = model_taunter(model, npc);
+    if (taunter)
+        choice = (struct choice){taunter->against, ACTION_FIGHT, {100, REASON_TAUNTED},
+                                 .perceived = model_perceives(model, npc, taunter->against)};
     if (choice.other)
         choice.point =
             choice.perceived ? term_head(model, choice.other) : grudge_find(npc, choice.other)->seen_at;
@@ -136,7 +140,7 @@ static struct choice go_home(struct model *model, struct figure *npc, struct fin
         findings->reset = (struct reset){REASON_LEASH, target};
     }
     npc->opponents.count = 0;
-    return (struct choice){.action = ACTION_RETURN, .verdict.reason = reason, .point = npc->is.home};
+    return (struct choice){.action = ACTION_RETURN, .verdict.reason = reason, .point = term_home(npc)};
 }
 
 /* Steps 2 to 10, and the opponent that step 11 takes. */
@@ -146,9 +150,10 @@ static struct choice decide(struct model *model, struct figure *npc, struct find
     struct choice choice = choose(model, npc, &findings->aware_of);
     if (model_has_strayed(model, npc) || model_is_retreating(model, npc))
         return go_home(model, npc, findings);
+    habits_weigh(model, npc, &choice);
     enum reason reason = choice.verdict.reason;
     findings->stays_silent = reason == REASON_DEFENDING_ALLY || reason == REASON_PROTECTING;
-    if (choice.action == ACTION_FIGHT && model_is_afraid(model, npc, choice.other)) {
+    if (choice.action == ACTION_FIGHT && reason != REASON_TAUNTED && model_is_afraid(model, npc, choice.other)) {
         choice.action = ACTION_FLEE;
         choice.verdict.reason = REASON_AFRAID;
     } else if (choice.action == ACTION_FIGHT && !choice.perceived) {
@@ -156,7 +161,7 @@ static struct choice decide(struct model *model, struct figure *npc, struct find
         choice.verdict.reason = REASON_LOST_SIGHT;
     }
     model_run_errands(model, npc, &choice, findings);
-    model_keep_commitment(model, npc, &choice);
+    if (reason != REASON_TAUNTED) model_keep_commitment(model, npc, &choice);
     if (choice.is_kept) findings->body = NULL;
     model_try_patience(model, npc, &choice, findings);
     if (choice.action == ACTION_RETURN) npc->opponents.count = 0;
@@ -202,7 +207,10 @@ static void announce_action(struct model *model, struct figure *npc, const struc
         npc->last_look_ms = model->now_ms;
         if (term_player(choice->other)) dates_renew(&npc->looks, choice->other, model->now_ms, 16);
     }
-    if (is_new || has_place != npc->has_place || (has_place && !vec3_equal(point, npc->point))) {
+    const char *habit = choice->habit ? choice->habit->id : NULL;
+    double range = choice->action == ACTION_FIGHT && npc->is.abilities ? model_distance_to_keep(npc) : 0;
+    bool has_other_details = range != npc->range || (habit && npc->habit && strcmp(habit, npc->habit) != 0);
+    if (is_new || has_other_details || has_place != npc->has_place || (has_place && !vec3_equal(point, npc->point))) {
         npc->since_ms = model->now_ms;
         model_emit(model, npc,
                    (struct event){.type = EVENT_ACTION,
@@ -210,8 +218,13 @@ static void announce_action(struct model *model, struct figure *npc, const struc
                                   .target = choice->other ? choice->other->id : "",
                                   .reason = choice->verdict.reason,
                                   .weight = choice->verdict.weight,
-                                  .point = point});
+                                  .point = point,
+                                  .behaviour = habit,
+                                  .range = range});
     }
+    habit_follow(model, npc, choice);
+    rota_follow_scan(model, npc, choice->action);
+    npc->range = range;
     if (choice->action == ACTION_FIGHT && npc->action != ACTION_FIGHT)
         npc->ready_ms = (model->now_ms > npc->attack_end_ms ? model->now_ms : npc->attack_end_ms) +
                         term_delay_ms(model, npc);
@@ -226,6 +239,7 @@ static void announce_action(struct model *model, struct figure *npc, const struc
 void model_scan(struct model *model, struct figure *npc)
 {
     struct findings findings = {0};
+    npc->has_scanned = true;
     letdowns_lapse(model, npc);
     struct choice choice = {.verdict.reason = out_of_action(npc)};
     if (choice.verdict.reason == REASON_NONE)

@@ -41,7 +41,8 @@ static enum sensing sense(const struct model *model, const struct figure *npc, c
     if (dist > model->settings.scan_range || term_asleep(npc)) return UNSENSED;
     if (close > 0 && dist <= close && grudge_held(npc, other)) return SURELY;
     if (close > 0 && dist > close && term_concealed(other)) return UNSENSED;
-    if (chases && !term_concealed(other) && dist <= 1.25 * sight) return SURELY;
+    const struct grudge *grudge = grudge_find(npc, other);
+    if ((chases || (grudge && grudge->is_marked)) && !term_concealed(other) && dist <= 1.25 * sight) return SURELY;
     if (dist <= sight && in_field_of_view(model, npc, other)) return BY_A_ROLL;
     return within_earshot(npc, dist) ? BY_A_ROLL : UNSENSED;
 }
@@ -105,7 +106,8 @@ struct vec3 model_guess(const struct model *model, const struct figure *npc, con
 bool model_wake(struct model *model, struct figure *npc, enum reason reason)
 {
     if (term_player(npc) || !term_asleep(npc)) return false;
-    npc->woken = true;
+    npc->woken = npc->is.asleep;
+    rota_follow_waking(model, npc);
     model_emit(model, npc, (struct event){.type = EVENT_WOKE, .reason = reason});
     return true;
 }

@@ -1,5 +1,7 @@
 #include "tests/unit/reference/sheet.h"
 
+#include <string.h>
+
 #define AT(member) offsetof(struct sheet, member)
 
 static const size_t offsets[] = {AT(position),
@@ -81,4 +83,11 @@ union value sheet_get(const struct sheet *sheet, unsigned index)
 void sheet_put(struct sheet *sheet, unsigned index, union value value)
 {
     field_put(actor_field(index), (char *)sheet + offsets[index], &value);
+}
+
+unsigned sheet_index(const char *name)
+{
+    unsigned index = 0;
+    while (strcmp(actor_field(index)->name, name) != 0) index++;
+    return index;
 }

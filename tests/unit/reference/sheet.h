@@ -24,3 +24,6 @@ union value sheet_get(const struct sheet *sheet, unsigned index);
 
 /* The sheet only borrows the value. */
 void sheet_put(struct sheet *sheet, unsigned index, union value value);
+
+/* The field must exist. */
+unsigned sheet_index(const char *name);

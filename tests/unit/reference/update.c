@@ -49,16 +49,35 @@ void model_remove(struct model *model, struct figure *actor, bool expired)
     }
 }
 
-/* Names are held for good, so that they can be compared as pointers. */
+/* Names are held for good, and a list is replaced only by one that differs, so that both can be compared as
+ * pointers. */
 static void put(struct model *model, struct sheet *sheet, unsigned index, union value value)
 {
-    if (actor_field(index)->type == FIELD_NAME) value.name = names_hold(&model->values.names, value.name);
-    if (index == ACTOR_DISPOSITIONS)
+    const struct field *field = actor_field(index);
+    if (field->type == FIELD_NAME) value.name = names_hold(&model->values.names, value.name);
+    if (field->type == FIELD_LIST && field_equal(field, value, sheet_get(sheet, index))) return;
+    if (field->type == FIELD_LIST) value.list = model_keep_list(model, field->item, value.list);
+    if (field->type == FIELD_RATINGS)
         value.pairs =
             pairs_count(value.pairs)
                 ? pairs_copy_to(value.pairs, arena_allocate(&model->arena, pairs_size(value.pairs), 1))
                 : NULL;
     sheet_put(sheet, index, value);
+}
+
+static void merge_vars(struct model *model, struct sheet *sheet, const struct pairs *given)
+{
+    LIST(struct pair) vars = {0};
+    for (uint32_t i = 0; i < pairs_count(sheet->vars); i++) LIST_PUSH(vars, sheet->vars->items[i]);
+    for (uint32_t i = 0; i < pairs_count(given); i++) {
+        uint32_t place = 0;
+        while (place < vars.count && strcmp(vars.items[place].key, given->items[i].key) != 0) place++;
+        if (place == vars.count) LIST_PUSH(vars, given->items[i]);
+        vars.items[place] = given->items[i];
+    }
+    put(model, sheet, ACTOR_VARS,
+        (union value){.pairs = &(struct pairs){.count = vars.count, .items = vars.items}});
+    LIST_FREE(vars);
 }
 
 static union value default_of(const struct model *model, const struct sheet *is, unsigned index)
@@ -79,13 +98,6 @@ static union value default_of(const struct model *model, const struct sheet *is,
     return actor_field(index)->initial;
 }
 
-static struct pattern *find_template(const struct model *model, const char *id)
-{
-    LIST_EACH (pattern, model->templates)
-        if (strcmp(pattern->id, id) == 0) return pattern;
-    return NULL;
-}
-
 /* Applies an entry to what has those fields of its own, and leaves the rest at their defaults. */
 static void write_sheet(struct model *model, struct sheet *is, struct field_mask *own,
                         const struct actor_entry *entry)
@@ -93,7 +105,10 @@ static void write_sheet(struct model *model, struct sheet *is, struct field_mask
     for (unsigned i = 0; i < ACTOR_FIELD_COUNT; i++) {
         const union value *given = patch_find(&entry->fields, i);
         if (given) {
-            put(model, is, i, *given);
+            if (i == ACTOR_VARS && mask_has(*own, i) && !entry->replaces)
+                merge_vars(model, is, given->pairs);
+            else
+                put(model, is, i, *given);
             *own = mask_with(*own, i);
         } else if (entry->replaces || mask_has(entry->unset, i)) {
             if (i != ACTOR_KIND) put(model, is, i, default_of(model, is, i));
@@ -118,16 +133,17 @@ static void note_frenzy(struct model *model, struct figure *npc)
 
 static void inherit(struct model *model, struct figure *actor)
 {
-    const struct pattern *pattern = find_template(model, actor->is.base);
+    const struct pattern *pattern = model_template(model, actor->told.base);
     for (unsigned i = 0; i < ACTOR_FIELD_COUNT; i++) {
         if (mask_has(actor->own, i) || actor_field(i)->traits & NOT_A_STAT) continue;
-        put(model, &actor->is, i, pattern ? sheet_get(&pattern->is, i) : default_of(model, &actor->is, i));
+        put(model, &actor->told, i, pattern ? sheet_get(&pattern->is, i) : default_of(model, &actor->told, i));
     }
+    spells_work_out(actor);
 }
 
 static void write_fields(struct model *model, struct figure *actor, const struct actor_entry *entry)
 {
-    write_sheet(model, &actor->is, &actor->own, entry);
+    write_sheet(model, &actor->told, &actor->own, entry);
     inherit(model, actor);
     actor->written_ms = model->now_ms;
 }
@@ -165,48 +181,59 @@ static void calm_down(struct model *model, struct figure *actor)
     LIST_EACH (other, model->actors) (*other)->prompted |= grudge_drop(*other, actor);
 }
 
-static void merge(struct model *model, struct figure *actor, const struct actor_entry *entry)
+void model_follow_change(struct model *model, struct figure *actor, const struct sheet *was)
 {
     const struct sheet *is = &actor->is;
-    struct sheet was = *is;
-    bool was_in_play = term_in_play(actor);
-    write_fields(model, actor, entry);
-
-    bool changed_sides = is->leader != was.leader || is->party != was.party;
+    bool was_in_play = !was->dead && was->health > 0 && !was->suspended;
+    bool changed_sides = is->leader != was->leader || is->party != was->party;
     bool went_out = was_in_play && !term_in_play(actor);
 
     if (!term_dead(actor)) body_forget(actor);
-
-    if (is->space != was.space) {
-        leave_space(model, actor);
-        actor->needs_home = true;
-    }
-    if (is->asleep != was.asleep || (actor->woken && patch_find(&entry->fields, ACTOR_ASLEEP) &&
-                                     !(term_in_action(actor) && term_busy(model, actor)))) {
-        actor->woken = false;
-        actor->prompted = true;
-    }
-    if (patch_find(&entry->fields, ACTOR_HOME)) actor->needs_home = false;
+    if (is->asleep != was->asleep) actor->woken = false;
     if (went_out && term_dead(actor)) body_fall(model, actor);
     if (went_out) {
         withdraw(model, actor);
         crimes_hush(actor);
     }
-    if (is->calm > was.calm) calm_down(model, actor);
+    if (is->calm > was->calm) calm_down(model, actor);
     note_frenzy(model, actor);
+    rota_follow_change(model, actor, was, went_out);
 
-    if (was_in_play != term_in_play(actor) || is->space != was.space || changed_sides ||
-        is->incapacitated != was.incapacitated || is->calm != was.calm || is->frenzy != was.frenzy ||
-        is->rally != was.rally || is->demoralize != was.demoralize)
+    if (was_in_play != term_in_play(actor) || is->space != was->space || changed_sides ||
+        is->incapacitated != was->incapacitated || is->asleep != was->asleep || is->calm != was->calm ||
+        is->frenzy != was->frenzy || is->rally != was->rally || is->demoralize != was->demoralize ||
+        is->abilities != was->abilities)
         actor->prompted = true;
-    if (went_out || changed_sides || is->bounty != was.bounty || is->resisting_arrest != was.resisting_arrest)
+    if (went_out || changed_sides || is->bounty != was->bounty || is->resisting_arrest != was->resisting_arrest)
         prompt_watchers(model, actor);
-    if (is->authority != was.authority)
+}
+
+static void merge(struct model *model, struct figure *actor, const struct actor_entry *entry)
+{
+    struct sheet was = actor->is;
+    write_fields(model, actor, entry);
+    if (actor->is.space != was.space) {
+        leave_space(model, actor);
+        actor->needs_home = true;
+    }
+    if (actor->woken && patch_find(&entry->fields, ACTOR_ASLEEP) &&
+        !(term_in_action(actor) && term_busy(model, actor))) {
+        actor->woken = false;
+        actor->prompted = true;
+    }
+    if (patch_find(&entry->fields, ACTOR_HOME)) {
+        actor->needs_home = false;
+        rota_move_home(actor);
+    }
+    model_follow_change(model, actor, &was);
+    if (actor->is.authority != was.authority)
         model_emit(model, actor,
                    (struct event){.type = EVENT_AUTHORITY,
                                   .previous = was.authority,
                                   .action = actor->action,
-                                  .target = actor->target ? actor->target->id : ""});
+                                  .target = actor->target ? actor->target->id : "",
+                                  .behaviour = actor->habit,
+                                  .range = actor->range});
 }
 
 static bool may_write(const struct figure *actor, const char *client)
@@ -267,10 +294,10 @@ static void apply_space(struct model *model, const struct space_entry *entry)
 
 static void apply_template(struct model *model, const struct actor_entry *entry)
 {
-    struct pattern *pattern = find_template(model, entry->id);
+    struct pattern *pattern = model_template(model, entry->id);
     if (!pattern) {
         LIST_PUSH(model->templates, (struct pattern){.id = arena_text(&model->arena, entry->id)});
-        pattern = find_template(model, entry->id);
+        pattern = model_template(model, entry->id);
         write_sheet(model, &pattern->is, &pattern->given, &(struct actor_entry){.replaces = true});
         pattern->was = pattern->is;
     }
@@ -280,7 +307,7 @@ static void apply_template(struct model *model, const struct actor_entry *entry)
 static void write_heirs(struct model *model, const struct update *update)
 {
     for (uint32_t entry = 0; entry < update->template_count; entry++) {
-        struct pattern *pattern = find_template(model, update->templates[entry].id);
+        struct pattern *pattern = model_template(model, update->templates[entry].id);
         bool has_changed = mask_has(pattern->given, ACTOR_KIND) != pattern->gave_kind;
         for (unsigned i = 0; i < ACTOR_FIELD_COUNT; i++)
             has_changed |= i != ACTOR_KIND && !field_equal(actor_field(i), sheet_get(&pattern->is, i),
@@ -310,12 +337,12 @@ static void apply_moves(struct model *model, const struct moves *moves, const ch
     for (uint32_t i = 0; i < moves->ids.count; i++) {
         struct figure *actor = model_find(model, moves->ids.items[i]);
         if (!may_write(actor, client)) continue;
-        actor->is.position = moves->positions[i];
-        if (moves->facings) actor->is.facing = moves->facings[i];
+        actor->is.position = actor->told.position = moves->positions[i];
+        if (moves->facings) actor->is.facing = actor->told.facing = moves->facings[i];
         actor->written_ms = model->now_ms;
     }
     LIST_EACH (actor, model->actors) {
-        if ((*actor)->needs_home) (*actor)->is.home = (*actor)->is.position;
+        if ((*actor)->needs_home) (*actor)->is.home = (*actor)->told.home = (*actor)->is.position;
         (*actor)->needs_home = false;
     }
 }
@@ -385,6 +412,8 @@ static void apply_removals_and_reports(struct model *model, const struct update 
     }
     for (uint32_t i = 0; i < update->remove_spaces.count; i++)
         remove_space(model, update->remove_spaces.items[i], client);
+    for (uint32_t i = 0; i < update->remove_behaviours.count; i++)
+        habit_remove(model, update->remove_behaviours.items[i]);
     term_find_allies(model);
 
     apply_sights(model, update, client);
@@ -423,6 +452,7 @@ static void apply_settings(struct model *model, const struct update *update)
     if (!mask_has(settings->given, SETTING_LOOK_DURATION)) settings->look_duration = is_living ? 4 : 0;
     if (!mask_has(settings->given, SETTING_GLIMPSE_RANGE)) settings->glimpse_range = is_living ? 700 : 0;
     if (!mask_has(settings->given, SETTING_CONCEALED_RANGE)) settings->concealed_range = is_living ? 140 : 0;
+    if (!mask_has(settings->given, SETTING_MAX_ATTACKERS)) settings->max_attackers = is_living ? 4 : 0;
     LIST_EACH (pattern, model->templates) {
         write_sheet(
             model, &pattern->is, &pattern->given,
@@ -441,11 +471,15 @@ void model_update(struct model *model, const struct update *update, const char *
     struct blow *blows = arena_allocate(&model->arena, update->report_count + 1, sizeof *blows);
     for (uint32_t i = 0; i < update->report_count; i++) blows[i] = blow_foresee(model, &update->reports[i]);
     apply_settings(model, update);
+    day_follow(model, update);
     for (uint32_t i = 0; i < update->space_count; i++) apply_space(model, &update->spaces[i]);
+    for (uint32_t i = 0; i < update->behaviour_count; i++) habit_write(model, &update->behaviours[i]);
     for (uint32_t i = 0; i < update->template_count; i++) apply_template(model, &update->templates[i]);
     write_heirs(model, update);
     for (uint32_t i = 0; i < update->actor_count; i++) apply_entry(model, &update->actors[i], client);
     apply_moves(model, &update->moves, client);
+    for (uint32_t i = 0; i < update->report_count; i++)
+        if (update->reports[i].type == REPORT_EFFECT) spell_begin(model, &update->reports[i]);
     apply_removals_and_reports(model, update, blows, client);
     for (uint32_t i = 0; i < update->scan.count; i++) {
         struct figure *actor = model_find(model, update->scan.items[i]);

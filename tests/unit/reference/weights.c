@@ -215,7 +215,7 @@ static struct verdict weigh_pursuit(const struct model *model, enum action actio
     double territory = model->settings.territory;
     if (verdict.reason == REASON_AGGRESSION && territory > 0 && !term_player(other) &&
         !term_sides_with(npc, KIND_PLAYER) &&
-        term_span(other->is.position, npc->is.home) * term_scale(model) > territory)
+        term_span(other->is.position, term_home(npc)) * term_scale(model) > territory)
         return NO(REASON_OUTSIDE_TERRITORY);
     if (model_leaves_alone(model, npc, other)) return NO(REASON_GIVEN_UP);
     if (action == ACTION_FIGHT && model_is_afraid(model, npc, other) &&

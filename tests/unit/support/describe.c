@@ -1,6 +1,7 @@
 #include "tests/unit/support/describe.h"
 
 #include "rules/action.h"
+#include "rules/routine.h"
 #include "tests/unit/support/runner.h"
 
 #include <inttypes.h>
@@ -21,6 +22,17 @@ static void describe_ids(struct buffer *out, const char *label, struct packed_id
 {
     describe_word(out, label);
     for (size_t at = 0; at < ids.length; at += strlen(ids.bytes + at) + 1) describe_word(out, ids.bytes + at);
+}
+
+/* The keys that an event has only if they are set. */
+static void describe_extras(struct buffer *out, const struct event *event)
+{
+    const char *names[] = {event->behaviour, event->ability, event->source, event->to_space};
+    ROW_EACH (name, names)
+        if (*name && **name) describe_word(out, *name);
+    if (event->range != 0) buffer_printf(out, " within %.17g", event->range);
+    if (event->amount != 0) buffer_printf(out, " by %.17g", event->amount);
+    if (event->resumed) describe_word(out, "resumed");
 }
 
 void describe_event(struct buffer *out, const struct event *event)
@@ -69,8 +81,16 @@ void describe_event(struct buffer *out, const struct event *event)
         describe_word(out, event->previous);
         describe_vector(out, event->point);
         break;
+    case EVENT_EFFECT_ENDED: describe_word(out, actor_field(event->field)->name); break;
+    case EVENT_ACTIVITY:
+        describe_word(out, event->activity);
+        describe_vector(out, event->point);
+        break;
+    case EVENT_WAYPOINT: describe_vector(out, event->point); break;
+    case EVENT_FELL_ASLEEP: break;
     default: describe_ids(out, "targets", event->targets);
     }
+    describe_extras(out, event);
     buffer_add_byte(out, '\n');
 }
 
@@ -116,6 +136,29 @@ static void describe_plans(struct buffer *out, struct portrait *portrait)
     LIST_FREE(portrait->notes);
 }
 
+static void describe_roles(struct buffer *out, struct portrait *portrait)
+{
+    LIST_EACH (effect, portrait->effects)
+        buffer_printf(out, ", %s by %.17g until %" PRId64 " from %s", actor_field(effect->field)->name,
+                      effect->amount, effect->until_ms, effect->source);
+    LIST_FREE(portrait->effects);
+    const struct portrait_routine *routine = &portrait->routine;
+    if (!routine->home_space) return;
+    buffer_printf(out, ", routine %s interrupted %d arrived %d asleep %d rests %" PRId64 " post",
+                  routine->activity, routine->is_interrupted, routine->has_arrived, routine->is_asleep,
+                  MAX(routine->rest_left_ms, 0));
+    describe_vector(out, routine->post);
+    describe_word(out, "point");
+    describe_vector(out, routine->point);
+    buffer_printf(out, " home in %s", routine->home_space);
+    describe_vector(out, routine->home);
+}
+
+void portrait_add_timer(struct portrait *portrait, const char *kind, const char *id, int64_t left_ms)
+{
+    if (left_ms > 0) LIST_PUSH(portrait->notes, (struct portrait_note){id, kind, 0, left_ms});
+}
+
 void describe_portrait(struct buffer *out, struct portrait *portrait)
 {
     buffer_printf(out,
@@ -144,6 +187,7 @@ void describe_portrait(struct buffer *out, struct portrait *portrait)
     buffer_add_text(out, ", greeted");
     LIST_EACH (id, portrait->greeted) describe_word(out, *id);
     describe_plans(out, portrait);
+    describe_roles(out, portrait);
     buffer_add_byte(out, '\n');
 
     LIST_FREE(portrait->opponents);
@@ -155,6 +199,38 @@ static void add_note(struct portrait *portrait, const struct actor *about, const
                      int64_t ms)
 {
     if (about) LIST_PUSH(portrait->notes, (struct portrait_note){about->id, kind, detail, ms});
+}
+
+static void add_roles(struct portrait *portrait, const struct world *world, const struct actor *actor)
+{
+    int64_t now_ms = world->now_ms;
+    MEMORY_EACH (struct effect, effect, actor, MEMORY_EFFECTS) {
+        const struct actor *source = world_resolve(world, effect->source);
+        LIST_PUSH(portrait->effects, (struct portrait_effect){effect->field, effect->amount, effect->until_ms,
+                                                              source ? source->id : ""});
+    }
+    MEMORY_EACH (struct opponent, opponent, actor, MEMORY_OPPONENTS)
+        if (opponent->is_marked) add_note(portrait, opponent->actor, "has marked", 0, 0);
+    const struct taunt *taunt = actor_items(actor, MEMORY_TAUNT);
+    const struct actor *taunter = taunt ? world_resolve(world, taunt->by) : NULL;
+    if (taunter) portrait_add_timer(portrait, "taunted by", taunter->id, taunt->until_ms - now_ms);
+    MEMORY_EACH (struct dated_name, item, actor, MEMORY_ABILITY_COOLDOWNS)
+        portrait_add_timer(portrait, "waits to use", item->id, item->until_ms - now_ms);
+    MEMORY_EACH (struct dated_name, item, actor, MEMORY_BEHAVIOUR_COOLDOWNS)
+        portrait_add_timer(portrait, "waits to do", item->id, item->until_ms - now_ms);
+    const struct dated_name *custom = actor_items(actor, MEMORY_CUSTOM);
+    if (custom) portrait_add_timer(portrait, "does", custom->id, custom->until_ms - now_ms);
+    const struct routine_state *routine = actor_items(actor, MEMORY_ROUTINE);
+    if (routine)
+        portrait->routine = (struct portrait_routine){.home_space = routine->home_space,
+                                                      .activity = routine_begun(actor) ? routine_begun(actor)->activity : "",
+                                                      .home = routine->home,
+                                                      .point = routine->point,
+                                                      .post = actor_home(actor),
+                                                      .rest_left_ms = routine->rest_ms - now_ms,
+                                                      .is_interrupted = routine->is_interrupted,
+                                                      .has_arrived = routine->has_arrived,
+                                                      .is_asleep = actor_has_memory(actor, MEMORY_DOZING)};
 }
 
 static void describe_actor(struct buffer *out, const struct world *world, const struct actor *actor)
@@ -196,6 +272,7 @@ static void describe_actor(struct buffer *out, const struct world *world, const 
         if (world_resolve(world, *player)) LIST_PUSH(portrait.aware_of, world_resolve(world, *player)->id);
     MEMORY_EACH (struct actor_ref, player, actor, MEMORY_GREETED)
         if (world_resolve(world, *player)) LIST_PUSH(portrait.greeted, world_resolve(world, *player)->id);
+    add_roles(&portrait, world, actor);
     describe_portrait(out, &portrait);
 }
 

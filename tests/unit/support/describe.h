@@ -34,7 +34,23 @@ struct portrait {
         int detail;
         int64_t ms;
     }) notes; /* the items of its other lists */
+    LIST(struct portrait_effect {
+        unsigned field;
+        double amount;
+        int64_t until_ms;
+        const char *source;
+    }) effects;
+    struct portrait_routine {
+        const char *home_space; /* NULL until its first check */
+        const char *activity;
+        struct vec3 home, point, post;
+        int64_t rest_left_ms;
+        bool is_interrupted, has_arrived, is_asleep;
+    } routine;
 };
+
+/* Notes something that lasts a while, unless it is over. */
+void portrait_add_timer(struct portrait *portrait, const char *kind, const char *id, int64_t left_ms);
 
 /* Also frees the portrait's lists. */
 void describe_portrait(struct buffer *out, struct portrait *portrait);

@@ -1,14 +1,7 @@
 #include "tests/unit/support/generator.h"
 
-#define SAY(generator, ...) buffer_printf(&(generator)->text, __VA_ARGS__)
-
-/* Lengths are in rule units, but for `origin`. */
-struct layout {
-    double origin;
-    unsigned towns;
-    double town_gap, town_radius;
-    double grid; /* positions are multiples of it, which makes ties and exact thresholds; or 0 */
-};
+#include "tests/unit/support/generator_roles.h"
+#include "tests/unit/support/generator_words.h"
 
 /* Seven of them, so that they meet every other choice that the seed makes. */
 static const struct layout layouts[] = {
@@ -177,6 +170,7 @@ struct generator generator_start_as(unsigned seed, enum style style)
         .seed = seed,
         .population = seed % 5 == 4 ? 330 : 8 + seed % 5 * 13,
         .unit = seed % 4 == 3 ? 1 / 70.0 : 1,
+        .has_roles = style != STYLE_CLASSIC && seed % 13 % 3 != 0,
         .layout = &layouts[seed % COUNT_OF(layouts)],
     };
     if (style == STYLE_MIXED && generator.population > 100) generator.population = 110;
@@ -195,61 +189,6 @@ unsigned generator_turns(const struct generator *generator)
 void generator_free(struct generator *generator)
 {
     buffer_free(&generator->text);
-}
-
-static bool chance(struct generator *generator, unsigned percent)
-{
-    return random_chance(&generator->random, percent);
-}
-
-static unsigned below(struct generator *generator, unsigned bound)
-{
-    return random_below(&generator->random, bound);
-}
-
-static unsigned anyone(struct generator *generator)
-{
-    return below(generator, generator->population);
-}
-
-/* An id keeps its kind, so that no update is refused. */
-static const char *kind_of(unsigned number)
-{
-    return number % 6 == 0 ? "player" : number % 6 > 3 ? "creature" : "npc";
-}
-
-static void say_one_of(struct generator *generator, const char *row)
-{
-    const char *value = strchr(row, '=') + 1;
-    SAY(generator, " %.*s", (int)(value - row), row);
-    unsigned count = 1;
-    for (const char *next = value; *next; next++) count += *next == '|';
-    for (unsigned skipped = below(generator, count); skipped > 0; skipped--) value += strcspn(value, "|") + 1;
-    buffer_add(&generator->text, value, strcspn(value, "|"));
-}
-
-static void say_vector(struct generator *generator, const char *before, struct vec3 vector)
-{
-    SAY(generator, "%s%.17g,%.17g,%.17g", before, vector.x, vector.y, vector.z);
-}
-
-static struct vec3 anywhere(struct generator *generator)
-{
-    const struct layout *layout = generator->layout;
-    double town = below(generator, layout->towns) * layout->town_gap;
-    struct vec3 point;
-    for (int axis = 0; axis < AXIS_COUNT; axis++) {
-        bool is_up = axis == (generator->unit == 1 ? AXIS_Z : AXIS_Y);
-        double offset = random_signed(&generator->random) * layout->town_radius / (is_up ? 4 : 1);
-        if (layout->grid > 0) offset = round(offset / layout->grid) * layout->grid;
-        point.along[axis] = layout->origin + ((axis == AXIS_X ? town : 0) + offset) * generator->unit;
-    }
-    return point;
-}
-
-static bool has_templates(const struct generator *generator)
-{
-    return generator->seed % 2 == 0;
 }
 
 static bool is_living_turn(struct generator *generator, unsigned percent)
@@ -522,7 +461,7 @@ static void say_disturbance(struct generator *generator)
 static struct vec3 goal_of(const struct actor *npc)
 {
     if (actor_has_memory(npc, MEMORY_SEARCH)) return actor_search_point(npc);
-    return npc->state.target ? actor_position(npc->state.target) : npc->home;
+    return npc->state.target ? actor_position(npc->state.target) : actor_home(npc);
 }
 
 /* Some are stuck, so that their patience runs out. */
@@ -645,5 +584,6 @@ void generator_next(struct generator *generator, const struct world *world, stru
         say_scene(generator, world);
     else
         say_turn(generator, world);
+    if (generator->has_roles) generator_say_roles(generator, world);
     script_parse(script, buffer_text(&generator->text));
 }

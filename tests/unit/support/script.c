@@ -1,5 +1,6 @@
 #include "tests/unit/support/script.h"
 
+#include "rules/behaviour.h"
 #include "sim/reports.h"
 #include "tests/unit/support/runner.h"
 
@@ -14,6 +15,7 @@ struct parser {
     char *rest; /* of the command */
     struct field_values world, settings;
     struct space_entry *spaces;
+    struct behaviour_entry *behaviours;
     struct actor_entry *templates, *actors;
     struct vec3 *positions, *facings;
     struct report *reports;
@@ -83,6 +85,44 @@ static const struct pairs *parse_pairs(struct parser *parser, char *text, const 
     return pairs;
 }
 
+static unsigned find_field(const struct field_table *table, const char *name)
+{
+    unsigned index = 0;
+    while (index < table->count && (*name != *table->fields[index].name || !is(name, table->fields[index].name)))
+        index++;
+    REQUIRE(index < table->count, "there is no field \"%s\"", name);
+    return index;
+}
+
+static union value parse_value(struct parser *parser, const struct field *field, char *text);
+
+static void parse_item(struct parser *parser, const struct item_form *form, void *item, char *text)
+{
+    struct error error = {0};
+    for (unsigned place = 0; text; place++) {
+        char *part = strsep(&text, "/");
+        int index = form->spelling == SPELT_AS_OBJECT ? (int)find_field(&form->fields, strsep(&part, ":"))
+                    : place == 2                      ? form->third_field(item, &error)
+                                                      : (int)place;
+        REQUIRE(index >= 0, "%s", error.detail);
+        union value value = parse_value(parser, &form->fields.fields[index], part);
+        REQUIRE(field_check(&form->fields.fields[index], &value, &error), "%s", error.detail);
+        item_put(form, item, (unsigned)index, &value);
+    }
+    REQUIRE(item_finish(form, item, &error), "%s", error.detail);
+}
+
+static const struct item_list *parse_list(struct parser *parser, const struct item_form *form, char *text)
+{
+    const char *separator = form->spelling == SPELT_AS_VALUE ? "+" : "&";
+    struct item_list *list = arena_allocate(parser->arena, 1, sizeof *list);
+    char *items = arena_allocate(parser->arena, count_of(text, *separator) + 1, form->size);
+    list->items = items;
+    while (text && *text)
+        parse_item(parser, form, items + list->count++ * form->size, strsep(&text, separator));
+    return list;
+}
+
 static union value parse_value(struct parser *parser, const struct field *field, char *text)
 {
     if (field->type == FIELD_FLAG) return (union value){.flag = !text || parse_number(text) != 0};
@@ -91,6 +131,7 @@ static union value parse_value(struct parser *parser, const struct field *field,
     case FIELD_CHOICE: return (union value){.choice = (uint8_t)field_find_choice(field, text)};
     case FIELD_VECTOR:
     case FIELD_DIRECTION: return (union value){.vector = parse_vector(text)};
+    case FIELD_LIST: return (union value){.list = parse_list(parser, field->item, text)};
     case FIELD_NAME: return (union value){.name = text};
     case FIELD_RATINGS:
     case FIELD_RELATIONS:
@@ -105,12 +146,7 @@ static struct patch parse_fields(struct parser *parser, const struct field_table
     for (char *text; (text = optional_word(parser));) {
         bool unsets = *text == '-';
         text += unsets;
-        const char *name = strsep(&text, "=");
-        unsigned index = 0;
-        while (index < table->count &&
-               (*name != *table->fields[index].name || !is(name, table->fields[index].name)))
-            index++;
-        REQUIRE(index < table->count, "there is no field \"%s\"", name);
+        unsigned index = find_field(table, strsep(&text, "="));
         fields->given = (unsets ? mask_without : mask_with)(fields->given, index);
         fields->unset = (unsets ? mask_with : mask_without)(fields->unset, index);
         if (unsets) continue;
@@ -142,6 +178,13 @@ static void parse_actor(struct parser *parser, const char *command)
     entry->replaces = is(command, "replace");
     entry->fields = parse_fields(parser, &actor_fields, &fields);
     entry->unset = fields.unset;
+}
+
+static void parse_behaviour(struct parser *parser)
+{
+    struct behaviour_entry *entry = &parser->behaviours[parser->update->behaviour_count++];
+    entry->id = word(parser);
+    entry->fields = parse_fields(parser, &behaviour_fields, &(struct field_values){0});
 }
 
 static void parse_wind(struct parser *parser)
@@ -199,6 +242,7 @@ static void parse_report(struct parser *parser, enum report_type type)
     report->actor = word(parser);
     if (type != REPORT_TRUCE) report->target = word(parser);
     if (type == REPORT_HIT) report->damage = parse_number(word(parser));
+    if (type == REPORT_THREAT || type == REPORT_HEAL) report->amount = parse_number(word(parser));
     if (type == REPORT_SIGHT) report->clear = is(word(parser), "clear");
     const char *duration = optional_word(parser);
     report->given = REPORT_KEY(REPORT_TYPE) | report_forms[type].required |
@@ -234,6 +278,25 @@ static void parse_disturbance(struct parser *parser, enum report_type type)
     if (value) report->value = parse_number(value);
 }
 
+static void parse_effect(struct parser *parser)
+{
+    struct report *report = &parser->reports[parser->update->report_count++];
+    report->type = REPORT_EFFECT;
+    report->given = REPORT_KEY(REPORT_TYPE) | report_forms[REPORT_EFFECT].required;
+    report->target = word(parser);
+    report->field = word(parser);
+    report->duration = parse_number(word(parser));
+    const char *amount = optional_key(parser, report, REPORT_AMOUNT);
+    if (amount) report->amount = parse_number(amount);
+    report->actor = optional_key(parser, report, REPORT_ACTOR);
+}
+
+static void parse_hour(struct parser *parser)
+{
+    parser->update->has_hour = true;
+    parser->update->hour = parse_number(word(parser));
+}
+
 static void parse_scan(struct parser *parser)
 {
     const char *id = word(parser);
@@ -251,10 +314,12 @@ static void parse_step(struct parser *parser)
 
 static void parse_command(struct parser *parser, const char *command)
 {
-    static const char *const reports[] = {"hit", "engage", "truce", "sight", "noise", "crime", NULL};
+    static const char *const reports[] = {"hit", "engage", "truce", "sight", "noise", "crime", "effect", "threat", "taunt", "heal", NULL};
     struct update *update = parser->update;
     int report = text_find_loosely(reports, command);
-    if (report >= REPORT_NOISE)
+    if (report == REPORT_EFFECT)
+        parse_effect(parser);
+    else if (report == REPORT_NOISE || report == REPORT_CRIME)
         parse_disturbance(parser, (enum report_type)report);
     else if (report >= 0)
         parse_report(parser, (enum report_type)report);
@@ -276,6 +341,12 @@ static void parse_command(struct parser *parser, const char *command)
         add_text(&update->remove_spaces, word(parser));
     else if (is(command, "remove_template"))
         add_text(&update->remove_templates, word(parser));
+    else if (is(command, "behaviour"))
+        parse_behaviour(parser);
+    else if (is(command, "remove_behaviour"))
+        add_text(&update->remove_behaviours, word(parser));
+    else if (is(command, "hour"))
+        parse_hour(parser);
     else if (is(command, "scan"))
         parse_scan(parser);
     else if (is(command, "step"))
@@ -293,13 +364,14 @@ void script_parse(struct script *script, const char *text)
 
     size_t most = count_of(text, ';') + 1;
     update->spaces = parser.spaces = arena_allocate(arena, most, sizeof *parser.spaces);
+    update->behaviours = parser.behaviours = arena_allocate(arena, most, sizeof *parser.behaviours);
     update->templates = parser.templates = arena_allocate(arena, most, sizeof *parser.templates);
     update->actors = parser.actors = arena_allocate(arena, most, sizeof *parser.actors);
     update->reports = parser.reports = arena_allocate(arena, most, sizeof *parser.reports);
     update->moves.positions = parser.positions = arena_allocate(arena, most, sizeof *parser.positions);
     parser.facings = arena_allocate(arena, most, sizeof *parser.facings);
     struct texts *lists[] = {&update->moves.ids, &update->remove, &update->remove_spaces,
-                             &update->remove_templates, &update->scan};
+                             &update->remove_templates, &update->remove_behaviours, &update->scan};
     ROW_EACH (list, lists) (*list)->items = arena_allocate(arena, most, sizeof(const char *));
 
     for (char *left = arena_copy(arena, text, strlen(text)); left;) {
