@@ -91,6 +91,14 @@ static void react(struct world *world, struct actor *actor, struct field_mask ch
     finish_change(world, actor);
 }
 
+/* Clearing `asleep` changes nothing while an effect sets it, and must not put a woken NPC back to sleep. */
+static struct field_mask changes_that_apply(const struct actor *actor, struct field_mask changed)
+{
+    bool is_hidden = actor_has_effects(actor) && effects_touch(actor, ACTOR_ASLEEP) &&
+                     !actor_cell(actor, ACTOR_ASLEEP)->flag;
+    return is_hidden ? mask_without(changed, ACTOR_ASLEEP) : changed;
+}
+
 void change_by_effect(struct world *world, struct actor *actor, struct field_mask changed,
                       struct before before)
 {
@@ -143,7 +151,7 @@ void change_merge(struct world *world, struct actor *actor, const struct actor_e
         changed = mask_with(changed, ACTOR_ASLEEP);
     if (mask_has(entry->fields.given, ACTOR_HOME)) routines_note_home(world, actor);
     note_write(world, actor);
-    react(world, actor, changed, before);
+    react(world, actor, changes_that_apply(actor, changed), before);
     announce_authority(world, actor, authority_before);
 }
 
@@ -160,7 +168,7 @@ void change_template(struct world *world, struct actor_template *base)
         actor_derive(actor, &world->settings);
         world_note_fields(world, actor, changed);
         note_write(world, actor);
-        react(world, actor, changed, before);
+        react(world, actor, changes_that_apply(actor, changed), before);
     }
     base->changed = (struct field_mask){{0}};
 }

@@ -42,8 +42,9 @@ static double sensing_range(const struct world *world, const struct actor *npc)
     double view =
         senses_view_range(actor_number(npc, ACTOR_VIEW_RANGE), world->extremes.visibility, settings);
     double near = MAX(senses_hearing_range(npc), settings->concealed_range);
-    return MIN(MAX(view, near) * (actions[npc->state.action].is_chase ? TRACKING_FACTOR : 1),
-               settings->scan_range);
+    /* Any of its opponents may be marked. */
+    bool may_track = actions[npc->state.action].is_chase || actor_in_combat(npc);
+    return MIN(MAX(view, near) * (may_track ? TRACKING_FACTOR : 1), settings->scan_range);
 }
 
 static void begin(struct scan *scan, const struct world *world, const struct actor *npc)
