@@ -1,7 +1,7 @@
 /* Which ability fits, and the distance to keep. */
 #include "tests/unit/reference/model.h"
 
-bool ability_is_melee(const struct model *model, const struct figure *npc, const struct ability *ability)
+bool model_is_melee(const struct model *model, const struct figure *npc, const struct ability *ability)
 {
     return ability->range * term_scale(model) <= 280 || (!npc->is.ranged && ability->range <= npc->is.reach);
 }
@@ -50,7 +50,7 @@ static struct figure *neediest_friend(struct model *model, const struct figure *
     return neediest;
 }
 
-struct figure *ability_fit(struct model *model, struct figure *npc, const struct ability *ability)
+struct figure *model_fit(struct model *model, struct figure *npc, const struct ability *ability)
 {
     if (npc->action != ACTION_FIGHT &&
         (ability->on == ON_ENEMY || !item_has(ability, ABILITY_BELOW) || !term_in_action(npc) ||
@@ -61,7 +61,7 @@ struct figure *ability_fit(struct model *model, struct figure *npc, const struct
     struct figure *enemy = npc->target;
     bool fits = is_hurt_enough(ability, enemy) && is_within_ranges(ability, npc, enemy) &&
                 term_sight_is_clear(model, npc, enemy) && !term_allies(npc, enemy) &&
-                (!ability_is_melee(model, npc, ability) || model_has_room(model, npc, enemy));
+                (!model_is_melee(model, npc, ability) || model_has_room(model, npc, enemy));
     return fits ? enemy : NULL;
 }
 

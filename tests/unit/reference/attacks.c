@@ -33,7 +33,7 @@ static void take_place(const struct model *model, struct figure *npc, const stru
 static void strike(struct model *model, struct figure *npc, const struct figure *target,
                    const struct ability *ability)
 {
-    bool is_melee = ability ? ability_is_melee(model, npc, ability) : !npc->is.ranged;
+    bool is_melee = ability ? model_is_melee(model, npc, ability) : !npc->is.ranged;
     bool has_duration = ability && item_has(ability, ABILITY_DURATION);
     int64_t delay_ms = term_delay_ms(model, npc);
     npc->attack_end_ms = model->now_ms + term_ms(has_duration ? ability->duration : npc->is.attack_duration);
@@ -54,7 +54,7 @@ static void try_abilities(struct model *model, struct figure *npc)
 {
     ITEMS_EACH (struct ability, ability, npc->is.abilities) {
         if (!wait_is_over(model, &npc->ability_waits, ability->id)) continue;
-        const struct figure *target = ability_fit(model, npc, ability);
+        const struct figure *target = model_fit(model, npc, ability);
         if (!target) continue;
         wait_begin(model, &npc->ability_waits, ability->id, ability->cooldown);
         model->uses[ability->on]++;

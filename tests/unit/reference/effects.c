@@ -37,7 +37,7 @@ void spell_begin(struct model *model, const struct report *report)
                           .until_ms = model->now_ms + MAX(term_ms(report->duration), 1),
                           .source = report->actor ? model_find(model, report->actor) : NULL};
     LIST_PUSH(target->spells, spell);
-    if (spell.field == ACTOR_ASLEEP && target->woken) {
+    if (spell.field == ACTOR_ASLEEP) {
         target->woken = false;
         target->prompted = true;
     }

@@ -149,4 +149,6 @@ void model_keep_commitment(struct model *model, const struct figure *npc, struct
         return;
     *choice = (struct choice){other,     npc->action,     {npc->weight, npc->reason},
                               perceived, .is_kept = true, .point = npc->point};
+    /* Only a fight can be announced again while it stands, for its range. */
+    if (npc->action == ACTION_FIGHT) choice->point = perceived ? term_head(model, other) : npc->chase.seen_at;
 }

@@ -242,7 +242,7 @@ static inline double term_health(const struct figure *actor)
 static inline struct vec3 term_home(const struct figure *npc)
 {
     if (!npc->rota.home_space) return npc->is.home;
-    return npc->rota.post_is == POST_WHEREVER ? npc->is.position : npc->rota.post;
+    return npc->rota.has_post ? npc->rota.post : npc->is.position;
 }
 
 static inline bool term_casual(enum action action)
@@ -322,7 +322,8 @@ static inline bool term_busy(const struct model *model, const struct figure *npc
     LIST_EACH (other, model->actors)
         LIST_EACH (grudge, (*other)->opponents)
             if (grudge->against == npc) return true;
-    return npc->opponents.count > 0 || npc->trail.action != ACTION_NONE || !term_casual(npc->action);
+    return npc->opponents.count > 0 || npc->trail.action != ACTION_NONE ||
+           (!term_casual(npc->action) && npc->action != ACTION_CUSTOM);
 }
 
 static inline bool term_at(const struct model *model, const struct figure *actor, struct vec3 place)

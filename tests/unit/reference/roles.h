@@ -43,17 +43,14 @@ struct dial {
     int64_t time, set_ms, length_ms;
 };
 
-enum post { POST_WHEREVER, POST_WHERE_IT_STOOD, POST_ITS_POINT };
-
 /* How far an NPC is in its routine; all zeroes until its first check. */
 struct rota {
     const char *home_space;
     struct vec3 home, point, post;
     const struct routine_entry *entry; /* NULL if another is due whatever the hour */
     uint32_t leg;
-    enum post post_is;
     int64_t rests_until_ms;
-    bool is_interrupted, has_arrived, has_lingered, sleeps;
+    bool is_interrupted, has_arrived, has_lingered, has_post, sleeps;
 };
 
 /* effects.c: the first works out what the actor `is` from what it was `told`. */
@@ -70,9 +67,9 @@ void model_heal(struct model *model, struct figure *healer, const struct figure 
 const struct grudge *model_taunter(const struct model *model, const struct figure *npc);
 
 /* abilities.c */
-bool ability_is_melee(const struct model *model, const struct figure *npc, const struct ability *ability);
+bool model_is_melee(const struct model *model, const struct figure *npc, const struct ability *ability);
 /* The one whom it would be used on, or NULL. */
-struct figure *ability_fit(struct model *model, struct figure *npc, const struct ability *ability);
+struct figure *model_fit(struct model *model, struct figure *npc, const struct ability *ability);
 /* It is `reach` for an NPC without abilities. */
 double model_distance_to_keep(const struct figure *npc);
 

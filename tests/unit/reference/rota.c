@@ -16,6 +16,11 @@ static struct vec3 centre_of(const struct rota *rota)
     return item_has(rota->entry, ROUTINE_AT) ? rota->entry->at : rota->home;
 }
 
+static bool roams(const struct routine_entry *entry)
+{
+    return entry->patrol || entry->wander > 0;
+}
+
 static struct vec3 patrol_point(const struct rota *rota)
 {
     return ((const struct patrol_point *)rota->entry->patrol->items)[rota->leg].point;
@@ -37,14 +42,14 @@ static void get_up(struct model *model, struct figure *npc)
 {
     npc->rota.sleeps = false;
     npc->prompted = true;
-    model_emit(model, npc, (struct event){.type = EVENT_WOKE, .reason = REASON_ROUTINE});
+    if (!term_asleep(npc)) model_emit(model, npc, (struct event){.type = EVENT_WOKE, .reason = REASON_ROUTINE});
 }
 
 static void announce(struct model *model, struct figure *npc, bool resumed)
 {
     struct rota *rota = &npc->rota;
     rota->is_interrupted = rota->has_arrived = rota->has_lingered = false;
-    if (!resumed || rota->post_is == POST_WHERE_IT_STOOD) rota->post_is = POST_WHEREVER;
+    rota->has_post &= resumed && !roams(rota->entry) && vec3_equal(rota->post, rota->point);
     bool is_elsewhere = strcmp(npc->is.space, space_of(rota)) != 0;
     model_emit(model, npc,
                (struct event){.type = EVENT_ACTIVITY,
@@ -93,8 +98,8 @@ static void arrive(struct model *model, struct figure *npc)
     struct rota *rota = &npc->rota;
     const struct routine_entry *entry = rota->entry;
     rota->has_arrived = true;
-    if (!entry->patrol && entry->wander == 0) {
-        rota->post_is = POST_ITS_POINT;
+    if (!roams(entry)) {
+        rota->has_post = true;
         rota->post = rota->point;
     }
     if (model->now_ms < rota->rests_until_ms) return;
@@ -114,13 +119,14 @@ void rota_check(struct model *model, struct figure *npc)
     struct rota *rota = &npc->rota;
     if (!rota->home_space) *rota = (struct rota){.home = npc->is.home, .home_space = npc->is.space};
     const struct routine_entry *due = day_entry_due(model, npc->is.routine);
-    if (rota->sleeps && (due != rota->entry || !is_there(model, npc))) get_up(model, npc);
+    bool is_another = !rota->entry || due->from != rota->entry->from;
+    if (rota->sleeps && (is_another || !is_there(model, npc))) get_up(model, npc);
     if (!is_free(model, npc)) {
         rota->is_interrupted = true;
         return;
     }
     if (rota->is_interrupted && model->now_ms < rota->rests_until_ms) return;
-    if (due != rota->entry)
+    if (is_another)
         begin(model, npc, due);
     else if (rota->is_interrupted)
         announce(model, npc, true);
@@ -134,8 +140,8 @@ void rota_follow_scan(const struct model *model, struct figure *npc, enum action
     if (!term_casual(decided)) {
         if (!rota->is_interrupted) rota->rests_until_ms = 0;
         rota->is_interrupted = true;
-        if (rota->post_is == POST_WHEREVER) {
-            rota->post_is = POST_WHERE_IT_STOOD;
+        if (!rota->has_post) {
+            rota->has_post = true;
             rota->post = npc->is.position;
         }
     }
@@ -154,11 +160,8 @@ void rota_follow_change(struct model *model, struct figure *npc, const struct sh
 {
     struct rota *rota = &npc->rota;
     if (went_out) rota->sleeps = false;
-    if (went_out || npc->is.space != was->space) {
-        rota->post_is = POST_WHEREVER;
-        rota->has_arrived = false;
-    }
-    if (npc->is.routine == was->routine) return;
+    if (went_out || npc->is.space != was->space) rota->has_post = rota->has_arrived = false;
+    if (item_list_equal(&routine_entry_form, npc->is.routine, was->routine)) return;
     rota->entry = NULL;
     if (npc->is.routine) return;
     if (rota->sleeps) get_up(model, npc);

@@ -33,7 +33,7 @@ void model_taunt(struct model *model, struct figure *actor, struct figure *npc, 
         grudge->threat = fmax(grudge->threat, other->threat);
         other->taunts_until_ms = 0;
     }
-    grudge->taunts_until_ms = model->now_ms + term_ms(duration);
+    grudge->taunts_until_ms = model->now_ms + MAX(term_ms(duration), 1);
 }
 
 void model_heal(struct model *model, struct figure *healer, const struct figure *patient, double amount)

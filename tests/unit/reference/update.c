@@ -49,13 +49,11 @@ void model_remove(struct model *model, struct figure *actor, bool expired)
     }
 }
 
-/* Names are held for good, and a list is replaced only by one that differs, so that both can be compared as
- * pointers. */
+/* Names are held for good, so that they can be compared as pointers. */
 static void put(struct model *model, struct sheet *sheet, unsigned index, union value value)
 {
     const struct field *field = actor_field(index);
     if (field->type == FIELD_NAME) value.name = names_hold(&model->values.names, value.name);
-    if (field->type == FIELD_LIST && field_equal(field, value, sheet_get(sheet, index))) return;
     if (field->type == FIELD_LIST) value.list = model_keep_list(model, field->item, value.list);
     if (field->type == FIELD_RATINGS)
         value.pairs =
@@ -181,15 +179,30 @@ static void calm_down(struct model *model, struct figure *actor)
     LIST_EACH (other, model->actors) (*other)->prompted |= grudge_drop(*other, actor);
 }
 
+/* For the game's values, and for those with effects. */
+static void prompt_for_change(struct model *model, struct figure *actor, const struct sheet *is,
+                              const struct sheet *was)
+{
+    bool changed_sides = is->leader != was->leader || is->party != was->party;
+    if (is->space != was->space || changed_sides || is->incapacitated != was->incapacitated ||
+        is->calm != was->calm || is->frenzy != was->frenzy || is->rally != was->rally ||
+        is->demoralize != was->demoralize || !item_list_equal(&ability_form, is->abilities, was->abilities))
+        actor->prompted = true;
+    if (changed_sides || is->bounty != was->bounty || is->resisting_arrest != was->resisting_arrest)
+        prompt_watchers(model, actor);
+}
+
 void model_follow_change(struct model *model, struct figure *actor, const struct sheet *was)
 {
     const struct sheet *is = &actor->is;
     bool was_in_play = !was->dead && was->health > 0 && !was->suspended;
-    bool changed_sides = is->leader != was->leader || is->party != was->party;
     bool went_out = was_in_play && !term_in_play(actor);
 
     if (!term_dead(actor)) body_forget(actor);
-    if (is->asleep != was->asleep) actor->woken = false;
+    if (is->asleep != was->asleep) {
+        actor->woken = false;
+        actor->prompted = true;
+    }
     if (went_out && term_dead(actor)) body_fall(model, actor);
     if (went_out) {
         withdraw(model, actor);
@@ -199,25 +212,24 @@ void model_follow_change(struct model *model, struct figure *actor, const struct
     note_frenzy(model, actor);
     rota_follow_change(model, actor, was, went_out);
 
-    if (was_in_play != term_in_play(actor) || is->space != was->space || changed_sides ||
-        is->incapacitated != was->incapacitated || is->asleep != was->asleep || is->calm != was->calm ||
-        is->frenzy != was->frenzy || is->rally != was->rally || is->demoralize != was->demoralize ||
-        is->abilities != was->abilities)
-        actor->prompted = true;
-    if (went_out || changed_sides || is->bounty != was->bounty || is->resisting_arrest != was->resisting_arrest)
-        prompt_watchers(model, actor);
+    actor->prompted |= was_in_play != term_in_play(actor);
+    if (went_out) prompt_watchers(model, actor);
+    prompt_for_change(model, actor, is, was);
 }
 
 static void merge(struct model *model, struct figure *actor, const struct actor_entry *entry)
 {
     struct sheet was = actor->is;
+    struct sheet was_told = actor->told;
     write_fields(model, actor, entry);
+    prompt_for_change(model, actor, &actor->told, &was_told);
     if (actor->is.space != was.space) {
         leave_space(model, actor);
         actor->needs_home = true;
     }
-    if (actor->woken && patch_find(&entry->fields, ACTOR_ASLEEP) &&
-        !(term_in_action(actor) && term_busy(model, actor))) {
+    bool is_told_again = actor->woken && patch_find(&entry->fields, ACTOR_ASLEEP) &&
+                         !(term_in_action(actor) && term_busy(model, actor));
+    if (actor->told.asleep && (!was_told.asleep || is_told_again)) {
         actor->woken = false;
         actor->prompted = true;
     }
