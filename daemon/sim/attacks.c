@@ -17,14 +17,17 @@ int64_t attacks_wind_up(struct world *world, struct actor *npc)
     return delay_ms;
 }
 
+static bool is_ready(const struct world *world, const struct actor *npc)
+{
+    return world->now_ms >= ((const struct attack_times *)actor_recall(npc, MEMORY_ATTACK))->ready_ms;
+}
+
 static bool can_strike(const struct world *world, const struct actor *npc)
 {
     const struct actor *target = npc->state.target;
     if (npc->state.action != ACTION_FIGHT || actor_has_abilities(npc)) return false;
     if (vec3_span(actor_position(npc), actor_position(target)) > actor_number(npc, ACTOR_REACH)) return false;
-    const struct attack_times *attack = actor_recall(npc, MEMORY_ATTACK);
-    return world->now_ms >= attack->ready_ms && !actors_are_allies(npc, target) &&
-           sight_is_clear(world, npc, target);
+    return is_ready(world, npc) && !actors_are_allies(npc, target) && sight_is_clear(world, npc, target);
 }
 
 void attacks_consider(struct world *world, struct actor *actor)
@@ -36,7 +39,7 @@ void attacks_consider_scanned(struct world *world, struct actor *npc)
 {
     if (!actor_has_abilities(npc))
         attacks_consider(world, npc);
-    else if (world->now_ms >= ((const struct attack_times *)actor_recall(npc, MEMORY_ATTACK))->ready_ms)
+    else if (is_ready(world, npc))
         agenda_note(&world->agenda.attacks, npc, DUTY_ATTACK);
 }
 
@@ -49,9 +52,9 @@ void attacks_consider_timed(struct world *world, struct actor *actor)
         attacks_consider_scanned(world, actor);
         return;
     }
-    bool is_ready =
+    bool is_just_ready =
         ((const struct attack_times *)actor_recall(actor, MEMORY_ATTACK))->ready_ms == world->now_ms;
-    if (is_ready || (!actor_is_moving(actor) && !actor_is_moving(actor->state.target)))
+    if (is_just_ready || (!actor_is_moving(actor) && !actor_is_moving(actor->state.target)))
         attacks_consider(world, actor);
 }
 
@@ -89,6 +92,7 @@ static void strike(struct world *world, struct actor *npc)
 
 static void try_abilities(struct world *world, struct actor *npc)
 {
+    if (!is_ready(world, npc)) return; /* a second scan in this instant has begun a fight */
     struct use use = abilities_choose(world, npc);
     const struct ability *ability = use.ability;
     if (!ability) return;
