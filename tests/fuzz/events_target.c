@@ -18,6 +18,10 @@ static void promise_event(const struct event *event)
     if (*event->authority) promise_id(event->authority);
     if (*event->previous) promise_id(event->previous);
     if (*event->target || event->type == EVENT_ATTACK) promise_id(event->target);
+    const char *names[] = {event->behaviour, event->ability, event->source, event->activity, event->to_space};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (names[i] && *names[i]) promise_id(names[i]);
+    PROMISE(isfinite(event->range) && isfinite(event->amount), "an event has a number that is not finite");
     promise_ids(event->noticed);
     promise_ids(event->lost);
     promise_ids(event->targets);

@@ -8,6 +8,7 @@ FUZZ_TARGETS = \
 	tests/fuzz/target.c tests/fuzz/target.h \
 	tests/fuzz/town.c tests/fuzz/town.h \
 	tests/fuzz/vault.c tests/fuzz/vault.h \
+	tests/fuzz/behaviour_target.c \
 	tests/fuzz/cursor_target.c \
 	tests/fuzz/events_target.c \
 	tests/fuzz/import_target.c \

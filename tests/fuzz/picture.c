@@ -3,6 +3,7 @@
 #include "api/json/encode.h"
 #include "api/json/encode_events.h"
 #include "api/json/json_out.h"
+#include "sim/behaviours.h"
 #include "sim/mind_record.h"
 #include "sim/validate.h"
 #include "tests/fuzz/promise.h"
@@ -14,6 +15,15 @@ static void add_spaces(struct buffer *out, const struct world *world)
         if (space->declared || space->population > 0) LIST_PUSH(ids, space->id);
     LIST_SORT(ids, text_compare);
     LIST_EACH (id, ids) encode_space(out, space_find(world, *id));
+    LIST_FREE(ids);
+}
+
+static void add_behaviours(struct buffer *out, const struct world *world)
+{
+    LIST(const char *) ids = {0};
+    MAP_EACH (struct behaviour, behaviour, world->behaviours) LIST_PUSH(ids, behaviour->id);
+    LIST_SORT(ids, text_compare);
+    LIST_EACH (id, ids) encode_behaviour(out, behaviour_find(world, *id));
     LIST_FREE(ids);
 }
 
@@ -45,6 +55,7 @@ void picture_take(struct buffer *out, struct world *world)
     out_array(out, "state");
     encode_world(out, "town", &(struct runner){.owner = "game", .world = world});
     add_spaces(out, world);
+    add_behaviours(out, world);
     ACTORS_EACH (actor, world->slots) {
         encode_actor(out, world, actor, all_actor_keys());
         if (*actor->base->id) encode_template(out, actor->base);

@@ -18,12 +18,17 @@ static struct scene founding[] = {
     {decode_world,
      .text = "{'clock': 'manual', 'settings': {'enemies': [['wild', 'town']], 'fixed_roll': 50}}"},
     {decode_update,
+     .text = "{'settings': {'day_length': 24, 'max_attackers': 2}, 'hour': 7.5,"
+             " 'behaviours': [{'id': 'haunt', 'weight': 110, 'cooldown': 9, 'when': [['distance', '<', 400],"
+             "   ['other.kind', '!=', 'player'], ['self.guard', '==', false], ['self.vars.age', '>', 99]]}]}"},
+    {decode_update,
      .text =
          "{'spaces': [{'id': 'main', 'wind': [0, -0.9, 0],"
          "             'boxes': [{'min': [400, 0, 0], 'max': [410, 900, 300]}],"
          "             'doors': [{'id': 'gate', 'min': [600, 0, 0], 'max': [610, 90, 200], 'yaw': 10}],"
          "             'links': [{'id': 'well', 'from': [0, 300, 0], 'to': [0, 0, 0], 'space': 'crypt'}]}],"
-         " 'templates': [{'id': 'watch', 'kind': 'npc', 'guard': true, 'dispositions': {'wolf': 0}}],"
+         " 'templates': [{'id': 'watch', 'kind': 'npc', 'guard': true, 'dispositions': {'wolf': 0},"
+         "                'behaviours': ['haunt'], 'vars': {'rank': 2}}],"
          " 'actors': ["
          "  {'id': 'guard', 'template': 'watch', 'position': [0, 0, 0], 'faction': 'town'},"
          "  {'id': 'thief', 'kind': 'player', 'position': [0, 100, 0], 'bounty': 1500},"
@@ -31,7 +36,19 @@ static struct scene founding[] = {
          "  {'id': 'clerk', 'kind': 'npc', 'position': [-50, 90, 0], 'dispositions': {'thief': 70.5},"
          "   'leader': 'guard', 'package': 'wander', 'ttl': 6},"
          "  {'id': 'rat', 'kind': 'creature', 'position': [500, 0, 0]},"
-         "  {'id': 'ghost', 'kind': 'npc', 'position': [0, 0, 0], 'space': 'crypt', 'authority': 'other'}],"
+         "  {'id': 'ghost', 'kind': 'npc', 'position': [0, 0, 0], 'space': 'crypt', 'authority': 'other',"
+         "   'behaviours': ['haunt'], 'vars': {'age': 300}},"
+         "  {'id': 'monk', 'kind': 'npc', 'position': [0, 300, 0], 'space': 'crypt', 'package': 'activate',"
+         "   'routine': [{'from': 7, 'activity': 'pace', 'patrol': [[0, 300, 0], [0, 310, 0]]},"
+         "               {'from': 8.25, 'activity': 'doze', 'asleep': true},"
+         "               {'from': 11, 'activity': 'sweep', 'at': [0, 0, 0], 'space': 'main', 'wander': 9}]},"
+         "  {'id': 'ogre', 'kind': 'creature', 'position': [500, 0, 0], 'space': 'crypt', 'abilities': ["
+         "   {'id': 'mend', 'on': 'ally', 'range': 900, 'below': 0.5},"
+         "   {'id': 'club', 'range': 200, 'min_range': 1, 'cooldown': 3, 'duration': 2}]},"
+         "  {'id': 'knight', 'kind': 'player', 'position': [600, 0, 0], 'space': 'crypt'}],"
+         " 'reports': [{'type': 'taunt', 'actor': 'knight', 'target': 'ogre', 'duration': 3},"
+         "  {'type': 'effect', 'target': 'ogre', 'field': 'fight', 'amount': 5, 'duration': 4, 'actor': 'monk'},"
+         "  {'type': 'effect', 'target': 'knight', 'field': 'flying', 'duration': 0.2}],"
          " 'scan': true, 'step': 0.5}"},
     {decode_update, .text = "{'settings': {'sight': 'ask', 'scan_interval': 1}, 'remove': ['rat'],"
                             " 'actors': [{'id': 'wolf', 'authority': 'game'}],"
@@ -78,12 +95,12 @@ const struct limits *town_limits(void)
 {
     static struct limits limits;
     limits = DEFAULT_LIMITS;
-    limits.actors = 12;
+    limits.actors = 15;
     limits.templates = limits.spaces = limits.enemies = limits.boxes = limits.dispositions =
         limits.filter_values = 4;
     limits.levels = limits.doors = limits.links = 4;
     limits.reports = 8;
-    limits.step_scans = 100;
+    limits.step_scans = 250;
     return &limits;
 }
 

@@ -30,10 +30,32 @@ static void copy_actors(struct world *scenery, const struct world *original)
     arena_free(&arena);
 }
 
-static void try_world(unsigned seed, enum style style, bool has_walkers)
+/* Counts of what NPCs that npcd moves have done. */
+struct coverage {
+    unsigned activities, arrivals, sleeps, abilities, effects, behaviours;
+};
+
+static void count_walkers(struct coverage *covered, const struct world *world, uint64_t seq)
+{
+    while (seq < world->log.newest) {
+        struct event event;
+        event_log_read(&world->log, ++seq, &event);
+        const struct actor *actor = world_find(world, event.actor);
+        if (!actor || !actor_is_walker(actor)) continue;
+        covered->activities += event.type == EVENT_ACTIVITY;
+        covered->arrivals += event.type == EVENT_ARRIVED && actor_has_memory(actor, MEMORY_ROUTINE);
+        covered->sleeps += event.type == EVENT_FELL_ASLEEP;
+        covered->abilities += event.ability != NULL;
+        covered->effects += event.type == EVENT_EFFECT_ENDED;
+        covered->behaviours += event.behaviour != NULL;
+    }
+}
+
+/* It has walkers if `covered` is given. */
+static void try_world(unsigned seed, enum style style, struct coverage *covered)
 {
     struct generator generator = generator_start_as(seed, style);
-    generator.has_walkers = has_walkers;
+    generator.has_walkers = covered != NULL;
     struct world *original = stage_create();
     struct world *copy = stage_create();
     struct buffer actual = {0};
@@ -57,6 +79,7 @@ static void try_world(unsigned seed, enum style style, bool has_walkers)
             copy_actors(copy, original);
         else
             describe_events(&expected, original, original_seq);
+        if (covered) count_walkers(covered, copy, copy_seq);
         describe_events(&actual, copy, copy_seq);
         describe_state(&actual, copy);
         describe_state(&expected, original);
@@ -74,13 +97,20 @@ static void try_world(unsigned seed, enum style style, bool has_walkers)
 START_TEST(copied_worlds_go_on_like_their_originals)
 {
     for (unsigned seed = 0; seed < runner_seed_count(30); seed++)
-        try_world(seed / STYLE_COUNT, seed % STYLE_COUNT, false);
+        try_world(seed / STYLE_COUNT, seed % STYLE_COUNT, NULL);
 }
 
 START_TEST(copied_walkers_go_on_like_their_originals)
 {
-    for (unsigned seed = 0; seed < runner_seed_count(21); seed++)
-        try_world(seed / STYLE_COUNT, seed % STYLE_COUNT, true);
+    struct coverage covered = {0};
+    for (unsigned seed = 0; seed < runner_seed_count(27); seed++)
+        try_world(seed / STYLE_COUNT, seed % STYLE_COUNT, &covered);
+    ck_assert_uint_gt(covered.activities, 0);
+    ck_assert_uint_gt(covered.arrivals, 0);
+    ck_assert_uint_gt(covered.sleeps, 0);
+    ck_assert_uint_gt(covered.abilities, 0);
+    ck_assert_uint_gt(covered.effects, 0);
+    ck_assert_uint_gt(covered.behaviours, 0);
 }
 
 Suite *copy_suite(void)

@@ -48,6 +48,7 @@ tests_unit_core_tests_SOURCES = \
 	tests/unit/mesh_test.c \
 	tests/unit/random_world_test.c \
 	tests/unit/ray_tree_test.c \
+	tests/unit/roles_test.c \
 	tests/unit/selection_test.c \
 	tests/unit/text_test.c \
 	tests/unit/update_test.c \

@@ -1,5 +1,7 @@
 /* A world that is saved, checkpointed and reloaded must go on exactly like one that never was. */
 #include "rules/action.h"
+#include "rules/behaviour.h"
+#include "rules/day.h"
 #include "sim/fields.h"
 #include "sim/templates.h"
 #include "store/database.h"
@@ -140,7 +142,19 @@ static void compare(struct trial *trial, const struct generator *generator, uint
         const struct actor_template *copy = template_find(stored, base->id);
         REQUIRE(copy && memcmp(&copy->given, &base->given, sizeof base->given) == 0, "%s gives other fields",
                 base->id);
+        MASK_EACH (i, base->given)
+            if (!(actor_field(i)->traits & NOT_A_STAT))
+                describe_require_same_value(actor_field(i), field_get(actor_field(i), &copy->cells[i]),
+                                            field_get(actor_field(i), &base->cells[i]), base->id);
     }
+    REQUIRE(stored->behaviours.count == original->behaviours.count, "%s has other behaviours", trial->name);
+    MAP_EACH (struct behaviour, behaviour, original->behaviours) {
+        const struct behaviour *copy = map_find(&stored->behaviours, behaviour->id);
+        REQUIRE(copy, "%s has lost %s", trial->name, behaviour->id);
+        describe_require_same_fields(&behaviour_fields, copy, behaviour, behaviour->id);
+    }
+    REQUIRE(day_time(&stored->settings, stored->now_ms) == day_time(&original->settings, original->now_ms),
+            "%s has another hour", trial->name);
     stage_validate(stored);
 }
 
@@ -154,6 +168,21 @@ static void abandon(struct trial *trial, const struct generator *generator, cons
     compare(trial, generator, 0);
 }
 
+/* The column of a list has a line for each item, with its id or its activity. */
+static void check_list(const char *column, const struct actor *actor, unsigned index)
+{
+    const struct item_list *list = actor_get(actor, index).list;
+    struct buffer lines = {0};
+    if (index == ACTOR_ABILITIES)
+        ITEMS_EACH (struct ability, item, list) buffer_printf(&lines, "%s\n", item->id);
+    else if (index == ACTOR_ROUTINE)
+        ITEMS_EACH (struct routine_entry, item, list) buffer_printf(&lines, "%s\n", item->activity);
+    else
+        ITEMS_EACH (struct behaviour_name, item, list) buffer_printf(&lines, "%s\n", item->id);
+    REQUIRE(strcmp(column, buffer_text(&lines)) == 0, "%s has old %s", actor->id, actor_field(index)->name);
+    buffer_free(&lines);
+}
+
 static bool check_row(void *context, struct row *row, struct error *error)
 {
     const struct actor *actor = world_find(context, row_text(row));
@@ -162,6 +191,10 @@ static bool check_row(void *context, struct row *row, struct error *error)
     REQUIRE(strcmp(row_text(row), actions[actor->state.action].name) == 0, "%s has an old action", actor->id);
     struct arena arena = {0};
     for (unsigned i = 0; i < ACTOR_FIELD_COUNT; i++) {
+        if (actor_field(i)->type == FIELD_LIST) {
+            check_list(row_text(row), actor, i);
+            continue;
+        }
         union value value;
         REQUIRE(row_value(row, actor_field(i), &value, &arena, error), "%s", error->detail);
         if (i <= ACTOR_FACING && actor_is_moving(actor)) continue; /* walking writes nothing */

@@ -17,6 +17,7 @@ Suite *mesh_suite(void);
 Suite *mesh_glb_suite(void);
 Suite *random_world_suite(void);
 Suite *ray_tree_suite(void);
+Suite *roles_suite(void);
 Suite *selection_suite(void);
 Suite *text_suite(void);
 Suite *update_suite(void);
