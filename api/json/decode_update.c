@@ -2,9 +2,10 @@
 
 #include "api/json/decode_space.h"
 #include "api/json/event_options.h"
+#include "explain/what_if.h"
+#include "rules/behaviour.h"
 #include "sim/reports.h"
 
-#include "rules/behaviour.h"
 #include <inttypes.h>
 #include <jansson.h>
 
@@ -309,10 +310,8 @@ bool decode_update(struct decoder *decoder, json_t *json, void *item)
 
 static bool check_reports_of_what_if(struct decoder *decoder, const struct update *update)
 {
-    const unsigned taken = 1U << REPORT_EFFECT | 1U << REPORT_THREAT | 1U << REPORT_TAUNT |
-                           1U << REPORT_HEAL | 1U << REPORT_NOISE | 1U << REPORT_CRIME;
     for (uint32_t i = 0; i < update->report_count; i++) {
-        if (taken & 1U << update->reports[i].type) continue;
+        if (what_if_takes(update->reports[i].type)) continue;
         error_set(decoder->error, ERROR_INVALID_VALUE,
                   "a what-if takes only reports of the types effect, threat, taunt, heal, noise and crime");
         return fail_in(decoder->error, "type") || fail_at(decoder->error, i);

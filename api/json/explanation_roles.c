@@ -130,7 +130,7 @@ void encode_day_plan(struct explanation_writer *writer)
         if (plan.next_ms != NEVER) out_seconds(out, "time", plan.next_ms);
         out_object_end(out);
     }
-    struct remedy remedy = word_day_plan(writer->words, &plan);
+    struct remedy remedy = word_day_plan(writer->words, &plan, writer->arena);
     encode_detail(writer, &remedy);
     out_object_end(out);
 }

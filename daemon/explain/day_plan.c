@@ -1,6 +1,8 @@
 #include "explain/day_plan.h"
 
+#include "explain/overlay.h"
 #include "rules/day.h"
+#include "sim/fields.h"
 
 const char *const stage_names[] = {
     [STAGE_ASLEEP] = "asleep", [STAGE_INTERRUPTED] = "interrupted", [STAGE_RESTING] = "resting",
@@ -51,12 +53,16 @@ static void find_place(struct day_plan *plan)
     const struct actor *npc = plan->scan->npc;
     const struct routine_entry *due = plan->due;
     bool has_checked = actor_has_memory(npc, MEMORY_ROUTINE);
-    plan->space = has_checked || *due->space ? routine_space(npc, due) : npc->space->id;
+    const struct abroad *abroad = actor_items(npc, MEMORY_ABROAD);
+    bool is_abroad = abroad && *abroad->space;
+    const char *home_space = is_abroad ? abroad->space : npc->space->id;
+    struct vec3 home = is_abroad ? abroad->home : npc->home;
+    plan->space = has_checked || *due->space ? routine_space(npc, due) : home_space;
     if (due == routine_begun(npc))
         plan->point = routine_of(npc)->point;
     else
         plan->point =
-            has_checked || due->patrol || item_has(due, ROUTINE_AT) ? routine_centre(npc, due) : npc->home;
+            has_checked || due->patrol || item_has(due, ROUTINE_AT) ? routine_centre(npc, due) : home;
 }
 
 struct day_plan day_plan_of(const struct scan *scan)
@@ -72,20 +78,73 @@ struct day_plan day_plan_of(const struct scan *scan)
     ITEMS_EACH (struct routine_entry, entry, actor_list_of(scan->npc, ACTOR_ROUTINE))
         if (entry != plan.due && (!plan.next || time_until(entry, time) < time_until(plan.next, time)))
             plan.next = entry;
-    if (plan.next && settings->day_length_ms > 0)
-        plan.next_ms = routine_next_check_ms(scan->npc, settings,
-                                             world_time_after(world, time_until(plan.next, time)) - 1);
+    if (!plan.next || settings->day_length_ms == 0) return plan;
+    int64_t check_ms =
+        routine_next_check_ms(scan->npc, settings, world_time_after(world, time_until(plan.next, time)) - 1);
+    if (routine_due(scan->npc, day_time(settings, check_ms)) == plan.next) plan.next_ms = check_ms;
     return plan;
 }
 
-struct remedy remedy_for_sleep(const struct day_plan *plan)
+bool day_plan_is_overtaken(const struct day_plan *plan)
+{
+    return routine_due(plan->scan->npc, day_time(&plan->scan->world->settings, plan->check_ms)) != plan->due;
+}
+
+bool day_plan_wakes(const struct day_plan *plan)
+{
+    const struct actor *npc = plan->scan->npc;
+    const struct settings *settings = &plan->scan->world->settings;
+    return routine_due(npc, day_time(settings, plan->check_ms)) != routine_begun(npc) ||
+           !routine_is_there(npc, settings);
+}
+
+static struct remedy remedy_for_sleep(const struct day_plan *plan)
 {
     const struct actor *npc = plan->scan->npc;
     const struct routine_entry *waking = NULL;
-    if (plan->stage != STAGE_ASLEEP || plan->due != routine_begun(npc) || actor_is_put_to_sleep(npc))
-        return (struct remedy){0};
+    if (day_plan_wakes(plan) || actor_is_put_to_sleep(npc)) return (struct remedy){0};
     int64_t time = plan->due->from_time;
     ITEMS_EACH (struct routine_entry, entry, actor_list_of(npc, ACTOR_ROUTINE))
         if (!entry->asleep && (!waking || time_until(entry, time) < time_until(waking, time))) waking = entry;
-    return waking ? (struct remedy){true, .has_hour = true, .hour = waking->from} : (struct remedy){0};
+    if (!waking) return (struct remedy){0};
+
+    /* The entry may be so short that the check comes after it. */
+    struct settings then = plan->scan->world->settings;
+    then.day = (struct day_setting){waking->from_time, plan->scan->world->now_ms};
+    bool wakes = !routine_due(npc, day_time(&then, plan->check_ms))->asleep;
+    return (struct remedy){wakes, .has_hour = true, .hour = waking->from};
+}
+
+static struct remedy remedy_for_interruption(const struct day_plan *plan, struct arena *arena)
+{
+    struct overlay npc;
+    overlay_init(&npc, plan->scan->npc);
+    union cell *cells = npc.stats.cells;
+    cells[ACTOR_SUSPENDED].flag = cells[ACTOR_INCAPACITATED].flag = false;
+    if (actor_is_put_to_sleep(&npc.actor)) cells[ACTOR_ASLEEP].flag = false;
+    if (routine_follows_player(&npc.actor)) overlay_stop_following(&npc);
+    actor_derive(&npc.actor, &plan->scan->world->settings);
+    return (struct remedy){routine_is_free(&npc.actor), .npc = overlay_changes(&npc, arena)};
+}
+
+static struct remedy remedy_for_distance(const struct day_plan *plan, struct arena *arena)
+{
+    const struct actor *npc = plan->scan->npc;
+    struct field_mask fields = mask_of(ACTOR_POSITION);
+    if (strcmp(plan->space, npc->space->id) != 0) fields = mask_with(fields, ACTOR_SPACE);
+    union value *values = arena_allocate(arena, 2, sizeof *values);
+    union value *value = values;
+    MASK_EACH (field, fields)
+        *value++ = field == ACTOR_SPACE ? (union value){.name = plan->space} : (union value){.vector = plan->point};
+    return (struct remedy){!actor_is_walker(npc), .npc = {npc->id, .fields = {fields, values}}};
+}
+
+struct remedy remedy_for_routine(const struct day_plan *plan, struct arena *arena)
+{
+    switch (plan->stage) {
+    case STAGE_ASLEEP: return remedy_for_sleep(plan);
+    case STAGE_INTERRUPTED: return remedy_for_interruption(plan, arena);
+    case STAGE_ON_ITS_WAY: return remedy_for_distance(plan, arena);
+    default: return (struct remedy){0};
+    }
 }

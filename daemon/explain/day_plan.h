@@ -27,11 +27,17 @@ struct day_plan {
     const char *space;
     int64_t check_ms;                 /* its next check */
     const struct routine_entry *next; /* NULL if it has only one entry */
-    int64_t next_ms;                  /* its first check in that; NEVER if the clock stands */
+    int64_t next_ms;                  /* its first check in that; NEVER if the clock stands, or has none */
 };
 
 /* For an NPC that has a routine. */
 struct day_plan day_plan_of(const struct scan *scan);
 
-/* The hour at which one that sleeps by its routine would wake, at its next check. */
-struct remedy remedy_for_sleep(const struct day_plan *plan);
+/* Whether another entry is due by its next check. */
+bool day_plan_is_overtaken(const struct day_plan *plan);
+
+/* For STAGE_ASLEEP: whether its next check wakes it. */
+bool day_plan_wakes(const struct day_plan *plan);
+
+/* One that wakes it at its next check, frees it, or takes it there if the game moves it, as its stage asks. */
+struct remedy remedy_for_routine(const struct day_plan *plan, struct arena *arena);

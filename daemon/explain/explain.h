@@ -43,7 +43,8 @@ enum fate {
     FATE_TAUNTED,     /* there is no selection */
     FATE_PASSED_OVER, /* by the selection `first` */
     FATE_OUTRANKED,   /* by the selection `best` */
-    FATE_OUTWEIGHED,  /* only of a behaviour */
+    FATE_OUTWEIGHED,  /* these two befall only a behaviour */
+    FATE_OTHER_TARGET,
     FATE_BEHAVIOUR,   /* these four befall the option that the selection has taken */
     FATE_ERRAND,
     FATE_COMMITTED,

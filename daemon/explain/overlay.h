@@ -18,6 +18,12 @@ static inline void overlay_forget(struct overlay *overlay, enum memory_tag tag)
     overlay->actor.remembers &= ~MEMORY_BIT(tag);
 }
 
+static inline void overlay_stop_following(struct overlay *overlay)
+{
+    overlay->stats.cells[ACTOR_LEADER].name = "";
+    overlay_forget(overlay, MEMORY_ALLEGIANCE);
+}
+
 /* Gives a number the value that its effects bring to `wanted`, or as near as its range allows. */
 void overlay_aim(struct overlay *overlay, enum actor_field field, double wanted);
 

@@ -98,6 +98,13 @@ static unsigned misfit_of(const struct behaviour *behaviour, const struct encoun
     return misfit;
 }
 
+/* As targets: a player before an NPC, then the nearer, then by id. */
+static bool comes_before(const struct actor *a, double span_a, const struct actor *b, double span_b)
+{
+    if (actor_is_player(a) != actor_is_player(b)) return actor_is_player(a);
+    return span_a != span_b ? span_a < span_b : strcmp(a->id, b->id) < 0;
+}
+
 static void consider(struct suitor *best, const struct scan *scan, const struct behaviour *behaviour,
                      struct actor *other)
 {
@@ -107,11 +114,8 @@ static void consider(struct suitor *best, const struct scan *scan, const struct 
     if (best->actor && misfit > best->misfit) return;
     if (misfit == 0 && !scan_perceives(scan->world, &encounter)) misfit = 1;
 
-    int order = best->actor ? COMPARE(misfit, best->misfit) : -1;
-    if (order == 0) order = (int)actor_is_player(best->actor) - (int)actor_is_player(other);
-    if (order == 0) order = COMPARE(encounter.span, best->span);
-    if (order == 0) order = strcmp(other->id, best->actor->id);
-    if (order < 0) *best = (struct suitor){other, misfit, encounter.span};
+    if (!best->actor || misfit < best->misfit || comes_before(other, encounter.span, best->actor, best->span))
+        *best = (struct suitor){other, misfit, encounter.span};
 }
 
 static struct actor *find_other(const struct explanation *explanation, const struct behaviour *behaviour)
@@ -138,6 +142,21 @@ static struct actor *find_other(const struct explanation *explanation, const str
 struct prospect prospect_of(const struct explanation *explanation, const struct behaviour *behaviour)
 {
     return prospect_toward(explanation, behaviour, find_other(explanation, behaviour));
+}
+
+bool prospect_has_rival_target(const struct prospect *prospect, const struct encounter *encounter)
+{
+    const struct world *world = prospect->explanation->scan->world;
+    const struct behaviour *behaviour = prospect->behaviour;
+    uint32_t sought = 0;
+    LIST_EACH (other, *prospect->explanation->candidates) {
+        if (*other == prospect->other) continue;
+        struct encounter rival = encounter_between(encounter->npc, *other, encounter->settings, world->now_ms);
+        if (!comes_before(*other, rival.span, prospect->other, encounter->span)) continue;
+        if (++sought > MOST_SOUGHT) return true; /* in such a crowd, nothing is promised */
+        if (!behaviour_unmet(behaviour, behaviour->on_other, &rival) && scan_perceives(world, &rival)) return true;
+    }
+    return false;
 }
 
 /* Toward others than the encounter's, it knows only of the one that the scan has taken. */

@@ -52,5 +52,8 @@ struct prospect prospect_of(const struct explanation *explanation, const struct 
 const struct behaviour *prospect_foresee(const struct scan *scan, const struct encounter *encounter,
                                          const struct option *option);
 
+/* Whether, if the two of the encounter were as it has them, the behaviour would take another target first. */
+bool prospect_has_rival_target(const struct prospect *prospect, const struct encounter *encounter);
+
 /* remedy_conditions.c: one that makes all its conditions hold, for PROSPECT_CONDITION. */
 struct remedy remedy_for_conditions(const struct prospect *prospect, struct arena *arena);

@@ -187,18 +187,12 @@ static bool move_until_reason_changes(struct trial *trial, double way)
                         : floor((settings->scan_range / settings->scale - span) / dial.notch));
 }
 
-static void stop_following(struct overlay *overlay)
-{
-    overlay->stats.cells[ACTOR_LEADER].name = "";
-    overlay_forget(overlay, MEMORY_ALLEGIANCE);
-}
-
 /* Whoever stays on its side could only give the NPC more cause. */
 static void leave_side(struct overlay *overlay, struct side *alone)
 {
     *alone =
         (struct side){.size = 1, .players_in_play = actor_is_player(&overlay->actor), .people_in_play = 1};
-    stop_following(overlay);
+    overlay_stop_following(overlay);
     overlay->stats.cells[ACTOR_PARTY].name = "";
     overlay->actor.side = alone;
 }
@@ -255,8 +249,8 @@ static bool encourage(struct trial *trial, enum reason reason)
         overlay_forget(&trial->other, MEMORY_ATTACKERS);
         return true;
     case REASON_ESCORT:
-        if (actor_follows(&trial->npc.actor) == trial->other.original) stop_following(&trial->npc);
-        if (actor_follows(&trial->other.actor) == trial->npc.original) stop_following(&trial->other);
+        if (actor_follows(&trial->npc.actor) == trial->other.original) overlay_stop_following(&trial->npc);
+        if (actor_follows(&trial->other.actor) == trial->npc.original) overlay_stop_following(&trial->other);
         return true;
     case REASON_NO_HELLO: overlay_aim(&trial->npc, ACTOR_HELLO, DEFAULT_HELLO); return true;
     case REASON_NO_ALARM: overlay_aim(&trial->npc, ACTOR_ALARM, FULL_WEIGHT); return true;

@@ -4,6 +4,7 @@
 
 #include "explain/overlay.h"
 #include "rules/day.h"
+#include "sim/behaviours.h"
 #include "sim/fields.h"
 
 #define FINER_TRIES 4 /* each a tenth as far from the constant */
@@ -64,7 +65,10 @@ static bool set_field(struct overlay *overlay, const struct condition *condition
     switch (field->type) {
     case FIELD_NUMBER: overlay_aim(overlay, condition->field, number); return true;
     case FIELD_FLAG: cell->flag = number != 0; return number == 0 || number == 1;
-    case FIELD_CHOICE: cell->choice = (uint8_t)condition->number; return condition->comparison == IS_EQUAL;
+    case FIELD_CHOICE:
+        /* To be unlike one choice, it takes the first, or the second. */
+        cell->choice = (uint8_t)(condition->comparison == IS_EQUAL ? condition->number : condition->number == 0);
+        return true;
     default:
         cell->name = condition->comparison == IS_EQUAL ? condition->text : "";
         return condition->field == ACTOR_FACTION;
@@ -165,6 +169,23 @@ static struct option foresee_selected(const struct scan *scan, const struct enco
     return best;
 }
 
+/* Whether the trial has the NPC meet conditions on itself of another behaviour, as heavy, that it failed. That
+ * one might then find a target anywhere. */
+static bool frees_a_rival(const struct trial *trial, const struct encounter *encounter)
+{
+    const struct prospect *prospect = trial->prospect;
+    const struct scan *scan = prospect->explanation->scan;
+    ITEMS_EACH (struct behaviour_name, name, actor_list_of(scan->npc, ACTOR_BEHAVIOURS)) {
+        const struct behaviour *rival = behaviour_named(scan->world, name);
+        bool is_freed = rival != prospect->behaviour && rival->weight >= prospect->behaviour->weight &&
+                        behaviour_needs_target(rival) && behaviour_unmet(rival, rival->on_self, &prospect->encounter);
+        ITEMS_EACH (struct condition, condition, rival->when)
+            is_freed = is_freed && (condition->needs_other || overlay_meets(condition, encounter));
+        if (is_freed) return true;
+    }
+    return false;
+}
+
 static enum fate foresee_fate(const struct trial *trial)
 {
     const struct prospect *prospect = trial->prospect;
@@ -173,8 +194,9 @@ static enum fate foresee_fate(const struct trial *trial)
     if (encounter.other && !scan_perceives(scan->world, &encounter)) return FATE_NOT_PERCEIVED;
     struct option selected = foresee_selected(scan, &encounter, prospect->other);
     if (prospect_foresee(scan, &encounter, &selected) != prospect->behaviour ||
-        scan->behaviour == prospect->behaviour)
+        frees_a_rival(trial, &encounter))
         return FATE_OUTWEIGHED;
+    if (encounter.other && prospect_has_rival_target(prospect, &encounter)) return FATE_OTHER_TARGET;
     if (explain_is_errand(scan)) return FATE_ERRAND;
 
     const struct actor *held = scan->npc->state.target;

@@ -1,4 +1,6 @@
-#include "explain/wording.h"
+#include "explain/word_roles.h"
+
+#include "sim/behaviours.h"
 
 static void write_cause_of_fear(struct buffer *out, const struct encounter *encounter)
 {
@@ -108,8 +110,80 @@ static void write_mere_look(struct buffer *out, const struct explanation *explan
     word_loss(out, &appraisal, action);
 }
 
+/* Of its abilities for friends, the one that it would use on the target, or else the first. Returns false if
+ * it has none, or the target is no friend. */
+static bool write_care(struct buffer *out, const struct explanation *explanation)
+{
+    const struct actor *npc = explanation->scan->npc;
+    if (!actor_has_abilities(npc) || !actors_are_friends(npc, explanation->target)) return false;
+    struct arsenal arsenal = arsenal_of(explanation);
+    struct readiness told = {0};
+    ITEMS_EACH (struct ability, ability, actor_list_of(npc, ACTOR_ABILITIES)) {
+        if (ability->on != ON_ALLY) continue;
+        struct readiness readiness = readiness_of(&arsenal, ability);
+        if (!told.ability || readiness_is_chosen(&readiness)) told = readiness;
+    }
+    if (!told.ability) return false;
+    if (readiness_is_chosen(&told))
+        buffer_printf(out, "The ability %s fits: ", told.ability->id);
+    else
+        buffer_printf(out, "%s would not use %s on %s because ", npc->id, told.ability->id, told.other->id);
+    word_readiness_reason(out, &told);
+    return true;
+}
+
+/* Of its behaviours that need a target, the one that is nearest to being chosen toward this one. Returns false
+ * if it has none, or takes one. */
+static bool write_missed_behaviour(struct buffer *out, const struct explanation *explanation)
+{
+    const struct scan *scan = explanation->scan;
+    const struct decision *decision = &explanation->decision;
+    struct actor *target = explanation->target;
+    struct prospect told = {0};
+    if (decision->target == target && decision->action != ACTION_LOOK_AT && decision->action != ACTION_GREET)
+        return false;
+    ITEMS_EACH (struct behaviour_name, name, actor_list_of(scan->npc, ACTOR_BEHAVIOURS)) {
+        const struct behaviour *behaviour = behaviour_named(scan->world, name);
+        if (!behaviour_needs_target(behaviour)) continue;
+        struct prospect prospect = prospect_toward(explanation, behaviour, target);
+        if (!told.behaviour || prospect.reason > told.reason ||
+            (prospect.reason == told.reason && prospect.unmet_count < told.unmet_count))
+            told = prospect;
+    }
+    if (!told.behaviour) return false;
+    if (decision->target == target)
+        buffer_printf(out, "%s would %s %s but not begin the behaviour %s, because ", scan->npc->id,
+                      actions[decision->action].verb, target->id, told.behaviour->id);
+    else
+        buffer_printf(out, "%s would not begin the behaviour %s toward %s because ", scan->npc->id,
+                      told.behaviour->id, target->id);
+    word_prospect_reason(out, &told);
+    return true;
+}
+
+/* Someone who asks about a pair with no quarrel most likely means what the game has given the NPC to do.
+ * Returns false if that is not so. */
+static bool write_role(struct buffer *out, const struct explanation *explanation)
+{
+    const struct scan *scan = explanation->scan;
+    if (!explanation->target || explanation->exclusion != EXCLUSION_NONE ||
+        explain_common_fate(scan) != FATE_CHOSEN)
+        return false;
+    struct appraisal appraisal = explain_candidate(explanation, explanation->target);
+    enum action expected = expected_action(&appraisal);
+    enum reason reason = appraisal.weights[expected].verdict.reason;
+    if (expected != ACTION_GREET && appraisal.weights[expected].verdict.weight > 0) return false;
+    if (write_care(out, explanation)) return true;
+    bool is_peaceful = expected == ACTION_GREET || reason == REASON_NOT_A_TARGET || reason == REASON_ALLY;
+    return is_peaceful && appraisal.perceived && write_missed_behaviour(out, explanation);
+}
+
 void word_summary(struct buffer *out, const struct explanation *explanation)
 {
+    if (write_role(out, explanation)) {
+        buffer_add_byte(out, '.');
+        return;
+    }
     const struct scan *scan = explanation->scan;
     const struct decision *decision = &explanation->decision;
     struct actor *target = explanation->target;

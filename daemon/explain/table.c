@@ -75,7 +75,7 @@ static void write_state(struct page *page)
     wrap(page, 0, 0);
     if (!actor_has_routine(npc)) return;
     struct day_plan plan = day_plan_of(page->explanation->scan);
-    word_day_plan(page->words, &plan);
+    word_day_plan(page->words, &plan, page->arena);
     wrap(page, 0, 0);
 }
 

@@ -29,8 +29,14 @@ struct what_if {
     struct arena arena;
 };
 
+static inline bool what_if_takes(enum report_type type)
+{
+    return type == REPORT_EFFECT || type == REPORT_THREAT || type == REPORT_TAUNT || type == REPORT_HEAL ||
+           type == REPORT_NOISE || type == REPORT_CRIME;
+}
+
 /* The update has passed its check, and has only what decode_what_if() takes: no removals, scans or step, and
- * no reports of hits, engagements, truces or sight. `target_id` names one more actor to take along, or is
+ * no reports of other types than those. `target_id` names one more actor to take along, or is
  * NULL. The scans are left to what_if_work(). Whether or not these succeed or run out of memory, call
  * what_if_free() before the source changes. */
 bool what_if_make(struct what_if *what_if, const struct world *source, const struct update *update,

@@ -1,6 +1,7 @@
 /* Why an ability is or is not used, and how an NPC attacks. */
 #include "explain/word_roles.h"
 
+#include "sim/alerts.h"
 #include "sim/melee.h"
 
 void word_cooldown(struct buffer *out, int64_t until_ms, int64_t now_ms)
@@ -119,7 +120,23 @@ static void word_precedence(struct buffer *out, const struct readiness *readines
     }
 }
 
-struct remedy word_readiness(struct buffer *out, const struct readiness *readiness, struct arena *arena)
+/* Abilities go by the action that it has, so say if a scan would give it one that bears on this ability. */
+static void word_coming_action(struct buffer *out, const struct readiness *readiness)
+{
+    const struct scan *scan = readiness->arsenal->explanation->scan;
+    const struct actor *npc = scan->npc;
+    const struct decision *decision = &scan->decision;
+    bool suits = ability_check_user(readiness->ability, npc, decision->action, scan->world->now_ms) != UNFIT_NOT_NOW;
+    bool winds_up = decision->action == ACTION_FIGHT &&
+                    (npc->state.action != ACTION_FIGHT || npc->state.target != decision->target);
+    if (readiness->unfitness == UNFIT_NOT_NOW ? !suits : !readiness_is_chosen(readiness) || (suits && !winds_up))
+        return;
+    buffer_printf(out, "; but its next scan, at %s s, would make its action %s",
+                  SECONDS(alerts_next_scan_ms(scan->world, npc)), actions[decision->action].name);
+    if (decision->target) buffer_printf(out, " on %s", decision->target->id);
+}
+
+void word_readiness_reason(struct buffer *out, const struct readiness *readiness)
 {
     const struct scan *scan = readiness->arsenal->explanation->scan;
     switch (readiness->unfitness) {
@@ -129,7 +146,14 @@ struct remedy word_readiness(struct buffer *out, const struct readiness *readine
     case UNFIT_NOBODY: word_nobody(out, readiness); break;
     default: word_unfit_target(out, readiness);
     }
+    word_coming_action(out, readiness);
+}
+
+struct remedy word_readiness(struct buffer *out, const struct readiness *readiness, struct arena *arena)
+{
+    const struct scan *scan = readiness->arsenal->explanation->scan;
     struct remedy remedy = remedy_for_ability(readiness, arena);
+    word_readiness_reason(out, readiness);
     if (!remedy.exists) return remedy;
     buffer_add_text(out, "; could use it");
     word_means(out, &remedy, scan->npc, readiness->other);

@@ -113,7 +113,7 @@ static void word_choice(struct buffer *out, const struct prospect *prospect)
                   SECONDS(prospect->until_ms));
 }
 
-static void word_reason(struct buffer *out, const struct prospect *prospect)
+void word_prospect_reason(struct buffer *out, const struct prospect *prospect)
 {
     const struct explanation *explanation = prospect->explanation;
     const struct scan *scan = explanation->scan;
@@ -150,7 +150,7 @@ struct remedy word_prospect(struct buffer *out, const struct prospect *prospect,
         word_remedy(out, &remedy, &appraisal, ACTION_NONE);
         return remedy;
     }
-    word_reason(out, prospect);
+    word_prospect_reason(out, prospect);
     if (prospect->reason == PROSPECT_CONDITION) remedy = remedy_for_conditions(prospect, arena);
     if (!remedy.exists) return remedy;
     buffer_add_text(out, "; would begin");

@@ -16,6 +16,7 @@ static const struct {
     [FATE_PASSED_OVER] = {"order", "unless its present choice came first"},
     [FATE_OUTRANKED] = {NULL /* by its criterion */, "if its present choice did not rank higher"},
     [FATE_OUTWEIGHED] = {"outweighed", "if nothing else came first"},
+    [FATE_OTHER_TARGET] = {"other_target", "if nobody else suited it first"},
     [FATE_BEHAVIOUR] = {"behaviour", "if a behaviour did not come first"},
     [FATE_ERRAND] = {"errand", "if it had no errand"},
     [FATE_COMMITTED] = {"commitment", "once its last decision no longer stands"},

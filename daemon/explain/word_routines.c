@@ -28,11 +28,13 @@ static void word_interruption(struct buffer *out, const struct scan *scan)
     } else if (routine_follows_player(npc)) {
         buffer_printf(out, "it follows the player %s", actor_follows(npc)->id);
     } else if (action_is_casual(npc->state.action)) {
-        buffer_add_text(out, "it has an opponent");
+        const struct opponent *first = actor_items(npc, MEMORY_OPPONENTS);
+        buffer_printf(out, "it has %s for an opponent", first->actor->id);
     } else if (npc->state.action == ACTION_CUSTOM) {
         buffer_printf(out, "it is busy with the behaviour %s", actor_behaviour(npc));
     } else {
         buffer_printf(out, "its action is %s", actions[npc->state.action].name);
+        if (npc->state.target) buffer_printf(out, " on %s", npc->state.target->id);
     }
 }
 
@@ -60,7 +62,7 @@ static void word_stage(struct buffer *out, const struct day_plan *plan)
     switch (plan->stage) {
     case STAGE_ASLEEP:
         buffer_add_text(out, "It is asleep");
-        if (plan->due != routine_begun(npc))
+        if (day_plan_wakes(plan) && !actor_is_put_to_sleep(npc))
             buffer_printf(out, " until its next check, at %s s", SECONDS(plan->check_ms));
         break;
     case STAGE_INTERRUPTED: word_interruption(out, plan->scan); break;
@@ -69,32 +71,45 @@ static void word_stage(struct buffer *out, const struct day_plan *plan)
         break;
     case STAGE_DUE:
     case STAGE_RESUMING:
-        buffer_printf(out, "It %s that at its next check, at %s s",
-                      plan->stage == STAGE_DUE ? "begins" : "resumes", SECONDS(plan->check_ms));
+        buffer_printf(out, "%s its next check, at %s s",
+                      day_plan_is_overtaken(plan) ? "That is over before"
+                      : plan->stage == STAGE_DUE ? "It begins that at" : "It resumes that at", SECONDS(plan->check_ms));
         break;
     case STAGE_THERE:
         buffer_add_text(out, "It is there");
         if (plan->scan->world->now_ms < rest_ms)
             buffer_printf(out, ", and stays until %s s", SECONDS(rest_ms));
+        else if (plan->due->asleep && !day_plan_is_overtaken(plan))
+            buffer_printf(out, ", and falls asleep at its next check, at %s s", SECONDS(plan->check_ms));
         break;
     default: word_way(out, plan);
     }
 }
 
-struct remedy word_day_plan(struct buffer *out, const struct day_plan *plan)
+static void word_next(struct buffer *out, const struct day_plan *plan)
+{
+    buffer_printf(out, " Next is %s, from hour %.15g, ", plan->next->activity, plan->next->from);
+    if (plan->next_ms != NEVER)
+        buffer_printf(out, "which it finds due at %s s.", SECONDS(plan->next_ms));
+    else if (plan->scan->world->settings.day_length_ms == 0)
+        buffer_add_text(out, "but the clock stands.");
+    else
+        buffer_add_text(out, "but that falls between two of its checks.");
+}
+
+struct remedy word_day_plan(struct buffer *out, const struct day_plan *plan, struct arena *arena)
 {
     const struct actor *npc = plan->scan->npc;
-    struct remedy remedy = remedy_for_sleep(plan);
+    struct remedy remedy = remedy_for_routine(plan, arena);
     word_entry(out, plan);
     word_stage(out, plan);
-    if (remedy.exists)
-        buffer_printf(out, "; would wake at its next check with the hour at %.15g", remedy.hour);
+    if (remedy.exists && plan->stage != STAGE_ON_ITS_WAY) {
+        buffer_add_text(out, plan->stage == STAGE_ASLEEP ? "; would wake at its next check" : "; would be free");
+        word_means(out, &remedy, npc, NULL);
+    }
     buffer_add_byte(out, '.');
 
-    if (plan->next)
-        buffer_printf(out, " Next is %s, from hour %.15g", plan->next->activity, plan->next->from);
-    if (plan->next && plan->next_ms == NEVER) buffer_add_text(out, ", but the clock stands.");
-    if (plan->next_ms != NEVER) buffer_printf(out, ", which it finds due at %s s.", SECONDS(plan->next_ms));
+    if (plan->next) word_next(out, plan);
     if (actor_number(npc, ACTOR_LEASH) == 0 || !actor_has_memory(npc, MEMORY_ROUTINE)) return remedy;
     if (routine_of(npc)->has_post)
         buffer_printf(out, " Its leash counts from its post at %s.", PLACE(actor_home(npc)));

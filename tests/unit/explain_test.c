@@ -63,7 +63,7 @@ static struct decision explain_fully(struct world *world, const struct actor *np
         WEIGHED_EACH (action, CONCERNS_ANY) {
             const struct weighing *weighing = &appraisal.weights[action];
             REQUIRE(weighing->fate != FATE_OUTRANKED ||
-                        selection_prefers(&explanation.scan->chosen, &weighing->option, npc->state.target),
+                        selection_prefers(explain_selected(explanation.scan), &weighing->option, npc->state.target),
                     "an option that is said to have lost ranks higher");
             chosen += weighing->fate == FATE_CHOSEN;
         }
@@ -111,7 +111,8 @@ static unsigned explain_world(unsigned seed)
             if (random_chance(&random, 50)) continue;
             ROW_EACH (world, worlds) stage_play(*world, "scan %s", npc->id);
             REQUIRE(npc->state.action == decision.action && npc->state.target == decision.target &&
-                        npc->state.reason == decision.reason && npc->state.weight == decision.weight,
+                        npc->state.reason == decision.reason && npc->state.weight == decision.weight &&
+                        strcmp(actor_behaviour(npc), decision.behaviour ? decision.behaviour->id : "") == 0,
                     "seed %u, update %u: %s did not do as explained", seed, generator.turn, npc->id);
             targets += decision.target != NULL;
         }
@@ -159,6 +160,10 @@ static unsigned compare_what_ifs(struct world *world, const struct update *whole
 {
     enum { QUESTIONS = 6 };
     struct update update = {.settings = whole->settings,
+                            .has_hour = whole->has_hour,
+                            .hour = whole->hour,
+                            .behaviours = whole->behaviours,
+                            .behaviour_count = whole->behaviour_count,
                             .spaces = whole->spaces,
                             .space_count = whole->space_count,
                             .templates = whole->templates,
@@ -166,11 +171,10 @@ static unsigned compare_what_ifs(struct world *world, const struct update *whole
                             .actors = whole->actors,
                             .actor_count = whole->actor_count};
     if (random_chance(random, 30)) update.moves = whole->moves;
-    struct report disturbances[8];
-    for (uint32_t i = 0; i < whole->report_count && update.report_count < COUNT_OF(disturbances); i++)
-        if (whole->reports[i].type == REPORT_NOISE || whole->reports[i].type == REPORT_CRIME)
-            disturbances[update.report_count++] = whole->reports[i];
-    update.reports = disturbances;
+    struct report reports[24];
+    for (uint32_t i = 0; i < whole->report_count && update.report_count < COUNT_OF(reports); i++)
+        if (what_if_takes(whole->reports[i].type)) reports[update.report_count++] = whole->reports[i];
+    update.reports = reports;
     const char *ids[QUESTIONS] = {0};
     struct buffer foretold = {0};
     struct buffer actual = {0};
@@ -218,7 +222,7 @@ START_TEST(a_what_if_is_what_the_update_would_bring)
 }
 
 /* Applies one remedy for real, and counts it under the reason that it was for. */
-static void follow_remedy(struct world *world, struct random *random, unsigned *followed)
+static void follow_remedy(struct world *world, struct random *random, unsigned seed, unsigned *followed)
 {
     struct actor *npc = pick_npc(world, random);
     struct explanation explanation = npc ? explain_npc(world, npc, NULL, 0) : (struct explanation){0};
@@ -233,15 +237,18 @@ static void follow_remedy(struct world *world, struct random *random, unsigned *
                                                  : remedy_for_weight(&before, action, &arena);
     if (remedy.exists) {
         struct update update = remedy_to_update(&remedy, before.scan->npc, &arena);
+        struct buffer words = {0};
+        word_remedy(&words, &remedy, &before, action);
         play(world, &update);
         explanation = explain_npc(world, npc, NULL, 0);
         struct appraisal after = explain_candidate(&explanation, other);
         struct verdict was = before.weights[action].verdict;
         REQUIRE(action == ACTION_NONE ? after.perceived
                                       : (was.weight > 0) != (after.weights[action].verdict.weight > 0),
-                "the remedy for %s (%s) of %s on %s left it at %s", actions[action].name,
+                "seed %u: the remedy for %s (%s) of %s on %s left it at %s: %s", seed, actions[action].name,
                 reasons[was.reason].name, npc->id, other->id,
-                reasons[after.weights[action].verdict.reason].name);
+                reasons[after.weights[action].verdict.reason].name, buffer_text(&words));
+        buffer_free(&words);
         followed[was.reason]++;
     }
     arena_free(&arena);
@@ -291,7 +298,7 @@ START_TEST(following_a_remedy_changes_the_weight)
             generator_next(&generator, world, &script);
             play(world, &script.update);
             script_free(&script);
-            for (int i = 0; i < 20; i++) follow_remedy(world, &random, followed);
+            for (int i = 0; i < 20; i++) follow_remedy(world, &random, seed, followed);
         }
         world_destroy(world);
         generator_free(&generator);

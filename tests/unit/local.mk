@@ -38,6 +38,7 @@ tests_unit_core_tests_SOURCES = \
 	tests/unit/containers_test.c \
 	tests/unit/copy_test.c \
 	tests/unit/event_log_test.c \
+	tests/unit/explain_roles_test.c \
 	tests/unit/explain_test.c \
 	tests/unit/formulas_test.c \
 	tests/unit/ground_test.c \

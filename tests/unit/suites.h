@@ -8,6 +8,7 @@ Suite *containers_suite(void);
 Suite *copy_suite(void);
 Suite *event_log_suite(void);
 Suite *explain_suite(void);
+Suite *explain_roles_suite(void);
 Suite *formulas_suite(void);
 Suite *ground_suite(void);
 Suite *level_suite(void);
