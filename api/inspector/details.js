@@ -3,7 +3,7 @@
 import {circumstances} from "./circumstances.js";
 import {byId, h, onAction, render, setText} from "./dom.js";
 import {proposeAll} from "./draft.js";
-import {explanationCards} from "./explanation.js";
+import {explanationCards, roleCards} from "./explanation.js";
 import {aim, clock, metres, number, sentence} from "./format.js";
 import {RANGES} from "./paint_selection.js";
 import {colourOf, colourOfActor, INK, isDead} from "./palette.js";
@@ -134,7 +134,7 @@ const redraw = view(
             !world
                 ? []
                 : explanation
-                  ? explanationCards(explanation, isOpen)
+                  ? [...roleCards(explanation), ...explanationCards(explanation, isOpen)]
                   : watch
                     ? watcherCards(watch)
                     : [],

@@ -33,7 +33,12 @@ export function propose(owner, field, value) {
 
 /** @param {Update} remedy */
 export function proposeAll(remedy) {
-    for (const {id, ...fields} of remedy.actors ?? []) draft.set(id, {...draft.get(id), ...fields});
+    for (const {id, ...fields} of remedy.actors ?? []) {
+        const before = draft.get(id);
+        // As in an update, vars merge by key.
+        if (fields.vars) fields.vars = Object.assign({}, before?.vars, fields.vars);
+        draft.set(id, {...before, ...fields});
+    }
     if (remedy.settings) draft.set(SETTINGS, {...draft.get(SETTINGS), ...remedy.settings});
     announce("draft");
 }

@@ -1,17 +1,18 @@
-/** An NPC's explanation: each candidate, with a bar for each weight. */
-/** @import {Candidate, Explanation, Update, Weight} from "./types.js" */
+/** An NPC's explanation: its roles, and each candidate with a bar for each weight. */
+/** @import {Candidate, Explanation, Finding, Update, Weight} from "./types.js" */
 import {h} from "./dom.js";
 import {SETTINGS} from "./draft.js";
 import {brief, count, hindrance, metres, number, words} from "./format.js";
 import {colourOf, INK} from "./palette.js";
-import {actorLink, bar, emptyNote, glyph} from "./widgets.js";
+import {actorLink, bar, emptyNote, glyph, idText} from "./widgets.js";
 
 /** An ordinary weight, and the least that a sum must reach. Each bar has a tick there. */
 const THRESHOLD = 100;
 
 /** @param {Update | undefined} remedy */
 function remedyButton(remedy) {
-    if (!remedy) return null;
+    // The draft holds only actors and settings, and half a remedy would mislead.
+    if (!remedy || "hour" in remedy || "spaces" in remedy) return null;
     const changes = [...(remedy.actors ?? []), {...remedy.settings, id: SETTINGS}].flatMap(
         ({id, ...fields}) =>
             Object.entries(fields).map(([field, value]) =>
@@ -117,6 +118,33 @@ function candidateCard(candidate, longest, isOpen) {
         ...Object.entries(candidate.weights)
             .reverse()
             .map(([action, weight]) => weightRow(action, weight, longest, isOpen)),
+    );
+}
+
+/** @param {Finding} finding */
+function findingRow({id, reason, detail, remedy, chosen}) {
+    return h(
+        "div.finding",
+        {"data-key": id, "data-chosen": chosen === true},
+        h("span.name", {}, idText(id)),
+        h("span.reason", {}, chosen ? "✓ " : "", words(reason)),
+        h("div.more", {}, h("p", {}, detail), remedyButton(remedy)),
+    );
+}
+
+/** @param {Explanation} explanation */
+export function roleCards({routine, behaviours, abilities}) {
+    const day = routine && [{...routine, id: routine.activity, reason: routine.stage}];
+    return Object.entries({Routine: day, Behaviours: behaviours, Abilities: abilities}).map(
+        ([title, findings]) =>
+            findings &&
+            h(
+                "section.card",
+                // No actor's id has a line break.
+                {"data-key": `\n${title}`},
+                h("header", {}, h("b", {}, title)),
+                ...findings.map(findingRow),
+            ),
     );
 }
 

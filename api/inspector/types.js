@@ -35,7 +35,9 @@
  *     weights: Record<string, Weight>}} Candidate
  * @typedef {{actor: string, summary: string, decision: Decision, ranges: Record<string, number>,
  *     candidates: Candidate[], omitted: number, excluded?: {id: string, detail: string},
- *     plan?: {detail?: string}}} Explanation
+ *     plan?: {detail?: string}, behaviours?: Finding[], abilities?: Finding[],
+ *     routine?: {activity: string, stage: string, detail: string, remedy?: Update}}} Explanation
+ * @typedef {{id: string, reason: string, detail: string, remedy?: Update, chosen?: boolean}} Finding
  * @typedef {{id: string, distance: number, sense: string, sight: string, notice_chance: number,
  *     perceived: boolean, decision?: Decision}} Watcher
  * @typedef {{watchers: Watcher[], omitted: number, isPreview?: boolean, unasked?: string[],

@@ -135,7 +135,8 @@ static struct remedy remedy_for_distance(const struct day_plan *plan, struct are
     union value *values = arena_allocate(arena, 2, sizeof *values);
     union value *value = values;
     MASK_EACH (field, fields)
-        *value++ = field == ACTOR_SPACE ? (union value){.name = plan->space} : (union value){.vector = plan->point};
+        *value++ =
+            field == ACTOR_SPACE ? (union value){.name = plan->space} : (union value){.vector = plan->point};
     return (struct remedy){!actor_is_walker(npc), .npc = {npc->id, .fields = {fields, values}}};
 }
 

@@ -39,5 +39,6 @@ bool day_plan_is_overtaken(const struct day_plan *plan);
 /* For STAGE_ASLEEP: whether its next check wakes it. */
 bool day_plan_wakes(const struct day_plan *plan);
 
-/* One that wakes it at its next check, frees it, or takes it there if the game moves it, as its stage asks. */
+/* One that wakes it at its next check, frees it, or takes it there if the game moves it, as its stage asks.
+ */
 struct remedy remedy_for_routine(const struct day_plan *plan, struct arena *arena);

@@ -178,9 +178,11 @@ struct appraisal explain_candidate(const struct explanation *explanation, struct
 {
     struct appraisal appraisal = perceive(explanation->scan, other);
     appraisal.scan = explanation->scan;
+    bool is_taunter = explain_taunt_end_ms(appraisal.scan) != NEVER && appraisal.scan->chosen.other == other;
     WEIGHED_EACH (action, CONCERNS_ANY) {
         struct weighing *weighing = &appraisal.weights[action];
         weighing->verdict = actions[action].weigh(&appraisal.encounter);
+        if (action == ACTION_FIGHT && is_taunter) weighing->verdict = appraisal.scan->chosen.verdict;
         weighing->fate = find_fate(&appraisal, action, weighing);
     }
     return appraisal;

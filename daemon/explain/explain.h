@@ -45,7 +45,7 @@ enum fate {
     FATE_OUTRANKED,   /* by the selection `best` */
     FATE_OUTWEIGHED,  /* these two befall only a behaviour */
     FATE_OTHER_TARGET,
-    FATE_BEHAVIOUR,   /* these four befall the option that the selection has taken */
+    FATE_BEHAVIOUR, /* these four befall the option that the selection has taken */
     FATE_ERRAND,
     FATE_COMMITTED,
     FATE_GAVE_UP,

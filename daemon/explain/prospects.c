@@ -4,9 +4,6 @@
 #include "sim/behaviour_choice.h"
 #include "sim/behaviours.h"
 
-/* How many players, and how many of the nearest candidates, are looked through for one to tell of. */
-#define MOST_SOUGHT 64
-
 const char *const prospect_names[] = {
     [PROSPECT_CHOSEN] = "chosen",         [PROSPECT_RUNNING] = "running",
     [PROSPECT_NO_WEIGHT] = "no_weight",   [PROSPECT_OUT_OF_ACTION] = "out_of_action",
@@ -151,10 +148,12 @@ bool prospect_has_rival_target(const struct prospect *prospect, const struct enc
     uint32_t sought = 0;
     LIST_EACH (other, *prospect->explanation->candidates) {
         if (*other == prospect->other) continue;
-        struct encounter rival = encounter_between(encounter->npc, *other, encounter->settings, world->now_ms);
+        struct encounter rival =
+            encounter_between(encounter->npc, *other, encounter->settings, world->now_ms);
         if (!comes_before(*other, rival.span, prospect->other, encounter->span)) continue;
         if (++sought > MOST_SOUGHT) return true; /* in such a crowd, nothing is promised */
-        if (!behaviour_unmet(behaviour, behaviour->on_other, &rival) && scan_perceives(world, &rival)) return true;
+        if (!behaviour_unmet(behaviour, behaviour->on_other, &rival) && scan_perceives(world, &rival))
+            return true;
     }
     return false;
 }

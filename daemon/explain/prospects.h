@@ -28,6 +28,9 @@ extern const char *const prospect_names[];
 /* Of the candidates that are shown, so many have their own prospects. */
 #define MOST_WITH_PROSPECTS 20
 
+/* How many players, and how many of the nearest candidates, are looked through for a target or a rival. */
+#define MOST_SOUGHT 64
+
 struct prospect {
     const struct explanation *explanation;
     const struct behaviour *behaviour;

@@ -16,6 +16,7 @@ struct trial {
     struct overlay npc, other;
     struct actor *real_other;
     struct side alone[2];
+    bool is_prompted;      /* see forget_pursuits() */
     struct space doorless; /* see remedy_open_door() */
 };
 
@@ -44,10 +45,10 @@ static struct remedy end(const struct trial *trial, bool has_worked, enum fate f
     return remedy;
 }
 
-static struct encounter meet(const struct trial *trial)
+static struct encounter meet_as(const struct trial *trial, const struct actor *npc)
 {
     struct scan scan = *trial->scan;
-    scan.npc = &trial->npc.actor;
+    scan.npc = npc;
     struct encounter encounter = scan_encounter(&scan, &trial->other.actor);
     const struct opponent *opponent = actor_find_opponent(scan.npc, encounter.other);
     bool perceived;
@@ -55,10 +56,23 @@ static struct encounter meet(const struct trial *trial)
     return encounter;
 }
 
+static struct encounter meet(const struct trial *trial)
+{
+    return meet_as(trial, &trial->npc.actor);
+}
+
+/* The scan that a remedy prompts may also keep the NPC's opponents, so a weight has to hold either way. */
 static struct verdict weigh(const struct trial *trial)
 {
     struct encounter encounter = meet(trial);
-    return actions[trial->action].weigh(&encounter);
+    struct verdict verdict = actions[trial->action].weigh(&encounter);
+    if (verdict.weight == 0 || !trial->is_prompted) return verdict;
+
+    struct overlay mindful = {trial->npc.actor, .original = trial->npc.original};
+    mindful.actor.remembers |= mindful.original->remembers & MEMORY_BIT(MEMORY_OPPONENTS);
+    encounter = meet_as(trial, &mindful.actor);
+    struct verdict otherwise = actions[trial->action].weigh(&encounter);
+    return otherwise.weight == 0 ? otherwise : verdict;
 }
 
 static bool is_perceived(const struct trial *trial)
@@ -116,9 +130,9 @@ static enum fate foresee_fate(const struct trial *trial)
 /* The row of its table that now applies: of the weight's or, for ACTION_NONE, of the senses'. */
 static int present_row(const struct trial *trial)
 {
+    if (trial->action != ACTION_NONE) return (int)weigh(trial).reason;
     struct encounter encounter = meet(trial);
-    return trial->action == ACTION_NONE ? (int)senses_check(&encounter)
-                                        : (int)actions[trial->action].weigh(&encounter).reason;
+    return (int)senses_check(&encounter);
 }
 
 /* Something that can be turned by whole notches. `number` is NULL for the other's position. */
@@ -198,8 +212,10 @@ static void leave_side(struct overlay *overlay, struct side *alone)
 }
 
 /* For a change that prompts the NPC's scan, after which it may be at anything. */
-static void forget_pursuits(struct overlay *overlay)
+static void forget_pursuits(struct trial *trial)
 {
+    struct overlay *overlay = &trial->npc;
+    trial->is_prompted = true;
     overlay_forget(overlay, MEMORY_OPPONENTS);
     overlay_forget(overlay, MEMORY_LEAD);
     overlay->actor.state = (struct actor_state){0};
@@ -240,7 +256,7 @@ static bool encourage(struct trial *trial, enum reason reason)
     case REASON_CALMED:
         npc[ACTOR_FRENZY].number = 0; /* which the calm has held in check */
         set_calm(trial, &trial->npc, 0);
-        forget_pursuits(&trial->npc);
+        forget_pursuits(trial);
         return true;
     case REASON_TARGET_CALMED:
         set_calm(trial, &trial->other, 0);
@@ -303,6 +319,16 @@ static bool is_about_to_give_up(const struct appraisal *appraisal, enum action a
            (plan->given_up == appraisal->other || appraisal->encounter.is_opponent);
 }
 
+/* A scan that the remedy prompts may begin a look at someone else, after which it looks at no NPC for a
+ * while. */
+static bool is_spoilt_by_other_look(const struct trial *trial, const struct remedy *remedy)
+{
+    unsigned traits = actor_fields_traits(mask_union(remedy->npc.fields.given, remedy->other.fields.given));
+    return remedy->fate > FATE_CHOSEN && traits & (PROMPTS_ITSELF | PROMPTS_WATCHERS) &&
+           trial->scan->world->settings.look_duration_ms > 0 && !actor_is_player(trial->real_other) &&
+           trial->scan->decision.action == ACTION_LOOK_AT;
+}
+
 struct remedy remedy_for_weight(const struct appraisal *appraisal, enum action action, struct arena *arena)
 {
     struct trial trial;
@@ -316,7 +342,8 @@ struct remedy remedy_for_weight(const struct appraisal *appraisal, enum action a
         verdict = weigh(&trial);
     }
     enum fate fate = verdict.weight > 0 ? foresee_fate(&trial) : FATE_WEIGHTLESS;
-    return end(&trial, (verdict.weight > 0) != had_weight, fate, arena);
+    struct remedy remedy = end(&trial, (verdict.weight > 0) != had_weight, fate, arena);
+    return action == ACTION_LOOK_AT && is_spoilt_by_other_look(&trial, &remedy) ? (struct remedy){0} : remedy;
 }
 
 static void face_other(struct trial *trial)
@@ -339,7 +366,7 @@ static bool bring_to_senses(struct trial *trial)
         npc[ACTOR_ASLEEP].flag = false;
         if (actor_has_memory(&trial->npc.actor, MEMORY_DOZING)) npc[ACTOR_ROUTINE].list = NULL;
         overlay_forget(&trial->npc, MEMORY_DOZING);
-        forget_pursuits(&trial->npc);
+        forget_pursuits(trial);
         return true;
     case SENSE_CONCEALED: reveal(&trial->other); return true;
     case SENSE_BEYOND_VIEW:

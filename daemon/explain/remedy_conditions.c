@@ -67,7 +67,8 @@ static bool set_field(struct overlay *overlay, const struct condition *condition
     case FIELD_FLAG: cell->flag = number != 0; return number == 0 || number == 1;
     case FIELD_CHOICE:
         /* To be unlike one choice, it takes the first, or the second. */
-        cell->choice = (uint8_t)(condition->comparison == IS_EQUAL ? condition->number : condition->number == 0);
+        cell->choice =
+            (uint8_t)(condition->comparison == IS_EQUAL ? condition->number : condition->number == 0);
         return true;
     default:
         cell->name = condition->comparison == IS_EQUAL ? condition->text : "";
@@ -153,24 +154,42 @@ static bool satisfy(struct trial *trial, unsigned place)
     return false;
 }
 
-/* What step 6 would take, of what it has taken and of the options toward the other. */
-static struct option foresee_selected(const struct scan *scan, const struct encounter *encounter,
-                                      struct actor *other)
+static void offer(struct option *best, const struct scan *scan, struct actor *other,
+                  const struct encounter *encounter)
 {
-    struct option best = *explain_selected(scan);
-    if (!other) return best;
-    if (best.other == other) best = (struct option){0};
     WEIGHED_EACH (action, CONCERNS_ANY) {
         struct option option;
         if (scan_find_option(scan, other, encounter, action, &option) &&
-            (!best.other || selection_prefers(&option, &best, scan->npc->state.target)))
-            best = option;
+            (!best->other || selection_prefers(&option, best, scan->npc->state.target)) &&
+            scan_perceives(scan->world, encounter))
+            *best = option;
+    }
+}
+
+/* What step 6 would take, of the options toward the other, the one that it has taken, and the nearest. */
+static struct option foresee_selected(const struct trial *trial)
+{
+    const struct prospect *prospect = trial->prospect;
+    const actor_list *candidates = prospect->explanation->candidates;
+    struct scan scan = *prospect->explanation->scan;
+    struct actor *selected = explain_selected(&scan)->other;
+    struct option best = {0};
+    scan.npc = &trial->npc.overlay.actor;
+    if (prospect->other) {
+        struct encounter encounter = scan_encounter(&scan, &trial->other.overlay.actor);
+        offer(&best, &scan, prospect->other, &encounter);
+    }
+    for (uint32_t i = 0, count = MIN(candidates->count, MOST_SOUGHT); i <= count; i++) {
+        struct actor *other = i < count ? candidates->items[i] : selected;
+        if (!other || other == prospect->other) continue;
+        struct encounter encounter = scan_encounter(&scan, other);
+        offer(&best, &scan, other, &encounter);
     }
     return best;
 }
 
-/* Whether the trial has the NPC meet conditions on itself of another behaviour, as heavy, that it failed. That
- * one might then find a target anywhere. */
+/* Whether the trial has the NPC meet conditions on itself of another behaviour, as heavy, that it failed.
+ * That one might then find a target anywhere. */
 static bool frees_a_rival(const struct trial *trial, const struct encounter *encounter)
 {
     const struct prospect *prospect = trial->prospect;
@@ -178,7 +197,8 @@ static bool frees_a_rival(const struct trial *trial, const struct encounter *enc
     ITEMS_EACH (struct behaviour_name, name, actor_list_of(scan->npc, ACTOR_BEHAVIOURS)) {
         const struct behaviour *rival = behaviour_named(scan->world, name);
         bool is_freed = rival != prospect->behaviour && rival->weight >= prospect->behaviour->weight &&
-                        behaviour_needs_target(rival) && behaviour_unmet(rival, rival->on_self, &prospect->encounter);
+                        behaviour_needs_target(rival) &&
+                        behaviour_unmet(rival, rival->on_self, &prospect->encounter);
         ITEMS_EACH (struct condition, condition, rival->when)
             is_freed = is_freed && (condition->needs_other || overlay_meets(condition, encounter));
         if (is_freed) return true;
@@ -192,7 +212,7 @@ static enum fate foresee_fate(const struct trial *trial)
     const struct scan *scan = prospect->explanation->scan;
     struct encounter encounter = meet(trial);
     if (encounter.other && !scan_perceives(scan->world, &encounter)) return FATE_NOT_PERCEIVED;
-    struct option selected = foresee_selected(scan, &encounter, prospect->other);
+    struct option selected = foresee_selected(trial);
     if (prospect_foresee(scan, &encounter, &selected) != prospect->behaviour ||
         frees_a_rival(trial, &encounter))
         return FATE_OUTWEIGHED;

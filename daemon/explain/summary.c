@@ -132,8 +132,8 @@ static bool write_care(struct buffer *out, const struct explanation *explanation
     return true;
 }
 
-/* Of its behaviours that need a target, the one that is nearest to being chosen toward this one. Returns false
- * if it has none, or takes one. */
+/* Of its behaviours that need a target, the one that is nearest to being chosen toward this one. Returns
+ * false if it has none, or takes one. */
 static bool write_missed_behaviour(struct buffer *out, const struct explanation *explanation)
 {
     const struct scan *scan = explanation->scan;

@@ -126,10 +126,12 @@ static void word_coming_action(struct buffer *out, const struct readiness *readi
     const struct scan *scan = readiness->arsenal->explanation->scan;
     const struct actor *npc = scan->npc;
     const struct decision *decision = &scan->decision;
-    bool suits = ability_check_user(readiness->ability, npc, decision->action, scan->world->now_ms) != UNFIT_NOT_NOW;
+    bool suits =
+        ability_check_user(readiness->ability, npc, decision->action, scan->world->now_ms) != UNFIT_NOT_NOW;
     bool winds_up = decision->action == ACTION_FIGHT &&
                     (npc->state.action != ACTION_FIGHT || npc->state.target != decision->target);
-    if (readiness->unfitness == UNFIT_NOT_NOW ? !suits : !readiness_is_chosen(readiness) || (suits && !winds_up))
+    if (readiness->unfitness == UNFIT_NOT_NOW ? !suits
+                                              : !readiness_is_chosen(readiness) || (suits && !winds_up))
         return;
     buffer_printf(out, "; but its next scan, at %s s, would make its action %s",
                   SECONDS(alerts_next_scan_ms(scan->world, npc)), actions[decision->action].name);

@@ -73,7 +73,9 @@ static void word_stage(struct buffer *out, const struct day_plan *plan)
     case STAGE_RESUMING:
         buffer_printf(out, "%s its next check, at %s s",
                       day_plan_is_overtaken(plan) ? "That is over before"
-                      : plan->stage == STAGE_DUE ? "It begins that at" : "It resumes that at", SECONDS(plan->check_ms));
+                      : plan->stage == STAGE_DUE  ? "It begins that at"
+                                                  : "It resumes that at",
+                      SECONDS(plan->check_ms));
         break;
     case STAGE_THERE:
         buffer_add_text(out, "It is there");
@@ -104,7 +106,8 @@ struct remedy word_day_plan(struct buffer *out, const struct day_plan *plan, str
     word_entry(out, plan);
     word_stage(out, plan);
     if (remedy.exists && plan->stage != STAGE_ON_ITS_WAY) {
-        buffer_add_text(out, plan->stage == STAGE_ASLEEP ? "; would wake at its next check" : "; would be free");
+        buffer_add_text(out,
+                        plan->stage == STAGE_ASLEEP ? "; would wake at its next check" : "; would be free");
         word_means(out, &remedy, npc, NULL);
     }
     buffer_add_byte(out, '.');

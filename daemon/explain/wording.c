@@ -265,7 +265,10 @@ void word_weight(struct buffer *out, const struct appraisal *appraisal, enum act
         buffer_printf(out, ": %s is %s units away", encounter->other->id, FIGURE(encounter->span));
     if (reason == REASON_NEARBY && forecast_weight_ms(encounter, action) != NEVER)
         buffer_printf(out, ", and the look ends at %s s", SECONDS(forecast_weight_ms(encounter, action)));
-    if (reason == REASON_OPPONENT && actor_has_marked(encounter->npc, encounter->other))
+    if (reason == REASON_TAUNTED)
+        buffer_printf(out, " until %s s", SECONDS(explain_taunt_end_ms(appraisal->scan)));
+    if ((reason == REASON_OPPONENT || reason == REASON_TAUNTED) &&
+        actor_has_marked(encounter->npc, encounter->other))
         buffer_printf(out, ", with a threat of %s",
                       FIGURE(actor_find_opponent(encounter->npc, encounter->other)->threat));
     word_forbearance(out, appraisal, action);

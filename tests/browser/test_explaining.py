@@ -3,7 +3,7 @@
 import pytest
 from selenium.webdriver import Keys
 
-from harness import npc
+from harness import npc, player
 from test_map import EMPTY, is_empty
 
 ARREST = ["uphold law", "thief"]
@@ -234,3 +234,18 @@ def test_the_spaces_in_an_id_are_shown(page, daemon):
     shown = page.run('return [...document.querySelectorAll("#roster bdi, #subject h2 bdi")]'
                      ".map((id) => id.innerText);")
     assert shown == [" old  tom"] * 2
+
+
+def test_behaviours_abilities_and_a_routine_are_explained(page, daemon):
+    world = daemon.create_world(settings={"day_length": 0})
+    world.update(behaviours=[{"id": "beg", "weight": 110, "when": [["other.vars.gold", ">=", 100]]},
+                             {"id": "yawn", "when": [["hour", ">=", 22]]}],
+                 actors=[npc("tam", behaviours=["beg", "yawn"], abilities=[{"id": "jab", "range": 100}],
+                             routine=[{"from": 0, "activity": "loiter"}]),
+                         player("hero", (0, 300, 0), vars={"gold": 40})])
+    page.show(world, "tam").sees("#findings", "hero's vars.gold is 40, and must be at least 100",
+                                 "it is for a fight", "its routine has loiter", "with the hour at 22")
+    assert page.texts(".finding .remedy") == ['Preview: hero vars {"gold":100}']
+    page.click(".finding .remedy")
+    page.sees(".summary", "tam would begin the behaviour beg toward hero")
+    assert world.actor("hero")["vars"] == {"gold": 40}

@@ -63,7 +63,8 @@ static struct decision explain_fully(struct world *world, const struct actor *np
         WEIGHED_EACH (action, CONCERNS_ANY) {
             const struct weighing *weighing = &appraisal.weights[action];
             REQUIRE(weighing->fate != FATE_OUTRANKED ||
-                        selection_prefers(explain_selected(explanation.scan), &weighing->option, npc->state.target),
+                        selection_prefers(explain_selected(explanation.scan), &weighing->option,
+                                          npc->state.target),
                     "an option that is said to have lost ranks higher");
             chosen += weighing->fate == FATE_CHOSEN;
         }
