@@ -2,6 +2,7 @@
 
 #include "rules/ability.h"
 #include "sim/decide.h"
+#include "sim/errands.h"
 #include "sim/melee.h"
 #include "sim/neighbours.h"
 #include "sim/sight.h"
@@ -110,6 +111,17 @@ bool explain_is_errand(const struct scan *scan)
     const struct decision *decision = &scan->decision;
     bool runs_on = decision->reason == REASON_FEARED && !decision->perceived && !scan->plan.is_committed;
     return runs_on || decision->action == ACTION_REPORT || scan->plan.lead.action != ACTION_NONE;
+}
+
+bool explain_has_errand(const struct scan *scan)
+{
+    if (explain_is_errand(scan)) return true;
+    if (!scan->has_plan || action_is_idle(scan->decision.action)) return false;
+    struct scan at_leisure = *scan;
+    at_leisure.decision = (struct decision){0};
+    at_leisure.plan.lead = errands_standing_lead(scan);
+    errands_choose(&at_leisure);
+    return at_leisure.decision.action != ACTION_NONE;
 }
 
 int64_t explain_taunt_end_ms(const struct scan *scan)

@@ -94,6 +94,9 @@ enum action explain_weight_behind(const struct scan *scan);
 /* Whether the decision is an errand. */
 bool explain_is_errand(const struct scan *scan);
 
+/* Whether it is, or would be if the NPC had nothing more urgent to do. */
+bool explain_has_errand(const struct scan *scan);
+
 /* The option that the selection has taken, even if a behaviour has displaced it. */
 static inline const struct option *explain_selected(const struct scan *scan)
 {

@@ -7,7 +7,7 @@ libcore_a_SOURCES += \
 	daemon/explain/prospects.c daemon/explain/prospects.h \
 	daemon/explain/readiness.c daemon/explain/readiness.h \
 	daemon/explain/remedy.c daemon/explain/remedy.h \
-	daemon/explain/remedy_conditions.c \
+	daemon/explain/remedy_conditions.c daemon/explain/remedy_conditions.h \
 	daemon/explain/summary.c \
 	daemon/explain/table.c daemon/explain/table.h \
 	daemon/explain/what_if.c daemon/explain/what_if.h \

@@ -1,7 +1,8 @@
 /* What becomes of each of an NPC's behaviours in the scan that is explained. */
 #pragma once
 
-#include "explain/remedy.h"
+#include "explain/explain.h"
+#include "rules/behaviour.h"
 
 /* From PROSPECT_NO_WEIGHT on, each is tested only if those before it are not the cause. */
 enum prospect_reason {
@@ -57,6 +58,3 @@ const struct behaviour *prospect_foresee(const struct scan *scan, const struct e
 
 /* Whether, if the two of the encounter were as it has them, the behaviour would take another target first. */
 bool prospect_has_rival_target(const struct prospect *prospect, const struct encounter *encounter);
-
-/* remedy_conditions.c: one that makes all its conditions hold, for PROSPECT_CONDITION. */
-struct remedy remedy_for_conditions(const struct prospect *prospect, struct arena *arena);

@@ -123,7 +123,7 @@ static enum fate foresee_fate(const struct trial *trial)
     enum fate fate = foresee_selection(trial);
     if (fate != FATE_CHOSEN) return fate;
     if (is_displaced_by_behaviour(trial)) return FATE_BEHAVIOUR;
-    if (action_is_idle(trial->action) && explain_is_errand(trial->scan)) return FATE_ERRAND;
+    if (action_is_idle(trial->action) && explain_has_errand(trial->scan)) return FATE_ERRAND;
     return is_committed_otherwise(trial) ? FATE_COMMITTED : FATE_CHOSEN;
 }
 
@@ -211,6 +211,13 @@ static void leave_side(struct overlay *overlay, struct side *alone)
     overlay->actor.side = alone;
 }
 
+/* Another of its side may stay with it, and so keep it under a relation of "@player". */
+static bool may_still_ignore(const struct trial *trial)
+{
+    return relation_stance(trial->scan->npc, trial->real_other, &trial->scan->world->settings) ==
+           STANCE_IGNORE;
+}
+
 /* For a change that prompts the NPC's scan, after which it may be at anything. */
 static void forget_pursuits(struct trial *trial)
 {
@@ -273,6 +280,7 @@ static bool encourage(struct trial *trial, enum reason reason)
     case REASON_NOT_GUARD: npc[ACTOR_GUARD].flag = true; return true;
     case REASON_RESISTING_ARREST: other[ACTOR_RESISTING_ARREST].flag = false; return true;
     case REASON_ALLY:
+        if (may_still_ignore(trial)) return false;
         leave_side(&trial->npc, &trial->alone[0]);
         leave_side(&trial->other, &trial->alone[1]);
         return actor_is_player(trial->real_other);

@@ -1,6 +1,6 @@
-/* What it would take for a behaviour's conditions to hold. Each that fails is tried at its constant and a
- * little to either side, and the rule itself is the judge. */
-#include "explain/prospects.h"
+/* Each condition that fails is tried at its constant and a little to either side, and the rule itself is the
+ * judge. */
+#include "explain/remedy_conditions.h"
 
 #include "explain/overlay.h"
 #include "rules/day.h"
@@ -206,18 +206,27 @@ static bool frees_a_rival(const struct trial *trial, const struct encounter *enc
     return false;
 }
 
+/* Then the NPC goes to take a closer look. */
+static bool is_glimpsed(const struct encounter *encounter)
+{
+    return encounter->other && (fight_weight(encounter).reason == REASON_GLIMPSED ||
+                                law_weight(encounter).reason == REASON_GLIMPSED);
+}
+
 static enum fate foresee_fate(const struct trial *trial)
 {
     const struct prospect *prospect = trial->prospect;
     const struct scan *scan = prospect->explanation->scan;
     struct encounter encounter = meet(trial);
     if (encounter.other && !scan_perceives(scan->world, &encounter)) return FATE_NOT_PERCEIVED;
+    /* An opponent whom the scan would have forgotten is kept, once perceived. */
+    if (prospect->other && actor_find_opponent(scan->npc, prospect->other)) return FATE_OUTWEIGHED;
     struct option selected = foresee_selected(trial);
     if (prospect_foresee(scan, &encounter, &selected) != prospect->behaviour ||
         frees_a_rival(trial, &encounter))
         return FATE_OUTWEIGHED;
     if (encounter.other && prospect_has_rival_target(prospect, &encounter)) return FATE_OTHER_TARGET;
-    if (explain_is_errand(scan)) return FATE_ERRAND;
+    if (explain_has_errand(scan) || is_glimpsed(&encounter)) return FATE_ERRAND;
 
     const struct actor *held = scan->npc->state.target;
     if (trial->settings.commitment_ms == 0 || !scan_has_at_hand(scan, held)) return FATE_CHOSEN;

@@ -1,6 +1,7 @@
 /* Why a behaviour is or is not chosen. */
 #include "explain/word_roles.h"
 
+#include "explain/remedy_conditions.h"
 #include "sim/behaviour_choice.h"
 
 static void word_value(struct buffer *out, const struct condition *condition, double number, const char *text)

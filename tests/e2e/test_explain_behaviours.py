@@ -117,7 +117,7 @@ REMEDIES = {
                "would begin with hero's faction set to gentry"),
     "a template's var": ([{"templates": [{"id": "poor", "vars": {"ale": 3}}], **tam(template="poor")},
                           also(["self.vars.ale", "<", 1])],
-                          "tam's vars.ale is 3, and must be under 1; would begin with tam's vars.ale at 0"),
+                         "tam's vars.ale is 3, and must be under 1; would begin with tam's vars.ale at 0"),
     "under an effect": ([also(["other.luck", ">=", 40]),
                          {"reports": [effect("hero", "luck", 9, amount=-15)]}],
                         "hero's luck is 25 (by an effect, until 9 s), and must be at least 40; would "
@@ -174,13 +174,23 @@ def test_some_conditions_have_no_remedy(street, updates, detail):
     ([LORD], "if nobody else suited it first", "other_target"),
     ([hero(invisible=True)], "if it perceived them", "not_perceived"),
     ([{"reports": [NOISE]}], "if it had no errand", "errand"),
-], ids=["a rival", "a rival that it frees", "another target", "unseen", "an errand"])
+    ([beg(weight=500), {"reports": [NOISE]}, tam(fight=100)], "if it had no errand", "errand"),
+], ids=["a rival", "a rival that it frees", "another target", "unseen", "an errand", "an errand put off"])
 def test_a_remedy_says_what_would_still_be_in_the_way(street, updates, proviso, reason):
     play(street, [also(["hour", ">=", 18]), *updates])
     told = prospect(street, "hero")
     assert told["detail"].endswith(f"would begin with the hour at 18, {proviso}")
     street.update(**told["remedy"])
     assert prospect(street, "hero")["reason"] == reason
+
+
+def test_a_remedy_that_brings_a_sneak_into_a_glimpse_says_so(street):
+    play(street, [beg(weight=500, when=[["distance", "<", 15]]), tam(fight=87),
+                  hero(position=[0, 30, 0], sneaking=True)])
+    told = prospect(street)
+    assert told["detail"].endswith("closer, if it had no errand")
+    street.update(**told["remedy"])
+    assert prospect(street)["reason"] == "errand"
 
 
 def test_a_cooldown_ends_when_it_says(street):

@@ -43,7 +43,8 @@ def test_a_taunt_is_named_with_its_end(lair):
     explanation = explain(lair, "ogre")
     assert explanation["summary"] == "ogre would attack tank because tank has taunted it, until 6 s."
     taunter = row(explanation["candidates"], "tank")["weights"]["fight"]
-    assert pick(taunter, "chosen", "reason", "detail") == (True, "taunted",
+    assert pick(taunter, "chosen", "reason", "detail") == (
+        True, "taunted",
         "tank has taunted ogre until 6 s, with a threat of 30; would not attack with ogre's calm at 1")
     assert row(explanation["candidates"], "rogue")["weights"]["fight"]["lost"] == {
         "reason": "taunted", "detail": "tank has taunted ogre, until 6 s"}
@@ -64,8 +65,8 @@ def test_why_did_it_turn_on_the_healer(lair):
     lair.update(reports=[HEAL])
     assert explain(lair, "ogre")["summary"] == (
         "ogre would attack priest because priest is already an opponent of ogre, with a threat of 90.")
-    assert candidate(lair, "ogre", "rogue")["weights"]["fight"]["lost"] == {"reason": "threat", "detail":
-        "priest is the greater threat, 99 to 30"}
+    assert candidate(lair, "ogre", "rogue")["weights"]["fight"]["lost"] == {
+        "reason": "threat", "detail": "priest is the greater threat, 99 to 30"}
 
 
 def test_a_marked_healer_has_a_watcher_whose_back_is_turned(lair):

@@ -95,7 +95,10 @@ static void try_behaviours(struct probe *probe, struct actor *npc)
     struct remedy remedy = word_prospect(&words, &picked, &probe->arena);
     if (remedy.exists && follow(probe, &remedy, npc)) {
         explanation = explain_npc(probe->world, npc, picked.other, 1);
-        enum prospect_reason reason = prospect_of(&explanation, picked.behaviour).reason;
+        struct prospect after = prospect_of(&explanation, picked.behaviour);
+        enum prospect_reason reason = after.reason;
+        buffer_add_text(&words, ". Then: ");
+        word_prospect(&words, &after, &probe->arena);
         bool has_worked =
             reason != picked.reason && (remedy.fate != FATE_CHOSEN || reason == PROSPECT_CHOSEN);
         REQUIRE(has_worked, "seed %u: %s of %s is %s after: %s", probe->seed, picked.behaviour->id, npc->id,
