@@ -90,6 +90,7 @@ static void try_behaviours(struct probe *probe, struct actor *npc)
         probe->met[prospect.reason]++;
         if (random_below(&probe->random, ++count) == 0) picked = prospect;
     }
+    if (!picked.behaviour) return;
 
     struct buffer words = {0};
     struct remedy remedy = word_prospect(&words, &picked, &probe->arena);
@@ -134,6 +135,7 @@ static void try_abilities(struct probe *probe, struct actor *npc)
         probe->met[readiness.unfitness]++;
         if (random_below(&probe->random, ++count) == 0) picked = readiness;
     }
+    if (!picked.other) return;
 
     struct buffer words = {0};
     struct remedy remedy = word_readiness(&words, &picked, &probe->arena);
