@@ -4,14 +4,14 @@
 #include "api/archive/memory_json.h"
 #include "api/json/decode_space.h"
 #include "api/json/decode_update.h"
+#include "rules/day.h"
+#include "sim/behaviours.h"
 #include "sim/door_sets.h"
 #include "sim/levels.h"
 #include "sim/templates.h"
 #include "sim/terrain.h"
 #include "sim/timeline.h"
 
-#include "rules/day.h"
-#include "sim/behaviours.h"
 #include <jansson.h>
 
 bool decode_version(struct decoder *decoder, json_t *json, const char *kind, unsigned newest)

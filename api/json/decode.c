@@ -1,8 +1,8 @@
 #include "api/json/decode.h"
 
+#include "rules/condition.h"
 #include "rules/settings.h"
 
-#include "rules/condition.h"
 #include <ctype.h>
 #include <jansson.h>
 #include <stdio.h>

@@ -2,9 +2,9 @@
 
 #include "api/json/decode_space.h"
 #include "api/json/event_options.h"
+#include "rules/behaviour.h"
 #include "sim/reports.h"
 
-#include "rules/behaviour.h"
 #include <inttypes.h>
 #include <jansson.h>
 

@@ -1,8 +1,8 @@
 #include "api/json/json_out.h"
 
+#include "base/item_list.h"
 #include "base/wire.h"
 
-#include "base/item_list.h"
 #include <stdio.h>
 #include <stdlib.h>
 

@@ -1,9 +1,9 @@
 #include "sim/fields.h"
 
+#include "rules/vars.h"
 #include "sim/mind.h"
 #include "sim/templates.h"
 
-#include "rules/vars.h"
 #include <assert.h>
 
 /* The fields that are no stats, and that an entry can reset by leaving them out. The kind is apart. */

@@ -1,9 +1,9 @@
 #include "sim/mind.h"
 
 #include "rules/action.h"
-
 #include "rules/effect.h"
 #include "rules/routine.h"
+
 #include <assert.h>
 
 /* The place in the chain that has the kind's block, or else its end. */

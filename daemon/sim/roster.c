@@ -1,5 +1,7 @@
 #include "sim/roster.h"
 
+#include "rules/routine.h"
+#include "sim/behaviours.h"
 #include "sim/combat.h"
 #include "sim/fields.h"
 #include "sim/mind.h"
@@ -7,8 +9,6 @@
 #include "sim/templates.h"
 #include "sim/walk_path.h"
 
-#include "rules/routine.h"
-#include "sim/behaviours.h"
 #include <assert.h>
 
 struct actor *roster_fill_slot(struct world *world, uint32_t slot, const char *id)

@@ -1,6 +1,7 @@
 #include "sim/templates.h"
 
 #include "rules/vars.h"
+
 #include <assert.h>
 
 static void note_unsaved(struct world *world, struct actor_template *base)

@@ -1,9 +1,9 @@
 #include "sim/update.h"
 
 #include "sim/preview.h"
+#include "sim/roles_check.h"
 #include "sim/terrain_check.h"
 
-#include "sim/roles_check.h"
 #include <inttypes.h>
 
 struct check {

@@ -1,6 +1,7 @@
 #include "store/columns.h"
 
 #include "base/item_list.h"
+
 #include <sqlite3.h>
 #include <stdlib.h>
 

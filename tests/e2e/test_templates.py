@@ -85,8 +85,8 @@ def test_every_field_can_be_inherited_owned_and_unset(world):
     assert world.template("odd") == {"id": "odd", **values, "actor_count": 1}
     assert values.items() <= world.actor("a").items() and own(world, "a") == set()
 
-    defaults["vars"] = {"a": 0}  # which merge with the template's by key
-    assert defaults.items() <= world.patch("/actors/a", defaults).expect(200).items()
+    given = {**defaults, "vars": {"a": 0}}  # which merge with the template's by key
+    assert given.items() <= world.patch("/actors/a", given).expect(200).items()
     assert own(world, "a") == set(defaults)
     assert values.items() <= world.patch("/actors/a", {"unset": SHARED}).expect(200).items()
     assert own(world, "a") == set()

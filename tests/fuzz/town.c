@@ -18,9 +18,10 @@ static struct scene founding[] = {
     {decode_world,
      .text = "{'clock': 'manual', 'settings': {'enemies': [['wild', 'town']], 'fixed_roll': 50}}"},
     {decode_update,
-     .text = "{'settings': {'day_length': 24, 'max_attackers': 2}, 'hour': 7.5,"
-             " 'behaviours': [{'id': 'haunt', 'weight': 110, 'cooldown': 9, 'when': [['distance', '<', 400],"
-             "   ['other.kind', '!=', 'player'], ['self.guard', '==', false], ['self.vars.age', '>', 99]]}]}"},
+     .text =
+         "{'settings': {'day_length': 24, 'max_attackers': 2}, 'hour': 7.5,"
+         " 'behaviours': [{'id': 'haunt', 'weight': 110, 'cooldown': 9, 'when': [['distance', '<', 400],"
+         "   ['other.kind', '!=', 'player'], ['self.guard', '==', false], ['self.vars.age', '>', 99]]}]}"},
     {decode_update,
      .text =
          "{'spaces': [{'id': 'main', 'wind': [0, -0.9, 0],"
@@ -47,7 +48,8 @@ static struct scene founding[] = {
          "   {'id': 'club', 'range': 200, 'min_range': 1, 'cooldown': 3, 'duration': 2}]},"
          "  {'id': 'knight', 'kind': 'player', 'position': [600, 0, 0], 'space': 'crypt'}],"
          " 'reports': [{'type': 'taunt', 'actor': 'knight', 'target': 'ogre', 'duration': 3},"
-         "  {'type': 'effect', 'target': 'ogre', 'field': 'fight', 'amount': 5, 'duration': 4, 'actor': 'monk'},"
+         "  {'type': 'effect', 'target': 'ogre', 'field': 'fight', 'amount': 5, 'duration': 4, 'actor': "
+         "'monk'},"
          "  {'type': 'effect', 'target': 'knight', 'field': 'flying', 'duration': 0.2}],"
          " 'scan': true, 'step': 0.5}"},
     {decode_update, .text = "{'settings': {'sight': 'ask', 'scan_interval': 1}, 'remove': ['rat'],"

@@ -10,7 +10,7 @@ struct coverage {
     unsigned wakings[REASON_COUNT], resets[REASON_COUNT];
     unsigned expiries, missiles, witnesses, heirs;
     unsigned sources, ranges, resumptions, journeys, lone_behaviours;
-    unsigned turns_waited, uses[ON_SELF + 1], uses_at_peace;
+    unsigned turns_waited, turns_ended, uses[ON_SELF + 1], uses_at_peace;
 };
 
 static void count_events(struct coverage *covered, const struct event_log *log)
@@ -62,14 +62,15 @@ static void compare_world(unsigned seed, enum style style, struct coverage *cove
         LIST_EACH (figure, model.actors) {
             const struct actor *actor = stage_actor(world, (*figure)->id);
             for (unsigned i = 0; i < ACTOR_FIELD_COUNT; i++)
-                describe_require_same_value(actor_field(i), actor_get(actor, i), sheet_get(&(*figure)->told, i),
-                                            actor->id);
+                describe_require_same_value(actor_field(i), actor_get(actor, i),
+                                            sheet_get(&(*figure)->told, i), actor->id);
             covered->heirs += mask_any(mask_minus(actor->base->given, actor->own));
         }
     }
     count_events(covered, &world->log);
     covered->witnesses += model.witnesses;
     covered->turns_waited += model.turns_waited;
+    covered->turns_ended += model.turns_ended;
     covered->uses_at_peace += model.uses_at_peace;
     for (int on = ON_ENEMY; on <= ON_SELF; on++) covered->uses[on] += model.uses[on];
     buffer_free(&actual);
@@ -102,10 +103,12 @@ START_TEST(random_worlds_match_the_reference)
 static void require_roles(const struct coverage *covered)
 {
     for (int type = EVENT_EFFECT_ENDED; type <= EVENT_FELL_ASLEEP; type++)
-        ck_assert_msg(covered->types[type] > 20, "%u %s events", covered->types[type], event_forms[type].name);
+        ck_assert_msg(covered->types[type] > 20, "%u %s events", covered->types[type],
+                      event_forms[type].name);
     for (int on = ON_ENEMY; on <= ON_SELF; on++) ck_assert_uint_gt(covered->uses[on], 20);
     ck_assert_uint_gt(covered->uses_at_peace, 20);
     ck_assert_uint_gt(covered->turns_waited, 20);
+    ck_assert_uint_gt(covered->turns_ended, 0);
     ck_assert_uint_gt(covered->ranges, 20);
     ck_assert_uint_gt(covered->sources, 20);
     ck_assert_uint_gt(covered->resumptions, 20);
@@ -128,8 +131,9 @@ START_TEST(living_worlds_match_the_reference)
     static const enum reason only_declining[] = {
         REASON_NOT_FEARED,     REASON_IGNORED,           REASON_FAR_ENOUGH,    REASON_GIVEN_UP,
         REASON_CALMED,         REASON_TARGET_CALMED,     REASON_LOOKED_ENOUGH, REASON_LOOKED_LATELY,
-        REASON_NO_PLAYER_NEAR, REASON_OUTSIDE_TERRITORY, REASON_BLOW, REASON_ROUTINE};
-    static const enum reason wakings[] = {REASON_BLOW, REASON_NOISE, REASON_CALL_FOR_HELP, REASON_OPPONENT, REASON_ROUTINE};
+        REASON_NO_PLAYER_NEAR, REASON_OUTSIDE_TERRITORY, REASON_BLOW,          REASON_ROUTINE};
+    static const enum reason wakings[] = {REASON_BLOW, REASON_NOISE, REASON_CALL_FOR_HELP, REASON_OPPONENT,
+                                          REASON_ROUTINE};
     static const enum reason resets[] = {REASON_GAVE_UP, REASON_LOST_SIGHT, REASON_LEASH, REASON_BLOW};
     for (int type = 0; type <= EVENT_RESET; type++)
         ck_assert_msg(covered.types[type] > 0, "no %s event", event_forms[type].name);

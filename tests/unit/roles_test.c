@@ -30,7 +30,8 @@ START_TEST(clearing_asleep_under_an_effect_leaves_a_woken_npc_awake)
     static const char *const changes[] = {"actor cook asleep=0", "template staff asleep=0"};
     ROW_EACH (change, changes) {
         struct world *world = stage_create();
-        stage_play(world, "template staff asleep; npc cook template=staff; player ann; effect cook asleep 60");
+        stage_play(world,
+                   "template staff asleep; npc cook template=staff; player ann; effect cook asleep 60");
         stage_play(world, "hit ann cook 1");
         stage_play(world, "%s", *change);
         ck_assert_int_eq(stage_actor(world, "cook")->state.action, ACTION_FIGHT);

@@ -2,6 +2,7 @@
 #include "rules/action.h"
 #include "rules/behaviour.h"
 #include "rules/day.h"
+#include "rules/vars.h"
 #include "sim/fields.h"
 #include "sim/templates.h"
 #include "store/database.h"
@@ -198,7 +199,8 @@ static bool check_row(void *context, struct row *row, struct error *error)
         union value value;
         REQUIRE(row_value(row, actor_field(i), &value, &arena, error), "%s", error->detail);
         if (i <= ACTOR_FACING && actor_is_moving(actor)) continue; /* walking writes nothing */
-        describe_require_same_value(actor_field(i), value, actor_get(actor, i), actor->id);
+        struct merged_vars room;
+        describe_require_same_value(actor_field(i), value, actor_get_shown(actor, i, &room), actor->id);
     }
     arena_free(&arena);
     return true;

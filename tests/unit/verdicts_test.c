@@ -208,6 +208,8 @@ static const struct outcome {
     {LIVING "npc npc home=0,-900,0; player p position=0,9000,0; engage npc p; step 16", ACTION_RETURN,
      REASON_GOING_BACK},
 
+    {"npc npc flee=100; player p; taunt p npc 5", ACTION_FIGHT, REASON_TAUNTED},
+    {"behaviour pray weight=1; npc npc behaviours=pray; scan npc", ACTION_CUSTOM, REASON_BEHAVIOUR},
 };
 
 /* Reasons that take a longer past, and which no `action` event shows. */
@@ -311,7 +313,8 @@ START_TEST(the_tables_give_every_reason)
 {
     check_outcomes();
     check_sequels();
-    given[REASON_BLOW] = true; /* only of `woke` and `reset` events, which the random worlds cover */
+    /* These are only of `woke` and `reset` events, which the random worlds cover. */
+    given[REASON_BLOW] = given[REASON_ROUTINE] = true;
     ROW_EACH (table, tables) check_table(table);
     for (int reason = 0; reason < REASON_COUNT; reason++)
         ck_assert_msg(given[reason], "no row gives the reason %s", reasons[reason].name);

@@ -8,16 +8,39 @@ static bool holds_place(const struct model *model, const struct figure *npc, con
     return grudge && model->now_ms < (fights_on ? grudge->place.until_ms : grudge->place.attack_end_ms);
 }
 
+static bool has_had_turn(const struct model *model, const struct turn *place)
+{
+    return model->now_ms >= place->taken_ms + 10000 && model->now_ms >= place->attack_end_ms;
+}
+
 bool model_has_room(struct model *model, const struct figure *npc, const struct figure *target)
 {
     if (model->settings.max_attackers == 0 || holds_place(model, npc, target)) return true;
     unsigned holders = 0;
-    LIST_EACH (other, model->actors) holders += holds_place(model, *other, target);
+    LIST_EACH (other, model->actors)
+        holders +=
+            holds_place(model, *other, target) && !has_had_turn(model, &grudge_find(*other, target)->place);
     model->turns_waited += holders >= model->settings.max_attackers;
     return holders < model->settings.max_attackers;
 }
 
-static void take_place(const struct model *model, struct figure *npc, const struct figure *target)
+/* Returns whether one had to give way. */
+static bool end_a_turn(struct model *model, const struct figure *target)
+{
+    unsigned holders = 0;
+    struct turn *first = NULL;
+    LIST_EACH (other, model->actors) {
+        if (!holds_place(model, *other, target)) continue;
+        holders++;
+        struct turn *place = &grudge_find(*other, target)->place;
+        if (has_had_turn(model, place) && (!first || place->order < first->order)) first = place;
+    }
+    if (holders < model->settings.max_attackers || !first) return false;
+    *first = (struct turn){0};
+    return true;
+}
+
+static void take_place(struct model *model, struct figure *npc, const struct figure *target)
 {
     struct grudge *own = grudge_find(npc, target);
     if (model->settings.max_attackers == 0 || !own) return;
@@ -26,7 +49,12 @@ static void take_place(const struct model *model, struct figure *npc, const stru
         struct grudge *theirs = grudge_find(*other, target);
         if (is_new && theirs && !holds_place(model, *other, target)) theirs->place = (struct turn){0};
     }
-    own->place = (struct turn){npc->attack_end_ms, npc->ready_ms + 1000};
+    if (is_new) {
+        while (end_a_turn(model, target)) model->turns_ended++;
+        own->place = (struct turn){.taken_ms = model->now_ms, .order = model->places_taken++};
+    }
+    own->place.attack_end_ms = npc->attack_end_ms;
+    own->place.until_ms = npc->ready_ms + 1000;
 }
 
 /* `ability` is NULL for a plain attack. */

@@ -93,7 +93,8 @@ static void check_routines(struct model *model)
     uint64_t period = day_check_period_ms(model);
     uint64_t phase = (uint64_t)model->now_ms % period;
     LIST_EACH (npc, model->actors)
-        if ((*npc)->is.routine && !term_player(*npc) && (*npc)->hash % period == phase) rota_check(model, *npc);
+        if ((*npc)->is.routine && !term_player(*npc) && (*npc)->hash % period == phase)
+            rota_check(model, *npc);
 }
 
 static void tick(struct model *model)

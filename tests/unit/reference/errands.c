@@ -106,9 +106,9 @@ void model_run_errands(struct model *model, struct figure *npc, struct choice *c
 
 static int urgency_of(enum action action, enum reason reason)
 {
-    static const enum action rising[] = {ACTION_NONE,        ACTION_LOOK_AT, ACTION_GREET, ACTION_CUSTOM, ACTION_RETURN,
-                                         ACTION_INVESTIGATE, ACTION_REPORT,  ACTION_SEARCH, ACTION_FIGHT,
-                                         ACTION_UPHOLD_LAW,  ACTION_FLEE};
+    static const enum action rising[] = {ACTION_NONE,   ACTION_LOOK_AT,     ACTION_GREET,  ACTION_CUSTOM,
+                                         ACTION_RETURN, ACTION_INVESTIGATE, ACTION_REPORT, ACTION_SEARCH,
+                                         ACTION_FIGHT,  ACTION_UPHOLD_LAW,  ACTION_FLEE};
     if (reason == REASON_NOISE) action = ACTION_INVESTIGATE;
     int urgency = 0;
     while (rising[urgency] != action) urgency++;

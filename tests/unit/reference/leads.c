@@ -49,6 +49,7 @@ void trail_go_back(const struct model *model, struct figure *npc, struct vec3 po
 {
     npc->trail = (struct trail){0};
     if (term_at(model, npc, post) || term_sides_with(npc, KIND_PLAYER)) return;
+    if (npc->rota.home_space && !(npc->rota.has_post && vec3_equal(npc->rota.post, npc->rota.point))) return;
     trail_take(model, npc, ACTION_RETURN, REASON_GOING_BACK, NULL, post);
     npc->trail.post = post;
 }

@@ -136,7 +136,8 @@ struct model {
     LIST(struct pattern) templates; /* which are never removed, as none in use can be */
     LIST(struct habit) habits;
     struct dial day;
-    unsigned turns_waited, uses[ON_SELF + 1], uses_at_peace; /* counts of what no event tells */
+    unsigned places_taken, turns_waited, turns_ended, uses[ON_SELF + 1],
+        uses_at_peace; /* counts of what no event tells */
     struct value_store values;
     struct arena arena;
     struct buffer events; /* as describe_event() writes them */

@@ -26,8 +26,8 @@ bool model_is_retreating(const struct model *model, const struct figure *npc)
 {
     if (!term_living(model) || npc->action != ACTION_RETURN) return false;
     if (npc->reason == REASON_LEASH) return model_has_strayed(model, npc);
-    return npc->reason == REASON_GAVE_UP && npc->opponents.count == 0 && !term_at(model, npc, term_home(npc)) &&
-           model->now_ms - npc->since_ms < 60000;
+    return npc->reason == REASON_GAVE_UP && npc->opponents.count == 0 &&
+           !term_at(model, npc, term_home(npc)) && model->now_ms - npc->since_ms < 60000;
 }
 
 static struct letdown *letdown_find(const struct figure *npc, const struct figure *other)

@@ -11,7 +11,8 @@ static void add_roles(struct portrait *portrait, const struct model *model, cons
     LIST_EACH (grudge, actor->opponents) {
         if (grudge->is_marked)
             LIST_PUSH(portrait->notes, (struct portrait_note){grudge->against->id, "has marked", 0, 0});
-        portrait_add_timer(portrait, "taunted by", grudge->against->id, grudge->taunts_until_ms - model->now_ms);
+        portrait_add_timer(portrait, "taunted by", grudge->against->id,
+                           grudge->taunts_until_ms - model->now_ms);
     }
     LIST_EACH (wait, actor->ability_waits)
         portrait_add_timer(portrait, "waits to use", wait->id, wait->until_ms - model->now_ms);

@@ -22,7 +22,8 @@ struct spell {
 
 /* A place at a target; all zeroes for none. */
 struct turn {
-    int64_t attack_end_ms, until_ms;
+    int64_t attack_end_ms, until_ms, taken_ms;
+    unsigned order; /* counts up through the places taken */
 };
 
 /* Cooldowns. */

@@ -42,7 +42,8 @@ static void get_up(struct model *model, struct figure *npc)
 {
     npc->rota.sleeps = false;
     npc->prompted = true;
-    if (!term_asleep(npc)) model_emit(model, npc, (struct event){.type = EVENT_WOKE, .reason = REASON_ROUTINE});
+    if (!term_asleep(npc))
+        model_emit(model, npc, (struct event){.type = EVENT_WOKE, .reason = REASON_ROUTINE});
 }
 
 static void announce(struct model *model, struct figure *npc, bool resumed)

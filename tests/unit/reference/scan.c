@@ -122,7 +122,9 @@ static struct choice choose(struct model *model, struct figure *npc, figures *aw
     LIST_FREE(options);
     const struct grudge *taunter = model_taunter(model, npc);
     if (taunter)
-        choice = (struct choice){taunter->against, ACTION_FIGHT, {100, REASON_TAUNTED},
+        choice = (struct choice){taunter->against,
+                                 ACTION_FIGHT,
+                                 {100, REASON_TAUNTED},
                                  .perceived = model_perceives(model, npc, taunter->against)};
     if (choice.other)
         choice.point =
@@ -153,7 +155,8 @@ static struct choice decide(struct model *model, struct figure *npc, struct find
     habits_weigh(model, npc, &choice);
     enum reason reason = choice.verdict.reason;
     findings->stays_silent = reason == REASON_DEFENDING_ALLY || reason == REASON_PROTECTING;
-    if (choice.action == ACTION_FIGHT && reason != REASON_TAUNTED && model_is_afraid(model, npc, choice.other)) {
+    if (choice.action == ACTION_FIGHT && reason != REASON_TAUNTED &&
+        model_is_afraid(model, npc, choice.other)) {
         choice.action = ACTION_FLEE;
         choice.verdict.reason = REASON_AFRAID;
     } else if (choice.action == ACTION_FIGHT && !choice.perceived) {
@@ -210,7 +213,8 @@ static void announce_action(struct model *model, struct figure *npc, const struc
     const char *habit = choice->habit ? choice->habit->id : NULL;
     double range = choice->action == ACTION_FIGHT && npc->is.abilities ? model_distance_to_keep(npc) : 0;
     bool has_other_details = range != npc->range || (habit && npc->habit && strcmp(habit, npc->habit) != 0);
-    if (is_new || has_other_details || has_place != npc->has_place || (has_place && !vec3_equal(point, npc->point))) {
+    if (is_new || has_other_details || has_place != npc->has_place ||
+        (has_place && !vec3_equal(point, npc->point))) {
         npc->since_ms = model->now_ms;
         model_emit(model, npc,
                    (struct event){.type = EVENT_ACTION,

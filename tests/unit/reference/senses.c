@@ -42,7 +42,8 @@ static enum sensing sense(const struct model *model, const struct figure *npc, c
     if (close > 0 && dist <= close && grudge_held(npc, other)) return SURELY;
     if (close > 0 && dist > close && term_concealed(other)) return UNSENSED;
     const struct grudge *grudge = grudge_held(npc, other);
-    if ((chases || (grudge && grudge->is_marked)) && !term_concealed(other) && dist <= 1.25 * sight) return SURELY;
+    if ((chases || (grudge && grudge->is_marked)) && !term_concealed(other) && dist <= 1.25 * sight)
+        return SURELY;
     if (dist <= sight && in_field_of_view(model, npc, other)) return BY_A_ROLL;
     return within_earshot(npc, dist) ? BY_A_ROLL : UNSENSED;
 }

@@ -134,7 +134,8 @@ static void inherit(struct model *model, struct figure *actor)
     const struct pattern *pattern = model_template(model, actor->told.base);
     for (unsigned i = 0; i < ACTOR_FIELD_COUNT; i++) {
         if (mask_has(actor->own, i) || actor_field(i)->traits & NOT_A_STAT) continue;
-        put(model, &actor->told, i, pattern ? sheet_get(&pattern->is, i) : default_of(model, &actor->told, i));
+        put(model, &actor->told, i,
+            pattern ? sheet_get(&pattern->is, i) : default_of(model, &actor->told, i));
     }
     spells_work_out(actor);
 }

@@ -222,15 +222,16 @@ static void add_roles(struct portrait *portrait, const struct world *world, cons
     if (custom) portrait_add_timer(portrait, "does", custom->id, custom->until_ms - now_ms);
     const struct routine_state *routine = actor_items(actor, MEMORY_ROUTINE);
     if (routine)
-        portrait->routine = (struct portrait_routine){.home_space = routine->home_space,
-                                                      .activity = routine_begun(actor) ? routine_begun(actor)->activity : "",
-                                                      .home = routine->home,
-                                                      .point = routine->point,
-                                                      .post = actor_home(actor),
-                                                      .rest_left_ms = routine->rest_ms - now_ms,
-                                                      .is_interrupted = routine->is_interrupted,
-                                                      .has_arrived = routine->has_arrived,
-                                                      .is_asleep = actor_has_memory(actor, MEMORY_DOZING)};
+        portrait->routine =
+            (struct portrait_routine){.home_space = routine->home_space,
+                                      .activity = routine_begun(actor) ? routine_begun(actor)->activity : "",
+                                      .home = routine->home,
+                                      .point = routine->point,
+                                      .post = actor_home(actor),
+                                      .rest_left_ms = routine->rest_ms - now_ms,
+                                      .is_interrupted = routine->is_interrupted,
+                                      .has_arrived = routine->has_arrived,
+                                      .is_asleep = actor_has_memory(actor, MEMORY_DOZING)};
 }
 
 static void describe_actor(struct buffer *out, const struct world *world, const struct actor *actor)

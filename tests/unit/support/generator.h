@@ -16,7 +16,7 @@ struct generator {
     enum style style;
     bool
         has_walkers; /* npcd moves most NPCs, which the reference knows nothing of. Set it after the start. */
-    bool has_roles; /* effects, threat, abilities, behaviours and routines; the seed chooses */
+    bool has_roles;  /* effects, threat, abilities, behaviours and routines; the seed chooses */
     struct random random;
     unsigned seed, turn;
     unsigned population; /* how many ids are in use */

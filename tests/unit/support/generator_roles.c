@@ -7,28 +7,28 @@ enum { BEHAVIOURS = 8, ABILITIES = 5 };
 
 /* A field, and an amount or a dash. */
 static const char *const effects[][2] = {
-    {"calm", "30"},        {"calm", "-30"},         {"frenzy", "60"},           {"frenzy", "-100"},
-    {"demoralize", "90"},  {"rally", "50"},         {"fight", "70"},            {"fight", "0.1"},
-    {"health", "-60"},     {"health", "80"},        {"max_health", "150"},      {"chameleon", "80"},
-    {"bounty", "1200"},    {"patience", "-50"},     {"patience", "2"},          {"fov", "300"},
-    {"fov", "-100"},       {"hearing", "3"},        {"hearing", "-9"},          {"visibility", "2"},
-    {"view_range", "-5"},  {"view_range", "900"},   {"reach", "200"},           {"leash", "300"},
-    {"height", "100"},     {"help_range", "700"},   {"safe_distance", "9"},     {"attack_duration", "-5"},
-    {"alarm", "-100"},     {"hello", "0"},          {"speed", "-1e9"},          {"run_speed", "100"},
-    {"asleep", "-"},       {"asleep", "-"},         {"incapacitated", "-"},     {"dead", "-"},
-    {"suspended", "-"},    {"invisible", "-"},      {"sneaking", "-"},          {"guard", "-"},
-    {"ranged", "-"},       {"werewolf", "-"},       {"weapon_drawn", "-"},      {"resisting_arrest", "-"},
-    {"flying", "-"},       {"known_werewolf", "-"}, {"death_warrant", "-"},     {"blind", "100"},
+    {"calm", "30"},       {"calm", "-30"},         {"frenzy", "60"},       {"frenzy", "-100"},
+    {"demoralize", "90"}, {"rally", "50"},         {"fight", "70"},        {"fight", "0.1"},
+    {"health", "-60"},    {"health", "80"},        {"max_health", "150"},  {"chameleon", "80"},
+    {"bounty", "1200"},   {"patience", "-50"},     {"patience", "2"},      {"fov", "300"},
+    {"fov", "-100"},      {"hearing", "3"},        {"hearing", "-9"},      {"visibility", "2"},
+    {"view_range", "-5"}, {"view_range", "900"},   {"reach", "200"},       {"leash", "300"},
+    {"height", "100"},    {"help_range", "700"},   {"safe_distance", "9"}, {"attack_duration", "-5"},
+    {"alarm", "-100"},    {"hello", "0"},          {"speed", "-1e9"},      {"run_speed", "100"},
+    {"asleep", "-"},      {"asleep", "-"},         {"incapacitated", "-"}, {"dead", "-"},
+    {"suspended", "-"},   {"invisible", "-"},      {"sneaking", "-"},      {"guard", "-"},
+    {"ranged", "-"},      {"werewolf", "-"},       {"weapon_drawn", "-"},  {"resisting_arrest", "-"},
+    {"flying", "-"},      {"known_werewolf", "-"}, {"death_warrant", "-"}, {"blind", "100"},
 };
 
 /* Each follows "self." or "other.". */
 static const char *const conditions[] = {
-    "kind/==/player",     "kind/!=/player",      "kind/==/npc",        "faction/==/sheep",   "faction/!=/",
-    "id/!=/a0",           "id/==/a1",            "health_ratio/</0.9", "fatigue_ratio/>=/1", "health/>/30",
-    "calm/==/0",          "fight/<=/30",         "asleep/==/1",        "asleep/!=/1",        "guard/==/0",
-    "dead/==/0",          "action/==/none",      "action/!=/custom",   "action/==/look_at",  "activity/==/work",
-    "activity/!=/",       "vars.gold/>=/100",    "vars.gold/</100",    "vars.mood/!=/0",     "vars.rank/==/2",
-    "space/==/main",      "package/==/wander",   "template/!=/npc",    "leader/==/",         "party/!=/red",
+    "kind/==/player", "kind/!=/player",    "kind/==/npc",        "faction/==/sheep",   "faction/!=/",
+    "id/!=/a0",       "id/==/a1",          "health_ratio/</0.9", "fatigue_ratio/>=/1", "health/>/30",
+    "calm/==/0",      "fight/<=/30",       "asleep/==/1",        "asleep/!=/1",        "guard/==/0",
+    "dead/==/0",      "action/==/none",    "action/!=/custom",   "action/==/look_at",  "activity/==/work",
+    "activity/!=/",   "vars.gold/>=/100",  "vars.gold/</100",    "vars.mood/!=/0",     "vars.rank/==/2",
+    "space/==/main",  "package/==/wander", "template/!=/npc",    "leader/==/",         "party/!=/red",
 };
 
 static const char *const settings[] = {"max_attackers=0|1|1|1|2", "day_length=0|3|12|30|30|77.7|200|2880"};
@@ -45,7 +45,8 @@ static void say_condition(struct generator *generator)
     static const char *const comparisons[] = {"<", "<", "<=", "<=", ">", ">=", "==", "!="};
     unsigned choice = below(generator, 10);
     if (choice < 3) {
-        SAY(generator, "%s/%s/", choice < 2 ? "distance" : "hour", RANDOM_PICK(&generator->random, comparisons));
+        SAY(generator, "%s/%s/", choice < 2 ? "distance" : "hour",
+            RANDOM_PICK(&generator->random, comparisons));
         SAY(generator, "%.17g", choice < 2 ? any_length(generator) : below(generator, 24));
     } else {
         SAY(generator, "%s.%s", choice < 7 ? "other" : "self", RANDOM_PICK(&generator->random, conditions));
@@ -76,7 +77,8 @@ static void say_behaviour_list(struct generator *generator, const struct world *
     unsigned first = below(generator, BEHAVIOURS);
     for (unsigned i = 0; i < BEHAVIOURS; i++) {
         struct phrase id = phrase_printf("b%u", (first + i) % BEHAVIOURS);
-        if (!chance(generator, 30) || (generator->turn > 1 && !map_find(&world->behaviours, id.text))) continue;
+        if (!chance(generator, 30) || (generator->turn > 1 && !map_find(&world->behaviours, id.text)))
+            continue;
         SAY(generator, "%s%s", separator, id.text);
         separator = "+";
     }
@@ -114,7 +116,8 @@ static void say_routine_entry(struct generator *generator, double from)
         SAY(generator, "/wander:%.17g", any_length(generator) / 2);
     else if (choice < 8)
         SAY(generator, "/asleep");
-    if (has_place && chance(generator, 20)) SAY(generator, "/space:%s", chance(generator, 50) ? "main" : "cave");
+    if (has_place && chance(generator, 20))
+        SAY(generator, "/space:%s", chance(generator, 50) ? "main" : "cave");
 }
 
 static void say_routine(struct generator *generator)
@@ -140,7 +143,8 @@ static void say_fields(struct generator *generator, const struct world *world, u
     SAY(generator, ";");
 }
 
-static void say_actor(struct generator *generator, const struct world *world, unsigned number, unsigned percent)
+static void say_actor(struct generator *generator, const struct world *world, unsigned number,
+                      unsigned percent)
 {
     SAY(generator, "actor a%u", number);
     if (chance(generator, 30)) say_one_of(generator, "health=100|70|40|40");
@@ -210,7 +214,8 @@ static void say_errand(struct generator *generator, const struct actor *npc)
     SAY(generator, "actor %s space=%s", npc->id, space);
     say_vector(generator, " position=", state->point);
     /* A game may well send a home that has not changed. */
-    if (chance(generator, 10)) say_vector(generator, " home=", chance(generator, 50) ? state->home : npc->home);
+    if (chance(generator, 10))
+        say_vector(generator, " home=", chance(generator, 50) ? state->home : npc->home);
     SAY(generator, ";");
 }
 
@@ -222,7 +227,8 @@ static void say_opening(struct generator *generator, const struct world *world)
     SAY(generator, ";");
     for (unsigned number = 0; number < BEHAVIOURS; number++) say_behaviour(generator, number);
     for (int i = 0; has_templates(generator) && i < 4; i++) say_template(generator, world, 50);
-    for (unsigned number = 0; number < generator->population; number++) say_actor(generator, world, number, 50);
+    for (unsigned number = 0; number < generator->population; number++)
+        say_actor(generator, world, number, 50);
 }
 
 void generator_say_roles(struct generator *generator, const struct world *world)
@@ -240,7 +246,8 @@ void generator_say_roles(struct generator *generator, const struct world *world)
     if (chance(generator, 4)) SAY(generator, "hour %g;", below(generator, 49) / 2.0);
     if (chance(generator, 15)) say_behaviour(generator, below(generator, BEHAVIOURS));
     if (chance(generator, 5)) SAY(generator, "remove_behaviour b%u;", below(generator, BEHAVIOURS));
-    if (has_templates(generator) && chance(generator, is_restless ? 20 : 5)) say_template(generator, world, 30);
+    if (has_templates(generator) && chance(generator, is_restless ? 20 : 5))
+        say_template(generator, world, 30);
     while (chance(generator, is_restless ? 80 : 30)) say_actor(generator, world, anyone(generator), 40);
     ACTORS_EACH (actor, world->slots) say_errand(generator, actor);
     while (chance(generator, is_restless ? 60 : 35)) say_effect(generator);

@@ -88,7 +88,8 @@ static const struct pairs *parse_pairs(struct parser *parser, char *text, const 
 static unsigned find_field(const struct field_table *table, const char *name)
 {
     unsigned index = 0;
-    while (index < table->count && (*name != *table->fields[index].name || !is(name, table->fields[index].name)))
+    while (index < table->count &&
+           (*name != *table->fields[index].name || !is(name, table->fields[index].name)))
         index++;
     REQUIRE(index < table->count, "there is no field \"%s\"", name);
     return index;
@@ -314,7 +315,8 @@ static void parse_step(struct parser *parser)
 
 static void parse_command(struct parser *parser, const char *command)
 {
-    static const char *const reports[] = {"hit", "engage", "truce", "sight", "noise", "crime", "effect", "threat", "taunt", "heal", NULL};
+    static const char *const reports[] = {"hit",    "engage", "truce", "sight", "noise", "crime",
+                                          "effect", "threat", "taunt", "heal",  NULL};
     struct update *update = parser->update;
     int report = text_find_loosely(reports, command);
     if (report == REPORT_EFFECT)
@@ -370,8 +372,9 @@ void script_parse(struct script *script, const char *text)
     update->reports = parser.reports = arena_allocate(arena, most, sizeof *parser.reports);
     update->moves.positions = parser.positions = arena_allocate(arena, most, sizeof *parser.positions);
     parser.facings = arena_allocate(arena, most, sizeof *parser.facings);
-    struct texts *lists[] = {&update->moves.ids, &update->remove, &update->remove_spaces,
-                             &update->remove_templates, &update->remove_behaviours, &update->scan};
+    struct texts *lists[] = {&update->moves.ids,         &update->remove,
+                             &update->remove_spaces,     &update->remove_templates,
+                             &update->remove_behaviours, &update->scan};
     ROW_EACH (list, lists) (*list)->items = arena_allocate(arena, most, sizeof(const char *));
 
     for (char *left = arena_copy(arena, text, strlen(text)); left;) {
