@@ -158,11 +158,15 @@ void change_merge(struct world *world, struct actor *actor, const struct actor_e
 void change_template(struct world *world, struct actor_template *base)
 {
     if (!mask_any(base->changed)) return;
-    /* Who knows of a death goes by who falls first, which must not differ after a reload. */
-    if (world->settings.is_living && actor_fields_traits(base->changed) & BEARS_ON_PLAY) template_sort(base);
+    /* The order must not differ after a reload where it shows: in who knows of a death, and in who wakes
+     * first as its routine is taken away. */
+    if (mask_has(base->changed, ACTOR_ROUTINE) ||
+        (world->settings.is_living && actor_fields_traits(base->changed) & BEARS_ON_PLAY))
+        template_sort(base);
     LIST_EACH (member, base->actors) {
         struct actor *actor = *member;
-        struct field_mask changed = mask_minus(base->changed, actor->own);
+        /* Its own vars hide only some of the template's. */
+        struct field_mask changed = mask_minus(base->changed, mask_without(actor->own, ACTOR_VARS));
         struct before before = change_before(actor);
         if (mask_has(changed, ACTOR_CALM)) before.calm = effects_add(actor, ACTOR_CALM, base->calm_before);
         actor_derive(actor, &world->settings);

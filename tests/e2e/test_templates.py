@@ -673,6 +673,17 @@ def test_the_table_of_actors_has_the_values_that_apply(start):
         daemon.start()
 
 
+def test_the_table_of_actors_has_inherited_vars_beside_its_own(start):
+    daemon = start()
+    town = daemon.create_world()
+    town.update(templates=[WOLF], actors=[heir("grey", vars={"own": 1})])
+    for hunger in [7, 8]:
+        town.update(templates=[{"id": "wolf", "vars": {"hunger": hunger}}])
+        daemon.stop()
+        assert query(daemon.database, "SELECT vars FROM actors") == [(f"hunger\t{hunger}\nown\t1\n",)]
+        daemon.start()
+
+
 def test_a_deleted_world_leaves_no_templates(start):
     daemon = start()
     town, kept = daemon.create_world(), daemon.create_world("kept")

@@ -127,6 +127,9 @@ START_TEST(living_worlds_match_the_reference)
     /* Here a witness tells a guard of a violent crime in the scan in which it attacks the culprit. */
     compare_world(285, STYLE_MIXED, &covered);
     compare_world(285, STYLE_STORY, &covered);
+    /* Here a template loses its routine while several of its actors sleep by it. */
+    compare_world(564, STYLE_MIXED, &covered);
+    compare_world(564, STYLE_STORY, &covered);
 
     static const enum reason only_declining[] = {
         REASON_NOT_FEARED,     REASON_IGNORED,           REASON_FAR_ENOUGH,    REASON_GIVEN_UP,
