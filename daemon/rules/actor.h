@@ -371,7 +371,7 @@ static inline bool actor_is_taunted_by(const struct actor *npc, const struct act
 static inline int64_t actor_ready_ms(const struct actor *npc, enum memory_tag cooldowns, const char *id)
 {
     MEMORY_EACH (struct dated_name, cooldown, npc, cooldowns)
-        if (strcmp(cooldown->id, id) == 0) return cooldown->until_ms;
+        if (*cooldown->id == *id && strcmp(cooldown->id, id) == 0) return cooldown->until_ms;
     return 0;
 }
 

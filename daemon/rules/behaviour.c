@@ -30,7 +30,7 @@ static bool asks_for_player(const struct condition *condition)
 
 void behaviour_derive(struct behaviour *behaviour)
 {
-    behaviour->on_self = behaviour->on_other = 0;
+    behaviour->on_self = behaviour->on_other = behaviour->on_near = 0;
     behaviour->farthest = INFINITY;
     behaviour->is_for_players = false;
     for (uint32_t i = 0; i < item_list_count(behaviour->when); i++) {
@@ -38,6 +38,8 @@ void behaviour_derive(struct behaviour *behaviour)
         *(condition->needs_other ? &behaviour->on_other : &behaviour->on_self) |= UINT32_C(1) << i;
         if (bounds_distance(condition))
             behaviour->farthest = MIN(behaviour->farthest, MAX(condition->number, 0));
+        if (condition->needs_other && (!bounds_distance(condition) || condition->comparison == IS_EQUAL))
+            behaviour->on_near |= UINT32_C(1) << i;
         behaviour->is_for_players |= asks_for_player(condition);
     }
 }

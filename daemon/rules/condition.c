@@ -115,6 +115,7 @@ static bool settle(void *item, struct error *error)
 
     const struct field *type = condition_type(condition);
     condition->is_text = type->type == FIELD_NAME;
+    condition->is_stat = condition->quantity == QUANTITY_FIELD && type->type == FIELD_NUMBER;
     if (type->type == FIELD_FLAG) condition->number = condition->flag;
     if (type->type != FIELD_CHOICE) return true;
     condition->number = field_find_choice(type, condition->text);
@@ -133,11 +134,6 @@ const struct item_form condition_form = {"a condition",
                                          settle,
                                          .third_field = find_constant_key};
 
-static const struct actor *actor_in(const struct condition *condition, const struct encounter *encounter)
-{
-    return condition->needs_other ? encounter->other : encounter->npc;
-}
-
 static double field_number(const struct actor *actor, enum actor_field field)
 {
     if (field == ACTOR_KIND) return actor->kind;
@@ -151,7 +147,7 @@ static double field_number(const struct actor *actor, enum actor_field field)
 
 double condition_number(const struct condition *condition, const struct encounter *encounter)
 {
-    const struct actor *actor = actor_in(condition, encounter);
+    const struct actor *actor = condition_actor(condition, encounter);
     switch (condition->quantity) {
     case QUANTITY_DISTANCE: return encounter->span;
     case QUANTITY_HOUR: return day_hour(encounter->settings, encounter->now_ms);
@@ -165,7 +161,7 @@ double condition_number(const struct condition *condition, const struct encounte
 
 const char *condition_text(const struct condition *condition, const struct encounter *encounter)
 {
-    const struct actor *actor = actor_in(condition, encounter);
+    const struct actor *actor = condition_actor(condition, encounter);
     if (condition->quantity == QUANTITY_ID) return actor->id;
     if (condition->quantity == QUANTITY_ACTIVITY) {
         const struct routine_entry *entry = routine_begun(actor);
@@ -173,20 +169,4 @@ const char *condition_text(const struct condition *condition, const struct encou
     }
     if (condition->field == ACTOR_SPACE) return actor_space_id(actor);
     return condition->field == ACTOR_TEMPLATE ? actor->base->id : actor_name(actor, condition->field);
-}
-
-bool condition_holds(const struct condition *condition, const struct encounter *encounter)
-{
-    if (condition->is_text)
-        return (strcmp(condition_text(condition, encounter), condition->text) == 0) ==
-               (condition->comparison == IS_EQUAL);
-    double value = condition_number(condition, encounter);
-    switch (condition->comparison) {
-    case IS_EQUAL: return value == condition->number;
-    case IS_UNEQUAL: return value != condition->number;
-    case IS_LESS: return value < condition->number;
-    case IS_AT_MOST: return value <= condition->number;
-    case IS_GREATER: return value > condition->number;
-    default: return value >= condition->number;
-    }
 }

@@ -42,10 +42,11 @@ static bool is_nearer(const struct bid *bid, const struct actor *other, double s
            (span == bid->span && (!bid->target || strcmp(other->id, bid->target->id) < 0));
 }
 
-static bool suits(const struct bid *bid, const struct encounter *encounter)
+static inline bool suits(const struct bid *bid, const struct encounter *encounter)
 {
-    return is_nearer(bid, encounter->other, encounter->span) &&
-           !behaviour_unmet(bid->behaviour, bid->behaviour->on_other, encounter);
+    const struct behaviour *behaviour = bid->behaviour;
+    uint32_t open = encounter->span < behaviour->farthest ? behaviour->on_near : behaviour->on_other;
+    return is_nearer(bid, encounter->other, encounter->span) && !behaviour_unmet(behaviour, open, encounter);
 }
 
 static void take_target(struct bid *bid, struct actor *other, double span)
@@ -125,11 +126,9 @@ static double search_radius(const struct bids *bids)
     return MIN(radius, bids->scan->range / bids->scan->world->settings.scale);
 }
 
-static void visit(struct tree_search *search, struct tree_spot *spot)
+static void consider(struct bids *bids, struct actor *other)
 {
-    struct bids *bids = search->context;
     const struct world *world = bids->scan->world;
-    struct actor *other = space_actor_at(spot);
     struct encounter encounter = encounter_between(bids->scan->npc, other, &world->settings, world->now_ms);
     for (uint32_t i = 0; i < bids->count; i++) {
         struct bid *bid = &bids->items[i];
@@ -137,8 +136,43 @@ static void visit(struct tree_search *search, struct tree_spot *spot)
         if (!scan_perceives(world, &encounter)) return;
         take_target(bid, other, encounter.span);
         bids->count = i + 1;
-        search->radius = search_radius(bids);
     }
+}
+
+/* Neighbours are considered a few at a time, so that the waits for their records overlap. */
+struct batch {
+    struct bids *bids;
+    uint32_t count;
+    struct actor *neighbours[8];
+};
+
+static void consider_batch(struct batch *batch)
+{
+    for (uint32_t i = 0; i < batch->count; i++) consider(batch->bids, batch->neighbours[i]);
+    batch->count = 0;
+}
+
+static void visit(struct tree_search *search, struct tree_spot *spot)
+{
+    struct batch *batch = search->context;
+    actor_prefetch_outside(space_actor_at(spot));
+    batch->neighbours[batch->count++] = space_actor_at(spot);
+    if (batch->count < COUNT_OF(batch->neighbours)) return;
+    consider_batch(batch);
+    search->radius = search_radius(batch->bids);
+}
+
+static void seek_npcs(struct bids *bids)
+{
+    const struct actor *npc = bids->scan->npc;
+    struct tree_search search = space_search_around(npc, search_radius(bids), TAG_NPC);
+    if (search.radius < 0) return;
+    struct batch batch = {.bids = bids};
+    search.near_first = true;
+    search.visit = visit;
+    search.context = &batch;
+    point_tree_search(&npc->space->index, &search);
+    consider_batch(&batch);
 }
 
 void behaviour_choose(struct scan *scan)
@@ -148,15 +182,7 @@ void behaviour_choose(struct scan *scan)
     bids.scan = scan;
     bids.count = 0;
     gather(&bids);
-
-    double radius = search_radius(&bids);
-    if (radius >= 0) {
-        struct tree_search search = space_search_around(scan->npc, radius, TAG_NPC);
-        search.near_first = true;
-        search.visit = visit;
-        search.context = &bids;
-        point_tree_search(&scan->npc->space->index, &search);
-    }
+    seek_npcs(&bids);
     if (bids.count == 0 || !bids.items[bids.count - 1].is_option) return;
 
     const struct bid *best = &bids.items[bids.count - 1];
