@@ -85,8 +85,8 @@ def test_every_field_can_be_inherited_owned_and_unset(world):
     assert world.template("odd") == {"id": "odd", **values, "actor_count": 1}
     assert values.items() <= world.actor("a").items() and own(world, "a") == set()
 
-    defaults["vars"] = {"a": 0}  # which merge with the template's by key
-    assert defaults.items() <= world.patch("/actors/a", defaults).expect(200).items()
+    given = {**defaults, "vars": {"a": 0}}  # which merge with the template's by key
+    assert given.items() <= world.patch("/actors/a", given).expect(200).items()
     assert own(world, "a") == set(defaults)
     assert values.items() <= world.patch("/actors/a", {"unset": SHARED}).expect(200).items()
     assert own(world, "a") == set()
@@ -670,6 +670,17 @@ def test_the_table_of_actors_has_the_values_that_apply(start):
         daemon.stop()
         assert query(daemon.database, "SELECT id, template, kind, fight FROM actors") == [
             ("grey", "wolf", "creature", fight)]
+        daemon.start()
+
+
+def test_the_table_of_actors_has_inherited_vars_beside_its_own(start):
+    daemon = start()
+    town = daemon.create_world()
+    town.update(templates=[WOLF], actors=[heir("grey", vars={"own": 1})])
+    for hunger in [7, 8]:
+        town.update(templates=[{"id": "wolf", "vars": {"hunger": hunger}}])
+        daemon.stop()
+        assert query(daemon.database, "SELECT vars FROM actors") == [(f"hunger\t{hunger}\nown\t1\n",)]
         daemon.start()
 
 
