@@ -71,6 +71,7 @@ bool routine_has_got_near(const struct actor *npc, const struct settings *settin
     const struct routine_entry *entry = routine_begun(npc);
     if (!entry || strcmp(actor_space_id(npc), routine_space(npc, entry)) != 0) return false;
     if (!actor_is_walker(npc)) return is_near(npc, settings);
+    if (actor_number(npc, ACTOR_SPEED) == 0 && !is_near(npc, settings)) return false;
     return walk_of(npc)->purpose == PURPOSE_ROUTINE && !actor_is_moving(npc) &&
            walk_has_ended(npc, routine_of(npc)->point);
 }

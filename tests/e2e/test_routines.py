@@ -174,3 +174,12 @@ def test_a_players_follower_leaves_its_routine_until_it_is_dismissed(world):
 def test_a_bad_routine(world, routine, code, pointer, saying):
     world.try_update(templates=[{"id": "a", "routine": routine}]).refused(
         code, "/templates/0/routine" + pointer, saying)
+
+
+@pytest.mark.parametrize("entry", [WORK, {"from": 8, "activity": "watch", "patrol": [[50, 0, 0], [0, 9, 0]]}])
+def test_a_walker_that_is_rooted_on_its_way_has_not_arrived(world, entry):
+    world.update(actors=[npc("ann", moved_by="npcd", routine=[entry])], step=10)
+    root = {"type": "effect", "target": "ann", "field": "speed", "amount": -9, "duration": 20}
+    assert world.update(reports=[root], step=19, type=["arrived"])["events"] == []
+    assert state(world, "ann")["routine"]["point"] == [50, 0, 0]
+    assert each("type", world.update(step=40, type=["arrived"])["events"]) == ["arrived"]

@@ -7,7 +7,9 @@ const MIN_ENTRY_BYTES := 400
 const MAX_MOVE_BYTES := 400
 const MAX_OF_GROUP := 1000  # Noises and crimes together, and heals.
 const GROUPS := {"noise": "disturbances", "crime": "disturbances", "heal": "heals"}
-const LISTS := ["remove", "remove_behaviours", "spaces", "behaviours", "templates", "actors", "moves", "reports"]
+const LISTS := [
+	"remove", "remove_behaviours", "spaces", "behaviours", "templates", "actors", "moves", "reports",
+]
 
 var update := {}
 var records := {}  # For "actors", "templates", "behaviours" and "spaces": the mirror's record of each entry.
