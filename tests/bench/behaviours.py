@@ -11,7 +11,7 @@ from report import Row, Target
 from walkers import Json
 from workloads import BATCH, actor_id
 
-PLAYER = ["other.kind", "==", "player"]
+PLAYER: list[object] = ["other.kind", "==", "player"]
 
 
 def near(metres: float) -> list[object]:

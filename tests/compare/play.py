@@ -32,6 +32,7 @@ class Play:
         schemas = parse(pair.old.require(Request("GET", "/v1/openapi.json")))["components"]["schemas"]
         self.game = Game(seed, "rules" in schemas["Settings"]["properties"],
                          "moved_by" in schemas["ActorFields"]["properties"])
+        self.knows_turns = "max_attackers" in schemas["Settings"]["properties"]
         self.random = self.game.random
         self.updates = 0
         self.removed: set[str] = set()
@@ -54,6 +55,8 @@ class Play:
     def furnish(self) -> None:
         """Gives a world that is new or imported its members and a recording, and follows its events."""
         self.cursors = ["0", "0"]
+        if self.game.is_living and not self.knows_turns:  # the new one's default would change its fights
+            self.pair.new.require(Request("PATCH", WORLD, {"settings": {"max_attackers": 0}}))
         for client in CLIENTS:
             self.admit(client)
         for server in self.pair.both:

@@ -1,4 +1,4 @@
-"""An update that leaves every kind of memory that roles, behaviours and routines have, in the space "heath"."""
+"""An update that leaves each kind of memory of roles, behaviours and routines, in the space "heath"."""
 
 from harness import npc, player
 from metres import effect, report
@@ -23,7 +23,8 @@ def cast_roles(world, scale=1):
                                {"id": "club", "range": 2 * scale}]),
                 npc("whelp", **at(0.5, 0), fight=100, party="ogres"),
                 npc("crone", **at(0, -5), party="ogres",
-                    abilities=[{"id": "mend", "on": "ally", "range": 9 * scale, "below": 0.5, "cooldown": 7}]),
+                    abilities=[{"id": "mend", "on": "ally", "range": 9 * scale, "below": 0.5,
+                                "cooldown": 7}]),
                 player("knight", **at(0, 1)), player("priest", **at(0, -9)),
                 npc("tam", **at(100, 0), behaviours=["beg", "spare"]),
                 player("lord", **at(100, 3), vars={"gold": 250}),

@@ -154,7 +154,8 @@ def test_a_lost_world_gets_its_behaviours_lists_vars_and_hour_back(director):
 def test_a_mistake_loses_nothing_else_and_is_not_said_again(director):
     world = director.world
     director.say(["set_hour", 25], ["set_behaviour", "odd", {"weight": 5, "when": [["distance", "~", 1]]}],
-                 declare("a", abilities=[{**BOLT, "rnage": 1}], luck=1), declare("c", behaviours=["odd"], luck=2),
+                 declare("a", abilities=[{**BOLT, "rnage": 1}], luck=1),
+                 declare("c", behaviours=["odd"], luck=2),
                  declare("b", abilities=[BOLT], luck=4), declare("d", vars={"gold": 1}))
     director.say(["set_actor", "d", {"vars": {f"v{number}": 1 for number in range(256)}, "luck": 3}])
     world.delete().expect(204)
