@@ -20,8 +20,9 @@ class Build(NamedTuple):
 
 BUILDS = {"townsfolk": Build(60, 3, 4), "guard": Build(150, 12, 5), "bandit": Build(100, 8, 4.8),
           "wolf": Build(70, 7, 6), "deer": Build(50, 2, 6.5), "companion": Build(150, 10, 6),
-          "player": Build(200, 22, 5.5), "beggar": Build(60, 3, 4), "warlord": Build(3000, 16, 5),
-          "spearman": Build(200, 6, 4.8), "bowman": Build(200, 6, 4.8), "shaman": Build(200, 5, 4.8)}
+          "player": Build(200, 22, 5.5), "beggar": Build(60, 3, 4), "shopkeeper": Build(60, 3, 4),
+          "night_watch": Build(150, 12, 5), "boss": Build(3000, 16, 5), "spearman": Build(200, 6, 4.8),
+          "archer": Build(200, 6, 4.8), "healer": Build(200, 5, 4.8)}
 WALK = 1.4
 
 

@@ -33,6 +33,12 @@ class Entry(NamedTuple):
         return any(abs(point - at) <= self.wander + within for point in self.points)
 
 
+def read_day(routine: list[Json], home: complex) -> tuple[Entry, ...]:
+    """A template's routine, which names no place but the home."""
+    return tuple(Entry(each["from"], each["activity"], (home,), each.get("wander", 0),
+                       each.get("asleep", False)) for each in routine)
+
+
 def due(day: tuple[Entry, ...], time: float) -> Entry:
     hour = hour_at(time)
     return min(day, key=lambda entry: (hour - entry.hour) % 24)

@@ -9,7 +9,7 @@ from land import TOWN
 from link import Json
 from measure import IDLE, Decision, Measure, Verdict
 from senses import TRACKING_RANGE, VIEW_RANGE, could_hear, could_see, has_line
-from troupe import RAIDED
+from troupe import CIVILIANS, GUARDS, RAIDED
 
 AT_ODDS = {"fight", "flee", "uphold_law"}
 
@@ -88,6 +88,7 @@ class BlindAttacks(Measure):
 class ReactionTime(Measure):
     LIMIT = 0.6
     AT_EASE = {"none", "look_at", "greet", "investigate"}
+    HOSTILE = "bandit", "wolf", *RAIDED
     WANTED_BY_ALL = 1000
     FLIGHT_RANGE = 32  # by the rules, what is feared is no reason to run until it is this near
 
@@ -126,14 +127,14 @@ class ReactionTime(Measure):
         return now - time <= 5 or abs(player.at - at) <= 3
 
     def _should_react(self, npc: Body, player: Body) -> bool:
-        if npc.role == "guard":
+        if npc.role in GUARDS:
             return (player.resisting_arrest or player.bounty >= self.WANTED_BY_ALL
                     or npc.id in self.told.get(player.id, ()))
-        if npc.role in RAIDED:
-            return not npc.is_under("calm")
-        if npc.role in ("bandit", "wolf") and npc.health > self.cowed.get(npc.id, 0):
+        if npc.is_under("calm"):
+            return False
+        if npc.role in self.HOSTILE and npc.health > self.cowed.get(npc.id, 0):
             return True
-        return npc.role in ("bandit", "wolf", "deer") and npc.span(player) < self.FLIGHT_RANGE
+        return npc.role in (*self.HOSTILE, "deer") and npc.span(player) < self.FLIGHT_RANGE
 
     def _pairs_in_view(self, now: float) -> Iterator[tuple[str, str]]:
         for player in self.players:
@@ -185,7 +186,7 @@ class IdleChatter(Measure):
         self.quiet = 0.0
 
     def _is_in_town(self, body: Body) -> bool:
-        return (self.LIMITS if body.role in ("townsfolk", "guard") else TOWN).holds(body.at)
+        return (self.LIMITS if body.role in CIVILIANS + GUARDS else TOWN).holds(body.at)
 
     def emitted(self, now: float, event: Json) -> None:
         body = self.bodies.get(event["actor"])

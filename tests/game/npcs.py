@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from random import Random
 
 from bodies import Body
-from days import Entry
+from days import Entry, read_day
 from link import Json
 from measure import CASUAL
 from stage import Stage
-from troupe import HEAVY_BLOWS, MENDS
+from troupe import HEAVY_BLOWS, MENDS, ROLES
 
 CORPSE_LASTS = 90
 WOUNDS_LAST = 90
@@ -19,7 +19,7 @@ STAYS_AWAKE = 30
 class Routine:
     """What an NPC does under `none`: it follows, walks a beat, roams, or else keeps its post.
 
-    One with a `day` leaves all that to npcd.
+    One with a `day`, or whose template has a routine, leaves all that to npcd.
     """
     home: complex
     facing: complex = 1j
@@ -48,9 +48,9 @@ class Npc:
         return self.routine.home
 
     def _be_born(self) -> None:
-        routine = self.routine
-        self.body = Body(self.name, self.role, self._birthplace(), routine.facing, routine.altitude,
-                         asleep=routine.sleeps, day=routine.day)
+        routine, at = self.routine, self._birthplace()
+        self.body = Body(self.name, self.role, at, routine.facing, routine.altitude, asleep=routine.sleeps,
+                         day=routine.day or read_day(ROLES[self.role].get("routine", []), at))
         self.stage.add(self.body, **self._fields())
         self.action, self.target = "none", ""
         self.rests_until = self.stage.now + self.dice.uniform(0, 20)
@@ -73,9 +73,9 @@ class Npc:
         stage, body = self.stage, self.body
         if ability:
             stage.note(body, f"ability {ability}")
-        if ability == "mend":
+        if ability in ("mend", "mend_self"):
             stage.heal(target, MENDS)
-        elif ability == "roar":
+        elif ability == "enrage":
             stage.afflict(body, body, "run_speed", 10, 1)
         else:
             stage.strike(body, target, HEAVY_BLOWS.get(ability, 1))

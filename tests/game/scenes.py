@@ -8,6 +8,7 @@ from paths import nearest_free
 from players import BOW, STROLL, SWORD, Player, Scene, Script
 from terrain import Spot
 from town import spot_near
+from troupe import CIVILIANS, GUARDS
 
 # Nobody starts on anything in town after the first part of each round, so that it empties.
 ROUND, TOWN_HOURS = 600, 270
@@ -44,7 +45,7 @@ def stroll(player: Player) -> Script:
 def steal(player: Player) -> Script:
     """In the open, wherever it happens to be."""
     yield from enter_town(player)
-    yield from player.approach(player.others("townsfolk")[0], 3)
+    yield from player.approach(player.others(*CIVILIANS)[0], 3)
     yield from player.wait(1)
     player.stage.report("crime", player.body, crime="theft", value=player.dice.randint(5, 200))
     yield from player.wait(20)
@@ -53,8 +54,8 @@ def steal(player: Player) -> Script:
 def pick_a_pocket(player: Player) -> Script:
     yield from enter_town(player)
     player.sneak()
-    yield from _throw_stone(player, player.others("guard")[0].at)
-    mark = player.others("townsfolk")[0]
+    yield from _throw_stone(player, player.others(*GUARDS)[0].at)
+    mark = player.others(*CIVILIANS)[0]
     yield from player.go(mark.at - mark.facing)
     player.stage.report("crime", player.body, crime="pickpocket", target=mark.id)
     yield from player.go(spot_near(player.body.at, 20, player.dice))
@@ -62,7 +63,7 @@ def pick_a_pocket(player: Player) -> Script:
 
 def assault(player: Player) -> Script:
     yield from enter_town(player)
-    victim = player.others("townsfolk")[0]
+    victim = player.others(*CIVILIANS)[0]
     yield from player.approach(victim, SWORD)
     player.strike(victim, SWORD)
     yield from player.wait(25)
@@ -71,7 +72,7 @@ def assault(player: Player) -> Script:
 def murder_and_run(player: Player) -> Script:
     yield from enter_town(player)
     player.defiant = True
-    yield from player.attack(player.others("townsfolk")[0], SWORD, 20)
+    yield from player.attack(player.others(*CIVILIANS)[0], SWORD, 20)
     yield from rest(player)
 
 
@@ -80,8 +81,8 @@ def defy_the_watch(player: Player) -> Script:
     player.defiant = True
     player.stage.report("crime", player.body, crime="theft", value=500)
     yield from player.wait(6)
-    yield from player.attack(player.others("guard")[0], SWORD, 10)
-    yield from player.stand_and_fight(30, "guard")
+    yield from player.attack(player.others(*GUARDS)[0], SWORD, 10)
+    yield from player.stand_and_fight(30, *GUARDS)
     yield from rest(player)
 
 

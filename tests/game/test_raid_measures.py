@@ -45,19 +45,19 @@ def test_the_boss_must_turn_to_a_tenth_more_threat(report: str, amount: float, i
 
 
 @pytest.mark.parametrize("span, pause, is_met", [
-    (20, 14.9, True), (20, 14.8, False), (25.1, 15, False), (4.9, 15, False)])
+    (20, 9.9, True), (20, 9.8, False), (25.1, 10, False), (5.9, 10, False)])
 def test_an_ability_must_keep_its_ranges_and_cooldown(span: float, pause: float, is_met: bool) -> None:
     sketch = Sketch(BOSS, FIELD, AbilityTerms)
     sketch.hero.at = FIELD + span
     for _ in range(2):
-        use(sketch, "fireball")
+        use(sketch, "hurl")
         sketch.wait(pause)
     assert sketch.verdict(AbilityTerms).is_met == is_met
 
 
 @pytest.mark.parametrize("role, health, is_behind_wall, is_met", [
-    (ARCHER, 99, False, True), (ARCHER, 100, False, False), ("player", 99, False, False),
-    (ARCHER, 99, True, False)])
+    (ARCHER, 119, False, True), (ARCHER, 120, False, False), ("player", 119, False, False),
+    (ARCHER, 119, True, False)])
 def test_a_heal_is_for_a_wounded_friend_in_sight(role: str, health: float, is_behind_wall: bool,
                                                  is_met: bool) -> None:
     porch = complex(HOUSES[0].west + 1, HOUSES[0].south - 1)
@@ -67,7 +67,7 @@ def test_a_heal_is_for_a_wounded_friend_in_sight(role: str, health: float, is_be
     assert sketch.verdict(AbilityTerms).is_met == is_met
 
 
-@pytest.mark.parametrize("pause, is_met", [(8.5, True), (9.5, False)])
+@pytest.mark.parametrize("pause, is_met", [(10.5, True), (11.5, False)])
 def test_a_healer_must_heal_within_3_s_of_being_able_to(pause: float, is_met: bool) -> None:
     sketch = Sketch(HEALER, FIELD, Healing)
     sketch.add("friend", ARCHER, FIELD + 10).health = 50
@@ -112,15 +112,15 @@ def test_only_a_blow_excuses_an_attack_under_calm(is_struck: bool) -> None:
     sketch.report("effect", field="calm", amount=100, duration=2)
     if is_struck:
         sketch.strike()
-    use(sketch, "smash")
+    use(sketch, "strike")
     assert sketch.verdict(Effects).is_met == is_struck
 
 
-@pytest.mark.parametrize("span, is_met", [(19, True), (21, False)])
+@pytest.mark.parametrize("span, is_met", [(24, True), (26, False)])
 def test_the_measures_of_reach_go_by_an_abilitys_range(span: float, is_met: bool) -> None:
     sketch = Sketch(ARCHER, FIELD, Stuck, LongBlows)
     sketch.hero.at = FIELD + span
-    sketch.emit("action", action="fight", target="hero", reason="opponent", range=20)
+    sketch.emit("action", action="fight", target="hero", reason="opponent", range=25)
     use(sketch, "shoot")
     sketch.wait(12)
     assert sketch.verdict(Stuck).is_met == sketch.verdict(LongBlows).is_met == is_met

@@ -11,9 +11,11 @@ from players import STROLL, SWORD, Player, Scene, Script
 from scenes import assault, defy_the_watch, enter_town, lure_bandits_to_the_gate, murder_and_run, rest, steal
 from terrain import Spot
 from town import spot_near
-from troupe import RICH
+from troupe import CIVILIANS, RICH
 
 FIELDS = 70 - 25j  # beyond the east gate
+STALLS = 12 + 5j, -12 + 5j, -12 - 5j, 12 - 5j
+WATCH_POSTS = 24 + 3j, -3 + 24j
 RING = 26 + 26j, -26 + 26j, -26 - 26j, 26 - 26j
 
 
@@ -38,13 +40,11 @@ def _townsfolk(dice: Random) -> Iterator[tuple[Entry, ...]]:
 
 
 def _guards() -> Iterator[tuple[Entry, ...]]:
-    beds = (complex(-6 + 2.5 * number, -45) for number in range(6))
+    beds = (complex(-6 + 2.5 * number, -45) for number in range(4))
     for gate, out in (EAST_GATE, 1), (NORTH_GATE, 1j):
         yield _sleep(23, next(beds)), Entry(6, "guard", (gate + out * (3 + 3j),)), _drink(20)
     for start in 0, 2:
-        beat = RING[start:] + RING[:start]
-        yield _sleep(21, next(beds)), Entry(7, "patrol", beat)
-        yield _sleep(8, next(beds)), Entry(19, "watch", beat[::-1])
+        yield _sleep(21, next(beds)), Entry(7, "patrol", RING[start:] + RING[:start])
 
 
 def residents(dice: Random) -> Iterator[tuple[str, Routine]]:
@@ -53,6 +53,8 @@ def residents(dice: Random) -> Iterator[tuple[str, Routine]]:
         yield "townsfolk", Routine(day[0].points[0], day=day, behaviours=("chat",))
     for day in _guards():
         yield "guard", Routine(day[0].points[0], day=day)
+    yield from (("shopkeeper", Routine(stall)) for stall in STALLS)
+    yield from (("night_watch", Routine(post)) for post in WATCH_POSTS)
     for bed in -6 + 8j, 6 - 8j:
         yield "beggar", Routine(bed, day=(_sleep(23, bed), Entry(6, "loiter", (SQUARE,), wander=8)))
     yield from (("bandit", Routine(spot_near(CAMP - 18, 3, dice), -1 + 0j)) for _ in range(3))
@@ -73,7 +75,7 @@ def brawl_at_the_inn(player: Player) -> Script:
     yield from player.go(TAPROOM, STROLL)
     yield from player.wait(10)
     player.defiant = True
-    for victim in player.others("townsfolk")[:1]:
+    for victim in player.others(*CIVILIANS)[:1]:
         yield from player.approach(victim, SWORD)
         player.strike(victim, SWORD)
     yield from player.wait(5)
