@@ -58,7 +58,13 @@ struct lead errands_standing_lead(const struct scan *scan)
     const struct lead *lead = lead_of(scan->npc);
     bool is_moot = lead->action == ACTION_SEARCH && !trail_target(world, scan->npc) &&
                    !is_still_wanted(scan, world_resolve(world, lead->target));
-    return lead_go_on(scan->npc, is_moot, &world->settings, world->now_ms);
+    struct lead next = lead_go_on(scan->npc, is_moot, &world->settings, world->now_ms);
+    bool has_ended =
+        next.action != lead->action && (lead->action == ACTION_INVESTIGATE || lead->action == ACTION_SEARCH);
+    /* The lead may have found it on the way to its post, and that is no place to go back to. */
+    if (has_ended && actor_has_memory(scan->npc, MEMORY_ROUTINE))
+        return lead_back(scan->npc, actor_home(scan->npc), &world->settings, world->now_ms);
+    return next;
 }
 
 static bool gives_way(const struct scan *scan, enum reason reason)

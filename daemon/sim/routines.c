@@ -9,6 +9,7 @@
 
 #define REST_AFTER_FLIGHT_MS 10000
 #define REST_AFTER_WAKING_MS 15000
+#define LONGEST_WANDER_MS 30000
 
 static struct routine_state *revise(struct world *world, struct actor *npc)
 {
@@ -52,6 +53,7 @@ static void announce(struct world *world, struct actor *npc, const struct routin
     struct routine_state *state = revise(world, npc);
     const char *space = routine_space(npc, entry);
     state->is_interrupted = state->has_arrived = state->has_lingered = false;
+    state->rest_ms = world->now_ms;
     struct event event = {.type = EVENT_ACTIVITY,
                           .activity = entry->activity,
                           .point = state->point,
@@ -68,7 +70,6 @@ static void begin(struct world *world, struct actor *npc, const struct routine_e
         (double)(entry - (const struct routine_entry *)actor_list_of(npc, ACTOR_ROUTINE)->items + 1);
     state->leg = 0;
     state->point = routine_centre(npc, entry);
-    state->rest_ms = 0;
     state->has_post = false;
     announce(world, npc, entry, false);
 }
@@ -85,6 +86,7 @@ static void head_for(struct world *world, struct actor *npc, struct vec3 point)
     struct routine_state *state = revise(world, npc);
     state->point = point;
     state->has_lingered = false;
+    state->rest_ms = world->now_ms;
     if (!actor_is_walker(npc))
         world_emit(world, npc, &(struct event){.type = EVENT_WAYPOINT, .point = point});
     set_out(world, npc);
@@ -108,11 +110,26 @@ static struct vec3 short_of_walls(struct world *world, struct space *space, stru
     return walk_round(world, end.point);
 }
 
+static void wander_off(struct world *world, struct actor *npc, const struct routine_entry *entry)
+{
+    struct vec3 point = routine_wander_point(npc, &world->settings, world->now_ms);
+    head_for(world, npc, short_of_walls(world, npc->space, routine_centre(npc, entry), point));
+}
+
+/* npcd does not know where the game can take it, so its point may be in a house or a lake. Setting out ends
+ * a rest, so that is how long it has been on its way. */
+static bool wanders_in_vain(const struct world *world, const struct actor *npc,
+                            const struct routine_entry *entry)
+{
+    return entry->wander > 0 && !actor_is_walker(npc) &&
+           strcmp(routine_space(npc, entry), npc->space->id) == 0 &&
+           world->now_ms - routine_of(npc)->rest_ms >= LONGEST_WANDER_MS;
+}
+
 static void wander_on(struct world *world, struct actor *npc, const struct routine_entry *entry)
 {
     if (routine_of(npc)->has_lingered) {
-        struct vec3 point = routine_wander_point(npc, &world->settings, world->now_ms);
-        head_for(world, npc, short_of_walls(world, npc->space, routine_centre(npc, entry), point));
+        wander_off(world, npc, entry);
         return;
     }
     struct routine_state *state = revise(world, npc);
@@ -134,7 +151,10 @@ static void arrive(struct world *world, struct actor *npc, const struct routine_
 /* Step 4. */
 static void carry_on(struct world *world, struct actor *npc, const struct routine_entry *entry)
 {
-    if (!routine_has_got_near(npc, &world->settings)) return;
+    if (!routine_has_got_near(npc, &world->settings)) {
+        if (wanders_in_vain(world, npc, entry)) wander_off(world, npc, entry);
+        return;
+    }
     bool is_there = routine_is_there(npc, &world->settings);
     if (is_there && !routine_of(npc)->has_arrived) arrive(world, npc, entry);
     if (world->now_ms < routine_of(npc)->rest_ms) return;

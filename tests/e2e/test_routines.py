@@ -115,6 +115,23 @@ def test_after_a_noise_on_the_way_it_goes_straight_on(world):
     assert whereabouts(world, "ann") == ("main", [50, 0, 0])
 
 
+def test_after_a_noise_on_the_way_back_to_its_post_it_goes_to_the_post(world):
+    world.update(hour=8, actors=[npc("ann", routine=[WORK], moved_by="npcd")], step=60)
+    world.update(moves=move("ann", 10, 0, 0), step=5)
+    reply = world.update(reports=[{"type": "noise", "position": [40, 5, 0], "range": 40}], step=60)
+    actions = events_of(reply, "action")
+    assert each("action", actions) == ["investigate", "return", "none"] and actions[1]["point"] == [50, 0, 0]
+
+
+@pytest.mark.parametrize("space, count", [("main", 3), ("inn", 0)])
+def test_a_wanderer_that_the_game_does_not_get_to_its_point_is_given_another(world, space, count):
+    graze = {"from": 0, "activity": "graze", "at": [20, 0, 0], "wander": 6, "space": space}
+    begun, *later = world.update(actors=[npc("cow", routine=[graze])], step=100)["events"]
+    assert each("type", later) == ["waypoint"] * count
+    assert [round(event["time"] - begun["time"], 3) for event in later] == [30, 60, 90][:count]
+    assert all(math.dist(event["point"], graze["at"]) <= 6 for event in later)
+
+
 def test_a_walker_waits_for_a_way_to_another_space(world):
     world.update(hour=18, actors=[npc("ann", routine=[DRINK], moved_by="npcd")], step=30)
     assert not state(world, "ann")["routine"]["arrived"]

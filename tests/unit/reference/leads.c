@@ -61,7 +61,7 @@ void trail_age(const struct model *model, struct figure *npc)
     bool is_over = model->now_ms >= trail->until_ms;
     if (trail->action == ACTION_INVESTIGATE || trail->action == ACTION_SEARCH) {
         if (is_over || (trail->action == ACTION_SEARCH && !model_wants(model, npc, trail->target)))
-            trail_go_back(model, npc, trail->post);
+            trail_go_back(model, npc, npc->rota.home_space ? term_home(npc) : trail->post);
         else if (is_there && trail->until_ms > model->now_ms + 4000)
             trail->until_ms = model->now_ms + 4000;
     } else if (is_over || (is_there && trail->action == ACTION_RETURN)) {

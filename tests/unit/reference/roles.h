@@ -50,7 +50,7 @@ struct rota {
     struct vec3 home, point, post;
     const struct routine_entry *entry; /* NULL if another is due whatever the hour */
     uint32_t leg;
-    int64_t rests_until_ms;
+    int64_t set_out_ms, rests_until_ms;
     bool is_interrupted, has_arrived, has_lingered, has_post, sleeps;
 };
 

@@ -50,6 +50,7 @@ static void announce(struct model *model, struct figure *npc, bool resumed)
 {
     struct rota *rota = &npc->rota;
     rota->is_interrupted = rota->has_arrived = rota->has_lingered = false;
+    rota->set_out_ms = model->now_ms;
     rota->has_post &= resumed && !roams(rota->entry) && vec3_equal(rota->post, rota->point);
     bool is_elsewhere = strcmp(npc->is.space, space_of(rota)) != 0;
     model_emit(model, npc,
@@ -74,6 +75,7 @@ static void send_to(struct model *model, struct figure *npc, struct vec3 point)
 {
     npc->rota.point = point;
     npc->rota.has_lingered = false;
+    npc->rota.set_out_ms = model->now_ms;
     model_emit(model, npc, (struct event){.type = EVENT_WAYPOINT, .point = point});
 }
 
@@ -81,7 +83,7 @@ static void wander(struct model *model, struct figure *npc)
 {
     struct rota *rota = &npc->rota;
     uint64_t now = (uint64_t)model->now_ms;
-    if (!rota->has_lingered) {
+    if (!rota->has_lingered && is_there(model, npc)) {
         rota->has_lingered = true;
         rota->rests_until_ms = model->now_ms + 5000 + (int64_t)150 * term_roll(model, npc, npc, now);
         return;
@@ -131,7 +133,11 @@ void rota_check(struct model *model, struct figure *npc)
         begin(model, npc, due);
     else if (rota->is_interrupted)
         announce(model, npc, true);
-    if (is_there(model, npc)) arrive(model, npc);
+    if (is_there(model, npc))
+        arrive(model, npc);
+    else if (due->wander > 0 && strcmp(npc->is.space, space_of(rota)) == 0 &&
+             model->now_ms >= MAX(rota->set_out_ms, rota->rests_until_ms) + 30000)
+        wander(model, npc);
 }
 
 void rota_follow_scan(const struct model *model, struct figure *npc, enum action decided)
