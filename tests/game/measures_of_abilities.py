@@ -123,8 +123,13 @@ class Turns(Measure):
         self.blows = self.crowd = 0
 
     def decided(self, now: float, event: Json, old: Decision, new: Decision) -> None:
-        if new.action in CASUAL:  # it has been calmed, stunned or killed
+        if new.action in CASUAL:  # it has been stunned or killed
             self.struck[old.target].pop(event["actor"], None)
+
+    def reported(self, now: float, report: Json) -> None:
+        if report.get("field") == "calm":  # it is out of that fight, whatever it turns to
+            for attackers in self.struck.values():
+                attackers.pop(report["target"], None)
 
     def emitted(self, now: float, event: Json) -> None:
         if event.get("style") != "melee" or event["target"] == event["actor"]:
@@ -147,16 +152,18 @@ class Effects(Measure):
         super().__init__(bodies, decisions)
         self.running: list[tuple[str, str, float]] = []  # on whom, of what field, and until when
         self.lulled: set[str] = set()  # calm, and not struck since
+        self.struck: dict[str, float] = {}  # in one update, npcd applies effects before blows
         self.effects = 0
 
     def reported(self, now: float, report: Json) -> None:
         if report["type"] == "effect":
             self.effects += 1
             self.running.append((report["target"], report["field"], round(now + report["duration"], 3)))
-            if report["field"] == "calm":
+            if report["field"] == "calm" and self.struck.get(report["target"]) != now:
                 self.lulled.add(report["target"])
         elif report["type"] == "hit":
             self.lulled.discard(report["target"])
+            self.struck[report["target"]] = now
 
     def _is_under(self, npc: str, effect: str) -> bool:
         return any(name == npc and field == effect for name, field, _ in self.running)

@@ -16,6 +16,7 @@ TERMS = {each["id"]: each for each in BEHAVIOURS}
 class Behaviours(Measure):
     BEGS_WITHIN, CHATS_WITHIN = 6, 3
     LIMIT = 1
+    AT_A_NOISE = Decision("look_at")  # an errand, which comes before any behaviour
 
     def __init__(self, bodies: dict[str, Body], decisions: dict[str, Decision]) -> None:
         super().__init__(bodies, decisions)
@@ -47,7 +48,8 @@ class Behaviours(Measure):
         self.begun[body, behaviour], self.ends[body.id] = time, time + TERMS[behaviour]["duration"]
 
     def _could_beg(self, now: float, body: Body) -> bool:
-        return (body.can_act and self.decisions.get(body.id, IDLE).action in CASUAL
+        decision = self.decisions.get(body.id, IDLE)
+        return (body.can_act and decision.action in CASUAL and decision != self.AT_A_NOISE
                 and self._rested(now, body, "beg")
                 and any(self._fits("beg", body, each) and could_see(body, each) and each.health > 0
                         for each in self.players))

@@ -68,7 +68,10 @@ class PathRate(Measure):
     def decided(self, now: float, event: Json, old: Decision, new: Decision) -> None:
         (self.chasers.add if new.action in self.CHASES else self.chasers.discard)(event["actor"])
 
-    def rerouted(self, time: float, body: Body, path: Path) -> None:
+    def emitted(self, now: float, event: Json) -> None:
+        if event["type"] != "path":
+            return
+        time, body = event["time"], self.bodies[event["actor"]]
         self.chase_paths += body.id in self.chasers
         times = self.recent[body.id]
         times.append(time)

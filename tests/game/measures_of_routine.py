@@ -5,7 +5,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from bodies import WALK, Body
+from boxes import is_clear
 from days import Entry, due
+from land import GATE
 from link import Json
 from measure import CASUAL, IDLE, Decision, Measure, Verdict
 from terrain import Spot
@@ -15,11 +17,22 @@ UNTROUBLED = *CASUAL, "custom", "return"
 CHECK = 5  # npcd looks at each routine this often
 
 
-def walking_time(body: Body, goal: complex) -> float:
+def stretches(body: Body, goal: complex) -> list[tuple[Spot, Spot]]:
+    """Those of its shortest way, with the gate open."""
     passage = body.terrain.passage(body.at, goal)
     legs = [(body.at, passage.near), (passage.far, goal)] if passage else [(body.at, goal)]
     ways = [[*body.terrain.route(Spot(start), Spot(end)), Spot(start)] for start, end in legs]
-    return sum(a.span(b) for way in ways for a, b in zip(way, way[1:])) / WALK
+    return [stretch for way in ways for stretch in zip(way, way[1:])]
+
+
+def walking_time(body: Body, goal: complex) -> float:
+    return sum(a.span(b) for a, b in stretches(body, goal)) / WALK
+
+
+def is_shut_out(body: Body, entry: Entry) -> bool:
+    """Whether the gate is shut across its shortest way."""
+    return (body.terrain.is_barred(GATE.corners()[0])
+            and any(not is_clear([GATE], a.at, b.at) for a, b in stretches(body, entry.points[0])))
 
 
 class RoutineMeasure(Measure):
@@ -39,7 +52,7 @@ class Journey(NamedTuple):
 class Journeys(RoutineMeasure):
     """An NPC owes a journey to its place when an entry begins, and when trouble is over."""
     TITLE, IS_AFTER_TROUBLE = "", False
-    GRACE = 30  # to rest, to be checked, and to wait for the gate
+    GRACE = 30  # to rest, and to be checked
     DETOUR = 1.25
 
     def __init__(self, bodies: dict[str, Body], decisions: dict[str, Decision]) -> None:
@@ -72,7 +85,8 @@ class Journeys(RoutineMeasure):
             journey = self.journeys.get(body)
             if not journey:
                 continue
-            if action == "custom":  # the clock stops, and then the routine waits for its next check
+            if action == "custom" or is_shut_out(body, entry):
+                # It loses the second twice: waiting for its next check, or coming back from the other gate.
                 self.journeys[body] = journey._replace(deadline=journey.deadline + 2)
             elif entry.is_at(body.at, THERE) and action in CASUAL and body.activity == entry.activity:
                 del self.journeys[body]

@@ -119,6 +119,9 @@ class ReactionTime(Measure):
             self.given_up[event["actor"], event["target"]] = now, self.bodies[event["target"]].at
         elif event["type"] == "crime":
             self.told.setdefault(event["target"], set()).update(event["witnesses"], [event["actor"]])
+        elif event["type"] == "removed":  # the next of that name knows nothing
+            for knowing in self.told.values():
+                knowing.discard(event["actor"])
 
     def _has_given_up(self, now: float, npc: Body, player: Body) -> bool:
         if (npc.id, player.id) not in self.given_up:

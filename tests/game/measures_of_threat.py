@@ -21,6 +21,8 @@ class Taunts(Measure):
         if report["type"] == "taunt" and not self.bodies[report["target"]].is_under("calm"):
             self.taunts += 1
             self.taunted[report["target"]] = {**report, "time": now, "holds": False}
+        elif report.get("field") == "calm":  # it drops its opponents, the taunter too
+            self.taunted.pop(report["target"], None)
 
     def ticked(self, now: float) -> None:
         for npc, taunt in list(self.taunted.items()):

@@ -95,3 +95,14 @@ def test_chatter_counts_only_in_an_empty_town() -> None:
 def test_a_measure_with_nothing_to_go_by_is_not_met() -> None:
     assert not Sketch().verdict(ReactionTime).is_met
     assert not Sketch().verdict(IdleChatter).is_met
+
+
+def test_a_guard_that_is_born_again_need_not_know_the_culprit() -> None:
+    for is_reborn in True, False:
+        sketch = Sketch("guard")
+        sketch.emit("crime", target="hero", witnesses=[])
+        sketch.emit("removed" if is_reborn else "awareness")
+        sketch.hero.at = AHEAD
+        sketch.wait(2)
+        sketch.decide("uphold_law")
+        assert (sketch.verdict(ReactionTime).episodes == []) == is_reborn

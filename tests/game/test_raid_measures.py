@@ -27,6 +27,19 @@ def test_a_taunt_must_take_at_once_and_hold(delay: float, held_for: float, is_me
     assert sketch.verdict(Taunts).is_met == is_met
 
 
+@pytest.mark.parametrize("field, is_met", [("calm", True), ("run_speed", False)])
+def test_calm_ends_a_taunt_and_a_turn(field: str, is_met: bool) -> None:
+    sketch = Sketch(BOSS, FIELD, Taunts, Turns)
+    sketch.report("taunt", duration=4)
+    sketch.decide("fight")
+    sketch.emit("attack", target="hero", style="melee")
+    sketch.report("effect", field=field, amount=100, duration=2)
+    sketch.decide("investigate")
+    for number in range(Turns.MOST):
+        sketch.emit("attack", actor=f"npc-{number}", target="hero", style="melee")
+    assert sketch.verdict(Taunts).is_met == sketch.verdict(Turns).is_met == is_met
+
+
 def test_a_measure_with_nothing_to_measure_is_missed() -> None:
     assert not Sketch(BOSS, FIELD, Taunts).verdict(Taunts).is_met
 
@@ -116,6 +129,17 @@ def test_only_a_blow_excuses_an_attack_under_calm(is_struck: bool) -> None:
     assert sketch.verdict(Effects).is_met == is_struck
 
 
+@pytest.mark.parametrize("is_same_tick", [True, False])
+def test_a_blow_comes_after_a_calm_of_the_same_update(is_same_tick: bool) -> None:
+    sketch = Sketch(BOSS, FIELD, Effects)
+    hit = {"type": "hit", "actor": "hero", "target": "npc"}
+    calm = {**hit, "type": "effect", "field": "calm", "amount": 100, "duration": 2}
+    for reports in [[hit, calm]] if is_same_tick else [[hit], [calm]]:
+        sketch.tick(reports, [])
+    use(sketch, "strike")
+    assert sketch.verdict(Effects).is_met == is_same_tick
+
+
 @pytest.mark.parametrize("span, is_met", [(24, True), (26, False)])
 def test_the_measures_of_reach_go_by_an_abilitys_range(span: float, is_met: bool) -> None:
     sketch = Sketch(ARCHER, FIELD, Stuck, LongBlows)
@@ -129,7 +153,7 @@ def test_the_measures_of_reach_go_by_an_abilitys_range(span: float, is_met: bool
 @pytest.mark.parametrize("report, span, is_met", [
     ("threat", 20, True), ("threat", 51, False), ("hit", 20, False)])
 def test_one_who_provokes_may_be_attacked_from_behind(report: str, span: float, is_met: bool) -> None:
-    sketch = Sketch(BOSS, FIELD, BlindAttacks)
+    sketch = Sketch("spearman", FIELD, BlindAttacks)
     sketch.hero.at = FIELD - span * 1j
     sketch.report(report)
     sketch.decide("fight")

@@ -4,13 +4,15 @@ import pytest
 
 from days import FIRST_HOUR, Entry
 from inn import TAPROOM, WAY_IN, TownWithInn
-from land import SQUARE
+from land import EAST_GATE, SQUARE
+from link import Json
 from measure import Measure
 from measures_of_behaviours import Behaviours, ChatterBeyondRoutine
-from measures_of_paths import Jumps
+from measures_of_paths import Jumps, PathRate
 from measures_of_routine import Places, Resuming, Roaming, SettingOff, Sleep
 from sketch import FIELD, Sketch
 from terrain import Spot
+from town import Town
 from troupe import RICH
 
 SHOP = Entry(FIRST_HOUR, "sell", (FIELD + 28,))  # a walk of 20 s
@@ -43,6 +45,19 @@ def test_the_time_to_get_back_runs_from_the_end_of_a_fight(action: str, delay: f
     sketch.send(Spot(FIELD), Spot(FIELD + 28), speed=1.4)
     sketch.wait(25)
     assert sketch.verdict(Resuming).is_met == is_met
+
+
+@pytest.mark.parametrize("goal, is_met", [(EAST_GATE + 14, True), (EAST_GATE - 42, False)])
+def test_a_shut_gate_excuses_only_those_whose_way_it_bars(goal: complex, is_met: bool) -> None:
+    sketch = resident(Places, SHOP._replace(points=(goal,)))
+    sketch.npc.at, sketch.npc.terrain = EAST_GATE - 14, (town := Town())
+    town.is_open = False
+    sketch.wait(20)
+    town.is_open = True
+    sketch.wait(25)
+    sketch.send(sketch.npc.spot, Spot(goal), speed=1.4)
+    sketch.wait(25)
+    assert sketch.verdict(Places).is_met == is_met
 
 
 @pytest.mark.parametrize("count, is_met", [(5, True), (6, False)])
@@ -95,6 +110,15 @@ def test_a_beggar_must_beg_by_the_terms(gold: float, span: float, lasts: float, 
     assert sketch.verdict(Behaviours).is_met == is_met
 
 
+@pytest.mark.parametrize("look, is_excused", [({}, True), ({"target": "hero"}, False)])
+def test_a_noise_comes_before_begging(look: Json, is_excused: bool) -> None:
+    sketch = Sketch("beggar", FIELD, Behaviours)
+    sketch.hero.at, sketch.hero.gold = FIELD + 5j, RICH
+    sketch.emit("action", action="look_at", reason="made_up", **look)
+    sketch.wait(2)
+    assert (sketch.verdict(Behaviours).episodes == []) == is_excused
+
+
 @pytest.mark.parametrize("at", [SQUARE, TAPROOM])
 @pytest.mark.parametrize("event, is_met", [("waypoint", True), ("found_body", False)])
 def test_an_empty_town_may_only_keep_its_routines(at: complex, event: str, is_met: bool) -> None:
@@ -112,3 +136,11 @@ def test_only_the_door_leads_into_the_inn(start: complex, is_met: bool) -> None:
     sketch.send(Spot(start))
     sketch.emit("entered", point=Spot(WAY_IN.far).position())
     assert sketch.verdict(Jumps).is_met == is_met
+
+
+def test_going_through_a_door_is_no_path() -> None:
+    sketch = Sketch("townsfolk", FIELD, PathRate)
+    sketch.emit("entered", point=Spot(FIELD).position())
+    for _ in range(PathRate.MOST):
+        sketch.send(Spot(FIELD))
+    assert sketch.verdict(PathRate).is_met
