@@ -2,6 +2,7 @@
 
 #include "rules/ability.h"
 #include "sim/errands.h"
+#include "sim/melee.h"
 #include "sim/neighbours.h"
 
 static bool perceives(const struct scan *scan, const struct actor *other)
@@ -133,7 +134,11 @@ static void pursue(struct scan *scan)
     struct encounter encounter = scan_encounter(scan, decision->target);
     scan->plan.has_chase = true;
     scan->plan.chase = chase_go_on(&encounter, decision->action, decision->perceived);
-    const struct chase *chase = &scan->plan.chase;
+    struct chase *chase = &scan->plan.chase;
+    /* To be in reach is as good as a blow, but not for one who may not strike. */
+    if (decision->action == ACTION_FIGHT && actor_has_memory(scan->npc, MEMORY_CHASE) &&
+        melee_is_waiting(scan->world, scan->npc, decision->target))
+        chase->blow_ms = chase_of(scan->npc)->blow_ms;
     if (encounter.now_ms >= patience_end_ms(scan->npc, chase, decision->action, encounter.settings) ||
         encounter.now_ms >= walk_give_up_ms(scan->npc, decision->target, chase, decision->action))
         give_up(scan);

@@ -1,5 +1,6 @@
 #include "sim/melee.h"
 
+#include "rules/ability.h"
 #include "sim/mind.h"
 
 #define GRACE_MS 1000
@@ -13,9 +14,20 @@ static bool is_held(const struct world *world, const struct striker *striker, co
                     npc->state.target == target));
 }
 
-static bool has_had_turn(const struct world *world, const struct striker *striker)
+/* Whether it is half way to giving up for want of a blow. */
+static bool is_overdue(const struct world *world, const struct actor *npc)
 {
-    return world->now_ms - striker->since_ms >= TURN_MS && world->now_ms >= striker->end_ms;
+    double patience = actor_number(npc, ACTOR_PATIENCE);
+    if (patience == 0 || !actor_has_memory(npc, MEMORY_CHASE)) return false;
+    int64_t longest_ms = seconds_to_ms(MAX(world->settings.longest_chase, patience));
+    return chase_of(npc)->blow_ms <= world->now_ms - longest_ms / 2;
+}
+
+/* As far as `npc` is concerned, who wants a place. */
+static bool has_had_turn(const struct world *world, const struct striker *striker, const struct actor *npc)
+{
+    return world->now_ms >= striker->end_ms &&
+           (world->now_ms - striker->since_ms >= TURN_MS || is_overdue(world, npc));
 }
 
 uint32_t melee_count_others(const struct world *world, const struct actor *npc, const struct actor *target)
@@ -23,7 +35,7 @@ uint32_t melee_count_others(const struct world *world, const struct actor *npc, 
     uint32_t count = 0;
     MEMORY_EACH (struct striker, striker, target, MEMORY_STRIKERS)
         count += !ref_names(striker->actor, npc) && is_held(world, striker, target) &&
-                 !has_had_turn(world, striker);
+                 !has_had_turn(world, striker, npc);
     return count;
 }
 
@@ -35,19 +47,35 @@ bool melee_has_place(const struct world *world, const struct actor *npc, const s
     return (own && is_held(world, own, target)) || melee_count_others(world, npc, target) < most;
 }
 
+bool melee_is_waiting(const struct world *world, const struct actor *npc, const struct actor *target)
+{
+    double most = world->settings.max_attackers;
+    if (most == 0 || actor_item_count(target, MEMORY_STRIKERS) < most) return false;
+    uint32_t holders = 0;
+    MEMORY_EACH (struct striker, striker, target, MEMORY_STRIKERS) {
+        if (!is_held(world, striker, target)) continue;
+        if (ref_names(striker->actor, npc)) return false;
+        holders++;
+    }
+    if (holders < most) return false;
+    if (!actor_has_abilities(npc)) return !actor_flag(npc, ACTOR_RANGED);
+    const struct ability *main = ability_main(npc);
+    return main && main->on == ON_ENEMY && ability_is_melee(main, npc, &world->settings);
+}
+
 static struct striker *striker_at(const struct actor *target, uint32_t index)
 {
     return (struct striker *)actor_items(target, MEMORY_STRIKERS) + index;
 }
 
 /* Places are in the order in which they were taken. */
-static void make_room(struct world *world, struct actor *target)
+static void make_room(struct world *world, const struct actor *npc, struct actor *target)
 {
     for (uint32_t i = actor_item_count(target, MEMORY_STRIKERS); i-- > 0;)
         if (!is_held(world, striker_at(target, i), target))
             mind_remove(world, target, MEMORY_STRIKERS, striker_at(target, i));
     for (uint32_t i = 0; actor_item_count(target, MEMORY_STRIKERS) >= world->settings.max_attackers;) {
-        if (has_had_turn(world, striker_at(target, i)))
+        if (has_had_turn(world, striker_at(target, i), npc))
             mind_remove(world, target, MEMORY_STRIKERS, striker_at(target, i));
         else
             i++;
@@ -60,7 +88,7 @@ void melee_take_place(struct world *world, struct actor *npc)
     if (world->settings.max_attackers == 0) return;
     struct striker *own = (struct striker *)actor_memory_of(target, MEMORY_STRIKERS, npc);
     if (!own || !is_held(world, own, target)) {
-        make_room(world, target);
+        make_room(world, npc, target);
         own = mind_append(world, target, MEMORY_STRIKERS);
         *own = (struct striker){world_refer_to(npc), .since_ms = world->now_ms};
     }

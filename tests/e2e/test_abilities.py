@@ -101,6 +101,21 @@ def test_all_get_a_turn(world, abilities):
     assert all(fifth["time"] - first["time"] > 0.999 for first, fifth in zip(attacks, attacks[4:]))
 
 
+@pytest.mark.parametrize("abilities", [[], [KNIFE]])
+def test_one_who_waits_gets_a_turn_before_it_would_give_up(world, abilities):
+    pack = [npc(f"wolf{number}", fight=100, party="pack", abilities=abilities) for number in range(30)]
+    reply = world.update(actors=[*pack, player("hero", (0, 1, 0))], step=58, type=["attack", "reset"])
+    assert set(each("type", reply["events"])) == {"attack"} and len(set(each("actor", reply["events"]))) == 30
+
+
+def test_waiting_in_reach_is_no_blow(world):
+    world.update(settings={"max_attackers": 1}, step=2,
+                 actors=[npc("ogre", fight=100, party="pack", attack_duration=99), player("hero", (0, 1, 0))])
+    reply = world.update(actors=[npc("wolf", fight=100, party="pack")], scan=True, step=70)
+    [reset] = events_of(reply, "reset")
+    assert (reset["actor"], reset["reason"]) == ("wolf", "gave_up") and 60 <= reset["time"] < 61
+
+
 @pytest.mark.parametrize("abilities, code, pointer, saying", [
     ([{"range": 1}], "invalid_value", "/0/id", "needs"),
     ([{"id": "a"}], "invalid_value", "/0/range", "needs"),

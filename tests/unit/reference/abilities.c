@@ -73,7 +73,7 @@ static int row_of(const struct figure *npc, const struct ability *ability)
     return !item_has(ability, ABILITY_BELOW) && ability->cooldown <= 5 ? 1 : 2;
 }
 
-double model_distance_to_keep(const struct figure *npc)
+const struct ability *model_main_ability(const struct figure *npc)
 {
     for (int row = 0; row < 4; row++) {
         const struct ability *held = NULL;
@@ -81,7 +81,13 @@ double model_distance_to_keep(const struct figure *npc)
             if (row_of(npc, ability) == row &&
                 (!held || (row == 2 ? ability->cooldown < held->cooldown : ability->range > held->range)))
                 held = ability;
-        if (held) return held->range;
+        if (held) return held;
     }
-    return npc->is.reach;
+    return NULL;
+}
+
+double model_distance_to_keep(const struct figure *npc)
+{
+    const struct ability *main = model_main_ability(npc);
+    return main ? main->range : npc->is.reach;
 }

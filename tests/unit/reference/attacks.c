@@ -8,9 +8,23 @@ static bool holds_place(const struct model *model, const struct figure *npc, con
     return grudge && model->now_ms < (fights_on ? grudge->place.until_ms : grudge->place.attack_end_ms);
 }
 
-static bool has_had_turn(const struct model *model, const struct turn *place)
+static bool has_had_turn(const struct model *model, const struct turn *place, const struct figure *comer)
 {
-    return model->now_ms >= place->taken_ms + 10000 && model->now_ms >= place->attack_end_ms;
+    int64_t longest_ms = term_ms(fmax(model->settings.longest_chase, comer->is.patience));
+    bool is_overdue =
+        comer->is.patience > 0 && comer->has_chase && model->now_ms >= comer->chase.blow_ms + longest_ms / 2;
+    return (is_overdue || model->now_ms >= place->taken_ms + 10000) && model->now_ms >= place->attack_end_ms;
+}
+
+bool model_is_waiting(const struct model *model, const struct figure *npc, const struct figure *target)
+{
+    const struct ability *main = model_main_ability(npc);
+    bool is_melee = npc->is.abilities ? main && main->on == ON_ENEMY && model_is_melee(model, npc, main)
+                                      : !npc->is.ranged;
+    if (model->settings.max_attackers == 0 || !is_melee || holds_place(model, npc, target)) return false;
+    unsigned holders = 0;
+    LIST_EACH (other, model->actors) holders += holds_place(model, *other, target);
+    return holders >= model->settings.max_attackers;
 }
 
 bool model_has_room(struct model *model, const struct figure *npc, const struct figure *target)
@@ -18,14 +32,14 @@ bool model_has_room(struct model *model, const struct figure *npc, const struct 
     if (model->settings.max_attackers == 0 || holds_place(model, npc, target)) return true;
     unsigned holders = 0;
     LIST_EACH (other, model->actors)
-        holders +=
-            holds_place(model, *other, target) && !has_had_turn(model, &grudge_find(*other, target)->place);
+        holders += holds_place(model, *other, target) &&
+                   !has_had_turn(model, &grudge_find(*other, target)->place, npc);
     model->turns_waited += holders >= model->settings.max_attackers;
     return holders < model->settings.max_attackers;
 }
 
 /* Returns whether one had to give way. */
-static bool end_a_turn(struct model *model, const struct figure *target)
+static bool end_a_turn(struct model *model, const struct figure *npc, const struct figure *target)
 {
     unsigned holders = 0;
     struct turn *first = NULL;
@@ -33,7 +47,7 @@ static bool end_a_turn(struct model *model, const struct figure *target)
         if (!holds_place(model, *other, target)) continue;
         holders++;
         struct turn *place = &grudge_find(*other, target)->place;
-        if (has_had_turn(model, place) && (!first || place->order < first->order)) first = place;
+        if (has_had_turn(model, place, npc) && (!first || place->order < first->order)) first = place;
     }
     if (holders < model->settings.max_attackers || !first) return false;
     *first = (struct turn){0};
@@ -50,7 +64,7 @@ static void take_place(struct model *model, struct figure *npc, const struct fig
         if (is_new && theirs && !holds_place(model, *other, target)) theirs->place = (struct turn){0};
     }
     if (is_new) {
-        while (end_a_turn(model, target)) model->turns_ended++;
+        while (end_a_turn(model, npc, target)) model->turns_ended++;
         own->place = (struct turn){.taken_ms = model->now_ms, .order = model->places_taken++};
     }
     own->place.attack_end_ms = npc->attack_end_ms;
@@ -67,8 +81,8 @@ static void strike(struct model *model, struct figure *npc, const struct figure 
     npc->attack_end_ms = model->now_ms + term_ms(has_duration ? ability->duration : npc->is.attack_duration);
     npc->ready_ms = npc->attack_end_ms + delay_ms;
     if (!ability || ability->on == ON_ENEMY) {
-        hunt_note_blow(model, npc);
         if (is_melee) take_place(model, npc, target);
+        hunt_note_blow(model, npc);
     }
     model_emit(model, npc,
                (struct event){.type = EVENT_ATTACK,

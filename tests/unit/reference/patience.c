@@ -160,8 +160,11 @@ static void go_on(const struct model *model, struct figure *npc, const struct ch
     bool parleys = choice->action == ACTION_UPHOLD_LAW && choice->perceived &&
                    span * term_scale(model) <= 700 && stands_still &&
                    rise(model, npc->is.position, choice->other->is.position) <= 140;
+    int64_t blow_ms = chase->blow_ms;
     if (parleys || (choice->action != ACTION_FLEE && choice->perceived && within_reach(npc, choice->other)))
         hunt_note_blow(model, npc);
+    if (choice->action == ACTION_FIGHT && model_is_waiting(model, npc, choice->other))
+        chase->blow_ms = blow_ms;
 }
 
 static bool is_out_of_patience(const struct model *model, const struct figure *npc, enum action action)

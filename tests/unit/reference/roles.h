@@ -72,9 +72,11 @@ bool model_is_melee(const struct model *model, const struct figure *npc, const s
 /* The one whom it would be used on, or NULL. */
 struct figure *model_fit(struct model *model, struct figure *npc, const struct ability *ability);
 /* It is `reach` for an NPC without abilities. */
+const struct ability *model_main_ability(const struct figure *npc);
 double model_distance_to_keep(const struct figure *npc);
 
 /* attacks.c */
+bool model_is_waiting(const struct model *model, const struct figure *npc, const struct figure *target);
 bool model_has_room(struct model *model, const struct figure *npc, const struct figure *target);
 void model_attack_if_due(struct model *model, struct figure *npc, bool time_has_passed);
 
