@@ -2,8 +2,9 @@
 
 #include "rules/ability.h"
 #include "sim/errands.h"
-#include "sim/melee.h"
 #include "sim/neighbours.h"
+
+#define LONGEST_PAUSE 5 /* seconds of cooldown, for an ability that is to keep a chase going */
 
 static bool perceives(const struct scan *scan, const struct actor *other)
 {
@@ -127,6 +128,19 @@ static void give_up(struct scan *scan)
     }
 }
 
+/* Whether having its target in reach will not do for a blow. One that is waiting for its turn or winding up
+ * may be outrun again before it strikes. One with abilities may have none to use for long. */
+static bool must_really_strike(const struct scan *scan)
+{
+    const struct settings *settings = &scan->world->settings;
+    const struct attack_times *attack = actor_recall(scan->npc, MEMORY_ATTACK);
+    if (!settings->is_living || scan->world->now_ms < attack->end_ms) return false;
+    if (!actor_has_abilities(scan->npc)) return true;
+    const struct ability *main = ability_main(scan->npc);
+    return main && main->on == ON_ENEMY && !item_has(main, ABILITY_BELOW) &&
+           main->cooldown <= LONGEST_PAUSE && ability_is_melee(main, scan->npc, settings);
+}
+
 /* Step 10. */
 static void pursue(struct scan *scan)
 {
@@ -135,9 +149,8 @@ static void pursue(struct scan *scan)
     scan->plan.has_chase = true;
     scan->plan.chase = chase_go_on(&encounter, decision->action, decision->perceived);
     struct chase *chase = &scan->plan.chase;
-    /* To be in reach is as good as a blow, but not for one who may not strike. */
     if (decision->action == ACTION_FIGHT && actor_has_memory(scan->npc, MEMORY_CHASE) &&
-        melee_is_waiting(scan->world, scan->npc, decision->target))
+        must_really_strike(scan))
         chase->blow_ms = chase_of(scan->npc)->blow_ms;
     if (encounter.now_ms >= patience_end_ms(scan->npc, chase, decision->action, encounter.settings) ||
         encounter.now_ms >= walk_give_up_ms(scan->npc, decision->target, chase, decision->action))

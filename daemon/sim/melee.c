@@ -1,6 +1,5 @@
 #include "sim/melee.h"
 
-#include "rules/ability.h"
 #include "sim/mind.h"
 
 #define GRACE_MS 1000
@@ -45,22 +44,6 @@ bool melee_has_place(const struct world *world, const struct actor *npc, const s
     if (most == 0 || actor_item_count(target, MEMORY_STRIKERS) < most) return true;
     const struct striker *own = actor_memory_of(target, MEMORY_STRIKERS, npc);
     return (own && is_held(world, own, target)) || melee_count_others(world, npc, target) < most;
-}
-
-bool melee_is_waiting(const struct world *world, const struct actor *npc, const struct actor *target)
-{
-    double most = world->settings.max_attackers;
-    if (most == 0 || actor_item_count(target, MEMORY_STRIKERS) < most) return false;
-    uint32_t holders = 0;
-    MEMORY_EACH (struct striker, striker, target, MEMORY_STRIKERS) {
-        if (!is_held(world, striker, target)) continue;
-        if (ref_names(striker->actor, npc)) return false;
-        holders++;
-    }
-    if (holders < most) return false;
-    if (!actor_has_abilities(npc)) return !actor_flag(npc, ACTOR_RANGED);
-    const struct ability *main = ability_main(npc);
-    return main && main->on == ON_ENEMY && ability_is_melee(main, npc, &world->settings);
 }
 
 static struct striker *striker_at(const struct actor *target, uint32_t index)

@@ -8,8 +8,5 @@ uint32_t melee_count_others(const struct world *world, const struct actor *npc, 
 
 bool melee_has_place(const struct world *world, const struct actor *npc, const struct actor *target);
 
-/* Whether it would strike the target in melee, and others hold all the places there. */
-bool melee_is_waiting(const struct world *world, const struct actor *npc, const struct actor *target);
-
 /* For an NPC that has just struck its target, and has timed its next attack. */
 void melee_take_place(struct world *world, struct actor *npc);

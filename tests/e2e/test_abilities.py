@@ -116,6 +116,15 @@ def test_waiting_in_reach_is_no_blow(world):
     assert (reset["actor"], reset["reason"]) == ("wolf", "gave_up") and 60 <= reset["time"] < 61
 
 
+def test_a_target_that_is_in_reach_only_during_the_wind_up_is_given_up_in_time(world):
+    world.update(settings={"fCombatDelayNPC": 99, "fCombatDelayCreature": 99}, scan=True,
+                 actors=[npc("wolf", fight=100), npc("healer", fight=100, abilities=[MEND]),
+                         npc("giant", fight=100, abilities=[{**KNIFE, "cooldown": 90}]),
+                         player("hero", (0, 1, 0))])
+    [reset] = events_of(world.update(step=70), "reset")
+    assert reset["actor"] == "wolf" and 58 <= reset["time"] < 59
+
+
 @pytest.mark.parametrize("abilities, code, pointer, saying", [
     ([{"range": 1}], "invalid_value", "/0/id", "needs"),
     ([{"id": "a"}], "invalid_value", "/0/range", "needs"),

@@ -76,7 +76,6 @@ const struct ability *model_main_ability(const struct figure *npc);
 double model_distance_to_keep(const struct figure *npc);
 
 /* attacks.c */
-bool model_is_waiting(const struct model *model, const struct figure *npc, const struct figure *target);
 bool model_has_room(struct model *model, const struct figure *npc, const struct figure *target);
 void model_attack_if_due(struct model *model, struct figure *npc, bool time_has_passed);
 
