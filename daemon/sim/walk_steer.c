@@ -121,6 +121,26 @@ static void search_at(struct walker *walker, struct vec3 point, double speed, do
         travel_to(walker, point, speed, PURPOSE_VISIT);
 }
 
+/* Whether a fight or a flight has left it where it is, or it is on its way home from one. */
+static bool is_astray(const struct actor *npc)
+{
+    const struct walk *walk = walk_of(npc);
+    if (actor_has_routine(npc) || actor_follows(npc)) return false;
+    if (walk->purpose == PURPOSE_GO_BACK) return actor_is_moving(npc) && vec3_equal(walk->goal, npc->home);
+    return walk->purpose == PURPOSE_FLEE || walk->purpose == PURPOSE_APPROACH ||
+           walk->purpose == PURPOSE_BACK_OFF;
+}
+
+static void investigate(struct walker *walker)
+{
+    struct actor *npc = walker->npc;
+    /* Or it would come back to this spot, and stay there for good. */
+    if (actor_has_memory(npc, MEMORY_LEAD) && is_astray(npc))
+        ((struct lead *)mind_revise(walker->world, npc, MEMORY_LEAD))->post = npc->home;
+    search_at(walker, actor_search_point(npc),
+              npc->state.reason == REASON_CALL_FOR_HELP ? run(walker) : stroll(walker), INVESTIGATE_RADIUS);
+}
+
 static void search(struct walker *walker)
 {
     const struct actor *target = trail_target(walker->world, walker->npc);
@@ -273,9 +293,7 @@ static void carry_out(struct walker *walker)
     if (action == ACTION_SEARCH)
         search(walker);
     else if (action == ACTION_INVESTIGATE)
-        search_at(walker, actor_search_point(npc),
-                  npc->state.reason == REASON_CALL_FOR_HELP ? run(walker) : stroll(walker),
-                  INVESTIGATE_RADIUS);
+        investigate(walker);
     else if (action == ACTION_RETURN)
         go_back(walker);
     else if (target)

@@ -7,6 +7,7 @@ import pytest
 from pytest import approx
 
 from harness import move, npc, pick, player
+from metres import make_world
 from playback import Playback, walker, wolf
 
 REACH = 128 / 70
@@ -256,3 +257,14 @@ def test_it_gives_up_once_on_one_who_is_too_high_over_open_ground(game):
     game.update(moves=move("hero", 10, 0, 0))
     game.update(step=5)
     assert game.of("wolf", "attack")
+
+
+@pytest.mark.parametrize("pause, x", [(1, 28.6), (6, 16.7)], ids=["resting", "on its way home"])
+def test_a_noise_after_a_fight_does_not_leave_it_where_the_noise_found_it(daemon, vacant, pause, x):
+    world = make_world(daemon, vacant.name)
+    world.update(actors=[walker("lout", fight=100, facing=[1, 0, 0]), player("hero", (30, 0, 0))], step=10)
+    world.update(remove=["hero"], step=pause)
+    assert world.actor("lout")["position"][0] == approx(x, abs=1)
+    noise = {"type": "noise", "position": [30, 8, 0], "range": 20}
+    events = world.update(reports=[noise], step=90, type=["action"])["events"]
+    assert events[0]["action"] == "investigate" and world.actor("lout")["position"] == [0, 0, 0]
