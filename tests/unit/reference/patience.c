@@ -160,8 +160,14 @@ static void go_on(const struct model *model, struct figure *npc, const struct ch
     bool parleys = choice->action == ACTION_UPHOLD_LAW && choice->perceived &&
                    span * term_scale(model) <= 700 && stands_still &&
                    rise(model, npc->is.position, choice->other->is.position) <= 140;
+    int64_t blow_ms = chase->blow_ms;
     if (parleys || (choice->action != ACTION_FLEE && choice->perceived && within_reach(npc, choice->other)))
         hunt_note_blow(model, npc);
+    const struct ability *main = model_main_ability(npc);
+    if (term_living(model) && choice->action == ACTION_FIGHT && model->now_ms >= npc->attack_end_ms &&
+        (!npc->is.abilities || (main && main->on == ON_ENEMY && !item_has(main, ABILITY_BELOW) &&
+                                main->cooldown <= 5 && model_is_melee(model, npc, main))))
+        chase->blow_ms = blow_ms;
 }
 
 static bool is_out_of_patience(const struct model *model, const struct figure *npc, enum action action)

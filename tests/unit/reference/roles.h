@@ -50,7 +50,7 @@ struct rota {
     struct vec3 home, point, post;
     const struct routine_entry *entry; /* NULL if another is due whatever the hour */
     uint32_t leg;
-    int64_t rests_until_ms;
+    int64_t set_out_ms, rests_until_ms;
     bool is_interrupted, has_arrived, has_lingered, has_post, sleeps;
 };
 
@@ -72,6 +72,7 @@ bool model_is_melee(const struct model *model, const struct figure *npc, const s
 /* The one whom it would be used on, or NULL. */
 struct figure *model_fit(struct model *model, struct figure *npc, const struct ability *ability);
 /* It is `reach` for an NPC without abilities. */
+const struct ability *model_main_ability(const struct figure *npc);
 double model_distance_to_keep(const struct figure *npc);
 
 /* attacks.c */
