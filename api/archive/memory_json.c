@@ -13,13 +13,13 @@ static union value blank_value(const struct memory_kind *kind, const struct fiel
     return kind->blank ? memory_get(member, kind->blank) : (union value){.number = 0};
 }
 
-/* Members that are blank are left out of a record, and optional ones out of an item. */
+/* Members that are blank are left out of a record that has others, and optional ones out of an item. */
 static void encode_members(struct buffer *out, const struct memory_kind *kind, struct wire_reader *memory)
 {
     FIELDS_EACH (member, kind->members) {
         union value value = field_read(memory, member, NULL);
-        if (!(kind->blank || member->traits & OPTIONAL) ||
-            !field_equal(member, value, blank_value(kind, member)))
+        bool is_optional = kind->blank ? kind->members.count > 1 : member->traits & OPTIONAL;
+        if (!is_optional || !field_equal(member, value, blank_value(kind, member)))
             out_field(out, member, value, PRECISION_EXACT);
     }
 }
@@ -113,6 +113,8 @@ static bool decode_record_kind(struct decoder *decoder, const struct member *giv
     wire_put_whole(memory, 1);
     FIELDS_EACH (member, kind->members) {
         union value value = blank_value(kind, member);
+        bool is_required = member->type == FIELD_TIME && value.ms == NEVER; /* which only a blank can hold */
+        if (is_required && !decode_require(decoder, given, "this memory", member->name)) return false;
         if (given->value && !decode_value(decoder, given->value, member, &value))
             return fail_in(decoder->error, given->key);
         field_write(memory, member, &value);

@@ -305,6 +305,16 @@ bool decode_hint_field(struct error *error, const char *const *words, const char
     return false;
 }
 
+static bool hint_at_subject(struct error *error, const char *part)
+{
+    size_t length = strlen(error->detail);
+    decode_hint_field(error, condition_words, part);
+    if (error->code == ERROR_UNKNOWN_FIELD && !error->detail[length])
+        snprintf(error->detail + length, sizeof error->detail - length,
+                 "; a number of the game's own is written vars.%.60s", part);
+    return false;
+}
+
 /* Conditions are the only triples. */
 static bool read_triple(struct decoder *decoder, json_t *json, const struct item_form *form, void *item)
 {
@@ -314,7 +324,7 @@ static bool read_triple(struct decoder *decoder, json_t *json, const struct item
     for (unsigned i = 0; i < 2; i++)
         if (!read_key(decoder, json_array_get(json, i), form, i, item)) return fail_at(decoder->error, i);
     int third = form->third_field(item, decoder->error);
-    if (third < 0) return decode_hint_field(decoder->error, condition_words, condition_part(item));
+    if (third < 0) return hint_at_subject(decoder->error, condition_part(item));
     return read_key(decoder, json_array_get(json, 2), form, (unsigned)third, item) ||
            fail_at(decoder->error, 2);
 }
@@ -342,7 +352,7 @@ static bool read_list(struct decoder *decoder, json_t *json, const struct field 
         if (!read_item(decoder, json_array_get(json, i), form, items + i * form->size))
             return fail_at(decoder->error, i);
     struct item_list *list = arena_allocate(decoder->arena, 1, sizeof *list);
-    *list = (struct item_list){count, items};
+    *list = (struct item_list){count, .items = items};
     value->list = list;
     return true;
 }

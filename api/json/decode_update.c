@@ -85,9 +85,13 @@ bool decode_behaviour_entry(struct decoder *decoder, json_t *json, void *item)
     static const char *const names[] = {"id", NULL};
     struct behaviour_entry *entry = item;
     struct member members[1 + BEHAVIOUR_FIELD_COUNT];
-    return decode_members(decoder, json, &(struct shape){"a behaviour", names, &behaviour_fields}, members) &&
-           decode_entry_id(decoder, &members[0], "a behaviour", &entry->id) &&
-           decode_patch(decoder, members + 1, &behaviour_fields, &entry->fields);
+    if (!decode_members(decoder, json, &(struct shape){"a behaviour", names, &behaviour_fields}, members) ||
+        !decode_entry_id(decoder, &members[0], "a behaviour", &entry->id) ||
+        !decode_patch(decoder, members + 1, &behaviour_fields, &entry->fields))
+        return false;
+    const union value *when = patch_find(&entry->fields, BEHAVIOUR_WHEN);
+    return !when || conditions_check(when->list, decoder->error) ||
+           fail_in(decoder->error, members[1 + BEHAVIOUR_WHEN].key);
 }
 
 bool decode_require_whole(struct decoder *decoder, const struct actor_entry *entry, const char *what)

@@ -57,7 +57,7 @@ static const struct item_list *read_list(struct wire_reader *in, const struct it
     char *items = arena_allocate(arena, count, form->size);
     for (uint32_t i = 0; i < count && !in->failed; i++) read_item(in, form, items + i * form->size, arena);
     struct item_list *list = arena_allocate(arena, 1, sizeof *list);
-    *list = (struct item_list){count, items};
+    *list = (struct item_list){count, .items = items};
     return in->failed ? NULL : list;
 }
 

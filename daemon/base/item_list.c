@@ -63,6 +63,7 @@ static size_t size_beside(const struct field *field, const void *item)
 size_t item_list_size(const struct item_form *form, const struct item_list *list)
 {
     if (item_list_count(list) == 0) return 0;
+    if (list->size > 0) return list->size;
     size_t size = sizeof *list + aligned(list->count * form->size);
     for (uint32_t i = 0; i < list->count; i++) {
         const void *item = item_list_at(form, list, i);
@@ -87,9 +88,9 @@ struct item_list *item_list_copy_to(const struct item_form *form, const struct i
     struct item_list *copy = block;
     char *items = memcpy(copy + 1, list->items, list->count * form->size);
     char *end = items + aligned(list->count * form->size);
-    *copy = (struct item_list){list->count, items};
     for (char *item = items; item < items + list->count * form->size; item += form->size)
         GIVEN_FIELDS_EACH (field, form, item) end = copy_beside(field, item, end);
+    *copy = (struct item_list){list->count, items, (size_t)(end - (char *)block)};
     return copy;
 }
 
@@ -104,7 +105,10 @@ static bool items_equal(const struct item_form *form, const void *a, const void 
 bool item_list_equal(const struct item_form *form, const struct item_list *a, const struct item_list *b)
 {
     if (item_list_count(a) != item_list_count(b)) return false;
-    for (uint32_t i = 0; a != b && i < item_list_count(a); i++)
+    /* Long lists are of points, which hold no pointers. */
+    if (a == b || item_list_count(a) == 0 || memcmp(a->items, b->items, a->count * form->size) == 0)
+        return true;
+    for (uint32_t i = 0; i < a->count; i++)
         if (!items_equal(form, item_list_at(form, a, i), item_list_at(form, b, i))) return false;
     return true;
 }

@@ -7,6 +7,7 @@
 struct item_list {
     uint32_t count;
     const void *items;
+    size_t size; /* of the block that item_list_copy_to() made it in; else 0 */
 };
 
 /* How an item is written in JSON. */

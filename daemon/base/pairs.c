@@ -71,6 +71,26 @@ const struct pair *pairs_find(const struct pairs *pairs, const char *key, const 
     return bsearch(&wanted, pairs->sorted, pairs->count, sizeof wanted, compare_pairs);
 }
 
+bool pairs_overwrite(const struct pairs *copy, const struct pairs *given)
+{
+    bool has_changed = false;
+    for (uint32_t i = 0; i < pairs_count(given); i++) {
+        struct pair *sorted = (struct pair *)pairs_first(copy, given->items[i].key);
+        if (sorted->number == given->items[i].number) continue;
+        ((struct pair *)copy->items)[pairs_place_of(copy, sorted)].number = sorted->number =
+            given->items[i].number;
+        has_changed = true;
+    }
+    return has_changed;
+}
+
+uint32_t pairs_place_of(const struct pairs *copy, const struct pair *found)
+{
+    uint32_t place = 0;
+    while (copy->items[place].key != found->key) place++;
+    return place;
+}
+
 int pairs_place(const struct pairs *pairs, const char *key)
 {
     for (uint32_t i = 0; i < pairs_count(pairs); i++)

@@ -33,5 +33,12 @@ static inline uint32_t pairs_count(const struct pairs *pairs)
 const struct pair *pairs_first(const struct pairs *pairs, const char *key);
 const struct pair *pairs_find(const struct pairs *pairs, const char *key, const char *text);
 
+/* The place in `items` of a pair that one of those two has found. */
+uint32_t pairs_place_of(const struct pairs *copy, const struct pair *found);
+
+/* For a copy of a list of numbers, which has every key of `given`: takes its numbers. Returns whether any
+ * differed. */
+bool pairs_overwrite(const struct pairs *copy, const struct pairs *given);
+
 /* The place in `items` of the first pair with that key, or -1. The list need not be a copy. */
 int pairs_place(const struct pairs *pairs, const char *key);

@@ -27,11 +27,9 @@ static void word_interruption(struct buffer *out, const struct scan *scan)
         word_idleness(out, scan);
     } else if (routine_follows_player(npc)) {
         buffer_printf(out, "it follows the player %s", actor_follows(npc)->id);
-    } else if (action_is_casual(npc->state.action)) {
+    } else if (action_is_idle(npc->state.action)) {
         const struct opponent *first = actor_items(npc, MEMORY_OPPONENTS);
         buffer_printf(out, "it has %s for an opponent", first->actor->id);
-    } else if (npc->state.action == ACTION_CUSTOM) {
-        buffer_printf(out, "it is busy with the behaviour %s", actor_behaviour(npc));
     } else {
         buffer_printf(out, "its action is %s", actions[npc->state.action].name);
         if (npc->state.target) buffer_printf(out, " on %s", npc->state.target->id);
@@ -53,6 +51,8 @@ static void word_way(struct buffer *out, const struct day_plan *plan)
         buffer_printf(out, ", from the space %s", npc->space->id);
     else
         buffer_printf(out, ", from %s units away", FIGURE(vec3_span(actor_position(npc), plan->point)));
+    if (npc->state.action == ACTION_CUSTOM)
+        buffer_printf(out, ", but it is busy with the behaviour %s", actor_behaviour(npc));
 }
 
 static void word_stage(struct buffer *out, const struct day_plan *plan)

@@ -64,13 +64,13 @@ static inline bool action_is_pursuit(enum action action)
     return actions[action].is_chase || action == ACTION_SEARCH;
 }
 
-/* Whether it is one that any errand displaces. */
+/* Whether it is one that any errand displaces, and that leaves the NPC to its routine. */
 static inline bool action_is_idle(enum action action)
 {
     return actions[action].urgency <= actions[ACTION_CUSTOM].urgency;
 }
 
-/* Whether it is one that leaves the NPC to its routine. */
+/* Whether it is at most a look or a greeting. */
 static inline bool action_is_casual(enum action action)
 {
     return actions[action].urgency <= actions[ACTION_GREET].urgency;

@@ -251,6 +251,12 @@ static inline bool actor_is_asleep(const struct actor *actor)
     return actor_is_put_to_sleep(actor) || actor_has_memory(actor, MEMORY_DOZING);
 }
 
+static inline bool actor_is_stunned(const struct actor *npc)
+{
+    return actor_has_effects(npc) &&
+           (effects_touch(npc, ACTOR_INCAPACITATED) || effects_touch(npc, ACTOR_ASLEEP));
+}
+
 static inline bool actor_is_in_action(const struct actor *npc)
 {
     return npc->in_play && !actor_flag(npc, ACTOR_INCAPACITATED) && !actor_is_asleep(npc);

@@ -60,6 +60,8 @@ static bool parse_part_of_actor(struct condition *condition, const char *part, s
     } else if (field >= 0) {
         condition->quantity = QUANTITY_FIELD;
         condition->field = (uint8_t)field;
+    } else if (text_equal_loosely(part, "distance") || text_equal_loosely(part, "hour")) {
+        return fail(error, ERROR_INVALID_VALUE, "write %s by itself, with no \"self.\" or \"other.\"", part);
     } else {
         return fail(error, ERROR_UNKNOWN_FIELD, "an actor has no field \"%.60s\"", part);
     }
@@ -134,6 +136,61 @@ const struct item_form condition_form = {"a condition",
                                          settle,
                                          .third_field = find_constant_key};
 
+static bool check_constant(const struct condition *condition, struct error *error)
+{
+    enum quantity quantity = condition->quantity;
+    bool is_ratio = quantity == QUANTITY_HEALTH_RATIO || quantity == QUANTITY_FATIGUE_RATIO;
+    int most = is_ratio ? 1 : 24;
+    if ((is_ratio || quantity == QUANTITY_HOUR) && (condition->number < 0 || condition->number > most))
+        return fail(error, ERROR_INVALID_VALUE, "%s is from 0 to %d, and never %.15g", condition->subject,
+                    most, condition->number);
+    bool is_on_play =
+        quantity == QUANTITY_FIELD && (condition->field == ACTOR_DEAD || condition->field == ACTOR_SUSPENDED);
+    return !is_on_play || condition->flag != (condition->comparison == IS_EQUAL) ||
+           fail(error, ERROR_INVALID_VALUE, "%s is never true, as behaviours are only among actors in play",
+                condition->subject);
+}
+
+static bool have_one_subject(const struct condition *a, const struct condition *b)
+{
+    return a->quantity == b->quantity && a->needs_other == b->needs_other && a->field == b->field &&
+           (a->quantity != QUANTITY_VAR || strcmp(a->subject + a->key_at, b->subject + b->key_at) == 0);
+}
+
+/* Whether all that the first allows is under all that the second does. */
+static bool is_below(const struct condition *a, const struct condition *b)
+{
+    if (a->comparison == IS_UNEQUAL || a->comparison >= IS_GREATER) return false;
+    if (b->comparison != IS_EQUAL && b->comparison < IS_GREATER) return false;
+    return a->number < b->number ||
+           (a->number == b->number && (a->comparison == IS_LESS || b->comparison == IS_GREATER));
+}
+
+static bool exclude_each_other(const struct condition *a, const struct condition *b)
+{
+    if (!have_one_subject(a, b)) return false;
+    if (!a->is_text) return is_below(a, b) || is_below(b, a);
+    return a->comparison == IS_EQUAL && b->comparison == IS_EQUAL && strcmp(a->text, b->text) != 0;
+}
+
+bool conditions_check(const struct item_list *when, struct error *error)
+{
+    const struct condition *conditions = when ? when->items : NULL;
+    for (unsigned i = 0; conditions && i < when->count; i++) {
+        if (!check_constant(&conditions[i], error)) return fail_at(error, 2) || fail_at(error, i);
+        for (unsigned earlier = 0; earlier < i; earlier++)
+            if (exclude_each_other(&conditions[earlier], &conditions[i]))
+                return fail(error, ERROR_INVALID_VALUE,
+                            "conditions %u and %u on %s never hold together; for either of them%s, make two "
+                            "behaviours",
+                            earlier, i, conditions[i].subject,
+                            conditions[i].quantity == QUANTITY_HOUR ? ", as in a time that spans midnight"
+                                                                    : "") ||
+                       fail_at(error, i);
+    }
+    return true;
+}
+
 static double field_number(const struct actor *actor, enum actor_field field)
 {
     if (field == ACTOR_KIND) return actor->kind;
@@ -165,7 +222,8 @@ const char *condition_text(const struct condition *condition, const struct encou
     if (condition->quantity == QUANTITY_ID) return actor->id;
     if (condition->quantity == QUANTITY_ACTIVITY) {
         const struct routine_entry *entry = routine_begun(actor);
-        return entry ? entry->activity : "";
+        const struct routine_state *state = routine_of(actor);
+        return entry && state->has_arrived && !state->is_interrupted ? entry->activity : "";
     }
     if (condition->field == ACTOR_SPACE) return actor_space_id(actor);
     return condition->field == ACTOR_TEMPLATE ? actor->base->id : actor_name(actor, condition->field);

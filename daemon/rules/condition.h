@@ -47,6 +47,9 @@ struct condition {
 
 extern const struct item_form condition_form;
 
+/* Fails if the list has a slip that keeps a condition from ever being of use. */
+bool conditions_check(const struct item_list *when, struct error *error);
+
 /* The words that may follow "self." and "other.", beside the fields. The list ends with NULL. */
 extern const char *const condition_words[];
 

@@ -58,7 +58,7 @@ bool routine_follows_player(const struct actor *npc)
 bool routine_is_free(const struct actor *npc)
 {
     return npc->in_play && !actor_flag(npc, ACTOR_INCAPACITATED) && !actor_is_put_to_sleep(npc) &&
-           !routine_follows_player(npc) && !actor_in_combat(npc) && action_is_casual(npc->state.action);
+           !routine_follows_player(npc) && !actor_in_combat(npc) && action_is_idle(npc->state.action);
 }
 
 static bool is_near(const struct actor *npc, const struct settings *settings)

@@ -12,21 +12,11 @@ double actor_var(const struct actor *actor, const char *key)
 const struct pairs *vars_merge(struct merged_vars *merged, const struct pairs *before,
                                const struct pairs *given)
 {
-    /* By the places in `sorted`, so that no key is sought from end to end. */
-    const struct pair *newer[MAX_VARS];
-    uint32_t kept = pairs_count(before);
-    uint32_t count = kept;
-    for (uint32_t i = 0; i < kept; i++) newer[i] = NULL;
+    uint32_t count = pairs_count(before);
+    for (uint32_t i = 0; i < count; i++) merged->items[i] = before->items[i];
     for (uint32_t i = 0; i < pairs_count(given); i++) {
         const struct pair *old = pairs_first(before, given->items[i].key);
-        if (old)
-            newer[old - before->sorted] = &given->items[i];
-        else
-            merged->items[count++] = given->items[i];
-    }
-    for (uint32_t i = 0; i < kept; i++) {
-        const struct pair *var = newer[pairs_first(before, before->items[i].key) - before->sorted];
-        merged->items[i] = var ? *var : before->items[i];
+        merged->items[old ? pairs_place_of(before, old) : count++] = given->items[i];
     }
     merged->pairs = (struct pairs){count, .items = merged->items};
     return &merged->pairs;
@@ -37,4 +27,13 @@ const struct pairs *vars_of(struct merged_vars *merged, const struct actor *acto
     const struct pairs *own = actor_cell(actor, ACTOR_VARS)->pairs;
     const struct pairs *inherited = actor->base->cells[ACTOR_VARS].pairs;
     return inherited && inherited != own ? vars_merge(merged, inherited, own) : own;
+}
+
+size_t vars_growth(const struct pairs *before, const struct pairs *given)
+{
+    size_t bytes = 0;
+    for (uint32_t i = 0; i < pairs_count(given); i++)
+        if (!pairs_first(before, given->items[i].key))
+            bytes += pairs_size(&(struct pairs){1, .items = &given->items[i]}) - sizeof *given;
+    return bytes > 0 && !before ? bytes + sizeof *given : bytes;
 }

@@ -20,3 +20,6 @@ const struct pairs *vars_merge(struct merged_vars *merged, const struct pairs *b
 
 /* All that apply to the actor. */
 const struct pairs *vars_of(struct merged_vars *merged, const struct actor *actor);
+
+/* How many bytes vars_merge() would add to a copy, which is 0 if `given` has no new key. */
+size_t vars_growth(const struct pairs *before, const struct pairs *given);

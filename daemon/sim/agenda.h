@@ -39,7 +39,8 @@ struct agenda {
     bool ticking; /* the scans are the first round of a millisecond of the clock */
     int64_t until_ms;
     struct effort effort;
-    uint32_t crimes; /* by the blows of the update under way */
+    uint32_t crimes;         /* by the blows of the update under way */
+    uint32_t heal_witnesses; /* NPCs that its heals have reached */
 
     actor_list scans;
     uint32_t scans_done;
@@ -54,6 +55,8 @@ struct agenda {
     actor_list storms;  /* may have to start or stop shielding */
     actor_list stirred; /* an attack by or on it may have become possible */
     actor_list attacks;
+    uint32_t attacks_done;
+    bool is_attacking;    /* all else in the instant is done */
     actor_list sides;     /* may have changed sides */
     actor_list mistagged; /* its side's tags in the index may be out of date */
     actor_list watched;   /* changed in a way that prompts the NPCs whose target it is */

@@ -111,17 +111,13 @@ static bool still_can_strike(const struct world *world, const struct actor *npc)
     return !world->has_had_walkers || can_strike(world, npc);
 }
 
-void attacks_make(struct world *world)
+uint32_t attacks_make(struct world *world, struct actor *npc)
 {
-    actor_list *attacks = &world->agenda.attacks;
-    if (attacks->count == 0) return;
-    LIST_SORT(*attacks, actor_compare_ids);
-    LIST_EACH (npc, *attacks) {
-        if (!agenda_discharge(*npc, DUTY_ATTACK)) continue;
-        if (actor_has_abilities(*npc))
-            try_abilities(world, *npc);
-        else if (still_can_strike(world, *npc))
-            strike(world, *npc);
-    }
-    attacks->count = 0;
+    if (!agenda_discharge(npc, DUTY_ATTACK)) return 0;
+    if (actor_has_abilities(npc))
+        try_abilities(world, npc);
+    else if (still_can_strike(world, npc))
+        strike(world, npc);
+    /* Each ability may be a search for a friend. */
+    return MAX(item_list_count(actor_list_of(npc, ACTOR_ABILITIES)), 1);
 }

@@ -17,5 +17,6 @@ void attacks_consider_scanned(struct world *world, struct actor *npc);
  * may be left over from an earlier path. */
 void attacks_consider_timed(struct world *world, struct actor *actor);
 
-/* Makes the attacks that are on the agenda, by id. */
-void attacks_make(struct world *world);
+/* For one that is on the agenda's list of attacks: makes its attack, if it still can. Returns how much work
+ * that may have been, in scans. */
+uint32_t attacks_make(struct world *world, struct actor *npc);

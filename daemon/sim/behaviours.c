@@ -39,7 +39,7 @@ struct remaining {
 static union value remaining_of(struct remaining *room, const struct world *world,
                                 const struct item_list *names)
 {
-    room->list = (struct item_list){0, room->names};
+    room->list = (struct item_list){.items = room->names};
     ITEMS_EACH (struct behaviour_name, name, names)
         if (behaviour_named(world, name)) room->names[room->list.count++] = *name;
     return (union value){.list = &room->list};

@@ -149,7 +149,8 @@ void change_merge(struct world *world, struct actor *actor, const struct actor_e
     if (mask_has(entry->fields.given, ACTOR_ASLEEP) && actor_has_memory(actor, MEMORY_WOKEN) &&
         !alertness_is_busy(actor))
         changed = mask_with(changed, ACTOR_ASLEEP);
-    if (mask_has(entry->fields.given, ACTOR_HOME)) routines_note_home(world, actor);
+    if (mask_has(entry->fields.given, ACTOR_HOME) && mask_has(changed, ACTOR_HOME))
+        routines_note_home(world, actor);
     note_write(world, actor);
     react(world, actor, changes_that_apply(actor, changed), before);
     announce_authority(world, actor, authority_before);

@@ -11,6 +11,13 @@ void combat_see(struct world *world, struct actor *actor, struct opponent *oppon
     world_note_memory(world, actor, MEMORY_OPPONENTS);
 }
 
+void combat_freshen(struct world *world, struct actor *npc)
+{
+    if (!actor_in_combat(npc)) return;
+    MEMORY_EACH (struct opponent, opponent, npc, MEMORY_OPPONENTS) opponent->seen_ms = world->now_ms;
+    world_note_memory(world, npc, MEMORY_OPPONENTS);
+}
+
 static bool matters_less(const struct opponent *a, const struct opponent *b)
 {
     if (a->threat != b->threat) return a->threat < b->threat;

@@ -32,6 +32,9 @@ void combat_link(struct world *world, struct actor *actor);
 /* Stores when and where the opponent was last seen: now, where it stands. */
 void combat_see(struct world *world, struct actor *actor, struct opponent *opponent);
 
+/* Has all its opponents count as seen just now, in the places where it last saw them. */
+void combat_freshen(struct world *world, struct actor *npc);
+
 /* The opponents after it move up by one. */
 void combat_drop(struct world *world, struct actor *actor, struct opponent *opponent);
 void combat_drop_all(struct world *world, struct actor *actor);

@@ -2,8 +2,10 @@
 
 #include "rules/ability.h"
 #include "sim/errands.h"
+#include "sim/melee.h"
 #include "sim/neighbours.h"
 
+#define WAITING_RANGE METRES(10)
 #define LONGEST_PAUSE 5 /* seconds of cooldown, for an ability that is to keep a chase going */
 
 static bool perceives(const struct scan *scan, const struct actor *other)
@@ -134,11 +136,21 @@ static bool must_really_strike(const struct scan *scan)
 {
     const struct settings *settings = &scan->world->settings;
     const struct attack_times *attack = actor_recall(scan->npc, MEMORY_ATTACK);
-    if (!settings->is_living || scan->world->now_ms < attack->end_ms) return false;
+    if (scan->world->now_ms < attack->end_ms) return false;
     if (!actor_has_abilities(scan->npc)) return true;
     const struct ability *main = ability_main(scan->npc);
     return main && main->on == ON_ENEMY && !item_has(main, ABILITY_BELOW) &&
            main->cooldown <= LONGEST_PAUSE && ability_is_melee(main, scan->npc, settings);
+}
+
+/* Waiting for a turn uses up no patience, and is no blow. */
+static void allow_for_turns(const struct scan *scan, const struct encounter *encounter, struct chase *chase)
+{
+    if (actor_has_memory(scan->npc, MEMORY_CHASE) && must_really_strike(scan))
+        chase->blow_ms = chase_of(scan->npc)->blow_ms;
+    if (scan->decision.perceived && encounter->distance <= WAITING_RANGE &&
+        melee_is_full(scan->world, encounter->other))
+        chase->gain_ms = encounter->now_ms;
 }
 
 /* Step 10. */
@@ -149,9 +161,8 @@ static void pursue(struct scan *scan)
     scan->plan.has_chase = true;
     scan->plan.chase = chase_go_on(&encounter, decision->action, decision->perceived);
     struct chase *chase = &scan->plan.chase;
-    if (decision->action == ACTION_FIGHT && actor_has_memory(scan->npc, MEMORY_CHASE) &&
-        must_really_strike(scan))
-        chase->blow_ms = chase_of(scan->npc)->blow_ms;
+    if (decision->action == ACTION_FIGHT && encounter.settings->max_attackers > 0)
+        allow_for_turns(scan, &encounter, chase);
     if (encounter.now_ms >= patience_end_ms(scan->npc, chase, decision->action, encounter.settings) ||
         encounter.now_ms >= walk_give_up_ms(scan->npc, decision->target, chase, decision->action))
         give_up(scan);

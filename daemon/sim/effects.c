@@ -2,6 +2,7 @@
 
 #include "rules/effect.h"
 #include "sim/change.h"
+#include "sim/combat.h"
 #include "sim/mind.h"
 
 static double value_of(const struct actor *actor, enum actor_field field)
@@ -37,6 +38,7 @@ bool effects_end(struct world *world, struct actor *actor)
 {
     if (effects_next_end_ms(actor) > world->now_ms) return false;
     struct before before = change_before(actor);
+    bool was_stunned = actor_is_stunned(actor);
     struct field_mask ending = {{0}};
     double values[ACTOR_FIELD_COUNT];
     MEMORY_EACH (struct effect, effect, actor, MEMORY_EFFECTS) {
@@ -50,6 +52,7 @@ bool effects_end(struct world *world, struct actor *actor)
         const struct effect *effect = (const struct effect *)actor_items(actor, MEMORY_EFFECTS) + i;
         if (effect->until_ms <= world->now_ms) mind_remove(world, actor, MEMORY_EFFECTS, effect);
     }
+    if (was_stunned && !actor_is_stunned(actor) && !actor_is_player(actor)) combat_freshen(world, actor);
     struct field_mask changed = {{0}};
     MASK_EACH (field, ending)
         if (value_of(actor, field) != values[field]) changed = mask_with(changed, field);

@@ -104,7 +104,10 @@ static void merge_vars(struct world *world, struct actor *actor, const struct pa
 {
     struct merged_vars room;
     const struct pairs *own = actor_owns(actor, ACTOR_VARS) ? actor_cell(actor, ACTOR_VARS)->pairs : NULL;
-    write_value(world, actor, ACTOR_VARS, (union value){.pairs = vars_merge(&room, own, given)}, changed);
+    if (!own || vars_growth(own, given) > 0)
+        write_value(world, actor, ACTOR_VARS, (union value){.pairs = vars_merge(&room, own, given)}, changed);
+    else if (pairs_overwrite(own, given))
+        *changed = mask_with(*changed, ACTOR_VARS);
 }
 
 /* Drops stats and changes the template in one go, so that only what ends up different counts as changed. */

@@ -82,8 +82,7 @@ static uint64_t growth_of_value(const struct world *world, unsigned index, union
                                 const union cell *cell)
 {
     const struct field *field = actor_field(index);
-    struct merged_vars room;
-    if (index == ACTOR_VARS && cell) value.pairs = vars_merge(&room, cell->pairs, value.pairs);
+    if (index == ACTOR_VARS) return vars_growth(cell ? cell->pairs : NULL, value.pairs);
     if (field_has_pairs(field) || field->type == FIELD_LIST)
         return rise(cell ? field_block_size(field, field_get(field, cell)) : 0,
                     field_block_size(field, value));

@@ -38,6 +38,13 @@ uint32_t melee_count_others(const struct world *world, const struct actor *npc, 
     return count;
 }
 
+bool melee_is_full(const struct world *world, const struct actor *target)
+{
+    uint32_t count = 0;
+    MEMORY_EACH (struct striker, striker, target, MEMORY_STRIKERS) count += is_held(world, striker, target);
+    return count >= world->settings.max_attackers;
+}
+
 bool melee_has_place(const struct world *world, const struct actor *npc, const struct actor *target)
 {
     double most = world->settings.max_attackers;

@@ -228,7 +228,7 @@ void outcome_scan(struct world *world, struct actor *npc)
     decide(scan, world, npc);
     if (scan->has_plan) plans_note_failures(world, npc, scan);
     if (scan->idle) {
-        combat_forget_unseen(world, npc);
+        if (!actor_is_stunned(npc)) combat_forget_unseen(world, npc);
     } else {
         remember_opponents(world, npc, scan);
         forget_greetings(world, npc);

@@ -1,6 +1,5 @@
 #include "sim/roles_check.h"
 
-#include "rules/vars.h"
 #include "sim/behaviours.h"
 
 static bool check_behaviours(struct roles_check *check)
@@ -41,10 +40,28 @@ static const struct pairs *present_vars(const struct world *world, const char *i
     return actor && mask_has(actor->own, ACTOR_VARS) ? actor_cell(actor, ACTOR_VARS)->pairs : NULL;
 }
 
+struct new_key {
+    const char *key;
+    const struct new_key *next;
+};
+
 struct future_vars {
     const char *id;
-    const struct pairs *vars; /* only their keys are kept up */
+    const struct pairs *present;
+    const struct new_key *added; /* by the entries so far */
+    uint32_t count;              /* of both */
 };
+
+static void add_key(struct roles_check *check, struct future_vars *future, const char *key)
+{
+    if (pairs_first(future->present, key)) return;
+    for (const struct new_key *added = future->added; added; added = added->next)
+        if (strcmp(added->key, key) == 0) return;
+    struct new_key *added = arena_allocate(&check->arena, 1, sizeof *added);
+    *added = (struct new_key){key, future->added};
+    future->added = added;
+    future->count++;
+}
 
 /* An entry that drops them may yet be denied, and so is taken to free no room for later ones. */
 static bool check_vars(struct roles_check *check, const struct actor_entry *entry, bool is_template)
@@ -54,20 +71,18 @@ static bool check_vars(struct roles_check *check, const struct actor_entry *entr
     struct future_vars *future = map_find(&check->vars, entry->id);
     if (!future) {
         future = arena_allocate(&check->arena, 1, sizeof *future);
-        *future = (struct future_vars){entry->id, present_vars(check->world, entry->id, is_template)};
+        const struct pairs *present = present_vars(check->world, entry->id, is_template);
+        *future = (struct future_vars){entry->id, present, NULL, pairs_count(present)};
         map_insert(&check->vars, future);
     }
 
-    struct merged_vars room;
-    const struct pairs *merged = vars_merge(&room, future->vars, given->pairs);
-    if (merged->count > MAX_VARS)
-        return fail_on(check->error, "vars", ERROR_LIMIT_EXCEEDED,
-                       "\"%s\" would have %u vars, which is over the limit of %d; unset them first, in an "
-                       "update of its own",
-                       entry->id, merged->count, MAX_VARS);
-    if (merged->count > pairs_count(future->vars))
-        future->vars = pairs_copy_to(merged, arena_allocate(&check->arena, pairs_size(merged), 1));
-    return true;
+    for (uint32_t i = 0; i < pairs_count(given->pairs); i++)
+        add_key(check, future, given->pairs->items[i].key);
+    return future->count <= MAX_VARS ||
+           fail_on(check->error, "vars", ERROR_LIMIT_EXCEEDED,
+                   "\"%s\" would have %u vars, which is over the limit of %d; unset them first, in an "
+                   "update of its own",
+                   entry->id, future->count, MAX_VARS);
 }
 
 static bool check_entries(struct roles_check *check, const struct actor_entry *entries, uint32_t count,

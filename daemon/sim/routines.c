@@ -193,7 +193,9 @@ void routines_note_decision(struct world *world, struct actor *npc, enum action 
 {
     if (npc->state.action == ACTION_FLEE && action != ACTION_FLEE)
         revise(world, npc)->rest_ms = world->now_ms + REST_AFTER_FLIGHT_MS;
-    if (action_is_casual(action) || (routine_of(npc)->is_interrupted && routine_of(npc)->has_post)) return;
+    /* A way may have opened while it stood. */
+    if (npc->state.action == ACTION_CUSTOM && action != ACTION_CUSTOM) set_out(world, npc);
+    if (action_is_idle(action) || (routine_of(npc)->is_interrupted && routine_of(npc)->has_post)) return;
 
     struct routine_state *state = revise(world, npc);
     /* A wanderer's pause does not keep it from resuming. */

@@ -34,10 +34,14 @@ static void merge_vars(struct world *world, struct actor_template *base, const s
 {
     const union value *given = patch_find(&entry->fields, ACTOR_VARS);
     struct merged_vars room;
+    const struct pairs *old = base->cells[ACTOR_VARS].pairs;
     base->written = (struct field_mask){{0}};
-    if (given)
-        write_cell(world, base, ACTOR_VARS,
-                   &(union value){.pairs = vars_merge(&room, base->cells[ACTOR_VARS].pairs, given->pairs)});
+    if (given && (!old || vars_growth(old, given->pairs) > 0)) {
+        write_cell(world, base, ACTOR_VARS, &(union value){.pairs = vars_merge(&room, old, given->pairs)});
+    } else if (given && pairs_overwrite(old, given->pairs)) {
+        note_unsaved(world, base);
+        if (base->actors.count > 0) base->changed = mask_with(base->changed, ACTOR_VARS);
+    }
     if (mask_has(entry->unset, ACTOR_VARS)) write_cell(world, base, ACTOR_VARS, NULL);
     base->written = (struct field_mask){{0}};
 }

@@ -4,6 +4,8 @@
 #include "sim/combat.h"
 #include "sim/mind.h"
 
+#define MAX_HEAL_WITNESSES 50000 /* in an update, which is applied without a break */
+
 static bool can_be_provoked(const struct world *world, const struct actor *npc, const struct actor *other)
 {
     if (actor_is_player(npc) || !combat_is_possible(npc, other)) return false;
@@ -48,7 +50,8 @@ void threat_taunt(struct world *world, struct actor *npc, struct actor *taunter,
 
 void threat_note_heal(struct world *world, struct actor *healer, const struct actor *healed, double amount)
 {
-    if (amount == 0) return;
+    if (amount == 0 || world->agenda.heal_witnesses >= MAX_HEAL_WITNESSES) return;
+    world->agenda.heal_witnesses += actor_item_count(healed, MEMORY_ATTACKERS);
     /* A copy, as one who makes room for the healer may drop the healed. */
     world->found.count = 0;
     MEMORY_EACH (struct actor *, attacker, healed, MEMORY_ATTACKERS) LIST_PUSH(world->found, *attacker);

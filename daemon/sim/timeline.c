@@ -149,7 +149,7 @@ static void settle_storms(struct world *world)
     storms->count = 0;
 }
 
-static void close_instant(struct world *world)
+static void list_attacks(struct world *world)
 {
     struct agenda *agenda = &world->agenda;
     settle_storms(world);
@@ -164,13 +164,19 @@ static void close_instant(struct world *world)
         attacks_consider(world, *actor);
         MEMORY_EACH (struct actor *, attacker, *actor, MEMORY_ATTACKERS) attacks_consider(world, *attacker);
     }
-    attacks_make(world);
+    if (agenda->attacks.count > 1) LIST_SORT(agenda->attacks, actor_compare_ids);
+    agenda->is_attacking = true;
+}
 
+static void close_instant(struct world *world)
+{
+    struct agenda *agenda = &world->agenda;
     LIST_EACH (actor, agenda->roused) agenda_discharge(*actor, DUTY_ROUSED);
     LIST_EACH (actor, agenda->removed) roster_free(world, *actor);
     agenda->scans.count = agenda->timed.count = agenda->stirred.count = agenda->removed.count = 0;
     agenda->scans_done = agenda->roused.count = agenda->roused_done = 0;
-    agenda->open = false;
+    agenda->attacks.count = agenda->attacks_done = 0;
+    agenda->open = agenda->is_attacking = false;
 }
 
 /* NPCs fall due in no order of place or memory, so a scan would spend most of its time waiting for the cache.
@@ -274,15 +280,28 @@ static bool work_on_instant(struct world *world, uint32_t *budget)
     }
 }
 
+/* Returns whether the attacks are all made. */
+static bool work_on_attacks(struct world *world, uint32_t *budget)
+{
+    struct agenda *agenda = &world->agenda;
+    for (; agenda->attacks_done < agenda->attacks.count; agenda->attacks_done++) {
+        if (*budget == 0) return false;
+        spend(budget, attacks_make(world, agenda->attacks.items[agenda->attacks_done]));
+    }
+    return true;
+}
+
 bool timeline_work(struct world *world, uint32_t budget)
 {
     struct agenda *agenda = &world->agenda;
     for (;;) {
         if (agenda->open) {
-            if (!work_on_instant(world, &budget)) return false;
-            uint64_t attacks_before = agenda->effort.attacks;
+            if (!agenda->is_attacking) {
+                if (!work_on_instant(world, &budget)) return false;
+                list_attacks(world);
+            }
+            if (!work_on_attacks(world, &budget)) return false;
             close_instant(world);
-            spend(&budget, agenda->effort.attacks - attacks_before);
         }
         if (world->now_ms >= agenda->until_ms) return true;
 

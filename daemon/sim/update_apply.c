@@ -351,7 +351,7 @@ void update_apply(struct world *world, const struct update *update, const struct
     sides_settle(world);
     apply_reports(&applying, TURN_FIRST);
     bodies_settle(world);
-    world->agenda.crimes = 0;
+    world->agenda.crimes = world->agenda.heal_witnesses = 0;
     apply_reports(&applying, TURN_LAST);
     witnesses_prompt(world);
     last_blows_clear(world);

@@ -108,6 +108,13 @@ def test_one_who_waits_gets_a_turn_before_it_would_give_up(world, abilities):
     assert set(each("type", reply["events"])) == {"attack"} and len(set(each("actor", reply["events"]))) == 30
 
 
+def test_walkers_with_no_room_to_stand_keep_their_patience(world):
+    pack = [npc(f"wolf{number}", (number - 7, 0, 0), fight=100, party="pack", moved_by="npcd", patience=10)
+            for number in range(16)]
+    world.update(actors=[*pack, player("hero", (0, 6, 0))], step=50)
+    assert {doing(world, wolf["id"]) for wolf in pack} == {("fight", "hero")}
+
+
 def test_waiting_in_reach_is_no_blow(world):
     world.update(settings={"max_attackers": 1}, step=2,
                  actors=[npc("ogre", fight=100, party="pack", attack_duration=99), player("hero", (0, 1, 0))])

@@ -127,11 +127,28 @@ def test_the_limit_of_behaviours(world):
     ([["hour", "<", 1], ["distance", "<", "6"]], "invalid_value", "/1/2", "a number"),
     ([["self.guard", "==", 1]], "invalid_value", "/0/2", "true or false"),
     (["distance", "<", 6], "invalid_value", "/0", "a list of three"),
+    ([["other.gold", ">", 1]], "unknown_field", "/0/0", "vars.gold"),
+    ([["other.distance", "<", 1]], "invalid_value", "/0/0", "distance by itself"),
+    ([["hour", ">", 25]], "invalid_value", "/0/2", "0 to 24"),
+    ([["self.health_ratio", "<", 50]], "invalid_value", "/0/2", "0 to 1"),
+    ([["other.dead", "==", True]], "invalid_value", "/0/2", "never true"),
+    ([["other.suspended", "!=", False]], "invalid_value", "/0/2", "never true"),
+    ([["hour", ">=", 22], ["distance", "<", 6], ["hour", "<", 6]], "invalid_value", "/2", "midnight"),
+    ([["self.vars.a", "<", 6], ["self.vars.a", ">=", 6]], "invalid_value", "/1", "never hold together"),
+    ([["other.kind", "==", "npc"], ["other.kind", "==", "player"]], "invalid_value", "/1", "two behaviours"),
+    ([["other.party", "==", "a"], ["other.party", "==", "b"]], "invalid_value", "/1", "two behaviours"),
     ([["hour", "<", 1]] * 33, "limit_exceeded", "", "32"),
 ], ids=itertools.count())
 def test_bad_conditions(world, when, code, pointer, saying):
     world.try_update(behaviours=[{"id": "a", "when": when}]).refused(
         code, "/behaviours/0/when" + pointer, saying)
+
+
+def test_conditions_that_can_hold_together_are_taken(world):
+    when = [["hour", ">=", 6], ["hour", "<=", 6], ["hour", "!=", 7], ["self.vars.a", "<", 1],
+            ["self.vars.b", ">", 2], ["other.vars.a", ">", 2], ["other.dead", "==", False]]
+    world.update(behaviours=[{"id": "a", "when": when}])
+    assert world.get("/behaviours/a").expect(200)["when"] == when
 
 
 @pytest.mark.parametrize("update", [{"hour": 1}, {"behaviours": [BEG]}, {"remove_behaviours": ["beg"]}])

@@ -132,7 +132,7 @@ def test_a_round_shows_everything_by_day_and_by_night(start):
                         {"actor": LOOKOUT, "type": "reset", "target": PLAYER})
         assert_in_order(events, {"actor": "deer-fern", "action": "flee", "reason": "feared"})
         assert_in_order(events, {"actor": "beggar-pip", "behaviour": "beg", "target": PLAYER},
-                        {"actor": "beggar-pip", "activity": "sit", "resumed": True})
+                        {"actor": "beggar-pip", "action": "none"})
         assert_in_order(events, {"actor": "bandit-moss", "ability": "mend", "target": LOOKOUT})
         assert_in_order(events, {"actor": "bandit-sable", "ability": "shoot", "target": PLAYER})
 

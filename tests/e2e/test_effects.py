@@ -128,3 +128,27 @@ def test_a_healer_behind_the_boss_draws_it(raid):
                 reports=[report("heal", "priest", "mage", amount=900)], step=1)
     assert doing(raid, "boss") == ("fight", "priest")
     assert state(raid, "bystander")["opponents"] == []
+
+
+@pytest.mark.parametrize("field", ["incapacitated", "asleep"])
+def test_a_long_stun_keeps_the_threat(raid, field):
+    raid.update(reports=[report("hit", "tank", "boss", damage=5), effect("boss", field, 40)], step=41)
+    assert doing(raid, "boss") == ("fight", "mage")
+
+
+def test_one_whose_foes_left_while_it_was_stunned_searches_and_resets(raid):
+    raid.update(reports=[effect("boss", "incapacitated", 40)], remove=["tank"],
+                actors=[{"id": "mage", "position": [0, 500, 0]}], step=41)
+    assert doing(raid, "boss") == ("search", "mage")
+    assert each("reason", events_of(raid.update(step=30), "reset")) == ["lost_sight"]
+
+
+def test_the_heals_of_one_update_reach_only_so_many(world):
+    horde = [npc(f"n{number}", (number * 200, 0, 0)) for number in range(100)]
+    world.update(actors=[*horde, player("hero"), player("early"), player("late")],
+                 reports=[report("threat", "hero", each_one["id"], amount=9) for each_one in horde])
+    early, late = (report("heal", healer, "hero", amount=1) for healer in ["early", "late"])
+    world.update(reports=[early] * 500 + [late])
+    assert state(world, "n7")["opponents"] == ["early", "hero"]
+    world.update(reports=[late])
+    assert state(world, "n7")["opponents"] == ["early", "hero", "late"]

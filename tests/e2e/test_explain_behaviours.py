@@ -156,7 +156,8 @@ def test_the_failed_condition_has_both_numbers(street):
 
 @pytest.mark.parametrize("updates, detail", [
     ([also(["other.id", "==", "king"])], "hero's id is \"hero\", and must be \"king\""),
-    ([also(["distance", ">", 7])], "the distance to hero is 4, and must be over 7"),
+    ([{"behaviours": [{"id": "beg", "when": [["distance", "==", 4], ["distance", "!=", 4]]}]}],
+     "the distance to hero is 4, and must not be 4"),
     ([also(["other.flying", "==", False]), {"reports": [effect("hero", "flying", 9)]}],
      "hero's flying is true (by an effect, until 9 s), and must be false"),
     ([also(["self.health", "<=", 0])], "tam's health is 100, and must be at most 0"),

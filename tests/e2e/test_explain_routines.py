@@ -52,7 +52,9 @@ STAGES = {
     "at bed": ([ann(home=[9, 0, 0]), *ASLEEP, {"moves": move("ann", 9, 0, 0)}], "there",
                "It is there, and falls asleep at its next check, at 7.936 s"),
     "a fight": ([CHECK, THUG], "interrupted", "That is interrupted, as its action is fight on thug"),
-    "a behaviour": ([CHECK, HUM], "interrupted", "That is interrupted, as it is busy with the behaviour hum"),
+    "a behaviour": ([CHECK, HUM], "on_its_way",
+                    "The game has yet to take it there, from 50 units away, but it is busy with the "
+                    "behaviour hum"),
     "stunned": ([{"reports": [effect("ann", "incapacitated", 60)]}], "interrupted",
                 "That is interrupted, as it is incapacitated (by an effect, until 60 s)"),
     "following": ([{"actors": [player("hero"), {"id": "ann", "leader": "hero"}]}], "interrupted",

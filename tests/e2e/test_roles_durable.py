@@ -52,6 +52,33 @@ def test_an_export(daemon, vacant, sequel):
     assert play_on(vacant) == sequel
 
 
+def test_an_export_with_any_one_key_of_a_memory_is_taken_or_refused(daemon, vacant):
+    world = make_world(daemon, "edited")
+    cast_roles(world)
+    lines = [json.loads(line) for line in world.download("/export").splitlines()]
+    owners = {key: index for index, line in enumerate(lines) for key in line.get("memory", {})}
+    refusals = {}
+    for key, index in owners.items():
+        edited = [{**line, "memory": {key: line["memory"][key]}} if place == index else line
+                  for place, line in enumerate(lines)]
+        reply = vacant.post("/import", "\n".join(map(json.dumps, edited)).encode())
+        if reply.status == 201:
+            vacant.update(step=5)
+            vacant.delete("").expect(204)
+        else:
+            refusals[key] = reply.expect(422)["detail"]
+    assert "taunt_until" in refusals["taunt_by"] and "effects" not in refusals
+
+
+def test_an_export_keeps_a_lead_to_the_origin(daemon, vacant):
+    world = make_world(daemon, "origin")
+    world.update(actors=[npc("ann", (9, 0, 0))],
+                 reports=[{"type": "noise", "position": [0, 0, 0], "range": 20}])
+    vacant.post("/import", world.download("/export")).expect(201)
+    assert vacant.actor("ann")["state"]["point"] == [0, 0, 0]
+    assert play_on(vacant) == play_on(world)
+
+
 def test_a_replay(daemon, vacant, tmp_path):
     world = make_world(daemon, vacant.name)
     world.put("/recording").expect(201)

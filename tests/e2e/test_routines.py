@@ -200,3 +200,40 @@ def test_a_walker_that_is_rooted_on_its_way_has_not_arrived(world, entry):
     assert world.update(reports=[root], step=19, type=["arrived"])["events"] == []
     assert state(world, "ann")["routine"]["point"] == [50, 0, 0]
     assert each("type", world.update(step=40, type=["arrived"])["events"]) == ["arrived"]
+
+
+def test_a_behaviour_of_an_activity_waits_for_the_place_and_ends_with_the_entry(world):
+    hammer = {"id": "hammer", "weight": 10, "when": [["self.activity", "==", "work"]]}
+    reply = world.update(behaviours=[hammer], hour=9, step=60, type=["arrived", "action"],
+                         actors=[npc("ann", moved_by="npcd", routine=[WORK, SLEEP], behaviours=["hammer"])])
+    assert [event.get("action", event["type"]) for event in reply["events"]] == ["arrived", "custom"]
+    assert each("type", world.update(hour=3, step=60, type=["fell_asleep"])["events"]) == ["fell_asleep"]
+    assert whereabouts(world, "ann") == ("main", [0, 0, 0])
+
+
+@pytest.mark.parametrize("duration, cooldown", [(5, 10), (2, 5), (4, 5)])
+def test_a_walker_goes_on_between_behaviours(world, duration, cooldown):
+    folk = [npc(f"n{number}", moved_by="npcd", routine=[WORK], behaviours=["sing"]) for number in range(5)]
+    reply = world.update(behaviours=[{"id": "sing", "duration": duration, "cooldown": cooldown}], actors=folk,
+                         step=300, type=["arrived", "activity"])
+    assert sorted(each("type", reply["events"])) == ["activity"] * 5 + ["arrived"] * 5
+
+
+def test_a_walker_takes_a_way_that_opened_during_a_behaviour(world):
+    nap = {"id": "nap", "duration": 10, "cooldown": 999, "when": [["self.vars.tired", "==", 1]]}
+    world.update(behaviours=[nap], actors=[npc("ann", moved_by="npcd", routine=[DRINK], behaviours=["nap"])],
+                 step=9)
+    world.update(actors=[{"id": "ann", "vars": {"tired": 1}}], scan=True)
+    world.update(spaces=DOORS, step=9)
+    assert whereabouts(world, "ann") == ("main", [0, 0, 0])
+    world.update(step=30)
+    assert whereabouts(world, "ann") == ("inn", [3, 2, 0])
+
+
+def test_one_who_is_read_and_sent_back_while_out_keeps_its_home(world):
+    world.update(spaces=DOORS, hour=19, step=60,
+                 actors=[npc("ann", (5, 5, 0), moved_by="npcd", routine=[DRINK, SLEEP])])
+    assert whereabouts(world, "ann") == ("inn", [3, 2, 0])
+    world.put("/actors/ann", world.actor("ann")).expect(200)
+    world.update(hour=3, step=60)
+    assert whereabouts(world, "ann") == ("main", [5, 5, 0])

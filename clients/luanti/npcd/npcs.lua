@@ -17,7 +17,7 @@ local npcs = {}
 local DEFAULT_REACH = 128 / 70 -- the daemon's
 local ARRIVED = 0.25
 local NEAR = 1
-local LEAVES_FREE = {none = true, look_at = true, greet = true} -- to keep to a routine
+local LEAVES_FREE = {none = true, look_at = true, greet = true, custom = true} -- to keep to a routine
 
 local active = {}
 local serial = 0
@@ -86,7 +86,7 @@ function npcs.step(dtime)
             active[id] = nil
         elseif not bodies.id_of(npc.object) then
             motion.stop(npc)
-        elseif npc.errand then
+        elseif npc.errand and npc.action ~= "custom" then
             run_errand(npc, position)
         else
             -- One that seeks its target must not be led to it.

@@ -16,6 +16,13 @@ static bool has_had_turn(const struct model *model, const struct turn *place, co
     return (is_overdue || model->now_ms >= place->taken_ms + 10000) && model->now_ms >= place->attack_end_ms;
 }
 
+bool model_is_surrounded(const struct model *model, const struct figure *target)
+{
+    unsigned holders = 0;
+    LIST_EACH (other, model->actors) holders += holds_place(model, *other, target);
+    return holders >= model->settings.max_attackers;
+}
+
 bool model_has_room(struct model *model, const struct figure *npc, const struct figure *target)
 {
     if (model->settings.max_attackers == 0 || holds_place(model, npc, target)) return true;

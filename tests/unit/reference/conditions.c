@@ -61,7 +61,9 @@ static bool holds(const struct model *model, const struct condition *condition, 
     if (text_starts_with(part, "vars.")) return compare_number(condition, var_of(model, actor, part + 5));
     if (strcmp(part, "id") == 0) return compare_text(condition, actor->id);
     if (strcmp(part, "action") == 0) return compare_text(condition, actions[actor->action].name);
-    if (strcmp(part, "activity") == 0) return compare_text(condition, rota_activity(actor));
+    if (strcmp(part, "activity") == 0)
+        return compare_text(
+            condition, actor->rota.has_arrived && !actor->rota.is_interrupted ? rota_activity(actor) : "");
     if (strcmp(part, "health_ratio") == 0) return compare_number(condition, term_health(actor));
     if (strcmp(part, "fatigue_ratio") == 0)
         return compare_number(condition, term_ratio(actor->is.fatigue, actor->is.max_fatigue));

@@ -21,6 +21,13 @@ void spells_work_out(struct figure *actor)
                       : (union value){.number = sum_of(actor, spell->field)});
 }
 
+bool spells_stun(const struct figure *actor)
+{
+    LIST_EACH (spell, actor->spells)
+        if (spell->field == ACTOR_INCAPACITATED || spell->field == ACTOR_ASLEEP) return true;
+    return false;
+}
+
 static void change(struct model *model, struct figure *actor)
 {
     struct sheet was = actor->is;
@@ -47,6 +54,7 @@ void spell_begin(struct model *model, const struct report *report)
 bool spells_end(struct model *model, struct figure *actor)
 {
     uint32_t before = actor->spells.count;
+    bool was_stunned = spells_stun(actor);
     for (uint32_t i = 0; i < actor->spells.count;) {
         struct spell *spell = &actor->spells.items[i];
         if (spell->until_ms > model->now_ms) {
@@ -61,6 +69,8 @@ bool spells_end(struct model *model, struct figure *actor)
         LIST_REMOVE(actor->spells, spell);
     }
     if (actor->spells.count == before) return false;
+    if (was_stunned && !spells_stun(actor) && !term_player(actor))
+        LIST_EACH (grudge, actor->opponents) grudge->seen_ms = model->now_ms;
     change(model, actor);
     return true;
 }

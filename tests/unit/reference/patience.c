@@ -163,8 +163,11 @@ static void go_on(const struct model *model, struct figure *npc, const struct ch
     int64_t blow_ms = chase->blow_ms;
     if (parleys || (choice->action != ACTION_FLEE && choice->perceived && within_reach(npc, choice->other)))
         hunt_note_blow(model, npc);
+    if (choice->action != ACTION_FIGHT || model->settings.max_attackers == 0) return;
+    if (choice->perceived && span * term_scale(model) <= 700 && model_is_surrounded(model, choice->other))
+        chase->gain_ms = model->now_ms;
     const struct ability *main = model_main_ability(npc);
-    if (term_living(model) && choice->action == ACTION_FIGHT && model->now_ms >= npc->attack_end_ms &&
+    if (model->now_ms >= npc->attack_end_ms &&
         (!npc->is.abilities || (main && main->on == ON_ENEMY && !item_has(main, ABILITY_BELOW) &&
                                 main->cooldown <= 5 && model_is_melee(model, npc, main))))
         chase->blow_ms = blow_ms;

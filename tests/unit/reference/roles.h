@@ -57,6 +57,7 @@ struct rota {
 /* effects.c: the first works out what the actor `is` from what it was `told`. */
 void spells_work_out(struct figure *actor);
 void spell_begin(struct model *model, const struct report *report);
+bool spells_stun(const struct figure *actor);
 /* Returns whether any was due to. */
 bool spells_end(struct model *model, struct figure *actor);
 
@@ -71,11 +72,12 @@ const struct grudge *model_taunter(const struct model *model, const struct figur
 bool model_is_melee(const struct model *model, const struct figure *npc, const struct ability *ability);
 /* The one whom it would be used on, or NULL. */
 struct figure *model_fit(struct model *model, struct figure *npc, const struct ability *ability);
-/* It is `reach` for an NPC without abilities. */
 const struct ability *model_main_ability(const struct figure *npc);
+/* It is `reach` for an NPC without abilities. */
 double model_distance_to_keep(const struct figure *npc);
 
 /* attacks.c */
+bool model_is_surrounded(const struct model *model, const struct figure *target);
 bool model_has_room(struct model *model, const struct figure *npc, const struct figure *target);
 void model_attack_if_due(struct model *model, struct figure *npc, bool time_has_passed);
 

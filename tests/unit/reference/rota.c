@@ -31,11 +31,16 @@ static bool is_there(const struct model *model, const struct figure *npc)
     return strcmp(npc->is.space, space_of(&npc->rota)) == 0 && term_at(model, npc, npc->rota.point);
 }
 
+static bool leaves_free(enum action action)
+{
+    return term_casual(action) || action == ACTION_CUSTOM;
+}
+
 static bool is_free(const struct model *model, const struct figure *npc)
 {
     const struct figure *leader = *npc->is.leader ? model_find(model, npc->is.leader) : NULL;
     return term_in_play(npc) && !npc->is.incapacitated && !(npc->is.asleep && !npc->woken) &&
-           !(leader && term_player(leader)) && npc->opponents.count == 0 && term_casual(npc->action);
+           !(leader && term_player(leader)) && npc->opponents.count == 0 && leaves_free(npc->action);
 }
 
 static void get_up(struct model *model, struct figure *npc)
@@ -144,7 +149,7 @@ void rota_follow_scan(const struct model *model, struct figure *npc, enum action
 {
     struct rota *rota = &npc->rota;
     if (!rota->home_space) return;
-    if (!term_casual(decided)) {
+    if (!leaves_free(decided)) {
         if (!rota->is_interrupted) rota->rests_until_ms = 0;
         rota->is_interrupted = true;
         if (!rota->has_post) {

@@ -248,7 +248,7 @@ void model_scan(struct model *model, struct figure *npc)
     struct choice choice = {.verdict.reason = out_of_action(npc)};
     if (choice.verdict.reason == REASON_NONE)
         choice = decide(model, npc, &findings);
-    else
+    else if (!spells_stun(npc))
         grudges_lapse(model, npc);
     npc->opponents_before.count = 0;
     if (!choice.is_lead) npc->trail = (struct trail){0};

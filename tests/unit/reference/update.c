@@ -236,7 +236,7 @@ static void merge(struct model *model, struct figure *actor, const struct actor_
     }
     if (patch_find(&entry->fields, ACTOR_HOME)) {
         actor->needs_home = false;
-        rota_move_home(actor);
+        if (!vec3_equal(actor->is.home, was.home)) rota_move_home(actor);
     }
     model_follow_change(model, actor, &was);
     if (actor->is.authority != was.authority)
