@@ -477,7 +477,7 @@ bool what_if_make(struct what_if *what_if, const struct world *source, const str
 static bool take_unforeseen(struct what_if *what_if)
 {
     const struct agenda *agenda = &what_if->world->agenda;
-    if (agenda->is_steering) return false;
+    if (agenda->is_steering || agenda->is_attacking) return false;
     const struct actor *next = world_find(what_if->source, agenda->scans.items[agenda->scans_done]->id);
     if (!next || is_marked(what_if, next, MARK_SCANNED)) return false;
     for (uint32_t i = agenda->scans_done; i < agenda->scans.count; i++) {
