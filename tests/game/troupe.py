@@ -21,7 +21,8 @@ BEHAVIOURS: list[Json] = [
 ]
 
 ROLES: dict[str, Json] = {each["id"]: each for each in CAST["templates"] + TEMPLATES}
-ABILITIES: dict[str, Json] = {each["id"]: each for role in ROLES.values() for each in role.get("abilities", ())}
+ABILITIES: dict[str, Json] = {each["id"]: each for role in ROLES.values()
+                              for each in role.get("abilities", ())}
 MEND = ABILITIES["mend"]
 
 # What the game makes of an ability. Any other is an ordinary blow.
