@@ -40,7 +40,7 @@ bool effects_end(struct world *world, struct actor *actor)
     struct before before = change_before(actor);
     bool was_stunned = actor_is_stunned(actor);
     struct field_mask ending = {{0}};
-    double values[ACTOR_FIELD_COUNT];
+    double values[MAX_FIELDS] = {0};
     MEMORY_EACH (struct effect, effect, actor, MEMORY_EFFECTS) {
         if (effect->until_ms > world->now_ms) continue;
         announce_end(world, actor, effect);

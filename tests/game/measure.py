@@ -17,7 +17,7 @@ class Decision(NamedTuple):
 
 
 IDLE = Decision()
-CASUAL = "none", "look_at", "greet"  # the actions that leave a routine alone
+CASUAL = "none", "look_at", "greet"  # the actions in which it goes on with its routine
 
 
 class Verdict(NamedTuple):

@@ -88,7 +88,7 @@ class Npc:
             case "action":
                 self.action, self.target = event["action"], event.get("target", "")
                 body.target = self.target
-                if self.action not in CASUAL:
+                if self.action not in (*CASUAL, "custom"):
                     body.activity = ""
                 self._take_up(event)
             case "attack":
