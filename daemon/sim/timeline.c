@@ -181,7 +181,7 @@ static void close_instant(struct world *world)
 
 /* NPCs fall due in no order of place or memory, so a scan would spend most of its time waiting for the cache.
  * This asks for what the next few will read, each stage using what the one before has fetched. */
-enum { LOOKAHEAD = 3 };
+enum { LOOKAHEAD = 3, USUAL_LIST_BYTES = 320 };
 
 static void prefetch_scans(const actor_list *scans, uint32_t next)
 {
@@ -198,7 +198,12 @@ static void prefetch_scans(const actor_list *scans, uint32_t next)
         const struct actor *npc = scans->items[next + 1];
         point_tree_prefetch_points(&npc->spot);
         if (npc->memory) __builtin_prefetch(npc->memory->next);
+        if (mask_has(npc->own, ACTOR_BEHAVIOURS) && actor_list_of(npc, ACTOR_BEHAVIOURS))
+            memory_prefetch(actor_list_of(npc, ACTOR_BEHAVIOURS), USUAL_LIST_BYTES);
     }
+    const struct actor *npc = scans->items[next];
+    if (actor_has_memory(npc, MEMORY_BEHAVIOUR_COOLDOWNS) && npc->memory->next)
+        __builtin_prefetch(npc->memory->next->next);
 }
 
 /* Returns whether the scans are all done. */
