@@ -12,6 +12,14 @@ static struct vec3 flat_offset(const struct encounter *encounter)
                      encounter->settings);
 }
 
+#define USUAL_FOV 150 /* for which the compiler works out the cosine */
+
+/* Rounded, since the last bits of a cosine differ between machines. */
+static inline double edge_of_view(double fov)
+{
+    return round(cos(fov * M_PI / ALL_ROUND) * 1e9) / 1e9;
+}
+
 static bool is_in_field_of_view(const struct encounter *encounter)
 {
     double fov = actor_number(encounter->npc, ACTOR_FOV);
@@ -21,8 +29,7 @@ static bool is_in_field_of_view(const struct encounter *encounter)
     double ahead = vec3_dot(facing, offset);
     if (ahead < 0 && fov <= ALL_ROUND / 2.0) return false;
 
-    /* Rounded, since the last bits of a cosine differ between machines. */
-    double edge = round(cos(fov * M_PI / ALL_ROUND) * 1e9) / 1e9;
+    double edge = fov == USUAL_FOV ? edge_of_view(USUAL_FOV) : edge_of_view(fov);
     return ahead >= edge * vec3_length(facing) * vec3_length(offset);
 }
 

@@ -68,28 +68,39 @@ static const struct field *const *stored_keys(const struct event *event)
     return form->stored[0] ? form->stored : form->keys;
 }
 
-static uint64_t first_word(const struct event *event)
-{
-    uint64_t word = event->type;
-    uint64_t bit = 1 << TYPE_BITS;
-    for (const struct field *const *key = stored_keys(event); *key; key++) {
-        if (!((*key)->traits & ONLY_IF_SET)) continue;
-        if (event_has_set(event, *key)) word |= bit;
-        bit <<= 1;
-    }
-    return word;
-}
-
-void event_write(struct buffer *record, const struct event *event)
+/* Returns a bit for each key that is ONLY_IF_SET and has been written. */
+static uint64_t write_record(struct buffer *record, const struct event *event, uint64_t first_word)
 {
     char *end = buffer_reserve(record, 2 * WIRE_WHOLE_ROOM + 3 * ((size_t)ID_MAX_BYTES + 1));
-    end = wire_store_whole(end, first_word(event));
+    end = wire_store_whole(end, first_word);
     end = wire_store_whole(end, (uint64_t)event->time_ms);
     end = wire_store_text(end, event->actor);
     end = wire_store_text(end, event->space);
     buffer_end_at(record, wire_store_text(end, event->authority));
-    for (const struct field *const *key = stored_keys(event); *key; key++)
-        if (event_has_key(event, *key)) field_write(record, *key, (const char *)event + (*key)->offset);
+    uint64_t set = 0;
+    uint64_t bit = 1;
+    for (const struct field *const *key = stored_keys(event); *key; key++) {
+        if ((*key)->traits & ONLY_IF_SET) {
+            bool is_set = event_has_set(event, *key);
+            set |= is_set ? bit : 0;
+            bit <<= 1;
+            if (!is_set) continue;
+        } else if (!event_has_key(event, *key)) {
+            continue;
+        }
+        field_write(record, *key, (const char *)event + (*key)->offset);
+    }
+    return set;
+}
+
+/* Few events have such keys, so those are written twice rather than all looked through twice. */
+void event_write(struct buffer *record, const struct event *event)
+{
+    size_t start = record->length;
+    uint64_t set = write_record(record, event, event->type);
+    if (set == 0) return;
+    record->length = start;
+    write_record(record, event, event->type | set << TYPE_BITS);
 }
 
 void event_read(struct wire_reader *record, struct event *event)

@@ -13,8 +13,7 @@
 
 enum reason scan_idle_reason(const struct actor *npc)
 {
-    if (actor_is_dead(npc)) return REASON_DEAD;
-    if (actor_flag(npc, ACTOR_SUSPENDED)) return REASON_SUSPENDED;
+    if (!npc->in_play) return actor_is_dead(npc) ? REASON_DEAD : REASON_SUSPENDED;
     if (actor_flag(npc, ACTOR_INCAPACITATED)) return REASON_INCAPACITATED;
     return actor_is_asleep(npc) ? REASON_ASLEEP : REASON_NONE;
 }
