@@ -45,9 +45,15 @@ void *map_find(const struct map *map, const char *key)
     return map->count ? find_hashed(map, key, map_hash(key)) : NULL;
 }
 
-void *map_find_hashed(const struct map *map, const char *key, uint32_t hash)
+void *map_find_present(const struct map *map, const char *key, uint32_t hash)
 {
-    return map->count ? find_hashed(map, key, hash) : NULL;
+    void *found = NULL;
+    for (uint32_t place = home_of(map, hash); map->entries[place].item; place = after(map, place)) {
+        if (map->entries[place].hash != hash) continue;
+        if (found) return find_hashed(map, key, hash);
+        found = map->entries[place].item;
+    }
+    return found;
 }
 
 void map_find_many(const struct map *map, const char *const *keys, uint32_t count, size_t item_size,

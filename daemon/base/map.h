@@ -22,9 +22,9 @@ struct map {
 
 void *map_find(const struct map *map, const char *key);
 
-/* The same for a key whose hash has been kept. */
+/* The same for a key that is known to be there, and whose hash has been kept. It seldom reads the key. */
 uint32_t map_hash(const char *key);
-void *map_find_hashed(const struct map *map, const char *key, uint32_t hash);
+void *map_find_present(const struct map *map, const char *key, uint32_t hash);
 
 /* The same for up to MAP_BATCH keys at once, which is quicker in a large map, as their waits for memory
  * overlap. The first `item_size` bytes of each item are fetched too. */

@@ -72,7 +72,6 @@ static bool make_bid(struct bid *bid, const struct scan *scan, const struct enco
         bid->target = behaviour_needs_target(behaviour) ? scan->npc->state.target : NULL;
         return true;
     }
-    if (behaviour->is_for_players && scan->players.count == 0) return false;
     if (behaviour_unmet(behaviour, behaviour->on_self, alone) ||
         alone->now_ms < actor_ready_ms(scan->npc, MEMORY_BEHAVIOUR_COOLDOWNS, behaviour->id))
         return false;
@@ -97,16 +96,21 @@ static void gather(struct bids *bids)
 {
     const struct scan *scan = bids->scan;
     const struct encounter alone = behaviour_alone(scan);
+    bool is_doing_one = actor_has_memory(scan->npc, MEMORY_CUSTOM);
+    double nearest_player = INFINITY;
+    LIST_EACH (sighting, scan->players) nearest_player = MIN(nearest_player, sighting->span);
+
     ITEMS_EACH (struct behaviour_name, name, actor_list_of(scan->npc, ACTOR_BEHAVIOURS)) {
         const struct behaviour *behaviour = behaviour_named(scan->world, name);
-        struct bid bid = {behaviour, .is_running = behaviour_is_running(scan, behaviour),
-                          .span = behaviour->farthest};
+        bool is_running = is_doing_one && behaviour_is_running(scan, behaviour);
+        if (behaviour->is_for_players && nearest_player > behaviour->farthest && !is_running) continue;
+        struct bid bid = {behaviour, .is_running = is_running, .span = behaviour->farthest};
         if (!behaviour_displaces(behaviour, bid.is_running, &scan->chosen)) continue;
         uint32_t place = place_for(bids, &bid);
         if ((place > 0 && bids->items[place - 1].is_option) || !make_bid(&bid, scan, &alone)) continue;
 
         if (bid.is_option) bids->count = place;
-        memmove(&bids->items[place + 1], &bids->items[place], (bids->count++ - place) * sizeof bid);
+        for (uint32_t i = bids->count++; i > place; i--) bids->items[i] = bids->items[i - 1];
         bids->items[place] = bid;
     }
 }

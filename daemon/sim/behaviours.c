@@ -26,7 +26,7 @@ void behaviour_write(struct world *world, const struct behaviour_entry *entry)
 bool behaviours_exist(const struct world *world, const struct item_list *names)
 {
     ITEMS_EACH (struct behaviour_name, name, names)
-        if (!behaviour_named(world, name)) return false;
+        if (!behaviour_find(world, name->id)) return false;
     return true;
 }
 
@@ -41,7 +41,7 @@ static union value remaining_of(struct remaining *room, const struct world *worl
 {
     room->list = (struct item_list){.items = room->names};
     ITEMS_EACH (struct behaviour_name, name, names)
-        if (behaviour_named(world, name)) room->names[room->list.count++] = *name;
+        if (behaviour_find(world, name->id)) room->names[room->list.count++] = *name;
     return (union value){.list = &room->list};
 }
 

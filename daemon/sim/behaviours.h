@@ -3,16 +3,17 @@
 
 #include "sim/update.h"
 
-/* Each returns NULL if there is no such behaviour. */
+/* Returns NULL if there is no such behaviour. */
 static inline struct behaviour *behaviour_find(const struct world *world, const char *id)
 {
     return map_find(&world->behaviours, id);
 }
 
+/* For a name in the list of an actor or a template. */
 static inline const struct behaviour *behaviour_named(const struct world *world,
                                                       const struct behaviour_name *name)
 {
-    return map_find_hashed(&world->behaviours, name->id, name->hash);
+    return map_find_present(&world->behaviours, name->id, name->hash);
 }
 
 /* Merges an entry into its behaviour, which is made if need be. */

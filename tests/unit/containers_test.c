@@ -270,6 +270,16 @@ START_TEST(box_tree_finds_what_brute_force_finds)
     ck_assert(answers[false] > 100 && answers[true] > 100);
 }
 
+START_TEST(a_kept_hash_tells_apart_two_keys_that_share_it)
+{
+    static const char *keys[] = {"key36923", "other", "key83397"};
+    ck_assert_uint_eq(map_hash(keys[0]), map_hash(keys[2]));
+    struct map map = {0};
+    ROW_EACH (key, keys) map_insert(&map, (void *)key);
+    ROW_EACH (key, keys) ck_assert_ptr_eq(map_find_present(&map, *key, map_hash(*key)), key);
+    map_free(&map);
+}
+
 START_TEST(map_holds_what_was_put_in)
 {
     static struct item {
@@ -355,5 +365,6 @@ Suite *containers_suite(void)
                     the_first_of_a_pile_is_found_without_visiting_the_rest,
                     a_loose_point_slows_only_the_leaf_that_it_is_in, a_search_ends_when_its_tags_are_cleared,
                     touching_a_box_counts, box_tree_finds_what_brute_force_finds, map_holds_what_was_put_in,
+                    a_kept_hash_tells_apart_two_keys_that_share_it,
                     pooled_arrays_keep_their_items_and_give_all_back, a_set_of_fields_works_across_its_words);
 }
