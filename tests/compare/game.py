@@ -2,6 +2,7 @@
 
 from random import Random
 
+from roles import Roles
 from server import Json
 from values import PARTIES, Values
 
@@ -16,7 +17,7 @@ def population(seed: int, random: Random) -> int:
 
 
 class Game:
-    def __init__(self, seed: int, knows_living_rules: bool, knows_walking: bool) -> None:
+    def __init__(self, seed: int, knows_living_rules: bool, knows_walking: bool, knows_roles: bool) -> None:
         self.random = random = Random(seed)
         count = population(seed, random)
         self.names = [random.choice(["a", "B", "wolf ", "é/", "x" * 40]) + str(number)
@@ -24,6 +25,7 @@ class Game:
         self.is_living = knows_living_rules and seed % 3 == 2
         self.values = Values(random, count ** 0.5 * random.choice([50, 120, 300]), self.names, self.is_living)
         self.has_walkers = knows_walking and seed % 7 in (3, 4)
+        self.roles = Roles(seed, self.values) if knows_roles and seed % 5 in (1, 3) else None
         self.has_crowd = seed % 20 == 10
         self.is_quiet = seed % 4 == 3  # fights would drown out the finer points of selection
         self.founders = self.names[:count]
@@ -66,7 +68,12 @@ class Game:
         spaces = [] if self.has_crowd else [self.values.space()]
         if self.has_walkers:
             spaces += self.send_walking(actors)
-        return {"spaces": spaces, "actors": actors, "reports": reports, "scan": self.has_crowd}
+        update: Json = {"spaces": spaces, "actors": actors, "reports": reports, "scan": self.has_crowd}
+        if self.has_walkers:  # before anything can happen to the dog
+            update.update(scan=self.has_crowd or ["dog"], step=0.5)
+        if self.roles:
+            self.roles.add_to_opening(update, len(self.founders))
+        return update
 
     def send_walking(self, actors: list[Json]) -> list[Json]:
         """Has npcd move most of them, and returns spaces with links. One follows its leader through a link,
@@ -156,6 +163,8 @@ class Game:
         self.events = []
         if self.is_living:
             reports += self.disturbances()
+        if self.roles:
+            reports += self.roles.reports(*reversed(self.pair()))
         if self.chance(0.06) and not self.is_quiet:  # more opponents or sights than an actor keeps
             kind, actor = self.random.choice(["engage", "sight"]), self.anyone()
             reports += [self.report(kind, actor, target) for target in [*self.actors][-450:]]

@@ -30,9 +30,9 @@ class Play:
     def __init__(self, pair: Pair, seed: int, tally: Tally) -> None:
         self.pair, self.tally = pair, tally
         schemas = parse(pair.old.require(Request("GET", "/v1/openapi.json")))["components"]["schemas"]
+        self.knows_roles = "max_attackers" in schemas["Settings"]["properties"]
         self.game = Game(seed, "rules" in schemas["Settings"]["properties"],
-                         "moved_by" in schemas["ActorFields"]["properties"])
-        self.knows_turns = "max_attackers" in schemas["Settings"]["properties"]
+                         "moved_by" in schemas["ActorFields"]["properties"], self.knows_roles)
         self.random = self.game.random
         self.updates = 0
         self.removed: set[str] = set()
@@ -55,7 +55,7 @@ class Play:
     def furnish(self) -> None:
         """Gives a world that is new or imported its members and a recording, and follows its events."""
         self.cursors = ["0", "0"]
-        if self.game.is_living and not self.knows_turns:  # the new one's default would change its fights
+        if self.game.is_living and not self.knows_roles:  # the new one's default would change its fights
             self.pair.new.require(Request("PATCH", WORLD, {"settings": {"max_attackers": 0}}))
         for client in CLIENTS:
             self.admit(client)

@@ -3,6 +3,7 @@
 import pytest
 
 from land import HOUSES
+from link import Json
 from measures_of_abilities import AbilityTerms, Effects, Healing, HoldingBack, Turns
 from measures_of_pursuit import LongBlows, Stuck
 from measures_of_resolve import Flapping
@@ -132,7 +133,7 @@ def test_only_a_blow_excuses_an_attack_under_calm(is_struck: bool) -> None:
 @pytest.mark.parametrize("is_same_tick", [True, False])
 def test_a_blow_comes_after_a_calm_of_the_same_update(is_same_tick: bool) -> None:
     sketch = Sketch(BOSS, FIELD, Effects)
-    hit = {"type": "hit", "actor": "hero", "target": "npc"}
+    hit: Json = {"type": "hit", "actor": "hero", "target": "npc"}
     calm = {**hit, "type": "effect", "field": "calm", "amount": 100, "duration": 2}
     for reports in [[hit, calm]] if is_same_tick else [[hit], [calm]]:
         sketch.tick(reports, [])
