@@ -25,6 +25,7 @@ static void begin(struct trial *trial, const struct appraisal *appraisal, enum a
     trial->scan = appraisal->scan;
     trial->action = action;
     trial->real_other = appraisal->other;
+    trial->is_prompted = false;
     overlay_init(&trial->npc, appraisal->scan->npc);
     overlay_init(&trial->other, appraisal->other);
 }
