@@ -105,7 +105,7 @@ static bool items_equal(const struct item_form *form, const void *a, const void 
 bool item_list_equal(const struct item_form *form, const struct item_list *a, const struct item_list *b)
 {
     if (item_list_count(a) != item_list_count(b)) return false;
-    /* Long lists are of points, which hold no pointers. */
+    /* Items with the same bytes are equal, which settles a long patrol at once. */
     if (a == b || item_list_count(a) == 0 || memcmp(a->items, b->items, a->count * form->size) == 0)
         return true;
     for (uint32_t i = 0; i < a->count; i++)

@@ -22,8 +22,7 @@ struct map {
 
 void *map_find(const struct map *map, const char *key);
 
-/* The same for a key that is known to be there, and whose hash has been kept. It seldom reads the key. */
-uint32_t map_hash(const char *key);
+/* The same for a key that is known to be there, given its map_hash(). It seldom reads the key. */
 void *map_find_present(const struct map *map, const char *key, uint32_t hash);
 
 /* The same for up to MAP_BATCH keys at once, which is quicker in a large map, as their waits for memory
@@ -31,6 +30,8 @@ void *map_find_present(const struct map *map, const char *key, uint32_t hash);
 #define MAP_BATCH 32
 void map_find_many(const struct map *map, const char *const *keys, uint32_t count, size_t item_size,
                    void **items);
+
+uint32_t map_hash(const char *key);
 
 /* Makes sure that the next map_insert() allocates nothing. */
 void map_reserve(struct map *map);

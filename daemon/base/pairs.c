@@ -77,8 +77,8 @@ bool pairs_overwrite(const struct pairs *copy, const struct pairs *given)
     for (uint32_t i = 0; i < pairs_count(given); i++) {
         struct pair *sorted = (struct pair *)pairs_first(copy, given->items[i].key);
         if (sorted->number == given->items[i].number) continue;
-        ((struct pair *)copy->items)[pairs_place_of(copy, sorted)].number = sorted->number =
-            given->items[i].number;
+        struct pair *item = (struct pair *)&copy->items[pairs_place_of(copy, sorted)];
+        item->number = sorted->number = given->items[i].number;
         has_changed = true;
     }
     return has_changed;

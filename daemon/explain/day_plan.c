@@ -48,23 +48,6 @@ static int64_t world_time_after(const struct world *world, int64_t day_ms)
     return world->now_ms - passed_ms + (goal * length_ms + DAY_MS - 1) / DAY_MS;
 }
 
-static void find_place(struct day_plan *plan)
-{
-    const struct actor *npc = plan->scan->npc;
-    const struct routine_entry *due = plan->due;
-    bool has_checked = actor_has_memory(npc, MEMORY_ROUTINE);
-    const struct abroad *abroad = actor_items(npc, MEMORY_ABROAD);
-    bool is_abroad = abroad && *abroad->space;
-    const char *home_space = is_abroad ? abroad->space : npc->space->id;
-    struct vec3 home = is_abroad ? abroad->home : npc->home;
-    plan->space = has_checked || *due->space ? routine_space(npc, due) : home_space;
-    if (due == routine_begun(npc))
-        plan->point = routine_of(npc)->point;
-    else
-        plan->point =
-            has_checked || due->patrol || item_has(due, ROUTINE_AT) ? routine_centre(npc, due) : home;
-}
-
 struct day_plan day_plan_of(const struct scan *scan)
 {
     const struct world *world = scan->world;
@@ -73,7 +56,9 @@ struct day_plan day_plan_of(const struct scan *scan)
     struct day_plan plan = {
         scan, .hour = day_hour(settings, world->now_ms), .due = routine_due(scan->npc, time),
         .check_ms = routine_next_check_ms(scan->npc, settings, world->now_ms), .next_ms = NEVER};
-    find_place(&plan);
+    plan.space = routine_space(scan->npc, plan.due);
+    plan.point = plan.due == routine_begun(scan->npc) ? routine_of(scan->npc)->point
+                                                      : routine_centre(scan->npc, plan.due);
     plan.stage = find_stage(&plan);
     ITEMS_EACH (struct routine_entry, entry, actor_list_of(scan->npc, ACTOR_ROUTINE))
         if (entry != plan.due && (!plan.next || time_until(entry, time) < time_until(plan.next, time)))

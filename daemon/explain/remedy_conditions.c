@@ -38,7 +38,7 @@ static struct encounter meet(const struct trial *trial)
 static bool has_room_for_vars(const struct party *party)
 {
     const struct actor *actor = party->overlay.original;
-    const struct pairs *own = actor_owns(actor, ACTOR_VARS) ? actor_cell(actor, ACTOR_VARS)->pairs : NULL;
+    const struct pairs *own = actor_own_vars(actor);
     uint32_t count = pairs_count(own);
     for (uint32_t i = 0; i < party->vars.count; i++) count += !pairs_first(own, party->items[i].key);
     return count <= MAX_VARS;

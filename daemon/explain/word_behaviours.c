@@ -26,7 +26,7 @@ static void word_condition(struct buffer *out, const struct prospect *prospect)
         [IS_AT_MOST] = "be at most", [IS_GREATER] = "be over", [IS_AT_LEAST] = "be at least"};
     const struct condition *condition = prospect->unmet;
     const struct encounter *encounter = &prospect->encounter;
-    const struct actor *actor = condition->needs_other ? encounter->other : encounter->npc;
+    const struct actor *actor = condition_actor(condition, encounter);
     if (condition->quantity == QUANTITY_DISTANCE)
         buffer_printf(out, "the distance to %s is ", actor->id);
     else if (condition->quantity == QUANTITY_HOUR)

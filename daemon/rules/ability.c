@@ -7,11 +7,16 @@
 /* The rows of the table of main abilities, from the last up. */
 enum standing { STANDING_NONE, STANDING_SUPPORT, STANDING_RARE, STANDING_REGULAR };
 
+bool ability_is_regular(const struct ability *ability)
+{
+    return ability->on == ON_ENEMY && !item_has(ability, ABILITY_BELOW) &&
+           ability->cooldown <= REGULAR_COOLDOWN;
+}
+
 static enum standing standing_of(const struct ability *ability, const struct actor *npc)
 {
     if (ability->on != ON_ENEMY) return ability->on == ON_ALLY ? STANDING_SUPPORT : STANDING_NONE;
-    bool is_regular = !item_has(ability, ABILITY_BELOW) && ability->cooldown <= REGULAR_COOLDOWN;
-    return is_regular || actor_flag(npc, ACTOR_RANGED) ? STANDING_REGULAR : STANDING_RARE;
+    return ability_is_regular(ability) || actor_flag(npc, ACTOR_RANGED) ? STANDING_REGULAR : STANDING_RARE;
 }
 
 const struct ability *ability_main(const struct actor *npc)

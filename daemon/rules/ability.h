@@ -8,6 +8,9 @@ static inline bool actor_has_abilities(const struct actor *npc)
     return actor_list_of(npc, ACTOR_ABILITIES) != NULL;
 }
 
+/* Whether it is on an enemy, and can be used at any health and every few seconds. */
+bool ability_is_regular(const struct ability *ability);
+
 /* The one that sets the distance to keep, or NULL. */
 const struct ability *ability_main(const struct actor *npc);
 

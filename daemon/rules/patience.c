@@ -60,12 +60,17 @@ void chase_note_blow(struct chase *chase, int64_t now_ms)
     chase->is_closing = false;
 }
 
+int64_t patience_longest_ms(const struct actor *npc, const struct settings *settings)
+{
+    return seconds_to_ms(MAX(settings->longest_chase, actor_number(npc, ACTOR_PATIENCE)));
+}
+
 int64_t patience_end_ms(const struct actor *npc, const struct chase *chase, enum action action,
                         const struct settings *settings)
 {
     int64_t patience_ms = seconds_to_ms(actor_number(npc, ACTOR_PATIENCE));
     if (patience_ms == 0 || chase->blow_ms == NEVER) return NEVER;
-    int64_t longest_ms = MAX(seconds_to_ms(settings->longest_chase), patience_ms);
+    int64_t longest_ms = patience_longest_ms(npc, settings);
     if (action != ACTION_FLEE) return MIN(chase->gain_ms + patience_ms, chase->blow_ms + longest_ms);
     int64_t hit_ms = actor_moment_ms(npc, MEMORY_HIT);
     return (hit_ms == NEVER ? chase->blow_ms : MAX(hit_ms, chase->blow_ms)) + longest_ms;

@@ -29,15 +29,24 @@ const struct routine_entry *routine_due(const struct actor *npc, int64_t time)
     return due;
 }
 
+struct routine_home routine_home(const struct actor *npc)
+{
+    const struct routine_state *state = actor_items(npc, MEMORY_ROUTINE);
+    if (state) return (struct routine_home){state->home_space, state->home};
+    const struct abroad *abroad = actor_items(npc, MEMORY_ABROAD);
+    if (abroad && *abroad->space) return (struct routine_home){abroad->space, abroad->home};
+    return (struct routine_home){actor_space_id(npc), npc->home};
+}
+
 const char *routine_space(const struct actor *npc, const struct routine_entry *entry)
 {
-    return *entry->space ? entry->space : routine_of(npc)->home_space;
+    return *entry->space ? entry->space : routine_home(npc).space;
 }
 
 struct vec3 routine_centre(const struct actor *npc, const struct routine_entry *entry)
 {
     if (entry->patrol) return ((const struct patrol_point *)entry->patrol->items)->point;
-    return item_has(entry, ROUTINE_AT) ? entry->at : routine_of(npc)->home;
+    return item_has(entry, ROUTINE_AT) ? entry->at : routine_home(npc).point;
 }
 
 int64_t routine_next_check_ms(const struct actor *npc, const struct settings *settings, int64_t now_ms)
@@ -63,7 +72,7 @@ bool routine_is_free(const struct actor *npc)
 
 static bool is_near(const struct actor *npc, const struct settings *settings)
 {
-    return distance_between(actor_position(npc), routine_of(npc)->point, settings) <= METRES(2);
+    return actor_is_near(npc, routine_of(npc)->point, settings);
 }
 
 bool routine_has_got_near(const struct actor *npc, const struct settings *settings)

@@ -19,7 +19,15 @@ const struct routine_entry *routine_begun(const struct actor *npc);
 /* The entry for that time of day, of an NPC that has a routine. */
 const struct routine_entry *routine_due(const struct actor *npc, int64_t time);
 
-/* Of an entry, for an NPC that has checked its routine. */
+struct routine_home {
+    const char *space;
+    struct vec3 point;
+};
+
+/* The home that its routine goes by; or, before its first check, will go by. */
+struct routine_home routine_home(const struct actor *npc);
+
+/* Where an entry is. */
 const char *routine_space(const struct actor *npc, const struct routine_entry *entry);
 struct vec3 routine_centre(const struct actor *npc, const struct routine_entry *entry);
 

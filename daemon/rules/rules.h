@@ -63,11 +63,16 @@ int64_t walk_give_up_ms(const struct actor *npc, const struct actor *other, cons
                         enum action action);
 bool walk_has_given_up_on(const struct actor *npc, const struct actor *other);
 
+static inline bool actor_is_near(const struct actor *actor, struct vec3 place,
+                                 const struct settings *settings)
+{
+    return distance_between(actor_position(actor), place, settings) <= METRES(2);
+}
+
 /* Whether the actor is near enough to a place to have arrived. */
 static inline bool actor_is_at(const struct actor *actor, struct vec3 place, const struct settings *settings)
 {
-    return distance_between(actor_position(actor), place, settings) <= METRES(2) ||
-           walk_has_ended(actor, place);
+    return actor_is_near(actor, place, settings) || walk_has_ended(actor, place);
 }
 
 static inline bool encounter_in_range(const struct encounter *encounter)
@@ -282,6 +287,8 @@ struct chase chase_begin(const struct encounter *encounter);
 /* The NPC's chase after a scan that has decided on that action toward the other. */
 struct chase chase_go_on(const struct encounter *encounter, enum action action, bool perceived);
 void chase_note_blow(struct chase *chase, int64_t now_ms);
+/* How long an NPC that has `patience` goes on without a blow, at most. */
+int64_t patience_longest_ms(const struct actor *npc, const struct settings *settings);
 /* When the NPC will give up unless something changes, or NEVER. */
 int64_t patience_end_ms(const struct actor *npc, const struct chase *chase, enum action action,
                         const struct settings *settings);

@@ -4,6 +4,12 @@
 
 #include "rules/actor.h"
 
+/* Only those that it has been given itself; NULL if there are none. */
+static inline const struct pairs *actor_own_vars(const struct actor *actor)
+{
+    return mask_has(actor->own, ACTOR_VARS) ? actor_cell(actor, ACTOR_VARS)->pairs : NULL;
+}
+
 /* Its own, else its template's, else 0. */
 double actor_var(const struct actor *actor, const char *key);
 

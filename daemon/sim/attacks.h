@@ -1,5 +1,5 @@
 /* Attack timing. An NPC that is ready but can't strike is not polled: it is considered again when it, its
- * target or its space changes. One with abilities is, as much else can make one fit. */
+ * target or its space changes. One with abilities is polled, as much else can make an ability fit. */
 #pragma once
 
 #include "sim/world.h"

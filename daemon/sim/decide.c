@@ -6,7 +6,6 @@
 #include "sim/neighbours.h"
 
 #define WAITING_RANGE METRES(10)
-#define LONGEST_PAUSE 5 /* seconds of cooldown, for an ability that is to keep a chase going */
 
 static bool perceives(const struct scan *scan, const struct actor *other)
 {
@@ -130,8 +129,8 @@ static void give_up(struct scan *scan)
     }
 }
 
-/* Whether having its target in reach will not do for a blow. One that is waiting for its turn or winding up
- * may be outrun again before it strikes. One with abilities may have none to use for long. */
+/* Whether only a real attack counts as a blow, and not having its target in reach. That is so for one that
+ * may be waiting for its turn; but not for one whose abilities may leave it nothing to use for a while. */
 static bool must_really_strike(const struct scan *scan)
 {
     const struct settings *settings = &scan->world->settings;
@@ -139,8 +138,7 @@ static bool must_really_strike(const struct scan *scan)
     if (scan->world->now_ms < attack->end_ms) return false;
     if (!actor_has_abilities(scan->npc)) return true;
     const struct ability *main = ability_main(scan->npc);
-    return main && main->on == ON_ENEMY && !item_has(main, ABILITY_BELOW) &&
-           main->cooldown <= LONGEST_PAUSE && ability_is_melee(main, scan->npc, settings);
+    return main && ability_is_regular(main) && ability_is_melee(main, scan->npc, settings);
 }
 
 /* Waiting for a turn uses up no patience, and is no blow. */

@@ -103,7 +103,7 @@ static void merge_vars(struct world *world, struct actor *actor, const struct pa
                        struct field_mask *changed)
 {
     struct merged_vars room;
-    const struct pairs *own = actor_owns(actor, ACTOR_VARS) ? actor_cell(actor, ACTOR_VARS)->pairs : NULL;
+    const struct pairs *own = actor_own_vars(actor);
     if (!own || vars_growth(own, given) > 0)
         write_value(world, actor, ACTOR_VARS, (union value){.pairs = vars_merge(&room, own, given)}, changed);
     else if (pairs_overwrite(own, given))

@@ -16,10 +16,8 @@ static bool is_held(const struct world *world, const struct striker *striker, co
 /* Whether it is half way to giving up for want of a blow. */
 static bool is_overdue(const struct world *world, const struct actor *npc)
 {
-    double patience = actor_number(npc, ACTOR_PATIENCE);
-    if (patience == 0 || !actor_has_memory(npc, MEMORY_CHASE)) return false;
-    int64_t longest_ms = seconds_to_ms(MAX(world->settings.longest_chase, patience));
-    return chase_of(npc)->blow_ms <= world->now_ms - longest_ms / 2;
+    if (actor_number(npc, ACTOR_PATIENCE) == 0 || !actor_has_memory(npc, MEMORY_CHASE)) return false;
+    return chase_of(npc)->blow_ms <= world->now_ms - patience_longest_ms(npc, &world->settings) / 2;
 }
 
 /* As far as `npc` is concerned, who wants a place. */

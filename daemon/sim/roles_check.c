@@ -1,6 +1,8 @@
 #include "sim/roles_check.h"
 
+#include "rules/vars.h"
 #include "sim/behaviours.h"
+#include "sim/templates.h"
 
 static bool check_behaviours(struct roles_check *check)
 {
@@ -34,10 +36,10 @@ static bool check_names(struct roles_check *check, const struct actor_entry *ent
 
 static const struct pairs *present_vars(const struct world *world, const char *id, bool is_template)
 {
-    const struct actor_template *base = is_template ? map_find(&world->templates, id) : NULL;
+    const struct actor_template *base = is_template ? template_find(world, id) : NULL;
     const struct actor *actor = is_template ? NULL : world_find(world, id);
     if (base) return base->cells[ACTOR_VARS].pairs;
-    return actor && mask_has(actor->own, ACTOR_VARS) ? actor_cell(actor, ACTOR_VARS)->pairs : NULL;
+    return actor ? actor_own_vars(actor) : NULL;
 }
 
 struct new_key {

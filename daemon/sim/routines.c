@@ -26,9 +26,8 @@ static void set_home(struct world *world, struct actor *npc, const char *space, 
 
 static void remember_home(struct world *world, struct actor *npc)
 {
-    const struct abroad *abroad = actor_items(npc, MEMORY_ABROAD);
-    bool is_abroad = abroad && *abroad->space;
-    set_home(world, npc, is_abroad ? abroad->space : npc->space->id, is_abroad ? abroad->home : npc->home);
+    struct routine_home home = routine_home(npc);
+    set_home(world, npc, home.space, home.point);
 }
 
 static void set_sleep(struct world *world, struct actor *npc, bool sleeps)

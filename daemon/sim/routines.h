@@ -12,7 +12,7 @@ void routines_note_decision(struct world *world, struct actor *npc, enum action 
 /* For one that sleeps by its routine, and is being woken by something else. */
 void routines_disturb(struct world *world, struct actor *npc);
 
-/* These three are for any actor: one whose `routine` has changed; one that an entry has given a `home`; and
+/* These three are for any actor: one whose `routine` has changed; one whose `home` an entry has changed; and
  * one that has left play or changed space. */
 void routines_note_change(struct world *world, struct actor *actor);
 void routines_note_home(struct world *world, struct actor *actor);
