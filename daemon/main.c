@@ -7,6 +7,7 @@
 #include "supervisor.h"
 
 #include <malloc.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 static void on_signal(uv_signal_t *handle, int number)
@@ -51,8 +52,9 @@ static bool serve(uv_loop_t *loop, struct options *options, const char *admin_to
     bool has_started = false;
     uv_signal_t signals[COUNT_OF(stop_signals)];
     uv_timer_t watchdog;
-    struct service_options settings = {options->database, options->sync == SYNC_FULL, options->limits,
-                                       admin_token, &json_recording_writer};
+    struct service_options settings = {
+        options->database, options->sync == SYNC_FULL, options_threads(options), options->limits,
+        admin_token,       &json_recording_writer};
 
     if (!service_open(&service, loop, &settings, &error))
         log_error("can't open the database %s: %s", options->database, error.detail);
@@ -88,7 +90,8 @@ static void keep_spare_memory(void)
 #ifdef M_TRIM_THRESHOLD
     mallopt(M_MMAP_THRESHOLD, 4 * MIB);
     mallopt(M_TRIM_THRESHOLD, 32 * MIB);
-    mallopt(M_ARENA_MAX, 2); /* or each thread would keep spare memory of its own */
+    /* Two heaps, or each thread would keep spare memory of its own; but the user's choice wins. */
+    if (!getenv("MALLOC_ARENA_MAX")) mallopt(M_ARENA_MAX, 2);
 #endif
 }
 

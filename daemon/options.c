@@ -7,6 +7,7 @@
 
 #include <ctype.h>
 #include <inttypes.h>
+#include <sched.h>
 #include <unistd.h>
 
 enum flag_type { FLAG_SWITCH, FLAG_TEXT, FLAG_ORIGINS, FLAG_CHOICE, FLAG_COUNT, FLAG_SIZE };
@@ -40,6 +41,8 @@ static const struct flag flags[] = {
     {"allow-origin", "ORIGIN", "let pages at these origins call the API (CORS)", AT(origins, FLAG_ORIGINS)},
     {"sync", "normal|full", "commits survive kill -9, or also a power cut", AT(sync, FLAG_CHOICE),
      .choices = sync_modes},
+    {"threads", "N", "threads that run worlds, or 0 for one on each core", AT(threads, FLAG_COUNT),
+     .max = MAX_POOL_WIDTH},
     {"log-level", "LEVEL", "error, warning, info, or debug for every request", AT(log_level, FLAG_CHOICE),
      .choices = log_level_names},
     {"log-format", "text|json", "of the lines on standard error", AT(log_format, FLAG_CHOICE),
@@ -72,6 +75,14 @@ static const struct flag flags[] = {
     {"help", NULL, "print this and stop", AT(help, FLAG_SWITCH), .has_no_variable = true},
     {"version", NULL, "print the version and stop", AT(version, FLAG_SWITCH), .has_no_variable = true},
 };
+
+unsigned options_threads(const struct options *options)
+{
+    if (options->threads > 0) return (unsigned)options->threads;
+    cpu_set_t allowed;
+    int count = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : MAX_POOL_WIDTH;
+    return (unsigned)MIN(count, MAX_POOL_WIDTH);
+}
 
 static struct options defaults(void)
 {

@@ -15,6 +15,7 @@ struct options {
     int sync;       /* enum sync_mode */
     int log_level;  /* enum log_level */
     int log_format; /* enum log_format */
+    uint64_t threads;
     bool demo;
     bool help, version;
     struct limits limits;
@@ -49,3 +50,6 @@ bool options_read_command(struct command_line *line, int count, char **arguments
 /* The two commands. Each takes the arguments after its name, and returns the exit status. */
 int backup_command(int count, char **arguments);
 int replay_command(int count, char **arguments);
+
+/* As --threads says, or else one for each core that this process may use. */
+unsigned options_threads(const struct options *options);

@@ -89,6 +89,10 @@ static void handle(struct request *request)
     if (!has_failed(request)) request_attempt(request, dispatch);
     if (!request->offloaded) buffer_free(&request->body);
     if (request->stage == REQUEST_RECEIVING) request->stage = REQUEST_FINISHED;
+    /* A read that can be answered now spares suspending the connection, and the system calls of resuming it.
+     */
+    if (request->stage == REQUEST_DEFERRED && request->job.runner && request->job.kind == JOB_READ)
+        scheduler_hurry(request->job.runner);
 }
 
 static void complete_reply(void *context)

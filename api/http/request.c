@@ -50,10 +50,13 @@ void request_charge(struct request *request, size_t bytes)
 {
     if (bytes <= UNCHARGED_BYTES || !request->job.client) bytes = 0;
     if (bytes == request->charged_bytes) return;
-    if (request->charged_bytes == 0 && !memory_attempt(open_account, request)) return;
-    request->account->bytes += bytes - request->charged_bytes;
-    request->charged_bytes = bytes;
-    if (request->account->bytes == 0) map_discard(&request->server->buffered, request->account);
+    lock_take(&request->server->buffered_lock);
+    if (request->charged_bytes > 0 || memory_attempt(open_account, request)) {
+        request->account->bytes += bytes - request->charged_bytes;
+        request->charged_bytes = bytes;
+        if (request->account->bytes == 0) map_discard(&request->server->buffered, request->account);
+    }
+    lock_release(&request->server->buffered_lock);
 }
 
 void request_recharge(struct request *request)
@@ -64,8 +67,11 @@ void request_recharge(struct request *request)
 size_t request_client_bytes(const struct request *request)
 {
     const char *client = request->job.client;
+    lock_take(&request->server->buffered_lock);
     const struct account *account = client ? map_find(&request->server->buffered, client) : NULL;
-    return account ? account->bytes : 0;
+    size_t bytes = account ? account->bytes : 0;
+    lock_release(&request->server->buffered_lock);
+    return bytes;
 }
 
 bool request_has_room(const struct request *request, struct error *error)

@@ -29,6 +29,7 @@ struct server {
     struct event_printer printer;
 
     struct connections connections;
+    struct lock buffered_lock;
     struct map buffered;          /* by client; see request_charge() */
     struct link *hooked_requests; /* see request_set_hooks() */
     struct link *lingering;       /* see linger.h */

@@ -33,9 +33,13 @@ static void on_timeout(uv_timer_t *handle)
 static void before_waiting(uv_prepare_t *handle)
 {
     struct server *server = handle->data;
-    if (server->must_run) run(server);
-
     MHD_UNSIGNED_LONG_LONG timeout_ms = 0;
+    if (server->must_run) {
+        run(server);
+        /* A reply leaves the library with more to do, which is not worth another round of the loop. */
+        if (MHD_get_timeout(server->daemon, &timeout_ms) == MHD_YES && timeout_ms == 0) run(server);
+        timeout_ms = 0;
+    }
     if (server->must_run || MHD_get_timeout(server->daemon, &timeout_ms) == MHD_YES)
         uv_timer_start(&server->timer, on_timeout, timeout_ms, 0);
     else

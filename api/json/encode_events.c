@@ -1,6 +1,7 @@
 #include "api/json/encode_events.h"
 
 #include "api/json/json_out.h"
+#include "base/thread_pool.h"
 
 #define MAX_PAGE_BYTES (4 * MIB)
 
@@ -48,6 +49,20 @@ void event_printer_free(struct event_printer *printer)
     for (size_t i = 0; i < PRINTED_EVENTS; i++) buffer_free(&printer->events[i].json);
 }
 
+static void add_event(struct buffer *out, struct event_printer *printer, const struct event_log *log,
+                      uint64_t seq)
+{
+    if (printer) {
+        const struct printed_event *printed = event_printer_print(printer, log, seq);
+        out_raw(out, NULL, printed->json.bytes, printed->json.length);
+        return;
+    }
+    struct event event;
+    event_log_read(log, seq, &event);
+    encode_event(out, NULL, &event, cursor_to_text(event_log_cursor(log, seq)).text);
+    thread_pool_yield();
+}
+
 void encode_page(struct buffer *out, struct event_printer *printer, struct event_reader *reader,
                  uint32_t limit, int64_t time_ms)
 {
@@ -55,8 +70,7 @@ void encode_page(struct buffer *out, struct event_printer *printer, struct event
     out_array(out, "events");
     bool more = event_reader_seek(reader);
     for (; more && limit > 0 && out->length < MAX_PAGE_BYTES - MAX_EVENT_BYTES; limit--) {
-        const struct printed_event *event = event_printer_print(printer, reader->log, ++reader->seq);
-        out_raw(out, NULL, event->json.bytes, event->json.length);
+        add_event(out, printer, reader->log, ++reader->seq);
         more = event_reader_seek(reader);
     }
     out_array_end(out);

@@ -26,7 +26,8 @@ const struct printed_event *event_printer_print(struct event_printer *printer, c
                                                 uint64_t seq);
 void event_printer_free(struct event_printer *printer);
 
-/* Writes the members "time", "events", "more" and "cursor", taking a page from the reader. */
+/* Writes the members "time", "events", "more" and "cursor", taking a page from the reader. The printer is the
+ * loop's, so a job gives NULL. */
 void encode_page(struct buffer *out, struct event_printer *printer, struct event_reader *reader,
                  uint32_t limit, int64_t time_ms);
 

@@ -158,9 +158,11 @@ void encode_explanation(struct buffer *out, struct world *world, const struct ex
     encode_prospects(&writer, NULL);
     encode_readiness(&writer);
     out_array(out, "candidates");
-    for (uint32_t i = 0; i < explanation->shown_count; i++)
+    for (uint32_t i = 0; i < explanation->shown_count; i++) {
         encode_candidate(&writer, explain_candidate(explanation, explanation->shown[i]),
                          i < MOST_WITH_PROSPECTS);
+        thread_pool_yield();
+    }
     out_array_end(out);
     out_whole(out, "omitted", explanation->candidates->count - explanation->shown_count);
     if (explanation->exclusion == EXCLUSION_NONE) return;

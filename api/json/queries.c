@@ -2,13 +2,20 @@
 
 #include "api/json/encode.h"
 #include "api/json/json_out.h"
+#include "base/thread_pool.h"
 #include "sim/routes.h"
 
 #include <jansson.h>
 
 #define MAX_QUERIES 10000 /* of each kind */
 #define MAX_REPLY_BYTES (64 * MIB)
-#define RAYS_PER_STEP 16
+#define RAYS_PER_BUNDLE 16
+
+/* With fewer left than these, it does not pay to wake another thread. */
+#define FEWEST_SHARED_PATHS 16
+#define FEWEST_SHARED_RAYS 512
+
+#define MOST_SHARED_RAYS 2048 /* in one step */
 
 struct segment_query {
     struct vec3 from, to;
@@ -24,6 +31,10 @@ struct queries {
     struct query_list paths, rays;
     int decimals;
     struct route route;
+
+    /* What other threads have helped to find, for the queries of one step. */
+    early_path_list early_paths;
+    LIST(struct obstacle) obstacles;
 };
 
 struct queries *queries_create(struct arena *arena)
@@ -34,6 +45,8 @@ struct queries *queries_create(struct arena *arena)
 void queries_release(struct queries *queries)
 {
     LIST_FREE(queries->route.points);
+    early_path_list_free(&queries->early_paths);
+    LIST_FREE(queries->obstacles);
 }
 
 static bool decode_query(struct decoder *decoder, json_t *json, void *item)
@@ -82,12 +95,12 @@ static void write_point(struct buffer *out, const char *key, struct vec3 point, 
     out_array_end(out);
 }
 
-static void answer_path(struct buffer *out, struct queries *queries, struct runner *runner,
-                        struct error *error)
+static bool answer_path(struct buffer *out, struct queries *queries, struct world *world,
+                        const struct early_path *early, struct error *error)
 {
     const struct segment_query *query = &queries->paths.items[queries->paths.done++];
-    struct space *space = space_find(runner->world, query->space);
-    routes_query(runner->world, space, query->from, query->to, &queries->route);
+    struct space *space = space_find(world, query->space);
+    routes_query(world, space, query->from, query->to, early, &queries->route);
 
     out_object(out, NULL);
     out_array(out, "points");
@@ -96,16 +109,64 @@ static void answer_path(struct buffer *out, struct queries *queries, struct runn
     out_rounded(out, "length", queries->route.length, queries->decimals);
     out_flag(out, "complete", queries->route.is_complete);
     out_object_end(out);
-    if (out->length > MAX_REPLY_BYTES)
-        error_set(error, ERROR_LIMIT_EXCEEDED, "the paths would take over %s; ask for fewer at once",
-                  text_of_size(MAX_REPLY_BYTES).text);
+    return out->length <= MAX_REPLY_BYTES ||
+           fail(error, ERROR_LIMIT_EXCEEDED, "the paths would take over %s; ask for fewer at once",
+                text_of_size(MAX_REPLY_BYTES).text);
 }
 
-static void answer_ray(struct buffer *out, struct queries *queries, const struct world *world)
+static bool locate_ends(void *context, uint32_t index, struct ground *ground, struct early_path *path)
+{
+    const struct query_list *paths = context;
+    const struct segment_query *query = &paths->items[paths->done + index];
+    return routes_locate_ends(ground, query->from, query->to, path) &&
+           routes_may_be_direct(path->space, &path->from, &path->to);
+}
+
+static void answer_some_paths(struct buffer *out, struct queries *queries, struct world *world,
+                              struct error *error)
+{
+    struct query_list *paths = &queries->paths;
+    uint32_t count = MIN(paths->count - paths->done, early_paths_batch_size());
+    /* The first is answered alone, as it may have to make the ground. */
+    if (paths->done == 0 || count < FEWEST_SHARED_PATHS || !thread_pool_has_room()) {
+        answer_path(out, queries, world, NULL, error);
+        return;
+    }
+    early_path_list_reset(&queries->early_paths, count);
+    for (uint32_t i = 0; i < count; i++)
+        queries->early_paths.items[i].space = space_find(world, paths->items[paths->done + i].space);
+    early_paths_find(&world->early_paths, &queries->early_paths, locate_ends, paths);
+    LIST_EACH (early, queries->early_paths) {
+        thread_pool_yield();
+        if (!answer_path(out, queries, world, early, error)) return;
+    }
+}
+
+struct casting {
+    const struct world *world;
+    struct queries *queries;
+};
+
+/* One ray is too little work to hand out by itself. */
+static void cast_bundle(void *context, uint32_t bundle, unsigned seat)
+{
+    (void)seat;
+    const struct casting *casting = context;
+    struct queries *queries = casting->queries;
+    uint32_t end = MIN((bundle + 1) * RAYS_PER_BUNDLE, queries->obstacles.count);
+    for (uint32_t i = bundle * RAYS_PER_BUNDLE; i < end; i++) {
+        thread_pool_yield();
+        const struct segment_query *query = &queries->rays.items[queries->rays.done + i];
+        const struct space *space = space_find(casting->world, query->space);
+        queries->obstacles.items[i] =
+            space ? terrain_cast(space, query->from, query->to) : (struct obstacle){0};
+    }
+}
+
+static void answer_ray(struct buffer *out, struct queries *queries, const struct world *world,
+                       struct obstacle obstacle)
 {
     const struct segment_query *query = &queries->rays.items[queries->rays.done++];
-    const struct space *space = space_find(world, query->space);
-    struct obstacle obstacle = space ? terrain_cast(space, query->from, query->to) : (struct obstacle){0};
     out_object(out, NULL);
     out_flag(out, "clear", obstacle.kind == OBSTACLE_NONE);
     if (obstacle.kind != OBSTACLE_NONE) {
@@ -113,9 +174,21 @@ static void answer_ray(struct buffer *out, struct queries *queries, const struct
         for (int axis = 0; axis < AXIS_COUNT; axis++)
             point.along[axis] += obstacle.share * (query->to.along[axis] - point.along[axis]);
         write_point(out, "point", point, queries->decimals);
-        encode_obstacle(out, space, obstacle);
+        encode_obstacle(out, space_find(world, query->space), obstacle);
     }
     out_object_end(out);
+}
+
+static void answer_some_rays(struct buffer *out, struct queries *queries, const struct world *world)
+{
+    uint32_t left = queries->rays.count - queries->rays.done;
+    bool shares = left >= FEWEST_SHARED_RAYS && thread_pool_has_room();
+    uint32_t count = MIN(left, shares ? MOST_SHARED_RAYS : RAYS_PER_BUNDLE);
+    LIST_RESERVE(queries->obstacles, count);
+    queries->obstacles.count = count;
+    thread_pool_share((count + RAYS_PER_BUNDLE - 1) / RAYS_PER_BUNDLE, cast_bundle,
+                      &(struct casting){world, queries});
+    LIST_EACH (obstacle, queries->obstacles) answer_ray(out, queries, world, *obstacle);
 }
 
 bool queries_answer_some(struct queries *queries, struct runner *runner, struct buffer *out,
@@ -127,15 +200,14 @@ bool queries_answer_some(struct queries *queries, struct runner *runner, struct 
         out_array(out, "paths");
     }
     if (queries->paths.done < queries->paths.count) {
-        answer_path(out, queries, runner, error);
+        answer_some_paths(out, queries, runner->world, error);
         return false;
     }
     if (queries->rays.done == 0) {
         out_array_end(out);
         out_array(out, "rays");
     }
-    for (int i = 0; i < RAYS_PER_STEP && queries->rays.done < queries->rays.count; i++)
-        answer_ray(out, queries, runner->world);
+    answer_some_rays(out, queries, runner->world);
     if (queries->rays.done < queries->rays.count) return false;
     out_array_end(out);
     out_object_end(out);

@@ -9,6 +9,7 @@ struct long_poll {
     struct event_reader reader;
     int64_t time_ms;
     bool is_waiting; /* between its job and its reply */
+    bool has_timed_out;
 };
 
 static void write_page(void *context)
@@ -18,7 +19,8 @@ static void write_page(void *context)
     request->reply.length = 0;
     out_object(&request->reply, NULL);
     uint32_t limit = request_has_room(request, &(struct error){0}) ? poll->subscription.query.limit : 1;
-    encode_page(&request->reply, &request->server->printer, &poll->reader, limit, poll->time_ms);
+    encode_page(&request->reply, poll->is_waiting ? &request->server->printer : NULL, &poll->reader, limit,
+                poll->time_ms);
     out_object_end(&request->reply);
 }
 
@@ -37,8 +39,8 @@ static bool present_page(struct request *request, struct runner *runner)
     bool is_empty = !event_reader_seek(&poll->reader);
     subscription->subscriber.seq = poll->reader.seq;
     write_page(request);
-    return !is_empty || subscription->wait == 0 ||
-           subscriber_attach(&subscription->subscriber, runner, &request->job.error);
+    if (is_empty && subscription->wait > 0) request->job.subscriber = &subscription->subscriber;
+    return true;
 }
 
 static void stop_waiting(struct long_poll *poll)
@@ -61,21 +63,35 @@ static void on_hang_up(void *details, int events)
     reply_as_it_stands(((struct subscription *)details)->request);
 }
 
-/* One more job, from where the subscriber has got to, so that the reply has the present time. */
-static void on_timeout(void *details)
+/* From where the subscriber has got to. */
+static void reply_by_another_job(struct long_poll *poll)
 {
-    struct long_poll *poll = details;
     struct subscription *subscription = &poll->subscription;
     const struct runner *runner = subscription->subscriber.runner;
-    if (runner->is_lost) {
-        reply_as_it_stands(subscription->request);
-        return;
-    }
     subscription->query.start = EVENTS_FROM_CURSOR;
     subscription->query.cursor = event_log_cursor(&runner->world->log, subscription->subscriber.seq);
     subscription->wait = 0;
     stop_waiting(poll);
     if (!request_submit(subscription->request, JOB_READ, present_page)) request_finish(subscription->request);
+}
+
+/* It takes a job for the reply to have the present time. */
+static void on_timeout(void *details)
+{
+    struct long_poll *poll = details;
+    struct subscriber *subscriber = &poll->subscription.subscriber;
+    poll->has_timed_out = true;
+    if (subscriber_put_off_if_away(subscriber)) return;
+    if (subscriber->runner->is_lost)
+        reply_as_it_stands(poll->subscription.request);
+    else
+        reply_by_another_job(poll);
+}
+
+/* Filling a page may take going through all the events that are left. */
+static bool is_too_long_for_loop(const struct event_reader *reader)
+{
+    return !event_filter_is_empty(reader->filter) && reader->end - reader->seq > SIFTS_PER_WAKE;
 }
 
 static void on_wake(struct subscriber *subscriber)
@@ -84,11 +100,16 @@ static void on_wake(struct subscriber *subscriber)
     struct request *request = poll->subscription.request;
     if (!poll->is_waiting) return;
     if (subscriber_poll(subscriber, &poll->reader)) {
+        if (is_too_long_for_loop(&poll->reader)) {
+            reply_by_another_job(poll);
+            return;
+        }
         poll->time_ms = subscriber->runner->committed_ms;
         request_attempt(request, write_page);
     } else if (subscriber->end.code != ERROR_NONE) {
         request->job.error = subscriber->end;
     } else {
+        if (poll->has_timed_out) on_timeout(poll);
         return;
     }
     reply_as_it_stands(request);
@@ -113,6 +134,8 @@ bool get_events(struct request *request)
 {
     static const struct request_hooks hooks = {.cut_short = reply_as_it_stands, .release = subscription_stop};
     request->job.finish = on_job_finished;
-    return subscription_begin(request, sizeof(struct long_poll), &hooks, on_wake) &&
-           request_submit(request, JOB_READ, present_page);
+    if (!subscription_begin(request, sizeof(struct long_poll), &hooks, on_wake)) return false;
+    const struct long_poll *poll = request->details;
+    request->job.is_heavy = !event_filter_is_empty(&poll->subscription.query.filter);
+    return request_submit(request, JOB_READ, present_page);
 }

@@ -84,7 +84,8 @@ static bool send_next(struct socket *socket)
     bool has_event = subscriber_poll(subscriber, &reader);
 
     const struct message *message = QUEUE_FIRST(socket->messages, struct message);
-    if (message && !message->is_running && (!has_event || subscriber->seq >= message->job.result.to)) {
+    if (message && !message->is_running &&
+        (subscriber->seq >= message->job.result.to || (!has_event && !subscriber->is_put_off))) {
         const struct job *job = &message->job;
         if (job->error.code != ERROR_NONE) socket->subscription.request->server->refusals[job->error.code]++;
         send_reply(socket, message->submission.key, job->error.code == ERROR_NONE ? &job->result : NULL,
@@ -277,6 +278,5 @@ bool get_socket(struct request *request)
 {
     static const struct request_hooks hooks = {cut_short, release, .respond = respond};
     return subscription_begin(request, sizeof(struct socket), &hooks, on_wake) &&
-           subscription_resume(request) && check_handshake(request) &&
-           request_submit(request, JOB_READ, subscription_present);
+           subscription_resume(request) && check_handshake(request) && subscription_submit(request);
 }

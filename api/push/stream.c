@@ -176,5 +176,5 @@ bool get_stream(struct request *request)
     static const struct request_hooks hooks = {end_stream, subscription_stop, .respond = respond};
     request->content_type = "text/event-stream";
     return subscription_begin(request, sizeof(struct stream), &hooks, on_wake) &&
-           subscription_resume(request) && request_submit(request, JOB_READ, subscription_present);
+           subscription_resume(request) && subscription_submit(request);
 }

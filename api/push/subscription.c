@@ -39,13 +39,17 @@ bool subscription_locate(struct request *request, const struct runner *runner)
                               &request->job.error);
 }
 
-bool subscription_present(struct request *request, struct runner *runner)
+static bool present_subscription(struct request *request, struct runner *runner)
 {
-    struct subscription *subscription = request->details;
+    request->job.subscriber = &((struct subscription *)request->details)->subscriber;
+    return subscription_locate(request, runner);
+}
+
+bool subscription_submit(struct request *request)
+{
     setsockopt(request_socket(request), IPPROTO_TCP, TCP_NOTSENT_LOWAT, &(int){MAX_UNSENT_BYTES},
                sizeof(int));
-    return subscription_locate(request, runner) &&
-           subscriber_attach(&subscription->subscriber, runner, &request->job.error);
+    return request_submit(request, JOB_READ, present_subscription);
 }
 
 bool subscription_watch(struct subscription *subscription, void (*on_socket)(void *details, int events),

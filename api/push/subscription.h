@@ -27,8 +27,8 @@ bool subscription_resume(struct request *request);
 /* Sets the subscriber's place from the options. */
 bool subscription_locate(struct request *request, const struct runner *runner);
 
-/* For a connection that stays open: locates and attaches the subscriber, and has the kernel queue little. */
-request_presenter subscription_present;
+/* For a connection that stays open: has the subscriber located and attached, and the kernel queue little. */
+request_handler subscription_submit;
 
 /* Watches for the client to hang up, with the timer not yet set. Both callbacks are given the `details`. */
 bool subscription_watch(struct subscription *subscription, void (*on_socket)(void *details, int events),

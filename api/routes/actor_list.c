@@ -99,6 +99,7 @@ static bool is_listed(const struct actor_listing *listing, const struct actor *a
     if (listing->kinds && !(listing->kinds & 1U << actor->kind)) return false;
     if (listing->actions && (actor_is_player(actor) || !(listing->actions & 1U << actor->state.action)))
         return false;
+    if (listing->box_text && !box_holds(&listing->box, actor_position(actor))) return false;
     return texts_admit(listing->spaces, actor->space->id) &&
            texts_admit(listing->authorities, actor_name(actor, ACTOR_AUTHORITY));
 }
@@ -117,23 +118,54 @@ static void gather(struct tree_spot *spot, void *context)
 {
     struct actor_listing *listing = context;
     struct actor *actor = space_actor_at(spot);
+    thread_pool_yield();
     if (strcmp(actor->id, listing->paging.after) <= 0) return;
     if ((listing->last && strcmp(actor->id, listing->last) > 0) || !is_listed(listing, actor)) return;
     LIST_PUSH(*listing->found, actor);
     if (listing->found->count > 2 * listing->paging.limit) trim(listing);
 }
 
-static void gather_if_inside(struct tree_spot *spot, void *context)
+/* The index may have a walker some way from where it is. */
+static struct box box_to_search(const struct space *space, const struct actor_listing *listing)
 {
-    const struct actor_listing *listing = context;
-    if (box_holds(&listing->box, actor_position(space_actor_at(spot)))) gather(spot, context);
+    return (struct box){vec3_plus(listing->box.min, vec3(1, 1, 1), -space->index.slack),
+                        vec3_plus(listing->box.max, vec3(1, 1, 1), space->index.slack)};
 }
 
-static void gather_in_box(const struct space *space, struct actor_listing *listing)
+static void gather_all(struct world *world, struct actor_listing *listing)
 {
-    struct box wider = {vec3_plus(listing->box.min, vec3(1, 1, 1), -space->index.slack),
-                        vec3_plus(listing->box.max, vec3(1, 1, 1), space->index.slack)};
-    point_tree_visit_box(&space->index, &wider, gather_if_inside, listing);
+    if (listing->box_text) {
+        MAP_EACH (struct space, space, world->spaces) {
+            struct box box = box_to_search(space, listing);
+            if (texts_admit(listing->spaces, space->id))
+                point_tree_visit_box(&space->index, &box, gather, listing);
+        }
+    } else {
+        ACTORS_EACH (actor, world->slots) gather(&actor->spot, listing);
+    }
+    trim(listing);
+}
+
+/* Whether going through the box for each of its pages costs no more than going through the world a few times.
+ */
+static bool has_small_box(const struct world *world, const struct actor_listing *listing)
+{
+    if (!listing->box_text) return false;
+    uint32_t most = (uint32_t)(2 * sqrt((double)world->slots.count * listing->paging.limit));
+    uint32_t count = 0;
+    MAP_EACH (struct space, space, world->spaces) {
+        struct box box = box_to_search(space, listing);
+        if (texts_admit(listing->spaces, space->id)) count += point_tree_count_box(&space->index, &box, most);
+        if (count >= most) return false;
+    }
+    return true;
+}
+
+static bool take_next(struct actor *actor, void *context)
+{
+    struct actor_listing *listing = context;
+    if (is_listed(listing, actor)) LIST_PUSH(*listing->found, actor);
+    return listing->found->count <= listing->paging.limit;
 }
 
 static bool present_actors(struct request *request, struct runner *runner)
@@ -144,18 +176,18 @@ static bool present_actors(struct request *request, struct runner *runner)
     uint32_t limit = listing->paging.limit;
     actor_list *page = listing->found = &world->found;
     page->count = 0;
-    if (listing->box_text) {
-        MAP_EACH (struct space, space, world->spaces)
-            if (texts_admit(listing->spaces, space->id)) gather_in_box(space, listing);
-    } else {
-        ACTORS_EACH (actor, world->slots) gather(&actor->spot, listing);
-    }
-    trim(listing);
+    /* Many callers want only a first page, for which one look at each actor costs less than sorting them. */
+    if (*listing->paging.after && !has_small_box(world, listing))
+        id_order_visit(&world->id_order, &world->slots, listing->paging.after, take_next, listing);
+    else
+        gather_all(world, listing);
 
     out_object(out, NULL);
     out_array(out, "actors");
-    for (uint32_t i = 0; i < page->count && i < limit; i++)
+    for (uint32_t i = 0; i < page->count && i < limit; i++) {
         encode_actor(out, world, page->items[i], listing->keys);
+        thread_pool_yield();
+    }
     out_array_end(out);
     if (page->count > limit) paging_encode_next(out, page->items[limit - 1]->id);
     cursor_encode(out, &world->log, world->log.newest);
@@ -169,6 +201,7 @@ bool list_actors(struct request *request)
     const struct query *query = &request->query;
     struct decoder *decoder = &request->decoder;
     struct actor_listing *listing = request_keep(request, sizeof *listing);
+    request->job.is_heavy = true; /* an actor may inherit far more than it holds */
     return paging_from_query(query, &listing->paging) &&
            filter_of_choices(decoder, actor_field(ACTOR_KIND), query_all(query, "kind"), &listing->kinds) &&
            filter_of_choices(decoder, &action, query_all(query, "action"), &listing->actions) &&

@@ -1,6 +1,7 @@
 #include "api/routes/binary_moves.h"
 
-#include <endian.h>
+#include "base/little_endian.h"
+
 #include <inttypes.h>
 
 #define MAGIC "NPCM"
@@ -12,22 +13,11 @@ bool binary_moves_recognise(const char *bytes, size_t length)
     return length >= strlen(MAGIC) && memcmp(bytes, MAGIC, strlen(MAGIC)) == 0;
 }
 
-static uint32_t word_at(const char *bytes)
-{
-    uint32_t word;
-    memcpy(&word, bytes, sizeof word);
-    return le32toh(word);
-}
-
 static struct vec3 vector_at(const char *bytes)
 {
     struct vec3 vector;
-    for (size_t axis = 0; axis < AXIS_COUNT; axis++) {
-        uint32_t bits = word_at(bytes + axis * sizeof bits);
-        float number;
-        memcpy(&number, &bits, sizeof number);
-        vector.along[axis] = number + 0.0; /* which turns -0 into 0 */
-    }
+    for (size_t axis = 0; axis < AXIS_COUNT; axis++)
+        vector.along[axis] = little_endian_float(bytes + axis * sizeof(float)) + 0.0; /* turns -0 into 0 */
     return vector;
 }
 
@@ -73,12 +63,24 @@ static bool check_vector(enum actor_field field, struct vec3 vector, struct erro
            field_check(actor_field(field), &(union value){.vector = vector}, error);
 }
 
+/* Returns the id's fault, or NULL. */
+static const char *copy_id(char *copy, const char *id, size_t length)
+{
+    bool is_plain = length > 0 && length <= ID_MAX_BYTES;
+    for (size_t i = 0; i < length; i++) {
+        copy[i] = id[i];
+        is_plain &= id[i] >= ' ' && id[i] <= '~';
+    }
+    if (is_plain) return NULL;
+    return strlen(copy) < length ? "has a control character" : text_id_fault(copy);
+}
+
 bool decode_binary_moves(struct decoder *decoder, const char *bytes, size_t length,
                          struct submission *submission)
 {
     struct error *error = decoder->error;
     if (!check_header(bytes, length, error)) return false;
-    uint32_t count = word_at(bytes + COUNT_AT);
+    uint32_t count = little_endian_word(bytes + COUNT_AT);
     size_t vector_bytes = bytes[FACINGS_AT] ? 2 * VECTOR_BYTES : VECTOR_BYTES;
     if (count > (length - HEADER_BYTES) / (1 + vector_bytes)) return fail_short(count, length, error);
 
@@ -88,12 +90,14 @@ bool decode_binary_moves(struct decoder *decoder, const char *bytes, size_t leng
         bytes[FACINGS_AT] && count > 0 ? arena_allocate(decoder->arena, count, sizeof *facings) : NULL;
     submission->update.moves = (struct moves){{ids, count}, positions, facings};
 
+    char *text = arena_allocate(decoder->arena, length, 1); /* for the ids, and zeroed to end each */
     size_t at = HEADER_BYTES;
     for (uint32_t i = 0; i < count; i++) {
         size_t id_length = at < length ? (unsigned char)bytes[at] : 0;
         if (at + 1 + id_length + vector_bytes > length) return fail_short(count, length, error);
-        ids[i] = arena_copy(decoder->arena, bytes + at + 1, id_length);
-        const char *fault = strlen(ids[i]) < id_length ? "has a control character" : text_id_fault(ids[i]);
+        ids[i] = text;
+        const char *fault = copy_id(text, bytes + at + 1, id_length);
+        text += id_length + 1;
         if (fault) {
             error_set(error, ERROR_INVALID_VALUE, "the id at byte %zu %s", at, fault);
             return fail_in_column("ids", i, error);

@@ -97,6 +97,7 @@ static bool read_question(struct request *request)
     static const char *const formats[] = {"json", "text", NULL};
     struct question *question = request_keep(request, sizeof *question);
     question->limit = DEFAULT_CANDIDATES;
+    request->job.is_heavy = true;
     return query_choice(&request->query, "format", formats, &question->format) &&
            query_text(&request->query, "target", &question->target) &&
            query_limit(&request->query, &question->limit);

@@ -55,8 +55,12 @@ static void expose_counter(struct buffer *out, const char *name, double value, c
     family_add(family_begin(out, "counter", name, help), "", "", value);
 }
 
-static void expose_work(struct buffer *out, const struct service *service)
+static void expose_work(struct buffer *out, struct service *service)
 {
+    lock_take(&service->lock);
+    struct histogram lag = service->lag;
+    uint64_t lost_ms = service->lost_ms;
+    lock_release(&service->lock);
     struct tally tally = scheduler_tally(&service->scheduler);
     expose_counter(out, "npcd_updates_total", (double)tally.updates,
                    "Updates applied, by any route or socket.");
@@ -73,8 +77,8 @@ static void expose_work(struct buffer *out, const struct service *service)
 
     family_add_histogram(family_begin(out, "histogram", "npcd_lag_seconds",
                                       "How late real-time worlds were to begin work that was due."),
-                         "", &service->lag);
-    expose_counter(out, "npcd_lost_time_seconds_total", (double)service->lost_ms / 1000,
+                         "", &lag);
+    expose_counter(out, "npcd_lost_time_seconds_total", (double)lost_ms / 1000,
                    "Time that real-time worlds let go, for being over a second behind.");
 }
 
@@ -84,9 +88,10 @@ static void expose_worlds(struct buffer *out, const struct service *service)
     double actors = 0;
     double held = 0;
     MAP_EACH (struct runner, runner, service->scheduler.runners) {
-        if (!runner->world) continue;
+        struct runner_summary summary = runner_summary(runner);
+        if (!summary.has_world) continue;
         worlds++;
-        actors += runner->world->actors.count;
+        actors += summary.actor_count;
         held += service_is_held(service, runner->name);
     }
     expose_gauge(out, "npcd_worlds", worlds, "Worlds.");
@@ -94,16 +99,18 @@ static void expose_worlds(struct buffer *out, const struct service *service)
     expose_gauge(out, "npcd_actors", actors, "Actors in all worlds.");
 }
 
-static void expose_memory(struct buffer *out, const struct service *service)
+static void expose_memory(struct buffer *out, struct service *service)
 {
     struct usage total = {0};
     uint64_t largest = 0;
+    lock_take(&service->lock);
     MAP_EACH (struct client, client, service->clients.by_name) {
         total.state += client->usage.state;
         total.events += client->usage.events;
         total.keys += client->usage.keys;
         largest = MAX(largest, client->usage.state);
     }
+    lock_release(&service->lock);
     struct family family =
         family_begin(out, "gauge", "npcd_memory_bytes", "What all worlds hold, by npcd's own count.");
     family_add_by(family, "part", "state", (double)total.state);
@@ -192,7 +199,12 @@ static void expose_process(struct buffer *out, const struct server *server)
     expose_counter(out, "process_cpu_seconds_total", seconds_on(CLOCK_PROCESS_CPUTIME_ID),
                    "Processor time of all threads.");
     expose_counter(out, "npcd_loop_cpu_seconds_total", seconds_on(CLOCK_THREAD_CPUTIME_ID),
-                   "Processor time of the one thread that runs the worlds.");
+                   "Processor time of the one thread that serves HTTP and runs light worlds.");
+    const struct scheduler *scheduler = &server->service->scheduler;
+    expose_gauge(out, "npcd_threads", scheduler->threads, "Threads that run worlds: --threads.");
+    if (scheduler->pool)
+        expose_counter(out, "npcd_threads_cpu_seconds_total", thread_pool_cpu_seconds(scheduler->pool),
+                       "Their processor time.");
     size_t resident = 0;
     if (uv_resident_set_memory(&resident) == 0)
         expose_gauge(out, "process_resident_memory_bytes", (double)resident, "Resident memory.");

@@ -23,14 +23,14 @@ bool get_openapi(struct request *request)
     return true;
 }
 
-static void encode_usage(struct buffer *out, const struct request *request, const struct client *client)
+static void encode_usage(struct buffer *out, const struct request *request, struct usage usage)
 {
     out_object(out, "used");
-    out_whole(out, "worlds", client->usage.worlds);
-    out_whole(out, "subscriptions", client->usage.subscriptions);
-    out_whole(out, "memory", client->usage.state);
-    out_whole(out, "event_memory", client->usage.events);
-    out_whole(out, "key_memory", client->usage.keys);
+    out_whole(out, "worlds", usage.worlds);
+    out_whole(out, "subscriptions", usage.subscriptions);
+    out_whole(out, "memory", usage.state);
+    out_whole(out, "event_memory", usage.events);
+    out_whole(out, "key_memory", usage.keys);
     out_whole(out, "buffered", request_client_bytes(request));
     out_object_end(out);
 }
@@ -68,7 +68,7 @@ bool get_limits(struct request *request)
     out_whole(out, "idle_timeout", limits->idle_timeout);
     out_whole(out, "request_timeout", limits->request_timeout);
     out_whole(out, "max_body_bytes", MAX_BODY_BYTES);
-    encode_usage(out, request, clients_find(&service->clients, request->job.client));
+    encode_usage(out, request, service->env.usage(&service->env, request->job.client));
     out_object_end(out);
     return true;
 }

@@ -45,7 +45,7 @@ static bool present_result(struct request *request, struct runner *runner)
     const struct update_result *result = &request->job.result;
     struct event_reader reader = {&runner->world->log, &result->filter, result->from, result->to};
     out_object(&request->reply, NULL);
-    encode_page(&request->reply, &request->server->printer, &reader, result->limit, result->time_ms);
+    encode_page(&request->reply, NULL, &reader, result->limit, result->time_ms);
     encode_skipped(&request->reply, result);
     if (result->cursor_expired) out_flag(&request->reply, "cursor_expired", true);
     out_object_end(&request->reply);
@@ -90,7 +90,7 @@ struct listed_world {
     struct job job;
     struct request *request;
     const char *id;
-    const char *json; /* NULL if the world turned out not to exist */
+    struct buffer json; /* empty if the world turned out not to exist */
 };
 
 struct world_listing {
@@ -102,10 +102,7 @@ struct world_listing {
 static bool present_listed(struct job *job, struct runner *runner)
 {
     struct listed_world *listed = CONTAINER_OF(job, struct listed_world, job);
-    struct buffer *scratch = &listed->request->reply;
-    scratch->length = 0;
-    encode_world(scratch, listed->id, runner);
-    listed->json = arena_copy(&listed->request->arena, scratch->bytes, scratch->length);
+    encode_world(&listed->json, listed->id, runner);
     return true;
 }
 
@@ -114,12 +111,11 @@ static void write_listing(void *context)
     struct request *request = context;
     const struct world_listing *listing = request->details;
     struct buffer *out = &request->reply;
-    out->length = 0;
     out_object(out, NULL);
     out_array(out, "worlds");
     for (const struct listed_world *listed = listing->worlds; listed < listing->worlds + listing->count;
          listed++)
-        if (listed->json) out_raw(out, NULL, listed->json, strlen(listed->json));
+        if (listed->json.length > 0) out_raw(out, NULL, listed->json.bytes, listed->json.length);
     out_array_end(out);
     if (listing->has_more) paging_encode_next(out, listing->worlds[listing->count - 1].id);
     out_object_end(out);
@@ -130,6 +126,7 @@ static void note_one_done(struct request *request)
     struct world_listing *listing = request->details;
     if (--listing->outstanding > 0) return;
     request_attempt(request, write_listing);
+    for (uint32_t i = 0; i < listing->count; i++) buffer_free(&listing->worlds[i].json);
     request_finish(request);
 }
 
@@ -156,7 +153,7 @@ bool list_worlds(struct request *request)
     listing->worlds = arena_allocate(&request->arena, ids.count, sizeof *listing->worlds);
     for (uint32_t i = 0; i < ids.count; i++) {
         struct listed_world *listed = &listing->worlds[i];
-        *listed = (struct listed_world){request->job, request, ids.items[i], NULL};
+        *listed = (struct listed_world){request->job, request, .id = ids.items[i]};
         listed->job.role = ROLE_READER;
         listed->job.present = present_listed;
         listed->job.finish = finish_listed;

@@ -16,6 +16,8 @@ libcore_a_SOURCES += \
 	daemon/base/lanes.h \
 	daemon/base/link.h \
 	daemon/base/list.h \
+	daemon/base/little_endian.h \
+	daemon/base/lock.c daemon/base/lock.h \
 	daemon/base/log.c daemon/base/log.h \
 	daemon/base/map.c daemon/base/map.h \
 	daemon/base/memory.c daemon/base/memory.h \
@@ -27,6 +29,8 @@ libcore_a_SOURCES += \
 	daemon/base/pool.c daemon/base/pool.h \
 	daemon/base/queue.h \
 	daemon/base/text.c daemon/base/text.h \
+	daemon/base/thread.c daemon/base/thread.h \
+	daemon/base/thread_pool.c daemon/base/thread_pool.h \
 	daemon/base/turned_box.h \
 	daemon/base/vec3.h \
 	daemon/base/wire.c daemon/base/wire.h

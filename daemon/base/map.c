@@ -2,6 +2,7 @@
 
 #include "base/dice.h"
 #include "base/memory.h"
+#include "base/thread_pool.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -84,8 +85,10 @@ static void resize(struct map *map, uint32_t capacity)
 {
     struct map resized = {.capacity = capacity};
     resized.entries = memory_allocate(capacity * sizeof *resized.entries);
-    for (uint32_t place = 0; place < map->capacity; place++)
+    for (uint32_t place = 0; place < map->capacity; place++) {
         if (map->entries[place].item) place_entry(&resized, map->entries[place]);
+        thread_pool_yield();
+    }
     free(map->entries);
     *map = resized;
 }

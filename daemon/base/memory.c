@@ -1,5 +1,6 @@
 #include "base/memory.h"
 
+#include "base/lock.h"
 #include "base/log.h"
 
 #include <setjmp.h>
@@ -40,8 +41,10 @@ void *memory_grow(void *items, uint32_t *capacity, size_t wanted, size_t item_si
 bool memory_attempt(void (*work)(void *context), void *context)
 {
     jmp_buf *outer = innermost_attempt;
+    const struct lock *held_before = lock_held();
     jmp_buf attempt;
     if (setjmp(attempt)) {
+        if (lock_held() != held_before) lock_release(lock_held());
         innermost_attempt = outer;
         return false;
     }

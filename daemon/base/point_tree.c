@@ -68,20 +68,9 @@ static void write_tags(struct tree_node *leaf, uint32_t index, uint64_t tags)
     leaf->high_tags[index / LANES][index % LANES] = (int32_t)(tags >> 32);
 }
 
-static uint64_t join_tags(int32_t low, int32_t high)
-{
-    return (uint64_t)(uint32_t)high << 32 | (uint32_t)low;
-}
-
-static uint64_t tags_at(const struct tree_node *leaf, uint32_t index)
-{
-    return join_tags(leaf->low_tags[index / LANES][index % LANES],
-                     leaf->high_tags[index / LANES][index % LANES]);
-}
-
 uint64_t point_tree_tags(const struct tree_spot *spot)
 {
-    return tags_at(spot->leaf, spot->index);
+    return node_tags_at(spot->leaf, spot->index);
 }
 
 static void clear_lane(struct tree_node *leaf, uint32_t index)
@@ -117,7 +106,7 @@ static void refit(struct tree_node *leaf)
     if (leaf->count > 0) leaf->origin = leaf->spots[0]->position;
     for (uint32_t i = 0; i < leaf->count; i++) {
         const struct tree_spot *spot = leaf->spots[i];
-        leaf->tags |= tags_at(leaf, i);
+        leaf->tags |= node_tags_at(leaf, i);
         box_enclose(&leaf->bounds, spot->position, spot->position);
         write_point(leaf, spot);
     }
@@ -184,7 +173,7 @@ static void leaf_drop(struct tree_node *leaf, uint32_t index)
         struct tree_spot *last = leaf->spots[index] = leaf->spots[leaf->count];
         last->index = index;
         write_point(leaf, last);
-        write_tags(leaf, index, tags_at(leaf, leaf->count));
+        write_tags(leaf, index, node_tags_at(leaf, leaf->count));
     }
     clear_lane(leaf, leaf->count);
 }
@@ -256,7 +245,7 @@ static void split(struct point_tree *tree, struct tree_node *leaf)
     for (uint32_t i = leaf->count; i-- > 0;) {
         struct tree_key key = key_of(tree, leaf->spots[i]);
         if (leaf->parent->child[key_bit(&key, bit)] == leaf) continue;
-        leaf_add(other, leaf->spots[i], tags_at(leaf, i));
+        leaf_add(other, leaf->spots[i], node_tags_at(leaf, i));
         leaf_drop(leaf, i);
     }
     refit(leaf);
@@ -297,7 +286,7 @@ static void fold_if_small(struct point_tree *tree, struct tree_node *leaf)
     }
     struct tree_node *sibling = node_sibling(leaf);
     tree->growths++;
-    for (uint32_t i = 0; i < leaf->count; i++) leaf_add(sibling, leaf->spots[i], tags_at(leaf, i));
+    for (uint32_t i = 0; i < leaf->count; i++) leaf_add(sibling, leaf->spots[i], node_tags_at(leaf, i));
     *holder_of(tree, parent) = sibling;
     set_parent(sibling, parent->parent);
     refit_above(sibling);

@@ -54,6 +54,8 @@ struct tree_search {
     void (*visit)(struct tree_search *search, struct tree_spot *spot);
     void *context;
 
+    /* Optional: a point must have one of these too. */
+    uint64_t second_tags;
     /* Optional: the point that stands at the centre. The search starts from its leaf, and passes over it. */
     const struct tree_spot *origin;
     /* Optional: of the points at exactly the radius, those whose names come after this may be passed over. */
@@ -73,3 +75,6 @@ void point_tree_visit_box(const struct point_tree *tree, const struct box *box, 
 /* Hints that a search from this point is coming: the first a while before it, the second just before. */
 void point_tree_prefetch_leaf(const struct tree_spot *spot);
 void point_tree_prefetch_points(const struct tree_spot *spot);
+
+/* How many points point_tree_visit_box() would look at. It stops counting once there are enough. */
+uint32_t point_tree_count_box(const struct point_tree *tree, const struct box *box, uint32_t enough);

@@ -4,6 +4,8 @@
 #include "base/box.h"
 #include "base/lanes.h"
 
+#include <stdatomic.h>
+
 struct tree_spot;
 
 /* Points are sifted four at a time, and passed over sixteen at a time. */
@@ -20,6 +22,15 @@ struct tree_key {
     uint64_t along[AXIS_COUNT];
     const char *name;
 };
+
+/* What searches have found out about a leaf: while the tree's `growths` stands at this, whether no other leaf
+ * comes within this radius. It is one word, since searches may run on several threads at once. */
+struct survey {
+    uint64_t growths : 47;
+    uint64_t radius : 16; /* the top bits of a float */
+    uint64_t is_remote : 1;
+};
+#define SURVEY_GROWTHS ((UINT64_C(1) << 47) - 1)
 
 /* `bounds` and `tags` cover at least the points under the node; they are made tight again from time to time.
  * The bounds never reach outside the part of space that the node stands for. */
@@ -40,11 +51,7 @@ struct tree_node {
         struct {
             struct vec3 origin;
             uint32_t count, capacity;
-            /* What searches have found out: while the tree's `growths` stands at this, whether any other leaf
-             * comes within this radius of this one. */
-            uint64_t surveyed_at;
-            double surveyed_radius;
-            bool is_remote;
+            _Atomic struct survey survey;
             uint64_t writes; /* since it was last made tight */
             /* Four arrays in one block, which starts with the first. Lanes that are not in use have no tags,
              * and an x that is infinite. */
@@ -63,6 +70,17 @@ static inline bool node_is_leaf(const struct tree_node *node)
 static inline int node_side_of(const struct tree_node *branch, struct vec3 position)
 {
     return position.along[branch->axis] >= branch->plane;
+}
+
+static inline uint64_t join_tags(int32_t low, int32_t high)
+{
+    return (uint64_t)(uint32_t)high << 32 | (uint32_t)low;
+}
+
+static inline uint64_t node_tags_at(const struct tree_node *leaf, uint32_t index)
+{
+    return join_tags(leaf->low_tags[index / LANES][index % LANES],
+                     leaf->high_tags[index / LANES][index % LANES]);
 }
 
 #define SAME_NAME INT16_MIN

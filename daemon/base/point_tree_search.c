@@ -1,6 +1,7 @@
 #include "base/point_tree.h"
 
 #include "base/point_tree_node.h"
+#include "base/thread_pool.h"
 
 #include <float.h>
 
@@ -53,6 +54,7 @@ static void visit(struct sieve *sieve, uint32_t index, float square)
 {
     if (square > sieve->reach || index == sieve->origin) return;
     struct tree_search *search = sieve->search;
+    if (search->second_tags && !(node_tags_at(sieve->leaf, index) & search->second_tags)) return;
     struct tree_spot *spot = sieve->leaf->spots[index];
     double slack = sieve->slack > 0 && point_is_loose(sieve->leaf, index) ? sieve->slack : 0;
 
@@ -62,6 +64,7 @@ static void visit(struct sieve *sieve, uint32_t index, float square)
         struct vec3 offset = vec3_minus(spot->position, search->centre);
         if (vec3_dot(offset, offset) > square_of_reach(search, slack)) return;
     }
+    thread_pool_yield();
     search->visit(search, spot);
     if (search->tags)
         set_reach(sieve);
@@ -202,10 +205,15 @@ static bool comes_too_late(const struct tree_node *node, const struct tree_searc
     return node == parent->child[1] && name_bit(search->last_name, parent->bit) == 0;
 }
 
+static bool may_have_sought(const struct tree_node *node, const struct tree_search *search)
+{
+    return node->tags & search->tags && (!search->second_tags || node->tags & search->second_tags);
+}
+
 static void search_under(const struct tree_node *node, struct tree_search *search)
 {
-    if (!(node->tags & search->tags) || box_square_distance(&node->bounds, search->centre) >
-                                            square_of_reach(search, slack_under(node, search)))
+    if (!may_have_sought(node, search) || box_square_distance(&node->bounds, search->centre) >
+                                              square_of_reach(search, slack_under(node, search)))
         return;
     if (node->is_piled && comes_too_late(node, search)) return;
     if (node_is_leaf(node)) {
@@ -221,14 +229,23 @@ static void search_under(const struct tree_node *node, struct tree_search *searc
  * far apart that is the rule, and remembering it spares each search the climb to the root. */
 static bool is_remote(const struct point_tree *tree, struct tree_node *leaf, const struct tree_search *search)
 {
-    if (leaf->surveyed_at == tree->growths && search->radius <= leaf->surveyed_radius) return leaf->is_remote;
-    leaf->surveyed_at = tree->growths;
-    leaf->surveyed_radius = search->radius;
-    leaf->is_remote = true;
-    for (const struct tree_node *node = leaf; node->parent && leaf->is_remote; node = node->parent)
-        leaf->is_remote =
-            box_square_gap(&node_sibling(node)->bounds, &leaf->bounds) > square_of_reach(search, 0);
-    return leaf->is_remote;
+    /* The top bits of a positive float keep its order; one more rounds it up. */
+    union {
+        float number;
+        uint32_t bits;
+    } radius = {(float)MIN(fabs(search->radius), 1e30)};
+    radius.bits = (radius.bits >> 16) + 1;
+    struct survey survey = atomic_load_explicit(&leaf->survey, memory_order_relaxed);
+    if (survey.growths == (tree->growths & SURVEY_GROWTHS) && radius.bits <= survey.radius)
+        return survey.is_remote;
+
+    survey = (struct survey){tree->growths & SURVEY_GROWTHS, radius.bits & UINT16_MAX, true};
+    radius.bits <<= 16;
+    double square = square_of_reach(&(struct tree_search){.radius = radius.number}, 0);
+    for (const struct tree_node *node = leaf; node->parent && survey.is_remote; node = node->parent)
+        survey.is_remote = box_square_gap(&node_sibling(node)->bounds, &leaf->bounds) > square;
+    atomic_store_explicit(&leaf->survey, survey, memory_order_relaxed);
+    return survey.is_remote;
 }
 
 bool point_tree_may_have(const struct point_tree *tree, uint64_t tags)
@@ -249,7 +266,7 @@ void point_tree_search(const struct point_tree *tree, struct tree_search *search
         while (node->is_piled) node = node->parent;
         search_under(node, search);
     } else {
-        if (node->tags & search->tags) search_leaf(node, search);
+        if (may_have_sought(node, search)) search_leaf(node, search);
         if (search->slack == 0 && is_remote(tree, node, search)) return;
     }
     for (; node->parent; node = node->parent) search_under(node_sibling(node), search);
@@ -286,4 +303,17 @@ void point_tree_visit_box(const struct point_tree *tree, const struct box *box, 
                           void *context)
 {
     if (tree->root) visit_box_under(tree->root, box, visitor, context);
+}
+
+static uint32_t count_box_under(const struct tree_node *node, const struct box *box, uint32_t enough)
+{
+    if (box_square_gap(&node->bounds, box) > 0) return 0;
+    if (node_is_leaf(node)) return node->count;
+    uint32_t count = count_box_under(node->child[0], box, enough);
+    return count >= enough ? count : count + count_box_under(node->child[1], box, enough - count);
+}
+
+uint32_t point_tree_count_box(const struct point_tree *tree, const struct box *box, uint32_t enough)
+{
+    return tree->root ? count_box_under(tree->root, box, enough) : 0;
 }

@@ -35,5 +35,13 @@ static inline struct queue queue_take(struct queue *queue)
     return taken;
 }
 
+/* Moves all of `more` to the end of the queue. */
+static inline void queue_append(struct queue *queue, struct queue *more)
+{
+    if (!more->first) return;
+    *(queue->last ? &queue->last->next : &queue->first) = more->first;
+    queue->last = queue_take(more).last;
+}
+
 /* The first member, or NULL. Its `struct queue_link` is named `link`. */
 #define QUEUE_FIRST(queue, type) ((queue).first ? CONTAINER_OF((queue).first, type, link) : NULL)

@@ -1,19 +1,10 @@
 #include "base/wire.h"
 
-#include <endian.h>
+#include "base/little_endian.h"
+
 #include <float.h>
 
 enum { FLOAT_FOLLOWS = 254, DOUBLE_FOLLOWS = 255 };
-
-union float_bits {
-    float number;
-    uint32_t bits;
-};
-
-union double_bits {
-    double number;
-    uint64_t bits;
-};
 
 /* Inline, for the sake of wire_store_vector(). */
 inline char *wire_store_number(char *end, double number)
@@ -23,13 +14,11 @@ inline char *wire_store_number(char *end, double number)
         return end + 1;
     }
     if (fabs(number) <= FLT_MAX && (float)number == number) {
-        uint32_t bits = htole32((union float_bits){(float)number}.bits);
         *end = (char)FLOAT_FOLLOWS;
-        return mempcpy(end + 1, &bits, sizeof bits);
+        return little_endian_store_float(end + 1, (float)number);
     }
-    uint64_t bits = htole64((union double_bits){number}.bits);
     *end = (char)DOUBLE_FOLLOWS;
-    return mempcpy(end + 1, &bits, sizeof bits);
+    return little_endian_store_double(end + 1, number);
 }
 
 char *wire_store_vector(char *end, struct vec3 vector)
@@ -109,14 +98,7 @@ double wire_get_number(struct wire_reader *reader)
 
     const char *bytes = take(reader, form == FLOAT_FOLLOWS ? sizeof(float) : sizeof(double));
     if (!bytes) return 0;
-    if (form == FLOAT_FOLLOWS) {
-        uint32_t bits;
-        memcpy(&bits, bytes, sizeof bits);
-        return (union float_bits){.bits = le32toh(bits)}.number;
-    }
-    uint64_t bits;
-    memcpy(&bits, bytes, sizeof bits);
-    return (union double_bits){.bits = le64toh(bits)}.number;
+    return form == FLOAT_FOLLOWS ? little_endian_float(bytes) : little_endian_double(bytes);
 }
 
 double wire_get_finite(struct wire_reader *reader)

@@ -142,7 +142,7 @@ static bool copy_events(struct job *job, struct runner *runner)
     return true;
 }
 
-/* Stands in for the upload that a real game would make. The town is small enough to bake on the loop. */
+/* Stands in for the upload that a real game would make. The town is small enough to bake in a job. */
 static bool supply_level(struct job *job, const struct runner *runner)
 {
     struct demo *demo = CONTAINER_OF(job, struct demo, job);

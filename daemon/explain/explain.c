@@ -13,6 +13,7 @@ struct viewpoint {
 
 static int compare_nearness(const void *left, const void *right, void *context)
 {
+    thread_pool_yield();
     const struct viewpoint *viewpoint = context;
     const struct actor *a = *(struct actor *const *)left;
     const struct actor *b = *(struct actor *const *)right;

@@ -33,6 +33,7 @@ static bool is_marked(const struct what_if *what_if, const struct actor *actor, 
 static void take(struct what_if *what_if, struct actor *actor, unsigned marks)
 {
     if (!actor) return;
+    thread_pool_yield();
     if (!is_marked(what_if, actor, MARK_TAKEN)) LIST_PUSH(what_if->actors, actor);
     what_if->marks[actor->slot] |= (uint16_t)(marks | MARK_TAKEN);
 }

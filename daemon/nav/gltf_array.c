@@ -1,9 +1,9 @@
 #include "nav/gltf_array.h"
 
+#include "base/little_endian.h"
 #include "base/memory.h"
 #include "nav/gltf_outline.h"
 
-#include <endian.h>
 #include <string.h>
 
 /* The component types, as glTF numbers them. */
@@ -28,14 +28,8 @@ static double number_at(const unsigned char *bytes, int type)
     if (type == UINT8) return bytes[0];
     if (type == INT16) return (int16_t)(bytes[0] | bytes[1] << 8);
     if (type == UINT16) return bytes[0] | bytes[1] << 8;
-
-    uint32_t bits;
-    memcpy(&bits, bytes, sizeof bits);
-    bits = le32toh(bits);
-    if (type == UINT32) return bits;
-    float number;
-    memcpy(&number, &bits, sizeof number);
-    return number;
+    if (type == UINT32) return little_endian_word(bytes);
+    return little_endian_float(bytes);
 }
 
 static double normalized(double number, int type)

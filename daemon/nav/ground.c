@@ -9,6 +9,12 @@
 #define PIECE_BYTES 720
 #define DOOR_BYTES (sizeof(struct layout_door) + 2 * sizeof(struct extent_node))
 
+static uint64_t new_number(void)
+{
+    static _Atomic uint64_t last;
+    return ++last;
+}
+
 /* Works out the doors' areas, and returns the navmesh that they are on. */
 static struct navmesh *place_doors(struct ground *ground, struct frame frame, const struct door *doors)
 {
@@ -32,7 +38,7 @@ static struct navmesh *place_doors(struct ground *ground, struct frame frame, co
 static void lay_doors(struct ground *ground, struct frame frame, const struct door *doors)
 {
     struct navmesh *navmesh = place_doors(ground, frame, doors);
-    layout_share(&ground->layout, navmesh, ground->areas, ground->door_count);
+    ground->has_laid_out = layout_share(&ground->layout, navmesh, ground->areas, ground->door_count);
     free(ground->areas);
     ground->areas = NULL;
     ground->islands = memory_allocate(ground->layout->junctions.count * sizeof *ground->islands);
@@ -42,6 +48,7 @@ static struct ground *begin(struct ground **ground, struct level *level, struct 
                             uint32_t door_count)
 {
     struct ground *made = *ground = memory_allocate(sizeof *made);
+    made->serial = made->version = new_number();
     made->level = level ? level_hold(level) : NULL;
     made->agent = level ? level->options : bake_defaults(frame);
     made->up = frame.up;
@@ -58,15 +65,13 @@ void ground_create(struct ground **ground, struct level *level, struct frame fra
         lay_doors(made, frame, doors);
     else if (level)
         made->layout = level->plain;
+    if (made->layout) made->workspace = &made->layout->workspace;
 }
 
 void ground_destroy(struct ground *ground)
 {
     if (!ground) return;
-    if (ground->door_count > 0 && ground->layout) {
-        ground->layout->shown = NULL;
-        layout_release(ground->layout);
-    }
+    if (ground->door_count > 0) layout_release(ground->layout);
     if (ground->flat) navmesh_free(ground->flat);
     level_release(ground->level);
     free(ground->flat);
@@ -118,7 +123,7 @@ struct ground_cost ground_foresee(struct level *level, struct frame frame, const
 
 uint32_t ground_polygons_laid(const struct ground *ground)
 {
-    return ground->door_count > 0 && ground->layout->references == 1 ? ground->layout->polygons.count : 0;
+    return ground->has_laid_out ? ground->layout->polygons.count : 0;
 }
 
 void ground_set_open(struct ground *ground, uint32_t door, bool is_open)
@@ -126,7 +131,13 @@ void ground_set_open(struct ground *ground, uint32_t door, bool is_open)
     if (ground->is_shut[door] == !is_open) return;
     ground->is_shut[door] = !is_open;
     ground->are_islands_known = false;
-    if (ground->layout->shown == ground) layout_set_shut(ground->layout, door, !is_open);
+    ground->version = new_number();
+    if (ground_is_shown(ground)) layout_set_shut(ground->layout, door, !is_open);
+}
+
+uint64_t ground_version(const struct ground *ground)
+{
+    return ground->version;
 }
 
 const struct bake_options *ground_agent(const struct ground *ground)
@@ -144,7 +155,7 @@ bool ground_go_straight(struct ground *ground, const struct place *from, struct 
         return true;
     }
     ground_prepare(ground);
-    crossing_list *crossings = &ground->layout->workspace.crossings;
+    crossing_list *crossings = &ground->workspace->crossings;
     struct spot start = grid_spot(ground_grid(ground), from->point);
     struct spot goal = grid_spot(ground_grid(ground), toward);
     bool is_clear = layout_trace(ground->layout, (uint32_t)from->polygon, start, goal, crossings);

@@ -3,7 +3,8 @@
  *
  * Every answer follows from the level, the doors as they are now, and the question. None depends on what was
  * asked before, or on the order in which doors came or changed, so a world that is loaded again walks the
- * same ways. The grounds of one level share room to work in, so they must all be used from one thread. */
+ * same ways. The grounds of one level share room to work in, so only one thread at a time may use them; but
+ * see ground_view.h. */
 #pragma once
 
 #include "nav/door.h"
@@ -16,10 +17,15 @@ struct ground;
  * `level` may be NULL, and is held otherwise. The doors are in the order of their ids, and are not kept. */
 void ground_create(struct ground **ground, struct level *level, struct frame frame, const struct door *doors,
                    uint32_t door_count);
-void ground_destroy(struct ground *ground); /* takes NULL too */
+
+/* On any thread, even while the level's other grounds are in use. Takes NULL too. */
+void ground_destroy(struct ground *ground);
 
 /* `door` is its place among those that the ground was created with. */
 void ground_set_open(struct ground *ground, uint32_t door, bool is_open);
+
+/* Never 0. It changes with the doors, and no other ground ever has it, so it says whether an answer holds. */
+uint64_t ground_version(const struct ground *ground);
 
 /* The level's, or the defaults. */
 const struct bake_options *ground_agent(const struct ground *ground);

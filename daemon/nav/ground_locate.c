@@ -1,3 +1,4 @@
+#include "base/thread_pool.h"
 #include "nav/ground.h"
 #include "nav/ground_parts.h"
 
@@ -71,6 +72,7 @@ static struct locating locating_near(const struct ground *ground, struct vec3 po
 
 static struct finding find(struct locating *locating)
 {
+    thread_pool_yield();
     extent_tree_search(&locating->ground->layout->navmesh->tree, &locating->search);
     return locating->found;
 }

@@ -2,10 +2,10 @@
 
 void ground_show(const struct ground *ground)
 {
-    if (ground->door_count == 0 || ground->layout->shown == ground) return;
+    if (ground_is_shown(ground)) return;
     for (uint32_t door = 0; door < ground->door_count; door++)
         layout_set_shut(ground->layout, door, ground->is_shut[door]);
-    ground->layout->shown = ground;
+    ground->layout->shown = ground->serial;
 }
 
 static uint32_t find_first(uint32_t *islands, uint32_t junction)

@@ -9,16 +9,25 @@ struct ground {
     struct level *level; /* NULL on the flat */
     struct bake_options agent;
     enum axis up;
-    struct layout *layout; /* NULL on a flat with no doors */
-    struct navmesh *flat;  /* on a flat with doors */
-    struct extent inner;   /* beyond which the flat's polygons are endless */
+    struct layout *layout;       /* NULL on a flat with no doors */
+    struct workspace *workspace; /* the layout's; or in a view, its own */
+    struct navmesh *flat;        /* on a flat with doors */
+    struct extent inner;         /* beyond which the flat's polygons are endless */
 
+    uint64_t serial;   /* which no other ground has had, so a layout may go on showing one that is gone */
+    uint64_t version;  /* see ground_version() */
+    bool has_laid_out; /* its layout was made for it */
     uint32_t door_count;
     bool *is_shut;           /* for each door */
     struct door_area *areas; /* until it has its layout */
     uint32_t *islands;       /* for each junction, the first that is joined to it */
     bool are_islands_known;
 };
+
+static inline bool ground_is_shown(const struct ground *ground)
+{
+    return ground->door_count == 0 || ground->layout->shown == ground->serial;
+}
 
 /* Has the layout show this ground's doors. */
 void ground_show(const struct ground *ground);

@@ -1,5 +1,6 @@
 /* A path is a straight line if it can be. Otherwise Detour finds a corridor of polygons and the turns in it.
  */
+#include "base/thread_pool.h"
 #include "nav/ground.h"
 #include "nav/ground_parts.h"
 
@@ -10,15 +11,17 @@
 #define HASTY_GREED 3.0F
 
 /* The last resort, for a maze that is too large for Detour: the corridor with the fewest polygons. */
-static void flood_corridor(struct layout *layout, const struct detour_ends *ends)
+static void flood_corridor(const struct ground *ground, const struct detour_ends *ends)
 {
-    struct workspace *workspace = &layout->workspace;
+    const struct layout *layout = ground->layout;
+    struct workspace *workspace = ground->workspace;
     LIST_RESERVE(workspace->parents, layout->polygons.count);
     uint32_t *parents = memset(workspace->parents.items, 0xff, layout->polygons.count * sizeof *parents);
     parents[ends->to_polygon] = ends->to_polygon;
     workspace->pending.count = 0;
     LIST_PUSH(workspace->pending, ends->to_polygon);
     for (uint32_t i = 0; i < workspace->pending.count && parents[ends->from_polygon] == NO_POLYGON; i++) {
+        thread_pool_yield();
         const struct polygon *polygon = &layout->polygons.items[workspace->pending.items[i]];
         for (unsigned edge = 0; edge < polygon->count; edge++) {
             uint32_t neighbour = polygon->neighbours[edge];
@@ -33,14 +36,25 @@ static void flood_corridor(struct layout *layout, const struct detour_ends *ends
     LIST_PUSH(workspace->corridor, ends->to_polygon);
 }
 
-static bool find_corridor(struct layout *layout, const struct detour_ends *ends)
+static bool search_corridor(const struct ground *ground, const struct detour_ends *ends, float greed)
 {
-    index_list *corridor = &layout->workspace.corridor;
-    corridor->count = detour_find_corridor(layout->detour, ends, GREED, corridor->items);
-    if (corridor->count == 0)
-        corridor->count = detour_find_corridor(layout->detour, ends, HASTY_GREED, corridor->items);
-    if (corridor->count == 0) flood_corridor(layout, ends);
-    return corridor->count > 0;
+    struct workspace *workspace = ground->workspace;
+    if (!workspace->search) workspace->search = detour_search_create();
+    if (!workspace->search) memory_exhausted();
+    LIST_RESERVE(workspace->corridor, layout_longest_corridor(ground->layout));
+    int count = detour_find_corridor(ground->layout->detour, workspace->search, ends, greed,
+                                     workspace->corridor.items);
+    if (count < 0) memory_exhausted();
+    workspace->corridor.count = (uint32_t)count;
+    thread_pool_check_time(); /* one search may take milliseconds */
+    return count > 0;
+}
+
+static bool find_corridor(const struct ground *ground, const struct detour_ends *ends)
+{
+    if (!search_corridor(ground, ends, GREED) && !search_corridor(ground, ends, HASTY_GREED))
+        flood_corridor(ground, ends);
+    return ground->workspace->corridor.count > 0;
 }
 
 /* The flat's endless polygons have no middles to measure from, so a search keeps to the part with the doors.
@@ -51,7 +65,7 @@ static struct waypoint step_inside(const struct ground *ground, struct waypoint 
     struct spot spot = {MIN(MAX(end.spot.u, inner->min[0] + 1.0), inner->max[0] - 1.0),
                         MIN(MAX(end.spot.v, inner->min[1] + 1.0), inner->max[1] - 1.0)};
     if (spot.u == end.spot.u && spot.v == end.spot.v) return end;
-    crossing_list *crossings = &ground->layout->workspace.crossings;
+    crossing_list *crossings = &ground->workspace->crossings;
     if (!layout_trace(ground->layout, end.polygon, end.spot, spot, crossings)) return end;
     return (struct waypoint){.spot = spot, .polygon = crossings->items[crossings->count - 1].polygon};
 }
@@ -67,16 +81,16 @@ static void add_before(struct workspace *workspace, struct waypoint waypoint, st
 static bool find_waypoints(const struct ground *ground, struct waypoint from, struct waypoint to)
 {
     struct layout *layout = ground->layout;
-    struct workspace *workspace = &layout->workspace;
+    struct workspace *workspace = ground->workspace;
     struct waypoint first = step_inside(ground, from);
     struct waypoint last = step_inside(ground, to);
     struct detour_ends ends = {first.polygon, last.polygon, first.spot, last.spot};
-    if (!find_corridor(layout, &ends)) return false;
+    if (!find_corridor(ground, &ends)) return false;
     const index_list *corridor = &workspace->corridor;
     LIST_EACH (index, *corridor) memory_prefetch(ground_polygon(ground, *index), sizeof(struct polygon));
     LIST_RESERVE(workspace->turns, corridor->count);
-    int count =
-        detour_find_turns(layout->detour, &ends, corridor->items, corridor->count, workspace->turns.items);
+    int count = detour_find_turns(layout->detour, workspace->search, &ends, corridor->items, corridor->count,
+                                  workspace->turns.items);
     if (count < 0) memory_exhausted();
 
     to.step = last.step = corridor->count - 1;
@@ -88,7 +102,7 @@ static bool find_waypoints(const struct ground *ground, struct waypoint from, st
         struct waypoint waypoint = {.spot = {turn->corner.u, turn->corner.v},
                                     .polygon = corridor->items[turn->step],
                                     .step = turn->step};
-        __builtin_prefetch(layout->corner_heights[waypoint.polygon]);
+        __builtin_prefetch(&layout->corner_heights[waypoint.polygon]);
         add_before(workspace, waypoint, from.spot);
     }
     add_before(workspace, first, from.spot);
@@ -115,7 +129,7 @@ static double share_at_edge(const struct polygon *polygon, uint32_t neighbour, s
 static void follow_corridor(const struct ground *ground, const struct waypoint *from,
                             const struct waypoint *to)
 {
-    struct workspace *workspace = &ground->layout->workspace;
+    struct workspace *workspace = ground->workspace;
     const uint32_t *corridor = workspace->corridor.items;
     double until = 0;
     workspace->crossings.count = 0;
@@ -144,10 +158,14 @@ static struct vec3 turn_point(const struct ground *ground, const struct waypoint
     if (!ground->level || corner == polygon->count)
         return ground_point(ground, turn->polygon, turn->spot, near);
 
-    double *height = &ground->layout->corner_heights[turn->polygon][corner];
-    if (*height == 0) *height = ground_point(ground, turn->polygon, turn->spot, near).along[ground->up];
+    _Atomic double *kept = &ground->layout->corner_heights[turn->polygon][corner];
+    double height = atomic_load_explicit(kept, memory_order_relaxed);
+    if (height == 0) {
+        height = ground_point(ground, turn->polygon, turn->spot, near).along[ground->up];
+        atomic_store_explicit(kept, height, memory_order_relaxed);
+    }
     struct vec3 point = grid_point(ground_grid(ground), turn->spot, 0);
-    point.along[ground->up] = *height;
+    point.along[ground->up] = height;
     return point;
 }
 
@@ -155,7 +173,7 @@ static struct vec3 turn_point(const struct ground *ground, const struct waypoint
 static bool add_way(const struct ground *ground, const struct place *from, const struct place *to,
                     point_list *points)
 {
-    struct workspace *workspace = &ground->layout->workspace;
+    struct workspace *workspace = ground->workspace;
     struct waypoint start = waypoint_at(ground, from);
     struct waypoint end = waypoint_at(ground, to);
     if (ground_leads_straight(ground, &start, &end)) {

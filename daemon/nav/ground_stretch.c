@@ -122,7 +122,7 @@ void ground_add_stretch(const struct ground *ground, const crossing_list *crossi
     struct vec3 start = points->items[points->count - 1];
     if (ground->level && !is_level_all_along(ground, crossings, start.along[ground->up])) {
         const struct grid *grid = ground_grid(ground);
-        struct workspace *workspace = &ground->layout->workspace;
+        struct workspace *workspace = ground->workspace;
         struct stretch stretch = {ground, workspace, grid_spot(grid, start), grid_spot(grid, end), 0};
         stretch.length = sqrt(spot_square_span(stretch.from, stretch.to));
         workspace->samples.count = 0;

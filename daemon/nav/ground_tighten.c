@@ -20,7 +20,7 @@ bool ground_leads_straight(const struct ground *ground, const struct waypoint *f
                            const struct waypoint *to)
 {
     struct layout *layout = ground->layout;
-    crossing_list *crossings = &layout->workspace.crossings;
+    crossing_list *crossings = &ground->workspace->crossings;
     if (!layout_trace(layout, from->polygon, from->spot, to->spot, crossings)) return false;
     uint32_t last = crossings->items[crossings->count - 1].polygon;
     return last == to->polygon ||
@@ -41,7 +41,7 @@ static bool is_at_wall(const struct ground *ground, const struct turn *turn)
     struct spot back = spot_between(at, turn->before.spot, 1 / MAX(span(at, turn->before.spot), 1));
     struct spot on = spot_between(at, turn->after.spot, 1 / MAX(span(at, turn->after.spot), 1));
     return !layout_trace(ground->layout, turn->at.polygon, at, spot_between(back, on, 0.5),
-                         &ground->layout->workspace.crossings);
+                         &ground->workspace->crossings);
 }
 
 /* The far end of a wall on one side, as one faces it. If one stands at that end, then that of the next wall.
@@ -73,7 +73,7 @@ static struct waypoint end_of_wall(const struct ground *ground, struct crossing 
 static bool sweep(const struct ground *ground, const struct waypoint *from, enum side side,
                   struct waypoint *to)
 {
-    const crossing_list *crossings = &ground->layout->workspace.crossings;
+    const crossing_list *crossings = &ground->workspace->crossings;
     for (int i = 0; i < MAX_SWEEPS; i++) {
         if (ground_leads_straight(ground, from, to)) return true;
         const struct crossing *last = &crossings->items[crossings->count - 1];
@@ -100,7 +100,7 @@ static bool go_round(const struct ground *ground, struct waypoint from, struct w
         if (left > limit - 0.01) return false;
         if (left > 0) continue;
         if (next->polygon != to.polygon) return false;
-        for (; count > 0; count--) LIST_PUSH(ground->layout->workspace.ahead, corners[count]);
+        for (; count > 0; count--) LIST_PUSH(ground->workspace->ahead, corners[count]);
         return true;
     }
     return false;
@@ -117,7 +117,7 @@ static bool pull_in(const struct ground *ground, const struct turn *turn)
 /* Drops each turn that is not needed, or moves it in to the corners that are really in the way. */
 static void pull_tight(const struct ground *ground)
 {
-    struct workspace *workspace = &ground->layout->workspace;
+    struct workspace *workspace = ground->workspace;
     uint32_t pulls_left = 2 * workspace->ahead.count;
     workspace->waypoints.count = 0;
     while (workspace->ahead.count > 0) {
@@ -159,7 +159,7 @@ static void swap_with_rival(struct workspace *workspace)
 
 static void try_other_side(const struct ground *ground)
 {
-    struct workspace *workspace = &ground->layout->workspace;
+    struct workspace *workspace = ground->workspace;
     struct waypoint from = workspace->waypoints.items[0];
     struct waypoint to = workspace->waypoints.items[workspace->waypoints.count - 1];
     double length = length_of(&workspace->waypoints);
@@ -179,5 +179,5 @@ static void try_other_side(const struct ground *ground)
 void ground_tighten(const struct ground *ground)
 {
     pull_tight(ground);
-    if (ground->layout->workspace.waypoints.count <= SHORT_WAYPOINTS) try_other_side(ground);
+    if (ground->workspace->waypoints.count <= SHORT_WAYPOINTS) try_other_side(ground);
 }

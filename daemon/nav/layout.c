@@ -1,5 +1,7 @@
 #include "nav/layout.h"
 
+#include "base/thread_pool.h"
+
 /* Goes through the pieces of the navmesh's polygons that may meet an area. */
 struct pieces {
     const struct layout *layout;
@@ -17,6 +19,7 @@ static bool pieces_next(struct pieces *pieces)
 {
     const struct layout *layout = pieces->layout;
     do {
+        thread_pool_yield();
         if (pieces->polygon != NO_POLYGON)
             pieces->polygon = layout->polygons.items[pieces->polygon].next_piece;
         if (pieces->polygon == NO_POLYGON && !extent_tree_next(&layout->navmesh->tree, &pieces->area->extent,
@@ -74,6 +77,7 @@ static void measure_regions(struct layout *layout, uint32_t count)
     while (layout->regions.count < count)
         LIST_PUSH(layout->regions, (struct layout_region){extent_empty(), NO_JUNCTION});
     LIST_EACH (polygon, layout->polygons) {
+        thread_pool_yield();
         struct extent *extent = &layout->regions.items[polygon->region].extent;
         for (unsigned i = 0; i < polygon->count; i++)
             extent_enclose_spot(extent, polygon_corner(polygon, i), -INFINITY, INFINITY);
@@ -97,6 +101,7 @@ static void find_joints(struct layout *layout, uint32_t covered_count)
     for (uint32_t index = 0; index < layout->polygons.count; index++) {
         const struct polygon *polygon = &layout->polygons.items[index];
         if (polygon->region >= covered_count) continue;
+        thread_pool_yield();
         uint32_t junction = junction_of(layout, index, covered_count);
         for (unsigned edge = 0; edge < polygon->count; edge++) {
             uint32_t neighbour = polygon->neighbours[edge];
@@ -135,16 +140,17 @@ void layout_create(struct layout **layout, struct navmesh *navmesh, const struct
         made->polygons = navmesh->polygons;
         measure_regions(made, navmesh->region_areas.count);
     }
-    made->detour = detour_create(made->polygons.items, made->polygons.count);
+    made->detour = detour_create(made->polygons.items, made->polygons.count, thread_pool_check_time);
     if (!made->detour) memory_exhausted();
     made->corner_heights = memory_allocate(made->polygons.count * sizeof *made->corner_heights);
-    LIST_RESERVE(made->workspace.corridor, MIN(made->polygons.count, DETOUR_MAX_CORRIDOR));
-    made->bytes += sizeof *made + LIST_BYTES(made->regions) + LIST_BYTES(made->workspace.corridor) +
+    made->bytes += sizeof *made + LIST_BYTES(made->regions) +
+                   layout_longest_corridor(made) * sizeof(uint32_t) +
                    made->polygons.count * sizeof *made->corner_heights + detour_bytes(made->detour);
 }
 
-static void free_workspace(struct workspace *workspace)
+void workspace_free(struct workspace *workspace)
 {
+    detour_search_destroy(workspace->search);
     LIST_FREE(workspace->corridor);
     LIST_FREE(workspace->parents);
     LIST_FREE(workspace->pending);
@@ -170,7 +176,7 @@ void layout_destroy(struct layout *layout)
     free(layout->shut_counts);
     LIST_FREE(layout->junctions);
     LIST_FREE(layout->joints);
-    free_workspace(&layout->workspace);
+    workspace_free(&layout->workspace);
     free(layout);
 }
 
@@ -183,27 +189,45 @@ static bool has_doors(const struct layout *layout, const struct door_area *areas
     return true;
 }
 
-void layout_share(struct layout **layout, struct navmesh *navmesh, const struct door_area *areas,
+static struct layout *hold_known(struct navmesh *navmesh, const struct door_area *areas, uint32_t count)
+{
+    lock_take(&navmesh->lock);
+    struct layout *known = navmesh->layouts;
+    while (known && !has_doors(known, areas, count)) known = known->next;
+    if (known) known->references++;
+    lock_release(&navmesh->lock);
+    return known;
+}
+
+bool layout_share(struct layout **layout, struct navmesh *navmesh, const struct door_area *areas,
                   uint32_t count)
 {
-    for (struct layout *known = navmesh->layouts; known; known = known->next) {
-        if (!has_doors(known, areas, count)) continue;
-        known->references++;
-        *layout = known;
-        return;
-    }
+    *layout = hold_known(navmesh, areas, count);
+    if (*layout) return false;
     layout_create(layout, navmesh, areas, count);
+    lock_take(&navmesh->lock);
     (*layout)->next = navmesh->layouts;
     navmesh->layouts = *layout;
+    lock_release(&navmesh->lock);
+    return true;
+}
+
+static void unlist(struct layout *layout)
+{
+    struct layout **link = &layout->navmesh->layouts;
+    while (*link && *link != layout) link = &(*link)->next;
+    if (*link) *link = layout->next;
 }
 
 void layout_release(struct layout *layout)
 {
-    if (!layout || --layout->references > 0) return;
-    struct layout **link = &layout->navmesh->layouts;
-    while (*link && *link != layout) link = &(*link)->next;
-    if (*link) *link = layout->next;
-    layout_destroy(layout);
+    if (!layout) return;
+    struct lock *lock = &layout->navmesh->lock;
+    lock_take(lock);
+    bool is_last = --layout->references == 0;
+    if (is_last) unlist(layout);
+    lock_release(lock);
+    if (is_last) layout_destroy(layout);
 }
 
 void layout_set_shut(struct layout *layout, uint32_t door, bool is_shut)

@@ -56,6 +56,7 @@ struct height_sample {
 
 /* Room that one question after another works in. */
 struct workspace {
+    struct detour_search *search; /* NULL until it is needed */
     index_list corridor, parents, pending, bends;
     LIST(struct detour_turn) turns;
     waypoint_list ahead; /* the nearest last */
@@ -64,12 +65,15 @@ struct workspace {
     LIST(struct height_sample) samples;
 };
 
+void workspace_free(struct workspace *workspace);
+
 struct layout {
     struct navmesh *navmesh;
     polygon_list polygons; /* with no doors, the navmesh's own */
     struct detour *detour;
     LIST(struct layout_region) regions;
-    double (*corner_heights)[MAX_POLYGON_CORNERS]; /* in the world, for each polygon; 0 until asked for */
+    /* In the world, for each polygon; 0 until asked for. Threads that race to fill one in agree on it. */
+    _Atomic double (*corner_heights)[MAX_POLYGON_CORNERS];
 
     LIST(struct layout_door) doors;
     struct extent_tree door_tree;
@@ -78,7 +82,7 @@ struct layout {
     LIST(struct junction) junctions;
     LIST(struct joint) joints;
 
-    const void *shown; /* the ground whose doors those are, or NULL */
+    uint64_t shown; /* the serial of the ground whose doors those are, or 0 */
     struct workspace workspace;
     uint64_t bytes;
     uint32_t references;
@@ -97,12 +101,17 @@ void layout_create(struct layout **layout, struct navmesh *navmesh, const struct
                    uint32_t count);
 void layout_destroy(struct layout *layout); /* takes NULL too */
 
-/* Creates one, or holds the navmesh's that has just these doors. */
-void layout_share(struct layout **layout, struct navmesh *navmesh, const struct door_area *areas,
+/* Creates one, or holds the navmesh's that has just these doors. Returns whether it has created one. */
+bool layout_share(struct layout **layout, struct navmesh *navmesh, const struct door_area *areas,
                   uint32_t count);
-void layout_release(struct layout *layout); /* takes NULL too */
+void layout_release(struct layout *layout); /* from any thread; takes NULL too */
 
 void layout_set_shut(struct layout *layout, uint32_t door, bool is_shut);
+
+static inline uint32_t layout_longest_corridor(const struct layout *layout)
+{
+    return MIN(layout->polygons.count, DETOUR_MAX_CORRIDOR);
+}
 
 static inline bool layout_is_open(const struct layout *layout, uint32_t polygon)
 {

@@ -1,5 +1,6 @@
 #include "nav/layout_survey.h"
 
+#include "base/thread_pool.h"
 #include "nav/layout.h"
 
 /* One of the navmesh's polygons. */
@@ -24,7 +25,7 @@ static uint64_t measure_reach(const struct navmesh *navmesh, const struct door_a
     uint64_t reach = 0;
     for (uint32_t i = 0; i < count; i++)
         for (uint32_t cursor = 0, polygon;
-             extent_tree_next(&navmesh->tree, &areas[i].extent, &cursor, &polygon);)
+             extent_tree_next(&navmesh->tree, &areas[i].extent, &cursor, &polygon); thread_pool_yield())
             if (++reach > MAX_DOOR_REACH) return reach;
     return reach;
 }
@@ -44,6 +45,7 @@ static void cut_plot(struct surveying *surveying, struct plot *plot, const struc
     uint32_t before = pieces->count;
     for (uint32_t piece = plot->first; piece != NO_POLYGON && surveying->cuts_left > 0;
          piece = pieces->items[piece].next_piece) {
+        thread_pool_yield();
         if (!door_area_meets(area, surveying->navmesh, &pieces->items[piece])) continue;
         for (int side = 0; side < DOOR_SIDES; side++) polygons_cut(pieces, piece, area->sides[side]);
         surveying->cuts_left--;

@@ -1,6 +1,8 @@
 /* Detour has a ray too, but it loses its way at corners and along edges, and that is just where paths run. */
 #include "nav/layout.h"
 
+#include "base/thread_pool.h"
+
 /* How far outside an edge a spot may be and still count as inside, in cells times the edge's length. */
 #define SLACK 1e-6
 
@@ -76,6 +78,7 @@ bool layout_trace(const struct layout *layout, uint32_t polygon, struct spot fro
     double share = 0;
     double sidestepped = -1;
     crossings->count = 0;
+    thread_pool_yield();
     /* No line enters a polygon twice, but a damaged level must not keep us going round. */
     while (crossings->count <= layout->polygons.count) {
         const struct polygon *here = &layout->polygons.items[polygon];

@@ -23,6 +23,7 @@ libcore_a_SOURCES += \
 	daemon/nav/door.h daemon/nav/door_area.c daemon/nav/door_area.h \
 	daemon/nav/ground.c daemon/nav/ground_locate.c daemon/nav/ground_parts.c daemon/nav/ground_parts.h \
 	daemon/nav/ground_path.c daemon/nav/ground_stretch.c daemon/nav/ground_tighten.c \
+	daemon/nav/ground_view.c daemon/nav/ground_view.h \
 	daemon/nav/layout.c daemon/nav/layout.h daemon/nav/layout_trace.c \
 	daemon/nav/layout_survey.c daemon/nav/layout_survey.h \
 	daemon/nav/level.c daemon/nav/level_format.c daemon/nav/level_format.h \

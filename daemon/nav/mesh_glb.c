@@ -2,11 +2,11 @@
  * file's textures cost nothing. */
 #include "nav/mesh_formats.h"
 
+#include "base/little_endian.h"
 #include "base/memory.h"
 #include "nav/gltf_outline.h"
 #include "nav/gltf_scene.h"
 
-#include <endian.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -27,27 +27,21 @@ struct reading {
     bool is_outlined;
 };
 
-static uint32_t word_at(const char *bytes)
-{
-    uint32_t word;
-    memcpy(&word, bytes, sizeof word);
-    return le32toh(word);
-}
-
 static bool find_chunks(struct reading *reading, const char *bytes, size_t length)
 {
     struct mesh_builder *builder = reading->builder;
     if (length < HEADER_BYTES) return fail_mesh(builder, "the file is cut short, within its header");
-    if (word_at(bytes + 4) != 2)
-        return fail_mesh(builder, "the file is GLB of version %u; export it as glTF 2.0", word_at(bytes + 4));
-    size_t end = word_at(bytes + 8);
+    if (little_endian_word(bytes + 4) != 2)
+        return fail_mesh(builder, "the file is GLB of version %u; export it as glTF 2.0",
+                         little_endian_word(bytes + 4));
+    size_t end = little_endian_word(bytes + 8);
     if (end > length)
         return fail_mesh(builder, "the file is cut short: it has %zu of its %zu bytes", length, end);
 
     reading->binary.bytes = bytes;
     for (size_t at = HEADER_BYTES; at + CHUNK_HEADER_BYTES <= end;) {
         const char *type = bytes + at + 4;
-        struct chunk chunk = {bytes + at + CHUNK_HEADER_BYTES, word_at(bytes + at)};
+        struct chunk chunk = {bytes + at + CHUNK_HEADER_BYTES, little_endian_word(bytes + at)};
         at += CHUNK_HEADER_BYTES;
         if (chunk.length > end - at)
             return fail_mesh(builder, "the file is damaged: a chunk runs past its end");

@@ -1,5 +1,7 @@
 #include "nav/navmesh.h"
 
+#include "base/thread_pool.h"
+
 /* Follows a set's chain to its least polygon, and shortens it. */
 static uint32_t find_root(struct polygon *polygons, uint32_t index)
 {
@@ -15,6 +17,7 @@ uint32_t polygons_number_regions(polygon_list *polygons, uint32_t first)
     bool *is_in_set = memory_allocate(polygons->count);
     for (uint32_t index = 0; index < polygons->count; index++) {
         if (items[index].region != NO_REGION) continue;
+        thread_pool_yield();
         items[index].region = index;
         for (unsigned edge = 0; edge < items[index].count; edge++) {
             uint32_t neighbour = items[index].neighbours[edge];

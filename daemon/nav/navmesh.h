@@ -1,6 +1,7 @@
 /* The walkable ground of a level: convex polygons on a grid of cells, and their heights. */
 #pragma once
 
+#include "base/lock.h"
 #include "nav/bake_options.h"
 #include "nav/extent_tree.h"
 #include "nav/polygon_split.h"
@@ -71,6 +72,7 @@ struct navmesh {
     double largest_area;
 
     struct layout *layouts; /* the first of those with doors, which come and go with grounds */
+    struct lock lock;       /* of that list, and of their references */
 };
 
 static inline double navmesh_height(const struct navmesh *navmesh, const struct polygon *polygon,

@@ -164,10 +164,14 @@ void recast_tile_free(recast_tile *tile)
  * height is 0. */
 struct detour {
     dtNavMesh mesh;
+    dtPolyRef first_ref = 0;
+    uint32_t nodes = 0; /* the most that a search of it may need */
+    size_t bytes = sizeof(detour);
+};
+
+struct detour_search {
     dtNavMeshQuery query;
     dtNavMeshQuery small_query; /* tried first, as clearing a large one for each search empties the cache */
-    dtPolyRef first_ref = 0;
-    size_t bytes = sizeof(detour);
     std::vector<dtPolyRef> refs, turn_refs;
     std::vector<float> turn_points;
 };
@@ -237,7 +241,7 @@ try {
     return false;
 }
 
-bool build(detour &detour, const polygon *polygons, uint32_t count)
+bool build(detour &detour, const polygon *polygons, uint32_t count, void (*pause)())
 {
     const dtNavMeshParams params = {{0, 0, 0}, 1, 1, int((count + RUN - 1) / RUN), RUN};
     if (!init_mesh(detour.mesh, params)) return false;
@@ -246,22 +250,30 @@ bool build(detour &detour, const polygon *polygons, uint32_t count)
             add_blank_tile(detour, polygons + first, std::min(RUN, count - first), int(first / RUN));
         if (!tile) return false;
         fill_tile(*tile, polygons + first, detour.first_ref);
+        pause();
     }
-    uint32_t nodes = std::clamp<uint32_t>(count, 16, DETOUR_MAX_CORRIDOR);
-    uint32_t few = std::min(nodes, FEW_NODES);
-    detour.bytes +=
-        (nodes + few) * (sizeof(dtNode) + sizeof(dtNode *) + 2 * sizeof(dtNodeIndex) + sizeof(dtPolyRef));
-    detour.refs.resize(nodes);
-    return dtStatusSucceed(detour.query.init(&detour.mesh, int(nodes))) &&
-           dtStatusSucceed(detour.small_query.init(&detour.mesh, int(few)));
+    detour.nodes = std::clamp<uint32_t>(count, 16, DETOUR_MAX_CORRIDOR);
+    detour.bytes += sizeof(detour_search) +
+                    (detour.nodes + std::min(detour.nodes, FEW_NODES)) *
+                        (sizeof(dtNode) + sizeof(dtNode *) + 2 * sizeof(dtNodeIndex) + sizeof(dtPolyRef));
+    return true;
+}
+
+/* A query keeps any more nodes that it had for another mesh. That changes no answer, since a polygon takes
+ * only one. */
+const dtNavMeshQuery &attach(dtNavMeshQuery &query, const detour &detour, uint32_t most_nodes)
+{
+    if (dtStatusFailed(query.init(&detour.mesh, int(std::min(detour.nodes, most_nodes)))))
+        throw std::bad_alloc();
+    return query;
 }
 
 } // namespace
 
-detour *detour_create(const polygon *polygons, uint32_t count)
+detour *detour_create(const polygon *polygons, uint32_t count, void (*pause)())
 try {
     auto made = std::make_unique<detour>();
-    return build(*made, polygons, count) ? made.release() : nullptr;
+    return build(*made, polygons, count, pause) ? made.release() : nullptr;
 } catch (...) {
     return nullptr;
 }
@@ -281,45 +293,60 @@ void detour_set_passable(detour *detour, uint32_t polygon, bool is_passable)
     detour->mesh.setPolyFlags(detour->first_ref + polygon, is_passable);
 }
 
-uint32_t detour_find_corridor(detour *detour, const detour_ends *ends, float greed, uint32_t *corridor)
+detour_search *detour_search_create()
 {
+    return new (std::nothrow) detour_search;
+}
+
+void detour_search_destroy(detour_search *search)
+{
+    delete search;
+}
+
+int detour_find_corridor(const detour *detour, detour_search *search, const detour_ends *ends, float greed,
+                         uint32_t *corridor)
+try {
     const float from[3] = {float(ends->from.v), 0, float(ends->from.u)};
     const float to[3] = {float(ends->to.v), 0, float(ends->to.u)};
     dtQueryFilter filter;
     filter.setAreaCost(0, 1 / greed);
-    dtPolyRef *refs = detour->refs.data();
+    if (search->refs.size() < detour->nodes) search->refs.resize(detour->nodes);
+    dtPolyRef *refs = search->refs.data();
     int length = 0;
-    for (const dtNavMeshQuery *query : {&detour->small_query, &detour->query}) {
-        dtStatus status =
-            query->findPath(detour->first_ref + ends->from_polygon, detour->first_ref + ends->to_polygon,
-                            from, to, &filter, refs, &length, int(detour->refs.size()));
-        if (!dtStatusDetail(status, DT_OUT_OF_NODES)) break;
-    }
+    auto find_with = [&](const dtNavMeshQuery &query) {
+        return query.findPath(detour->first_ref + ends->from_polygon, detour->first_ref + ends->to_polygon,
+                              from, to, &filter, refs, &length, int(detour->nodes));
+    };
+    if (dtStatusDetail(find_with(attach(search->small_query, *detour, FEW_NODES)), DT_OUT_OF_NODES))
+        find_with(attach(search->query, *detour, DETOUR_MAX_CORRIDOR));
     if (length == 0 || refs[length - 1] != detour->first_ref + ends->to_polygon) return 0;
     for (int i = 0; i < length; i++) corridor[i] = uint32_t(refs[i] - detour->first_ref);
-    return uint32_t(length);
+    return length;
+} catch (...) {
+    return -1;
 }
 
-int detour_find_turns(detour *detour, const detour_ends *ends, const uint32_t *corridor, uint32_t length,
-                      detour_turn *turns)
+int detour_find_turns(const detour *detour, detour_search *search, const detour_ends *ends,
+                      const uint32_t *corridor, uint32_t length, detour_turn *turns)
 try {
     size_t room = size_t(length) + 2;
-    if (detour->refs.size() < length) detour->refs.resize(length);
-    if (detour->turn_refs.size() < room) {
-        detour->turn_points.resize(room * 3);
-        detour->turn_refs.resize(room);
+    if (search->refs.size() < length) search->refs.resize(length);
+    if (search->turn_refs.size() < room) {
+        search->turn_points.resize(room * 3);
+        search->turn_refs.resize(room);
     }
-    for (uint32_t i = 0; i < length; i++) detour->refs[i] = detour->first_ref + corridor[i];
+    for (uint32_t i = 0; i < length; i++) search->refs[i] = detour->first_ref + corridor[i];
     const float from[3] = {float(ends->from.v), 0, float(ends->from.u)};
     const float to[3] = {float(ends->to.v), 0, float(ends->to.u)};
     int point_count = 0;
-    detour->query.findStraightPath(from, to, detour->refs.data(), int(length), detour->turn_points.data(),
-                                   nullptr, detour->turn_refs.data(), &point_count, int(room));
+    attach(search->small_query, *detour, FEW_NODES)
+        .findStraightPath(from, to, search->refs.data(), int(length), search->turn_points.data(), nullptr,
+                          search->turn_refs.data(), &point_count, int(room));
     int count = 0;
     uint32_t step = 0;
     for (size_t i = 1; i + 1 < size_t(point_count) && uint32_t(count) + 1 < length; i++) {
-        while (step + 1 < length && detour->refs[step] != detour->turn_refs[i]) step++;
-        turns[count++] = {{detour->turn_points[i * 3 + 2], detour->turn_points[i * 3]}, step};
+        while (step + 1 < length && search->refs[step] != search->turn_refs[i]) step++;
+        turns[count++] = {{search->turn_points[i * 3 + 2], search->turn_points[i * 3]}, step};
     }
     return count;
 } catch (...) {

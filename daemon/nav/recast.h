@@ -53,11 +53,17 @@ void recast_tile_free(struct recast_tile *tile);
 
 struct detour;
 
-/* Copies the polygons. Returns NULL if memory runs out. */
-struct detour *detour_create(const struct polygon *polygons, uint32_t count);
+/* Copies the polygons, and calls `pause` after each few thousand. Returns NULL if memory runs out. */
+struct detour *detour_create(const struct polygon *polygons, uint32_t count, void (*pause)(void));
 void detour_destroy(struct detour *detour);
-size_t detour_bytes(const struct detour *detour);
+size_t detour_bytes(const struct detour *detour); /* with the room for one search of it */
 void detour_set_passable(struct detour *detour, uint32_t polygon, bool is_passable);
+
+/* Room for one search at a time, of any polygons. It grows as they need. */
+struct detour_search;
+
+struct detour_search *detour_search_create(void); /* returns NULL if memory runs out */
+void detour_search_destroy(struct detour_search *search);
 
 struct detour_ends {
     uint32_t from_polygon, to_polygon;
@@ -66,10 +72,10 @@ struct detour_ends {
 
 /* Finds the polygons that lead from one end to the other, and returns how many, or 0 if the search ran out of
  * room. It takes what is left to be `greed` times the straight line: more is quicker, and less exact. The
- * corridor needs room for all the polygons or for this many, whichever is less. */
+ * corridor needs room for all the polygons or for this many, whichever is less. -1 if memory runs out. */
 #define DETOUR_MAX_CORRIDOR 65535
-uint32_t detour_find_corridor(struct detour *detour, const struct detour_ends *ends, float greed,
-                              uint32_t *corridor);
+int detour_find_corridor(const struct detour *detour, struct detour_search *search,
+                         const struct detour_ends *ends, float greed, uint32_t *corridor);
 
 /* Where the shortest way through a corridor turns, and the step of the corridor by which it goes on. */
 struct detour_turn {
@@ -78,8 +84,9 @@ struct detour_turn {
 };
 
 /* Gives the turns between the ends, and returns how many: fewer than `length`. -1 if memory runs out. */
-int detour_find_turns(struct detour *detour, const struct detour_ends *ends, const uint32_t *corridor,
-                      uint32_t length, struct detour_turn *turns);
+int detour_find_turns(const struct detour *detour, struct detour_search *search,
+                      const struct detour_ends *ends, const uint32_t *corridor, uint32_t length,
+                      struct detour_turn *turns);
 
 #ifdef __cplusplus
 }

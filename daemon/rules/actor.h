@@ -5,6 +5,7 @@
 #include "base/list.h"
 #include "base/point_tree.h"
 #include "base/pool.h"
+#include "base/thread_pool.h"
 #include "rules/actor_fields.h"
 #include "rules/mind.h"
 #include "rules/verdict.h"
@@ -180,6 +181,11 @@ static inline void actor_pin_copy(struct actor *copy, struct vec3 position)
     copy->spot.position = position;
 }
 
+static inline struct actor_ref ref_to(const struct actor *actor)
+{
+    return (struct actor_ref){actor->slot, actor->serial};
+}
+
 static inline bool ref_names(struct actor_ref ref, const struct actor *actor)
 {
     return ref.slot == actor->slot && ref.stamp == actor->serial;
@@ -206,6 +212,14 @@ static inline void actor_prefetch_outside(const struct actor *actor)
 static inline void actor_prefetch_inside(const struct actor *actor)
 {
     memory_prefetch(actor, offsetof(struct actor, home));
+}
+
+/* The same for the first of its blocks, once the record is there. */
+static inline void actor_prefetch_memory(const struct actor *actor)
+{
+    __builtin_prefetch(actor->overrides);
+    __builtin_prefetch(actor->memory);
+    __asm__ volatile(""); /* see memory_prefetch() */
 }
 
 /* The rules know nothing else of a space, which like any item of a map starts with its id. */
@@ -405,5 +419,6 @@ static inline double actor_ratio(const struct actor *actor, enum actor_field cur
 /* For qsort() on arrays of actor pointers. */
 static inline int actor_compare_ids(const void *a, const void *b)
 {
+    thread_pool_yield();
     return strcmp((*(struct actor *const *)a)->id, (*(struct actor *const *)b)->id);
 }

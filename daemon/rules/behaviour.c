@@ -32,7 +32,7 @@ void behaviour_derive(struct behaviour *behaviour)
 {
     behaviour->on_self = behaviour->on_other = behaviour->on_near = 0;
     behaviour->farthest = INFINITY;
-    behaviour->is_for_players = false;
+    behaviour->is_for_players = behaviour->goes_by_others = false;
     for (uint32_t i = 0; i < item_list_count(behaviour->when); i++) {
         const struct condition *condition = behaviour_condition(behaviour, i);
         *(condition->needs_other ? &behaviour->on_other : &behaviour->on_self) |= UINT32_C(1) << i;
@@ -41,6 +41,8 @@ void behaviour_derive(struct behaviour *behaviour)
         if (condition->needs_other && (!bounds_distance(condition) || condition->comparison == IS_EQUAL))
             behaviour->on_near |= UINT32_C(1) << i;
         behaviour->is_for_players |= asks_for_player(condition);
+        behaviour->goes_by_others |= condition->needs_other && (condition->quantity == QUANTITY_ACTION ||
+                                                                condition->quantity == QUANTITY_ACTIVITY);
     }
 }
 

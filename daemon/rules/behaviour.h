@@ -22,6 +22,7 @@ struct behaviour {
     uint32_t on_self, on_other; /* a bit for each condition, by whether it needs an other */
     double farthest;            /* the span beyond which it holds toward nobody */
     bool is_for_players;        /* and holds toward no NPC */
+    bool goes_by_others;        /* by what they are doing */
     uint32_t on_near;           /* those of `on_other` that may fail within `farthest` */
 
     bool is_unsaved;

@@ -10,7 +10,7 @@ struct lead lead_begin(const struct actor *npc, const struct lead *before, enum 
                        const struct settings *settings, int64_t now_ms)
 {
     struct lead lead = {(uint8_t)action, (uint8_t)reason, .point = point, .post = before->post, now_ms};
-    if (target) lead.target = (struct actor_ref){target->slot, target->serial};
+    if (target) lead.target = ref_to(target);
     if (before->action == ACTION_NONE || before->action == ACTION_LOOK_AT)
         lead.post = action_is_pursuit(npc->state.action) ? actor_home(npc) : actor_position(npc);
     lead.until_ms =

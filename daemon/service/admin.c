@@ -14,18 +14,22 @@ static void prepare_hold(void *context)
 {
     struct admin_change *change = context;
     store_set_hold(change->name, !change->deletes, &change->write.batch);
+    lock_take(&change->service->lock);
     map_obtain(&change->service->holds, change->name, sizeof(struct hold));
+    lock_release(&change->service->lock);
 }
 
 static void switch_hold(struct service *service, struct hold *hold)
 {
-    hold->is_in_force = !hold->is_in_force;
     MAP_EACH (struct runner, runner, service->scheduler.runners) {
         if (strcmp(runner->name, hold->name) != 0) continue;
         /* Clients could not write under the hold, so that time must not cost them their actors. */
-        runner->loaded_ms = runner_wall_ms(runner);
+        runner->hold_changed_ms = runner_wall_ms(runner);
         scheduler_wake(runner);
     }
+    lock_take(&service->lock);
+    hold->is_in_force = !hold->is_in_force;
+    lock_release(&service->lock);
     log_info("the name \"%s\" is %s", hold->name, hold->is_in_force ? "held" : "no longer held");
 }
 
@@ -38,7 +42,9 @@ static void settle_hold(struct admin_change *change, bool is_committed)
         switch_hold(change->service, hold);
     else if (is_committed && change->deletes)
         (void)fail_not_held(&change->error, change->name);
+    lock_take(&change->service->lock);
     if (!hold->is_in_force) map_discard(&change->service->holds, hold);
+    lock_release(&change->service->lock);
 }
 
 /* Takes a client that is being deleted out of one world. */
@@ -79,17 +85,20 @@ static void remove_from_world(struct admin_change *change, const struct runner *
 static bool prepare_deletion(struct admin_change *change, struct client *client)
 {
     if (!client) return fail(&change->error, ERROR_NOT_FOUND, "there is no client \"%.64s\"", change->name);
-    if (client->usage.worlds > 0)
+    lock_take(&change->service->lock);
+    uint64_t worlds = client->usage.worlds;
+    client->is_unsettled = worlds == 0;
+    lock_release(&change->service->lock);
+    if (worlds > 0)
         return fail(&change->error, ERROR_CLIENT_OWNS_WORLDS,
                     "\"%s\" still owns worlds (%" PRIu64
                     "); GET /v1/worlds?owner=%s lists them, to be deleted first",
-                    client->name, client->usage.worlds, client->name);
-    client->is_unsettled = true;
+                    client->name, worlds, client->name);
     store_delete_client(client->name, &change->write.batch);
 
     /* The members of a lost world are not known, so it is asked too, and fails the deletion for now. */
     MAP_EACH (struct runner, runner, change->service->scheduler.runners)
-        if (runner->is_lost || members_find(&runner->members, client->name)->role != ROLE_CLIENT)
+        if ((!runner->is_away && runner->is_lost) || members_may_include(runner, client->name))
             remove_from_world(change, runner);
     return true;
 }
@@ -103,7 +112,9 @@ static bool prepare_token(struct admin_change *change, struct client *client)
     store_put_client(change->name, change->hash.bytes, sizeof change->hash.bytes, &change->write.batch);
     map_reserve(&clients->credentials);
     if (client) return true;
+    lock_take(&change->service->lock);
     clients_add(clients, change->name)->is_unsettled = true;
+    lock_release(&change->service->lock);
     change->created = true;
     return true;
 }
@@ -129,13 +140,15 @@ static void change_client(struct service *service, const struct admin_change *ch
 
     struct error revoked;
     (void)fail_revoked(&revoked);
-    if (client->usage.subscriptions > 0)
+    if (service->env.usage(&service->env, client->name).subscriptions > 0)
         MAP_EACH (struct runner, runner, service->scheduler.runners)
             subscribers_end(runner, client->name, &revoked);
+    lock_take(&service->lock);
     if (change->deletes)
         clients_remove(&service->clients, client);
     else
         clients_set_token(&service->clients, client, &change->hash);
+    lock_release(&service->lock);
 }
 
 static void settle_client(struct admin_change *change, bool is_committed)
@@ -143,8 +156,10 @@ static void settle_client(struct admin_change *change, bool is_committed)
     struct clients *clients = &change->service->clients;
     if (is_committed) change_client(change->service, change, clients_find(clients, change->name));
     struct client *client = clients_find(clients, change->name);
+    lock_take(&change->service->lock);
     if (client) client->is_unsettled = false;
     if (client && change->created && !is_committed) clients_remove(clients, client);
+    lock_release(&change->service->lock);
 }
 
 static struct queue *queue_of(const struct admin_change *change)

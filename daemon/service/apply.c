@@ -5,8 +5,6 @@
 #include "service/quota.h"
 #include "service/realtime.h"
 
-#include <inttypes.h>
-
 static bool may_write(const struct runner *runner, struct error *error)
 {
     struct conditions now = runner_conditions(runner);
@@ -23,27 +21,21 @@ static bool check_hold(struct job *job, const struct runner *runner)
 
 static bool is_owner(const struct runner *runner, const char *client)
 {
-    return runner_role(runner, runner->owner, client) >= ROLE_OWNER;
+    return runner_role(NULL, runner->owner, client) >= ROLE_OWNER;
 }
 
 /* Access may have been taken away since the job was admitted, even by a job that is not yet committed. */
 static bool still_has_access(struct job *job, const struct runner *runner)
 {
-    enum role role = runner_role(runner, runner->owner, job->client);
+    enum role role = runner_role(NULL, runner->owner, job->client);
     if (role < ROLE_OWNER) role = members_find(&runner->members, job->client)->role;
     return runner->env->check_access(runner->env, job, role);
 }
 
 static bool create_world(struct job *job, struct runner *runner)
 {
-    uint64_t limit = runner->env->limits->worlds;
-    if (runner->env->usage(runner->env, runner->owner).worlds >= limit)
-        return fail(&job->error, ERROR_LIMIT_EXCEEDED,
-                    "this client has %" PRIu64 " worlds, which is the limit (--max-worlds)", limit);
-    lifecycle_create_world(runner, job->imported ? *job->imported : NULL);
-    if (job->imported) *job->imported = NULL;
-    job->created = true;
-    return true;
+    job->created = lifecycle_create_world(runner, job->imported, &job->error);
+    return job->created;
 }
 
 static bool repeat_result(struct job *job, const struct world *world, uint64_t fingerprint,
@@ -65,20 +57,23 @@ static bool repeat_result(struct job *job, const struct world *world, uint64_t f
 }
 
 /* Whether the client that holds an actor has been silent for too long. Time in which it had no way to write,
- * with the daemon down or paused or storage failing, does not count. */
+ * with the daemon down or paused, the world held or storage failing, does not count. Nor does the time since
+ * this job was queued, in which its writes would have come behind it. */
 static bool has_lapsed(const struct author *author, const char *holder)
 {
-    const struct runner *runner = author->context;
-    int64_t deadline_ms = runner->begun_ms - seconds_to_ms(runner->world->settings.authority_timeout);
+    const struct job *job = author->context;
+    const struct runner *runner = job->runner;
+    int64_t deadline_ms = job->queued_ms - seconds_to_ms(runner->world->settings.authority_timeout);
     return members_find(&runner->members, holder)->written_ms <= deadline_ms &&
-           runner->loaded_ms <= deadline_ms && runner_conditions(runner).writable_since_ms <= deadline_ms;
+           runner->loaded_ms <= deadline_ms && runner->hold_changed_ms <= deadline_ms &&
+           runner_conditions(runner).writable_since_ms <= deadline_ms;
 }
 
 static void apply(struct job *job, struct runner *runner, const struct update *update)
 {
     bool as_owner = is_owner(runner, job->client);
     recording_note_events(&runner->recording, runner->world);
-    update_apply(runner->world, update, &(struct author){job->client, as_owner, has_lapsed, runner},
+    update_apply(runner->world, update, &(struct author){job->client, as_owner, has_lapsed, job},
                  &job->skipped);
     recording_note_update(&runner->recording,
                           &(struct recorded_update){runner->world->now_ms, job->client, as_owner,
@@ -89,7 +84,7 @@ static bool begin_update(struct job *job, struct runner *runner)
 {
     if (!runner->world && !create_world(job, runner)) return false;
     struct world *world = runner->world;
-    members_obtain(&runner->members, job->client)->written_ms = runner->begun_ms;
+    members_obtain(runner, job->client)->written_ms = runner->begun_ms;
 
     if (job->key) {
         receipts_trim(&runner->receipts, runner->begun_ms, &runner->ledger, commit_draft(runner));
@@ -109,6 +104,7 @@ static bool begin_update(struct job *job, struct runner *runner)
     job->result.from = world->log.newest;
     runner->effort_before = world->agenda.effort;
     apply(job, runner, job->update);
+    runner->actors_changed = ledger_unsaved_actors(&runner->ledger, world);
     return true;
 }
 
@@ -135,23 +131,31 @@ static void conclude_recording(struct job *job, struct runner *runner)
 
 static bool add_member(struct job *job, struct runner *runner)
 {
-    if (!runner->env->has_client(runner->env, job->member))
-        return fail(&job->error, ERROR_NOT_FOUND, "there is no client \"%.64s\"; the admin creates clients",
-                    job->member);
     if (is_owner(runner, job->member))
         return fail(&job->error, ERROR_INVALID_VALUE, "\"%s\" may do everything in this world already",
                     job->member);
-    job->created = members_find(&runner->members, job->member)->role == ROLE_CLIENT;
-    members_obtain(&runner->members, job->member)->role = job->member_role;
-    ledger_set_member(&runner->ledger, job->member, role_names[job->member_role], commit_draft(runner));
-    return true;
+    /* The role is given before the client is looked for again, so that its deletion can't miss this world. */
+    if (runner->env->has_client(runner->env, job->member)) {
+        struct member_entry *entry = members_obtain(runner, job->member);
+        enum role before = entry->role;
+        entry->role = job->member_role;
+        job->created = before == ROLE_CLIENT;
+        if (runner->env->has_client(runner->env, job->member)) {
+            ledger_set_member(&runner->ledger, job->member, role_names[job->member_role],
+                              commit_draft(runner));
+            return true;
+        }
+        entry->role = before;
+    }
+    return fail(&job->error, ERROR_NOT_FOUND, "there is no client \"%.64s\"; the admin creates clients",
+                job->member);
 }
 
 static bool remove_member(struct job *job, struct runner *runner)
 {
     if (members_find(&runner->members, job->member)->role == ROLE_CLIENT)
         return fail(&job->error, ERROR_NOT_FOUND, "\"%.64s\" is not a member of this world", job->member);
-    members_obtain(&runner->members, job->member)->role = ROLE_CLIENT;
+    members_remove(runner, job->member);
     ledger_set_member(&runner->ledger, job->member, NULL, commit_draft(runner));
     apply(job, runner, &(struct update){.releases = job->member});
     return true;
@@ -169,6 +173,8 @@ static bool may_begin(struct job *job, const struct runner *runner)
 
 void apply_begin(struct job *job, struct runner *runner)
 {
+    runner->has_done_work = runner->has_saved_parts = false;
+    runner->actors_changed = 0;
     if (!may_begin(job, runner)) return;
     if (job->kind != JOB_READ) runner->begun_ms = runner_wall_ms(runner);
     if (job->kind == JOB_UPDATE) begin_update(job, runner);
@@ -233,8 +239,41 @@ static bool attempt(struct call call)
 
 bool apply_work(struct job *job, struct runner *runner)
 {
-    return !job->work || job->error.code != ERROR_NONE ||
-           attempt((struct call){job->work, job, .runner = runner});
+    if (job->work && job->error.code == ERROR_NONE && !runner->has_done_work)
+        runner->has_done_work = attempt((struct call){job->work, job, .runner = runner});
+    return !job->work || job->error.code != ERROR_NONE || runner->has_done_work;
+}
+
+static const struct buffer *opening_of(const struct job *job)
+{
+    return job->kind == JOB_RECORD && job->recording ? &job->recording->opening.text : NULL;
+}
+
+static bool has_unsaved_world(const struct job *job, const struct runner *runner)
+{
+    return (job->kind == JOB_IMPORT ||
+            (job->kind == JOB_UPDATE && runner->world->unsaved.levels.count > 0)) &&
+           !runner->has_saved_parts;
+}
+
+bool apply_has_parts(const struct job *job, struct runner *runner)
+{
+    if (job->error.code != ERROR_NONE) return false;
+    recording_note_events(&runner->recording, runner->world);
+    return has_unsaved_world(job, runner) || recording_has_parts(&runner->recording, opening_of(job));
+}
+
+void apply_save_part(const struct job *job, struct runner *runner)
+{
+    struct batch *draft = commit_draft(runner);
+    if (has_unsaved_world(job, runner))
+        runner->has_saved_parts = job->kind == JOB_IMPORT
+                                      ? ledger_save_imported(&runner->ledger, runner->world, draft)
+                                      : ledger_save_levels(&runner->ledger, runner->world, draft);
+    else
+        recording_save_part(&runner->recording, opening_of(job), draft);
+    if (!runner->has_saved_parts || recording_has_parts(&runner->recording, opening_of(job)))
+        commit_send(runner, COMMIT_PART);
 }
 
 void apply_conclude(struct job *job, struct runner *runner)
@@ -245,6 +284,8 @@ void apply_conclude(struct job *job, struct runner *runner)
     if (!refused && job->kind == JOB_UPDATE && !job->result.duplicate) {
         make_result(job, runner->world);
         if (job->key) keep_receipt(job, runner);
+        /* The client has been waiting for this reply, which is no silence of its own. */
+        members_obtain(runner, job->client)->written_ms = runner_wall_ms(runner);
         runner->tally.updates++;
         runner->tally.moves += job->update->moves.ids.count;
     }

@@ -10,7 +10,6 @@
 static void *run(void *context)
 {
     struct bake *bake = context;
-    pthread_setname_np(pthread_self(), "npcd-bake");
     /* On Linux this is of the calling thread alone. */
     setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + NICENESS);
     struct mesh mesh = {0};
@@ -55,7 +54,7 @@ static struct bake **find_place(struct baker *baker, const struct bake *bake)
 static void start(struct bake **place, struct bake *bake)
 {
     bake->memory = quota_room(bake->baker->env, bake->owner);
-    if (worker_start(&bake->worker, run, bake, &bake->error))
+    if (worker_start(&bake->worker, "npcd-bake", run, bake, &bake->error))
         *place = bake;
     else
         finish(bake);

@@ -24,7 +24,7 @@ static void take_effect(const struct job *job, struct runner *runner)
 {
     log_outcome(job, runner);
     if (!job->has_set_member) return;
-    members_commit_role(&runner->members, job->member, job->member_role);
+    members_commit_role(runner, job->member, job->member_role);
     if (job->member_role != ROLE_CLIENT) return;
 
     struct error why;
@@ -35,33 +35,53 @@ static void take_effect(const struct job *job, struct runner *runner)
     subscribers_end(runner, job->member, &why);
 }
 
+void completion_finish_job(struct job *job)
+{
+    take_effect(job, job->runner);
+    if (job->subscriber && job->error.code == ERROR_NONE) subscriber_attach(job->subscriber, job);
+    job->subscriber = NULL;
+    job->finish(job);
+}
+
+bool completion_needs_runner(const struct commit *commit)
+{
+    return commit->write.batch.failure || commit->kind == COMMIT_DELETION;
+}
+
+static void note_success(struct runner *runner, const struct commit *commit)
+{
+    if (commit->kind == COMMIT_DELETION) {
+        while (runner->has_new_events) subscribers_wake(runner);
+        subscribers_end_with_world(runner);
+    } else if (commit->kind == COMMIT_CHANGES) {
+        runner->has_new_events |= runner->subscribers && commit->seq > runner->committed_seq;
+        runner->committed_seq = commit->seq;
+        runner->committed_ms = commit->time_ms;
+    }
+}
+
 void completion_handle(struct commit *commit)
 {
     const struct batch *batch = &commit->write.batch;
     struct runner *runner = commit->runner;
-    runner->commits_in_flight--;
-    if (runner->awaited == commit) runner->awaited = NULL;
+    if (!batch->failure) note_success(runner, commit);
     if (commit->kind == COMMIT_CHECKPOINT) {
-        runner->checkpoint_in_flight = false;
         runner->sliced_ms = runner_wall_ms(runner);
+        runner->checkpoint_in_flight = false;
     }
+    lock_take(&runner->lock);
+    if (runner->awaited == commit) runner->awaited = NULL;
+    struct queue jobs = queue_take(&commit->jobs);
+    lock_release(&runner->lock);
 
-    if (!batch->failure && commit->kind == COMMIT_DELETION) {
-        subscribers_end_with_world(runner);
-        lifecycle_drop_world(runner);
-    } else if (!batch->failure && commit->kind == COMMIT_CHANGES) {
-        runner->has_new_events |= commit->seq > runner->committed_seq;
-        runner->committed_seq = commit->seq;
-        runner->committed_ms = commit->time_ms;
-    }
-    for (struct queue_link *link; (link = queue_pop(&commit->jobs));) {
+    if (!batch->failure && commit->kind == COMMIT_DELETION) queue_append(&runner->deletions, &jobs);
+    for (struct queue_link *link; (link = queue_pop(&jobs));) {
         struct job *job = CONTAINER_OF(link, struct job, link);
-        if (batch->failure)
-            runner_fail_lost(runner, &job->error);
-        else
-            take_effect(job, runner);
-        job->finish(job);
+        if (batch->failure) lifecycle_fail_job(runner, job);
+        completion_finish_job(job);
     }
     if (batch->failure) lifecycle_lose(runner, 0);
+    runner->bytes_in_flight -= batch->commands.length;
+    runner->commits_in_flight--; /* last, since a runner that is away may then load its world again */
     commit_destroy(commit);
 }

@@ -1,5 +1,5 @@
 /* All that a runner may ask of the rest of the daemon. A runner and the modules that work on it share nothing
- * else with other worlds, so they can run on any thread on which these functions are safe. service.c
+ * else with other worlds, and these functions are safe on any thread that holds no lock. service.c
  * supplies them. Only `load` calls back into the runner or allocates. */
 #pragma once
 
@@ -9,6 +9,7 @@
 #include "store/batch.h"
 
 struct loading;
+struct runner;
 
 /* The state of the daemon at one moment. */
 struct conditions {
@@ -39,7 +40,8 @@ struct write {
 struct usage {
     uint64_t worlds, subscriptions;
     uint64_t state, events, keys; /* in bytes; see quota.h */
-    uint64_t unforeseen;          /* what updates under way have added, beyond what quota_check() foresaw */
+    uint64_t claimed;             /* what updates under way were admitted to add to `state` */
+    uint64_t unforeseen;          /* what they have added, beyond what quota_check() foresaw */
 };
 
 struct environment {
@@ -52,6 +54,10 @@ struct environment {
 
     /* The write is part of a `struct commit`, which comes back through completion_handle(). */
     void (*submit)(struct environment *env, struct write *write);
+    /* Has the loop finish a job that waits for no commit. */
+    void (*answer)(struct environment *env, struct job *job);
+    /* Asks the scheduler to give the runner a turn. Only for the loop. */
+    void (*wake)(struct environment *env, struct runner *runner);
     bool (*load)(struct environment *env, struct loading *loading, struct error *error);
     int64_t (*new_world_number)(struct environment *env);
 
@@ -61,6 +67,10 @@ struct environment {
     bool (*is_held)(struct environment *env, const char *world_name);
 
     struct usage (*usage)(struct environment *env, const char *client);
+    /* Charges the client for one more world, unless it is at its limit or is being deleted. */
+    bool (*admit_world)(struct environment *env, const char *client, struct error *error);
+    /* Adds to what the client has `claimed`, if there is room. `total` is its state with all claims. */
+    bool (*claim)(struct environment *env, const char *client, uint64_t bytes, uint64_t *total);
     /* Takes `before` off the client's usage, adds `after`, and returns the new total. */
     struct usage (*charge)(struct environment *env, const char *client, struct usage before,
                            struct usage after);

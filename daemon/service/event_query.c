@@ -1,5 +1,7 @@
 #include "service/event_query.h"
 
+#include "base/thread_pool.h"
+
 bool fail_cursor_expired(struct error *error)
 {
     return fail(
@@ -25,6 +27,7 @@ bool event_reader_seek(struct event_reader *reader)
     if (event_filter_is_empty(reader->filter)) return reader->seq < reader->end;
     for (; reader->seq < reader->end; reader->seq++) {
         struct event event;
+        thread_pool_yield();
         event_log_read(reader->log, reader->seq + 1, &event);
         if (event_filter_passes(reader->filter, &event)) return true;
     }

@@ -4,7 +4,10 @@
  *
  * A world applies its jobs one at a time, in order. So `present` sees the world just as the job left it, and
  * the reply that it writes is sent only once SQLite has all that it shows. The caller owns the job and all
- * that it points to, and keeps them until `finish`. */
+ * that it points to, and leaves them alone until `finish`.
+ *
+ * `precheck`, `work` and `present` run in the world's turn, on any thread. So they may touch only the runner
+ * and what is the job's own. */
 #pragma once
 
 #include "base/queue.h"
@@ -36,6 +39,7 @@ static const char *const role_names[ROLE_COUNT] = {
 
 struct runner;
 struct recording_plan;
+struct subscriber;
 
 enum job_kind { JOB_READ, JOB_UPDATE, JOB_SET_MEMBER, JOB_IMPORT, JOB_RECORD, JOB_DELETE };
 
@@ -46,6 +50,7 @@ struct job {
     enum role role;      /* the least that the client must have */
     uint64_t credential; /* the serial of the token that it came with, or 0 */
     bool passes_hold;    /* the admin's `force`; see admin.h */
+    bool is_heavy;       /* its hooks may be slow even in a small world */
 
     /* For JOB_UPDATE. */
     const struct update *update;
@@ -73,12 +78,17 @@ struct job {
     /* Called last, always from the loop and never from within service_submit(). */
     void (*finish)(struct job *job);
 
+    /* `present` may set this, to have it attached just before `finish`. */
+    struct subscriber *subscriber;
+
     /* What came of it. */
     struct error error; /* ERROR_NONE unless it has failed */
     bool created, has_set_member;
     struct update_result result;
     struct skipped skipped;
 
+    struct runner *runner;
+    int64_t queued_ms; /* on the wall clock */
     struct queue_link link;
 };
 

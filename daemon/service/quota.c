@@ -26,14 +26,14 @@ static uint64_t room_for_events(const struct environment *env, const struct usag
 }
 
 /* Only worlds with more than an equal share give up events. */
-size_t quota_for_events(const struct runner *runner)
+size_t quota_for_events(const struct runner *runner, uint64_t kept)
 {
     struct usage total = owners_usage(runner);
     uint64_t room = room_for_events(runner->env, &total);
     if (total.events <= room) return SIZE_MAX;
     uint64_t excess = total.events - room;
-    uint64_t share = room / total.worlds;
-    return runner->usage.events > share + excess ? runner->usage.events - excess : share;
+    uint64_t share = room / MAX(total.worlds, 1);
+    return kept > share + excess ? kept - excess : share;
 }
 
 void quota_recount(struct runner *runner)
@@ -98,6 +98,14 @@ bool quota_check_what_if(const struct runner *runner, const struct update *updat
            check_doors(runner, doors.added, room, error);
 }
 
+/* So that two worlds can't both be given the last of the room. The next recount ends the claim. */
+static bool claim(struct runner *runner, uint64_t bytes, struct error *error)
+{
+    uint64_t total;
+    if (runner->env->claim(runner->env, runner->owner, bytes, &total)) runner->usage.claimed = bytes;
+    return check_state(runner->env, runner->owner, total, error);
+}
+
 bool quota_check(struct runner *runner, const struct update *update, bool has_key, bool is_new,
                  struct error *error)
 {
@@ -121,7 +129,7 @@ bool quota_check(struct runner *runner, const struct update *update, bool has_ke
                     "the keys of the last %d s, with their replies, take an eighth of the memory of \"%s\" "
                     "(--max-memory); wait for some to expire",
                     RECEIPT_LIFE_MS / 1000, runner->owner);
-    return true;
+    return growth == 0 || claim(runner, growth, error);
 }
 
 uint64_t quota_room(struct environment *env, const char *owner)

@@ -32,5 +32,5 @@ bool quota_check_what_if(const struct runner *runner, const struct update *updat
 /* What is left for the state of a client's worlds. */
 uint64_t quota_room(struct environment *env, const char *owner);
 
-/* How many bytes of events the world may keep. */
-size_t quota_for_events(const struct runner *runner);
+/* How many bytes of events the world may keep, if it has `kept` now. For any thread. */
+size_t quota_for_events(const struct runner *runner, uint64_t kept);

@@ -1,6 +1,7 @@
 #include "service/recording.h"
 
 #include "base/log.h"
+#include "base/thread_pool.h"
 #include "service/token.h"
 
 void recording_discard(struct recording *recording, struct batch *batch)
@@ -17,12 +18,20 @@ static void open_segment(struct recording *recording, const struct buffer *openi
     recordings_open_segment(&recording->stored, recording->ledger->number, opening, batch);
 }
 
+static struct stored_recording *next_recording(struct recording *recording)
+{
+    if (!recording->next.id) recording->next.id = (int64_t)token_draw_number() + 1;
+    return &recording->next;
+}
+
 void recording_start(struct recording *recording, const struct recording_plan *plan,
                      const struct world *world, struct batch *batch)
 {
+    struct stored_recording next = *next_recording(recording);
     recording_discard(recording, batch);
-    recording->stored = (struct stored_recording){(int64_t)token_draw_number() + 1, plan->max_bytes,
-                                                  .is_rolling = plan->is_rolling, .keep_ms = plan->keep_ms};
+    if (next.parts_ahead > 0) recording->ahead_id = next.id;
+    recording->stored = (struct stored_recording){next.id, plan->max_bytes, .is_rolling = plan->is_rolling,
+                                                  .keep_ms = plan->keep_ms, .parts_ahead = next.parts_ahead};
     open_segment(recording, &plan->opening.text, world, batch);
 }
 
@@ -51,6 +60,7 @@ void recording_note_events(struct recording *recording, const struct world *worl
         struct event event;
         event_log_read(&world->log, ++recording->seq, &event);
         recording->writer->write_event(&recording->unsaved, &event);
+        thread_pool_yield();
     }
 }
 
@@ -62,6 +72,28 @@ void recording_note_update(struct recording *recording, const struct recorded_up
     recording->lacks_level =
         level && recording->stored.newest.bytes + level_bytes(level).left > recording->stored.max_bytes;
     if (!recording->lacks_level) recording->writer->write_update(&recording->unsaved, recorded);
+}
+
+bool recording_has_parts(const struct recording *recording, const struct buffer *opening)
+{
+    return opening
+               ? recordings_can_send_ahead(&recording->next, opening)
+               : has_room(recording) && recordings_can_send_ahead(&recording->stored, &recording->unsaved);
+}
+
+static void send_ahead(struct recording *recording, struct stored_recording *stored,
+                       const struct buffer *text, struct batch *batch)
+{
+    recording->ahead_id = stored->id;
+    recordings_send_ahead(stored, text, batch);
+}
+
+void recording_save_part(struct recording *recording, const struct buffer *opening, struct batch *batch)
+{
+    if (opening)
+        send_ahead(recording, next_recording(recording), opening, batch);
+    else
+        send_ahead(recording, &recording->stored, &recording->unsaved, batch);
 }
 
 static void log_fullness(const struct recording *recording)
@@ -131,13 +163,17 @@ static void begin_segment(struct recording *recording, const struct buffer *open
 bool recording_roll(struct recording *recording, const struct world *world, struct batch *batch)
 {
     struct recording_opening *opening = &recording->next_opening;
-    bool is_written = recording->writer->write_opening(opening, world);
-    if (opening->text.length > recording_opening_limit(recording->stored.max_bytes, true))
+    if (!opening->is_written) opening->is_written = recording->writer->write_opening(opening, world);
+    if (opening->text.length > recording_opening_limit(recording->stored.max_bytes, true)) {
         stop_rolling(recording, batch);
-    else if (is_written)
-        begin_segment(recording, &opening->text, world, batch);
-    else
+    } else if (!opening->is_written) {
         return false;
+    } else if (recordings_can_send_ahead(&recording->stored, &opening->text)) {
+        send_ahead(recording, &recording->stored, &opening->text, batch);
+        return false;
+    } else {
+        begin_segment(recording, &opening->text, world, batch);
+    }
     recording->writer->free_opening(opening);
     return true;
 }

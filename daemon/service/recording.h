@@ -24,6 +24,7 @@ struct recorded_update {
 struct recording_opening {
     struct buffer text;
     struct exporter *exporter; /* the writer's own state */
+    bool is_written;
 };
 
 /* Turns a recording into text. The API supplies it, since this layer knows no JSON. */
@@ -53,7 +54,9 @@ struct recording {
     struct buffer unsaved;
     bool lacks_level; /* `unsaved` would have had one that is too large for the recording */
     struct recording_opening next_opening;
-    bool has_reader; /* a download has begun since a segment was last dropped */
+    struct stored_recording next; /* a new one whose opening is being saved */
+    int64_t ahead_id;             /* of the last that had parts sent ahead, which a failure may leave stray */
+    bool has_reader;              /* a download has begun since a segment was last dropped */
 };
 
 /* A rolling recording needs room for two openings, and for more besides. */
@@ -72,10 +75,17 @@ void recording_note_events(struct recording *recording, const struct world *worl
 void recording_note_update(struct recording *recording, const struct recorded_update *recorded);
 void recording_save(struct recording *recording, const struct world *world, struct batch *batch);
 
+/* Whether a long text is left, to be saved in parts ahead of the commit that makes it count; and saves one.
+ * That is the `opening` that recording_start() is about to be given, or if that is NULL what has been noted.
+ */
+bool recording_has_parts(const struct recording *recording, const struct buffer *opening);
+void recording_save_part(struct recording *recording, const struct buffer *opening, struct batch *batch);
+
 bool recording_needs_segment(const struct recording *recording, const struct world *world);
 
-/* Does a little toward a new segment. The world must stand still until this returns true, and the batch must
- * then be committed with the world's time, so that a crash can't take the world back before the opening. */
+/* Does a little toward a new segment. The world must stand still until this returns true. Until then the
+ * batch may get parts, and then it must be committed with the world's time, so that a crash can't take the
+ * world back before the opening. */
 bool recording_roll(struct recording *recording, const struct world *world, struct batch *batch);
 
 /* With `until_ms` brought up to date. */

@@ -2,9 +2,10 @@
 
 #include "base/log.h"
 #include "service/access.h"
-#include "service/completion.h"
 #include "service/lifecycle.h"
 #include "service/quota.h"
+
+#include <inttypes.h>
 
 #define MAX_BACKLOG (64 * MIB)
 #define RECLAIM_INTERVAL_MS 1000
@@ -44,8 +45,7 @@ static void finish_commit(struct write *write)
     struct runner *runner = commit->runner;
     if (commit->kind == COMMIT_CHANGES && !write->batch.failure)
         histogram_add(&SERVICE_OF(runner->env)->commit_durations, (uv_hrtime() - write->sent_ns) / 1000);
-    completion_handle(commit);
-    scheduler_wake(runner);
+    scheduler_take_commit(commit);
 }
 
 static void submit(struct environment *env, struct write *write)
@@ -63,60 +63,129 @@ static int64_t new_world_number(struct environment *env)
     return store_new_world_number(SERVICE_OF(env)->storage.store);
 }
 
+static void answer(struct environment *env, struct job *job)
+{
+    scheduler_answer(&SERVICE_OF(env)->scheduler, job);
+}
+
+static struct service *lock_service(struct environment *env)
+{
+    lock_take(&SERVICE_OF(env)->lock);
+    return SERVICE_OF(env);
+}
+
 static bool is_held(struct environment *env, const char *world_name)
 {
-    return service_is_held(SERVICE_OF(env), world_name);
+    struct service *service = lock_service(env);
+    bool held = service_is_held(service, world_name);
+    lock_release(&service->lock);
+    return held;
 }
 
 static bool check_access(struct environment *env, struct job *job, enum role role)
 {
-    return access_check(&SERVICE_OF(env)->clients, job, role, is_held(env, job->world));
+    struct service *service = lock_service(env);
+    bool is_allowed = access_check(&service->clients, job, role, service_is_held(service, job->world));
+    lock_release(&service->lock);
+    return is_allowed;
 }
 
 static bool has_client(struct environment *env, const char *client)
 {
-    return clients_find_settled(&SERVICE_OF(env)->clients, client) != NULL;
+    struct service *service = lock_service(env);
+    bool exists = clients_find_settled(&service->clients, client) != NULL;
+    lock_release(&service->lock);
+    return exists;
 }
 
 static struct usage usage(struct environment *env, const char *client)
 {
-    const struct client *found = clients_find(&SERVICE_OF(env)->clients, client);
-    return found ? found->usage : (struct usage){0};
+    struct service *service = lock_service(env);
+    const struct client *found = clients_find(&service->clients, client);
+    struct usage total = found ? found->usage : (struct usage){0};
+    lock_release(&service->lock);
+    return total;
+}
+
+static bool admit_world(struct environment *env, const char *client, struct error *error)
+{
+    struct service *service = lock_service(env);
+    struct client *owner = clients_find_settled(&service->clients, client);
+    uint64_t limit = service->limits.worlds;
+    bool is_admitted = owner && owner->usage.worlds < limit;
+    if (is_admitted) owner->usage.worlds++;
+    lock_release(&service->lock);
+    if (!owner) return fail(error, ERROR_WORLD_NOT_FOUND, "the client \"%s\" has been deleted", client);
+    return is_admitted ||
+           fail(error, ERROR_LIMIT_EXCEEDED,
+                "this client has %" PRIu64 " worlds, which is the limit (--max-worlds)", limit);
+}
+
+static bool claim(struct environment *env, const char *client, uint64_t bytes, uint64_t *total)
+{
+    struct service *service = lock_service(env);
+    struct usage *usage = &clients_find(&service->clients, client)->usage;
+    *total = usage->state + usage->claimed + bytes;
+    bool has_room = *total <= service->limits.memory;
+    if (has_room) usage->claimed += bytes;
+    lock_release(&service->lock);
+    return has_room;
 }
 
 static struct usage charge(struct environment *env, const char *client, struct usage before,
                            struct usage after)
 {
-    struct usage *total = &clients_find(&SERVICE_OF(env)->clients, client)->usage;
+    struct service *service = lock_service(env);
+    struct usage *total = &clients_find(&service->clients, client)->usage;
     total->worlds += after.worlds - before.worlds;
     total->subscriptions += after.subscriptions - before.subscriptions;
     total->state += after.state - before.state;
     total->events += after.events - before.events;
     total->keys += after.keys - before.keys;
+    total->claimed += after.claimed - before.claimed;
     total->unforeseen += after.unforeseen - before.unforeseen;
-    return *total;
+    struct usage charged = *total;
+    lock_release(&service->lock);
+    return charged;
+}
+
+static void wake(struct environment *env, struct runner *runner)
+{
+    (void)env;
+    scheduler_wake(runner);
+}
+
+static void wake_those_over_quota(uv_async_t *handle)
+{
+    struct service *service = handle->data;
+    MAP_EACH (struct runner, runner, service->scheduler.runners) {
+        uint64_t kept = runner_summary(runner).event_bytes;
+        if (kept > 0 && quota_for_events(runner, kept) < kept) scheduler_wake(runner);
+    }
 }
 
 static void reclaim_events(struct environment *env, const char *client)
 {
-    struct client *owner = clients_find(&SERVICE_OF(env)->clients, client);
     int64_t now_ms = wall_ms(env);
-    if (now_ms < owner->reclaimed_ms + RECLAIM_INTERVAL_MS) return;
-    owner->reclaimed_ms = now_ms;
-    MAP_EACH (struct runner, runner, SERVICE_OF(env)->scheduler.runners)
-        if (runner->world && strcmp(runner->owner, client) == 0 &&
-            quota_for_events(runner) < runner->usage.events)
-            scheduler_wake(runner);
+    struct service *service = lock_service(env);
+    struct client *owner = clients_find(&service->clients, client);
+    bool is_due = now_ms >= owner->reclaimed_ms + RECLAIM_INTERVAL_MS;
+    if (is_due) owner->reclaimed_ms = now_ms;
+    lock_release(&service->lock);
+    if (is_due) uv_async_send(&service->reclaiming);
 }
 
 static void report_lag(struct environment *env, const char *world_key, int64_t lag_ms, int64_t lost_ms)
 {
-    struct service *service = SERVICE_OF(env);
+    int64_t now_ms = wall_ms(env);
+    struct service *service = lock_service(env);
     histogram_add(&service->lag, (uint64_t)lag_ms * 1000);
     service->lost_ms += (uint64_t)lost_ms;
-    if (lost_ms == 0 || awake_ms(&service->clock) < service->next_lag_warning_ms) return;
-    service->next_lag_warning_ms = awake_ms(&service->clock) + LAG_WARNING_INTERVAL_MS;
-    log_warning("the world %s is %.1f s behind, so its time runs slow", world_key, ms_to_seconds(lag_ms));
+    bool warns = lost_ms > 0 && now_ms >= service->next_lag_warning_ms;
+    if (warns) service->next_lag_warning_ms = now_ms + LAG_WARNING_INTERVAL_MS;
+    lock_release(&service->lock);
+    if (warns)
+        log_warning("the world %s is %.1f s behind, so its time runs slow", world_key, ms_to_seconds(lag_ms));
 }
 
 /* Starting and stopping. */
@@ -140,6 +209,7 @@ static bool load_runner(void *context, struct row *row, struct error *error)
     clients_add(clients, runner->owner);
     scheduler_wake(runner);
     if (!lifecycle_load(runner, error)) return false;
+    runner_publish(runner);
     MAP_EACH (struct member_entry, member, runner->members) clients_add(clients, member->client);
     return true;
 }
@@ -148,24 +218,32 @@ bool service_open(struct service *service, uv_loop_t *loop, const struct service
                   struct error *error)
 {
     *service = (struct service){.loop = loop, .limits = options->limits};
-    service->env = (struct environment){&service->limits,
-                                        options->recording_writer,
-                                        wall_ms,
-                                        conditions,
-                                        submit,
-                                        load,
-                                        new_world_number,
-                                        check_access,
-                                        has_client,
-                                        is_held,
-                                        usage,
-                                        charge,
-                                        reclaim_events,
-                                        report_lag};
+    service->env = (struct environment){.limits = &service->limits,
+                                        .recording_writer = options->recording_writer,
+                                        .wall_ms = wall_ms,
+                                        .conditions = conditions,
+                                        .submit = submit,
+                                        .answer = answer,
+                                        .wake = wake,
+                                        .load = load,
+                                        .new_world_number = new_world_number,
+                                        .check_access = check_access,
+                                        .has_client = has_client,
+                                        .is_held = is_held,
+                                        .usage = usage,
+                                        .admit_world = admit_world,
+                                        .claim = claim,
+                                        .charge = charge,
+                                        .reclaim_events = reclaim_events,
+                                        .report_lag = report_lag};
     awake_start(&service->clock, loop);
-    scheduler_open(&service->scheduler, loop, &service->env);
+    uv_async_init(loop, &service->reclaiming, wake_those_over_quota);
+    service->reclaiming.data = service;
     baker_open(&service->baker, loop, &service->env);
-    if (!storage_open(&service->storage, &service->clock, options->database, options->sync_full, error))
+    bool has_threads =
+        scheduler_open(&service->scheduler, loop, &service->env, &service->storage, options->threads, error);
+    if (!storage_open(&service->storage, &service->clock, options->database, options->sync_full, error) ||
+        !has_threads)
         return false;
     struct store *store = service->storage.store;
     bool is_loaded = clients_load(&service->clients, store, options->admin_token, error) &&
@@ -193,6 +271,7 @@ void service_close(struct service *service)
     map_free_all(&service->clients.by_name);
     map_free(&service->clients.credentials);
     map_free_all(&service->holds);
+    uv_close((uv_handle_t *)&service->reclaiming, NULL);
     awake_stop(&service->clock);
 }
 
@@ -216,9 +295,9 @@ bool service_submit(struct service *service, struct job *job)
     struct runner *runner = scheduler_find(&service->scheduler, job->owner, job->world);
     if (!runner && !job->may_create) return job_fail_no_world(job, service_is_held(service, job->world));
     if (!runner) runner = scheduler_add(&service->scheduler, job->owner, job->world);
-    if (runner->is_lost && !job_frees_space(job)) return runner_fail_lost(runner, &job->error);
-    queue_push(&runner->jobs, &job->link);
-    scheduler_wake(runner);
+    if (!runner->is_away && runner->is_lost && !job_frees_space(job))
+        return runner_fail_lost(runner, &job->error);
+    scheduler_queue_job(runner, job);
     return true;
 }
 
@@ -228,9 +307,10 @@ struct texts service_list_worlds(const struct service *service, const char *clie
     struct texts ids = {arena_allocate(arena, service->scheduler.runners.count, sizeof *ids.items), 0};
     MAP_EACH (struct runner, runner, service->scheduler.runners) {
         bool is_listed =
-            owner ? strcmp(runner->owner, owner) == 0 && runner_role(runner, owner, client) != ROLE_CLIENT
-                  : strcmp(runner->owner, client) == 0 ||
-                        members_find(&runner->members, client)->committed_role != ROLE_CLIENT;
+            owner
+                ? strcmp(runner->owner, owner) == 0 && runner_role(runner, owner, client) != ROLE_CLIENT
+                : strcmp(runner->owner, client) == 0 ||
+                      (!client_is_admin(client) && runner_role(runner, runner->owner, client) != ROLE_CLIENT);
         if (is_listed)
             ids.items[ids.count++] =
                 arena_text(arena, world_id_for(client, runner->owner, runner->name).text);

@@ -1,5 +1,5 @@
 /* The way in for jobs, and the owner of all that worlds share: the clock, storage, the baker, clients and
- * holds. It is the environment of every runner. */
+ * holds. It is the environment of every runner. The functions here are for the loop. */
 #pragma once
 
 #include "base/histogram.h"
@@ -11,6 +11,7 @@
 struct service_options {
     const char *database;
     bool sync_full;
+    unsigned threads;
     struct limits limits;
     const char *admin_token; /* or NULL, for no tokens */
     const struct recording_writer *recording_writer;
@@ -30,13 +31,17 @@ struct service {
     struct storage storage;
     struct scheduler scheduler;
     struct baker baker;
+    struct queue client_changes, hold_changes; /* admin.c; the first of each is under way */
+    _Atomic bool stopping;
+    uv_async_t reclaiming;
+    struct histogram commit_durations;
+
+    /* The lock guards the rest. Only the loop changes the holds, and the clients but for their usage, so it
+     * reads those freely. */
+    struct lock lock;
     struct clients clients;
     struct map holds;
-    struct queue client_changes, hold_changes; /* admin.c; the first of each is under way */
-    bool stopping;
-
-    /* For the metrics and the log. */
-    struct histogram commit_durations, lag;
+    struct histogram lag;
     uint64_t lost_ms; /* that real-time clocks have given up */
     int64_t next_lag_warning_ms;
 };

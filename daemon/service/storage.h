@@ -9,7 +9,7 @@
 struct storage {
     struct store *store;
     struct awake_clock *clock;
-    int64_t writable_since_ms; /* when it last recovered */
+    _Atomic int64_t writable_since_ms; /* when it last recovered */
     uint64_t failed_writes;
 
     uv_async_t finished;
@@ -23,7 +23,7 @@ bool storage_open(struct storage *storage, struct awake_clock *clock, const char
                   struct error *error);
 void storage_close(struct storage *storage);
 
-/* `finish` is called later, from the loop, whether the write is committed or fails. */
+/* For any thread. `finish` is called later, from the loop, whether the write is committed or fails. */
 void storage_submit(struct storage *storage, struct write *write, void (*finish)(struct write *write));
 
 /* Finishes the writes that are done; with `wait`, all that have been submitted. */

@@ -1,18 +1,24 @@
 #include "service/subscriber.h"
 
 #include <inttypes.h>
+#include <sys/param.h>
 
-bool subscriber_attach(struct subscriber *subscriber, struct runner *runner, struct error *error)
+bool subscriber_attach(struct subscriber *subscriber, struct job *job)
 {
+    struct runner *runner = job->runner;
     struct environment *env = runner->env;
+    /* Its token may have been revoked since the job was applied. */
+    if (!env->check_access(env, job, runner_role(runner, runner->owner, job->client))) return false;
     uint64_t open = env->usage(env, subscriber->client).subscriptions;
     if (open >= env->limits->subscriptions)
         return fail(
-            error, ERROR_TOO_MANY_REQUESTS,
+            &job->error, ERROR_TOO_MANY_REQUESTS,
             "this client has %" PRIu64 " subscriptions open, which is the limit (--max-subscriptions)", open);
     env->charge(env, subscriber->client, (struct usage){0}, (struct usage){.subscriptions = 1});
     subscriber->runner = runner;
     link_join(&runner->subscribers, &subscriber->link);
+    runner->subscriber_count++;
+    if (runner->is_away) runner->is_wanted = true; /* it may have events that it thought could wait */
     return true;
 }
 
@@ -22,27 +28,46 @@ void subscriber_detach(struct subscriber *subscriber)
     struct environment *env = subscriber->runner->env;
     env->charge(env, subscriber->client, (struct usage){.subscriptions = 1}, (struct usage){0});
     link_leave(&subscriber->link);
+    subscriber->runner->subscriber_count--;
     subscriber->runner = NULL;
+}
+
+bool subscriber_put_off_if_away(struct subscriber *subscriber)
+{
+    struct runner *runner = subscriber->runner;
+    if (!runner || !runner->is_away) return false;
+    runner->is_wanted = runner->has_new_events = subscriber->is_put_off = true;
+    return true;
 }
 
 bool subscriber_poll(struct subscriber *subscriber, struct event_reader *reader)
 {
-    const struct runner *runner = subscriber->runner;
-    if (!runner || runner->is_lost || subscriber->seq >= runner->committed_seq) return false;
+    struct runner *runner = subscriber->runner;
+    subscriber->is_put_off = false;
+    if (!runner || subscriber->seq >= runner->committed_seq) return false;
+    if (subscriber_put_off_if_away(subscriber) || runner->is_lost) return false;
     if (!event_log_reaches(&runner->world->log, subscriber->seq)) {
         fail_cursor_expired(&subscriber->end);
         subscriber_detach(subscriber);
         return false;
     }
-    *reader = (struct event_reader){&runner->world->log, subscriber->filter, subscriber->seq,
-                                    runner->committed_seq};
+    uint64_t last = MIN(subscriber->seq + 1 + SIFTS_PER_WAKE - MIN(runner->sifted, SIFTS_PER_WAKE),
+                        runner->committed_seq);
+    *reader = (struct event_reader){&runner->world->log, subscriber->filter, subscriber->seq, last};
     bool found = event_reader_seek(reader);
+    reader->end = runner->committed_seq;
+    runner->sifted += reader->seq - subscriber->seq;
     subscriber->seq = reader->seq;
-    return found;
+    if (found || reader->seq == reader->end) return found;
+    subscriber->is_put_off = runner->has_new_events = true;
+    runner->env->wake(runner->env, runner);
+    return false;
 }
 
 void subscribers_wake(struct runner *runner)
 {
+    runner->has_new_events = false;
+    runner->sifted = 0;
     LINK_EACH (link, runner->subscribers) {
         struct subscriber *subscriber = CONTAINER_OF(link, struct subscriber, link);
         subscriber->wake(subscriber);

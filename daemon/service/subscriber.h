@@ -1,8 +1,12 @@
 /* A subscriber is a place in a world's log, not a queue: one that reads slowly costs nothing and delays
- * nobody. It is shown only events that have been committed. */
+ * nobody. It is shown only events that have been committed. All of this is for the loop. */
 #pragma once
 
 #include "service/runner.h"
+
+/* The filters of a world's subscribers pass over about so many events in all, before the loop sees to others.
+ * The world stands still until they have been through the rest. */
+#define SIFTS_PER_WAKE 8192
 
 struct subscriber {
     const char *client;
@@ -14,16 +18,21 @@ struct subscriber {
 
     struct runner *runner; /* NULL unless it is attached */
     struct error end;      /* why it has ended, if it has */
+    bool is_put_off;       /* its last poll could not tell whether there are events; it will be woken */
     struct link link;
 };
 
-/* Call this from a job's `present`, so that no event can come between what the job saw and `seq`. */
-bool subscriber_attach(struct subscriber *subscriber, struct runner *runner, struct error *error);
+/* For a job that is about to finish, and whose `present` has set `seq`. Failing sets the job's error. */
+bool subscriber_attach(struct subscriber *subscriber, struct job *job);
 
 /* Does nothing to one that is not attached. */
 void subscriber_detach(struct subscriber *subscriber);
 
-/* Whether an event is waiting; if so the reader stands before it. The caller then moves `seq` on by what it
+/* Whether the world can't be read just now, as it is at work on another thread. If so, the subscriber is
+ * woken as soon as it can. */
+bool subscriber_put_off_if_away(struct subscriber *subscriber);
+
+/* Whether an event can be read; if so the reader stands before it. The caller then moves `seq` on by what it
  * takes. This is also where a subscriber that has fallen behind the log is ended. */
 bool subscriber_poll(struct subscriber *subscriber, struct event_reader *reader);
 

@@ -21,6 +21,7 @@ struct actor *actor_array_fill(struct actor_array *array, uint32_t slot, const c
 {
     struct actor *actor = actor_array_reserve(array, slot);
     assert(!actor->id);
+    thread_pool_yield();
     size_t size = strlen(id) + 1;
     actor->id = memcpy(actor_id_bytes(id) ? memory_allocate(size) : actor->short_id, id, size);
     actor->hash = hash_text(id);
@@ -32,6 +33,7 @@ struct actor *actor_array_fill(struct actor_array *array, uint32_t slot, const c
 void actor_array_vacate(struct actor_array *array, struct actor *actor, struct pool *pool,
                         struct value_store *values)
 {
+    thread_pool_yield();
     MASK_EACH (index, actor->own) field_release(actor_field(index), (void *)actor_cell(actor, index), values);
     if (actor->overrides) pool_release(pool, &actor->overrides);
     while (actor->memory) pool_release(pool, &actor->memory);

@@ -46,6 +46,7 @@ static inline void actor_array_prefetch(const struct actor_array *array, uint32_
 
 static inline struct actor *actor_array_next(const struct actor_array *array, uint32_t slot)
 {
+    thread_pool_yield();
     for (; slot < array->count; slot++)
         if (actor_array_at(array, slot)) return actor_array_at(array, slot);
     return NULL;
@@ -70,4 +71,11 @@ void actor_array_free(struct actor_array *array, struct pool *pool, struct value
 static inline size_t actor_id_bytes(const char *id)
 {
     return strlen(id) < sizeof((struct actor *)NULL)->short_id ? 0 : strlen(id) + 16;
+}
+
+/* Returns NULL if the actor has gone. */
+static inline struct actor *actor_array_resolve(const struct actor_array *array, struct actor_ref ref)
+{
+    struct actor *actor = actor_array_at(array, ref.slot);
+    return actor && actor->serial == ref.stamp ? actor : NULL;
 }

@@ -41,6 +41,7 @@ static bool read_minds(struct copy_loader *loader, struct error *error)
     while (memories.left > 0) {
         struct actor *actor = world_actor_in(world, wire_get_below(&memories, world->slots.count));
         struct actor_state *state = &actor->state;
+        thread_pool_yield();
         if (!mind_read_portable(wire_get_bytes(&memories), world, actor, loader->is_partial, error))
             return false;
         if (loader->is_partial && state->action == ACTION_FIGHT && !state->target)

@@ -68,6 +68,7 @@ struct agenda {
 
 static inline void agenda_note(actor_list *list, struct actor *actor, enum duty duty)
 {
+    thread_pool_yield();
     if (actor->duties & duty) return;
     LIST_PUSH(*list, actor);
     actor->duties |= (uint16_t)duty;
@@ -76,6 +77,7 @@ static inline void agenda_note(actor_list *list, struct actor *actor, enum duty 
 /* Takes the duty off an actor. Returns whether it is still to be done. */
 static inline bool agenda_discharge(struct actor *actor, enum duty duty)
 {
+    thread_pool_yield();
     bool pending = actor->duties & duty;
     actor->duties &= (uint16_t)~duty;
     return pending && !actor->is_removed;

@@ -102,9 +102,9 @@ static void leave_to_witnesses(const struct deed *deed, const struct nearest *wi
                             deed->bounty,
                             deed->position,
                             world->now_ms};
-    if (deed->victim) untold.victim = world_refer_to(deed->victim);
+    if (deed->victim) untold.victim = ref_to(deed->victim);
     for (uint32_t i = 0; i < witnesses->count; i++) {
-        untold.witness = world_refer_to(witnesses->actors[i]);
+        untold.witness = ref_to(witnesses->actors[i]);
         *(struct untold *)mind_append(world, deed->culprit, MEMORY_UNTOLD) = untold;
     }
 }

@@ -17,7 +17,7 @@ void effects_begin(struct world *world, struct actor *actor, enum actor_field fi
     double value = value_of(actor, field);
     *(struct effect *)mind_append(world, actor, MEMORY_EFFECTS) =
         (struct effect){(uint8_t)field, amount, world->now_ms + MAX(duration_ms, 1),
-                        source ? world_refer_to(source) : (struct actor_ref){0}};
+                        source ? ref_to(source) : (struct actor_ref){0}};
     if (value_of(actor, field) != value || field == ACTOR_ASLEEP)
         change_by_effect(world, actor, mask_of(field), before);
     world_review_timer(world, actor);

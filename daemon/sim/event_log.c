@@ -1,5 +1,7 @@
 #include "sim/event_log.h"
 
+#include "base/thread_pool.h"
+
 /* Every page but a log's first has the same room, so that a new one fits the hole that an old one has left in
  * the heap. A page is closed while it still has room for any ordinary event. */
 enum { PAGE_EVENTS = 512, PAGE_BYTES = 15 * 1024, PAGE_ROOM = PAGE_BYTES + 640 };
@@ -46,6 +48,7 @@ static int compare_seq_to_page(const void *key, const void *item)
 
 void event_log_append(struct event_log *log, const struct event *event)
 {
+    thread_pool_yield();
     uint64_t seq = log->newest + 1;
     struct event_page *page = log->pages.count ? log->pages.items[log->pages.count - 1] : NULL;
     if (!page || seq - page->first == PAGE_EVENTS || page->records.length >= PAGE_BYTES) {
@@ -58,6 +61,7 @@ void event_log_append(struct event_log *log, const struct event *event)
     event_write(&page->records, event);
     if (page->records.capacity > start + 256) __builtin_prefetch(page->records.bytes + start + 256, 1);
     log->bytes += page->records.length - start;
+    log->total_bytes += page->records.length - start;
     log->newest = seq;
     page->end = seq + 1;
 }

@@ -15,6 +15,7 @@ struct cursor {
 struct event_log {
     uint64_t oldest, newest; /* of the events kept; oldest is newest + 1 when there are none */
     size_t bytes;
+    uint64_t total_bytes; /* with those that have been dropped */
 
     LIST(struct event_page *) pages;
     LIST(struct cursor) epochs; /* each with the first place that belongs to it */

@@ -1,5 +1,6 @@
 #include "sim/link_search.h"
 
+#include "base/thread_pool.h"
 #include "sim/walk_path.h"
 
 #define HOPS_TO_A_POINT 4 /* that cost about as much as a point of a path does */
@@ -91,6 +92,7 @@ uint32_t link_search(struct world *world, struct space *space, const struct plac
 
     uint32_t last = NO_HOP;
     while (room->open_hops.count > 0) {
+        thread_pool_yield();
         uint32_t index = take_cheapest(room);
         struct hop hop = room->hops.items[index];
         if (hop.cost >= seeking.bound) break;

@@ -17,6 +17,8 @@ libcore_a_SOURCES += \
 	daemon/sim/crimes.c daemon/sim/crimes.h \
 	daemon/sim/decide.c daemon/sim/decide.h \
 	daemon/sim/door_sets.c daemon/sim/door_sets.h \
+	daemon/sim/early_decisions.c daemon/sim/early_decisions.h \
+	daemon/sim/early_paths.c daemon/sim/early_paths.h \
 	daemon/sim/effects.c daemon/sim/effects.h \
 	daemon/sim/errands.c daemon/sim/errands.h \
 	daemon/sim/event.c daemon/sim/event.h \
@@ -24,11 +26,13 @@ libcore_a_SOURCES += \
 	daemon/sim/fields.c daemon/sim/fields.h \
 	daemon/sim/fittings.c daemon/sim/fittings.h \
 	daemon/sim/footprint.c daemon/sim/footprint.h \
+	daemon/sim/id_order.c daemon/sim/id_order.h \
 	daemon/sim/last_blows.c daemon/sim/last_blows.h \
 	daemon/sim/levels.c daemon/sim/levels.h \
 	daemon/sim/limits.h \
 	daemon/sim/link_search.c daemon/sim/link_search.h \
 	daemon/sim/links.c daemon/sim/links.h \
+	daemon/sim/lookahead.c daemon/sim/lookahead.h \
 	daemon/sim/melee.c daemon/sim/melee.h \
 	daemon/sim/mind.c daemon/sim/mind.h \
 	daemon/sim/mind_record.c daemon/sim/mind_record.h \
@@ -66,6 +70,7 @@ libcore_a_SOURCES += \
 	daemon/sim/walk_crowd.c daemon/sim/walk_crowd.h \
 	daemon/sim/walk_flee.c daemon/sim/walk_flee.h \
 	daemon/sim/walk_gait.c daemon/sim/walk_gait.h \
+	daemon/sim/walk_guess.c daemon/sim/walk_guess.h \
 	daemon/sim/walk_path.c daemon/sim/walk_path.h \
 	daemon/sim/walk_steer.c daemon/sim/walk_steer.h \
 	daemon/sim/walk_trail.c daemon/sim/walk_trail.h \

@@ -78,7 +78,7 @@ void melee_take_place(struct world *world, struct actor *npc)
     if (!own || !is_held(world, own, target)) {
         make_room(world, npc, target);
         own = mind_append(world, target, MEMORY_STRIKERS);
-        *own = (struct striker){world_refer_to(npc), .since_ms = world->now_ms};
+        *own = (struct striker){ref_to(npc), .since_ms = world->now_ms};
     }
     const struct attack_times *attack = actor_recall(npc, MEMORY_ATTACK);
     own->end_ms = attack->end_ms;

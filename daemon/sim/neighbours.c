@@ -42,13 +42,32 @@ uint64_t neighbours_quarry_tags(const struct scan *scan)
            (enemies ? tags_of_entries(enemies, actor_name(scan->npc, ACTOR_FACTION), 0) : 0);
 }
 
+bool neighbours_has_wards(const struct scan *scan)
+{
+    return actor_flag(scan->npc, ACTOR_GUARD) || actor_has_allies(scan->npc) ||
+           tags_of_stance(scan, STANCE_PROTECT);
+}
+
 uint64_t neighbours_provoker_tags(const struct scan *scan)
 {
+    if (!point_tree_may_have(&scan->npc->space->index, TAG_FIGHTER)) return 0;
+    return neighbours_has_wards(scan) ? of_other_sides(scan->npc, TAG_FIGHTER) : 0;
+}
+
+/* An enemy who fights an ally of the NPC, or is fought by one, provokes it (see provocation_find()), so the
+ * search for provokers finds that enemy, and the search for quarry needs only the rest. A guard under the
+ * living rules may not stand by its ally. */
+uint64_t neighbours_unprovoking_tags(const struct scan *scan)
+{
     const struct actor *npc = scan->npc;
-    if (!point_tree_may_have(&npc->space->index, TAG_FIGHTER)) return 0;
-    bool has_wards =
-        actor_flag(npc, ACTOR_GUARD) || actor_has_allies(npc) || tags_of_stance(scan, STANCE_PROTECT);
-    return has_wards ? of_other_sides(npc, TAG_FIGHTER) : 0;
+    unsigned lane = space_lane_of(npc);
+    if (lane == 0 || actor_has_calm(npc) || (scan->world->settings.is_living && actor_is_guard(npc)))
+        return 0;
+    uint64_t tags = 0;
+    for (unsigned own = 0; own < SIDE_LANES; own++)
+        for (unsigned fought = 0; fought < SIDE_LANES; fought++)
+            if (own != lane && fought != lane) tags |= space_engagement_tag(own, fought);
+    return tags;
 }
 
 uint64_t neighbours_feared_tags(const struct scan *scan)
@@ -65,6 +84,7 @@ uint64_t neighbours_concern_tags(const struct scan *scan)
 
 static int compare_players_first(const void *left, const void *right)
 {
+    thread_pool_yield();
     const struct actor *a = *(struct actor *const *)left;
     const struct actor *b = *(struct actor *const *)right;
     return actor_is_player(a) != actor_is_player(b) ? actor_is_player(b) - actor_is_player(a)
@@ -80,6 +100,7 @@ void neighbours_list(struct scan *scan, uint64_t tags)
     LIST_SORT(scan->nearby, compare_players_first);
     uint32_t kept = 0;
     LIST_EACH (other, scan->nearby) {
+        thread_pool_yield();
         if (kept > 0 && *other == scan->nearby.items[kept - 1]) continue;
         struct encounter encounter =
             encounter_between(scan->npc, *other, &scan->world->settings, scan->world->now_ms);

@@ -10,6 +10,13 @@ void neighbours_add(struct scan *scan, double range, uint64_t tags);
 /* The tags of the NPCs that it could attack out of aggression. */
 uint64_t neighbours_quarry_tags(const struct scan *scan);
 
+/* Whether a fight between others could provoke it. */
+bool neighbours_has_wards(const struct scan *scan);
+
+/* The tags of those that the search for quarry must visit: all NPCs but its allies, and some who fight them.
+ * It is 0 if they can't be told apart. */
+uint64_t neighbours_unprovoking_tags(const struct scan *scan);
+
 /* The tags of those, its attackers aside, that it could be provoked into fighting, which weighs no more than
  * a plain yes. */
 uint64_t neighbours_provoker_tags(const struct scan *scan);

@@ -6,6 +6,7 @@
 #include "sim/combat.h"
 #include "sim/cooldowns.h"
 #include "sim/decide.h"
+#include "sim/lookahead.h"
 #include "sim/mind.h"
 #include "sim/plans.h"
 #include "sim/routines.h"
@@ -108,7 +109,7 @@ static void update_awareness(struct world *world, struct actor *npc, struct scan
     else if (actor_item_count(npc, MEMORY_AWARE_OF) == scan->players.count)
         return;
     struct actor_ref *refs = mind_resize(world, npc, MEMORY_AWARE_OF, scan->players.count);
-    LIST_EACH (sighting, scan->players) *refs++ = world_refer_to(sighting->player);
+    LIST_EACH (sighting, scan->players) *refs++ = ref_to(sighting->player);
 }
 
 static void act_on(struct world *world, struct actor *npc, const struct decision *decision)
@@ -220,12 +221,12 @@ static void adopt(struct world *world, struct actor *npc, const struct decision 
     world_emit(world, npc, &event);
 }
 
-void outcome_scan(struct world *world, struct actor *npc)
+void outcome_scan(struct world *world, struct actor *npc, const struct early_decision *early)
 {
     struct scan *scan = &world->scan;
     if (world->tally) world->tally->scans++;
     if (actor_has_memory(npc, MEMORY_GIVEN_UP)) steer_review_failures(world, npc);
-    decide(scan, world, npc);
+    if (!lookahead_recall(world, npc, early)) decide(scan, world, npc);
     if (scan->has_plan) plans_note_failures(world, npc, scan);
     if (scan->idle) {
         if (!actor_is_stunned(npc)) combat_forget_unseen(world, npc);

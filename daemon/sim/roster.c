@@ -48,6 +48,7 @@ struct actor *roster_create(struct world *world, const struct actor_entry *entry
     actor->state.since_ms = world->now_ms;
 
     map_insert(&world->actors, actor);
+    id_order_add(&world->id_order, actor);
     index_actor(world, actor);
     world_unsaved(world, actor)->memory |= UNSAVED_CREATION;
     return actor;
@@ -57,6 +58,7 @@ void roster_remove(struct world *world, struct actor *actor, enum removal remova
 {
     world_emit(world, actor, &(struct event){.type = EVENT_REMOVED, .expired = removal == REMOVAL_EXPIRED});
 
+    early_decisions_spoil_all(&world->lookahead);
     agenda_prompt_watchers(&world->agenda, actor);
     LINK_EACH (link, actor->watchers) {
         struct actor *watcher = CONTAINER_OF(link, struct actor, watching);
@@ -79,6 +81,7 @@ void roster_remove(struct world *world, struct actor *actor, enum removal remova
     template_leave(actor->base, actor);
     actor->base = &world->defaults;
     map_remove(&world->actors, actor);
+    id_order_remove(&world->id_order);
     world->long_id_bytes -= actor_id_bytes(actor->id);
 
     world_unsaved(world, actor);

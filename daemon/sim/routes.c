@@ -4,13 +4,19 @@
 #include "sim/terrain.h"
 #include "sim/walk_path.h"
 
-struct destination routes_destination(struct world *world, const char *space, struct vec3 point)
+struct destination routes_destination_on(struct ground *ground, const char *space, struct vec3 point)
 {
-    struct destination destination = {space, .place.point = point};
-    struct space *found = space_find(world, space);
-    if (found && !ground_locate(space_ground(world, found), point, INFINITY, &destination.place))
+    struct destination destination = {.space = space};
+    if (!ground_locate(ground, point, INFINITY, &destination.place))
         destination.place = (struct place){point, .island = NO_ISLAND};
     return destination;
+}
+
+struct destination routes_destination(struct world *world, const char *space, struct vec3 point)
+{
+    struct space *found = space_find(world, space);
+    return found ? routes_destination_on(space_ground(world, found), space, point)
+                 : (struct destination){space, .place.point = point};
 }
 
 double routes_length(const point_list *points)
@@ -65,12 +71,13 @@ static double cost_of_detour(const struct world *world, uint32_t hop)
 /* Returns the first hop of the best way. If that takes no link it returns NO_HOP, and the way is in `points`.
  */
 static uint32_t choose(struct world *world, struct space *space, const struct place *from,
-                       const struct destination *to, point_list *points, bool *is_complete)
+                       const struct destination *to, const struct early_path *early, point_list *points,
+                       bool *is_complete)
 {
     struct ground *ground = space_ground(world, space);
     *is_complete = true;
     if (is_within(space, from, to)) {
-        *is_complete = ground_path(ground, from, &to->place, points);
+        *is_complete = early_paths_take(&world->early_paths, early, ground, from, &to->place, points);
         if (space->passages.count == 0) return NO_HOP;
         double length = routes_length(points);
         uint32_t hop = link_search(world, space, from, to, length);
@@ -83,16 +90,17 @@ static uint32_t choose(struct world *world, struct space *space, const struct pl
     *is_complete = false;
     points->count = 0;
     if (to->place.island != NO_ISLAND && strcmp(space->id, to->space) == 0)
-        ground_path(ground, from, &to->place, points);
+        early_paths_take(&world->early_paths, early, ground, from, &to->place, points);
     if (points->count == 0) LIST_PUSH(*points, from->point);
     return NO_HOP;
 }
 
 struct leg_of_route routes_first_leg(struct world *world, struct space *space, const struct place *from,
-                                     const struct destination *to, point_list *points)
+                                     const struct destination *to, const struct early_path *early,
+                                     point_list *points)
 {
     struct leg_of_route leg = {0};
-    uint32_t hop = choose(world, space, from, to, points, &leg.is_complete);
+    uint32_t hop = choose(world, space, from, to, early, points, &leg.is_complete);
     if (hop == NO_HOP) return leg;
     leg.entrance = world->routes.hops.items[hop].entrance;
     ground_path(space_ground(world, space), from, &leg.entrance->place, points);
@@ -109,26 +117,37 @@ static bool is_close(const struct bake_options *agent, enum axis up, struct vec3
     return rise <= agent->agent_height && vec3_length(offset) <= 2 * agent->agent_radius + agent->cell;
 }
 
+bool routes_may_be_direct(const struct space *space, const struct place *from, const struct place *to)
+{
+    return to->island != NO_ISLAND && (from->island == to->island || space->passages.count == 0);
+}
+
+bool routes_locate_ends(struct ground *ground, struct vec3 from, struct vec3 to, struct early_path *path)
+{
+    return ground_locate(ground, from, INFINITY, &path->from) &&
+           ground_locate(ground, to, INFINITY, &path->to);
+}
+
 static void query_space(struct world *world, struct space *space, struct vec3 from, struct vec3 to,
-                        struct route *route)
+                        const struct early_path *early, struct route *route)
 {
     struct ground *ground = space_ground(world, space);
-    struct destination end = {space->id, .place.point = to};
-    struct place start;
+    struct early_path ends = early ? *early : (struct early_path){0};
     route->is_complete = false;
-    if (!ground_locate(ground, from, INFINITY, &start) || !ground_locate(ground, to, INFINITY, &end.place)) {
+    if (ends.version != ground_version(ground) && !routes_locate_ends(ground, from, to, &ends)) {
         LIST_PUSH(route->points, from);
         return;
     }
-    uint32_t hop = choose(world, space, &start, &end, &route->points, &route->is_complete);
+    struct destination end = {space->id, ends.to};
+    uint32_t hop = choose(world, space, &ends.from, &end, early, &route->points, &route->is_complete);
     if (hop == NO_HOP) return;
-    trace(world, space, start, hop, &end.place);
+    trace(world, space, ends.from, hop, &ends.to);
     route->points.count = 0;
     LIST_EACH (point, world->routes.detour) LIST_PUSH(route->points, *point);
 }
 
 void routes_query(struct world *world, struct space *space, struct vec3 from, struct vec3 to,
-                  struct route *route)
+                  const struct early_path *early, struct route *route)
 {
     enum axis up = world->settings.up_axis;
     struct bake_options agent = bake_defaults((struct frame){up, world->settings.units_per_metre});
@@ -136,7 +155,7 @@ void routes_query(struct world *world, struct space *space, struct vec3 from, st
     route->is_complete = true;
     if (space) {
         agent = *ground_agent(space_ground(world, space));
-        query_space(world, space, from, to, route);
+        query_space(world, space, from, to, early, route);
     } else {
         LIST_PUSH(route->points, from);
         LIST_PUSH(route->points, to);

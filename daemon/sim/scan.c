@@ -213,6 +213,22 @@ static void offer_provoker(struct tree_search *search, struct tree_spot *spot)
     if (has_chosen_to_act(scan)) close_in(search, &scan->chosen);
 }
 
+/* In a battle nearly every enemy is fighting an ally, and so weighs no more than a provoker. The search
+ * passes over those, or it would go through them all for one who weighs more. */
+static void seek_quarry(struct scan *scan, uint64_t tags)
+{
+    double radius = quarry_range(scan, has_enemies(tags)) / scan->world->settings.scale;
+    struct tree_search search = space_search_around(scan->npc, radius, tags);
+    search.second_tags = neighbours_unprovoking_tags(scan);
+    search.near_first = true;
+    search.visit = offer_quarry;
+    search.context = scan;
+    point_tree_search(&scan->npc->space->index, &search);
+    if (!search.second_tags) return;
+    /* The one whom such an enemy fights may be the NPC itself, which is forgetting it just now. */
+    MEMORY_EACH (struct opponent, opponent, scan->npc, MEMORY_OPPONENTS) offer_foe(scan, opponent->actor);
+}
+
 static void offer_foes(struct scan *scan)
 {
     const struct actor *npc = scan->npc;
@@ -225,9 +241,8 @@ static void offer_foes(struct scan *scan)
 
     if (scan_has_at_hand(scan, npc->state.target)) offer_foe(scan, npc->state.target);
     if (point_tree_may_have(index, quarry)) {
-        double reach = quarry_range(scan, has_enemies(quarry));
         if (fight_ceiling(npc, &scan->world->settings, has_enemies(quarry), 0) >= FULL_WEIGHT)
-            search_around(scan, reach, quarry, true, offer_quarry);
+            seek_quarry(scan, quarry);
         scan->nearby.count = 0;
         neighbours_add(scan, range, TAG_WEREWOLF);
         LIST_EACH (werewolf, scan->nearby) offer_foe(scan, *werewolf);

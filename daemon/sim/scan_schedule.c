@@ -30,6 +30,7 @@ void scan_schedule_set_interval(struct scan_schedule *schedule, int64_t interval
     for (uint32_t i = 0; i < schedule->bucket_count; i++) {
         LIST_EACH (entry, schedule->buckets[i].entries) LIST_PUSH(schedule->unfiled, *entry);
         LIST_FREE(schedule->buckets[i].entries);
+        thread_pool_yield();
     }
     bool keeps_phases = interval_ms == schedule->interval_ms;
     uint32_t count = (uint32_t)MIN(1 + 2 * (int64_t)schedule->npc_count / BUCKET_SIZE, interval_ms);
@@ -42,6 +43,7 @@ void scan_schedule_set_interval(struct scan_schedule *schedule, int64_t interval
         if (!keeps_phases)
             entry->phase_ms = phase_of(schedule, actor_array_get(schedule->actors, entry->slot));
         file_entry(schedule, *entry);
+        thread_pool_yield();
     }
     LIST_FREE(schedule->unfiled);
 }
@@ -75,6 +77,7 @@ void scan_schedule_remove(struct scan_schedule *schedule, const struct actor *np
 
 static int compare_entries(const void *left, const void *right, void *actors)
 {
+    thread_pool_yield();
     const struct scheduled_npc *a = left;
     const struct scheduled_npc *b = right;
     if (a->phase_ms != b->phase_ms) return COMPARE(a->phase_ms, b->phase_ms);
@@ -121,12 +124,20 @@ int64_t scan_schedule_next_ms_of(const struct scan_schedule *schedule, const str
     return due_ms > now_ms ? due_ms : due_ms + schedule->interval_ms;
 }
 
-void scan_schedule_collect(struct scan_schedule *schedule, int64_t now_ms, actor_list *due)
+struct scheduled_npcs scan_schedule_due(struct scan_schedule *schedule, int64_t now_ms)
 {
     int64_t phase_ms = now_ms % schedule->interval_ms;
     struct scan_schedule_bucket *bucket = &schedule->buckets[bucket_of(schedule, phase_ms)];
-    for (uint32_t i = seek(schedule, bucket, phase_ms); i < bucket->entries.count; i++) {
-        if (bucket->entries.items[i].phase_ms != phase_ms) break;
-        LIST_PUSH(*due, actor_array_get(schedule->actors, bucket->entries.items[i].slot));
-    }
+    uint32_t first = seek(schedule, bucket, phase_ms);
+    uint32_t end = first;
+    while (end < bucket->entries.count && bucket->entries.items[end].phase_ms == phase_ms) end++;
+    if (end == first) return (struct scheduled_npcs){0};
+    return (struct scheduled_npcs){bucket->entries.items + first, end - first};
+}
+
+void scan_schedule_collect(struct scan_schedule *schedule, int64_t now_ms, actor_list *due)
+{
+    struct scheduled_npcs npcs = scan_schedule_due(schedule, now_ms);
+    for (uint32_t i = 0; i < npcs.count; i++)
+        LIST_PUSH(*due, actor_array_get(schedule->actors, npcs.items[i].slot));
 }

@@ -31,5 +31,10 @@ int64_t scan_schedule_next_ms(struct scan_schedule *schedule, int64_t now_ms);
 int64_t scan_schedule_next_ms_of(const struct scan_schedule *schedule, const struct actor *npc,
                                  int64_t now_ms);
 
-/* Appends the NPCs that are due at `now_ms`, by id. */
+/* The NPCs that are due at `now_ms`, by id: until the schedule changes; or appended to a list. */
+struct scheduled_npcs {
+    const struct scheduled_npc *items;
+    uint32_t count;
+};
+struct scheduled_npcs scan_schedule_due(struct scan_schedule *schedule, int64_t now_ms);
 void scan_schedule_collect(struct scan_schedule *schedule, int64_t now_ms, actor_list *due);

@@ -14,7 +14,6 @@ struct party {
 };
 
 enum { COUNTED_AS_PLAYER = 1, COUNTED_AS_PERSON = 2 };
-enum { SIDE_LANES = 4 };
 
 static struct link *followers_of(const struct world *world, const char *leader)
 {
@@ -38,14 +37,22 @@ const struct side *sides_find_party(const struct world *world, const char *name)
     return party ? &party->side : NULL;
 }
 
-/* A side keeps its lane until it has halved, so that its members are seldom tagged again. */
+static uint32_t size_in_lane(const struct world *world, unsigned lane)
+{
+    return world->lanes[lane] ? world->lanes[lane]->size : 0;
+}
+
+/* A side keeps its lane until it has halved, or one without a lane is twice its size. So its members are
+ * seldom tagged again. */
 static uint8_t lane_due(const struct world *world, const struct side *side)
 {
     uint32_t large = (world->leaf_size ? world->leaf_size : MAX_LEAF_SIZE) / 4 + 1;
     if (side->lane) return 2 * side->size > large ? side->lane : 0;
-    for (uint8_t lane = 1; lane < SIDE_LANES && side->size > large; lane++)
-        if (!(world->lanes & 1U << lane)) return lane;
-    return 0;
+    if (side->size <= large) return 0;
+    unsigned least = 1;
+    for (unsigned lane = 2; lane < SIDE_LANES; lane++)
+        if (size_in_lane(world, lane) < size_in_lane(world, least)) least = lane;
+    return side->size >= 2 * size_in_lane(world, least) ? (uint8_t)least : 0;
 }
 
 static bool is_mistagged(const struct world *world, const struct side *side)
@@ -53,13 +60,20 @@ static bool is_mistagged(const struct world *world, const struct side *side)
     return side->is_tagged_with_player != (side->players_in_play > 0) || side->lane != lane_due(world, side);
 }
 
+static void put_in_lane(struct world *world, struct side *side, uint8_t lane)
+{
+    world->lanes[side->lane] = NULL;
+    side->lane = lane;
+    if (lane) world->lanes[lane] = side;
+    LINK_EACH (link, side->members) space_retag(sides_member_at(link));
+}
+
 static void retag(struct world *world, struct side *side)
 {
-    world->lanes &= (uint8_t) ~(1U << side->lane);
-    side->lane = lane_due(world, side);
-    world->lanes |= (uint8_t)(1U << side->lane);
+    uint8_t lane = lane_due(world, side);
+    if (world->lanes[lane] && world->lanes[lane] != side) put_in_lane(world, world->lanes[lane], 0);
     side->is_tagged_with_player = side->players_in_play > 0;
-    LINK_EACH (link, side->members) space_retag(sides_member_at(link));
+    put_in_lane(world, side, lane);
 }
 
 /* Tagging waits for sides_settle(), since one update may change a side many times. */

@@ -2,8 +2,8 @@
  * change of leader or party is noted on the agenda, and sides_settle() then reworks only the actors that it
  * reaches.
  *
- * The first few large sides each get a *lane*: tags of their own in the index, so that a member can search
- * for foes without meeting its allies. All other sides share lane 0. */
+ * Up to three large sides each get a *lane*: tags of their own in the index, so that a member can search for
+ * foes without meeting its allies. All other sides share lane 0; see lane_due() for who gives way. */
 #pragma once
 
 #include "sim/world.h"

@@ -4,7 +4,7 @@
 
 uint64_t space_faction_tag(const char *faction)
 {
-    return UINT64_C(1) << (32 + hash_mix(hash_text(faction)) % 32);
+    return UINT64_C(1) << (FIRST_FACTION_TAG + hash_mix(hash_text(faction)) % (64 - FIRST_FACTION_TAG));
 }
 
 uint64_t space_body_tags_for(const struct actor *actor)
@@ -12,6 +12,15 @@ uint64_t space_body_tags_for(const struct actor *actor)
     const char *faction = actor_name(actor, ACTOR_FACTION);
     return (actor->kind != KIND_CREATURE ? TAG_BODY_OF_PERSON : 0) | (actor->side ? TAG_BODY_OF_ALLY : 0) |
            (*faction ? (uint64_t)TAG_BODY_OF_FACTION << hash_mix(hash_text(faction)) % 7 : 0);
+}
+
+/* Only the first of each list counts, so that retagging is quick however many fight one. */
+static unsigned lane_fought(const struct actor *npc)
+{
+    const struct opponent *opponents = actor_items(npc, MEMORY_OPPONENTS);
+    struct actor *const *attackers = actor_items(npc, MEMORY_ATTACKERS);
+    unsigned lane = opponents ? space_lane_of(opponents->actor) : 0;
+    return lane == 0 && attackers ? space_lane_of(*attackers) : lane;
 }
 
 uint64_t space_tags_of(const struct actor *actor)
@@ -26,6 +35,7 @@ uint64_t space_tags_of(const struct actor *actor)
     if (actor_is_fighter(actor)) tags |= TAG_FIGHTER & space_lane_tags(actor);
     if (actor_is_player(actor)) return tags | TAG_PLAYER;
     tags |= TAG_NPC | (uint64_t)TAG_ALERT_GROUP << alertness_group(actor);
+    tags |= space_engagement_tag(space_lane_of(actor), lane_fought(actor));
     if (actor_number(actor, ACTOR_HEARING) > 1) tags |= TAG_KEEN_EARED;
     if (tags & TAG_GUARD && crime_is_enforcer(actor)) tags |= TAG_ENFORCER;
     if (actor_has_memory(actor, MEMORY_WANTED_BY)) tags |= TAG_CULPRIT;
@@ -54,9 +64,23 @@ void space_destroy(struct space *space)
     free(space);
 }
 
+static void retag_engagement(struct actor *actor)
+{
+    uint64_t tags = actor->spot.leaf ? point_tree_tags(&actor->spot) : 0;
+    if (tags & TAG_NPC)
+        point_tree_retag(&actor->spot, (tags & ~TAG_ANY_ENGAGEMENT) |
+                                           space_engagement_tag(space_lane_of(actor), lane_fought(actor)));
+}
+
 void space_retag(struct actor *actor)
 {
-    if (actor->spot.leaf) point_tree_retag(&actor->spot, space_tags_of(actor));
+    if (!actor->spot.leaf) return;
+    uint64_t before = point_tree_tags(&actor->spot) & TAG_FIGHTER;
+    point_tree_retag(&actor->spot, space_tags_of(actor));
+    if (!before || before & space_lane_tags(actor)) return;
+    /* It has changed lanes in mid-fight. */
+    MEMORY_EACH (struct opponent, opponent, actor, MEMORY_OPPONENTS) retag_engagement(opponent->actor);
+    MEMORY_EACH (struct actor *, attacker, actor, MEMORY_ATTACKERS) retag_engagement(*attacker);
 }
 
 static void tag_motion(struct actor *actor, uint64_t tag)

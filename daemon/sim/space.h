@@ -71,7 +71,7 @@ struct space {
     struct door_set *door_set; /* the world's, or NULL; see door_sets.h */
 };
 
-/* What the index can be searched for. These take the low 32 bits, and factions the rest. */
+/* What the index can be searched for. These take the low 32 bits; engagements and factions the rest. */
 enum {
     TAG_STANDING = 1 << 0, /* everyone has either this or TAG_MOVING */
     TAG_GUARD = 1 << 1,
@@ -95,15 +95,36 @@ enum {
 
 #define TAG_MOVING LOOSE_TAG /* is on its way along a path */
 #define TAG_ANYONE (TAG_STANDING | TAG_MOVING)
-#define TAG_ANY_FACTION (~(uint64_t)UINT32_MAX)
+
+enum {
+    SIDE_LANES = 4,
+    ENGAGEMENT_TAGS = 1 + SIDE_LANES * (SIDE_LANES - 1),
+    FIRST_FACTION_TAG = 32 + ENGAGEMENT_TAGS
+};
+#define TAG_ANY_ENGAGEMENT (((UINT64_C(1) << ENGAGEMENT_TAGS) - 1) << 32)
+#define TAG_ANY_FACTION (UINT64_MAX << FIRST_FACTION_TAG)
 
 /* Factions may share a tag, so a search for one may also find others. */
 uint64_t space_faction_tag(const char *faction);
 
+static inline unsigned space_lane_of(const struct actor *actor)
+{
+    return actor->side && !actor->is_frenzied ? actor->side->lane : 0;
+}
+
 /* Of TAG_FIGHTER and TAG_COMPANION, the bits that the actor and its allies can have. */
 static inline uint64_t space_lane_tags(const struct actor *actor)
 {
-    return 0x110U << (actor->side && !actor->is_frenzied ? actor->side->lane : 0);
+    return 0x110U << space_lane_of(actor);
+}
+
+/* Each NPC in play has one such tag: for its own lane, and for that of someone whom it fights or who fights
+ * it. Lane 0 there also stands for nobody. */
+static inline uint64_t space_engagement_tag(unsigned own, unsigned fought)
+{
+    if (fought == own) fought = 0;
+    unsigned number = own == 0 ? fought : 1 + own * (SIDE_LANES - 1) + fought - (fought > own);
+    return UINT64_C(1) << (32 + number);
 }
 
 /* The tags of the bodies that could matter to the actor, which its own body would have too. */

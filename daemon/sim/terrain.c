@@ -1,5 +1,6 @@
 #include "sim/terrain.h"
 
+#include "base/thread_pool.h"
 #include "sim/door_sets.h"
 #include "sim/levels.h"
 
@@ -98,6 +99,7 @@ static void note_fitting(struct world *world, struct space *space, enum fitting_
 static void merge_fitting(struct world *world, struct space *space, enum fitting_kind kind,
                           const struct fitting_entry *entry)
 {
+    thread_pool_yield();
     const struct fitting_form *form = &fitting_forms[kind];
     void *fitting = map_find(&space->fittings[kind], entry->id);
     bool is_new = !fitting;
@@ -116,6 +118,7 @@ static void remove_fitting(struct world *world, struct space *space, enum fittin
 {
     void *fitting = map_find(&space->fittings[kind], id);
     if (!fitting) return;
+    thread_pool_yield();
     note_fitting(world, space, kind, id);
     if (kind == FITTING_DOOR) note_door(space, fitting, NULL);
     FIELDS_EACH (field, fitting_forms[kind].fields) field_release(field, fitting, &world->values);

@@ -44,7 +44,7 @@ void threat_taunt(struct world *world, struct actor *npc, struct actor *taunter,
         own->threat = MAX(own->threat, opponent->threat);
     attention_wake(world, npc, REASON_OPPONENT);
     *(struct taunt *)mind_revise(world, npc, MEMORY_TAUNT) =
-        (struct taunt){world_refer_to(taunter), world->now_ms + MAX(duration_ms, 1)};
+        (struct taunt){ref_to(taunter), world->now_ms + MAX(duration_ms, 1)};
     world_review_timer(world, npc);
 }
 

@@ -7,12 +7,14 @@
 #include "sim/change.h"
 #include "sim/combat.h"
 #include "sim/effects.h"
+#include "sim/lookahead.h"
 #include "sim/mind.h"
 #include "sim/outcome.h"
 #include "sim/roster.h"
 #include "sim/routines.h"
 #include "sim/sides.h"
 #include "sim/sight.h"
+#include "sim/walk_guess.h"
 #include "sim/walk_path.h"
 #include "sim/walk_steer.h"
 
@@ -120,11 +122,12 @@ static void take_turn(struct world *world, struct actor *npc)
 {
     bool prompted = agenda_discharge(npc, DUTY_SCAN);
     bool is_alert = agenda_discharge(npc, DUTY_ALERT);
+    const struct early_decision *early = lookahead_take(world, npc);
     if (npc->is_removed) return;
-    if (prompted) outcome_scan(world, npc);
+    if (prompted) outcome_scan(world, npc, early);
     bool waits = world->settings.sight == SIGHT_ASK && (is_alert || is_due(world, npc)) &&
                  outcome_ask_sight(world, npc);
-    if (!prompted && !waits) outcome_scan(world, npc);
+    if (!prompted && !waits) outcome_scan(world, npc, early);
 }
 
 static void settle_storms(struct world *world)
@@ -181,18 +184,17 @@ static void close_instant(struct world *world)
 
 /* NPCs fall due in no order of place or memory, so a scan would spend most of its time waiting for the cache.
  * This asks for what the next few will read, each stage using what the one before has fetched. */
-enum { LOOKAHEAD = 3, USUAL_LIST_BYTES = 320 };
+enum { AHEAD = 3, USUAL_LIST_BYTES = 320 };
 
 static void prefetch_scans(const actor_list *scans, uint32_t next)
 {
-    for (uint32_t i = next == 0 ? 0 : next + LOOKAHEAD; i <= next + LOOKAHEAD && i < scans->count; i++)
+    for (uint32_t i = next == 0 ? 0 : next + AHEAD; i <= next + AHEAD && i < scans->count; i++)
         actor_prefetch_inside(scans->items[i]);
     if (next + 2 < scans->count) {
         const struct actor *npc = scans->items[next + 2];
         point_tree_prefetch_leaf(&npc->spot);
         if (npc->state.target) actor_prefetch_outside(npc->state.target);
-        __builtin_prefetch(npc->overrides);
-        __builtin_prefetch(npc->memory);
+        actor_prefetch_memory(npc);
     }
     if (next + 1 < scans->count) {
         const struct actor *npc = scans->items[next + 1];
@@ -215,8 +217,10 @@ static bool work_on_scans(struct world *world, uint32_t *budget)
         if (agenda->scans_done > 0 && npc[0] == npc[-1]) continue; /* both prompted and due */
         if (*budget == 0) return false;
         --*budget;
-        prefetch_scans(&agenda->scans, agenda->scans_done);
+        lookahead_decide_listed(world);
+        if (!world->lookahead.is_open) prefetch_scans(&agenda->scans, agenda->scans_done);
         take_turn(world, *npc);
+        lookahead_end_turn(&world->lookahead);
     }
     return true;
 }
@@ -248,8 +252,9 @@ static bool work_on_steering(struct world *world, uint32_t *budget)
         if (*budget == 0) return false;
         struct actor *npc = agenda->steers.items[agenda->steers_done];
         uint64_t points_before = agenda->effort.path_points;
+        const struct early_path *early = guess_next_path(world);
         bool must_plan = agenda_discharge(npc, DUTY_PLAN);
-        if (agenda_discharge(npc, DUTY_STEER)) steer(world, npc, must_plan);
+        if (agenda_discharge(npc, DUTY_STEER)) steer(world, npc, must_plan, early);
         spend(budget, 1 + agenda->effort.path_points - points_before);
     }
     agenda->steers.count = agenda->steers_done = 0;
@@ -308,17 +313,20 @@ bool timeline_work(struct world *world, uint32_t budget)
             if (!work_on_attacks(world, &budget)) return false;
             close_instant(world);
         }
-        if (world->now_ms >= agenda->until_ms) return true;
+        if (world->now_ms >= agenda->until_ms) break;
 
         int64_t next_ms = timeline_next_ms(world);
         if (next_ms > agenda->until_ms) {
             world->now_ms = agenda->until_ms;
-            return true;
+            break;
         }
         if (budget-- == 0) return false;
+        lookahead_decide_due(world);
         world->now_ms = next_ms;
         uint64_t alerts_before = agenda->effort.alerts;
         open_millisecond(world);
         spend(&budget, agenda->effort.alerts - alerts_before);
     }
+    lookahead_finish(&world->lookahead);
+    return true;
 }

@@ -67,6 +67,7 @@ int64_t timers_due_ms(const struct actor *actor, const struct settings *settings
 
 void timers_review(timer_heap *timers, struct actor *actor, const struct settings *settings, int64_t now_ms)
 {
+    thread_pool_yield();
     struct timer timer = {timers_due_ms(actor, settings, now_ms), actor};
     uint32_t place = actor->timer;
     if (timer.at_ms >= (place ? timer_at(timers, place)->at_ms : NEVER)) return;

@@ -226,15 +226,31 @@ static void apply_actor(struct applying *applying, const struct actor_entry *ent
         change_merge(world, actor, entry);
 }
 
+/* Games tend to list their actors in the order in which they made them. So the slots after `previous`, which
+ * may be NULL, are tried before the map, which would be a wait for memory for each. */
+static void find_many(const struct world *world, const char *const *ids, uint32_t count,
+                      const struct actor *previous, void **actors)
+{
+    uint32_t found = 0;
+    for (; previous && found < count; found++) {
+        actor_array_prefetch(&world->slots, previous->slot + 8);
+        struct actor *next = world_actor_in(world, previous->slot + 1);
+        if (!next || strcmp(next->id, ids[found]) != 0) break;
+        previous = actors[found] = next;
+    }
+    map_find_many(&world->actors, ids + found, count - found, offsetof(struct actor, hash), actors + found);
+}
+
 static void apply_moves(struct applying *applying, const struct moves *moves)
 {
     void *actors[MAP_BATCH];
+    struct actor *actor = NULL;
     for (uint32_t i = 0; i < moves->ids.count; i++) {
         if (i % MAP_BATCH == 0)
-            map_find_many(&applying->world->actors, moves->ids.items + i,
-                          MIN(moves->ids.count - i, MAP_BATCH), offsetof(struct actor, hash), actors);
-        struct actor *actor =
-            actors[i % MAP_BATCH] ? actors[i % MAP_BATCH] : find(applying, moves->ids.items[i]);
+            find_many(applying->world, moves->ids.items + i, MIN(moves->ids.count - i, MAP_BATCH), actor,
+                      actors);
+        thread_pool_yield();
+        actor = actors[i % MAP_BATCH] ? actors[i % MAP_BATCH] : find(applying, moves->ids.items[i]);
         if (actor && may_write(applying, actor))
             change_move(applying->world, actor, moves->positions[i],
                         moves->facings ? &moves->facings[i] : NULL);

@@ -259,45 +259,76 @@ static bool is_on_ground(const struct pursuit *pursuit, const struct place *plac
     return vec3_span(place->point, point) < (1 - STANCE) * pursuit->reach;
 }
 
+static bool is_for_melee(const struct pursuit *pursuit)
+{
+    return pursuit->reach <= walker_metres(pursuit->walker, LONGEST_MELEE);
+}
+
+/* Where the target is expected to be, and how soon. */
+struct aim {
+    struct destination to;
+    struct vec3 expected;
+    int64_t lead_ms;
+};
+
+static struct aim take_aim(const struct pursuit *pursuit)
+{
+    struct walker *walker = pursuit->walker;
+    struct aim aim = {walker_destination(walker, pursuit->there), pursuit->there, 0};
+    bool is_on_foot = walker_place(walker) && walker->here.island == aim.to.place.island;
+    struct vec3 lead = is_on_foot && is_for_melee(pursuit) ? find_lead(pursuit, &aim.lead_ms) : vec3(0, 0, 0);
+    if (aim.lead_ms > 0 && is_on_ground(pursuit, &aim.to.place, aim.expected)) {
+        struct place start = aim.to.place;
+        ground_go_straight(walker_ground(walker), &start, vec3_plus(start.point, lead, 1), &aim.to.place);
+        aim.expected = aim.to.place.point;
+    }
+    return aim;
+}
+
 static void plan(const struct pursuit *pursuit)
 {
     struct walker *walker = pursuit->walker;
-    struct destination to = routes_destination(walker->world, walker->npc->space->id, pursuit->there);
-    struct vec3 expected = pursuit->there;
-    bool is_melee = pursuit->reach <= walker_metres(walker, LONGEST_MELEE);
-    bool is_on_foot = walker_place(walker) && walker->here.island == to.place.island;
-    int64_t lead_ms = 0;
-    struct vec3 lead = is_on_foot && is_melee ? find_lead(pursuit, &lead_ms) : vec3(0, 0, 0);
-    if (lead_ms > 0 && is_on_ground(pursuit, &to.place, expected)) {
-        struct place start = to.place;
-        ground_go_straight(walker_ground(walker), &start, vec3_plus(start.point, lead, 1), &to.place);
-        expected = to.place.point;
-    }
-
+    struct aim aim = take_aim(pursuit);
     struct leg_of_route leg;
-    if (!travel_plan(walker, &to, pursuit->speed, &leg)) return;
-    bool gets_in_reach = !leg.entrance && (stop_in_reach(pursuit, expected) || head_for_vantage(pursuit));
-    bool circles = gets_in_reach && leg.is_complete && is_melee &&
-                   is_on_ground(pursuit, &to.place, expected) && spread_out(pursuit, &to.place);
+    if (!travel_plan(walker, &aim.to, pursuit->speed, &leg)) return;
+    bool gets_in_reach = !leg.entrance && (stop_in_reach(pursuit, aim.expected) || head_for_vantage(pursuit));
+    bool circles = gets_in_reach && leg.is_complete && is_for_melee(pursuit) &&
+                   is_on_ground(pursuit, &aim.to.place, aim.expected) && spread_out(pursuit, &aim.to.place);
     gait_note(walker, PURPOSE_APPROACH, pursuit->target, pursuit->there, !leg.entrance && !gets_in_reach);
     struct walk *walk = mind_revise(walker->world, walker->npc, MEMORY_WALK);
-    walk->lead = walk_round(walker->world, vec3_minus(expected, pursuit->there));
-    walk->lead_ms = lead_ms;
+    walk->lead = walk_round(walker->world, vec3_minus(aim.expected, pursuit->there));
+    walk->lead_ms = aim.lead_ms;
     if (circles)
         gait_set_out(walker, actor_number(walker->npc, ACTOR_SPEED), LEG_ASIDE);
     else
         gait_set_out(walker, pursuit->speed, leg.entrance ? LEG_TO_LINK : LEG_LAST);
 }
 
+static struct pursuit pursuit_of(struct walker *walker, const struct actor *target, double reach,
+                                 double speed)
+{
+    const struct walk *walk = walk_of(walker->npc);
+    bool is_same = walk->purpose == PURPOSE_APPROACH && ref_names(walk->target, target);
+    return (struct pursuit){walker, target, reach, speed, actor_position(target), is_same};
+}
+
+bool approach_is_due(struct walker *walker, const struct actor *target, double reach, double speed)
+{
+    struct pursuit pursuit = pursuit_of(walker, target, reach, speed);
+    return vec3_span(walker->position, pursuit.there) > reach && needs_plan(&pursuit);
+}
+
+struct destination approach_find_end(struct walker *walker, const struct actor *target, double reach,
+                                     double speed)
+{
+    struct pursuit pursuit = pursuit_of(walker, target, reach, speed);
+    return take_aim(&pursuit).to;
+}
+
 bool approach(struct walker *walker, const struct actor *target, double reach, double speed)
 {
     const struct walk *walk = walk_of(walker->npc);
-    struct pursuit pursuit = {walker,
-                              target,
-                              reach,
-                              speed,
-                              actor_position(target),
-                              walk->purpose == PURPOSE_APPROACH && ref_names(walk->target, target)};
+    struct pursuit pursuit = pursuit_of(walker, target, reach, speed);
     /* It does not shuffle away from a player who presses close, and comes as near as a short reach needs. */
     double radius = ground_agent(walker_ground(walker))->agent_radius;
     bool is_pressed = actor_is_player(target) &&

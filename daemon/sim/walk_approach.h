@@ -7,6 +7,11 @@
  * between them. The target is in its space. */
 bool approach(struct walker *walker, const struct actor *target, double reach, double speed);
 
+/* Whether approach() would plan a way from out of reach, and where to. Neither changes anything. */
+bool approach_is_due(struct walker *walker, const struct actor *target, double reach, double speed);
+struct destination approach_find_end(struct walker *walker, const struct actor *target, double reach,
+                                     double speed);
+
 /* Whether a path leads to somewhere within reach of the target. */
 bool approach_is_possible(struct walker *walker, const struct actor *target, double reach);
 

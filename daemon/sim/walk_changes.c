@@ -1,5 +1,6 @@
 #include "sim/walk_changes.h"
 
+#include "base/thread_pool.h"
 #include "sim/links.h"
 #include "sim/mind.h"
 #include "sim/terrain.h"
@@ -191,6 +192,8 @@ void walk_changes_note_ground(struct world *world, struct space *space, unsigned
     if (!world->has_had_walkers || !(changes & SPACE_WAYS)) return;
     world->found.count = 0;
     space_collect_all(space, TAG_ANYONE, &world->found);
-    LIST_EACH (npc, world->found)
+    LIST_EACH (npc, world->found) {
+        thread_pool_yield();
         if (actor_has_memory(*npc, MEMORY_PATH)) note_ground(world, *npc, changes, doors);
+    }
 }

@@ -34,7 +34,7 @@ void gait_note(struct walker *walker, enum purpose purpose, const struct actor *
     walk->is_blocked = is_blocked;
     walk->has_arrived &= is_same;
     walk->purpose = (uint8_t)purpose;
-    walk->target = target ? world_refer_to(target) : (struct actor_ref){0};
+    walk->target = target ? ref_to(target) : (struct actor_ref){0};
     walk->goal = goal;
     walk->planned_ms = now_ms;
     walk->lead = vec3(0, 0, 0);

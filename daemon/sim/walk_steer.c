@@ -319,19 +319,18 @@ static struct walker walker_of(struct world *world, struct actor *npc)
     return (struct walker){world, npc, .position = actor_position(npc)};
 }
 
-void steer(struct world *world, struct actor *npc, bool must_plan)
+void steer(struct world *world, struct actor *npc, bool must_plan, const struct early_path *early)
 {
     if (!actor_is_walker(npc)) return;
     if (!actor_has_memory(npc, MEMORY_WALK))
         walk_changes_place(world, npc); /* from an export that was edited */
     struct walker walker = walker_of(world, npc);
-    enum leg leg = walk_of(npc)->leg;
-    bool has_ended_leg = !actor_is_moving(npc) && leg != LEG_LAST && leg != LEG_ASIDE;
-    walker.must_plan = must_plan || has_ended_leg || !actor_has_memory(npc, MEMORY_PATH);
+    walker.must_plan = must_plan || walker_lacks_path(npc);
+    walker.early = early;
 
     if (!actor_is_in_action(npc)) {
         drop_out(&walker);
-    } else if (leg != LEG_ON_LINK || !actor_is_moving(npc)) {
+    } else if (walk_of(npc)->leg != LEG_ON_LINK || !actor_is_moving(npc)) {
         carry_out(&walker);
     }
     world_review_timer(world, npc);

@@ -6,7 +6,8 @@
 
 #include "sim/world.h"
 
-void steer(struct world *world, struct actor *npc, bool must_plan);
+/* `early` is a guess at the path that it will need (see walk_guess.h), or NULL. */
+void steer(struct world *world, struct actor *npc, bool must_plan, const struct early_path *early);
 
 /* Before its scan: has it forget that no path reached someone, where one now does. */
 void steer_review_failures(struct world *world, struct actor *npc);

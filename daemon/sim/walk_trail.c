@@ -26,7 +26,7 @@ static const struct passage *find_link(struct world *world, const struct actor *
         return NULL;
     struct destination to = routes_destination(world, target->space->id, actor_position(target));
     const struct entrance *entrance =
-        routes_first_leg(world, npc->space, &here, &to, &world->routes.way).entrance;
+        routes_first_leg(world, npc->space, &here, &to, NULL, &world->routes.way).entrance;
     if (!entrance) return NULL;
     const struct passage *link = entrance->link;
     if (distance_between(position, link->from, &world->settings) > world->settings.scan_range) return NULL;
@@ -64,7 +64,7 @@ void trail_note_departure(struct world *world, const struct actor *actor)
             bool is_fight =
                 action == ACTION_FIGHT || (action == ACTION_SEARCH && !actor_has_memory(npc, MEMORY_LEAD));
             *(struct trailing *)mind_revise(world, npc, MEMORY_TRAIL) =
-                (struct trailing){world_refer_to(actor), is_fight};
+                (struct trailing){ref_to(actor), is_fight};
         }
         trail_go_on(world, npc);
     }

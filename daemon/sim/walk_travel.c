@@ -77,7 +77,7 @@ bool travel_plan(struct walker *walker, const struct destination *to, double spe
         return false;
     }
     point_list *points = walker_points(walker);
-    *leg = routes_first_leg(walker->world, npc->space, &walker->here, to, points);
+    *leg = routes_first_leg(walker->world, npc->space, &walker->here, to, walker->early, points);
     /* Some time passes before each link, so that no ring of them holds up the clock. */
     bool has_walked_there =
         walk_of(npc)->leg == LEG_TO_LINK && walk_of(npc)->planned_ms < walker->world->now_ms;
@@ -104,17 +104,23 @@ static void set_out(struct walker *walker, const struct destination *to, struct 
     gait_set_out(walker, speed, leg.entrance ? LEG_TO_LINK : LEG_LAST);
 }
 
+struct destination travel_find_end(struct walker *walker, struct vec3 point)
+{
+    struct destination to = walker_destination(walker, point);
+    struct place room;
+    if (walker_place(walker) && walker->here.island == to.place.island &&
+        crowd_find_room(walker, &to.place, &room))
+        to.place = room;
+    return to;
+}
+
 void travel_to(struct walker *walker, struct vec3 point, double speed, enum purpose purpose)
 {
     if (is_under_way(walker, speed, purpose) && vec3_equal(walk_of(walker->npc)->goal, point)) {
         if (!actor_is_moving(walker->npc)) gait_stand(walker, walker->npc->facing);
         return;
     }
-    struct destination to = routes_destination(walker->world, walker->npc->space->id, point);
-    struct place room;
-    if (walker_place(walker) && walker->here.island == to.place.island &&
-        crowd_find_room(walker, &to.place, &room))
-        to.place = room;
+    struct destination to = travel_find_end(walker, point);
     set_out(walker, &to, point, speed, purpose);
 }
 

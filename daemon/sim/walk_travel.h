@@ -13,3 +13,6 @@ void travel_to(struct walker *walker, struct vec3 point, double speed, enum purp
 /* The same for a point in another space. Returns false, having done nothing, if there is no way. */
 bool travel_abroad(struct walker *walker, const char *space, struct vec3 point, double speed,
                    enum purpose purpose);
+
+/* Where travel_to() would have it go: to the point, or to where there is room near it. Changes nothing. */
+struct destination travel_find_end(struct walker *walker, struct vec3 point);

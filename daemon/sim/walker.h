@@ -14,7 +14,20 @@ struct walker {
     const struct actor *ignored; /* one whom it may stand in, or NULL */
     bool is_located;
     struct place here;
+    const struct early_path *early; /* a guess at the way that it will take, or NULL */
+
+    /* While that guess is being made, on any thread: what it uses in place of the world's. */
+    struct ground *own_ground;
+    point_list *own_points;
 };
+
+/* Whether it has no path, or has come to the end of one that was only a part of its way. */
+static inline bool walker_lacks_path(const struct actor *npc)
+{
+    enum leg leg = walk_of(npc)->leg;
+    return (!actor_is_moving(npc) && leg != LEG_LAST && leg != LEG_ASIDE) ||
+           !actor_has_memory(npc, MEMORY_PATH);
+}
 
 static inline double walker_metres(const struct walker *walker, double metres)
 {
@@ -23,7 +36,7 @@ static inline double walker_metres(const struct walker *walker, double metres)
 
 static inline struct ground *walker_ground(const struct walker *walker)
 {
-    return space_ground(walker->world, walker->npc->space);
+    return walker->own_ground ? walker->own_ground : space_ground(walker->world, walker->npc->space);
 }
 
 /* Where it is on the ground. NULL if shut doors have left none. */
@@ -34,10 +47,16 @@ static inline const struct place *walker_place(struct walker *walker)
     return walker->is_located ? &walker->here : NULL;
 }
 
+/* A point of its own space. */
+static inline struct destination walker_destination(const struct walker *walker, struct vec3 point)
+{
+    return routes_destination_on(walker_ground(walker), walker->npc->space->id, point);
+}
+
 /* The room for the way that is being planned. */
 static inline point_list *walker_points(const struct walker *walker)
 {
-    return &walker->world->routes.way;
+    return walker->own_points ? walker->own_points : &walker->world->routes.way;
 }
 
 /* A level direction, turned by that many twelfths of a circle. A table keeps it the same on every machine. */

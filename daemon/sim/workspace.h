@@ -68,6 +68,14 @@ struct scan {
     LIST(struct option) ranking;
 };
 
+static inline void scan_free(struct scan *scan)
+{
+    LIST_FREE(scan->opponents);
+    LIST_FREE(scan->players);
+    LIST_FREE(scan->nearby);
+    LIST_FREE(scan->ranking);
+}
+
 /* See last_blows.h. */
 struct last_blow {
     uint32_t report; /* its place among the update's */

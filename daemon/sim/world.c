@@ -15,23 +15,23 @@ void world_create(struct world **world, uint64_t epoch)
 
 static void free_workspace(struct world *world)
 {
-    LIST_FREE(world->scan.opponents);
-    LIST_FREE(world->scan.players);
-    LIST_FREE(world->scan.ranking);
+    scan_free(&world->scan);
+    early_decisions_free(&world->lookahead);
     LIST_FREE(world->routes.hops);
     LIST_FREE(world->routes.open_hops);
     LIST_FREE(world->routes.way);
     LIST_FREE(world->routes.leg);
     LIST_FREE(world->routes.detour);
+    early_paths_free(&world->early_paths);
     LIST_FREE(world->last_blows.starts);
     LIST_FREE(world->last_blows.found);
     LIST_FREE(world->last_blows.witnesses);
     struct agenda *agenda = &world->agenda;
-    actor_list *lists[] = {&agenda->scans,  &agenda->storms,    &agenda->stirred,  &agenda->attacks,
-                           &agenda->sides,  &agenda->mistagged, &agenda->watched,  &agenda->victims,
-                           &agenda->homes,  &agenda->timed,     &agenda->removed,  &world->scan.nearby,
-                           &world->found,   &world->named,      &world->noticed,   &world->lost,
-                           &agenda->roused, &agenda->deaths,    &agenda->unplaced, &agenda->steers};
+    actor_list *lists[] = {&agenda->scans,  &agenda->storms,    &agenda->stirred, &agenda->attacks,
+                           &agenda->sides,  &agenda->mistagged, &agenda->watched, &agenda->victims,
+                           &agenda->homes,  &agenda->timed,     &agenda->removed, &world->found,
+                           &world->named,   &world->noticed,    &world->lost,     &agenda->roused,
+                           &agenda->deaths, &agenda->unplaced,  &agenda->steers};
     for (size_t i = 0; i < COUNT_OF(lists); i++) LIST_FREE(*lists[i]);
     LIST_FREE(world->changed_spaces);
     buffer_free(&world->scratch);
@@ -53,6 +53,7 @@ void world_destroy(struct world *world)
     FIELDS_EACH (field, setting_fields) field_release(field, &world->settings, &world->values);
 
     LIST_FREE(world->free_slots);
+    id_order_free(&world->id_order);
     map_free(&world->actors);
     map_free(&world->spaces);
     world_free_levels(&world->levels);

@@ -6,7 +6,10 @@
 
 #include "sim/actor_array.h"
 #include "sim/agenda.h"
+#include "sim/early_decisions.h"
+#include "sim/early_paths.h"
 #include "sim/event_log.h"
+#include "sim/id_order.h"
 #include "sim/scan_schedule.h"
 #include "sim/timers.h"
 #include "sim/workspace.h"
@@ -50,16 +53,17 @@ struct world {
 
     struct actor_array slots;
     LIST(uint32_t) free_slots;
+    struct id_order id_order;
     struct actor_template defaults;
     struct map actors, templates, behaviours, spaces, levels, door_sets, parties, followers;
     struct pool pool; /* of actors' overrides and memory */
     struct value_store values;
-    uint8_t lanes;          /* a bit for each that a side has; see sides.h */
-    uint32_t leaf_size;     /* for the index of each space; see point_tree.h */
-    uint64_t box_count;     /* in all spaces */
-    uint64_t fitting_count; /* likewise */
-    uint64_t terrain_bytes; /* of its levels, and of its door sets */
-    uint64_t long_id_bytes; /* see actor_id_bytes() */
+    struct side *lanes[SIDE_LANES]; /* who has each but 0, or NULL; see sides.h */
+    uint32_t leaf_size;             /* for the index of each space; see point_tree.h */
+    uint64_t box_count;             /* in all spaces */
+    uint64_t fitting_count;         /* likewise */
+    uint64_t terrain_bytes;         /* of its levels, and of its door sets */
+    uint64_t long_id_bytes;         /* see actor_id_bytes() */
 
     struct link *players;
     struct extremes extremes;
@@ -68,6 +72,7 @@ struct world {
     struct scan_schedule schedule;
     timer_heap timers;
     struct agenda agenda;
+    struct early_decisions lookahead;
     struct event_log log;
     struct unsaved unsaved;
     struct tally *tally; /* or NULL */
@@ -76,6 +81,7 @@ struct world {
     struct scan scan;
     struct last_blows last_blows;
     struct route_room routes;
+    struct early_paths early_paths;
     actor_list found, named, noticed, lost;
     LIST(struct space *) changed_spaces;
     struct buffer scratch;
@@ -124,13 +130,7 @@ static inline struct actor *world_actor_in(const struct world *world, uint32_t s
 
 static inline struct actor *world_resolve(const struct world *world, struct actor_ref ref)
 {
-    struct actor *actor = world_actor_in(world, ref.slot);
-    return actor && actor->serial == ref.stamp ? actor : NULL;
-}
-
-static inline struct actor_ref world_refer_to(const struct actor *actor)
-{
-    return (struct actor_ref){actor->slot, actor->serial};
+    return actor_array_resolve(&world->slots, ref);
 }
 
 static inline uint32_t world_new_stamp(struct world *world)
@@ -162,12 +162,14 @@ static inline struct unsaved_actor *world_unsaved(struct world *world, struct ac
 static inline void world_note_fields(struct world *world, struct actor *actor, struct field_mask fields)
 {
     if (!mask_any(fields)) return;
+    early_decisions_spoil_all(&world->lookahead);
     struct unsaved_actor *unsaved = world_unsaved(world, actor);
     unsaved->fields = mask_union(unsaved->fields, fields);
 }
 
 static inline void world_note_memory(struct world *world, struct actor *actor, enum memory_tag tag)
 {
+    early_decisions_note_memory(&world->lookahead, actor, tag);
     if (!world->is_loading && memory_kinds[tag].members.count > 0)
         world_unsaved(world, actor)->memory |= MEMORY_BIT(tag);
 }

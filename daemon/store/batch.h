@@ -13,6 +13,9 @@ struct batch {
     struct buffer commands;
     bool is_probe; /* see store.h */
     bool discards; /* it leaves rows for the cleaner */
+    /* Its sender waits for it before sending more of the kind, and nobody else does. So it may be handed back
+     * late, and out of order, to slow that sender. */
+    bool is_bulk;
     /* It frees space and builds on no batch that may yet fail, so it is tried even while others are refused.
      */
     bool may_use_reserve;

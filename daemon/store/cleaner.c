@@ -8,6 +8,12 @@
 /* Fewer free pages than this are left for new rows. */
 #define LEAST_PAGES_TO_GIVE_BACK 256
 
+/* The file is cut when the log starts again. Cutting off more pages than this would hold up commits. */
+#define PAGES_PER_STEP 64
+#define PAGES_PER_CUT 4096
+#define AS_TEXT(number) #number
+#define VACUUM_PAGES(number) "PRAGMA incremental_vacuum(" AS_TEXT(number) ")"
+
 #define WORLD "(SELECT min(world) FROM discarded_worlds)"
 #define RECORDING "(SELECT min(recording) FROM discarded_parts)"
 #define LEVEL "(SELECT world, number FROM discarded_levels ORDER BY world, number LIMIT 1)"
@@ -25,6 +31,7 @@ static const struct deletion {
     {SOME_ROWS("events", "rowid", "world = " WORLD, 64), false},
     {SOME_ROWS("receipts", "rowid", "world = " WORLD, 64), false},
     {SOME_ROWS("actor_pages", "key", KEYS_OF(WORLD), 64), false},
+    {SOME_ROWS("move_blocks", "key", KEYS_OF(WORLD), 64), false},
     {SOME_ROWS("actors", "key", KEYS_OF(WORLD), 256), false},
     {SOME_ROWS("templates", "rowid", "world = " WORLD, 64), false},
     {SOME_ROWS("behaviours", "rowid", "world = " WORLD, 64), false},
@@ -91,9 +98,15 @@ static int shrink_some(struct cleaner *cleaner)
     int pages = 0;
     int result = count_pages_to_give_back(cleaner, &pages);
     if (result != SQLITE_OK) return result;
+    if (cleaner->pages_to_cut >= (pages > 0 ? PAGES_PER_CUT : 1)) {
+        cleaner->pages_to_cut = 0;
+        wal_copier_restart_soon(cleaner->copier);
+        return SQLITE_OK;
+    }
     if (pages >= (cleaner->is_shrinking ? 1 : LEAST_PAGES_TO_GIVE_BACK)) {
         cleaner->is_shrinking = true;
-        return change(cleaner, "PRAGMA incremental_vacuum(64)");
+        cleaner->pages_to_cut += PAGES_PER_STEP;
+        return change(cleaner, VACUUM_PAGES(PAGES_PER_STEP));
     }
     if (cleaner->is_shrinking) result = wal_copier_shorten_log(cleaner->copier);
     if (result == SQLITE_OK) cleaner->has_free_pages = cleaner->is_shrinking = false;
@@ -151,6 +164,11 @@ static void make_shrinkable(const struct cleaner *cleaner)
     " UNION SELECT world FROM behaviours UNION SELECT world FROM level_parts EXCEPT SELECT number FROM "     \
     "worlds"
 
+/* So does a recording in `recordings`. */
+#define UNFINISHED_RECORDINGS                                                                                \
+    "SELECT recording, NULL FROM recording_parts WHERE part = 1 AND recording NOT IN (SELECT id FROM "       \
+    "recordings)"
+
 void cleaner_start(struct cleaner *cleaner, struct reserve *reserve, struct wal_copier *copier)
 {
     *cleaner = (struct cleaner){reserve->database->writing, reserve, copier, .has_free_pages = true};
@@ -159,6 +177,8 @@ void cleaner_start(struct cleaner *cleaner, struct reserve *reserve, struct wal_
         execute(cleaner, "REPLACE INTO discarded_worlds " UNFINISHED_IMPORTS);
     if (is_true(cleaner, "SELECT EXISTS (" STRAY_LEVELS("true") ")"))
         execute(cleaner, "REPLACE INTO discarded_levels " STRAY_LEVELS("true"));
+    if (is_true(cleaner, "SELECT EXISTS (" UNFINISHED_RECORDINGS ")"))
+        execute(cleaner, "REPLACE INTO discarded_parts " UNFINISHED_RECORDINGS);
     cleaner->has_rows =
         is_true(cleaner, "SELECT " WORLD " NOTNULL OR " RECORDING " NOTNULL OR EXISTS " LEVEL);
 }

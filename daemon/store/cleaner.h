@@ -14,6 +14,7 @@ struct cleaner {
     bool has_rows;       /* set this when something has been discarded */
     bool has_free_pages; /* and this to have the file shrunk in any case */
     bool is_shrinking;
+    int pages_to_cut;
     bool has_margin; /* of the reserve, for the step under way */
 };
 

@@ -187,7 +187,7 @@ bool database_open(struct database *database, const char *path, struct error *er
         database_connect(database->path, SQLITE_OPEN_READWRITE, &database->writing, error) &&
         keep_log_on_close(database->writing, file_has_companion(database->path, "-wal"), error) &&
         recognise(database->writing, &version, error) &&
-        (version == 0 || worker_start(&database->checker, check, database, error)) &&
+        (version == 0 || worker_start(&database->checker, "npcd-checker", check, database, error)) &&
         migrate(database->writing, version, error))
         return true;
     database_is_sound(database, error);

@@ -1,5 +1,6 @@
 #include "store/ledger.h"
 
+#include "base/thread_pool.h"
 #include "rules/action.h"
 #include "sim/behaviours.h"
 #include "sim/fields.h"
@@ -15,8 +16,9 @@ enum staleness { ROW_CURRENT, ROW_LACKS_STATE, ROW_LACKS_MORE };
 #define ROWS_PER_PAGE 4
 #define JOURNAL_BYTES_PER_ROW 4096
 
-/* Of an import or a level, for one commit. */
+/* The most for one part. */
 #define PART_BYTES (128 * KIB)
+#define PART_ACTORS 2048
 
 struct ledger ledger_for_new_world(int64_t number, const char *owner, const char *name)
 {
@@ -26,6 +28,7 @@ struct ledger ledger_for_new_world(int64_t number, const char *owner, const char
 void ledger_free(struct ledger *ledger)
 {
     LIST_FREE(ledger->stale);
+    move_blocks_free(&ledger->move_blocks);
     *ledger = (struct ledger){0};
 }
 
@@ -60,6 +63,7 @@ static void save_world_row(struct ledger *ledger, const struct world *world, str
     batch_text(batch, ledger->name);
     batch_integer(batch, world->settings.day.time);
     batch_integer(batch, world->settings.day.set_ms);
+    batch_integer(batch, ledger->trimmed_entry);
     FIELDS_EACH (field, world_fields) columns_write_value(field, field_get(field, &world->settings), batch);
     for (unsigned i = 0; i < setting_fields.count; i++) {
         const struct field *field = &setting_fields.fields[i];
@@ -166,36 +170,80 @@ void ledger_note_stale(struct ledger *ledger, const struct unsaved_actor *change
     if (*stale != ROW_LACKS_MORE) *stale = is_state ? ROW_LACKS_STATE : ROW_LACKS_MORE;
 }
 
-/* Those from `first` on in the list of the unsaved. An entry of the journal is their count, their slots and
- * then their records. The slots come first so that a replay can fetch each actor before it gets to it. */
-static void save_actors(struct ledger *ledger, struct world *world, uint32_t first, struct batch *batch)
+uint32_t ledger_unsaved_actors(const struct ledger *ledger, const struct world *world)
 {
+    return world->unsaved.actors.count - ledger->actors_saved;
+}
+
+/* The next in the list of the unsaved, `most` at most. An entry of the journal is their count, their slots
+ * and then their records. The slots come first so that a replay can fetch each actor before it gets to it. */
+static void save_actors(struct ledger *ledger, struct world *world, uint32_t most, struct batch *batch)
+{
+    uint32_t first = ledger->actors_saved;
+    uint32_t end = first + MIN(most, ledger_unsaved_actors(ledger, world));
+    if (first == end) return;
     add_with(ledger, ADD_JOURNAL_ENTRY, ++ledger->last_entry, batch);
     size_t entry = batch_open_blob(batch);
-    wire_put_whole(&batch->commands, world->unsaved.actors.count - first);
-    for (uint32_t i = first; i < world->unsaved.actors.count; i++) {
+    wire_put_whole(&batch->commands, end - first);
+    for (uint32_t i = first; i < end; i++) {
         uint32_t slot = world->unsaved.actors.items[i].slot;
         wire_put_whole(&batch->commands, slot);
         if (slot < ledger->stale.count) __builtin_prefetch(&ledger->stale.items[slot]);
     }
-    for (uint32_t i = first; i < world->unsaved.actors.count; i++) {
+    for (uint32_t i = first; i < end; i++) {
         struct unsaved_actor *changes = &world->unsaved.actors.items[i];
         const struct actor *actor = world_mark_actor_saved(world, i);
         if (!actor) changes->memory |= UNSAVED_CREATION;
         record_write_actor(&batch->commands, actor, changes);
         ledger_note_stale(ledger, changes);
+        thread_pool_yield();
     }
-    world->unsaved.actors.count = first;
+    ledger->actors_saved = end;
+    if (end == world->unsaved.actors.count) world->unsaved.actors.count = ledger->actors_saved = 0;
     batch_close(batch, entry);
     ledger->journal_bytes += batch->commands.length - entry;
 }
 
-static void save_events(struct ledger *ledger, const struct event_log *log, struct batch *batch)
+/* Takes off the list those whose changes have all gone into blocks. */
+static void drop_spent_changes(struct ledger *ledger, struct world *world)
 {
-    while (ledger->saved_seq < log->newest) {
+    uint32_t kept = ledger->actors_saved;
+    for (uint32_t i = kept; i < world->unsaved.actors.count; i++) {
+        struct unsaved_actor changes = world->unsaved.actors.items[i];
+        struct actor *actor = world_mark_actor_saved(world, i);
+        if (actor && !mask_any(changes.fields) && !changes.memory) {
+            ledger_note_stale(ledger, &changes);
+            continue;
+        }
+        world->unsaved.actors.items[kept++] = changes;
+        if (actor) actor->unsaved = kept;
+    }
+    world->unsaved.actors.count = kept;
+    if (kept == ledger->actors_saved) world->unsaved.actors.count = ledger->actors_saved = 0;
+}
+
+/* Saves all the unsaved actors, with blocks where those are worth it. */
+static void save_all_actors(struct ledger *ledger, struct world *world, struct batch *batch)
+{
+    uint32_t count = ledger_unsaved_actors(ledger, world);
+    if (count == 0) return;
+    int64_t blocks_entry = ledger->last_entry + 2; /* after the one for the other changes */
+    bool has_blocks =
+        move_blocks_save(&ledger->move_blocks, world, world->unsaved.actors.items + ledger->actors_saved,
+                         count, ledger->number, blocks_entry, batch);
+    if (has_blocks) drop_spent_changes(ledger, world);
+    save_actors(ledger, world, count, batch);
+    if (has_blocks) ledger->last_entry = blocks_entry;
+}
+
+/* Until the batch has grown to that size. */
+static void save_events(struct ledger *ledger, const struct event_log *log, size_t bytes, struct batch *batch)
+{
+    while (ledger->saved_seq < log->newest && batch->commands.length < bytes) {
         struct wire_reader records;
         uint32_t count = event_log_records(log, ledger->saved_seq + 1, &records);
         ledger->saved_seq += count;
+        ledger->saved_event_bytes += records.left;
         add_with(ledger, ADD_EVENTS, (int64_t)ledger->saved_seq, batch);
         batch_integer(batch, count);
         batch_integer(batch, (int64_t)event_log_cursor(log, ledger->saved_seq).epoch);
@@ -203,28 +251,36 @@ static void save_events(struct ledger *ledger, const struct event_log *log, stru
     }
 }
 
+bool ledger_has_events(const struct ledger *ledger, const struct world *world)
+{
+    return ledger->has_parts || ledger->saved_seq < world->log.newest;
+}
+
 bool ledger_has_news(const struct ledger *ledger, const struct world *world)
 {
     const struct unsaved *unsaved = &world->unsaved;
-    return ledger->has_parts || unsaved->settings || has_unsaved_definitions(unsaved) ||
-           unsaved->levels.count > 0 || unsaved->actors.count > 0 || ledger->saved_seq < world->log.newest;
+    return ledger_has_events(ledger, world) || unsaved->settings || has_unsaved_definitions(unsaved) ||
+           unsaved->levels.count > 0 || unsaved->actors.count > 0;
 }
 
-static void append(struct ledger *ledger, struct world *world, struct batch *batch)
+static void append(struct ledger *ledger, struct world *world, bool is_part, struct batch *batch)
 {
     if (ledger->may_have_stray_parts) {
         add_with(ledger, DROP_LATER_JOURNAL, ledger->last_entry, batch);
         add_with(ledger, DROP_LATER_EVENTS, (int64_t)ledger->saved_seq, batch);
         ledger->may_have_stray_parts = false;
     }
-    if (world->unsaved.actors.count > 0) save_actors(ledger, world, 0, batch);
-    save_events(ledger, &world->log, batch);
+    if (is_part)
+        save_actors(ledger, world, PART_ACTORS, batch);
+    else
+        save_all_actors(ledger, world, batch);
+    save_events(ledger, &world->log, is_part ? batch->commands.length + PART_BYTES : SIZE_MAX, batch);
 }
 
 void ledger_save_part(struct ledger *ledger, struct world *world, struct batch *batch)
 {
     if (!ledger->has_row) return; /* nothing would clear away the events of a world that was never made */
-    append(ledger, world, batch);
+    append(ledger, world, true, batch);
     ledger->has_parts = true;
 }
 
@@ -235,13 +291,10 @@ bool ledger_save_levels(struct ledger *ledger, const struct world *world, struct
 
 bool ledger_save_imported(struct ledger *ledger, struct world *world, struct batch *batch)
 {
-    enum { PART_ACTORS = 2048 };
     if (!ledger_save_levels(ledger, world, batch)) return false;
     struct unsaved *unsaved = &world->unsaved;
     save_definitions(ledger, world, PART_BYTES, batch);
-    uint32_t left = unsaved->actors.count;
-    if (batch->commands.length < PART_BYTES && left > 0)
-        save_actors(ledger, world, left > PART_ACTORS ? left - PART_ACTORS : 0, batch);
+    if (batch->commands.length < PART_BYTES) save_actors(ledger, world, PART_ACTORS, batch);
     return !has_unsaved_definitions(unsaved) && unsaved->actors.count == 0;
 }
 
@@ -250,7 +303,7 @@ void ledger_save(struct ledger *ledger, struct world *world, struct batch *batch
     if (!ledger_has_news(ledger, world) && ledger->saved_ms == world->now_ms &&
         ledger->saved_spare_us == world->spare_us)
         return;
-    append(ledger, world, batch);
+    append(ledger, world, false, batch);
     stored_levels_save(&ledger->levels, ledger->number, world, batch);
     save_definitions(ledger, world, SIZE_MAX, batch);
     save_world_row(ledger, world, batch);
@@ -333,7 +386,7 @@ static uint32_t checkpoint_page(struct ledger *ledger, const struct world *world
     }
     if (!has_changed) return 0;
     write_page(ledger, world, first, is_shown, batch);
-    ledger->rows_allowed -= rows;
+    if (is_shown) ledger->rows_allowed -= rows;
     return rows + ROWS_PER_PAGE;
 }
 
@@ -359,6 +412,7 @@ void ledger_checkpoint(struct ledger *ledger, const struct world *world, int64_t
     ledger->checkpointing = ledger->trimmed_entry < ledger->folded_entry;
     if (!ledger->checkpointing) ledger->trimmed_entry = ledger->folded_entry;
     add_with(ledger, TRIM_JOURNAL, ledger->trimmed_entry, batch);
+    add_with(ledger, SET_TRIMMED_ENTRY, ledger->trimmed_entry, batch);
 }
 
 void ledger_trim_events(struct ledger *ledger, struct world *world, uint64_t oldest, struct batch *batch)

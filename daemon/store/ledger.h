@@ -1,8 +1,8 @@
 /* How much of one world the database has, and the statements that bring it up to date.
  *
- * Changes to actors, which are many, are appended to the journal. A checkpoint later writes the pages of the
- * changed actors, a few at a time while the world goes on, and then drops the journal as it stood when the
- * checkpoint began. Everything else goes straight into its table.
+ * Changes to actors, which are many, are appended to the journal, or saved as move_blocks.h has it. A
+ * checkpoint later writes the pages of the changed actors, a few at a time while the world goes on, and then
+ * drops the journal as it stood when the checkpoint began. Everything else goes straight into its table.
  *
  * A checkpoint also shows those actors in the table `actors`, which is for people. That costs several times
  * as much, so in a busy world each checkpoint shows only a share of them, going on from where the last one
@@ -13,6 +13,7 @@
 
 #include "sim/world.h"
 #include "store/batch.h"
+#include "store/move_blocks.h"
 #include "store/stored_levels.h"
 
 struct ledger {
@@ -20,9 +21,11 @@ struct ledger {
     const char *owner, *name; /* not owned */
 
     int64_t saved_ms, saved_spare_us;
-    uint64_t saved_seq;
+    uint64_t saved_seq, saved_event_bytes;
+    uint32_t actors_saved; /* from the front of the world's list of the unsaved */
     bool has_row, has_parts, may_have_stray_parts;
     struct level_progress levels;
+    struct move_blocks move_blocks;
 
     int64_t trimmed_entry, last_entry; /* the journal has those in between */
     uint64_t journal_bytes;            /* since the last checkpoint began */
@@ -52,12 +55,17 @@ void ledger_free(struct ledger *ledger);
 /* Whether anything is unsaved, other than that time has passed. */
 bool ledger_has_news(const struct ledger *ledger, const struct world *world);
 
+/* Whether it has events, or parts, that ledger_save() has yet to make count. */
+bool ledger_has_events(const struct ledger *ledger, const struct world *world);
+
+uint32_t ledger_unsaved_actors(const struct ledger *ledger, const struct world *world);
+
 /* Adds all that is unsaved to the batch, which may be nothing. The world's agenda must be done. */
 void ledger_save(struct ledger *ledger, struct world *world, struct batch *batch);
 
-/* Adds the actors and events that are unsaved so far, in the middle of the world's agenda. They count only
- * once ledger_save() has been committed too. Saving long work in parts keeps each commit short, lets the
- * writer work alongside, and reads the actors while they are still in the cache. */
+/* Adds some of the unsaved actors and events, even in the middle of the world's agenda.
+ * They count only once ledger_save() has been committed too. Saving long work in parts keeps each commit
+ * short, lets the writer work alongside, and reads the actors while they are still in the cache. */
 void ledger_save_part(struct ledger *ledger, struct world *world, struct batch *batch);
 
 /* The same for some of the bytes of new levels, once the agenda is done. Returns whether those were the last.

@@ -8,6 +8,11 @@
 #include "store/query.h"
 #include "store/record.h"
 
+/* Blocks of moves that follow one another, with one field and one entry. */
+struct run_of_blocks {
+    int64_t entry, first_key, last_key;
+};
+
 struct loader {
     sqlite3 *connection;
     struct loading *loading;
@@ -19,7 +24,8 @@ struct loader {
     uint64_t oldest_event;
     LIST(struct box) boxes;
     LIST(double) yaws;
-    uint32_t paged_to; /* the slot after the last page */
+    uint32_t paged_to;                 /* the slot after the last page */
+    LIST(struct run_of_blocks) blocks; /* that are yet to be replayed; the first is last */
 };
 
 /* For times and counters, which must leave room to go on from. */
@@ -276,12 +282,62 @@ static bool take_page(void *context, struct row *row, struct error *error)
     return (!page.failed && page.left == 0) || fail_damaged_table(error, "actor_pages");
 }
 
+static bool list_block(void *context, struct row *row, struct error *error)
+{
+    (void)error;
+    struct loader *loader = context;
+    int64_t entry = row_integer(row);
+    int64_t key = row_integer(row);
+    if (loader->blocks.count > 0) {
+        struct run_of_blocks *run = &loader->blocks.items[loader->blocks.count - 1];
+        if (run->entry == entry && run->last_key + BLOCK_SLOTS == key) {
+            run->last_key = key;
+            return true;
+        }
+    }
+    LIST_PUSH(loader->blocks, (struct run_of_blocks){entry, key, key});
+    return true;
+}
+
+static void note_moved(void *ledger, uint32_t slot)
+{
+    ledger_note_stale(ledger, &(struct unsaved_actor){.slot = slot});
+}
+
+static bool take_block(void *context, struct row *row, struct error *error)
+{
+    struct loading *loading = context;
+    return move_blocks_read(row, loading->world, note_moved, &loading->ledger) ||
+           fail_damaged_table(error, "move_blocks");
+}
+
+static bool replay_blocks_before(struct loader *loader, int64_t entry)
+{
+    for (; loader->blocks.count > 0; loader->blocks.count--) {
+        struct run_of_blocks run = loader->blocks.items[loader->blocks.count - 1];
+        if (run.entry >= entry) break;
+        struct ledger *ledger = &loader->loading->ledger;
+        if (!is_in_range(run.entry)) return fail_damaged_table(loader->error, "move_blocks");
+        if (run.entry <= ledger->trimmed_entry) ledger->trimmed_entry = run.entry - 1;
+        struct sql_query query = {"SELECT key, is_double, vectors FROM move_blocks WHERE key BETWEEN ?1 AND "
+                                  "?2 AND key % 2 = ?1 % 2",
+                                  take_block, loader->loading, .integers = {run.first_key, run.last_key}};
+        if (!query_run(loader->connection, &query, loader->error)) return false;
+    }
+    return true;
+}
+
+#define UNTRIMMED_BLOCKS                                                                                     \
+    "SELECT entry, key FROM move_blocks WHERE entry > (SELECT trimmed_entry FROM worlds WHERE number = ?1) " \
+    "AND " KEYS_OF("?1") " ORDER BY entry DESC, key % 2, key"
+
 static bool take_journal_entry(void *context, struct row *row, struct error *error)
 {
     struct loader *loader = context;
     struct ledger *ledger = &loader->loading->ledger;
     int64_t number = row_integer(row);
     if (!is_in_range(number)) return fail_damaged_table(error, "journal");
+    if (!replay_blocks_before(loader, number)) return false;
     if (number <= ledger->trimmed_entry) ledger->trimmed_entry = number - 1;
     bool is_tagged = row_integer(row);
     struct wire_reader entry = row_blob(row);
@@ -314,11 +370,12 @@ static bool read_actors(struct loader *loader)
            read_rows(loader, "SELECT id, record FROM templates WHERE world = ?", take_template) &&
            read_rows(loader, "SELECT key, is_shown, records FROM actor_pages WHERE " KEYS_OF("?1"),
                      take_page) &&
-           read_old_actors(loader) &&
+           read_old_actors(loader) && read_rows(loader, UNTRIMMED_BLOCKS, list_block) &&
            read_rows(loader,
                      "SELECT entry, is_tagged, changes FROM journal WHERE world = ?1 AND entry <= "
                      "(SELECT last_entry FROM worlds WHERE number = ?1) ORDER BY entry",
                      take_journal_entry) &&
+           replay_blocks_before(loader, INT64_MAX) &&
            (roster_build_indexes(loader->loading->world) || fail_damaged_table(loader->error, "actors"));
 }
 
@@ -357,6 +414,7 @@ static bool read_events(struct loader *loader)
         return false;
     if (log->newest != loader->loading->ledger.saved_seq || loader->oldest_event > log->newest + 1)
         return fail_damaged_table(loader->error, "events");
+    loader->loading->ledger.saved_event_bytes = log->total_bytes;
     event_log_trim(log, loader->oldest_event);
     event_log_enter_epoch(log, loader->loading->epoch);
 
@@ -418,6 +476,7 @@ bool load_world(sqlite3 *connection, struct loading *loading, struct error *erro
     arena_free(&loader.arena);
     LIST_FREE(loader.boxes);
     LIST_FREE(loader.yaws);
+    LIST_FREE(loader.blocks);
     if (loader.loaded) return true;
 
     error->code = ERROR_STORAGE_UNAVAILABLE;

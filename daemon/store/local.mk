@@ -7,6 +7,7 @@ libdaemon_a_SOURCES += \
 	daemon/store/file_check.c daemon/store/file_check.h \
 	daemon/store/ledger.c daemon/store/ledger.h \
 	daemon/store/load.c daemon/store/load.h \
+	daemon/store/move_blocks.c daemon/store/move_blocks.h \
 	daemon/store/old_formats.c daemon/store/old_formats.h \
 	daemon/store/probe.c daemon/store/probe.h \
 	daemon/store/query.c daemon/store/query.h \

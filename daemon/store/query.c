@@ -1,6 +1,7 @@
 #include "store/query.h"
 
 #include "base/memory.h"
+#include "base/thread_pool.h"
 
 struct reading {
     const struct sql_query *query;
@@ -14,6 +15,7 @@ static void take_rows(void *context)
     struct reading *reading = context;
     const struct sql_query *query = reading->query;
     do {
+        thread_pool_yield();
         reading->result = sqlite3_step(reading->statement);
     } while (reading->result == SQLITE_ROW &&
              query->take_row(query->context, &(struct row){.statement = reading->statement}, reading->error));

@@ -88,6 +88,7 @@ static bool read_item(struct wire_reader *in, struct world *world, uint32_t tag,
 struct unsaved_actor record_read_actor(struct wire_reader *in, struct world *world, uint32_t slot,
                                        struct arena *scratch)
 {
+    thread_pool_yield();
     struct unsaved_actor changes = {.slot = slot};
     uint32_t tag = wire_get_below(in, UINT32_MAX);
     if (tag == CREATED || tag == VACATED) {

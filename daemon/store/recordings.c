@@ -4,16 +4,37 @@
 #include "store/query.h"
 
 #define PART_BYTES (32 * KIB)
+#define PARTS_PER_COMMIT 8
+
+static void add_part(int64_t id, int64_t part, const struct buffer *text, size_t at, struct batch *batch)
+{
+    batch_add(batch, ADD_RECORDING_PART);
+    batch_integer(batch, id);
+    batch_integer(batch, part);
+    batch_blob(batch, text->bytes + at, MIN(text->length - at, PART_BYTES));
+}
+
+bool recordings_can_send_ahead(const struct stored_recording *recording, const struct buffer *text)
+{
+    return text->length > (recording->parts_ahead + PARTS_PER_COMMIT) * PART_BYTES;
+}
+
+void recordings_send_ahead(struct stored_recording *recording, const struct buffer *text, struct batch *batch)
+{
+    for (int i = 0; i < PARTS_PER_COMMIT; i++, recording->parts_ahead++)
+        add_part(recording->id, recording->last_part + 1 + recording->parts_ahead, text,
+                 recording->parts_ahead * PART_BYTES, batch);
+}
 
 void recordings_append(struct stored_recording *recording, int64_t world, const struct buffer *text,
                        struct batch *batch)
 {
     for (size_t at = 0; at < text->length; at += PART_BYTES) {
-        batch_add(batch, ADD_RECORDING_PART);
-        batch_integer(batch, recording->id);
-        batch_integer(batch, ++recording->last_part);
-        batch_blob(batch, text->bytes + at, text->length - at < PART_BYTES ? text->length - at : PART_BYTES);
+        recording->last_part++;
+        if (at >= recording->parts_ahead * PART_BYTES)
+            add_part(recording->id, recording->last_part, text, at, batch);
     }
+    recording->parts_ahead = 0;
     recording->bytes += text->length;
     recording->newest.bytes += text->length;
 
@@ -64,6 +85,13 @@ void recordings_delete(int64_t world, struct batch *batch)
     batch_add(batch, DELETE_RECORDING);
     batch_integer(batch, world);
     batch->discards = true;
+}
+
+void recordings_discard_strays(const struct stored_recording *recording, int64_t id, struct batch *batch)
+{
+    batch_add(batch, DROP_LATER_PARTS);
+    batch_integer(batch, id);
+    batch_integer(batch, id == recording->id ? recording->last_part : 0);
 }
 
 static bool is_sound(const struct stored_recording *recording)

@@ -21,7 +21,14 @@ struct stored_recording {
     bool is_full, is_rolling;
     int64_t keep_ms; /* or 0 */
     struct segment newest;
+    uint32_t parts_ahead; /* not stored; see below */
 };
+
+/* A long text is sent ahead a few parts at a time, and appended when only a few are left. Until then they
+ * don't count, and if it never is, later parts replace them. */
+bool recordings_can_send_ahead(const struct stored_recording *recording, const struct buffer *text);
+void recordings_send_ahead(struct stored_recording *recording, const struct buffer *text,
+                           struct batch *batch);
 
 /* Adds text, which may be none, and saves the recording as it then stands. */
 void recordings_append(struct stored_recording *recording, int64_t world, const struct buffer *text,
@@ -35,6 +42,10 @@ void recordings_open_segment(struct stored_recording *recording, int64_t world, 
 void recordings_trim(const struct stored_recording *recording, int64_t part, struct batch *batch);
 
 void recordings_delete(int64_t world, struct batch *batch);
+
+/* Deletes the parts that were sent ahead under that id, and never came to count. `recording` is the one that
+ * the world has. */
+void recordings_discard_strays(const struct stored_recording *recording, int64_t id, struct batch *batch);
 
 /* Leaves `recording` alone if the world has none. */
 bool recordings_load(struct sqlite3 *connection, int64_t world, struct stored_recording *recording,

@@ -29,6 +29,10 @@ static const char *const fixed[STATEMENT_COUNT] = {
          " facing_x, facing_y, facing_z) = (?2, ?, ?, ?, ?, ?, ?, ?, ?, ?) WHERE key = ?1"),
     [DELETE_ACTOR] = "DELETE FROM actors WHERE key = ?",
     [ADD_JOURNAL_ENTRY] = "INSERT INTO journal VALUES (?, ?, ?, 1)",
+    /* Unlike REPLACE, this overwrites a row of the same size where it is. */
+    [PUT_MOVE_BLOCK] = ("INSERT INTO move_blocks VALUES (?1, ?2, ?3, ?4)"
+                        " ON CONFLICT DO UPDATE SET entry = ?2, is_double = ?3, vectors = ?4"),
+    [SET_TRIMMED_ENTRY] = "UPDATE worlds SET trimmed_entry = ?2 WHERE number = ?1",
     [TRIM_JOURNAL] = "DELETE FROM journal WHERE world = ? AND entry <= ?",
     [ADD_EVENTS] = "INSERT INTO events VALUES (?, ?, ?, ?, ?)",
     [TRIM_EVENTS] = "DELETE FROM events WHERE world = ? AND last_seq < ?",
@@ -43,7 +47,8 @@ static const char *const fixed[STATEMENT_COUNT] = {
     [PUT_HOLD] = "REPLACE INTO holds VALUES (?)",
     [DELETE_HOLD] = "DELETE FROM holds WHERE name = ?",
     [PUT_RECORDING] = "REPLACE INTO recordings VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-    [ADD_RECORDING_PART] = "INSERT INTO recording_parts VALUES (?, ?, ?)",
+    [ADD_RECORDING_PART] = "REPLACE INTO recording_parts VALUES (?, ?, ?)",
+    [DROP_LATER_PARTS] = "DELETE FROM recording_parts WHERE recording = ? AND part > ?",
     [DISCARD_OLD_PARTS] = "REPLACE INTO discarded_parts VALUES (?, ?)",
     [DISCARD_ALL_PARTS] = "REPLACE INTO discarded_parts SELECT id, NULL FROM recordings WHERE world = ?",
     [DELETE_RECORDING] = "DELETE FROM recordings WHERE world = ?",
@@ -76,8 +81,9 @@ void statement_sql(enum statement statement, struct buffer *sql)
 {
     switch (statement) {
     case PUT_WORLD:
-        buffer_add_text(sql, "REPLACE INTO worlds (number, time_ms, spare_us, last_stamp, last_entry, "
-                             "newest_event, epoch, oldest_event, owner, name, day_time, day_set_ms");
+        buffer_add_text(
+            sql, "REPLACE INTO worlds (number, time_ms, spare_us, last_stamp, last_entry, "
+                 "newest_event, epoch, oldest_event, owner, name, day_time, day_set_ms, trimmed_entry");
         statement_name_columns(&world_fields, sql);
         statement_name_columns(&setting_fields, sql);
         add_values(sql);

@@ -1,5 +1,6 @@
 #include "store/store.h"
 
+#include "base/lock.h"
 #include "base/memory.h"
 #include "store/database.h"
 #include "store/query.h"
@@ -13,10 +14,12 @@ struct store {
     bool sync_full;
     struct writer *writer;
     struct queue finished;
-    const char *failure;
-    size_t backlog;
-    size_t outstanding; /* batches submitted and not yet collected */
-    int64_t last_world_number;
+    /* Keeps `failure` from changing between a batch's copying it and the writer's getting that batch. */
+    struct lock lock;
+    const char *_Atomic failure;
+    _Atomic size_t backlog;
+    _Atomic size_t outstanding; /* batches submitted and not yet collected, or deferred */
+    _Atomic int64_t last_world_number;
 };
 
 /* Until the store is started there is only one connection. */
@@ -74,12 +77,14 @@ void store_close(struct store *store)
 
 void store_submit(struct store *store, struct batch *batch)
 {
+    lock_take(&store->lock);
     /* The writer may have recovered already, while batches that this one builds on are yet to be collected.
      */
+    store->outstanding++;
     batch->failure = batch->is_probe || batch->may_use_reserve ? NULL : store->failure;
     store->backlog += batch->commands.length;
-    store->outstanding++;
     writer_submit(store->writer, batch);
+    lock_release(&store->lock);
 }
 
 struct batch *store_collect(struct store *store, bool wait)
@@ -91,9 +96,22 @@ struct batch *store_collect(struct store *store, bool wait)
     struct batch *batch = CONTAINER_OF(link, struct batch, link);
     store->backlog -= batch->commands.length;
     store->outstanding--;
+    if (!batch->failure && !batch->is_probe) return batch;
+    lock_take(&store->lock);
     /* Batches behind a probe have been refused. Until their callers know, the next might build on them. */
-    if (batch->failure || (batch->is_probe && store->outstanding == 0)) store->failure = batch->failure;
+    if (batch->failure || store->outstanding == 0) store->failure = batch->failure;
+    lock_release(&store->lock);
     return batch;
+}
+
+void store_defer(struct store *store)
+{
+    store->outstanding++;
+}
+
+void store_settle(struct store *store)
+{
+    store->outstanding--;
 }
 
 const char *store_failure(const struct store *store)
@@ -158,7 +176,13 @@ void store_set_hold(const char *name, bool is_held, struct batch *batch)
     batch_text(batch, name);
 }
 
+/* Once the store has started, loads may overlap, so each has a connection of its own. */
 bool store_load(struct store *store, struct loading *loading, struct error *error)
 {
-    return load_world(reader(store), loading, error);
+    if (!store->database.reading) return load_world(store->database.writing, loading, error);
+    sqlite3 *connection = NULL;
+    bool is_loaded = database_connect(store->database.path, SQLITE_OPEN_READONLY, &connection, error) &&
+                     load_world(connection, loading, error);
+    sqlite3_close(connection);
+    return is_loaded;
 }

@@ -1,4 +1,5 @@
-/* The durable copy of every world, in SQLite. All of this is for one thread, the loop's.
+/* The durable copy of every world, in SQLite. Any thread may submit, load a world, take a number for one, and
+ * ask for the failure and the backlog. The rest is for one thread, the loop's.
  *
  * Writing is asynchronous: fill a batch (see ledger.h), submit it, and collect it when it is finished. After
  * a batch has failed, so does every other, until one marked `is_probe` succeeds with none behind it. The
@@ -33,9 +34,14 @@ void store_close(struct store *store);
 /* The batch stays its caller's, but must be left alone until it has been collected. */
 void store_submit(struct store *store, struct batch *batch);
 
-/* The next finished batch, in the order of submission, or NULL if there is none. With `wait`, NULL means that
- * none is outstanding. */
+/* The next finished batch, in the order of submission but for those marked `is_bulk`, or NULL if there is
+ * none. With `wait`, NULL means that none is outstanding. */
 struct batch *store_collect(struct store *store, bool wait);
+
+/* For a batch that has been collected, but whose sender can't be told yet. Until it is settled no probe ends
+ * a failure, since the sender might go on to build on a batch that was lost. */
+void store_defer(struct store *store);
+void store_settle(struct store *store);
 
 /* Why batches are failing, or NULL while they are not. */
 const char *store_failure(const struct store *store);

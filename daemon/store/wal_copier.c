@@ -8,15 +8,19 @@
 #include <unistd.h>
 
 /* In pages of 4 KiB. The log starts again from its beginning only when all of it has been copied, which under
- * steady writing never happens by itself. So once it is long, the writer stops to copy the little that the
- * thread has left; and if it gets far longer, the writer waits for the thread. */
+ * steady writing never happens by itself. So once it is long, the thread copies again and again, each time
+ * less, and the writer stops to copy the little that is left. If the log gets far longer meanwhile, the
+ * writer waits for the thread. */
 #define COPY_PAGES 1000
 #define RESTART_PAGES 12000
 #define MAX_PAGES 48000
+#define FEW_PAGES 128
+#define MAX_LAST_COPIES 3
 
 struct wal_copier {
     const struct database *database;
-    int pages, pages_copied; /* the writer's alone */
+    int pages, pages_copied; /* these three are the writer's alone */
+    int last_copies;         /* that it may still start before it restarts the log; or -1 */
     struct worker worker;    /* its mutex guards the rest */
     bool has_work;
     int result; /* of the first copy to fail since wal_copier_copy_now() */
@@ -83,7 +87,8 @@ struct wal_copier *wal_copier_start(const struct database *database, struct erro
     if (!database_execute(database->copying, "PRAGMA user_version", error)) return NULL;
     struct wal_copier *copier = memory_allocate(sizeof *copier);
     copier->database = database;
-    if (!worker_start(&copier->worker, work, copier, error)) {
+    copier->last_copies = -1;
+    if (!worker_start(&copier->worker, "npcd-copier", work, copier, error)) {
         free(copier);
         return NULL;
     }
@@ -99,22 +104,38 @@ void wal_copier_stop(struct wal_copier *copier)
     free(copier);
 }
 
-void wal_copier_after_commit(struct wal_copier *copier)
+void wal_copier_restart_soon(struct wal_copier *copier)
 {
-    if (copier->pages - copier->pages_copied < COPY_PAGES) return;
+    if (copier->last_copies < 0) copier->last_copies = MAX_LAST_COPIES;
+}
+
+bool wal_copier_is_restarting(const struct wal_copier *copier)
+{
+    return copier->last_copies >= 0;
+}
+
+void wal_copier_tend(struct wal_copier *copier)
+{
+    int left = copier->pages - copier->pages_copied;
+    if (left >= COPY_PAGES && copier->pages >= RESTART_PAGES) wal_copier_restart_soon(copier);
+    bool is_restarting = wal_copier_is_restarting(copier);
+    if (left < COPY_PAGES && !is_restarting) return;
+
     struct worker *worker = &copier->worker;
     pthread_mutex_lock(&worker->mutex);
-    while (copier->has_work && copier->pages >= MAX_PAGES)
+    while (copier->has_work && copier->pages >= MAX_PAGES && left >= COPY_PAGES)
         pthread_cond_wait(&worker->is_idle, &worker->mutex);
     bool is_free = !copier->has_work;
-    bool restarts = is_free && copier->pages >= RESTART_PAGES;
+    bool restarts = is_free && is_restarting && (left < FEW_PAGES || copier->last_copies == 0);
     if (is_free && !restarts) {
         copier->has_work = true;
         pthread_cond_signal(&worker->has_work);
     }
     pthread_mutex_unlock(&worker->mutex);
+    if (!is_free) return;
 
-    if (is_free) copier->pages_copied = copier->pages;
+    copier->pages_copied = copier->pages;
+    if (is_restarting) copier->last_copies = restarts ? -1 : copier->last_copies - 1;
     /* The thread is idle until it is next given work, so its connections and the result need no lock. */
     if (restarts && copier->result == SQLITE_OK) copier->result = ignoring_in_use(copy_log(copier->database));
 }

@@ -16,7 +16,12 @@ struct wal_copier *wal_copier_start(const struct database *database, struct erro
 void wal_copier_stop(struct wal_copier *copier);
 
 /* Starts a copy if the log has grown enough. Call it between transactions. It seldom blocks. */
-void wal_copier_after_commit(struct wal_copier *copier);
+void wal_copier_tend(struct wal_copier *copier);
+
+/* Before the log can start again, copying must catch up with it, and so whatever can wait should. Until then
+ * call wal_copier_tend() every few milliseconds. The first asks for that before the log is long. */
+void wal_copier_restart_soon(struct wal_copier *copier);
+bool wal_copier_is_restarting(const struct wal_copier *copier);
 
 /* SQLITE_OK, or why copying has failed. Commits would not notice that, and the log would grow without end. */
 int wal_copier_result(struct wal_copier *copier);

@@ -12,8 +12,9 @@ struct worker {
     bool started, stopping;
 };
 
-/* `work` is to return once it finds `stopping` set. */
-bool worker_start(struct worker *worker, void *(*work)(void *context), void *context, struct error *error);
+/* `work` is to return once it finds `stopping` set. The name is for `top` and debuggers. */
+bool worker_start(struct worker *worker, const char *name, void *(*work)(void *context), void *context,
+                  struct error *error);
 
 /* Waits for it. Does nothing to a zeroed worker, or one that failed to start. */
 void worker_stop(struct worker *worker);

@@ -8,7 +8,8 @@
 #include <stdlib.h>
 #include <time.h>
 
-#define CLEANER_RETRY_SECONDS 1
+#define CLEANER_RETRY_MS 1000
+#define TENDING_MS 2
 
 struct writer {
     sqlite3 *connection;
@@ -22,6 +23,8 @@ struct writer {
     struct reserve reserve;
     struct cleaner cleaner;
     struct timespec cleaning_due; /* when to try again after a step that could not be made */
+
+    struct queue held; /* bulk batches that are committed, while the log is being restarted */
 
     struct worker worker; /* its mutex guards the rest */
     struct queue submitted, finished;
@@ -118,60 +121,76 @@ static bool is_past(struct timespec time)
     return now.tv_sec != time.tv_sec ? now.tv_sec > time.tv_sec : now.tv_nsec >= time.tv_nsec;
 }
 
-static bool is_cleaning_due(const struct writer *writer)
+static struct timespec time_in(long ms)
 {
-    return cleaner_has_work(&writer->cleaner) && is_past(writer->cleaning_due);
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    long ns = time.tv_nsec + ms % 1000 * 1000000;
+    return (struct timespec){time.tv_sec + ms / 1000 + ns / 1000000000, ns % 1000000000};
 }
 
-static void clean_a_little(struct writer *writer)
+static bool is_cleaning_due(const struct writer *writer)
 {
-    if (!cleaner_step(&writer->cleaner)) {
-        clock_gettime(CLOCK_MONOTONIC, &writer->cleaning_due);
-        writer->cleaning_due.tv_sec += CLEANER_RETRY_SECONDS;
-    }
-    wal_copier_after_commit(writer->copier);
+    return cleaner_has_work(&writer->cleaner) && !wal_copier_is_restarting(writer->copier) &&
+           is_past(writer->cleaning_due);
 }
 
 static void await_work(struct writer *writer)
 {
     struct worker *worker = &writer->worker;
-    if (cleaner_has_work(&writer->cleaner))
-        pthread_cond_clockwait(&worker->has_work, &worker->mutex, CLOCK_MONOTONIC, &writer->cleaning_due);
+    bool is_restarting = wal_copier_is_restarting(writer->copier);
+    struct timespec due = is_restarting ? time_in(TENDING_MS) : writer->cleaning_due;
+    if (is_restarting || cleaner_has_work(&writer->cleaner))
+        pthread_cond_clockwait(&worker->has_work, &worker->mutex, CLOCK_MONOTONIC, &due);
     else
         pthread_cond_wait(&worker->has_work, &worker->mutex);
 }
 
 static void hand_back(struct writer *writer, struct queue batches)
 {
+    bool holds_bulk = wal_copier_is_restarting(writer->copier) && !writer->failure;
+    struct queue finished = holds_bulk ? (struct queue){0} : queue_take(&writer->held);
+    for (struct queue_link *link; (link = queue_pop(&batches));)
+        queue_push(holds_bulk && batch_at(link)->is_bulk && !batch_at(link)->failure ? &writer->held
+                                                                                     : &finished,
+                   link);
+    bool has_any = finished.first != NULL;
+
     pthread_mutex_lock(&writer->worker.mutex);
-    for (struct queue_link *link; (link = queue_pop(&batches));) queue_push(&writer->finished, link);
-    writer->busy = false;
+    queue_append(&writer->finished, &finished);
+    writer->busy = writer->held.first != NULL;
     pthread_cond_signal(&writer->worker.is_idle);
     pthread_mutex_unlock(&writer->worker.mutex);
-    if (writer->notify) writer->notify(writer->context);
+    if (has_any && writer->notify) writer->notify(writer->context);
 }
 
 /* Commits and the cleaner's steps take turns. */
+static void take_turn(struct writer *writer, struct queue batches)
+{
+    if (batches.first) {
+        process_batches(writer, batches);
+        hand_back(writer, batches);
+    }
+    wal_copier_tend(writer->copier);
+    if (writer->held.first) hand_back(writer, (struct queue){0});
+    if (!is_cleaning_due(writer)) return;
+    if (!cleaner_step(&writer->cleaner)) writer->cleaning_due = time_in(CLEANER_RETRY_MS);
+    wal_copier_tend(writer->copier);
+}
+
 static void *work(void *context)
 {
     struct writer *writer = context;
     pthread_mutex_lock(&writer->worker.mutex);
     for (;;) {
         if (!writer->submitted.first && !is_cleaning_due(writer)) {
-            if (writer->worker.stopping) break;
+            if (writer->worker.stopping && !wal_copier_is_restarting(writer->copier)) break;
             await_work(writer);
-            continue;
         }
         struct queue batches = queue_take(&writer->submitted);
-        writer->busy = batches.first != NULL;
+        writer->busy |= batches.first != NULL;
         pthread_mutex_unlock(&writer->worker.mutex);
-
-        if (batches.first) {
-            process_batches(writer, batches);
-            hand_back(writer, batches);
-            wal_copier_after_commit(writer->copier);
-        }
-        if (is_cleaning_due(writer)) clean_a_little(writer);
+        take_turn(writer, batches);
         pthread_mutex_lock(&writer->worker.mutex);
     }
     pthread_mutex_unlock(&writer->worker.mutex);
@@ -218,7 +237,7 @@ bool writer_start(struct writer *writer, const struct database *database, struct
     if (!writer->copier || !reserve_open(&writer->reserve, database, error)) return false;
     cleaner_start(&writer->cleaner, &writer->reserve, writer->copier);
     reserve_take_back(&writer->reserve);
-    return worker_start(&writer->worker, work, writer, error);
+    return worker_start(&writer->worker, "npcd-writer", work, writer, error);
 }
 
 void writer_stop(struct writer *writer)

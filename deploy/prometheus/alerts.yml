@@ -56,8 +56,16 @@ groups:
         for: 15m
         labels: {severity: warning}
         annotations:
-          summary: The thread that runs the worlds on {{ $labels.instance }} is nearly full
+          summary: The thread that serves HTTP on {{ $labels.instance }} is nearly full
           description: More cores will not help. Move a world to another node.
+
+      - alert: NpcdThreadsBusy
+        expr: rate(npcd_threads_cpu_seconds_total[5m]) / npcd_threads > 0.8
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: The threads that run the worlds on {{ $labels.instance }} are nearly full
+          description: Give it more cores and raise --threads, or move a world to another node.
 
       - alert: NpcdSlowCommits
         expr: histogram_quantile(0.99, rate(npcd_commit_duration_seconds_bucket[5m])) > 0.25

@@ -18,6 +18,10 @@ def query(path, sql):
         return database.execute(sql).fetchall()
 
 
+def query_value(path, sql):
+    return query(path, sql)[0][0]
+
+
 def copy_database(path, directory):
     """With its log or its journal. Nothing may be writing to it."""
     for suffix in ["", "-wal", "-journal"]:

@@ -114,3 +114,23 @@ def test_a_client_that_resynchronises_can_list_its_own_npcs_and_where_they_searc
         {"id": "guard", "state": {"action": "search", "point": [0, 300, 0]}}]
     assert world.actors(authority=["", "other"], kind="npc", fields="state.point") == [
         {"id": "cat", "state": {}}, {"id": "dog", "state": {}}]
+
+
+def test_later_pages_follow_actors_that_come_and_go_between_them(world):
+    draw = random.Random(1)
+    present = {f"{draw.random():.8f}" for _ in range(600)}
+    world.update(actors=[player(actor_id) for actor_id in present])
+    last, query, pages = "", {}, 0
+    while True:
+        page = world.get("/actors", limit=25, fields="id", **query).expect(200)
+        assert each("id", page["actors"]) == sorted(actor_id for actor_id in present if actor_id > last)[:25]
+        if "next" not in page:
+            break
+        last, query, pages = page["actors"][-1]["id"], {"page": page["next"]}, pages + 1
+        # Now and then so many that the order is worked out afresh. One id comes back in another slot.
+        gone = draw.sample(sorted(present), 100 if pages % 7 == 0 else 5)
+        world.update(remove=gone)
+        added = {f"{draw.random():.8f}" for _ in gone} | {gone[0]}
+        world.update(actors=[player(actor_id) for actor_id in sorted(added)])
+        present = present - set(gone) | added
+    assert pages > 20

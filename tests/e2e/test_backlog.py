@@ -20,12 +20,13 @@ def ptrace(request, thread):
 
 
 @contextlib.contextmanager
-def only_the_loop_running(daemon):
-    """Stops the daemon's other threads as a debugger does. To the loop, that is a disk that has hung."""
+def writer_stopped(daemon):
+    """Stops the daemon's writer as a debugger does. To the other threads, that is a disk that has hung."""
     tasks = [task for task in Path(f"/proc/{daemon.process.pid}/task").iterdir()
-             if int(task.name) != daemon.process.pid]
+             if (task / "comm").read_text() == "npcd-writer\n"]
+    assert tasks
     eventually(lambda: all("State:\tS" in (task / "status").read_text() for task in tasks),
-               "the threads are idle, and so hold no lock")
+               "the writer is idle, and so holds no lock")
     with contextlib.ExitStack() as stack:
         for thread in [int(task.name) for task in tasks]:
             if not ptrace(PTRACE_SEIZE, thread):
@@ -50,11 +51,15 @@ def test_writes_get_429_and_clocks_stand_until_the_backlog_is_committed(start):
             return call.reply()
         unanswered.append((world, call))
 
-    # Each NPC notices 250 players with long ids, in an event of 32 KB: 70 MB in all.
+    # Each NPC notices 250 players with long ids, in an event of 32 KB: 70 MB in all. One long update would
+    # wait for the writer instead, so there are many.
     crowd = [player(f"{number:0128}", (0, 1000, 0)) for number in range(250)]
     with RawSocket(town, type="removed") as socket:
-        with only_the_loop_running(daemon):
-            socket.send_update(actors=crowd + [npc(f"n{number}") for number in range(2200)], scan=True)
+        with writer_stopped(daemon):
+            socket.send_update(actors=crowd)
+            for first in range(0, 2200, 50):
+                ids = [f"n{number}" for number in range(first, first + 50)]
+                socket.send_update(actors=[npc(name) for name in ids], scan=ids)
             eventually(refusal, "a write is refused").refused("too_many_requests", saying="database")
             stood_at = city.read()["time"]
             eventually(refusal, "another is refused").refused("too_many_requests")

@@ -129,9 +129,10 @@ def test_nothing_is_lost_or_repeated(tmp_path, seed):
 
 
 def test_a_kill_between_the_parts_of_an_update_and_its_end(tmp_path):
-    """It tries again if the writer thread happens to take them all in one transaction."""
+    """Its updates change more actors than one commit may have. It tries again if the writer thread happens to
+    take all the parts in one transaction."""
     with FaultyDaemon(tmp_path).start() as daemon:
-        traffic = Traffic(daemon, "city", crowd=5 * CROWD)
+        traffic = Traffic(daemon, "city", crowd=15 * CROWD)
         traffic.settle()
         for _ in range(50):
             with daemon.trap.killing(Point.WORLD_ROW):

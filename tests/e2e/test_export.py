@@ -119,13 +119,16 @@ def import_tables_with_rows(daemon):
 
 
 def crash_before_an_import_ends(daemon):
-    """Triggers keep the daemon both from finishing it and from discarding it. Returns its world's number."""
+    """Triggers keep the daemon both from finishing it and from discarding it. Returns its world's number.
+
+    The actors' ids come to twice the 2 MiB that a world may have waiting for the writer. So some parts are
+    always committed before the last is made, and can't be rolled back in one transaction with it."""
     barred = ["worlds", "discarded_worlds"]
     with connect(daemon.database) as database:
         for table in barred:
             database.execute(
                 f"CREATE TRIGGER bar_{table} BEFORE INSERT ON {table} BEGIN SELECT raise(ABORT, 'no'); END")
-        actors = [{"actor": npc(f"npc-{number}")} for number in range(20000)]
+        actors = [{"actor": npc(f"npc-{number}".ljust(128, "x"))} for number in range(32768)]
         actors.append({"space": {"id": "main", "boxes": [{"min": [0, 0, 0], "max": [1, 1, 1]}]}})
         daemon.world("town").post("/import", lines(HEADER, *actors, END)).refused("storage_unavailable")
         daemon.kill()

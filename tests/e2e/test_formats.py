@@ -1,21 +1,15 @@
 """Today's daemon carries on from a database of every format, as a crashed daemon of that time left it."""
 
-import contextlib
 import json
 import shutil
-import sqlite3
 
 import pytest
 
 from contract import ROOT
 from formats import FIXTURES, observe
+from storage import query_value
 
 VERSIONS = sorted(int(path.name.partition("_")[0]) for path in (ROOT / "schema").glob("*.sql"))
-
-
-def number(path, sql):
-    with contextlib.closing(sqlite3.connect(path)) as database:
-        return database.execute(sql).fetchone()[0]
 
 
 def known_part(seen, recorded):
@@ -39,8 +33,9 @@ def test_every_migration_has_a_fixture():
 def test_a_fixture_reads_and_plays_on_as_recorded(start_with_tokens, tmp_path, version, end):
     recorded = json.loads((FIXTURES / f"format-{version}.json").read_text())
     copy = shutil.copyfile(FIXTURES / f"format-{version}.db", tmp_path / "npcd.db")
-    assert number(copy, "PRAGMA user_version") == version
-    assert number(copy, "SELECT count(*) FROM actors") and number(copy, "SELECT count(*) FROM journal")
+    assert query_value(copy, "PRAGMA user_version") == version
+    assert query_value(copy, "SELECT count(*) FROM actors")
+    assert query_value(copy, "SELECT count(*) FROM journal")
 
     hub = start_with_tokens()
     if end:
@@ -52,4 +47,4 @@ def test_a_fixture_reads_and_plays_on_as_recorded(start_with_tokens, tmp_path, v
     assert seen["duplicate"]["duplicate"]
 
     hub.admin.world(recorded["questions"]["world"]).share(hub.enrol("newcomer"), "reader").get().expect(200)
-    assert number(copy, "PRAGMA user_version") == VERSIONS[-1]
+    assert query_value(copy, "PRAGMA user_version") == VERSIONS[-1]

@@ -120,6 +120,20 @@ def test_a_body_that_swells_in_parsing(capped, item):
         assert "128 MiB" in socket.error("too_large")["detail"]
 
 
+def test_the_environment_chooses_how_many_heaps_there_are(start):
+    """The first other thread to allocate reserves 64 MiB of addresses, if it may have a second heap."""
+    def reserved(heaps):
+        daemon = start(environment={"MALLOC_ARENA_MAX": heaps})
+        if usage.has_sanitizer(daemon):
+            pytest.skip("AddressSanitizer has heaps of its own")
+        daemon.create_world(heaps).post("/updates", b"{" + b" " * MIB + b"}").expect(200)
+        size = usage.memory_bytes(daemon, "VmSize")
+        daemon.stop()
+        return size
+
+    assert reserved("2") - reserved("1") > 48 * MIB
+
+
 def test_the_cap_on_memory_is_in_force(capped):
     town = capped(memory=32 * MIB).create_world()
     if usage.has_sanitizer(town.daemon):

@@ -173,6 +173,7 @@ def test_a_real_time_world_runs_again_once_storage_works(start):
                 reports=[{"type": "engage", "actor": "brute", "target": "victim"}])
     with write_lock(daemon.database):
         eventually(lambda: daemon.api.get("/readyz").status == 503, "an attack fails to commit")
+        await_reads(town)
         stood = town.read()
         assert pick(town.events(wait=0.3), "time", "events") == (stood["time"], [])
     assert town.events(after=stood["cursor"], type="attack", wait=60)["events"]

@@ -15,6 +15,7 @@ FUZZ_TARGETS = \
 	tests/fuzz/journal_target.c \
 	tests/fuzz/level_target.c \
 	tests/fuzz/mesh_target.c \
+	tests/fuzz/move_block_target.c \
 	tests/fuzz/moves_target.c \
 	tests/fuzz/old_mind_target.c \
 	tests/fuzz/receipt_target.c \

@@ -13,9 +13,10 @@ struct target {
     void (*samples)(sample_taker *take, void *context); /* sound inputs from the real encoder; may be NULL */
 };
 
-extern const struct target behaviour_target, cursor_target, events_target, import_target, journal_target,
-    old_journal_target, old_mind_target, page_target, template_target, moves_target, receipt_target,
-    rows_target, updates_target, url_target, obj_target, glb_target, json_mesh_target, level_target;
+extern const struct target behaviour_target, move_block_target, cursor_target, events_target, import_target,
+    journal_target, old_journal_target, old_mind_target, page_target, template_target, moves_target,
+    receipt_target, rows_target, updates_target, url_target, obj_target, glb_target, json_mesh_target,
+    level_target;
 
 /* Ends with NULL. */
 extern const struct target *const targets[];

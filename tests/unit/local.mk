@@ -51,7 +51,9 @@ tests_unit_core_tests_SOURCES = \
 	tests/unit/ray_tree_test.c \
 	tests/unit/roles_test.c \
 	tests/unit/selection_test.c \
+	tests/unit/shared_paths_test.c \
 	tests/unit/text_test.c \
+	tests/unit/thread_pool_test.c \
 	tests/unit/update_test.c \
 	tests/unit/verdicts_test.c \
 	tests/unit/wire_test.c \

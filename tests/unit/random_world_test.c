@@ -11,6 +11,7 @@ struct coverage {
     unsigned expiries, missiles, witnesses, heirs;
     unsigned sources, ranges, resumptions, journeys, lone_behaviours;
     unsigned turns_waited, turns_ended, uses[ON_SELF + 1], uses_at_peace;
+    uint64_t early_decisions;
 };
 
 static void count_events(struct coverage *covered, const struct event_log *log)
@@ -41,6 +42,7 @@ static void compare_world(unsigned seed, enum style style, struct coverage *cove
     struct random budgets = {seed};
     struct world *world = stage_create();
     world->leaf_size = RANDOM_PICK(&budgets, leaf_sizes);
+    world->lookahead.least = seed % 3;
     struct model model;
     model_init(&model);
     struct buffer actual = {0};
@@ -68,6 +70,7 @@ static void compare_world(unsigned seed, enum style style, struct coverage *cove
         }
     }
     count_events(covered, &world->log);
+    covered->early_decisions += world->lookahead.total_used;
     covered->witnesses += model.witnesses;
     covered->turns_waited += model.turns_waited;
     covered->turns_ended += model.turns_ended;
@@ -98,6 +101,7 @@ START_TEST(random_worlds_match_the_reference)
     ck_assert_uint_gt(covered.missiles, 0);
     ck_assert_uint_gt(covered.witnesses, 20);
     ck_assert_uint_gt(covered.heirs, 1000);
+    ck_assert_uint_gt(covered.early_decisions, 1000);
 }
 
 static void require_roles(const struct coverage *covered)
@@ -107,6 +111,7 @@ static void require_roles(const struct coverage *covered)
                       event_forms[type].name);
     for (int on = ON_ENEMY; on <= ON_SELF; on++) ck_assert_uint_gt(covered->uses[on], 20);
     ck_assert_uint_gt(covered->uses_at_peace, 20);
+    ck_assert_uint_gt(covered->early_decisions, 1000);
     ck_assert_uint_gt(covered->turns_waited, 20);
     ck_assert_uint_gt(covered->turns_ended, 0);
     ck_assert_uint_gt(covered->ranges, 20);

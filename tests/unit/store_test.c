@@ -17,8 +17,8 @@
 #include <stdio.h>
 
 struct coverage {
-    unsigned reloads, reopenings, checkpoints, abandoned_checkpoints, trims, parts, abandoned_steps,
-        trailing_rows;
+    unsigned move_blocks, reloads, reopenings, checkpoints, abandoned_checkpoints, trims, parts,
+        abandoned_steps, trailing_rows;
 };
 
 /* All worlds share one database, so that rows which leak from one into another would show. */
@@ -65,7 +65,10 @@ static void save(struct trial *trial, unsigned checkpoint_percent)
 {
     struct ledger *ledger = &trial->ledger;
     struct batch batch = {0};
+    ledger->move_blocks.least = (uint8_t)random_below(&trial->random, 4);
+    ledger->move_blocks.chosen.count = 0;
     ledger_save(ledger, trial->stored, &batch);
+    trial->covered.move_blocks += ledger->move_blocks.chosen.count;
     REQUIRE(!ledger_has_news(ledger, trial->stored), "saving left news");
 
     if (random_chance(&trial->random, ledger->checkpointing ? 80 : checkpoint_percent)) {
@@ -250,6 +253,7 @@ static void try_world(struct trial *trial, unsigned seed, enum style style, bool
             abandon(trial, &generator, &script.update);
         stage_apply(trial->original, &script.update);
         stage_finish(trial->original, &trial->random);
+        trial->stored->lookahead.least = 1;
         stage_apply(trial->stored, &script.update);
         work_in_parts(trial);
         script_free(&script);
@@ -289,6 +293,7 @@ START_TEST(reloaded_worlds_go_on_like_their_originals)
     ck_assert_uint_gt(trial.covered.abandoned_checkpoints, 0);
     ck_assert_uint_gt(trial.covered.trailing_rows, 0);
     ck_assert_uint_gt(trial.covered.trims, 0);
+    ck_assert_uint_gt(trial.covered.move_blocks, 100);
     ck_assert_uint_gt(trial.covered.parts, 0);
     ck_assert_uint_gt(trial.covered.abandoned_steps, 0);
 }

@@ -98,6 +98,19 @@ tests:
 
   - interval: 1m
     input_series:
+      - {series: 'npcd_threads_cpu_seconds_total{job="npcd", instance="bad"}', values: "0+100x60"}
+      - {series: 'npcd_threads_cpu_seconds_total{job="npcd", instance="good"}', values: "0+100x60"}
+      - {series: 'npcd_threads{job="npcd", instance="bad"}', values: "2+0x60"}
+      - {series: 'npcd_threads{job="npcd", instance="good"}', values: "3+0x60"}
+    alert_rule_test:
+      - {eval_time: 14m, alertname: NpcdThreadsBusy}
+    promql_expr_test:
+      - eval_time: 30m
+        expr: count by (instance) (ALERTS{alertname="NpcdThreadsBusy", alertstate="firing", severity="warning"})
+        exp_samples: [{labels: '{instance="bad"}', value: 1}]
+
+  - interval: 1m
+    input_series:
       - {series: 'npcd_commit_duration_seconds_bucket{job="npcd", instance="bad", le="0.25"}', values: "0+980x60"}
       - {series: 'npcd_commit_duration_seconds_bucket{job="npcd", instance="good", le="0.25"}', values: "0+995x60"}
       - {series: 'npcd_commit_duration_seconds_bucket{job="npcd", instance="bad", le="0.5"}', values: "0+1000x60"}
