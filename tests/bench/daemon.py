@@ -33,7 +33,9 @@ class Daemon:
         self.port = int(found[1]) if found else 0
         return bool(found)
 
-    def send(self, method: str, path: str, body: bytes | None = None, token: str = "") -> bytes:
+    def attempt(self, method: str, path: str, body: bytes | None = None,
+                token: str = "") -> tuple[int, bytes]:
+        """Returns the status and the reply, even of a refusal."""
         token = token or self.admin_token
         if time.monotonic() - self._used > 5:
             self.hang_up()  # before the daemon does, for being idle
@@ -41,7 +43,11 @@ class Daemon:
         response = self._connection.getresponse()
         reply = response.read()
         self._used = time.monotonic()
-        require(response.status < 300, f"{method} {path}: {response.status} {reply[:500]!r}")
+        return response.status, reply
+
+    def send(self, method: str, path: str, body: bytes | None = None, token: str = "") -> bytes:
+        status, reply = self.attempt(method, path, body, token)
+        require(status < 300, f"{method} {path}: {status} {reply[:500]!r}")
         return reply
 
     def hang_up(self) -> None:

@@ -23,6 +23,10 @@ def post(path: str, body: bytes) -> Request:
                    f"Content-Length: {len(body)}\r\n\r\n".encode() + body)
 
 
+def get(path: str) -> Request:
+    return Request(f"GET {path} HTTP/1.1\r\nHost: 127.0.0.1\r\n\r\n".encode())
+
+
 def subscription(path: str) -> Request:
     return Request(f"GET {path} HTTP/1.1\r\nHost: 127.0.0.1\r\nAccept: text/event-stream\r\n\r\n".encode())
 

@@ -1,14 +1,12 @@
 """Redis's side of the throughput measures: the same towns as one geospatial set, at 70 units to the metre."""
-import contextlib
 import functools
 import random
-from collections.abc import Iterator
 
 import peers
-from generators import Load, Request, pipeline
+from generators import Load, Outcome, Request, pipeline
 from plan import Plan
 from processes import require
-from report import Row, generator_note
+from report import Row, cpu_note, generator_note
 from workloads import Place, actor_id, towns
 
 UNITS_PER_METRE = 70
@@ -25,13 +23,16 @@ def additions(batch: list[tuple[int, Place]], per_command: int, *options: str) -
                      for i in range(0, len(members), per_command)])
 
 
-@contextlib.contextmanager
-def filled_redis(plan: Plan) -> Iterator[int]:
-    with peers.redis() as port:
+def redis_runs(plan: Plan, requests: list[Request]) -> tuple[list[Outcome], float]:
+    """Fills a Redis and sends it the requests. Returns the rounds, and its processor time in them."""
+    with peers.redis() as (port, process):
         everyone = additions(list(enumerate(towns(plan.town_actors).places(0))), 100)
         filling = Load(plan.tools, port, [everyone], "redis", connections=1, interval=0.2)
         require(filling.run(0.2).tally == plan.town_actors, "Redis did not take every actor")
-        yield port
+        load = Load(plan.tools, port, requests, "redis")
+        before = process.cpu_seconds()
+        runs = [load.run(plan.steady_round) for _ in range(plan.rounds)]
+        return runs, process.cpu_seconds() - before
 
 
 @functools.cache
@@ -42,13 +43,13 @@ def search_rate(plan: Plan) -> Row | None:
     radius = f"{SEARCH_RADIUS / UNITS_PER_METRE:.2f}"
     requests = [pipeline([["GEOSEARCH", "towns", "FROMMEMBER", actor_id(pick(plan.town_actors)), "BYRADIUS",
                            radius, "m"] for _ in range(SEARCH_DEPTH)]) for _ in range(500)]
-    with filled_redis(plan) as port:
-        load = Load(plan.tools, port, requests, "redis")
-        runs = [load.run(plan.steady_round) for _ in range(plan.rounds)]
-    hits = sum(run.tally for run in runs) / sum(len(run.timings) * SEARCH_DEPTH for run in runs)
+    runs, cpu = redis_runs(plan, requests)
+    searches = sum(len(run.timings) * SEARCH_DEPTH for run in runs)
+    hits = sum(run.tally for run in runs) / searches
     require(27 <= hits <= 33, f"GEOSEARCH found {hits:.1f} members on average, not about 30")
     return Row("Redis GEOSEARCH, pipelined", [len(run.timings) * SEARCH_DEPTH / run.seconds for run in runs],
-               "/s", note=f"{generator_note([run.cpu_share for run in runs])}; {hits:.1f} hits")
+               "/s", note=f"{cpu_note(cpu, searches, 'search')}; "
+                          f"{generator_note([run.cpu_share for run in runs])}; {hits:.1f} hits")
 
 
 @functools.cache
@@ -59,10 +60,9 @@ def add_rate(plan: Plan, per_command: int = 1) -> Row | None:
     # With these options Redis adds no member, and counts those that moved.
     requests = [additions(batch, per_command, "XX", "CH")
                 for batch in towns(plan.town_actors).move_batches(depth)]
-    with filled_redis(plan) as port:
-        load = Load(plan.tools, port, requests, "redis")
-        runs = [load.run(plan.steady_round) for _ in range(plan.rounds)]
+    runs, cpu = redis_runs(plan, requests)
     require(all(run.tally > 0.99 * len(run.timings) * depth for run in runs), "GEOADD left members in place")
     name = "Redis GEOADD, pipelined" + (f", {per_command} a command" if per_command > 1 else "")
+    cost = cpu_note(cpu, sum(len(run.timings) * depth for run in runs), "move")
     return Row(name, [len(run.timings) * depth / run.seconds for run in runs], "/s",
-               note=generator_note([run.cpu_share for run in runs]))
+               note=f"{cost}; {generator_note([run.cpu_share for run in runs])}")

@@ -22,14 +22,20 @@ import extremes
 import game_cost
 import isolation
 import living
+import paging
+import parties
 import rays
 import realtime
 import routines
+import small
 import soak
+import stalls
+import threads
 import throughput
 import traffic
 import transfers
 import walking
+import writes
 from plan import Plan
 from processes import Failure
 from report import Row, heading
@@ -40,6 +46,8 @@ MEASURES: dict[str, tuple[Callable[[Plan], Iterator[Row]], str]] = {
     "json": (throughput.json_moves, "JSON moves a second, beside GEOADD"),
     "binary": (throughput.binary_moves, "binary moves a second, beside GEOADD"),
     "objects": (throughput.object_moves, "JSON updates with one object per actor"),
+    "threads": (threads.threads, "busy worlds on two threads, beside one thread"),
+    "small": (small.small, "the loop's processor time for a small request"),
     "latency": (delivery.latency, "from an update to one subscriber, beside nchan"),
     "fanout": (delivery.fanout, "one event to 1,000 and 10,000 subscribers, beside nchan"),
     "million": (realtime.million, "a million actors on the real clock, then restarts"),
@@ -47,6 +55,9 @@ MEASURES: dict[str, tuple[Callable[[Plan], Iterator[Row]], str]] = {
     "scaling": (throughput.scaling, "time and memory per actor, from 100,000 to a million"),
     "crowd": (realtime.crowd, "10,000 actors and 500 boxes in one square"),
     "battle": (realtime.battle, "two factions of 2,000 in one square"),
+    "parties": (parties.parties, "two factions that are parties too, at 2,000 soldiers and at 20,000"),
+    "writes": (writes.writes, "bytes written a second by quiet worlds, and by 1,000 actors moved at 20 Hz"),
+    "listing": (paging.listing, "time to list an actor, in worlds of 50,000 and 500,000"),
     "living": (living.towns, "the time of a scan in living towns, beside classic ones"),
     "city": (living.city, "2,000 players among 2,000 living NPCs, at three densities"),
     "storms": (living.storms, "an update of 1,000 noises or crimes, by how many are in range"),
@@ -54,6 +65,7 @@ MEASURES: dict[str, tuple[Callable[[Plan], Iterator[Row]], str]] = {
     "routines": (routines.routines, "10,000 NPCs keep their routines on a level for a day"),
     "rays": (rays.sight, "sight rays on a million triangles, beside Embree"),
     "isolation": (isolation.isolation, "a small world's replies while a large one is busy"),
+    "stalls": (stalls.stalls, "a small world's slowest reply during large jobs in a world of 500,000"),
     "walking": (walking.walking, "10,000 NPCs walking and chasing on a level, beside DetourCrowd"),
     "paths": (walking.paths, "paths a second by queries, beside bare Detour"),
     "traffic": (traffic.traffic, "bytes for 1,000 NPCs that npcd moves, beside sending their moves"),
@@ -79,7 +91,8 @@ def listing(title: str, entries: Mapping[str, tuple[object, str]]) -> str:
 def parse_arguments() -> tuple[Plan, list[str]]:
     parser = argparse.ArgumentParser(
         prog="scripts/bench", description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter,
-        epilog=listing("measures", MEASURES) + "\n\n" + listing("shapes", SHAPES))
+        epilog=listing("measures", MEASURES) + "\n\n" + listing("shapes", SHAPES) + "\n\n"
+        + listing("stalls", stalls.STALLS))
     parser.add_argument("measures", nargs="*", metavar="MEASURE", help="default: all but the soak")
     parser.add_argument("--build", type=Path, required=True, metavar="FOLDER",
                         help="the build with the load generators; scripts/bench gives its own")
@@ -91,6 +104,8 @@ def parse_arguments() -> tuple[Plan, list[str]]:
                         help="of the extremes, only this and the towns; may be repeated")
     parser.add_argument("--shape-seconds", type=float, metavar="S",
                         help=f"when a round of a shape is given up (default: {Plan.extreme_limit})")
+    parser.add_argument("--stall", action="append", default=[], choices=stalls.STALLS, metavar="STALL",
+                        help="of the stalls, only this; may be repeated")
     parser.add_argument("--soak-seconds", type=float, metavar="S",
                         help=f"how long the soak runs (default: {Plan.soak_duration}); "
                              f"under {soak.LEAST_JUDGED_SECONDS}, growth is not judged")
@@ -112,6 +127,7 @@ def parse_arguments() -> tuple[Plan, list[str]]:
         plan = replace(plan.small(), rounds=1)
     names = arguments.measures or [name for name in MEASURES if arguments.smoke or name not in ON_REQUEST]
     return replace(plan, rounds=arguments.rounds or plan.rounds, shapes=tuple(arguments.shape),
+                   stalls=tuple(arguments.stall),
                    extreme_limit=arguments.shape_seconds or plan.extreme_limit,
                    soak_duration=arguments.soak_seconds or plan.soak_duration,
                    million_duration=arguments.million_seconds or plan.million_duration), names

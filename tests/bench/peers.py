@@ -4,7 +4,7 @@ import socket
 import subprocess
 from collections.abc import Iterator, Sequence
 
-from processes import started, temporary_folder, wait_until
+from processes import Process, started, temporary_folder, wait_until
 
 NCHAN_MODULE = "/usr/lib/nginx/modules/ngx_nchan_module.so"
 
@@ -45,7 +45,7 @@ def free_port() -> int:
 
 
 @contextlib.contextmanager
-def serving(command: Sequence[object], port: int) -> Iterator[None]:
+def serving(command: Sequence[object], port: int) -> Iterator[Process]:
     with started(command) as process:
         def accepts() -> bool:
             process.require_alive()
@@ -53,17 +53,18 @@ def serving(command: Sequence[object], port: int) -> Iterator[None]:
                 return probe.connect_ex(("127.0.0.1", port)) == 0
 
         wait_until(accepts, f"{command[0]} to listen")
-        yield
+        yield process
         process.stop()
 
 
 @contextlib.contextmanager
-def redis() -> Iterator[int]:
-    """Yields its port."""
+def redis() -> Iterator[tuple[int, Process]]:
+    """Yields its port and its process."""
     port = free_port()
-    with temporary_folder() as folder, serving(["redis-server", "--bind", "127.0.0.1", "--port", port,
-                                                "--dir", folder, "--save", "", "--appendonly", "no"], port):
-        yield port
+    with temporary_folder() as folder:
+        with serving(["redis-server", "--bind", "127.0.0.1", "--port", port, "--dir", folder, "--save", "",
+                      "--appendonly", "no"], port) as process:
+            yield port, process
 
 
 @contextlib.contextmanager

@@ -22,6 +22,12 @@ class Plan:
     extreme_actors: int = 2_000
     walking_npcs: int = 10_000
     path_pairs: int = 2_000
+    large_actors: int = 500_000
+    party_soldiers: int = 2_000
+    mob_worlds: int = 200
+    moved_actors: int = 1_000
+    stalls: tuple[str, ...] = ()  # none means all
+    stall_flags: tuple[tuple[str, ...], ...] = ((), ("--threads", "1"))
     level_area: float = 1  # in square kilometres
     shapes: tuple[str, ...] = ()  # none means all
     soak_haste: float = 1  # how many times faster than the wall clock the soak is played
@@ -34,6 +40,10 @@ class Plan:
     idle_duration: float = 10
     idle_settling: float = 3
     extreme_limit: float = 30
+    party_limit: float = 60
+    write_settling: float = 8  # for the checkpoints of what was created
+    write_duration: float = 15
+    stall_aftermath: float = 6  # for the checkpoint of a large change
     walk_settling: float = 120  # of world time, for the errands to fall out of step
     walk_round: int = 20  # of world time
     crowd_warm_up: float = 5  # of world time
@@ -49,4 +59,8 @@ class Plan:
                        load_round=0.1, steady_round=0.1, rhythm=0.2, million_duration=0.6, idle_duration=0.1,
                        idle_settling=0, extreme_actors=200, soak_duration=12, soak_haste=10,
                        walking_npcs=100, level_area=0.004, walk_settling=5, walk_round=1,
-                       path_pairs=200, crowd_warm_up=1, day_length=48)
+                       path_pairs=200, crowd_warm_up=1, day_length=48,
+                       large_actors=8_000,  # enough for their deletion to shrink the file
+                       party_soldiers=20, mob_worlds=2, moved_actors=200,
+                       stall_flags=(("--threads", "1"),), write_settling=0, write_duration=0.2,
+                       stall_aftermath=0)

@@ -72,6 +72,16 @@ class Process:
         """Of all its threads. This is clock_getcpuclockid(), which is finer than the ticks in /proc."""
         return time.clock_gettime(~self.child.pid << 3 | 2)
 
+    def main_thread_cpu_seconds(self) -> float:
+        """Exact only while the thread sleeps."""
+        self.require_alive()
+        pid = self.child.pid
+        return int(Path(f"/proc/{pid}/task/{pid}/schedstat").read_text().split()[0]) / 1e9
+
+    def io_count(self, name: str) -> int:
+        self.require_alive()
+        return int(re.findall(rf"(?m)^{name}: (\d+)", Path(f"/proc/{self.child.pid}/io").read_text())[0])
+
     def open_files(self) -> int:
         self.require_alive()
         return len(os.listdir(f"/proc/{self.child.pid}/fd"))

@@ -67,6 +67,12 @@ def generator_note(cpu_shares: Sequence[float]) -> str:
     return f"generator {statistics.median(cpu_shares):.0%} of a core"
 
 
+def cpu_note(seconds: float, count: float, work: str) -> str:
+    """The processor time for each of `count` units of work."""
+    each = seconds / count
+    return f"{figure(each * 1e9)} ns a {work}" if work == "move" else f"{figure(each * 1e6)} us a {work}"
+
+
 def file_system(folder: Path) -> str:
     """Its type; or "-" in a chroot, from which the mount can't be seen."""
     return subprocess.check_output(["df", "--output=fstype", folder], text=True).split()[-1]

@@ -6,7 +6,7 @@ from daemon import World, running
 from generators import Load, post
 from plan import Plan
 from processes import require, started, temporary_folder
-from report import Row, Target, generator_note
+from report import Row, Target, cpu_note, generator_note
 from workloads import PLACE_SETS, actor_id, towns
 
 
@@ -16,12 +16,19 @@ def move_and_step(world: World, rounds: int) -> list[tuple[float, float]]:
     return [(world.move_all(), world.step()) for _ in range(rounds)]
 
 
-def scan_rates(plan: Plan, *flags: str) -> list[float]:
+def scan_row(plan: Plan, name: str, target: Target | None = None, flags: tuple[str, ...] = ()) -> Row:
     workload = towns(plan.town_actors)
+    rates, cpu = [], 0.0
     with running(plan.npcd, *flags) as daemon:
-        # A step is short, so there are more of them than rounds.
-        return [workload.npc_count / step
-                for _, step in move_and_step(World(daemon, "towns", workload), 3 * plan.rounds)]
+        world = World(daemon, "towns", workload)
+        world.step()  # of blank minds
+        for _ in range(3 * plan.rounds):  # a step is short, so there are more of them than rounds
+            world.move_all()
+            before = daemon.process.cpu_seconds()
+            rates.append(workload.npc_count / world.step())
+            cpu += daemon.process.cpu_seconds() - before
+    return Row(name, rates, "/s", target, geo.search_rate(plan),
+               cpu_note(cpu, len(rates) * workload.npc_count, "scan"))
 
 
 def move_row(plan: Plan, name: str, route: str, bodies: list[bytes], target: Target | None = None,
@@ -34,22 +41,25 @@ def move_row(plan: Plan, name: str, route: str, bodies: list[bytes], target: Tar
         load = Load(plan.tools, daemon.port, [post(f"{world.path}/{route}", body) for body in bodies])
         cpu_before = daemon.process.cpu_seconds()
         runs = [load.run(plan.load_round) for _ in range(plan.rounds)]
-        cpu_share = (daemon.process.cpu_seconds() - cpu_before) / sum(run.seconds for run in runs)
+        cpu = daemon.process.cpu_seconds() - cpu_before
+    note = (f"{cpu_note(cpu, sum(len(run.timings) * batch for run in runs), 'move')}; "
+            f"{generator_note([run.cpu_share for run in runs])}, "
+            f"npcd {cpu / sum(run.seconds for run in runs):.0%}")
     return Row(name, [len(run.timings) * batch / run.seconds for run in runs], "/s", target,
-               geo.add_rate(plan), f"{generator_note([run.cpu_share for run in runs])}, npcd {cpu_share:.0%}")
+               geo.add_rate(plan), note)
 
 
 def scans(plan: Plan) -> Iterator[Row]:
-    yield Row(f"Scans, {plan.town_actors:,} actors", scan_rates(plan), "/s", Target(">=", 30, "x"),
-              geo.search_rate(plan))
+    yield scan_row(plan, f"Scans, {plan.town_actors:,} actors", Target(">=", 40, "x"))
+    yield scan_row(plan, "Scans, --threads 1", flags=("--threads", "1"))
 
 
 def json_moves(plan: Plan) -> Iterator[Row]:
-    yield move_row(plan, "JSON moves", "updates", towns(plan.town_actors).json_moves(), Target(">=", 2, "x"))
+    yield move_row(plan, "JSON moves", "updates", towns(plan.town_actors).json_moves(), Target(">=", 3, "x"))
 
 
 def binary_moves(plan: Plan) -> Iterator[Row]:
-    row = move_row(plan, "Binary moves", "moves", towns(plan.town_actors).binary_moves, Target(">=", 8, "x"))
+    row = move_row(plan, "Binary moves", "moves", towns(plan.town_actors).binary_moves, Target(">=", 12, "x"))
     yield row
     if batched := geo.add_rate(plan, 100):
         yield Row("Binary moves, beside 100 a command", row.values, "/s", against=batched)
@@ -62,7 +72,7 @@ def object_moves(plan: Plan) -> Iterator[Row]:
 
 def synced(plan: Plan) -> Iterator[Row]:
     flags = ("--sync", "full")
-    yield Row("Scans, --sync full", scan_rates(plan, *flags), "/s", against=geo.search_rate(plan))
+    yield scan_row(plan, "Scans, --sync full", flags=flags)
     yield move_row(plan, "Binary moves, --sync full", "moves", towns(plan.town_actors).binary_moves,
                    flags=flags)
 

@@ -78,14 +78,20 @@ def walking(plan: Plan) -> Iterator[Row]:
     yield Row(name, percents, "%", Target("<=", 0.333, "x"), peer)
 
 
-def path_rows(plan: Plan, name: str, distances: tuple[float, float]) -> Iterator[Row]:
+def path_queries(plan: Plan, distances: tuple[float, float]) -> tuple[list[tuple[Place, Place]], list[bytes]]:
+    """Pairs of places in the town, and the bodies that ask for the paths between them."""
     town, dice = town_of(plan.level_area), random.Random("pairs")
     starts = [town.anywhere(dice) for _ in range(plan.path_pairs)]
     pairs = [(place(at), place(town.near(at, dice.uniform(*distances), dice))) for at in starts]
     bodies = [json.dumps({"paths": [{"from": a, "to": b} for a, b in pairs[first:first + PAIRS_A_REQUEST]]})
               .encode() for first in range(0, len(pairs), PAIRS_A_REQUEST)]
+    return pairs, bodies
+
+
+def path_rows(plan: Plan, name: str, distances: tuple[float, float]) -> Iterator[Row]:
+    pairs, bodies = path_queries(plan, distances)
     with running(plan.npcd) as daemon:
-        route = f"{create_world(daemon, 'town', town)}/queries"
+        route = f"{create_world(daemon, 'town', town_of(plan.level_area))}/queries"
         answers = [path for body in bodies for path in json.loads(daemon.send("POST", route, body))["paths"]]
         load = Load(plan.tools, daemon.port, [post(route, body) for body in bodies], expected='"points"')
         before = daemon.process.cpu_seconds()
