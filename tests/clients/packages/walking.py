@@ -181,6 +181,8 @@ def test_nothing_but_the_games_own_move_puts_a_walker_back(walk, yard, relay, do
     yard.update(templates=[{"id": "theirs", "moved_by": "npcd"}])
     walk.say(["remove", "dog"], ["set_template", "ours", {"moved_by": "npcd"}],
              ["set_actor", "dog", {**dog, "position": POST, "leader": "hero", "luck": 7}])
+    catch_up(walk, yard)  # on hearing of the removal the client sends the dog again, position and all
+    walk.say()
     yard.update(step=2)
     position = assert_agrees(walk, yard)
     relay.requests.clear()
