@@ -63,7 +63,7 @@ static bool check_vector(enum actor_field field, struct vec3 vector, struct erro
            field_check(actor_field(field), &(union value){.vector = vector}, error);
 }
 
-/* Returns the id's fault, or NULL. */
+/* Returns the id's fault, or NULL. One of plain ASCII is checked as it is copied, which spares two passes. */
 static const char *copy_id(char *copy, const char *id, size_t length)
 {
     bool is_plain = length > 0 && length <= ID_MAX_BYTES;

@@ -1,5 +1,6 @@
 #include "base/point_tree.h"
 
+#include "base/little_endian.h"
 #include "base/point_tree_node.h"
 #include "base/thread_pool.h"
 
@@ -230,18 +231,14 @@ static void search_under(const struct tree_node *node, struct tree_search *searc
 static bool is_remote(const struct point_tree *tree, struct tree_node *leaf, const struct tree_search *search)
 {
     /* The top bits of a positive float keep its order; one more rounds it up. */
-    union {
-        float number;
-        uint32_t bits;
-    } radius = {(float)MIN(fabs(search->radius), 1e30)};
-    radius.bits = (radius.bits >> 16) + 1;
+    uint32_t top_bits = ((union float_bits){(float)MIN(fabs(search->radius), 1e30)}.bits >> 16) + 1;
     struct survey survey = atomic_load_explicit(&leaf->survey, memory_order_relaxed);
-    if (survey.growths == (tree->growths & SURVEY_GROWTHS) && radius.bits <= survey.radius)
+    if (survey.growths == (tree->growths & SURVEY_GROWTHS) && top_bits <= survey.radius)
         return survey.is_remote;
 
-    survey = (struct survey){tree->growths & SURVEY_GROWTHS, radius.bits & UINT16_MAX, true};
-    radius.bits <<= 16;
-    double square = square_of_reach(&(struct tree_search){.radius = radius.number}, 0);
+    survey = (struct survey){tree->growths & SURVEY_GROWTHS, top_bits & UINT16_MAX, true};
+    float radius = (union float_bits){.bits = top_bits << 16}.number;
+    double square = square_of_reach(&(struct tree_search){.radius = radius}, 0);
     for (const struct tree_node *node = leaf; node->parent && survey.is_remote; node = node->parent)
         survey.is_remote = box_square_gap(&node_sibling(node)->bounds, &leaf->bounds) > square;
     atomic_store_explicit(&leaf->survey, survey, memory_order_relaxed);

@@ -1,25 +1,25 @@
 #include "service/subscriber.h"
 
 #include <inttypes.h>
-#include <sys/param.h>
 
-bool subscriber_attach(struct subscriber *subscriber, struct job *job)
+void subscriber_attach(struct subscriber *subscriber, struct job *job)
 {
     struct runner *runner = job->runner;
     struct environment *env = runner->env;
     /* Its token may have been revoked since the job was applied. */
-    if (!env->check_access(env, job, runner_role(runner, runner->owner, job->client))) return false;
+    if (!env->check_access(env, job, runner_role(runner, runner->owner, job->client))) return;
     uint64_t open = env->usage(env, subscriber->client).subscriptions;
-    if (open >= env->limits->subscriptions)
-        return fail(
-            &job->error, ERROR_TOO_MANY_REQUESTS,
-            "this client has %" PRIu64 " subscriptions open, which is the limit (--max-subscriptions)", open);
+    if (open >= env->limits->subscriptions) {
+        error_set(&job->error, ERROR_TOO_MANY_REQUESTS,
+                  "this client has %" PRIu64 " subscriptions open, which is the limit (--max-subscriptions)",
+                  open);
+        return;
+    }
     env->charge(env, subscriber->client, (struct usage){0}, (struct usage){.subscriptions = 1});
     subscriber->runner = runner;
     link_join(&runner->subscribers, &subscriber->link);
     runner->subscriber_count++;
     if (runner->is_away) runner->is_wanted = true; /* it may have events that it thought could wait */
-    return true;
 }
 
 void subscriber_detach(struct subscriber *subscriber)

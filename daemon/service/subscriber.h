@@ -23,7 +23,7 @@ struct subscriber {
 };
 
 /* For a job that is about to finish, and whose `present` has set `seq`. Failing sets the job's error. */
-bool subscriber_attach(struct subscriber *subscriber, struct job *job);
+void subscriber_attach(struct subscriber *subscriber, struct job *job);
 
 /* Does nothing to one that is not attached. */
 void subscriber_detach(struct subscriber *subscriber);

@@ -149,13 +149,20 @@ static double range_of(const struct scan *scan, enum action action)
 }
 
 /* `range` is in rule units. */
-static void search_around(struct scan *scan, double range, uint64_t tags, bool near_first,
-                          void (*visit)(struct tree_search *search, struct tree_spot *spot))
+static struct tree_search prepare_search(struct scan *scan, double range, uint64_t tags, bool near_first,
+                                         void (*visit)(struct tree_search *search, struct tree_spot *spot))
 {
     struct tree_search search = space_search_around(scan->npc, range / scan->world->settings.scale, tags);
     search.near_first = near_first;
     search.visit = visit;
     search.context = scan;
+    return search;
+}
+
+static void search_around(struct scan *scan, double range, uint64_t tags, bool near_first,
+                          void (*visit)(struct tree_search *search, struct tree_spot *spot))
+{
+    struct tree_search search = prepare_search(scan, range, tags, near_first, visit);
     point_tree_search(&scan->npc->space->index, &search);
 }
 
@@ -217,12 +224,9 @@ static void offer_provoker(struct tree_search *search, struct tree_spot *spot)
  * passes over those, or it would go through them all for one who weighs more. */
 static void seek_quarry(struct scan *scan, uint64_t tags)
 {
-    double radius = quarry_range(scan, has_enemies(tags)) / scan->world->settings.scale;
-    struct tree_search search = space_search_around(scan->npc, radius, tags);
+    double range = quarry_range(scan, has_enemies(tags));
+    struct tree_search search = prepare_search(scan, range, tags, true, offer_quarry);
     search.second_tags = neighbours_unprovoking_tags(scan);
-    search.near_first = true;
-    search.visit = offer_quarry;
-    search.context = scan;
     point_tree_search(&scan->npc->space->index, &search);
     if (!search.second_tags) return;
     /* The one whom such an enemy fights may be the NPC itself, which is forgetting it just now. */
