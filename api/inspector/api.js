@@ -4,6 +4,9 @@ import {state} from "./state.js";
 const TOKEN_KEY = `npcd-token:${location.pathname}`;
 const TIMEOUT_MS = 40_000;
 
+/** The routes that take `at`. */
+const HAS_A_PAST = /^v1\/worlds\/[^/]+\/(actors|spaces|templates|behaviours|levels|noises|queries)\b/;
+
 /** A refusal by the daemon, or with status 0 a failure to reach it. */
 export class Problem extends Error {
     /**
@@ -61,6 +64,7 @@ export function setToken(value) {
  */
 export async function call(path, {method, query = {}, body, signal} = {}) {
     const url = new URL(path, document.baseURI);
+    if (state.at !== null && HAS_A_PAST.test(path)) query = {at: state.at, ...query};
     for (const [name, value] of Object.entries(query))
         for (const item of [value ?? []].flat()) url.searchParams.append(name, String(item));
 
@@ -88,6 +92,15 @@ export async function call(path, {method, query = {}, body, signal} = {}) {
     }
     if (response.ok) return reply;
     throw new Problem(response.status, reply?.code ?? "", reply?.detail ?? `status ${response.status}`);
+}
+
+/**
+ * Sends an update to the current world.
+ * @param {object} update
+ * @returns {Promise<{time: number, denied: string[], unknown: string[]}>}
+ */
+export function sendUpdate(update) {
+    return call(worldPath("updates"), {body: update, query: {limit: 1}});
 }
 
 /**

@@ -69,6 +69,14 @@ export function proposeMove(id, from, right, up) {
     propose(id, "position", position);
 }
 
+/**
+ * Asks the user, if there is a draft, whether to give it up. Call this before whatever would drop it.
+ * @returns {Promise<boolean>}
+ */
+export async function mayDropDraft() {
+    return draft.size === 0 || confirm("Discard the changes that you have not applied?");
+}
+
 export function discardDraft() {
     draft.clear();
     announce("draft");

@@ -1,6 +1,7 @@
 /** The map's canvas. It is painted only when something has changed or is gliding. */
 import {camera} from "./camera.js";
 import {byId} from "./dom.js";
+import {overlays} from "./map_tools.js";
 import {markOf, visibleMarks} from "./marks.js";
 import {paintActors, paintLabels, paintTargetLines} from "./paint_actors.js";
 import {paintBoxes, paintDoors, paintGrid, paintWind} from "./paint_ground.js";
@@ -48,6 +49,7 @@ export function paint() {
         marks,
         [selected, hovered].filter((mark) => mark !== undefined),
     );
+    for (const overlay of overlays) overlay(context);
     return isGliding;
 }
 

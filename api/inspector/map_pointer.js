@@ -6,6 +6,7 @@
 import {camera, pan, zoom} from "./camera.js";
 import {byId} from "./dom.js";
 import {positionOf, proposeMove} from "./draft.js";
+import {offerClick} from "./map_tools.js";
 import {actorAt} from "./marks.js";
 import {fitSpace} from "./scene.js";
 import {select, state, update} from "./state.js";
@@ -56,7 +57,8 @@ canvas.addEventListener("pointermove", (event) => {
 });
 
 canvas.addEventListener("pointerup", (event) => {
-    if (press?.pointerId === event.pointerId && !press.isDrag && event.button === 0)
+    if (press?.pointerId !== event.pointerId || press.isDrag || event.button !== 0) return;
+    if (!offerClick(event.offsetX, event.offsetY, press.actor))
         select(press.actor?.id ?? "");
 });
 

@@ -26,6 +26,7 @@ export class Poll {
         this.#task = task;
         this.#timer = setTimeout(() => this.#run());
         on(["link"], () => state.link === "live" && this.hasten());
+        on(["at"], () => this.hasten());
         document.addEventListener("visibilitychange", () => this.hasten());
     }
 

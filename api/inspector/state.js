@@ -11,6 +11,8 @@ export const state = {
     worldId: "",
     world: /** @type {World | null} */ (null),
     worldIsMissing: false,
+    /** The earlier world time that is being looked at, or null for the present. */
+    at: /** @type {number | null} */ (null),
     access: /** @type {Access | null} */ (null),
     spaceIds: /** @type {string[] | null} */ (null),
     spaceId: "",
@@ -98,6 +100,7 @@ export function chooseWorld(id) {
         worldId: id,
         world: null,
         worldIsMissing: false,
+        at: null,
         access: null,
         spaceIds: null,
         spaceId: "",

@@ -4,16 +4,20 @@
  * @typedef {[number, number, number]} Vector
  * @typedef {Record<string, unknown>} Fields
  * @typedef {{id: string, owner: string, time: number, actor_count: number, clock: string, up: string,
- *     units_per_metre: number, hour: number, settings: Fields}} World
+ *     units_per_metre: number, hour: number, settings: Fields, held?: boolean,
+ *     recording?: {since: number, until: number, full: boolean, rolling?: boolean}}} World
  * @typedef {{client: string, role: "reader" | "writer" | "owner"}} Access
  * @typedef {{min: Vector, max: Vector, yaw?: number}} Box
  * @typedef {{id: string, wind: Vector, boxes: Box[], level?: string,
- *     doors?: (Box & {open: boolean})[]}} Space
+ *     doors?: (Box & {id: string, open: boolean})[], links?: Link[]}} Space
+ * @typedef {{id: string, from: Vector, to: Vector, space?: string}} Link
  * @typedef {{vertices: number[], polygons: number[][]}} Navmesh
  * @typedef {{action?: string, target?: string, reason?: string, since?: number, next_scan?: number,
  *     point?: Vector, woken?: boolean, opponents?: string[], overrides?: string[], behaviour?: string,
  *     range?: number, taunt?: {by: string, until: number}, cooldowns?: Record<string, number>,
- *     effects?: Effect[], routine?: Routine}} ActorState
+ *     effects?: Effect[], routine?: Routine, wanted_by?: string[], aware_of?: string[],
+ *     path?: {time: number, points: Vector[], speed: number, facing?: Vector}}} ActorState
+ * @typedef {{id: string, threat: number, seen: number, seen_at: Vector}} Opponent
  * @typedef {{field: string, amount?: number, until: number, source?: string}} Effect
  * @typedef {{activity: string, point: Vector, space: string, arrived: boolean, asleep: boolean,
  *     interrupted: boolean}} Routine
@@ -22,7 +26,10 @@
  * @typedef {ListedActor & Fields & {space: string, authority: string, max_health: number,
  *     template: string}} Actor
  * @typedef {Fields & {id: string, actor_count: number}} Template
- * @typedef {{actors?: (Fields & {id: string})[], settings?: Fields}} Update
+ * @typedef {{actors?: (Fields & {id: string})[], settings?: Fields, hour?: number,
+ *     spaces?: (Fields & {id: string})[], templates?: (Fields & {id: string})[],
+ *     behaviours?: (Fields & {id: string})[], remove?: string[], remove_templates?: string[],
+ *     remove_behaviours?: string[], scan?: string[] | boolean}} Update
  */
 
 /**
@@ -35,7 +42,9 @@
  *     weights: Record<string, Weight>}} Candidate
  * @typedef {{actor: string, summary: string, decision: Decision, ranges: Record<string, number>,
  *     candidates: Candidate[], omitted: number, excluded?: {id: string, detail: string},
- *     plan?: {detail?: string}, behaviours?: Finding[], abilities?: Finding[],
+ *     opponents?: Opponent[],
+ *     plan?: {detail?: string, point?: Vector, culprit?: string, guard?: string},
+ *     behaviours?: Finding[], abilities?: Finding[],
  *     routine?: {activity: string, stage: string, detail: string, remedy?: Update}}} Explanation
  * @typedef {{id: string, reason: string, detail: string, remedy?: Update, chosen?: boolean}} Finding
  * @typedef {{id: string, distance: number, sense: string, sight: string, notice_chance: number,
