@@ -1,5 +1,5 @@
 /** The what-if: changes that are previewed, and reach the world only through `applyDraft`. */
-/** @import {Fields, Update, Vector} from "./types.js" */
+/** @import {Fields, ListedActor, Update, Vector} from "./types.js" */
 import {call, worldPath} from "./api.js";
 import {camera, northAxis, unitsPerMetre, withinWorld} from "./camera.js";
 import {count} from "./format.js";
@@ -52,6 +52,26 @@ export function positionOf(actor) {
 }
 
 /**
+ * The actors that exist only in the draft. `draftAsUpdate` creates them.
+ * @returns {(ListedActor & {space: string, template: string})[]}
+ */
+export function placedActors() {
+    return [...draft]
+        .filter(([, fields]) => fields.fate === "new" && fields.position)
+        .map(([id, fields]) => {
+            const template = state.templates?.items.find((item) => item.id === fields.template);
+            const facing = northAxis() === 1 ? [0, 1, 0] : [0, 0, 1];
+            const defaults = {kind: "npc", facing, health: 100, dead: false, state: {}};
+            return /** @type {any} */ ({...defaults, ...template, ...fields, id});
+        });
+}
+
+/** @param {string} id of an actor that Apply would remove */
+export function isRemoved(id) {
+    return draft.get(id)?.fate === "removed";
+}
+
+/**
  * Proposes a place so many game units right and up the map from another, to about a centimetre.
  * @param {string} id
  * @param {Vector} from
@@ -86,7 +106,8 @@ export function discardDraft() {
  * The template has an entry of its own, since with a position it would revive an actor that has gone.
  * @param {[string, Fields]} changes
  */
-function entriesOf([id, {template, ...fields}]) {
+function entriesOf([id, {template, fate, ...fields}]) {
+    if (fate === "new") return [{...fields, id, template}];
     const unset = Object.keys(fields).filter((name) => fields[name] === INHERIT);
     const given = Object.entries(fields).filter(([, value]) => value !== INHERIT);
     const entry = {...Object.fromEntries(given), id, unset};
