@@ -4,20 +4,33 @@ import {state} from "./state.js";
 const TOKEN_KEY = `npcd-token:${location.pathname}`;
 const TIMEOUT_MS = 40_000;
 
+/** The pauses before an update is sent again. All tries end well within the 120 s that a key lasts. */
+const RETRY_MS = [250, 1000, 3000];
+const TRY_MS = 15_000;
+const KEY_LIFE_MS = 90_000;
+
+/** The routes that are posted to, but change nothing. */
+const ONLY_ASKS = /^v1\/worlds\/[^/]+\/(actors\/[^/]+\/explain|queries)$/;
+
 /** The routes that take `at`. */
 const HAS_A_PAST = /^v1\/worlds\/[^/]+\/(actors|spaces|templates|behaviours|levels|noises|queries)\b/;
 
-/** A refusal by the daemon, or with status 0 a failure to reach it. */
+/**
+ * A refusal by the daemon, or by the page. With status 0 there was no verdict, and `code` says why:
+ * `unreachable` for a read, `unknown_outcome` for a write that may have been applied, or `signed_out`.
+ */
 export class Problem extends Error {
     /**
      * @param {number} status
      * @param {string} code
      * @param {string} detail
+     * @param {string} [pointer] where in the body the fault is
      */
-    constructor(status, code, detail) {
+    constructor(status, code, detail, pointer) {
         super(detail);
         this.status = status;
         this.code = code;
+        this.pointer = pointer;
     }
 }
 
@@ -41,66 +54,118 @@ function storage() {
 
 let token = storage()?.getItem(TOKEN_KEY) ?? "";
 
+/** Ends the calls that were made with a token, when it changes. */
+let tokenLife = new AbortController();
+
 export function hasToken() {
     return token !== "";
 }
 
 /** @param {string} value empty to forget it */
 export function setToken(value) {
+    tokenLife.abort(new Problem(0, "signed_out", "the token has changed"));
+    tokenLife = new AbortController();
     token = value;
     if (value) storage()?.setItem(TOKEN_KEY, value);
     else storage()?.removeItem(TOKEN_KEY);
 }
 
 /**
+ * A body is sent as JSON. But a Blob, such as a File, is sent as it is, and may take any time.
  * @typedef {{method?: string, query?: Record<string, string | string[] | number | undefined>,
- *     body?: unknown, signal?: AbortSignal}} Options
+ *     body?: unknown, signal?: AbortSignal, timeoutMs?: number}} Options
  */
 
 /**
  * @param {string} path relative to the page, so that a proxy may serve npcd under any prefix
- * @param {Options} [options]
- * @returns {Promise<any>}
+ * @param {Options["query"]} query
  */
-export async function call(path, {method, query = {}, body, signal} = {}) {
+function urlOf(path, query = {}) {
     const url = new URL(path, document.baseURI);
     if (state.at !== null && HAS_A_PAST.test(path)) query = {at: state.at, ...query};
     for (const [name, value] of Object.entries(query))
         for (const item of [value ?? []].flat()) url.searchParams.append(name, String(item));
-
-    const timeout = AbortSignal.timeout(TIMEOUT_MS);
-    let response, text;
-    try {
-        response = await fetch(url, {
-            method: method ?? (body === undefined ? "GET" : "POST"),
-            headers: token ? {Authorization: `Bearer ${token}`} : {},
-            body: body === undefined ? undefined : JSON.stringify(body),
-            signal: signal ? AbortSignal.any([signal, timeout]) : timeout,
-        });
-        text = await response.text();
-    } catch {
-        signal?.throwIfAborted();
-        throw new Problem(0, "unreachable", "npcd does not answer");
-    }
-    signal?.throwIfAborted();
-
-    let reply;
-    try {
-        reply = JSON.parse(text);
-    } catch {
-        throw new Problem(0, "unreachable", `something other than npcd answered, with ${response.status}`);
-    }
-    if (response.ok) return reply;
-    throw new Problem(response.status, reply?.code ?? "", reply?.detail ?? `status ${response.status}`);
+    return url;
 }
 
 /**
- * Sends an update to the current world.
+ * Undefined if it is not JSON.
+ * @param {string} text
+ */
+function parse(text) {
+    try {
+        return JSON.parse(text);
+    } catch {
+        return undefined;
+    }
+}
+
+/**
+ * @param {string} path
+ * @param {Options} [options]
+ * @returns {Promise<any>}
+ */
+export async function call(path, {method, query, body, signal, timeoutMs = TIMEOUT_MS} = {}) {
+    method ??= body === undefined ? "GET" : "POST";
+    const isWrite = method !== "GET" && !ONLY_ASKS.test(path);
+    if (isWrite && state.at !== null)
+        throw new Problem(409, "looking_back", "the past can't be changed; go back to the present first");
+    const noVerdict = (/** @type {string} */ detail) =>
+        new Problem(0, isWrite ? "unknown_outcome" : "unreachable", detail);
+
+    const wanted = AbortSignal.any(signal ? [signal, tokenLife.signal] : [tokenLife.signal]);
+    const isFile = body instanceof Blob;
+    let response, text;
+    try {
+        response = await fetch(urlOf(path, query), {
+            method,
+            headers: token ? {Authorization: `Bearer ${token}`} : {},
+            body: isFile ? body : JSON.stringify(body),
+            signal: isFile ? wanted : AbortSignal.any([wanted, AbortSignal.timeout(timeoutMs)]),
+        });
+        text = await response.text();
+    } catch {
+        wanted.throwIfAborted();
+        throw noVerdict("npcd does not answer");
+    }
+    wanted.throwIfAborted();
+
+    const {ok, status} = response;
+    const reply = status === 204 ? null : parse(text);
+    if (ok && reply !== undefined) return reply;
+    if (isWrite && reply?.code === "storage_unavailable") throw noVerdict(reply.detail);
+    if (reply?.code && reply.detail) throw new Problem(status, reply.code, reply.detail, reply.pointer);
+    // A proxy that refuses a request has not passed it on. One that fails, as with 502 or 504, may have.
+    const detail = `something other than npcd answered, with ${status}`;
+    throw status >= 400 && status < 500 ? new Problem(status, "not_npcd", detail) : noVerdict(detail);
+}
+
+/**
+ * Sends an update to the current world. It has a key, so if its reply is lost it is sent again, and is
+ * still applied only once. If no try gets a verdict, the Problem is `unknown_outcome`.
  * @param {object} update
  * @returns {Promise<{time: number, denied: string[], unknown: string[]}>}
  */
-export function sendUpdate(update) {
-    return call(worldPath("updates"), {body: update, query: {limit: 1}});
+export async function sendUpdate(update) {
+    // There is no crypto.randomUUID on plain http to another host.
+    const key = `inspector-${crypto.getRandomValues(new Uint32Array(4)).join("-")}`;
+    const [path, sender, began] = [worldPath("updates"), tokenLife.signal, Date.now()];
+    const options = {body: structuredClone(update), query: {key, limit: 1}, timeoutMs: TRY_MS};
+    let doubt;
+    for (const pauseMs of [0, ...RETRY_MS]) {
+        if (doubt) await new Promise((resolve) => setTimeout(resolve, pauseMs));
+        sender.throwIfAborted();
+        if (Date.now() - began > KEY_LIFE_MS) break; // The computer has slept.
+        try {
+            return await call(path, options);
+        } catch (error) {
+            if (isProblem(error, "unknown_outcome")) doubt = error;
+            // Only a refusal of the update itself shows that an earlier try was not applied either.
+            else if (!doubt || !isProblem(error) || error.status === 422) throw error;
+        }
+    }
+    sender.throwIfAborted();
+    throw doubt;
 }
 
 /**

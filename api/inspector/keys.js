@@ -6,6 +6,7 @@ import {flip} from "./flip.js";
 import {selectNeighbour} from "./roster.js";
 import {fitSpace, scene} from "./scene.js";
 import {select, state} from "./state.js";
+import {tabs} from "./tabs.js";
 import {stepClock, togglePause} from "./toolbar.js";
 
 const MOVE_METRES = 0.5;
@@ -42,10 +43,7 @@ const COMMANDS = new Map(
         "/": () => byId("search").focus(),
         p: togglePause,
         ".": stepClock,
-        1: () => byId("tab-why").click(),
-        2: () => byId("tab-stats").click(),
-        3: () => byId("tab-settings").click(),
-        4: () => byId("tab-templates").click(),
+        ...Object.fromEntries(tabs.map((tab, index) => [index + 1, () => tab.click()])),
         "?": () => help.showModal(),
         escape: () => (draft.size > 0 ? discardDraft() : select("")),
     }),

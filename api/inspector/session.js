@@ -82,6 +82,6 @@ export function refreshWorld() {
 /** @param {string} token empty to sign out */
 export function useToken(token) {
     setToken(token);
-    update({link: "connecting", worlds: null, world: null, worldIsMissing: false, access: null});
+    update({identity: state.identity + 1, link: "connecting", worlds: null, world: null, worldIsMissing: false, access: null});
     for (const poll of [worlds, world, outline]) poll.restart();
 }

@@ -3,6 +3,8 @@
 /** @import {Schema, Space, Template, Watch, World} from "./types.js" */
 
 export const state = {
+    /** Changes whenever the token does. Whatever the previous client saw or typed must go then. */
+    identity: 0,
     link: /** @type {"connecting" | "live" | "offline" | "locked"} */ ("connecting"),
     linkDetail: "",
     schemas: /** @type {Record<string, Schema> | null} */ (null),

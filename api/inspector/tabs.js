@@ -2,7 +2,7 @@
 import {byId} from "./dom.js";
 import {update} from "./state.js";
 
-const tabs = /** @type {HTMLElement[]} */ ([...byId("tabs").children]);
+export const tabs = [...byId("tabs").querySelectorAll("button")];
 
 /** @param {HTMLElement} chosen */
 function show(chosen) {
