@@ -45,6 +45,16 @@ export function screenY(y) {
     return camera.upward * (camera.y - y) * camera.scale + camera.height / 2;
 }
 
+/** @param {number} left */
+export function groundX(left) {
+    return camera.x + (left - camera.width / 2) / camera.scale;
+}
+
+/** @param {number} top */
+export function groundY(top) {
+    return camera.y - (camera.upward * (top - camera.height / 2)) / camera.scale;
+}
+
 /** @param {number} coordinate */
 export function withinWorld(coordinate) {
     return Math.max(-COORDINATE_LIMIT, Math.min(COORDINATE_LIMIT, coordinate));

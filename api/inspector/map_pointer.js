@@ -6,7 +6,7 @@
 import {camera, pan, zoom} from "./camera.js";
 import {byId} from "./dom.js";
 import {positionOf, proposeMove} from "./draft.js";
-import {offerClick} from "./map_tools.js";
+import {isPicking, offerClick} from "./map_tools.js";
 import {actorAt} from "./marks.js";
 import {fitSpace} from "./scene.js";
 import {select, state, update} from "./state.js";
@@ -24,7 +24,7 @@ let press = null;
 
 canvas.addEventListener("pointerdown", (event) => {
     if (press || event.button > 1) return;
-    const actor = event.button === 0 ? actorAt(event.offsetX, event.offsetY) : undefined;
+    const actor = event.button === 0 && !isPicking() ? actorAt(event.offsetX, event.offsetY) : undefined;
     press = {
         pointerId: event.pointerId,
         x: event.clientX,
@@ -39,7 +39,7 @@ canvas.addEventListener("pointerdown", (event) => {
 canvas.addEventListener("pointermove", (event) => {
     if (!press) {
         update({hoveredId: actorAt(event.offsetX, event.offsetY)?.id ?? ""});
-        canvas.style.cursor = state.hoveredId ? "pointer" : "";
+        canvas.style.cursor = state.hoveredId && !isPicking() ? "pointer" : "";
         return;
     }
     if (event.pointerId !== press.pointerId) return;

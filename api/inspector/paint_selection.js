@@ -102,6 +102,7 @@ export function paintDraft(context, selected) {
     for (const id of draft.keys()) {
         const figure = scene.figures.get(id);
         const mark = markOf(id);
+        if (mark && !figure) paintRing(context, mark, INK.preview, id === state.selectedId ? 14 : 11);
         if (!figure || !mark) continue;
         const real = {left: screenX(figure.x), top: screenY(figure.y)};
         context.strokeStyle = INK.preview;

@@ -2,6 +2,7 @@
 /** @import {ListedActor, Vector} from "./types.js" */
 import {list, worldPath} from "./api.js";
 import {boxAroundView, fit, northAxis, unitsPerMetre} from "./camera.js";
+import {isLevelAwaited, level} from "./level.js";
 import {isReady, Poll} from "./poll.js";
 import {announce, on, state} from "./state.js";
 
@@ -63,13 +64,15 @@ function takeIn(actors) {
     scene.figures = figures;
 }
 
-/** What there is to look at in a space with no actors. */
+/** The corners of the level and of the boxes. */
 function sceneryCorners() {
     const corners = state.space?.boxes.flatMap((box) => [box.min, box.max]) ?? [];
-    const vertices = state.navmesh?.vertices ?? [];
-    for (let at = 0; at < vertices.length; at += 3)
-        corners.push([vertices[at], vertices[at + 1], vertices[at + 2]]);
-    return corners;
+    if (!level.ground) return corners;
+    const {west, east, south, north} = level.ground.bounds;
+    return corners.concat([
+        [west, south, south],
+        [east, north, north],
+    ]);
 }
 
 const poll = new Poll(150, async (signal) => {
@@ -77,9 +80,10 @@ const poll = new Poll(150, async (signal) => {
     const query = {space: state.spaceId, fields: FIELDS, box: wantsFit ? undefined : boxAroundView()};
     const {items, isWhole} = await list(worldPath("actors"), "actors", {query, signal}, MOST_ACTORS);
     if (wantsFit) {
-        const corners = items.length > 0 ? [] : sceneryCorners();
-        fit(items.length > 0 ? items.map((actor) => /** @type {Vector} */ (actor.position)) : corners);
-        wantsFit = items.length === 0 && corners.length === 0;
+        const points = items.map((actor) => /** @type {Vector} */ (actor.position));
+        const all = level.ground || points.length === 0 ? points.concat(sceneryCorners()) : points;
+        fit(all);
+        wantsFit = all.length === 0 || isLevelAwaited();
     }
     takeIn(items);
     Object.assign(scene, {isLoaded: true, isWhole});
