@@ -5,7 +5,9 @@
 BROWSER_PACKAGES='
 chromium            program  chromium
 chromium-driver     program  chromedriver
+firefox-esr         program  firefox-esr
 python3-selenium    module   selenium
+python3-websocket   module   websocket
 '
 NAMESPACE_PACKAGES='
 iproute2            program  ip
@@ -50,6 +52,7 @@ CONDA_PACKAGES='
 docker-compose=5.5.1      file  bin/docker-compose
 dotnet-sdk=8.0.408        file  lib/dotnet/dotnet
 etcd=3.4.16               file  bin/etcd
+geckodriver=0.37.1        file  bin/geckodriver
 kubernetes-client=1.34.3  file  bin/kubectl
 kubernetes-server=1.34.3  file  bin/kube-apiserver
 litestream=0.5.10         file  bin/litestream

@@ -1,60 +1,71 @@
-"""Headless Chromium, and the words that the tests use to work the inspector in it."""
+"""The words that the tests use to work the inspector in a browser."""
 
-import os
-import shutil
+import contextlib
+import functools
 import time
 from urllib.parse import urlencode
 
-from selenium import webdriver
-from selenium.webdriver.chrome.service import Service
+from selenium.common.exceptions import NoAlertPresentException
 from selenium.webdriver.common.action_chains import ActionChains
+from selenium.webdriver.common.actions.wheel_input import ScrollOrigin
 from selenium.webdriver.common.by import By
 from selenium.webdriver.common.keys import Keys
 
+from browsers import HEIGHT, WIDTH, Chromium
 from client import PATIENCE
 from harness import eventually
 
-WIDTH, HEIGHT = 1440, 900
-FLAGS = ["--headless", "--disable-gpu", "--disable-dev-shm-usage", "--no-first-run", "--no-proxy-server",
-         "--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic",
-         "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
-
-
-def find_program(name):
-    path = shutil.which(name)
-    assert path, f"{name} is not on PATH; scripts/test --all installs it"
-    return path
-
 
 def resize(driver, width=WIDTH, height=HEIGHT, pixel_ratio=1):
-    driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", {
-        "width": width, "height": height, "deviceScaleFactor": pixel_ratio, "mobile": False})
+    driver.resize(width, height, pixel_ratio)
 
 
 def start_chromium(width=WIDTH, height=HEIGHT, pixel_ratio=1):
-    options = webdriver.ChromeOptions()
-    options.binary_location = find_program("chromium")
-    for flag in FLAGS + ["--no-sandbox"] * (os.geteuid() == 0):
-        options.add_argument(flag)
-    options.set_capability("goog:loggingPrefs", {"browser": "WARNING"})
-    driver = webdriver.Chrome(service=Service(find_program("chromedriver")), options=options)
-    driver.set_script_timeout(PATIENCE)
-    resize(driver, width, height, pixel_ratio)
+    driver = Chromium()
+    driver.resize(width, height, pixel_ratio)
     return driver
 
 
-class Page:
-    """The inspector in a browser. A selector is CSS."""
+def step(method):
+    """Marks what a user does or looks at, after which a page that has an album takes a screenshot."""
+    @functools.wraps(method)
+    def photographed(page, *arguments, **options):
+        result = method(page, *arguments, **options)
+        page.photograph(method.__name__)
+        return result
+    return photographed
 
-    def __init__(self, driver):
+
+class Page:
+    """The inspector in a browser. A selector is CSS, and `album` is a folder for screenshots."""
+
+    def __init__(self, driver, album=None):
         self.driver = driver
+        self.album = album
         self.tolerated = []
+
+    def photograph(self, name):
+        """Adds a screenshot to the album, if there is one and no question is in the way."""
+        if self.album and not self.question():
+            self.album.mkdir(parents=True, exist_ok=True)
+            self.driver.save_screenshot(str(self.album / f"{len(list(self.album.iterdir())):03}-{name}.png"))
+
+    def close(self):
+        """Leaves the browser as the next test expects it."""
+        if question := self.question():
+            question.dismiss()
+        if self.driver.current_url.startswith("http"):
+            self.photograph("end")
+            self.run("sessionStorage.clear(); localStorage.clear();")
+        self.driver.get("about:blank")
+        self.driver.resize()
 
     def open(self, daemon, prefix="", **place):
         self.driver.get("about:blank")
         self.driver.get(f"http://{daemon.address}{prefix}/#{urlencode(place)}")
         return self
 
+    @step
     def show(self, world, actor="", **place):
         """Opens a world that has actors, and waits until they are on the map."""
         self.open(world.daemon, world=world.name, actor=actor, **place)
@@ -67,14 +78,15 @@ class Page:
 
     def complaints(self):
         """Empties the console, which also has the violations of the Content-Security-Policy."""
-        return [entry["message"] for entry in self.driver.get_log("browser")
+        return [entry["message"] for entry in self.driver.read_console()
                 if entry["source"] != "network"
                 or not any(failure in entry["message"].partition(" - ")[2] for failure in self.tolerated)]
 
     def run(self, script, *arguments):
         """Runs the body of an async function, in which `load("camera")` gives one of the page's modules."""
         return self.driver.execute_script(
-            "const load = (name) => import(new URL(`inspector/${name}.js`, document.baseURI));"
+            "const load = (name) => (window.importInPage ?? ((url) => import(url)))("
+            "new URL(`inspector/${name}.js`, document.baseURI).href);"
             f"return (async () => {{ {script} }})();", *arguments)
 
     def texts(self, selector):
@@ -95,6 +107,7 @@ class Page:
             time.sleep(0.05)
         return value
 
+    @step
     def sees(self, selector, *words):
         self.until(lambda: self.text(selector), lambda text: text and all(word in text for word in words))
 
@@ -105,14 +118,17 @@ class Page:
         eventually(lambda: self.texts(selector), f"{selector} is on show")
         return self.driver.find_element(By.CSS_SELECTOR, selector)
 
+    @step
     def click(self, selector):
         element = self.element(selector)
         eventually(element.is_enabled, f"{selector} is enabled")
         element.click()
 
+    @step
     def fill(self, selector, text):
         self.element(selector).send_keys(Keys.CONTROL, "a", Keys.NULL, text or Keys.DELETE)
 
+    @step
     def choose(self, selector, value):
         option = f'{selector} option[value="{value}"]'
         eventually(lambda: self.driver.find_elements(By.CSS_SELECTOR, option), f"{option} exists")[0].click()
@@ -120,6 +136,7 @@ class Page:
     def value(self, selector):
         return self.element(selector).get_property("value")
 
+    @step
     def press(self, *keys, holding=None):
         """Types wherever the focus is."""
         actions = ActionChains(self.driver)
@@ -128,6 +145,64 @@ class Page:
         else:
             actions.send_keys(*keys)
         actions.perform()
+
+    @contextlib.contextmanager
+    def holding(self, *keys):
+        """Keeps the keys down until the block ends. They don't repeat."""
+        down, up = ActionChains(self.driver), ActionChains(self.driver)
+        for key in keys:
+            down.key_down(key)
+            up.key_up(key)
+        down.perform()
+        try:
+            yield
+        finally:
+            up.perform()
+
+    @step
+    def wheel(self, selector, down):
+        """Turns the wheel by so many pixels, with the mouse over the middle of an element."""
+        element = self.element(selector)
+        self.run('arguments[0].scrollIntoView({block: "nearest"});', element)
+        actions = ActionChains(self.driver, duration=0)
+        actions.move_to_element(element).perform()
+        actions.scroll_from_origin(ScrollOrigin.from_element(element), 0, down).perform()
+
+    @step
+    def resize(self, width, height, pixel_ratio=1):
+        self.driver.resize(width, height, pixel_ratio)
+        self.until(lambda: self.run("return [innerWidth, innerHeight];"), [width, height])
+        self.run("await new Promise(requestAnimationFrame); await new Promise(requestAnimationFrame);")
+
+    def question(self):
+        """The `confirm` that is open, if any."""
+        with contextlib.suppress(NoAlertPresentException):
+            return self.driver.switch_to.alert
+
+    @step
+    def answer(self, yes):
+        """Waits for a `confirm`, accepts or dismisses it, and returns what it asked."""
+        question = eventually(self.question, "the page asks a question")
+        text = question.text
+        (question.accept if yes else question.dismiss)()
+        return text
+
+    def warns_on_leaving(self):
+        """Whether the page would have the browser ask first. WebDriver itself always agrees to leave."""
+        return self.run('return !dispatchEvent(new Event("beforeunload", {cancelable: true}));')
+
+    def download(self, selector):
+        """Clicks, and returns the name and the bytes of the file that the browser saves."""
+        def saved():
+            files = list(self.driver.downloads.iterdir())
+            is_whole = len(files) == 1 and files[0].suffix not in (".crdownload", ".part")
+            return is_whole and not files[0].name.startswith(".") and files[0].stat().st_size and files[0]
+
+        self.click(selector)
+        file = eventually(saved, "a file is saved")
+        content = file.read_bytes()
+        file.unlink()
+        return file.name, content
 
     def sign_in(self, token):
         self.fill("#token", token + Keys.ENTER)
@@ -164,5 +239,6 @@ class Page:
         actions.w3c_actions.key_action.pause()
         return actions
 
+    @step
     def drag(self, start, end):
         self.pointer_at(*end, self.pointer_at(*start).click_and_hold()).release().perform()
