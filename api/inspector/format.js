@@ -3,6 +3,7 @@ import {state} from "./state.js";
 
 const SHORT = new Intl.NumberFormat("en", {maximumFractionDigits: 1});
 const SMALL = new Intl.NumberFormat("en", {maximumSignificantDigits: 3});
+const ROUGH = new Intl.NumberFormat("en", {maximumSignificantDigits: 2});
 
 /** @param {number} value */
 export function number(value) {
@@ -18,9 +19,14 @@ export function count(amount, noun) {
 }
 
 /** @param {number} units of the game */
+function inMetres(units) {
+    return units / (state.world?.units_per_metre ?? 1);
+}
+
+/** @param {number} units of the game */
 export function metres(units) {
-    const length = units / (state.world?.units_per_metre ?? 1);
-    return `${length < 1 ? number(length) : SHORT.format(length)} m`;
+    const length = inMetres(units);
+    return `${(length < 1 ? ROUGH : SHORT).format(length)} m`;
 }
 
 /**
@@ -71,9 +77,12 @@ export function aim({action, target, reason = "", point}) {
     return point ? `${what} at ${place(point)}` : what;
 }
 
-/** @param {number[]} point */
+/**
+ * As in "[12.5, -3, 0] m".
+ * @param {number[]} point in units of the game
+ */
 export function place(point) {
-    return brief(point.map((part) => Number(part.toFixed(1))));
+    return `${brief(point.map((part) => Number(inMetres(part).toFixed(1))))} m`;
 }
 
 const UNSENSED = ["asleep", "concealed", "beyond_view", "outside_view"];

@@ -51,6 +51,22 @@ static void encode_plan(struct explanation_writer *writer, const struct scan *sc
     out_object_end(out);
 }
 
+/* Left out if there are none. */
+static void encode_opponents(struct buffer *out, const struct actor *npc)
+{
+    if (!actor_has_memory(npc, MEMORY_OPPONENTS)) return;
+    out_array(out, "opponents");
+    MEMORY_EACH (struct opponent, opponent, npc, MEMORY_OPPONENTS) {
+        out_object(out, NULL);
+        out_text(out, "id", opponent->actor->id);
+        out_number(out, "threat", opponent->threat);
+        out_seconds(out, "seen", opponent->seen_ms);
+        out_vector(out, "seen_at", opponent->seen_at, PRECISION_SHORT);
+        out_object_end(out);
+    }
+    out_array_end(out);
+}
+
 static void encode_ranges(struct buffer *out, const struct explanation *explanation)
 {
     const struct settings *settings = &explanation->scan->world->settings;
@@ -152,6 +168,7 @@ void encode_explanation(struct buffer *out, struct world *world, const struct ex
     encode_state(out, world, npc, ALL_STATE_KEYS);
     encode_decision(out, explanation->scan);
     encode_plan(&writer, explanation->scan);
+    encode_opponents(out, npc);
     encode_ranges(out, explanation);
     encode_affected_fields(out, npc);
     encode_day_plan(&writer);

@@ -3,6 +3,7 @@
 
 #include "api/json/encode_explanation.h"
 #include "api/json/json_out.h"
+#include "explain/figures.h"
 #include "explain/table.h"
 #include "explain/what_if.h"
 #include "service/quota.h"
@@ -15,7 +16,7 @@ enum format { FORMAT_JSON, FORMAT_TEXT };
 struct question {
     uint32_t limit;
     const char *target; /* or NULL */
-    int format;
+    int format, units;
 
     /* For a what-if. */
     const struct world *world;
@@ -40,6 +41,7 @@ static bool write_explanation(struct request *request, struct world *world)
     struct explanation explanation = explain_npc(world, npc, target, question->limit);
     struct texts unknown = id_set_texts(&question->what_if.skipped.unknown);
     struct buffer *out = &request->reply;
+    word_choose_units((enum units)question->units, world->settings.units_per_metre);
     if (question->format == FORMAT_TEXT) {
         request->content_type = "text/plain; charset=utf-8";
         table_write(out, &explanation, unknown, &world->scratch, &request->arena);
@@ -95,10 +97,12 @@ static void release_what_if(struct request *request)
 static bool read_question(struct request *request)
 {
     static const char *const formats[] = {"json", "text", NULL};
+    static const char *const units[] = {[UNITS_GAME] = "game", [UNITS_METRES] = "metres", NULL};
     struct question *question = request_keep(request, sizeof *question);
     question->limit = DEFAULT_CANDIDATES;
     request->job.is_heavy = true;
     return query_choice(&request->query, "format", formats, &question->format) &&
+           query_choice(&request->query, "units", units, &question->units) &&
            query_text(&request->query, "target", &question->target) &&
            query_limit(&request->query, &question->limit);
 }

@@ -17,7 +17,7 @@ bool read_page(struct request *request)
 #define NO_OPTIONS .options = NULL
 
 #define PAGED PAGING_OPTION_NAMES
-#define QUESTION "limit", "format", "target"
+#define QUESTION "limit", "format", "target", "units"
 #define ACTORS "kind", "space", "action", "authority", "box", "fields"
 #define BAKE "format", "up", "scale", "agent_radius", "agent_height", "agent_climb", "agent_slope", "cell"
 #define EVENTS EVENT_OPTION_NAMES

@@ -37,10 +37,17 @@ static void write_idleness(struct buffer *out, const struct scan *scan)
     word_idleness(out, scan);
 }
 
+static void write_straying(struct buffer *out, const struct scan *scan)
+{
+    double span = vec3_span(actor_position(scan->npc), actor_home(scan->npc));
+    double slack = leash_slack(scan->npc, &scan->world->settings, scan->world->now_ms);
+    buffer_printf(out, "it is %s from there, and its leash allows %s just now", SPAN_BESIDE(span, slack),
+                  LENGTH_BESIDE(slack, span));
+}
+
 static void write_cause(struct buffer *out, const struct explanation *explanation)
 {
     const struct world *world = explanation->scan->world;
-    const struct actor *npc = explanation->scan->npc;
     uint32_t candidates = explanation->candidates->count;
     if (has_motive(explanation->scan))
         word_motive(out, explanation->scan);
@@ -49,12 +56,10 @@ static void write_cause(struct buffer *out, const struct explanation *explanatio
     else if (explanation->scan->idle)
         write_idleness(out, explanation->scan);
     else if (explanation->decision.action == ACTION_RETURN)
-        buffer_printf(out, "it is %s units from there, and its leash allows %s just now",
-                      FIGURE(vec3_span(actor_position(npc), actor_home(npc))),
-                      FIGURE(leash_slack(npc, &world->settings, world->now_ms)));
+        write_straying(out, explanation->scan);
     else if (candidates == 0)
-        buffer_printf(out, "nobody is in play within its scan range of %s units",
-                      FIGURE(world->settings.scan_range / world->settings.scale));
+        buffer_printf(out, "nobody is in play within its scan range of %s",
+                      SPAN(world->settings.scan_range / world->settings.scale));
     else
         buffer_printf(out, "none of the %u actors in range is both perceived and of interest", candidates);
 }

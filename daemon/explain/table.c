@@ -178,8 +178,8 @@ static void write_candidate(struct page *page, const struct appraisal *appraisal
     const struct actor *other = appraisal->other;
     struct remedy remedy = remedy_for_perception(appraisal, page->arena);
     buffer_add_byte(page->out, '\n');
-    buffer_printf(page->words, "%s (%s, %s units away) is %sperceived: ", other->id,
-                  field_choice(actor_field(ACTOR_KIND), other->kind), FIGURE(appraisal->encounter.span),
+    buffer_printf(page->words, "%s (%s, %s away) is %sperceived: ", other->id,
+                  field_choice(actor_field(ACTOR_KIND), other->kind), SPAN(appraisal->encounter.span),
                   appraisal->perceived ? "" : "not ");
     word_perception(page->words, appraisal);
     word_remedy(page->words, &remedy, appraisal, ACTION_NONE);
@@ -211,7 +211,7 @@ static void write_bystanders(struct page *page)
         if (!is_bystander(&appraisal)) continue;
         buffer_printf(page->words, "%s%s (%s)",
                       page->words->length ? ", " : "Bystanders, with their distances: ", appraisal.other->id,
-                      FIGURE(appraisal.encounter.span));
+                      LENGTH(appraisal.encounter.span));
     }
     if (page->words->length > 0) buffer_add_text(page->words, ". ");
     if (omitted > 0) buffer_printf(page->words, "Farther candidates not shown: %" PRIu32 ". ", omitted);

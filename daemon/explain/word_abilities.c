@@ -67,8 +67,8 @@ static void word_health(struct buffer *out, const struct readiness *readiness)
 
 static void word_span(struct buffer *out, const struct encounter *encounter, const char *limit, double range)
 {
-    buffer_printf(out, "%s is %s units away, %s of %s", encounter->other->id,
-                  word_figure_beside(encounter->span, range).text, limit, FIGURE(range));
+    buffer_printf(out, "%s is %s away, %s of %s", encounter->other->id,
+                  DISTANCE_BESIDE(encounter->span, range), limit, LENGTH_BESIDE(range, encounter->span));
 }
 
 static void word_unfit_target(struct buffer *out, const struct readiness *readiness)
@@ -165,8 +165,7 @@ struct remedy word_readiness(struct buffer *out, const struct readiness *readine
 void word_range_to_keep(struct buffer *out, const struct scan *scan)
 {
     const struct ability *main = ability_main(scan->npc);
-    buffer_printf(out, "keeps within %s units of %s, ", FIGURE(actor_reach(scan->npc)),
-                  scan->decision.target->id);
+    buffer_printf(out, "keeps within %s of %s, ", SPAN(actor_reach(scan->npc)), scan->decision.target->id);
     if (main)
         buffer_printf(out, "the range of its main ability, %s.", main->id);
     else

@@ -4,7 +4,17 @@
 #include "explain/remedy_conditions.h"
 #include "sim/behaviour_choice.h"
 
-static void word_value(struct buffer *out, const struct condition *condition, double number, const char *text)
+/* The subject's value or the condition's constant. `rival` is the other of the two. */
+static struct phrase word_number(const struct condition *condition, double number, double rival)
+{
+    struct phrase figure = number == condition->number ? phrase_printf("%.15g", number)
+                                                       : word_figure_beside(number, condition->number);
+    if (condition->quantity == QUANTITY_DISTANCE) return word_length(figure, number, rival);
+    return condition->is_stat ? word_stat(figure, condition->field, number, rival) : figure;
+}
+
+static void word_value(struct buffer *out, const struct condition *condition, double number, double rival,
+                       const char *text)
 {
     const struct field *type = condition_type(condition);
     if (condition->is_text)
@@ -13,10 +23,8 @@ static void word_value(struct buffer *out, const struct condition *condition, do
         buffer_add_text(out, number != 0 ? "true" : "false");
     else if (type->type == FIELD_CHOICE)
         buffer_add_text(out, field_choice(type, (unsigned)number));
-    else if (number == condition->number)
-        buffer_printf(out, "%.15g", number);
     else
-        buffer_add_text(out, word_figure_beside(number, condition->number).text);
+        buffer_add_text(out, word_number(condition, number, rival).text);
 }
 
 static void word_condition(struct buffer *out, const struct prospect *prospect)
@@ -34,13 +42,12 @@ static void word_condition(struct buffer *out, const struct prospect *prospect)
     else
         buffer_printf(out, "%s's %s is ", actor->id, condition_part(condition));
 
-    if (condition->is_text)
-        word_value(out, condition, 0, condition_text(condition, encounter));
-    else
-        word_value(out, condition, condition_number(condition, encounter), NULL);
+    double number = condition->is_text ? 0 : condition_number(condition, encounter);
+    word_value(out, condition, number, condition->number,
+               condition->is_text ? condition_text(condition, encounter) : NULL);
     if (condition->quantity == QUANTITY_FIELD) word_effect_on(out, actor, condition->field);
     buffer_printf(out, ", and must %s ", demands[condition->comparison]);
-    word_value(out, condition, condition->number, condition->text);
+    word_value(out, condition, condition->number, number, condition->text);
     if (prospect->unmet_count > 1)
         buffer_printf(out, " (%u more %s)", prospect->unmet_count - 1,
                       prospect->unmet_count == 2 ? "condition fails" : "conditions fail");

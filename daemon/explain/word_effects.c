@@ -26,8 +26,8 @@ void word_effects(struct buffer *out, const struct actor *actor)
         if (actor_field(field)->type == FIELD_FLAG)
             buffer_add_text(out, "is set");
         else
-            buffer_printf(out, "is %s in place of %s", FIGURE(actor_number(actor, field)),
-                          FIGURE(actor_cell(actor, field)->number));
+            buffer_printf(out, "is %s in place of %s", STAT(field, actor_number(actor, field)),
+                          STAT(field, actor_cell(actor, field)->number));
         buffer_printf(out, " until %s s", SECONDS(forecast_field_ms(actor, field)));
         joint = "; its";
     }

@@ -27,9 +27,9 @@ static void word_change(struct buffer *out, const struct actor *actor, unsigned 
 {
     const struct field *field = actor_field(index);
     buffer_printf(out, "%s's %s ", actor->id, field->name);
-    if (field->type == FIELD_NUMBER) buffer_printf(out, "at %.15g", value.number);
+    if (field->type == FIELD_NUMBER) buffer_printf(out, "at %s", word_exact_stat(index, value.number).text);
     if (field->type == FIELD_NUMBER && effects_add(actor, index, value.number) != value.number)
-        buffer_printf(out, " (%s with its effects)", FIGURE(effects_add(actor, index, value.number)));
+        buffer_printf(out, " (%s with its effects)", STAT(index, effects_add(actor, index, value.number)));
     if (field->type == FIELD_FLAG) buffer_add_text(out, value.flag ? "set" : "cleared");
     if (index == ACTOR_HOME) buffer_add_text(out, "moved there");
     if (field->type == FIELD_NAME)
@@ -78,9 +78,8 @@ void word_remedy(struct buffer *out, const struct remedy *remedy, const struct a
 void word_means(struct buffer *out, const struct remedy *remedy, const struct actor *npc,
                 const struct actor *other)
 {
-    struct phrase shift = word_figure(fabs(remedy->shift));
     if (patch_find(&remedy->other.fields, ACTOR_POSITION))
-        buffer_printf(out, " %s unit%s %s", shift.text, strcmp(shift.text, "1") == 0 ? "" : "s",
+        buffer_printf(out, " %s %s", word_shift(fabs(remedy->shift)).text,
                       remedy->shift < 0 ? "closer" : "farther");
     const char *joint = " with ";
     if (patch_find(&remedy->npc.fields, ACTOR_FACING))
@@ -137,7 +136,7 @@ static void word_ranking(struct buffer *out, const struct scan *scan, const stru
     case BY_PLAYER: buffer_printf(out, "%s weighs the same and is a player", id); break;
     case BY_TARGET: buffer_printf(out, "%s weighs the same and is its target already", id); break;
     case BY_DISTANCE:
-        buffer_printf(out, "%s weighs the same and is nearer, at %s units", id, FIGURE(chosen->span));
+        buffer_printf(out, "%s weighs the same and is nearer, at %s", id, SPAN(chosen->span));
         break;
     case BY_ID: buffer_printf(out, "%s is the same in all else and comes first by id", id); break;
     }
@@ -160,6 +159,14 @@ void word_common_loss(struct buffer *out, const struct scan *scan, enum fate fat
     }
 }
 
+static void word_beyond_leash(struct buffer *out, const struct actor *npc, const struct actor *other)
+{
+    double span = vec3_span(actor_position(other), actor_home(npc));
+    double leash = actor_number(npc, ACTOR_LEASH);
+    buffer_printf(out, "%s stands %s from the %s of %s, beyond its leash of %s", other->id,
+                  SPAN_BESIDE(span, leash), word_home(npc), npc->id, LENGTH_BESIDE(leash, span));
+}
+
 void word_loss(struct buffer *out, const struct appraisal *appraisal, enum action action)
 {
     const struct scan *scan = appraisal->scan;
@@ -170,12 +177,7 @@ void word_loss(struct buffer *out, const struct appraisal *appraisal, enum actio
     case FATE_NOT_PERCEIVED:
         buffer_printf(out, "%s does not perceive %s", npc->id, appraisal->other->id);
         break;
-    case FATE_BEYOND_LEASH:
-        buffer_printf(out, "%s stands %s units from the %s of %s, beyond its leash of %s",
-                      appraisal->other->id,
-                      FIGURE(vec3_span(actor_position(appraisal->other), actor_home(npc))), word_home(npc),
-                      npc->id, FIGURE(actor_number(npc, ACTOR_LEASH)));
-        break;
+    case FATE_BEYOND_LEASH: word_beyond_leash(out, npc, appraisal->other); break;
     case FATE_PASSED_OVER:
         buffer_printf(out, "the selection is first, which goes by order and settles on %s on %s, at %.15g",
                       actions[selected->action].name, selected->other->id, selected->verdict.weight);

@@ -105,9 +105,9 @@ static void word_retreat(struct buffer *out, const struct scan *scan)
 {
     const struct actor *npc = scan->npc;
     buffer_printf(out,
-                  "it gave up a chase at %s s and is still %s units from %s, and it takes no opponent "
+                  "it gave up a chase at %s s and is still %s from %s, and it takes no opponent "
                   "until it is there or until %s s",
-                  SECONDS(npc->state.since_ms), FIGURE(vec3_span(actor_position(npc), actor_home(npc))),
+                  SECONDS(npc->state.since_ms), SPAN(vec3_span(actor_position(npc), actor_home(npc))),
                   actor_has_memory(npc, MEMORY_ROUTINE) ? "its post" : "home",
                   SECONDS(forecast_retreat_ms(scan)));
 }
@@ -124,8 +124,8 @@ static void word_report(struct buffer *out, const struct scan *scan)
     const struct actor *guard = scan->plan.guard;
     buffer_add_text(out, "it ");
     word_testimony(out, scan, scan->plan.culprit);
-    buffer_printf(out, ", and %s, %s units away, is %s guard who would act on that", guard->id,
-                  FIGURE(vec3_span(actor_position(scan->npc), actor_position(guard))),
+    buffer_printf(out, ", and %s, %s away, is %s guard who would act on that", guard->id,
+                  SPAN(vec3_span(actor_position(scan->npc), actor_position(guard))),
                   scan->npc->state.target == guard ? "a" : "the nearest");
 }
 
@@ -183,9 +183,9 @@ static struct buffer *sentence(struct buffer *out, size_t start)
 static void word_course_of_lead(struct buffer *out, const struct scan *scan)
 {
     const struct lead *lead = &scan->plan.lead;
-    buffer_printf(out, "%s %s (%s units away) until %s s",
+    buffer_printf(out, "%s %s (%s away) until %s s",
                   lead->action == ACTION_LOOK_AT ? "looks toward" : "heads for", PLACE(lead->point),
-                  FIGURE(vec3_span(actor_position(scan->npc), lead->point)), SECONDS(lead->until_ms));
+                  SPAN(vec3_span(actor_position(scan->npc), lead->point)), SECONDS(lead->until_ms));
     if (lead->action != ACTION_LOOK_AT) buffer_add_text(out, " at the latest");
     if ((lead->action == ACTION_INVESTIGATE || lead->action == ACTION_SEARCH) &&
         !actor_has_player_ally(scan->npc))
@@ -240,8 +240,8 @@ static void word_duty_to_report(struct buffer *out, const struct scan *scan, con
     const struct actor *guard = scan->plan.guard;
     word_testimony(out, scan, culprit);
     if (errands_can_tell(scan))
-        buffer_printf(out, ", and tells %s at its next scan, being within %s units.", guard->id,
-                      FIGURE(TELLING_RANGE / scan->world->settings.scale));
+        buffer_printf(out, ", and tells %s at its next scan, being within %s.", guard->id,
+                      SPAN(TELLING_RANGE / scan->world->settings.scale));
     else if (!scan->plan.culprit)
         buffer_add_text(out, ", but is in no state to report that.");
     else if (!guard)
@@ -292,8 +292,8 @@ void word_outlook(struct buffer *out, const struct scan *scan)
     if (plan->body) word_find(sentence(out, start), scan);
     if (plan->lead.action != ACTION_NONE) word_course_of_lead(sentence(out, start), scan);
     if (scan->decision.action == ACTION_FLEE && safe_distance > 0)
-        buffer_printf(sentence(out, start), "is safe at %s units from one who is not coming on.",
-                      FIGURE(safe_distance));
+        buffer_printf(sentence(out, start), "is safe at %s from one who is not coming on.",
+                      SPAN(safe_distance));
     if (scan->decision.action == ACTION_FIGHT && actor_has_abilities(npc))
         word_range_to_keep(sentence(out, start), scan);
     if (explain_waits_for_place(scan)) word_wait_for_place(sentence(out, start), scan);
@@ -303,7 +303,7 @@ void word_outlook(struct buffer *out, const struct scan *scan)
         word_patience(sentence(out, start), scan);
     if (plan->has_chase && plan->chase.has_called && help_range > 0)
         buffer_printf(sentence(out, start), "makes no further call for help (range %s) in this chase.",
-                      FIGURE(help_range));
+                      LENGTH(help_range));
     if (culprit && (scan->decision.action != ACTION_REPORT || errands_can_tell(scan)))
         word_duty_to_report(sentence(out, start), scan, culprit);
 }

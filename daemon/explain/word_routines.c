@@ -50,7 +50,7 @@ static void word_way(struct buffer *out, const struct day_plan *plan)
     if (is_abroad)
         buffer_printf(out, ", from the space %s", npc->space->id);
     else
-        buffer_printf(out, ", from %s units away", FIGURE(vec3_span(actor_position(npc), plan->point)));
+        buffer_printf(out, ", from %s away", SPAN(vec3_span(actor_position(npc), plan->point)));
     if (npc->state.action == ACTION_CUSTOM)
         buffer_printf(out, ", but it is busy with the behaviour %s", actor_behaviour(npc));
 }

@@ -25,8 +25,8 @@ static void word_roll(struct buffer *out, const struct appraisal *appraisal)
 static void word_out_of_range(struct buffer *out, const struct encounter *encounter)
 {
     double range = encounter->settings->scan_range / encounter->settings->scale;
-    buffer_printf(out, "%s is %s units away, beyond the scan range of %s", encounter->other->id,
-                  word_figure_beside(encounter->span, range).text, FIGURE(range));
+    buffer_printf(out, "%s is %s away, beyond the scan range of %s", encounter->other->id,
+                  DISTANCE_BESIDE(encounter->span, range), LENGTH_BESIDE(range, encounter->span));
 }
 
 void word_concealment(struct buffer *out, const struct actor *actor)
@@ -78,14 +78,14 @@ static void word_beyond_view(struct buffer *out, const struct encounter *encount
     const struct actor *npc = encounter->npc;
     double visibility = actor_number(encounter->other, ACTOR_VISIBILITY);
     double range = explain_view_range(npc, visibility, encounter->settings);
-    buffer_printf(out, "%s is %s units beyond the view of %s (which sees %s units", encounter->other->id,
-                  FIGURE(encounter->span - range), npc->id, FIGURE(range));
+    buffer_printf(out, "%s is %s beyond the view of %s (which sees %s", encounter->other->id,
+                  SPAN_BESIDE(encounter->span - range, 0), npc->id, SPAN(range));
     if (visibility != 1) buffer_printf(out, " at a visibility of %s", FIGURE(visibility));
     if (npc->state.target == encounter->other && actions[npc->state.action].is_chase)
-        buffer_printf(out, ", and keeps track of its target within %s", FIGURE(TRACKING_FACTOR * range));
+        buffer_printf(out, ", and keeps track of its target within %s", LENGTH(TRACKING_FACTOR * range));
     else if (actor_has_marked(npc, encounter->other))
         buffer_printf(out, ", and keeps track of a marked opponent within %s",
-                      FIGURE(TRACKING_FACTOR * range));
+                      LENGTH(TRACKING_FACTOR * range));
     buffer_add_byte(out, ')');
 }
 
@@ -95,25 +95,29 @@ static void word_earshot(struct buffer *out, const struct encounter *encounter)
     if (earshot == 0)
         buffer_printf(out, ", and %s is deaf", encounter->npc->id);
     else
-        buffer_printf(out, ", and out of earshot (%s units away, where it hears within %s)",
-                      word_figure_beside(encounter->span, earshot).text, FIGURE(earshot));
+        buffer_printf(out, ", and out of earshot (%s away, where it hears within %s)",
+                      DISTANCE_BESIDE(encounter->span, earshot), LENGTH_BESIDE(earshot, encounter->span));
+}
+
+static void word_too_far_to_sense(struct buffer *out, const struct encounter *encounter)
+{
+    double span = encounter->span;
+    double range = senses_concealed_range(encounter) / encounter->settings->scale;
+    word_concealment(out, encounter->other);
+    buffer_printf(out, "; one who is concealed is sensed only within %s, not at %s", SPAN_BESIDE(range, span),
+                  word_length(word_figure_beside(span, range), span, range).text);
 }
 
 /* Why one who is in range is not sensed, or not in sight, or both. */
 static void word_hindrance(struct buffer *out, const struct appraisal *appraisal)
 {
     const struct encounter *encounter = &appraisal->encounter;
-    double concealed_range = senses_concealed_range(encounter) / encounter->settings->scale;
     switch (appraisal->sense) {
     case SENSE_ASLEEP:
         buffer_printf(out, "%s is asleep%s", encounter->npc->id,
                       actor_is_put_to_sleep(encounter->npc) ? "" : " by its routine");
         break;
-    case SENSE_CONCEALED:
-        word_concealment(out, encounter->other);
-        buffer_printf(out, "; one who is concealed is sensed only within %s units, not at %s",
-                      FIGURE(concealed_range), word_figure_beside(encounter->span, concealed_range).text);
-        break;
+    case SENSE_CONCEALED: word_too_far_to_sense(out, encounter); break;
     case SENSE_BEYOND_VIEW:
     case SENSE_OUTSIDE_VIEW:
         (appraisal->sense == SENSE_BEYOND_VIEW ? word_beyond_view : word_outside_view)(out, encounter);
@@ -136,8 +140,8 @@ void word_perception(struct buffer *out, const struct appraisal *appraisal)
     } else if (appraisal->sense >= SENSE_ASLEEP || !appraisal->sight_is_clear) {
         word_hindrance(out, appraisal);
     } else if (appraisal->sense == SENSE_CLOSE_QUARTERS) {
-        buffer_printf(out, "%s is an opponent within %s units, too near to hide", other,
-                      FIGURE(senses_concealed_range(encounter) / settings->scale));
+        buffer_printf(out, "%s is an opponent within %s, too near to hide", other,
+                      SPAN(senses_concealed_range(encounter) / settings->scale));
     } else if (appraisal->sense == SENSE_TRACKED && (settings->is_living || !appraisal->awareness.noticed)) {
         const struct actor_state *state = &encounter->npc->state;
         bool is_target = state->target == encounter->other && actions[state->action].is_chase;
@@ -146,7 +150,7 @@ void word_perception(struct buffer *out, const struct appraisal *appraisal)
     } else {
         if (appraisal->sense == SENSE_HEARD)
             buffer_printf(out, "%s is out of view but within the earshot of %s, and ", other,
-                          FIGURE(explain_earshot(encounter->npc, settings)));
+                          LENGTH(explain_earshot(encounter->npc, settings)));
         word_roll(out, appraisal);
     }
     word_dependence(out, appraisal, ACTION_NONE);
@@ -158,8 +162,8 @@ void word_glimpse(struct buffer *out, const struct encounter *encounter, enum ac
     double range = settings->glimpse_range / settings->scale;
     int64_t confirmed_ms = forecast_weight_ms(encounter, action);
     buffer_printf(
-        out, "%s is sneaking %s units away, beyond the glimpse range of %s, so it takes a second sighting, ",
-        encounter->other->id, word_figure_beside(encounter->span, range).text, FIGURE(range));
+        out, "%s is sneaking %s away, beyond the glimpse range of %s, so it takes a second sighting, ",
+        encounter->other->id, DISTANCE_BESIDE(encounter->span, range), LENGTH_BESIDE(range, encounter->span));
     if (confirmed_ms == NEVER)
         buffer_printf(out, "%s s after %s sets out to look", SECONDS(settings->awareness_interval_ms),
                       encounter->npc->id);

@@ -62,10 +62,12 @@ static void word_sum(struct buffer *out, const struct appraisal *appraisal, enum
 
 static void word_distance(struct buffer *out, const struct appraisal *appraisal, enum action action)
 {
-    buffer_printf(out, "%s is %s units away, %s the %s range of %s", appraisal->other->id,
-                  word_figure_beside(appraisal->encounter.span, range_of(&appraisal->encounter, action)).text,
+    double span = appraisal->encounter.span;
+    double range = range_of(&appraisal->encounter, action);
+    buffer_printf(out, "%s is %s away, %s the %s range of %s", appraisal->other->id,
+                  DISTANCE_BESIDE(span, range),
                   appraisal->weights[action].verdict.weight > 0 ? "within" : "not within",
-                  actions[action].range_name, FIGURE(range_of(&appraisal->encounter, action)));
+                  actions[action].range_name, LENGTH_BESIDE(range, span));
 }
 
 static void word_truce(struct buffer *out, const struct encounter *encounter)
@@ -146,13 +148,14 @@ static void word_far_enough(struct buffer *out, const struct encounter *encounte
 {
     double safe_distance = actor_number(encounter->npc, ACTOR_SAFE_DISTANCE);
     double span = fear_safe_span(encounter);
-    buffer_printf(out, "%s is afraid of %s, who is %s units away, and ", encounter->npc->id,
-                  encounter->other->id, word_figure_beside(encounter->span, span).text);
+    buffer_printf(out, "%s is afraid of %s, who is %s away, and ", encounter->npc->id, encounter->other->id,
+                  DISTANCE_BESIDE(encounter->span, span));
     if (span == safe_distance)
-        buffer_printf(out, "its flight ends at its safe_distance of %s", FIGURE(span));
+        buffer_printf(out, "its flight ends at its safe_distance of %s",
+                      LENGTH_BESIDE(span, encounter->span));
     else
         buffer_printf(out, "with a safe_distance of %s it runs only from one within %s",
-                      FIGURE(safe_distance), FIGURE(span));
+                      LENGTH(safe_distance), LENGTH_BESIDE(span, encounter->span));
 }
 
 static void word_given_up(struct buffer *out, const struct encounter *encounter)
@@ -165,17 +168,17 @@ static void word_given_up(struct buffer *out, const struct encounter *encounter)
         buffer_printf(out,
                       "no path reaches %s: %s gave up at %s s, and that stands until one does, or %s is "
                       "within its reach of %s",
-                      other, npc->id, SECONDS(given_up->ms), other, FIGURE(actor_reach(npc)));
+                      other, npc->id, SECONDS(given_up->ms), other, LENGTH(actor_reach(npc)));
         return;
     }
     bool has_fled = given_up->failure == FAILURE_FLED;
     buffer_printf(out, "%s gave up %s %s at %s s, and that stands until %s ", npc->id,
                   has_fled ? "running from" : "on reaching", other, SECONDS(given_up->ms), other);
-    if (!has_fled) buffer_printf(out, "is within its reach of %s, or ", FIGURE(actor_reach(npc)));
-    buffer_printf(out, "is over %s units from %s (now %s)",
-                  FIGURE(patience_least_move(encounter, given_up) / settings->scale),
-                  PLACE(given_up->position),
-                  FIGURE(vec3_span(actor_position(encounter->other), given_up->position)));
+    if (!has_fled) buffer_printf(out, "is within its reach of %s, or ", LENGTH(actor_reach(npc)));
+    double least = patience_least_move(encounter, given_up) / settings->scale;
+    double moved = vec3_span(actor_position(encounter->other), given_up->position);
+    buffer_printf(out, "is over %s from %s (now %s)", SPAN_BESIDE(least, moved), PLACE(given_up->position),
+                  LENGTH_BESIDE(moved, least));
     if (!has_fled && actor_number(npc, ACTOR_LEASH) > 0) buffer_add_text(out, " and within its leash");
     if (encounter->now_ms < given_up->ms + LEAST_RESPITE_MS)
         buffer_printf(out, " from %s s on", SECONDS(given_up->ms + LEAST_RESPITE_MS));
@@ -199,11 +202,11 @@ static void word_look(struct buffer *out, const struct encounter *encounter, enu
 
 static void word_territory(struct buffer *out, const struct encounter *encounter)
 {
-    buffer_printf(out, "%s stands %s units from the %s of %s, beyond the territory of %s",
-                  encounter->other->id,
-                  FIGURE(vec3_span(actor_position(encounter->other), actor_home(encounter->npc))),
-                  word_home(encounter->npc), encounter->npc->id,
-                  FIGURE(encounter->settings->territory / encounter->settings->scale));
+    double span = vec3_span(actor_position(encounter->other), actor_home(encounter->npc));
+    double territory = encounter->settings->territory / encounter->settings->scale;
+    buffer_printf(out, "%s stands %s from the %s of %s, beyond the territory of %s", encounter->other->id,
+                  SPAN_BESIDE(span, territory), word_home(encounter->npc), encounter->npc->id,
+                  LENGTH_BESIDE(territory, span));
 }
 
 static void word_reason(struct buffer *out, const struct appraisal *appraisal, enum action action)
@@ -228,9 +231,8 @@ static void word_reason(struct buffer *out, const struct appraisal *appraisal, e
     case REASON_LOOKED_ENOUGH:
     case REASON_LOOKED_LATELY: word_look(out, encounter, reason); break;
     case REASON_ALREADY_GREETED:
-        buffer_printf(out,
-                      "%s has greeted %s, and remembers that until a scan finds them over %s units apart",
-                      npc, other, FIGURE(greet_memory_range(encounter) / encounter->settings->scale));
+        buffer_printf(out, "%s has greeted %s, and remembers that until a scan finds them over %s apart", npc,
+                      other, SPAN(greet_memory_range(encounter) / encounter->settings->scale));
         if (encounter->settings->look_duration_ms > 0)
             buffer_add_text(out, " and its last look at them is not recent");
         break;
@@ -262,7 +264,7 @@ void word_weight(struct buffer *out, const struct appraisal *appraisal, enum act
         word_relation(out, encounter->npc, encounter->other, encounter->settings);
     }
     if (reason == REASON_FRENZY)
-        buffer_printf(out, ": %s is %s units away", encounter->other->id, FIGURE(encounter->span));
+        buffer_printf(out, ": %s is %s away", encounter->other->id, SPAN(encounter->span));
     if (reason == REASON_NEARBY && forecast_weight_ms(encounter, action) != NEVER)
         buffer_printf(out, ", and the look ends at %s s", SECONDS(forecast_weight_ms(encounter, action)));
     if (reason == REASON_TAUNTED)

@@ -1,5 +1,5 @@
 /* Explanations in words. Each function appends a clause, with no capital and no full stop, unless it says
- * otherwise. Distances are in game units. */
+ * otherwise. Lengths and places go through figures.h. */
 #pragma once
 
 #include "explain/figures.h"
