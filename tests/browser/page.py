@@ -208,7 +208,9 @@ class Page:
         self.fill("#token", token + Keys.ENTER)
 
     def listed(self):
-        return self.texts("#roster .row bdi")
+        """The ids in the list of actors, even while that is folded."""
+        return self.run('return [...document.querySelectorAll("#roster .row bdi")]'
+                        ".map((element) => element.textContent);")
 
     def decision(self):
         """The action, and the target if any, that the selected NPC would choose."""
