@@ -8,4 +8,5 @@ libdaemon_a_SOURCES += \
 	api/archive/lines.c api/archive/lines.h \
 	api/archive/memory_json.c api/archive/memory_json.h \
 	api/archive/recording_writer.c api/archive/recording_writer.h \
-	api/archive/replay.c api/archive/replay.h
+	api/archive/replay.c api/archive/replay.h \
+	api/archive/rewind.c api/archive/rewind.h

@@ -42,6 +42,12 @@ static void compare_until(struct replay *replay, int64_t until_ms)
     world_mark_saved(replay->world);
 }
 
+void replay_forget_events(struct replay *replay)
+{
+    replay->compared_seq = replay->world->log.newest;
+    compare_until(replay, NEVER);
+}
+
 static bool has_lapsed(const struct author *author, const char *holder)
 {
     const struct texts *lapsed = author->context;
@@ -64,6 +70,7 @@ static bool apply(struct replay *replay, struct update *update, const struct aut
                   struct error *error)
 {
     update->settings = with_overrides(replay, &update->settings);
+    if (replay->leaves_out_steps) update->has_step = false;
     if (!update_check(replay->world, update, author, &replay->limits, error)) return fail_in(error, "update");
     struct skipped skipped = {0};
     update_apply(replay->world, update, author, &skipped);

@@ -13,7 +13,8 @@ struct replay {
     void (*show_progress)(struct replay *replay); /* called often; may be NULL */
     struct world *world;                          /* or NULL */
     uint64_t updates;
-    bool was_full; /* the recording had reached its size limit */
+    bool was_full;         /* the recording had reached its size limit */
+    bool leaves_out_steps; /* for a caller that moves the clock by the times of the lines */
 
     enum replay_stage stage;
     struct importer importer;
@@ -27,6 +28,9 @@ struct replay {
 
 /* `overrides` replace the file's settings. Differences are printed to `out`. */
 void replay_init(struct replay *replay, struct patch overrides, FILE *out);
+
+/* Drops the events that have been made so far, and compares them with nothing. */
+void replay_forget_events(struct replay *replay);
 
 /* After the last of the file. */
 bool replay_finish(struct replay *replay, struct error *error);

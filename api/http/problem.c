@@ -22,6 +22,7 @@ const struct problem problems[ERROR_CODE_COUNT] = {
     [ERROR_TEMPLATE_IN_USE] = {409, "template_in_use", "Template in use"},
     [ERROR_LEVEL_IN_USE] = {409, "level_in_use", "Level in use"},
     [ERROR_CURSOR_EXPIRED] = {410, "cursor_expired", "Cursor expired"},
+    [ERROR_NOT_RECORDED] = {410, "not_recorded", "Not recorded"},
     [ERROR_TOO_LARGE] = {413, "too_large", "Too large"},
     [ERROR_INVALID_VALUE] = {422, "invalid_value", "Invalid value"},
     [ERROR_UNKNOWN_FIELD] = {422, "unknown_field", "Unknown field"},

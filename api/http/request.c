@@ -114,7 +114,7 @@ static void finish_with_job(struct job *job)
     request_finish(request_of(job));
 }
 
-bool request_submit(struct request *request, enum job_kind kind, request_presenter *present)
+void request_fill_job(struct request *request, enum job_kind kind, request_presenter *present)
 {
     struct job *job = &request->job;
     job->kind = kind;
@@ -124,7 +124,12 @@ bool request_submit(struct request *request, enum job_kind kind, request_present
     job->present = present_job;
     request->present = present;
     if (!job->finish) job->finish = finish_with_job;
-    if (!service_submit(request->server->service, job)) return false;
+}
+
+bool request_submit(struct request *request, enum job_kind kind, request_presenter *present)
+{
+    request_fill_job(request, kind, present);
+    if (!service_submit(request->server->service, &request->job)) return false;
     request_recharge(request);
     request_defer(request);
     return true;

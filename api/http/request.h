@@ -117,7 +117,10 @@ void *request_keep(struct request *request, size_t size);
  * job, unless the handler has set another `finish`. */
 bool request_submit(struct request *request, enum job_kind kind, request_presenter *present);
 
-/* The same for a change to a client or a hold, which is copied. Its outcome sets the status. */
+/* Only makes that job ready, for a caller that runs it elsewhere. */
+void request_fill_job(struct request *request, enum job_kind kind, request_presenter *present);
+
+/* As request_submit() for a change to a client or a hold, which is copied. Its outcome sets the status. */
 bool request_submit_change(struct request *request, struct admin_change change);
 
 void request_defer(struct request *request);

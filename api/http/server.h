@@ -7,6 +7,9 @@
 /* More than there are. */
 #define MAX_ROUTES 64
 
+/* Fewer than libuv's pool has threads, so that one is always left for other work. */
+#define MAX_PASTS 3
+
 struct route_metrics {
     uint64_t requests;
     struct histogram durations;
@@ -30,10 +33,11 @@ struct server {
 
     struct connections connections;
     struct lock buffered_lock;
-    struct map buffered;          /* by client; see request_charge() */
-    struct link *hooked_requests; /* see request_set_hooks() */
-    struct link *lingering;       /* see linger.h */
-    struct link *uploads;         /* of levels */
+    struct map buffered;           /* by client; see request_charge() */
+    struct link *hooked_requests;  /* see request_set_hooks() */
+    struct link *lingering;        /* see linger.h */
+    struct link *uploads;          /* of levels */
+    struct past *pasts[MAX_PASTS]; /* see past.h; any may be NULL */
     uint32_t open_requests, offloads;
     bool stopping;
 

@@ -3,6 +3,7 @@
 #include "api/http/exchange.h"
 #include "api/http/linger.h"
 #include "api/http/offload.h"
+#include "api/routes/past.h"
 
 #include <microhttpd.h>
 #include <poll.h>
@@ -127,6 +128,7 @@ void serving_stop(struct server *server)
     connections_stop(server);
     while (server->offloads > 0) uv_run(server->service->loop, UV_RUN_ONCE);
     service_drain(server->service);
+    past_stop(server);
     LINK_EACH (link, server->hooked_requests) {
         struct request *request = CONTAINER_OF(link, struct request, link);
         if (request->hooks->cut_short) request->hooks->cut_short(request);

@@ -369,7 +369,7 @@ bool decode_world(struct decoder *decoder, json_t *json, void *item)
 {
     /* All but the first two are what replies add, and are ignored when they are sent back. */
     static const char *const names[] = {"settings", "hour",        "id",        "owner", "time",
-                                        "cursor",   "actor_count", "recording", NULL};
+                                        "cursor",   "actor_count", "recording", "held",  NULL};
     struct submission *submission = item;
     struct member members[MAX_MEMBERS];
     return decode_members(decoder, json, &(struct shape){"a world", names, &world_fields}, members) &&

@@ -38,6 +38,7 @@ void encode_world(struct buffer *out, const char *id, const struct runner *runne
     out_number(out, "hour", day_hour(&world->settings, world->now_ms));
     cursor_encode(out, &world->log, world->log.newest);
     out_whole(out, "actor_count", world->actors.count);
+    if (runner_is_held(runner)) out_flag(out, "held", true);
     if (runner->recording.stored.id) encode_recording(out, "recording", runner);
     encode_fields(out, &world_fields, &world->settings);
     out_object(out, "settings");

@@ -210,5 +210,5 @@ bool list_actors(struct request *request)
            query_text(query, "box", &listing->box_text) &&
            (!listing->box_text || box_from_text(listing->box_text, &listing->box, decoder->error)) &&
            actor_keys_from_texts(query_all(query, "fields"), &listing->keys, decoder->error) &&
-           request_submit(request, JOB_READ, present_actors);
+           submit_read(request, present_actors);
 }

@@ -109,7 +109,7 @@ static bool read_question(struct request *request)
 
 bool get_explanation(struct request *request)
 {
-    return read_question(request) && request_submit(request, JOB_READ, present_explanation);
+    return read_question(request) && submit_read(request, present_explanation);
 }
 
 bool post_what_if(struct request *request)
@@ -119,8 +119,7 @@ bool post_what_if(struct request *request)
     request_set_hooks(request, &hooks);
     request->precheck = check_what_if;
     request->job.work = work_on_what_if;
-    return request_parse_body(request, decode_what_if, &request->submission) &&
-           request_submit(request, JOB_READ, NULL);
+    return request_parse_body(request, decode_what_if, &request->submission) && submit_read(request, NULL);
 }
 
 static bool present_watchers(struct request *request, struct runner *runner)
@@ -137,5 +136,5 @@ bool get_watchers(struct request *request)
 {
     uint32_t *limit = request_keep(request, sizeof *limit);
     *limit = DEFAULT_PAGE_LIMIT;
-    return query_limit(&request->query, limit) && request_submit(request, JOB_READ, present_watchers);
+    return query_limit(&request->query, limit) && submit_read(request, present_watchers);
 }

@@ -102,5 +102,5 @@ bool get_navmesh(struct request *request)
     static const struct request_hooks hooks = {.release = release_level, .produce = produce_navmesh};
     request_keep(request, sizeof(struct download));
     request_set_hooks(request, &hooks);
-    return request_submit(request, JOB_READ, hold_level);
+    return submit_read(request, hold_level);
 }

@@ -9,7 +9,9 @@ libdaemon_a_SOURCES += \
 	api/routes/level_upload.c \
 	api/routes/levels.c \
 	api/routes/metrics.c \
+	api/routes/noises.c \
 	api/routes/paging.c api/routes/paging.h \
+	api/routes/past.c api/routes/past.h \
 	api/routes/queries.c \
 	api/routes/recordings.c \
 	api/routes/routes.c api/routes/routes.h \

@@ -25,7 +25,7 @@ static bool submit_queries(struct request *request)
 {
     request->job.work = answer_some;
     request->job.finish = finish_queries;
-    return request_submit(request, JOB_READ, NULL);
+    return submit_read(request, NULL);
 }
 
 bool post_queries(struct request *request)

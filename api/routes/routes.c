@@ -4,7 +4,7 @@
 
 bool read_world(struct request *request)
 {
-    return request_submit(request, JOB_READ, request->route->present);
+    return submit_read(request, request->route->present);
 }
 
 bool read_page(struct request *request)
@@ -16,9 +16,10 @@ bool read_page(struct request *request)
 #define OPTIONS(...) .options = ((const char *const[]){__VA_ARGS__, NULL})
 #define NO_OPTIONS .options = NULL
 
+#define AT "at"
 #define PAGED PAGING_OPTION_NAMES
-#define QUESTION "limit", "format", "target", "units"
-#define ACTORS "kind", "space", "action", "authority", "box", "fields"
+#define QUESTION AT, "limit", "format", "target", "units"
+#define ACTORS AT, "kind", "space", "action", "authority", "box", "fields"
 #define BAKE "format", "up", "scale", "agent_radius", "agent_height", "agent_climb", "agent_slope", "cell"
 #define EVENTS EVENT_OPTION_NAMES
 #define FOLLOW EVENTS, "wait", "snapshot", "near", "radius"
@@ -26,7 +27,7 @@ bool read_page(struct request *request)
 /* clang-format off */
 const struct route routes[] = {
     {"GET",    "/v1/worlds",             list_worlds,     ROLE_CLIENT, OPTIONS(PAGED, "owner")},
-    {"GET",    W,                        read_world,      ROLE_READER, NO_OPTIONS, present_world},
+    {"GET",    W,                        read_world,      ROLE_READER, OPTIONS(AT), present_world},
     {"PUT",    W,                        put_world,       ROLE_OWNER,  NO_OPTIONS},
     {"PATCH",  W,                        patch_world,     ROLE_OWNER,  NO_OPTIONS},
     {"DELETE", W,                        delete_world,    ROLE_OWNER,  OPTIONS("force")},
@@ -36,25 +37,26 @@ const struct route routes[] = {
     {"GET",    W "/stream",              get_stream,      ROLE_READER, OPTIONS(FOLLOW, "token")},
     {"GET",    W "/socket",              get_socket,      ROLE_READER, OPTIONS(FOLLOW, "token", "on_error")},
     {"GET",    W "/actors",              list_actors,     ROLE_READER, OPTIONS(PAGED, ACTORS)},
-    {"GET",    W "/actors/{id}",         read_world,      ROLE_READER, NO_OPTIONS, present_actor},
+    {"GET",    W "/actors/{id}",         read_world,      ROLE_READER, OPTIONS(AT), present_actor},
     {"PUT",    W "/actors/{id}",         put_actor,       ROLE_WRITER, NO_OPTIONS},
     {"PATCH",  W "/actors/{id}",         patch_actor,     ROLE_WRITER, NO_OPTIONS},
     {"DELETE", W "/actors/{id}",         delete_actor,    ROLE_WRITER, NO_OPTIONS},
     {"GET",    W "/actors/{id}/explain", get_explanation, ROLE_READER, OPTIONS(QUESTION)},
     {"POST",   W "/actors/{id}/explain", post_what_if,    ROLE_READER, OPTIONS(QUESTION)},
-    {"GET",    W "/actors/{id}/watchers", get_watchers,   ROLE_READER, OPTIONS("limit")},
-    {"GET",    W "/spaces",              read_page,       ROLE_READER, OPTIONS(PAGED), present_spaces},
-    {"GET",    W "/spaces/{id}",         read_world,      ROLE_READER, NO_OPTIONS, present_space},
-    {"GET",    W "/levels",              read_page,       ROLE_READER, OPTIONS(PAGED), present_levels},
-    {"GET",    W "/levels/{id}",         read_world,      ROLE_READER, NO_OPTIONS, present_level},
+    {"GET",    W "/actors/{id}/watchers", get_watchers,   ROLE_READER, OPTIONS(AT, "limit")},
+    {"GET",    W "/spaces",              read_page,       ROLE_READER, OPTIONS(AT, PAGED), present_spaces},
+    {"GET",    W "/spaces/{id}",         read_world,      ROLE_READER, OPTIONS(AT), present_space},
+    {"GET",    W "/levels",              read_page,       ROLE_READER, OPTIONS(AT, PAGED), present_levels},
+    {"GET",    W "/levels/{id}",         read_world,      ROLE_READER, OPTIONS(AT), present_level},
     {"PUT",    W "/levels/{id}",         put_level,       ROLE_WRITER, OPTIONS(BAKE)},
     {"DELETE", W "/levels/{id}",         delete_level,    ROLE_WRITER, NO_OPTIONS},
-    {"GET",    W "/levels/{id}/navmesh", get_navmesh,     ROLE_READER, NO_OPTIONS},
-    {"POST",   W "/queries",             post_queries,    ROLE_READER, NO_OPTIONS},
-    {"GET",    W "/templates",           read_page,       ROLE_READER, OPTIONS(PAGED), present_templates},
-    {"GET",    W "/templates/{id}",      read_world,      ROLE_READER, NO_OPTIONS, present_template},
-    {"GET",    W "/behaviours",          read_page,       ROLE_READER, OPTIONS(PAGED), present_behaviours},
-    {"GET",    W "/behaviours/{id}",     read_world,      ROLE_READER, NO_OPTIONS, present_behaviour},
+    {"GET",    W "/levels/{id}/navmesh", get_navmesh,     ROLE_READER, OPTIONS(AT)},
+    {"POST",   W "/queries",             post_queries,    ROLE_READER, OPTIONS(AT)},
+    {"GET",    W "/templates",           read_page,       ROLE_READER, OPTIONS(AT, PAGED), present_templates},
+    {"GET",    W "/templates/{id}",      read_world,      ROLE_READER, OPTIONS(AT), present_template},
+    {"GET",    W "/behaviours",          read_page,       ROLE_READER, OPTIONS(AT, PAGED), present_behaviours},
+    {"GET",    W "/behaviours/{id}",     read_world,      ROLE_READER, OPTIONS(AT), present_behaviour},
+    {"GET",    W "/noises",              read_world,      ROLE_READER, OPTIONS(AT), present_noises},
     {"GET",    W "/export",              get_export,      ROLE_READER, NO_OPTIONS},
     {"POST",   W "/import",              post_import,     ROLE_OWNER,  OPTIONS("force")},
     {"GET",    W "/recording",           get_recording,   ROLE_OWNER,  NO_OPTIONS},

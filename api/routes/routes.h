@@ -3,6 +3,7 @@
 
 #include "api/http/request.h"
 #include "api/routes/paging.h"
+#include "api/routes/past.h"
 
 struct route {
     const char *method; /* NULL ends the table */
@@ -59,9 +60,9 @@ struct actor *find_actor(struct request *request, const struct world *world, con
 /* explanations.c */
 request_handler get_explanation, post_what_if, get_watchers;
 
-/* spaces.c, templates.c, behaviours.c */
+/* spaces.c, templates.c, behaviours.c, noises.c */
 request_presenter present_spaces, present_space, present_templates, present_template, present_behaviours,
-    present_behaviour;
+    present_behaviour, present_noises;
 
 /* long_poll.c, stream.c, socket.c */
 request_handler get_events, get_stream, get_socket;

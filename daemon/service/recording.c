@@ -181,7 +181,7 @@ bool recording_roll(struct recording *recording, const struct world *world, stru
 struct stored_recording recording_as_it_stands(const struct recording *recording, const struct world *world)
 {
     struct stored_recording stored = recording->stored;
-    if (!stored.is_full) stored.until_ms = world->now_ms;
+    if (!stored.is_full) stored.until_ms = MAX(stored.until_ms, world->now_ms);
     return stored;
 }
 

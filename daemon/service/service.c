@@ -306,12 +306,9 @@ struct texts service_list_worlds(const struct service *service, const char *clie
 {
     struct texts ids = {arena_allocate(arena, service->scheduler.runners.count, sizeof *ids.items), 0};
     MAP_EACH (struct runner, runner, service->scheduler.runners) {
-        bool is_listed =
-            owner
-                ? strcmp(runner->owner, owner) == 0 && runner_role(runner, owner, client) != ROLE_CLIENT
-                : strcmp(runner->owner, client) == 0 ||
-                      (!client_is_admin(client) && runner_role(runner, runner->owner, client) != ROLE_CLIENT);
-        if (is_listed)
+        bool is_wanted = owner ? strcmp(owner, ANY_OWNER) == 0 || strcmp(owner, runner->owner) == 0
+                               : !client_is_admin(client) || client_is_admin(runner->owner);
+        if (is_wanted && runner_role(runner, runner->owner, client) != ROLE_CLIENT)
             ids.items[ids.count++] =
                 arena_text(arena, world_id_for(client, runner->owner, runner->name).text);
     }

@@ -67,7 +67,9 @@ bool service_is_ready(struct service *service, struct error *error);
 
 bool service_is_held(const struct service *service, const char *world_name);
 
+#define ANY_OWNER "*"
+
 /* The ids by which a client reaches the worlds that it owns or shares, in no order, in the arena. With an
- * `owner`, the ids of that client's worlds that it can reach. */
+ * `owner`, the ids of that client's worlds that it can reach; or with ANY_OWNER, of all that it can. */
 struct texts service_list_worlds(const struct service *service, const char *client, const char *owner,
                                  struct arena *arena);

@@ -41,6 +41,7 @@ libcore_a_SOURCES += \
 	daemon/sim/nearest.c daemon/sim/nearest.h \
 	daemon/sim/neighbours.c daemon/sim/neighbours.h \
 	daemon/sim/noise.c daemon/sim/noise.h \
+	daemon/sim/noise_log.h \
 	daemon/sim/outcome.c daemon/sim/outcome.h \
 	daemon/sim/perception.h \
 	daemon/sim/plans.c daemon/sim/plans.h \

@@ -4,6 +4,8 @@
 #include "sim/nearest.h"
 #include "sim/terrain.h"
 
+#include <stdio.h>
+
 /* A noise is mostly made on a floor or a wall, which must not count as being in the way. */
 #define SURFACE_MARGIN METRES(0.2)
 
@@ -65,6 +67,14 @@ static void collect_in_range(const struct world *world, const struct space *spac
     space_collect(space, &(struct tree_search){report->position, farthest, .tags = TAG_KEEN_EARED}, found);
 }
 
+static void log_noise(struct world *world, const struct noise *noise, const struct space *space)
+{
+    struct logged_noise *logged = noise_log_add(&world->noises);
+    *logged = (struct logged_noise){world->now_ms, noise->report->position, .range = noise->report->range};
+    snprintf(logged->space, sizeof logged->space, "%s", space->id);
+    snprintf(logged->maker, sizeof logged->maker, "%s", noise->maker ? noise->maker->id : "");
+}
+
 void noise_make(struct world *world, const struct report *report, const struct actor *maker)
 {
     const char *main_space = actor_field(ACTOR_SPACE)->initial.name;
@@ -73,6 +83,7 @@ void noise_make(struct world *world, const struct report *report, const struct a
                                                                 : main_space);
     if (!space) return;
     struct noise noise = {world, report, maker};
+    log_noise(world, &noise, space);
     actor_list *hearers = &world->found;
     actor_list *sleepers = &world->named;
     hearers->count = sleepers->count = 0;

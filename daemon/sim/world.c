@@ -70,6 +70,7 @@ void world_destroy(struct world *world)
     scan_schedule_free(&world->schedule);
     LIST_FREE(world->timers);
     event_log_free(&world->log);
+    LIST_FREE(world->noises.kept);
     LIST_FREE(world->unsaved.actors);
     LIST_FREE(world->unsaved.spaces);
     LIST_FREE(world->unsaved.templates);

@@ -10,6 +10,7 @@
 #include "sim/early_paths.h"
 #include "sim/event_log.h"
 #include "sim/id_order.h"
+#include "sim/noise_log.h"
 #include "sim/scan_schedule.h"
 #include "sim/timers.h"
 #include "sim/workspace.h"
@@ -85,6 +86,7 @@ struct world {
     struct agenda agenda;
     struct early_decisions lookahead;
     struct event_log log;
+    struct noise_log noises;
     struct unsaved unsaved;
     struct tally *tally; /* or NULL */
 

@@ -24,7 +24,7 @@ STATUS_OF_CODE = {
     "request_timeout": 408,
     "world_not_empty": 409, "clock_not_manual": 409, "key_reused": 409, "not_authority": 409,
     "client_owns_worlds": 409, "world_exists": 409, "template_in_use": 409, "level_in_use": 409,
-    "cursor_expired": 410,
+    "cursor_expired": 410, "not_recorded": 410,
     "too_large": 413,
     "invalid_value": 422, "unknown_field": 422, "limit_exceeded": 422,
     "too_many_requests": 429,

@@ -48,6 +48,7 @@ EXPECTED = {
     ("GET", W + "/actors/{id}/explain"): Expected(READERS, id="guard"),
     ("POST", W + "/actors/{id}/explain"): Expected(READERS, id="guard", body={"settings": {"seed": 1}}),
     ("GET", W + "/actors/{id}/watchers"): Expected(READERS, id="guard"),
+    ("GET", W + "/noises"): Expected(READERS),
     ("GET", W + "/spaces"): Expected(READERS),
     ("GET", W + "/spaces/{id}"): Expected(READERS, id="main"),
     ("GET", W + "/levels"): Expected(READERS),

@@ -59,9 +59,12 @@ def test_every_write_is_held_off_and_reads_go_on(hub, town):
     for world in [town, hub.admin.world("alice:town")]:
         for method, path, body in WRITES:
             world.request(method, path, body).refused("world_held", saying='"town"')
-    assert (town.snapshot(), town.members(), town.download("/export"), town.download("/recording")) == before
+    after = town.snapshot(), town.members(), town.download("/export"), town.download("/recording")
+    read = dict(after[0]["world"])
+    assert after[0]["world"].pop("held") and after == before
 
     release(hub)
+    assert "held" not in town.patch("", read).expect(200)
     assert "duplicate" not in town.update(key="new", step=1)
 
 

@@ -92,6 +92,8 @@ def test_the_list_of_worlds_has_what_the_caller_can_reach(hub, alice, town, bob)
         assert (alice.world_ids(), alice.world_ids(owner="bob")) == (["private", "town"], [])
         assert hub.admin.world_ids() == ["square"]
         assert hub.admin.world_ids(owner="alice") == ["alice:private", "alice:town"]
+        assert hub.admin.world_ids(owner="*") == ["alice:private", "alice:town", "bob:town", "square"]
+        assert (alice.world_ids(owner="*"), bob.world_ids(owner="*")) == (alice.world_ids(), bob.world_ids())
         hub.crash_and_restart()
 
 
