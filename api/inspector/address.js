@@ -1,9 +1,14 @@
 /** Keeps the world, the space and the selected actor in the address, so that a view can be linked to. */
+import {mayDropDraft} from "./draft.js";
 import {selectWithSpace} from "./selection.js";
 import {chooseSpace, chooseWorld, select, state, view} from "./state.js";
 
-function read() {
-    const named = new URLSearchParams(location.hash.slice(1));
+function readAddress() {
+    return new URLSearchParams(location.hash.slice(1));
+}
+
+/** @param {URLSearchParams} named */
+function follow(named) {
     const world = named.get("world");
     const space = named.get("space");
     if (!world) return;
@@ -19,6 +24,11 @@ function write() {
     document.title = state.worldId ? `${state.worldId} · npcd inspector` : "npcd inspector";
 }
 
-read();
-addEventListener("hashchange", read);
+follow(readAddress());
+addEventListener("hashchange", async () => {
+    const named = readAddress();
+    const isLeaving = (named.get("world") || state.worldId) !== state.worldId;
+    if (!isLeaving || (await mayDropDraft())) follow(named);
+    write();
+});
 view(["worldId", "spaceId", "selectedId"], write);

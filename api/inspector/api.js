@@ -90,9 +90,11 @@ function urlOf(path, query = {}) {
 
 /**
  * Undefined if it is not JSON.
- * @param {string} text
+ * @param {Response} response
  */
-function parse(text) {
+async function readJson(response) {
+    if (response.status === 204) return null;
+    const text = await response.text();
     try {
         return JSON.parse(text);
     } catch {
@@ -101,43 +103,70 @@ function parse(text) {
 }
 
 /**
- * @param {string} path
- * @param {Options} [options]
- * @returns {Promise<any>}
+ * Why a call failed, going by its reply.
+ * @param {number} status
+ * @param {any} reply
+ * @param {string} noVerdict the code for a call that was neither done nor refused
  */
-export async function call(path, {method, query, body, signal, timeoutMs = TIMEOUT_MS} = {}) {
+function problemOf(status, reply, noVerdict) {
+    if (reply?.code === "storage_unavailable" && noVerdict === "unknown_outcome")
+        return new Problem(0, noVerdict, reply.detail);
+    if (reply?.code && reply.detail) return new Problem(status, reply.code, reply.detail, reply.pointer);
+    // A proxy that refuses a request has not passed it on. One that fails, as with 502 or 504, may have.
+    const detail = `something other than npcd answered, with ${status}`;
+    if (status >= 400 && status < 500) return new Problem(status, "not_npcd", detail);
+    return new Problem(0, noVerdict, detail);
+}
+
+/**
+ * @template T
+ * @param {string} path
+ * @param {Options} options
+ * @param {(response: Response) => Promise<T | undefined>} read gives undefined for what npcd can't have sent
+ * @returns {Promise<T>}
+ */
+async function request(path, {method, query, body, signal, timeoutMs}, read) {
     method ??= body === undefined ? "GET" : "POST";
     const isWrite = method !== "GET" && !ONLY_ASKS.test(path);
     if (isWrite && state.at !== null)
         throw new Problem(409, "looking_back", "the past can't be changed; go back to the present first");
-    const noVerdict = (/** @type {string} */ detail) =>
-        new Problem(0, isWrite ? "unknown_outcome" : "unreachable", detail);
+    const noVerdict = isWrite ? "unknown_outcome" : "unreachable";
 
     const wanted = AbortSignal.any(signal ? [signal, tokenLife.signal] : [tokenLife.signal]);
-    const isFile = body instanceof Blob;
-    let response, text;
+    let response, reply;
     try {
         response = await fetch(urlOf(path, query), {
             method,
             headers: token ? {Authorization: `Bearer ${token}`} : {},
-            body: isFile ? body : JSON.stringify(body),
-            signal: isFile ? wanted : AbortSignal.any([wanted, AbortSignal.timeout(timeoutMs)]),
+            body: body instanceof Blob ? body : JSON.stringify(body),
+            signal: timeoutMs ? AbortSignal.any([wanted, AbortSignal.timeout(timeoutMs)]) : wanted,
         });
-        text = await response.text();
+        reply = await (response.ok ? read : readJson)(response);
     } catch {
         wanted.throwIfAborted();
-        throw noVerdict("npcd does not answer");
+        throw new Problem(0, noVerdict, "npcd does not answer");
     }
     wanted.throwIfAborted();
+    if (response.ok && reply !== undefined) return reply;
+    throw problemOf(response.status, reply, noVerdict);
+}
 
-    const {ok, status} = response;
-    const reply = status === 204 ? null : parse(text);
-    if (ok && reply !== undefined) return reply;
-    if (isWrite && reply?.code === "storage_unavailable") throw noVerdict(reply.detail);
-    if (reply?.code && reply.detail) throw new Problem(status, reply.code, reply.detail, reply.pointer);
-    // A proxy that refuses a request has not passed it on. One that fails, as with 502 or 504, may have.
-    const detail = `something other than npcd answered, with ${status}`;
-    throw status >= 400 && status < 500 ? new Problem(status, "not_npcd", detail) : noVerdict(detail);
+/**
+ * @param {string} path
+ * @param {Options} [options]
+ * @returns {Promise<any>}
+ */
+export function call(path, options = {}) {
+    return request(path, {timeoutMs: options.body instanceof Blob ? 0 : TIMEOUT_MS, ...options}, readJson);
+}
+
+/**
+ * Gets something long, whose body the caller reads for as long as it takes.
+ * @param {string} path
+ * @returns {Promise<Response>}
+ */
+export function stream(path) {
+    return request(path, {}, async (response) => response);
 }
 
 /**

@@ -5,7 +5,7 @@ import {isReady, Poll} from "./poll.js";
 import {choicesOf} from "./schema.js";
 import {announce, on} from "./state.js";
 
-export const MOST_KEPT = 2000;
+const MOST_KEPT = 50_000;
 const PAGE = 10_000;
 
 /** Enough for the default history. Catching up on more, or on a flood, would only ever show the past. */
@@ -16,8 +16,9 @@ const REST_MS = 200;
 const OLDEST = "0";
 
 /** @typedef {{gap: string, key: number}} Gap stands where events are missing, and says why */
+/** @typedef {WorldEvent | Gap} Entry */
 
-/** @type {(WorldEvent | Gap)[]} oldest first */
+/** @type {Entry[]} oldest first */
 export const entries = [];
 
 /** @type {{type?: string, actor?: string}} */
@@ -26,12 +27,18 @@ let filter = {};
 let cursor = OLDEST;
 let pagesBehind = 0;
 let gaps = 0;
+let dropped = 0;
 
-/** @param {(WorldEvent | Gap)[]} news */
+/** Whether older entries have made way for these. */
+export function hasDropped() {
+    return dropped > 0;
+}
+
+/** @param {Entry[]} news */
 function add(news) {
     if (news.length === 0) return;
-    entries.push(...news.slice(-MOST_KEPT));
-    entries.splice(0, entries.length - MOST_KEPT);
+    entries.push(...news);
+    dropped += entries.splice(0, entries.length - MOST_KEPT).length;
     announce("events");
 }
 
@@ -61,7 +68,7 @@ const poll = new Poll(REST_MS, async (signal) => {
 
 function startAfresh() {
     cursor = OLDEST;
-    pagesBehind = entries.length = 0;
+    pagesBehind = dropped = entries.length = 0;
     announce("events");
     poll.restart();
 }

@@ -3,6 +3,7 @@ import {camera, centreOn, northAxis, pan, unitsPerMetre, zoom} from "./camera.js
 import {byId} from "./dom.js";
 import {applyDraft, discardDraft, draft, positionOf, proposeMove} from "./draft.js";
 import {flip} from "./flip.js";
+import {unfold} from "./folds.js";
 import {selectNeighbour} from "./roster.js";
 import {fitSpace, scene} from "./scene.js";
 import {select, state} from "./state.js";
@@ -29,6 +30,12 @@ function centreOnSelected() {
     if (actor) centreOn(positionOf(actor)[0], positionOf(actor)[northAxis()]);
 }
 
+function focusSearch() {
+    unfold("actors");
+    byId("search", HTMLInputElement).select();
+    byId("search").focus();
+}
+
 const COMMANDS = new Map(
     Object.entries({
         "]": () => selectNeighbour(1),
@@ -40,7 +47,7 @@ const COMMANDS = new Map(
         c: centreOnSelected,
         v: flip,
         m: () => map.focus(),
-        "/": () => byId("search").focus(),
+        "/": focusSearch,
         p: togglePause,
         ".": stepClock,
         ...Object.fromEntries(tabs.map((tab, index) => [index + 1, () => tab.click()])),
@@ -73,7 +80,8 @@ function commandFor(event) {
 }
 
 document.addEventListener("keydown", (event) => {
-    const command = event.defaultPrevented || help.open ? undefined : commandFor(event);
+    if (event.defaultPrevented || document.querySelector("dialog[open]")) return;
+    const command = commandFor(event);
     if (!command) return;
     event.preventDefault();
     command();

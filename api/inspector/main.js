@@ -17,6 +17,7 @@ import "./notice.js";
 import "./past.js";
 import "./play.js";
 import "./roster.js";
+import "./status.js";
 import "./tabs.js";
 import "./templates.js";
 import "./timeline.js";

@@ -27,6 +27,7 @@ export class Poll {
         this.#timer = setTimeout(() => this.#run());
         on(["link"], () => state.link === "live" && this.hasten());
         on(["at"], () => this.hasten());
+        on(["identity"], () => this.restart());
         document.addEventListener("visibilitychange", () => this.hasten());
     }
 

@@ -1,42 +1,48 @@
-/** The list of the actors in view, which is also how the keyboard and a screen reader reach them. */
+/**
+ * The list of the actors in view, or of those that a search finds anywhere in the world. It is also how the
+ * keyboard and a screen reader reach them.
+ */
+/** @import {Found} from "./search.js" */
 /** @import {ListedActor} from "./types.js" */
 import {byId, h, onAction, render, roam, setText} from "./dom.js";
-import {number, words} from "./format.js";
+import {number} from "./format.js";
 import {visibleMarks} from "./marks.js";
-import {colourOfActor, isDead} from "./palette.js";
+import {colourOfActor} from "./palette.js";
+import {isReady, Poll} from "./poll.js";
 import {scene} from "./scene.js";
+import {doing, findActors, MOST_SEARCHED} from "./search.js";
 import {reveal} from "./selection.js";
-import {select, state, view} from "./state.js";
+import {on, select, state, view} from "./state.js";
+import {attempt} from "./toast.js";
 import {emptyNote, glyph, idText} from "./widgets.js";
 
-const MOST_ROWS = 100;
+const PAGE = 100;
 
 const search = byId("search", HTMLInputElement);
 const list = byId("roster");
 
-/** @param {ListedActor} actor */
-function status(actor) {
-    return isDead(actor) ? "dead" : (actor.state.behaviour ?? words(actor.state.action ?? "player"));
+let mostRows = PAGE;
+
+/** @type {{items: Found[], isWhole: boolean} | null} null until a search has been answered */
+let results = null;
+
+function isSearching() {
+    return search.value.trim() !== "";
 }
 
-/** Players first, then by id. */
-function matches() {
-    const wanted = search.value.trim().toLowerCase();
-    const found = visibleMarks()
-        .map((mark) => mark.actor)
-        .filter(
-            (actor) =>
-                !wanted || `${actor.id}\n${actor.kind}\n${status(actor)}`.toLowerCase().includes(wanted),
-        );
+/** @returns {(ListedActor & {space?: string})[]} the best matches first; or players first, then by id */
+function listed() {
+    if (isSearching()) return results?.items ?? [];
+    const actors = visibleMarks().map((mark) => mark.actor);
     return [
-        ...found.filter((actor) => actor.kind === "player"),
-        ...found.filter((actor) => actor.kind !== "player"),
+        ...actors.filter((actor) => actor.kind === "player"),
+        ...actors.filter((actor) => actor.kind !== "player"),
     ];
 }
 
-/** @param {ListedActor} actor */
+/** @param {ListedActor & {space?: string}} actor */
 function row(actor) {
-    const {id} = actor;
+    const {id, space = state.spaceId} = actor;
     return h(
         "button.row",
         {
@@ -50,46 +56,94 @@ function row(actor) {
         },
         glyph(actor.kind, colourOfActor(actor)),
         idText(id),
-        h("span.dim", {}, status(actor)),
+        h("span.dim", {}, space === state.spaceId ? doing(actor) : `in ${space}`),
     );
 }
 
 /** @param {number} found */
 function footnote(found) {
-    if (!scene.isLoaded) return "";
+    if (!state.world) return "";
+    if (isSearching()) {
+        if (!results) return "Searching…";
+        if (results.isWhole) return found > 0 ? "" : "No actor in this world matches.";
+        return `Only the first ${number(MOST_SEARCHED)} by id were searched. For another, enter its whole id.`;
+    }
+    if (!scene.isLoaded || state.world.actor_count === 0) return "";
     if (!scene.isWhole)
         return `The map has only the first ${number(scene.figures.size)} by id. Zoom in for all.`;
-    if (found > MOST_ROWS) return `${number(found - MOST_ROWS)} more. Search, or zoom in.`;
-    if (found > 0) return "";
-    return search.value
-        ? "No match in view. Press Enter to look for this id in the whole world."
-        : "Nobody is in view. Press F to fit the whole space.";
+    return found > 0 ? "" : "Nobody is in view. Press F to fit the whole space.";
+}
+
+/** @param {number} found */
+function tally(found) {
+    if (isSearching()) return results ? `${number(found)} found` : "";
+    return scene.isLoaded ? `${number(found)} in view` : "";
 }
 
 const redraw = view(["scene", "selectedId"], () => {
-    const found = matches();
+    const found = listed();
     const note = footnote(found.length);
-    setText(byId("roster-count"), scene.isLoaded ? `${number(found.length)} in view` : "");
-    render(list, [...found.slice(0, MOST_ROWS).map(row), note && emptyNote(note)]);
+    const more = {type: "button", "data-key": "", "data-more": true, "data-row": true};
+    setText(byId("roster-count"), tally(found.length));
+    render(list, [
+        ...found.slice(0, mostRows).map(row),
+        found.length > mostRows && h("button.show-more", more, `${number(found.length - mostRows)} more…`),
+        note && emptyNote(note),
+    ]);
 });
+
+const poll = new Poll(1000, async (signal) => {
+    if (!isReady() || !isSearching()) return;
+    const found = await findActors(search.value);
+    signal.throwIfAborted();
+    results = found;
+    redraw();
+});
+
+function searchAfresh() {
+    mostRows = PAGE;
+    poll.restart();
+    redraw();
+}
 
 /**
  * Selects the next actor of the list, or the one before.
  * @param {1 | -1} step
  */
 export function selectNeighbour(step) {
-    const found = matches();
+    const found = listed();
     const at = found.findIndex((actor) => actor.id === state.selectedId);
     const next = found.at(at < 0 ? Math.min(step, 0) : (at + step) % found.length);
-    if (next) select(next.id);
+    if (next) (isSearching() ? reveal : select)(next.id);
 }
 
+async function revealBest() {
+    const [text, worldId] = [search.value, state.worldId];
+    let best = text;
+    if (!scene.figures.has(text)) {
+        const {items, isWhole} = await findActors(text);
+        if (search.value !== text || state.worldId !== worldId || (isWhole && items.length === 0)) return;
+        best = items[0]?.id ?? text;
+    }
+    reveal(best);
+    if (document.activeElement === search) byId("map").focus();
+}
+
+on(["worldId", "worldIsMissing"], () => {
+    results = null;
+    searchAfresh();
+});
 roam(list);
 onAction(list, "actor", reveal);
-search.addEventListener("input", redraw);
+onAction(list, "more", () => {
+    mostRows += PAGE;
+    redraw();
+});
+search.addEventListener("input", () => {
+    if (!isSearching()) results = null;
+    searchAfresh();
+});
 search.addEventListener("keydown", (event) => {
     if (event.key === "ArrowDown") list.querySelector("button")?.focus();
-    if (event.key !== "Enter" || !search.value) return;
-    reveal(scene.figures.has(search.value) ? search.value : (matches()[0]?.id ?? search.value));
-    byId("map").focus();
+    if (event.key === "Enter" && isSearching() && isReady()) attempt("Could not search", revealBest);
 });

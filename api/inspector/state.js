@@ -6,13 +6,22 @@ export const state = {
     /** Changes whenever the token does. Whatever the previous client saw or typed must go then. */
     identity: 0,
     link: /** @type {"connecting" | "live" | "offline" | "locked"} */ ("connecting"),
+    /** Why it is offline, or why it is locked. */
     linkDetail: "",
+    /** Whether an answer is overdue, as when the daemon hangs. */
+    isSilent: false,
+    /** Why the daemon can't commit; empty if it can. */
+    storageFault: "",
     schemas: /** @type {Record<string, Schema> | null} */ (null),
     worlds: /** @type {World[] | null} */ (null),
 
     worldId: "",
     world: /** @type {World | null} */ (null),
+    /** When `world` was read, by Date.now. */
+    readAt: 0,
     worldIsMissing: false,
+    /** Whether the admin holds the world's name. There need be no such world. */
+    isHeld: false,
     /** The earlier world time that is being looked at, or null for the present. */
     at: /** @type {number | null} */ (null),
     access: /** @type {Access | null} */ (null),
@@ -102,12 +111,15 @@ export function chooseWorld(id) {
         worldId: id,
         world: null,
         worldIsMissing: false,
+        isHeld: false,
         at: null,
         access: null,
         spaceIds: null,
         spaceId: "",
         space: null,
         templates: null,
+        template: null,
+        hoveredId: "",
     });
 }
 

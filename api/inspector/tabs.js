@@ -1,5 +1,6 @@
 /** The tabs of the right-hand panel. */
 import {byId} from "./dom.js";
+import {unfold} from "./folds.js";
 import {update} from "./state.js";
 
 export const tabs = [...byId("tabs").querySelectorAll("button")];
@@ -11,6 +12,7 @@ function show(chosen) {
         tab.tabIndex = tab === chosen ? 0 : -1;
         byId(tab.getAttribute("aria-controls") ?? "").hidden = tab !== chosen;
     }
+    unfold("details");
     chosen.focus();
     update({tabId: chosen.id});
 }

@@ -1,16 +1,17 @@
-/** The list of events, newest first. */
-/** @import {Child} from "./dom.js" */
-/** @import {WorldEvent} from "./types.js" */
+/** The list of events, newest first, with its filters. */
+/** @import {Entry} from "./feed.js" */
 import {byId, h, onAction, render, renderOptions, roam} from "./dom.js";
-import {entries, filterFeed, MOST_KEPT} from "./feed.js";
-import {aim, change, clock, metres, number, place, words} from "./format.js";
+import {entries, filterFeed, hasDropped} from "./feed.js";
+import {count, number, words} from "./format.js";
 import {choicesOf} from "./schema.js";
+import {plain} from "./search.js";
 import {reveal} from "./selection.js";
-import {on, state, view} from "./state.js";
-import {actionChip, actorLink, emptyNote, idText} from "./widgets.js";
+import {on, state, update, view} from "./state.js";
+import {rowOf, wordsOf} from "./timeline_row.js";
+import {emptyNote} from "./widgets.js";
 
-const MOST_ROWS = 100;
-const MOST_NAMED = 4;
+/** How many rows are shown, and how many events are searched for words, until the user asks for more. */
+const FIRST_REACH = {rows: 100, searched: 2000};
 
 const list = byId("events");
 const type = byId("event-type", HTMLSelectElement);
@@ -18,211 +19,108 @@ const search = byId("event-search", HTMLInputElement);
 const onlySelected = byId("event-selected", HTMLInputElement);
 const hold = byId("event-hold", HTMLInputElement);
 
-/** The entries on show, which stay as they are while `hold` is ticked. */
-let shown = [...entries];
+const reach = {...FIRST_REACH};
 
-/**
- * @param {string} verb
- * @param {string[]} ids
- * @returns {Child[]}
- */
-function naming(verb, ids = []) {
-    if (ids.length === 0) return [];
-    return [
-        verb && h("span.dim", {}, verb),
-        ...ids.slice(0, MOST_NAMED).map((id) => actorLink(id, {tabindex: -1})),
-        ids.length > MOST_NAMED && h("span.dim", {}, `and ${number(ids.length - MOST_NAMED)} more`),
-    ];
+/** The entries to choose from, which stay as they are while `hold` is ticked. */
+let held = [...entries];
+
+/** Those up to the moment that is being looked at. */
+function entriesSoFar() {
+    const {at} = state;
+    if (at === null) return held;
+    return held.slice(0, held.findLastIndex((entry) => "time" in entry && entry.time <= at) + 1);
 }
 
 /**
- * @param {WorldEvent} event
- * @returns {Child[]}
+ * @param {string} text
+ * @param {keyof typeof reach} further
+ * @param {string} label
  */
-function happening(event) {
-    const target = event.target ? [event.target] : [];
-    switch (event.type) {
-        case "action":
-            return [
-                actionChip(event.action ?? "none", event.behaviour),
-                ...naming(event.action === "report" ? "to" : "", target),
-                aim(event) && h("span.dim", {title: aim(event)}, aim(event)),
-            ];
-        case "woke":
-            return [h("span.dim", {}, "wakes up")];
-        case "found_body":
-            return naming("finds the body of", target);
-        case "crime":
-            return [
-                h("span.dim", {}, "learns of ", idText(event.crime ?? "")),
-                ...naming("by", target),
-            ];
-        case "reset":
-            if (!event.target) return [h("span.dim", {}, "gives up")];
-            return naming(event.reason === "blow" ? "evades a blow from" : "gives up on", target);
-        case "path": {
-            const {points = []} = event;
-            const text = `${points.length > 1 ? "heads for" : "stands at"} ${place(points.at(-1) ?? [])}`;
-            return [h("span.dim", {title: text}, text)];
-        }
-        case "arrived":
-            return event.target ? naming("reaches", target) : [h("span.dim", {}, "arrives")];
-        case "entered":
-            return [
-                h("span.dim", {}, "enters ", idText(event.space), " from ", idText(event.previous ?? "")),
-            ];
-        case "attack": {
-            if (!event.ability) return naming("attacks", target);
-            const use = h("span.dim", {}, "uses ", idText(event.ability));
-            return event.target === event.actor ? [use] : [use, ...naming("on", target)];
-        }
-        case "effect_ended":
-            return [
-                h("span.dim", {}, `no longer has ${change(event)}`),
-                ...naming("from", event.source ? [event.source] : []),
-            ];
-        case "activity":
-            return [
-                h(
-                    "span.dim",
-                    {},
-                    event.resumed ? "resumes " : "begins ",
-                    idText(event.activity ?? ""),
-                    ` at ${place(event.point ?? [])}`,
-                    ...(event.to_space ? [" in ", idText(event.to_space)] : []),
-                ),
-            ];
-        case "waypoint":
-            return [h("span.dim", {}, `goes on to ${place(event.point ?? [])}`)];
-        case "fell_asleep":
-            return [h("span.dim", {}, "falls asleep")];
-        case "awareness":
-            return [...naming("notices", event.noticed), ...naming("loses", event.lost)];
-        case "sight_query":
-            return naming("asks if it can see", event.targets);
-        case "storm":
-            return [h("span.dim", {}, event.shielding ? "shields its face" : "stops shielding")];
-        case "removed":
-            return [h("span.dim", {}, "leaves the world")];
-        case "authority":
-            return [
-                h(
-                    "span.dim",
-                    {},
-                    `passes from ${event.previous ?? "nobody"} to ${event.authority ?? "nobody"}`,
-                ),
-            ];
-        default:
-            return [];
+function offer(text, further, label) {
+    const attributes = {type: "button", "data-more": further, "data-row": true};
+    return h("p.empty", {}, `${text} `, h("button.link", attributes, label));
+}
+
+/**
+ * Says why the list ends where it does.
+ * @param {Entry[]} all
+ * @param {number} found
+ * @param {boolean} hasWords
+ */
+function ending(all, found, hasWords) {
+    const isCutShort = hasWords && all.length > reach.searched;
+    const searched = `the newest ${number(reach.searched)} events`;
+    if (found > reach.rows) {
+        const total = isCutShort ? `${number(found)} that match in ${searched}` : count(found, "event");
+        return offer(`These are the newest ${number(reach.rows)} of ${total}.`, "rows", "Show more");
+    }
+    if (isCutShort)
+        return offer(`No ${found > 0 ? "other " : ""}match in ${searched}.`, "searched", "Search further");
+    if (hasDropped()) {
+        const advice = "The filters by type and by selected actor reach further back.";
+        return emptyNote(`This page keeps no earlier events. ${advice}`);
+    }
+    if (found > 0) return "seq" in all[0] && all[0].seq > 1 && emptyNote("npcd has nothing earlier to list.");
+    if (hasWords || type.value || onlySelected.checked) return emptyNote("No event matches these filters.");
+    return emptyNote(state.at === null ? "No events yet." : "No events up to this moment.");
+}
+
+/** An event's time leads back to that moment, if the user can look there. */
+function offerMoments() {
+    const recording = state.access?.role === "owner" ? state.world?.recording : undefined;
+    for (const button of list.querySelectorAll("button")) {
+        if (!button.dataset.time) continue;
+        const time = Number(button.dataset.time);
+        const isCovered = recording !== undefined && recording.since <= time && time <= recording.until;
+        button.disabled = !isCovered;
+        const title = isCovered ? "Look back at this moment" : "";
+        if (button.title !== title) button.title = title;
     }
 }
 
-/** @param {WorldEvent} event */
-function particulars({reason, style, weight, bounty, victim, witnesses, speed, range}) {
-    const facts = [
-        words(reason ?? style ?? ""),
-        weight && `weight ${number(weight)}`,
-        bounty !== undefined && `bounty ${number(bounty)}`,
-        speed && `${metres(speed)}/s`,
-        range && `within ${metres(range)}`,
-    ];
-    return h(
-        "span.dim.why",
-        {title: witnesses && `Seen by ${witnesses.join(", ")}`},
-        ...(victim ? ["against ", idText(victim), " · "] : []),
-        facts.filter(Boolean).join(" · "),
-    );
-}
-
-/** @type {WeakMap<WorldEvent, HTMLElement>} an event never changes, so its row is built once */
-const rows = new WeakMap();
-let rowsBuilt = 0;
-
-/** @param {WorldEvent} event */
-function row(event) {
-    const built =
-        rows.get(event) ??
-        h(
-            "div.event",
-            {"data-key": ++rowsBuilt},
-            h("span.time", {}, clock(event.time)),
-            h("span.dim.type", {}, words(event.type)),
-            actorLink(event.actor, {tabindex: -1, "data-row": true}),
-            h("span.happening", {}, ...happening(event)),
-            particulars(event),
+const redraw = view(["events", "at"], () => {
+    if (!hold.checked) held = [...entries];
+    const all = entriesSoFar();
+    const wanted = plain(search.value).split(/\s+/).filter(Boolean);
+    const isWanted = (/** @type {Entry} */ entry) =>
+        "gap" in entry || wanted.every((word) => wordsOf(entry).includes(word));
+    const found = wanted.length > 0 ? all.slice(-reach.searched).filter(isWanted) : all;
+    const rows = found
+        .slice(-reach.rows)
+        .reverse()
+        .map((entry) =>
+            "gap" in entry ? h("div.gap", {"data-key": `gap ${entry.key}`}, entry.gap) : rowOf(entry),
         );
-    rows.set(event, built);
-    return built;
-}
-
-/**
- * @param {WorldEvent} event
- * @param {string[]} wanted
- */
-function hasAll(event, wanted) {
-    if (wanted.length === 0) return true;
-    const text = words(
-        [
-            event.type,
-            event.actor,
-            event.space,
-            event.action,
-            event.target,
-            event.reason,
-            event.style,
-            event.noticed,
-            event.lost,
-            event.targets,
-            event.crime,
-            event.victim,
-            event.witnesses,
-            event.behaviour,
-            event.ability,
-            event.activity,
-            event.field,
-            event.source,
-        ]
-            .join(" ")
-            .toLowerCase(),
-    );
-    return wanted.every((word) => text.includes(word));
-}
-
-/** @param {boolean} hasWords */
-function whyNone(hasWords) {
-    if (hasWords && shown.length >= MOST_KEPT) {
-        return (
-            `No match in the newest ${number(MOST_KEPT)} events. ` +
-            "The filters by type and by selected actor reach further back."
-        );
-    }
-    const isFiltered = hasWords || type.value !== "" || onlySelected.checked;
-    return isFiltered ? "No event matches these filters." : "No events yet.";
-}
-
-const redraw = view(["events", "worldIsMissing"], () => {
-    if (!hold.checked) shown = [...entries];
-    const wanted = words(search.value.toLowerCase()).split(" ").filter(Boolean);
-    const found = shown
-        .filter((entry) => "gap" in entry || hasAll(entry, wanted))
-        .slice(-MOST_ROWS)
-        .reverse();
-    render(
-        list,
-        found.length > 0
-            ? found.map((entry) =>
-                  "gap" in entry ? h("div.gap", {"data-key": `gap ${entry.key}`}, entry.gap) : row(entry),
-              )
-            : [emptyNote(whyNone(wanted.length > 0))],
-    );
+    render(list, [...rows, ending(all, found.length, wanted.length > 0)]);
+    offerMoments();
 });
 
-function refilter() {
-    const actor = onlySelected.checked ? state.selectedId : "";
-    if (filterFeed({type: type.value || undefined, actor: actor || undefined})) hold.checked = false;
+function startOver() {
+    Object.assign(reach, FIRST_REACH);
     redraw();
 }
 
+function release() {
+    hold.checked = false;
+    startOver();
+}
+
+function refilter() {
+    const actor = onlySelected.checked ? state.selectedId : "";
+    if (filterFeed({type: type.value || undefined, actor: actor || undefined})) release();
+}
+
+/** @param {KeyboardEvent} event left and right move among the buttons of a row */
+function moveInRow(event) {
+    const step = {ArrowLeft: -1, ArrowRight: 1}[event.key];
+    const row = event.target instanceof Element && event.target.closest(".event");
+    if (!step || !row || event.shiftKey || event.altKey) return;
+    event.preventDefault();
+    const buttons = [...row.querySelectorAll("button")];
+    buttons[buttons.findIndex((button) => button === event.target) + step]?.focus();
+}
+
+view(["world", "access"], offerMoments);
 view(["schemas"], () =>
     renderOptions(
         type,
@@ -234,8 +132,20 @@ view(["schemas"], () =>
     ),
 );
 on(["selectedId"], refilter);
-on(["worldId"], () => Object.assign(hold, {checked: false}));
-for (const control of [type, onlySelected, hold]) control.addEventListener("change", refilter);
-search.addEventListener("input", redraw);
+on(["worldId", "worldIsMissing"], release);
+on(["identity"], () => {
+    type.value = "";
+    onlySelected.checked = false;
+    refilter();
+});
+for (const control of [type, onlySelected]) control.addEventListener("change", refilter);
+hold.addEventListener("change", redraw);
+search.addEventListener("input", startOver);
+list.addEventListener("keydown", moveInRow);
 roam(list);
 onAction(list, "actor", reveal);
+onAction(list, "time", (time) => update({at: Number(time)}));
+onAction(list, "more", (further) => {
+    reach[/** @type {keyof typeof reach} */ (further)] *= 2;
+    redraw();
+});

@@ -1,12 +1,12 @@
-/** The bar at the top: the pickers, the clock with its controls, and the state of the link. */
-import {call, hasToken, worldPath} from "./api.js";
-import {byId, renderOptions, setText} from "./dom.js";
+/** The bar at the top: the pickers, the clock with its controls, and who is signed in. */
+import {call, hasToken, sendUpdate, worldPath} from "./api.js";
+import {byId, h, render, setText} from "./dom.js";
+import {mayDropDraft} from "./draft.js";
 import {clock, count, timeOfDay} from "./format.js";
-import {refreshWorld, useToken} from "./session.js";
+import {isReady} from "./poll.js";
+import {isOwn, refreshWorld, useToken} from "./session.js";
 import {chooseSpace, chooseWorld, state, view} from "./state.js";
 import {attempt} from "./toast.js";
-
-const LINK_WORDS = {connecting: "Connecting", live: "Live", offline: "Reconnecting", locked: "Needs a token"};
 
 const worlds = byId("world", HTMLSelectElement);
 const spaces = byId("space", HTMLSelectElement);
@@ -14,18 +14,36 @@ const pause = byId("pause", HTMLButtonElement);
 const step = byId("step", HTMLButtonElement);
 const stepSize = byId("step-size", HTMLSelectElement);
 
+/** @param {string} id */
+function option(id) {
+    return h("option", {value: id, "data-key": id}, id || "none");
+}
+
 /**
  * @param {HTMLSelectElement} picker
  * @param {string[]} ids
  * @param {string} chosen is listed even if it does not exist just now
+ * @param {HTMLElement[]} options
  */
-function fillPicker(picker, ids, chosen) {
-    const all = chosen && !ids.includes(chosen) ? [chosen, ...ids] : ids;
-    renderOptions(picker, all.length > 0 ? all.map((id) => [id, id]) : [["", "none"]], chosen);
+function fillPicker(picker, ids, chosen, options = ids.map(option)) {
+    render(picker, [!ids.includes(chosen) && option(chosen), ...options]);
+    if (picker.value !== chosen) picker.value = chosen;
     picker.disabled = ids.length === 0;
 }
 
-view(["worlds", "worldId"], () => fillPicker(worlds, state.worlds?.map(({id}) => id) ?? [], state.worldId));
+/** The client's own worlds come first. Where there are others, all are grouped by owner. */
+function fillWorlds() {
+    const all = (state.worlds ?? []).toSorted((a, b) => Number(isOwn(b)) - Number(isOwn(a)));
+    const groups = [...new Set(all.map(({owner}) => owner))].map((owner) => {
+        const owned = all.filter((world) => world.owner === owner);
+        const label = isOwn(owned[0]) ? "Yours" : owner;
+        return h("optgroup", {label, "data-key": owner}, ...owned.map(({id}) => option(id)));
+    });
+    const ids = all.map(({id}) => id);
+    fillPicker(worlds, ids, state.worldId, all.every(isOwn) ? undefined : groups);
+}
+
+view(["worlds", "worldId"], fillWorlds);
 view(["spaceIds", "spaceId"], () => fillPicker(spaces, state.spaceIds ?? [], state.spaceId));
 
 function isPaused() {
@@ -33,18 +51,16 @@ function isPaused() {
 }
 
 function mayControlClock() {
-    return state.access?.role === "owner" && state.link === "live" && state.world !== null;
+    return state.access?.role === "owner" && isReady() && state.at === null && !state.isHeld;
 }
 
-view(["world", "access", "link"], () => {
-    const {world, access, link} = state;
+view(["world", "access", "link", "at"], () => {
+    const {world, access} = state;
     setText(byId("time"), world ? clock(world.time) : "–:––.–");
     setText(byId("hour"), world ? `hour ${timeOfDay(world.hour)}` : "");
     setText(byId("population"), world ? count(world.actor_count, "actor") : "");
     setText(byId("role"), access && hasToken() ? `${access.client} · ${access.role}` : "");
-    setText(byId("link"), link === "live" && isPaused() ? "Paused" : LINK_WORDS[link]);
-    byId("link").dataset.link = link === "live" && isPaused() ? "paused" : link;
-    byId("sign-out").hidden = !hasToken() || link === "locked";
+    byId("sign-out").hidden = !hasToken();
 
     byId("transport").hidden = access?.role !== "owner";
     setText(pause, isPaused() ? "Resume" : "Pause");
@@ -62,15 +78,18 @@ export async function togglePause() {
 export async function stepClock() {
     if (!mayControlClock() || !isPaused()) return;
     const body = {step: Number(stepSize.value) || state.world?.settings.scan_interval};
-    await attempt("Could not step", () => call(worldPath("updates"), {body, query: {limit: 1}}));
+    await attempt("Could not step", () => sendUpdate(body));
     refreshWorld();
 }
 
-worlds.addEventListener("change", () => chooseWorld(worlds.value));
+worlds.addEventListener("change", async () => {
+    const wanted = worlds.value;
+    if (await mayDropDraft()) chooseWorld(wanted);
+    fillWorlds();
+});
 spaces.addEventListener("change", () => chooseSpace(spaces.value));
 pause.addEventListener("click", togglePause);
 step.addEventListener("click", stepClock);
-byId("sign-out").addEventListener("click", () => {
-    chooseWorld("");
-    useToken("");
+byId("sign-out").addEventListener("click", async () => {
+    if (await mayDropDraft()) useToken("");
 });
