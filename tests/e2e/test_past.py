@@ -1,12 +1,15 @@
 """The option `at` gives the answers that the world gave at that time."""
 
+import contextlib
 import random
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from harness import GUARD, THIEF, each, eventually, move, npc, player, without_cursors
+from faults import FaultyDaemon, Point, await_recovery
+from harness import GUARD, LONG, THIEF, each, eventually, move, npc, player, without_cursors
 from levels import METRES, yard
+from traffic import CUT_OFF
 
 WHAT_IF = {"actors": [{"id": "hero", "bounty": 5000}]}
 QUERIES = {"paths": [{"from": [2, 2, 0], "to": [18, 2, 0]}], "rays": [{"from": [2, 2, 1], "to": [18, 2, 1]}]}
@@ -176,3 +179,26 @@ def test_the_world_and_a_stop_do_not_wait_for_a_long_look(start):
         with call:
             statuses.add(call.reply().status)
     assert 503 in statuses and statuses <= {200, 503}
+
+
+def test_running_out_of_memory_spoils_no_later_answer(tmp_path):
+    with FaultyDaemon(tmp_path).start() as daemon:
+        world = open_yard(daemon)
+        world.update(moves=move("hero", 15, 15, 0), step=2)
+
+        def ask(time):
+            return world.post("/actors/guard/explain", WHAT_IF, at=time)
+
+        expected = {time: ask(time).expect(200) for time in (1, 2)}
+        with daemon.trap.counting(Point.ALLOCATION) as trap:
+            ask(1)
+        refusals = 0
+        for number in range(0, trap.passed, 1 if LONG else 23):
+            assert ask(2).expect(200) == expected[2]
+            with contextlib.suppress(*CUT_OFF), daemon.trap.failing(Point.ALLOCATION, number, 1):
+                reply = ask(1)
+                refusals += reply.status == 503
+                assert reply.status == 503 or reply.json == expected[1], number
+            await_recovery(world)
+            assert ask(1).expect(200) == expected[1], number
+        assert refusals > 10
