@@ -1,27 +1,34 @@
-/* An actor as the game has it. Of an NPC that is little but its health, since npcd knows where it is. */
+/* What the game may change of an actor. It is read from the world in each turn, and only what then differs is
+ * sent, so the game has no copy with which to write over what somebody else has set. */
 #pragma once
 
-#include "demo/cast.h"
-
-/* What the next update must say of a body: nothing, its health and flags, or all that creates it. */
-enum unsent { UNSENT_NOTHING, UNSENT_STATUS, UNSENT_ALL };
+#include "base/buffer.h"
+#include "rules/actor.h"
 
 struct body {
-    const struct character *character;
-    double health;
-    bool is_removed;   /* from the world, by someone else */
-    int64_t return_ms; /* when it comes back, if it is dead or removed */
-    enum unsent unsent;
+    const struct actor *actor;
+    struct vec3 position, facing;
+    double health, bounty;
+    double wounds;     /* the health that blows have taken since anyone else set it */
+    double returns_at; /* the world time at which it lives again, or 0 */
+    bool dead, sneaking, weapon_drawn;
 };
 
-/* Puts it at its home, in full health. */
-void body_spawn(struct body *body);
+struct body body_read(const struct actor *actor);
+
+/* Whether anything differs from the actor; and writes that as an entry of `actors`. */
+bool body_has_changed(const struct body *body);
+void body_write_changes(struct buffer *out, const struct body *body);
 
 static inline bool body_is_alive(const struct body *body)
 {
-    return body->health > 0;
+    return body->health > 0 && !body->dead;
 }
 
-void body_set_health(struct body *body, double health, int64_t now_ms);
-void body_heal(struct body *body, int64_t now_ms);
-void body_note_change(struct body *body);
+void body_hurt(struct body *body, double damage);
+
+/* Stops at its `max_health`. */
+void body_heal(struct body *body, double amount);
+
+/* Puts it at its home, with the health that it had before it was wounded. */
+void body_revive(struct body *body);

@@ -14,22 +14,39 @@
 #define EAST {.x = 1}
 #define WEST {.x = -1}
 
-static const struct archetype
-/*           kind        faction    guard  hello fight  flee alarm sneak  fov leash health walk  run damage */
-    rogue  = {"player",   "",        false,    0,    0,    0,    0,   60, 150,    0,   200,   0,   0,    25},
-    folk   = {"npc",      "town",    false,   60,    0,  100,  100,    5, 150,    0,    50,  90, 260,     1},
-    worker = {"npc",      "town",    false,   60,    0,  100,    0,    5, 150,    0,    50, 110, 260,     1},
-    guard  = {"npc",      "watch",   true,    30,   40, -100,  100,    5, 150,    0,   150, 130, 340,     5},
-    sentry = {"npc",      "watch",   true,    30,   40, -100,  100,    5, 150,  420,   150, 130, 340,     5},
-    bandit = {"npc",      "bandits", false,    0,   40,    0,    0,    5, 150, 2500,    60, 130, 300,     5},
-    wolf   = {"creature", "wolves",  false,    0,   30,    0,    0,    5, 200, 1750,    20, 110, 340,     3},
-    deer   = {"creature", "deer",    false,    0,    0,  100,    0,    5, 300, 1400,    20,  90, 400,     1},
-    tame   = {"creature", "",        false,    0,    0,  100,    0,    5, 200,    0,    10, 100, 200,     1};
-
 static const struct skill
     bow[]   = {{"shoot", .range = 14 * METRE, .min_range = 2 * METRE},
                {"stab", .range = 2 * METRE}, {.id = NULL}},
-    herbs[] = {{"mend", .range = 10 * METRE, .cooldown = 6, .healing = 10, .below = 0.7}, {.id = NULL}};
+    herbs[] = {{"mend", .range = 10 * METRE, .cooldown = 6, .below = 0.7}, {.id = NULL}};
+
+/* In the order of `enum archetype_index`. */
+const struct archetype archetypes[ARCHETYPE_COUNT] = {
+/*   id           kind        faction    guard hello fight  flee alarm sneak  fov leash health walk  run */
+    {"rogue",     "player",   "",        false,   0,    0,    0,    0,   60, 150,    0,   200,   0,   0,
+     .damage = 25},
+    {"townsfolk", "npc",      "town",    false,  60,    0,  100,  100,    5, 150,    0,    50,  90, 260,
+     .damage = 1},
+    {"worker",    "npc",      "town",    false,  60,    0,  100,    0,    5, 150,    0,    50, 110, 260,
+     .damage = 1},
+    {"beggar",    "npc",      "town",    false,  60,    0,  100,    0,    5, 150,    0,    50, 110, 260,
+     .damage = 1, .behaviour = BEGGING},
+    {"guard",     "npc",      "watch",   true,   30,   40, -100,  100,    5, 150,    0,   150, 130, 340,
+     .damage = 5},
+    {"sentry",    "npc",      "watch",   true,   30,   40, -100,  100,    5, 150,  420,   150, 130, 340,
+     .damage = 5},
+    {"bandit",    "npc",      "bandits", false,   0,   40,    0,    0,    5, 150, 2500,    60, 130, 300,
+     .damage = 5},
+    {"archer",    "npc",      "bandits", false,   0,   40,    0,    0,    5, 150, 2500,    60, 130, 300,
+     .damage = 5, .skills = bow},
+    {"healer",    "npc",      "bandits", false,   0,   40,    0,    0,    5, 150, 2500,    60, 130, 300,
+     .damage = 5, .healing = 10, .skills = herbs},
+    {"wolf",      "creature", "wolves",  false,   0,   30,    0,    0,    5, 200, 1750,    20, 110, 340,
+     .damage = 3},
+    {"deer",      "creature", "deer",    false,   0,    0,  100,    0,    5, 300, 1400,    20,  90, 400,
+     .damage = 1},
+    {"tame",      "creature", "",        false,   0,    0,  100,    0,    5, 200,    0,    10, 100, 200,
+     .damage = 1},
+};
 
 /* An hour takes 7.5 s, so a walk across the town takes three of them. */
 static const struct chore
@@ -65,34 +82,34 @@ static const struct chore
 /* A world that an earlier release left is cleared by these ids too, so none can be dropped. */
 const struct character cast[CAST_SIZE] = {
     [PLAYER] =
-    {"wren",          &rogue,  NORTH, .home = AT(6, -12)},
-    {"baker-maud",    &folk,   EAST,  .home = AT(-25, 3),   baker},
-    {"smith-orrin",   &folk,   NORTH, .home = AT(-2, -9),   smith},
-    {"weaver-isolde", &worker, SOUTH, .home = AT(1, 17),    weaver},
-    {"old-tobin",     &worker, EAST,  .home = AT(-21, -19), elder},
-    {"shepherd-finn", &worker, SOUTH, .home = AT(6, -4),    shepherd},
-    {"beggar-pip",    &worker, SOUTH, .home = AT(-4, -2),   beggar, .behaviour = BEGGING},
-    {"guard-aldric",  &guard,  NORTH, .home = AT(-14, 4)},
-    {"guard-brenna",  &sentry, EAST,  .home = PLATFORM,     day_watch},
-    {"guard-osric",   &sentry, WEST,  .home = AT(12.5, 10), night_watch},
-    {"cat-biscuit",   &tame,   SOUTH, .home = AT(3, 16),    .leader = "weaver-isolde"},
-    {"sheep-dolly",   &tame,   SOUTH, .home = AT(4, -2),    .leader = "shepherd-finn"},
-    {"sheep-molly",   &tame,   SOUTH, .home = AT(7, -1),    .leader = "sheep-dolly"},
-    {"bandit-rook",   &bandit, WEST,  .home = AT(40, -13)},
-    {"bandit-sable",  &bandit, NORTH, .home = AT(43, -9),   .skills = bow},
-    {"bandit-moss",   &bandit, EAST,  .home = AT(44, -13),  .skills = herbs},
-    {"bandit-grub",   &bandit, NORTH, .home = AT(43, -17),  sluggard},
-    {"wolf-greymane", &wolf,   WEST,  .home = AT(48, 22),   hunter},
-    {"wolf-bramble",  &wolf,   WEST,  .home = AT(50, 18),   hunter},
-    {"wolf-ash",      &wolf,   WEST,  .home = AT(50, 26),   hunter},
-    {"deer-fern",     &deer,   NORTH, .home = AT(33, 24),   grazer},
-    {"deer-hazel",    &deer,   SOUTH, .home = AT(34, 18),   grazer},
+    {"wren",          ROGUE,     NORTH, .home = AT(6, -12)},
+    {"baker-maud",    TOWNSFOLK, EAST,  .home = AT(-25, 3),   baker},
+    {"smith-orrin",   TOWNSFOLK, NORTH, .home = AT(-2, -9),   smith},
+    {"weaver-isolde", WORKER,    SOUTH, .home = AT(1, 17),    weaver},
+    {"old-tobin",     WORKER,    EAST,  .home = AT(-21, -19), elder},
+    {"shepherd-finn", WORKER,    SOUTH, .home = AT(6, -4),    shepherd},
+    {"beggar-pip",    BEGGAR,    SOUTH, .home = AT(-4, -2),   beggar},
+    {"guard-aldric",  GUARD,     NORTH, .home = AT(-14, 4)},
+    {"guard-brenna",  SENTRY,    EAST,  .home = PLATFORM,     day_watch},
+    {"guard-osric",   SENTRY,    WEST,  .home = AT(12.5, 10), night_watch},
+    {"cat-biscuit",   TAME,      SOUTH, .home = AT(3, 16),    .leader = "weaver-isolde"},
+    {"sheep-dolly",   TAME,      SOUTH, .home = AT(4, -2),    .leader = "shepherd-finn"},
+    {"sheep-molly",   TAME,      SOUTH, .home = AT(7, -1),    .leader = "sheep-dolly"},
+    {"bandit-rook",   BANDIT,    WEST,  .home = AT(40, -13)},
+    {"bandit-sable",  ARCHER,    NORTH, .home = AT(43, -9)},
+    {"bandit-moss",   HEALER,    EAST,  .home = AT(44, -13)},
+    {"bandit-grub",   BANDIT,    NORTH, .home = AT(43, -17),  sluggard},
+    {"wolf-greymane", WOLF,      WEST,  .home = AT(48, 22),   hunter},
+    {"wolf-bramble",  WOLF,      WEST,  .home = AT(50, 18),   hunter},
+    {"wolf-ash",      WOLF,      WEST,  .home = AT(50, 26),   hunter},
+    {"deer-fern",     DEER,      NORTH, .home = AT(33, 24),   grazer},
+    {"deer-hazel",    DEER,      SOUTH, .home = AT(34, 18),   grazer},
 };
 /* clang-format on */
 
-const struct skill *cast_find_skill(const struct character *character, const char *id)
+bool cast_has(const char *id)
 {
-    for (const struct skill *skill = character->skills; skill && skill->id; skill++)
-        if (strcmp(skill->id, id) == 0) return skill;
-    return NULL;
+    for (int i = 0; i < CAST_SIZE; i++)
+        if (strcmp(cast[i].id, id) == 0) return true;
+    return false;
 }

@@ -7,20 +7,39 @@
 struct skill {
     const char *id;
     double range, min_range, cooldown;
-    /* If it has these it is used on a friend whose health ratio is under `below`. Otherwise it is a blow. */
-    double healing, below;
+    double below; /* if it has this it heals a friend whose health ratio is lower; otherwise it is a blow */
 };
 
-/* What the actors of one sort have in common. */
+/* The `vars` of a template that the game goes by: what a blow takes, and what a healing gives. */
+#define DAMAGE_VAR "damage"
+#define HEALING_VAR "healing"
+
+/* And the `visibility` that the game last gave it. While the two agree, it follows day and night. */
+#define LIGHT_VAR "light"
+
+/* The one template of earlier releases. */
+#define OLD_TEMPLATE "outdoors"
+
+/* A template: what the actors of one sort have in common. */
 struct archetype {
-    /* What npcd is told. */
-    const char *kind, *faction;
+    const char *id, *kind, *faction;
     bool guard;
     double hello, fight, flee, alarm, sneak, fov, leash, health;
-    double speed, run_speed; /* in units a second */
+    double speed, run_speed; /* in units a second; 0 for one that the game moves */
+    double damage, healing;
 
-    double damage; /* which only the game needs */
+    /* Each of these may be NULL. */
+    const struct skill *skills;
+    const char *behaviour;
 };
+
+/* clang-format off */
+enum archetype_index {
+    ROGUE, TOWNSFOLK, WORKER, BEGGAR, GUARD, SENTRY, BANDIT, ARCHER, HEALER, WOLF, DEER, TAME, ARCHETYPE_COUNT
+};
+/* clang-format on */
+
+extern const struct archetype archetypes[ARCHETYPE_COUNT];
 
 #define MAX_CHORE_PLACES 4
 
@@ -36,13 +55,12 @@ struct chore {
 
 struct character {
     const char *id;
-    const struct archetype *archetype;
+    enum archetype_index archetype;
     struct vec3 facing, home;
 
     /* Each of these may be NULL. */
     const struct chore *routine;
-    const struct skill *skills;
-    const char *leader, *behaviour;
+    const char *leader;
 };
 
 /* The id of the game's one behaviour of its own. */
@@ -52,5 +70,4 @@ enum { PLAYER = 0, CAST_SIZE = 22 };
 
 extern const struct character cast[CAST_SIZE];
 
-/* Returns NULL if it has none of that id. */
-const struct skill *cast_find_skill(const struct character *character, const char *id);
+bool cast_has(const char *id);

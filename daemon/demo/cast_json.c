@@ -5,8 +5,6 @@
 /* Half the default for `view_range` and `safe_distance`, so that the whole story fits on one map. */
 #define HORIZON (20 * METRE)
 
-#define OUTDOORS "outdoors"
-
 void cast_write_behaviours(struct buffer *out)
 {
     /* 420 units are 6 m. */
@@ -19,16 +17,6 @@ void cast_write_behaviours(struct buffer *out)
     out_number(out, "duration", 4);
     out_number(out, "cooldown", 30);
     out_raw(out, "when", when, sizeof when - 1);
-    out_object_end(out);
-    out_array_end(out);
-}
-
-void cast_write_visibility(struct buffer *out, double visibility)
-{
-    out_array(out, "templates");
-    out_object(out, NULL);
-    out_text(out, "id", OUTDOORS);
-    out_number(out, "visibility", visibility);
     out_object_end(out);
     out_array_end(out);
 }
@@ -67,7 +55,7 @@ static void write_abilities(struct buffer *out, const struct skill *skills)
         out_number(out, "range", skill->range);
         out_number(out, "min_range", skill->min_range);
         out_number(out, "cooldown", skill->cooldown);
-        if (skill->healing > 0) {
+        if (skill->below > 0) {
             out_text(out, "on", "ally");
             out_number(out, "below", skill->below);
         }
@@ -76,34 +64,63 @@ static void write_abilities(struct buffer *out, const struct skill *skills)
     out_array_end(out);
 }
 
-void cast_write_character(struct buffer *out, const struct character *character)
+static void write_npc(struct buffer *out, const struct archetype *archetype)
 {
-    const struct archetype *archetype = character->archetype;
-    out_text(out, "kind", archetype->kind);
-    out_text(out, "template", OUTDOORS);
-    out_vector(out, "position", character->home, PRECISION_SHORT);
-    out_vector(out, "home", character->home, PRECISION_SHORT);
-    out_vector(out, "facing", character->facing, PRECISION_SHORT);
-    out_text(out, "faction", archetype->faction);
-    out_flag(out, "guard", archetype->guard);
-    out_flag(out, "dead", false);
+    out_text_if_any(out, "faction", archetype->faction);
+    if (archetype->guard) out_flag(out, "guard", true);
     out_number(out, "hello", archetype->hello);
     out_number(out, "fight", archetype->fight);
     out_number(out, "flee", archetype->flee);
     out_number(out, "alarm", archetype->alarm);
-    out_number(out, "sneak", archetype->sneak);
-    out_number(out, "leash", archetype->leash);
+    if (archetype->leash > 0) out_number(out, "leash", archetype->leash);
     out_number(out, "fov", archetype->fov);
     out_number(out, "view_range", HORIZON);
     out_number(out, "safe_distance", HORIZON);
-    out_number(out, "max_health", archetype->health);
-    if (character == &cast[PLAYER]) return;
     out_text(out, "moved_by", "npcd");
     out_number(out, "speed", archetype->speed);
     out_number(out, "run_speed", archetype->run_speed);
+    if (archetype->behaviour)
+        out_texts(out, "behaviours", (struct texts){(const char *[]){archetype->behaviour}, 1});
+    if (archetype->skills) write_abilities(out, archetype->skills);
+}
+
+void cast_write_template(struct buffer *out, const struct archetype *archetype)
+{
+    out_object(out, NULL);
+    out_text(out, "id", archetype->id);
+    out_text(out, "kind", archetype->kind);
+    out_number(out, "sneak", archetype->sneak);
+    out_number(out, "health", archetype->health);
+    out_number(out, "max_health", archetype->health);
+    out_number(out, "visibility", 1);
+    if (archetype->speed > 0) write_npc(out, archetype);
+    out_object(out, "vars");
+    out_number(out, DAMAGE_VAR, archetype->damage);
+    if (archetype->healing > 0) out_number(out, HEALING_VAR, archetype->healing);
+    out_number(out, LIGHT_VAR, 1);
+    out_object_end(out);
+    out_object_end(out);
+}
+
+void cast_write_light(struct buffer *out, const struct archetype *archetype, double light)
+{
+    out_object(out, NULL);
+    out_text(out, "id", archetype->id);
+    out_number(out, "visibility", light);
+    out_object(out, "vars");
+    out_number(out, LIGHT_VAR, light);
+    out_object_end(out);
+    out_object_end(out);
+}
+
+void cast_write_character(struct buffer *out, const struct character *character)
+{
+    out_object(out, NULL);
+    out_text(out, "id", character->id);
+    out_text(out, "template", archetypes[character->archetype].id);
+    out_vector(out, "position", character->home, PRECISION_SHORT);
+    out_vector(out, "facing", character->facing, PRECISION_SHORT);
     if (character->leader) out_text(out, "leader", character->leader);
-    if (character->behaviour)
-        out_texts(out, "behaviours", (struct texts){(const char *[]){character->behaviour}, 1});
     if (character->routine) write_routine(out, character->routine);
-    if (character->skills) write_abilities(out, character->skills);
+    out_object_end(out);
 }

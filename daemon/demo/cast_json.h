@@ -7,8 +7,9 @@
 /* Writes the update's `behaviours`. */
 void cast_write_behaviours(struct buffer *out);
 
-/* Writes the update's `templates`. All the cast share one, so that one entry brings the night on them all. */
-void cast_write_visibility(struct buffer *out, double visibility);
+/* Each writes an entry of `templates`: the whole of one, or only how well its actors are seen. */
+void cast_write_template(struct buffer *out, const struct archetype *archetype);
+void cast_write_light(struct buffer *out, const struct archetype *archetype, double light);
 
-/* Writes the keys of an entry in `actors` that create the character at its home. */
+/* Writes the entry of `actors` that creates the character at its home. */
 void cast_write_character(struct buffer *out, const struct character *character);

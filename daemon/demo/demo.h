@@ -1,6 +1,6 @@
 /* `npcd --demo`: a stand-in game that runs a small town in the world "demo", as any client could. Its loop is
  *
- *   send an update -> apply the events in the answer -> play up to the answer's time -> wait -> send...
+ *   read the world and its new events -> play up to its time -> send what has changed -> wait -> read...
  *
  * It has no clock but the world's, so it pauses and steps with that. */
 #pragma once

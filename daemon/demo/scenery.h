@@ -14,6 +14,9 @@
 /* A world keeps the level that it has under this id, so other scenery needs another. */
 #define TOWN_LEVEL "town"
 
+#define TOWN_SPACE "main"
+#define TOWN_GATE "gate"
+
 extern const struct box town_gate;
 
 /* It blocks sight but not the way, so it is a box of the space and no part of the level. */

@@ -9,6 +9,8 @@
 #define HALF_NIGHT_HOURS 4
 #define TWILIGHT_HOURS 2
 
+const struct vec3 storm_wind = {.x = -0.9};
+
 /* clang-format off */
 static const struct scene script[] = {
     /* Wren is greeted by the smith, and creeps behind the guard of the market. */

@@ -29,6 +29,8 @@ struct scene {
     bool stormy, gate_is_shut;
 };
 
+extern const struct vec3 storm_wind;
+
 /* The scene that is playing so long after the first round began. */
 const struct scene *script_scene_at(int64_t elapsed_ms);
 

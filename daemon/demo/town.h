@@ -1,44 +1,25 @@
-/* The stand-in game. It plays the player by the script, and keeps everyone's health. It
- * knows nothing of the daemon but the events and the hour that it is given. */
+/* The stand-in game. It plays the player by the script, turns attacks into wounds and crimes into bounties,
+ * and brings back the fallen. It goes by what the world holds, and undoes only what it has done itself. */
 #pragma once
 
-#include "demo/body.h"
 #include "demo/player.h"
-#include "sim/event.h"
 
-#define MAX_TOWN_REPORTS 64
-
-/* What does not apply to its type is empty, NULL or 0. */
-struct town_report {
-    const char *type, *actor, *crime;
-    char target[ID_MAX_BYTES + 1];
-    double damage, amount, value, range;
-    struct vec3 position; /* of a noise, which has a range */
-};
-
+/* All that the game remembers from one turn to the next. Times are the world's. */
 struct town {
-    int64_t now_ms; /* the world time that has been played */
-    struct body bodies[CAST_SIZE];
+    int64_t began_ms, played_ms;
+    struct cursor cursor; /* after the last event taken */
     struct player player;
     const struct scene *scene;
-    double visibility;
-
-    /* What the next update must send, beside what each body has `unsent`. */
-    struct outbox {
-        bool opening; /* the settings, the hour and the behaviours */
-        bool moves, space, visibility;
-        struct town_report reports[MAX_TOWN_REPORTS];
-        unsigned report_count;
-    } outbox;
+    struct cue shut_gate, storm;
+    int64_t return_ms[CAST_SIZE]; /* for one who has been removed, or 0 */
+    bool owes_space;
 };
 
-/* Goes back to the start of the first round, with everything still to be sent. */
-void town_reset(struct town *town);
+/* Begins the first round, in a world that has none of the cast. It keeps a designer's work on the rest. */
+void town_begin(struct town *town, struct turn *turn);
 
-void town_take_event(struct town *town, const struct event *event);
+/* Takes the world's new events, and plays up to its time. */
+void town_play(struct town *town, struct turn *turn);
 
-/* The light goes by the world's hour, which anyone may set. */
-void town_take_hour(struct town *town, double hour);
-
-/* Moves the town on by FRAME_MS. */
-void town_play_frame(struct town *town);
+/* Whether the id of one of the cast has been given to an actor of another kind. */
+bool town_has_impostor(const struct world *world);

@@ -3,8 +3,8 @@
 #include "api/json/encode_update.h"
 #include "base/memory.h"
 #include "demo/cast_json.h"
-
-#define STORM_WIND_SPEED 0.9
+#include "demo/script.h"
+#include "sim/templates.h"
 
 static void write_settings(struct buffer *out)
 {
@@ -33,109 +33,113 @@ static void write_settings(struct buffer *out)
     out_object_end(out);
 }
 
-static void write_space(struct buffer *out, const struct scene *scene)
+static void write_scenery(struct buffer *out)
 {
-    out_array(out, "spaces");
-    out_object(out, NULL);
-    out_text(out, "id", "main");
     out_text(out, "level", TOWN_LEVEL);
-    out_vector(out, "wind", vec3(scene->stormy ? -STORM_WIND_SPEED : 0, 0, 0), PRECISION_SHORT);
-
+    out_vector(out, "wind", vec3(0, 0, 0), PRECISION_SHORT);
     out_array(out, "boxes");
     encode_box(out, &town_thicket, THICKET_YAW, PRECISION_SHORT);
     out_array_end(out);
+}
 
+static void write_gate(struct buffer *out, const struct turn *turn)
+{
     out_array(out, "doors");
     out_object(out, NULL);
-    out_text(out, "id", "gate");
-    out_vector(out, "min", town_gate.min, PRECISION_SHORT);
-    out_vector(out, "max", town_gate.max, PRECISION_SHORT);
-    out_flag(out, "open", !scene->gate_is_shut);
-    out_object_end(out);
-    out_array_end(out);
-
+    out_text(out, "id", TOWN_GATE);
+    if (turn->sets_space) {
+        out_vector(out, "min", town_gate.min, PRECISION_SHORT);
+        out_vector(out, "max", town_gate.max, PRECISION_SHORT);
+    }
+    out_flag(out, "open", turn->shut_gate != TOGGLE_ON);
     out_object_end(out);
     out_array_end(out);
 }
 
-static void write_player(struct buffer *out, const struct town *town)
+static void write_space(struct buffer *out, const struct turn *turn)
 {
-    out_flag(out, "sneaking", town->scene->gait == GAIT_SNEAK);
-    out_flag(out, "weapon_drawn", town->scene->deed == DEED_SHOOT);
-    out_number(out, "bounty", town->player.bounty);
+    out_array(out, "spaces");
+    out_object(out, NULL);
+    out_text(out, "id", TOWN_SPACE);
+    if (turn->sets_space)
+        write_scenery(out);
+    else if (turn->storm != TOGGLE_NONE)
+        out_vector(out, "wind", turn->storm == TOGGLE_ON ? storm_wind : vec3(0, 0, 0), PRECISION_SHORT);
+    if (turn->sets_space || turn->shut_gate != TOGGLE_NONE) write_gate(out, turn);
+    out_object_end(out);
+    out_array_end(out);
 }
 
-static void write_actors(struct buffer *out, const struct town *town)
+/* A template is sent only to a world that lacks it, for someone who is about to be created from it. */
+static bool needs_template(const struct turn *turn, enum archetype_index archetype)
+{
+    if (turn->world && template_find(turn->world, archetypes[archetype].id)) return false;
+    for (int i = 0; i < CAST_SIZE; i++)
+        if (turn->creates[i] && cast[i].archetype == archetype) return true;
+    return false;
+}
+
+static void write_templates(struct buffer *out, const struct turn *turn)
+{
+    if (needs_template(turn, BEGGAR) && !(turn->world && map_find(&turn->world->behaviours, BEGGING)))
+        cast_write_behaviours(out);
+    out_array(out, "templates");
+    for (enum archetype_index i = ROGUE; i < ARCHETYPE_COUNT; i++) {
+        if (needs_template(turn, i)) cast_write_template(out, &archetypes[i]);
+        if (turn->light[i] > 0) cast_write_light(out, &archetypes[i], turn->light[i]);
+    }
+    out_array_end(out);
+    if (turn->removes_old_template)
+        out_texts(out, "remove_templates", (struct texts){(const char *[]){OLD_TEMPLATE}, 1});
+}
+
+static void write_actors(struct buffer *out, const struct turn *turn)
 {
     out_array(out, "actors");
-    for (const struct body *body = town->bodies; body < town->bodies + CAST_SIZE; body++) {
-        if (body->unsent == UNSENT_NOTHING) continue;
-        out_object(out, NULL);
-        out_text(out, "id", body->character->id);
-        /* Only this can create an actor, so no other entry brings back one that has just been removed. */
-        if (body->unsent == UNSENT_ALL) cast_write_character(out, body->character);
-        out_number(out, "health", body->health);
-        if (body == &town->bodies[PLAYER]) write_player(out, town);
-        out_object_end(out);
-    }
+    for (int i = 0; i < CAST_SIZE; i++)
+        if (turn->creates[i]) cast_write_character(out, &cast[i]);
+    for (unsigned i = 0; i < turn->body_count; i++)
+        if (body_has_changed(&turn->bodies[i])) body_write_changes(out, &turn->bodies[i]);
     out_array_end(out);
 }
 
-static void write_move(struct buffer *out, const struct player *player)
+/* With the cast goes all that the NPCs remember. */
+static void write_removal(struct buffer *out)
 {
-    out_object(out, "moves");
-    out_texts(out, "ids", (struct texts){(const char *[]){cast[PLAYER].id}, 1});
-    out_vector(out, "positions", player->position, PRECISION_SHORT);
-    out_vector(out, "facings", player->facing, PRECISION_SHORT);
-    out_object_end(out);
-}
-
-static void write_reports(struct buffer *out, const struct outbox *outbox)
-{
-    out_array(out, "reports");
-    for (unsigned i = 0; i < outbox->report_count; i++) {
-        const struct town_report *report = &outbox->reports[i];
-        out_object(out, NULL);
-        out_text(out, "type", report->type);
-        out_text(out, "actor", report->actor);
-        out_text_if_any(out, "target", report->target);
-        if (report->damage > 0) out_number(out, "damage", report->damage);
-        if (report->amount > 0) out_number(out, "amount", report->amount);
-        if (report->crime) out_text(out, "crime", report->crime);
-        if (report->value > 0) out_number(out, "value", report->value);
-        if (report->range > 0) {
-            out_vector(out, "position", report->position, PRECISION_SHORT);
-            out_number(out, "range", report->range);
-        }
-        out_object_end(out);
-    }
-    out_array_end(out);
-}
-
-void updates_write_changes(struct buffer *out, struct town *town, bool has_level)
-{
-    out_object(out, NULL);
-    if (town->outbox.opening) {
-        write_settings(out);
-        out_number(out, "hour", FIRST_HOUR);
-        cast_write_behaviours(out);
-    }
-    if (town->outbox.visibility) cast_write_visibility(out, town->visibility);
-    if (town->outbox.space && has_level) write_space(out, town->scene);
-    write_actors(out, town);
-    if (town->outbox.moves) write_move(out, &town->player);
-    write_reports(out, &town->outbox);
-    out_object_end(out);
-
-    town->outbox = (struct outbox){.space = town->outbox.space && !has_level};
-    for (int i = 0; i < CAST_SIZE; i++) town->bodies[i].unsent = UNSENT_NOTHING;
-}
-
-void updates_write_removal(struct buffer *out)
-{
-    out_object(out, NULL);
     out_array(out, "remove");
     for (int i = 0; i < CAST_SIZE; i++) out_text(out, NULL, cast[i].id);
+    out_array_end(out);
+}
+
+static void write_report(struct buffer *out, const struct turn_report *report)
+{
+    out_object(out, NULL);
+    out_text(out, "type", report->type);
+    out_text(out, "actor", report->actor);
+    if (report->target) out_text(out, "target", report->target);
+    if (report->damage > 0) out_number(out, "damage", report->damage);
+    if (report->amount > 0) out_number(out, "amount", report->amount);
+    if (report->crime) out_text(out, "crime", report->crime);
+    if (report->value > 0) out_number(out, "value", report->value);
+    if (report->range > 0) {
+        out_vector(out, "position", report->position, PRECISION_SHORT);
+        out_number(out, "range", report->range);
+    }
+    out_object_end(out);
+}
+
+void updates_write(struct buffer *out, const struct turn *turn)
+{
+    out_object(out, NULL);
+    if (turn->sets_rules) write_settings(out);
+    if (turn->sets_hour) out_number(out, "hour", FIRST_HOUR);
+    if (turn->sets_space || turn->shut_gate != TOGGLE_NONE || turn->storm != TOGGLE_NONE)
+        write_space(out, turn);
+    write_templates(out, turn);
+    write_actors(out, turn);
+    if (turn->clears_cast) write_removal(out);
+    out_array(out, "reports");
+    for (unsigned i = 0; i < turn->report_count; i++) write_report(out, &turn->reports[i]);
     out_array_end(out);
     out_object_end(out);
 }

@@ -98,7 +98,7 @@ def test_a_real_time_world_replays_exactly_across_a_crash(tmp_path, start):
 
 def test_the_demo_replays(tmp_path, start):
     demo = start("--demo").world("demo")
-    eventually(lambda: demo.put("/recording").status == 201, "the demo has its world")
+    eventually(lambda: "recording" in demo.read(), "the demo has begun its recording")
     demo.events(wait=PATIENCE, type="action")
     assert_replays(tmp_path, demo.download("/recording"))
 
