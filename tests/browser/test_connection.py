@@ -2,8 +2,10 @@
 
 import http.client
 import http.server
+import re
 import threading
 
+import pytest
 from selenium.webdriver import Keys
 
 from harness import GUARD, THIEF, npc
@@ -59,15 +61,96 @@ def test_a_token_is_asked_for_kept_out_of_urls_and_forgotten(page, hub):
     assert page.run("return sessionStorage.length + localStorage.length;") == 0
 
 
-def test_a_replaced_token_is_asked_for_again(page, hub):
-    shared_town(page, hub, "reader")
-    token = hub.enrol("carol").token
-    hub.admin.api.put("/v1/clients/bob").expect(200)
-    page.sees("#token-fault", "replaced")
-    page.tolerate("404")
-    page.sign_in(token)
-    page.sees("#notice", "No such world")
-    assert page.texts(".event") == page.texts(".card") == page.listed() == []
+def test_the_admin_sees_the_worlds_of_clients_by_owner(page, hub):
+    hub.enrol("alice").create_world().update(actors=[GUARD])
+    bob = hub.enrol("bob")
+    bob.create_world("arena").update(actors=[THIEF])
+    bob.create_world("docks")
+    page.tolerate("401")
+    page.open(hub).sign_in(hub.admin.token)
+    page.until(page.listed, ["guard"])
+
+    hub.admin.create_world("zoo")
+    groups = ("return [...document.querySelectorAll('#world optgroup')]"
+              ".map((group) => [group.label, ...[...group.children].map(({value}) => value)]);")
+    page.until(lambda: page.run(groups),
+               [["Yours", "zoo"], ["alice", "alice:town"], ["bob", "bob:arena", "bob:docks"]])
+    page.choose("#world", "bob:arena")
+    page.until(page.listed, ["thief"])
+
+
+def secrets_on(page):
+    """Where the word is in the page, shown or not, or in its fields, its address or its state."""
+    everything = page.run("""
+        const fields = [...document.querySelectorAll("input, textarea, select")].map(({value}) => value);
+        const kept = [(await load("state")).state, (await load("feed")).entries];
+        return [document.documentElement.outerHTML, location.href, ...fields, JSON.stringify(kept)].join();""")
+    return re.findall(".{0,80}secret.{0,40}", everything)
+
+
+@pytest.mark.parametrize("route", ["signing out", pytest.param("a new token", marks=pytest.mark.firefox)])
+def test_nothing_of_a_client_is_left_for_the_next(page, hub, route):
+    alice, bob = hub.enrol("secret-alice"), hub.enrol("bob")
+    alice.create_world("secret-town").update(
+        templates=[{"id": "secret-sort", "guard": True}], behaviours=[{"id": "secret-habit"}],
+        settings={"enemies": [["secret-reds", "secret-blues"]]}, scan=True,
+        actors=[npc("secret-guard", template="secret-sort", space="secret-cellar"),
+                {**THIEF, "id": "secret-thief", "space": "secret-cellar"}])
+    bob.create_world("farm").update(actors=[GUARD, THIEF], scan=True)
+    page.tolerate("401")
+    page.open(hub, world="secret-town", actor="secret-guard").sign_in(alice.token)
+    page.sees(".summary", "secret-thief")
+    page.press(Keys.LEFT, holding=Keys.SHIFT)
+    page.sees("#draft", "secret-guard")
+    for tab, shown in ("relations", "secret-reds"), ("behaviours", "secret-habit"), ("templates", "secret-sort"):
+        page.click(f"#tab-{tab}")
+        page.until(lambda: page.element(f"#pane-{tab}").get_property("innerHTML"), lambda html: shown in html)
+    page.choose("#event-type", "action")
+    page.click("#event-selected")
+    for field in "#templates-filter", "#search", "#event-search":
+        page.fill(field, "secret")
+    page.sees(".event", "secret-guard")
+    page.click("#event-hold")
+    page.run('(await load("toast")).toast("A secret went wrong.", "bad");')
+
+    if route == "signing out":
+        page.click("#sign-out")
+        page.click("#drop-draft-yes")
+    else:
+        hub.admin.api.put("/v1/clients/secret-alice").expect(200)
+        page.sees("#token-fault", "replaced")
+    page.sees("#sign-in")
+    assert page.texts("#toast") == []
+    page.until(lambda: secrets_on(page), [])
+
+    page.sign_in(bob.token)
+    page.until(page.listed, ["thief", "guard"])
+    page.sees("#events", "notices", "wanted")
+    assert secrets_on(page) == [] and page.texts("#draft") == []
+
+
+def test_leaving_a_world_asks_before_it_drops_the_draft(page, hub):
+    alice = hub.enrol("alice")
+    alice.create_world().update(actors=[GUARD])
+    alice.create_world("village").update(actors=[THIEF])
+    page.tolerate("401")
+    page.open(hub, world="town", actor="guard").sign_in(alice.token)
+    page.sees(".summary")
+    page.press(Keys.LEFT, holding=Keys.SHIFT)
+    page.sees("#draft", "guard")
+
+    def follow_link():
+        page.run('location.hash = "world=village";')
+
+    for leave in lambda: page.choose("#world", "village"), follow_link, lambda: page.click("#sign-out"):
+        leave()
+        page.click("#drop-draft-no")
+        page.until(lambda: (page.value("#world"), "world=town" in page.driver.current_url), ("town", True))
+        page.sees("#draft", "guard")
+    follow_link()
+    page.click("#drop-draft-yes")
+    page.until(page.listed, ["thief"])
+    page.sees_no("#draft")
 
 
 def test_a_reader_previews_but_cannot_apply_or_pause(page, hub):
@@ -159,39 +242,50 @@ def test_a_selected_actor_that_is_removed_says_so(page, town):
 
 
 class PrefixProxy(http.server.ThreadingHTTPServer):
-    """Serves a daemon's GETs under /tools/npcd/, and nothing else."""
+    """Serves a daemon under PREFIX. It passes every write on, but answers the next `losses` with 502."""
 
-    def __init__(self, daemon):
+    PREFIX = "/tools/npcd"
+
+    def __init__(self, daemon, endings):
         class Handler(http.server.BaseHTTPRequestHandler):
             def do_GET(self):
-                if not self.path.startswith("/tools/npcd/"):
+                if not self.path.startswith(proxy.PREFIX + "/"):
                     return self.send_error(404)
+                body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+                headers = {name: value for name, value in self.headers.items() if name == "Authorization"}
                 upstream = http.client.HTTPConnection(daemon.address)
-                upstream.request("GET", self.path.removeprefix("/tools/npcd"))
+                upstream.request(self.command, self.path.removeprefix(proxy.PREFIX), body, headers)
                 reply = upstream.getresponse()
+                if self.command != "GET" and proxy.losses > 0:
+                    proxy.losses -= 1
+                    return self.send_error(502)
                 self.send_response_only(reply.status)
                 for header in reply.getheaders():
                     self.send_header(*header)
                 self.end_headers()
                 self.wfile.write(reply.read())
 
+            do_POST = do_PUT = do_PATCH = do_GET
+
         super().__init__(("127.0.0.1", 0), Handler)
+        proxy = endings.enter_context(self)
+        self.losses = 0
         self.address = f"127.0.0.1:{self.server_port}"
         self.socket.listen(64)
+        threading.Thread(target=self.serve_forever).start()
+        endings.callback(self.shutdown)
 
 
 def test_it_works_under_the_prefix_of_a_proxy(page, daemon, town, endings):
-    proxy = endings.enter_context(PrefixProxy(daemon))
-    threading.Thread(target=proxy.serve_forever).start()
-    endings.callback(proxy.shutdown)
-    page.open(proxy, "/tools/npcd", world="town", actor="guard")
+    page.open(PrefixProxy(daemon, endings), PrefixProxy.PREFIX, world="town", actor="guard")
     page.until(page.decision, ["uphold law", "thief"])
     page.sees(".event")
 
 
+@pytest.mark.firefox
 def test_the_policy_is_enforced_and_a_violation_would_fail_a_test(page, town):
     page.show(town)
     page.run('document.body.setAttribute("style", "display: none");')
-    assert "Content Security Policy" in page.until(page.complaints, any)[0]
+    assert re.search("Content.Security.Policy", page.until(page.complaints, any)[0])
     assert page.run('try { document.body.innerHTML = "<b>"; } catch ({name}) { return name; }') == "TypeError"
-    assert "TrustedHTML" in page.until(page.complaints, any)[0]
+    assert re.search("TrustedHTML|require-trusted-types-for", page.until(page.complaints, any)[0])

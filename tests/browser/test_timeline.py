@@ -3,8 +3,7 @@
 import pytest
 from selenium.webdriver import Keys
 
-from harness import player
-from page import resize
+from harness import npc, player
 
 ACTORS = ".event > .link"
 
@@ -37,8 +36,38 @@ def test_a_search_says_when_it_has_not_reached_the_oldest_events(page, town):
     page.show(town).sees(".event")
     page.fill("#event-search", "wanted")
     page.sees("#events", "No match in the newest 2,000 events")
+    page.click("#events [data-more]")
+    page.sees(".event", "wanted")
+
+    page.fill("#event-search", "wante")
+    page.sees("#events", "No match in the newest 2,000 events")
     page.choose("#event-type", "action")
     page.sees(".event", "wanted")
+
+
+@pytest.mark.firefox
+def test_a_row_is_found_by_every_word_that_it_shows(page, town):
+    town.update(actors=[npc("monk", (0, -90, 0), routine=[{"from": 0, "activity": "pray"}])], remove=["wolf"],
+                reports=[{"type": "effect", "target": "thief", "field": "luck", "amount": -5, "duration": 1},
+                         {"type": "hit", "actor": "thief", "target": "guard"}], step=6)
+    page.show(town).sees("#events", "leaves the world", "no longer has luck -5", "begins pray", "weight 250")
+    rows = page.run("return [...document.querySelectorAll('.event')]"
+                    ".map((row) => [row.textContent, row.innerText.split(/\\s+/).join(' ')]);")
+    for row, words in rows:
+        page.fill("#event-search", words.upper())
+        page.until(lambda: page.texts(".event"), lambda found: row in found and len(found) < len(rows))
+
+
+def test_a_long_list_says_where_it_stops_and_shows_more(page, town):
+    town.emit(*(f"rat-{number}" for number in range(250)))
+    newest_first = [event["actor"] for event in reversed(town.history())]
+    page.show(town)
+    for shown in 100, 200:
+        page.sees("#events .empty", f"newest {shown} of {len(newest_first)} events")
+        assert page.texts(ACTORS) == newest_first[:shown]
+        page.element("#events [data-more]").send_keys(Keys.ENTER)
+    page.until(lambda: page.texts(ACTORS), newest_first)
+    assert page.texts("#events .empty") == []
 
 
 def test_hold_keeps_the_list_still_and_loses_nothing(page, town):
@@ -88,9 +117,8 @@ def test_the_owner_steps_resumes_and_pauses(page, town):
 
 
 @pytest.mark.parametrize("width", [390, 900])
-def test_a_narrow_window_cuts_off_neither_events_nor_previewed_changes(page, town, endings, width):
-    endings.callback(resize, page.driver)
-    resize(page.driver, width, 1400)
+def test_a_narrow_window_cuts_off_neither_events_nor_previewed_changes(page, town, width):
+    page.resize(width, 1400)
     page.show(town, "guard").sees(".event", "wanted · weight 250")
     page.press(Keys.LEFT, holding=Keys.SHIFT)
     page.sees("#changes", "guard position [-35, 0, 0]")
