@@ -1,6 +1,6 @@
-/** Says whether what the page shows is live: in a word in the toolbar, and if need be in a line below the map. */
+/** Says whether the view is live: in a word in the toolbar, and if need be in a line below the map. */
 import {byId, setText} from "./dom.js";
-import {clock, sentence} from "./format.js";
+import {sentence} from "./format.js";
 import {state, view} from "./state.js";
 
 function staleness() {
@@ -17,9 +17,11 @@ function status() {
     if (state.isSilent)
         return {kind: "stale", word: "Not answering", line: `npcd is not answering. ${staleness()}`};
     if (link === "connecting") return {kind: "connecting", word: "Connecting"};
-    if (at !== null) return {kind: "past", word: `The past, at ${clock(at)}`};
-    if (storageFault)
-        return {kind: "unready", word: "Can't save", line: `npcd takes no changes: ${sentence(storageFault)}`};
+    if (at !== null) return {kind: "past", word: "In the past"};
+    if (storageFault) {
+        const line = `npcd takes no changes: ${sentence(storageFault)}`;
+        return {kind: "unready", word: "Can't save", line};
+    }
     if (state.isHeld) {
         const line = "The admin is holding this world. Its clock stands, and it takes no changes.";
         return {kind: "held", word: "Held", line: world ? line : ""};

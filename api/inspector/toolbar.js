@@ -60,6 +60,7 @@ view(["world", "access", "link", "at"], () => {
     setText(byId("hour"), world ? `hour ${timeOfDay(world.hour)}` : "");
     setText(byId("population"), world ? count(world.actor_count, "actor") : "");
     setText(byId("role"), access && hasToken() ? `${access.client} · ${access.role}` : "");
+    byId("sign-out").title = access ? `Forget the token of ${access.client}` : "Forget the token";
     byId("sign-out").hidden = !hasToken();
 
     byId("transport").hidden = access?.role !== "owner";

@@ -81,7 +81,7 @@ def test_an_events_time_leads_to_the_past_where_nothing_can_be_written(page, tow
 
     page.element(".event > [data-actor=rat]").send_keys(Keys.LEFT)
     page.press(Keys.ENTER)
-    page.sees("#link", "The past, at 0:02.0")
+    page.sees("#link", "In the past")
     page.sees("#time", "0:02.0")
     page.sees(".event:first-child", "rat")
     assert not page.element("#pause").is_enabled() and not page.element("#step").is_enabled()

@@ -19,7 +19,8 @@ def overflowing(page):
         return [...document.querySelectorAll(frame)].filter((part) => {
             const {left, top, right, bottom} = part.getBoundingClientRect();
             const isOut = left < 0 || top < 0 || right > innerWidth + 1 || bottom > innerHeight + 1;
-            return part.checkVisibility() && (isOut || part.scrollWidth > part.clientWidth + 1);
+            const isTooTall = part === document.documentElement && part.scrollHeight > innerHeight;
+            return part.checkVisibility() && (isOut || isTooTall || part.scrollWidth > part.clientWidth + 1);
         }).map((part) => part.id || part.outerHTML.slice(0, 80));""")
 
 
