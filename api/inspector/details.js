@@ -1,162 +1,63 @@
 /** The panel of the selected actor: who it is, what it would decide, and why. */
-/** @import {Actor, Decision, Explanation} from "./types.js" */
+import {askBox} from "./ask.js";
 import {circumstances} from "./circumstances.js";
 import {byId, h, onAction, render, setText} from "./dom.js";
 import {proposeAll} from "./draft.js";
-import {explanationCards, roleCards} from "./explanation.js";
-import {aim, clock, metres, number, sentence} from "./format.js";
-import {RANGES} from "./paint_selection.js";
-import {colourOf, colourOfActor, INK, isDead} from "./palette.js";
+import {explanationCards, forgetFolds, toggleFold} from "./explanation.js";
 import {reveal} from "./selection.js";
-import {on, state, update, view} from "./state.js";
-import {watcherCards, watchersSummary} from "./watchers.js";
-import {actionChip, emptyNote, glyph, idText} from "./widgets.js";
+import {on, state, view} from "./state.js";
+import {dropSelection, renderSteadily, startAfresh, whenFree} from "./steady.js";
+import {subject} from "./subject.js";
+import {asDrafted} from "./vitals.js";
+import {watcherCards} from "./watchers.js";
+import {emptyNote} from "./widgets.js";
 
-const target = byId("target", HTMLInputElement);
+const head = byId("subject");
+const pane = byId("pane-why");
+const findings = h("div", {id: "findings"});
+pane.replaceChildren(askBox, findings);
 
-/** @type {Map<string, boolean>} the cards that have been opened or shut; of the rest, the first is open */
-const folds = new Map();
+const whenHeadIsFree = whenFree(head, () => redraw());
+const whenFindingsAreFree = whenFree(findings, () => redraw());
 
-/**
- * @param {string} id
- * @param {number} index
- */
-function isOpen(id, index) {
-    return folds.get(id) ?? index === 0;
-}
-
-/** @param {Actor} actor */
-function heading(actor) {
-    const facts = [
-        actor.kind,
-        actor.guard && "guard",
-        actor.moved_by === "npcd" && "moved by npcd",
-        actor.sneaking && "sneaking",
-        actor.asleep && (actor.state.woken ? "woken" : "asleep"),
-        isDead(actor) ? "dead" : `health ${number(actor.health)}/${number(actor.max_health)}`,
-        actor.space !== state.spaceId && `in ${actor.space}`,
-        actor.authority && `held by ${actor.authority}`,
-    ];
-    const {template} = actor;
-    return h(
-        "header",
-        {},
-        h("h2", {title: actor.id}, glyph(actor.kind, colourOfActor(actor)), idText(actor.id)),
-        h("p.dim", {}, facts.filter(Boolean).join(" · ")),
-        template &&
-            h(
-                "p.dim.heritage",
-                {},
-                "template ",
-                h("button.link", {type: "button", "data-template": template}, idText(template)),
-            ),
-    );
-}
-
-/**
- * @param {string} label
- * @param {Partial<Decision>} decision
- * @param {string} aside
- */
-function decisionRow(label, decision, aside) {
-    return h(
-        "div.decision",
-        {"data-key": label},
-        h("span.dim", {}, label),
-        actionChip(decision.action ?? "none", decision.behaviour),
-        h("span.whom", {}, decision.target ? idText(decision.target) : aim(decision)),
-        h("span.dim", {}, aside),
-    );
-}
-
-/**
- * @param {Actor} npc
- * @param {Explanation} explanation
- */
-function verdict(npc, {summary, decision, plan, ranges}) {
-    const {baseline} = state;
+function cards() {
+    const {explanation, watch, selected, world, previewError} = state;
+    const found = explanation ?? watch;
+    if (!world || !selected || !found) return [];
     return [
-        h("p.summary", {"data-preview": baseline !== null, "--colour": colourOf(decision.action)}, summary),
-        baseline
-            ? decisionRow("Without", baseline, `weight ${number(baseline.weight)}`)
-            : decisionRow("Doing", npc.state, `since ${clock(npc.state.since ?? 0)}`),
-        decisionRow(baseline ? "What if" : "Would", decision, `weight ${number(decision.weight)}`),
-        plan?.detail && h("p.dim.plan", {}, plan.detail),
-        h(
-            "ul.ranges",
-            {"aria-label": "Ranges"},
-            ...RANGES.toReversed().map(({key, label, colour}) =>
-                h(
-                    "li",
-                    {},
-                    h("span.dim", {}, glyph("range", colour), label),
-                    ranges[key] ? metres(ranges[key]) : "none",
-                ),
-            ),
-        ),
-    ];
-}
-
-function subject() {
-    const {selected, selectedId, explanation, watch, selectionError} = state;
-    if (!selectedId || !state.world) {
-        return [
-            h("header", {}, h("h2", {}, "Nobody is selected")),
-            h(
-                "p.dim",
-                {},
-                "Select an NPC to see what it would decide and why, or a player to see who notices " +
-                    "them. Drag anyone to preview a move.",
-            ),
-        ];
-    }
-    return [
-        selected ? heading(selected) : h("header", {}, h("h2", {}, idText(selectedId))),
-        selected && circumstances(selected),
-        selectionError && h("p.error", {}, `Can't explain: ${sentence(selectionError)}`),
-        ...(selected && explanation ? verdict(selected, explanation) : []),
-        watch &&
-            h(
-                "p.summary",
-                {"data-preview": watch.isPreview, "--colour": INK.noticed},
-                watchersSummary(watch),
-            ),
+        circumstances(previewError ? selected : asDrafted(selected), explanation, found.time),
+        ...(explanation ? explanationCards(explanation, findings.matches(":hover")) : []),
+        ...(watch ? watcherCards(watch) : []),
     ];
 }
 
 const redraw = view(
-    ["selectedId", "selected", "explanation", "watch", "selectionError", "worldIsMissing", "link"],
+    ["selectedId", "selected", "explanation", "watch", "selectionError", "worldIsMissing", "link", "at", "tabId"],
     () => {
-        const {explanation, watch, selected, selectionError, world} = state;
-        render(byId("subject"), subject());
-        render(
-            byId("findings"),
-            !world
-                ? []
-                : explanation
-                  ? [...roleCards(explanation), ...explanationCards(explanation, isOpen)]
-                  : watch
-                    ? watcherCards(watch)
-                    : [],
-        );
+        const {explanation, watch, selected, selectedId, selectionError, world} = state;
+        head.toggleAttribute("data-has-actor", Boolean(selectedId && world));
+        whenHeadIsFree(() => render(head, subject()));
+        askBox.hidden = !world || !selected || watch !== null;
+        if (!explanation && !watch) startAfresh(findings);
+        whenFindingsAreFree(() => renderSteadily(pane, findings, cards()));
         const lack = selectionError ? "Its stats can't be read." : "Select an actor to edit its stats.";
         render(byId("stats-note"), [!selected && emptyNote(lack)]);
-        setText(byId("tab-why"), selected?.kind === "player" ? "Watchers" : "Why");
-        target.hidden = !selected || selected.kind === "player";
+        setText(byId("tab-why"), (watch ?? selected?.kind === "player") ? "Watchers" : "Why");
     },
 );
 
-on(["selectedId"], () => {
-    folds.clear();
-    target.value = "";
+// Selected text holds the panel still, but not against what the user has asked for.
+on(["selectedId", "targetId", "identity", "draft", "at"], () => [head, findings].forEach(dropSelection));
+on(["selectedId", "targetId", "identity"], () => {
+    forgetFolds();
+    startAfresh(findings);
+    redraw();
 });
-target.addEventListener("change", () => update({targetId: target.value}));
-target.addEventListener("input", () => target.value || update({targetId: ""}));
 
-const findings = byId("findings");
 onAction(findings, "actor", reveal);
 onAction(findings, "remedy", (remedy) => proposeAll(JSON.parse(remedy)));
 onAction(findings, "fold", (id) => {
-    folds.set(id, !isOpen(id, state.explanation?.candidates.findIndex((other) => other.id === id) ?? -1));
+    toggleFold(id);
+    dropSelection(findings);
     redraw();
 });

@@ -92,13 +92,13 @@ export function render(parent, children) {
         return live ?? wanted;
     });
     for (const unused of spare.values()) unused.forEach((node) => node.remove());
+
+    // Moving a node would take the focus from it, so the others move around the one that has it.
     let next = parent.firstChild;
     for (const node of nodes) {
-        if (node === next) next = next.nextSibling;
+        if (node === next || (node.parentNode === parent && node.contains(focused))) next = node.nextSibling;
         else parent.insertBefore(node, next);
     }
-    if (focused instanceof HTMLElement && focused !== document.activeElement && focused.isConnected)
-        focused.focus({preventScroll: true});
 }
 
 /**

@@ -1,124 +1,93 @@
-/** An NPC's explanation: its roles, and each candidate with a bar for each weight. */
-/** @import {Candidate, Explanation, Finding, Update, Weight} from "./types.js" */
+/** An NPC's explanation: those who matter to it, its roles, everyone else nearby, and its ranges. */
+/** @import {Candidate, Explanation, Finding} from "./types.js" */
 import {h} from "./dom.js";
-import {SETTINGS} from "./draft.js";
-import {brief, count, hindrance, metres, number, words} from "./format.js";
-import {colourOf, INK} from "./palette.js";
-import {actorLink, bar, emptyNote, glyph, idText} from "./widgets.js";
+import {hindrance, metres, number, sentence, words} from "./format.js";
+import {RANGES} from "./paint_selection.js";
+import {INK} from "./palette.js";
+import {state} from "./state.js";
+import {nearestFirst} from "./steady.js";
+import {remedyButton, weightRows} from "./weights.js";
+import {actionChip, actorCard, actorLink, card, glyph, idText, noteCard} from "./widgets.js";
 
-/** An ordinary weight, and the least that a sum must reach. Each bar has a tick there. */
-const THRESHOLD = 100;
+/** What there is to say in place of candidates, by the reason of the decision. */
+const OUT_OF_PLAY = new Map([
+    ["dead", "The dead perceive nobody and decide nothing."],
+    ["suspended", "While it is suspended it perceives nobody, and nobody perceives it."],
+]);
 
-/** @param {Update | undefined} remedy */
-function remedyButton(remedy) {
-    // The draft holds only actors and settings, and half a remedy would mislead.
-    if (!remedy || "hour" in remedy || "spaces" in remedy) return null;
-    const changes = [...(remedy.actors ?? []), {...remedy.settings, id: SETTINGS}].flatMap(
-        ({id, ...fields}) =>
-            Object.entries(fields).map(([field, value]) =>
-                field === "position" ? `move ${id}` : `${id} ${field} ${brief(value)}`.trim(),
-            ),
-    );
-    return h(
-        "button.remedy",
-        {type: "button", "data-remedy": JSON.stringify(remedy)},
-        `Preview: ${changes.join(", ")}`,
-    );
+/** @type {Map<string, boolean>} whether each card is open; one that is not here is shut */
+const folds = new Map();
+
+/** @type {Set<string>} who has been the NPC's choice, and so stays near the top */
+const notable = new Set();
+
+export function forgetFolds() {
+    folds.clear();
+    notable.clear();
 }
 
-/** @param {Weight} weight */
-function sumOfTerms(weight) {
-    return Object.values(weight.terms).reduce((sum, term) => sum + term, 0);
+/** @param {string} id */
+export function toggleFold(id) {
+    folds.set(id, !folds.get(id));
 }
 
 /**
- * A sum that falls short weighs 0, but has a hollow bar that shows how near it came.
- * @param {string} action
- * @param {Weight} weight
- * @param {number} longest
- * @param {boolean} isOpen
+ * Opens the nearest player's card, and that of whoever the NPC has more than a look for; or else the first.
+ * Only the user shuts one.
+ * @param {Explanation} explanation
  */
-function weightRow(action, weight, longest, isOpen) {
-    const fallsShort = weight.reason === "below_threshold";
-    // A distance and a range are no sum, and the detail has them already.
-    const terms = "range" in weight.terms ? [] : Object.entries(weight.terms);
-    const outcome = weight.chosen ? "chosen" : weight.lost ? "lost" : fallsShort ? "short" : "zero";
-    return h(
-        "div.weight",
-        {"data-key": action, "data-outcome": outcome, "--colour": colourOf(action)},
-        h("span.action", {}, words(action)),
-        bar(
-            (fallsShort ? sumOfTerms(weight) : weight.weight) / longest,
-            colourOf(action),
-            THRESHOLD / longest,
-        ),
-        h("span.amount", {}, number(weight.weight)),
-        h("span.reason", {}, weight.chosen ? "✓ " : "", words(weight.reason)),
-        isOpen &&
-            h(
-                "div.more",
-                {},
-                terms.length > 0 &&
-                    h(
-                        "p.terms",
-                        {},
-                        ...terms.map(([name, term]) =>
-                            h("span", {}, `${words(name)} `, h("b", {}, number(term))),
-                        ),
-                    ),
-                h("p", {}, weight.detail),
-                weight.lost && h("p.lost", {}, h("b", {}, "Not chosen: "), weight.lost.detail),
-                remedyButton(weight.remedy),
-            ),
-    );
+function openWhatMatters({candidates, decision}) {
+    const chosen = decision.action !== "look_at" && candidates.find(({id}) => id === decision.target);
+    const hasPlayer = candidates.some(({id, kind}) => kind === "player" && folds.has(id));
+    const player = !hasPlayer && candidates.find(({kind}) => kind === "player");
+    const first = folds.size === 0 && !chosen && !player && candidates[0];
+    for (const candidate of [chosen, player, first]) {
+        if (!candidate) continue;
+        notable.add(candidate.id);
+        if (!folds.has(candidate.id)) folds.set(candidate.id, true);
+    }
 }
 
 /**
- * Its weights have the most urgent action first.
+ * Shut, it is one line.
  * @param {Candidate} candidate
- * @param {number} longest
- * @param {boolean} isOpen
  */
-function candidateCard(candidate, longest, isOpen) {
-    const {id, perceived, awareness} = candidate;
+function candidateCard(candidate) {
+    const {id, perceived, awareness, weights} = candidate;
+    const isOpen = folds.get(id) === true;
     const verdict = perceived ? "perceived" : hindrance(candidate) || "unnoticed";
-    return h(
-        "article.card",
-        {"data-key": id, "data-perceived": perceived},
+    const chance = Math.round(100 * awareness.notice_chance);
+    const chosen = Object.keys(weights).find((action) => weights[action].chosen);
+    const header = h(
+        "header",
+        {},
+        glyph(candidate.kind, candidate.kind === "player" ? INK.player : INK.label),
+        actorLink(id),
+        h("span.dim", {}, metres(candidate.distance)),
+        chosen && !isOpen && actionChip(chosen),
         h(
-            "header",
-            {},
-            glyph(candidate.kind, candidate.kind === "player" ? INK.player : INK.label),
-            actorLink(id),
-            h("span.dim", {title: count(candidate.distance, "unit")}, metres(candidate.distance)),
-            h(
-                "span.verdict",
-                {},
-                verdict,
-                !hindrance(candidate) &&
-                    h(
-                        "span.dim",
-                        {title: "The chance of noticing, at each roll"},
-                        ` ${Math.round(100 * awareness.notice_chance)}%`,
-                    ),
-            ),
-            h(
-                "button.icon.fold",
-                {
-                    type: "button",
-                    "data-fold": id,
-                    "aria-expanded": String(isOpen),
-                    "aria-label": `Details of ${id}`,
-                },
-                "›",
-            ),
+            "span.verdict",
+            {"data-key": "verdict"},
+            verdict,
+            !hindrance(candidate) &&
+                chance < 100 &&
+                h("span.dim", {title: "The chance of noticing, at each roll"}, ` ${chance}%`),
         ),
-        (isOpen || !perceived) &&
-            h("div.perception", {}, h("p", {}, candidate.detail), remedyButton(candidate.remedy)),
-        ...Object.entries(candidate.weights)
-            .reverse()
-            .map(([action, weight]) => weightRow(action, weight, longest, isOpen)),
+        h(
+            "button.icon.fold",
+            {
+                type: "button",
+                "data-key": "fold",
+                "data-fold": id,
+                "aria-expanded": String(isOpen),
+                "aria-label": `Details of ${id}`,
+            },
+            "›",
+        ),
     );
+    if (!isOpen) return actorCard("article.candidate.shut", candidate, header);
+    const perception = h("div.perception", {}, h("p", {}, candidate.detail), remedyButton(candidate.remedy));
+    return actorCard("article.candidate", candidate, header, perception, ...weightRows(weights));
 }
 
 /** @param {Finding} finding */
@@ -133,34 +102,42 @@ function findingRow({id, reason, detail, remedy, chosen}) {
 }
 
 /** @param {Explanation} explanation */
-export function roleCards({routine, behaviours, abilities}) {
+function roleCards({routine, behaviours, abilities}) {
     const day = routine && [{...routine, id: routine.activity, reason: routine.stage}];
-    return Object.entries({Routine: day, Behaviours: behaviours, Abilities: abilities}).map(
+    return Object.entries({Behaviours: behaviours, Abilities: abilities, Routine: day}).map(
         ([title, findings]) =>
-            findings &&
-            h(
-                "section.card",
-                // No actor's id has a line break.
-                {"data-key": `\n${title}`},
-                h("header", {}, h("b", {}, title)),
-                ...findings.map(findingRow),
-            ),
+            findings && card("section", title, h("header", {}, h("b", {}, title)), ...findings.map(findingRow)),
     );
+}
+
+/** @param {Explanation} explanation */
+function rangesCard({ranges}) {
+    const items = RANGES.toReversed().map(({key, label, colour}) =>
+        h("li", {}, h("span.dim", {}, glyph("range", colour), label), ranges[key] ? metres(ranges[key]) : "none"),
+    );
+    return card("section", "Ranges", h("ul.ranges", {"aria-label": "Ranges"}, ...items));
 }
 
 /**
  * @param {Explanation} explanation
- * @param {(id: string, index: number) => boolean} isOpen
+ * @param {boolean} isBeingRead then no card opens by itself
  */
-export function explanationCards({candidates, excluded, omitted}, isOpen) {
-    if (excluded) return [emptyNote(excluded.detail)];
-    if (candidates.length === 0) return [emptyNote("Nobody in play is within its scan range.")];
-    const weights = candidates.flatMap((candidate) => Object.values(candidate.weights));
-    const longest = Math.max(1.25 * THRESHOLD, ...weights.map((weight) => weight.weight));
+export function explanationCards(explanation, isBeingRead) {
+    const {decision, excluded, omitted} = explanation;
+    const absence = OUT_OF_PLAY.get(decision.reason);
+    if (absence) return [noteCard(absence)];
+    if (!isBeingRead || folds.size === 0) openWhatMatters(explanation);
+
+    const candidates = nearestFirst(explanation.candidates);
+    const players = candidates.filter(({kind}) => kind === "player");
+    const leading = new Set([...players, ...candidates.filter(({id}) => notable.has(id))]);
     return [
-        ...candidates.map((candidate, index) =>
-            candidateCard(candidate, longest, isOpen(candidate.id, index)),
-        ),
-        omitted > 0 && emptyNote(`${number(omitted)} more, farther off. Type an id above to ask about one.`),
+        excluded && noteCard(sentence(excluded.detail)),
+        !excluded && candidates.length === 0 && noteCard("Nobody in play is within its scan range."),
+        ...[...leading].map(candidateCard),
+        ...roleCards(explanation),
+        ...candidates.filter((candidate) => !leading.has(candidate)).map(candidateCard),
+        omitted > 0 && !state.targetId && noteCard(`${number(omitted)} more, farther off. Ask about one above.`),
+        rangesCard(explanation),
     ];
 }

@@ -50,12 +50,28 @@ export function timeOfDay(hour) {
     return [Math.floor(minutes / 60), minutes % 60].map((part) => String(part).padStart(2, "0")).join(":");
 }
 
+const LENGTHS = ["height", "reach", "leash", "view_range", "help_range", "safe_distance"];
+const SPEEDS = ["speed", "run_speed"];
+
+/**
+ * A value of an actor's field, briefly, and in metres if it is a length, a speed or a place.
+ * @param {string} field
+ * @param {unknown} value
+ */
+export function fieldValue(field, value) {
+    if (Array.isArray(value) && ["position", "home"].includes(field)) return place(value);
+    if (typeof value !== "number") return brief(value);
+    if (SPEEDS.includes(field)) return `${metres(value)}/s`;
+    return LENGTHS.includes(field) ? metres(value) : brief(value);
+}
+
 /**
  * What an effect does, as in "calm +100", or "incapacitated" for a flag.
  * @param {{field?: string, amount?: number}} effect
  */
 export function change({field = "", amount}) {
-    return amount === undefined ? field : `${field} ${amount < 0 ? "" : "+"}${number(amount)}`;
+    if (amount === undefined) return field;
+    return `${field} ${amount < 0 ? "-" : "+"}${fieldValue(field, Math.abs(amount))}`;
 }
 
 /**

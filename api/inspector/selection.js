@@ -1,36 +1,71 @@
 /** Keeps up with the selected actor, and with its explanation or its watchers, previewed or as they are. */
-/** @import {Actor, Explanation, Template, Watch} from "./types.js" */
+/** @import {Actor, Explanation, ListedActor, Template, Update, Watch} from "./types.js" */
 import {call, isAddressable, isProblem, worldPath} from "./api.js";
+import {dropTarget} from "./ask.js";
 import {centreOn, isOnScreen, northAxis, screenX, screenY} from "./camera.js";
 import {draft, draftAsUpdate, positionOf} from "./draft.js";
+import {clock, sentence} from "./format.js";
 import {isReady, Poll} from "./poll.js";
-import {keepView} from "./scene.js";
+import {keepView, scene} from "./scene.js";
 import {chooseSpace, on, select, state, update} from "./state.js";
+import {absence, asDrafted, placedActor} from "./vitals.js";
 import {previewWatchers} from "./watch_preview.js";
 
 const CANDIDATES = 12;
 const WATCHERS = 50;
+const NO_FINDINGS = {explanation: null, baseline: null, watch: null, selectionError: ""};
 
 /** @type {((actor: Actor) => void) | null} what to do once the selected actor has been read */
 let onceRead = null;
 
+/** @type {"" | "world" | "draft"} where the selected actor was last found */
+let foundIn = "";
+
 /**
- * @param {string} id
- * @param {import("./api.js").Options} options
- * @returns {Promise<Explanation>}
+ * The id of the player on the map who is nearest to the NPC, if any.
+ * @param {Actor} npc
  */
-function explain(id, options) {
-    return call(worldPath("actors", id, "explain"), options);
+function nearestPlayer(npc) {
+    const span = (/** @type {ListedActor} */ {position}) =>
+        Math.hypot(...position.map((value, axis) => value - npc.position[axis]));
+    const players = [...scene.figures.values()].map(({actor}) => actor).filter(({kind}) => kind === "player");
+    return players.sort((a, b) => span(a) - span(b)).at(0)?.id;
+}
+
+/**
+ * In a crowd, a player is still shown who is not among the nearest candidates.
+ * @param {Actor} npc
+ * @param {AbortSignal} signal
+ * @param {Update} [body] for a what-if
+ */
+async function explain(npc, signal, body) {
+    /** @type {(target: string | undefined) => Promise<Explanation>} */
+    const about = (target) =>
+        call(worldPath("actors", npc.id, "explain"), {
+            query: {limit: CANDIDATES, units: "metres", target},
+            body,
+            signal,
+        });
+    const explanation = await about(state.targetId || undefined);
+    const {candidates, omitted} = explanation;
+    const lacksPlayer = omitted > 0 && !state.targetId && !candidates.some(({kind}) => kind === "player");
+    const player = lacksPlayer && nearestPlayer(npc);
+    if (!player) return explanation;
+    const more = await about(player).then(
+        (found) => found.candidates,
+        (error) => (isProblem(error, "actor_not_found") ? [] : Promise.reject(error)),
+    );
+    return {...explanation, candidates: [...candidates, ...more], omitted: omitted - more.length};
 }
 
 /**
  * Returns what the preview gives, or null where there is no draft or the daemon refuses it.
  * @template T
- * @param {() => Promise<T>} preview
+ * @param {() => Promise<T>} ask
  */
-async function tryPreview(preview) {
+async function tryPreview(ask) {
     try {
-        const result = draft.size > 0 ? await preview() : null;
+        const result = draft.size > 0 ? await ask() : null;
         update({previewError: ""});
         return result;
     } catch (error) {
@@ -44,23 +79,36 @@ async function tryPreview(preview) {
  * @param {Actor} npc
  * @param {AbortSignal} signal
  */
-async function studyNpc(npc, signal) {
-    const query = {limit: CANDIDATES, target: state.targetId || undefined};
-    const previewed = await tryPreview(() => explain(npc.id, {query, signal, body: draftAsUpdate()}));
-    const actual = await explain(npc.id, {query, signal});
-    return {explanation: previewed ?? actual, baseline: previewed && actual.decision, watch: null};
+async function previewNpc(npc, signal) {
+    const explanation = await tryPreview(() => explain(npc, signal, draftAsUpdate()));
+    if (!explanation) return null;
+    if (placedActor(npc.id) || npc.kind === "player") return {explanation};
+    /** @type {Explanation} */
+    const actual = await call(worldPath("actors", npc.id, "explain"), {query: {limit: 1}, signal});
+    return {explanation, baseline: actual.decision};
 }
 
 /**
- * @param {Actor} player
+ * Null where there is no draft or the daemon refuses it.
+ * @param {Actor} actor
  * @param {AbortSignal} signal
  */
-async function studyPlayer(player, signal) {
+async function preview(actor, signal) {
+    if (asDrafted(actor).kind !== "player") return previewNpc(actor, signal);
+    const watch = await tryPreview(() => previewWatchers(actor, signal));
+    return watch && {watch};
+}
+
+/**
+ * @param {Actor} actor
+ * @param {AbortSignal} signal
+ */
+async function study(actor, signal) {
+    if (placedActor(actor.id)) return {selectionError: `Can't explain: ${sentence(state.previewError)}`};
+    if (actor.kind !== "player") return {explanation: await explain(actor, signal)};
     /** @type {Watch} */
-    const watch =
-        (await tryPreview(() => previewWatchers(player, signal))) ??
-        (await call(worldPath("actors", player.id, "watchers"), {query: {limit: WATCHERS}, signal}));
-    return {explanation: null, baseline: null, watch};
+    const watch = await call(worldPath("actors", actor.id, "watchers"), {query: {limit: WATCHERS}, signal});
+    return {watch: {...watch, absence: watch.watchers.length > 0 ? "" : absence(actor)}};
 }
 
 /**
@@ -86,31 +134,47 @@ function bringIntoView(actor) {
     keepView();
 }
 
+function showMissing() {
+    const id = `"${state.selectedId}"`;
+    const now = foundIn ? `There is no actor ${id} any more: it has been removed.` : `There is no actor ${id}.`;
+    const selectionError = state.at === null ? now : `There was no actor ${id} at ${clock(state.at)}.`;
+    if (foundIn === "draft") select("");
+    else update({...NO_FINDINGS, selected: null, selectionError});
+}
+
 const poll = new Poll(300, async (signal) => {
     if (!isReady() || !state.selectedId) return undefined;
+    let isRead = false;
     try {
+        const placed = placedActor(state.selectedId);
         /** @type {Actor} */
-        const selected = await call(worldPath("actors", state.selectedId), {signal});
+        const selected = placed ?? (await call(worldPath("actors", state.selectedId), {signal}));
+        isRead = true;
+        foundIn = placed ? "draft" : "world";
         update({selected, template: await templateOf(selected, signal)});
         onceRead?.(selected);
         onceRead = null;
-        update({
-            ...(await (selected.kind === "player" ? studyPlayer : studyNpc)(selected, signal)),
-            selectionError: "",
-        });
+        update({...NO_FINDINGS, ...((await preview(selected, signal)) ?? (await study(selected, signal)))});
         return undefined;
     } catch (error) {
         if (!isProblem(error) || error.status === 0) throw error;
-        update({explanation: null, baseline: null, watch: null, selectionError: error.message});
-        if (error.code === "actor_not_found" && !state.targetId) update({selected: null});
+        if (error.code !== "actor_not_found")
+            update({...NO_FINDINGS, selectionError: `Can't explain: ${sentence(error.message)}`});
+        else if (!isRead) showMissing();
+        else if (state.targetId) dropTarget();
         return 1000;
     }
 });
 
 on(["selectedId"], () => {
     onceRead = null;
+    foundIn = "";
 });
-on(["selectedId", "targetId", "worldId"], () => poll.restart());
+on(["identity"], () => {
+    foundIn = "";
+    update({...NO_FINDINGS, selected: null, template: null, previewError: ""});
+});
+on(["selectedId", "targetId", "worldId", "identity"], () => poll.restart());
 on(["draft"], () => {
     if (draft.size > 0) return poll.hasten();
     update({previewError: ""});

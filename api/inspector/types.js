@@ -24,7 +24,7 @@
  * @typedef {{id: string, kind: string, position: Vector, facing: Vector, health: number, dead: boolean,
  *     state: ActorState}} ListedActor
  * @typedef {ListedActor & Fields & {space: string, authority: string, max_health: number,
- *     template: string}} Actor
+ *     template: string, home?: Vector}} Actor
  * @typedef {Fields & {id: string, actor_count: number}} Template
  * @typedef {{actors?: (Fields & {id: string})[], settings?: Fields, hour?: number,
  *     spaces?: (Fields & {id: string})[], templates?: (Fields & {id: string})[],
@@ -40,17 +40,18 @@
  * @typedef {{id: string, kind: string, distance: number, sense: string, sight: string, perceived: boolean,
  *     detail: string, awareness: {notice_chance: number}, remedy?: Update,
  *     weights: Record<string, Weight>}} Candidate
- * @typedef {{actor: string, summary: string, decision: Decision, ranges: Record<string, number>,
- *     candidates: Candidate[], omitted: number, excluded?: {id: string, detail: string},
- *     opponents?: Opponent[],
+ * @typedef {{actor: string, time: number, summary: string, state: ActorState, decision: Decision,
+ *     ranges: Record<string, number>, candidates: Candidate[], omitted: number, opponents?: Opponent[],
+ *     excluded?: {id: string, reason: string, detail: string},
  *     plan?: {detail?: string, point?: Vector, culprit?: string, guard?: string},
  *     behaviours?: Finding[], abilities?: Finding[],
- *     routine?: {activity: string, stage: string, detail: string, remedy?: Update}}} Explanation
+ *     routine?: {activity: string, stage: string, detail: string, post?: Vector,
+ *     remedy?: Update}}} Explanation
  * @typedef {{id: string, reason: string, detail: string, remedy?: Update, chosen?: boolean}} Finding
  * @typedef {{id: string, distance: number, sense: string, sight: string, notice_chance: number,
  *     perceived: boolean, decision?: Decision}} Watcher
- * @typedef {{watchers: Watcher[], omitted: number, isPreview?: boolean, unasked?: string[],
- *     isCutShort?: boolean}} Watch
+ * @typedef {{time: number, watchers: Watcher[], omitted: number, isPreview?: boolean, unasked?: string[],
+ *     isCutShort?: boolean, absence?: string}} Watch
  */
 
 /**

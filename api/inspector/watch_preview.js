@@ -2,8 +2,9 @@
 /** @import {Actor, Explanation, ListedActor, Watch, Watcher} from "./types.js" */
 import {call, isAddressable, isProblem, list, worldPath} from "./api.js";
 import {RULE_UNITS_PER_METRE, unitsPerMetre} from "./camera.js";
-import {draft, draftAsUpdate, SETTINGS} from "./draft.js";
+import {draft, draftAsUpdate, isRemoved, placedActors} from "./draft.js";
 import {state} from "./state.js";
+import {absence, asDrafted, placedActor} from "./vitals.js";
 
 const WANTED = 6;
 const MOST_ASKED = 36;
@@ -14,14 +15,6 @@ const REACHES = [1 / 16, 1 / 4, 1];
 
 /** @typedef {Pick<ListedActor, "id" | "kind" | "position"> & {space: string}} Placed */
 
-/**
- * @param {Placed} actor
- * @returns {Placed}
- */
-function asDrafted(actor) {
-    return {...actor, ...draft.get(actor.id)};
-}
-
 /** @param {unknown} error */
 function unlessGone(error) {
     if (isProblem(error, "actor_not_found")) return null;
@@ -29,16 +22,18 @@ function unlessGone(error) {
 }
 
 /**
- * The actors that the draft moves, which the daemon lists only where they really are.
+ * The actors that the draft moves or makes, which the daemon lists only where they really are.
  * @param {AbortSignal} signal
  * @returns {Promise<Placed[]>}
  */
 async function movedActors(signal) {
-    const moved = [...draft].filter(([id, {position, space}]) => isAddressable(id) && (position || space));
+    const moved = [...draft].filter(
+        ([id, {position, space}]) => (position || space) && isAddressable(id) && !placedActor(id),
+    );
     const found = await Promise.all(
         moved.map(([id]) => call(worldPath("actors", id), {signal}).catch(unlessGone)),
     );
-    return found.filter(Boolean);
+    return [...found.filter(Boolean), ...placedActors()];
 }
 
 /**
@@ -54,7 +49,7 @@ async function npcsAround({space, position}, reach, moved, signal) {
     /** @type {Placed[]} */
     const listed = (await list(worldPath("actors"), "actors", {query, signal})).items;
     return [...new Map([...listed, ...moved].map((actor) => [actor.id, asDrafted(actor)])).values()]
-        .filter((actor) => actor.kind !== "player" && actor.space === space)
+        .filter((actor) => actor.kind !== "player" && actor.space === space && !isRemoved(actor.id))
         .map((npc) => ({id: npc.id, span: Math.hypot(...npc.position.map((v, i) => v - position[i]))}))
         .filter(({span}) => span <= reach)
         .sort((a, b) => a.span - b.span)
@@ -62,20 +57,26 @@ async function npcsAround({space, position}, reach, moved, signal) {
 }
 
 /**
- * Empty for an NPC that the list of watchers would leave out.
  * @param {string} id
  * @param {Placed} player
  * @param {AbortSignal} signal
- * @returns {Promise<Watcher[]>}
+ * @returns {Promise<Explanation | null>}
  */
-async function ask(id, player, signal) {
+function ask(id, player, signal) {
     const options = {query: {target: player.id}, body: draftAsUpdate(), signal};
-    /** @type {Explanation | null} */
-    const found = await call(worldPath("actors", id, "explain"), options).catch(unlessGone);
-    if (!found || OUT_OF_ACTION.includes(found.decision.reason)) return [];
-    return found.candidates
+    return call(worldPath("actors", id, "explain"), options).catch(unlessGone);
+}
+
+/**
+ * Empty for an NPC that the list of watchers would leave out.
+ * @param {Explanation} explanation
+ * @returns {Watcher[]}
+ */
+function asWatcher({actor, candidates, decision}) {
+    if (OUT_OF_ACTION.includes(decision.reason)) return [];
+    return candidates
         .filter(({weights}) => weights.fight.reason !== "ally")
-        .map((seen) => ({...seen, ...seen.awareness, id, decision: found.decision}));
+        .map((seen) => ({...seen, ...seen.awareness, id: actor, decision}));
 }
 
 /**
@@ -85,13 +86,15 @@ async function ask(id, player, signal) {
  */
 export async function previewWatchers(actor, signal) {
     const player = asDrafted(actor);
-    const settings = {...state.world?.settings, ...draft.get(SETTINGS)};
+    const settings = {...state.world?.settings, ...draftAsUpdate().settings};
     const range = (Number(settings.scan_range) * unitsPerMetre()) / RULE_UNITS_PER_METRE;
     const moved = await movedActors(signal);
     const met = new Set();
     const watchers = /** @type {Watcher[]} */ ([]);
     const unasked = /** @type {string[]} */ ([]);
+    const watch = {time: state.world?.time ?? 0, watchers, omitted: 0, isPreview: true, unasked};
     const wantsMore = () => watchers.length < WANTED && met.size < MOST_ASKED;
+    let hasAnswer = false;
 
     for (const share of REACHES) {
         if (!wantsMore()) break;
@@ -100,9 +103,15 @@ export async function previewWatchers(actor, signal) {
             const batch = queue.splice(0, WANTED - watchers.length);
             batch.forEach((id) => met.add(id));
             unasked.push(...batch.filter((id) => !isAddressable(id)));
-            const answers = batch.filter(isAddressable).map((id) => ask(id, player, signal));
-            watchers.push(...(await Promise.all(answers)).flat());
+            const answers = await Promise.all(batch.filter(isAddressable).map((id) => ask(id, player, signal)));
+            for (const answer of answers.filter((found) => found !== null)) {
+                // Only the daemon knows all that the draft makes of the player, as through a template.
+                const reason = answer.excluded?.reason;
+                if (reason === "dead" || reason === "suspended") return {...watch, absence: reason};
+                hasAnswer = true;
+                watchers.push(...asWatcher(answer));
+            }
         }
     }
-    return {watchers, omitted: 0, isPreview: true, unasked, isCutShort: met.size >= MOST_ASKED};
+    return {...watch, isCutShort: met.size >= MOST_ASKED, absence: hasAnswer ? "" : absence(player)};
 }

@@ -3,20 +3,22 @@
 import {h} from "./dom.js";
 import {count, hindrance, metres, number} from "./format.js";
 import {INK} from "./palette.js";
-import {actionChip, actorLink, bar, emptyNote, idText} from "./widgets.js";
+import {state} from "./state.js";
+import {nearestFirst} from "./steady.js";
+import {actionChip, actorCard, actorLink, bar, idText, noteCard} from "./widgets.js";
 
 /** @param {Watcher} watcher */
 function watcherCard(watcher) {
     const {id, sight, perceived, decision} = watcher;
     const verdict = perceived ? "notices" : hindrance(watcher) || "unaware";
-    return h(
-        "article.card.watcher",
-        {"data-key": id, "data-perceived": perceived},
+    return actorCard(
+        "article.watcher",
+        watcher,
         h(
             "header",
             {},
             actorLink(id),
-            h("span.dim", {title: count(watcher.distance, "unit")}, metres(watcher.distance)),
+            h("span.dim", {}, metres(watcher.distance)),
             h("span.verdict", {}, verdict),
         ),
         h(
@@ -43,6 +45,12 @@ function watcherCard(watcher) {
 
 /** @param {Watch} watch */
 export function watchersSummary(watch) {
+    if (watch.absence) {
+        const [is, notices] = watch.isPreview ? ["would be", "would notice"] : ["is", "notices"];
+        const body = watch.absence === "dead" && state.world?.settings.rules === "living";
+        const proviso = body ? " One may still find the body." : "";
+        return `${state.selectedId} ${is} ${watch.absence}, so no NPC ${notices} them, however near.${proviso}`;
+    }
     const names = (watch.unasked ?? []).map((id) => `"${id}"`).join(" and ");
     const gap = names && ` This leaves out ${names}, which a browser can't put in a URL.`;
     return tally(watch) + gap;
@@ -53,7 +61,7 @@ function tally({watchers, omitted, isPreview, unasked = [], isCutShort}) {
     if (watchers.length === 0) {
         return isCutShort || unasked.length > 0
             ? "None of the NPCs that were asked would watch this player."
-            : "No NPC is near enough to notice this player.";
+            : "Nobody is watching: no NPC in range is awake, in action and on another side.";
     }
     const npcs = count(watchers.length, "NPC");
     const among = isPreview || omitted > 0 ? `the nearest ${npcs}` : `${npcs} in range`;
@@ -63,5 +71,8 @@ function tally({watchers, omitted, isPreview, unasked = [], isCutShort}) {
 
 /** @param {Watch} watch */
 export function watcherCards({watchers, omitted}) {
-    return [...watchers.map(watcherCard), omitted > 0 && emptyNote(`${number(omitted)} more, farther off.`)];
+    return [
+        ...nearestFirst(watchers).map(watcherCard),
+        omitted > 0 && noteCard(`${number(omitted)} more, farther off.`),
+    ];
 }

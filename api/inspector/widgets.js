@@ -1,4 +1,5 @@
 /** Small pieces that several panels show. */
+/** @import {Child} from "./dom.js" */
 import {h} from "./dom.js";
 import {words} from "./format.js";
 import {colourOf} from "./palette.js";
@@ -55,4 +56,33 @@ export function bar(share, colour, mark) {
 /** @param {string} text */
 export function emptyNote(text) {
     return h("p.empty", {}, text);
+}
+
+/**
+ * A card of the selected actor's panel. It takes the focus if what had that within it goes.
+ * @param {string} spec as for `h`
+ * @param {string} name tells it from the other cards
+ * @param {...Child} children
+ */
+export function card(spec, name, ...children) {
+    // No actor's id has a line break.
+    return h(`${spec}.card`, {"data-key": `\n${name}`, tabindex: -1}, ...children);
+}
+
+/**
+ * The same, about an actor who perceives or is perceived.
+ * @param {string} spec
+ * @param {{id: string, perceived: boolean}} actor
+ * @param {...Child} children
+ */
+export function actorCard(spec, {id, perceived}, ...children) {
+    return h(`${spec}.card`, {"data-key": id, "data-perceived": perceived, tabindex: -1}, ...children);
+}
+
+/**
+ * A note among such cards.
+ * @param {string} text
+ */
+export function noteCard(text) {
+    return h("p.empty", {"data-key": "\nNote"}, text);
 }
