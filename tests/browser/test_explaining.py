@@ -35,12 +35,22 @@ def test_clicking_an_npc_shows_its_weights_and_ranges(page, town):
 def test_asking_about_one_actor(page, town):
     town.update(actors=[npc("monk", space="crypt")])
     page.show(town, "guard").tolerate("404")
-    page.fill("#target", "monk" + Keys.ENTER)
+    page.fill("#target", "ON" + Keys.ENTER)
     page.sees("#findings", town.explain("guard", target="monk")["excluded"]["detail"])
-    page.fill("#target", "nobody" + Keys.ENTER)
-    page.sees("#subject .error", "nobody")
+    assert page.text("#target-note") == "About monk."
+    page.until(lambda: page.run('return [...document.getElementById("target").list.options]'
+                                ".map((option) => option.value);"), ["monk"])
+    town.update(remove=["monk"])
+    page.sees("#target-note.error", 'no actor "monk"')
+    page.sees(THIEF_CARD)
+
+    page.fill("#target", "wolf" + Keys.ENTER)
+    page.until(lambda: page.texts(".candidate .link"), ["wolf"])
     page.fill("#target", "")
     page.sees(THIEF_CARD)
+    page.fill("#target", "nobody" + Keys.ENTER)
+    page.sees("#target-note.error", "nobody")
+    assert page.value("#target") == "nobody"
 
 
 def test_a_player_shows_its_watchers_and_previews_them(page, town):
@@ -245,7 +255,7 @@ def test_behaviours_abilities_and_a_routine_are_explained(page, daemon):
                          player("hero", (0, 300, 0), vars={"gold": 40})])
     page.show(world, "tam").sees("#findings", "hero's vars.gold is 40, and must be at least 100",
                                  "it is for a fight", "its routine has loiter", "with the hour at 22")
-    assert page.texts(".finding .remedy") == ['Preview: hero vars {"gold":100}']
+    assert page.texts(".finding .remedy") == ['Preview: hero vars {"gold":100}', "Preview: hour 22:00"]
     page.click(".finding .remedy")
     page.sees(".summary", "tam would begin the behaviour beg toward hero")
     assert world.actor("hero")["vars"] == {"gold": 40}
