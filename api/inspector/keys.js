@@ -30,6 +30,11 @@ function centreOnSelected() {
     if (actor) centreOn(positionOf(actor)[0], positionOf(actor)[northAxis()]);
 }
 
+function showHelp() {
+    help.showModal();
+    help.scrollTop = 0; // The focus goes to the button at its foot.
+}
+
 function focusSearch() {
     unfold("actors");
     byId("search", HTMLInputElement).select();
@@ -51,7 +56,7 @@ const COMMANDS = new Map(
         p: togglePause,
         ".": stepClock,
         ...Object.fromEntries(tabs.map((tab, index) => [index + 1, () => tab.click()])),
-        "?": () => help.showModal(),
+        "?": showHelp,
         escape: () => (draft.size > 0 ? discardDraft() : select("")),
     }),
 );
@@ -87,5 +92,5 @@ document.addEventListener("keydown", (event) => {
     command();
 });
 
-byId("show-help").addEventListener("click", () => help.showModal());
+byId("show-help").addEventListener("click", showHelp);
 byId("close-help").addEventListener("click", () => help.close());
