@@ -97,8 +97,11 @@ export function zoom(factor, left = camera.width / 2, top = camera.height / 2) {
     );
 }
 
-/** @param {Vector[]} points */
-export function fit(points) {
+/**
+ * @param {Vector[]} points
+ * @param {number} share of the view that they are to fill
+ */
+export function fit(points, share) {
     const north = northAxis();
     let [left, right, bottom, top] =
         points.length > 0 ? [Infinity, -Infinity, Infinity, -Infinity] : [0, 0, 0, 0];
@@ -113,7 +116,7 @@ export function fit(points) {
         camera.width / Math.max(right - left, least),
         camera.height / Math.max(top - bottom, least),
     );
-    centreOn((left + right) / 2, (bottom + top) / 2, 0.85 * scale);
+    centreOn((left + right) / 2, (bottom + top) / 2, share * scale);
 }
 
 /**

@@ -17,6 +17,8 @@ export const level = {
     floors: [0],
     /** The one on show. */
     floor: 0,
+    /** How far the walkable ground keeps from walls. */
+    agentRadius: 0,
 };
 
 let wanted = "";
@@ -24,7 +26,7 @@ let shown = "";
 
 /** @param {Navmesh | null} navmesh */
 function takeIn(navmesh) {
-    level.ground = navmesh && new Ground(navmesh, northAxis());
+    level.ground = navmesh && new Ground(navmesh, northAxis(), unitsPerMetre());
     level.floors = level.ground ? numberFloors(level.ground, unitsPerMetre()) : [0];
     if (!level.floors.includes(level.floor)) level.floor = 0;
     update({navmesh});
@@ -33,21 +35,17 @@ function takeIn(navmesh) {
 const poll = new Poll(2000, async (signal) => {
     const id = state.space?.level;
     if (!isReady() || !id) return;
-    const summary = JSON.stringify(await call(worldPath("levels", id), {signal}));
-    if (summary === shown) return;
+    const summary = await call(worldPath("levels", id), {signal});
+    if (JSON.stringify(summary) === shown) return;
+    level.agentRadius = summary.agent_radius;
     takeIn(await call(worldPath("levels", id, "navmesh"), {signal}));
-    shown = summary;
+    shown = JSON.stringify(summary);
 });
 
 /** Reads the level again, even if it seems to be the same. */
 export function rereadLevel() {
     shown = "";
     poll.restart();
-}
-
-/** Whether the space has a level that is still to be read. */
-export function isLevelAwaited() {
-    return wanted !== "" && shown === "";
 }
 
 /** @param {number} floor */

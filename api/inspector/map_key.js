@@ -1,7 +1,7 @@
 /** What explains the map: the legend, the scale bar, the axes and the wind. */
 import {camera, northAxis, roundLength, screenAngle} from "./camera.js";
 import {byId, h, render, setText} from "./dom.js";
-import {count, metres, number, words} from "./format.js";
+import {metres, number, words} from "./format.js";
 import {colourOf, INK} from "./palette.js";
 import {choicesOf} from "./schema.js";
 import {state, view} from "./state.js";
@@ -20,7 +20,7 @@ view(["camera", "world"], () => {
     byId("gauges").hidden = byId("zoom").hidden = !state.world;
     const length = roundLength(120);
     byId("scale-bar").style.width = `${Math.round(length * camera.scale)}px`;
-    setText(byId("scale"), `${metres(length)} · ${count(length, "unit")}`);
+    setText(byId("scale"), metres(length));
     setText(byId("axes"), `x → ${"xyz"[northAxis()]} ${camera.upward > 0 ? "↑" : "↓"}`);
 });
 

@@ -3,8 +3,9 @@
 
 /**
  * A convex polygon. Its corners are at (xs, ys) on the map, and (x, y, height) is its middle.
+ * `outerEdges` has the first corner of each edge beyond which nobody can walk.
  * @typedef {{xs: number[], ys: number[], heights: number[], x: number, y: number, height: number,
- *     area: number, bounds: Bounds, floor: number}} Patch
+ *     area: number, bounds: Bounds, floor: number, outerEdges: number[]}} Patch
  * @typedef {{west: number, east: number, south: number, north: number}} Bounds
  */
 
@@ -27,7 +28,7 @@ function makePatch(xs, ys, heights) {
     if (twiceArea < 0) for (const values of [xs, ys, heights]) values.reverse();
     const bounds = {west: Math.min(...xs), east: Math.max(...xs), south: Math.min(...ys), north: Math.max(...ys)};
     const area = Math.abs(twiceArea) / 2;
-    return {xs, ys, heights, x: mean(xs), y: mean(ys), height: mean(heights), area, bounds, floor: 0};
+    return {xs, ys, heights, x: mean(xs), y: mean(ys), height: mean(heights), area, bounds, floor: 0, outerEdges: []};
 }
 
 /**
@@ -36,8 +37,9 @@ function makePatch(xs, ys, heights) {
  * @param {number} x
  * @param {number} y
  */
-export function heightAt({xs, ys, heights}, x, y) {
-    const [px, py] = [x - xs[0], y - ys[0]];
+function heightAt({xs, ys, heights}, x, y) {
+    const px = x - xs[0];
+    const py = y - ys[0];
     for (let a = 1, b = 2; b < xs.length; a = b++) {
         const ax = xs[a] - xs[0];
         const ay = ys[a] - ys[0];
@@ -56,6 +58,8 @@ export class Ground {
     patches;
     /** @type {Bounds} */
     bounds = {west: Infinity, east: -Infinity, south: Infinity, north: -Infinity};
+    lowest = Infinity;
+    highest = -Infinity;
     /** @type {Map<number, Patch[]>} a square grid over the level, with the patches that reach each cell */
     #cells = new Map();
     #cellSize;
@@ -64,14 +68,17 @@ export class Ground {
     /**
      * @param {Navmesh} navmesh
      * @param {number} northAxis
+     * @param {number} metre in game units
      */
-    constructor({vertices, polygons}, northAxis) {
+    constructor({vertices, polygons}, northAxis, metre) {
         this.patches = polygons.map((corners) => {
             const along = (/** @type {number} */ axis) => corners.map((index) => vertices[3 * index + axis]);
             return makePatch(along(0), along(northAxis), along(3 - northAxis));
         });
         const all = this.bounds;
-        for (const {bounds} of this.patches) {
+        for (const {bounds, heights} of this.patches) {
+            this.lowest = Math.min(this.lowest, ...heights);
+            this.highest = Math.max(this.highest, ...heights);
             all.west = Math.min(all.west, bounds.west);
             all.east = Math.max(all.east, bounds.east);
             all.south = Math.min(all.south, bounds.south);
@@ -82,6 +89,32 @@ export class Ground {
         for (const patch of this.patches)
             for (const key of this.#keysOf(patch.bounds))
                 if (!this.#cells.get(key)?.push(patch)) this.#cells.set(key, [patch]);
+        for (const patch of this.patches) this.#findOuterEdges(patch, metre);
+    }
+
+    /**
+     * Looks just beyond the middle of each edge for more ground at about the same height.
+     * @param {Patch} patch
+     * @param {number} metre
+     */
+    #findOuterEdges({xs, ys, heights, outerEdges}, metre) {
+        for (let a = xs.length - 1, b = 0; b < xs.length; a = b++) {
+            const outward = (0.02 * metre) / Math.hypot(xs[b] - xs[a], ys[b] - ys[a]);
+            const x = (xs[a] + xs[b]) / 2 + outward * (ys[b] - ys[a]);
+            const y = (ys[a] + ys[b]) / 2 - outward * (xs[b] - xs[a]);
+            const height = (heights[a] + heights[b]) / 2;
+            if (!this.layersAt(x, y).some((layer) => Math.abs(layer.height - height) < metre)) outerEdges.push(a);
+        }
+    }
+
+    /**
+     * The patches that reach into a rectangle.
+     * @param {Bounds} rectangle
+     */
+    within({west, east, south, north}) {
+        return this.patches.filter(
+            ({bounds}) => bounds.east >= west && bounds.west <= east && bounds.north >= south && bounds.south <= north,
+        );
     }
 
     /** @param {number} offset from the level's western or southern edge */
@@ -117,7 +150,8 @@ export class Ground {
      */
     layersAt(x, y) {
         const layers = [];
-        for (const patch of this.near(x, y)) {
+        const key = this.#indexOf(y - this.bounds.south) * this.#columns + this.#indexOf(x - this.bounds.west);
+        for (const patch of this.#cells.get(key) ?? []) {
             const height = heightAt(patch, x, y);
             if (height !== undefined) layers.push({patch, height});
         }

@@ -1,9 +1,25 @@
-/** Paints what lies under the actors: the grid, the boxes, the doors and the wind. */
-/** @import {Box, Space} from "./types.js" */
-import {camera, northAxis, roundLength, screenAngle, screenX, screenY} from "./camera.js";
+/** Paints what lies under the actors: the grid, the boxes, the doors, the links and the wind. */
+/** @import {Box, Space, Vector} from "./types.js" */
+import {camera, isOnScreen, northAxis, roundLength, screenAngle, screenX, screenY, unitsPerMetre} from "./camera.js";
+import {draftedDoor} from "./draft.js";
+import {metres} from "./format.js";
+import {floorOf, level} from "./level.js";
+import {addNote, shortened} from "./paint_labels.js";
+import {pixelOf, strokeArrowhead, strokeLine, traceCircle} from "./paint_shapes.js";
 import {INK} from "./palette.js";
 
 const WIND_SPACING = 110;
+const MOST_NAMED = 12;
+
+/** @type {WeakMap<Vector, number>} the floors of the space's corners, until the space is read again */
+const floors = new WeakMap();
+
+/** @param {Vector} point */
+function isOnShownFloor(point) {
+    if (level.floors.length === 1) return true;
+    if (!floors.has(point)) floors.set(point, floorOf(point));
+    return floors.get(point) === level.floor;
+}
 
 /**
  * Fills a rectangle's part of the screen, at least a pixel each way.
@@ -64,8 +80,8 @@ function traceBox(context, {min, max, yaw = 0}) {
  */
 export function paintBoxes(context, space) {
     // Most boxes are not turned, and rectangles are far quicker to paint than paths.
-    const boxes = space.boxes.filter((box) => !box.yaw);
-    const turned = space.boxes.filter((box) => box.yaw);
+    const boxes = space.boxes.filter((box) => !box.yaw && isOnShownFloor(box.min));
+    const turned = space.boxes.filter((box) => box.yaw && isOnShownFloor(box.min));
     const north = northAxis();
     /** @type {("min" | "max")[]} */
     const [upper, lower] = camera.upward > 0 ? ["max", "min"] : ["min", "max"];
@@ -102,16 +118,55 @@ export function paintBoxes(context, space) {
  * @param {CanvasRenderingContext2D} context
  * @param {Space} space
  */
-export function paintDoors(context, {doors = []}) {
-    context.fillStyle = context.strokeStyle = INK.door;
-    context.lineWidth = 1;
-    for (const door of doors) {
+export function paintDoors(context, {id: spaceId, doors = []}) {
+    const shown = doors.filter(({min, max}) => {
+        const reach = Math.hypot(max[0] - min[0], max[northAxis()] - min[northAxis()]) * camera.scale;
+        return isOnScreen(screenX(min[0]), screenY(min[northAxis()]), reach + 2) && isOnShownFloor(min);
+    });
+    for (const door of shown) {
+        const drafted = draftedDoor(spaceId, door.id);
+        const isOpen = drafted?.open ?? door.open;
+        const colour = drafted ? INK.preview : INK.door;
+        Object.assign(context, {fillStyle: colour, strokeStyle: colour, lineWidth: isOpen ? 1 : 2});
         traceBox(context, door);
-        context.globalAlpha = door.open ? 0.6 : 1;
-        if (!door.open) context.fill();
+        if (!isOpen) context.fill();
         context.stroke();
+        if (shown.length > MOST_NAMED) continue;
+        const [from, to] = [pixelOf(door.min), pixelOf(door.max)];
+        const middle = {left: (from.left + to.left) / 2, top: (from.top + to.top) / 2};
+        const gap = Math.hypot(to.left - from.left, to.top - from.top) / 2 + 2;
+        if (gap > 8) addNote(`${shortened(door.id)}, ${isOpen ? "open" : "shut"}`, middle, colour, gap);
     }
-    context.globalAlpha = 1;
+}
+
+/**
+ * A ring where a link begins, and an arrow to where it ends. One that leaves the space or the floor says so.
+ * @param {CanvasRenderingContext2D} context
+ * @param {Space} space
+ */
+export function paintLinks(context, {id: spaceId, links = []}) {
+    Object.assign(context, {strokeStyle: INK.link, lineWidth: 1.5});
+    const notes = [];
+    for (const {from, to, space = spaceId} of links) {
+        const [start, end] = [pixelOf(from), pixelOf(to)];
+        const isWithin = space === spaceId;
+        if (!isOnShownFloor(from) && !(isWithin && isOnShownFloor(to))) continue;
+        traceCircle(context, start, 4);
+        context.stroke();
+        if (isWithin) {
+            strokeLine(context, start, end);
+            strokeArrowhead(context, start, end);
+        } else {
+            traceCircle(context, start, 8);
+            context.stroke();
+        }
+        if (!isOnScreen(start.left, start.top, 0)) continue;
+        const rise = to[3 - northAxis()] - from[3 - northAxis()];
+        if (!isWithin) notes.push({text: `to ${shortened(space)}`, start});
+        else if (Math.abs(rise) >= unitsPerMetre())
+            notes.push({text: `${rise > 0 ? "up" : "down"} ${metres(Math.abs(rise))}`, start});
+    }
+    if (notes.length <= MOST_NAMED) for (const {text, start} of notes) addNote(text, start, INK.link, 10);
 }
 
 /**

@@ -1,20 +1,23 @@
-/** The actors in and around the view, polled with few fields, and glided from one answer to the next. */
-/** @import {ListedActor, Vector} from "./types.js" */
-import {list, worldPath} from "./api.js";
-import {boxAroundView, fit, northAxis, unitsPerMetre} from "./camera.js";
-import {isLevelAwaited, level} from "./level.js";
+/** The actors in and around the view. A crowd is listed with fewer fields, and less often. */
+/** @import {ListedActor, Vector, WorldEvent} from "./types.js" */
+import {call, isProblem, worldPath} from "./api.js";
+import {boxAroundView, fit} from "./camera.js";
+import {worldTime} from "./map_clock.js";
+import {Figure} from "./map_figure.js";
 import {isReady, Poll} from "./poll.js";
 import {announce, on, state} from "./state.js";
 
-const FIELDS = "kind,position,facing,health,dead,state.action,state.target,state.behaviour";
-const MOST_ACTORS = 20_000;
-const LONGEST_GLIDE_MS = 1000;
-const TELEPORT_METRES = 30;
+const CROWD_FIELDS = "kind,position,facing,health,dead,state.action,state.target,state.behaviour,state.path";
+const FIELDS =
+    `${CROWD_FIELDS},height,fov,view_range,hearing,visibility,asleep,suspended,incapacitated,home,leash,` +
+    "state.woken,state.routine,state.effects,state.point";
 
-/**
- * An actor on the ground: at (x, y) now, on its way from (fromX, fromY) to its position.
- * @typedef {{actor: ListedActor, x: number, y: number, fromX: number, fromY: number}} Figure
- */
+/** Few enough to be parsed between two frames. More than a page of actors is a crowd. */
+const PAGE = 500;
+const MOST_ACTORS = 20_000;
+
+/** Events tell where walkers go, so a crowd of them is listed at no more than so many a second. */
+const WALKERS_PER_SECOND = 5000;
 
 export const scene = {
     /** @type {Map<string, Figure>} by id, and in that order */
@@ -25,81 +28,105 @@ export const scene = {
 };
 
 let wantsFit = true;
-let arrivedAt = 0;
-let glideMs = 0;
+
+/** @type {string | undefined} where the events that the figures have not heard begin */
+let cursor;
+
+function isCrowded() {
+    return scene.figures.size > PAGE;
+}
 
 /**
- * Moves the figures to where they are at that time. Returns whether they have further to go.
- * @param {number} now
+ * Lists the actors. A figure that is on the map already is brought up to date as soon as its page comes.
+ * @param {AbortSignal} signal
  */
-export function glide(now) {
-    const share = glideMs > 0 ? Math.min(1, Math.max(0, now - arrivedAt) / glideMs) : 1;
-    const north = northAxis();
-    for (const figure of scene.figures.values()) {
-        figure.x = figure.fromX + (figure.actor.position[0] - figure.fromX) * share;
-        figure.y = figure.fromY + (figure.actor.position[north] - figure.fromY) * share;
-    }
-    return share < 1;
-}
-
-/** @param {ListedActor[]} actors */
-function takeIn(actors) {
-    const north = northAxis();
-    const farthest = TELEPORT_METRES * unitsPerMetre();
+async function listFigures(signal) {
+    const box = wantsFit ? undefined : boxAroundView();
+    /** @type {Map<string, Figure>} */
     const figures = new Map();
-    let hasMoved = false;
-    for (const actor of actors) {
-        let [x, y] = [actor.position[0], actor.position[north]];
-        const old = scene.figures.get(actor.id);
-        const gap = old ? Math.abs(old.x - x) + Math.abs(old.y - y) : Infinity;
-        if (old && gap < farthest && gap > farthest * 1e-6) {
-            ({x, y} = old);
-            hasMoved = true;
+    let page;
+    let walkers = 0;
+    do {
+        const fields = page || isCrowded() ? CROWD_FIELDS : FIELDS;
+        const query = {space: state.spaceId, fields, box, limit: PAGE, page};
+        const askedAt = performance.now();
+        /** @type {{actors: ListedActor[], next?: string, cursor: string}} */
+        const reply = await call(worldPath("actors"), {query, signal});
+        const now = performance.now();
+        const time = worldTime(now);
+        for (const actor of reply.actors) {
+            const figure = scene.figures.get(actor.id) ?? new Figure(actor);
+            figure.update(actor, askedAt, time, now);
+            figures.set(actor.id, figure);
+            if (figure.path) walkers++;
         }
-        figures.set(actor.id, {actor, x, y, fromX: x, fromY: y});
-    }
-    const now = performance.now();
-    glideMs = hasMoved ? Math.min(now - arrivedAt, LONGEST_GLIDE_MS) : 0;
-    arrivedAt = now;
-    scene.figures = figures;
+        page = reply.next;
+        if (state.at === null) cursor ??= reply.cursor;
+    } while (page && figures.size < MOST_ACTORS);
+    return {figures, walkers, isWhole: !page};
 }
 
-/** The corners of the level and of the boxes. */
-function sceneryCorners() {
-    const corners = state.space?.boxes.flatMap((box) => [box.min, box.max]) ?? [];
-    if (!level.ground) return corners;
-    const {west, east, south, north} = level.ground.bounds;
-    return corners.concat([
-        [west, south, south],
-        [east, north, north],
-    ]);
+/**
+ * Fits the actors and the level; or if there are neither, the boxes. Returns whether there was anything to fit.
+ * @param {Map<string, Figure>} figures
+ * @param {AbortSignal} signal
+ */
+async function fitAll(figures, signal) {
+    /** @type {Vector[]} */
+    const points = [...figures.values()].map(({actor}) => actor.position);
+    if (state.space?.level) {
+        const {bounds} = await call(worldPath("levels", state.space.level), {signal});
+        fit([...points, bounds.min, bounds.max], 0.95);
+        return true;
+    }
+    const corners = points.length > 0 ? points : (state.space?.boxes.flatMap((box) => [box.min, box.max]) ?? []);
+    fit(corners, 0.85);
+    return corners.length > 0;
 }
 
-const poll = new Poll(150, async (signal) => {
-    if (!isReady() || !state.spaceId) return;
-    const query = {space: state.spaceId, fields: FIELDS, box: wantsFit ? undefined : boxAroundView()};
-    const {items, isWhole} = await list(worldPath("actors"), "actors", {query, signal}, MOST_ACTORS);
-    if (wantsFit) {
-        const points = items.map((actor) => /** @type {Vector} */ (actor.position));
-        const all = level.ground || points.length === 0 ? points.concat(sceneryCorners()) : points;
-        fit(all);
-        wantsFit = all.length === 0 || isLevelAwaited();
-    }
-    takeIn(items);
-    Object.assign(scene, {isLoaded: true, isWhole});
+const listing = new Poll(150, async (signal) => {
+    if (!isReady() || !state.spaceId) return undefined;
+    const isSpaceAwaited = !state.space && (state.spaceIds?.includes(state.spaceId) ?? true);
+    if (wantsFit && isSpaceAwaited) return 50;
+    const {figures, walkers, isWhole} = await listFigures(signal);
+    if (wantsFit) wantsFit = !(await fitAll(figures, signal));
+    Object.assign(scene, {figures, isLoaded: true, isWhole});
     announce("scene");
+    const isMostlyWalkers = walkers > Math.max(2 * PAGE, 0.9 * figures.size);
+    return isMostlyWalkers ? (1000 * walkers) / WALKERS_PER_SECOND : undefined;
+});
+
+// A crowd's listing takes too long for walkers to turn on time, so their new paths come as events.
+new Poll(100, async (signal) => {
+    if (!isReady() || !isCrowded() || state.at !== null) cursor = undefined;
+    if (!cursor) return;
+    const query = {type: "path", space: state.spaceId, after: cursor, limit: 2 * PAGE};
+    try {
+        /** @type {{events: (WorldEvent & import("./map_figure.js").Path)[], cursor: string, more: boolean}} */
+        const reply = await call(worldPath("events"), {query, signal});
+        if (cursor !== query.after || state.at !== null) return;
+        const now = performance.now();
+        const time = worldTime(now);
+        for (const event of reply.events) scene.figures.get(event.actor)?.follow(event, time, now);
+        // A flood is left to the next listing.
+        cursor = reply.more ? undefined : reply.cursor;
+        if (reply.events.length > 0) announce("camera");
+    } catch (error) {
+        if (!isProblem(error, "cursor_expired")) throw error;
+        cursor = undefined;
+    }
 });
 
 /** Brings the whole space into view. */
 export function fitSpace() {
     wantsFit = true;
-    poll.restart();
+    listing.restart();
 }
 
 /** Leaves the view where it has been put, though the space is new. */
 export function keepView() {
     wantsFit = false;
-    poll.restart();
+    listing.restart();
 }
 
 let shown = "";
@@ -110,6 +137,7 @@ on(["world", "worldId", "spaceId"], () => {
     const wanted = world ? JSON.stringify([world.id, world.up, world.units_per_metre, spaceId]) : "";
     if (wanted === shown) return;
     shown = wanted;
+    cursor = undefined;
     Object.assign(scene, {figures: new Map(), isLoaded: false, isWhole: true});
     announce("scene");
     fitSpace();

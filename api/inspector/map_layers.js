@@ -1,0 +1,83 @@
+/** The map's layers, and the list that switches them and says what their marks mean. The browser remembers. */
+import {byId, h} from "./dom.js";
+import {colourOf, INK} from "./palette.js";
+import {announce, state, view} from "./state.js";
+
+const STORAGE_KEY = `npcd-hidden-layers:${location.pathname}`;
+
+const LAYERS = /** @type {const} */ ([
+    ["level", "Level", INK.wall, "Walkable ground, lighter where higher, edged by walls and drops"],
+    ["doors", "Doors", INK.door, "Solid when shut, hollow when open"],
+    ["links", "Links", INK.link, "Ladders, jumps and ways to other spaces"],
+    ["sight", "Sight", INK.sight, "What the selected NPC sees and hears, or a player's watchers"],
+    ["cones", "Everyone's sight", INK.faint, "Faint cones, while few are in view"],
+    ["noises", "Noises", INK.noise, "How far each carries, fading"],
+    ["paths", "Paths", INK.label, "The way that a walker has still to go"],
+    ["targets", "Targets", colourOf("fight"), "Whom an NPC attends to, and the threat that it holds"],
+    ["witnesses", "Witnesses", colourOf("report"), "On the way to tell a guard"],
+    ["places", "Last-known places", colourOf("search"), "Where it heard something, or last saw someone"],
+    ["leash", "Leash", colourOf("return"), "How far from home the selected NPC will go"],
+    ["ranges", "Ranges", colourOf("look_at"), "Where it greets, attacks, looks and scans"],
+    ["names", "Names", INK.label, "And z for asleep. The selected actor's effects are beside it."],
+]);
+
+/** @typedef {(typeof LAYERS)[number][0]} Layer */
+
+function recall() {
+    try {
+        return localStorage.getItem(STORAGE_KEY)?.split(",") ?? [];
+    } catch {
+        return []; // The browser forbids storage.
+    }
+}
+
+const hidden = new Set(recall());
+
+/** @param {Layer} layer */
+export function isShown(layer) {
+    return !hidden.has(layer);
+}
+
+/** @param {Layer} layer */
+function toggle(layer) {
+    if (!hidden.delete(layer)) hidden.add(layer);
+    announce("camera");
+    try {
+        localStorage.setItem(STORAGE_KEY, [...hidden].join(","));
+    } catch {
+        // Without storage, the choice lasts as long as the page.
+    }
+}
+
+const rows = LAYERS.map(([layer, name, colour, meaning]) => {
+    const box = h("input", {type: "checkbox", name: layer, checked: isShown(layer)});
+    box.addEventListener("change", () => toggle(layer));
+    const sample = h("i.sample", {"data-layer": layer, "--colour": colour, "aria-hidden": "true"});
+    return h("label", {}, box, sample, h("span", {}, h("b", {}, name), " ", h("span.dim", {}, meaning)));
+});
+
+const button = h("button", {type: "button", id: "show-layers", "aria-controls": "layers"}, "Layers");
+const panel = h("div", {id: "layers", role: "group", "aria-label": "Layers, and what they mean"}, ...rows);
+
+/** @param {boolean} isOpen */
+function open(isOpen) {
+    panel.hidden = !isOpen;
+    button.ariaExpanded = String(isOpen);
+}
+
+/** @param {KeyboardEvent} event */
+function closeOnEscape(event) {
+    if (event.key !== "Escape" || panel.hidden) return;
+    event.preventDefault();
+    open(false);
+    button.focus();
+}
+
+open(false);
+byId("zoom").after(button, panel);
+button.addEventListener("click", () => open(button.ariaExpanded !== "true"));
+for (const element of [button, panel]) element.addEventListener("keydown", closeOnEscape);
+view(["world"], () => {
+    button.hidden = !state.world;
+    if (!state.world) open(false);
+});
