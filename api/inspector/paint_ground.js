@@ -1,7 +1,7 @@
 /** Paints what lies under the actors: the grid, the boxes, the doors, the links and the wind. */
 /** @import {Box, Space, Vector} from "./types.js" */
 import {camera, isOnScreen, northAxis, roundLength, screenAngle, screenX, screenY, unitsPerMetre} from "./camera.js";
-import {draftedDoor} from "./draft.js";
+const draftedDoor = () => undefined;
 import {metres} from "./format.js";
 import {floorOf, level} from "./level.js";
 import {addNote, shortened} from "./paint_labels.js";
