@@ -6,19 +6,19 @@ import {announce, state, view} from "./state.js";
 const STORAGE_KEY = `npcd-hidden-layers:${location.pathname}`;
 
 const LAYERS = /** @type {const} */ ([
-    ["level", "Level", INK.wall, "Walkable ground, lighter where higher, edged by walls and drops"],
+    ["level", "Level", INK.wall, "Walkable ground, lighter where higher"],
     ["doors", "Doors", INK.door, "Solid when shut, hollow when open"],
-    ["links", "Links", INK.link, "Ladders, jumps and ways to other spaces"],
-    ["sight", "Sight", INK.sight, "What the selected NPC sees and hears, or a player's watchers"],
-    ["cones", "Everyone's sight", INK.faint, "Faint cones, while few are in view"],
-    ["noises", "Noises", INK.noise, "How far each carries, fading"],
-    ["paths", "Paths", INK.label, "The way that a walker has still to go"],
-    ["targets", "Targets", colourOf("fight"), "Whom an NPC attends to, and the threat that it holds"],
-    ["witnesses", "Witnesses", colourOf("report"), "On the way to tell a guard"],
-    ["places", "Last-known places", colourOf("search"), "Where it heard something, or last saw someone"],
-    ["leash", "Leash", colourOf("return"), "How far from home the selected NPC will go"],
-    ["ranges", "Ranges", colourOf("look_at"), "Where it greets, attacks, looks and scans"],
-    ["names", "Names", INK.label, "And z for asleep. The selected actor's effects are beside it."],
+    ["links", "Links", INK.link, "Ladders, jumps and ways out"],
+    ["sight", "Sight", INK.sight, "View and earshot of the selected NPC, or of a player's watchers"],
+    ["cones", "Watched ground", INK.cone, "What any NPC sees"],
+    ["noises", "Noises", INK.noise, "How far each carries"],
+    ["paths", "Paths", INK.label, "The way still to go"],
+    ["targets", "Targets", colourOf("fight"), "Thicker for more threat"],
+    ["witnesses", "Witnesses", colourOf("report"), "On the way to a guard"],
+    ["places", "Places", colourOf("search"), "Where it last saw or heard something"],
+    ["leash", "Leash", colourOf("return"), "How far it goes from home"],
+    ["ranges", "Ranges", colourOf("look_at"), "Where it greets, attacks and looks"],
+    ["names", "Names", INK.label, "And the selected actor's effects"],
 ]);
 
 /** @typedef {(typeof LAYERS)[number][0]} Layer */

@@ -61,7 +61,8 @@ async function chooseViewers(signal) {
     if (isShown("cones") && marks.length <= MOST_BYSTANDERS)
         for (const {actor} of marks.filter(isOnShownFloor)) if ("fov" in actor) roles.set(actor.id, "bystander");
     if (isShown("sight")) {
-        for (const {id} of state.watch?.watchers.slice(0, MOST_WATCHERS) ?? []) roles.set(id, "watcher");
+        const near = state.watch?.watchers.filter(({sense}) => sense !== "beyond_view") ?? [];
+        for (const {id} of near.slice(0, MOST_WATCHERS)) roles.set(id, "watcher");
         roles.set(state.selectedId, "selected");
     }
     const visibility = state.selected?.kind === "player" ? amountOf(state.selected, "visibility") : 1;

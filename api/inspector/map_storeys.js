@@ -66,11 +66,11 @@ export function numberFloors(ground, metre) {
     for (const building of findBuildings(overlaps)) {
         // Going up, a floor begins at the first patch that covers one of the floor before.
         const beginnings = [-Infinity];
-        let current = new Set();
+        const current = new Set();
         for (const patch of building) {
-            if (!current.isDisjointFrom(overlaps.get(patch) ?? new Set())) {
+            if ([...(overlaps.get(patch) ?? [])].some((other) => current.has(other))) {
                 beginnings.push(patch.height - headroom / 2);
-                current = new Set();
+                current.clear();
             }
             current.add(patch);
             patch.floor = beginnings.length - 1;

@@ -5,7 +5,7 @@ import {Figure} from "./map_figure.js";
 import {isShown} from "./map_layers.js";
 import {isOnShownFloor, markOf} from "./marks.js";
 import {MOST_SHAPED} from "./paint_actors.js";
-import {addNote, MOST_LABELLED, paintText, shortened} from "./paint_labels.js";
+import {addNote, keepClear, MOST_LABELLED, paintText, shortened} from "./paint_labels.js";
 import {pixelOf, strokeArrowhead, strokeLine, traceCircle} from "./paint_shapes.js";
 import {colourOf, INK} from "./palette.js";
 import {state} from "./state.js";
@@ -95,5 +95,6 @@ export function paintPoint(context, mark) {
     context.fill();
     context.stroke();
     paintText(context, action === "return" ? "·" : "?", place, colour);
-    if (isSelected && reason) addNote(words(reason), place, colour);
+    keepClear(place);
+    if (isSelected && action && reason) addNote(words(`${action}: ${reason}`), place, colour);
 }

@@ -13,6 +13,9 @@ const LINE_HEIGHT = 13;
 /** @type {Label[]} what the painters of this frame have to say, the most important first */
 const notes = [];
 
+/** @type {Pixel[]} */
+const spared = [];
+
 /**
  * Has some words painted by a pixel, if there is room.
  * @param {string} text
@@ -22,6 +25,14 @@ const notes = [];
  */
 export function addNote(text, {left, top}, colour, gap = 8) {
     if (isOnScreen(left, top, 0)) notes.push({text, left, top, colour, gap});
+}
+
+/**
+ * Keeps words off a small mark in this frame.
+ * @param {Pixel} pixel
+ */
+export function keepClear(pixel) {
+    spared.push(pixel);
 }
 
 /** @param {string} id */
@@ -72,7 +83,7 @@ export function paintLabels(context, foremost, others) {
         ...notes.splice(0),
         ...others.map((mark) => ({...nameOf(mark), colour: INK.name, gap: 10})),
     ];
-    const taken = [...foremost, ...others].map(({left, top}) => ({left, top, halfWidth: 5}));
+    const taken = [...foremost, ...others, ...spared.splice(0)].map(({left, top}) => ({left, top, halfWidth: 5}));
     for (const label of labels) {
         const halfWidth = context.measureText(label.text).width / 2 + 2;
         const places = placesFor(label, halfWidth);

@@ -9,7 +9,7 @@ import {INK} from "./palette.js";
 import {announce} from "./state.js";
 
 const LEAST_METRES_PER_SHADE = 0.3;
-const WALL_METRES = 0.25;
+const WALL_METRES = 0.5;
 const MARGIN_PIXELS = 300;
 
 /** A level of more patches than this is stretched during a zoom, and painted again when that rests. */
@@ -44,8 +44,8 @@ function paintEdges(pen, patches) {
             edges.lineTo(screenX(xs[to]), screenY(ys[to]));
         }
     }
-    // Walkers keep their radius from a wall, so the wall itself is that far beyond the edge.
-    const verge = level.agentRadius * camera.scale;
+    // Walkers keep their radius from a wall, so the wall itself begins about that far beyond the edge.
+    const verge = 0.75 * level.agentRadius * camera.scale;
     const wall = Math.max(0.5, WALL_METRES * unitsPerMetre() * camera.scale);
     pen.lineCap = verge > 1 ? "round" : "butt";
     Object.assign(pen, {strokeStyle: INK.wall, lineWidth: 2 * (verge + wall)});

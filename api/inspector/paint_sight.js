@@ -3,6 +3,7 @@
 /** @import {Mark} from "./marks.js" */
 import {camera, northAxis, screenX, screenY, unitsPerMetre} from "./camera.js";
 import {metres} from "./format.js";
+import {level} from "./level.js";
 import {viewers} from "./map_sight.js";
 import {isOnShownFloor, markOf} from "./marks.js";
 import {addNote} from "./paint_labels.js";
@@ -13,31 +14,41 @@ import {state} from "./state.js";
 const STALE_METRES = 3;
 
 /** The opacity of a cone's inside and of its edge. */
-const STRENGTHS = {bystander: [0.06, 0], watcher: [0.13, 0.3], selected: [0.24, 0.55]};
+const STRENGTHS = {bystander: [0.05, 0], watcher: [0.12, 0.3], selected: [0.32, 0.65]};
 
-/**
- * Makes a sector the context's path, less what is hidden. Where a ray was stopped stays put as the NPC walks.
- * @param {CanvasRenderingContext2D} context
- * @param {Mark} mark
- * @param {Fan} fan
- * @param {number} from an angle on the ground
- * @param {number} width
- * @param {number} range
- */
-function traceSector(context, mark, {x, y, lengths}, from, width, range) {
-    const step = (2 * Math.PI) / lengths.length;
-    context.beginPath();
-    if (width < 2 * Math.PI) context.moveTo(mark.left, mark.top);
-    for (let ray = Math.floor(from / step); ray <= Math.ceil((from + width) / step); ray++) {
-        const angle = Math.max(from, Math.min(from + width, ray * step));
-        const length = lengths.at(ray % lengths.length) ?? Infinity;
-        const [startX, startY, reach] = length < range ? [x, y, length] : [mark.x, mark.y, range];
-        context.lineTo(screenX(startX + reach * Math.cos(angle)), screenY(startY + reach * Math.sin(angle)));
-    }
-    context.closePath();
+/** @param {Mark} mark */
+function headingOf({facing}) {
+    return Math.atan2(facing[northAxis()], facing[0]);
 }
 
 /**
+ * Adds a sector ahead of an NPC to a shape, less what is hidden. Where a ray was stopped stays put as it walks.
+ * @param {Path2D} shape
+ * @param {Mark} mark
+ * @param {Fan} fan
+ * @param {number} width in radians
+ * @param {number} range
+ */
+function addSector(shape, mark, {x, y, lengths}, width, range) {
+    const step = (2 * Math.PI) / lengths.length;
+    const from = headingOf(mark) - width / 2;
+    const first = Math.floor(from / step);
+    for (let ray = first; ray <= Math.ceil((from + width) / step); ray++) {
+        const angle = Math.max(from, Math.min(from + width, ray * step));
+        const length = lengths.at(ray % lengths.length) ?? Infinity;
+        const [startX, startY, reach] = length < range ? [x, y, length] : [mark.x, mark.y, range];
+        const left = screenX(startX + reach * Math.cos(angle));
+        const top = screenY(startY + reach * Math.sin(angle));
+        if (ray === first) shape.moveTo(left, top);
+        else shape.lineTo(left, top);
+    }
+    if (width < 2 * Math.PI) shape.lineTo(mark.left, mark.top);
+    shape.closePath();
+    return shape;
+}
+
+/**
+ * The view, and round it the earshot, which walls cut off just the same.
  * @param {CanvasRenderingContext2D} context
  * @param {Viewer} viewer
  * @param {Mark} mark
@@ -45,32 +56,29 @@ function traceSector(context, mark, {x, y, lengths}, from, width, range) {
  */
 function paintCone(context, {id, role, senses}, mark, fan) {
     const {fov, sight, earshot} = senses;
-    const heading = Math.atan2(mark.facing[northAxis()], mark.facing[0]);
-    const isAlert = role === "watcher" && state.watch?.watchers.some((one) => one.id === id && one.perceived);
-    const colour = isAlert ? INK.noticed : INK.sight;
+    const isAlert = state.watch?.watchers.some((watcher) => watcher.id === id && watcher.perceived);
+    const colour = role === "selected" ? INK.sight : isAlert ? INK.noticed : INK.cone;
     const [inside, edge] = STRENGTHS[role];
     const glow = context.createRadialGradient(mark.left, mark.top, 0, mark.left, mark.top, sight * camera.scale);
     glow.addColorStop(0, colour);
-    glow.addColorStop(1, `${colour}${role === "bystander" ? "20" : "70"}`);
+    glow.addColorStop(1, `${colour}50`);
 
-    traceSector(context, mark, fan, heading - fov / 2, fov, sight);
-    Object.assign(context, {fillStyle: glow, strokeStyle: colour, lineWidth: 1, globalAlpha: inside});
-    context.fill();
-    if (edge === 0) return;
+    const view = addSector(new Path2D(), mark, fan, fov, sight);
+    const hearing = addSector(new Path2D(), mark, fan, 2 * Math.PI, earshot);
+    Object.assign(context, {fillStyle: glow, strokeStyle: colour, lineWidth: 1});
+    context.globalAlpha = senses.isLimited ? inside : inside / 3;
+    context.fill(view);
+    context.globalAlpha = inside / 4;
+    context.fill(hearing);
     context.globalAlpha = edge;
-    context.stroke();
-
-    traceSector(context, mark, fan, 0, 2 * Math.PI, earshot);
-    Object.assign(context, {fillStyle: colour, globalAlpha: inside / 3});
-    context.fill();
-    context.globalAlpha = edge;
+    context.stroke(view);
     context.setLineDash([2, 3]);
-    context.stroke();
+    context.stroke(hearing);
     context.setLineDash([]);
 
     if (role !== "selected") return;
-    if (senses.isLimited) noteRange("sees", mark, heading, sight);
-    noteRange("hears", mark, heading + Math.PI, earshot);
+    if (senses.isLimited) noteRange("sees", mark, headingOf(mark), sight);
+    noteRange("hears", mark, headingOf(mark) + Math.PI, earshot);
 }
 
 /**
@@ -85,14 +93,37 @@ function noteRange(verb, {x, y}, angle, range) {
     addNote(`${verb} ${metres(range)}`, place, INK.sight, 0);
 }
 
+/**
+ * As far as the level goes, if there is one.
+ * @param {CanvasRenderingContext2D} context
+ * @param {Path2D} shape
+ */
+function paintWatched(context, shape) {
+    context.save();
+    if (level.ground) {
+        const {west, east, south, north} = level.ground.bounds;
+        const [left, right, top, bottom] = [screenX(west), screenX(east), screenY(north), screenY(south)].map(Math.round);
+        context.beginPath();
+        context.rect(left, top, right - left, bottom - top);
+        context.clip();
+    }
+    Object.assign(context, {fillStyle: INK.cone, globalAlpha: STRENGTHS.bystander[0]});
+    context.fill(shape);
+    context.restore();
+}
+
 /** @param {CanvasRenderingContext2D} context */
 export function paintSight(context) {
+    // One shape for all the bystanders, so that where their views overlap is no brighter.
+    const watched = new Path2D();
     for (const viewer of viewers.values()) {
         const {id, fan} = viewer;
         const mark = markOf(id);
         if (!mark || !fan || !isOnShownFloor(mark)) continue;
         if (Math.hypot(mark.x - fan.x, mark.y - fan.y) > STALE_METRES * unitsPerMetre()) continue;
-        paintCone(context, viewer, mark, fan);
+        if (viewer.role === "bystander") addSector(watched, mark, fan, viewer.senses.fov, viewer.senses.sight);
+        else paintCone(context, viewer, mark, fan);
     }
     context.globalAlpha = 1;
+    paintWatched(context, watched);
 }

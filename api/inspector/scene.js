@@ -76,7 +76,7 @@ async function fitAll(figures, signal) {
     const points = [...figures.values()].map(({actor}) => actor.position);
     if (state.space?.level) {
         const {bounds} = await call(worldPath("levels", state.space.level), {signal});
-        fit([...points, bounds.min, bounds.max], 0.95);
+        fit([...points, bounds.min, bounds.max], 0.92);
         return true;
     }
     const corners = points.length > 0 ? points : (state.space?.boxes.flatMap((box) => [box.min, box.max]) ?? []);

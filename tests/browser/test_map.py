@@ -51,7 +51,7 @@ def test_a_world_with_y_up_in_metres(page, daemon):
     page.show(world, "north")
     page.until(lambda: [page.colour_at(0, 20), page.colour_at(30, 0)], [PLAYER, IDLE])
     assert page.text("#axes") == "x → z ↑"
-    assert page.text("#scale") == "5 m · 5 units"
+    assert page.text("#scale") == "5 m"
     assert page.element("#scale-bar").rect["width"] == pytest.approx(5 * page.camera()["scale"], abs=1)
 
     page.press(Keys.UP, holding=Keys.SHIFT)
