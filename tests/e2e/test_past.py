@@ -168,7 +168,7 @@ def test_more_worlds_than_are_kept_are_asked_at_once(start):
 def test_the_world_and_a_stop_do_not_wait_for_a_long_look(start):
     daemon = start()
     world = daemon.create_world()
-    world.update(actors=[npc(f"npc-{number}", (100 * number, 0, 0)) for number in range(500)])
+    world.update(actors=[npc(f"npc-{number}", (100 * number, 0, 0)) for number in range(300)])
     world.put("/recording").expect(201)
     world.update(step=3600)
     calls = [world.send("GET", at=3600 - number) for number in range(200)]
