@@ -5,7 +5,7 @@ import functools
 import time
 from urllib.parse import urlencode
 
-from selenium.common.exceptions import NoAlertPresentException
+from selenium.common.exceptions import NoAlertPresentException, UnexpectedAlertPresentException
 from selenium.webdriver.common.action_chains import ActionChains
 from selenium.webdriver.common.actions.wheel_input import ScrollOrigin
 from selenium.webdriver.common.by import By
@@ -46,8 +46,10 @@ class Page:
 
     def photograph(self, name):
         """Adds a screenshot to the album, if there is one and no question is in the way."""
-        if self.album and not self.question():
-            self.album.mkdir(parents=True, exist_ok=True)
+        if not self.album:
+            return
+        self.album.mkdir(parents=True, exist_ok=True)
+        with contextlib.suppress(UnexpectedAlertPresentException):
             self.driver.save_screenshot(str(self.album / f"{len(list(self.album.iterdir())):03}-{name}.png"))
 
     def close(self):
@@ -126,7 +128,9 @@ class Page:
 
     @step
     def fill(self, selector, text):
-        self.element(selector).send_keys(Keys.CONTROL, "a", Keys.NULL, text or Keys.DELETE)
+        element = self.element(selector)
+        element.send_keys(Keys.CONTROL, "a")  # Firefox holds Control until the call ends.
+        element.send_keys(text or Keys.DELETE)
 
     @step
     def choose(self, selector, value):
