@@ -1,145 +1,208 @@
-/** The input that suits a field's schema. */
+/** The inputs of the editors. Each shows a slot, and writes what is entered there, valid or not. */
 /** @import {Schema} from "./types.js" */
+/** @import {Attributes, Child} from "./dom.js" */
+/** @import {Binding} from "./edit_pane.js" */
+/** @import {Slot} from "./edit_slot.js" */
+/** @import {Unit} from "./edit_units.js" */
 import {h} from "./dom.js";
-import {brief} from "./format.js";
-import {numberFault} from "./schema.js";
+import {bound} from "./edit_pane.js";
+import {Invalid} from "./edit_slot.js";
+import {inUnit, unitOf} from "./edit_units.js";
+import {timeOfDay} from "./format.js";
+import {idFault, numberFault} from "./schema.js";
+import {on} from "./state.js";
+
+const MOST_SUGGESTIONS = 200;
+
+/** @type {Map<string, {text: string, fault: string}>} what has been typed in each adder, and not yet added */
+const pending = new Map();
 
 /**
- * `read` gives what has been entered, or what is wrong with it.
- * @typedef {{element: HTMLElement, show: (value: any) => void,
- *     read: () => {value: unknown} | {fault: string}}} Control
+ * A text box. Numbers are typed in these too: a number box would drop bad text, and obey the wheel.
+ * @param {string[]} path
+ * @param {Binding} binding
+ * @param {Attributes} attributes
+ * @param {string[]} [suggestions]
  */
-
-/** @param {import("./dom.js").Attributes} attributes */
-function input(attributes) {
-    return /** @type {HTMLInputElement} */ (
-        h("input", {autocomplete: "off", spellcheck: "false", ...attributes})
-    );
+function textBox(path, binding, attributes, suggestions) {
+    const list = suggestions && `list-${encodeURIComponent(JSON.stringify(path))}`;
+    const plain = {type: "text", autocomplete: "off", spellcheck: "false", list};
+    const input = h("input", {...plain, ...bound(path, binding), ...attributes});
+    if (!suggestions) return input;
+    const options = suggestions.slice(0, MOST_SUGGESTIONS).map((value) => h("option", {value}));
+    return h("span.suggesting", {}, input, h("datalist", {id: list}, ...options));
 }
 
 /**
- * @param {string} label
- * @param {Schema} schema
- * @returns {Control}
+ * @param {Slot} slot
+ * @param {(value: any) => string} format
+ * @param {(text: string) => unknown} parse
+ * @param {{placeholder?: string, suggestions?: string[]} & Binding} [options]
  */
-function numberControl(label, schema) {
-    const element = input({
-        type: "number",
-        step: schema.type === "integer" ? 1 : "any",
-        min: schema.minimum,
-        max: schema.maximum,
-        "aria-label": label,
+function typedInput(slot, format, parse, {placeholder, suggestions, ...binding} = {}) {
+    const value = slot.get();
+    const edit = (/** @type {string} */ text) => {
+        // Digits that are not shown are kept, unless the number is changed.
+        const isAsItWas = slot.real !== undefined && text === format(slot.real);
+        slot.set(isAsItWas ? slot.real : parse(text));
+    };
+    const text = value instanceof Invalid ? value.text : format(value);
+    const attributes = {"aria-label": slot.label, "aria-invalid": String(slot.fault !== ""), placeholder};
+    return textBox(slot.path, {...binding, value: text, edit}, attributes, suggestions);
+}
+
+/**
+ * @param {Slot} slot
+ * @param {Schema} schema
+ * @param {Unit} unit
+ * @param {{value: unknown, meaning: string}} [blank] what an empty box stands for
+ */
+function bareNumber(slot, schema, unit, blank) {
+    const format = (/** @type {number} */ value) =>
+        blank && value === blank.value ? "" : inUnit(value, unit);
+    const parse = (/** @type {string} */ text) => {
+        if (blank && text === "") return blank.value;
+        const fault = numberFault(schema, text, unit.scale);
+        return fault ? new Invalid(text, fault) : Number((Number(text) * unit.scale).toPrecision(15));
+    };
+    return typedInput(slot, format, parse, {placeholder: blank?.meaning});
+}
+
+/**
+ * @param {Slot} slot
+ * @param {Schema} schema
+ * @param {string} field decides the unit
+ * @param {{value: unknown, meaning: string}} [blank] what an empty box stands for
+ */
+export function numberInput(slot, schema, field, blank) {
+    const unit = unitOf(field);
+    return h("span.number", {"data-unit": unit.symbol || undefined}, bareNumber(slot, schema, unit, blank));
+}
+
+/**
+ * @param {Slot} slot
+ * @param {string} field decides the unit
+ */
+export function vectorInput(slot, field) {
+    const unit = unitOf(field);
+    const range = {minimum: -1e9, maximum: 1e9};
+    const parts = [..."xyz"].map((axis, index) => slot.part(index, `${slot.label} ${axis}`));
+    const inputs = parts.map((part) => bareNumber(part, range, unit));
+    return h("span.vector", {"data-unit": unit.symbol || undefined}, ...inputs);
+}
+
+/** @param {Slot} slot of an hour of the day */
+export function timeInput(slot) {
+    return typedInput(slot, timeOfDay, (text) => {
+        const [, hours, minutes = 0] = /^\s*(\d+(?:\.\d+)?)(?::([0-5]\d))?\s*$/.exec(text) ?? [];
+        const hour = Number(hours) + Number(minutes) / 60;
+        return hour <= 24 ? hour : new Invalid(text, "Enter a time from 00:00 to 24:00.");
     });
-    let exact = 0;
-    return {
-        element,
-        show(value) {
-            exact = value;
-            element.value = Number.isInteger(value) ? String(value) : brief(value);
-        },
-        read() {
-            const fault = numberFault(schema, element.value);
-            // Digits that are not shown are kept, until the number is edited.
-            return fault ? {fault} : {value: element.value === brief(exact) ? exact : Number(element.value)};
-        },
+}
+
+/**
+ * @param {Slot} slot
+ * @param {{mayBeEmpty?: boolean, placeholder?: string, suggestions?: string[]} & Binding} [options]
+ */
+export function nameInput(slot, {mayBeEmpty, ...options} = {}) {
+    const parse = (/** @type {string} */ text) => {
+        const fault = mayBeEmpty && text === "" ? "" : idFault(text);
+        return fault ? new Invalid(text, fault) : text;
     };
+    return typedInput(slot, String, parse, options);
+}
+
+/** @param {Slot} slot */
+export function flagInput(slot) {
+    const binding = {value: Boolean(slot.get()), edit: slot.set};
+    return h("input", {type: "checkbox", "aria-label": slot.label, ...bound(slot.path, binding)});
 }
 
 /**
+ * @param {string[]} path
  * @param {string} label
- * @param {Schema} item
- * @returns {Control}
+ * @param {string} value is offered even if it is none of the choices
+ * @param {(string | [value: string, text: string])[]} choices
+ * @param {(value: string) => void} edit
  */
-function vectorControl(label, item) {
-    const parts = [..."xyz"].map((axis) => numberControl(`${label} ${axis}`, item));
-    return {
-        element: h("span.vector", {}, ...parts.map((part) => part.element)),
-        show: (value) => parts.forEach((part, axis) => part.show(value[axis])),
-        read() {
-            const results = parts.map((part) => part.read());
-            return (
-                results.find((result) => "fault" in result) ?? {
-                    value: results.map((result) => "value" in result && result.value),
-                }
-            );
-        },
+export function picker(path, label, value, choices, edit) {
+    const pairs = choices.map((choice) => (typeof choice === "string" ? [choice, choice] : choice));
+    if (!pairs.some(([choice]) => choice === value)) pairs.unshift([value, value]);
+    const options = pairs.map(([choice, text]) => h("option", {value: choice}, text));
+    return h("select", {"aria-label": label, ...bound(path, {value, edit})}, ...options);
+}
+
+/**
+ * @param {Slot} slot
+ * @param {Parameters<typeof picker>[3]} choices
+ */
+export function choiceInput(slot, choices) {
+    return picker(slot.path, slot.label, slot.get(), choices, slot.set);
+}
+
+/**
+ * @param {string} spec as for `h`
+ * @param {string[]} path its last part names the action
+ * @param {Child} text
+ * @param {() => unknown} act
+ * @param {Attributes} [attributes]
+ */
+export function button(spec, path, text, act, attributes = {}) {
+    const tie = bound([...path, "button"], {act});
+    return h(spec, {type: "button", "data-do": path.at(-1), ...tie, ...attributes}, text);
+}
+
+/** @param {Slot} slot of an item or a member, which the button takes out */
+export function removeButton(slot) {
+    const attributes = {"aria-label": `Remove ${slot.label}`, title: "Remove"};
+    return button("button.icon", [...slot.path, "remove"], "×", () => slot.set(undefined), attributes);
+}
+
+/** @param {string} fault */
+export function faultNote(fault) {
+    return fault && h("p.fault", {role: "alert"}, fault);
+}
+
+/**
+ * A box for a name, and a button that adds something of that name.
+ * @param {string[]} path
+ * @param {string} label
+ * @param {(name: string) => string | void} add returns why it can't, if so
+ * @param {string[]} [suggestions]
+ */
+export function adder(path, label, add, suggestions) {
+    const key = JSON.stringify(path);
+    const {text = "", fault = ""} = pending.get(key) ?? {};
+    const edit = (/** @type {string} */ typed) => pending.set(key, {text: typed, fault: ""});
+    const act = () => {
+        const name = pending.get(key)?.text ?? "";
+        const refused = idFault(name) || add(name);
+        if (refused) pending.set(key, {text: name, fault: refused});
+        else pending.delete(key);
     };
-}
-
-/**
- * @param {string} label
- * @returns {Control}
- */
-function flagControl(label) {
-    const element = input({type: "checkbox", "aria-label": label});
-    return {
-        element,
-        show: (value) => Object.assign(element, {checked: value}),
-        read: () => ({value: element.checked}),
-    };
-}
-
-/**
- * @param {string} label
- * @param {string[] | undefined} choices
- * @returns {Control}
- */
-function textControl(label, choices) {
-    const options = choices?.map((choice) => h("option", {}, choice));
-    const element = options
-        ? /** @type {HTMLSelectElement} */ (h("select", {"aria-label": label}, ...options))
-        : input({type: "text", "aria-label": label});
-    return {element, show: (value) => Object.assign(element, {value}), read: () => ({value: element.value})};
-}
-
-/**
- * JSON with one entry to a line.
- * @param {object} value
- */
-function asLines(value) {
-    const isList = Array.isArray(value);
-    const lines = Object.entries(value).map(
-        ([key, item]) => (isList ? "" : `${JSON.stringify(key)}: `) + JSON.stringify(item),
+    const attributes = {"aria-label": label, placeholder: label, "aria-invalid": String(fault !== "")};
+    return h(
+        "div.adder",
+        {"data-key": path.at(-1)},
+        textBox([...path, "\nname"], {value: text, edit, act}, attributes, suggestions),
+        button("button", [...path, "add"], "Add", act, {"aria-label": `Add: ${label}`}),
+        faultNote(fault),
     );
-    return isList ? `[${lines.join(",\n ")}]` : `{${lines.join(",\n ")}}`;
 }
 
-/**
- * @param {string} label
- * @param {Schema} schema
- * @returns {Control}
- */
-function jsonControl(label, schema) {
-    const isLong = schema.items?.type === "object" || Object.keys(schema.default ?? {}).length > 0;
-    const element = isLong
-        ? /** @type {HTMLTextAreaElement} */ (
-              h("textarea", {rows: 5, spellcheck: "false", "aria-label": label})
-          )
-        : input({type: "text", "aria-label": label});
-    const wantsList = schema.type === "array";
-    const fault = `Enter a JSON ${wantsList ? "list" : "object"}.`;
-    return {
-        element,
-        show: (value) => Object.assign(element, {value: isLong ? asLines(value) : JSON.stringify(value)}),
-        read() {
-            try {
-                const value = JSON.parse(element.value);
-                return value instanceof Object && Array.isArray(value) === wantsList ? {value} : {fault};
-            } catch {
-                return {fault};
-            }
-        },
-    };
-}
+on(["identity", "worldId"], () => pending.clear());
 
-/**
- * @param {string} label
- * @param {Schema} schema
- */
-export function controlFor(label, schema) {
-    if (schema.type === "number" || schema.type === "integer") return numberControl(label, schema);
-    if (schema.type === "boolean") return flagControl(label);
-    if (schema.type === "string") return textControl(label, schema.enum);
-    if (schema.items?.type === "number" && schema.maxItems === 3) return vectorControl(label, schema.items);
-    return jsonControl(label, schema);
-}
+// Browsers let the wheel change some controls while they have the focus. Here it only ever scrolls.
+addEventListener(
+    "wheel",
+    (event) => {
+        const {target, ctrlKey, deltaY, deltaMode} = event;
+        const changeable = ":is([type=number], [type=range], select):focus";
+        if (ctrlKey || !(target instanceof Element && target.matches(changeable))) return;
+        event.preventDefault();
+        target
+            .closest(".scroll")
+            ?.scrollBy(0, deltaMode === WheelEvent.DOM_DELTA_PIXEL ? deltaY : 16 * deltaY);
+    },
+    {passive: false},
+);

@@ -1,46 +1,124 @@
-/** The what-if: changes that are previewed, and reach the world only through `applyDraft`. */
+/** The what-if: changes that are previewed, and reach the world only when they are applied. */
 /** @import {Fields, ListedActor, Update, Vector} from "./types.js" */
-import {call, worldPath} from "./api.js";
 import {camera, northAxis, unitsPerMetre, withinWorld} from "./camera.js";
-import {count} from "./format.js";
-import {refreshWorld} from "./session.js";
+import {askToDrop} from "./draft_dialog.js";
+import {CLOCK, INHERIT, ownerOf, SETTINGS, targetOf, toWhatIf} from "./draft_update.js";
 import {announce, on, state} from "./state.js";
-import {attempt, toast} from "./toast.js";
 
-/** Stands in place of an actor's id, which is never empty. */
-export const SETTINGS = "";
+export {INHERIT, SETTINGS};
 
-/** Stands in place of a value that an actor is to give up, for its template's or the default. */
-export const INHERIT = null;
-
-/** @type {Map<string, Fields>} the changed fields of each actor, and of SETTINGS */
+/**
+ * The changed fields of each owner: an actor by its id, SETTINGS, CLOCK, or whatever `ownerOf` names.
+ * The field `fate` is "new" for an owner that exists only here, and "removed" for one that is to go.
+ * @type {Map<string, Fields>}
+ */
 export const draft = new Map();
 
-let isApplying = false;
+/**
+ * What has been entered but can't be sent, by `keyOf`. It stays until it is mended or taken back.
+ * @type {Map<string, {owner: string, field: string, value: unknown, fault: string}>}
+ */
+export const unfinished = new Map();
+
+/** @type {{owner: string, path: string[], detail: string} | null} what npcd has refused, and why */
+export let refusal = null;
+
+/**
+ * @param {string} owner
+ * @param {string} field
+ */
+export function keyOf(owner, field) {
+    return JSON.stringify([owner, field]);
+}
+
+/**
+ * What the user has entered for a field, whether or not it can be sent.
+ * @param {string} owner
+ * @param {string} field
+ */
+export function entered(owner, field) {
+    return unfinished.get(keyOf(owner, field))?.value ?? draft.get(owner)?.[field];
+}
+
+/** @param {string} owner */
+export function isNew(owner) {
+    return draft.get(owner)?.fate === "new";
+}
+
+/** @param {string} owner */
+export function isRemoved(owner) {
+    return draft.get(owner)?.fate === "removed";
+}
+
+function changed() {
+    refusal = null;
+    announce("draft");
+}
 
 /**
  * @param {string} owner
  * @param {string} field
  * @param {unknown} value undefined to take the change back
+ * @param {string} [fault] why the value can't be sent
  */
-export function propose(owner, field, value) {
-    const fields = {...draft.get(owner), [field]: value};
-    if (value === undefined) delete fields[field];
-    if (Object.keys(fields).length > 0) draft.set(owner, fields);
-    else draft.delete(owner);
-    announce("draft");
+export function propose(owner, field, value, fault) {
+    if (fault) unfinished.set(keyOf(owner, field), {owner, field, value, fault});
+    else unfinished.delete(keyOf(owner, field));
+    // Something new has no real value to fall back on, so it keeps its last good one.
+    if (!(fault && isNew(owner))) {
+        const fields = {...draft.get(owner), [field]: value};
+        if (fault || value === undefined) delete fields[field];
+        if (Object.keys(fields).length > 0) draft.set(owner, fields);
+        else draft.delete(owner);
+    }
+    changed();
 }
 
 /** @param {Update} remedy */
-export function proposeAll(remedy) {
-    for (const {id, ...fields} of remedy.actors ?? []) {
-        const before = draft.get(id);
+export function proposeAll({actors = [], settings = {}, hour, spaces = []}) {
+    for (const {id, ...fields} of actors) {
         // As in an update, vars merge by key.
-        if (fields.vars) fields.vars = Object.assign({}, before?.vars, fields.vars);
-        draft.set(id, {...before, ...fields});
+        if (fields.vars) fields.vars = Object.assign({}, draft.get(id)?.vars, fields.vars);
+        for (const [field, value] of Object.entries(fields)) propose(id, field, value);
     }
-    if (remedy.settings) draft.set(SETTINGS, {...draft.get(SETTINGS), ...remedy.settings});
-    announce("draft");
+    for (const [field, value] of Object.entries(settings)) propose(SETTINGS, field, value);
+    if (hour !== undefined) propose(CLOCK, "hour", hour);
+    for (const {id, doors} of spaces) {
+        const all = [...draftedDoors(id), .../** @type {{id: string}[]} */ (doors)];
+        propose(ownerOf("spaces", id), "doors", [...new Map(all.map((door) => [door.id, door])).values()]);
+    }
+}
+
+/**
+ * The doors of a space that the draft opens or shuts.
+ * @param {string} spaceId
+ */
+export function draftedDoors(spaceId) {
+    return /** @type {{id: string, open: boolean}[]} */ (draft.get(ownerOf("spaces", spaceId))?.doors ?? []);
+}
+
+/**
+ * Takes back all that has been entered for an owner; or with `heir`, hands it on to that one.
+ * @param {string} owner
+ * @param {string} [heir]
+ */
+export function withdraw(owner, heir) {
+    const fields = draft.get(owner);
+    draft.delete(owner);
+    if (fields && heir) draft.set(heir, fields);
+    for (const [key, entry] of unfinished) {
+        if (entry.owner !== owner) continue;
+        unfinished.delete(key);
+        if (heir) unfinished.set(keyOf(heir, entry.field), {...entry, owner: heir});
+    }
+    changed();
+}
+
+/** @param {string} owner */
+export function proposeRemoval(owner) {
+    if (isNew(owner)) return withdraw(owner);
+    for (const [key, entry] of unfinished) if (entry.owner === owner) unfinished.delete(key);
+    return propose(owner, "fate", "removed");
 }
 
 /**
@@ -60,15 +138,12 @@ export function placedActors() {
         .filter(([, fields]) => fields.fate === "new" && fields.position)
         .map(([id, fields]) => {
             const template = state.templates?.items.find((item) => item.id === fields.template);
+            const changes = draft.get(ownerOf("templates", String(fields.template)));
+            const kind = changes?.kind ?? template?.kind ?? "npc";
             const facing = northAxis() === 1 ? [0, 1, 0] : [0, 0, 1];
-            const defaults = {kind: "npc", facing, health: 100, dead: false, state: {}};
-            return /** @type {any} */ ({...defaults, ...template, ...fields, id});
+            const defaults = {facing, health: 100, dead: false, state: {}};
+            return /** @type {any} */ ({...defaults, ...template, ...fields, id, kind});
         });
-}
-
-/** @param {string} id of an actor that Apply would remove */
-export function isRemoved(id) {
-    return draft.get(id)?.fate === "removed";
 }
 
 /**
@@ -89,75 +164,65 @@ export function proposeMove(id, from, right, up) {
     propose(id, "position", position);
 }
 
+/** The body of a what-if. */
+export function draftAsUpdate() {
+    return toWhatIf(draft);
+}
+
 /**
- * Asks the user, if there is a draft, whether to give it up. Call this before whatever would drop it.
- * @returns {Promise<boolean>}
+ * Each change as the user counts them: to add or remove something is one, whatever its fields.
+ * @returns {{owner: string, field: string, value: unknown, fault?: string}[]}
  */
-export async function mayDropDraft() {
-    return draft.size === 0 || confirm("Discard the changes that you have not applied?");
+export function listChanges() {
+    const good = [...draft].flatMap(([owner, fields]) =>
+        Object.entries(fields.fate ? {fate: fields.fate} : fields).map(([field, value]) => ({
+            owner,
+            field,
+            value,
+        })),
+    );
+    return [...good, ...unfinished.values()];
+}
+
+/**
+ * Marks the field that npcd's refusal of an update points at.
+ * @param {{pointer?: string, message: string}} problem
+ * @param {Update} [update]
+ */
+export function pointAtRefusal({pointer, message}, update = draftAsUpdate()) {
+    const target = targetOf(pointer ?? "", update);
+    if (!target || refusal?.detail === message) return;
+    refusal = {...target, detail: message};
+    announce("draft");
+}
+
+/** Whether anything has been entered and not applied, valid or not. */
+export function hasDraft() {
+    return draft.size + unfinished.size > 0;
 }
 
 export function discardDraft() {
     draft.clear();
-    announce("draft");
+    unfinished.clear();
+    changed();
 }
 
-/**
- * The template has an entry of its own, since with a position it would revive an actor that has gone.
- * @param {[string, Fields]} changes
- */
-function entriesOf([id, {template, fate, ...fields}]) {
-    if (fate === "new") return [{...fields, id, template}];
-    const unset = Object.keys(fields).filter((name) => fields[name] === INHERIT);
-    const given = Object.entries(fields).filter(([, value]) => value !== INHERIT);
-    const entry = {...Object.fromEntries(given), id, unset};
-    return template === undefined ? [entry] : [{id, template}, entry];
-}
-
-/** @returns {Update} */
-export function draftAsUpdate() {
-    const actors = [...draft].filter(([id]) => id !== SETTINGS).flatMap(entriesOf);
-    return {actors, settings: draft.get(SETTINGS)};
-}
-
-export function countChanges() {
-    return [...draft.values()].reduce((sum, fields) => sum + Object.keys(fields).length, 0);
-}
-
-/** Why the caller may not apply the draft; empty if it may. */
-export function obstacle() {
-    const role = state.access?.role;
-    if (!role || state.link !== "live") return "Waiting for npcd.";
-    if (role === "reader") return "A reader can preview changes, but not apply them.";
-    if (role === "writer" && draft.has(SETTINGS)) return "Only the world's owner can apply settings.";
-    return "";
+/** Call this before whatever would drop the draft. If there is one, it asks, and discards it on a yes. */
+export async function mayDropDraft() {
+    if (!hasDraft()) return true;
+    const may = await askToDrop(listChanges().length, state.worldId);
+    if (may) discardDraft();
+    return may;
 }
 
 export async function applyDraft() {
-    if (draft.size === 0 || obstacle() || isApplying) return;
-    const sent = new Map(draft);
-    const changes = countChanges();
-    isApplying = true;
-    await attempt("Could not apply", async () => {
-        /** @type {{denied: string[], unknown: string[]}} */
-        const {denied, unknown} = await call(worldPath("updates"), {
-            body: draftAsUpdate(),
-            query: {limit: 1},
-        });
-        // What was denied stays, and so does what has been edited meanwhile.
-        for (const [id, fields] of sent)
-            if (draft.get(id) === fields && !denied.includes(id)) draft.delete(id);
-        const skipped = [
-            ...denied.map((id) => `another client has authority over ${id}`),
-            ...unknown.map((id) => `${id} no longer exists`),
-        ];
-        if (skipped.length > 0) toast(`Not all was applied: ${skipped.join("; ")}.`, "bad");
-        else toast(`Applied ${count(changes, "change")}.`, "good");
-        refreshWorld();
-        announce("draft");
-    }).finally(() => {
-        isApplying = false;
-    });
+    await (await import("./draft_apply.js")).applyDraft();
 }
 
-on(["worldId", "worldIsMissing"], discardDraft);
+on(["worldId", "identity"], discardDraft);
+on(["previewError"], () => {
+    if (!state.previewError && refusal) changed();
+});
+addEventListener("beforeunload", (event) => {
+    if (hasDraft()) event.preventDefault();
+});

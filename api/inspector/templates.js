@@ -1,57 +1,99 @@
-/** The tab of the world's templates, which are read only while it is open. */
-/** @import {Template} from "./types.js" */
-import {list, worldPath} from "./api.js";
-import {byId, h, onAction, render} from "./dom.js";
-import {brief, count, number} from "./format.js";
-import {isReady, Poll} from "./poll.js";
-import {on, state, update, view} from "./state.js";
+/** The tab of the world's templates: making, editing and removing them, and placing actors from them. */
+/** @import {Entry} from "./edit_catalogue.js" */
+import {adder, button, faultNote} from "./controls.js";
+import {byId, h, onAction} from "./dom.js";
+import {entered, INHERIT, isRemoved, keyOf, placedActors, propose} from "./draft.js";
+import {ownerOf} from "./draft_update.js";
+import {isHeritable, templateSlot} from "./edit_actor.js";
+import {cards} from "./edit_cards.js";
+import {defaultOf, draftedTemplate} from "./edit_catalogue.js";
+import {fateRow} from "./edit_fate.js";
+import {fieldRow} from "./edit_field.js";
+import {focusOn, open, pane} from "./edit_pane.js";
+import {idInput, placeActors} from "./edit_placing.js";
+import {describe} from "./edit_units.js";
+import {count, number, place} from "./format.js";
+import {fieldsOf} from "./schema.js";
+import {state} from "./state.js";
 import {emptyNote, idText} from "./widgets.js";
-
-const TAB = "tab-templates";
-const MOST_CARDS = 100;
 
 const filter = byId("templates-filter", HTMLInputElement);
 
-const poll = new Poll(1000, async (signal) => {
-    if (!isReady() || state.tabId !== TAB) return;
-    update({templates: await list(worldPath("templates"), "templates", {signal})});
-});
-
-/** @param {Template} template */
-function card({id, actor_count: actors, ...fields}) {
-    const terms = Object.entries(fields).map(([name, value]) =>
-        h("span", {}, `${name} `, h("b", {}, idText(brief(value)))),
-    );
-    return h(
-        "article.card.template",
-        {"data-key": id, "aria-current": id === state.selected?.template && "true"},
-        h("header", {}, h("h3", {title: id}, idText(id)), h("span.verdict", {}, count(actors, "actor"))),
-        terms.length > 0 ? h("div.terms", {}, ...terms) : h("p.dim", {}, "It gives no values."),
-    );
+/** @param {Entry} template */
+function summary({id}) {
+    const terms = Object.entries(draftedTemplate(id))
+        .filter(([field]) => isHeritable(field))
+        .map(([field, value]) => h("span", {}, `${field} `, h("b", {}, idText(describe(field, value)))));
+    return terms.length > 0 ? h("div.terms", {}, ...terms) : h("p.dim", {}, "It gives no values.");
 }
 
-function cards() {
-    if (!state.world || !state.templates) return [];
-    const {items, isWhole} = state.templates;
-    if (items.length === 0) return [emptyNote("This world has no templates.")];
-    const wanted = filter.value.trim();
-    const found = items
-        .filter(({id}) => id.toLowerCase().includes(wanted.toLowerCase()))
-        .sort((a, b) => Number(b.id === wanted) - Number(a.id === wanted));
+/**
+ * @param {Entry} template
+ * @param {string} field
+ */
+function unsetButton(template, field) {
+    const owner = ownerOf("templates", template.id);
+    const isUnset = entered(owner, field) === INHERIT;
+    const verb = isUnset ? "Keep" : "Unset";
+    const toggle = () => propose(owner, field, isUnset || !(field in template) ? undefined : INHERIT);
+    return button("button.link", [owner, field, "unset"], verb, toggle, {"aria-label": `${verb} ${field}`});
+}
+
+/** @param {ReturnType<typeof placedActors>[number]} actor */
+function placedRow({id, position}) {
+    const {slot, input} = idInput(id);
+    return h("div.placed", {}, input, h("span.dim", {}, `at ${place(position)}`), faultNote(slot.fault));
+}
+
+/** @param {Entry} template */
+function form(template) {
+    const {id, actor_count: heirs = 0} = template;
+    const owner = ownerOf("templates", id);
+    const placer = button("button", [owner, "place"], "Place on the map", () => placeActors(id));
+    const fate = fateRow(owner, "template", [placer]);
+    const warning = `Its ${count(Number(heirs), "actor")} must be removed too, or given another template.`;
+    if (isRemoved(owner)) return [fate, heirs !== 0 && h("p.dim", {}, warning)];
+
+    const fields = fieldsOf("ActorFields").filter(([field]) => isHeritable(field));
+    const isGiven = (/** @type {string} */ field) => field in template || entered(owner, field) !== undefined;
+    const others = fields.map(([field]) => field).filter((field) => !isGiven(field));
+    const add = (/** @type {string} */ field) => {
+        if (!isHeritable(field)) return "A template has no such field. Choose one from the list.";
+        if (!isGiven(field)) propose(owner, field, defaultOf(field));
+        return focusOn(keyOf(owner, field));
+    };
+    const rows = fields
+        .filter(([field]) => isGiven(field))
+        .map(([field, schema]) =>
+            fieldRow(templateSlot(template, field), schema, [unsetButton(template, field)]),
+        );
+    const placed = placedActors().filter((actor) => actor.template === id);
     return [
-        ...found.slice(0, MOST_CARDS).map(card),
-        found.length === 0 && emptyNote("No template matches."),
-        found.length > MOST_CARDS && emptyNote(`${number(found.length - MOST_CARDS)} more. Filter by id.`),
-        !isWhole && emptyNote(`Only the first ${number(items.length)} by id are searched.`),
+        fate,
+        ...placed.map(placedRow),
+        ...rows,
+        adder([owner, "field"], "A field to give", add, others.sort()),
     ];
 }
 
-const redraw = view(["templates", "selected", "worldIsMissing"], () => render(byId("templates"), cards()));
+/** @type {import("./edit_cards.js").Kind} */
+const TEMPLATES = {
+    noun: "template",
+    purpose: "A template holds the values that many actors share. Make one to place actors on the map.",
+    remark: (template) => count(Number(template.actor_count), "actor"),
+    isCurrent: (id) => id === state.selected?.template,
+    summary,
+    form,
+};
 
-filter.addEventListener("input", redraw);
-on(["tabId", "worldId"], () => poll.restart());
+function draw() {
+    const {items = [], isWhole = true} = state.templates ?? {};
+    const limit = !isWhole && emptyNote(`Only the first ${number(items.length)} by id are searched.`);
+    return [...cards(TEMPLATES, filter), limit];
+}
+
+pane(byId("templates"), "templates", ["selected"], draw, filter);
 onAction(byId("subject"), "template", (id) => {
     filter.value = id;
-    byId(TAB).click();
-    redraw();
+    open({template: id}, "templates");
 });

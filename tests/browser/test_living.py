@@ -1,7 +1,5 @@
 """Worlds under the living rules: their actions, events, fields and settings."""
 
-import json
-
 import pytest
 from selenium.webdriver import Keys
 
@@ -72,7 +70,7 @@ def test_a_crime_is_told_and_found_by_its_words_which_are_only_text(page, vale):
     page.until(lambda: sentences(page), [told])
     assert page.texts(".event .why") == ["against baker · bounty 50"]
     page.click("#tab-settings")
-    page.until(lambda: json.loads(page.value("[data-field=crimes] textarea"))[MARKUP], 50)
+    page.sees("[data-field=crimes] .pair", MARKUP)
     assert page.run("return document.images.length;") == 1
 
 
@@ -119,8 +117,7 @@ def test_only_the_settings_that_are_edited_are_sent(page, vale):
     page.show(vale, "guard").click("#tab-settings")
     page.until(lambda: page.value("[data-field=alert_interval] input"), "0.5")
     page.fill("[data-field=commitment] input", str(vale.read()["settings"]["commitment"]))
-    for name in ["relations", "crimes"]:
-        page.element(f"[data-field={name}] textarea").send_keys(" ")
+    page.fill('[aria-label="crimes murder"]', "1000")
     page.fill("[data-field=look_duration] input", "9")
     page.element("[data-field=rules] select").send_keys("classic")
     page.until(lambda: page.texts("#changes .what"), ["setting look_duration 9", "setting rules classic"])
@@ -130,37 +127,43 @@ def test_only_the_settings_that_are_edited_are_sent(page, vale):
 
 
 def test_relations_are_previewed_then_applied(page, vale):
-    vale.update(actors=[npc("doe", (0, -8, 0), kind="creature", faction="deer")])
-    page.show(vale, "doe").tolerate("422")
-    page.click("#tab-settings")
-    field = "[data-field=relations] textarea"
-    page.fill(field, "[1")
-    page.sees("[data-field=relations] .note", "JSON list")
-    page.fill(field, json.dumps([{**FEAR, "stance": "love"}]))
-    page.sees("#draft-note", "Can't preview", "stance")
-    page.fill(field, json.dumps([FEAR]))
+    vale.update(actors=[npc("doe", (0, -8, 0), kind="creature", faction="deer"),
+                        npc("wolf", (900, 0, 0), kind="creature", faction=MARKUP)])
+    page.show(vale, "doe").click("#tab-settings")
+    page.click("[data-field=relations] button")
+    page.click("[data-do=relate]")
+    page.choose('[aria-label="relation 1 from"]', "deer")
+    page.choose('[aria-label="relation 1 to"]', FEAR["to"])
+    page.choose('[aria-label="relation 1 stance"]', "fear")
     page.until(page.decision, ["flee", "thief"])
+    page.sees('[aria-label="relation 1 to"]', MARKUP)
+
+    page.click("[data-do=relate]")
+    page.choose('[aria-label="relation 2 from"]', "deer")
+    page.choose('[aria-label="relation 2 to"]', FEAR["to"])
+    page.sees("#relations .fault", "two stances")
+    page.click('[aria-label="Remove relation 2"]')
+    page.sees_no("#relations .fault")
     assert vale.read()["settings"]["relations"] == []
     apply(page)
     assert vale.read()["settings"]["relations"] == [FEAR]
-    page.until(lambda: json.loads(page.value(field)), [FEAR])
+    assert vale.actor("doe")["state"]["action"] == "flee"
+    assert page.value('[aria-label="relation 1 stance"]') == "fear"
 
 
 def test_only_the_crimes_that_change_are_sent_and_none_is_removed(page, vale):
     crimes = vale.read()["settings"]["crimes"]
     page.show(vale).click("#tab-settings")
-    field = "[data-field=crimes] textarea"
-    page.fill(field, '{"theft": 1}')
-    page.sees("[data-field=crimes] .note", "can't be removed")
-    page.sees_no("#draft")
+    page.until(lambda: page.texts("[data-field=crimes] .pair bdi"), list(crimes))
+    assert page.texts("[data-field=crimes] [data-do=remove]") == []
 
-    page.fill(field, json.dumps({**crimes, "poaching": 50}) + Keys.ESCAPE)
+    page.fill("[data-field=crimes] .adder input", "poaching" + Keys.ENTER)
+    page.fill('[aria-label="crimes poaching"]', "50" + Keys.ESCAPE)
     page.until(lambda: page.texts("#changes .what"), ['setting crimes {"poaching":50}'])
     vale.update(settings={"crimes": {"murder": 5000}})
-    wanted = {**crimes, "poaching": 50, "murder": 5000}
-    page.until(lambda: json.loads(page.value(field)), wanted)
+    page.until(lambda: page.value('[aria-label="crimes murder"]'), "5000")
     apply(page)
-    assert vale.read()["settings"]["crimes"] == wanted
+    assert vale.read()["settings"]["crimes"] == {**crimes, "poaching": 50, "murder": 5000}
 
 
 def test_inheriting_shows_the_living_default(page, vale):

@@ -1,6 +1,8 @@
 """Behaviours, abilities, effects and routines."""
 
-from harness import npc, player
+from selenium.webdriver import Keys
+
+from harness import npc, pick, player
 
 
 def test_roles_behaviours_and_routines_are_shown_and_can_be_edited(page, daemon):
@@ -29,10 +31,12 @@ def test_roles_behaviours_and_routines_are_shown_and_can_be_edited(page, daemon)
     page.show(world, "tam").until(lambda: page.texts(".decision .chip"), ["hum", "hum"])
     assert page.texts(".decision .whom") == ["", ""]
     page.click("#tab-stats")
-    page.fill('[data-field="vars"] input', "{}")
-    page.sees('[data-field="vars"] .note', "can't be removed")
-    page.fill('[data-field="vars"] input', '{"ale": 1, "gold": 2}')
-    page.fill('[data-field="abilities"] textarea', '[{"id": "jab", "range": 2}]')
+    page.sees("[data-field=vars] .pair", "ale")
+    assert page.texts("[data-field=vars] [data-do=remove]") == []
+    page.fill("[data-field=vars] .adder input", "gold" + Keys.ENTER)
+    page.fill('[aria-label="vars gold"]', "2")
+    page.fill("[data-field=abilities] .adder input", "jab" + Keys.ENTER)
+    page.fill('[aria-label="ability jab cooldown"]', "3")
     page.click("#apply")
     page.until(lambda: world.actor("tam")["vars"], {"ale": 1, "gold": 2})
-    assert world.actor("tam")["abilities"][0]["id"] == "jab"
+    assert pick(world.actor("tam")["abilities"][0], "id", "range", "cooldown") == ("jab", 2, 3)

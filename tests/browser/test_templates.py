@@ -105,7 +105,7 @@ def test_another_template_is_previewed_and_revives_nobody(page, keep):
 
 
 def test_the_list_follows_the_world(page, keep, daemon):
-    page.show(keep).press("4")
+    page.show(keep).press("5")
     page.until(lambda: page.texts(".template header"), ["bare0 actors", "watch2 actors"])
     assert sorted(page.texts("[data-key=watch] .terms > span")) == [
         "alarm 80", "fight 40", "guard true", "kind npc"]
@@ -121,15 +121,17 @@ def test_the_list_follows_the_world(page, keep, daemon):
     page.sees("#templates", "no templates")
 
 
-@pytest.mark.parametrize("name, origin", [(MARKUP, "template"), ("..", "inherited")], ids=["markup", "dots"])
-def test_an_odd_id_is_only_text_and_leads_to_its_template(page, keep, name, origin):
+@pytest.mark.parametrize("name", [MARKUP, ".."], ids=["markup", "dots"])
+def test_an_odd_id_is_only_text_and_leads_to_its_template(page, keep, name):
     keep.update(templates=[{"id": name, "faction": MARKUP, "dispositions": {MARKUP: 1}}],
                 actors=[{"id": "baker", "template": name}])
     page.show(keep, "baker").sees("#subject header", f"template {name}")
     page.sees(".summary", "baker")
     page.press("2")
-    page.until(lambda: origins(page, "faction"), [origin])
+    page.until(lambda: origins(page, "faction"), ["template"])
     page.click("#subject [data-template]")
     page.until(lambda: page.texts(".template h3"), [name])
+    page.sees(".template [data-field=dispositions]", MARKUP)
+    page.click(".template h3 button")
     page.sees(".template[aria-current] .terms", f"faction {MARKUP}")
     assert page.run("return document.querySelectorAll('aside img').length;") == 0
