@@ -42,8 +42,8 @@ enum rewind_status rewind_work(struct rewind *rewind, int64_t at_ms, bool has_al
 {
     struct replay *replay = &rewind->replay;
     size_t left = rewind->text.length - rewind->played;
-    const char *line = left > 0 ? rewind->text.bytes + rewind->played : NULL;
-    const char *end = line ? memchr(line, '\n', left) : NULL;
+    const char *line = left > 0 ? rewind->text.bytes + rewind->played : "";
+    const char *end = memchr(line, '\n', left);
     if (!end && !has_all_text) return ask_for_text(rewind);
     if (!end && replay->world) return finish_at(replay, at_ms);
     if (!end) {

@@ -18,10 +18,11 @@ struct visit {
     struct queue_link link;
 };
 
-/* The copy of one world. While it has visits, the first of them is being worked on. */
+/* The copy of one world. During a slice, the loop only reads `visit` and adds to `waiting`. */
 struct past {
     struct server *server;
-    struct queue visits;
+    struct visit *visit; /* the one being worked on, or NULL */
+    struct queue waiting;
     uint64_t visited_ns;
     uv_work_t work;
     uv_timer_t idle;
@@ -91,7 +92,7 @@ static bool is_over(const struct visit *visit)
 static void do_a_slice(void *context)
 {
     struct past *past = context;
-    struct visit *visit = QUEUE_FIRST(past->visits, struct visit);
+    struct visit *visit = past->visit;
     const struct world *world = past->rewind.replay.world;
     if (past->first_part != first_part_for(visit) || (world && world->now_ms > visit->at_ms)) {
         rewind_free(&past->rewind);
@@ -107,7 +108,7 @@ static void on_thread(uv_work_t *work)
 {
     struct past *past = work->data;
     if (memory_attempt(do_a_slice, past)) return;
-    (void)fail_out_of_memory(&QUEUE_FIRST(past->visits, struct visit)->request->job.error);
+    (void)fail_out_of_memory(&past->visit->request->job.error);
     past->first_part = 0;
 }
 
@@ -134,7 +135,7 @@ static void on_idle(uv_timer_t *timer)
 static void read_text(void *context)
 {
     struct past *past = context;
-    struct visit *visit = QUEUE_FIRST(past->visits, struct visit);
+    struct visit *visit = past->visit;
     struct error *error = &visit->request->job.error;
     if (store_read_recording(past->server->service->storage.store, &visit->recording, &past->part,
                              &past->rewind.text, error))
@@ -144,8 +145,10 @@ static void read_text(void *context)
 
 static void after_slice(uv_work_t *work, int status);
 
+/* Goes on with the visit, or else with the next. */
 static void begin_slice(struct past *past)
 {
+    if (!past->visit) past->visit = CONTAINER_OF(queue_pop(&past->waiting), struct visit, link);
     past->server->offloads++;
     uv_queue_work(past->server->service->loop, &past->work, on_thread, after_slice);
 }
@@ -159,7 +162,7 @@ static void after_slice(uv_work_t *work, int status)
 {
     (void)status;
     struct past *past = work->data;
-    struct visit *visit = QUEUE_FIRST(past->visits, struct visit);
+    struct visit *visit = past->visit;
     struct job *job = &visit->request->job;
     past->server->offloads--;
     if (!is_over(visit) && may_go_on(past->server, &job->error) && past->needs_text &&
@@ -170,11 +173,11 @@ static void after_slice(uv_work_t *work, int status)
     if (is_over(visit)) {
         /* A copy that was left in mid-change is of no more use. */
         if (!visit->has_arrived || job->error.code == ERROR_STORAGE_UNAVAILABLE) past->first_part = 0;
-        queue_pop(&past->visits);
+        past->visit = NULL;
         job->finish(job);
     }
     past->visited_ns = uv_hrtime();
-    if (past->visits.first)
+    if (past->visit || past->waiting.first)
         begin_slice(past);
     else
         uv_timer_start(&past->idle, on_idle, IDLE_MS, 0);
@@ -186,7 +189,7 @@ static struct past **find_place(struct server *server, int64_t recording_id)
     struct past **best = NULL;
     for (struct past **place = server->pasts; place < server->pasts + MAX_PASTS; place++) {
         if (*place && (*place)->recording_id == recording_id) return place;
-        if (*place && (*place)->visits.first) continue;
+        if (*place && (*place)->visit) continue;
         if (!best || !*place || (*best && (*place)->visited_ns < (*best)->visited_ns)) best = place;
     }
     return best;
@@ -211,10 +214,9 @@ static void join_past(void *context)
         past->idle.data = past->work.data = past;
     }
     struct past *past = *place;
-    bool was_idle = !past->visits.first;
     uv_timer_stop(&past->idle);
-    queue_push(&past->visits, &visit->link);
-    if (was_idle) begin_slice(past);
+    queue_push(&past->waiting, &visit->link);
+    if (!past->visit) begin_slice(past);
 }
 
 static void on_extent(struct job *job)
