@@ -6,7 +6,6 @@
 /** @import {Box, Vector} from "./types.js" */
 import {northAxis, unitsPerMetre} from "./camera.js";
 import {level} from "./level.js";
-import {heightAt} from "./map_navmesh.js";
 import {state} from "./state.js";
 
 /** In metres. No wall leaves a gap in the ground as narrow as a stride. */
@@ -45,12 +44,9 @@ export function gapBetween(a, b) {
 /**
  * @param {Patch} patch
  * @param {Spot} spot
- * @returns {Spot[]} the spot if it is on the patch, and otherwise the nearest point of each edge
+ * @returns {Spot[]} the nearest point of each edge
  */
-function footholds(patch, {x, y}) {
-    const height = heightAt(patch, x, y);
-    if (height !== undefined) return [{x, y, height}];
-    const {xs, ys, heights} = patch;
+function edgePoints({xs, ys, heights}, {x, y}) {
     return xs.map((_, a) => {
         const b = (a + 1) % xs.length;
         const [dx, dy] = [xs[b] - xs[a], ys[b] - ys[a]];
@@ -65,13 +61,17 @@ function footholds(patch, {x, y}) {
  * @param {Spot} spot
  */
 function ontoGround(spot) {
+    const {ground} = level;
+    if (!ground) return spot;
     const metre = unitsPerMetre();
+    const isInReach = (/** @type {{height: number}} */ {height}) => Math.abs(height - spot.height) <= CLIMB * metre;
+    const layer = ground.layersAt(spot.x, spot.y).find(isInReach);
+    if (layer) return {...spot, height: layer.height};
+
     let [nearest, least] = [spot, NEAR * metre];
-    for (const patch of level.ground?.near(spot.x, spot.y, least) ?? []) {
-        for (const hold of footholds(patch, spot)) {
-            const gap = Math.hypot(hold.x - spot.x, hold.y - spot.y);
-            if (gap < least && Math.abs(hold.height - spot.height) <= CLIMB * metre) [nearest, least] = [hold, gap];
-        }
+    for (const point of ground.near(spot.x, spot.y, least).flatMap((patch) => edgePoints(patch, spot))) {
+        const gap = Math.hypot(point.x - spot.x, point.y - spot.y);
+        if (gap < least && isInReach(point)) [nearest, least] = [point, gap];
     }
     return nearest;
 }

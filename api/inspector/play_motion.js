@@ -2,9 +2,10 @@
 /** @import {Pose, Session} from "./play_state.js" */
 /** @import {Vector} from "./types.js" */
 import {call, worldPath} from "./api.js";
-import {camera, centreOn, northAxis, screenX, screenY, unitsPerMetre} from "./camera.js";
-import {floorOf, isLevelAwaited, showFloor} from "./level.js";
+import {camera, centreOn, northAxis, unitsPerMetre} from "./camera.js";
+import {floorOf, level, showFloor} from "./level.js";
 import {overlays, pinActor} from "./map_tools.js";
+import {pixelOf, traceCircle} from "./paint_shapes.js";
 import {INK} from "./palette.js";
 import {gapBetween, slide, spotOf, vectorOf} from "./play_ground.js";
 import {play, remark, standstill} from "./play_state.js";
@@ -97,7 +98,7 @@ function followRoute(session, length) {
  * @param {number} seconds
  */
 function move(session, seconds) {
-    if (standstill(session) || !state.space || isLevelAwaited()) return;
+    if (standstill(session) || !state.space || (state.space.level && !level.ground)) return;
     const isRunning = session.isRunning || steering.isHurried;
     const gait = session.actor.sneaking ? "sneak" : isRunning ? "run" : "walk";
     const length = METRES_A_SECOND[gait] * unitsPerMetre() * seconds;
@@ -153,14 +154,6 @@ on(["play"], () => {
 });
 
 /**
- * @param {Vector} point
- * @returns {[number, number]}
- */
-function pixelOf(point) {
-    return [screenX(point[0]), screenY(point[northAxis()])];
-}
-
-/**
  * A dotted line, with a ring at its end.
  * @param {CanvasRenderingContext2D} context
  * @param {Vector[]} points
@@ -169,11 +162,10 @@ function pixelOf(point) {
 function paintWay(context, points, alpha) {
     context.save();
     Object.assign(context, {strokeStyle: INK.player, lineWidth: 1.5, globalAlpha: alpha});
-    context.beginPath();
-    context.arc(...pixelOf(points[points.length - 1]), 5, 0, 2 * Math.PI);
+    traceCircle(context, pixelOf(points[points.length - 1]), 5);
     context.stroke();
     context.beginPath();
-    for (const point of points.toReversed()) context.lineTo(...pixelOf(point));
+    for (const {left, top} of points.map(pixelOf).reverse()) context.lineTo(left, top);
     context.setLineDash([2, 5]);
     context.stroke();
     context.restore();
