@@ -48,7 +48,7 @@ export const state = {
     previewError: "",
 };
 
-/** @typedef {keyof typeof state | "draft" | "scene" | "camera" | "events"} Topic */
+/** @typedef {keyof typeof state | "draft" | "scene" | "camera" | "events" | "play"} Topic */
 
 /** @type {{topics: Topic[], listener: () => void}[]} */
 const subscriptions = [];
