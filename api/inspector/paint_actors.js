@@ -3,9 +3,10 @@
 import {northAxis, screenAngle} from "./camera.js";
 import {isAsleep} from "./map_senses.js";
 import {isOnShownFloor} from "./marks.js";
+import {paintCrowd} from "./paint_crowd.js";
 import {MOST_LABELLED, paintText} from "./paint_labels.js";
 import {traceShape} from "./paint_shapes.js";
-import {colourOf, INK, isDead} from "./palette.js";
+import {INK, isDead} from "./palette.js";
 
 export const MOST_SHAPED = 600;
 const OTHER_FLOOR_ALPHA = 0.22;
@@ -33,48 +34,6 @@ export function paintActor(context, mark, radius) {
     context.fill();
     if (isSleeping) paintText(context, "z", {left: left + radius + 3, top: top - radius - 2}, INK.label);
     context.globalAlpha = 1;
-}
-
-const QUIET = [INK.dead, colourOf("none"), colourOf("look_at")];
-
-/**
- * The corners of a crowd's dots, by colour, kept from frame to frame to make no garbage. The idle go first,
- * so that they can't hide what matters.
- * @type {Map<string, {corners: number[], length: number}>}
- */
-const dots = new Map([INK.otherFloor, ...QUIET].map((colour) => [colour, {corners: [], length: 0}]));
-
-/**
- * @param {CanvasRenderingContext2D} context
- * @param {string} colour
- * @param {number} smallest
- */
-function paintDots(context, colour, smallest) {
-    const group = dots.get(colour);
-    if (!group) return;
-    const isQuiet = colour === INK.otherFloor || QUIET.includes(colour);
-    const size = smallest + (isQuiet ? 0 : 1);
-    context.fillStyle = colour;
-    for (let at = 0; at < group.length; at += 2)
-        context.fillRect(group.corners[at] - (size >> 1), group.corners[at + 1] - (size >> 1), size, size);
-    group.length = 0;
-}
-
-/**
- * @param {CanvasRenderingContext2D} context
- * @param {Mark[]} marks
- */
-function paintCrowd(context, marks) {
-    for (const mark of marks) {
-        const colour = isOnShownFloor(mark) ? mark.colour : INK.otherFloor;
-        let group = dots.get(colour);
-        if (!group) dots.set(colour, (group = {corners: [], length: 0}));
-        group.corners[group.length++] = Math.round(mark.left);
-        group.corners[group.length++] = Math.round(mark.top);
-    }
-    const smallest = marks.length > 4000 ? 2 : 3;
-    for (const colour of dots.keys()) if (colour !== INK.player) paintDots(context, colour, smallest);
-    paintDots(context, INK.player, smallest);
 }
 
 /**

@@ -1,6 +1,7 @@
 /** Paints what lies under the actors: the grid, the boxes, the doors, the links and the wind. */
 /** @import {Box, Space, Vector} from "./types.js" */
 import {camera, isOnScreen, northAxis, roundLength, screenAngle, screenX, screenY, unitsPerMetre} from "./camera.js";
+import {draftedDoors} from "./draft.js";
 import {metres} from "./format.js";
 import {floorOf, level} from "./level.js";
 import {addNote, shortened} from "./paint_labels.js";
@@ -123,8 +124,9 @@ export function paintDoors(context, {id: spaceId, doors = []}) {
         return isOnScreen(screenX(min[0]), screenY(min[northAxis()]), reach + 2) && isOnShownFloor(min);
     });
     for (const door of shown) {
-        const isOpen = door.open;
-        const colour = INK.door;
+        const drafted = draftedDoors(spaceId).find(({id}) => id === door.id);
+        const isOpen = drafted?.open ?? door.open;
+        const colour = drafted ? INK.preview : INK.door;
         Object.assign(context, {fillStyle: colour, strokeStyle: colour, lineWidth: isOpen ? 1 : 2});
         traceBox(context, door);
         if (!isOpen) context.fill();
