@@ -1,7 +1,8 @@
 /** The keyboard's shortcuts. index.html lists them for the user. */
 import {camera, centreOn, northAxis, pan, unitsPerMetre, zoom} from "./camera.js";
 import {byId} from "./dom.js";
-import {applyDraft, discardDraft, draft, positionOf, proposeMove} from "./draft.js";
+import {hasDraft, mayDropDraft, positionOf, proposeMove} from "./draft.js";
+import {applyDraft} from "./draft_apply.js";
 import {flip} from "./flip.js";
 import {unfold} from "./folds.js";
 import {selectNeighbour} from "./roster.js";
@@ -57,7 +58,7 @@ const COMMANDS = new Map(
         ".": stepClock,
         ...Object.fromEntries(tabs.map((tab, index) => [index + 1, () => tab.click()])),
         "?": showHelp,
-        escape: () => (draft.size > 0 ? discardDraft() : select("")),
+        escape: () => (hasDraft() ? mayDropDraft() : select("")),
     }),
 );
 

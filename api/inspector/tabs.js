@@ -1,7 +1,7 @@
 /** The tabs of the right-hand panel. */
 import {byId} from "./dom.js";
 import {unfold} from "./folds.js";
-import {state, update, view} from "./state.js";
+import {update} from "./state.js";
 
 export const tabs = [...byId("tabs").querySelectorAll("button")];
 
@@ -26,5 +26,3 @@ tabs.forEach((tab, index) => {
         show(tabs[(index + step) % tabs.length]);
     });
 });
-
-view(["selectedId"], () => byId("details").toggleAttribute("data-has-subject", state.selectedId !== ""));
