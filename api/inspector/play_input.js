@@ -1,7 +1,7 @@
 /** The keys and clicks of play. They are taken only during a session, and never from a field. */
 /** @import {Session} from "./play_state.js" */
 import {byId} from "./dom.js";
-import {countChanges} from "./draft.js";
+import {hasDraft} from "./draft.js";
 import {cancelPick, clickTakers, groundAt} from "./map_tools.js";
 import {ACTS, tryAct} from "./play_acts.js";
 import {steering, walkTo} from "./play_motion.js";
@@ -53,7 +53,7 @@ function takeKey(session, {code, target, repeat, ctrlKey, metaKey, altKey}) {
     if (code.startsWith("Arrow") && !target.matches(ARROWS_WALK_IN)) return false;
     const act = ACTS.find(({key}) => code === `Key${key}`);
     if (Object.values(WAYS).flat().includes(code)) held.add(code);
-    else if (code === "Escape" && countChanges() === 0) stopPlaying();
+    else if (code === "Escape" && !hasDraft()) stopPlaying();
     else if (!act) return false;
     else if (!repeat) tryAct(session, act, pointer ? groundAt(...pointer) : undefined);
     return true;
