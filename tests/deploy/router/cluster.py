@@ -20,6 +20,14 @@ def clean_environment():
     return {name: value for name, value in os.environ.items() if not name.startswith("NPCD_")}
 
 
+def make_certificate(directory):
+    path = directory / "npcd.pem"
+    subprocess.run(["openssl", "req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256",
+                    "-nodes", "-subj", "/CN=router", "-addext", "subjectAltName=IP:127.0.0.1", "-out", path,
+                    "-keyout", f"{path}.key"], check=True, capture_output=True)
+    return path
+
+
 def reserve_port(endings, host="127.0.0.1"):
     """A port that servers can bind, again after a restart, and that the kernel gives to nobody else."""
     keeper = endings.enter_context(socket.socket())

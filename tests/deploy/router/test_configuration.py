@@ -16,7 +16,7 @@ USER = next(user.pw_name for user in pwd.getpwall()
             if user.pw_uid and user.pw_name in (group.gr_name for group in grp.getgrall()))
 OPTIONAL = {"NPCD_ROUTER_BIND": "127.0.0.1:8443", "NPCD_ROUTER_SOCKET": "127.0.0.1:7169",
             "NPCD_ROUTER_DNS": "127.0.0.1:5353", "NPCD_ROUTER_STATUS_BIND": "127.0.0.1:8404",
-            "NPCD_ROUTER_LOG_LEVEL": "info", "NPCD_ROUTER_USER": USER}
+            "NPCD_ROUTER_LOG_LEVEL": "info", "NPCD_ROUTER_USER": USER, "NPCD_ROUTER_INSPECTOR": "/tools/npcd"}
 
 
 @pytest.fixture
