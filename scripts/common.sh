@@ -50,6 +50,13 @@ npm                 program  npm
 LUANTI_PACKAGES='
 minetest-server     program  /usr/games/minetestserver  minetest-server
 '
+# shellcheck disable=SC2034 # for the scripts that make a root of Debian, or run in one
+ROOT_PACKAGES='
+bubblewrap          program  bwrap
+debootstrap         program  debootstrap
+debian-archive-keyring file  /usr/share/keyrings/debian-archive-keyring.gpg
+util-linux          program  unshare
+'
 CURL_PACKAGES='
 libcurl4-openssl-dev library libcurl
 '

@@ -74,17 +74,18 @@ require_conda_packages() (
     die "install micromamba, mamba or conda, which must fetch these from conda-forge:$packages"
 )
 
-# These mostly wait, so they run side by side, the longest first. The two that use Chromium are kept apart.
+# These mostly wait, so they run side by side, the longest first. But JavaScript's also uses Chromium, and so
+# waits for part of the browser's.
 WAITING_SUITES='
+tests/browser/run
 tests/deploy/run router
 tests/clients/luanti/run
-tests/browser/run
 tests/deploy/run litestream
-tests/clients/godot/run
-tests/clients/godot4/run
 tests/clients/javascript/run
-tests/clients/csharp/run
 tests/clients/python/run
+tests/clients/godot/run
+tests/clients/csharp/run
+tests/clients/godot4/run
 tests/clients/c/run
 tests/deploy/run prometheus
 '
@@ -99,7 +100,9 @@ side_by_side() {
     printf '%s\n' "$commands" | xargs -P "$1" -I LINE sh -c '
         log=$1/${2%%:*}
         echo "Running ${2#*:}"
-        if ${2#*:} >"$log" 2>&1; then touch "$log.passed"; fi' sh "$2" LINE || :
+        began=$(date +%s)
+        if ${2#*:} >"$log" 2>&1; then touch "$log.passed"; fi
+        echo "Ran ${2#*:} in $(($(date +%s) - began)) s"' sh "$2" LINE || :
 
     while IFS=: read -r number command; do
         printf '\n%s\n' "$command"
