@@ -77,8 +77,17 @@ function threatLines(opponents, now) {
 function effectLines(effects, now) {
     return effects.map((effect) => {
         const source = effect.source ? [" from ", idText(effect.source)] : [];
-        return timedLine(`effect ${effect.field}`, [label("Effect"), change(effect), ...source], effect.until, now);
+        const text = [label("Effect"), change(effect), ...source];
+        return timedLine(`effect ${effect.field}`, text, effect.until, now);
     });
+}
+
+/**
+ * @param {string} guard
+ * @param {string} culprit
+ */
+function errandLine(guard, culprit) {
+    return line("errand", [label("Witness"), "must tell ", actorLink(guard), " about ", actorLink(culprit)]);
 }
 
 /**
@@ -91,11 +100,10 @@ function leashLine(npc, {routine, state}) {
     const centre = state.routine ? routine?.post : (npc.home ?? npc.position);
     if (leash <= 0 || !centre) return null;
     const span = Math.hypot(...npc.position.map((value, axis) => value - centre[axis]));
-    const from = state.routine ? "its post" : "home";
     return h(
         "div.line.leash",
-        {"data-key": "leash"},
-        h("p", {}, label("Leash"), `${metres(span)} from ${from}, of ${metres(leash)}`),
+        {"data-key": "leash", title: `How far it is from ${state.routine ? "its post" : "home"}`},
+        h("p", {}, label("Leash"), `${metres(span)} out of ${metres(leash)}`),
         bar(span / leash, colourOf(span > leash ? "fight" : "return")),
     );
 }
@@ -124,9 +132,7 @@ export function circumstances(actor, explanation, now) {
     const lines = [
         threatLines(explanation?.opponents ?? [], now),
         taunt && timedLine("taunt", [h("b", {}, "Taunted"), " by ", idText(taunt.by)], taunt.until, now),
-        guard &&
-            culprit &&
-            line("errand", [label("Witness"), "has to tell ", actorLink(guard), " about ", actorLink(culprit)]),
+        guard && culprit && errandLine(guard, culprit),
         ...atMost("effects", effectLines(effects, now)),
         explanation && leashLine(actor, explanation),
         routine && routineLine(routine, actor.space),

@@ -3,7 +3,8 @@ import {askBox} from "./ask.js";
 import {circumstances} from "./circumstances.js";
 import {byId, h, onAction, render, setText} from "./dom.js";
 import {proposeAll} from "./draft.js";
-import {explanationCards, forgetFolds, toggleFold} from "./explanation.js";
+import {explanationCards, forgetFolds} from "./explanation.js";
+import {fold} from "./open_rows.js";
 import {reveal} from "./selection.js";
 import {on, state, view} from "./state.js";
 import {dropSelection, renderSteadily, startAfresh, whenFree} from "./steady.js";
@@ -32,17 +33,18 @@ function cards() {
 }
 
 const redraw = view(
-    ["selectedId", "selected", "explanation", "watch", "selectionError", "worldIsMissing", "link", "at", "tabId"],
+    ["selectedId", "selected", "explanation", "watch", "selectionError", "worldIsMissing", "link", "at"],
     () => {
         const {explanation, watch, selected, selectedId, selectionError, world} = state;
         head.toggleAttribute("data-has-actor", Boolean(selectedId && world));
         whenHeadIsFree(() => render(head, subject()));
-        askBox.hidden = !world || !selected || watch !== null;
+        const isPlayer = !explanation && (watch !== null || selected?.kind === "player");
+        askBox.hidden = !world || !selected || isPlayer;
         if (!explanation && !watch) startAfresh(findings);
         whenFindingsAreFree(() => renderSteadily(pane, findings, cards()));
         const lack = selectionError ? "Its stats can't be read." : "Select an actor to edit its stats.";
         render(byId("stats-note"), [!selected && emptyNote(lack)]);
-        setText(byId("tab-why"), (watch ?? selected?.kind === "player") ? "Watchers" : "Why");
+        setText(byId("tab-why"), isPlayer ? "Watchers" : "Why");
     },
 );
 
@@ -56,8 +58,8 @@ on(["selectedId", "targetId", "identity"], () => {
 
 onAction(findings, "actor", reveal);
 onAction(findings, "remedy", (remedy) => proposeAll(JSON.parse(remedy)));
-onAction(findings, "fold", (id) => {
-    toggleFold(id);
+onAction(findings, "fold", (wish) => {
+    fold(wish);
     dropSelection(findings);
     redraw();
 });

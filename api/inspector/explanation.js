@@ -2,6 +2,7 @@
 /** @import {Candidate, Explanation, Finding} from "./types.js" */
 import {h} from "./dom.js";
 import {hindrance, metres, number, sentence, words} from "./format.js";
+import {foldButton, folds} from "./open_rows.js";
 import {RANGES} from "./paint_selection.js";
 import {INK} from "./palette.js";
 import {state} from "./state.js";
@@ -15,10 +16,7 @@ const OUT_OF_PLAY = new Map([
     ["suspended", "While it is suspended it perceives nobody, and nobody perceives it."],
 ]);
 
-/** @type {Map<string, boolean>} whether each card is open; one that is not here is shut */
-const folds = new Map();
-
-/** @type {Set<string>} who has been the NPC's choice, and so stays near the top */
+/** @type {Set<string>} whose cards have opened by themselves, and so stay near the top */
 const notable = new Set();
 
 export function forgetFolds() {
@@ -26,21 +24,17 @@ export function forgetFolds() {
     notable.clear();
 }
 
-/** @param {string} id */
-export function toggleFold(id) {
-    folds.set(id, !folds.get(id));
-}
-
 /**
- * Opens the nearest player's card, and that of whoever the NPC has more than a look for; or else the first.
- * Only the user shuts one.
+ * Opens the card of whoever the NPC has more than a look for, and the nearest player's, unless the NPC is
+ * busy and does not perceive them. Failing those, it opens the first. Only the user shuts one.
  * @param {Explanation} explanation
  */
 function openWhatMatters({candidates, decision}) {
     const chosen = decision.action !== "look_at" && candidates.find(({id}) => id === decision.target);
-    const hasPlayer = candidates.some(({id, kind}) => kind === "player" && folds.has(id));
-    const player = !hasPlayer && candidates.find(({kind}) => kind === "player");
-    const first = folds.size === 0 && !chosen && !player && candidates[0];
+    const players = candidates.filter(({kind}) => kind === "player");
+    const hasPlayer = players.some(({id}) => folds.has(id));
+    const player = !hasPlayer && players.find(({perceived}) => perceived || !chosen);
+    const first = notable.size === 0 && !chosen && !player && candidates[0];
     for (const candidate of [chosen, player, first]) {
         if (!candidate) continue;
         notable.add(candidate.id);
@@ -73,21 +67,11 @@ function candidateCard(candidate) {
                 chance < 100 &&
                 h("span.dim", {title: "The chance of noticing, at each roll"}, ` ${chance}%`),
         ),
-        h(
-            "button.icon.fold",
-            {
-                type: "button",
-                "data-key": "fold",
-                "data-fold": id,
-                "aria-expanded": String(isOpen),
-                "aria-label": `Details of ${id}`,
-            },
-            "›",
-        ),
+        foldButton(id, isOpen, `Details of ${id}`),
     );
     if (!isOpen) return actorCard("article.candidate.shut", candidate, header);
     const perception = h("div.perception", {}, h("p", {}, candidate.detail), remedyButton(candidate.remedy));
-    return actorCard("article.candidate", candidate, header, perception, ...weightRows(weights));
+    return actorCard("article.candidate", candidate, header, perception, ...weightRows(candidate));
 }
 
 /** @param {Finding} finding */
@@ -106,14 +90,20 @@ function roleCards({routine, behaviours, abilities}) {
     const day = routine && [{...routine, id: routine.activity, reason: routine.stage}];
     return Object.entries({Behaviours: behaviours, Abilities: abilities, Routine: day}).map(
         ([title, findings]) =>
-            findings && card("section", title, h("header", {}, h("b", {}, title)), ...findings.map(findingRow)),
+            findings &&
+            card("section", title, h("header", {}, h("b", {}, title)), ...findings.map(findingRow)),
     );
 }
 
 /** @param {Explanation} explanation */
 function rangesCard({ranges}) {
     const items = RANGES.toReversed().map(({key, label, colour}) =>
-        h("li", {}, h("span.dim", {}, glyph("range", colour), label), ranges[key] ? metres(ranges[key]) : "none"),
+        h(
+            "li",
+            {},
+            h("span.dim", {}, glyph("range", colour), label),
+            ranges[key] ? metres(ranges[key]) : "none",
+        ),
     );
     return card("section", "Ranges", h("ul.ranges", {"aria-label": "Ranges"}, ...items));
 }
@@ -126,7 +116,7 @@ export function explanationCards(explanation, isBeingRead) {
     const {decision, excluded, omitted} = explanation;
     const absence = OUT_OF_PLAY.get(decision.reason);
     if (absence) return [noteCard(absence)];
-    if (!isBeingRead || folds.size === 0) openWhatMatters(explanation);
+    if (!isBeingRead || notable.size === 0) openWhatMatters(explanation);
 
     const candidates = nearestFirst(explanation.candidates);
     const players = candidates.filter(({kind}) => kind === "player");

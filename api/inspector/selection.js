@@ -136,7 +136,7 @@ function bringIntoView(actor) {
 
 function showMissing() {
     const id = `"${state.selectedId}"`;
-    const now = foundIn ? `There is no actor ${id} any more: it has been removed.` : `There is no actor ${id}.`;
+    const now = `There is no actor ${id}${foundIn ? " any more: it has been removed" : ""}.`;
     const selectionError = state.at === null ? now : `There was no actor ${id} at ${clock(state.at)}.`;
     if (foundIn === "draft") select("");
     else update({...NO_FINDINGS, selected: null, selectionError});

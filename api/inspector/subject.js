@@ -1,4 +1,4 @@
-/** The head of the panel: who is selected, and in one sentence how things stand. Its height never changes. */
+/** The head of the panel: who is selected, and in one sentence how things stand. */
 /** @import {Actor, Decision, Explanation} from "./types.js" */
 /** @import {Child} from "./dom.js" */
 import {h} from "./dom.js";
@@ -16,12 +16,12 @@ import {actionChip, glyph, idText} from "./widgets.js";
  */
 function facts(actor) {
     if (placedActor(actor.id)) return `${actor.kind} · only in the draft`;
-    const health = `health ${number(withEffects(actor, "health"))}/${number(withEffects(actor, "max_health"))}`;
+    const health = ["health", "max_health"].map((field) => number(withEffects(actor, field)));
     return [
         actor.kind,
         isSet(actor, "guard") && "guard",
         isRemoved(actor.id) && "Apply removes it",
-        absence(actor) || health,
+        absence(actor) || `health ${health.join("/")}`,
         !absence(actor) && (isAsleep(actor) ? "asleep" : actor.state.woken && "woken"),
         ...["incapacitated", "sneaking"].filter((flag) => !absence(actor) && isSet(actor, flag)),
         actor.space !== state.spaceId && `in ${actor.space}`,
@@ -96,10 +96,10 @@ function npcVerdict(npc, explanation) {
     const {decision} = explanation;
     const {baseline} = state;
     const isPreview = baseline !== null || placedActor(npc.id) !== undefined;
-    const present = () => decisionRow("Doing", npc.state, `since ${clock(npc.state.since ?? 0)}`);
     return [
         summary(explanation.summary, colourOf(decision.action), isPreview),
-        baseline ? decisionRow("Without", baseline, `weight ${number(baseline.weight)}`) : !isPreview && present(),
+        baseline && decisionRow("Without", baseline, `weight ${number(baseline.weight)}`),
+        !isPreview && decisionRow("Doing", npc.state, `since ${clock(npc.state.since ?? 0)}`),
         decisionRow(isPreview ? "What if" : "Would", decision, `weight ${number(decision.weight)}`),
     ];
 }
@@ -136,6 +136,6 @@ export function subject() {
     if (selectionError) return [heading(selected), h("p.error", {}, selectionError)];
     if (selected && explanation) return [heading(selected), ...npcVerdict(selected, explanation)];
     if (!selected || !watch) return [heading(selected)];
-    const colour = watch.absence ? INK.faint : INK.noticed;
-    return [heading(selected), summary(watchersSummary(watch), colour, watch.isPreview), ...standing(selected)];
+    const tally = summary(watchersSummary(watch), watch.absence ? INK.faint : INK.noticed, watch.isPreview);
+    return [heading(selected), tally, ...standing(selected)];
 }

@@ -103,8 +103,8 @@ export async function previewWatchers(actor, signal) {
             const batch = queue.splice(0, WANTED - watchers.length);
             batch.forEach((id) => met.add(id));
             unasked.push(...batch.filter((id) => !isAddressable(id)));
-            const answers = await Promise.all(batch.filter(isAddressable).map((id) => ask(id, player, signal)));
-            for (const answer of answers.filter((found) => found !== null)) {
+            const answers = batch.filter(isAddressable).map((id) => ask(id, player, signal));
+            for (const answer of (await Promise.all(answers)).filter((found) => found !== null)) {
                 // Only the daemon knows all that the draft makes of the player, as through a template.
                 const reason = answer.excluded?.reason;
                 if (reason === "dead" || reason === "suspended") return {...watch, absence: reason};

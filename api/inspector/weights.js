@@ -1,12 +1,31 @@
 /** The rows of a candidate's weights, and the buttons that preview remedies. */
-/** @import {Update, Weight} from "./types.js" */
+/** @import {Candidate, Update, Weight} from "./types.js" */
 import {h} from "./dom.js";
 import {brief, fieldValue, number, timeOfDay, words} from "./format.js";
+import {foldButton, folds} from "./open_rows.js";
 import {colourOf} from "./palette.js";
 import {bar} from "./widgets.js";
 
 /** An ordinary weight, and the least that a sum must reach. Each bar has a tick there. */
 const THRESHOLD = 100;
+
+/** The reasons of the weights that are sums. */
+const SUMS = ["aggression", "wanted", "below_threshold"];
+
+/** The reasons for a weight of 0 that surprise nobody. Such a row is one line, until it is opened. */
+const EVERYDAY = [
+    "already_greeted",
+    "below_threshold",
+    "creature",
+    "looked_enough",
+    "looked_lately",
+    "no_player_near",
+    "not_a_target",
+    "not_feared",
+    "not_guard",
+    "not_player",
+    "too_far",
+];
 
 /**
  * @param {string} id
@@ -39,48 +58,60 @@ export function remedyButton(remedy) {
  * @param {Weight} weight
  */
 function termsOf({terms}) {
-    const parts = Object.entries(terms).map(([name, term]) =>
-        h("span", {}, name === "distance" ? "points for distance " : `${words(name)} `, h("b", {}, number(term))),
-    );
+    const parts = Object.entries(terms).map(([name, term]) => {
+        const label = name === "distance" ? "points for distance" : words(name);
+        return h("span", {}, `${label} `, h("b", {}, number(term)));
+    });
     return h("p.terms", {"data-key": "terms"}, ...parts);
+}
+
+/** @param {Weight} weight */
+function more(weight) {
+    return h(
+        "div.more",
+        {},
+        SUMS.includes(weight.reason) && termsOf(weight),
+        h("p", {}, weight.detail),
+        weight.lost && h("p.lost", {"data-key": "lost"}, h("b", {}, "Not chosen: "), weight.lost.detail),
+        remedyButton(weight.remedy),
+    );
 }
 
 /**
  * A sum that falls short weighs 0, but has a hollow bar that shows how near it came.
+ * @param {Candidate} candidate
  * @param {string} action
- * @param {Weight} weight
  * @param {number} longest
  */
-function weightRow(action, weight, longest) {
+function weightRow({id, weights}, action, longest) {
+    const weight = weights[action];
     const fallsShort = weight.reason === "below_threshold";
     const sum = Object.values(weight.terms).reduce((total, term) => total + term, 0);
-    const isSum = fallsShort || ["aggression", "wanted"].includes(weight.reason);
     const outcome = weight.chosen ? "chosen" : weight.lost ? "lost" : fallsShort ? "short" : "zero";
+    const key = `${id}\n${action}`;
+    // A row that has once been of interest stays open.
+    if (!folds.has(key) && !EVERYDAY.includes(weight.reason)) folds.set(key, true);
+    const isOpen = folds.get(key) === true;
     return h(
         "div.weight",
         {"data-key": action, "data-outcome": outcome, "--colour": colourOf(action)},
         h("span.action", {}, words(action)),
         bar((fallsShort ? sum : weight.weight) / longest, colourOf(action), THRESHOLD / longest),
         h("span.amount", {}, number(weight.weight)),
-        h("span.reason", {title: words(weight.reason)}, weight.chosen ? "✓ " : "", words(weight.reason)),
-        h(
-            "div.more",
-            {},
-            isSum && weight.weight > 0 && termsOf(weight),
-            h("p", {}, weight.detail),
-            weight.lost && h("p.lost", {"data-key": "lost"}, h("b", {}, "Not chosen: "), weight.lost.detail),
-            remedyButton(weight.remedy),
-        ),
+        h("span.reason", {title: weight.detail}, weight.chosen ? "✓ " : "", words(weight.reason)),
+        foldButton(key, isOpen, `Details of ${words(action)} toward ${id}`),
+        isOpen && more(weight),
     );
 }
 
 /**
  * The most urgent action comes first, whatever it weighs, so that no row moves.
- * @param {Record<string, Weight>} weights
+ * @param {Candidate} candidate
  */
-export function weightRows(weights) {
+export function weightRows(candidate) {
+    const {weights} = candidate;
     const longest = Math.max(1.25 * THRESHOLD, ...Object.values(weights).map(({weight}) => weight));
-    return Object.entries(weights)
+    return Object.keys(weights)
         .reverse()
-        .map(([action, weight]) => weightRow(action, weight, longest));
+        .map((action) => weightRow(candidate, action, longest));
 }

@@ -28,7 +28,11 @@ def test_clicking_an_npc_shows_its_weights_and_ranges(page, town):
     page.until(lambda: page.colour_at(-600, 0), lambda colour: colour not in EMPTY)
     assert is_empty(page.colour_at(-680, 0))
 
+    assert page.texts(".card[data-key=wolf] .weight") == []
     page.click(".card[data-key=wolf] .fold")
+    page.sees(".card[data-key=wolf] [data-key=greet]", "not player")
+    assert page.texts(".card[data-key=wolf] .more") == []
+    page.click(".card[data-key=wolf] [data-key=greet] .fold")
     page.sees(".card[data-key=wolf] .more", explanation["candidates"][1]["weights"]["greet"]["detail"])
 
 
