@@ -16,7 +16,7 @@ const MOST_LINES = 6;
  * @param {string} [aside]
  */
 function line(key, text, aside) {
-    return h("div.line", {"data-key": key}, h("p", {}, ...text), aside && h("span.amount", {}, aside));
+    return h("div.circumstance", {"data-key": key}, h("p", {}, ...text), aside && h("span.amount", {}, aside));
 }
 
 /** @param {string} text */
@@ -101,7 +101,7 @@ function leashLine(npc, {routine, state}) {
     if (leash <= 0 || !centre) return null;
     const span = Math.hypot(...npc.position.map((value, axis) => value - centre[axis]));
     return h(
-        "div.line.leash",
+        "div.circumstance.leash",
         {"data-key": "leash", title: `How far it is from ${state.routine ? "its post" : "home"}`},
         h("p", {}, label("Leash"), `${metres(span)} out of ${metres(leash)}`),
         bar(span / leash, colourOf(span > leash ? "fight" : "return")),

@@ -26,7 +26,7 @@ function inMetres(units) {
 /** @param {number} units of the game */
 export function metres(units) {
     const length = inMetres(units);
-    return `${(length < 1 ? ROUGH : SHORT).format(length)} m`;
+    return `${(Math.abs(length) < 1 ? ROUGH : SHORT).format(length)} m`;
 }
 
 /**
@@ -50,20 +50,9 @@ export function timeOfDay(hour) {
     return [Math.floor(minutes / 60), minutes % 60].map((part) => String(part).padStart(2, "0")).join(":");
 }
 
-const LENGTHS = ["height", "reach", "leash", "view_range", "help_range", "safe_distance"];
-const SPEEDS = ["speed", "run_speed"];
-
-/**
- * A value of an actor's field, briefly, and in metres if it is a length, a speed or a place.
- * @param {string} field
- * @param {unknown} value
- */
-export function fieldValue(field, value) {
-    if (Array.isArray(value) && ["position", "home"].includes(field)) return place(value);
-    if (typeof value !== "number") return brief(value);
-    if (SPEEDS.includes(field)) return `${metres(value)}/s`;
-    return LENGTHS.includes(field) ? metres(value) : brief(value);
-}
+/** The fields of an actor that are lengths, and those that are speeds. */
+export const LENGTHS = ["height", "reach", "leash", "view_range", "help_range", "safe_distance"];
+export const SPEEDS = ["speed", "run_speed"];
 
 /**
  * What an effect does, as in "calm +100", or "incapacitated" for a flag.
@@ -71,7 +60,8 @@ export function fieldValue(field, value) {
  */
 export function change({field = "", amount}) {
     if (amount === undefined) return field;
-    return `${field} ${amount < 0 ? "-" : "+"}${fieldValue(field, Math.abs(amount))}`;
+    const size = [...LENGTHS, ...SPEEDS].includes(field) ? metres(amount) : number(amount);
+    return `${field} ${amount < 0 ? "" : "+"}${size}${SPEEDS.includes(field) ? "/s" : ""}`;
 }
 
 /**

@@ -3,7 +3,7 @@
 import {call, isAddressable, isProblem, worldPath} from "./api.js";
 import {dropTarget} from "./ask.js";
 import {centreOn, isOnScreen, northAxis, screenX, screenY} from "./camera.js";
-import {draft, draftAsUpdate, positionOf} from "./draft.js";
+import {draft, draftAsUpdate, pointAtRefusal, positionOf} from "./draft.js";
 import {clock, sentence} from "./format.js";
 import {isReady, Poll} from "./poll.js";
 import {keepView, scene} from "./scene.js";
@@ -71,6 +71,7 @@ async function tryPreview(ask) {
     } catch (error) {
         if (!isProblem(error) || ![400, 413, 422].includes(error.status)) throw error;
         update({previewError: error.message});
+        pointAtRefusal(error);
         return null;
     }
 }

@@ -4,7 +4,7 @@
  * @typedef {[number, number, number]} Vector
  * @typedef {Record<string, unknown>} Fields
  * @typedef {{id: string, owner: string, time: number, actor_count: number, clock: string, up: string,
- *     units_per_metre: number, hour: number, settings: Fields, held?: boolean,
+ *     units_per_metre: number, hour: number, settings: Fields, cursor: string, held?: boolean,
  *     recording?: {since: number, until: number, full: boolean, rolling?: boolean}}} World
  * @typedef {{client: string, role: "reader" | "writer" | "owner"}} Access
  * @typedef {{min: Vector, max: Vector, yaw?: number}} Box

@@ -1,7 +1,8 @@
 /** The rows of a candidate's weights, and the buttons that preview remedies. */
 /** @import {Candidate, Update, Weight} from "./types.js" */
 import {h} from "./dom.js";
-import {brief, fieldValue, number, timeOfDay, words} from "./format.js";
+import {describe} from "./edit_units.js";
+import {number, timeOfDay, words} from "./format.js";
 import {foldButton, folds} from "./open_rows.js";
 import {colourOf} from "./palette.js";
 import {bar} from "./widgets.js";
@@ -34,7 +35,7 @@ const EVERYDAY = [
  */
 function changeToActor(id, field, value) {
     if (field === "position") return `move ${id}`;
-    return field === "facing" ? `turn ${id}` : `${id} ${field} ${fieldValue(field, value)}`;
+    return field === "facing" ? `turn ${id}` : `${id} ${field} ${describe(field, value)}`;
 }
 
 /** @param {Update | undefined} remedy */
@@ -45,7 +46,7 @@ export function remedyButton(remedy) {
         ...(remedy.actors ?? []).flatMap(({id, ...fields}) =>
             Object.entries(fields).map(([field, value]) => changeToActor(id, field, value)),
         ),
-        ...Object.entries(remedy.settings ?? {}).map(([name, value]) => `${name} ${brief(value)}`),
+        ...Object.entries(remedy.settings ?? {}).map(([name, value]) => `${name} ${describe(name, value)}`),
         ...doors.map(({id}) => `open ${id}`),
         ...(remedy.hour === undefined ? [] : [`hour ${timeOfDay(remedy.hour)}`]),
     ];

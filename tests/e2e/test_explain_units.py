@@ -55,12 +55,13 @@ def busy_town(daemon, metre):
         return npc(name, spot(), **fields)
 
     world = daemon.create_world(f"town-{metre}", units_per_metre=metre, settings={
-        "rules": "living", "territory": 1400, "fixed_roll": 99,
-        "relations": [{"from": "deer", "to": "@player", "stance": "fear"}]})
-    bow = {"id": "bow", "min_range": 6 * metre, "range": 12 * metre}
+        "rules": "living", "territory": 350, "fixed_roll": 99,
+        "relations": [{"from": "deer", "to": "@player", "stance": "fear"},
+                      {"from": "wolves", "to": "deer", "stance": "enemy"}]})
+    bow = {"id": "bow", "min_range": 6 * metre, "range": 8 * metre}
     cast = [someone("guard", guard=True), someone("baker"), someone("smith"), someone("mad", frenzy=100),
             someone("dog", kind="creature", fight=100, leash=9 * metre, patience=2),
-            someone("wolf", kind="creature", fight=100, patience=2),
+            someone("wolf", kind="creature", faction="wolves", fight=100, patience=2, view_range=8 * metre),
             someone("doe", kind="creature", faction="deer", safe_distance=10 * metre),
             someone("archer", fight=100, abilities=[bow], view_range=12 * metre),
             someone("tam", behaviours=["beg", "roam", "dash"]),
@@ -99,7 +100,7 @@ def test_the_words_in_metres_do_not_depend_on_the_worlds_unit(daemon):
 
 
 def test_only_the_words_change(daemon):
-    world = daemon.create_world()
+    world = daemon.create_world("market")
     world.update(actors=[npc("guard", guard=True), player("thief", (0, 300, 0), bounty=900)], scan=True)
     plain, in_metres = world.explain("guard"), world.explain("guard", units="metres")
     contract.check(in_metres, "Explanation")
@@ -121,7 +122,7 @@ def test_only_the_words_change(daemon):
 
 @pytest.mark.parametrize("metre", [0.5, 70, 1000])
 def test_a_move_in_metres_is_far_enough(daemon, metre):
-    world = daemon.create_world(units_per_metre=metre, settings={"fixed_roll": 99})
+    world = daemon.create_world(f"street-{metre}", units_per_metre=metre, settings={"fixed_roll": 99})
 
     def greeting(metres):
         body = {"actors": [npc("baker"), player("hero", (0, metres * metre, 0))]}
