@@ -4,6 +4,7 @@ import {camera} from "./camera.js";
 import {byId} from "./dom.js";
 import {level} from "./level.js";
 import {isTimePassing} from "./map_clock.js";
+import "./map_doors.js";
 import "./map_floors.js";
 import {isShown} from "./map_layers.js";
 import {paintNoises} from "./map_noises.js";
@@ -88,6 +89,17 @@ function measure() {
 measure();
 new ResizeObserver(measure).observe(canvas);
 const repaint = view(
-    ["camera", "scene", "space", "navmesh", "draft", "selectedId", "selected", "hoveredId", "explanation", "watch"],
+    [
+        "camera",
+        "scene",
+        "space",
+        "navmesh",
+        "draft",
+        "selectedId",
+        "selected",
+        "hoveredId",
+        "explanation",
+        "watch",
+    ],
     () => paint() && repaint(),
 );

@@ -39,7 +39,13 @@ on(["world", "at"], () => {
     offset += last.isRunning && error < 0 && error > -1 ? error / 20 : error;
 
     const shown = worldTime(now);
-    const isSmallStep = at === null && world.time > shown && world.time - shown <= LONGEST_PLAYED_STEP_SECONDS;
-    Object.assign(last, {time: world.time, arrivedAt: now, shown: isSmallStep ? shown : world.time, isRunning});
+    const isSmallStep =
+        at === null && world.time > shown && world.time - shown <= LONGEST_PLAYED_STEP_SECONDS;
+    Object.assign(last, {
+        time: world.time,
+        arrivedAt: now,
+        shown: isSmallStep ? shown : world.time,
+        isRunning,
+    });
     announce("camera");
 });

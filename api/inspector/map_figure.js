@@ -1,4 +1,4 @@
-/** An actor on the map. A walker follows its path by the world's time, and any other glides between listings. */
+/** An actor on the map. A walker follows its path by the world's time, and any other glides. */
 /** @import {ActorState, ListedActor, Vector} from "./types.js" */
 import {northAxis, unitsPerMetre} from "./camera.js";
 import {floorOf} from "./level.js";
@@ -144,7 +144,7 @@ export class Figure {
     }
 
     /**
-     * Moves it to where it is at that time. This runs for every figure in every frame, so it makes no garbage.
+     * Moves it to where it is at that time. This runs for all in every frame, so it must be quick.
      * @param {number} time the world's
      * @param {number} now the page's
      */

@@ -14,7 +14,11 @@ function nameOf(floor) {
 /** @param {number} floor */
 function choice(floor) {
     const pressed = String(floor === level.floor);
-    return h("button", {type: "button", "data-key": floor, "data-floor": floor, "aria-pressed": pressed}, nameOf(floor));
+    return h(
+        "button",
+        {type: "button", "data-key": floor, "data-floor": floor, "aria-pressed": pressed},
+        nameOf(floor),
+    );
 }
 
 byId("zoom").after(picker);
@@ -29,7 +33,8 @@ let followed = "";
 
 on(["selected", "navmesh"], () => {
     const {selected, spaceId} = state;
-    const floor = level.floors.length > 1 && selected?.space === spaceId ? floorOf(selected.position) : undefined;
+    const floor =
+        level.floors.length > 1 && selected?.space === spaceId ? floorOf(selected.position) : undefined;
     const place = `${floor} ${selected?.id}`;
     if (place === followed) return;
     followed = place;

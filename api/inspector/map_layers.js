@@ -1,4 +1,4 @@
-/** The map's layers, and the list that switches them and says what their marks mean. The browser remembers. */
+/** The map's layers, and the list that switches them and says what their marks mean. */
 import {byId, h} from "./dom.js";
 import {colourOf, INK} from "./palette.js";
 import {announce, state, view} from "./state.js";

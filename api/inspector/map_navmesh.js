@@ -26,9 +26,25 @@ function makePatch(xs, ys, heights) {
         twiceArea += (xs[a] - xs[b]) * (ys[a] + ys[b] - 2 * ys[0]);
     // All wind the same way, so that many can be filled as one shape.
     if (twiceArea < 0) for (const values of [xs, ys, heights]) values.reverse();
-    const bounds = {west: Math.min(...xs), east: Math.max(...xs), south: Math.min(...ys), north: Math.max(...ys)};
+    const bounds = {
+        west: Math.min(...xs),
+        east: Math.max(...xs),
+        south: Math.min(...ys),
+        north: Math.max(...ys),
+    };
     const area = Math.abs(twiceArea) / 2;
-    return {xs, ys, heights, x: mean(xs), y: mean(ys), height: mean(heights), area, bounds, floor: 0, outerEdges: []};
+    return {
+        xs,
+        ys,
+        heights,
+        x: mean(xs),
+        y: mean(ys),
+        height: mean(heights),
+        area,
+        bounds,
+        floor: 0,
+        outerEdges: [],
+    };
 }
 
 /**
@@ -103,7 +119,8 @@ export class Ground {
             const x = (xs[a] + xs[b]) / 2 + outward * (ys[b] - ys[a]);
             const y = (ys[a] + ys[b]) / 2 - outward * (xs[b] - xs[a]);
             const height = (heights[a] + heights[b]) / 2;
-            if (!this.layersAt(x, y).some((layer) => Math.abs(layer.height - height) < metre)) outerEdges.push(a);
+            if (!this.layersAt(x, y).some((layer) => Math.abs(layer.height - height) < metre))
+                outerEdges.push(a);
         }
     }
 
@@ -113,7 +130,8 @@ export class Ground {
      */
     within({west, east, south, north}) {
         return this.patches.filter(
-            ({bounds}) => bounds.east >= west && bounds.west <= east && bounds.north >= south && bounds.south <= north,
+            ({bounds}) =>
+                bounds.east >= west && bounds.west <= east && bounds.north >= south && bounds.south <= north,
         );
     }
 
@@ -139,7 +157,12 @@ export class Ground {
      * @param {number} y
      */
     near(x, y, distance = 0) {
-        const keys = this.#keysOf({west: x - distance, east: x + distance, south: y - distance, north: y + distance});
+        const keys = this.#keysOf({
+            west: x - distance,
+            east: x + distance,
+            south: y - distance,
+            north: y + distance,
+        });
         return keys.flatMap((key) => this.#cells.get(key) ?? []);
     }
 
@@ -150,7 +173,8 @@ export class Ground {
      */
     layersAt(x, y) {
         const layers = [];
-        const key = this.#indexOf(y - this.bounds.south) * this.#columns + this.#indexOf(x - this.bounds.west);
+        const key =
+            this.#indexOf(y - this.bounds.south) * this.#columns + this.#indexOf(x - this.bounds.west);
         for (const patch of this.#cells.get(key) ?? []) {
             const height = heightAt(patch, x, y);
             if (height !== undefined) layers.push({patch, height});

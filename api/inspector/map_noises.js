@@ -22,7 +22,9 @@ const poll = new Poll(250, async (signal) => {
     if (!isReady() || !isShown("noises")) return;
     /** @type {{time: number, noises: typeof noises}} */
     const reply = await call(worldPath("noises"), {signal});
-    const fresh = reply.noises.filter(({time, space}) => space === state.spaceId && reply.time - time < FADE_SECONDS);
+    const fresh = reply.noises.filter(
+        ({time, space}) => space === state.spaceId && reply.time - time < FADE_SECONDS,
+    );
     if (fresh.length + noises.length > 0) announce("camera");
     noises = fresh.slice(-MOST_DRAWN);
 });

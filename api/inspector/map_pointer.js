@@ -58,8 +58,7 @@ canvas.addEventListener("pointermove", (event) => {
 
 canvas.addEventListener("pointerup", (event) => {
     if (press?.pointerId !== event.pointerId || press.isDrag || event.button !== 0) return;
-    if (!offerClick(event.offsetX, event.offsetY, press.actor))
-        select(press.actor?.id ?? "");
+    if (!offerClick(event.offsetX, event.offsetY, press.actor)) select(press.actor?.id ?? "");
 });
 
 canvas.addEventListener("lostpointercapture", () => {

@@ -23,8 +23,8 @@ const MOST_BYSTANDERS = 40;
 const STEP_METRES = 0.1;
 
 /**
- * Rays at even angles from (x, y), the first along the x axis. A length is Infinity where nothing is in the way.
- * `key` stands for all else that they depend on.
+ * Rays at even angles from (x, y), the first along the x axis. A length is Infinity where nothing is
+ * in the way. `key` stands for all else that they depend on.
  * @typedef {{x: number, y: number, lengths: number[], key: string, castAt: number}} Fan
  * @typedef {{id: string, role: keyof typeof RAYS, senses: Senses, fan?: Fan}} Viewer
  */
@@ -59,7 +59,8 @@ async function chooseViewers(signal) {
     /** @type {Map<string, Viewer["role"]>} */
     const roles = new Map();
     if (isShown("cones") && marks.length <= MOST_BYSTANDERS)
-        for (const {actor} of marks.filter(isOnShownFloor)) if ("fov" in actor) roles.set(actor.id, "bystander");
+        for (const {actor} of marks.filter(isOnShownFloor))
+            if ("fov" in actor) roles.set(actor.id, "bystander");
     if (isShown("sight")) {
         const near = state.watch?.watchers.filter(({sense}) => sense !== "beyond_view") ?? [];
         for (const {id} of near.slice(0, MOST_WATCHERS)) roles.set(id, "watcher");
@@ -120,7 +121,13 @@ function planFan(viewer, {actor, x, y, floor}) {
     const aim = () =>
         Array.from({length: RAYS[role]}, (_, index) => {
             const angle = (2 * Math.PI * index) / RAYS[role];
-            const to = headAt(x + range * Math.cos(angle), y + range * Math.sin(angle), floor, feet, senses.height);
+            const to = headAt(
+                x + range * Math.cos(angle),
+                y + range * Math.sin(angle),
+                floor,
+                feet,
+                senses.height,
+            );
             return {from, to, space: state.spaceId};
         });
     // The selected NPC goes first, and then whoever has waited longest.

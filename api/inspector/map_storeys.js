@@ -1,6 +1,7 @@
 /**
- * Sorts a level's ground into floors. Only ground that lies over or under other ground makes a floor, so a hill
- * does not. Each building is counted by itself, from the ground around it: 0 is that, 1 upstairs, -1 a cellar.
+ * Sorts a level's ground into floors. Only ground that lies over or under other ground makes a floor, so a
+ * hill does not. Each building is counted by itself, from the ground around it: 0 is that,
+ * 1 upstairs, -1 a cellar.
  */
 /** @import {Ground, Patch} from "./map_navmesh.js" */
 
@@ -76,7 +77,9 @@ export function numberFloors(ground, metre) {
             patch.floor = beginnings.length - 1;
         }
         const reach = SURROUNDINGS_METRES * metre;
-        const around = new Set(building.flatMap(({x, y, area}) => ground.near(x, y, Math.sqrt(area) + reach)));
+        const around = new Set(
+            building.flatMap(({x, y, area}) => ground.near(x, y, Math.sqrt(area) + reach)),
+        );
         const street = medianHeight([...around].filter((patch) => !overlaps.has(patch))) ?? -Infinity;
         const cellars = beginnings.findLastIndex((height) => height <= street);
         for (const patch of building) patch.floor -= cellars;

@@ -32,8 +32,8 @@ export const clickTakers = [];
 let pick = null;
 
 /**
- * The point under a pixel, to about a centimetre, on the ground that is shown there. Away from any level, it is
- * as high as the nearest actor.
+ * The point under a pixel, to about a centimetre, on the ground that is shown there. Away from any level,
+ * it is as high as the nearest actor.
  * @param {number} left
  * @param {number} top
  */
@@ -83,7 +83,12 @@ export function pickPlace(prompt) {
     const focused = document.activeElement;
     const cancel = h("button", {type: "button", title: "Esc"}, "Cancel");
     const hint = h("span.dim", {}, "or use the arrows and Enter");
-    const banner = h("p", {id: "map-prompt", role: "status"}, h("span", {}, h("b", {}, prompt), " ", hint), cancel);
+    const banner = h(
+        "p",
+        {id: "map-prompt", role: "status"},
+        h("span", {}, h("b", {}, prompt), " ", hint),
+        cancel,
+    );
     cancel.addEventListener("click", cancelPick);
     canvas.after(banner);
     canvas.focus();

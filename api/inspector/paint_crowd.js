@@ -37,7 +37,8 @@ function putDot(mark, colour, size) {
     const top = Math.round(mark.top - size / 2) | 0;
     if (left < 0 || top < 0 || left + size > width || top + size > height) return;
     const pixel = pixelOfColour(colour);
-    for (let y = top; y < top + size; y++) for (let x = left; x < left + size; x++) pixels[y * width + x] = pixel;
+    for (let y = top; y < top + size; y++)
+        for (let x = left; x < left + size; x++) pixels[y * width + x] = pixel;
 }
 
 /**

@@ -1,6 +1,15 @@
 /** Paints what lies under the actors: the grid, the boxes, the doors, the links and the wind. */
 /** @import {Box, Space, Vector} from "./types.js" */
-import {camera, isOnScreen, northAxis, roundLength, screenAngle, screenX, screenY, unitsPerMetre} from "./camera.js";
+import {
+    camera,
+    isOnScreen,
+    northAxis,
+    roundLength,
+    screenAngle,
+    screenX,
+    screenY,
+    unitsPerMetre,
+} from "./camera.js";
 import {draftedDoors} from "./draft.js";
 import {metres} from "./format.js";
 import {floorOf, level} from "./level.js";
@@ -69,7 +78,12 @@ function traceBox(context, {min, max, yaw = 0}) {
     const [x, y] = [(min[0] + max[0]) / 2, (min[north] + max[north]) / 2];
     const [dx, dy] = [max[0] - x, max[north] - y];
     context.beginPath();
-    for (const [along, across] of [[-dx, -dy], [dx, -dy], [dx, dy], [-dx, dy]])
+    for (const [along, across] of [
+        [-dx, -dy],
+        [dx, -dy],
+        [dx, dy],
+        [-dx, dy],
+    ])
         context.lineTo(screenX(x + cos * along - sin * across), screenY(y + sin * along + cos * across));
     context.closePath();
 }

@@ -63,7 +63,12 @@ export function paintText(context, text, {left, top}, colour) {
  */
 function placesFor({left, top, gap}, halfWidth) {
     const down = gap && gap + LINE_HEIGHT / 2;
-    const offsets = [[0, down], [0, -down], [halfWidth + gap, 0], [-halfWidth - gap, 0]];
+    const offsets = [
+        [0, down],
+        [0, -down],
+        [halfWidth + gap, 0],
+        [-halfWidth - gap, 0],
+    ];
     for (const lines of gap === 0 || gap > 12 ? [1, 2] : [])
         offsets.push([0, down + lines * LINE_HEIGHT], [0, -down - lines * LINE_HEIGHT]);
     return offsets.map(([x, y]) => ({left: left + x, top: top + y, halfWidth}));
@@ -83,7 +88,11 @@ export function paintLabels(context, foremost, others) {
         ...notes.splice(0),
         ...others.map((mark) => ({...nameOf(mark), colour: INK.name, gap: 10})),
     ];
-    const taken = [...foremost, ...others, ...spared.splice(0)].map(({left, top}) => ({left, top, halfWidth: 5}));
+    const taken = [...foremost, ...others, ...spared.splice(0)].map(({left, top}) => ({
+        left,
+        top,
+        halfWidth: 5,
+    }));
     for (const label of labels) {
         const halfWidth = context.measureText(label.text).width / 2 + 2;
         const places = placesFor(label, halfWidth);

@@ -1,6 +1,6 @@
 /**
- * Paints a level as a plan: its walkable ground, lighter where it is higher, and the walls and drops at its edge.
- * That goes into a picture larger than the view, which serves for many frames.
+ * Paints a level as a plan: its walkable ground, lighter where it is higher, and the walls and drops at its
+ * edge. That goes into a picture larger than the view, which serves for many frames.
  */
 /** @import {Bounds, Ground, Patch} from "./map_navmesh.js" */
 import {camera, groundX, groundY, screenX, screenY, unitsPerMetre} from "./camera.js";
@@ -28,7 +28,12 @@ let zoomed = {scale: 0, at: 0};
  */
 function boundsOfView(margin) {
     const [a, b] = [groundY(-margin), groundY(camera.height + margin)];
-    return {west: groundX(-margin), east: groundX(camera.width + margin), south: Math.min(a, b), north: Math.max(a, b)};
+    return {
+        west: groundX(-margin),
+        east: groundX(camera.width + margin),
+        south: Math.min(a, b),
+        north: Math.max(a, b),
+    };
 }
 
 /**
@@ -61,14 +66,18 @@ function paintEdges(pen, patches) {
  */
 function paintFloor(pen, {lowest, highest}, patches) {
     paintEdges(pen, patches);
-    const step = Math.max((highest - lowest) / (INK.levels.length - 1), LEAST_METRES_PER_SHADE * unitsPerMetre());
+    const step = Math.max(
+        (highest - lowest) / (INK.levels.length - 1),
+        LEAST_METRES_PER_SHADE * unitsPerMetre(),
+    );
     // A shape for each shade, so that no seams show within it.
     const shapes = INK.levels.map(() => new Path2D());
     for (const {xs, ys, heights} of patches) {
         // By its lowest corner, since a patch that begins on a ramp may reach far over the ground below.
         const shape = shapes[Math.round((Math.min(...heights) - lowest) / step)];
         shape.moveTo(screenX(xs[0]), screenY(ys[0]));
-        for (let corner = 1; corner < xs.length; corner++) shape.lineTo(screenX(xs[corner]), screenY(ys[corner]));
+        for (let corner = 1; corner < xs.length; corner++)
+            shape.lineTo(screenX(xs[corner]), screenY(ys[corner]));
     }
     shapes.forEach((shape, shade) => {
         pen.fillStyle = INK.levels[shade];
@@ -90,18 +99,33 @@ function paintPicture(ground, key) {
     const patches = ground.within(boundsOfView(MARGIN_PIXELS + 2 * level.agentRadius * camera.scale));
     // From any other floor, the open ground shows faintly, for one's bearings.
     if (level.floor !== 0) {
-        paintFloor(pen, ground, patches.filter(({floor}) => floor === 0));
+        paintFloor(
+            pen,
+            ground,
+            patches.filter(({floor}) => floor === 0),
+        );
         Object.assign(pen, {globalCompositeOperation: "destination-out", fillStyle: "#000000a8"});
-        pen.fillRect(-MARGIN_PIXELS, -MARGIN_PIXELS, camera.width + 2 * MARGIN_PIXELS, camera.height + 2 * MARGIN_PIXELS);
+        pen.fillRect(
+            -MARGIN_PIXELS,
+            -MARGIN_PIXELS,
+            camera.width + 2 * MARGIN_PIXELS,
+            camera.height + 2 * MARGIN_PIXELS,
+        );
         pen.globalCompositeOperation = "source-over";
     }
-    paintFloor(pen, ground, patches.filter(({floor}) => floor === level.floor));
+    paintFloor(
+        pen,
+        ground,
+        patches.filter(({floor}) => floor === level.floor),
+    );
 }
 
 /** Where the picture lies on the canvas, in the canvas's own pixels. */
 function placeOfPicture() {
     const stretch = camera.scale / pictured.scale;
-    const [left, top] = [screenX(pictured.x), screenY(pictured.y)].map((at) => Math.round(at * devicePixelRatio));
+    const [left, top] = [screenX(pictured.x), screenY(pictured.y)].map((at) =>
+        Math.round(at * devicePixelRatio),
+    );
     return {left, top, width: picture.width * stretch, height: picture.height * stretch};
 }
 

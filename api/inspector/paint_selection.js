@@ -72,7 +72,13 @@ export function paintLeash(context, npc) {
     context.setLineDash([]);
     Object.assign(context, {strokeStyle: colour, lineWidth: 1.5});
     context.beginPath();
-    for (const [right, down] of [[-5, 5], [-5, -1], [0, -6], [5, -1], [5, 5]])
+    for (const [right, down] of [
+        [-5, 5],
+        [-5, -1],
+        [0, -6],
+        [5, -1],
+        [5, 5],
+    ])
         context.lineTo(home.left + right, home.top + down);
     context.closePath();
     context.stroke();

@@ -33,7 +33,8 @@ export function traceShape(context, kind, centre, radius) {
     if (kind === "npc") return traceCircle(context, centre, radius);
     const {left, top} = centre;
     context.beginPath();
-    if (kind === "player") return context.rect(left - 0.9 * radius, top - 0.9 * radius, 1.8 * radius, 1.8 * radius);
+    if (kind === "player")
+        return context.rect(left - 0.9 * radius, top - 0.9 * radius, 1.8 * radius, 1.8 * radius);
     const reach = 1.25 * radius;
     context.moveTo(left, top - reach);
     context.lineTo(left + reach, top);

@@ -22,7 +22,8 @@ function headingOf({facing}) {
 }
 
 /**
- * Adds a sector ahead of an NPC to a shape, less what is hidden. Where a ray was stopped stays put as it walks.
+ * Adds a sector ahead of an NPC to a shape, less what is hidden.
+ * Where a ray was stopped stays put as the NPC walks.
  * @param {Path2D} shape
  * @param {Mark} mark
  * @param {Fan} fan
@@ -59,7 +60,14 @@ function paintCone(context, {id, role, senses}, mark, fan) {
     const isAlert = state.watch?.watchers.some((watcher) => watcher.id === id && watcher.perceived);
     const colour = role === "selected" ? INK.sight : isAlert ? INK.noticed : INK.cone;
     const [inside, edge] = STRENGTHS[role];
-    const glow = context.createRadialGradient(mark.left, mark.top, 0, mark.left, mark.top, sight * camera.scale);
+    const glow = context.createRadialGradient(
+        mark.left,
+        mark.top,
+        0,
+        mark.left,
+        mark.top,
+        sight * camera.scale,
+    );
     glow.addColorStop(0, colour);
     glow.addColorStop(1, `${colour}50`);
 
@@ -102,7 +110,9 @@ function paintWatched(context, shape) {
     context.save();
     if (level.ground) {
         const {west, east, south, north} = level.ground.bounds;
-        const [left, right, top, bottom] = [screenX(west), screenX(east), screenY(north), screenY(south)].map(Math.round);
+        const [left, right, top, bottom] = [screenX(west), screenX(east), screenY(north), screenY(south)].map(
+            Math.round,
+        );
         context.beginPath();
         context.rect(left, top, right - left, bottom - top);
         context.clip();
@@ -121,7 +131,8 @@ export function paintSight(context) {
         const mark = markOf(id);
         if (!mark || !fan || !isOnShownFloor(mark)) continue;
         if (Math.hypot(mark.x - fan.x, mark.y - fan.y) > STALE_METRES * unitsPerMetre()) continue;
-        if (viewer.role === "bystander") addSector(watched, mark, fan, viewer.senses.fov, viewer.senses.sight);
+        if (viewer.role === "bystander")
+            addSector(watched, mark, fan, viewer.senses.fov, viewer.senses.sight);
         else paintCone(context, viewer, mark, fan);
     }
     context.globalAlpha = 1;

@@ -1,7 +1,8 @@
 /** The actors in and around the view. A crowd is listed with fewer fields, and less often. */
+/** @import {Path} from "./map_figure.js" */
 /** @import {ListedActor, Vector, WorldEvent} from "./types.js" */
 import {call, isProblem, worldPath} from "./api.js";
-import {boxAroundView, fit} from "./camera.js";
+import {boxAroundView, camera, fit} from "./camera.js";
 import {worldTime} from "./map_clock.js";
 import {Figure} from "./map_figure.js";
 import {isReady, Poll} from "./poll.js";
@@ -32,6 +33,9 @@ let wantsFit = true;
 /** @type {string | undefined} where the events that the figures have not heard begin */
 let cursor;
 
+/** The view that the actors were last listed for. */
+let listedView = {...camera};
+
 function isCrowded() {
     return scene.figures.size > PAGE;
 }
@@ -42,6 +46,7 @@ function isCrowded() {
  */
 async function listFigures(signal) {
     const box = wantsFit ? undefined : boxAroundView();
+    listedView = {...camera};
     /** @type {Map<string, Figure>} */
     const figures = new Map();
     let page;
@@ -67,7 +72,7 @@ async function listFigures(signal) {
 }
 
 /**
- * Fits the actors and the level; or if there are neither, the boxes. Returns whether there was anything to fit.
+ * Fits the actors and the level; or if there are neither, the boxes. Returns whether there were any.
  * @param {Map<string, Figure>} figures
  * @param {AbortSignal} signal
  */
@@ -79,7 +84,8 @@ async function fitAll(figures, signal) {
         fit([...points, bounds.min, bounds.max], 0.92);
         return true;
     }
-    const corners = points.length > 0 ? points : (state.space?.boxes.flatMap((box) => [box.min, box.max]) ?? []);
+    const corners =
+        points.length > 0 ? points : (state.space?.boxes.flatMap((box) => [box.min, box.max]) ?? []);
     fit(corners, 0.85);
     return corners.length > 0;
 }
@@ -102,7 +108,7 @@ new Poll(100, async (signal) => {
     if (!cursor) return;
     const query = {type: "path", space: state.spaceId, after: cursor, limit: 2 * PAGE};
     try {
-        /** @type {{events: (WorldEvent & import("./map_figure.js").Path)[], cursor: string, more: boolean}} */
+        /** @type {{events: (WorldEvent & Path)[], cursor: string, more: boolean}} */
         const reply = await call(worldPath("events"), {query, signal});
         if (cursor !== query.after || state.at !== null) return;
         const now = performance.now();
@@ -128,6 +134,14 @@ export function keepView() {
     wantsFit = false;
     listing.restart();
 }
+
+// A crowd's next listing may be seconds away, which is too long to wait once the view has moved on.
+on(["camera"], () => {
+    if (!isCrowded()) return;
+    const shift = Math.hypot(camera.x - listedView.x, camera.y - listedView.y) * camera.scale;
+    const growth = camera.scale / listedView.scale;
+    if (shift > Math.min(camera.width, camera.height) / 4 || growth < 0.7 || growth > 2) listing.hasten();
+});
 
 let shown = "";
 

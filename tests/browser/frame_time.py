@@ -107,7 +107,8 @@ def read_clocks(driver, daemon):
 def report(name, page, daemon, setup, each_frame, *arguments):
     before = read_clocks(page.driver, daemon)
     gaps = page.run(setup + ANIMATION.replace("EACH_FRAME", each_frame), FRAMES, *arguments)
-    thread, browser, npcd, wall = (end - start for start, end in zip(before, read_clocks(page.driver, daemon)))
+    after = read_clocks(page.driver, daemon)
+    thread, browser, npcd, wall = (end - start for start, end in zip(before, after))
     percentiles = statistics.quantiles(gaps, n=100, method="inclusive")
     print(f"{name:22}{FRAMES / sum(gaps) * 1000:6.1f}{sum(gap > LATE_MS for gap in gaps) / FRAMES:7.1%}"
           f"{percentiles[49]:8.1f}{percentiles[94]:7.1f}{percentiles[98]:7.1f}{max(gaps):7.1f}"
@@ -124,7 +125,7 @@ def main(count=10000):
             page = Page(driver).show(world, "walker-1")
             time.sleep(8)  # Routines begin over the first five seconds.
             in_view, walking = page.run('const marks = (await load("marks")).visibleMarks();'
-                                        "return [marks.length, marks.filter((mark) => mark.isWalking).length];")
+                                        "return [marks.length, marks.filter((m) => m.isWalking).length];")
             camera = page.camera()
             print(f"{in_view} walkers in view, {walking} of them under way, on a level of "
                   f"{world.get('/levels/town').json['polygons']} polygons; the map is "

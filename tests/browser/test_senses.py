@@ -1,7 +1,5 @@
 """What the map shows of the senses, of floors and of walking, read back from its pixels and its words."""
 
-import math
-
 import pytest
 from selenium.webdriver import Keys
 
@@ -26,7 +24,8 @@ class Site:
     def build(self, *faces, **space):
         corners = [part for face in faces for corner in face for part in self.at(*corner)]
         triangles = [4 * face + corner for face in range(len(faces)) for corner in (0, 1, 2, 0, 2, 3)]
-        self.world.put("/levels/site", {"vertices": corners, "triangles": triangles}, format="json").expect(201)
+        mesh = {"vertices": corners, "triangles": triangles}
+        assert self.world.put("/levels/site", mesh, format="json").status in (200, 201)
         self.world.update(spaces=[{"id": "main", "level": "site", **space}])
 
     def colour(self, east, north):
@@ -82,7 +81,8 @@ def test_a_view_is_cut_off_by_walls_doors_and_boxes_and_true_to_the_senses(page,
     site.build(floor(-20, -20, 24, 20), wall((6, 3), (6, 8)),
                doors=[{"id": "gate", "min": at(6, -2), "max": at(6.3, 2, 3)}],
                boxes=[{"min": at(6, -7), "max": at(7, -4, 3)}, {"min": at(3, -2), "max": at(3.5, 2, 1)}])
-    world.update(actors=[npc("guard", facing=at(1, 0), fov=120, view_range=1600), player("thief", at(-12, 9))])
+    world.update(actors=[npc("guard", facing=at(1, 0), fov=120, view_range=1600),
+                         player("thief", at(-12, 9))])
     page.show(world, "guard")
     switch(page, "cones", "ranges", "names")
 
@@ -137,7 +137,8 @@ def test_noises_places_witnesses_leashes_threat_and_effects(page, daemon):
 
     world.update(reports=[{"type": "crime", "actor": "thief", "crime": "theft"},
                           {"type": "hit", "actor": "hunter", "target": "wolf", "damage": 35},
-                          {"type": "effect", "target": "wolf", "field": "rally", "amount": 20, "duration": 9}])
+                          {"type": "effect", "target": "wolf", "field": "rally", "amount": 20,
+                           "duration": 9}])
     world.update(actors=[{"id": "guard", "leash": 0}], scan=True)
     page.click("#roster [data-actor=wolf]")
     says(page, "to tell guard", "threat 35", "rally +20 · 9 s")
@@ -157,8 +158,6 @@ def test_floors_follow_the_selected_actor_and_a_place_is_picked_on_the_one_on_sh
     page.until(lambda: site.colour(-15, 4) >= GROUND, True)
     assert page.texts("#floors button") == []
 
-    world.update(spaces=[{"id": "main", "level": ""}])
-    world.delete("/levels/site").expect(204)
     site.build(floor(-20, 0, 20, 20), hill, floor(-16, 4, 0, 16, 4), floor(-16, 4, -8, 16, -4))
     page.until(lambda: page.texts("#floors button"), ["Floor 1", "Ground", "Cellar 1"])
     page.until(lambda: [site.colour(-5, 10), site.colour(35, 10)], [IDLE, IDLE])
@@ -223,8 +222,10 @@ def test_walkers_go_by_the_worlds_time_and_a_crowd_turns_without_a_listing(page,
         for (let last = look(), moves = 0; moves < 3; ) {
             await new Promise(requestAnimationFrame);
             const now = look();
-            if (now.world === last.world && now.world.clock === "realtime" && now.place !== last.place) moves++;
+            const isBetweenReadings = now.world === last.world && now.world.clock === "realtime";
+            if (isBetweenReadings && now.place !== last.place) moves++;
             last = now;
         }""")
     world.patch("", {"clock": "manual"}).expect(200)
-    page.until(lambda: math.dist(drawn_at(page, "walker"), world.actor("walker")["position"][:2]) < 0.01, True)
+    stopped_at = world.actor("walker")["position"][:2]
+    page.until(lambda: drawn_at(page, "walker"), pytest.approx(stopped_at, abs=0.01))
