@@ -4,6 +4,7 @@
 import {h} from "./dom.js";
 import {change, clock, metres, number, place} from "./format.js";
 import {colourOf} from "./palette.js";
+import {span} from "./points.js";
 import {withEffects} from "./vitals.js";
 import {actorLink, bar, card, idText} from "./widgets.js";
 
@@ -99,12 +100,12 @@ function leashLine(npc, {routine, state}) {
     const leash = withEffects(npc, "leash");
     const centre = state.routine ? routine?.post : (npc.home ?? npc.position);
     if (leash <= 0 || !centre) return null;
-    const span = Math.hypot(...npc.position.map((value, axis) => value - centre[axis]));
+    const distance = span(npc.position, centre);
     return h(
         "div.circumstance.leash",
         {"data-key": "leash", title: `How far it is from ${state.routine ? "its post" : "home"}`},
-        h("p", {}, label("Leash"), `${metres(span)} out of ${metres(leash)}`),
-        bar(span / leash, colourOf(span > leash ? "fight" : "return")),
+        h("p", {}, label("Leash"), `${metres(distance)} out of ${metres(leash)}`),
+        bar(distance / leash, colourOf(distance > leash ? "fight" : "return")),
     );
 }
 

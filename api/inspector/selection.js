@@ -5,14 +5,16 @@ import {dropTarget} from "./ask.js";
 import {centreOn, isOnScreen, northAxis, screenX, screenY} from "./camera.js";
 import {draft, draftAsUpdate, pointAtRefusal, positionOf} from "./draft.js";
 import {clock, sentence} from "./format.js";
+import {boxAround, span} from "./points.js";
 import {isReady, Poll} from "./poll.js";
-import {keepView, scene} from "./scene.js";
+import {keepView} from "./scene.js";
 import {chooseSpace, on, select, state, update} from "./state.js";
 import {absence, asDrafted, placedActor} from "./vitals.js";
 import {previewWatchers} from "./watch_preview.js";
 
 const CANDIDATES = 12;
 const WATCHERS = 50;
+const PLAYERS = 200;
 const NO_FINDINGS = {explanation: null, baseline: null, watch: null, selectionError: ""};
 
 /** @type {((actor: Actor) => void) | null} what to do once the selected actor has been read */
@@ -22,14 +24,17 @@ let onceRead = null;
 let foundIn = "";
 
 /**
- * The id of the player on the map who is nearest to the NPC, if any.
+ * The id of the nearest player that may be within a range of the NPC, if any.
  * @param {Actor} npc
+ * @param {number} range
+ * @param {AbortSignal} signal
  */
-function nearestPlayer(npc) {
-    const span = (/** @type {ListedActor} */ {position}) =>
-        Math.hypot(...position.map((value, axis) => value - npc.position[axis]));
-    const players = [...scene.figures.values()].map(({actor}) => actor).filter(({kind}) => kind === "player");
-    return players.sort((a, b) => span(a) - span(b)).at(0)?.id;
+async function nearestPlayer({space, position}, range, signal) {
+    const box = boxAround(position, range);
+    const query = {kind: "player", space, box, fields: "position", limit: PLAYERS};
+    /** @type {{actors: ListedActor[]}} */
+    const {actors} = await call(worldPath("actors"), {query, signal});
+    return actors.sort((a, b) => span(position, a.position) - span(position, b.position)).at(0)?.id;
 }
 
 /**
@@ -47,9 +52,9 @@ async function explain(npc, signal, body) {
             signal,
         });
     const explanation = await about(state.targetId || undefined);
-    const {candidates, omitted} = explanation;
+    const {candidates, omitted, ranges} = explanation;
     const lacksPlayer = omitted > 0 && !state.targetId && !candidates.some(({kind}) => kind === "player");
-    const player = lacksPlayer && nearestPlayer(npc);
+    const player = lacksPlayer && (await nearestPlayer(npc, ranges.scan, signal));
     if (!player) return explanation;
     const more = await about(player).then(
         (found) => found.candidates,

@@ -3,6 +3,7 @@
 import {call, isAddressable, isProblem, list, worldPath} from "./api.js";
 import {RULE_UNITS_PER_METRE, unitsPerMetre} from "./camera.js";
 import {draft, draftAsUpdate, isRemoved, placedActors} from "./draft.js";
+import {boxAround, span} from "./points.js";
 import {state} from "./state.js";
 import {absence, asDrafted, placedActor} from "./vitals.js";
 
@@ -44,15 +45,14 @@ async function movedActors(signal) {
  * @param {AbortSignal} signal
  */
 async function npcsAround({space, position}, reach, moved, signal) {
-    const box = [-reach, reach].flatMap((side) => position.map((value) => value + side)).join(",");
-    const query = {space, box, fields: "kind,position,space"};
+    const query = {space, box: boxAround(position, reach), fields: "kind,position,space"};
     /** @type {Placed[]} */
     const listed = (await list(worldPath("actors"), "actors", {query, signal})).items;
     return [...new Map([...listed, ...moved].map((actor) => [actor.id, asDrafted(actor)])).values()]
         .filter((actor) => actor.kind !== "player" && actor.space === space && !isRemoved(actor.id))
-        .map((npc) => ({id: npc.id, span: Math.hypot(...npc.position.map((v, i) => v - position[i]))}))
-        .filter(({span}) => span <= reach)
-        .sort((a, b) => a.span - b.span)
+        .map((npc) => ({id: npc.id, distance: span(npc.position, position)}))
+        .filter(({distance}) => distance <= reach)
+        .sort((a, b) => a.distance - b.distance)
         .map(({id}) => id);
 }
 

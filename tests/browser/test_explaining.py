@@ -141,11 +141,13 @@ def test_a_remedy_is_previewed_with_one_click(page, town):
 def test_settings_come_from_the_contract_and_are_previewed_then_applied(page, town):
     page.show(town, "guard")
     page.click("#tab-settings")
-    page.until(lambda: sorted(page.texts("#settings .name")), sorted(town.read()["settings"]))
+    page.until(lambda: sorted(page.texts("#settings .name")), sorted(["hour", *town.read()["settings"]]))
     assert page.run("return [...document.querySelectorAll('[data-field=selection] option')]"
                     ".map((option) => option.value);") == ["best", "first"]
     page.fill("[data-field=fixed_roll] input", "100")
     page.sees("[data-field=fixed_roll] .note", "whole number: -1 to 99")
+    page.sees("#draft-note", "fixed_roll")
+    page.fill("[data-field=fixed_roll] input", "99")
     page.sees_no("#draft")
 
     page.fill("#settings-filter", "crimeth")
@@ -182,7 +184,7 @@ def test_editing_one_coordinate_keeps_every_digit_of_the_others(page, town):
     page.click("#tab-stats")
     page.fill("[data-field=position] input:nth-child(2)", "-7.5")
     page.click("#apply")
-    page.until(lambda: town.actor("guard")["position"], [0.123456789012, -7.5, 0])
+    page.until(lambda: town.actor("guard")["position"], [0.123456789012, -525, 0])
 
 
 def test_the_keyboard_alone_selects_moves_and_applies(page, town):
@@ -190,7 +192,7 @@ def test_the_keyboard_alone_selects_moves_and_applies(page, town):
     page.press("]")
     page.sees("#subject h2", "thief")
     page.press(Keys.DOWN * 4, Keys.LEFT, holding=Keys.SHIFT)
-    page.sees("#changes", "thief position [-35, 160, 0]")
+    page.sees("#changes", "thief position [-0.5, 2.3, 0] m")
     page.press("]")
     page.sees(f"{THIEF_CARD} header", "2.3 m")
     page.press(Keys.ENTER, holding=Keys.CONTROL)
@@ -206,6 +208,7 @@ def test_the_keyboard_alone_selects_moves_and_applies(page, town):
     page.press(Keys.UP, holding=Keys.SHIFT)
     page.sees("#draft")
     page.press(Keys.ESCAPE)
+    page.click("#drop-draft-yes")
     page.sees_no("#draft")
     page.press(Keys.ESCAPE, "?")
     page.sees("#subject h2", "Nobody")

@@ -170,8 +170,8 @@ def test_previews_go_by_the_whole_draft(page, square):
     square.update(templates=[{"id": "rogue", "kind": "player"}, {"id": "watch", "guard": True}])
     square.update(actors=[{"id": "hero", "template": "rogue", "bounty": 1500}])
     page.show(square, "hero").sees(".summary", "Noticed by")
-    page.run('const {propose} = await load("draft"); propose("recruit", "fate", "new");'
-             'propose("recruit", "template", "watch"); propose("recruit", "position", [0, 3, 0]);')
+    page.run('(await load("draft")).proposeAll({actors: [arguments[0]]});',
+             {"id": "recruit", "fate": "new", "template": "watch", "space": "main", "position": [0, 3, 0]})
     page.sees(".watcher[data-key=recruit]", "1 m", "uphold law")
     page.click(".watcher[data-key=recruit] .link")
     page.sees("#subject", "only in the draft", "recruit would arrest hero")

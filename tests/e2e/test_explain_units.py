@@ -61,7 +61,7 @@ def busy_town(daemon, metre):
     bow = {"id": "bow", "min_range": 6 * metre, "range": 8 * metre}
     cast = [someone("guard", guard=True), someone("baker"), someone("smith"), someone("mad", frenzy=100),
             someone("dog", kind="creature", fight=100, leash=9 * metre, patience=2),
-            someone("wolf", kind="creature", faction="wolves", fight=100, patience=2, view_range=8 * metre),
+            someone("wolf", kind="creature", faction="wolves", fight=100, patience=2, view_range=4 * metre),
             someone("doe", kind="creature", faction="deer", safe_distance=10 * metre),
             someone("archer", fight=100, abilities=[bow], view_range=12 * metre),
             someone("tam", behaviours=["beg", "roam", "dash"]),
@@ -85,6 +85,8 @@ def busy_town(daemon, metre):
         for actor in cast:
             said += sentences(world.explain(actor["id"], units="metres"))
         said += sentences(world.explain("guard", target="far", units="metres"))
+        taunt = {"reports": [report("taunt", "hero", "wolf", duration=5)]}
+        said += sentences(world.post("/actors/wolf/explain", taunt, units="metres").expect(200))
         table = world.get("/actors/archer/explain", format="text", units="metres")
         said.append(" ".join(table.body.decode().split()))
     return [SHIFT.sub(r"so much \2", text) for text in said]
