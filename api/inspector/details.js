@@ -15,7 +15,7 @@ import {emptyNote} from "./widgets.js";
 
 const head = byId("subject");
 const pane = byId("pane-why");
-const findings = h("div", {id: "findings"});
+const findings = h("div", {id: "findings", tabindex: -1});
 pane.replaceChildren(askBox, findings);
 
 const whenHeadIsFree = whenFree(head, () => redraw());

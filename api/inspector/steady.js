@@ -153,6 +153,7 @@ export function nearestFirst(actors) {
  */
 export function startAfresh(list) {
     sortedBy.clear();
+    if (list.matches(":focus-within")) list.focus({preventScroll: true});
     list.replaceChildren();
     list.style.cssText = "";
 }

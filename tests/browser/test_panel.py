@@ -188,3 +188,28 @@ def test_a_remedy_that_opens_a_door_is_previewed(page, square):
     page.click(f"{HERO} .perception .remedy")
     page.sees(f"{HERO} .verdict", "perceived")
     page.sees(".summary[data-preview]")
+
+
+def test_the_panel_says_when_it_explains_an_earlier_moment(page, square):
+    square.put("/recording").expect(201)
+    square.update(step=2)
+    square.update(step=2)
+    square.update(actors=[{"id": "hero", "position": [0, 7, 0]}, npc("newcomer", (1, 1, 0))], step=2)
+    page.show(square, "guard").tolerate("404")
+    page.sees(f"{HERO} header", "7 m")
+    page.run('(await load("state")).update({at: 2});')
+    page.sees(f"{HERO} header", "4 m")
+    page.sees("#subject header", "As it was at 0:02.0")
+    page.run('(await load("state")).select("newcomer");')
+    page.sees("#subject .error", 'There was no actor "newcomer" at 0:02.0')
+
+
+def test_nothing_of_the_previous_client_stays(page, square):
+    page.show(square, "guard")
+    page.fill("#target", "her" + Keys.ENTER)
+    page.sees("#target-note", "About hero")
+    left = page.run('const {state, update} = await load("state"); update({identity: state.identity + 1});'
+                    'const pane = document.getElementById("pane-why");'
+                    'return [pane.textContent, pane.querySelectorAll("option").length, '
+                    'pane.querySelector("input").value, state.explanation, state.selected];')
+    assert left == ["", 0, "", None, None]

@@ -11,8 +11,8 @@ from metres import effect, report
 METRE = 10_000
 BARE = re.compile(r"\bunits?\b|(?<![\d.,])(?:[1-9]\d{4,}|[1-9]\d+,\d{3})")
 
-# Numbers of that size that are no lengths.
-INNOCENT = re.compile(r"iWereWolfBounty\s+10000|-?1,000,000,000|-?1000000000\b")
+# These are no lengths.
+INNOCENT = re.compile(r"per unit of (boot_weight|value)")
 
 READ_EVERYTHING = """
     const shown = [...document.body.querySelectorAll("*")].filter((element) => element.checkVisibility());
