@@ -1,13 +1,13 @@
 /** What the player can do beside walking. Each is the update that a game would send for it. */
 /** @import {Deed, Neighbour, Person, Session} from "./play_state.js" */
 /** @import {Vector} from "./types.js" */
-import {call, worldPath} from "./api.js";
+import {call, isProblem, worldPath} from "./api.js";
 import {unitsPerMetre} from "./camera.js";
-import {number} from "./format.js";
+import {number, sentence} from "./format.js";
 import {shownHeightAt} from "./level.js";
 import {pickPlace} from "./map_tools.js";
 import {isDead} from "./palette.js";
-import {clearance, gapBetween, spotOf, vectorOf} from "./play_ground.js";
+import {clearance, gapBetween, raised, spotOf, vectorOf} from "./play_ground.js";
 import {reachFor} from "./play_motion.js";
 import {enqueue} from "./play_session.js";
 import {remark, standstill} from "./play_state.js";
@@ -76,13 +76,21 @@ export function isWanted({actor}) {
 function doTo(session, neighbour, deed) {
     if (!neighbour) return;
     enqueue(session, async () => {
-        const headOf = (/** @type {Vector} */ feet) =>
-            vectorOf({...spotOf(feet), height: spotOf(feet).height + session.actor.height});
-        const ray = {from: headOf(session.pose.position), to: headOf(neighbour.position), space: state.spaceId};
+        const [from, to] = [session.pose, neighbour].map(({position}) =>
+            raised(position, session.actor.height),
+        );
+        const ray = {from, to, space: state.spaceId};
         const {rays} = await call(worldPath("queries"), {body: {rays: [ray]}});
-        if (!rays[0].clear) return void remark(session, `Something is between you and ${neighbour.id}.`, true);
-        /** @type {Person} */
-        const other = await call(worldPath("actors", neighbour.id));
+        if (!rays[0].clear) {
+            remark(session, `Something is between you and ${neighbour.id}.`, true);
+            return undefined;
+        }
+        /** @type {Person | undefined} */
+        const other = await call(worldPath("actors", neighbour.id)).catch((error) => {
+            if (!isProblem(error, "actor_not_found", "unaddressable")) throw error;
+            remark(session, sentence(error.message), true);
+        });
+        if (!other) return undefined;
         reachFor(session, other.position);
         return deed(session, other);
     });
@@ -196,7 +204,8 @@ export const ACTS = [
     {
         name: "door",
         key: "G",
-        label: (session) => `${doorOf(session)?.open === false ? "Open" : "Shut"} ${session.isDemo ? "gate" : "door"}`,
+        label: (session) =>
+            `${doorOf(session)?.open === false ? "Open" : "Shut"} ${session.isDemo ? "gate" : "door"}`,
         obstacle: (session) =>
             doorOf(session) ? "" : `Get within ${ARMS_REACH} m of ${session.isDemo ? "the gate" : "a door"}.`,
         perform(session) {

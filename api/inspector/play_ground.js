@@ -1,9 +1,10 @@
 /**
- * Where a step takes the player. It is worked out here, on the level's walkable ground, so that a key moves her
- * in the very next frame however far away npcd is.
+ * Where a step takes the player. It is worked out here, on the level's walkable ground, so that a key moves
+ * her in the very next frame however far away npcd is.
  */
 /** @import {Patch} from "./map_navmesh.js" */
 /** @import {Box, Vector} from "./types.js" */
+import {call, worldPath} from "./api.js";
 import {northAxis, unitsPerMetre} from "./camera.js";
 import {level} from "./level.js";
 import {state} from "./state.js";
@@ -50,21 +51,29 @@ function edgePoints({xs, ys, heights}, {x, y}) {
     return xs.map((_, a) => {
         const b = (a + 1) % xs.length;
         const [dx, dy] = [xs[b] - xs[a], ys[b] - ys[a]];
-        const share = Math.max(0, Math.min(1, ((x - xs[a]) * dx + (y - ys[a]) * dy) / (dx * dx + dy * dy || 1)));
-        return {x: xs[a] + share * dx, y: ys[a] + share * dy, height: heights[a] + share * (heights[b] - heights[a])};
+        const share = Math.max(
+            0,
+            Math.min(1, ((x - xs[a]) * dx + (y - ys[a]) * dy) / (dx * dx + dy * dy || 1)),
+        );
+        return {
+            x: xs[a] + share * dx,
+            y: ys[a] + share * dy,
+            height: heights[a] + share * (heights[b] - heights[a]),
+        };
     });
 }
 
 /**
- * The nearest ground at about that height, which is what makes her slide along a wall. Away from any level, the
- * ground is flat.
+ * The nearest ground at about that height, which is what makes her slide along a wall. Away from any
+ * level, the ground is flat.
  * @param {Spot} spot
  */
 function ontoGround(spot) {
     const {ground} = level;
     if (!ground) return spot;
     const metre = unitsPerMetre();
-    const isInReach = (/** @type {{height: number}} */ {height}) => Math.abs(height - spot.height) <= CLIMB * metre;
+    const isInReach = (/** @type {{height: number}} */ {height}) =>
+        Math.abs(height - spot.height) <= CLIMB * metre;
     const layer = ground.layersAt(spot.x, spot.y).find(isInReach);
     if (layer) return {...spot, height: layer.height};
 
@@ -83,7 +92,8 @@ function ontoGround(spot) {
  */
 export function clearance({min, max, yaw = 0}, {x, y, height}) {
     const [low, high] = [spotOf(min), spotOf(max)];
-    if (height >= high.height || height + HEIGHT * unitsPerMetre() <= low.height) return {gap: Infinity, x: 0, y: 0};
+    if (height >= high.height || height + HEIGHT * unitsPerMetre() <= low.height)
+        return {gap: Infinity, x: 0, y: 0};
     const angle = ((northAxis() === 1 ? yaw : -yaw) * Math.PI) / 180;
     const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
     const [dx, dy] = [x - (low.x + high.x) / 2, y - (low.y + high.y) / 2];
@@ -109,23 +119,55 @@ function outOfDoor(spot, door) {
 }
 
 /**
+ * How far a spot is above the polygon that it is on. Polygons follow a hill only roughly.
+ * @param {Spot} spot
+ */
+function liftOf({x, y, height}) {
+    const lifts = level.ground
+        ?.layersAbout(x, y, NEAR * unitsPerMetre())
+        .map((layer) => height - layer.height);
+    return lifts?.sort((a, b) => Math.abs(a) - Math.abs(b)).at(0) ?? 0;
+}
+
+/**
+ * @param {Vector} point
+ * @param {number} rise
+ */
+export function raised(point, rise) {
+    const spot = spotOf(point);
+    return vectorOf({...spot, height: spot.height + rise});
+}
+
+/**
  * Where she ends up on trying to go so far along the map's two axes.
  * @param {Vector} from
  * @param {number} dx
  * @param {number} dy
  */
 export function slide(from, dx, dy) {
-    const [metre, length] = [unitsPerMetre(), Math.hypot(dx, dy)];
-    let spot = spotOf(from);
+    const [metre, length, lift] = [unitsPerMetre(), Math.hypot(dx, dy), liftOf(spotOf(from))];
+    let spot = spotOf(raised(from, -lift));
+    const lifted = (/** @type {Spot} */ {x, y, height}) => ({x, y, height: height + lift});
     const doors = (state.space?.doors ?? []).filter(
-        (door) => !door.open && clearance(door, spot).gap < length + NEAR * metre,
+        (door) => !door.open && clearance(door, spotOf(from)).gap < length + NEAR * metre,
     );
     const strides = Math.ceil(length / (STRIDE * metre));
     for (let done = 0; done < strides; done++) {
-        const wanted = {x: spot.x + dx / strides, y: spot.y + dy / strides, height: spot.height};
-        const next = ontoGround(doors.reduce(outOfDoor, wanted));
-        if (doors.some((door) => clearance(door, next).gap < 0)) break;
+        const wanted = lifted({...spot, x: spot.x + dx / strides, y: spot.y + dy / strides});
+        const next = ontoGround({...doors.reduce(outOfDoor, wanted), height: spot.height});
+        if (doors.some((door) => clearance(door, lifted(next)).gap < 0)) break;
         spot = next;
     }
-    return vectorOf(spot);
+    return vectorOf(lifted(spot));
+}
+
+/**
+ * Asks npcd how far the level's own surface is above a point.
+ * @param {Vector} point
+ */
+export async function riseToSurface(point) {
+    if (!state.space?.level) return 0;
+    const body = {paths: [{from: point, to: point, space: state.spaceId}]};
+    const [surface = point] = (await call(worldPath("queries"), {body})).paths[0].points;
+    return spotOf(surface).height - spotOf(point).height;
 }

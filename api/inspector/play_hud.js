@@ -30,7 +30,7 @@ byId("stage").append(hud);
 function hintFor(session) {
     if (state.world?.clock === "manual") return "The world is paused: you can move, but no time passes.";
     if (!session.isDemo)
-        return "NPCs answer what you do, but damage and bounties are for a game to keep. The page keeps none.";
+        return "NPCs answer what you do. Health and bounty change only if a game keeps score.";
     if (isWanted(session)) return "You are wanted. Pay a guard the fine, or try to shake him off.";
     const hint = HINTS.find(([name]) => !session.tried.has(name));
     return hint?.[1] ?? "Change a guard's stats or template, and try it all again. Esc stops playing.";
@@ -42,7 +42,7 @@ function message(session) {
     const trouble = standstill(session);
     const tone = trouble ? "trouble" : !remark ? "hint" : remark.isRefusal ? "refusal" : "deed";
     const text = trouble || (remark?.text ?? hintFor(session));
-    return h("p", {id: "play-message", role: "status", "data-tone": tone, title: text}, text);
+    return h("p", {id: "play-message", role: "status", "data-tone": tone}, text);
 }
 
 /** @param {Session} session */
@@ -73,7 +73,12 @@ function standing(session) {
             bar(health / most || 0, health > most / 3 ? "var(--good)" : "var(--bad)"),
             number(health),
         ),
-        h("span", {id: "play-bounty", "data-wanted": isWanted(session)}, h("span.dim", {}, "Bounty"), number(bounty)),
+        h(
+            "span",
+            {id: "play-bounty", "data-wanted": isWanted(session)},
+            h("span.dim", {}, "Bounty"),
+            number(bounty),
+        ),
         noticers(session),
     );
 }
@@ -107,7 +112,9 @@ function news({news: events, id}) {
         {id: "play-news", "aria-label": "What NPCs have done about you", "aria-live": "polite"},
         ...events
             .toReversed()
-            .map((event) => h("li", {"data-key": event.seq}, actorLink(event.actor), ` ${newsOf(event, id)}`)),
+            .map((event) =>
+                h("li", {"data-key": event.seq}, actorLink(event.actor), ` ${newsOf(event, id)}`),
+            ),
     );
 }
 

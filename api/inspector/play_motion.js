@@ -73,7 +73,10 @@ function facingOf({pose}, x, y) {
  */
 function step(session, x, y, length) {
     const share = length / Math.hypot(x, y);
-    session.pose = {position: slide(session.pose.position, x * share, y * share), facing: facingOf(session, x, y)};
+    session.pose = {
+        position: slide(session.pose.position, x * share, y * share),
+        facing: facingOf(session, x, y),
+    };
     session.tried.add("walk");
 }
 
@@ -88,7 +91,7 @@ function followRoute(session, length) {
         const left = Math.hypot(next.x - here.x, next.y - here.y);
         if (left > 0) step(session, next.x - here.x, next.y - here.y, Math.min(left, length));
         if (left <= length) session.route.shift();
-        else if (gapBetween(from, session.pose.position) < length / 10) session.route = []; // A door has shut.
+        else if (gapBetween(from, session.pose.position) < length / 10) session.route = []; // It is barred.
         length -= left;
     }
 }
@@ -176,5 +179,9 @@ overlays.push((context) => {
     const {pose, route} = play.session;
     if (route.length > 0) paintWay(context, [pose.position, ...route], 0.7);
     if (gesture)
-        paintWay(context, [pose.position, gesture.to], Math.max(0, 1 - (performance.now() - gesture.at) / GESTURE_MS));
+        paintWay(
+            context,
+            [pose.position, gesture.to],
+            Math.max(0, 1 - (performance.now() - gesture.at) / GESTURE_MS),
+        );
 });

@@ -45,7 +45,10 @@ export function newsOf({type, action = "", reason, target, behaviour, crime = ""
  * @param {AbortSignal} signal
  */
 async function readNews(session, signal) {
-    const query = {after: session.cursor, type: ["action", "arrived", "crime", "found_body", "reset", "woke"]};
+    const query = {
+        after: session.cursor,
+        type: ["action", "arrived", "crime", "found_body", "reset", "woke"],
+    };
     const page = await call(worldPath("events"), {query, signal}).catch((error) => {
         if (!isProblem(error, "cursor_expired")) throw error;
         return {events: [], more: true};
@@ -65,7 +68,9 @@ async function readNews(session, signal) {
  */
 async function readNeighbours(session, signal) {
     const reach = NEIGHBOURHOOD_METRES * unitsPerMetre();
-    const box = [-reach, reach].flatMap((offset) => session.pose.position.map((part) => part + offset)).join(",");
+    const box = [-reach, reach]
+        .flatMap((offset) => session.pose.position.map((part) => part + offset))
+        .join(",");
     const query = {space: session.actor.space, box, fields: FIELDS};
     session.neighbours = (await call(worldPath("actors"), {query, signal})).actors;
     session.watchers = (await call(worldPath("actors", session.id, "watchers"), {signal})).watchers;

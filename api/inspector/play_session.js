@@ -1,14 +1,14 @@
 /**
- * Takes over a player, and keeps npcd up to date with her. The claim is two of her `vars`: `played_by`, which
- * tells tabs apart, and `played_until`, a world time that is pushed on for as long as the page plays. So the
- * demo's script gets her back even from a browser that has vanished.
+ * Takes over a player, and keeps npcd up to date with her. The claim is two of her `vars`: `played_by`,
+ * which tells tabs apart, and `played_until`, a world time that is pushed on for as long as the page plays.
+ * So the demo's script gets her back even from a browser that has vanished.
  */
 /** @import {Deed, Person, Session} from "./play_state.js" */
 import {call, isProblem, sendUpdate, worldPath} from "./api.js";
 import {unitsPerMetre} from "./camera.js";
 import {sentence} from "./format.js";
 import {isDead} from "./palette.js";
-import {gapBetween} from "./play_ground.js";
+import {gapBetween, raised, riseToSurface} from "./play_ground.js";
 import {play, remark, standstill} from "./play_state.js";
 import {isReady, Poll} from "./poll.js";
 import {keepView} from "./scene.js";
@@ -19,6 +19,10 @@ import {failureText, toast} from "./toast.js";
 const CLAIM_SECONDS = 8;
 const IDLE_SECONDS = 120;
 const SAME_PLACE_METRES = 0.001;
+const REST_MS = 80;
+
+/** @type {Promise<unknown>} the latest exchange. A claim is made or ended only after it, so as to stand. */
+let exchanging = Promise.resolve();
 
 function worldTime() {
     return state.world?.time ?? 0;
@@ -37,6 +41,7 @@ function showSpace(spaceId) {
 /** @param {string} id */
 export async function startPlaying(id) {
     const [path, updatesPath] = [worldPath("actors", id), worldPath("updates")];
+    await Promise.allSettled([exchanging]);
     /** @type {Person} */
     const {vars} = await call(path);
     const question = `${id} is being played in another tab, or was a moment ago. Take over?`;
@@ -89,10 +94,10 @@ export async function stopPlaying(reason) {
     if (!play.session) return;
     const {id, updatesPath} = play.session;
     dropSession(reason);
-    await exchanging.catch(() => {}); // Or it could renew the claim after this has ended it.
+    const body = {actors: [{id, sneaking: false, vars: {played_until: 0}}]};
+    exchanging = Promise.allSettled([exchanging]).then(() => call(updatesPath, {body, query: {limit: 1}}));
     try {
-        const body = {actors: [{id, sneaking: false, vars: {played_until: 0}}]};
-        await call(updatesPath, {body, query: {limit: 1}});
+        await exchanging;
     } catch (error) {
         if (!isProblem(error)) throw error; // The claim runs out by itself.
     }
@@ -123,10 +128,25 @@ function takeIn(session, actor) {
     session.route = [];
 }
 
+/**
+ * Sets her feet on the level's surface, and returns the pose to send. She may have walked on meanwhile.
+ * @param {Session} session
+ */
+async function settle(session) {
+    const {pose} = session;
+    if (pose.position === session.sentPose.position) return pose;
+    const rise = await riseToSurface(pose.position);
+    const settled = {...pose, position: raised(pose.position, rise)};
+    const latest = session.pose;
+    session.pose = latest === pose ? settled : {...latest, position: raised(latest.position, rise)};
+    return settled;
+}
+
 /** @param {Session} session */
 async function send(session) {
-    const deed = standstill(session) ? undefined : await session.deeds.shift()?.();
-    const {id, pose, actor} = session;
+    const deed = await session.deeds.shift()?.();
+    const pose = await settle(session);
+    const {id, actor} = session;
     const until = worldTime() + CLAIM_SECONDS;
     const isDue = actor.vars.played_until < until - 1;
     if (play.session !== session || (!deed && !isDue && pose === session.sentPose)) return;
@@ -143,25 +163,25 @@ async function exchange(session) {
     /** @type {Person} */
     const actor = await call(worldPath("actors", session.id));
     if (play.session !== session) return;
-    if (!("played_by" in actor.vars)) return dropSession(`${session.id} has been made afresh, so play has ended.`);
-    if (actor.vars.played_by !== session.ticket) return dropSession(`Another tab has taken over ${session.id}.`);
+    if (!("played_by" in actor.vars))
+        return dropSession(`${session.id} has been made afresh, so play has ended.`);
+    if (actor.vars.played_by !== session.ticket)
+        return dropSession(`Another tab has taken over ${session.id}.`);
     takeIn(session, actor);
     session.fault = "";
     if (standstill(session)) session.deeds = [];
     await send(session);
 }
 
-/** @type {Promise<void>} the latest exchange */
-let exchanging = Promise.resolve();
-
-const poll = new Poll(80, async () => {
+const poll = new Poll(REST_MS, async () => {
     const {session} = play;
     if (!session || !isReady()) return 1000;
     if (worldTime() - session.activeAt > IDLE_SECONDS)
         return stopPlaying(`You were idle for two minutes, so you have let go of ${session.id}.`);
     try {
+        const isActing = session.deeds.length > 0;
         await (exchanging = exchange(session));
-        return session.deeds.length > 0 ? 0 : undefined;
+        return isActing ? 0 : REST_MS;
     } catch (error) {
         if (!isProblem(error) || play.session !== session) throw error;
         if ([403, 404].includes(error.status)) dropSession(`Play has ended: ${sentence(error.message)}`);

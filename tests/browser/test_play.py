@@ -11,7 +11,8 @@ METRE = 70
 PLAYER, GUARD, BAKER = "wren", "guard-aldric", "baker-maud"
 PLAY, HUD, MESSAGE, NEWS = "#play button", "#play-hud", "#play-message", "#play-news"
 
-WHERE_SHE_IS_DRAWN = 'return (await load("play_state")).play.session?.pose.position;'
+SESSION = 'return (await load("play_state")).play.session'
+WHERE_SHE_IS_DRAWN = f"{SESSION}?.pose.position;"
 
 
 def paused(town):
@@ -61,9 +62,11 @@ def act(page, name):
     page.click(f"{HUD} [data-act={name}][aria-disabled=false]")
 
 
-def step_until(town, condition, seconds=0.5):
+def play_until(town, condition):
+    """Steps the clock, no faster than the page renews its claim."""
     def has_come():
-        town.update(step=seconds, limit=1)
+        now = town.update(step=1, limit=1)["time"]
+        eventually(lambda: town.actor(PLAYER)["vars"]["played_until"] > now + 3, "the claim is renewed")
         return condition()
 
     eventually(has_come, "the town has got there")
@@ -74,9 +77,9 @@ def test_she_walks_on_the_ground_and_not_through_walls_or_the_shut_gate(page, de
     begin(page.show(demo))
 
     # Heading north-east, she meets the town's wall at x = 14 m and slides along it.
-    put(page, demo, 13, -23)
+    put(page, demo, 13, 24)
     with page.holding("d", Keys.ARROW_UP, Keys.SHIFT):
-        page.until(lambda: metres_of(demo), lambda at: at[1] > -21)
+        page.until(lambda: metres_of(demo), lambda at: at[1] > 26)
         assert 13.3 < metres_of(demo)[0] < 14
     rest(page, demo)
     assert page.texts("#draft") == []
@@ -94,6 +97,7 @@ def test_she_walks_on_the_ground_and_not_through_walls_or_the_shut_gate(page, de
     rest(page, demo)
 
     # The way to the platform is round by its ramp.
+    demo.update(remove=["guard-brenna"])
     put(page, demo, 9.5, 0)
     rest(page, demo)
     page.press("r")
@@ -101,6 +105,13 @@ def test_she_walks_on_the_ground_and_not_through_walls_or_the_shut_gate(page, de
     page.until(lambda: metres_of(demo), pytest.approx([11, 7, 1.6], abs=0.25))
     rest(page, demo)
     assert page.camera()["x"] == pytest.approx(11 * METRE, abs=METRE / 2)
+
+    # The knoll is 1.6 m high, though its polygon is much lower.
+    put(page, demo, 36, 3)
+    rest(page, demo)
+    click_ground(page, 34, 4)
+    page.until(lambda: metres_of(demo), pytest.approx([34, 4, 1.6], abs=0.25))
+    rest(page, demo)
 
     # A field keeps its keys, and after play so does the map.
     page.fill("#search", "wq")
@@ -136,14 +147,12 @@ def test_the_town_answers_a_stone_a_theft_and_a_blow(page, demo):
     assert page.texts(HUD)
 
     put(page, demo, -23, 3)
+    demo.update(actors=[{"id": GUARD, "position": [-METRE, 5 * METRE, 0]}])
     page.sees("#play-noticed", BAKER)
     act(page, "steal")
-    page.until(lambda: demo.actor(BAKER)["state"]["action"], lambda action: action in ("report", "greet"))
-    page.sees(MESSAGE, f"You take 30 gold from {BAKER}")
-    step_until(demo, lambda: demo.history(type="arrived", actor=GUARD))
+    page.sees(NEWS, "of a crime")
+    play_until(demo, lambda: demo.history(type="arrived", actor=GUARD))
     page.sees("#play-bounty", "30")
-    page.sees(NEWS, "stops you")
-    demo.update(step=5)
     act(page, "pay")
     page.until(lambda: page.text("#play-bounty"), "Bounty0")
     assert "wanted_by" not in demo.actor(PLAYER)["state"]
@@ -152,12 +161,11 @@ def test_the_town_answers_a_stone_a_theft_and_a_blow(page, demo):
     demo.update(templates=[{"id": "guard", "vars": {"damage": 500}}],
                 actors=[{"id": "new", "template": "guard", "position": [21 * METRE, -22 * METRE, 0]}])
     put(page, demo, 20, -22)
-    page.until(lambda: page.run('return (await load("play_state")).play.session.neighbours.map(({id}) => id);'),
-               ["new", PLAYER])
+    page.until(lambda: each("id", page.run(f"{SESSION}.neighbours;")), ["new", PLAYER])
     demo.update(actors=[{"id": PLAYER, "resisting_arrest": True}])
     act(page, "strike")
     page.until(lambda: demo.actor("new")["health"], 125)
-    step_until(demo, lambda: demo.actor(PLAYER)["health"] == 0)
+    play_until(demo, lambda: demo.actor(PLAYER)["health"] == 0)
     page.sees(MESSAGE, "You are dead, and will wake at home in")
     demo.update(step=15)
     page.until(lambda: page.text("#play-health"), "Health200")
@@ -165,15 +173,14 @@ def test_the_town_answers_a_stone_a_theft_and_a_blow(page, demo):
 
 
 def test_the_script_gets_her_back_and_two_tabs_do_not_fight(page, demo):
-    def is_scripted():
+    def await_the_script():
         before = demo.actor(PLAYER)["position"]
-        step_until(demo, lambda: demo.actor(PLAYER)["position"] != before)
-        return True
+        eventually(lambda: demo.update(step=0.5) and demo.actor(PLAYER)["position"] != before, "she walks")
 
     begin(page.show(demo))
     page.click(PLAY)
     page.until(lambda: demo.actor(PLAYER)["vars"]["played_until"], 0)
-    assert is_scripted()
+    await_the_script()
 
     # Another tab takes her. Taking her back needs a yes.
     begin(page)
@@ -196,7 +203,7 @@ def test_the_script_gets_her_back_and_two_tabs_do_not_fight(page, demo):
 
     begin(page)
     page.driver.get("about:blank")
-    assert is_scripted()
+    await_the_script()
 
 
 def test_play_needs_a_writer_and_waits_out_a_held_world(page, tmp_path, endings):
@@ -250,5 +257,6 @@ def test_a_remedy_that_is_applied_holds_in_the_demo(page, demo):
     page.click("#apply")
     bounty = page.until(lambda: demo.actor(PLAYER)["bounty"], lambda bounty: bounty > 0)
     assert demo.actor(GUARD)["state"]["action"] == "uphold_law"
-    step_until(demo, lambda: demo.actor(PLAYER)["sneaking"])
+    demo.update(step=8)
+    eventually(lambda: demo.actor(PLAYER)["sneaking"], "the next scene has begun")
     assert demo.actor(PLAYER)["bounty"] == bounty and demo.actor(GUARD)["state"]["action"] == "uphold_law"

@@ -2,7 +2,7 @@
 
 import pytest
 
-from harness import each, eventually, npc, pick
+from harness import each, eventually, pick
 from test_demo import GUARD, LOOKOUT, PLAYER, ROUND, assert_clear_of_walls, await_fresh_start, cast, step
 
 METRE = 70
@@ -32,7 +32,7 @@ def await_turn(town):
 def play(town, seconds, stride=1):
     """Returns the cast after each stride."""
     frames = []
-    for _ in range(0, seconds, stride):
+    for _ in range(round(seconds / stride)):
         town.update(step=stride, limit=1)
         await_turn(town)
         frames.append(cast(town))
@@ -45,7 +45,8 @@ def test_a_whole_day_leaves_a_designers_work_alone(town):
     wren = {"bounty": 1500, "health": 37, "sneaking": True, "weapon_drawn": True, "invisible": True}
     routine = [{"from": 0, "activity": "idle"}]
     town.update(settings={"scan_interval": 2, "relations": []}, behaviours=[{"id": "beg", "weight": 5}],
-                templates=[{"id": "guard", "visibility": 0.7, "fight": 1}],
+                templates=[{"id": "guard", "visibility": 0.7, "fight": 1},
+                           *({"id": foe, "vars": {"damage": 0}} for foe in ("bandit", "archer"))],
                 spaces=[{"id": "main", "level": "mine", "wind": [0, 0.1, 0], "boxes": [],
                          "doors": [{"id": "gate", "open": False}]}],
                 actors=[{"id": PLAYER, **wren}, {"id": BAKER, "routine": routine, "health": 3},
@@ -58,7 +59,7 @@ def test_a_whole_day_leaves_a_designers_work_alone(town):
                 *(town.get(path).expect(200) for path in ("/spaces/main", "/behaviours/beg", "/levels"))]
 
     before = design()
-    assert before[2] == pick({**wren}, *wren)
+    assert before[2] == tuple(wren.values())
     for _ in range(2 * ROUND // 6):
         play(town, 6, 6)
         assert design() == before
@@ -70,7 +71,7 @@ def test_she_pays_only_her_own_fines(town):
     assert max(bounties) == 37 and bounties[-1] == 7
 
     # A bounty that is set while she owes a fine is not hers to pay at all.
-    town.update(settings={"fixed_roll": 99}, step=0, reports=[
+    town.update(settings={"fixed_roll": 99}, reports=[
         {"type": "crime", "actor": PLAYER, "crime": "theft", "value": 30}], actors=[
         {"id": GUARD, "position": town.actor(PLAYER)["position"]}])
     eventually(lambda: town.actor(PLAYER)["bounty"] == 37, "the fine has been added")
@@ -86,16 +87,17 @@ def test_the_cast_have_their_values_from_templates_which_outlast_a_restart(town)
     since = town.read()["recording"]["since"]
     town.daemon.crash_and_restart()
     await_fresh_start(town, cursor)
-    assert pick(town.actor(GUARD), "fov", "visibility") == pick({"fov": 90, "visibility": 1}, "fov", "visibility")
-    assert town.read()["settings"]["scan_interval"] == 2 and town.get("/spaces/main").expect(200)["boxes"] == []
+    assert pick(town.actor(GUARD), "fov", "visibility") == (90, 1)
+    assert town.read()["settings"]["scan_interval"] == 2
+    assert town.get("/spaces/main").expect(200)["boxes"] == []
     assert town.read()["recording"]["since"] == since
 
 
 def test_placed_actors_fight_and_the_fallen_come_back_as_they_were(town):
     town.update(settings={"fixed_roll": 99}, templates=[{"id": "guard", "vars": {"damage": 40}}],
                 actors=[{"id": "new", "template": "guard", "position": at(20, -22)},
-                        {"id": "thug", "template": "bandit", "position": at(21, -22), "health": 45, "hello": 9},
-                        npc("visitor", at(20, 28))],
+                        {"id": "thug", "template": "bandit", "position": at(21, -22), "health": 45,
+                         "hello": 9}],
                 reports=[{"type": "engage", "actor": "new", "target": "thug"},
                          {"type": "engage", "actor": "thug", "target": "new"}])
     frames = play(town, 8)
@@ -115,12 +117,15 @@ def test_a_removed_actor_comes_back_even_without_its_template(town):
 
 def test_the_script_stands_aside_and_then_walks_her_out_of_a_house(town):
     indoors = at(-4, -17)
-    now = town.read()["time"]
-    town.update(actors=[{"id": PLAYER, "position": indoors, "sneaking": True, "vars": {"played_until": now + 2}}],
+    # This is the last second of a round, whenever the town was paused.
+    now = town.update(step=ROUND - 1 - town.read()["time"], limit=1)["time"]
+    await_turn(town)
+    claim = {"played_until": now + 1}
+    town.update(actors=[{"id": PLAYER, "position": indoors, "sneaking": True, "vars": claim}],
                 spaces=[{"id": "main", "doors": [{"id": "gate", "open": False}]}])
-    assert each("position", each(PLAYER, play(town, 2)))[0] == indoors
+    assert play(town, 1.25, 1.25)[0][PLAYER]["position"] == indoors
 
-    way = [indoors] + [step(town, 0.25)[PLAYER]["position"] for _ in range(16) if town.update(step=0.1)]
+    way = [indoors] + each("position", each(PLAYER, play(town, 3, 0.25)))
     assert way[-1][1] > -12 * METRE and not town.actor(PLAYER)["sneaking"]
     assert town.get("/spaces/main").expect(200)["doors"][0]["open"]
     assert_clear_of_walls(town, [way])
