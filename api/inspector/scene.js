@@ -3,6 +3,7 @@
 /** @import {ListedActor, Vector, WorldEvent} from "./types.js" */
 import {call, isProblem, worldPath} from "./api.js";
 import {boxAroundView, camera, fit} from "./camera.js";
+import {floorOf} from "./level.js";
 import {worldTime} from "./map_clock.js";
 import {Figure} from "./map_figure.js";
 import {isReady, Poll} from "./poll.js";
@@ -141,6 +142,10 @@ on(["camera"], () => {
     const shift = Math.hypot(camera.x - listedView.x, camera.y - listedView.y) * camera.scale;
     const growth = camera.scale / listedView.scale;
     if (shift > Math.min(camera.width, camera.height) / 4 || growth < 0.7 || growth > 2) listing.hasten();
+});
+
+on(["navmesh"], () => {
+    for (const figure of scene.figures.values()) figure.floor = floorOf(figure.actor.position);
 });
 
 let shown = "";
