@@ -215,10 +215,6 @@ export async function mayDropDraft() {
     return may;
 }
 
-export async function applyDraft() {
-    await (await import("./draft_apply.js")).applyDraft();
-}
-
 on(["worldId", "identity"], discardDraft);
 on(["previewError"], () => {
     if (!state.previewError && refusal) changed();

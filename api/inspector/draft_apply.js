@@ -1,7 +1,8 @@
 /** Sends the draft to the world, and says what came of it. */
 /** @import {Actor, Decision, Explanation, Fields} from "./types.js" */
 import {call, isProblem, sendUpdate, worldPath} from "./api.js";
-import {draft, isNew, listChanges, pointAtRefusal, propose, refusal, unfinished} from "./draft.js";
+import {draft, draftAsUpdate, isNew, keyOf, listChanges, pointAtRefusal} from "./draft.js";
+import {propose, refusal, unfinished} from "./draft.js";
 import {scanFor, watchersOf} from "./draft_scan.js";
 import {partsOf, toUpdate} from "./draft_update.js";
 import {readCatalogue} from "./edit_catalogue.js";
@@ -21,6 +22,9 @@ const OWNERS_LISTS = {
 
 /** `isInDoubt` holds from an Apply whose outcome is unknown until one that is answered. */
 export const applying = {isUnderWay: false, isInDoubt: false};
+
+/** The draft as it was when the explanation on show came. A later edit has not been previewed. */
+let explainedDraft = "";
 
 /** Why the caller may not apply the draft; empty if it may. */
 export function obstacle() {
@@ -96,12 +100,9 @@ async function catchUp() {
  */
 function settle(applied) {
     for (const [owner, fields] of applied)
-        for (const [field, value] of Object.entries(fields)) {
-            const isMeddledWith = [...unfinished.values()].some(
-                (e) => e.owner === owner && e.field === field,
-            );
-            if (draft.get(owner)?.[field] === value && !isMeddledWith) propose(owner, field, undefined);
-        }
+        for (const [field, value] of Object.entries(fields))
+            if (draft.get(owner)?.[field] === value && !unfinished.has(keyOf(owner, field)))
+                propose(owner, field, undefined);
 }
 
 /** @param {Map<string, Fields>} changes */
@@ -137,7 +138,8 @@ async function promptNewNeighbours(applied, explained) {
 
 async function apply() {
     const {worldId, identity, selectedId, explanation, baseline} = state;
-    const previewed = (baseline || isNew(selectedId)) && explanation?.decision;
+    const isPreviewed = (baseline || isNew(selectedId)) && explainedDraft === JSON.stringify(draftAsUpdate());
+    const previewed = isPreviewed && explanation?.decision;
     if (!(await isFitToSend("Could not apply"))) return;
     const sent = new Map(draft);
     const done = `Applied ${count(listChanges().length, "change")}.`;
@@ -174,6 +176,7 @@ export async function applyDraft() {
     }
 }
 
+on(["explanation"], () => (explainedDraft = JSON.stringify(draftAsUpdate())));
 on(["draft"], () => {
     if (draft.size === 0) applying.isInDoubt = false;
 });

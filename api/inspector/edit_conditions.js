@@ -9,8 +9,8 @@ import {Invalid, listChecks, Slot} from "./edit_slot.js";
 import {describe} from "./edit_units.js";
 import {choicesOf, fieldsOf} from "./schema.js";
 
-const EQUALITIES = ["==", "!="];
-const COMPARISONS = [...EQUALITIES, "<", "<=", ">", ">="];
+const COMPARISONS = Object.entries({"==": "=", "!=": "≠", "<": "<", "<=": "≤", ">": ">", ">=": "≥"});
+const EQUALITIES = COMPARISONS.slice(0, 2);
 const VARS = "vars.";
 const ANY_NUMBER = {type: "number", minimum: -1e15, maximum: 1e15};
 const RATIO = {type: "number", minimum: 0, maximum: 1};

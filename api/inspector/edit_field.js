@@ -5,7 +5,7 @@
 import {adder, button, choiceInput, faultNote, flagInput, nameInput} from "./controls.js";
 import {numberInput, removeButton, timeInput, vectorInput} from "./controls.js";
 import {h} from "./dom.js";
-import {entered, keyOf, unfinished} from "./draft.js";
+import {entered, isNew, keyOf, unfinished} from "./draft.js";
 import {abilitiesEditor} from "./edit_abilities.js";
 import {factions, idsOf} from "./edit_catalogue.js";
 import {leadTo} from "./edit_pane.js";
@@ -84,7 +84,9 @@ export function controlFor(slot, schema, field) {
     if (schema.enum) return choiceInput(slot, schema.enum);
     if (schema.type !== "string")
         return numberInput(slot, schema, field, field === "view_range" ? NO_LIMIT : undefined);
-    return nameInput(slot, {mayBeEmpty: !("minLength" in schema), suggestions: SUGGESTIONS.get(field)?.()});
+    // An actor can be created only from a template.
+    const isNeeded = "minLength" in schema || (field === "template" && isNew(slot.path[0]));
+    return nameInput(slot, {mayBeEmpty: !isNeeded, suggestions: SUGGESTIONS.get(field)?.()});
 }
 
 /**

@@ -8,7 +8,7 @@ import {byId, render} from "./dom.js";
 import {keyOf} from "./draft.js";
 import {partsOf} from "./draft_update.js";
 import {reveal} from "./selection.js";
-import {on, state, view} from "./state.js";
+import {announce, on, state, view} from "./state.js";
 
 /**
  * `value` is what the element is to show. `edit` gets what has been typed, chosen or ticked. `act` is for a
@@ -57,6 +57,7 @@ export function open(changes, tab) {
     Object.assign(opened, changes);
     if (tab) byId(`tab-${tab}`).click();
     redrawPanes();
+    announce("camera"); // The map shows the routine that is open.
 }
 
 /**

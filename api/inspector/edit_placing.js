@@ -50,8 +50,7 @@ export async function placeActors(template) {
         const place = async () => {
             const id = await freshId(template);
             if (worldId !== state.worldId || identity !== state.identity) return;
-            draft.set(id, fields);
-            propose(id, "position", fields.position);
+            for (const [field, value] of Object.entries(fields)) propose(id, field, value);
             select(id);
         };
         // One by one, so that no two get the same id, and without missing a click meanwhile.

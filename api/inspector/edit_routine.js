@@ -82,7 +82,6 @@ function addTask(routine) {
 }
 
 function draw() {
-    announce("camera");
     const {routine, npc} = subject() ?? {};
     if (!routine) {
         const reason = selectedActor() ? "A player has no routine. " : "";
@@ -124,7 +123,7 @@ listChecks.set(
         "Two tasks begin at the same time.",
 );
 overlays.push(paint);
-on(["tabId"], () => announce("camera"));
+on(["tabId", "templates"], () => announce("camera"));
 on(["selectedId"], () => state.selectedId && open({routineOf: ""}));
 const container = h("div", {id: "routine"});
 byId("pane-routine").append(container);

@@ -1,11 +1,9 @@
 /** The fields that hold lengths. People see and type those in metres; npcd has game units or rule units. */
 import {RULE_UNITS_PER_METRE, unitsPerMetre} from "./camera.js";
-import {brief, count, place, timeOfDay} from "./format.js";
+import {brief, count, LENGTHS, place, SPEEDS, timeOfDay} from "./format.js";
 
 const PLACES = ["position", "home", "at", "patrol"];
-const LENGTHS = ["height", "reach", "leash", "view_range", "help_range", "safe_distance"];
 const INNER_LENGTHS = ["range", "min_range", "wander", "distance"];
-const SPEEDS = ["speed", "run_speed"];
 const RULE_RANGES = ["scan_range", "look_range", "glimpse_range", "concealed_range"];
 const RULE_LENGTHS = [...RULE_RANGES, "territory", "fAlarmRadius", "iGreetDistanceMultiplier"];
 const PER_RULE_UNIT = ["fFightDistanceMultiplier", "fSneakDistanceMultiplier"];
