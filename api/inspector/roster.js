@@ -66,7 +66,7 @@ function footnote(found) {
     if (isSearching()) {
         if (!results) return "Searching…";
         if (results.isWhole) return found > 0 ? "" : "No actor in this world matches.";
-        return `Only the first ${number(MOST_SEARCHED)} by id were searched. For another, enter its whole id.`;
+        return `Searched only the first ${number(MOST_SEARCHED)} by id. For another, enter its whole id.`;
     }
     if (!scene.isLoaded || state.world.actor_count === 0) return "";
     if (!scene.isWhole)

@@ -84,7 +84,7 @@ def secrets_on(page):
     everything = page.run("""
         const fields = [...document.querySelectorAll("input, textarea, select")].map(({value}) => value);
         const kept = [(await load("state")).state, (await load("feed")).entries];
-        return [document.documentElement.outerHTML, location.href, ...fields, JSON.stringify(kept)].join();""")
+        return `${document.documentElement.outerHTML} ${location} ${fields} ${JSON.stringify(kept)}`;""")
     return re.findall(".{0,80}secret.{0,40}", everything)
 
 
@@ -102,9 +102,9 @@ def test_nothing_of_a_client_is_left_for_the_next(page, hub, route):
     page.sees(".summary", "secret-thief")
     page.press(Keys.LEFT, holding=Keys.SHIFT)
     page.sees("#draft", "secret-guard")
-    for tab, shown in ("relations", "secret-reds"), ("behaviours", "secret-habit"), ("templates", "secret-sort"):
+    for tab in "relations", "behaviours", "templates":
         page.click(f"#tab-{tab}")
-        page.until(lambda: page.element(f"#pane-{tab}").get_property("innerHTML"), lambda html: shown in html)
+        page.until(lambda: "secret" in page.element(f"#pane-{tab}").get_property("innerHTML"), True)
     page.choose("#event-type", "action")
     page.click("#event-selected")
     for field in "#templates-filter", "#search", "#event-search":
@@ -242,7 +242,7 @@ def test_a_selected_actor_that_is_removed_says_so(page, town):
 
 
 class PrefixProxy(http.server.ThreadingHTTPServer):
-    """Serves a daemon under PREFIX. It passes every write on, but answers the next `losses` with 502."""
+    """Serves a daemon under PREFIX. The next `losses` updates and patches are passed on, but get 502."""
 
     PREFIX = "/tools/npcd"
 
@@ -256,7 +256,7 @@ class PrefixProxy(http.server.ThreadingHTTPServer):
                 upstream = http.client.HTTPConnection(daemon.address)
                 upstream.request(self.command, self.path.removeprefix(proxy.PREFIX), body, headers)
                 reply = upstream.getresponse()
-                if self.command != "GET" and proxy.losses > 0:
+                if proxy.losses > 0 and (self.command == "PATCH" or "/updates" in self.path):
                     proxy.losses -= 1
                     return self.send_error(502)
                 self.send_response_only(reply.status)

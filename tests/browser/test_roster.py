@@ -28,6 +28,7 @@ def test_the_search_finds_actors_anywhere_in_the_world(page, town):
     page.fill("#search", "")
     page.sees("#roster-count", "1 in view")
     page.fill("#search", "hound")
+    page.until(page.listed, ["old-wolfhound"])
     page.click("#roster [data-actor=old-wolfhound]")
     page.sees("#subject h2", "old-wolfhound")
     page.fill("#search", "")

@@ -55,6 +55,7 @@ def test_a_row_is_found_by_every_word_that_it_shows(page, town):
                     ".map((row) => [row.textContent, row.innerText.split(/\\s+/).join(' ')]);")
     for row, words in rows:
         page.fill("#event-search", words.upper())
+        page.run("await new Promise(requestAnimationFrame);")
         page.until(lambda: page.texts(".event"), lambda found: row in found and len(found) < len(rows))
 
 
