@@ -31,7 +31,7 @@ def test_empty_states_give_way_as_the_world_fills(page, daemon):
     assert page.texts("#gauges, #zoom") == []
     world = daemon.create_world()
     page.sees("#notice", "No actors yet")
-    page.sees("#gauges", " m ")
+    page.sees("#scale", " m")
     world.update(actors=[npc("settler", (90000, 90000, 0))])
     page.until(page.listed, ["settler"])
     page.sees_no("#notice")

@@ -51,8 +51,10 @@ def test_a_row_is_found_by_every_word_that_it_shows(page, town):
                 reports=[{"type": "effect", "target": "thief", "field": "luck", "amount": -5, "duration": 1},
                          {"type": "hit", "actor": "thief", "target": "guard"}], step=6)
     page.show(town).sees("#events", "leaves the world", "no longer has luck -5", "begins pray", "weight 250")
-    rows = page.run("return [...document.querySelectorAll('.event')]"
-                    ".map((row) => [row.textContent, row.innerText.split(/\\s+/).join(' ')]);")
+    rows = page.run("""
+        const parts = (row) => [...row.querySelectorAll(":scope > :not(.happening), .happening > *")];
+        return [...document.querySelectorAll(".event")].map((row) =>
+            [row.textContent, parts(row).map((part) => part.textContent).join(" ")]);""")
     for row, words in rows:
         page.fill("#event-search", words.upper())
         page.run("await new Promise(requestAnimationFrame);")
@@ -122,7 +124,7 @@ def test_a_narrow_window_cuts_off_neither_events_nor_previewed_changes(page, tow
     page.resize(width, 1400)
     page.show(town, "guard").sees(".event", "wanted · weight 250")
     page.press(Keys.LEFT, holding=Keys.SHIFT)
-    page.sees("#changes", "guard position [-35, 0, 0]")
+    page.sees("#changes", "guard position [-0.5, 0, 0] m")
     cut_off = page.run("""
         const edge = document.getElementById("events").getBoundingClientRect().right;
         return [...document.querySelectorAll(".event :is(.link, .why), #changes .what")]
