@@ -6,8 +6,7 @@ import {cancelPick, clickTakers, groundAt} from "./map_tools.js";
 import {ACTS, tryAct} from "./play_acts.js";
 import {steering, walkTo} from "./play_motion.js";
 import {stopPlaying} from "./play_session.js";
-import {play, remark, standstill} from "./play_state.js";
-import {on} from "./state.js";
+import {onSession, play, remark, standstill} from "./play_state.js";
 import {attempt} from "./toast.js";
 
 /** By `code`, so that they keep their places on any layout. */
@@ -88,8 +87,7 @@ clickTakers.push((point, actor) => {
     return true;
 });
 
-on(["play"], () => {
-    if (play.session) return;
+onSession(() => {
     letGo();
     cancelPick();
 });

@@ -8,8 +8,8 @@ import {overlays, pinActor} from "./map_tools.js";
 import {pixelOf, traceCircle} from "./paint_shapes.js";
 import {INK} from "./palette.js";
 import {gapBetween, slide, spotOf, vectorOf} from "./play_ground.js";
-import {play, remark, standstill} from "./play_state.js";
-import {announce, on, state} from "./state.js";
+import {onSession, play, remark, standstill} from "./play_state.js";
+import {announce, state} from "./state.js";
 
 const METRES_A_SECOND = {sneak: 1.6, walk: 3.2, run: 6};
 const LONGEST_FRAME_SECONDS = 0.2;
@@ -23,8 +23,6 @@ const RAISED_PIXELS = 60;
 /** What the keys ask for, as seen on the screen. */
 export const steering = {right: 0, up: 0, isHurried: false};
 
-/** @type {Session | null} the one that frames are being run for */
-let running = null;
 /** @type {Pose | null} */
 let shown = null;
 let isFollowing = false;
@@ -146,14 +144,12 @@ function runFrame(session, last) {
     requestAnimationFrame(() => runFrame(session, now));
 }
 
-on(["play"], () => {
-    if (play.session === running) return;
-    running = play.session;
+onSession(() => {
     shown = gesture = null;
     pinActor(null);
     const scale = PIXELS_PER_METRE / unitsPerMetre();
     zoomGoal = camera.scale < scale ? scale : null;
-    if (running) runFrame(running, performance.now());
+    if (play.session) runFrame(play.session, performance.now());
 });
 
 /**

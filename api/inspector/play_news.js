@@ -4,9 +4,9 @@
 import {call, isProblem, worldPath} from "./api.js";
 import {unitsPerMetre} from "./camera.js";
 import {number, words} from "./format.js";
-import {play} from "./play_state.js";
+import {onSession, play} from "./play_state.js";
 import {isReady, Poll} from "./poll.js";
-import {announce, on, state, update} from "./state.js";
+import {announce, state, update} from "./state.js";
 
 const NEIGHBOURHOOD_METRES = 8;
 const FIELDS = "kind,position,guard,health,dead";
@@ -94,10 +94,4 @@ const poll = new Poll(200, async (signal) => {
     return undefined;
 });
 
-/** @type {Session | null} */
-let known = null;
-
-on(["play"], () => {
-    if (known !== play.session) poll.restart();
-    known = play.session;
-});
+onSession(() => poll.restart());

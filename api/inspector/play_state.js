@@ -2,7 +2,7 @@
 /** @import {Actor, ListedActor, Vector, Watcher, WorldEvent} from "./types.js" */
 import {sentence} from "./format.js";
 import {isDead} from "./palette.js";
-import {announce, state} from "./state.js";
+import {announce, on, state} from "./state.js";
 
 /**
  * @typedef {Actor & {vars: Record<string, number>, bounty: number, height: number}} Person
@@ -37,6 +37,16 @@ export const play = {
     /** @type {Session | null} */
     session: null,
 };
+
+/** @param {() => void} listener for when a session has begun or ended */
+export function onSession(listener) {
+    let known = play.session;
+    on(["play"], () => {
+        if (known === play.session) return;
+        known = play.session;
+        listener();
+    });
+}
 
 const REMARK_MS = 4000;
 let remarkTimer = 0;

@@ -1,7 +1,5 @@
 """Playing. The worlds are paused: the player moves all the same, and the town only when a test steps it."""
 
-import math
-
 import pytest
 from selenium.webdriver.common.keys import Keys
 
@@ -43,10 +41,10 @@ def put(page, town, east, north):
     page.until(lambda: page.run(WHERE_SHE_IS_DRAWN), position)
 
 
-def rest(page, town, actor_id=PLAYER):
+def rest(page):
     """Waits until npcd has her last move, and the map has caught up with her."""
-    page.until(lambda: math.dist(page.run(WHERE_SHE_IS_DRAWN), town.actor(actor_id)["position"]),
-               lambda gap: gap < 1e-6)
+    page.until(lambda: page.run('const {pose, sentPose, route} = (await load("play_state")).play.session;'
+                                "return pose === sentPose && route.length === 0;"), True)
     page.run('const {camera} = await load("camera");'
              "for (let before; before !== JSON.stringify(camera); ) {"
              "    before = JSON.stringify(camera);"
@@ -78,10 +76,10 @@ def test_she_walks_on_the_ground_and_not_through_walls_or_the_shut_gate(page, de
 
     # Heading north-east, she meets the town's wall at x = 14 m and slides along it.
     put(page, demo, 13, 24)
-    with page.holding("d", Keys.ARROW_UP, Keys.SHIFT):
+    with page.holding(Keys.ARROW_RIGHT, Keys.ARROW_UP, Keys.SHIFT):
         page.until(lambda: metres_of(demo), lambda at: at[1] > 26)
         assert 13.3 < metres_of(demo)[0] < 14
-    rest(page, demo)
+    rest(page)
     assert page.texts("#draft") == []
 
     put(page, demo, 13, -13)
@@ -94,24 +92,24 @@ def test_she_walks_on_the_ground_and_not_through_walls_or_the_shut_gate(page, de
         assert page.run(WHERE_SHE_IS_DRAWN)[0] == pytest.approx(13.6 * METRE)
         page.press("g")
         page.until(lambda: metres_of(demo)[0], lambda east: east > 15)
-    rest(page, demo)
+    rest(page)
 
     # The way to the platform is round by its ramp.
     demo.update(remove=["guard-brenna"])
     put(page, demo, 9.5, 0)
-    rest(page, demo)
+    rest(page)
     page.press("r")
     click_ground(page, 11, 7)
     page.until(lambda: metres_of(demo), pytest.approx([11, 7, 1.6], abs=0.25))
-    rest(page, demo)
+    rest(page)
     assert page.camera()["x"] == pytest.approx(11 * METRE, abs=METRE / 2)
 
     # The knoll is 1.6 m high, though its polygon is much lower.
     put(page, demo, 36, 3)
-    rest(page, demo)
+    rest(page)
     click_ground(page, 34, 4)
     page.until(lambda: metres_of(demo), pytest.approx([34, 4, 1.6], abs=0.25))
-    rest(page, demo)
+    rest(page)
 
     # A field keeps its keys, and after play so does the map.
     page.fill("#search", "wq")
@@ -137,7 +135,7 @@ def test_the_town_answers_a_stone_a_theft_and_a_blow(page, demo):
     act(page, "sneak")
     page.until(lambda: demo.actor(PLAYER)["sneaking"], False)
 
-    rest(page, demo)
+    rest(page)
     act(page, "throw")
     click_ground(page, -14, 7)
     page.sees(NEWS, f"{GUARD} goes to see what the noise was")
