@@ -2,7 +2,7 @@
 /** @import {Child} from "./dom.js" */
 import {render} from "./dom.js";
 
-/** A card keeps its height through a loss of so many pixels, as when its text wraps anew, unless it is shut. */
+/** An open card keeps its height through a loss of so many pixels, as when its text wraps anew. */
 const MOST_SLACK = 64;
 
 /** A distance counts as changed, for the order of a list, when it has by this share. */

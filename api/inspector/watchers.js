@@ -48,8 +48,8 @@ export function watchersSummary(watch) {
     if (watch.absence) {
         const [is, notices] = watch.isPreview ? ["would be", "would notice"] : ["is", "notices"];
         const body = watch.absence === "dead" && state.world?.settings.rules === "living";
-        const proviso = body ? " One may still find the body." : "";
-        return `${state.selectedId} ${is} ${watch.absence}, so no NPC ${notices} them, however near.${proviso}`;
+        const fact = `${state.selectedId} ${is} ${watch.absence}, so no NPC ${notices} them, however near.`;
+        return body ? `${fact} One may still find the body.` : fact;
     }
     const names = (watch.unasked ?? []).map((id) => `"${id}"`).join(" and ");
     const gap = names && ` This leaves out ${names}, which a browser can't put in a URL.`;
