@@ -17,7 +17,8 @@ const MOST_LINES = 6;
  * @param {string} [aside]
  */
 function line(key, text, aside) {
-    return h("div.circumstance", {"data-key": key}, h("p", {}, ...text), aside && h("span.amount", {}, aside));
+    const amount = aside && h("span.amount", {}, aside);
+    return h("div.circumstance", {"data-key": key}, h("p", {}, ...text), amount);
 }
 
 /** @param {string} text */

@@ -127,7 +127,9 @@ export function explanationCards(explanation, isBeingRead) {
         ...[...leading].map(candidateCard),
         ...roleCards(explanation),
         ...candidates.filter((candidate) => !leading.has(candidate)).map(candidateCard),
-        omitted > 0 && !state.targetId && noteCard(`${number(omitted)} more, farther off. Ask about one above.`),
+        omitted > 0 &&
+            !state.targetId &&
+            noteCard(`${number(omitted)} more, farther off. Ask about one above.`),
         rangesCard(explanation),
     ];
 }
