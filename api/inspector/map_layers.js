@@ -15,7 +15,7 @@ const LAYERS = /** @type {const} */ ([
     ["paths", "Paths", INK.label, "The way still to go"],
     ["targets", "Targets", colourOf("fight"), "Thicker for more threat"],
     ["witnesses", "Witnesses", colourOf("report"), "On the way to a guard"],
-    ["places", "Places", colourOf("search"), "Where it last saw or heard something"],
+    ["places", "Places", colourOf("search"), "Last seen, or heard from"],
     ["leash", "Leash", colourOf("return"), "How far it goes from home"],
     ["ranges", "Ranges", colourOf("look_at"), "Where it greets, attacks and looks"],
     ["names", "Names", INK.label, "And the selected actor's effects"],

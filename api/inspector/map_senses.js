@@ -1,7 +1,8 @@
 /** How far and how wide an NPC senses, as docs/senses.md has it, with its effects and the draft's changes. */
 /** @import {Fields, ListedActor} from "./types.js" */
 import {RULE_UNITS_PER_METRE, unitsPerMetre} from "./camera.js";
-import {draft, SETTINGS} from "./draft.js";
+import {draft} from "./draft.js";
+import {ownerOf, SETTINGS} from "./draft_update.js";
 import {isDead} from "./palette.js";
 import {state} from "./state.js";
 
@@ -19,7 +20,10 @@ const EARSHOT_METRES = 5;
  * @param {string} field
  */
 export function amountOf(actor, field) {
-    let amount = Number(draft.get(actor.id)?.[field] ?? /** @type {Fields} */ (actor)[field] ?? 0);
+    const fields = /** @type {Fields} */ (actor);
+    const isInherited = fields.template && !actor.state.overrides?.includes(field);
+    const template = isInherited ? draft.get(ownerOf("templates", String(fields.template))) : undefined;
+    let amount = Number(draft.get(actor.id)?.[field] ?? template?.[field] ?? fields[field] ?? 0);
     for (const effect of actor.state.effects ?? []) if (effect.field === field) amount += effect.amount ?? 1;
     return Math.max(0, amount);
 }

@@ -7,7 +7,8 @@
 /** @import {ListedActor, Vector} from "./types.js" */
 import {call, isAddressable, worldPath} from "./api.js";
 import {northAxis, unitsPerMetre, withinWorld} from "./camera.js";
-import {positionOf} from "./draft.js";
+import {isNew, positionOf} from "./draft.js";
+import {defaultOf} from "./edit_catalogue.js";
 import {level} from "./level.js";
 import {isShown} from "./map_layers.js";
 import {amountOf, sensesOf, settingOf} from "./map_senses.js";
@@ -21,6 +22,7 @@ const RAYS = {selected: 480, watcher: 180, bystander: 120};
 const MOST_WATCHERS = 8;
 const MOST_BYSTANDERS = 40;
 const STEP_METRES = 0.1;
+const SENSE_FIELDS = ["fov", "view_range", "hearing", "height"];
 
 /**
  * Rays at even angles from (x, y), the first along the x axis. A length is Infinity where nothing is
@@ -42,12 +44,14 @@ function hasObstacles() {
 }
 
 /**
- * The actor with the fields of its senses, which the listing of a crowd leaves out.
+ * The actor with the fields of its senses, which the draft and the listing of a crowd leave out.
  * @param {ListedActor} actor
  * @param {AbortSignal} signal
  * @returns {Promise<ListedActor>}
  */
 async function inFull(actor, signal) {
+    if (isNew(actor.id))
+        return {...Object.fromEntries(SENSE_FIELDS.map((field) => [field, defaultOf(field)])), ...actor};
     if (actor.id === state.selected?.id) return state.selected;
     if ("fov" in actor || !isAddressable(actor.id)) return actor;
     return call(worldPath("actors", actor.id), {signal});
@@ -60,7 +64,7 @@ async function chooseViewers(signal) {
     const roles = new Map();
     if (isShown("cones") && marks.length <= MOST_BYSTANDERS)
         for (const {actor} of marks.filter(isOnShownFloor))
-            if ("fov" in actor) roles.set(actor.id, "bystander");
+            if ("fov" in actor || isNew(actor.id)) roles.set(actor.id, "bystander");
     if (isShown("sight")) {
         const near = state.watch?.watchers.filter(({sense}) => sense !== "beyond_view") ?? [];
         for (const {id} of near.slice(0, MOST_WATCHERS)) roles.set(id, "watcher");

@@ -6,7 +6,18 @@
 /** @import {Ground, Patch} from "./map_navmesh.js" */
 
 const LEAST_HEADROOM_METRES = 1;
-const SURROUNDINGS_METRES = 3;
+const SURROUNDINGS_METRES = 2;
+
+/**
+ * The layers of ground at the middle of each patch, and halfway from there to each corner.
+ * @param {Ground} ground
+ */
+function* layersOver(ground) {
+    for (const {x, y, xs, ys} of ground.patches) {
+        yield ground.layersAt(x, y);
+        for (let at = 0; at < xs.length; at++) yield ground.layersAt((x + xs[at]) / 2, (y + ys[at]) / 2);
+    }
+}
 
 /**
  * For each patch that has any, the patches that are next above and below it.
@@ -16,8 +27,7 @@ const SURROUNDINGS_METRES = 3;
 function findOverlaps(ground, headroom) {
     /** @type {Map<Patch, Set<Patch>>} */
     const overlaps = new Map();
-    for (const {x, y} of ground.patches) {
-        const layers = ground.layersAt(x, y);
+    for (const layers of layersOver(ground)) {
         for (let at = 1; at < layers.length; at++) {
             const [lower, upper] = [layers[at - 1], layers[at]];
             if (upper.height - lower.height < headroom) continue;
@@ -47,12 +57,21 @@ function findBuildings(overlaps) {
 }
 
 /**
- * The height that half of the patches' area is below.
- * @param {Patch[]} patches
+ * The median height of the open ground a little way beyond the corners of a building's patches.
+ * @param {Ground} ground
+ * @param {Patch[]} building
+ * @param {number} distance
  */
-function medianHeight(patches) {
-    let rest = patches.reduce((sum, {area}) => sum + area, 0) / 2;
-    return patches.toSorted((a, b) => a.height - b.height).find(({area}) => (rest -= area) <= 0)?.height;
+function streetHeight(ground, building, distance) {
+    const heights = [];
+    for (const {x, y, xs, ys} of building) {
+        for (let at = 0; at < xs.length; at++) {
+            const stretch = 1 + distance / Math.hypot(xs[at] - x, ys[at] - y);
+            const layers = ground.layersAt(x + stretch * (xs[at] - x), y + stretch * (ys[at] - y));
+            if (layers.length === 1) heights.push(layers[0].height);
+        }
+    }
+    return heights.sort((a, b) => a - b)[heights.length >> 1] ?? -Infinity;
 }
 
 /**
@@ -76,11 +95,7 @@ export function numberFloors(ground, metre) {
             current.add(patch);
             patch.floor = beginnings.length - 1;
         }
-        const reach = SURROUNDINGS_METRES * metre;
-        const around = new Set(
-            building.flatMap(({x, y, area}) => ground.near(x, y, Math.sqrt(area) + reach)),
-        );
-        const street = medianHeight([...around].filter((patch) => !overlaps.has(patch))) ?? -Infinity;
+        const street = streetHeight(ground, building, SURROUNDINGS_METRES * metre);
         const cellars = beginnings.findLastIndex((height) => height <= street);
         for (const patch of building) patch.floor -= cellars;
     }

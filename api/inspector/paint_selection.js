@@ -7,7 +7,7 @@ import {change, hindrance, metres, number} from "./format.js";
 import {amountOf} from "./map_senses.js";
 import {markOf} from "./marks.js";
 import {paintActor} from "./paint_actors.js";
-import {addNote, shortened} from "./paint_labels.js";
+import {addNote, keepClear, shortened} from "./paint_labels.js";
 import {pixelOf, strokeCross, strokeLine, traceCircle, traceShape} from "./paint_shapes.js";
 import {colourOf, INK} from "./palette.js";
 import {scene} from "./scene.js";
@@ -67,6 +67,7 @@ export function paintLeash(context, npc) {
     if (leash === 0) return;
     const colour = colourOf("return");
     const home = pixelOf(/** @type {Vector} */ (draft.get(npc.id)?.home ?? npc.home));
+    keepClear(home);
     context.setLineDash([8, 5]);
     strokeRange(context, home, leash, {label: "leash", colour, angle: 0.8});
     context.setLineDash([]);

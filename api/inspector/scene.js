@@ -11,8 +11,8 @@ import {announce, on, state} from "./state.js";
 
 const CROWD_FIELDS = "kind,position,facing,health,dead,state.action,state.target,state.behaviour,state.path";
 const FIELDS =
-    `${CROWD_FIELDS},height,fov,view_range,hearing,visibility,asleep,suspended,incapacitated,home,leash,` +
-    "state.woken,state.routine,state.effects,state.point";
+    `${CROWD_FIELDS},height,fov,view_range,hearing,visibility,asleep,suspended,incapacitated,` +
+    "template,state.overrides,state.woken,state.routine,state.effects,state.point";
 
 /** Few enough to be parsed between two frames. More than a page of actors is a crowd. */
 const PAGE = 500;

@@ -158,15 +158,18 @@ def test_floors_follow_the_selected_actor_and_a_place_is_picked_on_the_one_on_sh
     page.until(lambda: site.colour(-15, 4) >= GROUND, True)
     assert page.texts("#floors button") == []
 
-    site.build(floor(-20, 0, 20, 20), hill, floor(-16, 4, 0, 16, 4), floor(-16, 4, -8, 16, -4))
+    stairs = [(0, 5, 4), (8, 5, 0), (8, 8, 0), (0, 8, 4)]
+    site.build(floor(-20, 0, 20, 20), hill, floor(-16, 4, 0, 16, 4), stairs, floor(-16, 4, -8, 16, -4),
+               wall((-16, 4), (0, 4)), wall((-16, 4), (-16, 16)), wall((-16, 16), (0, 16)))
     page.until(lambda: page.texts("#floors button"), ["Floor 1", "Ground", "Cellar 1"])
     page.until(lambda: [site.colour(-5, 10), site.colour(35, 10)], [IDLE, IDLE])
-    assert site.colour(-12, 10) != PLAYER and "lord" not in words(page)
+    page.until(lambda: site.colour(-12, 10), lambda colour: colour != PLAYER)
+    assert "lord" not in words(page)
 
     page.click("#roster [data-actor=lord]")
     page.sees("#floors [aria-pressed=true]", "Floor 1")
     page.until(lambda: site.colour(-12, 10), PLAYER)
-    assert site.colour(-5, 10) != IDLE
+    page.until(lambda: site.colour(-5, 10), lambda colour: colour != IDLE)
 
     def pick(*keys, click=None):
         page.run('window.picked = (await load("map_tools")).pickPlace("Where to?");')
