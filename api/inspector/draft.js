@@ -220,5 +220,6 @@ on(["previewError"], () => {
     if (!state.previewError && refusal) changed();
 });
 addEventListener("beforeunload", (event) => {
-    if (hasDraft()) event.preventDefault();
+    // A browser asks only on a page that has been used, and otherwise logs an error.
+    if (hasDraft() && navigator.userActivation.hasBeenActive) event.preventDefault();
 });

@@ -71,7 +71,7 @@ async function surprise(npc, previewed) {
     const {summary} = await call(worldPath("actors", npc.id, "explain"), {
         query: {limit: 1, units: "metres", target: previewed.target},
     }).catch(() => ({summary: ""}));
-    return `The world has moved on since the preview: ${npc.id} chose ${does}, not ${would}. ${summary}`;
+    return `But ${npc.id} chose ${does}, not ${would} as previewed: the world may have moved on. ${summary}`;
 }
 
 /**

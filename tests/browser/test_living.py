@@ -1,5 +1,7 @@
 """Worlds under the living rules: their actions, events, fields and settings."""
 
+import json
+
 import pytest
 from selenium.webdriver import Keys
 
@@ -49,14 +51,14 @@ def test_an_action_with_no_target_says_where_it_is_aimed(page, vale):
     vale.update(actors=[npc("monk", (5, 10, 0), asleep=True)])
     page.show(vale, "monk").sees("#subject header", "asleep")
     vale.update(reports=[{"type": "noise", "position": [0.04, 10, 0], "range": 15}])
-    tells(page, "monk wakes up", "guard investigate a noise at [0, 10, 0]",
-          "baker look at a noise at [0, 10, 0]")
+    tells(page, "monk wakes up", "guard investigate a noise at [0, 10, 0] m",
+          "baker look at a noise at [0, 10, 0] m")
     page.sees("#subject header", "woken")
     page.click("#roster [data-actor=guard]")
-    page.sees(".decision[data-key=Doing]", "investigate", "a noise at [0, 10, 0]")
+    page.sees(".decision[data-key=Doing]", "investigate", "a noise at [0, 10, 0] m")
 
     vale.update(actors=[{"id": "guard", "position": [0, 10, 0], "hearing": 0, "fov": 0}], step=6)
-    tells(page, "guard return to its post at [0, 20, 0]")
+    tells(page, "guard return to its post at [0, 20, 0] m")
 
 
 def test_a_crime_is_told_and_found_by_its_words_which_are_only_text(page, vale):
@@ -82,15 +84,15 @@ def test_bodies_and_resets_are_told(page, vale):
     vale.update(actors=[{"id": "guard", "facing": [0, 1, 0]}], step=6,
                 reports=[{"type": "hit", "actor": "thief", "target": "wolf"}])
     page.show(vale)
-    tells(page, "guard finds the body of victim", "wolf gives up on thief", "wolf return home at [3, -1, 0]",
-          "wolf evades a blow from thief")
+    tells(page, "guard finds the body of victim", "wolf gives up on thief",
+          "wolf return home at [3, -1, 0] m", "wolf evades a blow from thief")
 
 
 def test_every_weight_of_an_explanation_is_shown(page, vale):
     vale.update(settings={"relations": [FEAR]},
                 actors=[npc("doe", (0, -8, 0), kind="creature", faction="deer")], step=1)
     page.show(vale, "doe").until(page.decision, ["flee", "thief"])
-    [thief] = vale.explain("doe", target="thief")["candidates"]
+    [thief] = vale.explain("doe", target="thief", units="metres")["candidates"]
     assert sorted(page.texts(".card[data-key=thief] .weight .action")) == sorted(
         action.replace("_", " ") for action in thief["weights"])
     page.sees("[data-key=flee][data-outcome=chosen]", "1,000", "feared", thief["weights"]["flee"]["detail"])
@@ -98,7 +100,7 @@ def test_every_weight_of_an_explanation_is_shown(page, vale):
 
 def test_an_explanation_says_what_is_outside_the_view_and_what_is_to_come(page, vale):
     vale.update(reports=[{"type": "noise", "position": [0, 30, 0], "range": 15}])
-    page.show(vale, "guard").sees(".plan", vale.explain("guard")["plan"]["detail"])
+    page.show(vale, "guard").sees(".plan", vale.explain("guard", units="metres")["plan"]["detail"])
     assert page.text(".card[data-key=thief] .verdict") == "outside view"
     page.click("#roster [data-actor=thief]")
     page.until(lambda: page.texts(".watcher .verdict"), ["notices", "outside view"])
@@ -108,7 +110,9 @@ def test_a_players_preview_has_the_same_watchers(page, vale):
     vale.update(actors=[npc("monk", (1, 0, 0), asleep=True)])
     page.show(vale, "thief").sees(".summary", "Noticed by 1")
     listed = page.texts(".watcher header")
-    page.run('(await load("draft")).propose("thief", "luck", 41);')
+    page.click("#tab-stats")
+    page.fill("[data-field=luck] input", "41")
+    page.click("#tab-why")
     page.sees(".summary", "Would be noticed by 1")
     assert page.texts(".watcher header") == listed
 

@@ -19,11 +19,11 @@ def test_roles_behaviours_and_routines_are_shown_and_can_be_edited(page, daemon)
     page.show(world, "ogre").sees("#hour", "07:30")
     page.sees(".circumstances", "Taunted by hero until 1:00.0", "within 20 m", "Cooldown: bolt until 1:3",
               "luck -5 from hero until 0:30.0")
-    page.sees("#events", "begins watch at [0, 0, 0]", "goes on to [9, 0, 0]", "uses bolt", "hum",
+    page.sees("#events", "begins watch at [0, 0, 0] m", "goes on to [9, 0, 0] m", "uses bolt", "hum",
               "no longer has sneaking")
 
     page.click('#roster [data-actor="ann"]')
-    page.sees(".circumstances", "Routine: watch at [9, 0, 0]")
+    page.sees(".circumstances", "Routine: watch at [9, 0, 0] m")
     world.update(hour=23, step=5)
     page.sees("#events", "falls asleep")
     page.sees(".circumstances", "rest", "asleep")
