@@ -50,7 +50,7 @@ async function listFigures(signal) {
     listedView = {...camera};
     /** @type {Map<string, Figure>} */
     const figures = new Map();
-    let page;
+    let page, firstCursor;
     let walkers = 0;
     do {
         const fields = page || isCrowded() ? CROWD_FIELDS : FIELDS;
@@ -67,9 +67,9 @@ async function listFigures(signal) {
             if (figure.path) walkers++;
         }
         page = reply.next;
-        if (state.at === null) cursor ??= reply.cursor;
+        firstCursor ??= reply.cursor;
     } while (page && figures.size < MOST_ACTORS);
-    return {figures, walkers, isWhole: !page};
+    return {figures, walkers, firstCursor, isWhole: !page};
 }
 
 /**
@@ -95,9 +95,10 @@ const listing = new Poll(150, async (signal) => {
     if (!isReady() || !state.spaceId) return undefined;
     const isSpaceAwaited = !state.space && (state.spaceIds?.includes(state.spaceId) ?? true);
     if (wantsFit && isSpaceAwaited) return 50;
-    const {figures, walkers, isWhole} = await listFigures(signal);
+    const {figures, walkers, firstCursor, isWhole} = await listFigures(signal);
     if (wantsFit) wantsFit = !(await fitAll(figures, signal));
     Object.assign(scene, {figures, isLoaded: true, isWhole});
+    if (state.at === null) cursor ??= firstCursor;
     announce("scene");
     const isMostlyWalkers = walkers > Math.max(2 * PAGE, 0.9 * figures.size);
     return isMostlyWalkers ? (1000 * walkers) / WALKERS_PER_SECOND : undefined;
