@@ -141,7 +141,13 @@ export function placedActors() {
             const changes = draft.get(ownerOf("templates", String(fields.template)));
             const kind = changes?.kind ?? template?.kind ?? "npc";
             const facing = northAxis() === 1 ? [0, 1, 0] : [0, 0, 1];
-            const defaults = {facing, health: 100, dead: false, state: {}};
+            const defaults = {
+                facing,
+                home: fields.position,
+                health: 100,
+                dead: false,
+                state: {action: "none"},
+            };
             return /** @type {any} */ ({...defaults, ...template, ...fields, id, kind});
         });
 }

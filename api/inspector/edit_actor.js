@@ -46,7 +46,7 @@ export function actorSlot(actor, field) {
     if (isNew(actor.id)) {
         if (isHeritable(field)) return fieldSlot(actor.id, field, inherited);
         // It can't be created without its position, space and template, even where they are the defaults.
-        const start = {home: actor.position, facing: actor.facing}[field] ?? inherited;
+        const start = actor[field] ?? inherited;
         return fieldSlot(actor.id, field, undefined, start);
     }
     const isTemplateChanged = templateId !== actor.template || draft.has(ownerOf("templates", templateId));

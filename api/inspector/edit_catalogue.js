@@ -1,4 +1,4 @@
-/** The world's templates, behaviours and factions: read while an editor is open, and seen through the draft. */
+/** The world's templates, behaviours and factions, as they are and as the draft would leave them. */
 /** @import {Fields} from "./types.js" */
 import {list, worldPath} from "./api.js";
 import {RULE_UNITS_PER_METRE, unitsPerMetre} from "./camera.js";

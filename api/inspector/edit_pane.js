@@ -83,8 +83,8 @@ export function leadTo(owner, field) {
     else if (list === "templates") open({template: id}, list);
     else if (list === "behaviours") open({behaviour: id}, list);
     else open({}, list === "actors" ? "stats" : "settings");
-    const pane = byId(state.tabId.replace("tab", "pane"));
-    for (const filter of pane.querySelectorAll("input")) if (filter.type === "search") filter.value = "";
+    const panel = byId(state.tabId.replace("tab", "pane"));
+    for (const filter of panel.querySelectorAll("input")) if (filter.type === "search") filter.value = "";
     focusOn(keyOf(owner, field));
 }
 

@@ -24,7 +24,7 @@ const GROUPS = ["@player", "@any"];
 const MOST_ROWS = 100;
 
 const HELP =
-    "A stance goes one way, and the most specific wins. @player is any player or their ally, and @any is everyone.";
+    "A stance goes one way. The most specific wins. @player is a player or their ally; @any is everyone.";
 
 const filter = /** @type {HTMLInputElement} */ (
     h("input", {

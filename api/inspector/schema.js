@@ -50,6 +50,8 @@ export function numberFault(schema, text, scale = 1) {
     const isWhole = schema.type === "integer";
     const fits = Number.isFinite(value) && ranges.some(([low, high]) => value >= low && value <= high);
     if (fits && (!isWhole || Number.isInteger(value))) return "";
+    const isUnbounded = ranges.some(([, high]) => high >= 1e9);
+    if (Number.isNaN(value) && isUnbounded) return "Enter a number.";
     const allowed = ranges.map((range) =>
         [...new Set(range)].map((end) => (end / scale).toLocaleString("en")).join(" to "),
     );

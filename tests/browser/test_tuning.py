@@ -45,12 +45,12 @@ def test_templates_are_made_edited_and_removed_and_actors_placed_from_them(page,
     page.fill(labelled("New template's id"), "folk" + Keys.ENTER)
     page.sees("#templates .fault", "There is a template with this id")
     page.fill(labelled("New template's id"), "wolf" + Keys.ENTER)
-    for field, text in [("fight", "120"), ("reach", "1.1")]:
+    for field, text in [("fight", "120"), ("leash", "11.1")]:
         page.fill(labelled("A field to give"), field + Keys.ENTER)
         page.fill(f"#templates [data-field={field}] input", text)
     page.click("[data-do=place]")
     click_map(page, 400, 0)
-    page.until(lambda: page.decision(), ["fight", "hero"])
+    page.until(page.decision, ["fight", "hero"])
     page.press(Keys.ESCAPE)
     page.fill(".placed input", "tam" + Keys.ENTER)
     page.sees(".placed .fault", "Another actor has this id")
@@ -75,7 +75,7 @@ def test_templates_are_made_edited_and_removed_and_actors_placed_from_them(page,
     apply(page)
     assert each("id", village.actors()) == ["ann", "fang", "folk-2", "folk-3", "hero"]
     assert village.templates() == [{"id": "folk", "kind": "npc", "hello": 0, "actor_count": 2},
-                                   {"id": "wolf", "fight": 120, "reach": 110, "actor_count": 1}]
+                                   {"id": "wolf", "fight": 120, "leash": 1110, "actor_count": 1}]
     fang = village.actor("fang")
     assert (fang["position"], fang["state"]["action"]) == (near(400, 0, 0), "fight")
 
