@@ -13,6 +13,11 @@ const MOST_PAGES_BEHIND = 12;
 
 const WAIT_SECONDS = 25;
 const REST_MS = 200;
+
+/** Two pages in a row of so many events are a flood, which is more than anyone can read. */
+const LARGE_PAGE = 50;
+const FLOOD_REST_MS = 500;
+
 const OLDEST = "0";
 
 /** @typedef {{gap: string, key: number}} Gap stands where events are missing, and says why */
@@ -28,6 +33,11 @@ let cursor = OLDEST;
 let pagesBehind = 0;
 let gaps = 0;
 let dropped = 0;
+let largePages = 0;
+
+export function isFlooded() {
+    return largePages >= 2;
+}
 
 /** Whether older entries have made way for these. */
 export function hasDropped() {
@@ -46,9 +56,12 @@ const poll = new Poll(REST_MS, async (signal) => {
     if (!isReady()) return REST_MS;
     // Paths would outnumber all the rest, so they come only when they are asked for.
     const type = filter.type ?? choicesOf("EventType").filter((name) => name !== "path");
-    const query = {...filter, type, after: cursor, limit: PAGE, wait: WAIT_SECONDS};
+    const query = {...filter, type, after: cursor, limit: PAGE, wait: largePages > 0 ? 0 : WAIT_SECONDS};
     try {
         const page = await call(worldPath("events"), {query, signal});
+        const wasFlooded = isFlooded();
+        largePages = page.events.length >= LARGE_PAGE ? largePages + 1 : 0;
+        if (wasFlooded && !isFlooded()) announce("events");
         add(page.events);
         cursor = page.cursor;
         pagesBehind = page.more ? pagesBehind + 1 : 0;
@@ -63,12 +76,12 @@ const poll = new Poll(REST_MS, async (signal) => {
         add([{gap: "Events are missing here: they were dropped, or the world was replaced.", key: ++gaps}]);
         cursor = OLDEST;
     }
-    return REST_MS;
+    return isFlooded() ? FLOOD_REST_MS : REST_MS;
 });
 
 function startAfresh() {
     cursor = OLDEST;
-    pagesBehind = dropped = entries.length = 0;
+    pagesBehind = largePages = dropped = entries.length = 0;
     announce("events");
     poll.restart();
 }

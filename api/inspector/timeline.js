@@ -1,7 +1,7 @@
 /** The list of events, newest first, with its filters. */
 /** @import {Entry} from "./feed.js" */
 import {byId, h, onAction, render, renderOptions, roam} from "./dom.js";
-import {entries, filterFeed, hasDropped} from "./feed.js";
+import {entries, filterFeed, hasDropped, isFlooded} from "./feed.js";
 import {count, number, words} from "./format.js";
 import {choicesOf} from "./schema.js";
 import {plain} from "./search.js";
@@ -12,6 +12,9 @@ import {emptyNote} from "./widgets.js";
 
 /** How many rows are shown, and how many events are searched for words, until the user asks for more. */
 const FIRST_REACH = {rows: 100, searched: 2000};
+
+/** In a flood every row is new at each drawing, so only these few are made, to leave the map its time. */
+const FLOOD_ROWS = 12;
 
 const list = byId("events");
 const type = byId("event-type", HTMLSelectElement);
@@ -29,6 +32,11 @@ function entriesSoFar() {
     const {at} = state;
     if (at === null) return held;
     return held.slice(0, held.findLastIndex((entry) => "time" in entry && entry.time <= at) + 1);
+}
+
+function mostRows() {
+    const isLeftAlone = !hold.checked && !search.value && state.at === null;
+    return isFlooded() && isLeftAlone && reach.rows === FIRST_REACH.rows ? FLOOD_ROWS : reach.rows;
 }
 
 /**
@@ -50,9 +58,9 @@ function offer(text, further, label) {
 function ending(all, found, hasWords) {
     const isCutShort = hasWords && all.length > reach.searched;
     const searched = `the newest ${number(reach.searched)} events`;
-    if (found > reach.rows) {
+    if (found > mostRows()) {
         const total = isCutShort ? `${number(found)} that match in ${searched}` : count(found, "event");
-        return offer(`These are the newest ${number(reach.rows)} of ${total}.`, "rows", "Show more");
+        return offer(`These are the newest ${number(mostRows())} of ${total}.`, "rows", "Show more");
     }
     if (isCutShort)
         return offer(`No ${found > 0 ? "other " : ""}match in ${searched}.`, "searched", "Search further");
@@ -86,7 +94,7 @@ const redraw = view(["events", "at"], () => {
         "gap" in entry || wanted.every((word) => wordsOf(entry).includes(word));
     const found = wanted.length > 0 ? all.slice(-reach.searched).filter(isWanted) : all;
     const rows = found
-        .slice(-reach.rows)
+        .slice(-mostRows())
         .reverse()
         .map((entry) =>
             "gap" in entry ? h("div.gap", {"data-key": `gap ${entry.key}`}, entry.gap) : rowOf(entry),
