@@ -75,7 +75,7 @@ def test_a_long_list_says_where_it_stops_and_shows_more(page, town):
 
 def test_a_flood_gets_few_rows_until_it_ends(page, daemon):
     world = daemon.create_world(clock="realtime", settings={"max_attackers": 0})
-    brutes = [npc(f"brute-{number}", attack_duration=0.05) for number in range(100)]
+    brutes = [npc(f"brute-{number}", attack_duration=0.05) for number in range(600)]
     world.update(actors=[*brutes, player("dummy")], limit=1,
                  reports=[{"type": "engage", "actor": brute["id"], "target": "dummy"} for brute in brutes])
     page.show(world).sees("#events .empty", "newest 12 of")
