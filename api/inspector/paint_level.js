@@ -150,6 +150,7 @@ export function paintLevel(context, ground) {
     const {left, top, width, height} = placeOfPicture();
     context.save();
     context.resetTransform();
+    context.imageSmoothingEnabled = false;
     context.drawImage(picture, left, top, width, height);
     context.restore();
 }
