@@ -2,10 +2,10 @@
 import "./play_hud.js";
 import "./play_input.js";
 import {byId, h, setText} from "./dom.js";
-import {isDemoWorld, startPlaying, stopPlaying} from "./play_session.js";
+import {isClaimed, isDemoWorld, startPlaying, stopPlaying} from "./play_session.js";
 import {outage, play} from "./play_state.js";
 import {scene} from "./scene.js";
-import {state, view} from "./state.js";
+import {announce, on, state, view} from "./state.js";
 import {attempt, toast} from "./toast.js";
 
 const DEMO_PLAYER = "wren";
@@ -14,6 +14,9 @@ const button = h("button.primary", {type: "button", hidden: true});
 byId("play").append(button);
 
 let isStarting = false;
+
+/** The player whom the user has been told that another tab is playing. */
+let contested = "";
 
 /** The player who is selected, or else the demo's, or else the first on the map. */
 function candidate() {
@@ -37,8 +40,18 @@ view(["play", "scene", "selected", "world", "access", "link"], () => {
     button.dataset.playing = String(play.session !== null);
     button.ariaDisabled = String(!play.session && obstacle() !== "");
     button.title = play.session ? `Let go of ${id} (Esc)` : obstacle() || `Take over ${id}`;
-    setText(button, play.session ? "Stop playing" : "Play");
+    setText(button, play.session ? "Stop playing" : id === contested ? "Take over" : "Play");
 });
+
+/** @param {string} id */
+async function begin(id) {
+    contested = id !== contested && (await isClaimed(id)) ? id : "";
+    announce("play");
+    if (!contested) return startPlaying(id);
+    toast(`${id} is being played in another tab, or was a moment ago. Press again to take over.`, "unsure");
+}
+
+on(["worldId"], () => (contested = ""));
 
 button.addEventListener("click", async () => {
     if (play.session) return stopPlaying();
@@ -46,6 +59,6 @@ button.addEventListener("click", async () => {
     const id = candidate();
     if (!id || isStarting) return;
     isStarting = true;
-    await attempt("Could not play", () => startPlaying(id)).finally(() => (isStarting = false));
+    await attempt("Could not play", () => begin(id)).finally(() => (isStarting = false));
     if (play.session) byId("map").focus();
 });

@@ -38,15 +38,18 @@ function showSpace(spaceId) {
     keepView();
 }
 
+/**
+ * Whether a tab's claim on a player is running.
+ * @param {string} id
+ */
+export async function isClaimed(id) {
+    await Promise.allSettled([exchanging]);
+    return (await call(worldPath("actors", id))).vars.played_until > worldTime();
+}
+
 /** @param {string} id */
 export async function startPlaying(id) {
     const [path, updatesPath] = [worldPath("actors", id), worldPath("updates")];
-    await Promise.allSettled([exchanging]);
-    /** @type {Person} */
-    const {vars} = await call(path);
-    const question = `${id} is being played in another tab, or was a moment ago. Take over?`;
-    if (vars.played_until > worldTime() && !confirm(question)) return;
-
     const [ticket] = crypto.getRandomValues(new Uint32Array(1));
     const claim = {played_by: ticket, played_until: worldTime() + CLAIM_SECONDS};
     /** @type {Person} */

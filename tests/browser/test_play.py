@@ -180,16 +180,16 @@ def test_the_script_gets_her_back_and_two_tabs_do_not_fight(page, demo):
     page.until(lambda: demo.actor(PLAYER)["vars"]["played_until"], 0)
     await_the_script()
 
-    # Another tab takes her. Taking her back needs a yes.
+    # Another tab takes her. Taking her back needs a second click.
     begin(page)
     demo.update(actors=[{"id": PLAYER, "vars": {"played_by": -1}}])
     page.sees("#toast", "Another tab has taken over wren")
     page.sees_no(HUD)
     page.click(PLAY)
-    assert "another tab" in page.answer(False)
+    page.sees(PLAY, "Take over")
+    page.sees("#toast", "is being played in another tab")
     assert demo.actor(PLAYER)["vars"]["played_by"] == -1
     page.click(PLAY)
-    page.answer(True)
     page.sees(HUD, "Health")
 
     # The claim is renewed as time passes, until the user has been idle for long.
