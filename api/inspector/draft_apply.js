@@ -109,8 +109,8 @@ function settle(applied) {
 async function send(changes) {
     const {worldId} = state;
     const body = toUpdate(changes);
-    const existing = [...changes.keys()].filter((owner) => partsOf(owner).list === "actors" && !isNew(owner));
-    const scan = await scanFor(body, existing);
+    const leaving = [...changes].filter(([id, {position, space}]) => (position || space) && !isNew(id));
+    const scan = await scanFor(body, [...leaving.map(([id]) => id), ...(body.remove ?? [])]);
     if (worldId !== state.worldId) return null;
     try {
         const reply = await sendUpdate({...body, scan});
@@ -125,13 +125,14 @@ async function send(changes) {
 }
 
 /**
- * Prompts the NPCs around where actors have just been put.
+ * Prompts the NPCs around the actors that have changed. They are sought only now, so that the update follows
+ * the preview as closely as it can.
  * @param {Map<string, Fields>} applied
  * @param {string} explained has scanned already, and is to be left with what it chose
  */
-async function promptNewNeighbours(applied, explained) {
-    const moved = [...applied].filter(([, {position, space}]) => position || space).map(([id]) => id);
-    const scan = (await watchersOf(moved)).filter((id) => id !== explained);
+async function promptNeighbours(applied, explained) {
+    const changed = new Set(toUpdate(applied).actors?.map(({id}) => id));
+    const scan = (await watchersOf([...changed])).filter((id) => id !== explained);
     // Should this fail, they follow at their next scan.
     if (scan.length > 0) await sendUpdate({scan}).catch(() => {});
 }
@@ -156,7 +157,7 @@ async function apply() {
     for (const id of reply.denied) sent.delete(id);
     if (sent.get(state.selectedId)?.fate === "removed") select("");
     const npc = await catchUp();
-    if (!reply.isScanWhole && isStillHere()) await promptNewNeighbours(sent, selectedId);
+    if (!reply.isScanWhole && isStillHere()) await promptNeighbours(sent, selectedId);
     const difference = previewed && npc?.id === selectedId ? await surprise(npc, previewed) : "";
     if (!isStillHere()) return;
     settle(sent);

@@ -21,7 +21,7 @@ export async function watchersOf(ids) {
             return watchers.map((watcher) => watcher.id);
         } catch (error) {
             if (!isProblem(error)) throw error;
-            return []; // If that matters, the update's own reply will say so.
+            return []; // They follow at their next scan.
         }
     });
     return [...new Set((await Promise.all(lists)).flat())];
@@ -30,17 +30,17 @@ export async function watchersOf(ids) {
 /**
  * The `scan` for an update. npcd passes over the players in it, and any writer may prompt any NPC.
  * @param {Update} update
- * @param {string[]} existing the actors that it changes or removes, without those that it creates
+ * @param {string[]} leaving the actors that it moves or removes, whose watchers can't be found afterwards
  * @returns {Promise<string[] | true>}
  */
-export async function scanFor(update, existing) {
+export async function scanFor(update, leaving) {
     const {settings, hour, templates, behaviours, remove_behaviours: dropped, actors = []} = update;
     const concernsAll = [settings, hour, templates, behaviours, dropped].some((part) => part !== undefined);
     if (concernsAll && (state.world?.actor_count ?? 0) <= MOST_SCANS) return true;
     const ids = [
         state.selectedId,
         ...actors.map(({id}) => id),
-        ...(await watchersOf(existing)),
+        ...(await watchersOf(leaving)),
         ...(concernsAll ? scene.figures.keys() : []),
     ];
     return [...new Set(ids)].filter(Boolean).slice(0, MOST_SCANS);
