@@ -5,7 +5,7 @@ import functools
 import time
 from urllib.parse import urlencode
 
-from selenium.common.exceptions import NoAlertPresentException, UnexpectedAlertPresentException
+from selenium.common.exceptions import NoAlertPresentException, WebDriverException
 from selenium.webdriver.common.action_chains import ActionChains
 from selenium.webdriver.common.actions.wheel_input import ScrollOrigin
 from selenium.webdriver.common.by import By
@@ -49,8 +49,11 @@ class Page:
         if not self.album:
             return
         self.album.mkdir(parents=True, exist_ok=True)
-        with contextlib.suppress(UnexpectedAlertPresentException):
+        try:
             self.driver.save_screenshot(str(self.album / f"{len(list(self.album.iterdir())):03}-{name}.png"))
+        except WebDriverException:
+            if not self.question():
+                raise
 
     def close(self):
         """Leaves the browser as the next test expects it."""
