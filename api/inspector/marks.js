@@ -29,10 +29,10 @@ const inView = [];
 
 /**
  * Draws one actor here, whatever the daemon says of it. With null, lets it go.
- * @param {Pose | null} pose
+ * @param {Pose | null} wanted
  */
-export function pinActor(pose) {
-    pinned = pose;
+export function pinActor(wanted) {
+    pinned = wanted;
     announce("camera");
 }
 
