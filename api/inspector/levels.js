@@ -137,7 +137,7 @@ function listing() {
     ];
 }
 
-const redraw = view(["access", "at", "link", "spaceId", "worldIsMissing", "tabId"], () => {
+const redraw = view(["access", "at", "isHeld", "link", "spaceId", "worldIsMissing", "tabId"], () => {
     const hasWorld = state.worldId !== "" && !state.worldIsMissing;
     render(note, [obstacle() && emptyNote(hasWorld ? obstacle() : "Choose a world to see its levels.")]);
     filter.hidden = !levels || levels.length <= MOST_CARDS;

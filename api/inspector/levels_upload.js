@@ -34,10 +34,11 @@ let upload = null;
 export function obstacle() {
     if (state.at !== null) return "Go back to the present to change levels.";
     if (state.link !== "live" || !state.access) return "Waiting for npcd.";
+    if (state.isHeld) return "The world is held, and takes no changes until it is released.";
     return state.access.role === "reader" ? "A reader can look at levels, but not change them." : "";
 }
 
-const redraw = view(["access", "at", "link"], () => {
+const redraw = view(["access", "at", "isHeld", "link"], () => {
     setText(chosen, file?.name ?? "Choose a level's file, or drop it here");
     setText(hint, file ? "Choose another file, or drop it here" : "OBJ, GLB or JSON");
     setText(button, upload ? "Cancel" : "Upload and bake");

@@ -19,11 +19,12 @@ def pytest_configure(config):
     config.addinivalue_line("markers", "firefox: runs in Firefox too, even without --long")
 
 
-def pytest_collection_modifyitems(items):
+def pytest_collection_modifyitems(config, items):
     def is_wanted(item):
         in_firefox = "driver" in item.fixturenames and item.callspec.params["driver"] == "firefox"
         return not in_firefox or LONG or CHOSEN_BROWSERS or item.get_closest_marker("firefox")
 
+    config.hook.pytest_deselected(items=[item for item in items if not is_wanted(item)])
     items[:] = filter(is_wanted, items)
 
 

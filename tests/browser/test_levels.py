@@ -9,6 +9,7 @@ from selenium.webdriver import Keys
 
 from harness import each, npc
 from levels import METRES, Level, put_level, two_rooms, yard
+from test_level_bakes import ENDLESS, is_baking
 
 OUTCOME = "#level-outcome"
 WAYS_TO_WRITE = "#pane-levels :is(footer button, #level-zone):enabled"
@@ -94,6 +95,7 @@ def test_a_refused_file_is_mended_baked_given_replaced_and_deleted(page, daemon,
     page.sees(".level", "30 m by 20 m")
     page.until(page.camera, lambda camera: abs(camera["x"] - 1500) < 200)
 
+    page.tolerate("404")  # The map may ask for the level once more.
     assert not page.element("[data-delete]").is_enabled()
     page.click("[data-take]")
     page.until(lambda: polygons_on_map(page), 0)
@@ -145,17 +147,19 @@ def test_a_file_that_is_exported_again_is_never_sent_in_part(page, daemon, tmp_p
 def test_cancelling_hangs_up_and_keeps_the_form(page, daemon, tmp_path):
     world = daemon.create_world(**METRES)
     open_levels(page, world)
-    pick_file(page, tmp_path / "plain.obj", Level().floor(0, 0, 3900, 3900).obj())  # a bake of minutes
+    pick_file(page, tmp_path / "plain.obj", ENDLESS)
     page.click("#level-send")
     page.sees(OUTCOME, "baking")
+    page.until(lambda: is_baking(daemon), True)
     assert page.warns_on_leaving()
     page.click("#level-send")
     page.sees(OUTCOME, "Cancelled")
+    page.until(lambda: is_baking(daemon), False)
+    assert level_ids(world) == []
 
-    # An owner's bakes run in turn, so this one would wait for the first.
     page.until(page.element("[name=scale]").is_enabled, True)
     page.fill("[name=scale]", "0.01" + Keys.ENTER)
-    page.sees(".level", "39 m by 39 m")
+    page.sees(".level", "20 m by 20 m")
 
 
 def test_the_past_has_the_levels_that_it_had_and_they_cannot_be_changed(page, daemon):
