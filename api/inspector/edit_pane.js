@@ -112,6 +112,11 @@ function show(element, id, value) {
     else if (value !== undefined && !isBeingTyped && element.value !== value) element.value = value;
 }
 
+/** @param {KeyboardEvent} event */
+function isPlainEnter({key, ctrlKey, metaKey, isComposing}) {
+    return key === "Enter" && !ctrlKey && !metaKey && !isComposing;
+}
+
 /**
  * Keeps a container drawn while its tab is on show.
  * @param {HTMLElement} container
@@ -122,7 +127,7 @@ function show(element, id, value) {
  */
 export function pane(container, tab, topics, draw, filter) {
     let bindings = /** @type {typeof drawn} */ (new Map());
-    const redraw = view(["draft", "tabId", "schemas", "templates", "worldIsMissing", ...topics], () => {
+    const drawNow = () => {
         if (state.tabId !== `tab-${tab}`) return;
         const hadFocus = container.contains(document.activeElement);
         bindings = drawn = new Map();
@@ -133,7 +138,9 @@ export function pane(container, tab, topics, draw, filter) {
         }
         if (hadFocus && !container.contains(document.activeElement)) container.focus({preventScroll: true});
         if (wantedPlace) focusWantedPlace(container);
-    });
+    };
+    const redraw = view(["draft", "schemas", "templates", "worldIsMissing", ...topics], drawNow);
+    on(["tabId"], drawNow);
     redraws.push(redraw);
     container.tabIndex = -1;
     filter?.addEventListener("input", redraw);
@@ -141,24 +148,25 @@ export function pane(container, tab, topics, draw, filter) {
     /**
      * @param {string} type
      * @param {string} selector
-     * @param {(binding: Binding, element: HTMLInputElement, event: any) => unknown} handle
+     * @param {(binding: Binding, element: HTMLInputElement) => unknown} handle
+     * @param {(event: any) => boolean} [isWanted]
      */
-    const listen = (type, selector, handle) =>
+    const listen = (type, selector, handle, isWanted = () => true) =>
         container.addEventListener(type, (event) => {
             const element = event.target instanceof Element ? event.target.closest(selector) : null;
             const binding = bindings.get(element?.getAttribute("data-bound") ?? "");
-            if (!binding) return;
-            handle(binding, /** @type {HTMLInputElement} */ (element), event);
-            redraw();
+            if (!binding || !isWanted(event)) return;
+            handle(binding, /** @type {HTMLInputElement} */ (element));
+            // At once, so that the next key or click meets what is there now; but not while the focus moves.
+            if (type === "focusout") redraw();
+            else drawNow();
         });
     listen("input", "[type=text]", ({edit}, {value}) => edit?.(value));
     listen("change", "select", ({edit}, {value}) => edit?.(value));
     listen("change", "[type=checkbox]", ({edit}, {checked}) => edit?.(checked));
     listen("click", "button", ({act}) => act?.());
     listen("focusout", "[type=text]", ({leave}) => leave?.());
-    listen("keydown", "[type=text]", ({act}, _, {key, ctrlKey, metaKey, isComposing}) => {
-        if (key === "Enter" && !ctrlKey && !metaKey && !isComposing) act?.();
-    });
+    listen("keydown", "[type=text]", ({act}) => act?.(), isPlainEnter);
 
     on(["identity", "worldId"], () => {
         container.replaceChildren();

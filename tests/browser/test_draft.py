@@ -58,6 +58,7 @@ def test_apply_says_when_the_world_has_moved_on(page, town):
     page.click("#apply")
     page.until(lambda: page.run("return 'letGo' in window;"), True)
     town.update(actors=[{"id": "thief", "invisible": True}])
+    before_each_update(page, "")
     page.run("window.letGo();")
     page.sees("#toast", "Applied 1 change", "moved on", "not uphold law (thief)")
 

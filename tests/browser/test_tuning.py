@@ -197,7 +197,8 @@ def test_the_draft_and_the_town_are_downloaded_as_updates(page, daemon, village)
         actors=[{"id": "ann", "fight": 30, "behaviours": ["hum"], "moved_by": "npcd",
                  "routine": [{"from": 0, "activity": "work", "at": [900, 0, 0]}]}], step=20)
     assert village.actor("ann")["position"] != [0, 0, 0]
-    page.show(village, "tam").click("#tab-stats")
+    page.show(village, "tam").tolerate("404")  # He may be read once more as he is removed.
+    page.click("#tab-stats")
     page.click("#stats .actions [data-do=remove]")
     page.click("#tab-settings")
     page.fill("[data-field=seed] input", "4")
