@@ -2,48 +2,123 @@
 INSPECTOR = \
 	api/inspector/address.js \
 	api/inspector/api.js \
+	api/inspector/ask.js \
 	api/inspector/base.css \
 	api/inspector/camera.js \
 	api/inspector/circumstances.js \
 	api/inspector/controls.js \
 	api/inspector/details.js \
 	api/inspector/dom.js \
+	api/inspector/download.js \
 	api/inspector/draft.js \
+	api/inspector/draft_apply.js \
 	api/inspector/draft_bar.js \
+	api/inspector/draft_dialog.js \
+	api/inspector/draft_download.js \
+	api/inspector/draft_scan.js \
+	api/inspector/draft_town.js \
+	api/inspector/draft_update.js \
+	api/inspector/edit_abilities.js \
+	api/inspector/edit_actor.js \
+	api/inspector/edit_behaviours.js \
+	api/inspector/edit_cards.js \
+	api/inspector/edit_catalogue.js \
+	api/inspector/edit_conditions.js \
+	api/inspector/edit_day.js \
+	api/inspector/edit_fate.js \
+	api/inspector/edit_field.js \
+	api/inspector/edit_pane.js \
+	api/inspector/edit_placing.js \
+	api/inspector/edit_relations.js \
+	api/inspector/edit_routine.js \
+	api/inspector/edit_slot.js \
+	api/inspector/edit_task.js \
+	api/inspector/edit_units.js \
 	api/inspector/explanation.js \
 	api/inspector/feed.js \
 	api/inspector/flip.js \
+	api/inspector/folds.js \
 	api/inspector/format.js \
+	api/inspector/forms.css \
 	api/inspector/forms.js \
+	api/inspector/guide.js \
+	api/inspector/health.js \
 	api/inspector/icon.svg \
 	api/inspector/index.html \
 	api/inspector/keys.js \
 	api/inspector/layout.css \
 	api/inspector/level.js \
+	api/inspector/levels.css \
+	api/inspector/levels.js \
+	api/inspector/levels_options.js \
+	api/inspector/levels_plan.js \
+	api/inspector/levels_upload.js \
 	api/inspector/main.js \
+	api/inspector/map.css \
 	api/inspector/map.js \
+	api/inspector/map_clock.js \
+	api/inspector/map_doors.js \
+	api/inspector/map_figure.js \
+	api/inspector/map_floors.js \
 	api/inspector/map_key.js \
+	api/inspector/map_layers.js \
+	api/inspector/map_navmesh.js \
+	api/inspector/map_noises.js \
 	api/inspector/map_pointer.js \
+	api/inspector/map_senses.js \
+	api/inspector/map_sight.js \
+	api/inspector/map_storeys.js \
+	api/inspector/map_tools.js \
 	api/inspector/marks.js \
 	api/inspector/notice.js \
+	api/inspector/open_rows.js \
 	api/inspector/paint_actors.js \
+	api/inspector/paint_aims.js \
+	api/inspector/paint_crowd.js \
 	api/inspector/paint_ground.js \
+	api/inspector/paint_labels.js \
 	api/inspector/paint_level.js \
 	api/inspector/paint_selection.js \
+	api/inspector/paint_shapes.js \
+	api/inspector/paint_sight.js \
 	api/inspector/palette.js \
 	api/inspector/panels.css \
+	api/inspector/past.css \
+	api/inspector/past.js \
+	api/inspector/play.css \
+	api/inspector/play.js \
+	api/inspector/play_acts.js \
+	api/inspector/play_ground.js \
+	api/inspector/play_hud.js \
+	api/inspector/play_input.js \
+	api/inspector/play_motion.js \
+	api/inspector/play_news.js \
+	api/inspector/play_session.js \
+	api/inspector/play_state.js \
+	api/inspector/points.js \
 	api/inspector/poll.js \
 	api/inspector/roster.js \
 	api/inspector/scene.js \
 	api/inspector/schema.js \
+	api/inspector/search.js \
 	api/inspector/selection.js \
 	api/inspector/session.js \
+	api/inspector/stage.css \
 	api/inspector/state.js \
+	api/inspector/status.js \
+	api/inspector/steady.js \
+	api/inspector/subject.js \
 	api/inspector/tabs.js \
 	api/inspector/templates.js \
 	api/inspector/timeline.js \
+	api/inspector/timeline_row.js \
 	api/inspector/toast.js \
+	api/inspector/toolbar.css \
 	api/inspector/toolbar.js \
+	api/inspector/tuning.js \
+	api/inspector/vitals.js \
 	api/inspector/watch_preview.js \
 	api/inspector/watchers.js \
+	api/inspector/weights.js \
+	api/inspector/why.css \
 	api/inspector/widgets.js
