@@ -52,7 +52,7 @@ check_PROGRAMS =
 EXTRA_PROGRAMS =
 TESTS =
 EXTRA_DIST = LICENSE README.md $(EMBEDDED) \
-	.ci/run .clang-format .clang-tidy .flake8 \
+	.ci/prepare .ci/run .clang-format .clang-tidy .flake8 \
 	$(srcdir)/docs/* \
 	scripts/check-dist scripts/check-run scripts/engine scripts/in-debian scripts/make-root \
 	scripts/common.sh scripts/suites.sh scripts/embed scripts/includes.awk scripts/lint scripts/run scripts/test

@@ -51,7 +51,7 @@ struct request {
     const char *method;
     bool is_head, is_http_1_0;
     const struct route *route; /* NULL for a CORS preflight */
-    const char *id;            /* what stands for the route's {id} */
+    const char *id, *folder;   /* what stand for the route's {id} and {folder}, or NULL */
     struct query query;
     struct buffer body;
 

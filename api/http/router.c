@@ -64,18 +64,21 @@ static bool is_part(const char *pattern, size_t length, const char *part)
     return strlen(part) == length && memcmp(pattern, part, length) == 0;
 }
 
-/* Sets `world` and `id` to the segments that stand for those, or to NULL. */
-static bool matches(const char *pattern, struct texts segments, const char **world, const char **id)
+/* Sets `world`, and the request's `id` and `folder`, to the segments that stand for those, or to NULL. */
+static bool matches(const char *pattern, struct texts segments, const char **world, struct request *request)
 {
-    *world = *id = NULL;
+    *world = request->id = request->folder = NULL;
     uint32_t next = 0;
     for (; *pattern && next < segments.count; next++) {
         const char *segment = segments.items[next];
         size_t length = strcspn(++pattern, "/");
-        if (*pattern == '{' && *segment)
-            *(is_part(pattern, length, "{world}") ? world : id) = segment;
-        else if (!is_part(pattern, length, segment))
-            return false;
+        if (*pattern != '{' || !*segment) {
+            if (!is_part(pattern, length, segment)) return false;
+        } else if (is_part(pattern, length, "{world}")) {
+            *world = segment;
+        } else {
+            *(is_part(pattern, length, "{id}") ? &request->id : &request->folder) = segment;
+        }
         pattern += length;
     }
     return !*pattern && next == segments.count;
@@ -94,7 +97,7 @@ static bool find_route(struct request *request, const char *path, const char **w
     struct texts segments;
     if (!url_split_path(&request->arena, path, &segments, &request->job.error)) return false;
     for (const struct route *route = routes; route->method; route++) {
-        if (!matches(route->path, segments, world, &request->id)) continue;
+        if (!matches(route->path, segments, world, request)) continue;
         if (strcmp(route->method, request->method) == 0) {
             request->route = route;
             return true;

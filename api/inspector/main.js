@@ -1,25 +1,28 @@
 /**
- * The inspector. Each module wires up its own part of index.html as it loads. They meet in state.js: the
- * polls (session, level, scene, selection, feed) put in what the daemon says, and the views draw it.
+ * The inspector. Each module wires up its own part of index.html as it loads. They meet in base/state.js:
+ * polls put in what the daemon says, and views draw it.
  */
-import "./address.js";
-import "./details.js";
-import "./draft_bar.js";
-import "./flip.js";
-import "./forms.js";
-import "./keys.js";
-import "./level.js";
-import "./levels.js";
-import "./map.js";
-import "./map_key.js";
-import "./map_pointer.js";
-import "./notice.js";
-import "./past.js";
-import "./play.js";
-import "./roster.js";
-import "./status.js";
-import "./tabs.js";
-import "./templates.js";
-import "./timeline.js";
-import "./toolbar.js";
-import "./tuning.js";
+import "./draft/bar.js";
+import "./draft/download.js";
+import "./edit/behaviours.js";
+import "./edit/forms.js";
+import "./edit/relations.js";
+import "./edit/routine.js";
+import "./edit/templates.js";
+import "./frame/address.js";
+import "./frame/keys.js";
+import "./frame/notice.js";
+import "./frame/past.js";
+import "./frame/roster.js";
+import "./frame/status.js";
+import "./frame/tabs.js";
+import "./frame/timeline.js";
+import "./frame/toolbar.js";
+import "./levels/levels.js";
+import "./map/flip.js";
+import "./map/key.js";
+import "./map/level.js";
+import "./map/map.js";
+import "./map/pointer.js";
+import "./play/play.js";
+import "./why/details.js";

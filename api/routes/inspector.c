@@ -43,6 +43,8 @@ bool get_inspector(struct request *request)
 
 bool get_inspector_file(struct request *request)
 {
+    if (request->folder)
+        return serve(request, phrase_printf("%.100s/%.100s", request->folder, request->id).text);
     /* Its relative links would lead nowhere from here. */
     if (strcmp(request->id, "index.html") == 0)
         return request_fail(request, ERROR_NOT_FOUND, "the inspector's page is at /");

@@ -80,6 +80,7 @@ const struct route routes[] = {
     {"GET",    "/v1/openapi.json",       get_openapi,     ROLE_ANYONE, NO_OPTIONS},
     {"GET",    "/",                      get_inspector,   ROLE_ANYONE, NO_OPTIONS},
     {"GET",    "/inspector/{id}",        get_inspector_file, ROLE_ANYONE, NO_OPTIONS},
+    {"GET",    "/inspector/{folder}/{id}", get_inspector_file, ROLE_ANYONE, NO_OPTIONS},
     {0},
 };
 /* clang-format on */

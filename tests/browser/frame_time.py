@@ -33,7 +33,7 @@ ANIMATION = """
     }
     return gaps;
 """
-MAP = 'const {pan, zoom} = await load("camera");'
+MAP = 'const {pan, zoom} = await load("map/camera");'
 CANVAS = """
     const [, width, height, count] = arguments;
     const canvas = Object.assign(document.createElement("canvas"), {width, height});
@@ -124,7 +124,7 @@ def main(count=10000):
             driver.set_script_timeout(600)
             page = Page(driver).show(world, "walker-1")
             time.sleep(8)  # Routines begin over the first five seconds.
-            in_view, walking = page.run('const marks = (await load("marks")).visibleMarks();'
+            in_view, walking = page.run('const marks = (await load("map/marks")).visibleMarks();'
                                         "return [marks.length, marks.filter((m) => m.isWalking).length];")
             camera = page.camera()
             print(f"{in_view} walkers in view, {walking} of them under way, on a level of "

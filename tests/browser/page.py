@@ -88,7 +88,7 @@ class Page:
                 or not any(failure in entry["message"].partition(" - ")[2] for failure in self.tolerated)]
 
     def run(self, script, *arguments):
-        """Runs the body of an async function, in which `load("camera")` gives one of the page's modules."""
+        """Runs the body of an async function, in which `load("map/camera")` gives that module."""
         return self.driver.execute_script(
             "const load = (name) => (window.importInPage ?? ((url) => import(url)))("
             "new URL(`inspector/${name}.js`, document.baseURI).href);"
@@ -224,7 +224,7 @@ class Page:
         return self.texts('.decision:is([data-key=Would], [data-key="What if"]) :is(.chip, bdi)')
 
     def camera(self):
-        return self.run('return {...(await load("camera")).camera};')
+        return self.run('return {...(await load("map/camera")).camera};')
 
     def pixel_of(self, east, north):
         """Where a point of the ground is on the canvas."""

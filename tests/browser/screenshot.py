@@ -10,7 +10,7 @@ from harness import Daemon, eventually
 from page import Page, start_chromium
 
 MOST_BYTES = 300_000
-GUARD, PLAYER = "guard-aldric", "wren"
+GUARD = "guard-aldric"
 
 # By then the guard has gone after the stone, and the baker is running to tell him of the theft.
 SECONDS = 26.5
@@ -31,16 +31,9 @@ def main(path=contract.ROOT / "docs" / "inspector.png"):
             [world] = eventually(lambda: daemon.api.get("/v1/worlds").json["worlds"], "the demo has begun")
             town = daemon.world(world["id"])
             play_until(town, SECONDS)
-            page = Page(driver).show(town)
-            page.click(f"#roster [data-actor={PLAYER}]")
-            page.click("#tab-stats")
-            page.fill("[data-field=bounty] input", "1500")
-            page.click(f"#roster [data-actor={GUARD}]")
-            page.click("#tab-why")
-            east, north, _ = town.actor(GUARD)["position"]
-            page.drag(town.actor(PLAYER)["position"][:2], (east - 280, north + 140))
-            page.pointer_at(1600, -1500).perform()
-            page.until(page.decision, ["uphold law", PLAYER])
+            page = Page(driver).show(town, GUARD)
+            page.sees("#subject .summary", GUARD)
+            time.sleep(2)  # for the rays of the views
             page.sees(".event")
             driver.save_screenshot(str(path))
         finally:

@@ -83,7 +83,7 @@ def secrets_on(page):
     """Where the word is in the page, shown or not, or in its fields, its address or its state."""
     everything = page.run("""
         const fields = [...document.querySelectorAll("input, textarea, select")].map(({value}) => value);
-        const kept = [(await load("state")).state, (await load("feed")).entries];
+        const kept = [(await load("base/state")).state, (await load("base/feed")).entries];
         return `${document.documentElement.outerHTML} ${location} ${fields} ${JSON.stringify(kept)}`;""")
     return re.findall(".{0,80}secret.{0,40}", everything)
 
@@ -111,7 +111,7 @@ def test_nothing_of_a_client_is_left_for_the_next(page, hub, route):
         page.fill(field, "secret")
     page.sees(".event", "secret-guard")
     page.click("#event-hold")
-    page.run('(await load("toast")).toast("A secret went wrong.", "bad");')
+    page.run('(await load("base/toast")).toast("A secret went wrong.", "bad");')
 
     if route == "signing out":
         page.click("#sign-out")

@@ -54,7 +54,7 @@ def test_a_write_whose_reply_is_lost_counts_once_and_is_never_called_failed(page
     page.open(proxy, proxy.PREFIX, world="town").sees("#link", "Paused")
 
     proxy.losses = 1
-    reply = page.run('return (await load("api")).sendUpdate({step: 1});')
+    reply = page.run('return (await load("base/api")).sendUpdate({step: 1});')
     assert (reply["duplicate"], town.read()["time"]) == (True, 1)
 
     proxy.losses = 1000
@@ -62,7 +62,7 @@ def test_a_write_whose_reply_is_lost_counts_once_and_is_never_called_failed(page
     page.sees("#toast", "may or may not have gone through", "502")
     assert proxy.losses < 999 and town.read()["time"] == 2
 
-    page.run('(await load("toast")).toast("", "good");')
+    page.run('(await load("base/toast")).toast("", "good");')
     page.click("#pause")
     page.sees("#toast", "may or may not have gone through")
     page.sees("#link", "Live")
@@ -85,7 +85,7 @@ def test_an_events_time_leads_to_the_past_where_nothing_can_be_written(page, tow
     page.sees("#time", "0:02.0")
     page.sees(".event:first-child", "rat")
     assert not page.element("#pause").is_enabled() and not page.element("#step").is_enabled()
-    refusal = page.run('return (await load("api")).sendUpdate({step: 1}).catch(({code}) => code);')
+    refusal = page.run('return (await load("base/api")).sendUpdate({step: 1}).catch(({code}) => code);')
     assert (refusal, town.read()["time"]) == ("looking_back", 4)
 
     page.tolerate("410")

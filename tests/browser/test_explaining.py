@@ -73,11 +73,11 @@ def test_a_players_preview_does_not_depend_on_what_the_map_shows(page, town):
     town.update(actors=[npc("monk", space="crypt"), npc("hermit", (0, 20000, 0))])
     page.show(town, "thief")
     page.press("m", Keys.RIGHT * 30)
-    page.until(lambda: page.run('return (await load("scene")).scene.figures.size;'), 0)
+    page.until(lambda: page.run('return (await load("map/scene")).scene.figures.size;'), 0)
     page.press(Keys.LEFT, holding=Keys.SHIFT)
     page.sees(".summary", "Would be noticed by 2 of the nearest 2")
 
-    page.run('(await load("draft")).propose("hermit", "position", [0, 350, 0]);')
+    page.run('(await load("draft/draft")).propose("hermit", "position", [0, 350, 0]);')
     page.until(lambda: page.texts(".watcher .link"), ["hermit", "guard", "wolf"])
     page.press("2")
     page.fill("[data-field=space] input", "crypt")

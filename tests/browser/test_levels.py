@@ -43,7 +43,7 @@ def levels_by_space(world):
 
 
 def polygons_on_map(page):
-    return page.run('return (await load("state")).state.navmesh?.polygons.length ?? 0;')
+    return page.run('return (await load("base/state")).state.navmesh?.polygons.length ?? 0;')
 
 
 def is_plan_painted(page, right, down):
@@ -170,7 +170,7 @@ def test_the_past_has_the_levels_that_it_had_and_they_cannot_be_changed(page, da
     put_level(world, two_rooms(), "rooms", space=None)
     open_levels(page, world)
     page.sees(WAYS_TO_WRITE, "Take from main")
-    page.run('(await load("state")).update({at: 1});')
+    page.run('(await load("base/state")).update({at: 1});')
     page.sees("#levels-note", "Go back to the present")
     page.until(lambda: page.texts(".level header"), ["keep"])
     page.sees_no(WAYS_TO_WRITE)

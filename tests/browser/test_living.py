@@ -43,7 +43,7 @@ def test_each_action_has_its_own_colour_in_the_key(page, vale):
     page.show(vale).sees("#legend", "investigate", "report")
     colours = page.run("return [...document.querySelectorAll('#legend [data-kind=action]')]"
                        ".map((glyph) => glyph.style.getPropertyValue('--colour'));")
-    unknown = page.run('return (await load("palette")).colourOf("unknown");')
+    unknown = page.run('return (await load("base/palette")).colourOf("unknown");')
     assert len(set(colours) - {unknown}) == len(actions["enum"])
 
 

@@ -135,7 +135,7 @@ def test_a_crowd_is_polled_only_around_the_view(page, daemon):
     assert is_painted(page.colour_at(25000, 25000)) and is_empty(page.colour_at(25000, 51000))
 
     page.press("+" * 6)
-    page.until(lambda: page.run('return (await load("scene")).scene.figures.size;'),
+    page.until(lambda: page.run('return (await load("map/scene")).scene.figures.size;'),
                lambda held: 0 < held < 1000)
     page.press("/", "a9999", Keys.ENTER)
     page.until(page.listed, ["a9999"])

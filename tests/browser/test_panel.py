@@ -39,7 +39,7 @@ def has_focus(page, selector):
 
 def wait_until_read(page, world):
     """Until the page has the world's present explanation, and has had a chance to draw it."""
-    page.until(lambda: page.run('return (await load("state")).state.explanation?.time;'),
+    page.until(lambda: page.run('return (await load("base/state")).state.explanation?.time;'),
                world.read()["time"])
     page.run("await new Promise(requestAnimationFrame); await new Promise(requestAnimationFrame);")
 
@@ -127,7 +127,7 @@ def test_actors_who_are_out_of_action_say_so(page, square):
                           ({"suspended": False, "asleep": True}, "Noticed by")]:
         square.update(actors=[{"id": "hero", **change}])
         page.sees(".summary", words)
-    page.run('(await load("draft")).propose("hero", "dead", true);')
+    page.run('(await load("draft/draft")).propose("hero", "dead", true);')
     page.sees(".summary", "hero would be dead, so no NPC would notice them")
     page.click("#discard")
     square.update(reports=[effect("hero", "health", 60, amount=-9)])
@@ -170,14 +170,14 @@ def test_previews_go_by_the_whole_draft(page, square):
     square.update(templates=[{"id": "rogue", "kind": "player"}, {"id": "watch", "guard": True}])
     square.update(actors=[{"id": "hero", "template": "rogue", "bounty": 1500}])
     page.show(square, "hero").sees(".summary", "Noticed by")
-    page.run('(await load("draft")).proposeAll({actors: [arguments[0]]});',
+    page.run('(await load("draft/draft")).proposeAll({actors: [arguments[0]]});',
              {"id": "recruit", "fate": "new", "template": "watch", "space": "main", "position": [0, 3, 0]})
     page.sees(".watcher[data-key=recruit]", "1 m", "uphold law")
     page.click(".watcher[data-key=recruit] .link")
     page.sees("#subject", "only in the draft", "recruit would arrest hero")
     page.click(f"{HERO} .link")
-    page.run('const {ownerOf} = await load("draft_update");'
-             '(await load("draft")).propose(ownerOf("templates", "rogue"), "suspended", true);')
+    page.run('const {ownerOf} = await load("draft/update");'
+             '(await load("draft/draft")).propose(ownerOf("templates", "rogue"), "suspended", true);')
     page.sees(".summary", "hero would be suspended")
     assert "recruit" not in square.actors()
 
@@ -197,10 +197,10 @@ def test_the_panel_says_when_it_explains_an_earlier_moment(page, square):
     square.update(actors=[{"id": "hero", "position": [0, 7, 0]}, npc("newcomer", (1, 1, 0))], step=2)
     page.show(square, "guard").tolerate("404")
     page.sees(f"{HERO} header", "7 m")
-    page.run('(await load("state")).update({at: 2});')
+    page.run('(await load("base/state")).update({at: 2});')
     page.sees(f"{HERO} header", "4 m")
     page.sees("#subject header", "As it was at 0:02.0")
-    page.run('(await load("state")).select("newcomer");')
+    page.run('(await load("base/state")).select("newcomer");')
     page.sees("#subject .error", 'There was no actor "newcomer" at 0:02.0')
 
 
@@ -208,7 +208,8 @@ def test_nothing_of_the_previous_client_stays(page, square):
     page.show(square, "guard")
     page.fill("#target", "her" + Keys.ENTER)
     page.sees("#target-note", "About hero")
-    left = page.run('const {state, update} = await load("state"); update({identity: state.identity + 1});'
+    left = page.run('const {state, update} = await load("base/state");'
+                    'update({identity: state.identity + 1});'
                     'const pane = document.getElementById("pane-why");'
                     'return [pane.textContent, pane.querySelectorAll("option").length, '
                     'pane.querySelector("input").value, state.explanation, state.selected];')

@@ -8,11 +8,11 @@ from harness import move
 
 
 def moment(page):
-    return page.run('return (await load("state")).state.at;')
+    return page.run('return (await load("base/state")).state.at;')
 
 
 def drawn_at(page, actor):
-    return page.run('return (await load("marks")).markOf(arguments[0])?.actor.position;', actor)
+    return page.run('return (await load("map/marks")).markOf(arguments[0])?.actor.position;', actor)
 
 
 @pytest.mark.firefox
@@ -21,7 +21,8 @@ def test_scrubbing_shows_the_world_as_it_was_and_says_why(page, town):
     page.sees("#past .moment", "now")
     assert town.read()["recording"]["rolling"]
     town.update(step=10)
-    town.update(actors=[{"id": "thief", "bounty": 0}], moves=move("thief", 0, 900, 0), remove=["wolf"], step=10)
+    town.update(actors=[{"id": "thief", "bounty": 0}], moves=move("thief", 0, 900, 0), remove=["wolf"],
+                step=10)
     page.until(page.decision, ["none"])
     page.sees("#time", "0:20.0")
     before = town.snapshot()

@@ -9,7 +9,7 @@ METRE = 70
 PLAYER, GUARD, BAKER = "wren", "guard-aldric", "baker-maud"
 PLAY, HUD, MESSAGE, NEWS = "#play button", "#play-hud", "#play-message", "#play-news"
 
-SESSION = 'return (await load("play_state")).play.session'
+SESSION = 'return (await load("play/state")).play.session'
 WHERE_SHE_IS_DRAWN = f"{SESSION}?.pose.position;"
 
 
@@ -43,9 +43,9 @@ def put(page, town, east, north):
 
 def rest(page):
     """Waits until npcd has her last move, and the map has caught up with her."""
-    page.until(lambda: page.run('const {pose, sentPose, route} = (await load("play_state")).play.session;'
+    page.until(lambda: page.run('const {pose, sentPose, route} = (await load("play/state")).play.session;'
                                 "return pose === sentPose && route.length === 0;"), True)
-    page.run('const {camera} = await load("camera");'
+    page.run('const {camera} = await load("map/camera");'
              "for (let before; before !== JSON.stringify(camera); ) {"
              "    before = JSON.stringify(camera);"
              "    for (const _ of [1, 2, 3]) await new Promise(requestAnimationFrame);"

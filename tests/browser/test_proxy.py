@@ -27,7 +27,7 @@ def test_a_designer_tunes_a_town_through_the_router(page, endings, tmp_path, tmp
     page.until(page.decision, ["uphold law", "thief"])
     assert page.driver.current_url.startswith(f"https://{router.address}/tools/npcd/node0/#")
     assert page.run('return performance.getEntriesByType("navigation")[0].nextHopProtocol;') == "h2"
-    assert page.run('return (await load("state")).state.worlds.map(({id}) => id);') == [town.name]
+    assert page.run('return (await load("base/state")).state.worlds.map(({id}) => id);') == [town.name]
 
     town.update(step=10)
     town.emit("passer-by")

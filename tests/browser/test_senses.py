@@ -47,7 +47,7 @@ def wall(start, end):
 def words(page):
     """All that one frame writes on the map."""
     return page.run("""
-        const {paint} = await load("map");
+        const {paint} = await load("map/map");
         const context = document.getElementById("map").getContext("2d"), words = [];
         context.fillText = (text) => words.push(text);
         paint();
@@ -69,7 +69,7 @@ def switch(page, *layers):
 
 
 def drawn_at(page, actor):
-    return page.run('const {visibleMarks} = await load("marks");'
+    return page.run('const {visibleMarks} = await load("map/marks");'
                     "const mark = visibleMarks().find(({actor}) => actor.id === arguments[0]);"
                     "return mark && [mark.x, mark.y];", actor)
 
@@ -172,7 +172,7 @@ def test_floors_follow_the_selected_actor_and_a_place_is_picked_on_the_one_on_sh
     page.until(lambda: site.colour(-5, 10), lambda colour: colour != IDLE)
 
     def pick(*keys, click=None):
-        page.run('window.picked = (await load("map_tools")).pickPlace("Where to?");')
+        page.run('window.picked = (await load("map/tools")).pickPlace("Where to?");')
         page.sees("#map-prompt", "Where to?")
         page.pointer_at(*click).click().perform() if click else page.press(*keys)
         return page.run("return window.picked;")
@@ -190,7 +190,7 @@ def test_floors_follow_the_selected_actor_and_a_place_is_picked_on_the_one_on_sh
     page.click("#floors [data-floor='0']")
     page.until(lambda: site.colour(-5, 10), IDLE)
 
-    page.run('window.picked = (await load("map_tools")).pickPlace("Where to?");')
+    page.run('window.picked = (await load("map/tools")).pickPlace("Where to?");')
     world.delete("").expect(204)
     page.tolerate("404")
     page.sees_no("#map-prompt")
@@ -220,7 +220,7 @@ def test_walkers_go_by_the_worlds_time_and_a_crowd_turns_without_a_listing(page,
     # It moves from one frame to the next, with no news of the world between them.
     world.patch("", {"clock": "realtime"}).expect(200)
     page.run("""
-        const [{markOf}, {state}] = await Promise.all(["marks", "state"].map(load));
+        const [{markOf}, {state}] = await Promise.all(["map/marks", "base/state"].map(load));
         const look = () => ({world: state.world, place: markOf("walker").x + markOf("walker").y});
         for (let last = look(), moves = 0; moves < 3; ) {
             await new Promise(requestAnimationFrame);

@@ -87,7 +87,7 @@ def test_hold_keeps_the_list_still_and_loses_nothing(page, town):
     page.show(town).sees(".event")
     page.click("#event-hold")
     town.emit("rat")
-    page.until(lambda: page.run('return (await load("feed")).entries.at(-1).actor;'), "rat")
+    page.until(lambda: page.run('return (await load("base/feed")).entries.at(-1).actor;'), "rat")
     page.run("await new Promise(requestAnimationFrame);")
     assert "rat" not in page.texts(ACTORS)
     page.click("#event-hold")

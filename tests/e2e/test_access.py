@@ -21,6 +21,10 @@ ANYONE, CLIENTS, READERS, WRITERS, OWNER, ADMIN = (CALLERS[first:] for first in 
 FLOOR = Level().floor(0, 0, 300, 300).obj()
 
 
+def fill(path, **parts):
+    return path.format(folder="base", **parts)
+
+
 class Expected(NamedTuple):
     callers: list
     status: int = 200
@@ -85,6 +89,7 @@ EXPECTED = {
     ("GET", "/v1/openapi.json"): Expected(ANYONE),
     ("GET", "/"): Expected(ANYONE),
     ("GET", "/inspector/{id}"): Expected(ANYONE, id="main.js"),
+    ("GET", "/inspector/{folder}/{id}"): Expected(ANYONE, id="api.js"),
 }
 
 
@@ -129,7 +134,7 @@ class Stage:
     def call(self, caller, method, path, overrides):
         expected = EXPECTED[method, path]
         client = self.hub.api.with_token(self.tokens[caller]).with_headers(expected.headers)
-        target = path.format(world=f"owner:{self.world.name}", id=expected.id)
+        target = fill(path, world=f"owner:{self.world.name}", id=expected.id)
         if overrides:
             return client.send("POST", target, expected.body, _method=method).opening()
         return client.send(method, target, expected.body).opening()
@@ -183,7 +188,7 @@ def test_method_cannot_disguise_a_call(stage):
     before = stage.state()
     for caller, (method, path) in itertools.product(CALLERS, ROUTES):
         client = stage.hub.api.with_token(stage.tokens[caller])
-        target = path.format(world=f"owner:{stage.world.name}", id=EXPECTED[method, path].id)
+        target = fill(path, world=f"owner:{stage.world.name}", id=EXPECTED[method, path].id)
         if method == "GET":
             client.get(target, _method="DELETE").refused("bad_request", saying="_method")
         else:
@@ -196,7 +201,7 @@ def test_head_needs_what_get_needs(stage):
     for caller, (method, path) in itertools.product(CALLERS, ROUTES):
         expected = EXPECTED[method, path]
         if method == "GET" and caller not in expected.callers:
-            target = path.format(world=f"owner:{stage.world.name}", id=expected.id)
+            target = fill(path, world=f"owner:{stage.world.name}", id=expected.id)
             reply = stage.hub.api.with_token(stage.tokens[caller]).request("HEAD", target)
             assert reply.status == contract.STATUS_OF_CODE[refusal_for(caller, path)], (caller, path)
 
@@ -211,7 +216,7 @@ def test_a_stranger_gets_the_same_bytes_whether_or_not_the_world_or_its_owner_ex
             if not path.startswith(W):
                 continue
             client = stranger.with_headers(expected.headers)
-            target = path.format(world="alice:town", id=expected.id)
+            target = fill(path, world="alice:town", id=expected.id)
             calls = [client.send(method, target, expected.body), client.send(method, target, colour="red"),
                      client.send(method, target, after="abc-1")]
             if method != "GET":

@@ -10,7 +10,7 @@ FOLDER = contract.ROOT / "api" / "inspector"
 TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 
 # types.js holds only comments, for the type checker.
-FILES = sorted(path for path in FOLDER.iterdir() if path.suffix in TYPES and path.name != "types.js")
+FILES = sorted(path for path in FOLDER.rglob("*") if path.suffix in TYPES and path.name != "types.js")
 
 
 def test_the_page_and_all_its_files_are_served_without_a_token(hub):
@@ -19,12 +19,12 @@ def test_the_page_and_all_its_files_are_served_without_a_token(hub):
     assert page.body == (FOLDER / "index.html").read_bytes()
     assert FOLDER / "main.js" in FILES
     for path in FILES:
-        reply = hub.api.get(f"/inspector/{path.name}")
+        reply = hub.api.get(f"/inspector/{path.relative_to(FOLDER)}")
         assert reply.status == 200, f"list {path.name} in api/inspector/local.mk"
         assert (reply.headers.get_content_type(), reply.body) == (TYPES[path.suffix], path.read_bytes())
 
 
-@pytest.mark.parametrize("path", ["/", "/inspector/icon.svg"])
+@pytest.mark.parametrize("path", ["/", "/inspector/icon.svg", "/inspector/base/api.js"])
 def test_the_policy_allows_nothing_but_the_daemon_itself(api, path):
     header = api.get(path).headers["Content-Security-Policy"]
     policy = dict(directive.split(" ", 1) for directive in header.split("; "))
@@ -40,7 +40,8 @@ def test_the_links_of_the_page_are_relative_and_lead_somewhere(api):
     assert [link for link in links if api.get("/" + link).status != 200] == []
 
 
-@pytest.mark.parametrize("name", ["nothing.js", "index.html", "local.mk", "..%2Fopenapi.json", ""])
+@pytest.mark.parametrize("name", ["nothing.js", "index.html", "local.mk", "..%2Fopenapi.json", "", "base",
+                                  "base/nothing.js", "%2E%2E/openapi.json", "%2E/index.html"])
 def test_nothing_else_is_served(api, name):
     api.get(f"/inspector/{name}").refused("not_found")
 

@@ -1,0 +1,61 @@
+/** Folds the panels away, to leave the map more room. The browser remembers what the user chose. */
+import {byId} from "../base/dom.js";
+
+/** The windows in which each panel is folded, until the user says otherwise. */
+const CRAMPED = {
+    actors: matchMedia("(700px < width <= 1180px)"),
+    timeline: matchMedia("(700px < width <= 1180px) and (height <= 800px)"),
+    details: matchMedia("not all"),
+};
+
+/** @typedef {keyof typeof CRAMPED} Panel */
+
+/** @param {Panel} panel */
+function storageKey(panel) {
+    return `npcd-folded:${location.pathname}:${panel}`;
+}
+
+/**
+ * @param {Panel} panel
+ * @param {boolean} isFolded
+ */
+function fold(panel, isFolded) {
+    byId(panel).toggleAttribute("data-folded", isFolded);
+    byId(`fold-${panel}`).ariaExpanded = String(!isFolded);
+}
+
+/** @param {Panel} panel */
+function recall(panel) {
+    let choice = null;
+    try {
+        choice = localStorage.getItem(storageKey(panel));
+    } catch {
+        // The browser forbids storage.
+    }
+    fold(panel, choice === null ? CRAMPED[panel].matches : choice === "true");
+}
+
+/** @param {Panel} panel */
+function toggle(panel) {
+    const isFolded = !byId(panel).hasAttribute("data-folded");
+    fold(panel, isFolded);
+    try {
+        localStorage.setItem(storageKey(panel), String(isFolded));
+    } catch {
+        // Without storage, the choice lasts until the page is left.
+    }
+}
+
+/**
+ * Opens a panel because something in it is needed. That is no choice of the user's, so it is not remembered.
+ * @param {Panel} panel
+ */
+export function unfold(panel) {
+    fold(panel, false);
+}
+
+for (const panel of /** @type {Panel[]} */ (Object.keys(CRAMPED))) {
+    recall(panel);
+    CRAMPED[panel].addEventListener("change", () => recall(panel));
+    byId(`fold-${panel}`).addEventListener("click", () => toggle(panel));
+}
