@@ -12,8 +12,8 @@ from page import Page, start_chromium
 MOST_BYTES = 300_000
 GUARD = "guard-aldric"
 
-# By then the guard has gone after the stone, and the baker is running to tell him of the theft.
-SECONDS = 26.5
+# The stone has just landed, and the guard has set off after it.
+SECONDS = 18
 
 
 def play_until(town, seconds):
@@ -33,8 +33,10 @@ def main(path=contract.ROOT / "docs" / "inspector.png"):
             play_until(town, SECONDS)
             page = Page(driver).show(town, GUARD)
             page.sees("#subject .summary", GUARD)
+            page.click("#fold-actors")
+            page.click("#fold-timeline")
+            page.click("#fit")
             time.sleep(2)  # for the rays of the views
-            page.sees(".event")
             driver.save_screenshot(str(path))
         finally:
             daemon.stop()

@@ -18,7 +18,7 @@ def drawn_at(page, actor):
 @pytest.mark.firefox
 def test_scrubbing_shows_the_world_as_it_was_and_says_why(page, town):
     page.show(town, "guard").click("#record")
-    page.sees("#past .moment", "now")
+    page.sees("#past .moment", "last 0 s")
     assert town.read()["recording"]["rolling"]
     town.update(step=10)
     town.update(actors=[{"id": "thief", "bounty": 0}], moves=move("thief", 0, 900, 0), remove=["wolf"],

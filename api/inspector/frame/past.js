@@ -33,7 +33,7 @@ const slider = /** @type {HTMLInputElement} */ (
 const ticks = h("div.ticks", {"aria-hidden": "true"});
 const moment = h("span.moment");
 const record = button("record", "Start recording", "Keep at least the last two minutes", startRecording);
-const stop = button("stop-recording", "Stop", "Stop recording, and discard the recording", stopRecording);
+const stop = button("stop-recording", "Discard", "Stop recording, and discard it", stopRecording);
 const present = button("present", "Now", "Go back to the present", () => update({at: null}));
 const invitation = h("div", {}, record, h("span.dim", {}, "to go to an earlier moment and ask why there."));
 const scrubber = h(
@@ -101,9 +101,9 @@ function ticksBetween(since, until) {
         );
 }
 
-/** @param {{until: number, full: boolean}} recording */
-function describe({until, full}) {
-    if (state.at === null) return full ? `full at ${clock(until)}` : "now";
+/** @param {{since: number, until: number, full: boolean}} recording */
+function describe({since, until, full}) {
+    if (state.at === null) return full ? `full at ${clock(until)}` : `last ${Math.floor(until - since)} s`;
     if (state.world?.time !== state.at) return `${clock(state.at)} …`;
     return full ? clock(state.at) : `${clock(state.at)}, ${Math.round(until - state.at)} s ago`;
 }
