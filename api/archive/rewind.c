@@ -15,6 +15,12 @@ void rewind_init(struct rewind *rewind)
     rewind->replay.leaves_out_steps = true;
 }
 
+bool rewind_has_passed(const struct rewind *rewind, int64_t at_ms)
+{
+    const struct world *world = rewind->replay.world;
+    return world && MAX(world->now_ms, world->agenda.until_ms) > at_ms;
+}
+
 /* Returns whether the world has got there. */
 static bool run_toward(struct replay *replay, int64_t time_ms)
 {

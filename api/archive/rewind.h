@@ -14,8 +14,11 @@ enum rewind_status { REWIND_WORKING, REWIND_NEEDS_TEXT, REWIND_ARRIVED, REWIND_F
 
 void rewind_init(struct rewind *rewind);
 
-/* Does a little toward the world after all that happened up to `at_ms`. Once it has arrived it can go on to a
- * later time, but never back. `has_all_text` says that the recording has no more to add up to that time. */
+/* Whether it is beyond that time, or in a step that leads beyond it. There is no way back. */
+bool rewind_has_passed(const struct rewind *rewind, int64_t at_ms);
+
+/* Does a little toward the world after all that happened up to `at_ms`, which it must not have passed.
+ * `has_all_text` says that the recording has no more to add up to that time. */
 enum rewind_status rewind_work(struct rewind *rewind, int64_t at_ms, bool has_all_text, struct error *error);
 
 void rewind_free(struct rewind *rewind);

@@ -1,5 +1,6 @@
 #include "api/http/request.h"
 
+#include <errno.h>
 #include <microhttpd.h>
 
 struct account {
@@ -25,6 +26,13 @@ int request_socket(const struct request *request)
 void request_break_off(const struct request *request)
 {
     shutdown(request_socket(request), SHUT_RDWR);
+}
+
+bool request_caller_has_left(const struct request *request)
+{
+    char byte;
+    ssize_t got = recv(request_socket(request), &byte, 1, MSG_PEEK | MSG_DONTWAIT);
+    return got == 0 || (got < 0 && errno == ECONNRESET);
 }
 
 bool request_parse_body(struct request *request, item_decoder *decode, void *item)

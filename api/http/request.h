@@ -110,6 +110,9 @@ bool request_has_room(const struct request *request, struct error *error);
  * instead, the library would hold on to the connection until some later run. */
 void request_break_off(const struct request *request);
 
+/* Or has only shut its sending side, which looks the same. */
+bool request_caller_has_left(const struct request *request);
+
 /* Allocates zeroed `details`. */
 void *request_keep(struct request *request, size_t size);
 

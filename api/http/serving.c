@@ -126,9 +126,9 @@ void serving_stop(struct server *server)
 {
     server->stopping = true;
     connections_stop(server);
+    past_stop(server);
     while (server->offloads > 0) uv_run(server->service->loop, UV_RUN_ONCE);
     service_drain(server->service);
-    past_stop(server);
     LINK_EACH (link, server->hooked_requests) {
         struct request *request = CONTAINER_OF(link, struct request, link);
         if (request->hooks->cut_short) request->hooks->cut_short(request);

@@ -93,8 +93,7 @@ static void do_a_slice(void *context)
 {
     struct past *past = context;
     struct visit *visit = past->visit;
-    const struct world *world = past->rewind.replay.world;
-    if (past->first_part != first_part_for(visit) || (world && world->now_ms > visit->at_ms)) {
+    if (past->first_part != first_part_for(visit) || rewind_has_passed(&past->rewind, visit->at_ms)) {
         rewind_free(&past->rewind);
         rewind_init(&past->rewind);
         past->first_part = first_part_for(visit);
@@ -107,9 +106,13 @@ static void do_a_slice(void *context)
 static void on_thread(uv_work_t *work)
 {
     struct past *past = work->data;
-    if (memory_attempt(do_a_slice, past)) return;
-    (void)fail_out_of_memory(&past->visit->request->job.error);
-    past->first_part = 0;
+    if (!memory_attempt(do_a_slice, past)) (void)fail_out_of_memory(&past->visit->request->job.error);
+}
+
+static void free_copy(uv_work_t *work)
+{
+    struct past *past = work->data;
+    rewind_free(&past->rewind);
 }
 
 /* On the loop */
@@ -119,12 +122,23 @@ static void on_closed(uv_handle_t *handle)
     free(handle->data);
 }
 
+static void after_freeing(uv_work_t *work, int status)
+{
+    (void)status;
+    struct past *past = work->data;
+    past->server->offloads--;
+    uv_close((uv_handle_t *)&past->idle, on_closed);
+}
+
+/* Freeing a large world here would hold up all the others. */
 static void drop(struct past *past)
 {
+    struct server *server = past->server;
     for (int i = 0; i < MAX_PASTS; i++)
-        if (past->server->pasts[i] == past) past->server->pasts[i] = NULL;
-    rewind_free(&past->rewind);
-    uv_close((uv_handle_t *)&past->idle, on_closed);
+        if (server->pasts[i] == past) server->pasts[i] = NULL;
+    uv_timer_stop(&past->idle);
+    server->offloads++;
+    uv_queue_work(server->service->loop, &past->work, free_copy, after_freeing);
 }
 
 static void on_idle(uv_timer_t *timer)
@@ -145,42 +159,64 @@ static void read_text(void *context)
 
 static void after_slice(uv_work_t *work, int status);
 
+static bool is_serving(const struct server *server, struct error *error)
+{
+    return !server->stopping || fail(error, ERROR_STORAGE_UNAVAILABLE, "the daemon is shutting down");
+}
+
+/* Dragging through time leaves a trail of abandoned requests, and each could cost a whole replay. */
+static bool keeps_its_turn(const struct past *past, struct error *error)
+{
+    return !past->waiting.first || !request_caller_has_left(past->visit->request) ||
+           fail(error, ERROR_TOO_MANY_REQUESTS, "the caller seems to have hung up, and others are waiting");
+}
+
+/* Returns whether the visit is to have another slice. If not, its job has an answer or an error. */
+static bool goes_on(const struct past *past)
+{
+    const struct visit *visit = past->visit;
+    struct job *job = &visit->request->job;
+    if (job->error.code != ERROR_NONE) return false;
+    /* A job in mid-work shares parts of the copy, so it is never cut short. */
+    if (visit->has_arrived && !visit->is_answered) return true;
+    return service_check_access(past->server->service, job) && !visit->is_answered &&
+           is_serving(past->server, &job->error) && keeps_its_turn(past, &job->error);
+}
+
 /* Goes on with the visit, or else with the next. */
 static void begin_slice(struct past *past)
 {
-    if (!past->visit) past->visit = CONTAINER_OF(queue_pop(&past->waiting), struct visit, link);
-    past->server->offloads++;
-    uv_queue_work(past->server->service->loop, &past->work, on_thread, after_slice);
-}
-
-static bool may_go_on(const struct server *server, struct error *error)
-{
-    return !server->stopping || fail(error, ERROR_STORAGE_UNAVAILABLE, "the daemon is shutting down");
+    while (past->visit || past->waiting.first) {
+        if (!past->visit) past->visit = CONTAINER_OF(queue_pop(&past->waiting), struct visit, link);
+        if (goes_on(past)) {
+            past->server->offloads++;
+            uv_queue_work(past->server->service->loop, &past->work, on_thread, after_slice);
+            return;
+        }
+        struct job *job = &past->visit->request->job;
+        past->visit = NULL;
+        job->finish(job);
+    }
+    past->visited_ns = uv_hrtime();
+    if (past->server->stopping)
+        drop(past);
+    else
+        uv_timer_start(&past->idle, on_idle, IDLE_MS, 0);
 }
 
 static void after_slice(uv_work_t *work, int status)
 {
     (void)status;
     struct past *past = work->data;
-    struct visit *visit = past->visit;
-    struct job *job = &visit->request->job;
+    struct error *error = &past->visit->request->job.error;
     past->server->offloads--;
-    if (!is_over(visit) && may_go_on(past->server, &job->error) && past->needs_text &&
-        !memory_attempt(read_text, past))
-        (void)fail_out_of_memory(&job->error);
+    if (past->needs_text && !memory_attempt(read_text, past)) (void)fail_out_of_memory(error);
     past->needs_text = false;
 
-    if (is_over(visit)) {
-        /* A copy that was left in mid-change is of no more use. */
-        if (!visit->has_arrived || job->error.code == ERROR_STORAGE_UNAVAILABLE) past->first_part = 0;
-        past->visit = NULL;
-        job->finish(job);
-    }
-    past->visited_ns = uv_hrtime();
-    if (past->visit || past->waiting.first)
-        begin_slice(past);
-    else
-        uv_timer_start(&past->idle, on_idle, IDLE_MS, 0);
+    /* A copy that was left in mid-change is of no more use. */
+    if (past->visit->has_arrived ? error->code == ERROR_STORAGE_UNAVAILABLE : error->code != ERROR_NONE)
+        past->first_part = 0;
+    begin_slice(past);
 }
 
 /* The place of that recording's copy; else an empty one; else that of the copy that has been idle longest. */
@@ -223,7 +259,7 @@ static void on_extent(struct job *job)
 {
     struct visit *visit = CONTAINER_OF(job, struct visit, job);
     struct request *request = visit->request;
-    if (job->error.code == ERROR_NONE && may_go_on(request->server, &job->error) &&
+    if (job->error.code == ERROR_NONE && is_serving(request->server, &job->error) &&
         !memory_attempt(join_past, visit))
         (void)fail_out_of_memory(&job->error);
     if (job->error.code == ERROR_NONE) return;
@@ -275,5 +311,5 @@ bool submit_read(struct request *request, request_presenter *present)
 void past_stop(struct server *server)
 {
     for (int i = 0; i < MAX_PASTS; i++)
-        if (server->pasts[i]) drop(server->pasts[i]);
+        if (server->pasts[i] && !server->pasts[i]->visit) drop(server->pasts[i]);
 }

@@ -10,5 +10,5 @@
 /* As request_submit() of a JOB_READ, for a route that may take `at`. */
 bool submit_read(struct request *request, request_presenter *present);
 
-/* Drops the copies, once the server has no offloads. */
+/* For a server that is stopping. Once it has no offloads, the copies are gone. */
 void past_stop(struct server *server);

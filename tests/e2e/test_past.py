@@ -2,6 +2,7 @@
 
 import contextlib
 import random
+import socket
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -165,20 +166,44 @@ def test_more_worlds_than_are_kept_are_asked_at_once(start):
         assert len(list(pool.map(ask, range(80)))) == 80
 
 
-def test_the_world_and_a_stop_do_not_wait_for_a_long_look(start):
-    daemon = start()
-    world = daemon.create_world()
+def begin_long_looks(world, count):
+    """Each is earlier than the last, and so takes a whole replay. The world goes on meanwhile."""
     world.update(actors=[npc(f"npc-{number}", (100 * number, 0, 0)) for number in range(300)])
     world.put("/recording").expect(201)
     world.update(step=3600)
-    calls = [world.send("GET", at=3600 - number) for number in range(200)]
+    calls = [world.send("GET", at=3600 - number) for number in range(count)]
     assert world.update(step=1)["time"] == 3601
+    return calls
+
+
+def test_the_world_and_a_stop_do_not_wait_for_a_long_look(start):
+    daemon = start()
+    calls = begin_long_looks(daemon.create_world(), 200)
     daemon.stop()
-    statuses = set()
-    for call in calls:
-        with call:
-            statuses.add(call.reply().status)
+    statuses = {call.reply().status for call in calls}
     assert 503 in statuses and statuses <= {200, 503}
+
+
+def test_looks_that_are_abandoned_give_way(start):
+    world = start().create_world()
+    calls = begin_long_looks(world, 200)
+    for call in calls:
+        call.socket.shutdown(socket.SHUT_WR)
+    # The copy has been left in the middle of a step that leads past this.
+    assert world.get(at=3300).expect(200)["time"] == 3300
+    statuses = []
+    for call in calls:
+        with contextlib.suppress(*CUT_OFF):
+            statuses.append(call.reply().status)
+    assert statuses.count(200) < len(calls) / 2 and set(statuses) <= {200, 429}
+
+
+def test_a_token_that_is_revoked_during_a_look_gets_no_answer(start_with_tokens):
+    hub = start_with_tokens()
+    calls = begin_long_looks(hub.enrol("east").create_world(), 200)
+    hub.admin.api.put("/v1/clients/east").expect(200)
+    statuses = [call.reply().status for call in calls]
+    assert statuses.count(401) > statuses.count(200) and set(statuses) <= {200, 401}
 
 
 def test_running_out_of_memory_spoils_no_later_answer(tmp_path):
