@@ -1,5 +1,7 @@
 """The demo's game leaves alone what a designer sets, and stands aside for whoever plays."""
 
+import time
+
 import pytest
 
 from harness import each, eventually, pick
@@ -15,6 +17,7 @@ def town(start):
     world = daemon.world("demo")
     world.patch("", {"clock": "manual"}).expect(200)
     eventually(lambda: "recording" in world.read(), "the town is set up")
+    await_turn(world)
     yield world
     assert daemon.complaints() == []
 
@@ -140,8 +143,13 @@ def test_she_waits_where_she_is_put_and_goes_on_from_there(town):
 
 def test_the_recording_rolls_and_a_paused_town_adds_nothing_to_it(town):
     assert town.read()["recording"]["keep_seconds"] == 180
-    await_turn(town)
-    assert b'"actors":[]' not in town.download("/recording")
+
+    def stays_the_same():
+        before = town.download("/recording")
+        time.sleep(0.35)  # for three turns
+        return town.download("/recording") == before
+
+    eventually(stays_the_same, "the game has nothing left to send")
 
 
 def test_the_town_runs_without_a_recording_that_is_refused(start):

@@ -25,7 +25,8 @@ def test_each_node_has_a_folder_with_the_page_and_its_own_worlds(cluster, settin
     for name in names:
         router.create_world(name)
     folder = f"{prefix}/node2"
-    for path, words in [("/", "<!doctype html>"), ("/inspector/main.js", "import")]:
+    for path, words in [("/", "<!doctype html>"), ("/inspector/main.js", "import"),
+                        ("/inspector/base/api.js", "export")]:
         status, headers, body = ask(router, folder + path, token=None)
         assert (status, headers["Npcd-Node"]) == (200, "node2") and words in body
     assert [name for name in names if f'"{name}"' in ask(router, f"{folder}/v1/worlds")[2]] == [names[2]]
