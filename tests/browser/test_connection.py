@@ -61,6 +61,7 @@ def test_a_token_is_asked_for_kept_out_of_urls_and_forgotten(page, hub):
     assert page.run("return sessionStorage.length + localStorage.length;") == 0
 
 
+@pytest.mark.firefox
 def test_the_admin_sees_the_worlds_of_clients_by_owner(page, hub):
     hub.enrol("alice").create_world().update(actors=[GUARD])
     bob = hub.enrol("bob")

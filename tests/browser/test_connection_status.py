@@ -48,6 +48,7 @@ def test_a_daemon_that_cannot_commit_is_not_live(page, daemon, town):
     page.sees("#link", "Paused")
 
 
+@pytest.mark.firefox
 def test_a_write_whose_reply_is_lost_counts_once_and_is_never_called_failed(page, daemon, town, endings):
     proxy = PrefixProxy(daemon, endings)
     page.tolerate("502")

@@ -4,6 +4,7 @@ import pytest
 from selenium.webdriver.common.keys import Keys
 
 from harness import Daemon, TokenDaemon, actor_path, each, eventually, npc, player
+from test_senses import drawn_at, switch
 
 METRE = 70
 PLAYER, GUARD, BAKER = "wren", "guard-aldric", "baker-maud"
@@ -11,6 +12,7 @@ PLAY, HUD, MESSAGE, NEWS = "#play button", "#play-hud", "#play-message", "#play-
 
 SESSION = 'return (await load("play/state")).play.session'
 WHERE_SHE_IS_DRAWN = f"{SESSION}?.pose.position;"
+SOME_FRAMES = "for (let frame = 0; frame < 10; frame++) await new Promise(requestAnimationFrame);"
 
 
 def paused(town):
@@ -88,7 +90,7 @@ def test_she_walks_on_the_ground_and_not_through_walls_or_the_shut_gate(page, de
     assert not demo.get("/spaces/main").expect(200)["doors"][0]["open"]
     with page.holding("d"):
         page.until(lambda: metres_of(demo)[0], pytest.approx(13.6))
-        page.run("for (let frame = 0; frame < 10; frame++) await new Promise(requestAnimationFrame);")
+        page.run(SOME_FRAMES)
         assert page.run(WHERE_SHE_IS_DRAWN)[0] == pytest.approx(13.6 * METRE)
         page.press("g")
         page.until(lambda: metres_of(demo)[0], lambda east: east > 15)
@@ -111,7 +113,20 @@ def test_she_walks_on_the_ground_and_not_through_walls_or_the_shut_gate(page, de
     page.until(lambda: metres_of(demo), pytest.approx([34, 4, 1.6], abs=0.25))
     rest(page)
 
-    # A field keeps its keys, and after play so does the map.
+    # Dragged, she stands for as long as that is a preview, so that no step of hers writes over it.
+    here = page.run(WHERE_SHE_IS_DRAWN)
+    page.drag(here[:2], (30 * METRE, 4 * METRE))
+    page.sees(MESSAGE, "Apply or discard")
+    with page.holding("d"):
+        page.until(lambda: drawn_at(page, PLAYER), pytest.approx([30 * METRE, 4 * METRE], abs=METRE / 2))
+        page.run(SOME_FRAMES)
+    assert page.run(WHERE_SHE_IS_DRAWN) == here
+    page.click("#apply")
+    page.until(lambda: page.run(WHERE_SHE_IS_DRAWN)[0], pytest.approx(30 * METRE, abs=METRE / 2))
+    page.sees_no("#draft")
+
+    # The layers and a field keep their keys, and after play so does the map.
+    switch(page)
     page.fill("#search", "wq")
     assert page.value("#search") == "wq"
     page.press(Keys.ESCAPE)
@@ -180,8 +195,16 @@ def test_the_script_gets_her_back_and_two_tabs_do_not_fight(page, demo):
     page.until(lambda: demo.actor(PLAYER)["vars"]["played_until"], 0)
     await_the_script()
 
-    # Another tab takes her. Taking her back needs a second click.
+    # Looking back ends play, and the claim that is left is not taken for another tab's.
     begin(page)
+    page.click("#earlier")
+    page.sees_no(HUD)
+    page.sees("#subject h2", PLAYER)
+    page.click("#present")
+    page.element(f"{PLAY}[aria-disabled=false]")
+    begin(page)
+
+    # Another tab takes her. Taking her back needs a second click.
     demo.update(actors=[{"id": PLAYER, "vars": {"played_by": -1}}])
     page.sees("#toast", "Another tab has taken over wren")
     page.sees_no(HUD)
@@ -244,6 +267,11 @@ def test_the_player_of_any_world_can_be_played(page, daemon):
     with page.holding("w"):
         east, height, north = page.until(lambda: world.actor("hero")["position"], lambda at: at[0] < -1)
     assert height == 0 and north > 0.5
+
+    # In a small window the controls leave the map's buttons free.
+    page.resize(800, 600)
+    controls = page.element(f"{HUD} .controls").rect
+    assert controls["y"] + controls["height"] <= page.element("#zoom").rect["y"]
 
 
 def test_a_remedy_that_is_applied_holds_in_the_demo(page, demo):

@@ -74,6 +74,15 @@ def drawn_at(page, actor):
                     "return mark && [mark.x, mark.y];", actor)
 
 
+def withhold_listings(page):
+    page.run("""
+        const {fetch} = window;
+        await new Promise((resolve) => {
+            window.fetch = (url, options) =>
+                url.pathname.endsWith("/actors") ? new Promise(() => resolve()) : fetch(url, options);
+        });""")
+
+
 @pytest.mark.firefox
 def test_a_view_is_cut_off_by_walls_doors_and_boxes_and_true_to_the_senses(page, daemon):
     site = Site(daemon, page, up="y", metre=100)
@@ -204,12 +213,7 @@ def test_walkers_go_by_the_worlds_time_and_a_crowd_turns_without_a_listing(page,
     page.show(world)
 
     # From here on no listing comes back, so the map has only the events and the time to go by.
-    page.run("""
-        const {fetch} = window;
-        await new Promise((resolve) => {
-            window.fetch = (url, options) =>
-                url.pathname.endsWith("/actors") ? new Promise(() => resolve()) : fetch(url, options);
-        });""")
+    withhold_listings(page)
     patrol = [[20, 0, 0], [20, 30, 0], [200, 30, 0]]
     world.update(actors=[{"id": "walker", "routine": [{"from": 0, "activity": "watch", "patrol": patrol}]}])
     world.update(step=22)

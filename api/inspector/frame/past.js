@@ -33,7 +33,7 @@ const slider = /** @type {HTMLInputElement} */ (
 const ticks = h("div.ticks", {"aria-hidden": "true"});
 const moment = h("span.moment");
 const record = button("record", "Start recording", "Keep at least the last two minutes", startRecording);
-const stop = button("stop-recording", "Discard", "Stop recording, and discard it", stopRecording);
+const stop = button("stop-recording", "Stop recording", "And discard the recording", stopRecording);
 const present = button("present", "Now", "Go back to the present", () => update({at: null}));
 const invitation = h("div", {}, record, h("span.dim", {}, "to go to an earlier moment and ask why there."));
 const scrubber = h(

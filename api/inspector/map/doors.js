@@ -5,7 +5,7 @@ import {on, state, update} from "../base/state.js";
 
 const MOST_PARTS = 300;
 
-const poll = new Poll(400, async (signal) => {
+const poll = new Poll(300, async (signal) => {
     if (!isReady() || !state.space?.doors) return;
     const {id, doors, boxes, links = []} = state.space;
     if (doors.length + boxes.length + links.length > MOST_PARTS) return;

@@ -1,7 +1,7 @@
 /** The map's layers, and the list that switches them and says what their marks mean. */
 import {byId, h} from "../base/dom.js";
 import {colourOf, INK} from "../base/palette.js";
-import {announce, state, view} from "../base/state.js";
+import {announce, on, state} from "../base/state.js";
 
 const STORAGE_KEY = `npcd-hidden-layers:${location.pathname}`;
 
@@ -74,10 +74,8 @@ function closeOnEscape(event) {
 }
 
 open(false);
-byId("zoom").after(button, panel);
+byId("zoom").append(button);
+byId("zoom").after(panel);
 button.addEventListener("click", () => open(button.ariaExpanded !== "true"));
 for (const element of [button, panel]) element.addEventListener("keydown", closeOnEscape);
-view(["world"], () => {
-    button.hidden = !state.world;
-    if (!state.world) open(false);
-});
+on(["world"], () => state.world || open(false));

@@ -3,7 +3,7 @@
 import {colourOfActor} from "../base/palette.js";
 import {announce, state} from "../base/state.js";
 import {draft, placedActors, positionOf} from "../draft/draft.js";
-import {camera, northAxis, screenX, screenY} from "./camera.js";
+import {isOnScreen, northAxis, screenX, screenY} from "./camera.js";
 import {worldTime} from "./clock.js";
 import {floorOf, level} from "./level.js";
 import {scene} from "./scene.js";
@@ -28,7 +28,7 @@ const posed = new Map();
 const inView = [];
 
 /**
- * Draws one actor here, whatever the daemon says of it. With null, lets it go.
+ * Draws one actor here, whatever the daemon says of it, unless the draft moves it. With null, lets it go.
  * @param {Pose | null} wanted
  */
 export function pinActor(wanted) {
@@ -57,17 +57,13 @@ function poseAll() {
     for (const actor of placedActors())
         if (actor.space === state.spaceId) pose(actor, actor.position, actor.facing);
     const actor = pinned && scene.figures.get(pinned.id)?.actor;
-    if (pinned && actor) pose({...actor, ...pinned}, pinned.position, pinned.facing);
+    if (pinned && actor && !draft.get(pinned.id)?.position)
+        pose({...actor, ...pinned}, pinned.position, pinned.facing);
 }
 
 /** @param {Mark} mark */
 function isInView({left, top}) {
-    return (
-        left >= -PICK_RADIUS &&
-        top >= -PICK_RADIUS &&
-        left <= camera.width + PICK_RADIUS &&
-        top <= camera.height + PICK_RADIUS
-    );
+    return isOnScreen(left, top, PICK_RADIUS);
 }
 
 /** Brings every mark up to this instant. The list of those in view is good until the next call. */
@@ -77,7 +73,8 @@ export function placeMarks() {
     let [count, isAnyWalking, isAnyGliding] = [0, false, false];
     poseAll();
     for (const figure of scene.figures.values()) {
-        figure.advance(time, now);
+        // A path says nothing of another moment in the past, so there a figure waits for its listing.
+        if (state.at === null) figure.advance(time, now);
         figure.left = screenX(figure.x);
         figure.top = screenY(figure.y);
         isAnyWalking ||= figure.isWalking;

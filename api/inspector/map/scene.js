@@ -55,11 +55,11 @@ async function listFigures(signal) {
     do {
         const fields = page || isCrowded() ? CROWD_FIELDS : FIELDS;
         const query = {space: state.spaceId, fields, box, limit: PAGE, page};
-        const askedAt = performance.now();
+        const [askedAt, at] = [performance.now(), state.at];
         /** @type {{actors: ListedActor[], next?: string, cursor: string}} */
         const reply = await call(worldPath("actors"), {query, signal});
         const now = performance.now();
-        const time = worldTime(now);
+        const time = at ?? worldTime(now);
         for (const actor of reply.actors) {
             const figure = scene.figures.get(actor.id) ?? new Figure(actor);
             figure.update(actor, askedAt, time, now);

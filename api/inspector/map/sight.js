@@ -6,6 +6,7 @@
 /** @import {Mark} from "./marks.js" */
 /** @import {ListedActor, Vector} from "../base/types.js" */
 import {call, isAddressable, worldPath} from "../base/api.js";
+import {spotOf, vectorOf} from "../base/points.js";
 import {isReady, Poll} from "../base/poll.js";
 import {announce, on, state} from "../base/state.js";
 import {isNew, positionOf} from "../draft/draft.js";
@@ -105,7 +106,7 @@ function headAt(x, y, floor, feet, height) {
  * @param {number} height
  */
 function pointAt(x, y, height) {
-    const point = northAxis() === 1 ? [x, y, height] : [x, height, y];
+    const point = vectorOf({x, y, height});
     return /** @type {Vector} */ (point.map((part) => withinWorld(Math.round(part * 1000) / 1000)));
 }
 
@@ -117,7 +118,7 @@ function pointAt(x, y, height) {
 function planFan(viewer, {actor, x, y, floor}) {
     const {role, senses, fan} = viewer;
     const range = Math.max(senses.sight, senses.earshot);
-    const feet = positionOf(actor)[3 - northAxis()];
+    const feet = spotOf(positionOf(actor)).height;
     const step = STEP_METRES * unitsPerMetre();
     const key = [role, range, Math.round((feet + senses.height) / step), sceneryVersion].join();
     if (fan?.key === key && Math.hypot(x - fan.x, y - fan.y) < step) return null;

@@ -3,13 +3,12 @@
 import {call, worldPath} from "../base/api.js";
 import {byId, h} from "../base/dom.js";
 import {INK} from "../base/palette.js";
+import {vectorOf} from "../base/points.js";
 import {announce, on, state, update} from "../base/state.js";
 import {camera, groundX, groundY, northAxis, unitsPerMetre, withinWorld} from "./camera.js";
 import {rereadLevel, shownHeightAt} from "./level.js";
 import {nearestMark} from "./marks.js";
 import {fitSpace} from "./scene.js";
-
-export {pinActor} from "./marks.js";
 
 const ARROWS = new Map([
     ["ArrowLeft", [-1, 0]],
@@ -38,10 +37,10 @@ let pick = null;
  * @param {number} top
  */
 export function groundAt(left, top) {
-    const [x, y, north] = [groundX(left), groundY(top), northAxis()];
-    const height = shownHeightAt(x, y) ?? nearestMark(left, top, Infinity)?.actor.position[3 - north] ?? 0;
+    const [x, y, up] = [groundX(left), groundY(top), 3 - northAxis()];
+    const height = shownHeightAt(x, y) ?? nearestMark(left, top, Infinity)?.actor.position[up] ?? 0;
     const digits = Math.max(0, Math.round(2 - Math.log10(unitsPerMetre())));
-    const point = north === 1 ? [x, y, height] : [x, height, y];
+    const point = vectorOf({x, y, height});
     return /** @type {Vector} */ (point.map((part) => withinWorld(Number(part.toFixed(digits)))));
 }
 

@@ -4,11 +4,12 @@
 import {call, isProblem, worldPath} from "../base/api.js";
 import {number, sentence} from "../base/format.js";
 import {isDead} from "../base/palette.js";
+import {raised, span, spotOf, vectorOf} from "../base/points.js";
 import {announce, state} from "../base/state.js";
 import {unitsPerMetre} from "../map/camera.js";
 import {shownHeightAt} from "../map/level.js";
 import {pickPlace} from "../map/tools.js";
-import {clearance, gapBetween, raised, spotOf, vectorOf} from "./ground.js";
+import {clearance} from "./ground.js";
 import {reachFor} from "./motion.js";
 import {enqueue} from "./session.js";
 import {remark, standstill} from "./state.js";
@@ -38,7 +39,7 @@ const PLAIN_DAMAGE = 10;
  * @param {(neighbour: Neighbour) => boolean} fits
  */
 function nearest({neighbours, pose, id}, metres, fits) {
-    const gapTo = (/** @type {Neighbour} */ other) => gapBetween(other.position, pose.position);
+    const gapTo = (/** @type {Neighbour} */ other) => span(other.position, pose.position);
     return neighbours
         .filter((other) => other.id !== id && !isDead(other) && fits(other))
         .filter((other) => gapTo(other) <= metres * unitsPerMetre())

@@ -3,8 +3,10 @@
  * her in the very next frame however far away npcd is.
  */
 /** @import {Patch} from "../map/navmesh.js" */
+/** @import {Spot} from "../base/points.js" */
 /** @import {Box, Vector} from "../base/types.js" */
 import {call, worldPath} from "../base/api.js";
+import {raised, spotOf, vectorOf} from "../base/points.js";
 import {state} from "../base/state.js";
 import {northAxis, unitsPerMetre} from "../map/camera.js";
 import {level} from "../map/level.js";
@@ -15,32 +17,6 @@ const RADIUS = 0.4;
 const HEIGHT = 1.7;
 const CLIMB = 0.9;
 const NEAR = 2;
-
-/** @typedef {{x: number, y: number, height: number}} Spot a point in the map's axes */
-
-/**
- * @param {Vector} point
- * @returns {Spot}
- */
-export function spotOf(point) {
-    return {x: point[0], y: point[northAxis()], height: point[3 - northAxis()]};
-}
-
-/**
- * @param {Spot} spot
- * @returns {Vector}
- */
-export function vectorOf({x, y, height}) {
-    return northAxis() === 1 ? [x, y, height] : [x, height, y];
-}
-
-/**
- * @param {Vector} a
- * @param {Vector} b
- */
-export function gapBetween(a, b) {
-    return Math.hypot(a[0] - b[0], a[1] - b[1], a[2] - b[2]);
-}
 
 /**
  * @param {Patch} patch
@@ -127,15 +103,6 @@ function liftOf({x, y, height}) {
         ?.layersAbout(x, y, NEAR * unitsPerMetre())
         .map((layer) => height - layer.height);
     return lifts?.sort((a, b) => Math.abs(a) - Math.abs(b)).at(0) ?? 0;
-}
-
-/**
- * @param {Vector} point
- * @param {number} rise
- */
-export function raised(point, rise) {
-    const spot = spotOf(point);
-    return vectorOf({...spot, height: spot.height + rise});
 }
 
 /**

@@ -22,6 +22,9 @@ const FIELDS = "input:not([type=checkbox]), select, textarea, dialog *";
 /** Elsewhere the arrows move through a list or the tabs. */
 const ARROWS_WALK_IN = "body, #map, #play *, #play-hud *";
 
+/** Here Esc closes the list of layers. */
+const OPEN_LAYERS = "#layers *, #show-layers[aria-expanded=true]";
+
 const canvas = byId("map");
 
 /** @type {Set<string>} */
@@ -52,7 +55,7 @@ function takeKey(session, {code, target, repeat, ctrlKey, metaKey, altKey}) {
     if (code.startsWith("Arrow") && !target.matches(ARROWS_WALK_IN)) return false;
     const act = ACTS.find(({key}) => code === `Key${key}`);
     if (Object.values(WAYS).flat().includes(code)) held.add(code);
-    else if (code === "Escape" && !hasDraft()) stopPlaying();
+    else if (code === "Escape" && !hasDraft() && !target.matches(OPEN_LAYERS)) stopPlaying();
     else if (!act) return false;
     else if (!repeat) tryAct(session, act, pointer ? groundAt(...pointer) : undefined);
     return true;

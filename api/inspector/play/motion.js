@@ -3,12 +3,14 @@
 /** @import {Vector} from "../base/types.js" */
 import {call, worldPath} from "../base/api.js";
 import {INK} from "../base/palette.js";
+import {span, spotOf, vectorOf} from "../base/points.js";
 import {announce, state} from "../base/state.js";
 import {camera, centreOn, northAxis, unitsPerMetre} from "../map/camera.js";
 import {floorOf, level, showFloor} from "../map/level.js";
+import {pinActor} from "../map/marks.js";
 import {pixelOf, traceCircle} from "../map/paint_shapes.js";
-import {overlays, pinActor} from "../map/tools.js";
-import {gapBetween, slide, spotOf, vectorOf} from "./ground.js";
+import {overlays} from "../map/tools.js";
+import {slide} from "./ground.js";
 import {onSession, play, remark, standstill} from "./state.js";
 
 const METRES_A_SECOND = {sneak: 1.6, walk: 3.2, run: 6};
@@ -89,7 +91,7 @@ function followRoute(session, length) {
         const left = Math.hypot(next.x - here.x, next.y - here.y);
         if (left > 0) step(session, next.x - here.x, next.y - here.y, Math.min(left, length));
         if (left <= length) session.route.shift();
-        else if (gapBetween(from, session.pose.position) < length / 10) session.route = []; // It is barred.
+        else if (span(from, session.pose.position) < length / 10) session.route = []; // It is barred.
         length -= left;
     }
 }
@@ -133,7 +135,7 @@ function runFrame(session, last) {
     const seconds = Math.min((now - last) / 1000, LONGEST_FRAME_SECONDS);
     move(session, seconds);
     if (session.pose !== shown) {
-        isFollowing ||= !shown || gapBetween(shown.position, session.pose.position) > 0;
+        isFollowing ||= !shown || span(shown.position, session.pose.position) > 0;
         shown = session.pose;
         pinActor({id: session.id, ...shown});
         showFloor(floorOf(shown.position));

@@ -3,8 +3,9 @@
 /** @import {WorldEvent} from "../base/types.js" */
 import {call, isProblem, worldPath} from "../base/api.js";
 import {number, words} from "../base/format.js";
+import {boxAround} from "../base/points.js";
 import {isReady, Poll} from "../base/poll.js";
-import {announce, state, update} from "../base/state.js";
+import {announce, state} from "../base/state.js";
 import {unitsPerMetre} from "../map/camera.js";
 import {onSession, play} from "./state.js";
 
@@ -67,29 +68,16 @@ async function readNews(session, signal) {
  * @param {AbortSignal} signal
  */
 async function readNeighbours(session, signal) {
-    const reach = NEIGHBOURHOOD_METRES * unitsPerMetre();
-    const box = [-reach, reach]
-        .flatMap((offset) => session.pose.position.map((part) => part + offset))
-        .join(",");
+    const box = boxAround(session.pose.position, NEIGHBOURHOOD_METRES * unitsPerMetre());
     const query = {space: session.actor.space, box, fields: FIELDS};
     session.neighbours = (await call(worldPath("actors"), {query, signal})).actors;
     session.watchers = (await call(worldPath("actors", session.id, "watchers"), {signal})).watchers;
 }
 
-/**
- * The page's own reading of the space is too rare for a door that shuts in front of her.
- * @param {AbortSignal} signal
- */
-async function readDoors(signal) {
-    if (!state.space?.doors) return;
-    const space = await call(worldPath("spaces", state.spaceId), {signal});
-    if (space.id === state.spaceId && JSON.stringify(space) !== JSON.stringify(state.space)) update({space});
-}
-
 const poll = new Poll(200, async (signal) => {
     const {session} = play;
     if (!session || !isReady()) return 1000;
-    await Promise.all([readNews(session, signal), readNeighbours(session, signal), readDoors(signal)]);
+    await Promise.all([readNews(session, signal), readNeighbours(session, signal)]);
     announce("play");
     return undefined;
 });

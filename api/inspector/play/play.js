@@ -1,4 +1,4 @@
-/** Playing: the button that takes over a player, and gives her back. The play_ modules have the rest. */
+/** Playing: the button that takes over a player, and gives her back. */
 import "./hud.js";
 import "./input.js";
 import {byId, h, setText} from "../base/dom.js";

@@ -7,12 +7,13 @@
 import {call, isProblem, sendUpdate, worldPath} from "../base/api.js";
 import {sentence} from "../base/format.js";
 import {isDead} from "../base/palette.js";
+import {raised, span} from "../base/points.js";
 import {isReady, Poll} from "../base/poll.js";
-import {announce, chooseSpace, on, state} from "../base/state.js";
+import {announce, chooseSpace, on, select, state} from "../base/state.js";
 import {failureText, toast} from "../base/toast.js";
 import {unitsPerMetre} from "../map/camera.js";
 import {keepView} from "../map/scene.js";
-import {gapBetween, raised, riseToSurface} from "./ground.js";
+import {riseToSurface} from "./ground.js";
 import {play, remark, standstill} from "./state.js";
 
 /** Longer than the rest that a poll takes in a hidden tab. */
@@ -20,6 +21,9 @@ const CLAIM_SECONDS = 8;
 const IDLE_SECONDS = 120;
 const SAME_PLACE_METRES = 0.001;
 const REST_MS = 80;
+
+/** Tells this tab's claim from another's. */
+const [TICKET] = crypto.getRandomValues(new Uint32Array(1));
 
 /** @type {Promise<unknown>} the latest exchange. A claim is made or ended only after it, so as to stand. */
 let exchanging = Promise.resolve();
@@ -39,19 +43,19 @@ function showSpace(spaceId) {
 }
 
 /**
- * Whether a tab's claim on a player is running.
+ * Whether another tab's claim on a player is running.
  * @param {string} id
  */
 export async function isClaimed(id) {
     await Promise.allSettled([exchanging]);
-    return (await call(worldPath("actors", id))).vars.played_until > worldTime();
+    const {vars} = await call(worldPath("actors", id));
+    return vars.played_by !== TICKET && vars.played_until > worldTime();
 }
 
 /** @param {string} id */
 export async function startPlaying(id) {
     const [path, updatesPath] = [worldPath("actors", id), worldPath("updates")];
-    const [ticket] = crypto.getRandomValues(new Uint32Array(1));
-    const claim = {played_by: ticket, played_until: worldTime() + CLAIM_SECONDS};
+    const claim = {played_by: TICKET, played_until: worldTime() + CLAIM_SECONDS};
     /** @type {Person} */
     const actor = await call(path, {method: "PATCH", body: {vars: claim, sneaking: false}});
     if (!state.world || updatesPath !== worldPath("updates")) return;
@@ -60,7 +64,6 @@ export async function startPlaying(id) {
     play.session = {
         id,
         updatesPath,
-        ticket,
         isDemo: isDemoWorld() && "damage" in actor.vars,
         actor,
         pose,
@@ -123,7 +126,7 @@ export function enqueue(session, deed) {
  */
 function takeIn(session, actor) {
     const hasLeft = actor.space !== session.actor.space;
-    const gap = gapBetween(actor.position, session.sentPose.position);
+    const gap = span(actor.position, session.sentPose.position);
     session.actor = actor;
     if (hasLeft) showSpace(actor.space);
     if (!hasLeft && !isDead(actor) && gap < SAME_PLACE_METRES * unitsPerMetre()) return;
@@ -168,8 +171,7 @@ async function exchange(session) {
     if (play.session !== session) return;
     if (!("played_by" in actor.vars))
         return dropSession(`${session.id} has been made afresh, so play has ended.`);
-    if (actor.vars.played_by !== session.ticket)
-        return dropSession(`Another tab has taken over ${session.id}.`);
+    if (actor.vars.played_by !== TICKET) return dropSession(`Another tab has taken over ${session.id}.`);
     takeIn(session, actor);
     session.fault = "";
     if (standstill(session)) session.deeds = [];
@@ -204,5 +206,8 @@ for (const type of ["keydown", "pointerdown", "wheel"])
 
 on(["identity", "worldIsMissing"], () => dropSession());
 on(["worldId"], () => stopPlaying());
-on(["at"], () => dropSession("Play has ended, as you are looking back."));
+on(["at"], () => {
+    if (play.session && !state.selectedId) select(play.session.id); // So that the map stays with her.
+    dropSession("Play has ended, as you are looking back.");
+});
 on(["spaceId"], () => state.spaceId !== play.session?.actor.space && stopPlaying());

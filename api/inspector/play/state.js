@@ -3,6 +3,7 @@
 import {sentence} from "../base/format.js";
 import {isDead} from "../base/palette.js";
 import {announce, on, state} from "../base/state.js";
+import {draft} from "../draft/draft.js";
 
 /**
  * @typedef {Actor & {vars: Record<string, number>, bounty: number, height: number}} Person
@@ -15,7 +16,6 @@ import {announce, on, state} from "../base/state.js";
  * @typedef {object} Session
  * @property {string} id
  * @property {string} updatesPath of its world, which may no longer be the one on show
- * @property {number} ticket tells this tab's claim on the player from another's
  * @property {boolean} isDemo whether the demo's game keeps score
  * @property {Person} actor as last read
  * @property {Pose} pose where she is here and now. It is replaced, never changed.
@@ -78,6 +78,7 @@ export function outage() {
  */
 export function standstill({actor, fault, isDemo}) {
     if (outage() || fault) return outage() || fault;
+    if (draft.get(actor.id)?.position) return "You have a move in preview. Apply or discard it to go on.";
     if (actor.suspended || actor.incapacitated)
         return `You are ${actor.suspended ? "suspended" : "incapacitated"}. Change that under Stats.`;
     if (!isDead(actor)) return "";
