@@ -69,8 +69,9 @@ def switch(page, *layers):
 
 
 def drawn_at(page, actor):
-    return page.run('const {visibleMarks} = await load("map/marks");'
-                    "const mark = visibleMarks().find(({actor}) => actor.id === arguments[0]);"
+    return page.run('const {markOf, placeMarks} = await load("map/marks");'
+                    "placeMarks();"
+                    "const mark = markOf(arguments[0]);"
                     "return mark && [mark.x, mark.y];", actor)
 
 

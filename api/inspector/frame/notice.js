@@ -34,8 +34,10 @@ function notice() {
     if (world.actor_count === 0 && !state.space?.boxes.length && !state.space?.level) {
         if (state.at !== null) return say("No actors then", "The world was empty at this moment.");
         const mayWrite = state.access && state.access.role !== "reader";
-        const wait = say("No actors yet", "They appear here as soon as the game sends them.");
-        return mayWrite ? [...wait, ...guide(world)] : wait;
+        const wait = "They appear here as soon as the game sends them.";
+        if (!mayWrite) return say("No actors yet", wait);
+        const build = " Or upload a level under Levels, and place actors from Templates.";
+        return [...say("No actors yet", wait, build), ...guide(world)];
     }
     if (spaceId && spaceIds && !spaceIds.includes(spaceId))
         return say(

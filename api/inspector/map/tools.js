@@ -80,15 +80,10 @@ export function isPicking() {
 export function pickPlace(prompt) {
     cancelPick();
     const focused = document.activeElement;
-    const cancel = h("button", {type: "button", title: "Esc"}, "Cancel");
-    const hint = h("span.dim", {}, "or use the arrows and Enter");
-    const banner = h(
-        "p",
-        {id: "map-prompt", role: "status"},
-        h("span", {}, h("b", {}, prompt), " ", hint),
-        cancel,
-    );
-    cancel.addEventListener("click", cancelPick);
+    const stop = h("button", {type: "button"}, "Stop");
+    const hint = h("span.dim", {}, ", or use the arrows and Enter. Esc ends it.");
+    const banner = h("p", {id: "map-prompt", role: "status"}, h("span", {}, h("b", {}, prompt), hint), stop);
+    stop.addEventListener("click", cancelPick);
     canvas.after(banner);
     canvas.focus();
     return new Promise((resolve) => {

@@ -34,7 +34,7 @@ function obstacle() {
     return outage();
 }
 
-view(["play", "scene", "selected", "world", "access", "link"], () => {
+view(["play", "scene", "selected", "world", "access", "link", "isSilent"], () => {
     const id = play.session?.id ?? candidate();
     button.hidden = id === undefined;
     button.dataset.playing = String(play.session !== null);
