@@ -43,6 +43,7 @@ INSPECTOR = \
 	api/inspector/edit/slot.js \
 	api/inspector/edit/task.js \
 	api/inspector/edit/templates.js \
+	api/inspector/edit/typing.js \
 	api/inspector/edit/units.js \
 	api/inspector/frame/address.js \
 	api/inspector/frame/folds.js \

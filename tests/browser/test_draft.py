@@ -3,7 +3,8 @@
 import pytest
 from selenium.webdriver import Keys
 
-from harness import GUARD, THIEF, npc
+from forms import apply
+from harness import GUARD, THIEF, npc, player
 
 ARREST = ["uphold law", "thief"]
 ARREST_REMEDY = ".card[data-key=thief] [data-key=uphold_law] .remedy"
@@ -11,11 +12,6 @@ ARREST_REMEDY = ".card[data-key=thief] [data-key=uphold_law] .remedy"
 
 def doing(world, actor_id):
     return world.actor(actor_id)["state"]["action"]
-
-
-def apply(page):
-    page.click("#apply")
-    page.sees_no("#draft")
 
 
 def focused(page):
@@ -48,6 +44,37 @@ def test_apply_prompts_those_whom_a_change_concerns(page, daemon):
     page.fill("[data-field=iCrimeThreshold] input", "5000")
     apply(page)
     assert [doing(world, name) for name in ["guard", "sentry", "hermit"]] == ["none", "none", "look_at"]
+
+
+def test_a_walker_that_is_turned_does_what_the_preview_showed(page, daemon):
+    """npcd turns it back to what it is looking at, so it never sees what is behind it."""
+    world = daemon.create_world(units_per_metre=1, settings={"rules": "living", "fixed_roll": 99})
+    world.update(actors=[npc("wolf", fight=100, moved_by="npcd"), npc("monk", (0, 6, 0)),
+                         player("hero", (0, -15, 0))], step=1, scan=True)
+    page.show(world, "wolf").click("#tab-stats")
+    page.fill('[aria-label="facing y"]', "-1")
+    page.sees('.decision[data-key="What if"]', "look at")
+    apply(page)
+    assert doing(world, "wolf") == "look_at"
+
+
+def test_in_a_large_world_apply_prompts_those_on_the_map_and_long_lists_say_so(page, town):
+    crowd = [npc(f"n{number}", (200 * number, 0, 0), space="far", faction=f"f{number}")
+             for number in range(10_001)]
+    town.update(actors=[*crowd, npc("sentry", (0, 900, 0), guard=True), {"id": "thief", "bounty": 900}],
+                scan=["guard", "sentry"])
+    assert doing(town, "sentry") == "look_at"
+    page.show(town, "guard", space="main").fill("#target", "n1")
+    page.until(lambda: page.run("return document.querySelector('#target-ids [label]')?.label;"),
+               "1,092 more. Type on for those.")
+    page.click("#tab-stats")
+    page.sees("[data-field=faction] small", "Suggests 200 of 9,999")
+    page.click("#tab-relations")
+    page.sees("#relations", "first 10,000 actors")
+    page.click("#tab-settings")
+    page.fill("[data-field=iCrimeThreshold] input", "500")
+    apply(page)
+    assert [doing(town, name) for name in ["guard", "sentry", "n1"]] == ["uphold_law"] * 2 + ["none"]
 
 
 def test_apply_says_when_the_world_has_moved_on(page, town):

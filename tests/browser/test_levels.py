@@ -68,13 +68,16 @@ def test_a_refused_file_is_mended_baked_given_replaced_and_deleted(page, daemon,
 
     page.click("#level-as-exported")
     page.click("#level-form summary")
-    page.fill("[name=agent_radius]", "0,5" + Keys.ENTER)
+    page.fill("[name=agent_radius]", "wide" + Keys.ENTER)
     page.sees(OUTCOME, "Radius must be a number above 0")
-    page.fill("[name=agent_radius]", "0.05" + Keys.ENTER)
+    page.until(page.element("[name=agent_radius]").is_enabled, True)
+    page.fill("[name=agent_radius]", "0.05")
+    page.wheel("[name=agent_radius]", 40)
+    page.press(Keys.ENTER)
     page.sees(OUTCOME, "“Radius” (0.05 m) must be from half of “Cell size” (0.2 m)")
     assert level_ids(world) == []
     page.until(page.element("[name=agent_radius]").is_enabled, True)
-    page.fill("[name=agent_radius]", "0.5" + Keys.ENTER)
+    page.fill("[name=agent_radius]", "0,5" + Keys.ENTER)
     page.sees(".level", "Old <b>Keep", "20 m by 20 m, 3 m tall", "m²", "0.5 m in radius")
     assert 230 < float(re.search(r"([\d.]+) m²", page.text(".level"))[1]) < 300
     assert [is_plan_painted(page, right, 0.25) for right in (0.4, 0.6)] == [True, False]

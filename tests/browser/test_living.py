@@ -6,6 +6,7 @@ import pytest
 from selenium.webdriver import Keys
 
 import contract
+from forms import apply
 from harness import npc, player
 
 MARKUP = "<img src=x onerror=alert(1)>_x"
@@ -31,11 +32,6 @@ def sentences(page):
 
 def tells(page, *wanted):
     page.until(lambda: sentences(page), lambda told: set(wanted) <= set(told))
-
-
-def apply(page):
-    page.click("#apply")
-    page.sees_no("#draft")
 
 
 def test_each_action_has_its_own_colour_in_the_key(page, vale):
@@ -163,7 +159,7 @@ def test_only_the_crimes_that_change_are_sent_and_none_is_removed(page, vale):
 
     page.fill("[data-field=crimes] .adder input", "poaching" + Keys.ENTER)
     page.fill('[aria-label="crimes poaching"]', "50" + Keys.ESCAPE)
-    page.until(lambda: page.texts("#changes .what"), ['setting crimes {"poaching":50}'])
+    page.until(lambda: page.texts("#changes .what"), ["setting crimes poaching 50"])
     vale.update(settings={"crimes": {"murder": 5000}})
     page.until(lambda: page.value('[aria-label="crimes murder"]'), "5000")
     apply(page)

@@ -120,6 +120,7 @@ def test_a_refresh_spoils_no_click_selection_or_scroll(page, square):
     page.sees("#changes", "bounty 1000")
 
 
+@pytest.mark.firefox
 def test_actors_who_are_out_of_action_say_so(page, square):
     page.show(square, "hero").tolerate("404")
     for change, words in [({"health": 0}, "hero is dead, so no NPC notices them"),

@@ -3,6 +3,7 @@
 import pytest
 from selenium.webdriver import Keys
 
+from forms import apply
 from harness import THIEF, npc, pick
 
 MARKUP = '<img src=x onerror="alert(1)"> & <b>/?#'
@@ -25,11 +26,6 @@ def overrides(world, actor_id):
 
 def origins(page, *names):
     return [page.text(f"#stats [data-field={name}] .origin > span") for name in names]
-
-
-def apply(page):
-    page.click("#apply")
-    page.sees_no("#draft")
 
 
 def test_each_value_says_where_it_comes_from(page, keep):

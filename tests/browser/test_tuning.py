@@ -5,6 +5,7 @@ import json
 import pytest
 from selenium.webdriver import Keys
 
+from forms import apply, labelled
 from harness import THIEF, each, npc, pick, player
 
 
@@ -17,15 +18,6 @@ def village(daemon):
                          npc("folk-2", (90000, 0, 0), space="far"), npc("tam", (-800, 0, -800)),
                          player("hero", (0, 0, 500), vars={"gold": 40})])
     return world
-
-
-def labelled(label):
-    return f'[aria-label="{label}"]'
-
-
-def apply(page):
-    page.click("#apply")
-    page.sees_no("#draft")
 
 
 def click_map(page, east, north):
@@ -44,17 +36,17 @@ def test_templates_are_made_edited_and_removed_and_actors_placed_from_them(page,
     page.click("#tab-templates")
     page.fill(labelled("New template's id"), "folk" + Keys.ENTER)
     page.sees("#templates .fault", "There is a template with this id")
-    page.fill(labelled("New template's id"), "wolf" + Keys.ENTER)
-    for field, text in [("fight", "120"), ("leash", "11.1")]:
+    page.fill(labelled("New template's id"), " wolf " + Keys.ENTER)
+    for field, text in [("Fight", "120"), ("leash ", "11,1 m")]:
         page.fill(labelled("A field to give"), field + Keys.ENTER)
-        page.fill(f"#templates [data-field={field}] input", text)
+        page.fill(f"#templates [data-field={field.lower()}] input", text)
     page.click("[data-do=place]")
     click_map(page, 400, 0)
     page.until(page.decision, ["fight", "hero"])
     page.press(Keys.ESCAPE)
     page.fill(".placed input", "tam" + Keys.ENTER)
     page.sees(".placed .fault", "Another actor has this id")
-    page.fill(".placed input", "fang" + Keys.ENTER)
+    page.fill(".placed input", "fang " + Keys.ENTER)
     page.sees("#subject h2", "fang")
 
     page.click(".template[data-key=spare] h3 button")
@@ -119,7 +111,7 @@ def test_a_behaviour_is_written_given_out_and_removed(page, village):
 def test_a_day_is_planned_on_the_map(page, village):
     page.show(village, "ann").click("#tab-routine")
     page.click("#routine [data-do=add]")
-    page.fill(labelled("task 1 from"), "7:30")
+    page.fill(labelled("task 1 from"), "7.30")
     page.click(".task [data-do=pick]")
     click_map(page, 500, -500)
     page.choose(labelled("task 1 how"), "wander")
@@ -127,7 +119,7 @@ def test_a_day_is_planned_on_the_map(page, village):
     page.click("#routine [data-do=add]")
     page.fill(labelled("task 2 from"), "7.5")
     page.sees("#routine .fault", "same time")
-    page.fill(labelled("task 2 from"), "22")
+    page.fill(labelled("task 2 from"), "10 pm")
     page.fill(labelled("task 2 activity"), "watch")
     page.choose(labelled("task 2 where"), "patrol")
     page.sees(".task [data-do=pick]", "Draw")
@@ -138,6 +130,8 @@ def test_a_day_is_planned_on_the_map(page, village):
     page.sees("#map-prompt", "point 3")
     page.press(Keys.ESCAPE)
     page.until(lambda: page.texts(".day button"), ["work", "watch", "watch"])
+    page.click("[data-do=walk]")
+    page.sees("#changes", "ann moved_by npcd")
 
     page.choose(labelled("Whose routine"), "spare")
     page.sees("#routine", "no routine")
@@ -174,6 +168,17 @@ def test_lengths_are_typed_in_metres_and_the_rest_keeps_its_digits(page, town):
     routine[0]["at"][1] = -140
     assert pick(town.actor("guard"), "leash", "speed", "routine") == (1000, 7, routine)
     assert town.read()["settings"]["look_range"] == 700
+
+
+def test_numbers_and_times_are_read_as_people_type_them(page, town):
+    numbers = {"1,5": "1.5", " 2 m ": "2", "1,000": "1000", "12 500.5": "12500.5", "0,125": "0.125", "m": ""}
+    hours = {"8:30": 8.5, "8.30": 8.5, "8,5": 8.5, "0830": 8.5, "8h30": 8.5, "8:30 PM": 20.5, "12am": 0,
+             "12 pm": 12, "24": 24, "24:01": None, "8:75": None, "13 pm": None, "": None}
+    assert page.show(town).run(
+        'const {plainNumber, hourOf} = await load("edit/typing"), [numbers, hours] = arguments;'
+        'return [numbers.map((text) => plainNumber(text, "m")), hours.map((text) => String(hourOf(text)))];',
+        list(numbers), list(hours)) == [
+            list(numbers.values()), ["NaN" if hour is None else str(hour) for hour in hours.values()]]
 
 
 def tuning_of(world):
@@ -215,6 +220,15 @@ def test_the_draft_and_the_town_are_downloaded_as_updates(page, daemon, village)
     send(copy, changes)
     apply(page)
     assert tuning_of(copy) == tuning_of(village)
+
+    village.update(actors=[{"id": "ann", "health": 0, "dead": True},
+                           {"id": "folk-2", "health": 7, "max_health": 300, "fatigue": 1}])
+    for name, expected in [("healed", [(100, 100, False), (300, 100, False)]),
+                           ("hurt", [(0, 100, True), (7, 1, False)])]:
+        copy = daemon.create_world(name, up="y", units_per_metre=100)
+        send(copy, page.download("#download-town")[1])
+        assert [pick(actor, "health", "fatigue", "dead") for actor in copy.actors()] == expected
+        page.click("#download-healed")
 
 
 def test_a_town_too_large_for_one_update_is_downloaded_as_several(page, daemon, town):

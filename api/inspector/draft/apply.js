@@ -105,6 +105,14 @@ function settle(applied) {
                 propose(owner, field, undefined);
 }
 
+/**
+ * Should this fail, the NPCs follow at their next scan.
+ * @param {string[] | true} scan
+ */
+function promptScan(scan) {
+    return sendUpdate({scan}).catch(() => {});
+}
+
 /** @param {Map<string, Fields>} changes */
 async function send(changes) {
     const {worldId} = state;
@@ -112,9 +120,12 @@ async function send(changes) {
     const leaving = [...changes].filter(([id, {position, space}]) => (position || space) && !isNew(id));
     const scan = await scanFor(body, [...leaving.map(([id]) => id), ...(body.remove ?? [])]);
     if (worldId !== state.worldId) return null;
+    // npcd steers its walkers at the end of an update. The preview is of after that, so the scan must be too.
+    const scansLater = body.actors?.some(({position, facing}) => position || facing);
     try {
-        const reply = await sendUpdate({...body, scan});
+        const reply = await sendUpdate(scansLater ? body : {...body, scan});
         applying.isInDoubt = false;
+        if (scansLater && worldId === state.worldId) await promptScan(scan);
         return {...reply, isScanWhole: scan === true};
     } catch (error) {
         if (isProblem(error, "unknown_outcome")) applying.isInDoubt = worldId === state.worldId;
@@ -133,8 +144,7 @@ async function send(changes) {
 async function promptNeighbours(applied, explained) {
     const changed = new Set(toUpdate(applied).actors?.map(({id}) => id));
     const scan = (await watchersOf([...changed])).filter((id) => id !== explained);
-    // Should this fail, they follow at their next scan.
-    if (scan.length > 0) await sendUpdate({scan}).catch(() => {});
+    if (scan.length > 0) await promptScan(scan);
 }
 
 async function apply() {

@@ -17,6 +17,10 @@ const MOST_BYTES = 4 * 2 ** 20 - 4096;
 const ORDER =
     "settings hour spaces behaviours templates actors remove remove_templates remove_behaviours".split(" ");
 
+const healing = /** @type {HTMLInputElement} */ (
+    h("input", {id: "download-healed", type: "checkbox", checked: true})
+);
+
 /**
  * As few updates as npcd will take, which do the same when they are sent in turn.
  * @param {Record<string, any>} update
@@ -77,7 +81,7 @@ async function saveDraft() {
 
 async function saveTown() {
     const {worldId} = state;
-    const town = await readTown();
+    const town = await readTown(healing.checked);
     const levels = [...new Set(town.spaces?.map(({level}) => level))].filter(Boolean);
     const remarks = [
         levels.length > 0 && `That world needs the level ${levels.join(" and ")} first.`,
@@ -114,5 +118,6 @@ byId("pane-settings").prepend(
             "Settings, behaviours, templates, spaces and NPCs, as an update that a game can send.",
         ),
         saveButton("download-town", "Download the town", "Without players and levels", saveTown),
+        h("label", {title: "Every NPC is saved alive, unhurt and rested"}, healing, "Healed"),
     ),
 );

@@ -146,7 +146,7 @@ export function placedActors() {
                 home: fields.position,
                 health: 100,
                 dead: false,
-                state: {action: "none"},
+                state: kind === "player" ? {} : {action: "none"},
             };
             return /** @type {any} */ ({...defaults, ...template, ...fields, id, kind});
         });

@@ -1,6 +1,7 @@
 /** The town's tuning as an update: what an export holds, without its players, levels and memories. */
 /** @import {Update} from "../base/types.js" */
 import {Problem, stream, worldPath} from "../base/api.js";
+import {defaultOf} from "../edit/catalogue.js";
 
 /**
  * The lines of the world's export, as they come.
@@ -29,6 +30,22 @@ function atHome({actor, memory = {}}) {
 }
 
 /**
+ * An NPC without the death, wounds and tiredness that play has brought it.
+ * @param {Record<string, any>} actor its own values
+ * @param {Record<string, any>} [template]
+ */
+function healed(actor, template = {}) {
+    /** @type {Record<string, any>} */
+    const fresh = {...actor, dead: actor.dead ? undefined : actor.dead};
+    for (const field of ["health", "fatigue"]) {
+        const inherited = template[field] ?? defaultOf(field);
+        const full = actor[`max_${field}`] ?? template[field] ?? template[`max_${field}`] ?? inherited;
+        if (actor[field] < full) fresh[field] = full === inherited ? undefined : full;
+    }
+    return fresh;
+}
+
+/**
  * A large space goes on over several lines.
  * @param {Record<string, any> | undefined} earlier
  * @param {Record<string, any>} space
@@ -42,8 +59,11 @@ function joined(earlier, space) {
     };
 }
 
-/** @returns {Promise<Update>} */
-export async function readTown() {
+/**
+ * @param {boolean} heals npcd can't tell a wound that was designed from one that was dealt
+ * @returns {Promise<Update>}
+ */
+export async function readTown(heals) {
     const [spaces, templates] = [new Map(), new Map()];
     const [behaviours, actors] = /** @type {any[][]} */ ([[], []]);
     let world = /** @type {Update} */ ({});
@@ -57,8 +77,9 @@ export async function readTown() {
         if (space) spaces.set(space.id, joined(spaces.get(space.id), space));
         if (behaviour) behaviours.push(behaviour);
         if (template) templates.set(template.id, template);
-        if (actor && (actor.kind ?? templates.get(actor.template)?.kind) !== "player")
-            actors.push(atHome(line));
+        const inherited = templates.get(actor?.template);
+        if (actor && (actor.kind ?? inherited?.kind) !== "player")
+            actors.push(heals ? healed(atHome(line), inherited) : atHome(line));
         if (line.end)
             return {
                 ...world,

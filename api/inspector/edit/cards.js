@@ -6,7 +6,7 @@ import {number} from "../base/format.js";
 import {emptyNote, idText} from "../base/widgets.js";
 import {draft, isNew, propose} from "../draft/draft.js";
 import {ownerOf} from "../draft/update.js";
-import {catalogue, isCatalogued} from "./catalogue.js";
+import {catalogue, isCatalogued, listOf} from "./catalogue.js";
 import {adder, button} from "./controls.js";
 import {open, opened} from "./pane.js";
 
@@ -66,6 +66,7 @@ export function cards(kind, filter) {
         .filter(({id}) => id.toLowerCase().includes(wanted.toLowerCase()))
         .sort((a, b) => Number(b.id === wanted) - Number(a.id === wanted));
     const shown = found.filter(({id}, index) => index < MOST_CARDS || id === opened[noun]);
+    const {items = [], isWhole = true} = listOf(`${noun}s`) ?? {};
     return [
         adder(["", "new"], `New ${noun}'s id`, create),
         ...shown.map((entry) => card(kind, entry)),
@@ -73,5 +74,6 @@ export function cards(kind, filter) {
         all.length > 0 && found.length === 0 && emptyNote(`No ${noun} matches.`),
         found.length > shown.length &&
             emptyNote(`${number(found.length - shown.length)} more. Filter by id.`),
+        !isWhole && emptyNote(`Only the first ${number(items.length)} by id are searched.`),
     ];
 }

@@ -20,11 +20,14 @@ const LIVING_METRES = new Map(Object.entries({view_range: 40, help_range: 15, sa
 
 /** @typedef {Fields & {id: string}} Entry */
 
-/** @type {Entry[] | null} */
+/** @type {{items: Entry[], isWhole: boolean} | null} */
 let behaviours = null;
 
 /** @type {string[]} those that actors have, as far as one page of actors tells */
 let actorsFactions = [];
+
+/** How many actors that page has, if the world has more; else 0. */
+export let factionSample = 0;
 
 /** @param {AbortSignal} [signal] */
 async function read(signal) {
@@ -33,7 +36,7 @@ async function read(signal) {
         ["templates", "behaviours"].map((key) => list(worldPath(key), key, {signal})),
     );
     if (worldId !== state.worldId) return;
-    behaviours = found.items;
+    behaviours = found;
     update({templates});
 }
 
@@ -44,7 +47,8 @@ const poll = new Poll(1000, async (signal) => {
 const factionPoll = new Poll(10_000, async (signal) => {
     if (!isReady()) return 200;
     if (!EDITORS.includes(state.tabId)) return undefined;
-    const {items} = await list(worldPath("actors"), "actors", {query: {fields: "faction"}, signal});
+    const {items, isWhole} = await list(worldPath("actors"), "actors", {query: {fields: "faction"}, signal});
+    factionSample = isWhole ? 0 : items.length;
     actorsFactions = [...new Set(items.map(({faction}) => faction))];
     return redrawPanes();
 });
@@ -60,13 +64,18 @@ export function isCatalogued() {
     return behaviours !== null && state.templates !== null;
 }
 
+/** @param {"templates" | "behaviours"} kind */
+export function listOf(kind) {
+    return kind === "templates" ? state.templates : behaviours;
+}
+
 /**
  * Those that the draft adds, which have only an id here, and then the world's.
  * @param {"templates" | "behaviours"} kind
  * @returns {Entry[]}
  */
 export function catalogue(kind) {
-    const real = (kind === "templates" ? state.templates?.items : behaviours) ?? [];
+    const real = listOf(kind)?.items ?? [];
     const added = [...draft.keys()].filter(isNew).map(partsOf);
     const ids = added.filter((owner) => owner.list === kind).map(({id}) => id);
     return [...ids.map((id) => ({id})), ...real.filter(({id}) => !ids.includes(id))];
@@ -121,7 +130,7 @@ export function factions() {
 }
 
 on(["identity", "worldId"], () => {
-    [behaviours, actorsFactions] = [null, []];
+    [behaviours, actorsFactions, factionSample] = [null, [], 0];
     update({templates: null});
 });
 on(["tabId", "worldId", "identity"], () => [poll, factionPoll].forEach((each) => each.restart()));

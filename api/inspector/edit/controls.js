@@ -5,11 +5,13 @@
 /** @import {Slot} from "./slot.js" */
 /** @import {Unit} from "./units.js" */
 import {h} from "../base/dom.js";
-import {timeOfDay} from "../base/format.js";
+import {number, timeOfDay} from "../base/format.js";
 import {idFault, numberFault} from "../base/schema.js";
+import {plain} from "../base/search.js";
 import {on} from "../base/state.js";
 import {bound} from "./pane.js";
 import {Invalid} from "./slot.js";
+import {hourOf, plainNumber} from "./typing.js";
 import {inUnit, unitOf} from "./units.js";
 
 const MOST_SUGGESTIONS = 200;
@@ -26,11 +28,25 @@ const pending = new Map();
  */
 function textBox(path, binding, attributes, suggestions) {
     const list = suggestions && `list-${encodeURIComponent(JSON.stringify(path))}`;
-    const plain = {type: "text", autocomplete: "off", spellcheck: "false", list};
-    const input = h("input", {...plain, ...bound(path, binding), ...attributes});
+    const usual = {type: "text", autocomplete: "off", spellcheck: "false", list};
+    const input = h("input", {...usual, ...bound(path, binding), ...attributes});
     if (!suggestions) return input;
-    const options = suggestions.slice(0, MOST_SUGGESTIONS).map((value) => h("option", {value}));
-    return h("span.suggesting", {}, input, h("datalist", {id: list}, ...options));
+    const typed = plain(String(binding.value));
+    const isLong = suggestions.length > MOST_SUGGESTIONS;
+    const found = isLong ? suggestions.filter((name) => plain(name).includes(typed)) : suggestions;
+    const options = found.slice(0, MOST_SUGGESTIONS).map((value) => h("option", {value}));
+    const limit = `Suggests ${options.length} of ${number(found.length)}. Type for others.`;
+    const note = found.length > options.length && h("small.dim", {}, limit);
+    return h("span.suggesting", {}, input, h("datalist", {id: list}, ...options), note);
+}
+
+/**
+ * Spaces around a name are a slip, unless something has that very name.
+ * @param {string} text
+ * @param {string[]} [known]
+ */
+function nameOf(text, known) {
+    return known?.includes(text) ? text : text.trim();
 }
 
 /**
@@ -61,9 +77,10 @@ function bareNumber(slot, schema, unit, blank) {
     const format = (/** @type {number} */ value) =>
         blank && value === blank.value ? "" : inUnit(value, unit);
     const parse = (/** @type {string} */ text) => {
-        if (blank && text === "") return blank.value;
-        const fault = numberFault(schema, text, unit.scale);
-        return fault ? new Invalid(text, fault) : Number((Number(text) * unit.scale).toPrecision(15));
+        if (blank && text.trim() === "") return blank.value;
+        const digits = plainNumber(text, unit.symbol);
+        const fault = numberFault(schema, digits, unit.scale);
+        return fault ? new Invalid(text, fault) : Number((Number(digits) * unit.scale).toPrecision(15));
     };
     return typedInput(slot, format, parse, {placeholder: blank?.meaning});
 }
@@ -94,9 +111,8 @@ export function vectorInput(slot, field) {
 /** @param {Slot} slot of an hour of the day */
 export function timeInput(slot) {
     return typedInput(slot, timeOfDay, (text) => {
-        const [, hours, minutes = 0] = /^\s*(\d+(?:\.\d+)?)(?::([0-5]\d))?\s*$/.exec(text) ?? [];
-        const hour = Number(hours) + Number(minutes) / 60;
-        return hour <= 24 ? hour : new Invalid(text, "Enter a time from 00:00 to 24:00.");
+        const hour = hourOf(text);
+        return Number.isNaN(hour) ? new Invalid(text, "Enter a time from 00:00 to 24:00.") : hour;
     });
 }
 
@@ -106,8 +122,9 @@ export function timeInput(slot) {
  */
 export function nameInput(slot, {mayBeEmpty, ...options} = {}) {
     const parse = (/** @type {string} */ text) => {
-        const fault = mayBeEmpty && text === "" ? "" : idFault(text);
-        return fault ? new Invalid(text, fault) : text;
+        const name = nameOf(text, options.suggestions);
+        const fault = mayBeEmpty && name === "" ? "" : idFault(name);
+        return fault ? new Invalid(text, fault) : name;
     };
     return typedInput(slot, String, parse, options);
 }
@@ -175,7 +192,7 @@ export function adder(path, label, add, suggestions) {
     const {text = "", fault = ""} = pending.get(key) ?? {};
     const edit = (/** @type {string} */ typed) => pending.set(key, {text: typed, fault: ""});
     const act = () => {
-        const name = pending.get(key)?.text ?? "";
+        const name = nameOf(pending.get(key)?.text ?? "", suggestions);
         const refused = idFault(name) || add(name);
         if (refused) pending.set(key, {text: name, fault: refused});
         else pending.delete(key);

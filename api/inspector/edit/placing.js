@@ -45,7 +45,7 @@ async function freshId(template) {
 export async function placeActors(template) {
     const {worldId, identity} = state;
     let queue = Promise.resolve();
-    for (let position; (position = await pickPlace(`Click to place each ${template}. Esc when done.`));) {
+    for (let position; (position = await pickPlace(`Click to place each ${template}`));) {
         const fields = {fate: "new", template, space: state.spaceId || "main", position};
         const place = async () => {
             const id = await freshId(template);

@@ -1,10 +1,12 @@
 /** The tab of the stances between factions: the settings `relations` and `enemies`. */
 /** @import {Slot} from "./slot.js" */
 import {byId, h} from "../base/dom.js";
+import {number} from "../base/format.js";
 import {on, state} from "../base/state.js";
 import {emptyNote} from "../base/widgets.js";
 import {keyOf, SETTINGS} from "../draft/draft.js";
-import {factions} from "./catalogue.js";
+import {actorSlot, selectedActor} from "./actor.js";
+import {factions, factionSample} from "./catalogue.js";
 import {adder, button, choiceInput, faultNote, removeButton} from "./controls.js";
 import {faultOfField} from "./field.js";
 import {focusOn, pane} from "./pane.js";
@@ -85,11 +87,12 @@ function rows(list, noun, names) {
  * Adds a relation between two that have none yet.
  * @param {Slot} relations
  * @param {string[]} names
+ * @param {string} [first] the faction whose stance it is to be
  */
-function addRelation(relations, names) {
+function addRelation(relations, names, first = names[0] ?? "@any") {
     /** @type {{from: string, to: string}[]} */
     const all = relations.get();
-    const sides = [...new Set([String(state.selected?.faction || names[0] || "@any"), ...GROUPS, ...names])];
+    const sides = [...new Set([first, ...GROUPS, ...names])];
     const isFree = (/** @type {string} */ from, /** @type {string} */ to) =>
         from !== to && !all.some((other) => other.from === from && other.to === to);
     const from = sides.find((side) => sides.some((to) => isFree(side, to))) ?? sides[0];
@@ -103,7 +106,10 @@ function draw() {
         fieldSlot(SETTINGS, field, state.world?.settings[field]),
     );
     const names = [...new Set([...factions(), ...named])].sort();
-    const add = () => addRelation(relations, names);
+    const add = () => {
+        const actor = selectedActor();
+        addRelation(relations, names, (actor && actorSlot(actor, "faction").get()) || undefined);
+    };
     const name = (/** @type {string} */ faction) => {
         if ([...names, ...GROUPS].includes(faction)) return "That is on offer already.";
         named.add(faction);
@@ -115,6 +121,8 @@ function draw() {
         rows(relations, "relation", names),
         h("div.actions", {}, button("button", [SETTINGS, "relate"], "Add a relation", add)),
         adder([SETTINGS, "faction"], "Or one for a new faction", name),
+        factionSample > 0 &&
+            emptyNote(`The factions on offer are those of the first ${number(factionSample)} actors by id.`),
         hasEnemies && h("h3", {}, "Pairs in the setting enemies"),
         hasEnemies && rows(enemies, "pair of enemies", names),
     ];

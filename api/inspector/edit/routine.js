@@ -70,6 +70,17 @@ function heritage(npc) {
 }
 
 /**
+ * An NPC that its game moves stands still without that game, whatever its routine.
+ * @param {Actor} npc
+ */
+function moverNote(npc) {
+    const mover = actorSlot(npc, "moved_by");
+    if (mover.get() === "npcd") return null;
+    const hand = button("button.link", [npc.id, "walk"], "Let npcd move it", () => mover.set("npcd"));
+    return h("p.dim.help", {"data-key": "mover"}, "It walks only if its game moves it. ", hand);
+}
+
+/**
  * Adds a task in the middle of the longest one.
  * @param {Slot} routine
  */
@@ -103,7 +114,7 @@ function draw() {
             button("button", [...routine.path, "add"], "Add a task", () => addTask(routine)),
         ),
     );
-    return [subjectPicker(), npc && heritage(npc), body];
+    return [subjectPicker(), npc && heritage(npc), body, npc && tasks.length > 0 && moverNote(npc)];
 }
 
 /** @param {CanvasRenderingContext2D} context */

@@ -38,10 +38,7 @@ async function pickSpot(task) {
 /** @param {Slot} task */
 async function pickPatrol(task) {
     const patrol = [];
-    for (
-        let point;
-        (point = await pickPlace(`Click point ${patrol.length + 1} of the patrol. Esc when done.`));
-    ) {
+    for (let point; (point = await pickPlace(`Click point ${patrol.length + 1} of the patrol`));) {
         if (!task.get()?.patrol) return;
         patrol.push(point);
         task.merge({patrol: [...patrol], space: spaceOnShow()});

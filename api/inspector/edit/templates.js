@@ -1,10 +1,10 @@
 /** The tab of the world's templates: making, editing and removing them, and placing actors from them. */
 /** @import {Entry} from "./catalogue.js" */
 import {byId, h, onAction} from "../base/dom.js";
-import {count, number, place} from "../base/format.js";
+import {count, place} from "../base/format.js";
 import {fieldsOf} from "../base/schema.js";
 import {state} from "../base/state.js";
-import {emptyNote, idText} from "../base/widgets.js";
+import {idText} from "../base/widgets.js";
 import {entered, INHERIT, isRemoved, keyOf, placedActors, propose} from "../draft/draft.js";
 import {ownerOf} from "../draft/update.js";
 import {isHeritable, templateSlot} from "./actor.js";
@@ -57,7 +57,8 @@ function form(template) {
     const fields = fieldsOf("ActorFields").filter(([field]) => isHeritable(field));
     const isGiven = (/** @type {string} */ field) => field in template || entered(owner, field) !== undefined;
     const others = fields.map(([field]) => field).filter((field) => !isGiven(field));
-    const add = (/** @type {string} */ field) => {
+    const add = (/** @type {string} */ name) => {
+        const field = name.toLowerCase().replaceAll(" ", "_");
         if (!isHeritable(field)) return "A template has no such field. Choose one from the list.";
         if (!isGiven(field)) propose(owner, field, defaultOf(field));
         return focusOn(keyOf(owner, field));
@@ -86,13 +87,7 @@ const TEMPLATES = {
     form,
 };
 
-function draw() {
-    const {items = [], isWhole = true} = state.templates ?? {};
-    const limit = !isWhole && emptyNote(`Only the first ${number(items.length)} by id are searched.`);
-    return [...cards(TEMPLATES, filter), limit];
-}
-
-pane(byId("templates"), "templates", ["selected"], draw, filter);
+pane(byId("templates"), "templates", ["selected"], () => cards(TEMPLATES, filter), filter);
 onAction(byId("subject"), "template", (id) => {
     filter.value = id;
     open({template: id}, "templates");

@@ -13,6 +13,16 @@ const ITEMS = new Map(
     Object.entries({routine: "task", relations: "stance", enemies: "feud", when: "condition"}),
 );
 
+/** For the fields whose description in the contract is about their format. */
+const PURPOSES = new Map(
+    Object.entries({
+        facing: "The way that it looks, as a direction.",
+        space: "The area that it is in, such as a town or a dungeon.",
+    }),
+);
+
+const ROUNDED = new Intl.NumberFormat("en", {maximumSignificantDigits: 4});
+
 /** @typedef {{scale: number, symbol: string}} Unit npcd's number is `scale` times the one on show */
 
 /**
@@ -51,7 +61,11 @@ export function describe(field, value) {
     if (field === "doors")
         return value.map((/** @type {any} */ {id, open}) => `${id} ${open ? "open" : "shut"}`).join(", ");
     if (PLACES.includes(field)) return place(value);
-    return typeof value === "number" ? `${inUnit(value, unit)} ${unit.symbol}`.trim() : brief(value);
+    if (typeof value === "number")
+        return unit.symbol ? `${ROUNDED.format(value / unit.scale)} ${unit.symbol}` : brief(value);
+    if (typeof value !== "object" || Array.isArray(value)) return brief(value);
+    const pairs = Object.entries(value).map(([key, part]) => `${key} ${brief(part)}`);
+    return pairs.join(", ") || "none";
 }
 
 /**
@@ -60,7 +74,7 @@ export function describe(field, value) {
  * @param {string} [description]
  */
 export function helpFor(field, description = "") {
-    const text = description
+    const text = (PURPOSES.get(field) ?? description)
         .replace(/, in game units( a second)?|In (game|rule) units\. ?| The default scales.*/g, "")
         .replace("per unit of distance", "per metre")
         .replaceAll("`", "");

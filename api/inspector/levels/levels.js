@@ -54,7 +54,8 @@ function openLevel() {
 const poll = new Poll(2000, async (signal) => {
     if (state.tabId !== "tab-levels") return undefined;
     if (!isReady()) return 100;
-    const read = async (/** @type {string} */ key) => (await list(worldPath(key), key, {signal})).items;
+    const read = async (/** @type {string} */ key) =>
+        (await list(worldPath(key), key, {signal}, Infinity)).items;
     [levels, spaces] = await Promise.all([read("levels"), read("spaces")]);
     redraw();
 

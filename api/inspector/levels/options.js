@@ -1,6 +1,7 @@
 /** The options of a bake: typed in metres, sent in game units, and named in the daemon's refusals. */
 import {h} from "../base/dom.js";
 import {metres, place} from "../base/format.js";
+import {plainNumber} from "../edit/typing.js";
 import {northAxis, unitsPerMetre} from "../map/camera.js";
 
 /** @typedef {{name: string, label: string, control: HTMLInputElement | HTMLSelectElement}} Option */
@@ -78,7 +79,7 @@ export function readOptions() {
     for (const option of [scale, ...ofWalkers]) {
         const {name, label, unit, control} = option;
         if (control.value.trim() === "") continue;
-        const value = Number(control.value);
+        const value = Number(plainNumber(control.value, unit) || NaN);
         const mayBeZero = name === "agent_climb" || name === "agent_slope";
         if (!Number.isFinite(value) || value < 0 || (value === 0 && !mayBeZero)) {
             markFaulty([option]);

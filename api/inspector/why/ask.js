@@ -1,7 +1,7 @@
 /** The box that narrows an explanation to one actor, found by any part of its id. */
 import {isProblem} from "../base/api.js";
 import {h, render, setText} from "../base/dom.js";
-import {count} from "../base/format.js";
+import {count, number} from "../base/format.js";
 import {findActors, plain} from "../base/search.js";
 import {on, state, update} from "../base/state.js";
 import {placedActors} from "../draft/draft.js";
@@ -65,10 +65,10 @@ box.addEventListener("input", async () => {
     if (!box.value) narrowTo("", "");
     const ids = box.value ? await search() : [];
     if (!ids) return;
-    render(
-        suggestions,
-        ids.slice(0, MOST_SUGGESTED).map((value) => h("option", {value})),
-    );
+    const options = ids.slice(0, MOST_SUGGESTED).map((value) => h("option", {value}));
+    // Choosing this leaves the text as it is.
+    const rest = {value: box.value, label: `${number(ids.length - options.length)} more. Type on for those.`};
+    render(suggestions, [...options, ids.length > options.length && h("option", rest)]);
 });
 
 async function ask() {

@@ -150,6 +150,7 @@ function showMissing() {
 
 const poll = new Poll(300, async (signal) => {
     if (!isReady() || !state.selectedId) return undefined;
+    const {at} = state;
     let isRead = false;
     try {
         const placed = placedActor(state.selectedId);
@@ -158,8 +159,10 @@ const poll = new Poll(300, async (signal) => {
         isRead = true;
         foundIn = placed ? "draft" : "world";
         update({selected, template: await templateOf(selected, signal)});
-        onceRead?.(selected);
-        onceRead = null;
+        if (at === state.at) {
+            onceRead?.(selected);
+            onceRead = null;
+        }
         update({...NO_FINDINGS, ...((await preview(selected, signal)) ?? (await study(selected, signal)))});
         return undefined;
     } catch (error) {
@@ -176,6 +179,8 @@ on(["selectedId"], () => {
     onceRead = null;
     foundIn = "";
 });
+// The map follows the selected actor through time.
+on(["at"], () => (onceRead = bringIntoView));
 on(["identity"], () => {
     foundIn = "";
     update({...NO_FINDINGS, selected: null, template: null, previewError: ""});
