@@ -117,21 +117,26 @@ def property_names(schema: Json) -> set[str]:
 
 
 class Explanations:
-    """Compares explanations and watchers, but for added keys that the old binary's contract has nowhere."""
+    """Compares explanations and watchers, but for added keys that the old binary's contract has nowhere.
+    At the top it is enough that it lacks them there."""
 
     def __init__(self, schemas: Json) -> None:
         self.names = property_names(schemas)
+        self.top_names = {name for reply in ("Explanation", "Watchers")
+                          for name in schemas.get(reply, {}).get("properties", {})}
 
-    def known(self, old: Json, new: Json) -> Json:
+    def known(self, old: Json, new: Json, is_top: bool = False) -> Json:
         if isinstance(old, dict) and isinstance(new, dict):
             return {key: self.known(old.get(key), value) for key, value in new.items()
-                    if key in old or key in self.names}
+                    if key in old or key in (self.top_names if is_top else self.names)}
         if isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
             return [*map(self.known, old, new)]
         return new
 
     def same(self, old: str, new: str) -> str | None:
-        return None if old == new else difference(parse(old), self.known(parse(old), parse(new)))
+        if old == new:
+            return None
+        return difference(parse(old), self.known(parse(old), parse(new), is_top=True))
 
 
 def is_default(key: str, fields: Json, shown: Json) -> bool:

@@ -118,8 +118,10 @@ def test_an_export_may_add_only_defaults() -> None:
 
 
 def test_an_explanation_may_add_only_keys_that_the_old_contract_has_nowhere() -> None:
-    same = Explanations({"Weight": {"properties": {"lost": {"properties": {"reason": {}}}}}}).same
+    same = Explanations({"Weight": {"properties": {"lost": {"properties": {"reason": {}}}}},
+                         "Explanation": {"properties": {"omitted": {}}}}).same
     old = '{"candidates":[{"id":"a"}]}'
-    assert not same(old, '{"candidates":[{"id":"a","sense":"heard"}],"plan":{}}')
+    assert not same(old, '{"candidates":[{"id":"a","sense":"heard"}],"plan":{},"reason":"ally"}')
+    assert same(old, '{"candidates":[{"id":"a"}],"omitted":1}')
     assert same(old, '{"candidates":[{"id":"a","reason":"ally"}]}')
     assert same(old, '{"candidates":[{"id":"b"}]}') and same(old, '{"candidates":[]}')
