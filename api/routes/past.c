@@ -154,7 +154,9 @@ static void read_text(void *context)
     if (store_read_recording(past->server->service->storage.store, &visit->recording, &past->part,
                              &past->rewind.text, error))
         return;
-    if (error->code == ERROR_NOT_FOUND) error->code = ERROR_NOT_RECORDED;
+    if (error->code == ERROR_NOT_FOUND)
+        error_set(error, ERROR_NOT_RECORDED,
+                  "the recording has just rolled past that time, or been discarded");
 }
 
 static void after_slice(uv_work_t *work, int status);
