@@ -69,7 +69,10 @@ def test_the_map_has_the_walkers_noises_doors_and_views_of_that_moment(page, dae
     before_door, past_door = (4, 1.2), (12, 2)
     page.until(lambda: site.lit(before_door, past_door), [before_door, past_door])
 
+    # The map goes to where the selected actor was.
+    page.run('(await load("map/camera")).pan(5000, 0);')
     look_at(page, 5)
+    page.until(lambda: page.camera()["x"], 0)
     says(page, "gate, shut", "noise 2 m")
     page.until(lambda: drawn_at(page, "walker"), then)
     page.until(lambda: site.lit(before_door, past_door), [before_door])

@@ -9,10 +9,11 @@ import {sentence} from "../base/format.js";
 import {isDead} from "../base/palette.js";
 import {raised, span} from "../base/points.js";
 import {isReady, Poll} from "../base/poll.js";
-import {announce, chooseSpace, on, select, state} from "../base/state.js";
+import {announce, chooseSpace, on, state} from "../base/state.js";
 import {failureText, toast} from "../base/toast.js";
 import {unitsPerMetre} from "../map/camera.js";
 import {keepView} from "../map/scene.js";
+import {reveal} from "../why/selection.js";
 import {riseToSurface} from "./ground.js";
 import {play, remark, standstill} from "./state.js";
 
@@ -207,7 +208,7 @@ for (const type of ["keydown", "pointerdown", "wheel"])
 on(["identity", "worldIsMissing"], () => dropSession());
 on(["worldId"], () => stopPlaying());
 on(["at"], () => {
-    if (play.session && !state.selectedId) select(play.session.id); // So that the map stays with her.
+    if (play.session && !state.selectedId) reveal(play.session.id); // So that the map stays with her.
     dropSession("Play has ended, as you are looking back.");
 });
 on(["spaceId"], () => state.spaceId !== play.session?.actor.space && stopPlaying());
