@@ -262,7 +262,7 @@ def test_behaviours_abilities_and_a_routine_are_explained(page, daemon):
                          player("hero", (0, 300, 0), vars={"gold": 40})])
     page.show(world, "tam").sees("#findings", "hero's vars.gold is 40, and must be at least 100",
                                  "it is for a fight", "its routine has loiter", "with the hour at 22")
-    assert page.texts(".finding .remedy") == ['Preview: hero vars {"gold":100}', "Preview: hour 22:00"]
+    assert page.texts(".finding .remedy") == ["Preview: hero vars gold 100", "Preview: hour 22:00"]
     page.click(".finding .remedy")
     page.sees(".summary", "tam would begin the behaviour beg toward hero")
     assert world.actor("hero")["vars"] == {"gold": 40}
