@@ -171,7 +171,8 @@ def test_lengths_are_typed_in_metres_and_the_rest_keeps_its_digits(page, town):
 
 
 def test_numbers_and_times_are_read_as_people_type_them(page, town):
-    numbers = {"1,5": "1.5", " 2 m ": "2", "1,000": "1000", "12 500.5": "12500.5", "0,125": "0.125", "m": ""}
+    numbers = {"1,5": "1.5", " 2 m ": "2", "1,000,000": "1000000", "12 500.5": "12500.5", "0,125": "0.125",
+               "m": ""}
     hours = {"8:30": 8.5, "8.30": 8.5, "8,5": 8.5, "0830": 8.5, "8h30": 8.5, "8:30 PM": 20.5, "12am": 0,
              "12 pm": 12, "24": 24, "24:01": None, "8:75": None, "13 pm": None, "": None}
     assert page.show(town).run(
@@ -179,6 +180,9 @@ def test_numbers_and_times_are_read_as_people_type_them(page, town):
         'return [numbers.map((text) => plainNumber(text, "m")), hours.map((text) => String(hourOf(text)))];',
         list(numbers), list(hours)) == [
             list(numbers.values()), ["NaN" if hour is None else str(hour) for hour in hours.values()]]
+    page.show(town, "guard").click("#tab-stats")
+    page.fill("[data-field=leash] input", "1,250 m")
+    page.sees("[data-field=leash]", "That could be 1250 or 1.25.")
 
 
 def tuning_of(world):

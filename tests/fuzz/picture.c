@@ -60,13 +60,21 @@ static void add_events(struct buffer *out, const struct world *world)
     free(printer);
 }
 
+static bool is_never_held(struct environment *env, const char *world_name)
+{
+    (void)env;
+    (void)world_name;
+    return false;
+}
+
 void picture_take(struct buffer *out, struct world *world)
 {
     struct error error;
     PROMISE(world_validate(world, &error), "%s", error.detail);
     out_object(out, NULL);
     out_array(out, "state");
-    encode_world(out, "town", &(struct runner){.owner = "game", .world = world});
+    struct environment env = {.is_held = is_never_held};
+    encode_world(out, "town", &(struct runner){.owner = "game", .env = &env, .world = world});
     add_spaces(out, world);
     add_behaviours(out, world);
     add_leases(out, world);

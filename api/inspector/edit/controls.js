@@ -11,7 +11,7 @@ import {plain} from "../base/search.js";
 import {on} from "../base/state.js";
 import {bound} from "./pane.js";
 import {Invalid} from "./slot.js";
-import {hourOf, plainNumber} from "./typing.js";
+import {commaFault, hourOf, plainNumber} from "./typing.js";
 import {inUnit, unitOf} from "./units.js";
 
 const MOST_SUGGESTIONS = 200;
@@ -79,7 +79,7 @@ function bareNumber(slot, schema, unit, blank) {
     const parse = (/** @type {string} */ text) => {
         if (blank && text.trim() === "") return blank.value;
         const digits = plainNumber(text, unit.symbol);
-        const fault = numberFault(schema, digits, unit.scale);
+        const fault = commaFault(text) || numberFault(schema, digits, unit.scale);
         return fault ? new Invalid(text, fault) : Number((Number(digits) * unit.scale).toPrecision(15));
     };
     return typedInput(slot, format, parse, {placeholder: blank?.meaning});

@@ -1,6 +1,6 @@
 /** Numbers and times as people type them. */
 
-/** As the page writes them itself, as in "1,000". Any other comma is a decimal point. */
+/** As in "12,500.5" or "1 000". Any other comma is a decimal point. */
 const THOUSANDS = /^-?[1-9]\d{0,2}([, ]\d{3})+(\.\d*)?$/;
 
 const CLOCK_TIME = /^(\d\d?)(?:[:.h ]?([0-5]\d))? ?([ap]m|h)?$/;
@@ -15,6 +15,15 @@ export function plainNumber(text, symbol = "") {
     const typed = text.trim();
     const bare = typed.endsWith(symbol) ? typed.slice(0, typed.length - symbol.length).trim() : typed;
     return THOUSANDS.test(bare) ? bare.replace(/[, ]/g, "") : bare.replace(",", ".");
+}
+
+/**
+ * What to say of a number whose comma could be either; empty for any other.
+ * @param {string} text
+ */
+export function commaFault(text) {
+    const [, whole, rest] = /^\s*(-?[1-9]\d{0,2}),(\d{3})[^\d.,]*$/.exec(text) ?? [];
+    return whole ? `That could be ${whole}${rest} or ${Number(`${whole}.${rest}`)}. Type one of those.` : "";
 }
 
 /**

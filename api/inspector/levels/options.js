@@ -1,7 +1,7 @@
 /** The options of a bake: typed in metres, sent in game units, and named in the daemon's refusals. */
 import {h} from "../base/dom.js";
 import {metres, place} from "../base/format.js";
-import {plainNumber} from "../edit/typing.js";
+import {commaFault, plainNumber} from "../edit/typing.js";
 import {northAxis, unitsPerMetre} from "../map/camera.js";
 
 /** @typedef {{name: string, label: string, control: HTMLInputElement | HTMLSelectElement}} Option */
@@ -81,10 +81,12 @@ export function readOptions() {
         if (control.value.trim() === "") continue;
         const value = Number(plainNumber(control.value, unit) || NaN);
         const mayBeZero = name === "agent_climb" || name === "agent_slope";
-        if (!Number.isFinite(value) || value < 0 || (value === 0 && !mayBeZero)) {
+        const doubt = commaFault(control.value);
+        if (doubt || !Number.isFinite(value) || value < 0 || (value === 0 && !mayBeZero)) {
             markFaulty([option]);
             control.focus();
             const least = mayBeZero ? "of 0 or more" : "above 0";
+            if (doubt) return {fault: `${label}: ${doubt}`};
             return {fault: `${label} must be a number ${least}, such as ${control.placeholder}.`};
         }
         query[name] = unit === "m" ? value * unitsPerMetre() : value;
