@@ -5,15 +5,21 @@ import functools
 import time
 from urllib.parse import urlencode
 
-from selenium.common.exceptions import NoAlertPresentException, WebDriverException
+from selenium.common.exceptions import (ElementClickInterceptedException, ElementNotInteractableException,
+                                        NoAlertPresentException, StaleElementReferenceException,
+                                        WebDriverException)
 from selenium.webdriver.common.action_chains import ActionChains
 from selenium.webdriver.common.actions.wheel_input import ScrollOrigin
 from selenium.webdriver.common.by import By
 from selenium.webdriver.common.keys import Keys
+from selenium.webdriver.remote.webelement import WebElement
 
 from browsers import HEIGHT, WIDTH, Chromium
 from client import PATIENCE
 from harness import eventually
+
+# With each of these, WebDriver has done nothing.
+REDRAWN = (StaleElementReferenceException, ElementNotInteractableException, ElementClickInterceptedException)
 
 
 def resize(driver, width=WIDTH, height=HEIGHT, pixel_ratio=1):
@@ -120,28 +126,48 @@ class Page:
         self.until(lambda: self.texts(selector), [])
 
     def element(self, selector):
-        eventually(lambda: self.texts(selector), f"{selector} is on show")
-        return self.driver.find_element(By.CSS_SELECTOR, selector)
+        """The first that is on show, once there is one."""
+        script = "return [...document.querySelectorAll(arguments[0])].find((one) => one.checkVisibility());"
+        return eventually(lambda: self.run(script, selector), f"{selector} is on show")
+
+    def use(self, selector, action):
+        """Returns what the action does with an element. If a redraw gets in its way, it is tried again."""
+        deadline = time.monotonic() + PATIENCE
+        while True:
+            try:
+                return action(self.element(selector))
+            except REDRAWN:
+                if time.monotonic() > deadline:
+                    raise
+
+    def sees_disabled(self, *selectors):
+        for selector in selectors:
+            self.until(lambda: self.use(selector, WebElement.is_enabled), False)
 
     @step
     def click(self, selector):
-        element = self.element(selector)
-        eventually(element.is_enabled, f"{selector} is enabled")
-        element.click()
+        def click_once_enabled(element):
+            eventually(element.is_enabled, f"{selector} is enabled")
+            element.click()
+
+        self.use(selector, click_once_enabled)
 
     @step
     def fill(self, selector, text):
-        element = self.element(selector)
-        element.send_keys(Keys.CONTROL, "a")  # Firefox holds Control until the call ends.
-        element.send_keys(text or Keys.DELETE)
+        def type_over(element):
+            element.send_keys(Keys.CONTROL, "a")  # Firefox holds Control until the call ends.
+            element.send_keys(text or Keys.DELETE)
+
+        self.use(selector, type_over)
 
     @step
     def choose(self, selector, value):
-        option = f'{selector} option[value="{value}"]'
-        eventually(lambda: self.driver.find_elements(By.CSS_SELECTOR, option), f"{option} exists")[0].click()
+        option = f'option[value="{value}"]'
+        self.use(f"{selector}:has({option})",
+                 lambda picker: picker.find_element(By.CSS_SELECTOR, option).click())
 
     def value(self, selector):
-        return self.element(selector).get_property("value")
+        return self.use(selector, lambda element: element.get_property("value"))
 
     @step
     def press(self, *keys, holding=None):

@@ -160,7 +160,8 @@ def test_a_reader_previews_but_cannot_apply_or_pause(page, hub):
     page.click("[data-key=uphold_law] .remedy")
     page.until(page.decision, ["look at", "thief"])
     page.sees("#draft-note", "reader")
-    assert not page.element("#apply").is_enabled() and page.texts("#transport") == []
+    page.sees_disabled("#apply")
+    assert page.texts("#transport") == []
     page.press("p", ".")
     page.press(Keys.ENTER, holding=Keys.CONTROL)
     assert town.snapshot() == before
@@ -180,7 +181,8 @@ def test_a_writer_applies_neither_settings_nor_to_the_actors_of_another(page, hu
     page.click("#tab-settings")
     page.fill("[data-field=seed] input", "7")
     page.sees("#draft-note", "owner")
-    assert not page.element("#apply").is_enabled() and page.texts("#transport") == []
+    page.sees_disabled("#apply")
+    assert page.texts("#transport") == []
 
 
 def test_it_carries_on_after_the_daemon_is_killed_and_restarted(page, daemon, town):
@@ -189,7 +191,7 @@ def test_it_carries_on_after_the_daemon_is_killed_and_restarted(page, daemon, to
     daemon.keep_address()
     daemon.kill()
     page.sees("#notice", "No connection")
-    assert not page.element("#pause").is_enabled()
+    page.sees_disabled("#pause")
 
     daemon.start()
     town.update(remove=["thief"])

@@ -28,7 +28,7 @@ def test_a_daemon_that_hangs_or_holds_the_world_is_not_live(page, daemon, town):
     daemon.api.put("/v1/holds/town").expect(201)
     page.sees("#link", "Held")
     page.sees("#trouble", "holding this world")
-    assert not page.element("#pause").is_enabled()
+    page.sees_disabled("#pause")
 
     page.tolerate("503", "404")
     town.delete(force="true").expect(204)
@@ -85,7 +85,7 @@ def test_an_events_time_leads_to_the_past_where_nothing_can_be_written(page, tow
     page.sees("#link", "In the past")
     page.sees("#time", "0:02.0")
     page.sees(".event:first-child", "rat")
-    assert not page.element("#pause").is_enabled() and not page.element("#step").is_enabled()
+    page.sees_disabled("#pause", "#step")
     refusal = page.run('return (await load("base/api")).sendUpdate({step: 1}).catch(({code}) => code);')
     assert (refusal, town.read()["time"]) == ("looking_back", 4)
 

@@ -99,7 +99,7 @@ def test_a_refused_file_is_mended_baked_given_replaced_and_deleted(page, daemon,
     page.until(page.camera, lambda camera: abs(camera["x"] - 1500) < 200)
 
     page.tolerate("404")  # The map may ask for the level once more.
-    assert not page.element("[data-delete]").is_enabled()
+    page.sees_disabled("[data-delete]")
     page.click("[data-take]")
     page.until(lambda: polygons_on_map(page), 0)
     page.click("[data-delete]")

@@ -43,7 +43,7 @@ def test_scrubbing_shows_the_world_as_it_was_and_says_why(page, town):
 
     page.click('#findings [data-remedy*="999"]')
     page.until(page.decision, ["look at", "thief"])
-    assert not page.element("#apply").is_enabled()
+    page.sees_disabled("#apply")
     page.click("#discard")
 
     page.click("#present")

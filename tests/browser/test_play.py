@@ -275,7 +275,7 @@ def test_the_player_of_any_world_can_be_played(page, daemon):
 
 
 def test_a_remedy_that_is_applied_holds_in_the_demo(page, demo):
-    """The script's next scenes used to write her bounty back to 0."""
+    """The script's next scenes must not write her bounty back to 0."""
     demo.update(settings={"fixed_roll": 99}, actors=[{"id": PLAYER, "position": [-14 * METRE, 9 * METRE, 0]}])
     page.show(demo, GUARD)
     page.click("#findings [data-key=uphold_law] [data-remedy]")

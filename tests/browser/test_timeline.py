@@ -123,7 +123,8 @@ def test_the_owner_steps_resumes_and_pauses(page, town):
 
     page.click("#pause")
     page.sees("#link", "Live")
-    assert town.read()["clock"] == "realtime" and not page.element("#step").is_enabled()
+    page.sees_disabled("#step")
+    assert town.read()["clock"] == "realtime"
     page.press("p")
     page.sees("#link", "Paused")
     assert town.read()["clock"] == "manual"
