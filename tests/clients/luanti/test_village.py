@@ -132,6 +132,9 @@ def test_a_killed_villager_leaves_a_body_that_is_found(village):
 @pytest.mark.parametrize("killer", ["ann", "an NPC"])
 def test_a_death_goes_with_the_blow_that_caused_it(village, world, killer):
     [guard] = village.ids("guard")
+    # He only looks on. If he stepped in and struck first, an NPC would turn on him and spare its victim.
+    world.update(settings={"relations": [{"from": "onlookers", "to": "@any", "stance": "ignore"}]},
+                 actors=[{"id": guard, "faction": "onlookers"}])
     victim = "local victim = core.add_entity(probe.ground(-4, 11), 'probe:player') victim:set_hp(1) "
     village.run("probe.join('ann', -4, 12) " + victim + "npcd.track(victim, 'bob', {kind = 'npc'})")
     village.expect(type="awareness", actor=guard)
