@@ -37,7 +37,7 @@ struct server {
     struct link *hooked_requests;  /* see request_set_hooks() */
     struct link *lingering;        /* see linger.h */
     struct link *uploads;          /* of levels */
-    struct past *pasts[MAX_PASTS]; /* see past.h; any may be NULL */
+    struct past *pasts[MAX_PASTS]; /* see past_copies.h; any may be NULL */
     uint32_t open_requests, offloads;
     bool stopping;
 

@@ -3,7 +3,7 @@
 #include "api/http/exchange.h"
 #include "api/http/linger.h"
 #include "api/http/offload.h"
-#include "api/routes/past.h"
+#include "api/routes/past_copies.h"
 
 #include <microhttpd.h>
 #include <poll.h>
@@ -126,7 +126,7 @@ void serving_stop(struct server *server)
 {
     server->stopping = true;
     connections_stop(server);
-    past_stop(server);
+    past_copies_stop(server);
     while (server->offloads > 0) uv_run(server->service->loop, UV_RUN_ONCE);
     service_drain(server->service);
     LINK_EACH (link, server->hooked_requests) {

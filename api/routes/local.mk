@@ -12,6 +12,7 @@ libdaemon_a_SOURCES += \
 	api/routes/noises.c \
 	api/routes/paging.c api/routes/paging.h \
 	api/routes/past.c api/routes/past.h \
+	api/routes/past_copies.c api/routes/past_copies.h \
 	api/routes/queries.c \
 	api/routes/recordings.c \
 	api/routes/routes.c api/routes/routes.h \

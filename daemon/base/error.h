@@ -58,5 +58,6 @@ void error_prefix_index(struct error *error, size_t index);
     (error_set(error, __VA_ARGS__), fail_in(error, key)) /* fail(), then fail_in() */
 
 #define fail_out_of_memory(error) fail(error, ERROR_STORAGE_UNAVAILABLE, "the daemon ran out of memory")
+#define fail_shutting_down(error) fail(error, ERROR_STORAGE_UNAVAILABLE, "the daemon is shutting down")
 #define fail_damaged_table(error, table)                                                                     \
     fail(error, ERROR_STORAGE_UNAVAILABLE, "its rows in the table \"%s\" are damaged", table)

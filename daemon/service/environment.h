@@ -26,7 +26,7 @@ static inline bool conditions_allow_writes(struct conditions now, struct error *
     if (now.storage_failure)
         return fail(error, ERROR_STORAGE_UNAVAILABLE, "the database can't be written: %s",
                     now.storage_failure);
-    return !now.is_stopping || fail(error, ERROR_STORAGE_UNAVAILABLE, "the daemon is shutting down");
+    return !now.is_stopping || fail_shutting_down(error);
 }
 
 /* A batch on its way to the database. Its sender owns it, but must leave it alone until it comes back. */

@@ -110,6 +110,13 @@ def test_an_actor_that_has_gone_can_be_asked_why(world):
     assert each("id", world.actors(at=4.5)) == ["guard", "thief"]
 
 
+def test_a_lease_runs_out_in_the_past_when_it_did(world):
+    world.put("/recording").expect(201)
+    world.update(lease={"id": "run", "ttl": 5}, actors=[npc("guest")], step=3)
+    world.update(lease={"id": "run", "ttl": 5}, step=20)
+    assert [each("id", world.actors(at=time)) for time in (7.999, 8, 6)] == [["guest"], [], ["guest"]]
+
+
 def test_a_time_that_is_not_recorded_is_refused(world):
     world.update(step=5)
     world.get(at=1).refused("not_recorded", saying=["has none"])
