@@ -10,6 +10,7 @@ INSPECTOR = \
 	api/inspector/base/palette.js \
 	api/inspector/base/points.js \
 	api/inspector/base/poll.js \
+	api/inspector/base/preferences.js \
 	api/inspector/base/schema.js \
 	api/inspector/base/search.js \
 	api/inspector/base/session.js \

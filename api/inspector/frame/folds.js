@@ -1,5 +1,6 @@
 /** Folds the panels away, to leave the map more room. The browser remembers what the user chose. */
 import {byId} from "../base/dom.js";
+import {preference} from "../base/preferences.js";
 
 /** The windows in which each panel is folded, until the user says otherwise. */
 const CRAMPED = {
@@ -9,11 +10,6 @@ const CRAMPED = {
 };
 
 /** @typedef {keyof typeof CRAMPED} Panel */
-
-/** @param {Panel} panel */
-function storageKey(panel) {
-    return `npcd-folded:${location.pathname}:${panel}`;
-}
 
 /**
  * @param {Panel} panel
@@ -26,12 +22,7 @@ function fold(panel, isFolded) {
 
 /** @param {Panel} panel */
 function recall(panel) {
-    let choice = null;
-    try {
-        choice = localStorage.getItem(storageKey(panel));
-    } catch {
-        // The browser forbids storage.
-    }
+    const choice = preference("folded", panel).recall();
     fold(panel, choice === null ? CRAMPED[panel].matches : choice === "true");
 }
 
@@ -39,11 +30,7 @@ function recall(panel) {
 function toggle(panel) {
     const isFolded = !byId(panel).hasAttribute("data-folded");
     fold(panel, isFolded);
-    try {
-        localStorage.setItem(storageKey(panel), String(isFolded));
-    } catch {
-        // Without storage, the choice lasts until the page is left.
-    }
+    preference("folded", panel).remember(String(isFolded));
 }
 
 /**

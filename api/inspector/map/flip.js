@@ -3,14 +3,11 @@
  * mirrors some engines until it is flipped. The browser remembers the choice for each world.
  */
 import {byId} from "../base/dom.js";
+import {preference} from "../base/preferences.js";
 import {announce, on, state} from "../base/state.js";
 import {camera} from "./camera.js";
 
 const button = byId("flip");
-
-function storageKey() {
-    return `npcd-flipped:${location.pathname}:${state.worldId}`;
-}
 
 /** @param {boolean} isFlipped */
 function show(isFlipped) {
@@ -20,23 +17,14 @@ function show(isFlipped) {
 }
 
 function recall() {
-    try {
-        show(localStorage.getItem(storageKey()) !== null);
-    } catch {
-        show(false); // The browser forbids storage.
-    }
+    show(Boolean(state.worldId && preference("flipped", state.worldId).recall()));
 }
 
 export function flip() {
     if (!state.worldId) return;
     const isFlipped = camera.upward > 0;
     show(isFlipped);
-    try {
-        if (isFlipped) localStorage.setItem(storageKey(), "true");
-        else localStorage.removeItem(storageKey());
-    } catch {
-        // Without storage, the choice lasts until another world is opened.
-    }
+    preference("flipped", state.worldId).remember(isFlipped ? "true" : null);
 }
 
 recall();

@@ -1,9 +1,8 @@
 /** The map's layers, and the list that switches them and says what their marks mean. */
 import {byId, h} from "../base/dom.js";
 import {colourOf, INK} from "../base/palette.js";
+import {preference} from "../base/preferences.js";
 import {announce, on, state} from "../base/state.js";
-
-const STORAGE_KEY = `npcd-hidden-layers:${location.pathname}`;
 
 const LAYERS = /** @type {const} */ ([
     ["level", "Level", INK.wall, "Walkable ground, lighter where higher"],
@@ -23,15 +22,8 @@ const LAYERS = /** @type {const} */ ([
 
 /** @typedef {(typeof LAYERS)[number][0]} Layer */
 
-function recall() {
-    try {
-        return localStorage.getItem(STORAGE_KEY)?.split(",") ?? [];
-    } catch {
-        return []; // The browser forbids storage.
-    }
-}
-
-const hidden = new Set(recall());
+const choice = preference("hidden-layers");
+const hidden = new Set(choice.recall()?.split(","));
 
 /** @param {Layer} layer */
 export function isShown(layer) {
@@ -42,11 +34,7 @@ export function isShown(layer) {
 function toggle(layer) {
     if (!hidden.delete(layer)) hidden.add(layer);
     announce("camera");
-    try {
-        localStorage.setItem(STORAGE_KEY, [...hidden].join(","));
-    } catch {
-        // Without storage, the choice lasts as long as the page.
-    }
+    choice.remember([...hidden].join(","));
 }
 
 const rows = LAYERS.map(([layer, name, colour, meaning]) => {
