@@ -7,15 +7,24 @@ from selenium.webdriver import Keys
 
 from cluster import Cluster, make_certificate, name_on
 from harness import GUARD, THIEF, move
-from levels import yard
-from test_levels import pick_file
+from levels import METRES, yard
+from test_level_bakes import ENDLESS, is_baking
+from test_levels import OUTCOME, pick_file
+
+
+@pytest.fixture
+def cluster(endings, tmp_path, tmp_path_factory):
+    # The path of a Unix socket must be short, which tmp_path is not.
+    return Cluster(endings, tmp_path_factory.mktemp("c"), make_certificate(tmp_path))
+
+
+@pytest.fixture
+def router(cluster):
+    return cluster.add_router("i", NPCD_ROUTER_INSPECTOR="/tools/npcd")
 
 
 @pytest.mark.firefox
-def test_a_designer_tunes_a_town_through_the_router(page, endings, tmp_path, tmp_path_factory):
-    # The path of a Unix socket must be short, which tmp_path is not.
-    cluster = Cluster(endings, tmp_path_factory.mktemp("c"), make_certificate(tmp_path))
-    router = cluster.add_router("i", NPCD_ROUTER_INSPECTOR="/tools/npcd")
+def test_a_designer_tunes_a_town_through_the_router(page, cluster, router, tmp_path):
     token = cluster.enrol("alice")
     town = router.create_world(name_on(0), token, settings={"fixed_roll": 99})
     town.put("/recording", {"rolling": True}).expect(201)
@@ -53,3 +62,21 @@ def test_a_designer_tunes_a_town_through_the_router(page, endings, tmp_path, tmp
     page.click("#level-send")
     page.sees(".level", "20 m by 20 m", "m²")
     assert token not in router.log.read_text()
+
+
+def test_cancelling_an_upload_ends_the_bake_behind_the_router(page, cluster, router, tmp_path):
+    token = cluster.enrol("alice")
+    town = router.create_world(name_on(0), token, **METRES)
+    page.tolerate("401")
+    page.driver.get(f"https://{router.address}/tools/npcd#world={town.name}")
+    page.sign_in(token)
+    page.click("#tab-levels")
+    page.sees("#levels")
+    pick_file(page, tmp_path / "plain.obj", ENDLESS)
+    page.click("#level-send")
+    page.sees(OUTCOME, "baking")
+    page.until(lambda: is_baking(cluster.nodes[0]), True)
+    page.click("#level-send")
+    page.sees(OUTCOME, "Cancelled")
+    page.until(lambda: is_baking(cluster.nodes[0]), False)
+    assert town.get("/levels").expect(200)["levels"] == []

@@ -117,6 +117,16 @@ def test_the_list_follows_the_world(page, keep, daemon):
     page.sees("#templates", "no templates")
 
 
+def test_a_list_that_is_cut_short_says_so(page, daemon):
+    world = daemon.create_world()
+    world.update(templates=[{"id": f"t{number:05}"} for number in range(10000)], actors=[npc("ann")])
+    page.show(world).press("5")
+    page.sees("#templates", "9,900 more")
+    assert "Only the first" not in page.text("#templates")
+    world.update(templates=[{"id": "watch"}])
+    page.sees("#templates", "Only the first 10,000 by id are searched.")
+
+
 @pytest.mark.parametrize("name", [MARKUP, ".."], ids=["markup", "dots"])
 def test_an_odd_id_is_only_text_and_leads_to_its_template(page, keep, name):
     keep.update(templates=[{"id": name, "faction": MARKUP, "dispositions": {MARKUP: 1}}],
