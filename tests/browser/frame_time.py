@@ -34,6 +34,10 @@ ANIMATION = """
     return gaps;
 """
 MAP = 'const {pan, zoom} = await load("map/camera");'
+LEVEL = """
+    const {rereadLevel} = await load("map/level");
+    window.formerNavmesh = (await load("base/state")).state.navmesh;
+"""
 CANVAS = """
     const [, width, height, count] = arguments;
     const canvas = Object.assign(document.createElement("canvas"), {width, height});
@@ -135,6 +139,8 @@ def main(count=10000):
             report("The map, panning", page, daemon, MAP,
                    "pan(Math.cos(gaps.length / 10), Math.sin(gaps.length / 10))")
             report("The map, zooming", page, daemon, MAP, "zoom(1 - Math.sin(gaps.length / 10) / 100)")
+            report("The map, level read", page, daemon, LEVEL, "if (gaps.length === 10) rereadLevel()")
+            assert page.run('return (await load("base/state")).state.navmesh !== window.formerNavmesh;')
             driver.get("about:blank")
             size = camera["width"], camera["height"], count
             report("Peer: nothing painted", page, daemon, CANVAS, "", *size)
