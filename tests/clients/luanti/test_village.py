@@ -86,6 +86,7 @@ def test_a_struck_villager_flees_and_the_guard_makes_an_arrest(village, world):
     villager, [guard] = village.ids("villager")[0], village.ids("guard")
     village.run("probe.join('ann', -11, 3)")
     village.expect(type="awareness", actor=villager)
+    village.expect(type="awareness", actor=guard)
     village.run(f"probe.strike('{villager}')")
     village.expect(actor=villager, action="flee", target="ann")
     assert pick(village.expect(type="crime"), "actor", "target", "crime") == (guard, "ann", "assault")
@@ -132,12 +133,12 @@ def test_a_killed_villager_leaves_a_body_that_is_found(village):
 @pytest.mark.parametrize("killer", ["ann", "an NPC"])
 def test_a_death_goes_with_the_blow_that_caused_it(village, world, killer):
     [guard] = village.ids("guard")
-    # He only looks on. If he stepped in and struck first, an NPC would turn on him and spare its victim.
-    world.update(settings={"relations": [{"from": "onlookers", "to": "@any", "stance": "ignore"}]},
-                 actors=[{"id": guard, "faction": "onlookers"}])
     victim = "local victim = core.add_entity(probe.ground(-4, 11), 'probe:player') victim:set_hp(1) "
     village.run("probe.join('ann', -4, 12) " + victim + "npcd.track(victim, 'bob', {kind = 'npc'})")
     village.expect(type="awareness", actor=guard)
+    # He only looks on. If he stepped in and struck first, an NPC would turn on him and spare its victim.
+    world.update(settings={"relations": [{"from": "onlookers", "to": "@any", "stance": "ignore"}]},
+                 actors=[{"id": guard, "faction": "onlookers"}])
     if killer == "ann":
         village.run("probe.strike('bob')")
     else:
