@@ -58,3 +58,25 @@ def test_nothing_overflows_and_each_tab_has_its_number(page, town):
             page.press(str(number))
             page.sees(f"#pane-{tab}")
             page.until(lambda: overflowing(page), [])
+
+
+def test_the_map_and_its_buttons_stay_put_whatever_the_world_and_the_role(page, hub):
+    page.tolerate("401", "404")
+    guest = hub.enrol("west")
+    guest.create_world("camp")
+    hub.enrol("east").create_world().share(guest, "reader")
+    page.open(hub, world="camp").sign_in(guest.token)
+    page.sees("#record")
+    page.run("""
+        const map = document.getElementById("map");
+        window.places = new Set();
+        const note = () => window.places.add(JSON.stringify(map.getBoundingClientRect()));
+        new ResizeObserver(note).observe(map);""")
+
+    page.choose("#world", "east:town")
+    page.sees("#role", "reader")
+    page.run('location.hash = "world=nowhere";')
+    page.sees("#notice", "No such world")
+    page.choose("#world", "camp")
+    page.sees("#record")
+    assert len(page.run("return [...window.places];")) == 1

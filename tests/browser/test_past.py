@@ -113,4 +113,5 @@ def test_only_the_owner_is_offered_it(page, hub):
     world.share(guest, "writer")
     page.open(hub, world="east:town").sign_in(guest.token)
     page.sees("#role", "writer")
-    page.sees_no("#past")
+    page.sees("#past", "Only the world's owner")
+    page.sees_no("#past :is(button, input)")

@@ -1,4 +1,7 @@
-/** The bar under the map, on which the owner of a recorded world scrubs back to an earlier moment. */
+/**
+ * The bar under the map, on which the owner of a recorded world scrubs back to an earlier moment. It is there
+ * for everyone, so that the map and its buttons don't move under the pointer when the role becomes known.
+ */
 import {call, worldPath} from "../base/api.js";
 import {byId, h, render, setText} from "../base/dom.js";
 import {entries} from "../base/feed.js";
@@ -46,7 +49,8 @@ const scrubber = h(
     present,
     stop,
 );
-byId("past").append(h("h2", {}, "Look back"), invitation, scrubber);
+const refusal = h("span.dim", {}, "Only the world's owner can look back.");
+byId("past").append(h("h2", {}, "Look back"), invitation, scrubber, refusal);
 
 /** While the thumb is held the track keeps its ends, so that it does not slide away under the pointer. */
 let isHeld = false;
@@ -111,10 +115,11 @@ function describe({since, until, full}) {
 const redraw = view(["world", "access", "at", "events", "selectedId"], () => {
     const recording = state.world?.recording;
     const hadFocus = byId("past").contains(document.activeElement);
-    byId("past").hidden = !state.world || state.access?.role !== "owner";
+    const role = state.world && state.access?.role;
     byId("past").dataset.past = String(state.at !== null);
-    invitation.hidden = recording !== undefined;
-    scrubber.hidden = !recording;
+    invitation.hidden = role !== "owner" || recording !== undefined;
+    scrubber.hidden = role !== "owner" || !recording;
+    refusal.hidden = !role || role === "owner";
     present.disabled = state.at === null;
     if (hadFocus && !document.activeElement?.matches("#past > :not([hidden]) :enabled"))
         (recording ? slider : record).focus();
