@@ -87,6 +87,7 @@ def test_a_flipped_map_turns_all_that_it_draws_and_moves(page, daemon):
 def test_a_flip_is_remembered_for_its_world(page, daemon, town):
     daemon.create_world("village").update(actors=[npc("farmer")])
     page.show(town).click("#flip")
+    page.sees("#axes", "y ↓")
     page.show(town).sees("#axes", "y ↓")
     assert page.element("#flip").get_attribute("aria-pressed") == "true"
     page.choose("#world", "village")
@@ -94,6 +95,7 @@ def test_a_flip_is_remembered_for_its_world(page, daemon, town):
     page.choose("#world", "town")
     page.sees("#axes", "y ↓")
     page.click("#flip")
+    page.sees("#axes", "y ↑")
     page.show(town).sees("#axes", "y ↑")
 
 
