@@ -39,6 +39,27 @@ FIREFOX_PREFERENCES = {
 # In Firefox, a test's own `import()` would get a second copy of each module.
 SHARE_MODULES = "() => { window.importInPage = (url) => import(url); }"
 
+# Makes each request, reply and frame late by a random time, to bring out races that a quiet machine hides.
+LAG_MS = int(os.environ.get("NPCD_LAG_MS", 0))
+LAG = """() => {
+    const {fetch, requestAnimationFrame} = window;
+    const [network, drawing] = [Math.random() * %d, Math.random() ** 2 * %d / 2];
+    const pause = (most) => new Promise((resolve) => setTimeout(resolve, Math.random() ** 3 * most));
+    window.fetch = async (...request) => {
+        await pause(network);
+        const response = await fetch(...request);
+        await pause(network);
+        return response;
+    };
+    let frame = null;
+    window.requestAnimationFrame = (callback) => {
+        frame ??= pause(drawing).then(() => {
+            frame = null;
+        });
+        frame.then(() => requestAnimationFrame(callback));
+    };
+}""" % (LAG_MS, LAG_MS)
+
 
 def find_program(name):
     path = shutil.which(name) or shutil.which(name, path=CONDA_PROGRAMS)
@@ -65,6 +86,8 @@ class Chromium(webdriver.Chrome):
         if downloads:
             self.execute_cdp_cmd("Browser.setDownloadBehavior",
                                  {"behavior": "allow", "downloadPath": str(downloads)})
+        if LAG_MS:
+            self.execute_cdp_cmd("Page.addScriptToEvaluateOnNewDocument", {"source": f"({LAG})();"})
         self.resize()
 
     def resize(self, width=WIDTH, height=HEIGHT, pixel_ratio=1):
@@ -99,6 +122,8 @@ class Firefox(webdriver.Firefox):
         self.console = []
         self.command("session.subscribe", events=["log.entryAdded"])
         self.command("script.addPreloadScript", functionDeclaration=SHARE_MODULES)
+        if LAG_MS:
+            self.command("script.addPreloadScript", functionDeclaration=LAG)
         self.resize()
 
     def command(self, method, **parameters):
