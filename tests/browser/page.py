@@ -21,21 +21,6 @@ from harness import eventually
 # With each of these, WebDriver has done nothing.
 REDRAWN = (StaleElementReferenceException, ElementNotInteractableException, ElementClickInterceptedException)
 
-# WebDriver aims, and presses a moment later. If the element has moved by then, this keeps the click from
-# the page, and notes that it missed.
-GUARD_CLICK = """
-    const [element] = arguments;
-    const guard = (window.clickGuard = {missed: false, life: new AbortController()});
-    const stopStray = (event) => {
-        if (event.type === "pointerdown") guard.missed = !element.contains(event.target);
-        if (!guard.missed) return guard.life.abort();
-        event.preventDefault();
-        event.stopImmediatePropagation();
-    };
-    for (const type of ["pointerdown", "pointerup", "click"])
-        addEventListener(type, stopStray, {capture: true, signal: guard.life.signal});"""
-END_GUARD = "window.clickGuard?.life.abort(); return window.clickGuard?.missed;"
-
 
 def resize(driver, width=WIDTH, height=HEIGHT, pixel_ratio=1):
     driver.resize(width, height, pixel_ratio)
@@ -163,13 +148,7 @@ class Page:
     def click(self, selector):
         def click_once_enabled(element):
             eventually(element.is_enabled, f"{selector} is enabled")
-            self.run(GUARD_CLICK, element)
-            try:
-                element.click()
-            finally:
-                missed = not self.question() and self.run(END_GUARD)
-            if missed:
-                raise ElementClickInterceptedException(f"{selector} moved away from the pointer")
+            element.click()
 
         self.use(selector, click_once_enabled)
 
