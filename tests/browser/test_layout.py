@@ -3,6 +3,8 @@
 import pytest
 from selenium.webdriver import Keys
 
+from harness import npc
+
 TABS = ["why", "stats", "routine", "settings", "templates", "relations", "behaviours", "levels"]
 
 
@@ -60,23 +62,30 @@ def test_nothing_overflows_and_each_tab_has_its_number(page, town):
             page.until(lambda: overflowing(page), [])
 
 
-def test_the_map_and_its_buttons_stay_put_whatever_the_world_and_the_role(page, hub):
+@pytest.mark.parametrize("size", [(930, 700), (1024, 700), (1200, 800), (1366, 768), (1536, 864)], ids=str)
+def test_the_map_stays_put_whatever_the_world_and_the_role(page, hub, size):
     page.tolerate("401", "404")
-    guest = hub.enrol("west")
-    guest.create_world("camp")
+    camp = "the-camp-beyond-the-western-gate"
+    guest = hub.enrol("the-western-server")
+    guest.create_world(camp).update(actors=[npc("hero", kind="player")])
     hub.enrol("east").create_world().share(guest, "reader")
-    page.open(hub, world="camp").sign_in(guest.token)
-    page.sees("#record")
+    page.resize(*size)
+    page.open(hub, world=camp).sees("#sign-in")
+    page.sees("#past", "Open a world")
     page.run("""
         const map = document.getElementById("map");
         window.places = new Set();
         const note = () => window.places.add(JSON.stringify(map.getBoundingClientRect()));
         new ResizeObserver(note).observe(map);""")
 
+    page.sign_in(guest.token)
+    page.sees("#record")
+    page.sees("#play button")
+    assert overflowing(page) in ([], ["role"]), "only the client's name may be cut short"
     page.choose("#world", "east:town")
-    page.sees("#role", "reader")
+    page.sees("#past", "Only the world's owner")
     page.run('location.hash = "world=nowhere";')
     page.sees("#notice", "No such world")
-    page.choose("#world", "camp")
+    page.choose("#world", camp)
     page.sees("#record")
     assert len(page.run("return [...window.places];")) == 1

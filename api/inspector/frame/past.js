@@ -49,8 +49,8 @@ const scrubber = h(
     present,
     stop,
 );
-const refusal = h("span.dim", {}, "Only the world's owner can look back.");
-byId("past").append(h("h2", {}, "Look back"), invitation, scrubber, refusal);
+const obstacle = h("span.dim", {});
+byId("past").append(h("h2", {}, "Look back"), invitation, scrubber, obstacle);
 
 /** While the thumb is held the track keeps its ends, so that it does not slide away under the pointer. */
 let isHeld = false;
@@ -119,7 +119,8 @@ const redraw = view(["world", "access", "at", "events", "selectedId"], () => {
     byId("past").dataset.past = String(state.at !== null);
     invitation.hidden = role !== "owner" || recording !== undefined;
     scrubber.hidden = role !== "owner" || !recording;
-    refusal.hidden = !role || role === "owner";
+    obstacle.hidden = role === "owner";
+    setText(obstacle, role ? "Only the world's owner can look back." : "Open a world to look back.");
     present.disabled = state.at === null;
     if (hadFocus && !document.activeElement?.matches("#past > :not([hidden]) :enabled"))
         (recording ? slider : record).focus();
